@@ -1,0 +1,87 @@
+"""Checks made once, where a caller's values enter the package."""
+
+import math
+from collections.abc import Collection, Iterable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tnviz.errors import InputError
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+
+
+def shape_text(shape: Iterable[int]) -> str:
+    return " × ".join(f"{size:,}" for size in shape)
+
+
+def whole_number(
+    name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
+) -> int:
+    """`value` as an int within its limits; `because` says where `most` comes from."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} is {value!r}, but must be a whole number, at least {least}.")
+    number = int(value)
+    if number < least:
+        raise InputError(f"{name} is {number}, but must be at least {least}.")
+    if most is not None and number > most:
+        reason = f", {because}" if because else ""
+        raise InputError(f"{name} is {number}, but must be at most {most}{reason}.")
+    return number
+
+
+def rank_per_mode(ranks: object, order: int) -> tuple[int, ...]:
+    """One positive whole number for each of `order` modes."""
+    listed = list(ranks) if isinstance(ranks, Iterable) else []
+    if len(listed) != order:
+        raise InputError(f"ranks is {ranks!r}, but must hold {order} numbers, one for each mode.")
+    return tuple(whole_number(f"ranks[{mode}]", rank) for mode, rank in enumerate(listed))
+
+
+def non_negative(name: str, value: object) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(f"{name} is {value!r}, but must be a finite number, at least 0.")
+    return float(value)
+
+
+def one_of(name: str, value: object, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        listed = ", ".join(repr(option) for option in options)
+        raise InputError(f"{name} is {value!r}, but must be one of {listed}.")
+    return value
+
+
+def real_array(name: str, value: ArrayLike) -> Floats:
+    """`value` as a non-empty array of floats. float32 stays; all else becomes float64.
+
+    The masked entries of a masked array become NaN.
+    """
+    try:
+        array = np.asanyarray(value)
+    except ValueError as error:
+        raise InputError(f"{name} must be an array, but its parts differ in shape.") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name} must hold real numbers, but holds {array.dtype.name}.")
+    if array.size == 0:
+        raise InputError(
+            f"{name} has shape {shape_text(array.shape)}, but every axis needs at least 1 entry."
+        )
+    floats = array.astype(np.float32 if array.dtype == np.float32 else np.float64, copy=False)
+    return np.asarray(np.ma.filled(floats, np.nan))
+
+
+def image_stack(images: ArrayLike) -> Floats:
+    """Finite images as (n, height, width, channels). Grey ones may leave out the last axis."""
+    stack = real_array("images", images)
+    if stack.ndim not in (3, 4):
+        raise InputError(
+            f"images has shape {stack.shape}, but must have 3 or 4 axes: "
+            "(n, height, width) or (n, height, width, channels)."
+        )
+    if not np.isfinite(stack).all():
+        count = np.count_nonzero(~np.isfinite(stack))
+        raise InputError(f"images holds {count:,} NaN or infinite values, but must hold none.")
+    return stack if stack.ndim == 4 else stack[..., None]

@@ -1,0 +1,1 @@
+"""Labelled image sets: the `Dataset` type and the built-in sets."""

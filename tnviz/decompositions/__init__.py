@@ -1,0 +1,1 @@
+"""CPD, LL1 and Tucker, one module each."""

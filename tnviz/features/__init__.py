@@ -1,0 +1,1 @@
+"""Image features from the two papers, as scikit-learn transformers."""

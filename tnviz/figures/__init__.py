@@ -1,0 +1,1 @@
+"""Arrays in, pictures out: images, charts and diagrams."""

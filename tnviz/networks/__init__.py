@@ -1,0 +1,1 @@
+"""Tensor networks and their sum."""
