@@ -1,0 +1,54 @@
+"""A labelled set of images of one size."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tnviz.checks import Indices
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    """Images with their classes.
+
+    Attributes:
+        images: (n, height, width, channels), float32 in [0, 1].
+        labels: (n,) indices into `class_names`.
+        groups: (n,) the physical object in each image, or None if there are no such objects.
+        image_names: what to call each image.
+        credit: whom to credit for the images.
+        notes: what a user should know about how the images were prepared.
+    """
+
+    name: str
+    images: NDArray[np.float32] = field(repr=False)
+    labels: Indices = field(repr=False)
+    class_names: tuple[str, ...]
+    image_names: tuple[str, ...] = field(repr=False)
+    groups: Indices | None = field(default=None, repr=False)
+    credit: str = ""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    @property
+    def image_shape(self) -> tuple[int, ...]:
+        return self.images.shape[1:]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the contents, to key caches by."""
+        digest = hashlib.sha256(repr((self.images.shape, self.class_names)).encode())
+        for array in (self.images, self.labels, self.groups):
+            if array is not None:
+                digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+
+def unit_floats(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """8-bit pixels as float32 in [0, 1]."""
+    return np.divide(pixels, 255, dtype=np.float32)
