@@ -1,0 +1,53 @@
+"""The canonical polyadic decomposition."""
+
+from numpy.typing import ArrayLike
+
+from tnviz.checks import whole_number
+from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, fit_terms
+from tnviz.decompositions.fit import Target
+from tnviz.decompositions.terms import TermsFit
+from tnviz.networks.network import TensorNetwork
+from tnviz.networks.topologies import cpd_network
+
+
+class CPDFit(TermsFit):
+    """`factors[n]` is (size of mode n, rank). The last carries the scale of each term."""
+
+    def to_network(self) -> TensorNetwork:
+        return cpd_network(self.factors)
+
+
+def cpd(
+    x: ArrayLike,
+    rank: int,
+    *,
+    nonnegative_weights: bool = False,
+    ridge: float = 0.0,
+    seed: int = 0,
+    tol: float = DEFAULT_TOL,
+    max_iter: int = DEFAULT_MAX_ITER,
+) -> CPDFit:
+    """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
+
+    Args:
+        x: a tensor of order 2 or more. NaN marks a missing entry.
+        rank: the number of terms. It may exceed the size of a mode.
+        nonnegative_weights: keep the last factor at or above zero.
+        ridge: adds this multiple of the terms' squared norms to the squared error, which stops
+            terms from growing large and cancelling. 1e-3 suits images; 0 allows an exact fit.
+        seed: for the random part of the start.
+        tol: stop when five sweeps lower the error by less than this share of it.
+        max_iter: stop after this many sweeps at the latest.
+    """
+    rank = whole_number("rank", rank, most=MAX_COLUMNS)
+    factors, error = fit_terms(
+        Target.of(x),
+        terms=rank,
+        rank=1,
+        nonnegative=nonnegative_weights,
+        ridge=ridge,
+        seed=seed,
+        tol=tol,
+        max_iter=max_iter,
+    )
+    return CPDFit(factors, error)

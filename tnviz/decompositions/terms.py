@@ -1,0 +1,97 @@
+"""The model behind both CPD and LL1: a weighted sum of low-rank bases.
+
+    x[..., k] ≈ Σ_r weights[k, r] · basis_r
+
+Each leading mode has a factor of R·L columns, L to a term. A basis is the sum of the outer
+products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.linalg import column_signs
+
+
+def by_term(factor: Floats, terms: int) -> Floats:
+    """(size, R·L) as (R, size, L)."""
+    return np.ascontiguousarray(factor.reshape(len(factor), terms, -1).transpose(1, 0, 2))
+
+
+def side_by_side(stack: Floats) -> Floats:
+    """(R, size, L) as (size, R·L)."""
+    return stack.transpose(1, 0, 2).reshape(stack.shape[1], -1)
+
+
+def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
+    """The column-wise Kronecker product, with `like`'s columns and type. Of no factors, ones."""
+    product = np.ones((1, like.shape[1]), like.dtype)
+    for factor in factors:
+        product = (product[:, None] * factor).reshape(-1, like.shape[1])
+    return product
+
+
+def flat_bases(leading: Sequence[Floats], terms: int) -> Floats:
+    """The bases as rows: (R, product of the leading sizes)."""
+    *others, last = leading
+    left, right = by_term(khatri_rao(others, last), terms), by_term(last, terms).mT
+    # matmul is slow when its inner size is 1.
+    return (left * right if left.shape[2] == 1 else left @ right).reshape(terms, -1)
+
+
+def rebuild(factors: Sequence[Floats]) -> Floats:
+    *leading, weights = factors
+    flat = flat_bases(leading, weights.shape[1]).T @ weights.T
+    return flat.reshape([len(factor) for factor in factors])
+
+
+def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[Floats, ...]:
+    """The same model with bases of norm 1, terms by falling norm, and fixed signs."""
+    *leading, weights = factors
+    terms = weights.shape[1]
+    stacks = [by_term(factor, terms) for factor in leading]
+    if stacks[0].shape[2] > 1:
+        stacks = _as_svd(*stacks)
+    for mode, stack in enumerate(stacks):
+        # An LL1 term's B is orthonormal already; its A alone carries the norm.
+        norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
+        stacks[mode] = stack / np.where(norms > 0, norms, 1)
+        weights = weights * norms[:, 0, 0]
+    # Signs move on to the last leading mode, and from there to the weights if those are free.
+    for mode in range(len(stacks) - 1):
+        signs = column_signs(stacks[mode])
+        stacks[mode], stacks[-1] = stacks[mode] * signs, stacks[-1] * signs
+    if signed_weights:
+        signs = column_signs(weights)
+        weights, stacks[-1] = weights * signs, stacks[-1] * signs.T[:, None]
+    order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
+    return (*(side_by_side(stack[order]) for stack in stacks), weights[:, order])
+
+
+def _as_svd(a: Floats, b: Floats) -> list[Floats]:
+    """Each A_r B_rᵀ as (U S) Vᵀ, which removes the freedom to mix a term's columns."""
+    (q_a, r_a), (q_b, r_b) = np.linalg.qr(a), np.linalg.qr(b)
+    u, values, v_t = np.linalg.svd(r_a @ r_b.mT)
+    return [q_a @ u * values[:, None], q_b @ v_t.mT]
+
+
+@dataclass(frozen=True, eq=False)
+class TermsFit(Fit):
+    """A fit whose last factor holds the weights of bases of norm 1, strongest term first."""
+
+    @property
+    def weights(self) -> Floats:
+        """(size of the last mode, R)."""
+        return self.factors[-1]
+
+    @property
+    def bases(self) -> Floats:
+        """(R, sizes of the other modes)."""
+        leading = self.factors[:-1]
+        return flat_bases(leading, self.weights.shape[1]).reshape(-1, *map(len, leading))
+
+    def to_tensor(self) -> Floats:
+        return rebuild(self.factors)
