@@ -1,0 +1,87 @@
+"""Common and individual features (Kisil, Calvi, Cichocki and Mandic, 2018)."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, Indices, image_stack, one_of, whole_number
+from tnviz.data.sampling import deal_groups
+from tnviz.errors import InputError
+from tnviz.features.base import ImageTransformer
+from tnviz.features.common_parts import decompose_group, explain_with
+
+OUTPUTS = ("individual", "common", "weights")
+
+
+class CommonIndividual(ImageTransformer):
+    """Splits each image into a part that the training images share and a part of its own.
+
+    `fit` deals the training images into groups of one random image per class, decomposes each
+    group and pools the bases. Without labels, with one class, or with a class of one image, all
+    the images form a single group. `transform` gives any image its non-negative least-squares
+    weights on the pool, so it needs no label.
+
+    Args:
+        method: "ll1" or "cpd".
+        terms: the number of bases from each group.
+        rank: the rank of each LL1 basis. A CPD basis has rank 1, whatever this says.
+        output: "common" (the weighted sum of bases), "individual" (the rest) or "weights".
+        max_groups: use at most this many groups. The hundreds that a large set can form would
+            pool enough bases to make nearly everything common.
+        random_state: a whole number, or None for other groups on every fit.
+
+    Attributes:
+        bases_: (groups · terms, height, width, channels).
+    """
+
+    def __init__(
+        self,
+        method: str = "ll1",
+        terms: int = 3,
+        rank: int = 20,
+        output: str = "individual",
+        random_state: int | None = 0,
+        *,
+        max_groups: int = 10,
+    ) -> None:
+        self.method = method
+        self.terms = terms
+        self.rank = rank
+        self.output = output
+        self.random_state = random_state
+        self.max_groups = max_groups
+
+    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
+        stack = image_stack(images)
+        one_of("output", self.output, OUTPUTS)
+        if self.random_state is None:
+            seed = int(np.random.default_rng().integers(2**32))
+        else:
+            seed = whole_number("random_state", self.random_state, least=0)
+        self.bases_ = np.concatenate(
+            [
+                decompose_group(stack[group], self.method, self.terms, self.rank, seed).bases
+                for group in self._groups(len(stack), labels, seed)
+            ]
+        )
+        self.image_shape_ = stack.shape[1:]
+        return self
+
+    def transform(self, images: ArrayLike) -> Floats:
+        """(n, pixels), or (n, bases) for the weights."""
+        stack = self._like_training(images)
+        output = getattr(explain_with(self.bases_, stack), one_of("output", self.output, OUTPUTS))
+        return output.reshape(len(stack), -1)
+
+    def _groups(self, count: int, labels: ArrayLike | None, seed: int) -> Indices:
+        max_groups = whole_number("max_groups", self.max_groups)
+        if labels is not None:
+            if np.shape(labels) != (count,):
+                raise InputError(
+                    f"labels has shape {np.shape(labels)}, but must be ({count},): one per image."
+                )
+            groups = deal_groups(np.unique(np.asarray(labels), return_inverse=True)[1], seed)
+            if min(groups.shape) > 1:
+                return groups[:max_groups]
+        return np.arange(count)[None]

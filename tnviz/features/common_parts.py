@@ -1,0 +1,101 @@
+"""Splits images into common and individual parts (Kisil, Calvi, Cichocki and Mandic, 2018)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tnviz.checks import Floats, one_of, whole_number
+from tnviz.decompositions.cpd import cpd
+from tnviz.decompositions.ll1 import ll1
+from tnviz.decompositions.terms import TermsFit
+
+# Without it terms grow and cancel, even under non-negative weights, and no basis looks like a face.
+RIDGE = 1e-3
+
+
+class Method(NamedTuple):
+    """`decompose(x, terms, rank, **options)`; `has_rank` is whether it reads `rank`."""
+
+    label: str
+    decompose: Callable[..., TermsFit]
+    has_rank: bool
+
+
+def _cpd(x: Floats, terms: int, _rank: int, **options: object) -> TermsFit:
+    return cpd(x, terms, **options)  # type: ignore[arg-type]
+
+
+METHODS = {
+    "cpd": Method("CPD", _cpd, has_rank=False),
+    "ll1": Method("LL1", ll1, has_rank=True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Images as weighted sums of common bases, plus what is left.
+
+    Attributes:
+        images: (n, height, width, channels).
+        bases: (R, height, width, channels).
+        weights: (n, R), none negative.
+    """
+
+    images: Floats
+    bases: Floats
+    weights: Floats
+
+    @property
+    def common(self) -> Floats:
+        return np.tensordot(self.weights, self.bases, axes=1)
+
+    @property
+    def individual(self) -> Floats:
+        return self.images - self.common
+
+    @property
+    def errors(self) -> Floats:
+        """||individual|| / ||image|| for each image; 0 for a black one."""
+        norms = _norms(self.images)
+        return _norms(self.individual) / np.where(norms > 0, norms, 1)
+
+    @property
+    def error(self) -> float:
+        """The same over all the images."""
+        return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.images)))
+
+
+def decompose_group(images: Floats, method: str, terms: int, rank: int, seed: int) -> Parts:
+    """Find what a group of images shares. A colour image counts as one height × 3·width matrix.
+
+    Each basis is scaled so that its largest magnitude is 1, the white of an image.
+    """
+    decompose = METHODS[one_of("method", method, METHODS)].decompose
+    terms = whole_number("terms", terms)
+    stacked = np.moveaxis(images.reshape(*images.shape[:2], -1), 0, -1)
+    fit = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed)
+    bases = fit.bases
+    peaks = np.abs(bases).max(axis=(1, 2))
+    bases = bases / np.where(peaks > 0, peaks, 1)[:, None, None]
+    return Parts(
+        images,
+        bases.reshape(terms, *images.shape[1:]).astype(images.dtype),
+        (fit.weights * peaks).astype(images.dtype),
+    )
+
+
+def explain_with(bases: Floats, images: Floats) -> Parts:
+    """Give any images their non-negative least-squares weights on known bases."""
+    from scipy.optimize import nnls  # slow to import, and the first page does without
+
+    # With bases = QR, each image's problem shrinks from its pixels to the number of bases.
+    q, r = np.linalg.qr(bases.reshape(len(bases), -1).T.astype(np.float64))
+    targets = images.reshape(len(images), -1) @ q.astype(images.dtype)
+    weights = [nnls(r, target, maxiter=30 * len(bases))[0] for target in targets]
+    return Parts(images, bases, np.array(weights, images.dtype))
+
+
+def _norms(images: Floats) -> Floats:
+    return np.linalg.norm(images.reshape(len(images), -1), axis=1)

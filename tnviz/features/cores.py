@@ -1,0 +1,57 @@
+"""Images as small cores on one basis per mode: the algebra behind the Tucker-style features.
+
+A basis is one matrix (size, rank) for all images, or a stack (n, size, rank) with one for each.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tnviz.checks import Floats, rank_per_mode, whole_number
+from tnviz.decompositions.linalg import unfold
+
+MODE_NAMES = ("height", "width", "colour")
+
+
+def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
+    """Checked ranks for height, width and colour. Grey images take a colour rank of 1."""
+    asked = list(rank_per_mode(ranks, len(MODE_NAMES)))
+    if image_shape[2] == 1:
+        asked[2] = 1
+    return tuple(
+        whole_number(f"ranks[{mode}]", rank, most=size, because=f"the size of the {name} mode")
+        for mode, (rank, size, name) in enumerate(zip(asked, image_shape, MODE_NAMES, strict=True))
+    )
+
+
+def project(images: Floats, bases: Sequence[Floats]) -> Floats:
+    """image ×₁ Aᵀ ×₂ Bᵀ ×₃ Cᵀ for each image: (n, R1, R2, R3)."""
+    result = images
+    for basis in bases:  # each step contracts the first mode and appends its result as the last
+        count, size, *rest = result.shape
+        product = result.reshape(count, size, -1).mT @ basis.astype(images.dtype, copy=False)
+        result = product.reshape(count, *rest, -1)
+    return result
+
+
+def expand(cores: Floats, bases: Sequence[Floats]) -> Floats:
+    """The images that cores stand for."""
+    return project(cores, [basis.mT for basis in bases])
+
+
+def mode_grams(images: Floats, mode: int) -> Floats:
+    """X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
+    fibres = np.moveaxis(images, mode + 1, 1).reshape(len(images), images.shape[mode + 1], -1)
+    fibres = fibres.astype(np.float64)
+    return fibres @ fibres.mT
+
+
+def pooled_gram(images: Floats, mode: int) -> Floats:
+    """The sum of `mode_grams` over the images."""
+    fibres = unfold(images, mode + 1).astype(np.float64, copy=False)
+    return fibres @ fibres.T
+
+
+def relative_error(image: Floats, rebuilt: Floats) -> float:
+    """||image - rebuilt|| / ||image||; 0 for a black image."""
+    return float(np.linalg.norm(image - rebuilt) / (np.linalg.norm(image) or 1))

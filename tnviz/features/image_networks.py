@@ -1,0 +1,78 @@
+"""Each image's own Tucker network: the first step of Algorithm 1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tnviz.checks import Floats, Indices
+from tnviz.decompositions.linalg import eigenbasis
+from tnviz.features.cores import expand, mode_grams, project
+from tnviz.networks.network import TensorNetwork
+from tnviz.networks.topologies import tucker_network
+from tnviz.progress import report
+
+_BATCH = 128
+
+
+@dataclass(frozen=True, eq=False)
+class ImageNetworks:
+    """One Tucker network per image, with the core's norm η moved into the factors.
+
+    Attributes:
+        cores: (n, R1, R2, R3), each of norm 1.
+        factors: for each mode (n, size, rank), orthonormal columns times η^(1/3).
+    """
+
+    cores: Floats
+    factors: tuple[Floats, ...]
+
+    def rebuilt(self) -> Floats:
+        return expand(self.cores, self.factors)
+
+    def networks(self) -> list[TensorNetwork]:
+        return [
+            tucker_network(core, factors)
+            for core, *factors in zip(self.cores, *self.factors, strict=True)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class ImageSpectra:
+    """Images with the singular vectors of each, per mode, so that any ranks are only a slice.
+
+    No image's vectors depend on another image, so a selection knows nothing of the rest.
+
+    Attributes:
+        vectors: for each mode (n, size, size), strongest column first.
+    """
+
+    images: Floats
+    vectors: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, images: Floats) -> "ImageSpectra":
+        count, *sizes = images.shape
+        vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
+        for start in range(0, count, _BATCH):
+            report("Decomposing each image", start / count)
+            batch = slice(start, start + _BATCH)
+            for mode, stack in enumerate(vectors):
+                stack[batch] = eigenbasis(mode_grams(images[batch], mode))[1]
+        return cls(images, vectors)
+
+    def __getitem__(self, selection: Indices) -> "ImageSpectra":
+        return ImageSpectra(self.images[selection], tuple(v[selection] for v in self.vectors))
+
+    def truncated(self, ranks: Sequence[int]) -> ImageNetworks:
+        """The truncated HOSVD of every image."""
+        factors = [
+            np.ascontiguousarray(vectors[..., :rank])
+            for vectors, rank in zip(self.vectors, ranks, strict=True)
+        ]
+        cores = project(self.images, factors)
+        eta = np.linalg.norm(cores.reshape(len(cores), -1), axis=1)[:, None, None]
+        return ImageNetworks(
+            cores / np.where(eta > 0, eta, 1)[..., None],
+            tuple(factor * np.cbrt(eta) for factor in factors),
+        )

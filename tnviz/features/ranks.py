@@ -1,0 +1,53 @@
+"""The ranks that a user can choose, and how far each may go for images of a given shape."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+# Higher ranks are valid but slow, and show nothing new.
+_MOST_TERMS = 40
+_MOST_BASIS_RANK = 24
+_MOST_TUCKER_RANK = 32
+
+
+@dataclass(frozen=True)
+class Rank:
+    """`name` is also its link parameter. `limit` takes (height, width, channels)."""
+
+    name: str
+    label: str
+    meaning: str
+    default: int
+    limit: Callable[[Sequence[int]], int]
+
+
+TERMS = Rank(
+    "terms",
+    "Terms R",
+    "How many common bases a group shares. For the CPD this is its rank.",
+    3,
+    lambda _shape: _MOST_TERMS,
+)
+BASIS_RANK = Rank(
+    "rank",
+    "LL1 rank L",
+    "The matrix rank of each LL1 basis. At 1, LL1 is the CPD.",
+    20,
+    lambda shape: min(shape[0], shape[1] * shape[2], _MOST_BASIS_RANK),
+)
+TUCKER_RANKS = (
+    Rank(
+        "r1",
+        "Height rank R₁",
+        "How many top-to-bottom patterns are kept.",
+        3,
+        lambda shape: min(shape[0], _MOST_TUCKER_RANK),
+    ),
+    Rank(
+        "r2",
+        "Width rank R₂",
+        "How many left-to-right patterns are kept.",
+        3,
+        lambda shape: min(shape[1], _MOST_TUCKER_RANK),
+    ),
+    Rank("r3", "Colour rank R₃", "How many colour mixes are kept.", 3, lambda shape: shape[2]),
+)

@@ -1,0 +1,44 @@
+"""Feature fusion by the sum of tensor networks (Calvi, Kisil and Mandic, 2018, Algorithm 1)."""
+
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from tnviz.checks import image_stack
+from tnviz.decompositions.linalg import eigenbasis
+from tnviz.features.core_features import CoreFeatures
+from tnviz.features.cores import image_ranks, pooled_gram
+from tnviz.features.image_networks import ImageSpectra
+
+
+class SumOfNetworks(CoreFeatures):
+    """Features on the bases that the training images' Tucker networks share.
+
+    The sum of those networks concatenates each mode's factors. The top left singular vectors of
+    a concatenation are that mode's basis. The fused core plays no part, and is never built.
+
+    Args:
+        ranks: for height, width and colour. Grey images take a colour rank of 1.
+
+    Attributes:
+        bases_: for each mode, (size, rank) with orthonormal columns.
+        singular_values_: for each mode, all those of the concatenated factors.
+    """
+
+    def fit(self, images: ArrayLike | ImageSpectra, labels: ArrayLike | None = None) -> Self:
+        stack = images.images if isinstance(images, ImageSpectra) else image_stack(images)
+        ranks = image_ranks(self.ranks, stack.shape[1:])
+        spectra = images if isinstance(images, ImageSpectra) else ImageSpectra.of(stack)
+
+        bases, singular_values = [], []
+        for mode, factors in enumerate(spectra.truncated(ranks).factors):
+            _, size, rank = factors.shape
+            values, vectors = eigenbasis(pooled_gram(factors, 0))
+            if rank == size:
+                # All singular values are equal, so rounding alone would choose the vectors.
+                vectors = eigenbasis(pooled_gram(stack, mode))[1]
+            bases.append(vectors[:, :rank])
+            singular_values.append(values)
+        self.bases_, self.singular_values_ = tuple(bases), tuple(singular_values)
+        self.image_shape_ = stack.shape[1:]
+        return self
