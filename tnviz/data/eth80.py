@@ -7,6 +7,7 @@ import os
 import tempfile
 import threading
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -70,8 +71,9 @@ def eth80_from_upload(archive: BinaryIO, name: str) -> Dataset:
 
 
 def _existing(name: str, value: object) -> Path:
-    if isinstance(value, str | os.PathLike) and os.path.exists(os.path.expanduser(value)):  # noqa: PTH110, PTH111 (pathlib raises on odd names)
-        return Path(value).expanduser()
+    with suppress(OSError, RuntimeError, TypeError, ValueError):
+        if value != "":  # which pathlib would read as the current folder
+            return Path(value).expanduser().resolve(strict=True)  # type: ignore[arg-type]
     raise InputError(f"{name} is '{value}', but must be an archive or folder that exists.")
 
 

@@ -104,7 +104,7 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
             if square := _object_square(mask.resize(picture.size)):
                 picture = picture.crop(square)
                 cropped[position] = True
-        pixels[position] = picture.resize((size, size), Image.Resampling.LANCZOS)
+        pixels[position] = np.asarray(picture.resize((size, size), Image.Resampling.LANCZOS))
     return Prepared(pixels, np.array([str(view) for view in views]), cropped)
 
 

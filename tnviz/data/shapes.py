@@ -80,7 +80,7 @@ def _draw_object(
     def per_view(low: float, high: float) -> Floats:
         return rng.uniform(low, high, (VIEWS, 1, 1))
 
-    down, right = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j]  # type: ignore[misc]
+    down, right = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j]
     x = (right - per_view(-0.1, 0.1)) / (size * per_view(0.8, 1.05))
     y = (down - per_view(-0.1, 0.1)) / size
     turn = np.linspace(-0.9, 0.9, VIEWS)[:, None, None] + rng.uniform(-0.2, 0.2)

@@ -133,7 +133,7 @@ class _Sweep:
         return side_by_side(partial)
 
     def _solve(self, gram: Floats, match: Floats, current: Floats) -> Floats:
-        """F with F·gram = match. A faint pull to `current` settles what a singular Gram leaves open."""
+        """F with F·gram = match. A faint pull to `current` settles a singular Gram's freedom."""
         diagonal = gram.diagonal()
         pull = 10 * self.precision * np.where(diagonal > 0, diagonal, 1)
         return np.linalg.solve(gram + np.diag(pull), (match + current * pull).T).T

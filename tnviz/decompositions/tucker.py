@@ -102,5 +102,5 @@ def _standardised(core: Floats, factors: Sequence[Floats]) -> tuple[Floats, list
         slices = unfold(core, mode)
         turn = eigenbasis(slices @ slices.T)[1]
         turns.append(turn * column_signs(factor @ turn))
-    turned = [factor @ turn for factor, turn in zip(factors, turns, strict=True)]
+    turned: list[Floats] = [factor @ turn for factor, turn in zip(factors, turns, strict=True)]
     return multi_mode_dot(core, turns, transpose=True), turned

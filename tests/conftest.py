@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import tnviz
+from tests.support import missing
+from tnviz.data import eth80 as eth80_module
+
+_ETH80 = os.environ.get("TNVIZ_ETH80", "")
+
+
+@pytest.fixture(autouse=True)
+def _offline_with_an_empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("TNVIZ_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("TNVIZ_ETH80", raising=False)
+    monkeypatch.setattr(eth80_module, "SOURCES", ())
+
+
+@pytest.fixture(scope="session")
+def orl():
+    return tnviz.load_orl()
+
+
+@pytest.fixture(scope="session")
+def shapes():
+    return tnviz.load_shapes()
+
+
+@pytest.fixture(scope="session")
+def eth80_path():
+    if not _ETH80 or not Path(_ETH80).exists():
+        missing("needs ETH-80: set TNVIZ_ETH80 to an archive or folder of it")
+    return Path(_ETH80).resolve()
+
+
+@pytest.fixture(scope="session")
+def eth80(eth80_path, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TNVIZ_CACHE", str(tmp_path_factory.mktemp("cache")))
+        return tnviz.load_eth80(eth80_path)

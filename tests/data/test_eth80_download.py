@@ -1,0 +1,81 @@
+"""The download, against a server on loopback."""
+
+import pytest
+
+import tnviz
+from tests.support import as_zip, mock_eth80, serving, whole_mock_archive
+from tnviz.data import download, eth80
+from tnviz.paths import cache_folder
+from tnviz.progress import listening
+
+
+@pytest.fixture
+def sources(monkeypatch):
+    """Points the download at the given paths, and returns the list of requests."""
+    files = {
+        "/whole": whole_mock_archive(),
+        "/cut": whole_mock_archive(),
+        "/page": b"<html>Moved</html>",
+        "/part": as_zip(mock_eth80(classes=1)),
+    }
+    with serving(files) as (address, asked):
+
+        def use(*paths):
+            monkeypatch.setattr(eth80, "SOURCES", tuple(address + path for path in paths))
+            return asked
+
+        yield use
+
+
+def test_a_download_reports_progress_and_happens_once(sources):
+    asked, shares = sources("/whole", "/page"), []
+    assert eth80.eth80_if_present() is None
+    with listening(lambda activity, share: "Downloading" in activity and shares.append(share)):
+        first = tnviz.load_eth80()
+    assert len(first) == 3280
+    assert first.notes == ()
+    assert shares == sorted(shares)
+    assert shares[0] < shares[-1] == 1
+    assert eth80.eth80_if_present().fingerprint == first.fingerprint
+    assert tnviz.load_eth80(size=4).image_shape == (4, 4, 3)
+    assert asked == ["/whole"]
+
+
+def test_the_second_source_stands_in_for_the_first(sources):
+    asked = sources("/absent", "/whole")
+    assert len(tnviz.load_eth80()) == 3280
+    assert asked == ["/absent", "/whole"]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/absent", "error 404"),
+        ("/cut", "broke off"),
+        ("/page", "no zip or tar archive"),
+        ("/part", "410 of 3,280 views"),
+    ],
+)
+def test_a_failed_download_leaves_nothing_and_says_what_to_do(sources, path, cause):
+    sources(path)
+    with pytest.raises(tnviz.InputError, match=f"(?s){cause}.*set TNVIZ_ETH80"):
+        tnviz.load_eth80()
+    assert not cache_folder().exists()
+
+
+def test_a_download_past_the_limit_is_refused(sources, monkeypatch):
+    sources("/whole")
+    monkeypatch.setattr(download, "MAX_BYTES", 1000)
+    with pytest.raises(tnviz.InputError, match="larger than the limit"):
+        tnviz.load_eth80()
+
+
+def test_an_abandoned_download_leaves_nothing(sources):
+    def abandon(activity, _share):
+        if "Preparing" in activity:
+            raise KeyboardInterrupt
+
+    sources("/whole")
+    with listening(abandon), pytest.raises(KeyboardInterrupt):
+        tnviz.load_eth80()
+    assert not cache_folder().exists()

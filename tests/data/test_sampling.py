@@ -1,0 +1,25 @@
+import numpy as np
+
+from tnviz.data.sampling import balanced_sample, deal_groups, spread_over, varied_sample
+
+LABELS = np.array([0, 1, 2] * 4 + [0, 0, 1])
+
+
+def test_groups_hold_one_image_of_each_class_and_share_none():
+    groups = deal_groups(LABELS, seed=0)
+    assert LABELS[groups].tolist() == [[0, 1, 2]] * 4
+    assert len(set(groups.ravel())) == 12
+    assert not np.array_equal(groups, deal_groups(LABELS, seed=1))
+
+
+def test_a_balanced_sample_is_sorted_by_class():
+    assert LABELS[balanced_sample(LABELS, 9, seed=0)].tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
+
+
+def test_a_varied_sample_uses_every_class_before_repeating_one():
+    assert sorted(LABELS[varied_sample(LABELS, 5, seed=0)[:3]]) == [0, 1, 2]
+
+
+def test_a_spread_is_even_and_never_repeats():
+    assert spread_over(np.arange(100), 2).tolist() == [25, 75]
+    assert spread_over(np.arange(3), 10).tolist() == [0, 1, 2]

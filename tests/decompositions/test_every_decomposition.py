@@ -1,0 +1,113 @@
+"""What all decompositions promise, on inputs that are known to break tensor libraries."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from tests.support import distance
+from tnviz import InputError, cpd, ll1, tucker
+
+DECOMPOSITIONS = {
+    "cpd": lambda x: cpd(x, 2),
+    "ll1": lambda x: ll1(x, 2, 2),
+    "tucker": lambda x: tucker(x, (2, 2, 2)),
+}
+every = pytest.mark.parametrize("decompose", DECOMPOSITIONS.values(), ids=DECOMPOSITIONS)
+PIXELS = np.random.default_rng(0).integers(0, 256, (8, 7, 6), dtype=np.uint8)
+
+
+@every
+def test_error_tensor_and_network_agree(decompose):
+    fit = decompose(PIXELS)
+    assert fit.error == pytest.approx(distance(PIXELS.astype(float), fit.to_tensor()))
+    assert_allclose(fit.to_network().contract(), fit.to_tensor())
+
+
+@every
+def test_integers_floats_and_a_second_call_give_the_same_factors(decompose):
+    for ours, again in zip(decompose(PIXELS).factors, decompose(PIXELS * 1.0).factors, strict=True):
+        assert_array_equal(ours, again)
+
+
+@every
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_scale_does_not_matter(decompose, scale):
+    assert decompose(PIXELS * scale).error == pytest.approx(decompose(PIXELS).error)
+
+
+@every
+def test_a_missing_entry_is_filled_in(decompose):
+    rng = np.random.default_rng(0)
+    whole = np.einsum("ir,jr,kr->ijk", *(rng.standard_normal((size, 2)) for size in (8, 7, 6)))
+    holed = whole.copy()
+    holed[1, 2, 3] = np.nan
+    fit = decompose(holed)
+    assert fit.error < 1e-4
+    assert fit.to_tensor()[1, 2, 3] == pytest.approx(whole[1, 2, 3], abs=0.01)
+    assert np.isnan(holed[1, 2, 3])
+
+
+@every
+@pytest.mark.parametrize("x", [np.ones((4, 4, 4)), np.eye(1, 64, 21).reshape(4, 4, 4)])
+def test_a_rank_above_the_true_one_is_harmless(decompose, x):
+    assert distance(x, decompose(x).to_tensor()) < 1e-6
+
+
+@pytest.mark.parametrize("decompose", [lambda x: cpd(x, 4), lambda x: ll1(x, 4, 2)])
+def test_terms_come_strongest_first(decompose):
+    norms = np.linalg.norm(decompose(PIXELS).weights, axis=0)
+    assert (np.diff(norms) <= 0).all()
+
+
+@pytest.mark.parametrize(
+    "decompose", [lambda x: cpd(x, 4, max_iter=3), lambda x: tucker(x, (4, 3, 3, 4), max_iter=3)]
+)
+def test_memory_stays_in_proportion_to_the_tensor(decompose):
+    x = np.random.default_rng(0).random((512, 3, 3, 512))
+    tracemalloc.start()
+    decompose(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * x.nbytes
+
+
+@every
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [
+        (np.zeros((3, 3, 3)), "all zero"),
+        (np.full((3, 3, 3), np.nan), "all zero or missing"),
+        (np.full((3, 3, 3), np.inf), "27 infinite values"),
+        (np.ones((3, 0, 3)), "3 × 0 × 3, but every axis needs at least 1"),
+        (np.ones(3), "order 1, but must have order 2 or more"),
+        (np.ones((3, 3, 3), complex), "real numbers, but holds complex128"),
+        ([[1, 2], [3]], "differ in shape"),
+    ],
+)
+def test_a_bad_tensor_is_refused(decompose, x, message):
+    with pytest.raises(InputError, match=message):
+        decompose(x)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: cpd(PIXELS, 0), "rank is 0, but must be at least 1"),
+        (lambda: cpd(PIXELS, 2.5), "rank is 2.5, but must be a whole number"),
+        (lambda: cpd(PIXELS, 10**6), "rank is 1000000, but must be at most 4096"),
+        (lambda: cpd(PIXELS, 2, ridge=-1), "ridge is -1, but must be .* at least 0"),
+        (lambda: cpd(PIXELS, 2, seed=-1), "seed is -1"),
+        (lambda: cpd(PIXELS, 2, max_iter=0), "max_iter is 0"),
+        (lambda: ll1(PIXELS, 2, 8), "rank is 8, but must be at most 7, as each slice is 8 × 7"),
+        (lambda: ll1(PIXELS, -1, 2), "terms is -1"),
+        (lambda: ll1(PIXELS[0], 1, 1), "order 2 .* LL1 needs order 3"),
+        (lambda: tucker(PIXELS, (2, 2)), r"ranks is \(2, 2\), but must hold 3 numbers"),
+        (lambda: tucker(PIXELS, 2), "ranks is 2, but must hold 3 numbers"),
+        (lambda: tucker(PIXELS, (2, 0, 2)), r"ranks\[1\] is 0, but must be at least 1"),
+    ],
+)
+def test_a_bad_argument_is_named_with_its_limit(mistake, message):
+    with pytest.raises(InputError, match=message):
+        mistake()

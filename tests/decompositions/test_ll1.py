@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import tnviz
+from tests.support import distance
+
+
+@pytest.fixture(scope="module")
+def faces(orl):
+    return np.moveaxis(orl.images[..., 0], 0, -1)
+
+
+@pytest.mark.parametrize("nonnegative", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_planted_bases_are_recovered(seed, nonnegative):
+    rng = np.random.default_rng(seed)
+    bases = rng.standard_normal((3, 30, 3)) @ rng.standard_normal((3, 3, 30))
+    x = np.einsum("rij,kr->ijk", bases, rng.random((20, 3)))
+    fit = tnviz.ll1(x, terms=3, rank=3, nonnegative_weights=nonnegative)
+    assert fit.error < 1e-6
+    units = bases / np.linalg.norm(bases, axis=(1, 2), keepdims=True)
+    assert_allclose(np.abs(np.einsum("rij,sij->rs", units, fit.bases)).max(axis=1), 1, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("terms", "rank", "first_images", "all_images"),
+    [
+        (10, 1, 0.217, 0.219),
+        (40, 1, 0.154, 0.169),
+        (3, 20, 0.251, 0.259),
+        (5, 10, 0.225, 0.235),
+        (10, 10, 0.185, 0.204),
+        (20, 8, 0.142, 0.178),
+    ],
+)
+def test_errors_on_orl_match_an_independent_solver(faces, terms, rank, first_images, all_images):
+    for x, expected in ((faces[..., ::10], first_images), (faces, all_images)):
+        fit = tnviz.ll1(x, terms, rank, nonnegative_weights=True, ridge=1e-3)
+        assert fit.error == pytest.approx(expected, abs=0.005)
+        assert fit.weights.min() >= 0
+
+
+def test_bases_have_the_rank_asked_for_and_rebuild_the_fit():
+    fit = tnviz.ll1(np.random.default_rng(0).random((9, 8, 7)), terms=2, rank=3)
+    assert np.linalg.matrix_rank(fit.bases).tolist() == [3, 3]
+    assert distance(fit.to_tensor(), np.einsum("rij,kr->ijk", fit.bases, fit.weights)) < 1e-12
+    assert fit.n_parameters == 2 * (3 * (9 + 8) + 7)
+
+
+def test_the_penalty_shrinks_a_lone_term_by_the_known_factor():
+    x = np.einsum("i,j,k->ijk", [1, 2, 3], [1, 1, 2], [2, 1])
+    assert_allclose(tnviz.ll1(x, 1, 1, ridge=0.25).to_tensor(), x / 1.25, rtol=1e-6)
+
+
+def test_the_penalty_stops_terms_from_growing_and_cancelling(faces):
+    def total_size(ridge):
+        fit = tnviz.ll1(
+            faces[..., ::10], 5, 4, nonnegative_weights=True, ridge=ridge, tol=0, max_iter=300
+        )
+        return np.linalg.norm(fit.weights) / np.linalg.norm(faces[..., ::10])
+
+    assert total_size(1e-3) < 1 < total_size(0)
