@@ -34,3 +34,8 @@ def varied_sample(labels: Indices, size: int, seed: int) -> Indices:
     """`size` random images that repeat no class before every class has had its turn."""
     groups = deal_groups(labels, seed)
     return groups[:, np.random.default_rng(seed).permutation(groups.shape[1])].ravel()[:size]
+
+
+def class_sample(labels: Indices, label: int, size: int, seed: int) -> Indices:
+    """At most `size` random images of one class, in the set's order."""
+    return np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(labels == label))[:size])

@@ -47,6 +47,11 @@ class Parts:
     bases: Floats
     weights: Floats
 
+    def of(self, selection: int | slice | list[int]) -> "Parts":
+        """The parts of some of the images."""
+        chosen = np.atleast_1d(np.arange(len(self.images))[selection])
+        return Parts(self.images[chosen], self.bases, self.weights[chosen])
+
     @property
     def common(self) -> Floats:
         return np.tensordot(self.weights, self.bases, axes=1)

@@ -1,0 +1,64 @@
+"""The pieces that boards of pictures are laid out from. `ui/components/board.css` styles them."""
+
+from collections.abc import Iterable, Sequence
+
+from tnviz.checks import Floats
+from tnviz.figures.images import Picture, plain
+from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.palette import SIGNED
+
+
+def img(picture: Picture, width: int, alt: str, **attributes: object) -> Markup:
+    """The picture at `width` pixels, crisp if that enlarges it."""
+    return tag(
+        "img",
+        src=picture.uri,
+        alt=alt,
+        width=width,
+        height=round(width * picture.height / picture.width),
+        class_="crisp" if width >= picture.width else None,
+        **attributes,
+    )
+
+
+def tile(content: Markup, title: str, detail: str = "") -> Markup:
+    """A picture with up to two lines beneath it."""
+    return tag("figure", content, tag("figcaption", tag("b", title), tag("span", detail)))
+
+
+def equation(*parts: str) -> Markup:
+    """Tiles in a row. A plain string between them is an operator."""
+    return div("equation", *(p if isinstance(p, Markup) else div("operator", p) for p in parts))
+
+
+def panel(title: str, *content: Markup) -> Markup:
+    return div("panel", div("panel-title", title), *content)
+
+
+def choice(value: int, name: str, *content: Markup, **attributes: object) -> Markup:
+    """A button that tells the page `value` when it is clicked."""
+    return tag("button", *content, data_pick=value, title=name, aria_label=name, **attributes)
+
+
+def thumbnails(images: Floats, values: Iterable[int], names: Sequence[str], width: int) -> Markup:
+    """One button for each image."""
+    buttons = (
+        choice(value, name, img(plain(image), width, ""))
+        for image, value, name in zip(images, values, names, strict=True)
+    )
+    return div("thumbnails", *buttons)
+
+
+def signed_legend(limit: float, channels: int = 1) -> Markup:
+    """The scale of `images.signed`."""
+    stops = SIGNED if channels == 1 else ("#000", "#fff")
+    return div(
+        "legend",
+        div("ramp", style=f"background: linear-gradient(90deg, {', '.join(stops)})"),
+        div(
+            "ticks",
+            tag("span", f"−{limit:g}"),
+            tag("span", "0" if channels == 1 else "0 per channel"),
+            tag("span", f"+{limit:g}"),
+        ),
+    )
