@@ -42,7 +42,9 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the contents, to key caches by."""
-        digest = hashlib.sha256(repr((self.images.shape, self.class_names)).encode())
+        digest = hashlib.sha256(
+            repr((self.images.shape, self.class_names, self.image_names)).encode()
+        )
         for array in (self.images, self.labels, self.groups):
             if array is not None:
                 digest.update(np.ascontiguousarray(array).data)

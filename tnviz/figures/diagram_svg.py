@@ -10,7 +10,9 @@ _LINE = 17
 
 
 def diagram_svg(diagram: Diagram, colours: Sequence[str], description: str) -> Markup:
-    xs, ys = zip(*(point for edge in diagram.edges for point in (edge.start, edge.end)), strict=True)
+    xs, ys = zip(
+        *(point for edge in diagram.edges for point in (edge.start, edge.end)), strict=True
+    )
     has_captions = any(edge.caption for edge in diagram.edges)
     side, above = (16 if has_captions else 6), diagram.radius + _LINE
     box = (min(xs) - side, min(ys) - above, max(xs) - min(xs) + 2 * side, max(ys) - min(ys) + above)

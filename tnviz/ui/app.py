@@ -1,0 +1,19 @@
+"""What every page shares: the window, the style and the navigation."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from tnviz.ui.navigation import PAGES
+
+_HERE = Path(__file__).parent
+
+
+def run() -> None:
+    logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
+    st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state=280)
+    st.logo(logo, size="large")
+    st.html(_HERE / "app.css")
+    page = st.navigation([entry.page() for entry in PAGES], position="top")
+    st.set_page_config(page_title=f"{page.title} · tnviz")
+    page.run()

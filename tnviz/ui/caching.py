@@ -1,0 +1,45 @@
+"""Shares finished work between reruns and visitors."""
+
+from collections.abc import Callable
+from functools import wraps
+from operator import attrgetter
+from typing import ParamSpec, TypeVar, cast
+
+import streamlit as st
+
+from tnviz.data.dataset import Dataset
+from tnviz.progress import listening
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def cached(
+    entries: int, activity: str | None = None
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Keep the last `entries` results, which callers must not change.
+
+    Slow work shows `activity` beside a spinner, and gives way when its visitor moves a control.
+    """
+
+    def decorate(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @wraps(work)
+        def yielding(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            with listening(_give_way):
+                return work(*args, **kwargs)
+
+        remember = st.cache_resource(
+            max_entries=entries,
+            show_spinner=activity or False,
+            show_time=True,
+            hash_funcs={Dataset: attrgetter("fingerprint")},
+        )
+        return cast(Callable[Arguments, Result], remember(yielding))
+
+    return decorate
+
+
+def _give_way(_activity: str, _share: float | None) -> None:
+    # Streamlit stops an outdated run at its next read of the session's state. Cached work cannot
+    # draw a progress bar, which would do the same.
+    st.session_state.get("data")

@@ -1,0 +1,35 @@
+"""The choice of data set, which follows the visitor from page to page."""
+
+import streamlit as st
+
+from tnviz.data.dataset import Dataset
+from tnviz.data.orl import load_orl
+from tnviz.data.shapes import load_shapes
+from tnviz.ui import controls
+from tnviz.ui.caching import cached
+from tnviz.ui.eth80_setup import require_eth80
+
+
+@cached(1, "Loading the faces")
+def orl() -> Dataset:
+    return load_orl()
+
+
+@cached(1, "Drawing the shapes")
+def _shapes() -> Dataset:
+    return load_shapes()
+
+
+_SETS = {"ORL": orl, "ETH-80": require_eth80, "Shapes": _shapes}
+
+
+def choose_dataset() -> Dataset:
+    with st.sidebar:
+        name = controls.switch(
+            "data",
+            "Data set",
+            {name: name for name in _SETS},
+            "ORL",
+            "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour.",
+        )
+    return _SETS[name]()

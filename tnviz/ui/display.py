@@ -1,0 +1,43 @@
+"""Headings, sentences and charts, written the same way on every page."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from tnviz.errors import InputError
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+def heading(title: str, lead: str) -> None:
+    with st.container(gap=None):
+        st.title(title, anchor=False)
+        st.markdown(lead)
+
+
+def section(title: str, how_to_read: str) -> None:
+    """A figure's title, and the sentence that says how to read it."""
+    with st.container(gap=None):
+        st.header(title, anchor=False)
+        st.caption(how_to_read)
+
+
+def literal(text: str) -> str:
+    """A name that Markdown will show as it is written."""
+    fence = "`" * (text.count("`") + 1)
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def mistake(error: InputError) -> None:
+    # A message may quote a file name, and st.error would read that as Markdown.
+    with st.container(border=True, key="mistake"):
+        st.markdown(":red[:material/error: **That did not work**]")
+        st.text(str(error))
+
+
+def plot(figure: "Figure", description: str, *, zoomable: bool = False) -> None:
+    if not zoomable:
+        figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+    config = {"displaylogo": False, "displayModeBar": "hover" if zoomable else False}
+    st.plotly_chart(figure, config=config, alt=description)

@@ -1,0 +1,81 @@
+"""Gets ETH-80 for a visitor who has chosen it, by download or upload."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from tnviz.data import eth80
+from tnviz.data.dataset import Dataset
+from tnviz.errors import InputError
+from tnviz.progress import listening
+from tnviz.ui.caching import cached
+from tnviz.ui.display import heading, mistake
+
+_UPLOADED = "uploaded ETH-80"
+
+
+@cached(1, "Preparing ETH-80")
+def _installed() -> Dataset:
+    dataset = eth80.eth80_if_present()
+    if dataset is None:
+        raise LookupError  # unlike None, an exception is not cached
+    return dataset
+
+
+def require_eth80() -> Dataset:
+    """The set, if it is at hand. If not, the page offers ways to get it and ends there."""
+    if _UPLOADED in st.session_state:
+        st.sidebar.button("Forget my upload", on_click=st.session_state.pop, args=(_UPLOADED, None))
+        return st.session_state[_UPLOADED]
+    try:
+        return _installed()
+    except LookupError:
+        _offer()
+    except InputError as error:
+        _offer(error)
+    st.stop()
+
+
+def _offer(problem: InputError | None = None) -> None:
+    heading(
+        "Get ETH-80",
+        "3,280 photographs of 80 objects (Leibe and Schiele, 2003). "
+        "They cannot ship with tnviz, so they are fetched once.",
+    )
+    left, right = st.columns(2)
+    with left.card("Download it", icon=":material/download:"):
+        st.markdown(
+            "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
+            "It is kept on this computer, and later starts are instant."
+        )
+        wants_download = st.button("Download ETH-80", type="primary")
+    with right.card("Or give your own copy", icon=":material/folder_open:"):
+        archive = st.file_uploader("A zip or tar archive of either edition")
+        st.caption(
+            "An upload lasts for this visit. For a folder, or to use a copy every time, start "
+            "the app with its path: `TNVIZ_ETH80=path/to/eth80 make run`."
+        )
+    try:
+        if wants_download:
+            with _progress_bar():
+                eth80.load_eth80()
+            st.rerun()
+        if archive:
+            with _progress_bar():
+                st.session_state[_UPLOADED] = eth80.eth80_from_upload(archive, archive.name)
+            st.rerun()
+    except InputError as error:
+        problem = error
+    if problem:
+        mistake(problem)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    bar = st.empty()
+    try:
+        with listening(lambda activity, share: bar.progress(share or 0.0, activity)):
+            yield
+    finally:
+        bar.empty()

@@ -1,0 +1,145 @@
+"""/common: what a group of images shares, and what is each image's own."""
+
+import math
+from typing import NamedTuple
+
+import streamlit as st
+
+from tnviz.checks import Indices
+from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import balanced_sample, class_sample, deal_groups
+from tnviz.features.analysis import Similarity, cosine_similarity
+from tnviz.features.common_parts import METHODS, Parts, decompose_group, explain_with
+from tnviz.features.ranks import BASIS_RANK, TERMS
+from tnviz.figures.boards import thumbnails
+from tnviz.figures.feature_charts import similarity_chart
+from tnviz.figures.parts import comparison_board, split_board
+from tnviz.ui import controls
+from tnviz.ui.caching import cached
+from tnviz.ui.components import board
+from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.display import heading, plot, section
+
+_MIXED = ""
+_MOST_IN_A_GROUP = 40
+_SIMILARITY_SAMPLE = 200
+
+
+class _Settings(NamedTuple):
+    group: str
+    seed: int
+    terms: int
+    rank: int
+
+
+def _members(dataset: Dataset, group: str, seed: int) -> Indices:
+    if group == _MIXED:
+        return deal_groups(dataset.labels, seed)[0]
+    return class_sample(dataset.labels, dataset.class_names.index(group), _MOST_IN_A_GROUP, seed)
+
+
+@cached(48, "Decomposing the group")
+def _decomposed(dataset: Dataset, method: str, settings: _Settings) -> Parts:
+    images = dataset.images[_members(dataset, settings.group, settings.seed)]
+    return decompose_group(images, method, settings.terms, settings.rank, settings.seed)
+
+
+def _parts(dataset: Dataset, method: str, settings: _Settings) -> Parts:
+    # A method without a rank need not be fitted again when the rank moves.
+    relevant = settings if METHODS[method].has_rank else settings._replace(rank=1)
+    return _decomposed(dataset, method, relevant)
+
+
+@cached(48, "Comparing images")
+def _similarities(
+    dataset: Dataset, method: str, settings: _Settings
+) -> tuple[Indices, Similarity, Similarity]:
+    sample = balanced_sample(dataset.labels, _SIMILARITY_SAMPLE, settings.seed)
+    labels = dataset.labels[sample]
+    parts = explain_with(_parts(dataset, method, settings).bases, dataset.images[sample])
+    before, after = (cosine_similarity(items, labels) for items in (parts.images, parts.individual))
+    return labels, before, after
+
+
+def show() -> None:
+    dataset = choose_dataset()
+    with st.sidebar:
+        method, settings = _controls(dataset)
+    members = _members(dataset, settings.group, settings.seed).tolist()
+    names = [dataset.image_names[index] for index in members]
+    position = controls.position_in_address("image", members)
+
+    heading(
+        "Common and individual parts",
+        f"These {len(members)} images are decomposed together. Click one to see it as a weighted "
+        "sum of bases that they all share, plus a rest that is its own.",
+    )
+    board(
+        "group-images",
+        thumbnails(dataset.images[members], members, names, 44 if len(members) > 12 else 72),
+        picked=members[position],
+        on_pick=controls.choose_image,
+    )
+    parts = _parts(dataset, method, settings)
+    board("split", split_board(parts, position, names[position], method))
+    st.caption(
+        f"The error is the individual part's norm over the original's. Across the group, "
+        f"{METHODS[method].label} leaves **{parts.error:.3f}**. {_colour_key(dataset)}"
+    )
+    _show_comparison(dataset, settings, names)
+    _show_similarity(dataset, method, settings)
+
+
+def _controls(dataset: Dataset) -> tuple[str, _Settings]:
+    labels = {name: method.label for name, method in METHODS.items()}
+    method = controls.switch(
+        "method", "Decomposition", labels, "ll1", "A CPD basis has rank 1; an LL1 basis, rank L."
+    )
+    terms, rank = controls.rank_sliders((TERMS, BASIS_RANK), dataset.image_shape)
+    if not METHODS[method].has_rank:
+        st.caption(f"{labels[method]} ignores L. It sets LL1 in the comparison further down.")
+    groups = {_MIXED: "One of each class", **{n: f"Class {n}" for n in dataset.class_names}}
+    group = controls.menu("group", "Group", groups, _MIXED, "The images to decompose together.")
+    seed = controls.seed("Draws other images into the group.")
+    return method, _Settings(group, seed, terms, rank)
+
+
+def _colour_key(dataset: Dataset) -> str:
+    if dataset.image_shape[2] == 1:
+        return "In the bases and the individual part, grey is zero, yellow above and blue below."
+    return "In the bases and the individual part, mid grey is zero in every colour channel."
+
+
+def _show_comparison(dataset: Dataset, settings: _Settings, names: list[str]) -> None:
+    fits = {method: _parts(dataset, method, settings) for method in METHODS}
+    errors = " and ".join(f"{METHODS[m].label} **{parts.error:.3f}**" for m, parts in fits.items())
+    st.space("xsmall")
+    section(
+        "CPD above LL1, on the same images",
+        f"Both have R = {settings.terms}, but a CPD basis is one column times one row, and an LL1 "
+        f"basis sums L = {settings.rank} such products. Errors across the group: {errors}.",
+    )
+    board("comparison", comparison_board(fits, names))
+
+
+def _show_similarity(dataset: Dataset, method: str, settings: _Settings) -> None:
+    labels, before, after = _similarities(dataset, method, settings)
+    st.space("xsmall")
+    section(
+        "Cosine similarity, before and after",
+        f"Each cell compares two of {len(labels)} images from the whole set. Classes are easier "
+        "to tell apart by angle where the squares on the diagonal stand out from the rest.",
+    )
+    titles = ("Original images", f"Individual parts ({METHODS[method].label})")
+    for column, title, similarity in zip(st.columns(2), titles, (before, after), strict=True):
+        with column:
+            st.markdown(
+                f"**{title}**  \nMean within classes **{_mean(similarity.within)}**, "
+                f"between classes **{_mean(similarity.between)}**"
+            )
+            chart = similarity_chart(similarity.matrix, labels, dataset.class_names)
+            plot(chart, f"Cosine similarities: {title}")
+
+
+def _mean(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value:z.2f}".replace("-", "−")

@@ -1,0 +1,133 @@
+"""/fusion: Algorithm 1 of Calvi, Kisil and Mandic (2018), step by step."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from tnviz.checks import Floats, shape_text
+from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import varied_sample
+from tnviz.features.analysis import principal_plane
+from tnviz.features.cores import MODE_NAMES
+from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.ranks import TUCKER_RANKS
+from tnviz.features.sum_of_networks import SumOfNetworks
+from tnviz.figures import fusion
+from tnviz.figures.boards import thumbnails
+from tnviz.figures.feature_charts import basis_chart, scatter_chart, singular_values_chart
+from tnviz.figures.palette import SUMMANDS
+from tnviz.networks.network import TensorNetwork
+from tnviz.networks.topologies import TUCKER_CORE
+from tnviz.ui import controls
+from tnviz.ui.caching import cached
+from tnviz.ui.components import board
+from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.display import plot, section
+from tnviz.ui.shared_work import prepared
+
+_OFFERED = 18
+
+
+class _Fused(NamedTuple):
+    model: SumOfNetworks
+    points: Floats
+    shares: Floats
+
+
+@cached(64, "Fusing the whole set")
+def _fused(dataset: Dataset, ranks: tuple[int, ...]) -> _Fused:
+    model = SumOfNetworks(ranks).fit(prepared(dataset, "sum"))
+    return _Fused(model, *principal_plane(model.transform(dataset.images)))
+
+
+def show() -> None:
+    dataset = choose_dataset()
+    with st.sidebar:
+        ranks = controls.rank_sliders(TUCKER_RANKS, dataset.image_shape)
+        count = controls.slider(
+            "images", "Images in the diagram", 4, 2, len(SUMMANDS), "How many networks are drawn."
+        )
+        seed = controls.seed("Draws other images.")
+    offered = varied_sample(dataset.labels, _OFFERED, seed).tolist()
+
+    st.title("Fusing features by a sum of networks", anchor=False)
+    total = _show_sum(dataset, offered[:count], ranks)
+    fused = _fused(dataset, ranks)
+    _show_bases(dataset, total, fused.model)
+    chosen = _show_features(dataset, offered, fused.model)
+    section(
+        "6. The whole set in those features",
+        f"Each mark is one of the {len(dataset):,} images, on the two directions along which the "
+        "features vary most. No label was used to place them. Click the legend to hide a class.",
+    )
+    scatter = scatter_chart(dataset, fused.points, fused.shares, chosen)
+    plot(scatter, "All images as points, marked by class", zoomable=True)
+
+
+def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> TensorNetwork:
+    images, names = dataset.images[shown], [dataset.image_names[index] for index in shown]
+    own = ImageSpectra.of(images).truncated(ranks)
+    section(
+        "1. Each image becomes a Tucker network",
+        f"A core G of {shape_text(ranks)} is joined to factors A, B and C, for height, width and "
+        "colour. A number is the size of an index. The right picture is what the network rebuilds.",
+    )
+    board("own-networks", fusion.own_networks_board(images, own, names))
+
+    first, *others = own.networks()
+    total = sum(others, start=first)
+    fused_shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
+    section(
+        "2. Add the networks",
+        f"Bond sizes add and physical sizes stay. The fused core is **{shape_text(fused_shape)}**: "
+        "one block from each image, deeper where an entry is larger, and zero everywhere else.",
+    )
+    board("sum", fusion.sum_board(total, names))
+    return total
+
+
+def _show_bases(dataset: Dataset, total: TensorNetwork, model: SumOfNetworks) -> None:
+    section(
+        "3. The factors lie side by side",
+        "Each fused factor is the images' own factors in a row, underlined here in their colours. "
+        "Similar columns recur, which is what the next step finds.",
+    )
+    board("concatenation", fusion.concatenation_board(total))
+    section(
+        "4. Their top singular vectors are the shared bases",
+        f"From here on the sum takes in all {len(dataset):,} images. Above are the singular values "
+        "of each concatenated factor, and below the vectors that are kept.",
+    )
+    modes = zip(st.columns(3), MODE_NAMES, model.singular_values_, model.bases_, strict=True)
+    for column, name, values, basis in modes:
+        size, rank = basis.shape
+        with column:
+            st.markdown(f"**{name.capitalize()}**: {shape_text((size, rank * len(dataset)))}")
+            plot(singular_values_chart(values, rank), f"Singular values of the {name} factor")
+            plot(basis_chart(basis, name), f"The shared {name} basis")
+            if size == 1:
+                st.caption("Grey images have one channel, so this mode has nothing to choose.")
+            elif rank == size:
+                st.caption("At full rank the values tie, so the images' own spread sets the basis.")
+
+
+def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -> int:
+    chosen = offered[controls.position_in_address("image", offered)]
+    names = [dataset.image_names[index] for index in offered]
+    section(
+        "5. An image's features are its projection on those bases",
+        "Click an image. Each square is a slice of its new core: rows follow the height basis and "
+        "columns the width basis, with one square for each colour basis vector.",
+    )
+    board(
+        "offered",
+        thumbnails(dataset.images[offered], offered, names, 48),
+        picked=chosen,
+        on_pick=controls.choose_image,
+    )
+    features = model.transform(dataset.images[[chosen]])
+    core = features.reshape(model.ranks)
+    rebuilt = model.inverse_transform(features)[0]
+    name = dataset.image_names[chosen]
+    board("features-of-one", fusion.features_board(dataset.images[chosen], core, rebuilt, name))
+    return chosen

@@ -1,0 +1,52 @@
+"""/: what tnviz is, a live example, and a way into each page."""
+
+import streamlit as st
+
+from tnviz.data.sampling import deal_groups
+from tnviz.features.common_parts import decompose_group
+from tnviz.figures.markup import Markup
+from tnviz.figures.rank_story import rank_story
+from tnviz.ui import controls
+from tnviz.ui.caching import cached
+from tnviz.ui.components import scrubber
+from tnviz.ui.datasets import orl
+from tnviz.ui.display import heading
+from tnviz.ui.navigation import HOME, PAGES
+
+_TERMS = 3
+_RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
+_FACES = (3, 9, 13, 27, 31)  # positions in the group, which has one face of each person
+
+
+@cached(1, "Decomposing 40 faces")
+def _story() -> Markup:
+    faces = orl()
+    group = deal_groups(faces.labels, seed=0)[0]
+    fits = {rank: decompose_group(faces.images[group], "ll1", _TERMS, rank, 0) for rank in _RANKS}
+    return rank_story(fits, {position: faces.image_names[group[position]] for position in _FACES})
+
+
+def show() -> None:
+    heading(
+        "Tensor decompositions you can see",
+        "tnviz takes real images apart, so that you can explore, teach and compare the methods "
+        "by eye. Here, a face is what it shares with 39 others plus what is its own.",
+    )
+    step = _RANKS[controls.position_in_address("step", _RANKS, default=len(_RANKS) - 1)]
+    item = _FACES[controls.position_in_address("item", _FACES)]
+    scrubber("story", _story(), step=step, item=item)
+    st.caption(
+        "At L = 1 each basis is a plaid, and the decomposition is the CPD. As L rises, LL1 turns "
+        "the plaids into faces. Yellow is where this face is brighter than its common part, and "
+        "blue where it is darker."
+    )
+    cards = st.grid(len(PAGES) - 1, min_column_width=160)
+    for entry in PAGES:
+        if entry is not HOME:
+            with cards.container(border=True, height="stretch", gap="xsmall"):
+                st.page_link(entry.page(), label=f"**{entry.title}**", width="stretch")
+                st.caption(entry.summary)
+    st.caption(
+        "Methods: Kisil, Calvi, Cichocki and Mandic (2018); Calvi, Kisil and Mandic (2018). "
+        f"Faces: {orl().credit}"
+    )
