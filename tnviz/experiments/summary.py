@@ -31,8 +31,9 @@ def paired_gains(outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> li
     return [ours.accuracy - base.accuracy for ours, base in zip(outcomes, baseline, strict=True)]
 
 
-def total_confusion(outcomes: Sequence[Outcome]) -> Indices:
-    return np.sum([outcome.confusion for outcome in outcomes], axis=0)
+def total_confusion(outcomes: Sequence[Outcome], classes: int) -> Indices:
+    nothing: Indices = np.zeros((classes, classes), int)
+    return sum((outcome.confusion for outcome in outcomes), start=nothing)
 
 
 def commonest_mistake(confusion: Indices) -> tuple[int, int] | None:

@@ -1,97 +1,100 @@
-"""Charts of bases and of how features lie."""
+"""Charts of shared bases and of similarities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
-from tnviz.checks import Floats, Indices
-from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import class_members
-from tnviz.figures.charts import chart, class_axes, literal
-from tnviz.figures.palette import CLASSES, GREY, SIGNED, method_colour
+from tnviz.checks import Floats, Indices, shape_text
+from tnviz.features.analysis import Similarity
+from tnviz.features.cores import MODE_NAMES
+from tnviz.figures.axes import Axes, Axis, key
+from tnviz.figures.boards import panel, signed_legend
+from tnviz.figures.images import signed
+from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.palette import GREY, method_colour
 
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
-_DASHES = ("solid", "dash", "dot")
-_CHANNEL_NAMES = {1: ("grey",), 3: ("red", "green", "blue")}
-
-
-def similarity_chart(matrix: Floats, labels: Indices, class_names: Sequence[str]) -> go.Figure:
-    """Cosine similarities of images that are sorted by class."""
-    figure = chart(400, "Images, by class", "Images, by class").add_heatmap(
-        z=matrix.astype(np.float32),
-        zmin=-1,
-        zmax=1,
-        colorscale=SIGNED,
-        colorbar={"title": "cosine", "thickness": 10, "len": 0.8},
-        hovertemplate="cosine %{z:.2f}<extra></extra>",
-    )
-    class_axes(figure, [members.mean() for members in class_members(labels)], class_names)
-    return figure
+_KEPT = method_colour("sum")
+_DASHES = ("none", "7 3", "2 3")
+_POSITIONS = ("Row, from the top", "Column, from the left")
+_CHANNELS = {1: ("grey",), 3: ("red", "green", "blue")}
 
 
-def singular_values_chart(values: Floats, kept: int) -> go.Figure:
-    figure = chart(180, "Singular vector", "Singular value")
-    shown = values[: max(12, kept + 4)]
-    numbers = np.arange(1, len(shown) + 1)
-    for name, part, colour in (
-        ("kept", slice(kept), method_colour("sum")),
-        ("dropped", slice(kept, None), GREY),
-    ):
-        figure.add_bar(x=numbers[part], y=shown[part], name=name, marker_color=colour)
-    figure.update_traces(hovertemplate="%{y:.1f}")
-    figure.update_xaxes(dtick=1 if len(shown) <= 12 else 5)
-    return figure.update_layout(barmode="overlay", showlegend=True)
-
-
-def basis_chart(basis: Floats, mode_name: str) -> go.Figure:
-    """The columns of one mode's basis: the first few in the legend, the rest faint."""
-    axis = {"height": "Row, from the top", "width": "Column, from the left"}
-    figure = chart(220, axis.get(mode_name, "Channel"), "Entry")
-    positions = np.arange(1, len(basis) + 1) if mode_name in axis else _CHANNEL_NAMES[len(basis)]
-    for number, column in enumerate(basis.T):
-        is_named = number < len(_DASHES)
-        line = {"color": method_colour("sum"), "dash": _DASHES[number]} if is_named else {}
-        figure.add_scatter(
-            x=positions,
-            y=column,
-            name=f"{number + 1}",
-            mode="lines" if mode_name in axis else "lines+markers",
-            line=line or {"color": GREY, "width": 1},
-            opacity=1 if is_named else 0.3,
-            showlegend=is_named,
-            hovertemplate="%{y:.3f}",
+def similarity_board(
+    similarities: Mapping[str, Similarity], labels: Indices, class_names: Sequence[str]
+) -> Markup:
+    """Titled matrices of cosine similarity, between images that are sorted by class."""
+    titles = ("Images, by class", "Images, by class")
+    axes = Axes.of_classes(titles, class_names, np.bincount(labels), side=400)
+    panels = []
+    for title, similarity in similarities.items():
+        picture = signed(similarity.matrix[..., None], 1)
+        matrix = tag("image", href=picture.uri, width=axes.width, class_="crisp")
+        means = div(
+            "means",
+            "Mean within classes ",
+            _mean(similarity.within),
+            ", between classes ",
+            _mean(similarity.between),
         )
-    return figure.update_layout(legend_title_text="Basis vector")
+        chart = axes.draw(f"Cosine similarities: {title}", matrix, ruled=False)
+        panels.append(panel(title, means, chart))
+    return div("stack", div("halves", *panels), div("centred", signed_legend(1)))
 
 
-def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int) -> go.Figure:
-    """Every image on the features' two principal axes, with an arrow to the chosen one."""
-    titles = [f"Principal axis {n} ({s:.0%} of the variance)" for n, s in enumerate(shares, 1)]
-    figure = chart(480, *titles)
-    image_names = np.array(literal(dataset.image_names))
-    for label, (name, members) in enumerate(
-        zip(literal(dataset.class_names), class_members(dataset.labels), strict=True)
-    ):
-        figure.add_scatter(
-            x=points[members, 0],
-            y=points[members, 1],
-            name=name,
-            text=image_names[members],
-            hovertemplate="%{text}<extra></extra>",
-            mode="markers",
-            marker={
-                "color": CLASSES[label % len(CLASSES)],
-                "symbol": _SYMBOLS[label % len(_SYMBOLS)],
-                "size": 5 if len(dataset) > 1000 else 8,
-                "opacity": 0.8,
-            },
-        )
-    x, y = points[chosen]
-    figure.add_annotation(
-        x=x, y=y, text=f"<b>{image_names[chosen]}</b>", arrowhead=2, arrowwidth=2, ax=50, ay=-50
+def _mean(value: float) -> Markup:
+    return tag("b", "undefined" if np.isnan(value) else f"{value:z.2f}".replace("-", "−"))
+
+
+def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], count: int) -> Markup:
+    """For each mode, the singular values of `count` concatenated factors, and the vectors kept."""
+    panels = []
+    for mode, (values, basis) in enumerate(zip(singular_values, bases, strict=True)):
+        size, rank = basis.shape
+        title = f"{MODE_NAMES[mode].capitalize()}: {shape_text((size, rank * count))}"
+        remark = ""
+        if size == 1:
+            remark = "Grey images have one channel, so there is nothing to choose."
+        elif rank == size:
+            remark = "At full rank the values tie, so the images' own spread sets the basis."
+        charts = (*_singular_values(values, rank, title), *_vectors(basis, mode))
+        panels.append(panel(title, *charts, div("remark", remark)))
+    return div("thirds", *panels)
+
+
+def _singular_values(values: Floats, kept: int, name: str) -> tuple[Markup, Markup]:
+    shown = values[: max(10, kept + 4)]
+    x, y = Axis.counting("Singular vector", len(shown)), Axis.spanning("Value", (0, shown[0]))
+    axes = Axes(x, y, 260, 100)
+    bars = (
+        axes.box((n - 0.4, n + 0.4), (0, value), f"{value:.1f}", fill=_KEPT if n <= kept else GREY)
+        for n, value in enumerate(shown, start=1)
     )
-    figure.update_layout(
-        legend={"orientation": "v", "x": 1, "yanchor": "top", "itemsizing": "constant"}
-    )
-    return figure
+    colours = {"kept": _KEPT, "dropped": GREY}
+    legend = key({word: {"stroke": colour, "stroke_width": 9} for word, colour in colours.items()})
+    return legend, axes.draw(f"Singular values. {name}", *bars)
+
+
+def _vectors(basis: Floats, mode: int) -> tuple[Markup, Markup]:
+    size, rank = basis.shape
+    if mode < len(_POSITIONS):
+        x = Axis.counting(_POSITIONS[mode], size)
+    else:
+        x = Axis("Channel", 0.5, size + 0.5, dict(enumerate(_CHANNELS[size], start=1)))
+    axes = Axes(x, Axis.spanning("Entry", np.append(basis, 0)), 260, 130)
+    styles: dict[str, Mapping[str, object]] = {
+        f"vector {number}": {"stroke": _KEPT, "stroke_width": 2.2, "stroke_dasharray": dashes}
+        for number, dashes in enumerate(_DASHES[:rank], start=1)
+    }
+    faint = {"stroke": GREY, "opacity": 0.35}
+    positions = range(1, size + 1)
+    marks = [
+        axes.line(positions, column, **styles.get(f"vector {number}", faint))
+        for number, column in enumerate(basis.T, start=1)
+    ]
+    if size <= len(_DASHES):
+        marks += [
+            axes.dot(row + 1, value, f"{value:.2f}", r=3.5, fill=_KEPT)
+            for (row, _), value in np.ndenumerate(basis)
+        ]
+    legend = key(styles | ({"rest": faint} if rank > len(styles) else {}))
+    return legend, axes.draw(f"The shared {MODE_NAMES[mode]} basis", *reversed(marks))

@@ -12,7 +12,7 @@ from tnviz.figures.markup import Markup, svg, tag
 from tnviz.networks.network import Block
 
 # Where the longest side would reach on the page along each axis: down, across and away.
-_AXES = np.array([[0, 170], [220, 0], [105, -62]])
+_AXES = np.array([[0, 190], [230, 0], [80, -46]])
 _SHORTEST_SIDE = 0.45
 _SMALLEST_RULED_CELL = 5
 

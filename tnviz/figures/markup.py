@@ -31,8 +31,8 @@ def svg(box: tuple[float, float, float, float], description: str, *children: Mar
         *children,
         viewBox=" ".join(map(_value, box)),
         width=box[2],
-        role="group",
-        aria_label=description,
+        role="img" if description else None,
+        aria_label=description or None,
     )
 
 

@@ -78,7 +78,7 @@ def comparison_board(fits: Mapping[str, Parts], names: Sequence[str]) -> Markup:
             "lead",
             tag("b", label),
             div("bases", *(img(signed(basis, 1), 62, f"A basis of {label}") for basis in bases)),
-            tag("span", f"{len(bases)} of {len(parts.bases)} bases"),
+            tag("span", "Bases" if len(bases) == len(parts.bases) else "Strongest bases"),
         )
         rows = div(
             "rows",

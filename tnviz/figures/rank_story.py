@@ -11,7 +11,7 @@ from tnviz.figures.images import shared_limit, signed
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.parts import original_tile, split_tiles
 
-_WIDTH = 184
+_WIDTH = 230
 
 
 def rank_story(fits: Mapping[int, Parts], shown: Mapping[int, str]) -> Markup:
@@ -32,7 +32,7 @@ def rank_story(fits: Mapping[int, Parts], shown: Mapping[int, str]) -> Markup:
         for rank, parts in fits.items()
         for position in shown
     )
-    faces = thumbnails(first.images[list(shown)], shown, list(shown.values()), 56)
+    faces = thumbnails(first.images[list(shown)], shown, list(shown.values()), 62)
     return div(
         "panels story",
         div(
@@ -62,5 +62,5 @@ def _slider(ranks: Sequence[int]) -> Markup:
 
 
 def _bases(rank: int, parts: Parts) -> Markup:
-    pictures = (img(signed(basis, 1), 96, f"A basis of rank {rank}") for basis in parts.bases)
+    pictures = (img(signed(basis, 1), 108, f"A basis of rank {rank}") for basis in parts.bases)
     return div("bases", *pictures, data_step=rank)

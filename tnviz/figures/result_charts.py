@@ -3,71 +3,59 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tnviz.checks import Indices
-from tnviz.features.catalogue import FEATURES
-from tnviz.figures.charts import chart, class_axes, literal
-from tnviz.figures.palette import GREY, RUST, method_colour
+from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.figures.axes import Axes, Axis, key
+from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.palette import RUST, method_colour
 
-_HEIGHT = 390
+_SIDE = 300
 _MOST_CLASSES_WITH_COUNTS = 12
 
 
-def accuracy_chart(scores: Mapping[str, Sequence[float]], repeats: int) -> go.Figure:
+def accuracy_chart(scores: Mapping[str, Sequence[float]], repeats: int) -> Markup:
     """Each kind of features' accuracy in the repeats so far, with its mean as a dashed line."""
-    figure = chart(_HEIGHT, "Repeat (a new split each time)", "Test accuracy (%)")
-    for (kind, values), symbol in zip(scores.items(), ("circle", "diamond"), strict=False):
-        colour = method_colour(kind)
-        figure.add_scatter(
-            x=np.arange(1, len(values) + 1),
-            y=values,
-            name=FEATURES[kind].label,
-            mode="lines+markers",
-            line={"color": colour, "width": 1},
-            marker={"symbol": symbol, "size": 9},
-            hovertemplate="%{y:.1f}%",
-        )
-        figure.add_hline(np.mean(values), line={"color": colour, "dash": "dash", "width": 1.5})
-    figure.update_xaxes(range=(0.5, repeats + 0.5), dtick=1 if repeats <= 15 else 5)
-    return figure.update_layout(hovermode="x unified", showlegend=True)
+    so_far = np.concatenate(list(scores.values()))
+    span = np.clip((so_far.min() - 0.5, so_far.max() + 0.5), 0, 100) if so_far.size else (0, 100)
+    x = Axis.counting("Repeat (a new split each time)", repeats)
+    axes = Axes(x, Axis.spanning("Test accuracy (%)", span, 6), 420, _SIDE)
+    marks = []
+    for kind, values in scores.items():
+        colour, label = method_colour(kind), FEATURES[kind].label
+        if values:
+            level = [float(np.mean(values))] * 2
+            marks.append(axes.line((x.start, x.end), level, stroke=colour, stroke_dasharray="6 4"))
+        marks.append(axes.line(range(1, len(values) + 1), values, stroke=colour, opacity=0.6))
+        # The baseline's marks are rings, so that a tie hides neither.
+        style = {"r": 5.5, "fill_opacity": 0} if kind == BASELINE else {"r": 4, "fill": colour}
+        marks += [
+            axes.dot(n, value, f"{label}: {value:.1f}%", stroke=colour, stroke_width=1.8, **style)
+            for n, value in enumerate(values, start=1)
+        ]
+    legend = {FEATURES[k].label: {"stroke": method_colour(k), "stroke_width": 3} for k in scores}
+    return div("stack", key(legend), axes.draw("Test accuracy in each repeat", *marks))
 
 
-def confusion_chart(confusion: Indices, class_names: Sequence[str], kind: str) -> go.Figure:
+def confusion_chart(confusion: Indices, class_names: Sequence[str], kind: str) -> Markup:
     """Right answers in the features' colour. Mistakes have their own scale, so that few show."""
-    figure = chart(_HEIGHT, "Predicted class", "True class")
-    names = literal(class_names)
-    descriptions = [[f"{true} as {predicted}" for predicted in names] for true in names]
-    is_right = np.eye(len(confusion), dtype=bool)
-    for title, cells, colour, top in (
-        ("right", is_right, method_colour(kind), 1.0),
-        ("wrong", ~is_right, RUST, 0.5),
+    count = len(confusion)
+    axes = Axes.of_classes(("Predicted class", "True class"), class_names, [1] * count, _SIDE)
+    is_right = np.eye(count, dtype=bool)
+    marks, legend = [], {}
+    for word, cells, colour in (
+        ("right", is_right, method_colour(kind)),
+        ("wrong", ~is_right, RUST),
     ):
-        counts = np.where(cells & (confusion > 0), confusion, np.nan)
-        figure.add_heatmap(
-            z=counts,
-            zmin=0,
-            zmax=max(confusion[cells].max(), 1),
-            colorscale=(_faded(colour, 0.12), _faded(colour, 0.9)),
-            colorbar={"title": title, "thickness": 10, "len": 0.46, "y": top, "yanchor": "top"},
-            customdata=descriptions,
-            hovertemplate="%{customdata}: %{z}<extra></extra>",
-            hoverongaps=False,
-            xgap=1,
-            ygap=1,
-        )
-    if len(confusion) <= _MOST_CLASSES_WITH_COUNTS:
-        rows, columns = np.nonzero(confusion)
-        figure.add_scatter(
-            x=columns, y=rows, text=confusion[rows, columns], mode="text", hoverinfo="skip"
-        )
-    class_axes(figure, range(len(confusion)), class_names)
-    ends = (-0.5, len(confusion) - 0.5)
-    frame = {"showline": True, "mirror": True, "linecolor": _faded(GREY, 0.4)}
-    figure.update_xaxes(range=ends, **frame)
-    return figure.update_yaxes(range=ends[::-1], autorange=False, **frame)
-
-
-def _faded(colour: str, opacity: float) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red}, {green}, {blue}, {opacity})"
+        most = confusion[cells].max()
+        name = f"{word}, up to {most:,}" if most else word
+        legend[name] = {"stroke": colour, "stroke_width": 9, "opacity": 0.8}
+        for true, predicted in np.argwhere(cells & (confusion > 0)):
+            images = confusion[true, predicted]
+            hint = f"{class_names[true]} taken for {class_names[predicted]}: {images:,}"
+            shade = {"fill": colour, "opacity": 0.12 + 0.68 * images / most}
+            marks.append(axes.box((predicted, predicted + 1), (true, true + 1), hint, **shade))
+            if count <= _MOST_CLASSES_WITH_COUNTS:
+                x, y = axes.at(predicted + 0.5, true + 0.5)
+                marks.append(tag("text", str(images), x=x, y=y, class_="count"))
+    return div("stack", key(legend), axes.draw("The confusion matrix", *marks, ruled=False))

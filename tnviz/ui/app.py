@@ -11,7 +11,8 @@ _HERE = Path(__file__).parent
 
 def run() -> None:
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
-    st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state=280)
+    icon = logo.replace("96", "32")  # narrows the canvas to the mark alone
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
     st.logo(logo, size="large")
     st.html(_HERE / "app.css")
     page = st.navigation([entry.page() for entry in PAGES], position="top")

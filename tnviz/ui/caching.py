@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 def cached(
     entries: int, activity: str | None = None
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Keep the last `entries` results, which callers must not change.
+    """Keep the last `entries` results. All visitors get the same object, not a copy.
 
     Slow work shows `activity` beside a spinner, and gives way when its visitor moves a control.
     """

@@ -53,9 +53,13 @@ def menu(
     key: str, label: str, options: Mapping[Option, str], default: Option, meaning: str | None = None
 ) -> Option:
     """One of many options."""
-    # A default that changes with the data set is not in the address, so it must be followed.
-    if st.session_state.setdefault(f"default of {key}", default) != default:
-        st.session_state[f"default of {key}"] = st.session_state[key] = default
+    # Another data set may bring another default, or other options. Streamlit would keep the old
+    # value, which the address then fails to reproduce.
+    old_default = st.session_state.get(f"default of {key}", default)
+    value = st.session_state.get(key, old_default)
+    if value not in options or value == old_default != default:
+        st.session_state[key] = default
+    st.session_state[f"default of {key}"] = default
     return st.selectbox(
         label,
         list(options),

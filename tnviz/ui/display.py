@@ -1,13 +1,8 @@
-"""Headings, sentences and charts, written the same way on every page."""
-
-from typing import TYPE_CHECKING
+"""Headings and sentences, written the same way on every page."""
 
 import streamlit as st
 
 from tnviz.errors import InputError
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 def heading(title: str, lead: str) -> None:
@@ -34,10 +29,3 @@ def mistake(error: InputError) -> None:
     with st.container(border=True, key="mistake"):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(error))
-
-
-def plot(figure: "Figure", description: str, *, zoomable: bool = False) -> None:
-    if not zoomable:
-        figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
-    config = {"displaylogo": False, "displayModeBar": "hover" if zoomable else False}
-    st.plotly_chart(figure, config=config, alt=description)

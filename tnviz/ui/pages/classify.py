@@ -1,36 +1,27 @@
 """/classify: accuracy on chosen features beside raw pixels, arriving repeat by repeat."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import streamlit as st
 
 from tnviz.data.dataset import Dataset
+from tnviz.experiments import summary
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.summary import (
-    Spread,
-    accuracies,
-    commonest_mistake,
-    paired_gains,
-    total_confusion,
-)
-from tnviz.experiments.trials import Features, Outcome, evaluate, fit_features
-from tnviz.features.base import ImageTransformer
+from tnviz.experiments.trials import Features, Outcome
 from tnviz.features.catalogue import BASELINE, FEATURES
 from tnviz.figures.result_charts import accuracy_chart, confusion_chart
 from tnviz.ui import controls
-from tnviz.ui.caching import cached
+from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
-from tnviz.ui.display import heading, literal, plot, section
-from tnviz.ui.shared_work import prepared
+from tnviz.ui.display import heading, literal, section
+from tnviz.ui.repeats import Series
 
 # Features, classifier and training share: those of the paper that used the set, if one did.
 _PAPER_SETTINGS = {"ORL": ("ll1", "linear-svm", 70), "ETH-80": ("sum", "fixed-rbf-svm", 75)}
 _OTHER_SETTINGS = ("sum", "rbf-svm", 75)
-_SECONDS_BETWEEN_DRAWINGS = 0.2
+_Outcomes = Mapping[str, Sequence[Outcome]]
 
 
 class _Settings(NamedTuple):
@@ -38,16 +29,6 @@ class _Settings(NamedTuple):
     classifier: str
     split: Split
     repeats: int
-
-
-@cached(50)
-def _fitted(dataset: Dataset, features: Features, split: Split) -> ImageTransformer:
-    return fit_features(dataset, features, split, prepared(dataset, features.kind))
-
-
-@cached(2000)
-def _outcome(dataset: Dataset, features: Features, classifier: str, split: Split) -> Outcome:
-    return evaluate(dataset, _fitted(dataset, features, split), classifier, split)
 
 
 def show() -> None:
@@ -61,23 +42,22 @@ def show() -> None:
         f"Each repeat fits the features and the classifier on {len(train):,} images alone, and "
         f"tests on the other {len(test):,}. Raw pixels get the same splits and classifier.",
     )
-    status, results = st.empty(), st.empty()
     st.caption(f"**{classifier.label}**: {classifier.description} {_split_note(dataset, settings)}")
-    results.skeleton(540)
 
-    ours: list[Outcome] = []
-    baseline: list[Outcome] = []
-    drawn_at = time.monotonic()
-    for repeat in range(settings.repeats):
-        status.progress(repeat / settings.repeats, f"Repeat {repeat + 1} of {settings.repeats}")
-        split = replace(settings.split, repeat=repeat)
-        ours.append(_outcome(dataset, settings.features, settings.classifier, split))
-        baseline.append(_outcome(dataset, Features(BASELINE), settings.classifier, split))
-        if len(ours) == settings.repeats or time.monotonic() - drawn_at > _SECONDS_BETWEEN_DRAWINGS:
-            with results.container():
-                _show_results(dataset, settings, ours, baseline)
-            drawn_at = time.monotonic()
-    status.progress(1.0, f"Finished {settings.repeats} of {settings.repeats} repeats")
+    series = {
+        features.kind: Series(dataset, features, settings.classifier, settings.split)
+        for features in (settings.features, Features(BASELINE))
+    }
+    done = min(len(each.finished(settings.repeats)) for each in series.values())
+    outcomes = {kind: each.finished(done) for kind, each in series.items()}
+    _show_scores(outcomes, done, settings.repeats)
+    _show_charts(dataset, settings, outcomes)
+
+    # One repeat to a run: the charts update in place, and a moved control takes over at once.
+    if done < settings.repeats:
+        for each in series.values():
+            each.run(done)
+        st.rerun()
 
 
 def _controls(dataset: Dataset) -> _Settings:
@@ -110,38 +90,41 @@ def _split_note(dataset: Dataset, settings: _Settings) -> str:
     )
 
 
-def _show_results(
-    dataset: Dataset, settings: _Settings, ours: Sequence[Outcome], baseline: Sequence[Outcome]
-) -> None:
-    kind = settings.features.kind
-    outcomes = {kind: ours, BASELINE: baseline}
-    *score_columns, gain_column = st.columns(3)
-    for column, (name, each) in zip(score_columns, outcomes.items(), strict=True):
-        spread = Spread.of(accuracies(each))
-        detail = f"{_sd(spread)}{each[0].n_features:,} features"
-        column.metric(FEATURES[name].label, f"{spread.mean:.1f}%", delta_description=detail)
-    gains = paired_gains(ours, baseline)
-    gain, wins = Spread.of(gains), sum(gain > 0 for gain in gains)
-    gain_column.metric(
-        "Difference",
-        f"{gain.mean:+z.1f} points".replace("-", "−"),
-        delta_description=f"{_sd(gain)}ahead in {wins} of {len(gains)}",
-    )
+def _show_scores(outcomes: _Outcomes, done: int, repeats: int) -> None:
+    *score_columns, gain_column, progress_column = st.columns(4, vertical_alignment="center")
+    for column, (kind, each) in zip(score_columns, outcomes.items(), strict=True):
+        value, detail = "…", "waiting for the first repeat"
+        if done:
+            spread = summary.Spread.of(summary.accuracies(each))
+            value, detail = f"{spread.mean:.1f}%", f"{_sd(spread)}{each[0].n_features:,} features"
+        column.metric(FEATURES[kind].label, value, delta_description=detail)
 
+    if done:
+        gains = summary.paired_gains(*outcomes.values())
+        gain, wins = summary.Spread.of(gains), sum(gain > 0 for gain in gains)
+        value = f"{gain.mean:+z.1f} points".replace("-", "−")
+        detail = f"{_sd(gain)}ahead in {wins} of {done}"
+    gain_column.metric("Difference", value, delta_description=detail)
+    state = f"Running repeat {done + 1}" if done < repeats else f"Finished repeat {done}"
+    progress_column.progress(done / repeats, f"{state} of {repeats}")
+
+
+def _sd(spread: summary.Spread) -> str:
+    return "" if spread.sd is None else f"sd {spread.sd:.1f} · "
+
+
+def _show_charts(dataset: Dataset, settings: _Settings, outcomes: _Outcomes) -> None:
+    kind, names = settings.features.kind, dataset.class_names
     left, right = st.columns(2, gap="medium")
     with left:
         section("Accuracy", "Marks in one column share a split. Dashed lines are the means.")
-        scores = {name: accuracies(each) for name, each in outcomes.items()}
-        plot(accuracy_chart(scores, settings.repeats), "Test accuracy in each repeat")
+        scores = {name: summary.accuracies(each) for name, each in outcomes.items()}
+        board("accuracy", accuracy_chart(scores, settings.repeats))
     with right:
-        confusion = total_confusion(ours)
-        verdict = "No mistakes."
-        if cell := commonest_mistake(confusion):
-            true, predicted = (literal(dataset.class_names[label]) for label in cell)
-            verdict = f"Commonest mistake: {true} as {predicted} ({confusion[cell]})."
-        section("Confusion", f"Test images of all repeats. {verdict}")
-        plot(confusion_chart(confusion, dataset.class_names, kind), "The confusion matrix")
-
-
-def _sd(spread: Spread) -> str:
-    return "" if spread.sd is None else f"sd {spread.sd:.1f} · "
+        confusion = summary.total_confusion(outcomes[kind], len(names))
+        remark = ""
+        if cell := summary.commonest_mistake(confusion):
+            true, predicted = (literal(names[label]) for label in cell)
+            remark = f"Commonest mistake: {true} taken for {predicted}."
+        section(f"Confusion: {FEATURES[kind].label}", f"Test images of all repeats. {remark}")
+        board("confusion", confusion_chart(confusion, names, kind))

@@ -1,6 +1,5 @@
 """/common: what a group of images shares, and what is each image's own."""
 
-import math
 from typing import NamedTuple
 
 import streamlit as st
@@ -12,13 +11,13 @@ from tnviz.features.analysis import Similarity, cosine_similarity
 from tnviz.features.common_parts import METHODS, Parts, decompose_group, explain_with
 from tnviz.features.ranks import BASIS_RANK, TERMS
 from tnviz.figures.boards import thumbnails
-from tnviz.figures.feature_charts import similarity_chart
+from tnviz.figures.feature_charts import similarity_board
 from tnviz.figures.parts import comparison_board, split_board
 from tnviz.ui import controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
-from tnviz.ui.display import heading, plot, section
+from tnviz.ui.display import heading, section
 
 _MIXED = ""
 _MOST_IN_A_GROUP = 40
@@ -130,16 +129,5 @@ def _show_similarity(dataset: Dataset, method: str, settings: _Settings) -> None
         f"Each cell compares two of {len(labels)} images from the whole set. Classes are easier "
         "to tell apart by angle where the squares on the diagonal stand out from the rest.",
     )
-    titles = ("Original images", f"Individual parts ({METHODS[method].label})")
-    for column, title, similarity in zip(st.columns(2), titles, (before, after), strict=True):
-        with column:
-            st.markdown(
-                f"**{title}**  \nMean within classes **{_mean(similarity.within)}**, "
-                f"between classes **{_mean(similarity.between)}**"
-            )
-            chart = similarity_chart(similarity.matrix, labels, dataset.class_names)
-            plot(chart, f"Cosine similarities: {title}")
-
-
-def _mean(value: float) -> str:
-    return "undefined" if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
+    titled = {"Original images": before, f"Individual parts ({METHODS[method].label})": after}
+    board("similarity", similarity_board(titled, labels, dataset.class_names))

@@ -8,21 +8,21 @@ from tnviz.checks import Floats, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.features.analysis import principal_plane
-from tnviz.features.cores import MODE_NAMES
 from tnviz.features.image_networks import ImageSpectra
 from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.sum_of_networks import SumOfNetworks
 from tnviz.figures import fusion
 from tnviz.figures.boards import thumbnails
-from tnviz.figures.feature_charts import basis_chart, scatter_chart, singular_values_chart
+from tnviz.figures.feature_charts import bases_board
 from tnviz.figures.palette import SUMMANDS
+from tnviz.figures.scatter import scatter_chart
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE
 from tnviz.ui import controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
-from tnviz.ui.display import plot, section
+from tnviz.ui.display import section
 from tnviz.ui.shared_work import prepared
 
 _OFFERED = 18
@@ -60,8 +60,11 @@ def show() -> None:
         f"Each mark is one of the {len(dataset):,} images, on the two directions along which the "
         "features vary most. No label was used to place them. Click the legend to hide a class.",
     )
-    scatter = scatter_chart(dataset, fused.points, fused.shares, chosen)
-    plot(scatter, "All images as points, marked by class", zoomable=True)
+    st.plotly_chart(
+        scatter_chart(dataset, fused.points, fused.shares, chosen),
+        config={"displaylogo": False},
+        alt="All images as points, marked by class",
+    )
 
 
 def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> TensorNetwork:
@@ -98,17 +101,7 @@ def _show_bases(dataset: Dataset, total: TensorNetwork, model: SumOfNetworks) ->
         f"From here on the sum takes in all {len(dataset):,} images. Above are the singular values "
         "of each concatenated factor, and below the vectors that are kept.",
     )
-    modes = zip(st.columns(3), MODE_NAMES, model.singular_values_, model.bases_, strict=True)
-    for column, name, values, basis in modes:
-        size, rank = basis.shape
-        with column:
-            st.markdown(f"**{name.capitalize()}**: {shape_text((size, rank * len(dataset)))}")
-            plot(singular_values_chart(values, rank), f"Singular values of the {name} factor")
-            plot(basis_chart(basis, name), f"The shared {name} basis")
-            if size == 1:
-                st.caption("Grey images have one channel, so this mode has nothing to choose.")
-            elif rank == size:
-                st.caption("At full rank the values tie, so the images' own spread sets the basis.")
+    board("bases", bases_board(model.singular_values_, model.bases_, len(dataset)))
 
 
 def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -> int:

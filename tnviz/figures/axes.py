@@ -1,0 +1,134 @@
+"""Labelled axes for small SVG charts.
+
+Streamlit rebuilds a plotly chart whenever its data change, which blinks and takes a few tenths of
+a second. So charts that follow a slider or fill in live are plain SVG.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from tnviz.figures.markup import Markup, div, svg, tag
+
+_CHARACTER_WIDTH = 6.2
+_LINE_HEIGHT = 14
+_LONGEST_NAME = 12
+
+
+@dataclass(frozen=True)
+class Axis:
+    """It runs from `start` at the left or bottom to `end`. `ticks` labels some of its values."""
+
+    title: str
+    start: float
+    end: float
+    ticks: Mapping[float, str]
+
+    @classmethod
+    def spanning(cls, title: str, values: ArrayLike, intervals: int = 4) -> "Axis":
+        """An axis with round ends that holds all the values."""
+        low, high = float(np.min(values)), float(np.max(values))
+        if low == high:
+            low -= 1
+        ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
+        labels = {tick: f"{round(tick, 9):z,g}".replace("-", "−") for tick in ticks}
+        return cls(title, ticks[0], ticks[-1], labels)
+
+    @classmethod
+    def counting(cls, title: str, count: int) -> "Axis":
+        """1 to `count`, with half a step to spare at each end."""
+        ticks = MaxNLocator(10, steps=(1, 2, 5, 10), integer=True).tick_values(0, max(count, 2))
+        return cls(title, 0.5, count + 0.5, {t: f"{t:.0f}" for t in ticks if 1 <= t <= count})
+
+
+@dataclass(frozen=True)
+class Axes:
+    """`width` and `height` are those of the plotting area, whose top left corner is the origin."""
+
+    x: Axis
+    y: Axis
+    width: float
+    height: float
+
+    @classmethod
+    def of_classes(
+        cls, titles: tuple[str, str], names: Sequence[str], sizes: ArrayLike, side: float
+    ) -> "Axes":
+        """A square for a matrix whose rows and columns come in classes of the given sizes."""
+        ends = np.cumsum(sizes)
+        short = (n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…" for n in names)
+        named = list(zip(ends - np.divide(sizes, 2), short, strict=True))
+        ticks = dict(named[:: math.ceil(len(named) * _LINE_HEIGHT / side)])
+        x, y = Axis(titles[0], 0, ends[-1], ticks), Axis(titles[1], ends[-1], 0, ticks)
+        return cls(x, y, side, side)
+
+    def at(self, x: float, y: float) -> tuple[float, float]:
+        across = (x - self.x.start) / (self.x.end - self.x.start)
+        down = (self.y.end - y) / (self.y.end - self.y.start)
+        return float(across * self.width), float(down * self.height)
+
+    def line(self, xs: Iterable[float], ys: Iterable[float], **style: object) -> Markup:
+        points = " ".join("{:.1f},{:.1f}".format(*self.at(*p)) for p in zip(xs, ys, strict=True))
+        return tag("polyline", points=points, fill="none", **style)
+
+    def dot(self, x: float, y: float, hint: str, **style: object) -> Markup:
+        left, top = self.at(x, y)
+        return tag("circle", tag("title", hint), cx=left, cy=top, **style)
+
+    def box(
+        self, xs: tuple[float, float], ys: tuple[float, float], hint: str, **style: object
+    ) -> Markup:
+        (left, right), (top, bottom) = map(sorted, zip(*map(self.at, xs, ys), strict=True))
+        size = {"width": right - left, "height": bottom - top}
+        return tag("rect", tag("title", hint), x=left, y=top, **size, **style)
+
+    def draw(self, description: str, *marks: Markup, ruled: bool = True) -> Markup:
+        left = 30 + _widest(self.y)
+        is_crowded = len(self.x.ticks) * (_widest(self.x) + 4) > self.width
+        below = 26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT)
+        return svg(
+            (-left, -8, left + self.width + 6, 8 + self.height + below),
+            description,
+            *self._ticks(is_crowded, ruled),
+            *marks,
+            tag("rect", width=self.width, height=self.height, class_="outline"),
+            _text(self.x.title, self.width / 2, self.height + below - 9, "middle", "axis-title"),
+            _text(self.y.title, 8 - left, self.height / 2, "middle", "axis-title", upright=True),
+        )
+
+    def _ticks(self, is_crowded: bool, ruled: bool) -> Iterator[Markup]:
+        for value, label in self.y.ticks.items():
+            y = self.at(self.x.start, value)[1]
+            yield _text(label, -6, y, "end", "faint")
+            if ruled:
+                yield tag("line", x2=self.width, y1=y, y2=y, class_="outline")
+        for value, label in self.x.ticks.items():
+            x = self.at(value, self.y.start)[0]
+            if is_crowded:
+                yield _text(label, x, self.height + 5, "end", "faint", upright=True)
+            else:
+                yield _text(label, x, self.height + 11, "middle", "faint")
+
+
+def key(entries: Mapping[str, Mapping[str, object]]) -> Markup:
+    """A legend: each name beside a short line in its style."""
+    items = (
+        div("item", svg((0, 0, 22, 10), "", tag("line", x2=22, y1=5, y2=5, **style)), name)
+        for name, style in entries.items()
+    )
+    return div("key", *items)
+
+
+def _widest(axis: Axis) -> float:
+    return _CHARACTER_WIDTH * max(map(len, axis.ticks.values()))
+
+
+def _text(
+    text: str, x: float, y: float, anchor: str, style: str, *, upright: bool = False
+) -> Markup:
+    place = f"translate({x:.1f} {y:.1f})" + (" rotate(-90)" if upright else "")
+    return tag("text", text, transform=place, text_anchor=anchor, class_=style)
