@@ -1,6 +1,12 @@
 import numpy as np
 
-from tnviz.data.sampling import balanced_sample, deal_groups, spread_over, varied_sample
+from tnviz.data.sampling import (
+    balanced_sample,
+    class_sample,
+    deal_groups,
+    spread_over,
+    varied_sample,
+)
 
 LABELS = np.array([0, 1, 2] * 4 + [0, 0, 1])
 
@@ -18,6 +24,11 @@ def test_a_balanced_sample_is_sorted_by_class():
 
 def test_a_varied_sample_uses_every_class_before_repeating_one():
     assert sorted(LABELS[varied_sample(LABELS, 5, seed=0)[:3]]) == [0, 1, 2]
+
+
+def test_a_class_sample_is_capped_at_the_class():
+    assert LABELS[class_sample(LABELS, 0, size=3, seed=0)].tolist() == [0, 0, 0]
+    assert class_sample(LABELS, 2, size=99, seed=0).tolist() == [2, 5, 8, 11]
 
 
 def test_a_spread_is_even_and_never_repeats():

@@ -63,7 +63,7 @@ def load_shapes() -> Dataset:
             for view in range(VIEWS)
         ),
         groups=np.repeat(np.arange(len(objects)), VIEWS),
-        credit="Synthetic: drawn by tnviz.",
+        credit="Drawn by tnviz; no photograph is in this set.",
         notes=("These images are synthetic. Results on them say nothing about photographs.",),
     )
 

@@ -93,7 +93,7 @@ def _vectors(basis: Floats, mode: int) -> tuple[Markup, Markup]:
     ]
     if size <= len(_DASHES):
         marks += [
-            axes.dot(row + 1, value, f"{value:.2f}", r=3.5, fill=_KEPT)
+            axes.dot(row + 1, float(value), f"{value:.2f}", r=3.5, fill=_KEPT)
             for (row, _), value in np.ndenumerate(basis)
         ]
     legend = key(styles | ({"rest": faint} if rank > len(styles) else {}))

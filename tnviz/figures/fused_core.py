@@ -20,7 +20,7 @@ _SMALLEST_RULED_CELL = 5
 def fused_core_svg(
     blocks: Sequence[Block], colours: Sequence[str], names: Sequence[str], axes: Sequence[str]
 ) -> Markup:
-    """Each block in its summand's colour, deeper where an entry is larger in magnitude."""
+    """Each block in its summand's colour, more vivid where an entry is larger in magnitude."""
     shape = np.array([span.stop for span in blocks[-1].position])
     sides = _AXES * np.maximum(shape / shape.max(), _SHORTEST_SIDE)[:, None]
     steps = sides / shape[:, None]

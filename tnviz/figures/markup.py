@@ -37,4 +37,4 @@ def svg(box: tuple[float, float, float, float], description: str, *children: Mar
 
 
 def _value(value: object) -> str:
-    return f"{value:.5g}" if isinstance(value, float) else escape(str(value))
+    return f"{value:z.5g}" if isinstance(value, float) else escape(str(value))

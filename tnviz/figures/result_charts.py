@@ -10,7 +10,7 @@ from tnviz.figures.axes import Axes, Axis, key
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import RUST, method_colour
 
-_SIDE = 300
+_SIDE = 280
 _MOST_CLASSES_WITH_COUNTS = 12
 
 

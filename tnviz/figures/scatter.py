@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from tnviz.checks import Floats
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members
-from tnviz.figures.palette import CLASSES
+from tnviz.figures.palette import CLASSES, GREY
 
 # Five symbols and eight colours give 40 classes a mark each.
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
@@ -41,8 +41,8 @@ def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int)
         for number, share in enumerate(shares, start=1)
     )
     x, y = points[chosen].tolist()
-    arrow = {"arrowhead": 2, "arrowwidth": 2, "ax": 60, "ay": -50}
-    label = {"bgcolor": "#1d2433", "font": {"color": "white"}, "borderpad": 3}
+    arrow = {"arrowhead": 2, "arrowwidth": 2.5, "arrowcolor": GREY, "ax": -50, "ay": -90}
+    label = {"bgcolor": GREY, "font": {"color": "black", "size": 13}, "borderpad": 3}
     layout = {
         "height": 520,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},

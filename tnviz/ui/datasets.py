@@ -32,4 +32,7 @@ def choose_dataset() -> Dataset:
             "ORL",
             "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour.",
         )
-    return _SETS[name]()
+    dataset = _SETS[name]()
+    if dataset.notes:
+        st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
+    return dataset

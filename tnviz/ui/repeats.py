@@ -1,5 +1,6 @@
 """Repeated trials that a page fills in across reruns, and that visitors share."""
 
+import warnings
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -9,6 +10,10 @@ from tnviz.experiments.trials import Features, Outcome, evaluate, fit_features
 from tnviz.features.base import ImageTransformer
 from tnviz.ui.caching import cached
 from tnviz.ui.shared_work import prepared
+
+# Both are expected: the neural net has a stated number of epochs, and a class may have one image.
+warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+warnings.filterwarnings("ignore", "The number of unique classes is greater")
 
 
 @dataclass(frozen=True)

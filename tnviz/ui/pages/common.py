@@ -87,6 +87,7 @@ def show() -> None:
     )
     _show_comparison(dataset, settings, names)
     _show_similarity(dataset, method, settings)
+    st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
 
 
 def _controls(dataset: Dataset) -> tuple[str, _Settings]:

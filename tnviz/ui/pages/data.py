@@ -35,8 +35,6 @@ def show() -> None:
         f"of **{shape_text(dataset.images.shape)}**: images × height × width × channels.",
     )
     st.caption(f"Credit: {dataset.credit}")
-    for note in dataset.notes:
-        st.info(note, icon=":material/info:")
 
     if name == _ALL:
         section("Classes", "Each card samples one class. Click it to see all of its images.")

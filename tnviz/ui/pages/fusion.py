@@ -65,6 +65,7 @@ def show() -> None:
         config={"displaylogo": False},
         alt="All images as points, marked by class",
     )
+    st.caption("Method: Algorithm 1 of Calvi, Kisil and Mandic (2018).")
 
 
 def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> TensorNetwork:
@@ -83,7 +84,7 @@ def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> Ten
     section(
         "2. Add the networks",
         f"Bond sizes add and physical sizes stay. The fused core is **{shape_text(fused_shape)}**: "
-        "one block from each image, deeper where an entry is larger, and zero everywhere else.",
+        "one block from each image, more vivid where an entry is larger, and zero everywhere else.",
     )
     board("sum", fusion.sum_board(total, names))
     return total

@@ -1,0 +1,49 @@
+import os
+import shutil
+import sysconfig
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import running
+from tests.support import missing
+
+QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync"""
+_ETH80 = os.environ.get("TNVIZ_ETH80")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("TNVIZ_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        missing("needs Chromium: put it on PATH, or set TNVIZ_CHROMIUM to its path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+
+
+@pytest.fixture(scope="session")
+def app(browser, tmp_path_factory):
+    """The installed command, started outside the clone."""
+    command = shutil.which("tnviz", path=sysconfig.get_path("scripts"))
+    eth80 = str(Path(_ETH80).resolve()) if _ETH80 else ""
+    with running([command], tmp_path_factory.mktemp("app"), TNVIZ_ETH80=eth80) as address:
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    """A new visitor, whose browser must meet no error and contact nothing but the app."""
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(90_000)
+    errors, hosts = [], set()
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    yield page
+    assert page.get_by_test_id("stException").count() == 0
+    page.close()
+    assert errors == []
+    assert hosts - {None} == {"127.0.0.1"}

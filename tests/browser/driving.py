@@ -1,0 +1,64 @@
+"""Starts the real app, and works its controls as a visitor would."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=90_000)
+
+
+@contextmanager
+def running(command, folder, **environment):
+    """The address of the app that `command` starts in `folder`, which also takes its cache."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+    environment = {**os.environ, "TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), **environment}
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    with subprocess.Popen([*command, *flags], cwd=folder, env=environment) as server:
+        try:
+            while not _answers(address):
+                assert server.poll() is None, "The app did not start."
+                time.sleep(0.2)
+            yield address
+        finally:
+            server.kill()
+
+
+def _answers(address):
+    try:
+        build_opener(ProxyHandler({})).open(f"{address}/_stcore/health", timeout=5).close()
+    except OSError:
+        return False
+    return True
+
+
+def board(page, key):
+    return page.locator(f".st-key-{key} .board")
+
+
+def open_page(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+
+
+def choose_data(page, name):
+    page.get_by_test_id("stSidebar").get_by_text(name, exact=True).click()
+
+
+def raise_rank(page, label):
+    page.get_by_role("slider", name=label).press("ArrowRight")
+
+
+@contextmanager
+def changing(*, picture, number):
+    """Fails unless the block changes both an image and a text that are on the page already."""
+    expect(picture).to_be_visible()
+    source, text = picture.get_attribute("src"), number.text_content()
+    yield
+    expect(picture).not_to_have_attribute("src", source)
+    expect(number).not_to_have_text(text)

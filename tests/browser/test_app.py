@@ -1,0 +1,110 @@
+import re
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import board, changing, choose_data, open_page, raise_rank, running
+from tests.support import serving, whole_mock_archive
+from tnviz.paths import APP_SCRIPT
+
+
+@pytest.mark.parametrize(
+    ("data", "shape", "fused_core", "classify_rank"),
+    [
+        ("ORL", "400 × 112 × 92 × 1", "16 × 12 × 4", "Terms R"),
+        ("ETH-80", "3,280 × 32 × 32 × 3", "16 × 12 × 12", "Width rank"),
+    ],
+    ids=["ORL", "ETH-80"],
+)
+def test_a_rank_changes_the_picture_and_the_number_on_every_page(
+    request, app, page, data, shape, fused_core, classify_rank
+):
+    if data == "ETH-80":
+        request.getfixturevalue("eth80_path")
+    page.goto(app)
+    common = page.locator("img[alt='Its common part']:visible")
+    with changing(picture=common, number=page.locator("span:visible", has_text="error 0.")):
+        page.get_by_role("slider").press("Home")
+
+    page.get_by_test_id("stPageLink-NavLink").filter(has_text="Data").click()
+    choose_data(page, data)
+    expect(page.get_by_text(shape)).to_be_visible()
+    page.get_by_role("button", name="Open class").nth(1).click()
+    expect(page.get_by_role("heading", name=re.compile("Class (s2|car)"))).to_be_visible()
+
+    open_page(page, "Common parts")
+    error = board(page, "split").get_by_text("error 0.")
+    with changing(picture=common, number=error):
+        raise_rank(page, "Terms R")
+    with changing(picture=common, number=error):
+        board(page, "group-images").get_by_role("button").nth(2).click()
+    expect(board(page, "comparison").locator(".lead b")).to_have_text(["CPD", "LL1"])
+    expect(board(page, "similarity").get_by_text("Mean within classes")).to_have_count(2)
+
+    open_page(page, "Fusion")
+    features = board(page, "features-of-one")
+    rebuilt = features.get_by_alt_text("rebuilt from its features")
+    with changing(picture=rebuilt, number=features.get_by_text("error 0.")):
+        raise_rank(page, "Height rank")
+    expect(board(page, "sum").get_by_text("4 + 4 + 4 + 4")).to_be_visible()
+    expect(page.get_by_role("img", name=f"The fused core, {fused_core}")).to_be_visible()
+    expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
+
+    page.goto(f"{app}/classify?data={data}&repeats=3")
+    marks, finished = board(page, "accuracy").locator("circle"), "Finished repeat 3 of 3"
+    page.wait_for_function("/Running repeat [23] of 3/.test(document.body.innerText)")
+    expect(page.get_by_text(finished)).to_be_visible()
+    expect(marks).to_have_count(6)
+    accuracy, confusion = page.get_by_test_id("stMetricValue").first, board(page, "confusion")
+    before = accuracy.text_content(), confusion.text_content()
+    page.get_by_role("slider", name=classify_rank).press("Home")
+    expect(confusion).not_to_have_text(before[1])
+    expect(page.get_by_text(finished)).to_be_visible()
+    expect(accuracy).not_to_have_text(before[0])
+
+
+def test_the_address_reproduces_the_view(app, page):
+    page.goto(f"{app}/common?data=Shapes")
+    split = board(page, "split")
+    raise_rank(page, "Terms R")
+    expect(split.get_by_alt_text("Basis 4")).to_be_visible()
+    board(page, "group-images").get_by_role("button").nth(5).click()
+    expect(split).to_contain_text("drop")
+    seen = split.text_content()
+    page.goto(page.url)
+    expect(split).to_have_text(seen)
+
+
+def test_another_set_drops_a_class_that_it_lacks_from_the_address(app, page):
+    page.goto(f"{app}/data?data=Shapes&class=star")
+    expect(page.get_by_role("heading", name="Class star")).to_be_visible()
+    choose_data(page, "ORL")
+    expect(page).to_have_url(f"{app}/data")
+
+
+def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(app)
+    expect(page.get_by_text("L = 20", exact=True)).to_be_visible()
+    sent.clear()
+    page.get_by_role("slider").press("ArrowLeft")
+    expect(page.get_by_text("L = 14", exact=True)).to_be_visible()
+    assert sent == []
+    page.reload()
+    expect(page.get_by_text("L = 14", exact=True)).to_be_visible()
+
+
+def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
+    with serving({"/second": whole_mock_archive()}) as (server, asked):
+        sources = (f"{server}/first", f"{server}/second")
+        launcher = f"import tnviz.data.eth80 as e, tnviz.cli as c; e.SOURCES = {sources}; c.main()"
+        with running([sys.executable, "-c", launcher], tmp_path) as app:
+            page.goto(f"{app}/data?data=ETH-80")
+            page.get_by_role("button", name="Download ETH-80").click()
+            expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()
+    assert asked == ["/first", "/second"]
+    with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
+        page.goto(f"{app}/data?data=ETH-80")
+        expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()

@@ -1,0 +1,40 @@
+import doctest
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import tnviz
+from tnviz.networks import network
+
+ROOT = Path(__file__).parents[1]
+PROMISED = """CommonIndividual Dataset InputError SumOfNetworks TensorNetwork TensorStacking
+    cpd ll1 load_eth80 load_orl load_shapes tucker"""
+
+
+@pytest.mark.parametrize("name", PROMISED.split())
+def test_promised_names_are_exported(name):
+    assert name in tnviz.__all__
+    assert getattr(tnviz, name).__name__ == name
+
+
+def test_the_package_does_not_import_streamlit():
+    script = "import sys; from tnviz import *; print('streamlit' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_the_examples_in_the_docs_give_what_they_show():
+    examples = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
+    page = doctest.DocTestParser().get_doctest("\n".join(examples), {}, "api.md", None, 0)
+    for result in (doctest.DocTestRunner().run(page), doctest.testmod(network)):
+        assert result.attempted > 0
+        assert result.failed == 0
+
+
+def test_the_app_stays_on_loopback_and_sends_no_statistics():
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text("utf-8"))
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
