@@ -16,7 +16,7 @@ from tnviz.figures.palette import GREY, method_colour
 _KEPT = method_colour("sum")
 _DASHES = ("none", "7 3", "2 3")
 _POSITIONS = ("Row, from the top", "Column, from the left")
-_CHANNELS = {1: ("grey",), 3: ("red", "green", "blue")}
+_CHANNELS = ("red", "green", "blue")
 
 
 def similarity_board(
@@ -47,24 +47,24 @@ def _mean(value: float) -> Markup:
 
 def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], count: int) -> Markup:
     """For each mode, the singular values of `count` concatenated factors, and the vectors kept."""
-    panels = []
+    panels, width = [], 260 if len(bases[-1]) > 1 else 420
     for mode, (values, basis) in enumerate(zip(singular_values, bases, strict=True)):
         size, rank = basis.shape
         title = f"{MODE_NAMES[mode].capitalize()}: {shape_text((size, rank * count))}"
-        remark = ""
-        if size == 1:
-            remark = "Grey images have one channel, so there is nothing to choose."
-        elif rank == size:
-            remark = "At full rank the values tie, so the images' own spread sets the basis."
-        charts = (*_singular_values(values, rank, title), *_vectors(basis, mode))
-        panels.append(panel(title, *charts, div("remark", remark)))
-    return div("thirds", *panels)
+        if size == 1:  # the colour mode of grey images has nothing to choose
+            continue
+        content = [*_singular_values(values, rank, title, width), *_vectors(basis, mode, width)]
+        if rank == size:
+            tie = "At full rank the values tie, so the images' own spread sets the basis."
+            content.append(div("remark", tie))
+        panels.append(panel(title, *content))
+    return div("columns", *panels)
 
 
-def _singular_values(values: Floats, kept: int, name: str) -> tuple[Markup, Markup]:
+def _singular_values(values: Floats, kept: int, name: str, width: int) -> tuple[Markup, Markup]:
     shown = values[: max(10, kept + 4)]
     x, y = Axis.counting("Singular vector", len(shown)), Axis.spanning("Value", (0, shown[0]))
-    axes = Axes(x, y, 260, 100)
+    axes = Axes(x, y, width, 100)
     bars = (
         axes.box((n - 0.4, n + 0.4), (0, value), f"{value:.1f}", fill=_KEPT if n <= kept else GREY)
         for n, value in enumerate(shown, start=1)
@@ -74,13 +74,13 @@ def _singular_values(values: Floats, kept: int, name: str) -> tuple[Markup, Mark
     return legend, axes.draw(f"Singular values. {name}", *bars)
 
 
-def _vectors(basis: Floats, mode: int) -> tuple[Markup, Markup]:
+def _vectors(basis: Floats, mode: int, width: int) -> tuple[Markup, Markup]:
     size, rank = basis.shape
     if mode < len(_POSITIONS):
         x = Axis.counting(_POSITIONS[mode], size)
     else:
-        x = Axis("Channel", 0.5, size + 0.5, dict(enumerate(_CHANNELS[size], start=1)))
-    axes = Axes(x, Axis.spanning("Entry", np.append(basis, 0)), 260, 130)
+        x = Axis("Channel", 0.5, size + 0.5, dict(enumerate(_CHANNELS, start=1)))
+    axes = Axes(x, Axis.spanning("Entry", np.append(basis, 0)), width, 130)
     styles: dict[str, Mapping[str, object]] = {
         f"vector {number}": {"stroke": _KEPT, "stroke_width": 2.2, "stroke_dasharray": dashes}
         for number, dashes in enumerate(_DASHES[:rank], start=1)

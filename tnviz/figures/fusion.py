@@ -72,7 +72,7 @@ def concatenation_board(total: TensorNetwork) -> Markup:
         matrix = div("matrix", div("axis", mode_name), *blocks)
         title = f"{name}: {shape_text(factor.shape)}"
         panels.append(panel(title, matrix, div("right", signed_legend(limit))))
-    return div("thirds", *panels)
+    return div("columns", *panels)
 
 
 def features_board(image: Floats, core: Floats, rebuilt: Floats, name: str) -> Markup:

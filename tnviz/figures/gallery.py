@@ -32,6 +32,7 @@ def class_sheet(dataset: Dataset, label: int) -> Markup:
     for number, group in enumerate(np.unique(dataset.groups[members]), start=1):
         views = dataset.images[dataset.groups == group]
         name = f"Object {number}, {len(views)} views"
-        picture = mosaic(views, columns=min(len(views), 21))
-        rows.append(div("object", div("panel-title", name), img(picture, 980, name)))
+        columns = min(len(views), 21)
+        picture = img(mosaic(views, columns), min(82 * columns, 1014), name)
+        rows.append(div("panel", div("panel-title", name), picture))
     return div("stack", *rows)

@@ -110,8 +110,8 @@ def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -
     names = [dataset.image_names[index] for index in offered]
     section(
         "5. An image's features are its projection on those bases",
-        "Click an image. Each square is a slice of its new core: rows follow the height basis and "
-        "columns the width basis, with one square for each colour basis vector.",
+        "Click an image. Each grid is a slice of its new core: rows follow the height basis and "
+        "columns the width basis, with one grid for each colour basis vector.",
     )
     board(
         "offered",
