@@ -18,6 +18,11 @@ def shape_text(shape: Iterable[int]) -> str:
     return " × ".join(f"{size:,}" for size in shape)
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 image" and "2 classes"."""
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
 def whole_number(
     name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
 ) -> int:
@@ -64,7 +69,9 @@ def real_array(name: str, value: ArrayLike) -> Floats:
     except ValueError as error:
         raise InputError(f"{name} must be an array, but its parts differ in shape.") from error
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, but holds {array.dtype.name}.")
+        found = f"is a {type(value).__name__}" if array.ndim == 0 else f"holds {array.dtype.name}"
+        advice = " Pass its .images." if hasattr(value, "images") else ""
+        raise InputError(f"{name} must hold real numbers, but {found}.{advice}")
     if array.size == 0:
         raise InputError(
             f"{name} has shape {shape_text(array.shape)}, but every axis needs at least 1 entry."

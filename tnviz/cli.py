@@ -1,10 +1,18 @@
 """The `tnviz` command."""
 
-import sys
-
-from tnviz.ui.server import serve
+import argparse
+from importlib.metadata import version
 
 
 def main() -> None:
-    """Start the app. Flags such as `--server.port 8600` go on to Streamlit."""
-    serve(sys.argv[1:])
+    parser = argparse.ArgumentParser(
+        prog="tnviz",
+        description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"tnviz {version('tnviz')}")
+    _, flags = parser.parse_known_args()
+
+    from tnviz.ui.server import serve  # slow to import, and --help does without
+
+    serve(flags)

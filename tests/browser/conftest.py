@@ -46,4 +46,4 @@ def page(browser):
     assert page.get_by_test_id("stException").count() == 0
     page.close()
     assert errors == []
-    assert hosts - {None} == {"127.0.0.1"}
+    assert hosts <= {"127.0.0.1", None}

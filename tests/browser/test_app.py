@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -51,7 +53,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     expect(page.get_by_role("img", name=f"The fused core, {fused_core}")).to_be_visible()
     expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
 
-    page.goto(f"{app}/classify?data={data}&repeats=3")
+    page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3")
     marks, finished = board(page, "accuracy").locator("circle"), "Finished repeat 3 of 3"
     page.wait_for_function("/Running repeat [23] of 3/.test(document.body.innerText)")
     expect(page.get_by_text(finished)).to_be_visible()
@@ -65,7 +67,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
 
 
 def test_the_address_reproduces_the_view(app, page):
-    page.goto(f"{app}/common?data=Shapes")
+    page.goto(f"{app}/common?data=shapes")
     split = board(page, "split")
     raise_rank(page, "Terms R")
     expect(split.get_by_alt_text("Basis 4")).to_be_visible()
@@ -76,11 +78,39 @@ def test_the_address_reproduces_the_view(app, page):
     expect(split).to_have_text(seen)
 
 
-def test_another_set_drops_a_class_that_it_lacks_from_the_address(app, page):
-    page.goto(f"{app}/data?data=Shapes&class=star")
+def test_a_links_settings_follow_the_visitor_and_back_takes_one_press(app, page):
+    page.goto(f"{app}/common?data=shapes&terms=4")
+    expect(page.get_by_alt_text("Basis 4")).to_be_visible()
+    open_page(page, "Data")
+    expect(page.get_by_role("heading", name="Shapes")).to_be_visible()
+    expect(page).to_have_url(f"{app}/data?data=shapes")
+    choose_data(page, "ORL")
+    expect(page).to_have_url(f"{app}/data?data=orl")
+    page.go_back()
+    expect(page.get_by_alt_text("Basis 4")).to_be_visible()
+    expect(board(page, "split")).to_contain_text("heart")
+    expect(page).to_have_url(f"{app}/common?data=shapes&terms=4")
+
+
+def test_a_choice_outlasts_a_set_that_has_no_use_for_it(app, page):
+    page.goto(f"{app}/data?data=shapes&class=star")
     expect(page.get_by_role("heading", name="Class star")).to_be_visible()
     choose_data(page, "ORL")
-    expect(page).to_have_url(f"{app}/data")
+    expect(page.get_by_role("combobox")).to_have_value("All classes")
+    choose_data(page, "Shapes")
+    expect(page.get_by_role("combobox")).to_have_value("star")
+
+
+def test_the_wheel_holds_the_app_its_theme_and_the_faces(page, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=APP_SCRIPT.parent, check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path, "zip")
+    assert (tmp_path / "tnviz/_bundled/.streamlit/config.toml").exists()
+    # Python looks in its working folder first, so this starts the unpacked wheel.
+    launcher = "import tnviz.cli, tnviz.paths as p; assert '_bundled' in p.APP_SCRIPT.parts"
+    with running([sys.executable, "-c", f"{launcher}; tnviz.cli.main()"], tmp_path) as app:
+        page.goto(app)
+        expect(page.get_by_alt_text("Image s4/5").first).to_be_visible()
 
 
 def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, page):
@@ -101,10 +131,10 @@ def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
         sources = (f"{server}/first", f"{server}/second")
         launcher = f"import tnviz.data.eth80 as e, tnviz.cli as c; e.SOURCES = {sources}; c.main()"
         with running([sys.executable, "-c", launcher], tmp_path) as app:
-            page.goto(f"{app}/data?data=ETH-80")
+            page.goto(f"{app}/data?data=eth80")
             page.get_by_role("button", name="Download ETH-80").click()
             expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()
     assert asked == ["/first", "/second"]
     with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
-        page.goto(f"{app}/data?data=ETH-80")
+        page.goto(f"{app}/data?data=eth80")
         expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()

@@ -90,8 +90,8 @@ def test_an_upload_is_never_cached():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "no zip or tar archive"),
-        (b"<html>Not found</html>", "no zip or tar archive"),
+        (b"", "not a zip or tar archive"),
+        (b"<html>Not found</html>", "not a zip or tar archive"),
         (as_tgz(small())[:-150], "cut short"),
         (as_zip(small())[:-150], "cut short"),
         (as_zip({"cat.png": png(np.zeros((4, 4)))}), "holds no ETH-80 views"),

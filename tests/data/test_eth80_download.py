@@ -52,7 +52,7 @@ def test_the_second_source_stands_in_for_the_first(sources):
     [
         ("/absent", "error 404"),
         ("/cut", "broke off"),
-        ("/page", "no zip or tar archive"),
+        ("/page", "not a zip or tar archive"),
         ("/part", "410 of 3,280 views"),
     ],
 )

@@ -27,7 +27,7 @@ def test_the_signed_scale_is_centred_on_zero_and_clips_at_its_limit():
 
 def test_a_shared_limit_covers_all_the_arrays_and_is_never_zero():
     assert shared_limit(np.full(9, 0.1), np.full(9, -0.5)) == 0.5
-    assert shared_limit(np.zeros(4)) == 1
+    assert shared_limit(np.zeros(4)) == 0.05
 
 
 def test_a_mosaic_fills_rows_first():

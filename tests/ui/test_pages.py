@@ -7,8 +7,12 @@ from streamlit.testing.v1 import AppTest
 
 import tnviz
 from tests.support import as_tgz, mock_eth80
+from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, evaluate, fit_features
+from tnviz.features.catalogue import FEATURES
+from tnviz.features.common_parts import METHODS
+from tnviz.ui.navigation import PAGES
 
 
 def visit(page, **link):
@@ -30,18 +34,19 @@ def nothing_cached():
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
-@pytest.mark.parametrize("data", ["ORL", "Shapes"])
+@pytest.mark.parametrize("data", ["orl", "shapes"])
 @pytest.mark.parametrize(
     ("page", "link", "expected"),
     [
         ("data", {}, "images × height × width × channels"),
         ("common", {"terms": 1, "rank": 1}, "sums L = 1 such"),
         ("common", {"terms": 1, "rank": 24}, "sums L = 24 such"),
-        ("common", {"terms": 40, "rank": 1, "method": "CPD"}, "Both have R = 40"),
-        ("common", {"terms": "x", "rank": 99, "image": "-", "group": "?"}, "Both have R = 3"),
+        ("common", {"terms": 40, "rank": 1, "method": "cpd"}, "Both have R = 40"),
+        ("common", {"terms": "x", "seed": "inf", "image": "-", "group": "?"}, "Both have R = 3"),
+        ("common", {"terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
         ("fusion", {"r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
         ("fusion", {"r1": 32, "r2": 1, "r3": 1, "images": 6}, "**192 × 6 × 6**"),
-        ("classify", {"features": "Tensor stacking", "repeats": 1, "train": "10%"}, "Raw pixels"),
+        ("classify", {"features": "stacking", "repeats": 1, "train": 10}, "Raw pixels"),
     ],
 )
 def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
@@ -51,7 +56,7 @@ def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
 def test_the_common_page_shows_the_error_that_the_package_gives(orl):
     faces = np.moveaxis(orl.images[60:70, :, :, 0], 0, -1)
     fit = tnviz.ll1(faces, 2, 5, nonnegative_weights=True, ridge=1e-3)
-    page = visit("common", group="Class s7", terms=2, rank=5)
+    page = visit("common", group="s7", terms=2, rank=5)
     assert f"LL1 leaves **{fit.error:.3f}**" in prose(page)
 
 
@@ -64,53 +69,71 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
         f"{np.mean([accuracy(features, split) for split in splits]):.1f}%"
         for features in (Features("sum", (4, 3, 2)), Features("raw"))
     ]
-    link = {"classifier": "Nearest neighbour", "split": "Objects", "train": "50%", "seed": 3}
-    page = visit("classify", data="Shapes", r1=4, r3=2, repeats=2, **link)
+    link = {"classifier": "1-nn", "split": "objects", "train": 50, "seed": 3}
+    page = visit("classify", data="shapes", r1=4, r3=2, repeats=2, **link)
     assert [metric.value for metric in page.metric[:2]] == expected
 
 
 def test_a_classifier_that_cannot_work_gets_a_sentence():
-    link = {"features": "Tensor stacking", "classifier": "Quadratic discriminant", "train": "10%"}
-    assert "needs at least 2 training images in each class" in prose(visit("classify", **link))
+    link = {"features": "stacking", "classifier": "qd", "train": 10}
+    page = visit("classify", **link)
+    assert "needs at least 2 training images in each class" in prose(page)
+    assert not page.metric
 
 
-def test_the_labels_that_links_hold_stay_as_they_are():
-    pages = [visit("classify", data="Shapes", repeats=1), visit("common")]
-    menus = [menu for page in pages for menu in [*page.selectbox, *page.segmented_control]]
-    offered = {menu.key: set(menu.options) for menu in menus}
-    for key, labels in {
-        "data": "ORL|ETH-80|Shapes",
-        "method": "CPD|LL1",
-        "group": "One of each class|Class s1",
-        "features": "CPD individual|LL1 individual|Sum of networks|Tensor stacking",
-        "classifier": "Linear SVM|RBF SVM|RBF SVM, fixed width|Nearest neighbour|3 neighbours|"
-        "10 cosine neighbours|Quadratic discriminant|Neural net|Random forest",
-        "split": "Images|Objects",
-        "train": "10%|20%|30%|40%|50%|60%|70%|75%|80%|90%",
-    }.items():
-        assert offered[key] >= set(labels.split("|"))
+def test_what_links_hold_stays_as_it_is():
+    link_keys = {page.name: page.link_keys.split() for page in PAGES}
+    for promised, offered in [
+        ("data step item", link_keys["home"]),
+        ("data class", link_keys["data"]),
+        ("data method terms rank group seed image", link_keys["common"]),
+        ("data r1 r2 r3 images seed image", link_keys["fusion"]),
+        ("data features terms rank r1 r2 r3 classifier split train repeats", link_keys["classify"]),
+        ("cpd ll1", METHODS),
+        ("cpd ll1 sum stacking", FEATURES),
+        ("linear-svm rbf-svm fixed-rbf-svm 1-nn 3-nn cosine-10-nn qd mlp forest", CLASSIFIERS),
+    ]:
+        assert set(promised.split()) <= set(offered)
 
 
 @pytest.mark.usefixtures("nothing_cached")
 class TestGettingEth80:
     def test_a_failed_download_says_what_to_do(self):
-        page = visit("data", data="ETH-80")
+        page = visit("data", data="eth80")
         page.button[0].click().run()
         assert "upload it in the app, or set TNVIZ_ETH80" in prose(page)
 
     def test_an_upload_is_for_its_sender_alone(self):
-        page = visit("data", data="ETH-80")
+        page = visit("data", data="eth80")
         files = mock_eth80(classes=2, objects=2, views=3, masks=False)
         page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
         assert "12 images of 4 objects in 2 classes" in prose(page)
         assert "have no mask and keep their whole frame" in prose(page)
-        assert visit("data", data="ETH-80").title[0].value == "Get ETH-80"
+        assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+
+    @pytest.mark.parametrize(
+        ("name", "expected"),
+        [
+            ("data", "1 image of 1 object in 1 class"),
+            ("common", "A group of 1"),
+            ("fusion", "**3 × 3 × 3**"),
+            ("classify", "has 1 class"),
+        ],
+    )
+    def test_a_copy_with_one_view_gives_every_page(self, name, expected):
+        page = visit(name, data="eth80")
+        page.file_uploader[0].upload("one.tgz", as_tgz(mock_eth80(1, 1, 1))).run()
+        assert not page.exception
+        assert expected in prose(page)
 
     def test_a_bad_upload_is_named_literally(self):
-        page = visit("data", data="ETH-80")
+        page = visit("data", data="eth80")
         page.file_uploader[0].upload("__init__.zip", b"not an archive").run()
         assert page.text[0].value.startswith("__init__.zip cannot be read")
 
     def test_a_wrong_path_in_the_environment_is_named(self, monkeypatch):
         monkeypatch.setenv("TNVIZ_ETH80", "no/such/folder")
-        assert "TNVIZ_ETH80 is 'no/such/folder'" in prose(visit("fusion", data="ETH-80"))
+        page = visit("fusion", data="eth80")
+        assert "TNVIZ_ETH80 is 'no/such/folder'" in prose(page)
+        assert "Correct or unset" in prose(page)
+        assert page.button[0].disabled

@@ -52,7 +52,7 @@ def read_files(
             if read and wanted(base_name):
                 yield base_name, read()
     except _DAMAGE as error:
-        cause = "it is no zip or tar archive, or is damaged or cut short"
+        cause = "it is damaged, cut short, or not a zip or tar archive. Get a fresh copy"
         if isinstance(error, OSError) and error.strerror:
             cause = error.strerror
         elif isinstance(error, RuntimeError):

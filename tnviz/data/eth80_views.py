@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tnviz.checks import counted
 from tnviz.data.dataset import Dataset, unit_floats
 from tnviz.errors import InputError
 from tnviz.progress import report
@@ -69,7 +70,7 @@ class Prepared:
     def _notes(self, crop: str) -> Iterable[str]:
         count, uncropped = len(self.names), np.count_nonzero(~self.cropped)
         if count != VIEW_COUNT:
-            yield f"This copy has {count:,} views; the whole set has {VIEW_COUNT:,}."
+            yield f"This copy has {counted(count, 'view')}; the whole set has {VIEW_COUNT:,}."
         if crop == "view" and uncropped:
             yield (
                 f"{uncropped:,} of the {count:,} views have no mask and keep their whole frame. "
@@ -122,7 +123,7 @@ def _decode(content: bytes, mode: str, name: str) -> Image.Image:
     except Image.DecompressionBombError:
         pass
     except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{name} is damaged or is no PNG image. Get a fresh copy.") from error
+        raise InputError(f"{name} is damaged or is not a PNG image. Get a fresh copy.") from error
     raise InputError(f"{name} is larger than the limit of {MAX_SIDE:,} pixels a side.")
 
 

@@ -54,7 +54,7 @@ def tucker(
     tensor = target.values.astype(np.float64, copy=False)
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
-    possible = _possible_ranks(asked, tensor.shape)
+    possible = possible_ranks(asked, tensor.shape)
     if possible != asked:
         warnings.warn(
             f"ranks {asked} were lowered to {possible} for a {shape_text(tensor.shape)} tensor: a "
@@ -80,7 +80,8 @@ def tucker(
     return TuckerFit(tuple(factors), error, core * target.scale)
 
 
-def _possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
+def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
+    """`ranks`, lowered to each mode's size and to the product of the other ranks."""
     within = [min(rank, size) for rank, size in zip(ranks, shape, strict=True)]
     # At most one rank can exceed the product of the others, so one pass is enough.
     return tuple(min(rank, math.prod(within) // rank) for rank in within)

@@ -80,7 +80,7 @@ CLASSIFIERS = {
     "fixed-rbf-svm": Classifier(
         "RBF SVM, fixed width",
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
-        "That width handicaps raw pixels: choose RBF SVM for a fairer contest.",
+        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer contest.",
         lambda *_: KernelSVC("rbf", C=100),
     ),
     "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),

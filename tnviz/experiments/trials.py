@@ -46,9 +46,8 @@ def fit_features(
     return kind.build(features.ranks, split.random_state).fit(inputs[train], dataset.labels[train])
 
 
-def evaluate(dataset: Dataset, fitted: ImageTransformer, classifier: str, split: Split) -> Outcome:
-    """Train a classifier on the output of features that were fitted on the same split."""
-    train, test = split.indices(dataset)
+def check_enough_images(dataset: Dataset, classifier: str, split: Split) -> None:
+    train, _ = split.indices(dataset)
     entry = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
     for have, need, what in (
@@ -61,6 +60,12 @@ def evaluate(dataset: Dataset, fitted: ImageTransformer, classifier: str, split:
                 "Raise the training share or choose another classifier."
             )
 
+
+def evaluate(dataset: Dataset, fitted: ImageTransformer, classifier: str, split: Split) -> Outcome:
+    """Train a classifier on the output of features that were fitted on the same split."""
+    check_enough_images(dataset, classifier, split)
+    train, test = split.indices(dataset)
+    entry = CLASSIFIERS[classifier]
     training = fitted.transform(dataset.images[train])
     model = entry.build(training.shape, split.random_state).fit(training, dataset.labels[train])
     predicted = model.predict(fitted.transform(dataset.images[test]))

@@ -34,10 +34,9 @@ def cosine_similarity(items: Floats, labels: Indices) -> Similarity:
 def principal_plane(features: Floats) -> tuple[Floats, Floats]:
     """Rows on their two principal axes, (n, 2), and each axis's share of the variance.
 
-    A single feature gets a second axis of zeros.
+    An axis that a single row or a single feature lacks is all zeros.
     """
     centred = features - features.mean(axis=0)
-    if centred.shape[1] == 1:
-        centred = np.column_stack([centred, np.zeros_like(centred)])
     points = centred @ leading_vectors(centred.T, 2)
+    points = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
     return points, np.square(points).sum(axis=0) / (np.square(centred).sum() or 1)

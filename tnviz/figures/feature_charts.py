@@ -11,9 +11,9 @@ from tnviz.figures.axes import Axes, Axis, key
 from tnviz.figures.boards import panel, signed_legend
 from tnviz.figures.images import signed
 from tnviz.figures.markup import Markup, div, tag
-from tnviz.figures.palette import GREY, method_colour
+from tnviz.figures.palette import GREY, VIOLET
 
-_KEPT = method_colour("sum")
+_KEPT = VIOLET  # no summand has this colour
 _DASHES = ("none", "7 3", "2 3")
 _POSITIONS = ("Row, from the top", "Column, from the left")
 _CHANNELS = ("red", "green", "blue")

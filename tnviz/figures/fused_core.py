@@ -12,7 +12,7 @@ from tnviz.figures.markup import Markup, svg, tag
 from tnviz.networks.network import Block
 
 # Where the longest side would reach on the page along each axis: down, across and away.
-_AXES = np.array([[0, 190], [230, 0], [80, -46]])
+_AXES = np.array([[0, 170], [230, 0], [74, -40]])
 _SHORTEST_SIDE = 0.45
 _SMALLEST_RULED_CELL = 5
 
@@ -83,6 +83,7 @@ def _face(
         tag("rect", width=columns, height=rows, class_="paper"),
         tag("image", href=tinted(depth, colour).uri, width=columns, height=rows, class_="crisp"),
         tag("path", d=rules, stroke=colour, class_="rules"),
+        tag("rect", width=columns, height=rows, class_="rules edge"),
         transform=f"matrix({matrix})",
     )
 

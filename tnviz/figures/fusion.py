@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats, shape_text
+from tnviz.checks import Floats, counted, shape_text
 from tnviz.features.cores import MODE_NAMES, relative_error
 from tnviz.features.image_networks import ImageNetworks
 from tnviz.figures.boards import equation, img, panel, signed_legend, tile
@@ -25,14 +25,14 @@ def own_networks_board(images: Floats, own: ImageNetworks, names: Sequence[str])
         images, own.rebuilt(), own.networks(), names, SUMMANDS, strict=False
     ):
         pair = equation(
-            tile(img(plain(image), 76, f"Image {name}"), name),
+            tile(img(plain(image), 68, f"Image {name}"), name),
             "≈",
             tile(
-                img(plain(rebuilt), 76, f"{name} rebuilt from its network"),
+                img(plain(rebuilt), 68, f"{name} rebuilt from its network"),
                 f"error {relative_error(image, rebuilt):.3f}",
             ),
         )
-        diagram = star_diagram(network, radius=12, reach=(50, 40))
+        diagram = star_diagram(network, radius=12, reach=(50, 36))
         drawing = diagram_svg(diagram, [colour], f"The Tucker network of {name}")
         cards.append(div("summand", pair, drawing, style=f"--colour: {colour}"))
     return div("summands", *cards)
@@ -41,7 +41,7 @@ def own_networks_board(images: Floats, own: ImageNetworks, names: Sequence[str])
 def sum_board(total: TensorNetwork, names: Sequence[str]) -> Markup:
     """The diagram of the sum, and its fused core."""
     colours, blocks = SUMMANDS[: len(names)], total.blocks(TUCKER_CORE)
-    diagram = star_diagram(total, radius=28, reach=(185, 125), captions=MODE_NAMES)
+    diagram = star_diagram(total, radius=28, reach=(185, 110), captions=MODE_NAMES)
     bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
     return div(
         "panels even",
@@ -90,7 +90,7 @@ def features_board(image: Floats, core: Floats, rebuilt: Floats, name: str) -> M
         tile(
             div("stack", div("slices", *cells), signed_legend(limit)),
             "Its features",
-            f"{shape_text(core.shape)} = {core.size:,} numbers",
+            f"{shape_text(core.shape)} = {counted(core.size, 'number')}",
         ),
         "→",
         tile(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tnviz.checks import counted
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members, spread_over
 from tnviz.figures.boards import choice, img, tile
@@ -17,7 +18,7 @@ def class_cards(dataset: Dataset) -> Markup:
     for label, members in enumerate(class_members(dataset.labels)):
         name = dataset.class_names[label]
         sample = mosaic(dataset.images[spread_over(members, _MOST_ON_A_CARD)], columns=5)
-        heading = div("card-title", tag("b", name), tag("span", f"{len(members):,} images"))
+        heading = div("card-title", tag("b", name), tag("span", counted(len(members), "image")))
         cards.append(choice(label, f"Open class {name}", img(sample, 230, ""), heading))
     return div("cards", *cards)
 
@@ -31,7 +32,7 @@ def class_sheet(dataset: Dataset, label: int) -> Markup:
     rows = []
     for number, group in enumerate(np.unique(dataset.groups[members]), start=1):
         views = dataset.images[dataset.groups == group]
-        name = f"Object {number}, {len(views)} views"
+        name = f"Object {number}, {counted(len(views), 'view')}"
         columns = min(len(views), 21)
         picture = img(mosaic(views, columns), min(82 * columns, 1014), name)
         rows.append(div("panel", div("panel-title", name), picture))

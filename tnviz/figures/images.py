@@ -15,6 +15,7 @@ from tnviz.figures.palette import SIGNED
 
 _SIGNED_PALETTE = LinearSegmentedColormap.from_list("signed", SIGNED)(np.arange(256), bytes=True)
 _THUMBNAIL_SIDE = 64
+_SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched into a picture
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def signed(image: Floats, limit: float) -> Picture:
 def shared_limit(*arrays: Floats) -> float:
     """The end of a signed scale. The largest 0.2% of magnitudes pass it, so that the rest show."""
     magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
-    return float(f"{np.quantile(magnitudes, 0.998):.2g}") or 1.0
+    limit = float(f"{np.quantile(magnitudes, 0.998, method='higher'):.2g}")
+    return max(limit, _SMALLEST_LIMIT)
 
 
 def tinted(strengths: Floats, colour: str) -> Picture:

@@ -5,7 +5,7 @@ SKY, RUST, OLIVE, VIOLET = "#56b4e9", "#d5501e", "#a3a01c", "#8468d8"
 GREY = "#8a8f9a"
 
 SUMMANDS = (BLUE, ORANGE, GREEN, PINK, SKY, RUST)
-CLASSES = (RUST, SKY, OLIVE, VIOLET, ORANGE, GREEN, PINK, BLUE)
+CLASSES = (RUST, SKY, OLIVE, VIOLET, ORANGE, GREEN, PINK, GREY)
 _METHODS = {"raw": GREY, "cpd": ORANGE, "ll1": BLUE, "sum": GREEN, "stacking": PINK}
 
 # Diverges in hue from a grey zero, but only rises in lightness, so that a face stays a face.

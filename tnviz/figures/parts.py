@@ -71,14 +71,21 @@ def comparison_board(fits: Mapping[str, Parts], names: Sequence[str]) -> Markup:
         cells = (img(p, 80, f"{title}: {name}") for p, name in zip(pictures, names, strict=False))
         return div("row", div("row-title", title), *cells)
 
-    blocks = [div("method", div("lead"), row("Original", [plain(image) for image in images]))]
+    extent = f"The first {len(images)} of {len(names)} images" if len(images) < len(names) else ""
+    blocks = [
+        div(
+            "method",
+            div("lead", tag("span", extent)),
+            row("Original", [plain(image) for image in images]),
+        )
+    ]
     for method, parts in fits.items():
         label, bases = METHODS[method].label, parts.bases[:_MOST_COMPARED_BASES]
         lead = div(
             "lead",
             tag("b", label),
             div("bases", *(img(signed(basis, 1), 62, f"A basis of {label}") for basis in bases)),
-            tag("span", "Bases" if len(bases) == len(parts.bases) else "Strongest bases"),
+            tag("span", "Bases, ±1" if len(bases) == len(parts.bases) else "Strongest bases, ±1"),
         )
         rows = div(
             "rows",

@@ -42,4 +42,4 @@ def cached(
 def _give_way(_activity: str, _share: float | None) -> None:
     # Streamlit stops an outdated run at its next read of the session's state. Cached work cannot
     # draw a progress bar, which would do the same.
-    st.session_state.get("data")
+    st.session_state.get("page")

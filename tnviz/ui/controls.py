@@ -1,16 +1,15 @@
-"""Controls whose values live in the page's address, so that a link reproduces the view.
+"""Controls whose values live in the address. A key is a link parameter, and so are option names.
 
-A key is a link parameter, and a choice's label is its value there: saved links depend on both.
+A choice that the current data set does not allow is kept for later, and replaced for now.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any
 
 import streamlit as st
 
 from tnviz.features.ranks import Rank
-
-Option = TypeVar("Option")
+from tnviz.ui import address
 
 MOST_SEED = 9999
 
@@ -21,8 +20,9 @@ def slider(
     """A whole number. Where there is no choice, no control is shown."""
     if most <= least:
         return least
-    default = min(default, most)
-    return st.slider(label, least, most, default, step, key=key, help=meaning, bind="query-params")
+    value = _number(key, default, least, most)
+    st.slider(label, least, most, value, step, help=meaning, **_bound(key, value))
+    return value
 
 
 def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int, ...]:
@@ -32,54 +32,64 @@ def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int
     )
 
 
+def seed(meaning: str) -> int:
+    value = _number("seed", 0, 0, MOST_SEED)
+    st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_bound("seed", value))
+    return value
+
+
 def switch(
-    key: str, label: str, options: Mapping[Option, str], default: Option, meaning: str | None = None
-) -> Option:
-    """One of a few options, all in view."""
-    return st.segmented_control(
+    key: str, label: str, options: Mapping[str, str], default: str, meaning: str | None = None
+) -> str:
+    """One of a few options, all in view. `options` maps names to labels."""
+    value = _option(key, options, default)
+    st.segmented_control(
         label,
         list(options),
-        default=default,
+        default=value,
         required=True,
         format_func=options.__getitem__,
-        key=key,
         help=meaning,
         width="stretch",
-        bind="query-params",
+        **_bound(key, value),
     )
+    return value
 
 
 def menu(
-    key: str, label: str, options: Mapping[Option, str], default: Option, meaning: str | None = None
-) -> Option:
+    key: str, label: str, options: Mapping[str, str], default: str, meaning: str | None = None
+) -> str:
     """One of many options."""
-    # Another data set may bring another default, or other options. Streamlit would keep the old
-    # value, which the address then fails to reproduce.
-    old_default = st.session_state.get(f"default of {key}", default)
-    value = st.session_state.get(key, old_default)
-    if value not in options or value == old_default != default:
-        st.session_state[key] = default
-    st.session_state[f"default of {key}"] = default
-    return st.selectbox(
-        label,
-        list(options),
-        list(options).index(default),
-        format_func=options.__getitem__,
-        key=key,
-        help=meaning,
-        bind="query-params",
+    value = _option(key, options, default)
+    position = list(options).index(value)
+    st.selectbox(
+        label, list(options), position, options.__getitem__, help=meaning, **_bound(key, value)
     )
+    return value
 
 
-def seed(meaning: str) -> int:
-    return st.number_input("Seed", 0, MOST_SEED, 0, key="seed", help=meaning, bind="query-params")
-
-
-def position_in_address(key: str, offered: Sequence[int], default: int = 0) -> int:
-    """Where in `offered` the value of a link parameter is, if it is there."""
-    values, wanted = [str(value) for value in offered], st.query_params.get(key)
+def picked(key: str, offered: Sequence[int], default: int = 0) -> int:
+    """The position in `offered` of a value that a click or a link chose."""
+    values, wanted = [str(value) for value in offered], address.read(key)
     return values.index(wanted) if wanted in values else default
 
 
-def choose_image(index: int) -> None:
-    st.query_params["image"] = str(index)
+def _number(key: str, default: int, least: int, most: int) -> int:
+    try:
+        value = int(address.read(key) or default)
+    except ValueError:
+        value = default
+    return min(max(value, least), most)
+
+
+def _option(key: str, options: Mapping[str, str], default: str) -> str:
+    value = address.read(key)
+    return value if value is not None and value in options else default
+
+
+def _bound(key: str, value: object) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change."""
+    widget = f"control-{key}"
+    if st.session_state.get(widget, value) != value:
+        st.session_state[widget] = value
+    return {"key": widget, "on_change": lambda: address.write(key, st.session_state[widget])}

@@ -20,7 +20,7 @@ def _shapes() -> Dataset:
     return load_shapes()
 
 
-_SETS = {"ORL": orl, "ETH-80": require_eth80, "Shapes": _shapes}
+_SETS = {"orl": ("ORL", orl), "eth80": ("ETH-80", require_eth80), "shapes": ("Shapes", _shapes)}
 
 
 def choose_dataset() -> Dataset:
@@ -28,11 +28,12 @@ def choose_dataset() -> Dataset:
         name = controls.switch(
             "data",
             "Data set",
-            {name: name for name in _SETS},
-            "ORL",
+            {name: label for name, (label, _) in _SETS.items()},
+            "orl",
             "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour.",
         )
-    dataset = _SETS[name]()
+    _, load = _SETS[name]
+    dataset = load()
     if dataset.notes:
         st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
     return dataset

@@ -33,7 +33,7 @@ def require_eth80() -> Dataset:
     except LookupError:
         _offer()
     except InputError as error:
-        _offer(error)
+        _offer(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
     st.stop()
 
 
@@ -49,12 +49,12 @@ def _offer(problem: InputError | None = None) -> None:
             "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
             "It is kept on this computer, and later starts are instant."
         )
-        wants_download = st.button("Download ETH-80", type="primary")
+        wants_download = st.button("Download ETH-80", type="primary", disabled=problem is not None)
     with right.card("Or give your own copy", icon=":material/folder_open:"):
-        archive = st.file_uploader("A zip or tar archive of either edition")
+        archive = st.file_uploader("A zip or tar archive from the publisher or from GitHub")
         st.caption(
-            "An upload lasts for this visit. For a folder, or to use a copy every time, start "
-            "the app with its path: `TNVIZ_ETH80=path/to/eth80 make run`."
+            "An upload lasts until you reload or close this tab. For a folder, or to keep a copy, "
+            "set the environment variable `TNVIZ_ETH80` to its path and start the app again."
         )
     try:
         if wants_download:

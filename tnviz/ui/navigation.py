@@ -7,16 +7,18 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from tnviz.errors import InputError
+from tnviz.ui import address
 from tnviz.ui.display import mistake
 
 
 @dataclass(frozen=True)
 class PageEntry:
-    """`name` is both the module and the address."""
+    """`name` is both the module and the address. `link_keys` lists its link parameters."""
 
     name: str
     title: str
     icon: str
+    link_keys: str
     summary: str = ""
 
     def page(self) -> StreamlitPage:
@@ -29,6 +31,7 @@ class PageEntry:
         )
 
     def show(self) -> None:
+        address.enter(self.name, self.link_keys.split())
         try:
             # Imported on the first visit, so that no page waits for another's libraries.
             import_module(f"tnviz.ui.pages.{self.name}").show()
@@ -36,28 +39,35 @@ class PageEntry:
             mistake(error)
 
 
-HOME = PageEntry("home", "Home", "home")
+HOME = PageEntry("home", "Home", "home", "data step item")
 PAGES = (
     HOME,
     PageEntry(
-        "data", "Data", "photo_library", "What am I looking at? Browse faces, objects and shapes."
+        "data",
+        "Data",
+        "photo_library",
+        "data class",
+        "What am I looking at? Browse faces, objects and shapes.",
     ),
     PageEntry(
         "common",
         "Common parts",
         "join_inner",
+        "data method terms rank group seed image",
         "What do these images share? Split them with the CPD and LL1.",
     ),
     PageEntry(
         "fusion",
         "Fusion",
         "hub",
+        "data r1 r2 r3 images seed image",
         "How does a sum of Tucker networks give features? Follow it step by step.",
     ),
     PageEntry(
         "classify",
         "Classify",
         "target",
+        "data features terms rank r1 r2 r3 classifier split train repeats seed",
         "Do the features help? Watch them race raw pixels on the same splits.",
     ),
 )

@@ -1,8 +1,9 @@
-"""Shows the markup of `tnviz.figures`, and reports clicks on it."""
+"""The parts of the app that run in the browser."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ def board(
     picked: int | None = None,
     on_pick: Callable[[int], None] = lambda _value: None,
 ) -> None:
-    """`picked` is the value of the button to mark; `on_pick` gets that of a clicked one."""
+    """Show a figure, with the button of value `picked` marked. `on_pick` gets a click's value."""
 
     def report() -> None:
         if isinstance(value := st.session_state[key].get("pick"), int):
@@ -34,6 +35,12 @@ def scrubber(key: str, markup: Markup, *, step: int, item: int) -> None:
         "scrubber", css=_source("board.css"), js=_source("scrubber.js")
     )
     component(key=key, data={"markup": markup, "step": step, "item": item})
+
+
+def rewrite_address(parameters: Mapping[str, str]) -> None:
+    component = st.components.v2.component("address", js=_source("address.js"))
+    # The script runs only on new data, and the menu can clear an address that has not changed.
+    component(key="address", data={"parameters": parameters, "run": uuid4().hex})
 
 
 @cache

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.data.dataset import Dataset
 from tnviz.experiments import summary
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Outcome
+from tnviz.experiments.trials import Features, Outcome, check_enough_images
 from tnviz.features.catalogue import BASELINE, FEATURES
 from tnviz.figures.result_charts import accuracy_chart, confusion_chart
 from tnviz.ui import controls
@@ -35,6 +36,7 @@ def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
         settings = _controls(dataset)
+    check_enough_images(dataset, settings.classifier, settings.split)
     train, test = settings.split.indices(dataset)
     classifier = CLASSIFIERS[settings.classifier]
     heading(
@@ -50,13 +52,17 @@ def show() -> None:
     }
     done = min(len(each.finished(settings.repeats)) for each in series.values())
     outcomes = {kind: each.finished(done) for kind, each in series.items()}
-    _show_scores(outcomes, done, settings.repeats)
+    *score_columns, status = st.columns(4, vertical_alignment="center")
+    _show_scores(score_columns, outcomes, done)
+    state = f"Running repeat {done + 1}" if done < settings.repeats else f"Finished repeat {done}"
+    status.progress(done / settings.repeats, f"{state} of {settings.repeats}")
     _show_charts(dataset, settings, outcomes)
 
     # One repeat to a run: the charts update in place, and a moved control takes over at once.
     if done < settings.repeats:
-        for each in series.values():
-            each.run(done)
+        with status, st.spinner("Fitting", show_time=True):
+            for each in series.values():
+                each.run(done)
         st.rerun()
 
 
@@ -68,11 +74,13 @@ def _controls(dataset: Dataset) -> _Settings:
     classifiers = {name: entry.label for name, entry in CLASSIFIERS.items()}
     classifier = controls.menu("classifier", "Classifier", classifiers, classifier)
     with st.expander("Splits and repeats"):
-        by_object = dataset.groups is not None and controls.switch(
-            "split", "Hold out", {False: "Images", True: "Objects"}, False
+        units = {"images": "Images", "objects": "Objects"}
+        by_object = dataset.groups is not None and (
+            controls.switch("split", "Hold out", units, "images") == "objects"
         )
-        shares = {percent: f"{percent}%" for percent in (10, 20, 30, 40, 50, 60, 70, 75, 80, 90)}
-        share = controls.menu("train", "Training share", shares, share)
+        share = controls.slider(
+            "train", "Training share (%)", share, 10, 90, "The rest is tested.", 5
+        )
         repeats = controls.slider("repeats", "Repeats", 10, 1, 50, "Each draws a new split.")
         seed = controls.seed("Draws other splits.")
     split = Split(share / 100, by_object, seed)
@@ -90,8 +98,8 @@ def _split_note(dataset: Dataset, settings: _Settings) -> str:
     )
 
 
-def _show_scores(outcomes: _Outcomes, done: int, repeats: int) -> None:
-    *score_columns, gain_column, progress_column = st.columns(4, vertical_alignment="center")
+def _show_scores(columns: Sequence[DeltaGenerator], outcomes: _Outcomes, done: int) -> None:
+    *score_columns, gain_column = columns
     for column, (kind, each) in zip(score_columns, outcomes.items(), strict=True):
         value, detail = "…", "waiting for the first repeat"
         if done:
@@ -105,8 +113,6 @@ def _show_scores(outcomes: _Outcomes, done: int, repeats: int) -> None:
         value = f"{gain.mean:+z.1f} points".replace("-", "−")
         detail = f"{_sd(gain)}ahead in {wins} of {done}"
     gain_column.metric("Difference", value, delta_description=detail)
-    state = f"Running repeat {done + 1}" if done < repeats else f"Finished repeat {done}"
-    progress_column.progress(done / repeats, f"{state} of {repeats}")
 
 
 def _sd(spread: summary.Spread) -> str:

@@ -1,5 +1,6 @@
 """/common: what a group of images shares, and what is each image's own."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -13,7 +14,7 @@ from tnviz.features.ranks import BASIS_RANK, TERMS
 from tnviz.figures.boards import thumbnails
 from tnviz.figures.feature_charts import similarity_board
 from tnviz.figures.parts import comparison_board, split_board
-from tnviz.ui import controls
+from tnviz.ui import address, controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
@@ -66,18 +67,18 @@ def show() -> None:
         method, settings = _controls(dataset)
     members = _members(dataset, settings.group, settings.seed).tolist()
     names = [dataset.image_names[index] for index in members]
-    position = controls.position_in_address("image", members)
+    position = controls.picked("image", members)
 
     heading(
         "Common and individual parts",
-        f"These {len(members)} images are decomposed together. Click one to see it as a weighted "
+        f"A group of {len(members)} is decomposed together. Click an image to see it as a weighted "
         "sum of bases that they all share, plus a rest that is its own.",
     )
     board(
         "group-images",
         thumbnails(dataset.images[members], members, names, 44 if len(members) > 12 else 72),
         picked=members[position],
-        on_pick=controls.choose_image,
+        on_pick=partial(address.write, "image"),
     )
     parts = _parts(dataset, method, settings)
     board("split", split_board(parts, position, names[position], method))
@@ -85,6 +86,11 @@ def show() -> None:
         f"The error is the individual part's norm over the original's. Across the group, "
         f"{METHODS[method].label} leaves **{parts.error:.3f}**. {_colour_key(dataset)}"
     )
+    if settings.terms >= len(members):
+        st.sidebar.caption(
+            f":material/info: With R at least the group's size, {len(members)}, each image can "
+            "have a basis to itself. Little is then truly common, and little is left over."
+        )
     _show_comparison(dataset, settings, names)
     _show_similarity(dataset, method, settings)
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")

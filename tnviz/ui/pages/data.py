@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from tnviz.checks import shape_text
+from tnviz.checks import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.figures.gallery import class_cards, class_sheet
 from tnviz.figures.markup import Markup
-from tnviz.ui import controls
+from tnviz.ui import address, controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
@@ -28,11 +28,13 @@ def show() -> None:
     with st.sidebar:
         name = controls.menu("class", "Class", {_ALL: "All classes", **{n: n for n in names}}, _ALL)
 
-    objects = "" if dataset.groups is None else f" of {dataset.groups.max() + 1} objects"
+    contents = counted(len(dataset), "image")
+    if dataset.groups is not None:
+        contents += f" of {counted(len(set(dataset.groups)), 'object')}"
     heading(
         dataset.name,
-        f"{len(dataset):,} images{objects} in {len(names)} classes. Stacked, they are one tensor "
-        f"of **{shape_text(dataset.images.shape)}**: images × height × width × channels.",
+        f"{contents} in {counted(len(names), 'class')}. Stacked, the set is one tensor of "
+        f"**{shape_text(dataset.images.shape)}**: images × height × width × channels.",
     )
     st.caption(f"Credit: {dataset.credit}")
 
@@ -46,4 +48,4 @@ def show() -> None:
 
 
 def _open(name: str) -> None:
-    st.session_state["class"] = name
+    address.write("class", name)

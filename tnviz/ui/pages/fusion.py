@@ -1,5 +1,6 @@
 """/fusion: Algorithm 1 of Calvi, Kisil and Mandic (2018), step by step."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from tnviz.checks import Floats, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
+from tnviz.decompositions.tucker import possible_ranks
 from tnviz.features.analysis import principal_plane
 from tnviz.features.image_networks import ImageSpectra
 from tnviz.features.ranks import TUCKER_RANKS
@@ -18,11 +20,11 @@ from tnviz.figures.palette import SUMMANDS
 from tnviz.figures.scatter import scatter_chart
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE
-from tnviz.ui import controls
+from tnviz.ui import address, controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
-from tnviz.ui.display import section
+from tnviz.ui.display import heading, section
 from tnviz.ui.shared_work import prepared
 
 _OFFERED = 18
@@ -44,13 +46,23 @@ def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
         ranks = controls.rank_sliders(TUCKER_RANKS, dataset.image_shape)
+        if (usable := possible_ranks(ranks, dataset.image_shape)) != ranks:
+            st.caption(
+                f":material/info: One image's core can use no more than {shape_text(usable)}: no "
+                "rank above the product of the others. The extra columns still widen the shared "
+                "basis, and so add features."
+            )
         count = controls.slider(
             "images", "Images in the diagram", 4, 2, len(SUMMANDS), "How many networks are drawn."
         )
         seed = controls.seed("Draws other images.")
     offered = varied_sample(dataset.labels, _OFFERED, seed).tolist()
 
-    st.title("Fusing features by a sum of networks", anchor=False)
+    heading(
+        "Fusing features by a sum of networks",
+        "Adding the images' own networks gathers their patterns in one place. The strongest "
+        "patterns then describe any image in a few numbers.",
+    )
     total = _show_sum(dataset, offered[:count], ranks)
     fused = _fused(dataset, ranks)
     _show_bases(dataset, total, fused.model)
@@ -84,7 +96,7 @@ def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> Ten
     section(
         "2. Add the networks",
         f"Bond sizes add and physical sizes stay. The fused core is **{shape_text(fused_shape)}**: "
-        "one block from each image, more vivid where an entry is larger, and zero everywhere else.",
+        "one block from each image, and zero everywhere else. Larger entries are more vivid.",
     )
     board("sum", fusion.sum_board(total, names))
     return total
@@ -94,7 +106,8 @@ def _show_bases(dataset: Dataset, total: TensorNetwork, model: SumOfNetworks) ->
     section(
         "3. The factors lie side by side",
         "Each fused factor is the images' own factors in a row, underlined here in their colours. "
-        "Similar columns recur, which is what the next step finds.",
+        "Each image's factors are scaled by the cube root of its core's norm, so a stronger image "
+        "counts for more. Similar columns recur, which is what the next step finds.",
     )
     board("concatenation", fusion.concatenation_board(total))
     section(
@@ -106,7 +119,7 @@ def _show_bases(dataset: Dataset, total: TensorNetwork, model: SumOfNetworks) ->
 
 
 def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -> int:
-    chosen = offered[controls.position_in_address("image", offered)]
+    chosen = offered[controls.picked("image", offered)]
     names = [dataset.image_names[index] for index in offered]
     section(
         "5. An image's features are its projection on those bases",
@@ -117,7 +130,7 @@ def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -
         "offered",
         thumbnails(dataset.images[offered], offered, names, 48),
         picked=chosen,
-        on_pick=controls.choose_image,
+        on_pick=partial(address.write, "image"),
     )
     features = model.transform(dataset.images[[chosen]])
     core = features.reshape(model.ranks)

@@ -32,18 +32,20 @@ def show() -> None:
         "tnviz takes real images apart, so that you can explore, teach and compare the methods "
         "by eye. Here, a face is what it shares with 39 others plus what is its own.",
     )
-    step = _RANKS[controls.position_in_address("step", _RANKS, default=len(_RANKS) - 1)]
-    item = _FACES[controls.position_in_address("item", _FACES)]
+    step = _RANKS[controls.picked("step", _RANKS, default=len(_RANKS) - 1)]
+    item = _FACES[controls.picked("item", _FACES)]
     scrubber("story", _story(), step=step, item=item)
     st.caption(
-        "At L = 1 each basis is a plaid, and the decomposition is the CPD. As L rises, LL1 turns "
-        "the plaids into faces. Yellow is where this face is brighter than its common part, and "
-        "blue where it is darker."
+        "At L = 1 each basis is a plaid: that is the canonical polyadic decomposition (CPD). As L "
+        "rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids into faces. Yellow is "
+        "above zero and blue below, so the individual part shows where this face is brighter or "
+        "darker than its common part. Each basis is scaled to ±1."
     )
     cards = st.grid(len(PAGES) - 1, min_column_width=160)
     for entry in PAGES:
         if entry is not HOME:
-            with cards.container(border=True, height="stretch", gap="xsmall"):
+            key = f"card-{entry.name}"
+            with cards.container(border=True, height="stretch", gap="xsmall", key=key):
                 st.page_link(entry.page(), label=f"**{entry.title}**", width="stretch")
                 st.caption(entry.summary)
     st.caption(
