@@ -56,6 +56,12 @@ def concatenation_board(total: TensorNetwork) -> Markup:
     for mode, mode_name in enumerate(MODE_NAMES):
         name = factor_name(mode)
         factor = total.core(name)
+        title = f"{name}: {shape_text(factor.shape)}"
+        if len(factor) == 1:
+            scales = ", ".join(f"{value:.2f}" for value in factor[0])
+            remark = f"With one channel, this holds only each image's scale: {scales}."
+            panels.append(panel(title, div("remark", remark)))
+            continue
         limit = shared_limit(factor)
         blocks = (
             tag(
@@ -70,7 +76,6 @@ def concatenation_board(total: TensorNetwork) -> Markup:
             )
         )
         matrix = div("matrix", div("axis", mode_name), *blocks)
-        title = f"{name}: {shape_text(factor.shape)}"
         panels.append(panel(title, matrix, div("right", signed_legend(limit))))
     return div("columns", *panels)
 

@@ -89,7 +89,7 @@ def show() -> None:
     if settings.terms >= len(members):
         st.sidebar.caption(
             f":material/info: With R at least the group's size, {len(members)}, each image can "
-            "have a basis to itself. Little is then truly common, and little is left over."
+            "have a basis to itself. A basis then need not be common to several."
         )
     _show_comparison(dataset, settings, names)
     _show_similarity(dataset, method, settings)
