@@ -46,8 +46,9 @@ def fit_features(
     return kind.build(features.ranks, split.random_state).fit(inputs[train], dataset.labels[train])
 
 
-def check_enough_images(dataset: Dataset, classifier: str, split: Split) -> None:
-    train, _ = split.indices(dataset)
+def usable_indices(dataset: Dataset, classifier: str, split: Split) -> tuple[Indices, Indices]:
+    """The split's training and test images, if they are enough for the classifier."""
+    train, test = split.indices(dataset)
     entry = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
     for have, need, what in (
@@ -59,12 +60,12 @@ def check_enough_images(dataset: Dataset, classifier: str, split: Split) -> None
                 f"{entry.label} needs at least {need} {what}, but this split gives {have}. "
                 "Raise the training share or choose another classifier."
             )
+    return train, test
 
 
 def evaluate(dataset: Dataset, fitted: ImageTransformer, classifier: str, split: Split) -> Outcome:
     """Train a classifier on the output of features that were fitted on the same split."""
-    check_enough_images(dataset, classifier, split)
-    train, test = split.indices(dataset)
+    train, test = usable_indices(dataset, classifier, split)
     entry = CLASSIFIERS[classifier]
     training = fitted.transform(dataset.images[train])
     model = entry.build(training.shape, split.random_state).fit(training, dataset.labels[train])

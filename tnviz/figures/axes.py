@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tnviz.figures.markup import Markup, div, svg, tag
+from tnviz.figures.markup import Markup, div, number_text, svg, tag
 
 _CHARACTER_WIDTH = 6.2
 _LINE_HEIGHT = 14
@@ -35,7 +35,7 @@ class Axis:
         if low == high:
             low -= 1
         ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
-        labels = {tick: f"{round(tick, 9):z,g}".replace("-", "−") for tick in ticks}
+        labels = {tick: number_text(round(tick, 9), "z,g") for tick in ticks}
         return cls(title, ticks[0], ticks[-1], labels)
 
     @classmethod

@@ -8,7 +8,7 @@ from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import SIGNED
 
 
-def img(picture: Picture, width: int, alt: str, **attributes: object) -> Markup:
+def img(picture: Picture, width: int, alt: str) -> Markup:
     """The picture at `width` pixels, crisp if that enlarges it."""
     return tag(
         "img",
@@ -17,7 +17,6 @@ def img(picture: Picture, width: int, alt: str, **attributes: object) -> Markup:
         width=width,
         height=round(width * picture.height / picture.width),
         class_="crisp" if width >= picture.width else None,
-        **attributes,
     )
 
 
@@ -35,9 +34,9 @@ def panel(title: str, *content: Markup) -> Markup:
     return div("panel", div("panel-title", title), *content)
 
 
-def choice(value: int, name: str, *content: Markup, **attributes: object) -> Markup:
+def choice(value: int, name: str, *content: Markup) -> Markup:
     """A button that tells the page `value` when it is clicked."""
-    return tag("button", *content, data_pick=value, title=name, aria_label=name, **attributes)
+    return tag("button", *content, data_pick=value, title=name, aria_label=name)
 
 
 def thumbnails(images: Floats, values: Iterable[int], names: Sequence[str], width: int) -> Markup:

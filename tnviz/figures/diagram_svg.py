@@ -15,9 +15,9 @@ def diagram_svg(diagram: Diagram, colours: Sequence[str], description: str) -> M
     )
     has_captions = any(edge.caption for edge in diagram.edges)
     side, above = (16 if has_captions else 6), diagram.radius + _LINE
-    box = (min(xs) - side, min(ys) - above, max(xs) - min(xs) + 2 * side, max(ys) - min(ys) + above)
+    left, top = min(xs) - side, min(ys) - above
     return svg(
-        (*box[:3], box[3] + 8),
+        (left, top, max(xs) + side - left, max(ys) + 8 - top),
         description,
         *(part for edge in diagram.edges for part in _edge(edge, colours, diagram.radius)),
         *(part for node in diagram.nodes for part in _node(node, colours, diagram.radius)),
@@ -36,10 +36,8 @@ def _edge(edge: Edge, colours: Sequence[str], radius: float) -> Iterator[Markup]
         ends = {"x1": x1 + dx, "y1": y1 + dy, "x2": x2 + dx, "y2": y2 + dy}
         yield tag("line", stroke=colour, stroke_width=width, **ends)
 
-    if edge.is_physical:
+    if len(edge.sizes) == 1:
         first, second = [str(edge.sizes[0])], edge.caption
-    elif len(edge.sizes) == 1:
-        first, second = [str(edge.sizes[0])], ""
     else:
         first, second = _addition(edge.sizes, colours), f"= {sum(edge.sizes)}"
     along = 0.85 if edge.is_physical else 0.5

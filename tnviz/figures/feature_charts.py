@@ -10,7 +10,7 @@ from tnviz.features.cores import MODE_NAMES
 from tnviz.figures.axes import Axes, Axis, key
 from tnviz.figures.boards import panel, signed_legend
 from tnviz.figures.images import signed
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div, number_text, tag
 from tnviz.figures.palette import GREY, VIOLET
 
 _KEPT = VIOLET  # no summand has this colour
@@ -42,7 +42,7 @@ def similarity_board(
 
 
 def _mean(value: float) -> Markup:
-    return tag("b", "undefined" if np.isnan(value) else f"{value:z.2f}".replace("-", "−"))
+    return tag("b", "undefined" if np.isnan(value) else number_text(value, "z.2f"))
 
 
 def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], count: int) -> Markup:
@@ -76,10 +76,11 @@ def _singular_values(values: Floats, kept: int, name: str, width: int) -> tuple[
 
 def _vectors(basis: Floats, mode: int, width: int) -> tuple[Markup, Markup]:
     size, rank = basis.shape
-    if mode < len(_POSITIONS):
-        x = Axis.counting(_POSITIONS[mode], size)
-    else:
+    is_colour = MODE_NAMES[mode] == "colour"
+    if is_colour:
         x = Axis("Channel", 0.5, size + 0.5, dict(enumerate(_CHANNELS, start=1)))
+    else:
+        x = Axis.counting(_POSITIONS[mode], size)
     axes = Axes(x, Axis.spanning("Entry", np.append(basis, 0)), width, 130)
     styles: dict[str, Mapping[str, object]] = {
         f"vector {number}": {"stroke": _KEPT, "stroke_width": 2.2, "stroke_dasharray": dashes}
@@ -91,7 +92,7 @@ def _vectors(basis: Floats, mode: int, width: int) -> tuple[Markup, Markup]:
         axes.line(positions, column, **styles.get(f"vector {number}", faint))
         for number, column in enumerate(basis.T, start=1)
     ]
-    if size <= len(_DASHES):
+    if is_colour:
         marks += [
             axes.dot(row + 1, float(value), f"{value:.2f}", r=3.5, fill=_KEPT)
             for (row, _), value in np.ndenumerate(basis)

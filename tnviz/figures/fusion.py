@@ -12,7 +12,7 @@ from tnviz.figures.diagram import star_diagram
 from tnviz.figures.diagram_svg import diagram_svg
 from tnviz.figures.fused_core import fused_core_svg
 from tnviz.figures.images import plain, shared_limit, signed
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div, number_text, tag
 from tnviz.figures.palette import SUMMANDS
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
@@ -115,7 +115,7 @@ def _cells(values: Floats, limit: float, width: int, alt: str) -> Markup:
     numbers = (
         tag(
             "span",
-            f"{value:z.1f}".replace("-", "−"),
+            number_text(float(value), "z.1f"),
             class_="on-dark" if value < -0.15 * limit else None,
         )
         for value in values.ravel()

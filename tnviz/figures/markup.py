@@ -36,5 +36,10 @@ def svg(box: tuple[float, float, float, float], description: str, *children: Mar
     )
 
 
+def number_text(value: float, pattern: str) -> str:
+    """A number for people to read, with a true minus sign."""
+    return format(value, pattern).replace("-", "−")
+
+
 def _value(value: object) -> str:
     return f"{value:z.5g}" if isinstance(value, float) else escape(str(value))

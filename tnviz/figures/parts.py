@@ -51,7 +51,7 @@ def split_board(parts: Parts, position: int, name: str, method: str) -> Markup:
     ]
     return div(
         "panels",
-        panel("The chosen image", split, _to_the_right(signed_legend(limit, channels))),
+        panel("The chosen image", split, div("right", signed_legend(limit, channels))),
         panel(
             "The common bases, and its weight on each",
             div("bases", *bases),
@@ -93,12 +93,8 @@ def comparison_board(fits: Mapping[str, Parts], names: Sequence[str]) -> Markup:
             row("Individual", [signed(image, limit) for image in parts.individual]),
         )
         blocks.append(div("method", lead, rows, style=f"--colour: {method_colour(method)}"))
-    return div("stack fit", *blocks, _to_the_right(signed_legend(limit, images.shape[3])))
+    return div("stack fit", *blocks, div("right", signed_legend(limit, images.shape[3])))
 
 
 def _bar(share: float, colour: str) -> Markup:
     return div("bar", div("fill", style=f"width: {share:.0%}; background: {colour}"))
-
-
-def _to_the_right(content: Markup) -> Markup:
-    return div("right", content)

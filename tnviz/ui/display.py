@@ -26,6 +26,6 @@ def literal(text: str) -> str:
 
 def mistake(error: InputError) -> None:
     # A message may quote a file name, and st.error would read that as Markdown.
-    with st.container(border=True, key="mistake"):
+    with st.container(border=True):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(error))

@@ -10,8 +10,9 @@ from tnviz.data.dataset import Dataset
 from tnviz.experiments import summary
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Outcome, check_enough_images
+from tnviz.experiments.trials import Features, Outcome, usable_indices
 from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.figures.markup import number_text
 from tnviz.figures.result_charts import accuracy_chart, confusion_chart
 from tnviz.ui import controls
 from tnviz.ui.components import board
@@ -22,6 +23,7 @@ from tnviz.ui.repeats import Series
 # Features, classifier and training share: those of the paper that used the set, if one did.
 _PAPER_SETTINGS = {"ORL": ("ll1", "linear-svm", 70), "ETH-80": ("sum", "fixed-rbf-svm", 75)}
 _OTHER_SETTINGS = ("sum", "rbf-svm", 75)
+_WAITING = ("…", "waiting for the first repeat")
 _Outcomes = Mapping[str, Sequence[Outcome]]
 
 
@@ -36,8 +38,7 @@ def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
         settings = _controls(dataset)
-    check_enough_images(dataset, settings.classifier, settings.split)
-    train, test = settings.split.indices(dataset)
+    train, test = usable_indices(dataset, settings.classifier, settings.split)
     classifier = CLASSIFIERS[settings.classifier]
     heading(
         "Do the features help?",
@@ -101,16 +102,17 @@ def _split_note(dataset: Dataset, settings: _Settings) -> str:
 def _show_scores(columns: Sequence[DeltaGenerator], outcomes: _Outcomes, done: int) -> None:
     *score_columns, gain_column = columns
     for column, (kind, each) in zip(score_columns, outcomes.items(), strict=True):
-        value, detail = "…", "waiting for the first repeat"
+        value, detail = _WAITING
         if done:
             spread = summary.Spread.of(summary.accuracies(each))
             value, detail = f"{spread.mean:.1f}%", f"{_sd(spread)}{each[0].n_features:,} features"
         column.metric(FEATURES[kind].label, value, delta_description=detail)
 
+    value, detail = _WAITING
     if done:
         gains = summary.paired_gains(*outcomes.values())
         gain, wins = summary.Spread.of(gains), sum(gain > 0 for gain in gains)
-        value = f"{gain.mean:+z.1f} points".replace("-", "−")
+        value = f"{number_text(gain.mean, '+z.1f')} points"
         detail = f"{_sd(gain)}ahead in {wins} of {done}"
     gain_column.metric("Difference", value, delta_description=detail)
 

@@ -31,6 +31,10 @@ class _Settings(NamedTuple):
     terms: int
     rank: int
 
+    def for_method(self, method: str) -> "_Settings":
+        """Without what the method ignores, so that its cached work outlasts a change of that."""
+        return self if METHODS[method].has_rank else self._replace(rank=1)
+
 
 def _members(dataset: Dataset, group: str, seed: int) -> Indices:
     if group == _MIXED:
@@ -44,19 +48,13 @@ def _decomposed(dataset: Dataset, method: str, settings: _Settings) -> Parts:
     return decompose_group(images, method, settings.terms, settings.rank, settings.seed)
 
 
-def _parts(dataset: Dataset, method: str, settings: _Settings) -> Parts:
-    # A method without a rank need not be fitted again when the rank moves.
-    relevant = settings if METHODS[method].has_rank else settings._replace(rank=1)
-    return _decomposed(dataset, method, relevant)
-
-
 @cached(48, "Comparing images")
 def _similarities(
     dataset: Dataset, method: str, settings: _Settings
 ) -> tuple[Indices, Similarity, Similarity]:
     sample = balanced_sample(dataset.labels, _SIMILARITY_SAMPLE, settings.seed)
     labels = dataset.labels[sample]
-    parts = explain_with(_parts(dataset, method, settings).bases, dataset.images[sample])
+    parts = explain_with(_decomposed(dataset, method, settings).bases, dataset.images[sample])
     before, after = (cosine_similarity(items, labels) for items in (parts.images, parts.individual))
     return labels, before, after
 
@@ -80,7 +78,7 @@ def show() -> None:
         picked=members[position],
         on_pick=partial(address.write, "image"),
     )
-    parts = _parts(dataset, method, settings)
+    parts = _decomposed(dataset, method, settings.for_method(method))
     board("split", split_board(parts, position, names[position], method))
     st.caption(
         f"The error is the individual part's norm over the original's. Across the group, "
@@ -117,7 +115,7 @@ def _colour_key(dataset: Dataset) -> str:
 
 
 def _show_comparison(dataset: Dataset, settings: _Settings, names: list[str]) -> None:
-    fits = {method: _parts(dataset, method, settings) for method in METHODS}
+    fits = {method: _decomposed(dataset, method, settings.for_method(method)) for method in METHODS}
     errors = " and ".join(f"{METHODS[m].label} **{parts.error:.3f}**" for m, parts in fits.items())
     st.space("xsmall")
     section(
@@ -129,7 +127,7 @@ def _show_comparison(dataset: Dataset, settings: _Settings, names: list[str]) ->
 
 
 def _show_similarity(dataset: Dataset, method: str, settings: _Settings) -> None:
-    labels, before, after = _similarities(dataset, method, settings)
+    labels, before, after = _similarities(dataset, method, settings.for_method(method))
     st.space("xsmall")
     section(
         "Cosine similarity, before and after",
