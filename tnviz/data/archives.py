@@ -5,9 +5,9 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import BinaryIO
 
 from tnviz.errors import InputError
@@ -30,10 +30,17 @@ _DAMAGE = (
 )
 
 
+def existing_path(name: str, value: object) -> Path:
+    with suppress(OSError, RuntimeError, TypeError, ValueError):
+        if value != "":  # which pathlib would read as the current folder
+            return Path(value).expanduser().resolve(strict=True)  # type: ignore[arg-type]
+    raise InputError(f"{name} is '{value}', but must be an archive or folder that exists.")
+
+
 def read_files(
     source: Path | BinaryIO, name: str, wanted: Callable[[str], object]
 ) -> Iterator[tuple[str, bytes]]:
-    """The base name and bytes of each file whose base name is `wanted`.
+    """The path within `source`, with forward slashes, and the bytes of each `wanted` file.
 
     `name` is what messages call the source.
     """
@@ -48,9 +55,9 @@ def read_files(
                 raise InputError(f"{name} unpacks to more than the limit of {limit:,} MB.")
             if count % 200 == 0:
                 report(f"Reading file {count:,}")
-            base_name = PureWindowsPath(path).name  # splits at either kind of slash
-            if read and wanted(base_name):
-                yield base_name, read()
+            path = path.replace("\\", "/")
+            if read and wanted(path):
+                yield path, read()
     except _DAMAGE as error:
         cause = "it is damaged, cut short, or not a zip or tar archive. Get a fresh copy"
         if isinstance(error, OSError) and error.strerror:
@@ -64,7 +71,7 @@ def _entries(source: Path | BinaryIO) -> Iterator[_Entry]:
     if isinstance(source, Path) and source.is_dir():
         for path in source.rglob("*"):
             if path.is_file():
-                yield path.name, path.stat().st_size, path.read_bytes
+                yield str(path.relative_to(source)), path.stat().st_size, path.read_bytes
         return
     with source.open("rb") if isinstance(source, Path) else nullcontext(source) as stream:
         is_zip = zipfile.is_zipfile(stream)

@@ -7,14 +7,13 @@ import os
 import tempfile
 import threading
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from tnviz.checks import one_of, whole_number
-from tnviz.data.archives import read_files
+from tnviz.data.archives import existing_path, read_files
 from tnviz.data.dataset import Dataset
 from tnviz.data.download import download
 from tnviz.data.eth80_views import FILE_NAME, VIEW_COUNT, Prepared, prepare
@@ -48,9 +47,9 @@ def load_eth80(
     size = whole_number("size", size, most=MAX_SIZE)
     crop = one_of("crop", crop, ("view", "frame"))
     if source is not None:
-        prepared = _from_path(_existing("source", source), size, crop)
+        prepared = _from_path(existing_path("source", source), size, crop)
     elif configured := os.environ.get("TNVIZ_ETH80"):
-        prepared = _from_path(_existing("TNVIZ_ETH80", configured), size, crop)
+        prepared = _from_path(existing_path("TNVIZ_ETH80", configured), size, crop)
     else:
         with _one_download_at_a_time:
             prepared = _from_earlier_download(size, crop) or _from_new_download(size, crop)
@@ -70,15 +69,8 @@ def eth80_from_upload(archive: BinaryIO, name: str) -> Dataset:
     return _read(archive, name, DEFAULT_SIZE, "view").to_dataset("view")
 
 
-def _existing(name: str, value: object) -> Path:
-    with suppress(OSError, RuntimeError, TypeError, ValueError):
-        if value != "":  # which pathlib would read as the current folder
-            return Path(value).expanduser().resolve(strict=True)  # type: ignore[arg-type]
-    raise InputError(f"{name} is '{value}', but must be an archive or folder that exists.")
-
-
 def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> Prepared:
-    return prepare(read_files(source, name, FILE_NAME.fullmatch), name, size, crop)
+    return prepare(read_files(source, name, FILE_NAME.search), name, size, crop)
 
 
 def _from_path(path: Path, size: int, crop: str) -> Prepared:
@@ -94,7 +86,7 @@ def _stamp(path: Path) -> str:
     """A digest that changes when the archive, or any ETH-80 file in the folder, does."""
     files = [path]
     if path.is_dir():
-        files = sorted(f for f in path.rglob("*") if FILE_NAME.fullmatch(f.name) and f.is_file())
+        files = sorted(f for f in path.rglob("*") if FILE_NAME.search(f.name) and f.is_file())
     stats = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
     return hashlib.sha256(repr((path.resolve(), stats)).encode()).hexdigest()[:16]
 

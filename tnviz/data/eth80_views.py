@@ -1,9 +1,9 @@
 """Turns ETH-80's picture and mask files, in any folder layout, into a `Dataset`."""
 
-import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from PIL import Image
 
 from tnviz.checks import counted
 from tnviz.data.dataset import Dataset, unit_floats
+from tnviz.data.pictures import decode
 from tnviz.errors import InputError
 from tnviz.progress import report
 
@@ -19,10 +20,11 @@ CLASSES = ("apple", "car", "cow", "cup", "dog", "horse", "pear", "tomato")
 OBJECTS_PER_CLASS = 10
 VIEWS_PER_OBJECT = 41
 VIEW_COUNT = len(CLASSES) * OBJECTS_PER_CLASS * VIEWS_PER_OBJECT
-MAX_SIDE = 2048
 
 # The file name alone gives class, object and view; the two editions' folders differ.
-FILE_NAME = re.compile(rf"({'|'.join(CLASSES)})(\d+)-(\d{{3}}-\d{{3}})(-map)?\.png", re.IGNORECASE)
+FILE_NAME = re.compile(
+    rf"(?:^|/)({'|'.join(CLASSES)})(\d+)-(\d{{3}}-\d{{3}})(-map)?\.png$", re.IGNORECASE
+)
 
 
 class View(NamedTuple):
@@ -79,14 +81,15 @@ class Prepared:
 
 
 def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str) -> Prepared:
-    """Crop and resize the views among `files`, whose base names all match `FILE_NAME`."""
+    """Crop and resize the views among `files`, whose paths all match `FILE_NAME`."""
     pictures: dict[View, bytes] = {}
     masks: dict[View, bytes] = {}
     for file_name, content in files:
         view, is_mask = _parse(file_name)
         if (masks if is_mask else pictures).setdefault(view, content) != content:
             raise InputError(
-                f"{name} holds two different files named {file_name}. Give one copy of ETH-80."
+                f"{name} holds two different files named {Path(file_name).name}. "
+                "Give one copy of ETH-80."
             )
     if not pictures:
         raise InputError(
@@ -99,9 +102,9 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
     for position, view in enumerate(views):
         if position % 100 == 0:
             report(f"Preparing view {position + 1:,} of {len(views):,}", position / len(views))
-        picture = _decode(pictures[view], "RGB", f"{view}.png in {name}")
+        picture = decode(pictures[view], "RGB", f"{view}.png in {name}")
         if crop == "view" and view in masks:
-            mask = _decode(masks[view], "L", f"{view}-map.png in {name}")
+            mask = decode(masks[view], "L", f"{view}-map.png in {name}")
             if square := _object_square(mask.resize(picture.size)):
                 picture = picture.crop(square)
                 cropped[position] = True
@@ -110,21 +113,9 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
 
 
 def _parse(file_name: str) -> tuple[View, bool]:
-    match = FILE_NAME.fullmatch(file_name)
+    match = FILE_NAME.search(file_name)
     assert match
     return View(match[1].lower(), int(match[2]), match[3]), bool(match[4])
-
-
-def _decode(content: bytes, mode: str, name: str) -> Image.Image:
-    try:
-        image = Image.open(io.BytesIO(content), formats=["PNG"])
-        if max(image.size) <= MAX_SIDE:
-            return image.convert(mode)
-    except Image.DecompressionBombError:
-        pass
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{name} is damaged or is not a PNG image. Get a fresh copy.") from error
-    raise InputError(f"{name} is larger than the limit of {MAX_SIDE:,} pixels a side.")
 
 
 def _object_square(mask: Image.Image) -> tuple[int, int, int, int] | None:

@@ -13,6 +13,10 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
 
     image_shape_: tuple[int, ...]
 
+    def as_images(self, features: Floats) -> Floats:
+        """What rows of features keep of their images: (n, height, width, channels)."""
+        return features.reshape(-1, *self.image_shape_)
+
     def _like_training(self, images: ArrayLike) -> Floats:
         check_is_fitted(self)
         stack = image_stack(images)

@@ -1,7 +1,8 @@
 """The kinds of features and their ranks. The app offers whatever is listed here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,8 @@ from tnviz.features.base import ImageTransformer
 from tnviz.features.common_individual import CommonIndividual
 from tnviz.features.common_parts import METHODS
 from tnviz.features.image_networks import ImageSpectra
-from tnviz.features.pixels import RawPixels
-from tnviz.features.ranks import BASIS_RANK, TERMS, TUCKER_RANKS, Rank
+from tnviz.features.pixels import CentredPixels, PrincipalComponents, RawPixels
+from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Rank
 from tnviz.features.stacking import TensorStacking
 from tnviz.features.sum_of_networks import SumOfNetworks
 
@@ -20,36 +21,60 @@ from tnviz.features.sum_of_networks import SumOfNetworks
 class FeatureKind:
     """
     Attributes:
+        method: kinds that name the same method share one fit, and one colour.
         build: makes the transformer from one value for each of `ranks`, and a seed.
         prepare: work on each image alone that all splits and ranks can share. A selection of
             its result goes to `fit` in place of the images.
+        output: which of the method's outputs this is, if it has several.
+        is_remainder: whether the features are what is left after subtracting a picture.
     """
 
     label: str
+    method: str
     ranks: tuple[Rank, ...]
     build: Callable[[Sequence[int], int], ImageTransformer]
     prepare: Callable[[Floats], Any] | None = None
+    output: str | None = None
+    is_remainder: bool = False
+
+    def view_of(self, fitted: ImageTransformer) -> ImageTransformer:
+        """The method's fitted transformer, set to give this kind's output."""
+        return copy(fitted).set_params(output=self.output) if self.output else fitted
 
 
-def _individual_part(method: str, ranks: Sequence[int], seed: int) -> CommonIndividual:
+def _common_individual(method: str, ranks: Sequence[int], seed: int) -> CommonIndividual:
     return CommonIndividual(method, *ranks, random_state=seed)  # type: ignore[arg-type, misc]
+
+
+def _parts(name: str) -> dict[str, FeatureKind]:
+    method = METHODS[name]
+    ranks = (TERMS, BASIS_RANK) if method.has_rank else (TERMS,)
+    kind = FeatureKind("", name, ranks, partial(_common_individual, name))
+    return {
+        name: replace(kind, label=f"{method.label} individual", is_remainder=True),
+        **{
+            f"{name}-{output}": replace(kind, label=f"{method.label} {output}", output=output)
+            for output in ("common", "weights")
+        },
+    }
 
 
 BASELINE = "raw"
 FEATURES = {
-    BASELINE: FeatureKind("Raw pixels", (), lambda _ranks, _seed: RawPixels()),
-    **{
-        name: FeatureKind(
-            f"{method.label} individual",
-            (TERMS, BASIS_RANK) if method.has_rank else (TERMS,),
-            partial(_individual_part, name),
-        )
-        for name, method in METHODS.items()
-    },
+    BASELINE: FeatureKind("Raw pixels", BASELINE, (), lambda *_: RawPixels()),
+    "centred": FeatureKind(
+        "Minus the mean", "centred", (), lambda *_: CentredPixels(), is_remainder=True
+    ),
+    "pca": FeatureKind("PCA", "pca", (COMPONENTS,), lambda ranks, _: PrincipalComponents(*ranks)),
+    **{key: kind for name in METHODS for key, kind in _parts(name).items()},
     "sum": FeatureKind(
-        "Sum of networks", TUCKER_RANKS, lambda ranks, _seed: SumOfNetworks(ranks), ImageSpectra.of
+        "Sum of networks",
+        "sum",
+        TUCKER_RANKS,
+        lambda ranks, _: SumOfNetworks(ranks),
+        prepare=ImageSpectra.of,
     ),
     "stacking": FeatureKind(
-        "Tensor stacking", TUCKER_RANKS, lambda ranks, _seed: TensorStacking(ranks)
+        "Tensor stacking", "stacking", TUCKER_RANKS, lambda ranks, _: TensorStacking(ranks)
     ),
 }

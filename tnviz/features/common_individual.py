@@ -74,6 +74,11 @@ class CommonIndividual(ImageTransformer):
         output = getattr(explain_with(self.bases_, stack), one_of("output", self.output, OUTPUTS))
         return output.reshape(len(stack), -1)
 
+    def as_images(self, features: Floats) -> Floats:
+        if self.output == "weights":
+            return np.tensordot(features, self.bases_, axes=1)
+        return super().as_images(features)
+
     def _groups(self, count: int, labels: ArrayLike | None, seed: int) -> Indices:
         max_groups = whole_number("max_groups", self.max_groups)
         if labels is not None:

@@ -34,3 +34,6 @@ class CoreFeatures(ImageTransformer):
                 f"features has shape {rows.shape}, but must be (n, {math.prod(ranks)})."
             )
         return expand(rows.reshape(-1, *ranks), self.bases_)
+
+    def as_images(self, features: Floats) -> Floats:
+        return self.inverse_transform(features)

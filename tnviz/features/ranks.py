@@ -1,5 +1,6 @@
 """The ranks that a user can choose, and how far each may go for images of a given shape."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 _MOST_TERMS = 40
 _MOST_BASIS_RANK = 24
 _MOST_TUCKER_RANK = 32
+_MOST_COMPONENTS = 256
 
 
 @dataclass(frozen=True)
@@ -50,4 +52,11 @@ TUCKER_RANKS = (
         lambda shape: min(shape[1], _MOST_TUCKER_RANK),
     ),
     Rank("r3", "Colour rank R₃", "How many colour mixes are kept.", 3, lambda shape: shape[2]),
+)
+COMPONENTS = Rank(
+    "components",
+    "PCA components",
+    "How many principal components are kept, if there are as many training images.",
+    40,
+    lambda shape: min(math.prod(shape), _MOST_COMPONENTS),
 )
