@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench tune papers
 
 run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
@@ -17,7 +17,17 @@ lint: $(VENV)/has-tools
 	$(BIN)/lint-imports
 
 bench: $(VENV)/has-app
-	$(BIN)/python benchmarks/results.py
+	$(BIN)/python benchmarks/errors.py
+	$(BIN)/python benchmarks/first_result.py
+
+tune: $(VENV)/has-app
+	$(BIN)/python benchmarks/tuning.py
+
+papers: $(VENV)/has-app
+	for paper in orl eth80; do \
+	  measured=$$($(BIN)/tnviz reproduce $$paper --json) || exit; \
+	  printf '%s\n' "$$measured" > tnviz/experiments/papers/stored/$$paper.json; \
+	done
 
 $(VENV)/has-app: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("tnviz needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'

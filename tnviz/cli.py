@@ -1,18 +1,96 @@
-"""The `tnviz` command."""
+"""The `tnviz` command. Its slow imports wait until they are needed, so that --help is instant."""
 
 import argparse
+import sys
 from importlib.metadata import version
+
+from tnviz.errors import InputError
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
+    # Streamlit's flags take values that a subparser would mistake for a command.
+    if sys.argv[1:2] == ["reproduce"]:
+        _reproduce(sys.argv[2:])
+    else:
+        _serve(sys.argv[1:])
+
+
+def _serve(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz",
         description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
+        epilog="To measure a paper's table instead: tnviz reproduce {orl,eth80} [--help]",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"tnviz {version('tnviz')}")
-    _, flags = parser.parse_known_args()
+    _, flags = parser.parse_known_args(arguments)
 
-    from tnviz.ui.server import serve  # slow to import, and --help does without
+    from tnviz.ui.server import serve
 
     serve(flags)
+
+
+def _reproduce(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="tnviz reproduce",
+        description="Measure a paper's table again, with fair baselines and what holds of it.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("paper", choices=("orl", "eth80"), help="the paper, by its data set")
+    add(
+        "--data",
+        metavar="PATH",
+        help="a folder or archive of that set (default: the ORL that ships with tnviz; "
+        "for ETH-80, TNVIZ_ETH80, then the cache, then a download)",
+    )
+    add("--repeats", type=int, metavar="N", help="how many splits (default: the paper's 100 or 50)")
+    add("--seed", type=int, default=0, metavar="N", help="draws the splits (default: 0)")
+    add(
+        "--jobs",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="processes, which change no number (default: -1, one for each core)",
+    )
+    add("--json", action="store_true", help="print JSON, with the accuracy of every repeat")
+    options = parser.parse_args(arguments)
+    try:
+        print(_measured(options))
+    except InputError as error:
+        parser.exit(2, f"{parser.prog}: error: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(_INTERRUPTED)
+
+
+def _measured(options: argparse.Namespace) -> str:
+    from tqdm import tqdm
+
+    from tnviz.checks import whole_number
+    from tnviz.data.archives import existing_path
+    from tnviz.experiments.papers import PAPERS
+    from tnviz.experiments.papers.report import report
+    from tnviz.experiments.papers.reproduction import Reproduction
+    from tnviz.experiments.repeats import repeat_trials
+    from tnviz.progress import listening
+
+    paper = PAPERS[options.paper]
+    repeats = whole_number(
+        "--repeats", paper.repeats if options.repeats is None else options.repeats
+    )
+    seed = whole_number("--seed", options.seed, least=0)
+    jobs = -1 if options.jobs == -1 else whole_number("--jobs", options.jobs)
+    source = None if options.data is None else existing_path("--data", options.data)
+
+    # disable=None draws a bar only on a terminal.
+    with (
+        tqdm(disable=None, leave=False, bar_format="{desc}") as line,
+        listening(lambda activity, _share: line.set_description_str(activity)),
+    ):
+        dataset = paper.load(source)
+    results = repeat_trials(dataset, paper.trials, repeats, seed, jobs)
+    rows = tqdm(results, paper.set_label, repeats, disable=None, unit="repeat")
+    run = Reproduction.of(paper, dataset, seed, [accuracy for row in rows for accuracy in row])
+    return run.to_json() if options.json else report(run)

@@ -1,69 +1,145 @@
-"""The classifiers of both papers. The app offers whatever is listed here.
+"""The classifiers of both papers, and two that go past them. The app offers whatever is here.
 
-Each has one fixed setting, the same for raw pixels as for any other features.
+Each is set up in the same way for raw pixels as for any other features.
 """
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
-from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from tnviz.experiments.estimators import KernelSVC, TotalVarianceScaler
+from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, TotalVarianceScaler
 
 _QD_COMPONENTS = 40
+_LDA_COMPONENTS = 300  # all that ORL's 280 training images span
+
+
+class Dial(NamedTuple):
+    """A classifier's one adjustable setting. `name` is also its link parameter."""
+
+    name: str
+    label: str
+    meaning: str
+    default: float
+    values: tuple[float, ...]
+
+
+GAMMA = Dial(
+    "gamma", "Kernel sharpness γ", "At a larger γ only nearer images count.", 1, (0.5, 1, 2, 4)
+)
+SHRINKAGE = Dial(
+    "shrinkage",
+    "Shrinkage",
+    "How far the spread within classes is pulled towards a sphere.",
+    0.3,
+    (0.1, 0.3, 0.5, 0.7, 0.9),
+)
+
+
+class Setup(NamedTuple):
+    """What a classifier is built for: the training features' shape, a seed and its dial's value."""
+
+    shape: tuple[int, ...]
+    seed: int
+    dial: float | None
 
 
 @dataclass(frozen=True)
 class Classifier:
     """
     Attributes:
-        build: makes the estimator from the training features' shape and a seed.
         least_images: the fewest training images it can work with.
         least_per_class: the same within each class.
+        metric: the distance by which an explanation finds neighbours.
     """
 
     label: str
     description: str
-    build: Callable[[tuple[int, ...], int], BaseEstimator]
+    build: Callable[[Setup], BaseEstimator]
     least_images: int = 2
     least_per_class: int = 1
+    metric: str = "euclidean"
+    dial: Dial | None = None
 
 
-def _scaled_svm(kernel: str) -> Callable[[tuple[int, ...], int], BaseEstimator]:
-    return lambda *_: make_pipeline(TotalVarianceScaler(), KernelSVC(kernel, C=100, gamma=1.0))
+@dataclass(frozen=True)
+class Learner:
+    """A key of `CLASSIFIERS`, with a value for its dial or None for the default."""
+
+    kind: str
+    dial: float | None = None
+
+    @property
+    def label(self) -> str:
+        entry = CLASSIFIERS[self.kind]
+        if entry.dial is None or self.dial is None:
+            return entry.label
+        return f"{entry.label}, {entry.dial.label.split()[-1].lower()} = {self.dial:g}"
+
+    def build(self, shape: tuple[int, ...], seed: int) -> BaseEstimator:
+        entry = CLASSIFIERS[self.kind]
+        return entry.build(Setup(shape, seed, self.dial or (entry.dial and entry.dial.default)))
+
+
+def _scaled_svm(kernel: str) -> Callable[[Setup], BaseEstimator]:
+    return lambda setup: make_pipeline(TotalVarianceScaler(), KernelSVC(kernel, 100, setup.dial))
+
+
+def _laplacian_svm(setup: Setup) -> BaseEstimator:
+    return make_pipeline(RootSpreadScaler(), KernelSVC("laplacian", 10, setup.dial))
 
 
 def _neighbours(label: str, description: str, count: int, metric: str) -> Classifier:
     return Classifier(
         label,
         description,
-        lambda *_: KNeighborsClassifier(count, metric=metric, algorithm="brute"),
+        lambda _: KNeighborsClassifier(count, metric=metric, algorithm="brute"),
         least_images=count,
+        metric=metric,
     )
 
 
-def _quadratic(shape: tuple[int, ...], seed: int) -> BaseEstimator:
+def _quadratic(setup: Setup) -> BaseEstimator:
     return make_pipeline(
         TotalVarianceScaler(),
-        PCA(min(_QD_COMPONENTS, *shape), random_state=seed),
+        PCA(min(_QD_COMPONENTS, *setup.shape), random_state=setup.seed),
         QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.5, tol=0),
     )
 
 
-def _perceptron(shape: tuple[int, ...], seed: int) -> BaseEstimator:
+def _discriminant_neighbour(setup: Setup) -> BaseEstimator:
     return make_pipeline(
         TotalVarianceScaler(),
-        # Its initial weights expect a variance near 1 in each input.
-        FunctionTransformer(lambda features: features * shape[1] ** 0.5),
-        MLPClassifier((50, 50), random_state=seed),
+        PCA(min(_LDA_COMPONENTS, *setup.shape), random_state=setup.seed),
+        LinearDiscriminantAnalysis(solver="eigen", shrinkage=setup.dial),
+        KNeighborsClassifier(1, metric="cosine", algorithm="brute"),
     )
+
+
+def _perceptron(setup: Setup) -> BaseEstimator:
+    return make_pipeline(
+        TotalVarianceScaler(),
+        _times(setup.shape[1] ** 0.5),  # its initial weights expect a variance near 1 in each input
+        MLPClassifier((50, 50), random_state=setup.seed),
+    )
+
+
+def _unscaled_perceptron(setup: Setup) -> BaseEstimator:
+    return make_pipeline(_times(255), MLPClassifier(100, max_iter=60, random_state=setup.seed))
+
+
+def _times(factor: float) -> BaseEstimator:
+    return FunctionTransformer(partial(operator.mul, factor))
 
 
 CLASSIFIERS = {
@@ -76,12 +152,20 @@ CLASSIFIERS = {
         "RBF SVM",
         "C = 100, with the kernel's width set by the spread of the training features.",
         _scaled_svm("rbf"),
+        dial=GAMMA,
     ),
     "fixed-rbf-svm": Classifier(
         "RBF SVM, fixed width",
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
         "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer contest.",
-        lambda *_: KernelSVC("rbf", C=100),
+        lambda _: KernelSVC("rbf", 100),
+    ),
+    "laplacian-svm": Classifier(
+        "Laplacian SVM",
+        "C = 10, on city-block distances, with each feature divided by the root of its spread. "
+        "It takes seconds on thousands of raw images.",
+        _laplacian_svm,
+        dial=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),
     "3-nn": _neighbours("3 neighbours", "The three closest training images vote.", 3, "euclidean"),
@@ -94,14 +178,30 @@ CLASSIFIERS = {
         _quadratic,
         least_per_class=2,
     ),
+    "lda-cosine": Classifier(
+        "LDA + cosine neighbour",
+        f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components; then the "
+        "training image at the smallest angle decides.",
+        _discriminant_neighbour,
+        least_per_class=2,
+        metric="cosine",
+        dial=SHRINKAGE,
+    ),
     "mlp": Classifier(
         "Neural net",
         "Two hidden layers of 50 units, on centred and scaled features, for up to 200 epochs.",
         _perceptron,
     ),
+    "unscaled-mlp": Classifier(
+        "Neural net, unscaled",
+        "100 hidden units for 60 epochs on grey levels of 0 to 255, which behaves like the NN of "
+        "Kisil et al. (2018). It fails on inputs that are not centred: Neural net is the fairer "
+        "contest.",
+        _unscaled_perceptron,
+    ),
     "forest": Classifier(
         "Random forest",
         "Ten fully grown trees.",
-        lambda _shape, seed: RandomForestClassifier(10, random_state=seed),
+        lambda setup: RandomForestClassifier(10, random_state=setup.seed),
     ),
 }

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
-from tnviz.checks import Indices
-from tnviz.experiments.trials import Outcome
+from tnviz.experiments.splits import Split
 
 
 @dataclass(frozen=True)
@@ -21,22 +21,43 @@ class Spread:
         sd = float(np.std(values, ddof=1)) if len(values) > 1 else None
         return cls(float(np.mean(values)), sd)
 
-
-def accuracies(outcomes: Sequence[Outcome]) -> list[float]:
-    return [outcome.accuracy for outcome in outcomes]
-
-
-def paired_gains(outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> list[float]:
-    """Points of accuracy above the baseline, split by split."""
-    return [ours.accuracy - base.accuracy for ours, base in zip(outcomes, baseline, strict=True)]
+    def text(self, digits: int = 1) -> str:
+        return f"{self.mean:.{digits}f}" + ("" if self.sd is None else f" ± {self.sd:.{digits}f}")
 
 
-def total_confusion(outcomes: Sequence[Outcome], classes: int) -> Indices:
-    nothing: Indices = np.zeros((classes, classes), int)
-    return sum((outcome.confusion for outcome in outcomes), start=nothing)
+@dataclass(frozen=True)
+class Gain:
+    """Points of accuracy above a baseline on the same splits.
 
+    Attributes:
+        margin: half the width of the 95% interval, or None after a single split.
+        wins: on how many of the `count` splits the gain is above zero.
+    """
 
-def commonest_mistake(confusion: Indices) -> tuple[int, int] | None:
-    """The true and the predicted class of the largest count off the diagonal, if there is one."""
-    mistakes = confusion - np.diag(confusion.diagonal())
-    return divmod(int(mistakes.argmax()), len(mistakes)) if mistakes.any() else None
+    mean: float
+    margin: float | None
+    wins: int
+    count: int
+
+    @classmethod
+    def of(cls, ours: Sequence[float], baseline: Sequence[float], split: Split) -> "Gain":
+        """Over the repeats that both have finished.
+
+        Splits of one set overlap, so a plain t interval would shrink to nothing with enough of
+        them. The correction of Nadeau and Bengio (2003) keeps the doubt that the set itself leaves.
+        """
+        gains = [mine - theirs for mine, theirs in zip(ours, baseline, strict=False)]
+        count, spread, margin = len(gains), Spread.of(gains), None
+        if spread.sd is not None:
+            overlap = (1 - split.train_share) / split.train_share
+            margin = float(stdtrit(count - 1, 0.975) * spread.sd * np.sqrt(1 / count + overlap))
+        return cls(spread.mean, margin, sum(gain > 0 for gain in gains), count)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return self.margin is not None and abs(self.mean) > self.margin
+
+    def text(self) -> str:
+        mean = f"{self.mean:+z.1f}".replace("-", "−")
+        return mean if self.margin is None else f"{mean} ± {self.margin:.1f}"

@@ -1,18 +1,31 @@
-"""One trial: fit features and a classifier on a split's training images, and test on the rest."""
+"""One trial: fit features and a classifier on a split's training images, and test on the rest.
 
-from dataclasses import dataclass
-from typing import Any
+Each step is kept, so a new classifier refits no features and new test images retrain nothing.
+"""
+
+import warnings
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
+from sklearn.base import BaseEstimator
 
-from tnviz.checks import Indices, one_of
+from tnviz.checks import Floats, Indices, one_of, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
-from tnviz.experiments.classifiers import CLASSIFIERS
+from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.memo import memo
+from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.features.base import ImageTransformer
 from tnviz.features.catalogue import FEATURES
+
+# Both are expected: the neural nets have a stated number of epochs, and a class may have one image.
+warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+warnings.filterwarnings("ignore", "The number of unique classes is greater")
+
+_ROUNDING = 1e-5  # of features, which are on the scale of pixels in [0, 1]
 
 
 @dataclass(frozen=True)
@@ -22,34 +35,75 @@ class Features:
     kind: str
     ranks: tuple[int, ...] = ()
 
+    @property
+    def label(self) -> str:
+        return FEATURES[self.kind].label
+
+
+@dataclass(frozen=True)
+class Trial:
+    features: Features
+    learner: Learner
+    split: Split
+    perturbation: Perturbation | None = None
+
+    @property
+    def summary(self) -> str:
+        """The ranks and the classifier, as in "3 × 3 × 3; RBF SVM, γ = 2"."""
+        return "; ".join(filter(None, [shape_text(self.features.ranks), self.learner.label]))
+
+    def repeated(self, repeat: int, seed: int | None = None) -> Self:
+        """The same on another of the seed's splits."""
+        seed = self.split.seed if seed is None else seed
+        return replace(self, split=replace(self.split, seed=seed, repeat=repeat))
+
+    def test_images(self, dataset: Dataset) -> Floats:
+        images = dataset.images[self.split.indices(dataset)[1]]
+        if self.perturbation is None:
+            return images
+        return self.perturbation.applied(images, self.split.random_state)
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`confusion[true, predicted]` counts test images."""
+    """
+    Attributes:
+        test: the test images' positions in the set; `true` and `predicted` are their classes.
+        seconds: what fitting, training and testing took when each was first done.
+    """
 
-    confusion: Indices
+    test: Indices
+    true: Indices
+    predicted: Indices
     n_features: int
+    seconds: float
 
     @property
     def accuracy(self) -> float:
         """In per cent."""
-        return float(100 * self.confusion.trace() / self.confusion.sum())
+        return float(100 * np.mean(self.true == self.predicted))
 
 
-def fit_features(
-    dataset: Dataset, features: Features, split: Split, prepared: Any = None
-) -> ImageTransformer:
-    """`prepared` is the result of the kind's `prepare` on all the images, if it is at hand."""
-    train, _ = split.indices(dataset)
-    kind = FEATURES[one_of("features", features.kind, FEATURES)]
-    inputs = dataset.images if prepared is None else prepared
-    return kind.build(features.ranks, split.random_state).fit(inputs[train], dataset.labels[train])
+class Model(NamedTuple):
+    classifier: BaseEstimator
+    seconds: float
 
 
-def usable_indices(dataset: Dataset, classifier: str, split: Split) -> tuple[Indices, Indices]:
+@memo(entries=4)
+def prepared(dataset: Dataset, method: str) -> Any:
+    """What a method can work out for each image alone, ahead of any fit."""
+    prepare = FEATURES[method].prepare
+    return prepare(dataset.images) if prepare else dataset.images
+
+
+def fit_features(dataset: Dataset, features: Features, split: Split) -> ImageTransformer:
+    return _timed_fit(dataset, features, split)[0]
+
+
+def usable_indices(dataset: Dataset, learner: Learner, split: Split) -> tuple[Indices, Indices]:
     """The split's training and test images, if they are enough for the classifier."""
     train, test = split.indices(dataset)
-    entry = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)]
+    entry = CLASSIFIERS[one_of("classifier", learner.kind, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
     for have, need, what in (
         (len(train), entry.least_images, "training images"),
@@ -63,13 +117,54 @@ def usable_indices(dataset: Dataset, classifier: str, split: Split) -> tuple[Ind
     return train, test
 
 
-def evaluate(dataset: Dataset, fitted: ImageTransformer, classifier: str, split: Split) -> Outcome:
-    """Train a classifier on the output of features that were fitted on the same split."""
-    train, test = usable_indices(dataset, classifier, split)
-    entry = CLASSIFIERS[classifier]
-    training = fitted.transform(dataset.images[train])
-    model = entry.build(training.shape, split.random_state).fit(training, dataset.labels[train])
-    predicted = model.predict(fitted.transform(dataset.images[test]))
-    classes = np.arange(len(dataset.class_names))
-    confusion = confusion_matrix(dataset.labels[test], predicted, labels=classes)
-    return Outcome(confusion, training.shape[1])
+@memo(megabytes=200)
+def train_classifier(dataset: Dataset, features: Features, learner: Learner, split: Split) -> Model:
+    train, _ = usable_indices(dataset, learner, split)
+    fitted = fit_features(dataset, features, split)
+    start = perf_counter()
+    rows = fitted.transform(dataset.images[train])
+    if np.ptp(rows, axis=0).max() < _ROUNDING:
+        raise InputError(
+            f"{features.label} features are the same for every training image, so there is "
+            "nothing to learn from them."
+        )
+    try:
+        classifier = learner.build(rows.shape, split.random_state).fit(rows, dataset.labels[train])
+    except np.linalg.LinAlgError as error:
+        raise InputError(
+            f"{learner.label} needs the training images of each class to differ, but some class's "
+            f"{features.label} features are all alike. Choose another classifier."
+        ) from error
+    return Model(classifier, perf_counter() - start)
+
+
+@memo(entries=3000)
+def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
+    model = train_classifier(dataset, trial.features, trial.learner, trial.split)
+    fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
+    test = trial.split.indices(dataset)[1]
+    start = perf_counter()
+    rows = fitted.transform(trial.test_images(dataset))
+    predicted = model.classifier.predict(rows)
+    seconds = fit_seconds + model.seconds + perf_counter() - start
+    return Outcome(test, dataset.labels[test], predicted, rows.shape[1], seconds)
+
+
+def _timed_fit(
+    dataset: Dataset, features: Features, split: Split
+) -> tuple[ImageTransformer, float]:
+    kind = FEATURES[one_of("features", features.kind, FEATURES)]
+    fitted, seconds = _fit_method(dataset, kind.method, features.ranks, split)
+    return kind.view_of(fitted), seconds
+
+
+@memo(megabytes=300)
+def _fit_method(
+    dataset: Dataset, method: str, ranks: tuple[int, ...], split: Split
+) -> tuple[ImageTransformer, float]:
+    train, _ = split.indices(dataset)
+    kind = FEATURES[method]
+    inputs = prepared(dataset, method) if kind.prepare else dataset.images
+    start = perf_counter()
+    fitted = kind.build(ranks, split.random_state).fit(inputs[train], dataset.labels[train])
+    return fitted, perf_counter() - start

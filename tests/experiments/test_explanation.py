@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from tnviz.experiments import explanation
+from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.explanation import Confusion, Sighting
+from tnviz.experiments.splits import Split
+from tnviz.experiments.sweeps import SWEEPS, sweeps_for
+from tnviz.experiments.trials import Features, Outcome, Trial, fit_features
+from tnviz.features.catalogue import FEATURES
+
+SPLIT = Split(0.7)
+
+
+def test_cells_and_their_images_from_known_outcomes():
+    outcomes = [
+        Outcome(*map(np.array, columns), n_features=1, seconds=0)
+        for columns in (
+            ([0, 1, 5], [0, 0, 1], [0, 1, 1]),
+            ([0, 1, 6], [0, 0, 1], [1, 1, 0]),
+        )
+    ]
+    confusion = explanation.total_confusion(outcomes, 2)
+    assert confusion.tolist() == [[1, 3], [1, 1]]
+    assert explanation.telling_cells(confusion)[:2] == [(0, 1), (1, 0)]
+    assert explanation.sightings(outcomes, Confusion(0, 1)) == [
+        Sighting(image=1, times=2, tested=2, repeat=0),
+        Sighting(image=0, times=1, tested=2, repeat=1),
+    ]
+
+
+@pytest.mark.parametrize("kind", FEATURES)
+def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
+    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), Learner("1-nn"), SPLIT)
+    train, test = SPLIT.indices(faces)
+    found = explanation.explain(faces, trial, test[4])
+    assert faces.labels[found.in_features.images[0]] == found.predicted
+    distances = np.linalg.norm(
+        (faces.images[train] - faces.images[test[4]]).reshape(70, -1), axis=1
+    )
+    assert found.in_pixels.images.tolist() == train[distances.argsort()[:4]].tolist()
+    assert_allclose(found.in_pixels.distances, np.sort(distances)[:4], rtol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["raw", "pca", "sum", "stacking", "ll1-common", "ll1-weights"])
+def test_what_is_kept_has_the_features_of_the_image(faces, kind):
+    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), Learner("1-nn"), SPLIT)
+    image = SPLIT.indices(faces)[1][0]
+    pair = np.stack([explanation.explain(faces, trial, image).kept, faces.images[image]])
+    assert_allclose(*fit_features(faces, trial.features, SPLIT).transform(pair), atol=1e-3)
+
+
+def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
+    features = [Features("sum", (5, 5, 1)), Features("raw")]
+    assert list(sweeps_for(features, (10, 7, 1))) == ["sides"]
+    assert SWEEPS["sides"].values((10, 7, 1), also=5) == [1, 2, 3, 4, 5, 6, 7]
+    assert SWEEPS["sides"].at(features[0], 2) == Features("sum", (2, 2, 1))
+    assert SWEEPS["sides"].value_in(Features("sum", (5, 4, 1))) is None

@@ -1,0 +1,95 @@
+"""The stored runs: that the code still gives them, and that they reach what tnviz claims."""
+
+import numpy as np
+import pytest
+
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.claims import Beats, Reproduces, Verdict
+from tnviz.experiments.papers.reproduction import Reproduction, stored
+from tnviz.experiments.repeats import repeat_trials
+from tnviz.experiments.trials import evaluate, fit_features
+
+ORL, ETH80 = PAPERS["orl"], PAPERS["eth80"]
+# Another processor rounds differently. That can flip an image or two, or steer a net or a tree.
+POINTS_OF_DRIFT = {"mlp": 4, "unscaled-mlp": 12, "forest": 2.5}
+
+
+def mean(paper, table, row, column):
+    return np.mean(stored(paper.name).accuracies[table[row, column].trial])
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_a_stored_run_is_the_full_run_of_todays_tables(name):
+    run = stored(name)
+    assert (run.repeats, run.seed) == ({"orl": 100, "eth80": 50}[name], 0)
+    assert set(run.accuracies) == set(PAPERS[name].trials)
+    assert Reproduction.from_json(run.to_json()) == run
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_stored_repeats_are_what_the_code_gives(request, name):
+    dataset, run = request.getfixturevalue(name), stored(name)
+    if name == "eth80" and dataset.fingerprint != run.fingerprint:
+        pytest.skip("the stored run is of another edition of ETH-80")
+    assert dataset.fingerprint == run.fingerprint
+    trials = run.paper.trials
+    (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
+    checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
+    for trial in (cell.trial for cell in run.paper.published.cells if cell.column == "SVM"):
+        checks.append((trial, 49, evaluate(dataset, trial.repeated(49)).accuracy))
+
+    gaps = [(t, abs(accuracy - run.accuracies[t][repeat])) for t, repeat, accuracy in checks]
+    assert [t for t, gap in gaps if gap > POINTS_OF_DRIFT.get(t.learner.kind, 0.9)] == []
+    steady = [gap < 1e-3 for trial, gap in gaps if trial.learner.kind not in POINTS_OF_DRIFT]
+    assert np.mean(steady) >= 0.8
+
+
+def test_eth80_reaches_the_paper():
+    table = ETH80.published
+    ours = mean(ETH80, table, "Sum of networks", "SVM")
+    assert ours >= 94.0
+    assert ours > mean(ETH80, table, "Tensor stacking", "SVM")
+    for cell in table.pick(table.rows, ["SVM", "kNN"]):
+        assert mean(ETH80, table, cell.row, cell.column) == pytest.approx(cell.published, abs=1)
+
+
+def test_orl_reaches_the_paper():
+    table = ORL.published
+    assert mean(ORL, table, "LL1", "SVM") >= 94.7
+    assert mean(ORL, table, "LL1", "QD") >= 86.8
+    assert mean(ORL, table, "LL1", "cKNN") >= mean(ORL, table, "Original", "cKNN") + 5
+
+
+def test_tuned_settings_go_past_the_papers(orl):
+    row, random = "Sum of networks", "Tuned, on random splits"
+    assert mean(ETH80, ETH80.tuned, row, random) >= 95.0
+    assert mean(ETH80, ETH80.tuned, row, "Tuned, on new objects") >= 84
+    assert mean(ORL, ORL.tuned, row, random) >= 98.5
+    trial = ORL.tuned[row, random].trial
+    assert fit_features(orl, trial.features, trial.split).transform(orl.images[:1]).size == 144
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        ([95, 96, 95], [95, 96, 95], Verdict.HOLDS),
+        ([95, 96, 95], [80, 81, 80], Verdict.IN_PART),
+        ([85, 99, 89], [85, 99, 89], Verdict.UNCLEAR),
+        ([90, 90, 90], [80, 81, 80], Verdict.FAILS),
+    ],
+)
+def test_a_claimed_gain_is_judged_by_its_interval(first, second, verdict):
+    pairs = ORL.published.against("LL1", "Original", ["SVM", "QD"])
+    accuracies = {pairs[0][0].trial: first, pairs[1][0].trial: second}
+    accuracies |= {theirs.trial: [90, 90, 90] for _, theirs in pairs}
+    assert Beats("", pairs).judge(accuracies).verdict == verdict
+
+
+def test_a_claimed_figure_is_judged_by_its_gap():
+    near, far = cells = ORL.published.pick(["LL1"], ["SVM", "QD"])
+    finding = Reproduces("", cells).judge({near.trial: [94, 96], far.trial: [90]})
+    assert finding.verdict == Verdict.IN_PART
+    assert "LL1 with QD: 90.0 measured, 86.8 published" in finding.evidence
+    assert (
+        Reproduces("", cells, or_more=True).judge({near.trial: [94], far.trial: [90]})[0] == "Holds"
+    )

@@ -1,0 +1,62 @@
+"""Bounded caches for the steps of a trial, shared by the app, the command and the benchmarks."""
+
+import pickle
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from cachetools import LRUCache, cached
+
+from tnviz.data.dataset import Dataset
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_caches: list[LRUCache[Hashable, Any]] = []
+_turns = threading.Condition()
+
+
+class Memo(Generic[Arguments, Result]):
+    """A function that keeps its latest results. Threads that ask at once wait for one call.
+
+    Unlike Streamlit's caches, it can be bounded in bytes and asked what it holds.
+    """
+
+    def __init__(self, work: Callable[Arguments, Result], cache: LRUCache[Hashable, Any]) -> None:
+        self._cache = cache
+        self._work = cached(cache, _key, condition=_turns)(work)
+        _caches.append(cache)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return self._work(*args, **kwargs)
+
+    def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
+        """The result, if it is at hand."""
+        with _turns:
+            return self._cache.get(_key(*args, **kwargs))
+
+
+def memo(
+    *, entries: int = 0, megabytes: int = 0
+) -> Callable[[Callable[Arguments, Result]], Memo[Arguments, Result]]:
+    """Keep either so many results or so many megabytes of them."""
+    return lambda work: Memo(
+        work, LRUCache(entries) if entries else LRUCache(megabytes * 10**6, _bytes_held)
+    )
+
+
+def forget_all() -> None:
+    with _turns:
+        for cache in _caches:
+            cache.clear()
+
+
+def _key(*args: Any, **kwargs: Any) -> Hashable:
+    # A set's contents, not its name or identity, decide what may be reused.
+    return *(arg.fingerprint if isinstance(arg, Dataset) else arg for arg in args), *kwargs.items()
+
+
+def _bytes_held(result: object) -> int:
+    arrays: list[pickle.PickleBuffer] = []  # handed over without a copy
+    rest = pickle.dumps(result, protocol=5, buffer_callback=arrays.append)
+    return len(rest) + sum(array.raw().nbytes for array in arrays)

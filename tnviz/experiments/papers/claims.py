@@ -1,0 +1,76 @@
+"""Statements about a paper, each judged from measured accuracies."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from tnviz.experiments.papers.tables import Accuracies, Cell
+from tnviz.experiments.summary import Gain, Spread
+
+NEAR = 1.0  # points
+
+
+class Verdict(StrEnum):
+    HOLDS = "Holds"
+    IN_PART = "Holds in part"
+    UNCLEAR = "Too close to call"
+    FAILS = "Does not hold"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    statement: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Reproduces:
+    """That no cell's mean is more than `NEAR` from the published figure.
+
+    With `or_more`, a mean above the published figure counts as reaching it.
+    """
+
+    statement: str
+    cells: tuple[Cell, ...]
+    remark: str = ""
+    or_more: bool = False
+
+    def judge(self, accuracies: Accuracies) -> Finding:
+        means = {cell: Spread.of(accuracies[cell.trial]).mean for cell in self.cells}
+        shortfalls = {cell: (cell.published or 0) - mean for cell, mean in means.items()}
+        gaps = shortfalls if self.or_more else {c: abs(gap) for c, gap in shortfalls.items()}
+        worst = max(gaps, key=gaps.__getitem__)
+        evidence = (
+            f"{sum(gap <= NEAR for gap in gaps.values())} of {len(gaps)} cells are "
+            f"{'higher or ' if self.or_more else ''}within {NEAR:g} point. The worst is "
+            f"{worst.row} with {worst.column}: {means[worst]:.1f} measured, "
+            f"{worst.published:g} published."
+        )
+        verdicts = {Verdict.HOLDS if gap <= NEAR else Verdict.FAILS for gap in gaps.values()}
+        return Finding(_overall(verdicts), self.statement, f"{evidence} {self.remark}".strip())
+
+
+@dataclass(frozen=True)
+class Beats:
+    """That the first cell of each pair scores more than the second, beyond their interval."""
+
+    statement: str
+    pairs: tuple[tuple[Cell, Cell], ...]
+    remark: str = ""
+
+    def judge(self, accuracies: Accuracies) -> Finding:
+        verdicts, parts = set(), []
+        for ours, theirs in self.pairs:
+            scores = accuracies[ours.trial], accuracies[theirs.trial]
+            gain = Gain.of(*scores, ours.trial.split)
+            ahead = Verdict.HOLDS if gain.is_clear else Verdict.UNCLEAR
+            verdicts.add(ahead if gain.mean > 0 else Verdict.FAILS)
+            mine, other = (Spread.of(each[: gain.count]).mean for each in scores)
+            parts.append(f"{ours.column}: {mine:.1f} against {other:.1f} ({gain.text()}).")
+        return Finding(_overall(verdicts), self.statement, " ".join([*parts, self.remark]).strip())
+
+
+def _overall(verdicts: set[Verdict]) -> Verdict:
+    if len(verdicts) == 1:
+        return verdicts.pop()
+    return Verdict.IN_PART if Verdict.HOLDS in verdicts else Verdict.UNCLEAR

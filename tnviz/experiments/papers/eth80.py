@@ -1,0 +1,115 @@
+"""Calvi, Kisil and Mandic (2018): features of ETH-80 from the sum of tensor networks."""
+
+from tnviz.data.eth80 import load_eth80
+from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.papers.claims import Beats, Reproduces
+from tnviz.experiments.papers.paper import Paper
+from tnviz.experiments.papers.tables import Table, tuned_table
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Trial
+
+_IMAGES, _OBJECTS = Split(0.75), Split(0.8, by_object=True)
+_RAW, _SUM, _STACKING = Features("raw"), Features("sum", (3, 3, 3)), Features("stacking", (3, 3, 3))
+_SVM, _FITTED_SVM = Learner("fixed-rbf-svm"), Learner("rbf-svm", 1)
+_OURS, _RIVAL = "Sum of networks", "Tensor stacking"
+_FITTED, _UNSEEN, _FITTED_UNSEEN = "SVM, γ fitted", "SVM, new objects", "γ fitted, new objects"
+_COLUMNS = {
+    "SVM": (_SVM, _IMAGES),
+    "kNN": (Learner("3-nn"), _IMAGES),
+    "MLP": (Learner("mlp"), _IMAGES),
+    "RF": (Learner("forest"), _IMAGES),
+}
+
+_PUBLISHED = Table.crossing(
+    "The paper's table",
+    "Eight classes of object recognised from 3,072 pixel values, or from 27 numbers by tensor "
+    "stacking or the sum of networks.",
+    {"Original": _RAW, _RIVAL: _STACKING, _OURS: _SUM},
+    _COLUMNS,
+    published=[
+        (89.84, 88.31, 85.43, 83.33),
+        (92.94, 88.55, 88.28, 89.75),
+        (94.81, 90.51, 89.23, 86.20),
+    ],
+)
+_BASELINES = Table.crossing(
+    "Fair baselines",
+    "PCA with as many numbers; an SVM whose γ is fitted to the spread of the training features; "
+    "and tests on new objects, of which no view was seen in training.",
+    {"Raw pixels": _RAW, "PCA, 27 numbers": Features("pca", (27,)), _RIVAL: _STACKING, _OURS: _SUM},
+    _COLUMNS
+    | {
+        _FITTED: (_FITTED_SVM, _IMAGES),
+        _UNSEEN: (_SVM, _OBJECTS),
+        _FITTED_UNSEEN: (_FITTED_SVM, _OBJECTS),
+    },
+)
+_BEST, _BEST_UNSEEN = "Tuned, on random splits", "Tuned, on new objects"
+_TUNED = tuned_table(
+    {
+        _BEST: {
+            _OURS: Trial(_SUM, Learner("laplacian-svm", 2), _IMAGES),
+            "PCA": Trial(Features("pca", (80,)), Learner("rbf-svm", 2), _IMAGES),
+            "Raw pixels": Trial(_RAW, Learner("laplacian-svm", 1), _IMAGES),
+        },
+        _BEST_UNSEEN: {
+            _OURS: Trial(Features("sum", (6, 6, 3)), Learner("laplacian-svm", 2), _OBJECTS),
+            "PCA": Trial(Features("pca", (160,)), Learner("rbf-svm", 2), _OBJECTS),
+            "Raw pixels": Trial(_RAW, Learner("laplacian-svm", 1), _OBJECTS),
+        },
+    }
+)
+
+ETH80 = Paper(
+    name="eth80",
+    set_label="ETH-80",
+    citation="Calvi, Kisil and Mandic (2018)",
+    load=load_eth80,
+    repeats=50,
+    published=_PUBLISHED,
+    baselines=_BASELINES,
+    tuned=_TUNED,
+    claims=(
+        Reproduces(
+            "SVM and kNN score what was published.",
+            _PUBLISHED.pick(_PUBLISHED.rows, ["SVM", "kNN"]),
+        ),
+        Reproduces(
+            "MLP and RF score what was published.",
+            _PUBLISHED.pick(_PUBLISHED.rows, ["MLP", "RF"]),
+            "Our scaling for the MLP and our colour basis, both below, may not be the paper's.",
+        ),
+        Beats(
+            "The sum of networks beats raw pixels with the paper's SVM and kNN.",
+            _PUBLISHED.against(_OURS, "Original", ["SVM", "kNN"]),
+        ),
+        Beats(
+            "It beats tensor stacking with them.",
+            _PUBLISHED.against(_OURS, _RIVAL, ["SVM", "kNN"]),
+        ),
+        Beats(
+            "It still beats raw pixels when the SVM's γ suits both.",
+            _BASELINES.against(_OURS, "Raw pixels", [_FITTED]),
+            "The γ that reproduces the table suits 27 numbers far better than 3,072.",
+        ),
+        Beats(
+            "It beats raw pixels on objects that it has never seen.",
+            _BASELINES.against(_OURS, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
+            "A random split is easier, since it tests on other views of the training objects.",
+        ),
+        Beats(
+            "After equal tuning, it beats raw pixels.",
+            _TUNED.against(_OURS, "Raw pixels", [_BEST, _BEST_UNSEEN]),
+        ),
+    ),
+    choices=(
+        "Each view is cropped to a square round its object before it is reduced to 32 pixels. "
+        "The table does not reproduce on whole frames.",
+        "SVM has C = 100 and γ = 1 / number of features. MLP has two layers of 50 units, on "
+        "centred and scaled features. C and the layers were chosen to match the paper.",
+        "At colour rank 3 of 3, any colour basis fits equally well. We take the principal "
+        "colours, which helps the random forest.",
+        "Tests on new objects hold out 2 of the 10 objects of each class.",
+    ),
+    stored_note="Its images were reduced from a copy of 64 pixels a side.",
+)

@@ -1,0 +1,111 @@
+"""Kisil, Calvi, Cichocki and Mandic (2018): common and individual features of the ORL faces."""
+
+from tnviz.data.orl import load_orl, orl_copy
+from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.papers.claims import Beats, Reproduces
+from tnviz.experiments.papers.paper import Paper
+from tnviz.experiments.papers.tables import Table, tuned_table
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Trial
+
+_SPLIT = Split(0.7)
+_RAW, _CPD, _LL1 = Features("raw"), Features("cpd", (3,)), Features("ll1", (3, 20))
+_NET, _NEIGHBOUR, _SCALED_NET = "NN as a net", "NN as neighbour", "Net, scaled"
+_COLUMNS = {
+    "SVM": (Learner("linear-svm"), _SPLIT),
+    _NET: (Learner("unscaled-mlp"), _SPLIT),
+    _NEIGHBOUR: (Learner("1-nn"), _SPLIT),
+    "QD": (Learner("qd"), _SPLIT),
+    "cKNN": (Learner("cosine-10-nn"), _SPLIT),
+}
+
+_PUBLISHED = Table.crossing(
+    "The paper's table",
+    "Faces recognised from their pixels, or from their individual parts by the CPD or LL1. "
+    "The slides do not say what NN is, so it is read both ways.",
+    {"Original": _RAW, "CPD": _CPD, "LL1": _LL1},
+    _COLUMNS,
+    published=[
+        (83.9, 4.35, 4.35, 91.5, 79.0),
+        (91.5, 81.8, 81.8, 89.8, 85.5),
+        (94.7, 92.2, 92.2, 86.8, 84.3),
+    ],
+)
+_BASELINES = Table.crossing(
+    "Fair baselines",
+    "Simpler features on the same splits, and a neural net whose inputs are centred and scaled.",
+    {
+        "Raw pixels": _RAW,
+        "Minus the mean face": Features("centred"),
+        "PCA, 40 numbers": Features("pca", (40,)),
+        "Tucker core, 36 numbers": Features("sum", (6, 6, 1)),
+        "CPD individual": _CPD,
+        "LL1 individual": _LL1,
+    },
+    _COLUMNS | {_SCALED_NET: (Learner("mlp"), _SPLIT)},
+)
+_BEST = "Tuned, on random splits"
+_TUNED = tuned_table(
+    {
+        _BEST: {
+            "Sum of networks": Trial(
+                Features("sum", (12, 12, 1)), Learner("lda-cosine", 0.7), _SPLIT
+            ),
+            "PCA": Trial(Features("pca", (80,)), Learner("lda-cosine", 0.1), _SPLIT),
+            "Raw pixels": Trial(_RAW, Learner("lda-cosine", 0.7), _SPLIT),
+        }
+    }
+)
+
+ORL = Paper(
+    name="orl",
+    set_label="ORL",
+    citation="Kisil, Calvi, Cichocki and Mandic (2018)",
+    load=lambda source: orl_copy(source) if source else load_orl(),
+    repeats=100,
+    published=_PUBLISHED,
+    baselines=_BASELINES,
+    tuned=_TUNED,
+    claims=(
+        Reproduces(
+            "LL1 features reach the published figures.",
+            _PUBLISHED.pick(["LL1"], ["SVM", _NEIGHBOUR, "QD", "cKNN"]),
+            or_more=True,
+        ),
+        Reproduces(
+            "Raw pixels score what was published.",
+            _PUBLISHED.pick(["Original"], ["SVM", "QD", "cKNN"]),
+        ),
+        Beats(
+            "LL1 features beat raw pixels with cKNN and an unscaled net.",
+            _PUBLISHED.against("LL1", "Original", ["cKNN", _NET]),
+            "Both suffer when all images share a large part, and LL1 takes that part away.",
+        ),
+        Beats(
+            "They also beat simply subtracting the mean face.",
+            _BASELINES.against("LL1 individual", "Minus the mean face", ["cKNN", _NET]),
+        ),
+        Beats(
+            "They beat raw pixels with the other classifiers.",
+            _BASELINES.against(
+                "LL1 individual", "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]
+            ),
+            "These ignore a part that all images share, and a face's weights on the common "
+            "bases, which LL1 drops, say something of who it is.",
+        ),
+        Beats(
+            "After equal tuning, 144 tensor features beat all 10,304 pixels.",
+            _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
+            "Even a tie is a 72-fold compression.",
+        ),
+    ),
+    choices=(
+        "Ranks: 3 terms in each group of one image per person, and L = 20 for LL1.",
+        "Every image, training or test, gets non-negative weights on the bases of all groups, "
+        "so no test label is needed.",
+        "SVM is linear with C = 100, on centred and scaled features. QD works on 40 principal "
+        "components with shrinkage 0.5. cKNN has 10 neighbours.",
+        "NN as a net has 100 hidden units and 60 epochs on grey levels of 0 to 255. We chose it "
+        "because it fails on raw pixels as the published NN does; it is no fair baseline.",
+    ),
+)

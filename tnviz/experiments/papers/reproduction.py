@@ -1,0 +1,116 @@
+"""A run of a paper's trials, and its form as JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from tnviz.data.dataset import Dataset
+from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.paper import Paper
+from tnviz.experiments.papers.tables import Accuracies, Cell
+from tnviz.experiments.splits import Split
+from tnviz.experiments.summary import Spread
+from tnviz.experiments.trials import Features, Trial
+
+_FORMAT = 1
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """`fingerprint` and `notes` are those of the data set that it ran on."""
+
+    paper: Paper
+    seed: int
+    accuracies: Accuracies
+    fingerprint: str
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, paper: Paper, dataset: Dataset, seed: int, measured: Sequence[float]
+    ) -> "Reproduction":
+        """`measured` runs through `paper.trials` once for each repeat, and may stop anywhere."""
+        trials = paper.trials
+        accuracies = {
+            trial: [round(accuracy, _DIGITS) for accuracy in measured[at :: len(trials)]]
+            for at, trial in enumerate(trials)
+        }
+        return cls(paper, seed, accuracies, dataset.fingerprint, dataset.notes)
+
+    @property
+    def repeats(self) -> int:
+        return min(map(len, self.accuracies.values()))
+
+    @property
+    def command(self) -> str:
+        return f"tnviz reproduce {self.paper.name} --repeats {self.repeats} --seed {self.seed}"
+
+    def agreement(self, other: "Reproduction") -> tuple[int, int] | None:
+        """How many accuracies are equal, and of how many, if the two runs share any split."""
+        pairs = [
+            mine == theirs
+            for trial, accuracies in self.accuracies.items()
+            for mine, theirs in zip(accuracies, other.accuracies[trial], strict=False)
+        ]
+        is_comparable = (self.seed, self.fingerprint) == (other.seed, other.fingerprint)
+        return (sum(pairs), len(pairs)) if is_comparable and pairs else None
+
+    def to_json(self) -> str:
+        record = {
+            "format": _FORMAT,
+            "paper": self.paper.name,
+            "command": self.command,
+            "seed": self.seed,
+            "repeats": self.repeats,
+            "data": {"fingerprint": self.fingerprint, "notes": self.notes},
+            "cells": [
+                {"table": table.title, **self._cell_record(cell)}
+                for table in self.paper.tables
+                for cell in table.cells
+            ],
+        }
+        return json.dumps(record).replace(' {"table":', '\n{"table":')  # a line for each cell
+
+    @classmethod
+    def from_json(cls, text: str) -> "Reproduction":
+        record = json.loads(text)
+        accuracies = {
+            Trial(
+                Features(cell["features"], tuple(cell["ranks"])),
+                Learner(cell["classifier"], cell["dial"]),
+                Split(cell["train_share"], cell["by_object"]),
+            ): cell["accuracies"]
+            for cell in record["cells"]
+        }
+        data = record["data"]
+        paper = PAPERS[record["paper"]]
+        return cls(paper, record["seed"], accuracies, data["fingerprint"], tuple(data["notes"]))
+
+    def _cell_record(self, cell: Cell) -> dict[str, Any]:
+        trial, spread = cell.trial, Spread.of(self.accuracies[cell.trial])
+        return {
+            "row": cell.row,
+            "column": cell.column,
+            "published": cell.published,
+            "mean": round(spread.mean, _DIGITS),
+            "sd": spread.sd and round(spread.sd, _DIGITS),
+            "features": trial.features.kind,
+            "ranks": trial.features.ranks,
+            "classifier": trial.learner.kind,
+            "dial": trial.learner.dial,
+            "train_share": trial.split.train_share,
+            "by_object": trial.split.by_object,
+            "accuracies": self.accuracies[trial],
+        }
+
+
+@cache
+def stored(name: str) -> Reproduction:
+    """The full run that ships with tnviz. `make papers` renews it."""
+    path = files(__package__) / "stored" / f"{name}.json"
+    return Reproduction.from_json(path.read_text(encoding="utf-8"))

@@ -1,0 +1,76 @@
+"""Tables whose every cell is a trial, and the accuracies that fill them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Trial
+
+# For each trial of a table, its accuracy in every repeat so far.
+Accuracies = Mapping[Trial, Sequence[float]]
+
+
+class Cell(NamedTuple):
+    row: str
+    column: str
+    trial: Trial
+    published: float | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cells` run row by row. `note` says how to read them."""
+
+    title: str
+    note: str
+    cells: tuple[Cell, ...]
+
+    @classmethod
+    def crossing(
+        cls,
+        title: str,
+        note: str,
+        rows: Mapping[str, Features],
+        columns: Mapping[str, tuple[Learner, Split]],
+        published: Sequence[Sequence[float]] | None = None,
+    ) -> "Table":
+        """Every row's features with every column's classifier."""
+        cells = (
+            Cell(row, column, Trial(features, *setting), published[i][j] if published else None)
+            for i, (row, features) in enumerate(rows.items())
+            for j, (column, setting) in enumerate(columns.items())
+        )
+        return cls(title, note, tuple(cells))
+
+    @property
+    def rows(self) -> list[str]:
+        return list(dict.fromkeys(cell.row for cell in self.cells))
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(cell.column for cell in self.cells))
+
+    def __getitem__(self, place: tuple[str, str]) -> Cell:
+        (cell,) = (cell for cell in self.cells if (cell.row, cell.column) == place)
+        return cell
+
+    def pick(self, rows: Sequence[str], columns: Sequence[str]) -> tuple[Cell, ...]:
+        return tuple(self[row, column] for row in rows for column in columns)
+
+    def against(
+        self, row: str, rival: str, columns: Sequence[str]
+    ) -> tuple[tuple[Cell, Cell], ...]:
+        return tuple((self[row, column], self[rival, column]) for column in columns)
+
+
+def tuned_table(columns: Mapping[str, Mapping[str, Trial]]) -> Table:
+    """The winners that `benchmarks/tuning.py` prints, by column and then by row."""
+    rows = next(iter(columns.values()))
+    return Table(
+        "Past the paper",
+        "Each row has the best of one grid of classifiers, and of its own ranks. They were chosen "
+        "on the splits of seed 1, which hold the same images, so all rows are a little flattered.",
+        tuple(Cell(row, name, trials[row]) for row in rows for name, trials in columns.items()),
+    )

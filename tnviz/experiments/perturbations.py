@@ -1,0 +1,97 @@
+"""Ways to spoil test images. The app offers whatever is listed here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tnviz.checks import Floats
+
+
+@dataclass(frozen=True)
+class PerturbationKind:
+    """
+    Attributes:
+        measure: what a strength is, for a slider or an axis.
+        strengths: in per cent. 0 is among them, and changes nothing.
+        spoil: takes images, a strength as a share of 1, and a generator.
+    """
+
+    label: str
+    description: str
+    measure: str
+    strengths: range
+    spoil: Callable[[Floats, float, np.random.Generator], Floats]
+
+
+def _noise(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
+    return images + strength * rng.standard_normal(images.shape, np.float32)
+
+
+def _shift(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
+    count, height, width, _ = images.shape
+    angles = rng.uniform(0, 2 * np.pi, (count, 1))
+    rows, columns = (
+        np.clip(np.arange(size) - np.rint(strength * width * along), 0, size - 1).astype(int)
+        for size, along in ((height, np.sin(angles)), (width, np.cos(angles)))
+    )
+    return images[np.arange(count)[:, None, None], rows[:, :, None], columns[:, None]]
+
+
+def _occlusion(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
+    def covered(size: int) -> np.typing.NDArray[np.bool_]:
+        side = round(size * strength**0.5)
+        offsets = np.arange(size) - np.floor(rng.random((len(images), 1)) * (size - side + 1))
+        return (offsets >= 0) & (offsets < side)
+
+    rows, columns = map(covered, images.shape[1:3])
+    return np.where((rows[:, :, None] & columns[:, None])[..., None], 0, images)
+
+
+def _brightness(images: Floats, strength: float, _rng: np.random.Generator) -> Floats:
+    return images * (1 + strength)
+
+
+PERTURBATIONS = {
+    "noise": PerturbationKind(
+        "Noise",
+        "Every pixel gets Gaussian noise of its own.",
+        "Noise sd (% of white)",
+        range(0, 51, 10),
+        _noise,
+    ),
+    "shift": PerturbationKind(
+        "Shift",
+        "Each image moves in a random direction, and its edge fills the gap.",
+        "Shift (% of the width)",
+        range(0, 21, 4),
+        _shift,
+    ),
+    "occlusion": PerturbationKind(
+        "Occlusion",
+        "A black patch covers a random part of each image.",
+        "Area covered (%)",
+        range(0, 26, 5),
+        _occlusion,
+    ),
+    "brightness": PerturbationKind(
+        "Brightness",
+        "Every pixel is multiplied by the same factor.",
+        "Change in brightness (%)",
+        range(-60, 61, 20),
+        _brightness,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """A key of `PERTURBATIONS`, and a strength in per cent."""
+
+    kind: str
+    strength: int
+
+    def applied(self, images: Floats, seed: int) -> Floats:
+        """A spoiled copy within [0, 1]. One seed makes the same draws at every strength."""
+        rng = np.random.default_rng(seed)
+        return np.clip(PERTURBATIONS[self.kind].spoil(images, self.strength / 100, rng), 0, 1)

@@ -1,0 +1,53 @@
+"""Ranks to try one after another, for a curve of accuracy against rank."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tnviz.experiments.trials import Features
+from tnviz.features.catalogue import FEATURES
+from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Rank
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Sets all of `ranks` to each of `steps`, which stop short of ranks that take long to fit."""
+
+    label: str
+    ranks: tuple[Rank, ...]
+    steps: tuple[int, ...]
+
+    def moves(self, features: Features) -> bool:
+        return self.ranks[0] in FEATURES[features.kind].ranks
+
+    def at(self, features: Features, value: int) -> Features:
+        named = zip(FEATURES[features.kind].ranks, features.ranks, strict=True)
+        return replace(features, ranks=tuple(value if r in self.ranks else v for r, v in named))
+
+    def value_in(self, features: Features) -> int | None:
+        """The value that the features have now, if they lie on the sweep."""
+        named = zip(FEATURES[features.kind].ranks, features.ranks, strict=True)
+        values = {value for rank, value in named if rank in self.ranks}
+        return values.pop() if len(values) == 1 else None
+
+    def values(self, image_shape: Sequence[int], also: int | None = None) -> list[int]:
+        most = min(rank.limit(image_shape) for rank in self.ranks)
+        return sorted({min(value, most) for value in (*self.steps, also or self.steps[0])})
+
+
+SWEEPS = {
+    "terms": Sweep(TERMS.label, (TERMS,), (1, 2, 3, 5, 8, 12, 20)),
+    "rank": Sweep(BASIS_RANK.label, (BASIS_RANK,), (1, 2, 3, 5, 8, 12, 20)),
+    "sides": Sweep("Height and width ranks", TUCKER_RANKS[:2], (1, 2, 3, 4, 6, 8, 12, 16)),
+    "colour": Sweep(TUCKER_RANKS[2].label, TUCKER_RANKS[2:], (1, 2, 3)),
+    "components": Sweep(COMPONENTS.label, (COMPONENTS,), (1, 2, 5, 10, 20, 40, 80, 160)),
+}
+
+
+def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict[str, Sweep]:
+    """Those that change some of the features, in the features' order."""
+    return {
+        name: sweep
+        for each in features
+        for name, sweep in SWEEPS.items()
+        if sweep.moves(each) and len(sweep.values(image_shape)) > 1
+    }
