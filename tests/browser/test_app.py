@@ -54,15 +54,15 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
 
     page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3")
-    marks, finished = board(page, "accuracy").locator("circle"), "Finished repeat 3 of 3"
-    page.wait_for_function("/Running repeat [23] of 3/.test(document.body.innerText)")
-    expect(page.get_by_text(finished)).to_be_visible()
-    expect(marks).to_have_count(6)
-    accuracy, confusion = page.get_by_test_id("stMetricValue").first, board(page, "confusion")
+    scores, finished = board(page, "scoreboard"), page.get_by_text("Finished 9 trials")
+    page.wait_for_function("/Running trial [2-9] of 9/.test(document.body.innerText)")
+    expect(finished).to_be_visible()
+    expect(scores.get_by_role("button").first.locator("circle")).to_have_count(3 + 1)
+    accuracy, confusion = scores.locator(".figure b").first, board(page, "confusion")
     before = accuracy.text_content(), confusion.text_content()
     page.get_by_role("slider", name=classify_rank).press("Home")
     expect(confusion).not_to_have_text(before[1])
-    expect(page.get_by_text(finished)).to_be_visible()
+    expect(finished).to_be_visible()
     expect(accuracy).not_to_have_text(before[0])
 
 
@@ -101,7 +101,7 @@ def test_a_choice_outlasts_a_set_that_has_no_use_for_it(app, page):
     expect(page.get_by_role("combobox")).to_have_value("star")
 
 
-def test_the_wheel_holds_the_app_its_theme_and_the_faces(page, tmp_path):
+def test_the_wheel_holds_the_app_its_theme_the_faces_and_the_stored_runs(page, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=APP_SCRIPT.parent, check=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path, "zip")
@@ -111,6 +111,8 @@ def test_the_wheel_holds_the_app_its_theme_and_the_faces(page, tmp_path):
     with running([sys.executable, "-c", f"{launcher}; tnviz.cli.main()"], tmp_path) as app:
         page.goto(app)
         expect(page.get_by_alt_text("Image s4/5").first).to_be_visible()
+        open_page(page, "Papers")
+        expect(board(page, "published").get_by_text("published 94.7", exact=True)).to_be_visible()
 
 
 def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, page):

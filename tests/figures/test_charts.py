@@ -4,10 +4,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.splits import Split
+from tnviz.experiments.summary import Spread
+from tnviz.experiments.trials import Outcome
 from tnviz.figures.axes import Axes, Axis
+from tnviz.figures.curves import curve_chart
 from tnviz.figures.gallery import class_cards
-from tnviz.figures.result_charts import accuracy_chart, confusion_chart
+from tnviz.figures.mistakes import confusion_chart
+from tnviz.figures.paper_tables import published_board
 from tnviz.figures.scatter import scatter_chart
+from tnviz.figures.scoreboard import scoreboard
 
 ODD_NAME = '<b>"A" & B'
 
@@ -34,16 +41,45 @@ def test_confusion_has_true_classes_as_rows():
     cells = {c[0].text: (c.get("x"), c.get("y")) for c in chart.iter("rect") if len(c)}
     assert cells == {
         "a taken for a: 5": ("0", "0"),
-        "a taken for b: 2": ("140", "0"),
-        "b taken for b: 7": ("140", "140"),
+        "a taken for b: 2": ("160", "0"),
+        "b taken for b: 7": ("160", "160"),
     }
 
 
-def test_accuracy_marks_each_finished_repeat():
-    chart = ElementTree.fromstring(accuracy_chart({"sum": [90, 100], "raw": [80, 100]}, 10))
-    heights = {dot[0].text: float(dot.get("cy")) for dot in chart.iter("circle")}
-    assert heights["Sum of networks: 100.0%"] == heights["Raw pixels: 100.0%"] == 0
-    assert heights["Raw pixels: 80.0%"] == pytest.approx(2 * heights["Sum of networks: 90.0%"])
+def test_the_scoreboard_shows_each_split_the_gain_the_size_and_the_time():
+    def outcomes(size, *rights):
+        truth = np.zeros(10, int)
+        return [Outcome(truth, truth, np.arange(10) >= right, size, 0.25) for right in rights]
+
+    rows = {"sum": outcomes(27, 9, 10), "pca": [], "raw": outcomes(3072, 8, 9)}
+    ours, waiting, raw = ElementTree.fromstring(scoreboard(rows, Split(0.5))).iter("button")
+    texts = "Sum of networks|95.0%|sd 7.1|+10.0 ± 0.0|ahead in 2 of 2|27|0.25 s"
+    assert list(ours.itertext()) == texts.split("|")
+    assert list(waiting.itertext()) == ["PCA", "…"]
+    at_90, at_100, _gain = (float(dot.get("cx")[:-1]) for dot in ours.iter("circle"))
+    at_80, also_at_90 = (float(dot.get("cx")[:-1]) for dot in raw.iter("circle"))
+    assert also_at_90 == at_90 == pytest.approx((at_80 + at_100) / 2, abs=0.01)
+
+
+def test_a_curve_joins_only_neighbouring_values_that_were_tried():
+    tried = {1: Spread(50, None), 2: Spread(75, None), 8: Spread(100, None)}
+    chart = ElementTree.fromstring(curve_chart("Rank", [1, 2, 4, 8], {"sum": tried}, 400))
+    assert [dot.get("cx") for dot in chart.iter("circle")] == ["50", "150", "350"]
+    spans = [[p.split(",")[0] for p in n.get("points").split()] for n in chart.iter("polyline")]
+    assert [span for span in spans if span[0] != span[1]] == [["50.0", "150.0"]]
+
+
+def test_a_reproduced_figure_is_level_with_the_published_one():
+    table = PAPERS["eth80"].published
+    accuracies = {cell.trial: [cell.published] for cell in table.cells}
+    accuracies[table["Original", "RF"].trial] = [90]
+    chart = ElementTree.fromstring(
+        published_board(table, accuracies, dict.fromkeys(accuracies, ""))
+    )
+    top = {m[0].text: float(m.get("y")[:-1]) for m in chart.iter("svg") if m[0].tag == "title"}
+    assert len(top) == 24
+    assert top["Original, SVM: published 89.84"] == top["Original, SVM: measured 89.84"]
+    assert top["Original, RF: measured 90.00"] < top["Original, RF: published 83.33"]
 
 
 def test_names_stay_text(shapes):

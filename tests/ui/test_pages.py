@@ -1,5 +1,9 @@
 """Every page without a browser. tests/browser covers the clicks and the pictures."""
 
+import json
+import re
+from urllib.parse import parse_qsl, urlsplit
+
 import numpy as np
 import pytest
 import streamlit as st
@@ -7,12 +11,19 @@ from streamlit.testing.v1 import AppTest
 
 import tnviz
 from tests.support import as_tgz, mock_eth80
-from tnviz.experiments.classifiers import CLASSIFIERS
+from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.reproduction import stored
+from tnviz.experiments.perturbations import PERTURBATIONS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, evaluate, fit_features
+from tnviz.experiments.sweeps import SWEEPS
+from tnviz.experiments.trials import Features, Trial, evaluate
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.common_parts import METHODS
 from tnviz.ui.navigation import PAGES
+from tnviz.ui.pages.classify.settings import link_to
+
+QUICK = {"features": "none", "repeats": 1}
 
 
 def visit(page, **link):
@@ -28,12 +39,17 @@ def prose(app):
     return " ".join(element.value for element in [*app.markdown, *app.caption, *app.text])
 
 
+def boards(app):
+    """The text of all the page's boards."""
+    data = (json.loads(each.proto.json or "{}") for each in app.get("bidi_component"))
+    return re.sub(r"(<[^>]*>)+", "|", "".join(each.get("markup", "") for each in data))
+
+
 @pytest.fixture
 def nothing_cached():
     st.cache_resource.clear()
 
 
-@pytest.mark.filterwarnings("ignore:The number of unique classes")
 @pytest.mark.parametrize("data", ["orl", "shapes"])
 @pytest.mark.parametrize(
     ("page", "link", "expected"),
@@ -46,7 +62,14 @@ def nothing_cached():
         ("common", {"terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
         ("fusion", {"r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
         ("fusion", {"r1": 32, "r2": 1, "r3": 1, "images": 6}, "**192 × 6 × 6**"),
-        ("classify", {"features": "stacking", "repeats": 1, "train": 10}, "Raw pixels"),
+        ("classify", {"features": "stacking", "repeats": 1, "train": 10}, "Click one"),
+        ("classify", {**QUICK, "cell": "99-0", "image": 10**9, "inspect": "x"}, "Click one"),
+        ("classify", {**QUICK, "features": "pca,,x", "components": 999, "train": 10}, "Click one"),
+        ("classify", {**QUICK, "classifier": "rbf-svm", "gamma": "nan", "train": 99}, "Click one"),
+        ("classify", {**QUICK, "view": "rank"}, "These features have no rank"),
+        ("classify", {**QUICK, "view": "rank", "features": "stacking", "r1": 9}, "Each point"),
+        ("classify", {**QUICK, "view": "perturb", "noise": "-inf"}, "At this strength: Raw"),
+        ("papers", {"splits": 0, "seed": "x"}, "Stored output of `tnviz reproduce orl"),
     ],
 )
 def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
@@ -62,7 +85,7 @@ def test_the_common_page_shows_the_error_that_the_package_gives(orl):
 
 def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
     def accuracy(features, split):
-        return evaluate(shapes, fit_features(shapes, features, split), "1-nn", split).accuracy
+        return evaluate(shapes, Trial(features, Learner("1-nn"), split)).accuracy
 
     splits = [Split(0.5, by_object=True, seed=3, repeat=repeat) for repeat in range(2)]
     expected = [
@@ -70,15 +93,30 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
         for features in (Features("sum", (4, 3, 2)), Features("raw"))
     ]
     link = {"classifier": "1-nn", "split": "objects", "train": 50, "seed": 3}
-    page = visit("classify", data="shapes", r1=4, r3=2, repeats=2, **link)
-    assert [metric.value for metric in page.metric[:2]] == expected
+    page = visit("classify", data="shapes", features="sum", r1=4, r3=2, repeats=2, **link)
+    assert re.findall(r"[\d.]+%", boards(page)) == expected
+
+
+@pytest.mark.parametrize("row", PAPERS["orl"].tuned.rows)
+def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
+    table = PAPERS["orl"].tuned
+    trial = table[row, table.columns[0]].trial
+    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial)).query)), repeats=2)
+    assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in boards(page)
+
+
+def test_the_papers_page_needs_no_eth80_until_it_is_rerun():
+    page = visit("papers", data="eth80")
+    assert "tnviz reproduce eth80 --repeats 50 --seed 0" in prose(page)
+    assert boards(page).count("|published ") == 12
+    assert page.button[0].click().run().title[0].value == "Get ETH-80"
 
 
 def test_a_classifier_that_cannot_work_gets_a_sentence():
     link = {"features": "stacking", "classifier": "qd", "train": 10}
     page = visit("classify", **link)
     assert "needs at least 2 training images in each class" in prose(page)
-    assert not page.metric
+    assert not boards(page)
 
 
 def test_what_links_hold_stays_as_it_is():
@@ -89,9 +127,18 @@ def test_what_links_hold_stays_as_it_is():
         ("data method terms rank group seed image", link_keys["common"]),
         ("data r1 r2 r3 images seed image", link_keys["fusion"]),
         ("data features terms rank r1 r2 r3 classifier split train repeats", link_keys["classify"]),
+        ("components gamma shrinkage seed view inspect cell image vary", link_keys["classify"]),
+        ("perturb noise shift occlusion brightness", link_keys["classify"]),
+        ("data splits seed", link_keys["papers"]),
         ("cpd ll1", METHODS),
-        ("cpd ll1 sum stacking", FEATURES),
+        (
+            "cpd ll1 sum stacking centred pca cpd-common cpd-weights ll1-common ll1-weights",
+            FEATURES,
+        ),
         ("linear-svm rbf-svm fixed-rbf-svm 1-nn 3-nn cosine-10-nn qd mlp forest", CLASSIFIERS),
+        ("laplacian-svm lda-cosine unscaled-mlp", CLASSIFIERS),
+        ("noise shift occlusion brightness", PERTURBATIONS),
+        ("terms rank sides colour components", SWEEPS),
     ]:
         assert set(promised.split()) <= set(offered)
 

@@ -44,6 +44,19 @@ class Axis:
         ticks = MaxNLocator(10, steps=(1, 2, 5, 10), integer=True).tick_values(0, max(count, 2))
         return cls(title, 0.5, count + 0.5, {t: f"{t:.0f}" for t in ticks if 1 <= t <= count})
 
+    @classmethod
+    def of_accuracy(cls, title: str, values: ArrayLike, intervals: int = 5) -> "Axis":
+        """An axis within 0 to 100 per cent that holds the values, if there are any yet."""
+        span = (np.min(values) - 0.3, np.max(values) + 0.3) if np.size(values) else (0, 100)
+        return cls.spanning(title, np.clip(span, 0, 100), intervals)
+
+    def share(self, value: float) -> str:
+        """How far along the value lies, for a drawing that stretches to fit."""
+        return f"{(value - self.start) / (self.end - self.start):z.2%}"
+
+    def reversed(self) -> "Axis":
+        return Axis(self.title, self.end, self.start, self.ticks)
+
 
 @dataclass(frozen=True)
 class Axes:
@@ -86,7 +99,9 @@ class Axes:
         size = {"width": right - left, "height": bottom - top}
         return tag("rect", tag("title", hint), x=left, y=top, **size, **style)
 
-    def draw(self, description: str, *marks: Markup, ruled: bool = True) -> Markup:
+    def draw(
+        self, description: str, *marks: Markup, ruled: bool = True, role: str = "img"
+    ) -> Markup:
         left = 30 + _widest(self.y)
         is_crowded = len(self.x.ticks) * (_widest(self.x) + 4) > self.width
         below = 26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT)
@@ -98,6 +113,7 @@ class Axes:
             tag("rect", width=self.width, height=self.height, class_="outline"),
             _text(self.x.title, self.width / 2, self.height + below - 9, "middle", "axis-title"),
             _text(self.y.title, 8 - left, self.height / 2, "middle", "axis-title", upright=True),
+            role=role,
         )
 
     def _ticks(self, is_crowded: bool, ruled: bool) -> Iterator[Markup]:
@@ -116,11 +132,11 @@ class Axes:
 
 def key(entries: Mapping[str, Mapping[str, object]]) -> Markup:
     """A legend: each name beside a short line in its style."""
-    items = (
-        div("item", svg((0, 0, 22, 10), "", tag("line", x2=22, y1=5, y2=5, **style)), name)
-        for name, style in entries.items()
-    )
-    return div("key", *items)
+    return div("key", *(div("item", line_sample(style), name) for name, style in entries.items()))
+
+
+def line_sample(style: Mapping[str, object]) -> Markup:
+    return svg((0, 0, 22, 10), "", tag("line", x2=22, y1=5, y2=5, **style))
 
 
 def _widest(axis: Axis) -> float:

@@ -34,8 +34,8 @@ def panel(title: str, *content: Markup) -> Markup:
     return div("panel", div("panel-title", title), *content)
 
 
-def choice(value: int, name: str, *content: Markup) -> Markup:
-    """A button that tells the page `value` when it is clicked."""
+def choice(value: int, name: str | None, *content: Markup) -> Markup:
+    """A button that tells the page `value` when it is clicked. Its own text can name it."""
     return tag("button", *content, data_pick=value, title=name, aria_label=name)
 
 

@@ -24,14 +24,16 @@ def div(classes: str, /, *children: str, **attributes: object) -> Markup:
     return tag("div", *children, class_=classes, **attributes)
 
 
-def svg(box: tuple[float, float, float, float], description: str, *children: Markup) -> Markup:
+def svg(
+    box: tuple[float, float, float, float], description: str, *children: Markup, role: str = "img"
+) -> Markup:
     """A drawing of the box (left, top, width, height) that shrinks to fit but never grows."""
     return tag(
         "svg",
         *children,
         viewBox=" ".join(map(_value, box)),
         width=box[2],
-        role="img" if description else None,
+        role=role if description else None,
         aria_label=description or None,
     )
 

@@ -6,11 +6,19 @@ GREY = "#8a8f9a"
 
 SUMMANDS = (BLUE, ORANGE, GREEN, PINK, SKY, RUST)
 CLASSES = (RUST, SKY, OLIVE, VIOLET, ORANGE, GREEN, PINK, GREY)
-_METHODS = {"raw": GREY, "cpd": ORANGE, "ll1": BLUE, "sum": GREEN, "stacking": PINK}
+_METHODS = {
+    "raw": GREY,
+    "centred": OLIVE,
+    "pca": VIOLET,
+    "cpd": ORANGE,
+    "ll1": BLUE,
+    "sum": GREEN,
+    "stacking": PINK,
+}
 
 # Diverges in hue from a grey zero, but only rises in lightness, so that a face stays a face.
 SIGNED = ("#071a4a", "#27559f", "#8b8d92", "#f0b24e", "#fff8dc")
 
 
 def method_colour(name: str) -> str:
-    return _METHODS.get(name, VIOLET)
+    return _METHODS.get(name, SKY)

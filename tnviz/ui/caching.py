@@ -1,6 +1,7 @@
 """Shares finished work between reruns and visitors."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import wraps
 from operator import attrgetter
 from typing import ParamSpec, TypeVar, cast
@@ -25,7 +26,7 @@ def cached(
     def decorate(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(work)
         def yielding(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            with listening(_give_way):
+            with giving_way():
                 return work(*args, **kwargs)
 
         remember = st.cache_resource(
@@ -37,6 +38,11 @@ def cached(
         return cast(Callable[Arguments, Result], remember(yielding))
 
     return decorate
+
+
+def giving_way() -> AbstractContextManager[None]:
+    """Within it, long work stops when its visitor moves a control."""
+    return listening(_give_way)
 
 
 def _give_way(_activity: str, _share: float | None) -> None:

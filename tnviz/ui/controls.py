@@ -3,8 +3,9 @@
 A choice that the current data set does not allow is kept for later, and replaced for now.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -12,6 +13,9 @@ from tnviz.features.ranks import Rank
 from tnviz.ui import address
 
 MOST_SEED = 9999
+NONE = "none"
+
+Number = TypeVar("Number", int, float)
 
 
 def slider(
@@ -39,7 +43,13 @@ def seed(meaning: str) -> int:
 
 
 def switch(
-    key: str, label: str, options: Mapping[str, str], default: str, meaning: str | None = None
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str,
+    meaning: str | None = None,
+    *,
+    labelled: bool = True,
 ) -> str:
     """One of a few options, all in view. `options` maps names to labels."""
     value = _option(key, options, default)
@@ -50,6 +60,7 @@ def switch(
         required=True,
         format_func=options.__getitem__,
         help=meaning,
+        label_visibility="visible" if labelled else "collapsed",
         width="stretch",
         **_bound(key, value),
     )
@@ -68,7 +79,37 @@ def menu(
     return value
 
 
-def picked(key: str, offered: Sequence[int], default: int = 0) -> int:
+def several(
+    key: str, label: str, options: Mapping[str, str], default: Sequence[str], meaning: str
+) -> list[str]:
+    """Any number of options. A link lists them with commas, and `none` is the empty list."""
+    text = address.read(key) or ""
+    value = [name for name in dict.fromkeys(text.split(",")) if name in options]
+    value = value if value or text == NONE else list(default)
+    st.multiselect(
+        label,
+        list(options),
+        value,
+        options.__getitem__,
+        help=meaning,
+        placeholder="Choose some",
+        **_bound(key, value, lambda names: ",".join(names) or NONE),
+    )
+    return value
+
+
+def stepped(key: str, label: str, steps: Sequence[Number], default: Number, meaning: str) -> Number:
+    """One of a few numbers, on a slider."""
+    try:
+        wanted = min(max(float(address.read(key) or default), steps[0]), steps[-1])
+    except ValueError:
+        wanted = default
+    value = default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
+    st.select_slider(label, steps, value, "{:g}".format, help=meaning, **_bound(key, value))
+    return value
+
+
+def picked(key: str, offered: Sequence[object], default: int = 0) -> int:
     """The position in `offered` of a value that a click or a link chose."""
     values, wanted = [str(value) for value in offered], address.read(key)
     return values.index(wanted) if wanted in values else default
@@ -87,9 +128,9 @@ def _option(key: str, options: Mapping[str, str], default: str) -> str:
     return value if value is not None and value in options else default
 
 
-def _bound(key: str, value: object) -> dict[str, Any]:
+def _bound(key: str, value: object, text: Callable[[Any], str] = str) -> dict[str, Any]:
     """The arguments that make a widget show `value` and report a change."""
     widget = f"control-{key}"
     if st.session_state.get(widget, value) != value:
         st.session_state[widget] = value
-    return {"key": widget, "on_change": lambda: address.write(key, st.session_state[widget])}
+    return {"key": widget, "on_change": lambda: address.write(key, text(st.session_state[widget]))}

@@ -32,6 +32,10 @@ def choose_dataset() -> Dataset:
             "orl",
             "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour.",
         )
+    return named_dataset(name)
+
+
+def named_dataset(name: str) -> Dataset:
     _, load = _SETS[name]
     dataset = load()
     if dataset.notes:

@@ -67,7 +67,16 @@ PAGES = (
         "classify",
         "Classify",
         "target",
-        "data features terms rank r1 r2 r3 classifier split train repeats seed",
-        "Do the features help? Watch them race raw pixels on the same splits.",
+        "data features terms rank r1 r2 r3 components classifier gamma shrinkage split train "
+        "repeats seed view inspect cell image vary perturb noise shift occlusion "
+        "brightness",
+        "Do the features help, and where do they fail? Race them against raw pixels.",
+    ),
+    PageEntry(
+        "papers",
+        "Papers",
+        "fact_check",
+        "data splits seed",
+        "Do the published tables hold? See them beside our own measurements.",
     ),
 )

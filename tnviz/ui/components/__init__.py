@@ -24,7 +24,7 @@ def board(
             on_pick(value)
 
     component = st.components.v2.component(
-        "board", css=_source("board.css"), js=_source("board.js")
+        "board", css=_source("board.css") + _source("results.css"), js=_source("board.js")
     )
     component(key=key, data={"markup": markup, "picked": picked}, on_pick_change=report)
 

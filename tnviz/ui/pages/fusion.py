@@ -9,6 +9,7 @@ from tnviz.checks import Floats, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.tucker import possible_ranks
+from tnviz.experiments.trials import prepared
 from tnviz.features.analysis import principal_plane
 from tnviz.features.image_networks import ImageSpectra
 from tnviz.features.ranks import TUCKER_RANKS
@@ -25,7 +26,6 @@ from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
 from tnviz.ui.display import heading, section
-from tnviz.ui.shared_work import prepared
 
 _OFFERED = 18
 

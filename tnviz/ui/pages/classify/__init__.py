@@ -1,0 +1,78 @@
+"""/classify: features beside raw pixels on the same splits, and three ways to question them."""
+
+import streamlit as st
+
+from tnviz.checks import counted
+from tnviz.experiments.classifiers import CLASSIFIERS
+from tnviz.experiments.trials import usable_indices
+from tnviz.figures.scoreboard import scoreboard
+from tnviz.ui import address, controls
+from tnviz.ui.components import board
+from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.display import heading
+from tnviz.ui.live import run_next
+from tnviz.ui.pages.classify import mistakes, perturbed, ranks
+from tnviz.ui.pages.classify.contest import Contest
+from tnviz.ui.pages.classify.settings import choose_contest
+
+_VIEWS = {
+    "mistakes": ("Where it goes wrong", mistakes.show),
+    "rank": ("Accuracy against rank", ranks.show),
+    "perturb": ("Spoiled test images", perturbed.show),
+}
+
+
+def show() -> None:
+    dataset = choose_dataset()
+    with st.sidebar:
+        contest = choose_contest(dataset)
+    train, test = usable_indices(dataset, contest.learner, contest.split)
+    heading(
+        "Do the features help?",
+        f"Each split fits the features and the classifier on {len(train):,} images alone, and "
+        f"tests on the other {len(test):,}. All rows get the same splits and classifier.",
+    )
+    kinds = list(contest.trials)
+    board(
+        "scoreboard",
+        scoreboard(
+            {kind: contest.outcomes(t) for kind, t in contest.trials.items()}, contest.split
+        ),
+        picked=kinds.index(contest.inspected),
+        on_pick=lambda position: address.write("inspect", kinds[position % len(kinds)]),
+    )
+    classifier = CLASSIFIERS[contest.learner.kind]
+    st.caption(
+        "A hollow mark means that the interval holds zero, so the difference may be luck. "
+        f"**{classifier.label}**: {classifier.description} {_split_note(contest)}"
+    )
+
+    left, middle, right = st.columns((10, 5, 3), vertical_alignment="center")
+    with left:
+        labels = {name: label for name, (label, _) in _VIEWS.items()}
+        view = controls.switch("view", "View", labels, "mistakes", labelled=False)
+    with st.container(key=f"view-{view}"):
+        _VIEWS[view][1](contest)
+
+    pending, wanted = contest.pending(), contest.wanted
+    done = wanted - len(pending)
+    state = (
+        f"Running trial {done + 1} of {wanted}" if pending else f"Finished {counted(done, 'trial')}"
+    )
+    middle.progress(done / wanted, state)
+    if pending:
+        run_next(dataset, pending, right.empty())
+
+
+def _split_note(contest: Contest) -> str:
+    if contest.dataset.groups is None:
+        return ""
+    if contest.split.by_object:
+        return (
+            "**Objects are held out**: no test object was seen in training, which is harder than "
+            "a random split, where another view of the same object gives the answer away."
+        )
+    return (
+        "**Images are held out**: each test image is a new view of an object seen in training, "
+        "which is easier than recognising an object never seen."
+    )

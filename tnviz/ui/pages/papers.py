@@ -1,0 +1,91 @@
+"""/papers: each paper's table beside our measurements, stored or rerun live."""
+
+import streamlit as st
+
+from tnviz.checks import counted
+from tnviz.data.dataset import Dataset
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.paper import Paper
+from tnviz.experiments.papers.reproduction import Reproduction, stored
+from tnviz.figures import paper_tables
+from tnviz.ui import controls
+from tnviz.ui.components import board
+from tnviz.ui.datasets import named_dataset
+from tnviz.ui.display import heading, section
+from tnviz.ui.live import run_next
+from tnviz.ui.pages.classify.settings import link_to
+
+_LIVE = "live paper"
+
+
+def show() -> None:
+    with st.sidebar:
+        labels = {name: paper.set_label for name, paper in PAPERS.items()}
+        paper = PAPERS[controls.switch("data", "Paper, by its data set", labels, "orl")]
+        st.caption(f"{paper.citation}.")
+        st.subheader("Check it yourself", anchor=False)
+        repeats = controls.slider(
+            "splits", "Splits", 3, 1, paper.repeats, "The most is a full run."
+        )
+        seed = controls.seed("The stored run has seed 0.")
+        # Not in the address: opening a link should not start minutes of work.
+        is_live = st.session_state.get(_LIVE) == paper.name
+        st.button(
+            "Back to the stored run" if is_live else "Rerun live",
+            type="secondary" if is_live else "primary",
+            width="stretch",
+            on_click=st.session_state.update,
+            args=({_LIVE: None if is_live else paper.name},),
+        )
+    if is_live:
+        _show_live(paper, named_dataset(paper.name), repeats, seed)
+    else:
+        run = stored(paper.name)
+        _show(run, f"Stored output of `{run.command}`. {paper.stored_note}")
+
+
+def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
+    trials = [each.repeated(repeat, seed) for repeat in range(repeats) for each in paper.trials]
+    measured = st.session_state.setdefault(f"measured {dataset.fingerprint} {seed}", [])
+    done = min(len(measured), len(trials))
+    run = Reproduction.of(paper, dataset, seed, measured[:done])
+
+    state = f"Running trial {done + 1} of {len(trials)}"
+    st.sidebar.progress(
+        done / len(trials), state if done < len(trials) else f"Finished {done} trials"
+    )
+    status = st.sidebar.empty()
+    source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
+    if agreement := run.agreement(stored(paper.name)):
+        source += " {} of the {} accuracies so far equal the stored ones.".format(*agreement)
+    _show(run, source)
+    if done < len(trials):
+        run_next(dataset, trials[done:], status, lambda outcome: measured.append(outcome.accuracy))
+
+
+def _show(run: Reproduction, source: str) -> None:
+    paper = run.paper
+    heading("Do the published tables hold?", f"{paper.published.note} {source}")
+    links = {trial: link_to(paper.name, trial.repeated(0, run.seed)) for trial in paper.trials}
+    board("published", paper_tables.published_board(paper.published, run.accuracies, links))
+    st.caption(
+        "Where a dot and the diamond beside it are level, the published figure is reproduced. "
+        "Click any figure to question it on the Classify page."
+    )
+
+    section(
+        "What holds",
+        "Each verdict is computed from the splits. In brackets is the difference on the same "
+        "splits, with its 95% interval.",
+    )
+    if findings := paper.findings(run.accuracies):
+        board("findings", paper_tables.findings_board(findings))
+    else:
+        st.markdown("The verdicts come when every cell has a figure.")
+
+    section(paper.baselines.title, f"{paper.baselines.note} The best of each column is marked.")
+    board("baselines", paper_tables.baselines_board(paper.baselines, run.accuracies, links))
+    section(paper.tuned.title, paper.tuned.note)
+    board("tuned", paper_tables.tuned_board(paper.tuned, run.accuracies, links))
+    section("Our own choices", "The paper leaves these open.")
+    st.markdown("\n".join(f"- {choice}" for choice in paper.choices))
