@@ -113,7 +113,7 @@ def _dot_plot(axis: Axis, cells: Sequence[Cell], spreads: Mapping[Cell, Spread])
             parts = [tag("title", f"{hint} {value:.2f}"), mark(colour)]
             if value < axis.start:
                 parts.append(
-                    tag("text", f"← {value:.1f}", transform="rotate(-90)", x=10, class_="faint")
+                    tag("text", f"← {value:.3g}", transform="rotate(-90)", x=10, class_="faint")
                 )
             marks.append(tag("svg", *parts, x=f"{across:g}%", y=_height(axis, value)))
     description = f"Published and measured accuracy with {cells[0].column}"

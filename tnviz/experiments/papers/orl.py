@@ -70,11 +70,18 @@ ORL = Paper(
         Reproduces(
             "LL1 features reach the published figures.",
             _PUBLISHED.pick(["LL1"], ["SVM", _NEIGHBOUR, "QD", "cKNN"]),
+            "NN is read as the nearest neighbour here. As a net, it falls well short.",
+            or_more=True,
+        ),
+        Reproduces(
+            "So do CPD features.",
+            _PUBLISHED.pick(["CPD"], ["SVM", _NEIGHBOUR, "QD", "cKNN"]),
             or_more=True,
         ),
         Reproduces(
             "Raw pixels score what was published.",
             _PUBLISHED.pick(["Original"], ["SVM", "QD", "cKNN"]),
+            "The published gain with SVM rests on that weak figure for raw pixels.",
         ),
         Beats(
             "LL1 features beat raw pixels with cKNN and an unscaled net.",
