@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
 
+from tnviz.experiments.classifiers import Learner
 from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler
 from tnviz.experiments.kernels import city_block_distances
 
@@ -12,8 +13,9 @@ from tnviz.experiments.kernels import city_block_distances
 @pytest.mark.parametrize(
     ("kernel", "reference"), [("linear", "linear"), ("rbf", "rbf"), ("laplacian", laplacian_kernel)]
 )
-def test_the_fast_svm_predicts_as_scikit_learns(faces, kernel, reference):
-    rows, labels = faces.images.reshape(100, -1), faces.labels
+@pytest.mark.parametrize("step", [1, 50])
+def test_the_fast_svm_predicts_as_scikit_learns(faces, kernel, reference, step):
+    rows, labels = faces.images.reshape(100, -1)[:, ::step], faces.labels
     ours, theirs = KernelSVC(kernel, C=100), SVC(kernel=reference, C=100, gamma="auto")
     assert_array_equal(*(svm.fit(rows[::4], labels[::4]).predict(rows) for svm in (ours, theirs)))
 
@@ -29,3 +31,18 @@ def test_city_block_distances_are_scipys(width):
 def test_root_spread_scaling_of_known_spreads():
     scaler = RootSpreadScaler().fit(np.array([[-1.0, 1, 5], [1, 19, 5]]))  # sds 1, 9 and 0
     assert_allclose(scaler.transform(np.array([[1.0, 19, 100]])), [[1 / 4, 3 / 4, 0]])
+
+
+@pytest.mark.parametrize(
+    ("kind", "nearest_first", "winner"),
+    [
+        ("3-nn", [2, 0, 1], 2),
+        ("3-nn", [2, 1, 1], 1),
+        ("cosine-10-nn", [2, 1, 0, 0, 0, 0, 1, 1, 1, 2], 1),
+        ("cosine-10-nn", [1, 1, 1, 1, 2, 0, 0, 0, 0, 0], 0),
+    ],
+)
+def test_neighbours_vote_and_the_nearest_breaks_a_tie(kind, nearest_first, winner):
+    rows = np.array([[1.0, 1 + place] for place in range(len(nearest_first))])
+    model = Learner(kind).build(rows.shape, 0).fit(rows, nearest_first)
+    assert model.predict([[1.0, 0]]) == [winner]

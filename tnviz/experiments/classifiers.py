@@ -18,7 +18,12 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, TotalVarianceScaler
+from tnviz.experiments.estimators import (
+    KernelSVC,
+    RootSpreadScaler,
+    TotalVarianceScaler,
+    votes_with_ties_to_the_nearest,
+)
 
 _QD_COMPONENTS = 40
 _LDA_COMPONENTS = 300  # all that ORL's 280 training images span
@@ -103,7 +108,9 @@ def _neighbours(label: str, description: str, count: int, metric: str) -> Classi
     return Classifier(
         label,
         description,
-        lambda _: KNeighborsClassifier(count, metric=metric, algorithm="brute"),
+        lambda _: KNeighborsClassifier(
+            count, weights=votes_with_ties_to_the_nearest, metric=metric, algorithm="brute"
+        ),
         least_images=count,
         metric=metric,
     )

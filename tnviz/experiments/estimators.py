@@ -62,3 +62,11 @@ class KernelSVC(ClassifierMixin, BaseEstimator):
 
     def _kernel(self, rows: Floats, columns: Floats) -> Floats:
         return KERNELS[self.kernel](rows, columns, self.gamma or 1 / rows.shape[1])
+
+
+def votes_with_ties_to_the_nearest(distances: Floats) -> Floats:
+    """A vote for each neighbour, nearest first, with bonuses that together are less than a vote.
+
+    scikit-learn's equal votes give a tie to the class that happens to be numbered first.
+    """
+    return np.ones_like(distances) + 0.5 ** np.arange(1, distances.shape[1] + 1)

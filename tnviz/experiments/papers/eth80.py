@@ -107,6 +107,8 @@ ETH80 = Paper(
         "The table does not reproduce on whole frames.",
         "SVM has C = 100 and γ = 1 / number of features. MLP has two layers of 50 units, on "
         "centred and scaled features. C and the layers were chosen to match the paper.",
+        "When the three neighbours of kNN all disagree, the nearest decides. scikit-learn takes "
+        "the first class instead, which lowers the column by up to half a point.",
         "At colour rank 3 of 3, any colour basis fits equally well. We take the principal "
         "colours, which helps the random forest.",
         "Tests on new objects hold out 2 of the 10 objects of each class.",

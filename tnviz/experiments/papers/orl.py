@@ -111,7 +111,7 @@ ORL = Paper(
         "Every image, training or test, gets non-negative weights on the bases of all groups, "
         "so no test label is needed.",
         "SVM is linear with C = 100, on centred and scaled features. QD works on 40 principal "
-        "components with shrinkage 0.5. cKNN has 10 neighbours.",
+        "components with shrinkage 0.5. cKNN has 10 neighbours; the nearest breaks a tie.",
         "NN as a net has 100 hidden units and 60 epochs on grey levels of 0 to 255. We chose it "
         "because it fails on raw pixels as the published NN does; it is no fair baseline.",
     ),
