@@ -7,7 +7,7 @@ kept. Ours and the peer take turns, and each time is the median of the turns.
 from collections.abc import Callable
 from functools import partial
 from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
 from sklearn.svm import SVC
@@ -48,6 +48,7 @@ def plain_svc(dataset: tnviz.Dataset, trial: Trial, **settings: str) -> float:
 
 
 def timed(work: Callable[[], float]) -> tuple[float, float]:
+    sleep(0.15)  # until the last turn's BLAS threads have stopped spinning
     start = perf_counter()
     accuracy = work()
     return perf_counter() - start, accuracy

@@ -1,5 +1,8 @@
 """Kernel matrices between two sets of rows. Each function takes rows, columns and γ."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from sklearn.metrics.pairwise import pairwise_kernels
 
@@ -7,12 +10,23 @@ from tnviz.checks import Floats
 from tnviz.progress import report
 
 _ENTRIES_IN_CACHE = 60_000
+_FEW_FEATURES = 500
 
 
 def _by_products(name: str, rows: Floats, columns: Floats, gamma: float) -> Floats:
     # With one argument the product is symmetric, and costs half.
     others = None if columns is rows else columns.astype(np.float64)
     return pairwise_kernels(rows.astype(np.float64), others, name, filter_params=True, gamma=gamma)
+
+
+def _rbf(rows: Floats, columns: Floats, gamma: float) -> Floats:
+    if rows.shape[1] > _FEW_FEATURES:
+        return _by_products("rbf", rows, columns, gamma)
+    # Passes over the kernel now cost more than the product, so one product gives the exponents.
+    a, b = (each.astype(np.float64) * gamma**0.5 for each in (rows, columns))
+    left = np.column_stack([2 * a, -np.vecdot(a, a), np.ones(len(a))])
+    exponents = left @ np.column_stack([b, np.ones(len(b)), -np.vecdot(b, b)]).T
+    return np.exp(exponents, out=exponents)
 
 
 def city_block_distances(rows: Floats, columns: Floats) -> Floats:
@@ -34,8 +48,8 @@ def city_block_distances(rows: Floats, columns: Floats) -> Floats:
     return (rows @ ones)[:, None] + columns @ ones - 2 * overlaps
 
 
-KERNELS = {
-    "linear": lambda *args: _by_products("linear", *args),
-    "rbf": lambda *args: _by_products("rbf", *args),
+KERNELS: dict[str, Callable[[Floats, Floats, float], Floats]] = {
+    "linear": partial(_by_products, "linear"),
+    "rbf": _rbf,
     "laplacian": lambda rows, columns, gamma: np.exp(-gamma * city_block_distances(rows, columns)),
 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from tnviz.checks import Floats, Indices
 from tnviz.decompositions.linalg import eigenbasis
-from tnviz.features.cores import expand, mode_grams, project
+from tnviz.features.cores import expand, mode_grams, pooled_gram, project
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
@@ -45,24 +45,34 @@ class ImageSpectra:
 
     Attributes:
         vectors: for each mode (n, size, size), strongest column first.
+        values: for each mode (n, size), the singular values.
     """
 
     images: Floats
     vectors: tuple[Floats, ...]
+    values: tuple[Floats, ...]
 
     @classmethod
     def of(cls, images: Floats) -> "ImageSpectra":
         count, *sizes = images.shape
         vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
+        values = tuple(np.empty((count, size)) for size in sizes)
         for start in range(0, count, _BATCH):
             report("Decomposing each image", start / count)
             batch = slice(start, start + _BATCH)
-            for mode, stack in enumerate(vectors):
-                stack[batch] = eigenbasis(mode_grams(images[batch], mode))[1]
-        return cls(images, vectors)
+            for mode, (own_values, own_vectors) in enumerate(zip(values, vectors, strict=True)):
+                own_values[batch], own_vectors[batch] = eigenbasis(mode_grams(images[batch], mode))
+        return cls(images, vectors, values)
 
     def __getitem__(self, selection: Indices) -> "ImageSpectra":
-        return ImageSpectra(self.images[selection], tuple(v[selection] for v in self.vectors))
+        vectors, values = (
+            tuple(each[selection] for each in by_mode) for by_mode in (self.vectors, self.values)
+        )
+        return ImageSpectra(self.images[selection], vectors, values)
+
+    def pooled_gram(self, mode: int) -> Floats:
+        """That of the images, without a pass over them."""
+        return pooled_gram(self.vectors[mode] * self.values[mode][:, None], 0)
 
     def truncated(self, ranks: Sequence[int]) -> ImageNetworks:
         """The truncated HOSVD of every image."""

@@ -36,7 +36,7 @@ class SumOfNetworks(CoreFeatures):
             values, vectors = eigenbasis(pooled_gram(factors, 0))
             if rank == size:
                 # All singular values are equal, so rounding alone would choose the vectors.
-                vectors = eigenbasis(pooled_gram(stack, mode))[1]
+                vectors = eigenbasis(spectra.pooled_gram(mode))[1]
             bases.append(vectors[:, :rank])
             singular_values.append(values)
         self.bases_, self.singular_values_ = tuple(bases), tuple(singular_values)
