@@ -61,7 +61,7 @@ def test_the_table_has_measured_beside_published_for_the_given_data(reproduce, a
     text = " ".join(reproduce("eth80", "--data", archive, "--repeats", 2, "--jobs", 1).out.split())
     assert "| Sum of networks | 100.00 ± 0.00 (94.81) |" in text
     assert "Does not hold: Features win. SVM: 100.0 against 100.0" in text
-    assert "16 of" in text  # the note that this copy is incomplete
+    assert "This copy has 16 views" in text
 
 
 def test_a_terminal_gets_a_progress_bar(reproduce, archive, monkeypatch):

@@ -94,7 +94,7 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
     ]
     link = {"classifier": "1-nn", "split": "objects", "train": 50, "seed": 3}
     page = visit("classify", data="shapes", features="sum", r1=4, r3=2, repeats=2, **link)
-    assert re.findall(r"[\d.]+%", boards(page)) == expected
+    assert re.findall(r"\d+\.\d%", boards(page)) == expected
 
 
 @pytest.mark.parametrize("row", PAPERS["orl"].tuned.rows)

@@ -122,8 +122,11 @@ def train_classifier(dataset: Dataset, features: Features, learner: Learner, spl
     train, _ = usable_indices(dataset, learner, split)
     fitted = fit_features(dataset, features, split)
     start = perf_counter()
-    rows = fitted.transform(dataset.images[train])
-    if np.ptp(rows, axis=0).max() < _ROUNDING:
+    images = dataset.images[train]
+    rows = fitted.transform(images)
+    # Copies of one image leave the weights on its bases open, so those can differ by any amount.
+    is_one_image = all(np.array_equal(image, images[0]) for image in images)
+    if is_one_image or np.ptp(rows, axis=0).max() < _ROUNDING:
         raise InputError(
             f"{features.label} features are the same for every training image, so there is "
             "nothing to learn from them."
