@@ -1,12 +1,12 @@
 """Each image's own Tucker network: the first step of Algorithm 1."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tnviz.checks import Floats, Indices
-from tnviz.decompositions.linalg import eigenbasis
+from tnviz.decompositions.linalg import eigenbasis, leading_eigenvectors
 from tnviz.features.cores import expand, mode_grams, pooled_gram, project
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
@@ -26,6 +26,28 @@ class ImageNetworks:
 
     cores: Floats
     factors: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, images: Floats, ranks: Sequence[int]) -> "ImageNetworks":
+        """The truncated HOSVD of every image. To try several ranks, use `ImageSpectra`."""
+        count, *sizes = images.shape
+        factors = [
+            np.empty((count, *pair), images.dtype) for pair in zip(sizes, ranks, strict=True)
+        ]
+        for batch in _batches(count):
+            for mode, (factor, rank) in enumerate(zip(factors, ranks, strict=True)):
+                factor[batch] = leading_eigenvectors(mode_grams(images[batch], mode), rank)
+        return cls.on(images, factors)
+
+    @classmethod
+    def on(cls, images: Floats, factors: Sequence[Floats]) -> "ImageNetworks":
+        """Each image projected on its own orthonormal factors."""
+        cores = project(images, factors)
+        eta = np.linalg.norm(cores.reshape(len(cores), -1), axis=1)[:, None, None]
+        return cls(
+            cores / np.where(eta > 0, eta, 1)[..., None],
+            tuple(factor * np.cbrt(eta) for factor in factors),
+        )
 
     def rebuilt(self) -> Floats:
         return expand(self.cores, self.factors)
@@ -57,9 +79,7 @@ class ImageSpectra:
         count, *sizes = images.shape
         vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
         values = tuple(np.empty((count, size)) for size in sizes)
-        for start in range(0, count, _BATCH):
-            report("Decomposing each image", start / count)
-            batch = slice(start, start + _BATCH)
+        for batch in _batches(count):
             for mode, (own_values, own_vectors) in enumerate(zip(values, vectors, strict=True)):
                 own_values[batch], own_vectors[batch] = eigenbasis(mode_grams(images[batch], mode))
         return cls(images, vectors, values)
@@ -80,9 +100,10 @@ class ImageSpectra:
             np.ascontiguousarray(vectors[..., :rank])
             for vectors, rank in zip(self.vectors, ranks, strict=True)
         ]
-        cores = project(self.images, factors)
-        eta = np.linalg.norm(cores.reshape(len(cores), -1), axis=1)[:, None, None]
-        return ImageNetworks(
-            cores / np.where(eta > 0, eta, 1)[..., None],
-            tuple(factor * np.cbrt(eta) for factor in factors),
-        )
+        return ImageNetworks.on(self.images, factors)
+
+
+def _batches(count: int) -> Iterator[slice]:
+    for start in range(0, count, _BATCH):
+        report("Decomposing each image", start / count)
+        yield slice(start, start + _BATCH)

@@ -8,7 +8,7 @@ from tnviz.checks import image_stack
 from tnviz.decompositions.linalg import eigenbasis
 from tnviz.features.core_features import CoreFeatures
 from tnviz.features.cores import image_ranks, pooled_gram
-from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.image_networks import ImageNetworks, ImageSpectra
 
 
 class SumOfNetworks(CoreFeatures):
@@ -28,15 +28,17 @@ class SumOfNetworks(CoreFeatures):
     def fit(self, images: ArrayLike | ImageSpectra, labels: ArrayLike | None = None) -> Self:
         stack = images.images if isinstance(images, ImageSpectra) else image_stack(images)
         ranks = image_ranks(self.ranks, stack.shape[1:])
-        spectra = images if isinstance(images, ImageSpectra) else ImageSpectra.of(stack)
+        spectra = images if isinstance(images, ImageSpectra) else None
+        networks = spectra.truncated(ranks) if spectra else ImageNetworks.of(stack, ranks)
 
         bases, singular_values = [], []
-        for mode, factors in enumerate(spectra.truncated(ranks).factors):
+        for mode, factors in enumerate(networks.factors):
             _, size, rank = factors.shape
             values, vectors = eigenbasis(pooled_gram(factors, 0))
             if rank == size:
                 # All singular values are equal, so rounding alone would choose the vectors.
-                vectors = eigenbasis(spectra.pooled_gram(mode))[1]
+                gram = spectra.pooled_gram(mode) if spectra else pooled_gram(stack, mode)
+                vectors = eigenbasis(gram)[1]
             bases.append(vectors[:, :rank])
             singular_values.append(values)
         self.bases_, self.singular_values_ = tuple(bases), tuple(singular_values)
