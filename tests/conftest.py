@@ -2,12 +2,14 @@ import os
 from pathlib import Path
 
 import pytest
+from scipy.io import loadmat
 
 import tnviz
 from tests.support import missing
 from tnviz.data import eth80 as eth80_module
 
 _ETH80 = os.environ.get("TNVIZ_ETH80", "")
+_FILES = os.environ.get("TNVIZ_TEST_FILES", "")
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +34,14 @@ def eth80_path():
     if not _ETH80 or not Path(_ETH80).exists():
         missing("needs ETH-80: set TNVIZ_ETH80 to an archive or folder of it")
     return Path(_ETH80).resolve()
+
+
+@pytest.fixture(scope="session")
+def nway_tensor():
+    """Reads `X` from one of the N-way toolbox's files, which are not ours to bundle."""
+    if not _FILES or not Path(_FILES).is_dir():
+        missing("needs claus.mat and sugar.mat: set TNVIZ_TEST_FILES to their folder")
+    return lambda name: loadmat(Path(_FILES, f"{name}.mat"))["X"]
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from tnviz.networks import network
 
 ROOT = Path(__file__).parents[1]
 PROMISED = """CommonIndividual Dataset InputError SumOfNetworks TensorNetwork TensorStacking
-    cpd ll1 load_eth80 load_orl load_shapes tucker"""
+    cpd ll1 load_eth80 load_orl load_shapes tensor_train tucker"""
 
 
 @pytest.mark.parametrize("name", PROMISED.split())

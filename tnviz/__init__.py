@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tnviz.data.shapes import load_shapes as load_shapes
     from tnviz.decompositions.cpd import cpd as cpd
     from tnviz.decompositions.ll1 import ll1 as ll1
+    from tnviz.decompositions.tensor_train import tensor_train as tensor_train
     from tnviz.decompositions.tucker import tucker as tucker
     from tnviz.errors import InputError as InputError
     from tnviz.features.common_individual import CommonIndividual as CommonIndividual
@@ -30,6 +31,7 @@ _MODULES = {
     "load_eth80": "data.eth80",
     "load_orl": "data.orl",
     "load_shapes": "data.shapes",
+    "tensor_train": "decompositions.tensor_train",
     "tucker": "decompositions.tucker",
 }
 __all__ = list(_MODULES)

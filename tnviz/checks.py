@@ -38,11 +38,13 @@ def whole_number(
     return number
 
 
-def rank_per_mode(ranks: object, order: int) -> tuple[int, ...]:
+def rank_per_mode(ranks: object, order: int, each: str = "mode") -> tuple[int, ...]:
     """One positive whole number for each of `order` modes."""
     listed = list(ranks) if isinstance(ranks, Iterable) else []
     if len(listed) != order:
-        raise InputError(f"ranks is {ranks!r}, but must hold {order} numbers, one for each mode.")
+        raise InputError(
+            f"ranks is {ranks!r}, but must hold {counted(order, 'number')}, one for each {each}."
+        )
     return tuple(whole_number(f"ranks[{mode}]", rank) for mode, rank in enumerate(listed))
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import tensorly
+from scipy.optimize import lsq_linear
 from tensorly.decomposition import parafac
 from tensorly.metrics import congruence_coefficient
 
@@ -39,3 +40,17 @@ def test_it_fits_faces_as_well_as_tensorly(orl):
 
 def test_the_rank_may_exceed_every_size():
     assert tnviz.cpd(np.random.default_rng(0).random((3, 3, 3)), rank=8).error < 1e-3
+
+
+@pytest.mark.parametrize("samples", [30, 200], ids=["in float32", "on fewer slices"])
+def test_a_sketched_tensor_is_still_fitted_to_the_last_digits(samples):
+    x = planted((70, 60, samples), 4, seed=0)[0]
+    assert distance(x, tnviz.cpd(x, 4).to_tensor()) < 1e-9
+
+
+def test_new_samples_can_be_held_to_non_negative_weights():
+    rng = np.random.default_rng(0)
+    fit, new = tnviz.cpd(rng.random((6, 5, 7)), 3), rng.standard_normal((6, 5))
+    expected = lsq_linear(fit.bases.reshape(3, -1).T, new.ravel(), (0, np.inf), "bvls").x
+    assert fit.transform(new).min() < 0
+    assert fit.transform(new, nonnegative_weights=True)[0] == pytest.approx(expected)

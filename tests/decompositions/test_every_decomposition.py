@@ -7,15 +7,21 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.support import distance
-from tnviz import InputError, cpd, ll1, tucker
+from tnviz import InputError, cpd, ll1, tensor_train, tucker
 
 DECOMPOSITIONS = {
-    "cpd": lambda x: cpd(x, 2),
-    "ll1": lambda x: ll1(x, 2, 2),
-    "tucker": lambda x: tucker(x, (2, 2, 2)),
+    "cpd": lambda x, **options: cpd(x, 2, **options),
+    "ll1": lambda x, **options: ll1(x, 2, 2, **options),
+    "tucker": lambda x, **options: tucker(x, (2, 2, 2), **options),
+    "tensor_train": lambda x, **options: tensor_train(x, (2, 2), **options),
 }
 every = pytest.mark.parametrize("decompose", DECOMPOSITIONS.values(), ids=DECOMPOSITIONS)
 PIXELS = np.random.default_rng(0).integers(0, 256, (8, 7, 6), dtype=np.uint8)
+
+
+def planted(samples=6):
+    rng = np.random.default_rng(0)
+    return np.einsum("ir,jr,kr->ijk", *(rng.standard_normal((n, 2)) for n in (8, 7, samples)))
 
 
 @every
@@ -39,8 +45,7 @@ def test_scale_does_not_matter(decompose, scale):
 
 @every
 def test_a_missing_entry_is_filled_in(decompose):
-    rng = np.random.default_rng(0)
-    whole = np.einsum("ir,jr,kr->ijk", *(rng.standard_normal((size, 2)) for size in (8, 7, 6)))
+    whole = planted()
     holed = whole.copy()
     holed[1, 2, 3] = np.nan
     fit = decompose(holed)
@@ -50,9 +55,69 @@ def test_a_missing_entry_is_filled_in(decompose):
 
 
 @every
+def test_the_error_is_over_the_observed_entries(decompose):
+    known = np.random.default_rng(1).random(PIXELS.shape) > 0.3
+    known[..., 2] = False
+    fit = decompose(np.ma.array(PIXELS, mask=~known))
+    assert np.isfinite(fit.to_tensor()).all()
+    assert fit.error == pytest.approx(distance(1.0 * PIXELS[known], fit.to_tensor()[known]))
+
+
+@every
+def test_real_gaps_cost_less_than_zeros_in_their_place(decompose, nway_tensor):
+    sugar = nway_tensor("sugar")
+    known = ~np.isnan(sugar)
+    assert (~known).sum() == 4288
+    fit, zeroed = decompose(sugar), decompose(np.nan_to_num(sugar))
+    assert fit.error == pytest.approx(distance(sugar[known], fit.to_tensor()[known]))
+    assert fit.error < distance(sugar[known], zeroed.to_tensor()[known])
+
+
+@every
+def test_new_samples_get_the_weights_that_rebuild_them(decompose):
+    x = planted(samples=9)
+    fit, new = decompose(x[..., :6]), x[..., 6:].copy()
+    # A new sample that is a known mix of old ones must get that mix of their weights.
+    mixes = np.linalg.lstsq(x[..., :6].reshape(56, 6), new.reshape(56, 3), rcond=1e-9)[0]
+    expected = mixes.T @ fit.vectors[-1]
+    new[:3, 2, 0] = np.nan
+    assert_allclose(fit.transform(new), expected, atol=1e-4)
+    assert_allclose(fit.transform(new[..., 1]), expected[1:2], atol=1e-4)
+
+
+@every
+def test_the_terms_add_up_to_the_fit_strongest_first(decompose):
+    fit = decompose(PIXELS)
+    terms = [fit.term(number).to_tensor() for number in range(2)]
+    assert_allclose(sum(terms), fit.to_tensor())
+    assert_allclose(fit.strengths, [np.linalg.norm(term) for term in terms])
+    assert fit.strengths[0] >= fit.strengths[1]
+    assert_allclose(fit.part(np.s_[2:4, :, 1:2]), fit.to_tensor()[2:4, :, 1:2])
+
+
+@every
+def test_signs_are_fixed_by_the_largest_entry(decompose):
+    for x in (PIXELS, -1.0 * PIXELS):
+        first = decompose(x).vectors[0]
+        assert (first.max(axis=0) == np.abs(first).max(axis=0)).all()
+
+
+@every
+def test_a_callback_sees_the_way_to_the_same_fit(decompose):
+    seen = []
+    fit = decompose(PIXELS, callback=seen.append)
+    assert_allclose(seen[-1].to_tensor(), decompose(PIXELS).to_tensor())
+    for each in seen:
+        assert each.error == pytest.approx(distance(1.0 * PIXELS, each.to_tensor()))
+    assert (np.diff([each.error for each in [*seen, fit]]) < 1e-9).all()
+
+
+@every
 @pytest.mark.parametrize("x", [np.ones((4, 4, 4)), np.eye(1, 64, 21).reshape(4, 4, 4)])
 def test_a_rank_above_the_true_one_is_harmless(decompose, x):
-    assert distance(x, decompose(x).to_tensor()) < 1e-6
+    fit = decompose(x)
+    assert all(np.isfinite(factor).all() for factor in fit.factors)
+    assert max(fit.error, distance(x, fit.to_tensor())) < 1e-6
 
 
 @pytest.mark.parametrize("decompose", [lambda x: cpd(x, 4), lambda x: ll1(x, 4, 2)])
@@ -62,7 +127,14 @@ def test_terms_come_strongest_first(decompose):
 
 
 @pytest.mark.parametrize(
-    "decompose", [lambda x: cpd(x, 4, max_iter=3), lambda x: tucker(x, (4, 3, 3, 4), max_iter=3)]
+    "decompose",
+    [
+        lambda x: cpd(x, 4, max_iter=3),
+        lambda x: ll1(x.reshape(512, 9, 512), 4, 4, max_iter=3),
+        lambda x: tucker(x, (4, 3, 3, 4), max_iter=3),
+        lambda x: tensor_train(x, (4, 4, 4)),
+    ],
+    ids=DECOMPOSITIONS,
 )
 def test_memory_stays_in_proportion_to_the_tensor(decompose):
     x = np.random.default_rng(0).random((512, 3, 3, 512))
@@ -104,6 +176,11 @@ def test_a_bad_tensor_is_refused(decompose, x, message):
         (lambda: ll1(PIXELS, -1, 2), "terms is -1"),
         (lambda: ll1(PIXELS[0], 1, 1), "order 2 .* LL1 needs order 3"),
         (lambda: tucker(PIXELS, (2, 2)), r"ranks is \(2, 2\), but must hold 3 numbers"),
+        (lambda: tensor_train(PIXELS, (2, 2, 2)), "must hold 2 numbers"),
+        (lambda: ll1(PIXELS, 3, [2, 1]), "rank holds 2 numbers, but must hold 3"),
+        (lambda: ll1(PIXELS, 2, [2, 9]), r"rank\[1\] is 9, but must be at most 7"),
+        (lambda: cpd(PIXELS, 2).transform(PIXELS.T), "6 × 7 × 8, but must be 8 × 7 × n"),
+        (lambda: cpd(PIXELS, 2).transform(np.full((8, 7), np.inf)), "56 infinite values"),
         (lambda: tucker(PIXELS, 2), "ranks is 2, but must hold 3 numbers"),
         (lambda: tucker(PIXELS, (2, 0, 2)), r"ranks\[1\] is 0, but must be at least 1"),
     ],

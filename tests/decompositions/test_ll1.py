@@ -6,6 +6,12 @@ import tnviz
 from tests.support import distance
 
 
+def planted(shape, ranks, seed):
+    draw = np.random.default_rng(seed).standard_normal
+    bases = [draw((shape[0], rank)) @ draw((rank, shape[1])) for rank in ranks]
+    return np.einsum("rij,kr->ijk", bases, draw((shape[2], len(ranks))))
+
+
 @pytest.fixture(scope="module")
 def faces(orl):
     return np.moveaxis(orl.images[..., 0], 0, -1)
@@ -61,3 +67,22 @@ def test_the_penalty_stops_terms_from_growing_and_cancelling(faces):
         return np.linalg.norm(fit.weights) / np.linalg.norm(faces[..., ::10])
 
     assert total_size(1e-3) < 1 < total_size(0)
+
+
+@pytest.mark.parametrize(
+    ("shape", "terms", "rank"), [((30, 30, 20), 3, 3), ((30, 30, 20), 5, 4), ((12, 12, 20), 5, 3)]
+)
+def test_nearly_every_planted_tensor_is_recovered(shape, terms, rank):
+    tensors = (planted(shape, [rank] * terms, seed) for seed in range(20))
+    assert sum(distance(x, tnviz.ll1(x, terms, rank).to_tensor()) < 1e-6 for x in tensors) >= 19
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_term_may_have_its_own_rank(seed):
+    x = planted((15, 14, 8), [1, 4, 2], seed)
+    fit = tnviz.ll1(x, 3, [1, 4, 2])
+    assert distance(x, fit.to_tensor()) < 1e-6
+    assert sorted(fit.ranks) == [1, 2, 4]
+    assert tuple(np.linalg.matrix_rank(fit.bases)) == fit.ranks
+    assert fit.n_parameters == 7 * (15 + 14) + 3 * 8
+    assert distance(x, fit.to_network().contract()) < 1e-6

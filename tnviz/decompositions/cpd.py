@@ -1,9 +1,11 @@
 """The canonical polyadic decomposition."""
 
+from collections.abc import Callable
+
 from numpy.typing import ArrayLike
 
-from tnviz.checks import whole_number
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, fit_terms
+from tnviz.checks import Floats, whole_number
+from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, Settings, fit_terms
 from tnviz.decompositions.fit import Target
 from tnviz.decompositions.terms import TermsFit
 from tnviz.networks.network import TensorNetwork
@@ -26,6 +28,7 @@ def cpd(
     seed: int = 0,
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,
+    callback: Callable[[CPDFit], object] | None = None,
 ) -> CPDFit:
     """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
 
@@ -38,16 +41,17 @@ def cpd(
         seed: for the random part of the start.
         tol: stop when five sweeps lower the error by less than this share of it.
         max_iter: stop after this many sweeps at the latest.
+        callback: gets the fit as it stood after each sweep.
     """
     rank = whole_number("rank", rank, most=MAX_COLUMNS)
-    factors, error = fit_terms(
-        Target.of(x),
-        terms=rank,
-        rank=1,
-        nonnegative=nonnegative_weights,
-        ridge=ridge,
-        seed=seed,
-        tol=tol,
-        max_iter=max_iter,
-    )
+    settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
+    return fit_terms(Target.of(x), [1] * rank, settings, _as_fit, callback)
+
+
+def cpd_from_random_start(target: Target, rank: int, settings: Settings) -> CPDFit:
+    """Unlike those of `cpd`, its starts have nothing in common from seed to seed."""
+    return fit_terms(target, [1] * rank, settings, _as_fit, at_random=True)
+
+
+def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) -> CPDFit:
     return CPDFit(factors, error)

@@ -1,14 +1,20 @@
 """What every decomposition takes and returns."""
 
+import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from tnviz.checks import Floats, real_array
+from tnviz.checks import Floats, real_array, shape_text
+from tnviz.decompositions.weighing import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
+
+_ORDINARY_NORMS = 1e-10, 1e10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,51 @@ class Fit(ABC):
     def to_tensor(self) -> Floats:
         """The fit as a dense tensor."""
 
+    def transform(self, x: ArrayLike, *, nonnegative_weights: bool = False) -> Floats:
+        """Least-squares weights for new samples, with all but the last factor held fixed.
+
+        Args:
+            x: samples along the last mode, or just one without it. NaN marks a missing entry.
+            nonnegative_weights: keep the weights at or above zero.
+
+        Returns:
+            A row for each sample, like a row of the last factor.
+        """
+        *leading, last = self.vectors
+        bases = self._with([*leading, np.eye(last.shape[1])]).to_tensor()
+        samples, shape = real_array("x", x), bases.shape[:-1]
+        if shape not in (samples.shape, samples.shape[:-1]):
+            raise InputError(
+                f"x has shape {shape_text(samples.shape)}, but must be {shape_text(shape)} × n, "
+                "for n samples like those of the fit."
+            )
+        _refuse_infinities(samples)
+        rows = (each.reshape(math.prod(shape), -1).T for each in (bases, samples))
+        return weights_on(*rows, nonnegative=nonnegative_weights)
+
+    @property
+    def strengths(self) -> Floats:
+        """Each term's norm. Any fit is a sum of terms, one for each vector of the last mode."""
+        return np.linalg.norm(self.vectors[-1], axis=0)
+
+    @property
+    def vectors(self) -> tuple[Floats, ...]:
+        """The factors as (size of the mode, columns)."""
+        return self.factors
+
+    def term(self, number: int) -> Self:
+        """The fit with its other terms at zero."""
+        *leading, last = self.vectors
+        return self._with([*leading, last * (np.arange(last.shape[1]) == number)])
+
+    def part(self, selection: Sequence[slice]) -> Floats:
+        """`to_tensor()[selection]`, without building the rest."""
+        cut = [matrix[rows] for matrix, rows in zip(self.vectors, selection, strict=True)]
+        return self._with(cut).to_tensor()
+
+    def _with(self, vectors: Sequence[Floats]) -> Self:
+        return replace(self, factors=tuple(vectors))
+
 
 @dataclass(frozen=True)
 class Target:
@@ -51,17 +102,19 @@ class Target:
     missing: NDArray[np.bool_] | None
 
     @classmethod
-    def of(cls, x: ArrayLike) -> "Target":
+    def of(cls, x: ArrayLike, dtype: DTypeLike | None = None) -> "Target":
         tensor = real_array("x", x)
         if tensor.ndim < 2:
             raise InputError(f"x has order {tensor.ndim}, but must have order 2 or more.")
-        if infinite := np.count_nonzero(np.isinf(tensor)):
-            raise InputError(
-                f"x holds {infinite:,} infinite values, but must hold none. "
-                "Mark missing entries with NaN."
-            )
-        missing = np.isnan(tensor)
-        values = np.ascontiguousarray(np.where(missing, 0, tensor))
+        values = np.ascontiguousarray(tensor, dtype)
+        with np.errstate(over="ignore"):
+            norm = _norm(values)
+        if _ORDINARY_NORMS[0] < norm < _ORDINARY_NORMS[1]:  # so no entry is NaN or infinite
+            return cls(values / norm, norm, None)
+
+        _refuse_infinities(values)
+        missing = np.isnan(values)
+        values = np.where(missing, 0, values)
         largest = float(np.abs(values).max())
         if largest == 0:
             raise InputError("x is all zero or missing, but needs at least 1 other entry.")
@@ -76,7 +129,7 @@ class Target:
     def error(self, model: Floats) -> float:
         """The relative error of a model of `values`."""
         residual = self.values - model
-        return _norm(residual if self.missing is None else residual[~self.missing])
+        return _norm(residual if self.missing is None else np.where(self.missing, 0, residual))
 
     def completed(self, model: Floats) -> Floats:
         """`values` with the model's guess for each missing entry."""
@@ -84,5 +137,14 @@ class Target:
         return np.where(self.missing, model.astype(self.values.dtype, copy=False), self.values)
 
 
+def _refuse_infinities(values: Floats) -> None:
+    if infinite := np.count_nonzero(np.isinf(values)):
+        raise InputError(
+            f"x holds {infinite:,} infinite values, but must hold none. "
+            "Mark missing entries with NaN."
+        )
+
+
 def _norm(values: Floats) -> float:
-    return float(np.sqrt(np.square(values).sum(dtype=np.float64)))
+    rows = values.reshape(-1, values.shape[-1])  # short sums keep float32 accurate
+    return float(np.sqrt(np.vecdot(rows, rows).sum(dtype=np.float64)))

@@ -1,40 +1,57 @@
 """The decomposition in terms of multilinear rank (L, L, 1)."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import shape_text, whole_number
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, fit_terms
+from tnviz.checks import Floats, counted, shape_text, whole_number
+from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, Settings, fit_terms
 from tnviz.decompositions.fit import Target
-from tnviz.decompositions.terms import TermsFit
+from tnviz.decompositions.terms import TermsFit, used_columns
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import ll1_network
 
 
+@dataclass(frozen=True, eq=False)
 class LL1Fit(TermsFit):
-    """`factors` are A (I, R·L), B (J, R·L) and C (K, R); term r has columns r·L to (r+1)·L - 1."""
+    """`factors` are A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns."""
+
+    ranks: tuple[int, ...]
+
+    @property
+    def padded(self) -> tuple[Floats, ...]:
+        used = used_columns(self.ranks)
+        a, b = (np.zeros((len(factor), len(used))) for factor in self.factors[:2])
+        a[:, used], b[:, used] = self.factors[:2]
+        return a, b, self.weights
 
     def to_network(self) -> TensorNetwork:
-        return ll1_network(*self.factors)
+        return ll1_network(*self.padded)
 
 
 def ll1(
     x: ArrayLike,
     terms: int,
-    rank: int,
+    rank: int | Iterable[int],
     *,
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
     seed: int = 0,
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,
+    callback: Callable[[LL1Fit], object] | None = None,
 ) -> LL1Fit:
     """Fit x ≈ Σ_r (A_r B_rᵀ) ∘ c_r: every slice x[:, :, k] is a weighted sum of the same matrices.
 
     Args:
         x: a tensor of order 3, (I, J, K). NaN marks a missing entry.
         terms: R, the number of matrices.
-        rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD.
+        rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD. A list gives
+            each term its own L; the fit's `ranks` has them in the order of its terms.
 
     The other arguments are those of `cpd`.
     """
@@ -42,20 +59,20 @@ def ll1(
     shape = target.values.shape
     if len(shape) != 3:
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
-    rank = whole_number(
-        "rank", rank, most=min(shape[:2]), because=f"as each slice is {shape_text(shape[:2])}"
-    )
-    terms = whole_number(
-        "terms", terms, most=MAX_COLUMNS // rank, because=f"to keep terms × rank ≤ {MAX_COLUMNS}"
-    )
-    factors, error = fit_terms(
-        target,
-        terms,
-        rank,
-        nonnegative=nonnegative_weights,
-        ridge=ridge,
-        seed=seed,
-        tol=tol,
-        max_iter=max_iter,
-    )
-    return LL1Fit(factors, error)
+    settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
+    return fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
+
+
+def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int]:
+    is_list = np.iterable(rank) and not isinstance(rank, str)
+    named = {f"rank[{at}]": each for at, each in enumerate(rank)} if is_list else {"rank": rank}
+    because = f"as each slice is {shape_text(slice_shape)}"
+    ranks = [whole_number(*pair, most=min(slice_shape), because=because) for pair in named.items()]
+    most = MAX_COLUMNS // max(ranks, default=1)
+    terms = whole_number("terms", terms, most=most, because=f"to keep terms × rank ≤ {MAX_COLUMNS}")
+    if is_list and len(ranks) != terms:
+        raise InputError(
+            f"rank holds {counted(len(ranks), 'number')}, but must hold {terms}, one for each term."
+        )
+    # The strongest start goes to the highest rank, in whatever order they were listed.
+    return sorted(ranks, reverse=True) if is_list else ranks * terms

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, Indices
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.linalg import column_signs
 
@@ -24,6 +25,11 @@ def by_term(factor: Floats, terms: int) -> Floats:
 def side_by_side(stack: Floats) -> Floats:
     """(R, size, L) as (size, R·L)."""
     return stack.transpose(1, 0, 2).reshape(stack.shape[1], -1)
+
+
+def used_columns(ranks: Sequence[int]) -> NDArray[np.bool_]:
+    """Which of the R·L columns belong to terms of these ranks, where L is the largest."""
+    return (np.arange(max(ranks)) < np.array(ranks)[:, None]).ravel()
 
 
 def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
@@ -48,8 +54,8 @@ def rebuild(factors: Sequence[Floats]) -> Floats:
     return flat.reshape([len(factor) for factor in factors])
 
 
-def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[Floats, ...]:
-    """The same model with bases of norm 1, terms by falling norm, and fixed signs."""
+def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[Floats], Indices]:
+    """The same model with bases of norm 1, fixed signs and the strongest first; and that order."""
     *leading, weights = factors
     terms = weights.shape[1]
     stacks = [by_term(factor, terms) for factor in leading]
@@ -68,7 +74,7 @@ def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[Float
         signs = column_signs(weights)
         weights, stacks[-1] = weights * signs, stacks[-1] * signs.T[:, None]
     order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
-    return (*(side_by_side(stack[order]) for stack in stacks), weights[:, order])
+    return [*(side_by_side(stack[order]) for stack in stacks), weights[:, order]], order
 
 
 def _as_svd(a: Floats, b: Floats) -> list[Floats]:
@@ -90,8 +96,13 @@ class TermsFit(Fit):
     @property
     def bases(self) -> Floats:
         """(R, sizes of the other modes)."""
-        leading = self.factors[:-1]
+        leading = self.padded[:-1]
         return flat_bases(leading, self.weights.shape[1]).reshape(-1, *map(len, leading))
 
+    @property
+    def padded(self) -> tuple[Floats, ...]:
+        """The factors with equally many columns to each term."""
+        return self.factors
+
     def to_tensor(self) -> Floats:
-        return rebuild(self.factors)
+        return rebuild(self.padded)

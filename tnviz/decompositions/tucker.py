@@ -2,19 +2,25 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tensorly.decomposition import tucker as tensorly_tucker
-from tensorly.tenalg import multi_mode_dot
 
 from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
 from tnviz.decompositions.fit import Fit, Target
-from tnviz.decompositions.linalg import column_signs, eigenbasis, leading_vectors, unfold
+from tnviz.decompositions.linalg import (
+    column_signs,
+    eigenbasis,
+    leading_vectors,
+    mode_product,
+    mode_products,
+    unfold,
+)
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
+from tnviz.progress import report
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +37,24 @@ class TuckerFit(Fit):
     def n_parameters(self) -> int:
         return super().n_parameters + self.core.size
 
+    @property
+    def strengths(self) -> Floats:
+        return np.linalg.norm(unfold(self.core, -1), axis=1)
+
     def to_network(self) -> TensorNetwork:
         return tucker_network(self.core, self.factors)
 
     def to_tensor(self) -> Floats:
-        return multi_mode_dot(self.core, self.factors)
+        return mode_products(self.core, self.factors)
 
 
 def tucker(
-    x: ArrayLike, ranks: Sequence[int], *, tol: float = 1e-6, max_iter: int = 200
+    x: ArrayLike,
+    ranks: Sequence[int],
+    *,
+    tol: float = 1e-6,
+    max_iter: int = 200,
+    callback: Callable[[TuckerFit], object] | None = None,
 ) -> TuckerFit:
     """Fit x ≈ G ×₁ A ×₂ B ×₃ C ... by higher-order orthogonal iteration.
 
@@ -49,9 +64,10 @@ def tucker(
             the product of the other ranks; one that does is lowered, with a warning.
         tol: stop when a sweep changes the relative error by less than this.
         max_iter: stop after this many sweeps at the latest.
+        callback: gets the start, which is the truncated HOSVD, and the fit after each sweep.
     """
-    target = Target.of(x)
-    tensor = target.values.astype(np.float64, copy=False)
+    target = Target.of(x, np.float64)
+    tensor = target.values
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, tensor.shape)
@@ -63,21 +79,22 @@ def tucker(
         )
 
     factors = [leading_vectors(unfold(tensor, mode), rank) for mode, rank in enumerate(possible)]
-    core = multi_mode_dot(tensor, factors, transpose=True)
-    if target.missing is None:
-        core, factors = _iterate(tensor, core, factors, tol, max_iter)
-    else:  # TensorLy's mask stops on the error of the filled-in tensor, so fill in here
-        errors = [math.inf]
-        for _ in range(max_iter):
-            model = multi_mode_dot(core, factors)
-            errors.append(target.error(model))
-            if errors[-2] - errors[-1] < tol:
-                break
-            core, factors = _iterate(target.completed(model), core, factors, tol, 1)
-
-    core, factors = _standardised(core, factors)
-    error = target.error(multi_mode_dot(core, factors))
-    return TuckerFit(tuple(factors), error, core * target.scale)
+    core = mode_products(tensor, [factor.T for factor in factors])
+    previous = math.inf
+    for sweeps in range(max_iter + 1):
+        report("Fitting")
+        error = math.sqrt(max(1 - np.vdot(core, core), 0))
+        # That shortcut loses its digits near zero, and cannot leave out missing entries.
+        if target.missing is not None or error < 1e-2:
+            model = mode_products(core, factors)
+            error = target.error(model)
+            tensor = tensor if target.missing is None else target.completed(model)
+        if callback:
+            callback(_standardised(core * target.scale, factors, error))
+        if previous - error < tol or sweeps == max_iter:
+            break
+        previous, core = error, _sweep(tensor, factors)
+    return _standardised(core * target.scale, factors, error)
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
@@ -87,21 +104,21 @@ def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...
     return tuple(min(rank, math.prod(within) // rank) for rank in within)
 
 
-def _iterate(
-    tensor: Floats, core: Floats, factors: list[Floats], tol: float, max_iter: int
-) -> tuple[Floats, list[Floats]]:
-    core, factors = tensorly_tucker(
-        tensor, core.shape, init=(core, factors), tol=tol, n_iter_max=max_iter, random_state=0
-    )
-    return core, factors
+def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:
+    """Renew each factor in place, and give the new core."""
+    for mode, factor in enumerate(factors):
+        later = [other.T if at > mode else None for at, other in enumerate(factors)]
+        factors[mode] = leading_vectors(unfold(mode_products(tensor, later), mode), factor.shape[1])
+        tensor = mode_product(tensor, factors[mode].T, mode)
+    return tensor
 
 
-def _standardised(core: Floats, factors: Sequence[Floats]) -> tuple[Floats, list[Floats]]:
+def _standardised(core: Floats, factors: Sequence[Floats], error: float) -> TuckerFit:
     """Rotate each mode so that the core's slices are orthogonal and fall in norm; fix the signs."""
     turns = []
     for mode, factor in enumerate(factors):
-        slices = unfold(core, mode)
+        slices = unfold(core, mode) / (np.abs(core).max() or 1)
         turn = eigenbasis(slices @ slices.T)[1]
         turns.append(turn * column_signs(factor @ turn))
-    turned: list[Floats] = [factor @ turn for factor, turn in zip(factors, turns, strict=True)]
-    return multi_mode_dot(core, turns, transpose=True), turned
+    turned = tuple(factor @ turn for factor, turn in zip(factors, turns, strict=True))
+    return TuckerFit(turned, error, mode_products(core, [turn.T for turn in turns]))

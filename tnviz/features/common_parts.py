@@ -10,6 +10,7 @@ from tnviz.checks import Floats, one_of, whole_number
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.terms import TermsFit
+from tnviz.decompositions.weighing import weights_on
 
 # Without it terms grow and cancel, even under non-negative weights, and no basis looks like a face.
 RIDGE = 1e-3
@@ -93,13 +94,8 @@ def decompose_group(images: Floats, method: str, terms: int, rank: int, seed: in
 
 def explain_with(bases: Floats, images: Floats) -> Parts:
     """Give any images their non-negative least-squares weights on known bases."""
-    from scipy.optimize import nnls  # slow to import, and the first page does without
-
-    # With bases = QR, each image's problem shrinks from its pixels to the number of bases.
-    q, r = np.linalg.qr(bases.reshape(len(bases), -1).T.astype(np.float64))
-    targets = images.reshape(len(images), -1) @ q.astype(images.dtype)
-    weights = [nnls(r, target, maxiter=30 * len(bases))[0] for target in targets]
-    return Parts(images, bases, np.array(weights, images.dtype))
+    rows = (stack.reshape(len(stack), -1) for stack in (bases, images))
+    return Parts(images, bases, weights_on(*rows, nonnegative=True).astype(images.dtype))
 
 
 def _norms(images: Floats) -> Floats:

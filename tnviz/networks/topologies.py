@@ -43,3 +43,15 @@ def tucker_network(core: Floats, factors: Sequence[Floats]) -> TensorNetwork:
         for mode, factor in enumerate(factors)
     }
     return TensorNetwork({TUCKER_CORE: (core, bonds), **leaves})
+
+
+def train_network(cores: Sequence[Floats]) -> TensorNetwork:
+    """Bonds r1, r2, ... join neighbours. The cores' end bonds, of size 1, are left out."""
+    arrays = [cores[0][0], *cores[1:-1], cores[-1][..., 0]]
+    chain = [index for at in range(1, len(cores) + 1) for index in (f"i{at}", f"r{at}")][:-1]
+    return TensorNetwork(
+        {
+            factor_name(mode): (array, chain[max(2 * mode - 1, 0) : 2 * mode + 2])
+            for mode, array in enumerate(arrays)
+        }
+    )

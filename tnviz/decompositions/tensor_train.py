@@ -1,0 +1,116 @@
+"""The tensor train."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
+from tnviz.decompositions.fit import Fit, Target
+from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
+from tnviz.networks.network import TensorNetwork
+from tnviz.networks.topologies import train_network
+from tnviz.progress import report
+
+
+@dataclass(frozen=True, eq=False)
+class TrainFit(Fit):
+    """`factors[n]` is a core of (bond before, size of mode n, bond after); the end bonds are 1.
+
+    All but the last are orthonormal over their first two axes, strongest column first.
+    """
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        return tuple(len(core) for core in self.factors[1:])
+
+    @property
+    def vectors(self) -> tuple[Floats, ...]:
+        return tuple(unfold(core, 1) for core in self.factors)
+
+    def to_network(self) -> TensorNetwork:
+        return train_network(self.factors)
+
+    def to_tensor(self) -> Floats:
+        return _rebuild(self.factors)
+
+    def _with(self, vectors: Sequence[Floats]) -> Self:
+        pairs = zip(vectors, self.factors, strict=True)
+        cores = (new.reshape(len(new), len(old), -1).swapaxes(0, 1) for new, old in pairs)
+        return replace(self, factors=tuple(cores))
+
+
+def tensor_train(
+    x: ArrayLike,
+    ranks: Sequence[int],
+    *,
+    tol: float = 1e-6,
+    max_iter: int = 200,
+    callback: Callable[[TrainFit], object] | None = None,
+) -> TrainFit:
+    """Fit x[i, j, ..., k] ≈ G₁[:, i, :] G₂[:, j, :] ⋯ Gₙ[:, k, :] by one truncated SVD per bond.
+
+    Args:
+        x: a tensor of order 2 or more. NaN marks a missing entry.
+        ranks: the inner bonds, one fewer than the modes. A bond can exceed neither neighbouring
+            bond times the size of the mode between them; one that does is lowered, with a warning.
+
+    One sweep fits a complete tensor. With missing entries, each sweep fills them in for the next,
+    and the other arguments are those of `tucker`.
+    """
+    target = Target.of(x, np.float64)
+    tensor = target.values
+    asked = rank_per_mode(ranks, tensor.ndim - 1, "inner bond")
+    tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
+    possible = possible_bonds(asked, tensor.shape)
+    if possible != asked:
+        warnings.warn(
+            f"ranks {asked} were lowered to {possible} for a {shape_text(tensor.shape)} tensor: a "
+            "bond can exceed neither neighbouring bond times the size of the mode between them.",
+            stacklevel=2,
+        )
+
+    previous = math.inf
+    for _ in range(max_iter):
+        report("Fitting")
+        *leading, last = cores = _sweep(tensor, possible)
+        model = _rebuild(cores)
+        fit = TrainFit((*leading, last * target.scale), target.error(model))
+        if callback:
+            callback(fit)
+        if target.missing is None or previous - fit.error < tol:
+            break
+        previous, tensor = fit.error, target.completed(model)
+    return fit
+
+
+def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
+    """`ranks`, each lowered to what its neighbours allow."""
+    bonds = [1, *ranks, 1]
+    for at in range(1, len(shape)):
+        bonds[at] = min(bonds[at], bonds[at - 1] * shape[at - 1])
+    for at in reversed(range(1, len(shape))):
+        bonds[at] = min(bonds[at], shape[at] * bonds[at + 1])
+    return tuple(bonds[1:-1])
+
+
+def _sweep(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
+    cores, rest = [], tensor[None]
+    for size, bond in zip(tensor.shape, bonds, strict=False):
+        matrix = rest.reshape(len(rest) * size, -1)
+        columns = leading_vectors(matrix, bond)
+        columns = columns * column_signs(columns)
+        cores.append(columns.reshape(len(rest), size, bond))
+        rest = columns.T @ matrix
+    return [*cores, rest[..., None]]
+
+
+def _rebuild(cores: Sequence[Floats]) -> Floats:
+    product = np.ones((1, 1))
+    for core in cores:
+        product = product.reshape(-1, len(core)) @ core.reshape(len(core), -1)
+    return product.reshape([core.shape[1] for core in cores])
