@@ -1,0 +1,65 @@
+"""Other libraries' CPD solvers behind one signature."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import NamedTuple
+
+import numpy as np
+from tensorly.cp_tensor import CPTensor
+from tensorly.decomposition import non_negative_parafac_hals, parafac
+
+from tnviz.checks import Floats
+
+Factors = list[Floats]
+
+
+class Peer(NamedTuple):
+    """`solve(x, rank, sweeps, start)` starts from one of `starts`, or from factors."""
+
+    name: str
+    solve: Callable[[Floats, int, int, str | Factors], Factors]
+    starts: tuple[str, ...]
+
+
+def _tensorly(solve: Callable, x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
+    init = start if isinstance(start, str) else CPTensor((None, start))
+    weights, (*leading, last) = solve(x, rank, sweeps, init, random_state=0)
+    return [*leading, last * weights]
+
+
+def _pyttb(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
+    import pyttb
+
+    np.random.seed(0)  # noqa: NPY002
+    init = start if isinstance(start, str) else pyttb.ktensor(start)
+    fit = pyttb.cp_als(pyttb.tensor(x), rank, 0, sweeps, init=init, printitn=0)[0]
+    *leading, last = fit.factor_matrices
+    return [*leading, last * fit.weights]
+
+
+def _pytensorlab(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
+    from pytensorlab import PolyadicTensor
+    from pytensorlab.algorithms.cpd_opt import CPDAlsOptions, cpd_als
+
+    if isinstance(start, str):
+        draw = getattr(np.random.default_rng(0), start)
+        start = [draw(size=(size, rank)) for size in x.shape]
+    options = CPDAlsOptions(max_iterations=sweeps, display=0)
+    return list(cpd_als(x, PolyadicTensor(start), options)[0].factors)
+
+
+PARAFAC = Peer("TensorLy `parafac`", partial(_tensorly, parafac), ("svd", "random"))
+HALS = Peer(
+    "TensorLy HALS",
+    partial(_tensorly, partial(non_negative_parafac_hals, nn_modes={2})),
+    ("svd", "random"),
+)
+OPTIONAL = [
+    peer
+    for module, peer in {
+        "pyttb": Peer("pyttb `cp_als`", _pyttb, ("nvecs", "random")),
+        "pytensorlab": Peer("pyTensorlab `cpd_als`", _pytensorlab, ("uniform", "normal")),
+    }.items()
+    if find_spec(module)
+]

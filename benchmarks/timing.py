@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter, sleep
+
+from threadpoolctl import threadpool_limits
+
+# None leaves the libraries' defaults, as users have them.
+THREADS = {"one thread": 1, "default threads": None}
+
+
+def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list[float]:
+    """Each rival's median seconds. They take turns, so that a slow spell hits all alike."""
+    seconds: list[list[float]] = [[] for _ in rivals]
+    with threadpool_limits(threads):
+        for _ in range(turns):
+            for work, times in zip(rivals, seconds, strict=True):
+                sleep(0.15)  # until the last rival's BLAS threads have stopped spinning
+                start = perf_counter()
+                work()
+                times.append(perf_counter() - start)
+    return [median(times) for times in seconds]
+
+
+def ratio(ours: float, theirs: float) -> str:
+    """How many times faster we are, and our own time."""
+    return f"{theirs / ours:.1f}× ({1000 * ours:,.0f} ms)"
