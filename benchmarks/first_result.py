@@ -17,9 +17,9 @@ from tensorly.decomposition import tucker
 import tnviz
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import Learner
-from tnviz.experiments.memo import forget_all
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, prepared
+from tnviz.memo import forget_all
 
 TURNS = 5
 Peer = Callable[[tnviz.Dataset, Trial], float]

@@ -10,10 +10,10 @@ import pytest
 
 from tests.support import as_tgz, mock_eth80
 from tnviz import cli
-from tnviz.experiments.memo import forget_all
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats
 from tnviz.experiments.papers.reproduction import stored
+from tnviz.memo import forget_all
 
 
 @pytest.fixture(autouse=True)

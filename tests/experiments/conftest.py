@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tnviz.experiments.memo import forget_all
+from tnviz.memo import forget_all
 
 
 @pytest.fixture(autouse=True)

@@ -8,11 +8,11 @@ from numpy.testing import assert_array_equal
 import tnviz
 from tnviz import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
-from tnviz.experiments.memo import forget_all, memo
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, fit_features, train_classifier
 from tnviz.features.catalogue import FEATURES
+from tnviz.memo import forget_all, memo
 
 SPLIT = Split(0.7)
 SVM = Learner("rbf-svm")

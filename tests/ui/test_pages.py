@@ -1,16 +1,17 @@
 """Every page without a browser. tests/browser covers the clicks and the pictures."""
 
-import json
 import re
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
 import streamlit as st
-from streamlit.testing.v1 import AppTest
 
 import tnviz
 from tests.support import as_tgz, mock_eth80
+from tests.ui.visiting import boards, prose, visit
+from tnviz.comparison.methods import METHODS as DECOMPOSITIONS
+from tnviz.data.tensors import BUNDLED
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.reproduction import stored
@@ -24,25 +25,6 @@ from tnviz.ui.navigation import PAGES
 from tnviz.ui.pages.classify.settings import link_to
 
 QUICK = {"features": "none", "repeats": 1}
-
-
-def visit(page, **link):
-    script = f"from tnviz.ui.navigation import PAGES\n[p.show() for p in PAGES if p.name=={page!r}]"
-    app = AppTest.from_string(script, default_timeout=120)
-    app.query_params.update({name: str(value) for name, value in link.items()})
-    app.run()
-    assert not app.exception
-    return app
-
-
-def prose(app):
-    return " ".join(element.value for element in [*app.markdown, *app.caption, *app.text])
-
-
-def boards(app):
-    """The text of all the page's boards."""
-    data = (json.loads(each.proto.json or "{}") for each in app.get("bidi_component"))
-    return re.sub(r"(<[^>]*>)+", "|", "".join(each.get("markup", "") for each in data))
 
 
 @pytest.fixture
@@ -130,6 +112,10 @@ def test_what_links_hold_stays_as_it_is():
         ("components gamma shrinkage seed view inspect cell image vary", link_keys["classify"]),
         ("perturb noise shift occlusion brightness", link_keys["classify"]),
         ("data splits seed", link_keys["papers"]),
+        ("tensor data group image planted noise seed budget penalty", link_keys["compare"]),
+        ("cpd ll1 tucker tt svd at view fit frame column", link_keys["compare"]),
+        ("cpd ll1 tucker tt svd", DECOMPOSITIONS),
+        ("kinetic il2 pines", BUNDLED),
         ("cpd ll1", METHODS),
         (
             "cpd ll1 sum stacking centred pca cpd-common cpd-weights ll1-common ll1-weights",
@@ -165,6 +151,7 @@ class TestGettingEth80:
             ("common", "A group of 1"),
             ("fusion", "**3 × 3 × 3**"),
             ("classify", "has 1 class"),
+            ("compare", "Tried every budget"),
         ],
     )
     def test_a_copy_with_one_view_gives_every_page(self, name, expected):

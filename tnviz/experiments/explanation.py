@@ -10,8 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from tnviz.checks import Floats, Indices
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS
-from tnviz.experiments.memo import memo
 from tnviz.experiments.trials import Outcome, Trial, evaluate, fit_features
+from tnviz.memo import memo
 
 NEIGHBOURS = 4
 

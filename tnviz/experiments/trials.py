@@ -15,11 +15,11 @@ from tnviz.checks import Floats, Indices, one_of, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
-from tnviz.experiments.memo import memo
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.features.base import ImageTransformer
 from tnviz.features.catalogue import FEATURES
+from tnviz.memo import memo
 
 # Both are expected: the neural nets have a stated number of epochs, and a class may have one image.
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")

@@ -17,6 +17,11 @@ from tnviz.figures.markup import Markup, div, number_text, svg, tag
 _CHARACTER_WIDTH = 6.2
 _LINE_HEIGHT = 14
 _LONGEST_NAME = 12
+# From close ticks to sparse ones.
+_LOG_DIGITS: tuple[tuple[float, ...], ...] = (
+    *(np.arange(1, 10, step) for step in (0.1, 0.2, 0.5, 1)),
+    *((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)),
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Axis:
     start: float
     end: float
     ticks: Mapping[float, str]
+    is_log: bool = False
 
     @classmethod
     def spanning(cls, title: str, values: ArrayLike, intervals: int = 4) -> "Axis":
@@ -39,10 +45,23 @@ class Axis:
         return cls(title, ticks[0], ticks[-1], labels)
 
     @classmethod
-    def counting(cls, title: str, count: int) -> "Axis":
+    def counting(cls, title: str, count: int, intervals: int = 10) -> "Axis":
         """1 to `count`, with half a step to spare at each end."""
-        ticks = MaxNLocator(10, steps=(1, 2, 5, 10), integer=True).tick_values(0, max(count, 2))
+        locator = MaxNLocator(intervals, steps=(1, 2, 5, 10), integer=True)
+        ticks = locator.tick_values(0, max(count, 2))
         return cls(title, 0.5, count + 0.5, {t: f"{t:.0f}" for t in ticks if 1 <= t <= count})
+
+    @classmethod
+    def logarithmic(cls, title: str, values: ArrayLike, most_ticks: int = 6) -> "Axis":
+        """An axis of equal ratios that holds all the values, which are above zero."""
+        low, high = float(np.min(values)) / 1.15, float(np.max(values)) * 1.15
+        powers = 10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high))
+        for digits in _LOG_DIGITS:
+            ticks = [tick for tick in np.outer(powers, digits).flat if low <= tick <= high]
+            if len(ticks) <= most_ticks:
+                break
+        shown = ticks[:: math.ceil(len(ticks) / most_ticks) or 1]
+        return cls(title, low, high, {tick: f"{tick:,.7g}" for tick in shown}, is_log=True)
 
     @classmethod
     def of_accuracy(cls, title: str, values: ArrayLike, intervals: int = 5) -> "Axis":
@@ -52,10 +71,16 @@ class Axis:
 
     def share(self, value: float) -> str:
         """How far along the value lies, for a drawing that stretches to fit."""
-        return f"{(value - self.start) / (self.end - self.start):z.2%}"
+        return f"{self.along(value):z.2%}"
+
+    def along(self, value: float) -> float:
+        """0 at the start and 1 at the end."""
+        if self.is_log:
+            return math.log(value / self.start) / math.log(self.end / self.start)
+        return float((value - self.start) / (self.end - self.start))
 
     def reversed(self) -> "Axis":
-        return Axis(self.title, self.end, self.start, self.ticks)
+        return Axis(self.title, self.end, self.start, self.ticks, self.is_log)
 
 
 @dataclass(frozen=True)
@@ -80,9 +105,7 @@ class Axes:
         return cls(x, y, side, side)
 
     def at(self, x: float, y: float) -> tuple[float, float]:
-        across = (x - self.x.start) / (self.x.end - self.x.start)
-        down = (self.y.end - y) / (self.y.end - self.y.start)
-        return float(across * self.width), float(down * self.height)
+        return self.x.along(x) * self.width, (1 - self.y.along(y)) * self.height
 
     def line(self, xs: Iterable[float], ys: Iterable[float], **style: object) -> Markup:
         points = " ".join("{:.1f},{:.1f}".format(*self.at(*p)) for p in zip(xs, ys, strict=True))

@@ -1,11 +1,11 @@
 """The pieces that boards of pictures are laid out from. `ui/components/board.css` styles them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tnviz.checks import Floats
 from tnviz.figures.images import Picture, plain
 from tnviz.figures.markup import Markup, div, tag
-from tnviz.figures.palette import SIGNED
+from tnviz.figures.palette import GREYS, SIGNED
 
 
 def img(picture: Picture, width: int, alt: str) -> Markup:
@@ -50,14 +50,24 @@ def thumbnails(images: Floats, values: Iterable[int], names: Sequence[str], widt
 
 def signed_legend(limit: float, channels: int = 1) -> Markup:
     """The scale of `images.signed`."""
-    stops = SIGNED if channels == 1 else ("#000", "#fff")
+    middle = "0" if channels == 1 else "0 per channel"
+    return legend(SIGNED if channels == 1 else GREYS, f"−{limit:g}", middle, f"+{limit:g}")
+
+
+def legend(stops: Sequence[str], *ticks: str) -> Markup:
     return div(
         "legend",
         div("ramp", style=f"background: linear-gradient(90deg, {', '.join(stops)})"),
-        div(
-            "ticks",
-            tag("span", f"−{limit:g}"),
-            tag("span", "0" if channels == 1 else "0 per channel"),
-            tag("span", f"+{limit:g}"),
-        ),
+        div("ticks", *(tag("span", tick) for tick in ticks)),
+    )
+
+
+def frame_slider(title: str, readings: Mapping[int, str]) -> Markup:
+    """The control of `ui/components/scrubber.js`. `readings` names each step."""
+    shown = (tag("b", reading, data_step=step) for step, reading in readings.items())
+    steps = ",".join(map(str, readings))
+    return tag(
+        "label",
+        div("panel-title", title, *shown),
+        tag("input", type="range", min=0, max=len(readings) - 1, data_steps=steps),
     )

@@ -11,11 +11,15 @@ _ARMS: tuple[Point, ...] = ((-1, 0), (1, 0), (0, 1), (0, -1))
 
 @dataclass(frozen=True)
 class Node:
-    """A core. A physical one has an open index; a contraction core has bonds alone."""
+    """A core. A physical one has an open index; a contraction core has bonds alone.
+
+    `stretch` widens a contraction core to each side.
+    """
 
     name: str
     centre: Point
     is_physical: bool
+    stretch: float = 0
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,20 @@ class Edge:
 
 
 @dataclass(frozen=True)
+class Junction:
+    """A bond of three cores or more: a level line with a dot, and a drop to each of `ends`."""
+
+    centre: Point
+    ends: tuple[Point, ...]
+    size: int
+
+
+@dataclass(frozen=True)
 class Diagram:
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     radius: float
+    junctions: tuple[Junction, ...] = ()
 
 
 def star_diagram(
@@ -55,3 +69,27 @@ def star_diagram(
             Edge(centre, tip, (network.sizes[physical],), True, captions[mode] if captions else ""),
         ]
     return Diagram(tuple(nodes), tuple(edges), radius)
+
+
+def row_diagram(network: TensorNetwork, radius: float, pitch: float) -> Diagram:
+    """The physical cores in a row with their open indices below, and what they share above.
+
+    It suits a network with one contraction core at most, whose other bonds join neighbours.
+    """
+    topology, sizes, physical = network.topology, network.sizes, set(network.physical)
+    row = [name for name, indices in topology.items() if physical.intersection(indices)]
+    places = {name: (at * pitch, 0.0) for at, name in enumerate(row)}
+    middle, top = (len(row) - 1) * pitch / 2, -4 * radius
+    nodes = [
+        Node(name, places[name], True) if name in row else Node(name, (middle, top), False, middle)
+        for name in topology
+    ]
+    edges, junctions = [], []
+    for index, size in sizes.items():
+        start, *others = (places[name] for name in row if index in topology[name])
+        if len(others) > 1:
+            junctions.append(Junction((middle, top), (start, *others), size))
+        else:
+            end = others[0] if others else (start[0], 2.4 * radius if index in physical else top)
+            edges.append(Edge(start, end, (size,), index in physical))
+    return Diagram(tuple(nodes), tuple(edges), radius, tuple(junctions))

@@ -3,16 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tnviz.figures.diagram import Diagram, Edge, Node, Point
+from tnviz.figures.diagram import Diagram, Edge, Junction, Node, Point
 from tnviz.figures.markup import Markup, svg, tag
 
 _LINE = 17
 
 
 def diagram_svg(diagram: Diagram, colours: Sequence[str], description: str) -> Markup:
-    xs, ys = zip(
-        *(point for edge in diagram.edges for point in (edge.start, edge.end)), strict=True
-    )
+    ends = [point for edge in diagram.edges for point in (edge.start, edge.end)]
+    xs, ys = zip(*ends, *(junction.centre for junction in diagram.junctions), strict=True)
     has_captions = any(edge.caption for edge in diagram.edges)
     side, above = (16 if has_captions else 6), diagram.radius + _LINE
     left, top = min(xs) - side, min(ys) - above
@@ -20,6 +19,7 @@ def diagram_svg(diagram: Diagram, colours: Sequence[str], description: str) -> M
         (left, top, max(xs) + side - left, max(ys) + 8 - top),
         description,
         *(part for edge in diagram.edges for part in _edge(edge, colours, diagram.radius)),
+        *(part for junction in diagram.junctions for part in _junction(junction, colours[0])),
         *(part for node in diagram.nodes for part in _node(node, colours, diagram.radius)),
     )
 
@@ -32,7 +32,7 @@ def _edge(edge: Edge, colours: Sequence[str], radius: float) -> Iterator[Markup]
     for number, (size, colour) in enumerate(zip(edge.sizes, strands, strict=True)):
         shift = (number - (len(strands) - 1) / 2) * pitch
         dx, dy = (0.0, shift) if is_level else (shift, 0.0)
-        width = 1.6 if edge.is_physical else min(1.2 + 0.8 * math.log2(size), pitch - 1)
+        width = 1.6 if edge.is_physical else min(_thickness(size), pitch - 1)
         ends = {"x1": x1 + dx, "y1": y1 + dy, "x2": x2 + dx, "y2": y2 + dy}
         yield tag("line", stroke=colour, stroke_width=width, **ends)
 
@@ -49,6 +49,18 @@ def _edge(edge: Edge, colours: Sequence[str], radius: float) -> Iterator[Markup]
         yield _text((x, y + clear + 9), "middle", second, classes=style)
     else:
         yield _text((x + clear + 2, y), "start", *first, tag("tspan", f" {second}", class_=style))
+
+
+def _thickness(size: int) -> float:
+    return min(1.2 + 0.8 * math.log2(size), 5)
+
+
+def _junction(junction: Junction, colour: str) -> Iterator[Markup]:
+    (x, y), width = junction.centre, _thickness(junction.size)
+    wires = " ".join(f"M{x:g} {y:g}H{end_x:g}V{end_y:g}" for end_x, end_y in junction.ends)
+    yield tag("path", d=wires, fill="none", stroke=colour, stroke_width=width)
+    yield tag("circle", cx=x, cy=y, r=width / 2 + 3, fill=colour)
+    yield _text((x, y - 14), "middle", str(junction.size))
 
 
 def _addition(sizes: Sequence[int], colours: Sequence[str]) -> list[str]:
@@ -68,8 +80,8 @@ def _node(node: Node, colours: Sequence[str], radius: float) -> Iterator[Markup]
     if node.is_physical:
         name, shape = "circle", {"cx": x, "cy": y, "r": inner}
     else:
-        corner = {"x": x - inner, "y": y - inner, "rx": inner / 4}
-        name, shape = "rect", {**corner, "width": 2 * inner, "height": 2 * inner}
+        corner = {"x": x - inner - node.stretch, "y": y - inner, "rx": inner / 4}
+        name, shape = "rect", {**corner, "width": 2 * (inner + node.stretch), "height": 2 * inner}
     yield tag(name, class_="paper", **shape)
     for number, colour in enumerate(colours):
         yield tag(

@@ -1,4 +1,7 @@
-"""Arrays as PNG pictures. An image is (height, width, channels), with 1 or 3 channels."""
+"""Arrays as PNG pictures. An image is (height, width, channels), with 1 or 3 channels.
+
+A NaN is missing, and its pixel is transparent.
+"""
 
 import base64
 import io
@@ -27,7 +30,7 @@ class Picture:
 
 def plain(image: Floats) -> Picture:
     """0 is black and 1 is white. Values beyond those are clipped."""
-    return _encoded(_to_pillow(image))
+    return _encoded(_pierced(_to_pillow(image), image))
 
 
 def signed(image: Floats, limit: float) -> Picture:
@@ -38,14 +41,14 @@ def signed(image: Floats, limit: float) -> Picture:
     picture = _to_pillow(0.5 + image / (2 * limit))
     if picture.mode == "L":
         picture.putpalette(_SIGNED_PALETTE[:, :3].tobytes())
-    return _encoded(picture)
+    return _encoded(_pierced(picture, image))
 
 
-def shared_limit(*arrays: Floats) -> float:
-    """The end of a signed scale. The largest 0.2% of magnitudes pass it, so that the rest show."""
+def shared_limit(*arrays: Floats, least: float = _SMALLEST_LIMIT, clipped: float = 0.002) -> float:
+    """The end of a signed scale. A share of the largest magnitudes pass it, so the rest show."""
     magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
-    limit = float(f"{np.quantile(magnitudes, 0.998, method='higher'):.2g}")
-    return max(limit, _SMALLEST_LIMIT)
+    limit = np.quantile(np.nan_to_num(magnitudes), 1 - clipped, method="higher")
+    return float(f"{max(limit, least):.2g}")
 
 
 def tinted(strengths: Floats, colour: str) -> Picture:
@@ -69,11 +72,18 @@ def mosaic(images: Floats, columns: int) -> Picture:
 
 
 def _levels(values: Floats) -> NDArray[np.uint8]:
-    return np.rint(255 * np.clip(values, 0, 1)).astype(np.uint8)
+    return np.rint(255 * np.clip(np.nan_to_num(values), 0, 1)).astype(np.uint8)
 
 
 def _to_pillow(image: Floats) -> Image.Image:
     return Image.fromarray(_levels(image[..., 0] if image.shape[2] == 1 else image))
+
+
+def _pierced(picture: Image.Image, image: Floats) -> Image.Image:
+    if (missing := np.isnan(image).any(axis=2)).any():
+        picture = picture.convert("RGBA")
+        picture.putalpha(Image.fromarray(~missing))
+    return picture
 
 
 def _encoded(picture: Image.Image) -> Picture:

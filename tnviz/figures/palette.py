@@ -14,10 +14,14 @@ _METHODS = {
     "ll1": BLUE,
     "sum": GREEN,
     "stacking": PINK,
+    "tucker": GREEN,
+    "tt": PINK,
+    "svd": GREY,
 }
 
 # Diverges in hue from a grey zero, but only rises in lightness, so that a face stays a face.
 SIGNED = ("#071a4a", "#27559f", "#8b8d92", "#f0b24e", "#fff8dc")
+GREYS = ("#000", "#fff")
 
 
 def method_colour(name: str) -> str:

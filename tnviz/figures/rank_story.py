@@ -3,12 +3,12 @@
 `ui/components/scrubber.js` shows the elements whose `data-step` and `data-item` are current.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from tnviz.features.common_parts import Parts
-from tnviz.figures.boards import equation, img, panel, signed_legend, thumbnails
+from tnviz.figures.boards import equation, frame_slider, img, panel, signed_legend, thumbnails
 from tnviz.figures.images import shared_limit, signed
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div
 from tnviz.figures.parts import original_tile, split_tiles
 
 _WIDTH = 230
@@ -42,22 +42,13 @@ def rank_story(fits: Mapping[int, Parts], shown: Mapping[int, str]) -> Markup:
         ),
         div(
             "stack",
-            _slider(list(fits)),
+            frame_slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in fits}),
             panel(
                 f"The {len(first.bases)} bases that all {len(first.images)} faces share",
                 *(_bases(rank, parts) for rank, parts in fits.items()),
             ),
             panel("Pick a face", faces),
         ),
-    )
-
-
-def _slider(ranks: Sequence[int]) -> Markup:
-    readings = (tag("b", f"L = {rank}", data_step=rank) for rank in ranks)
-    return tag(
-        "label",
-        div("panel-title", "Drag the rank of each basis: ", *readings),
-        tag("input", type="range", min=0, max=len(ranks) - 1, data_steps=",".join(map(str, ranks))),
     )
 
 

@@ -30,5 +30,10 @@ def read(key: str) -> str | None:
     return st.session_state["chosen"].get(key)
 
 
+def forget(keys: Sequence[str]) -> None:
+    for key in keys:
+        st.session_state["chosen"].pop(key, None)
+
+
 def write(key: str, value: object) -> None:
     st.session_state["chosen"][key] = str(value)

@@ -9,6 +9,7 @@ from typing import ParamSpec, TypeVar, cast
 import streamlit as st
 
 from tnviz.data.dataset import Dataset
+from tnviz.data.tensors import NamedTensor
 from tnviz.progress import listening
 
 Arguments = ParamSpec("Arguments")
@@ -33,7 +34,7 @@ def cached(
             max_entries=entries,
             show_spinner=activity or False,
             show_time=True,
-            hash_funcs={Dataset: attrgetter("fingerprint")},
+            hash_funcs=dict.fromkeys((Dataset, NamedTensor), attrgetter("fingerprint")),
         )
         return cast(Callable[Arguments, Result], remember(yielding))
 

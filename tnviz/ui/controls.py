@@ -36,6 +36,30 @@ def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int
     )
 
 
+def numbers(key: str, limits: Sequence[int]) -> tuple[int, ...] | None:
+    """What `sliders` or a link chose, each from 1 to its limit. A link lists them with commas."""
+    try:
+        pairs = zip(map(int, (address.read(key) or "").split(",")), limits, strict=True)
+        return tuple(min(max(number, 1), limit) for number, limit in pairs)
+    except ValueError:
+        return None
+
+
+def write_numbers(key: str, values: Sequence[int]) -> None:
+    address.write(key, ",".join(map(str, values)))
+
+
+def sliders(key: str, labels: Sequence[str], values: Sequence[int], limits: Sequence[int]) -> None:
+    """Several whole numbers under one link parameter."""
+    for at, (label, value, limit) in enumerate(zip(labels, values, limits, strict=True)):
+
+        def text(new: int, at: int = at) -> str:
+            return ",".join(map(str, [*values[:at], new, *values[at + 1 :]]))
+
+        if limit > 1:
+            st.slider(label, 1, limit, value, **_bound(key, value, text, part=f"-{at}-{limit}"))
+
+
 def seed(meaning: str) -> int:
     value = _number("seed", 0, 0, MOST_SEED)
     st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_bound("seed", value))
@@ -50,6 +74,7 @@ def switch(
     meaning: str | None = None,
     *,
     labelled: bool = True,
+    clears: Sequence[str] = (),
 ) -> str:
     """One of a few options, all in view. `options` maps names to labels."""
     value = _option(key, options, default)
@@ -62,20 +87,31 @@ def switch(
         help=meaning,
         label_visibility="visible" if labelled else "collapsed",
         width="stretch",
-        **_bound(key, value),
+        **_bound(key, value, clears=clears),
     )
     return value
 
 
+def toggle(key: str, label: str, meaning: str) -> bool:
+    """Off unless a link says `on`."""
+    value = address.read(key) == "on"
+    st.toggle(label, value, help=meaning, **_bound(key, value, lambda on: "on" if on else "off"))
+    return value
+
+
 def menu(
-    key: str, label: str, options: Mapping[str, str], default: str, meaning: str | None = None
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str,
+    meaning: str | None = None,
+    clears: Sequence[str] = (),
 ) -> str:
     """One of many options."""
     value = _option(key, options, default)
     position = list(options).index(value)
-    st.selectbox(
-        label, list(options), position, options.__getitem__, help=meaning, **_bound(key, value)
-    )
+    bound = _bound(key, value, clears=clears)
+    st.selectbox(label, list(options), position, options.__getitem__, help=meaning, **bound)
     return value
 
 
@@ -98,14 +134,23 @@ def several(
     return value
 
 
-def stepped(key: str, label: str, steps: Sequence[Number], default: Number, meaning: str) -> Number:
+def stepped(
+    key: str,
+    label: str,
+    steps: Sequence[Number],
+    default: Number,
+    meaning: str,
+    clears: Sequence[str] = (),
+) -> Number:
     """One of a few numbers, on a slider."""
     try:
         wanted = min(max(float(address.read(key) or default), steps[0]), steps[-1])
     except ValueError:
         wanted = default
     value = default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
-    st.select_slider(label, steps, value, "{:g}".format, help=meaning, **_bound(key, value))
+    if len(steps) > 1:
+        bound = _bound(key, value, clears=clears)
+        st.select_slider(label, steps, value, "{:,.9g}".format, help=meaning, **bound)
     return value
 
 
@@ -128,9 +173,24 @@ def _option(key: str, options: Mapping[str, str], default: str) -> str:
     return value if value is not None and value in options else default
 
 
-def _bound(key: str, value: object, text: Callable[[Any], str] = str) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a change."""
-    widget = f"control-{key}"
+def _bound(
+    key: str,
+    value: object,
+    text: Callable[[Any], str] = str,
+    *,
+    part: str = "",
+    clears: Sequence[str] = (),
+) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change.
+
+    `part` tells apart the widgets of one key. A change forgets the keys in `clears`.
+    """
+    widget = f"control-{key}{part}"
     if st.session_state.get(widget, value) != value:
         st.session_state[widget] = value
-    return {"key": widget, "on_change": lambda: address.write(key, text(st.session_state[widget]))}
+
+    def report() -> None:
+        address.forget(clears)
+        address.write(key, text(st.session_state[widget]))
+
+    return {"key": widget, "on_change": report}

@@ -1,6 +1,9 @@
 """The choice of data set, which follows the visitor from page to page."""
 
+from collections.abc import Sequence
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.data.dataset import Dataset
 from tnviz.data.orl import load_orl
@@ -23,14 +26,15 @@ def _shapes() -> Dataset:
 _SETS = {"orl": ("ORL", orl), "eth80": ("ETH-80", require_eth80), "shapes": ("Shapes", _shapes)}
 
 
-def choose_dataset() -> Dataset:
-    with st.sidebar:
+def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
+    with place:
         name = controls.switch(
             "data",
             "Data set",
             {name: label for name, (label, _) in _SETS.items()},
             "orl",
             "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour.",
+            clears=clears,
         )
     return named_dataset(name)
 

@@ -50,6 +50,14 @@ PAGES = (
         "What am I looking at? Browse faces, objects and shapes.",
     ),
     PageEntry(
+        "compare",
+        "Compare",
+        "view_column",
+        "tensor data group image planted noise seed budget cpd ll1 tucker tt svd penalty at view "
+        "fit frame column",
+        "Which decomposition, at which rank? See four side by side.",
+    ),
+    PageEntry(
         "common",
         "Common parts",
         "join_inner",

@@ -23,24 +23,27 @@ def board(
         if isinstance(value := st.session_state[key].get("pick"), int):
             on_pick(value)
 
-    component = st.components.v2.component(
-        "board", css=_source("board.css") + _source("results.css"), js=_source("board.js")
-    )
+    component = st.components.v2.component("board", css=_styles(), js=_source("board.js"))
     component(key=key, data={"markup": markup, "picked": picked}, on_pick_change=report)
 
 
-def scrubber(key: str, markup: Markup, *, step: int, item: int) -> None:
-    """Frames that change in the browser alone, starting from `step` and `item`."""
-    component = st.components.v2.component(
-        "scrubber", css=_source("board.css"), js=_source("scrubber.js")
-    )
-    component(key=key, data={"markup": markup, "step": step, "item": item})
+def scrubber(key: str, markup: Markup, **start: int) -> None:
+    """Frames that change in the browser alone.
+
+    `start` gives the first step and then the first item, each under its link parameter.
+    """
+    component = st.components.v2.component("scrubber", css=_styles(), js=_source("scrubber.js"))
+    component(key=key, data={"markup": markup, "start": list(start.items())})
 
 
 def rewrite_address(parameters: Mapping[str, str]) -> None:
     component = st.components.v2.component("address", js=_source("address.js"))
     # The script runs only on new data, and the menu can clear an address that has not changed.
     component(key="address", data={"parameters": parameters, "run": uuid4().hex})
+
+
+def _styles() -> str:
+    return "".join(map(_source, ("board.css", "results.css", "compare.css")))
 
 
 @cache

@@ -7,7 +7,7 @@ import streamlit as st
 
 from tnviz.checks import Indices
 from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import balanced_sample, class_sample, deal_groups
+from tnviz.data.sampling import balanced_sample
 from tnviz.features.analysis import Similarity, cosine_similarity
 from tnviz.features.common_parts import METHODS, Parts, decompose_group, explain_with
 from tnviz.features.ranks import BASIS_RANK, TERMS
@@ -19,9 +19,8 @@ from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
 from tnviz.ui.display import heading, section
+from tnviz.ui.groups import choose_group, group_members
 
-_MIXED = ""
-_MOST_IN_A_GROUP = 40
 _SIMILARITY_SAMPLE = 200
 
 
@@ -36,15 +35,9 @@ class _Settings(NamedTuple):
         return self if METHODS[method].has_rank else self._replace(rank=1)
 
 
-def _members(dataset: Dataset, group: str, seed: int) -> Indices:
-    if group == _MIXED:
-        return deal_groups(dataset.labels, seed)[0]
-    return class_sample(dataset.labels, dataset.class_names.index(group), _MOST_IN_A_GROUP, seed)
-
-
 @cached(48, "Decomposing the group")
 def _decomposed(dataset: Dataset, method: str, settings: _Settings) -> Parts:
-    images = dataset.images[_members(dataset, settings.group, settings.seed)]
+    images = dataset.images[group_members(dataset, settings.group, settings.seed)]
     return decompose_group(images, method, settings.terms, settings.rank, settings.seed)
 
 
@@ -63,7 +56,7 @@ def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
         method, settings = _controls(dataset)
-    members = _members(dataset, settings.group, settings.seed).tolist()
+    members = group_members(dataset, settings.group, settings.seed).tolist()
     names = [dataset.image_names[index] for index in members]
     position = controls.picked("image", members)
 
@@ -102,8 +95,7 @@ def _controls(dataset: Dataset) -> tuple[str, _Settings]:
     terms, rank = controls.rank_sliders((TERMS, BASIS_RANK), dataset.image_shape)
     if not METHODS[method].has_rank:
         st.caption(f"{labels[method]} ignores L. It sets LL1 in the comparison further down.")
-    groups = {_MIXED: "One of each class", **{n: f"Class {n}" for n in dataset.class_names}}
-    group = controls.menu("group", "Group", groups, _MIXED, "The images to decompose together.")
+    group = choose_group(dataset)
     seed = controls.seed("Draws other images into the group.")
     return method, _Settings(group, seed, terms, rank)
 

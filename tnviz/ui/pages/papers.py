@@ -7,6 +7,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
 from tnviz.experiments.papers.reproduction import Reproduction, stored
+from tnviz.experiments.trials import evaluate
 from tnviz.figures import paper_tables
 from tnviz.ui import controls
 from tnviz.ui.components import board
@@ -59,8 +60,12 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     if agreement := run.agreement(stored(paper.name)):
         source += " {} of the {} accuracies so far equal the stored ones.".format(*agreement)
     _show(run, source)
+
+    def measure_next() -> None:
+        measured.append(evaluate(dataset, trials[len(measured)]).accuracy)
+
     if done < len(trials):
-        run_next(dataset, trials[done:], status, lambda outcome: measured.append(outcome.accuracy))
+        run_next([measure_next] * (len(trials) - done), status)
 
 
 def _show(run: Reproduction, source: str) -> None:

@@ -1,10 +1,12 @@
 """/classify: features beside raw pixels on the same splits, and three ways to question them."""
 
+from functools import partial
+
 import streamlit as st
 
 from tnviz.checks import counted
 from tnviz.experiments.classifiers import CLASSIFIERS
-from tnviz.experiments.trials import usable_indices
+from tnviz.experiments.trials import evaluate, usable_indices
 from tnviz.figures.scoreboard import scoreboard
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
@@ -61,7 +63,7 @@ def show() -> None:
     )
     middle.progress(done / wanted, state)
     if pending:
-        run_next(dataset, pending, right.empty())
+        run_next((partial(evaluate, dataset, trial) for trial in pending), right.empty())
 
 
 def _split_note(contest: Contest) -> str:

@@ -1,4 +1,4 @@
-"""Bounded caches for the steps of a trial, shared by the app, the command and the benchmarks."""
+"""Bounded caches for trials and fits, shared by the app, the command and the benchmarks."""
 
 import pickle
 import threading
@@ -6,8 +6,6 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from cachetools import LRUCache, cached
-
-from tnviz.data.dataset import Dataset
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -52,8 +50,8 @@ def forget_all() -> None:
 
 
 def _key(*args: Any, **kwargs: Any) -> Hashable:
-    # A set's contents, not its name or identity, decide what may be reused.
-    return *(arg.fingerprint if isinstance(arg, Dataset) else arg for arg in args), *kwargs.items()
+    # Data's contents, not their name or identity, decide what may be reused.
+    return *(getattr(arg, "fingerprint", arg) for arg in args), *kwargs.items()
 
 
 def _bytes_held(result: object) -> int:

@@ -1,0 +1,40 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import board, changing
+
+
+def test_the_budget_and_a_click_on_the_chart_choose_the_ranks(app, page):
+    page.goto(f"{app}/compare?tensor=planted&planted=3")
+    column = board(page, "columns").locator("[data-method=cpd]")
+    with changing(picture=column.locator("img").first, number=column.locator(".heading")):
+        page.get_by_role("slider", name="Parameter budget").press("ArrowRight")
+    expect(page.get_by_text("Tried every budget")).to_be_visible()
+    board(page, "frontier").get_by_role("button", name="CPD, rank 9:").press("Enter")
+    expect(column.locator(".heading")).to_contain_text("rank 9")
+    page.reload()
+    expect(column.locator(".heading")).to_contain_text("rank 9")
+
+
+def test_the_scrubbers_send_nothing_to_the_server(app, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    for view, first in (("rising", "rank 1"), ("replay", "sweep 1 of")):
+        page.goto(f"{app}/compare?tensor=planted&view={view}")
+        film = board(page, "film")
+        frame = film.locator(".frame:visible")
+        expect(frame).to_have_count(1)
+        before, picture = len(sent), frame.locator("img").first.get_attribute("src")
+        film.get_by_role("slider").press("Home")
+        expect(frame).to_contain_text(first)
+        expect(frame.locator("img").first).not_to_have_attribute("src", picture)
+        expect(film.locator("circle:visible")).to_have_count(1)
+        expect(page).to_have_url(re.compile("frame=1"))
+        assert len(sent) == before > 0
+
+
+def test_the_suggested_rank_can_be_taken(app, page):
+    page.goto(f"{app}/compare?tensor=planted&planted=5&budget=200&view=advice")
+    page.get_by_role("button", name="Use rank 5").click()
+    expect(board(page, "columns").locator("[data-method=cpd] .heading")).to_contain_text("rank 5")

@@ -1,0 +1,1 @@
+"""Decompositions of one tensor, side by side."""

@@ -1,0 +1,135 @@
+"""Tensors with named modes: stacked images, a planted one, and those that TensorLy bundles."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tnviz.checks import Floats
+
+_PLANTED_SHAPE = (40, 36, 30)
+
+
+@dataclass(frozen=True, eq=False)
+class NamedTensor:
+    """NaN marks a missing entry.
+
+    Attributes:
+        plane: the modes that a picture shows: down, across and, for a colour image, colour.
+        telling_rank: a CPD rank at which the methods are worth comparing.
+        is_image: whether 0 is black and 1 is white.
+    """
+
+    values: Floats = field(repr=False)
+    modes: tuple[str, ...]
+    plane: tuple[int, ...]
+    telling_rank: int
+    is_image: bool = False
+    credit: str = ""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @property
+    def other_modes(self) -> list[int]:
+        return [mode for mode in range(len(self.shape)) if mode not in self.plane]
+
+    @cached_property
+    def gaps(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the contents, to key caches by."""
+        digest = hashlib.sha256(repr((self.shape, self.modes, self.plane)).encode())
+        digest.update(np.ascontiguousarray(self.values).data)
+        return digest.hexdigest()
+
+    @cached_property
+    def telling_place(self) -> tuple[int, ...]:
+        """Where along the other modes to take a first picture."""
+        if self.is_image:
+            return (0,) * len(self.other_modes)
+        energy = np.nansum(np.square(self.values), axis=self.plane)
+        return tuple(int(at) for at in np.unravel_index(energy.argmax(), energy.shape))
+
+    def selection(self, place: Sequence[int]) -> tuple[slice, ...]:
+        """The plane at a position along each of the other modes."""
+        cuts = {mode: slice(at, at + 1) for mode, at in zip(self.other_modes, place, strict=True)}
+        return tuple(cuts.get(mode, slice(None)) for mode in range(len(self.shape)))
+
+    def picture(self, selected: Floats) -> Floats:
+        """A selection's entries as (down, across, channels)."""
+        return selected.reshape(self.shape[self.plane[0]], self.shape[self.plane[1]], -1)
+
+
+def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
+    """(n, height, width, channels) with the images along the last mode, and no mode of size 1."""
+    count, height, width, channels = images.shape
+    sizes = {"height": height, "width": width}
+    sizes |= {name: size for name, size in (("colour", channels), ("image", count)) if size > 1}
+    values = np.ascontiguousarray(np.moveaxis(images, 0, -1)).reshape(*sizes.values())
+    plane = (0, 1, 2) if channels > 1 else (0, 1)
+    rank = min(height, width) // 6 + 1 if count == 1 else 64 if count <= 40 else 32
+    return NamedTensor(values, tuple(sizes), plane, rank, is_image=True, credit=credit)
+
+
+def planted(rank: int, noise: float, seed: int) -> NamedTensor:
+    """A sum of `rank` outer products of smooth vectors, plus `noise` times its norm of noise."""
+    rng = np.random.default_rng(seed)
+    factors = []
+    for size in _PLANTED_SHAPE:
+        blur = np.exp(-np.square(np.subtract.outer(range(size), range(size)) / 2))
+        vectors = blur @ rng.standard_normal((size, rank))
+        factors.append(vectors / np.sqrt(np.square(vectors).mean(axis=0)))
+    signal = np.einsum("ir,jr,kr->ijk", *factors, optimize=True)
+    static = rng.standard_normal(_PLANTED_SHAPE)
+    values = signal + static * (noise * np.linalg.norm(signal) / np.linalg.norm(static))
+    return NamedTensor(values, ("row", "column", "slice"), (0, 1), rank)
+
+
+def _kinetic() -> NamedTensor:
+    from tensorly.datasets import load_kinetic
+
+    data = load_kinetic()
+    return NamedTensor(
+        np.where(data.missing_values_position, np.nan, data.tensor),
+        ("sample", "emission", "excitation", "time"),
+        plane=(0, 3),
+        telling_rank=4,
+        credit="Nikolajsen, Booksh, Hansen and Bro (2003), as bundled with TensorLy.",
+    )
+
+
+def _il2() -> NamedTensor:
+    from tensorly.datasets import load_IL2data
+
+    return NamedTensor(
+        load_IL2data().tensor,
+        ("ligand", "time", "dose", "cell type"),
+        plane=(0, 2),
+        telling_rank=5,
+        credit="Orcutt-Jahns and others (2021), as bundled with TensorLy.",
+    )
+
+
+def _indian_pines() -> NamedTensor:
+    from tensorly.datasets import load_indian_pines
+
+    return NamedTensor(
+        load_indian_pines().tensor,
+        ("row", "column", "band"),
+        plane=(0, 1),
+        telling_rank=48,
+        credit="Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0, as bundled with TensorLy.",
+    )
+
+
+BUNDLED: dict[str, tuple[str, Callable[[], NamedTensor]]] = {
+    "kinetic": ("Kinetic fluorescence", _kinetic),
+    "il2": ("IL-2 response", _il2),
+    "pines": ("Indian Pines", _indian_pines),
+}

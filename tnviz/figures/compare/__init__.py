@@ -1,0 +1,1 @@
+"""The figures of /compare. `ui/components/compare.css` styles them."""

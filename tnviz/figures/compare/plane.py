@@ -1,0 +1,69 @@
+"""One plane of a tensor as a picture, and models of it on the same scale."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.data.tensors import NamedTensor
+from tnviz.figures.boards import img, legend, signed_legend
+from tnviz.figures.images import plain, shared_limit, signed
+from tnviz.figures.markup import Markup, number_text
+from tnviz.figures.palette import GREYS
+
+
+@dataclass(frozen=True)
+class Plane:
+    """`place` is its position along the tensor's other modes."""
+
+    tensor: NamedTensor
+    place: tuple[int, ...]
+    name: str
+
+    @property
+    def selection(self) -> Sequence[slice]:
+        return self.tensor.selection(self.place)
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.tensor.values[tuple(self.selection)]
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """From black to white, or from −limit to +limit if both signs matter."""
+        known = self.values[~np.isnan(self.values)]
+        if self.tensor.is_image or not known.any():
+            return 0, 1
+        low, high = float(known.min()), float(known.max())
+        if low < -0.1 * high:
+            limit = shared_limit(known, least=0) or -low
+            return -limit, limit
+        return (low if low < high else 0), high
+
+    def picture(self, part: Floats, width: int, alt: str) -> Markup:
+        (low, high), image = self._range, self.tensor.picture(part)
+        shaded = signed(image, high) if low == -high else plain((image - low) / (high - low))
+        return img(shaded, width, alt)
+
+    def legend(self) -> Markup:
+        low, high = self._range
+        if low == -high:
+            return signed_legend(high)
+        return legend(GREYS, *(number_text(float(f"{end:.3g}"), "z,g") for end in (low, high)))
+
+    def residual_limit(self, parts: Iterable[Floats]) -> float:
+        """One scale for the residuals of all these models."""
+        residuals = (self.values - part for part in parts)
+        return shared_limit(*residuals, least=0.02 * self._range[1])
+
+    def residual(self, part: Floats, limit: float, width: int, alt: str) -> Markup:
+        return img(signed(self.tensor.picture(self.values - part), limit), width, alt)
+
+    def residual_legend(self, limit: float) -> Markup:
+        return signed_legend(limit, self.tensor.picture(self.values).shape[2])
+
+    def width_within(self, across: int, down: int) -> int:
+        height, width, _ = self.tensor.picture(self.values).shape
+        return max(min(across, down * width // height), 1)

@@ -1,0 +1,20 @@
+"""The choice of a group of images to decompose together."""
+
+from tnviz.checks import Indices
+from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import class_sample, deal_groups
+from tnviz.ui import controls
+
+_MIXED = ""
+_MOST_IN_A_GROUP = 40
+
+
+def choose_group(dataset: Dataset) -> str:
+    groups = {_MIXED: "One of each class", **{n: f"Class {n}" for n in dataset.class_names}}
+    return controls.menu("group", "Group", groups, _MIXED, "The images to decompose together.")
+
+
+def group_members(dataset: Dataset, group: str, seed: int) -> Indices:
+    if group == _MIXED:
+        return deal_groups(dataset.labels, seed)[0]
+    return class_sample(dataset.labels, dataset.class_names.index(group), _MOST_IN_A_GROUP, seed)

@@ -1,0 +1,87 @@
+"""Each method's ranks: the best within one budget, unless the visitor set them by hand."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz.comparison.fits import Choice, Result, budgets, fitted, ranks_within, telling_budget
+from tnviz.comparison.methods import METHODS
+from tnviz.features.common_parts import RIDGE
+from tnviz.figures.compare.plane import Plane
+from tnviz.ui import address, controls
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """A method that has no ranks has a sentence that says why."""
+
+    plane: Plane
+    choices: dict[str, Choice | str]
+    penalised: bool
+
+    def result(self, choice: Choice) -> Result:
+        with st.spinner(f"Fitting {METHODS[choice.method].label}", show_time=True):
+            return fitted(self.plane.tensor, choice)
+
+    def choose_one(self) -> Choice | None:
+        """The method that the visitor looks into. If it has no fit, the page says why."""
+        labels = {name: method.label for name, method in METHODS.items()}
+        name = controls.switch("fit", "Method", labels, "cpd", labelled=False, clears=["frame"])
+        if isinstance(choice := self.choices[name], str):
+            st.info(choice)
+            return None
+        return choice
+
+
+def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
+    tensor, shape = plane.tensor, plane.tensor.shape
+    with sidebar:
+        meaning = "Each method takes its best ranks that store no more numbers than this."
+        steps, opening = budgets(shape), telling_budget(tensor)
+        budget = controls.stepped("budget", "Parameter budget", steps, opening, meaning, [*METHODS])
+        by_hand = st.expander("Ranks by hand")
+        penalised = controls.toggle(
+            "penalty",
+            "Penalise large terms",
+            f"Adds {RIDGE:g} times the squared norms of the CPD's and LL1's terms to the squared "
+            "error, which stops them from growing and cancelling.",
+        )
+
+    choices: dict[str, Choice | str] = {}
+    own, waiting = [], st.container(key="choosing")
+    for name, method in METHODS.items():
+        if objection := method.objection(shape):
+            choices[name] = objection
+            continue
+        limits = method.limits(shape)
+        asked, ones = controls.numbers(name, limits), (1,) * len(limits)
+        with waiting, st.spinner(f"Choosing ranks for {method.label}", show_time=True):
+            ranks = method.possible(asked, shape) if asked else ranks_within(tensor, name, budget)
+        own += [method.label] if asked else []
+        too_few = f"A budget of {budget:,} is too small. It starts at {method.least(shape):,}."
+        choices[name] = Choice.of(name, ranks, penalised) if ranks else too_few
+        with by_hand:
+            st.markdown(f"**{method.label}**")
+            controls.sliders(name, method.rank_names(tensor.modes), asked or ranks or ones, limits)
+            if asked and asked != ranks:
+                st.caption(f"Lowered to {ranks}. {method.why_lowered}")
+    if own:
+        sidebar.caption(f"Set by hand, whatever the budget: {', '.join(own)}.")
+        sidebar.button("Follow the budget", on_click=address.forget, args=([*METHODS],))
+    return Lineup(plane, choices, penalised)
+
+
+def warn_of_divergence(lineup: Lineup, results: list[Result]) -> None:
+    if not (diverging := [result for result in results if result.diverges]):
+        return
+    sizes = " and ".join(
+        f"{each.cancellation:,.0f} for {METHODS[each.choice.method].label}" for each in diverging
+    )
+    left, right = st.columns((5, 1), vertical_alignment="center")
+    left.markdown(
+        ":orange[:material/warning:] **Terms diverge and cancel.** Their size over their sum's "
+        f"is {sizes}. The fit is sound, but no term means anything alone."
+    )
+    if not lineup.penalised:
+        right.button("Add the penalty", on_click=address.write, args=("penalty", "on"))

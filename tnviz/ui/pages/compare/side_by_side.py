@@ -1,0 +1,67 @@
+"""All methods' fits in columns, and their error against parameters."""
+
+from functools import partial
+
+import streamlit as st
+
+from tnviz.comparison.fits import Point, Result, budgets, points_within
+from tnviz.comparison.methods import METHODS
+from tnviz.figures.compare.columns import columns_board
+from tnviz.figures.compare.frontier import frontier_chart
+from tnviz.ui import controls
+from tnviz.ui.components import board
+from tnviz.ui.display import section
+from tnviz.ui.live import run_next
+from tnviz.ui.pages.compare.lineup import Lineup, warn_of_divergence
+
+
+def show(lineup: Lineup) -> None:
+    with st.container(key="waiting"):
+        results = {
+            name: choice if isinstance(choice, str) else lineup.result(choice)
+            for name, choice in lineup.choices.items()
+        }
+    fitted = [result for result in results.values() if isinstance(result, Result)]
+    board("columns", columns_board(lineup.plane, results))
+    with st.container():
+        warn_of_divergence(lineup, fitted)
+    st.caption(_how_to_read(lineup))
+    _show_frontier(lineup, fitted)
+
+
+def _how_to_read(lineup: Lineup) -> str:
+    tensor = lineup.plane.tensor
+    down, across = (tensor.modes[mode] for mode in tensor.plane[:2])
+    axes = "" if tensor.is_image else f"; {down} runs down and {across} across"
+    gaps = f" {tensor.gaps:,} entries are missing, and hatched where shown." if tensor.gaps else ""
+    return (
+        f"Above is each fit and below what it misses{axes}. The error is over the whole tensor. "
+        f"Flat SVD, the reference, sees each {tensor.modes[-1]} as one long vector.{gaps}"
+    )
+
+
+def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
+    tensor = lineup.plane.tensor
+    steps = budgets(tensor.shape, (1, 2, 3, 5))
+    asked = [(tensor, name, budget, lineup.penalised) for budget in steps for name in METHODS]
+    known = [points_within.known(*each) for each in asked]
+    points = {at: point for at, found in enumerate(known) for point in found or ()}
+    pending = [partial(points_within, *a) for a, k in zip(asked, known, strict=True) if k is None]
+
+    def select(at: int) -> None:
+        if point := points.get(at):
+            controls.write_numbers(point.choice.method, point.choice.ranks)
+
+    section(
+        "Error against parameters",
+        "Lower and further left is better. Rings mark the fits above; click a point to use its "
+        "ranks there.",
+    )
+    current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in fitted]
+    board("frontier", frontier_chart(points, current, steps), on_pick=select)
+    left, right = st.columns((5, 1), vertical_alignment="center")
+    done = len(asked) - len(pending)
+    state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"
+    left.progress(done / len(asked), state)
+    if pending:
+        run_next(pending, right.empty())
