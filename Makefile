@@ -16,9 +16,10 @@ lint: $(VENV)/has-tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/has-app
-	$(BIN)/python benchmarks/errors.py
-	$(BIN)/python benchmarks/first_result.py
+bench: $(VENV)/has-peers
+	for name in errors solvers scaling fusion first_result; do \
+	  $(BIN)/python benchmarks/$$name.py || status=1; \
+	done; exit $${status:-0}
 
 tune: $(VENV)/has-app
 	$(BIN)/python benchmarks/tuning.py
@@ -37,4 +38,8 @@ $(VENV)/has-app: pyproject.toml
 
 $(VENV)/has-tools: $(VENV)/has-app
 	$(BIN)/python -m pip install --editable '.[dev]'
+	touch $@
+
+$(VENV)/has-peers: $(VENV)/has-app
+	$(BIN)/python -m pip install --editable '.[peers]'
 	touch $@

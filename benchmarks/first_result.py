@@ -6,13 +6,12 @@ kept. Ours and the peer take turns, and each time is the median of the turns.
 
 from collections.abc import Callable
 from functools import partial
-from statistics import median
-from time import perf_counter, sleep
 
 import numpy as np
+from fusion import NEEDS_ETH80, tensorly_bases
 from sklearn.svm import SVC
 from tables import print_table
-from tensorly.decomposition import tucker
+from timing import THREADS, race, ratio
 
 import tnviz
 from tnviz.data.eth80 import eth80_if_present
@@ -21,19 +20,14 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, prepared
 from tnviz.memo import forget_all
 
-TURNS = 5
+TURNS = 3
 Peer = Callable[[tnviz.Dataset, Trial], float]
 
 
 def tensorly_loop(dataset: tnviz.Dataset, trial: Trial) -> float:
     """Algorithm 1 with a call of TensorLy for each image, and then the trial's own classifier."""
     train, test = trial.split.indices(dataset)
-    ranks = trial.features.ranks
-    fits = [tucker(image, rank=list(ranks)) for image in dataset.images[train]]
-    bases = []
-    for mode, rank in enumerate(ranks):
-        joined = np.hstack([each[mode] * np.linalg.norm(core) ** (1 / 3) for core, each in fits])
-        bases.append(np.linalg.svd(joined, full_matrices=False)[0][:, :rank])
+    bases = tensorly_bases(dataset.images[train], trial.features.ranks)
     cores = np.einsum("nijk,ia,jb,kc->nabc", dataset.images, *bases, optimize=True)
     rows = cores.reshape(len(dataset), -1)
     svm = trial.learner.build(rows[train].shape, 0).fit(rows[train], dataset.labels[train])
@@ -47,28 +41,19 @@ def plain_svc(dataset: tnviz.Dataset, trial: Trial, **settings: str) -> float:
     return 100 * svm.score(rows[test], dataset.labels[test])
 
 
-def timed(work: Callable[[], float]) -> tuple[float, float]:
-    sleep(0.15)  # until the last turn's BLAS threads have stopped spinning
-    start = perf_counter()
-    accuracy = work()
-    return perf_counter() - start, accuracy
-
-
-def race(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str]:
-    ours, theirs = [], []
-    for _ in range(TURNS):
+def row(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str]:
+    def as_after_other_ranks() -> None:
         forget_all()
         prepared(dataset, trial.features.kind)
-        ours.append(timed(lambda: evaluate(dataset, trial).accuracy))
-        theirs.append(timed(lambda: peer(dataset, trial)))
-    seconds = [median(time for time, _ in turns) for turns in (ours, theirs)]
-    return [
-        f"{dataset.name}, {trial.features.label} {trial.features.ranks}",
-        f"{seconds[0]:.2f} s, {ours[0][1]:.1f}%",
-        name,
-        f"{seconds[1]:.2f} s, {theirs[0][1]:.1f}%",
-        f"{seconds[1] / seconds[0]:.1f}",
-    ]
+
+    rivals = (lambda: evaluate(dataset, trial).accuracy, partial(peer, dataset, trial))
+    times = (
+        race(*rivals, threads=threads, turns=TURNS, before_each_turn=as_after_other_ranks)
+        for threads in THREADS.values()
+    )
+    case = f"{dataset.name}, {trial.features.label} {trial.features.ranks}"
+    accuracies = " / ".join(f"{rival():.1f}" for rival in rivals)
+    return [case, name, accuracies, *(ratio(*each) for each in times)]
 
 
 def main() -> None:
@@ -92,10 +77,10 @@ def main() -> None:
             (objects, on_objects(Features("sum", ranks)), "`tucker` loop", tensorly_loop)
             for ranks in ((2, 3, 3), (4, 3, 3), (8, 8, 3))
         ]
-    header = ["New ranks", "Ours", "Peer", "The peer's", "Times sooner"]
-    print_table("The first result", header, (race(*case) for case in cases))
+    header = ["New ranks", "Peer", "Accuracy, ours / peer's", *THREADS]
+    print_table("The first result", header, (row(*case) for case in cases))
     if objects is None:
-        raise SystemExit("The rest needs ETH-80: download it in the app or set TNVIZ_ETH80.")
+        raise SystemExit(NEEDS_ETH80)
 
 
 if __name__ == "__main__":

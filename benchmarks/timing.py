@@ -8,11 +8,17 @@ from threadpoolctl import threadpool_limits
 THREADS = {"one thread": 1, "default threads": None}
 
 
-def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list[float]:
+def race(
+    *rivals: Callable[[], object],
+    threads: int | None,
+    turns: int,
+    before_each_turn: Callable[[], object] = lambda: None,
+) -> list[float]:
     """Each rival's median seconds. They take turns, so that a slow spell hits all alike."""
     seconds: list[list[float]] = [[] for _ in rivals]
     with threadpool_limits(threads):
         for _ in range(turns):
+            before_each_turn()
             for work, times in zip(rivals, seconds, strict=True):
                 sleep(0.15)  # until the last rival's BLAS threads have stopped spinning
                 start = perf_counter()

@@ -11,6 +11,7 @@ from tnviz.checks import Floats, rank_per_mode, whole_number
 from tnviz.decompositions.linalg import unfold
 
 MODE_NAMES = ("height", "width", "colour")
+_BATCH = 64
 
 
 def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
@@ -41,15 +42,23 @@ def expand(cores: Floats, bases: Sequence[Floats]) -> Floats:
 
 def mode_grams(images: Floats, mode: int) -> Floats:
     """X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
-    fibres = np.moveaxis(images, mode + 1, 1).reshape(len(images), images.shape[mode + 1], -1)
-    fibres = fibres.astype(np.float64)
+    fibres = np.moveaxis(images, mode + 1, 1).astype(np.float64, order="C")
+    fibres = fibres.reshape(len(images), images.shape[mode + 1], -1)
     return fibres @ fibres.mT
 
 
 def pooled_gram(images: Floats, mode: int) -> Floats:
     """The sum of `mode_grams` over the images."""
-    fibres = unfold(images, mode + 1).astype(np.float64, copy=False)
-    return fibres @ fibres.T
+    gram = np.zeros((images.shape[mode + 1],) * 2)
+    for batch in batches(len(images)):
+        fibres = unfold(images[batch], mode + 1).astype(np.float64, copy=False)
+        gram += fibres @ fibres.T
+    return gram
+
+
+def batches(count: int) -> list[slice]:
+    """Few enough images at a time for their copies in float64 to stay in the processor's cache."""
+    return [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
 
 
 def relative_error(image: Floats, rebuilt: Floats) -> float:

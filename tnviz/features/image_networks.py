@@ -7,12 +7,10 @@ import numpy as np
 
 from tnviz.checks import Floats, Indices
 from tnviz.decompositions.linalg import eigenbasis, leading_eigenvectors
-from tnviz.features.cores import expand, mode_grams, pooled_gram, project
+from tnviz.features.cores import batches, expand, mode_grams, pooled_gram, project
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
-
-_BATCH = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +32,7 @@ class ImageNetworks:
         factors = [
             np.empty((count, *pair), images.dtype) for pair in zip(sizes, ranks, strict=True)
         ]
-        for batch in _batches(count):
+        for batch in _reported_batches(count):
             for mode, (factor, rank) in enumerate(zip(factors, ranks, strict=True)):
                 factor[batch] = leading_eigenvectors(mode_grams(images[batch], mode), rank)
         return cls.on(images, factors)
@@ -79,7 +77,7 @@ class ImageSpectra:
         count, *sizes = images.shape
         vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
         values = tuple(np.empty((count, size)) for size in sizes)
-        for batch in _batches(count):
+        for batch in _reported_batches(count):
             for mode, (own_values, own_vectors) in enumerate(zip(values, vectors, strict=True)):
                 own_values[batch], own_vectors[batch] = eigenbasis(mode_grams(images[batch], mode))
         return cls(images, vectors, values)
@@ -103,7 +101,7 @@ class ImageSpectra:
         return ImageNetworks.on(self.images, factors)
 
 
-def _batches(count: int) -> Iterator[slice]:
-    for start in range(0, count, _BATCH):
-        report("Decomposing each image", start / count)
-        yield slice(start, start + _BATCH)
+def _reported_batches(count: int) -> Iterator[slice]:
+    for batch in batches(count):
+        report("Decomposing each image", batch.start / count)
+        yield batch
