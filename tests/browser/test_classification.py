@@ -51,7 +51,7 @@ def test_the_papers_page_opens_stored_and_reruns_live(app, page):
     first = board(page, "published").get_by_role("link").first.locator("b")
     expect(first).to_contain_text("±")
     page.get_by_role("button", name="Rerun live").click()
-    expect(page.get_by_text(re.compile(r"[1-9]\d* of the \d+ accuracies so far"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"stored run: [1-9]\d* of \d+ accuracies"))).to_be_visible()
     expect(first).to_have_text(re.compile(r"^9\d\.\d$"))
     page.get_by_role("button", name="Back to the stored run").click()
     expect(first).to_contain_text("±")

@@ -1,5 +1,7 @@
 """The stored runs: that the code still gives them, and that they reach what tnviz claims."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -75,6 +77,8 @@ def test_tuned_settings_go_past_the_papers(orl):
         ([95, 96, 95], [95, 96, 95], Verdict.HOLDS),
         ([95, 96, 95], [80, 81, 80], Verdict.IN_PART),
         ([85, 99, 89], [85, 99, 89], Verdict.UNCLEAR),
+        ([81, 99, 89], [90, 90, 90], Verdict.UNCLEAR),
+        ([99], [10], Verdict.UNTESTED),
         ([90, 90, 90], [80, 81, 80], Verdict.FAILS),
     ],
 )
@@ -93,3 +97,13 @@ def test_a_claimed_figure_is_judged_by_its_gap():
     assert (
         Reproduces("", cells, or_more=True).judge({near.trial: [94], far.trial: [90]})[0] == "Holds"
     )
+
+
+def test_a_rerun_names_its_widest_gap_from_the_stored_run():
+    run = stored("orl")
+    first = {trial: accuracies[:1] for trial, accuracies in run.accuracies.items()}
+    rerun, count = replace(run, accuracies=first), len(first)
+    assert rerun.agreement(run) == f"Equal to the stored run: {count} of {count} accuracies."
+    first[ORL.published["CPD", "QD"].trial][0] -= 2.5
+    assert "The widest gap is 2.5 points, for CPD with QD" in rerun.agreement(run)
+    assert replace(rerun, seed=1).agreement(run) == ""

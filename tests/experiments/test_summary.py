@@ -24,3 +24,7 @@ def test_a_gain_pairs_the_repeats_that_both_have():
     assert (gain.text(), gain.wins, gain.count, gain.is_clear) == ("+2.0 ± 0.0", 2, 2, True)
     lone = Gain.of([80], [90], Split(0.5))
     assert (lone.text(), lone.is_clear) == ("−10.0", False)
+
+
+def test_an_interval_that_would_hold_every_gain_is_left_out():
+    assert Gain.of([60, 50], [60, 61], Split(0.1)).text() == "−5.5"

@@ -37,7 +37,7 @@ def test_values_rise_up_the_page_but_classes_run_down_it():
 
 
 def test_confusion_has_true_classes_as_rows():
-    chart = ElementTree.fromstring(confusion_chart(np.array([[5, 2], [0, 7]]), "ab", "sum"))
+    chart = ElementTree.fromstring(confusion_chart(np.array([[5, 2], [0, 7]]), "ab"))
     cells = {c[0].text: (c.get("x"), c.get("y")) for c in chart.iter("rect") if len(c)}
     assert cells == {
         "a taken for a: 5": ("0", "0"),
@@ -84,9 +84,7 @@ def test_a_reproduced_figure_is_level_with_the_published_one():
 
 def test_names_stay_text(shapes):
     dataset = replace(shapes, class_names=(ODD_NAME, *shapes.class_names[1:]))
-    chart = ElementTree.fromstring(
-        confusion_chart(np.eye(8, dtype=int), dataset.class_names, "sum")
-    )
+    chart = ElementTree.fromstring(confusion_chart(np.eye(8, dtype=int), dataset.class_names))
     assert ODD_NAME in [text.text for text in chart.iter("text")]
     assert 'title="Open class &lt;b&gt;&quot;A&quot; &amp; B"' in class_cards(dataset)
     scatter = scatter_chart(dataset, np.zeros((768, 2)), np.ones(2), chosen=0)

@@ -30,7 +30,7 @@ class Gain:
     """Points of accuracy above a baseline on the same splits.
 
     Attributes:
-        margin: half the width of the 95% interval, or None after a single split.
+        margin: half the width of the 95% interval, or None if there are too few splits for one.
         wins: on how many of the `count` splits the gain is above zero.
     """
 
@@ -51,6 +51,7 @@ class Gain:
         if spread.sd is not None:
             overlap = (1 - split.train_share) / split.train_share
             margin = float(stdtrit(count - 1, 0.975) * spread.sd * np.sqrt(1 / count + overlap))
+            margin = margin if margin < 100 else None  # it would hold every possible gain
         return cls(spread.mean, margin, sum(gain > 0 for gain in gains), count)
 
     @property

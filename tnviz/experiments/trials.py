@@ -50,7 +50,8 @@ class Trial:
     @property
     def summary(self) -> str:
         """The ranks and the classifier, as in "3 × 3 × 3; RBF SVM, γ = 2"."""
-        return "; ".join(filter(None, [shape_text(self.features.ranks), self.learner.label]))
+        ranks = shape_text(self.features.ranks) + " components" * (self.features.kind == "pca")
+        return "; ".join(filter(None, [ranks, self.learner.label]))
 
     def repeated(self, repeat: int, seed: int | None = None) -> Self:
         """The same on another of the seed's splits."""

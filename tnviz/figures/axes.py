@@ -12,13 +12,14 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from tnviz.checks import Floats
 from tnviz.figures.markup import Markup, div, number_text, svg, tag
 
 _CHARACTER_WIDTH = 6.2
 _LINE_HEIGHT = 14
 _LONGEST_NAME = 12
 # From close ticks to sparse ones.
-_LOG_DIGITS: tuple[tuple[float, ...], ...] = (
+_LOG_DIGITS: tuple[Floats | tuple[float, ...], ...] = (
     *(np.arange(1, 10, step) for step in (0.1, 0.2, 0.5, 1)),
     *((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)),
 )

@@ -16,10 +16,10 @@ from tnviz.experiments.explanation import (
 from tnviz.features.catalogue import FEATURES
 from tnviz.figures.axes import Axes, key
 from tnviz.figures.boards import choice, equation, img, panel, signed_legend, tile
-from tnviz.figures.features_style import colour_of, swatch
+from tnviz.figures.features_style import swatch
 from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, tag
-from tnviz.figures.palette import RUST
+from tnviz.figures.palette import BLUE, RUST
 
 _SIDE = 320
 _MOST_CLASSES_WITH_COUNTS = 12
@@ -30,13 +30,13 @@ def cell_number(cell: Confusion, classes: int) -> int:
     return cell.true * classes + cell.predicted
 
 
-def confusion_chart(confusion: Indices, class_names: Sequence[str], kind: str) -> Markup:
-    """Right answers in the features' colour. Mistakes have their own scale, so that few show."""
+def confusion_chart(confusion: Indices, class_names: Sequence[str]) -> Markup:
+    """Mistakes have their own scale, so that few show."""
     count = len(confusion)
     axes = Axes.of_classes(("Predicted class", "True class"), class_names, [1] * count, _SIDE)
     is_right = np.eye(count, dtype=bool)
     most = {True: confusion[is_right].max(), False: confusion[~is_right].max()}
-    colours = {True: colour_of(kind), False: RUST}
+    colours = {True: BLUE, False: RUST}
     marks = []
     for cell in telling_cells(confusion):  # the keyboard meets the commonest mistake first
         (true, predicted), images, right = cell, confusion[cell], bool(is_right[cell])
@@ -105,6 +105,7 @@ def explanation_board(dataset: Dataset, explanation: Explanation, kind: str) -> 
         tag("span", f"True class: {dataset.class_names[true]}"),
         tag("span", "Prediction"),
         _judged(dataset.class_names[explanation.predicted], explanation.predicted == true),
+        tag("span", f"Scale of the {'kept' if is_remainder else 'dropped'} part"),
         signed_legend(limit, image.shape[2]),
     )
     spaces = {"pixel": explanation.in_pixels, "feature": explanation.in_features}

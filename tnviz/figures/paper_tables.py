@@ -18,6 +18,7 @@ _VERDICT_MARKS = {
     Verdict.HOLDS: "✓",
     Verdict.IN_PART: "◐",
     Verdict.UNCLEAR: "?",
+    Verdict.UNTESTED: "?",
     Verdict.FAILS: "✗",
 }
 
@@ -54,7 +55,7 @@ def findings_board(findings: Sequence[Finding]) -> Markup:
                 f"badge {each.verdict.name.lower()}",
                 f"{_VERDICT_MARKS[each.verdict]} {each.verdict}",
             ),
-            div("", tag("b", each.statement), " ", each.evidence),
+            div("", tag("b", each.statement), " ", each.evidence.replace(" ± ", "\xa0±\xa0")),
         )
         for each in findings
     )
@@ -100,21 +101,19 @@ def _dot_plot(axis: Axis, cells: Sequence[Cell], spreads: Mapping[Cell, Spread])
     for cell, left in zip(cells, np.linspace(24, 76, len(cells)), strict=True):
         colour, spread = colour_of(cell.trial.features.kind), spreads.get(cell)
         name = f"{cell.row}, {cell.column}"
-        figures = [(cell.published or 0, left - 5, _published_mark, f"{name}: published")]
+        figures = [(cell.published or 0, left - 5, _published_mark, "published", "end")]
         if spread:
-            figures.append((spread.mean, left + 5, _measured_mark, f"{name}: measured"))
+            figures.append((spread.mean, left + 5, _measured_mark, "measured", "start"))
             if spread.sd and spread.mean >= axis.start:
                 x, (y1, y2) = (
                     f"{left + 5:g}%",
                     (_height(axis, spread.mean + d) for d in (-spread.sd, spread.sd)),
                 )
                 marks.append(tag("line", x1=x, x2=x, y1=y1, y2=y2, stroke=colour, stroke_width=2))
-        for value, across, mark, hint in figures:
-            parts = [tag("title", f"{hint} {value:.2f}"), mark(colour)]
+        for value, across, mark, hint, side in figures:
+            parts = [tag("title", f"{name}: {hint} {value:.2f}"), mark(colour)]
             if value < axis.start:
-                parts.append(
-                    tag("text", f"← {value:.3g}", transform="rotate(-90)", x=10, class_="faint")
-                )
+                parts[1] = tag("text", f"↓{value:.1f}", y=-8, fill=colour, text_anchor=side)
             marks.append(tag("svg", *parts, x=f"{across:g}%", y=_height(axis, value)))
     description = f"Published and measured accuracy with {cells[0].column}"
     return tag("svg", *marks, class_="plot", role="img", aria_label=description)

@@ -29,7 +29,7 @@ def scoreboard(outcomes: Mapping[str, Sequence[Outcome]], split: Split) -> Marku
         "Per cent; a dot for each split", np.concatenate([*scores.values()])
     )
     ends = [g.mean + side * (g.margin or 0) for g in gains.values() for side in (-1, 1)]
-    reach = float(np.max(np.abs([1, *ends])))
+    reach = min(float(np.max(np.abs([1, *ends]))), 100)
     difference = Axis.spanning("Points, with the 95% interval", (-reach, reach))
     rows = (
         choice(
@@ -70,7 +70,8 @@ def _gain(axis: Axis, gain: Gain | None, colour: str) -> list[Markup]:
     zero = _upright(axis, 0, "wire")
     if gain is None:
         return [_figure(""), _strip(axis, zero)]
-    low, high = (axis.share(gain.mean + side * (gain.margin or 0)) for side in (-1, 1))
+    ends = gain.mean + np.array([-1, 1]) * (gain.margin or 0)
+    low, high = map(axis.share, np.clip(ends, axis.start, axis.end))
     style = {"stroke": colour, "stroke_width": 2.5}
     fill = {"fill": colour} if gain.is_clear else {"class_": "paper"}
     return [

@@ -14,6 +14,7 @@ class Verdict(StrEnum):
     HOLDS = "Holds"
     IN_PART = "Holds in part"
     UNCLEAR = "Too close to call"
+    UNTESTED = "Too few splits"
     FAILS = "Does not hold"
 
 
@@ -63,14 +64,21 @@ class Beats:
         for ours, theirs in self.pairs:
             scores = accuracies[ours.trial], accuracies[theirs.trial]
             gain = Gain.of(*scores, ours.trial.split)
-            ahead = Verdict.HOLDS if gain.is_clear else Verdict.UNCLEAR
-            verdicts.add(ahead if gain.mean > 0 else Verdict.FAILS)
+            verdicts.add(_of_gain(gain))
             mine, other = (Spread.of(each[: gain.count]).mean for each in scores)
             parts.append(f"{ours.column}: {mine:.1f} against {other:.1f} ({gain.text()}).")
         return Finding(_overall(verdicts), self.statement, " ".join([*parts, self.remark]).strip())
 
 
+def _of_gain(gain: Gain) -> Verdict:
+    if gain.is_clear:
+        return Verdict.HOLDS if gain.mean > 0 else Verdict.FAILS
+    return Verdict.UNTESTED if gain.margin is None else Verdict.UNCLEAR
+
+
 def _overall(verdicts: set[Verdict]) -> Verdict:
     if len(verdicts) == 1:
         return verdicts.pop()
-    return Verdict.IN_PART if Verdict.HOLDS in verdicts else Verdict.UNCLEAR
+    if Verdict.HOLDS in verdicts:
+        return Verdict.IN_PART
+    return Verdict.FAILS if Verdict.FAILS in verdicts else Verdict.UNCLEAR

@@ -11,6 +11,7 @@ from tnviz.experiments.trials import Features, Trial
 _SPLIT = Split(0.7)
 _RAW, _CPD, _LL1 = Features("raw"), Features("cpd", (3,)), Features("ll1", (3, 20))
 _NET, _NEIGHBOUR, _SCALED_NET = "NN as a net", "NN as neighbour", "Net, scaled"
+_NAMED = ("SVM", "QD", "cKNN")  # the classifiers that the slides leave in no doubt
 _COLUMNS = {
     "SVM": (Learner("linear-svm"), _SPLIT),
     _NET: (Learner("unscaled-mlp"), _SPLIT),
@@ -38,7 +39,7 @@ _BASELINES = Table.crossing(
         "Raw pixels": _RAW,
         "Minus the mean face": Features("centred"),
         "PCA, 40 numbers": Features("pca", (40,)),
-        "Tucker core, 36 numbers": Features("sum", (6, 6, 1)),
+        "Sum of networks, 36 numbers": Features("sum", (6, 6, 1)),
         "CPD individual": _CPD,
         "LL1 individual": _LL1,
     },
@@ -68,20 +69,25 @@ ORL = Paper(
     tuned=_TUNED,
     claims=(
         Reproduces(
-            "LL1 features reach the published figures.",
-            _PUBLISHED.pick(["LL1"], ["SVM", _NEIGHBOUR, "QD", "cKNN"]),
-            "NN is read as the nearest neighbour here. As a net, it falls well short.",
+            "With SVM, QD and cKNN, LL1 features reach the published figures.",
+            _PUBLISHED.pick(["LL1"], _NAMED),
             or_more=True,
         ),
+        Reproduces("So do CPD features.", _PUBLISHED.pick(["CPD"], _NAMED), or_more=True),
         Reproduces(
-            "So do CPD features.",
-            _PUBLISHED.pick(["CPD"], ["SVM", _NEIGHBOUR, "QD", "cKNN"]),
-            or_more=True,
-        ),
-        Reproduces(
-            "Raw pixels score what was published.",
-            _PUBLISHED.pick(["Original"], ["SVM", "QD", "cKNN"]),
+            "With them, raw pixels score what was published.",
+            _PUBLISHED.pick(["Original"], _NAMED),
             "The published gain with SVM rests on that weak figure for raw pixels.",
+        ),
+        Reproduces(
+            "NN is the nearest neighbour.",
+            _PUBLISHED.pick(_PUBLISHED.rows, [_NEIGHBOUR]),
+        ),
+        Reproduces(
+            "NN is a neural net.",
+            _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
+            "A net fails on raw pixels as the published NN does, but neither reading gives the "
+            "whole column.",
         ),
         Beats(
             "LL1 features beat raw pixels with cKNN and an unscaled net.",

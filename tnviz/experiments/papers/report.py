@@ -23,7 +23,7 @@ def report(run: Reproduction) -> str:
     for table in paper.tables:
         parts += [textwrap.fill(f"{table.title}. {table.note}", _WIDTH), table_text(run, table)]
     findings = [f"{f.verdict}: {f.statement} {f.evidence}" for f in paper.findings(run.accuracies)]
-    parts += ["What holds. After a difference comes half its 95% interval.", _bullets(findings)]
+    parts += ["What holds. A ± here is half the 95% interval of a difference.", _bullets(findings)]
     parts += ["Our own choices.", _bullets(list(paper.choices))]
     return "\n\n".join(parts)
 

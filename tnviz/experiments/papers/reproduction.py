@@ -50,15 +50,26 @@ class Reproduction:
     def command(self) -> str:
         return f"tnviz reproduce {self.paper.name} --repeats {self.repeats} --seed {self.seed}"
 
-    def agreement(self, other: "Reproduction") -> tuple[int, int] | None:
-        """How many accuracies are equal, and of how many, if the two runs share any split."""
-        pairs = [
-            mine == theirs
-            for trial, accuracies in self.accuracies.items()
-            for mine, theirs in zip(accuracies, other.accuracies[trial], strict=False)
+    def agreement(self, other: "Reproduction") -> str:
+        """A sentence on the splits that this run shares with a stored one, if it shares any."""
+        gaps = [
+            (abs(mine - theirs), cell)
+            for trial, cell in {
+                c.trial: c for t in self.paper.tables[::-1] for c in t.cells
+            }.items()
+            for mine, theirs in zip(self.accuracies[trial], other.accuracies[trial], strict=False)
         ]
-        is_comparable = (self.seed, self.fingerprint) == (other.seed, other.fingerprint)
-        return (sum(pairs), len(pairs)) if is_comparable and pairs else None
+        if not gaps or (self.seed, self.fingerprint) != (other.seed, other.fingerprint):
+            return ""
+        widest, cell = max(gaps, key=lambda pair: pair[0])
+        equal = sum(gap == 0 for gap, _ in gaps)
+        text = f"Equal to the stored run: {equal} of {len(gaps)} accuracies."
+        if widest:
+            text += (
+                f" The widest gap is {widest:.1f} points, for {cell.row} with {cell.column}: "
+                "another processor or library rounds differently, which training can magnify."
+            )
+        return text
 
     def to_json(self) -> str:
         record = {

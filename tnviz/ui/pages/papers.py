@@ -57,9 +57,7 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     )
     status = st.sidebar.empty()
     source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
-    if agreement := run.agreement(stored(paper.name)):
-        source += " {} of the {} accuracies so far equal the stored ones.".format(*agreement)
-    _show(run, source)
+    _show(run, f"{source} {run.agreement(stored(paper.name))}")
 
     def measure_next() -> None:
         measured.append(evaluate(dataset, trials[len(measured)]).accuracy)
@@ -74,14 +72,14 @@ def _show(run: Reproduction, source: str) -> None:
     links = {trial: link_to(paper.name, trial.repeated(0, run.seed)) for trial in paper.trials}
     board("published", paper_tables.published_board(paper.published, run.accuracies, links))
     st.caption(
-        "Where a dot and the diamond beside it are level, the published figure is reproduced. "
+        "A dot is our mean ± sd, and a diamond the published figure; ↓ is below the axis. "
         "Click any figure to question it on the Classify page."
     )
 
     section(
         "What holds",
         "Each verdict is computed from the splits. In brackets is the difference on the same "
-        "splits, with its 95% interval.",
+        "splits, ± half its 95% interval.",
     )
     if findings := paper.findings(run.accuracies):
         board("findings", paper_tables.findings_board(findings))

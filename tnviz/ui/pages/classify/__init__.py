@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from tnviz.checks import counted
+from tnviz.errors import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.trials import evaluate, usable_indices
 from tnviz.figures.scoreboard import scoreboard
@@ -17,6 +18,7 @@ from tnviz.ui.pages.classify import mistakes, perturbed, ranks
 from tnviz.ui.pages.classify.contest import Contest
 from tnviz.ui.pages.classify.settings import choose_contest
 
+_TITLE = "Do the features help?"
 _VIEWS = {
     "mistakes": ("Where it goes wrong", mistakes.show),
     "rank": ("Accuracy against rank", ranks.show),
@@ -28,9 +30,13 @@ def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
         contest = choose_contest(dataset)
-    train, test = usable_indices(dataset, contest.learner, contest.split)
+    try:
+        train, test = usable_indices(dataset, contest.learner, contest.split)
+    except InputError:
+        heading(_TITLE, "These settings cannot be tried.")
+        raise
     heading(
-        "Do the features help?",
+        _TITLE,
         f"Each split fits the features and the classifier on {len(train):,} images alone, and "
         f"tests on the other {len(test):,}. All rows get the same splits and classifier.",
     )
@@ -45,7 +51,7 @@ def show() -> None:
     )
     classifier = CLASSIFIERS[contest.learner.kind]
     st.caption(
-        "A hollow mark means that the interval holds zero, so the difference may be luck. "
+        "A hollow mark may be luck: its interval holds zero, or it has too few splits for one. "
         f"**{classifier.label}**: {classifier.description} {_split_note(contest)}"
     )
 

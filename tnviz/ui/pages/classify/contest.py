@@ -32,6 +32,12 @@ class Contest:
     def curve_repeats(self) -> int:
         return min(self.repeats, _CURVE_REPEATS)
 
+    @property
+    def curve_note(self) -> str:
+        if self.curve_repeats == 1:
+            return "Each point is from one split."
+        return f"Each point is the mean ± sd of the first {self.curve_repeats} splits."
+
     def outcomes(self, trial: Trial, repeats: int | None = None) -> list[Outcome]:
         """The first repeats, as far as anyone has run them. The rest become pending."""
         found: list[Outcome] = []

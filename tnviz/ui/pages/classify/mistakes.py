@@ -35,7 +35,7 @@ def show(contest: Contest) -> None:
         )
         board(
             "confusion",
-            mistakes.confusion_chart(confusion, names, kind),
+            mistakes.confusion_chart(confusion, names),
             picked=cell and mistakes.cell_number(cell, len(names)),
             on_pick=lambda number: address.write(
                 "cell", _link(Confusion(*divmod(number, len(names))))
@@ -51,8 +51,8 @@ def show(contest: Contest) -> None:
         more = f", of which {len(shown)} are shown" if len(shown) < len(found) else ""
         section(
             f"{true} recognised" if true == predicted else f"{true} taken for {predicted}",
-            f"{counted(confusion[cell], 'time')}, by {counted(len(found), 'image')}{more}. "
-            "2/3 means in 2 of an image's 3 tests. Click one to explain it.",
+            f"{counted(len(found), 'image')}{more}. Under each is how many of its tests ended so. "
+            "Click one to explain it.",
         )
         board(
             "sightings",

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz.checks import counted
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.trials import Trial
@@ -47,9 +46,8 @@ def show(contest: Contest) -> None:
         if strength in curve
     )
     st.caption(
-        f"{entry.description} Training images stay clean, and nothing is refitted. Each point is "
-        f"the mean ± sd of the first {counted(contest.curve_repeats, 'split')}. "
-        f"At this strength: {at_strength or '…'}."
+        f"{entry.description} Training images stay clean, and nothing is refitted. "
+        f"{contest.curve_note} At this strength: {at_strength or '…'}."
     )
 
 

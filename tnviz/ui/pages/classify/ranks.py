@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from tnviz.checks import counted
 from tnviz.experiments.sweeps import sweeps_for
 from tnviz.figures.curves import curve_chart
 from tnviz.ui import address, controls
@@ -23,7 +22,7 @@ def show(contest: Contest) -> None:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
         sweep = sweeps[controls.menu("vary", "Vary", labels, next(iter(sweeps)))]
         st.caption(
-            f"Each point is the mean ± sd of the first {counted(contest.curve_repeats, 'split')}. "
+            f"{contest.curve_note} "
             "A level line is a kind of features that has no such rank. Click a column to use it."
         )
         st.caption(
