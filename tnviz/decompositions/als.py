@@ -119,9 +119,9 @@ def _sweeps(sweep: Sweep, start: list[Floats], nonnegative: bool) -> Iterator[St
             ahead[-1] = np.maximum(ahead[-1], 0)
         trial = sweep(ahead)
         if trial.loss <= state.loss:
-            step = min(step * 1.15, 1.0)
+            step = min(step * 1.1, 1.15)
         else:  # overshot: take a plain sweep, and a shorter step next time
-            step /= 1.5
+            step /= 1.3
             trial = sweep(state.factors)
         previous, state = state, trial
 

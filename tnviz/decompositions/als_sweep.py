@@ -6,6 +6,7 @@ their thread pools against each other, which is many times slower.
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from tnviz.decompositions.fit import Target
 from tnviz.decompositions.sketch import Sketch
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
-_HALS_PASSES = 2
+_HALS_PASSES = 3
 
 
 class State(NamedTuple):
@@ -50,7 +51,7 @@ class Sweep:
         data, slices, gaps = self.data, self.slices, self.gaps
         *leading, weights = factors
         if gaps:
-            guesses = gaps.fill(flat_bases(leading, self.terms), weights)
+            guesses = gaps.fill(leading, weights)
 
         mixed = slices.mixed(weights)  # one pass over the tensor serves every leading mode
         coupling = (weights.T @ weights * self.penalty).repeat(self.rank, 0).repeat(self.rank, 1)
@@ -60,15 +61,14 @@ class Sweep:
             leading[mode] = self._solve(gram, self._matched(mixed, leading, mode), leading[mode])
             grams[mode] = leading[mode].T @ leading[mode]
 
-        bases = flat_bases([factor.astype(mixed.dtype) for factor in leading], self.terms)
-        match = slices.matches(bases)
+        match = slices.matches(leading, self.terms)
         overlap = np.prod(grams, axis=0).reshape(self.terms, self.rank, self.terms, -1).sum((1, 3))
         gram = overlap * self.penalty
         weights = (_hals if self.nonnegative else self._solve)(gram, match, weights)
 
         squared = 1 - 2 * np.vdot(weights, match) + np.vdot(weights @ overlap, weights)
         if gaps:  # that counted the guesses as data, except in the norm
-            squared += guesses @ guesses - np.square(guesses - gaps.model(bases, weights)).sum()
+            squared += guesses @ guesses - np.square(guesses - gaps.model(leading, weights)).sum()
         error = math.sqrt(max(squared, 0))
         if isinstance(data, Target) and error < self.blur:
             error = data.error(rebuild([*leading, weights]))
@@ -104,20 +104,21 @@ class _Gaps:
         rows, self.columns = np.divmod(self.places, self.filled.shape[-1])
         self.rows, self.among_rows = np.unique(rows, return_inverse=True)
 
-    def model(self, bases: Floats, weights: Floats) -> Floats:
+    def model(self, leading: Sequence[Floats], weights: Floats) -> Floats:
+        bases = flat_bases(leading, weights.shape[1])
         return (bases[:, self.rows].T @ weights.T)[self.among_rows, self.columns]
 
-    def fill(self, bases: Floats, weights: Floats) -> Floats:
-        guesses = self.model(bases, weights)
+    def fill(self, leading: Sequence[Floats], weights: Floats) -> Floats:
+        guesses = self.model(leading, weights)
         self.filled.put(self.places, guesses)
         return guesses
 
 
 def _hals(gram: Floats, match: Floats, current: Floats) -> Floats:
     """Improve non-negative weights one term at a time (hierarchical ALS)."""
-    rows = current.T.copy()
-    for _ in range(_HALS_PASSES):
-        for term in np.flatnonzero(gram.diagonal() > 0):
-            change = (match[:, term] - gram[term] @ rows) / gram[term, term]
-            rows[term] = np.maximum(rows[term] + change, 0)
+    rows, diagonal = current.T.copy(), gram.diagonal()
+    scale = np.where(diagonal > 0, diagonal, 1)[:, None]
+    steps = zip(rows, match.T / scale, (gram - np.diag(diagonal)) / scale, strict=True)
+    for row, alone, shares in list(compress(steps, diagonal > 0)) * _HALS_PASSES:
+        np.maximum(alone - shares.dot(rows), 0.0, out=row)
     return rows.T

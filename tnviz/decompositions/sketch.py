@@ -1,11 +1,14 @@
 """A cheaper stand-in for a large tensor, on which a solver can do most of its sweeps."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tnviz.checks import Floats
 from tnviz.decompositions.fit import Target
+from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao
 
 _SMALLEST = 100_000  # entries; below that a sweep's time is all overhead
 
@@ -42,9 +45,16 @@ class Sketch:
         short = weights if self.span is None else self.span.T @ weights
         return short.T.astype(self.values.dtype) @ self.values.reshape(-1, len(short)).T
 
-    def matches(self, bases: Floats) -> Floats:
-        """Every slice's inner product with each row of `bases`: (slices, bases)."""
-        return self.lengthened((bases @ self.values.reshape(bases.shape[1], -1)).T)
+    def matches(self, leading: Sequence[Floats], terms: int) -> Floats:
+        """Every slice's inner product with each term's basis: (slices, terms)."""
+        *others, last = factors = [factor.astype(self.values.dtype) for factor in leading]
+        if last.shape[1] > terms or math.prod(map(len, others)) < terms:
+            bases = flat_bases(factors, terms)
+            return self.lengthened((bases @ self.values.reshape(bases.shape[1], -1)).T)
+        # Bases of rank 1 are not built: the tensor takes their vectors one after the other.
+        left = khatri_rao(others, last).T
+        partial = (left @ self.values.reshape(left.shape[1], -1)).reshape(terms, len(last), -1)
+        return self.lengthened((by_term(last, terms).mT @ partial)[:, 0].T)
 
     def lengthened(self, short: Floats) -> Floats:
         """Vectors along the last mode of `values`, as vectors along the tensor's."""
