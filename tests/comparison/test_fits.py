@@ -29,7 +29,8 @@ def test_every_budget_is_kept(name, shape):
             stored = fitted(tensor, Choice(name, ranks)).fit.n_parameters
             assert stored == method.parameters(ranks, tensor.shape) <= budget
         else:
-            assert method.objection(tensor.shape) or budget < method.least(tensor.shape)
+            least = method.parameters(method.smallest(tensor.shape), tensor.shape)
+            assert method.objection(tensor.shape) or budget < least
 
 
 @pytest.mark.parametrize("name", ["ll1", "tucker", "tt"])

@@ -27,7 +27,7 @@ def test_the_columns_show_what_the_package_gives():
 def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
     page = visit("compare", tensor="il2", budget=200)
     assert "|LL1|LL1 needs order 3. This tensor has order 4.|Tucker|" in boards(page)
-    assert "A budget of 200 is too small. It starts at 632." in boards(page)
+    assert "The smallest fit of Flat SVD is over the budget" in prose(page)
     assert "192 entries are missing" in prose(page)
 
 

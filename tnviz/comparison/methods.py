@@ -51,9 +51,8 @@ class Method(ABC):
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         """How many numbers a fit stores. Each rank may be an array."""
 
-    def least(self, shape: Shape) -> int:
-        """The smallest budget that gives it ranks."""
-        return self.parameters((1,) * len(self.limits(shape)), shape)
+    def smallest(self, shape: Shape) -> Ranks:
+        return (1,) * len(self.limits(shape))
 
     def best_within(self, tensor: NamedTensor, budget: int) -> Ranks | None:
         """None if no ranks cost so little. This one serves a method with a single rank."""
@@ -109,8 +108,8 @@ class _LL1(Method):
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (ranks[1] * (shape[0] + shape[1]) + shape[2])
 
-    def least(self, shape: Shape) -> int:
-        return self.parameters((1, 2), shape)
+    def smallest(self, shape: Shape) -> Ranks:
+        return 1, min(*shape[:2], 2)
 
     def best_within(self, tensor: NamedTensor, budget: int) -> Ranks | None:
         """The winner of short fits. L starts at 2, since L = 1 is the CPD."""

@@ -15,8 +15,10 @@ def diagram_svg(diagram: Diagram, colours: Sequence[str], description: str) -> M
     has_captions = any(edge.caption for edge in diagram.edges)
     side, above = (16 if has_captions else 6), diagram.radius + _LINE
     left, top = min(xs) - side, min(ys) - above
+    upright = (e for e in diagram.edges if e.is_physical and e.start[0] == e.end[0])
+    right = max([max(xs) + side, *(e.end[0] + 8 + 7 * len(str(e.sizes[0])) for e in upright)])
     return svg(
-        (left, top, max(xs) + side - left, max(ys) + 8 - top),
+        (left, top, right - left, max(ys) + 8 - top),
         description,
         *(part for edge in diagram.edges for part in _edge(edge, colours, diagram.radius)),
         *(part for junction in diagram.junctions for part in _junction(junction, colours[0])),

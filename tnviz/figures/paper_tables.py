@@ -113,7 +113,7 @@ def _dot_plot(axis: Axis, cells: Sequence[Cell], spreads: Mapping[Cell, Spread])
         for value, across, mark, hint, side in figures:
             parts = [tag("title", f"{name}: {hint} {value:.2f}"), mark(colour)]
             if value < axis.start:
-                parts[1] = tag("text", f"↓{value:.1f}", y=-8, fill=colour, text_anchor=side)
+                parts[1] = tag("text", f"↓{value:.3g}", y=-8, fill=colour, text_anchor=side)
             marks.append(tag("svg", *parts, x=f"{across:g}%", y=_height(axis, value)))
     description = f"Published and measured accuracy with {cells[0].column}"
     return tag("svg", *marks, class_="plot", role="img", aria_label=description)

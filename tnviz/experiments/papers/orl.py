@@ -80,11 +80,11 @@ ORL = Paper(
             "The published gain with SVM rests on that weak figure for raw pixels.",
         ),
         Reproduces(
-            "NN is the nearest neighbour.",
+            "Read as the nearest neighbour, NN scores what was published.",
             _PUBLISHED.pick(_PUBLISHED.rows, [_NEIGHBOUR]),
         ),
         Reproduces(
-            "NN is a neural net.",
+            "Read as a neural net, it does.",
             _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
             "A net fails on raw pixels as the published NN does, but neither reading gives the "
             "whole column.",

@@ -14,11 +14,12 @@ from tnviz.ui import address, controls
 
 @dataclass(frozen=True)
 class Lineup:
-    """A method that has no ranks has a sentence that says why."""
+    """A method that does not apply has a sentence that says why."""
 
     plane: Plane
     choices: dict[str, Choice | str]
     penalised: bool
+    over_budget: list[str]
 
     def result(self, choice: Choice) -> Result:
         with st.spinner(f"Fitting {METHODS[choice.method].label}", show_time=True):
@@ -49,39 +50,41 @@ def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
         )
 
     choices: dict[str, Choice | str] = {}
-    own, waiting = [], st.container(key="choosing")
+    own, over_budget, waiting = [], [], st.container(key="choosing")
     for name, method in METHODS.items():
         if objection := method.objection(shape):
             choices[name] = objection
             continue
         limits = method.limits(shape)
-        asked, ones = controls.numbers(name, limits), (1,) * len(limits)
+        asked = controls.numbers(name, limits)
         with waiting, st.spinner(f"Choosing ranks for {method.label}", show_time=True):
             ranks = method.possible(asked, shape) if asked else ranks_within(tensor, name, budget)
         own += [method.label] if asked else []
-        too_few = f"A budget of {budget:,} is too small. It starts at {method.least(shape):,}."
-        choices[name] = Choice.of(name, ranks, penalised) if ranks else too_few
+        over_budget += [] if ranks else [method.label]
+        ranks = ranks or method.smallest(shape)
+        choices[name] = Choice.of(name, ranks, penalised)
         with by_hand:
             st.markdown(f"**{method.label}**")
-            controls.sliders(name, method.rank_names(tensor.modes), asked or ranks or ones, limits)
+            controls.sliders(name, method.rank_names(tensor.modes), asked or ranks, limits)
             if asked and asked != ranks:
                 st.caption(f"Lowered to {ranks}. {method.why_lowered}")
     if own:
         sidebar.caption(f"Set by hand, whatever the budget: {', '.join(own)}.")
         sidebar.button("Follow the budget", on_click=address.forget, args=([*METHODS],))
-    return Lineup(plane, choices, penalised)
+    return Lineup(plane, choices, penalised, over_budget)
 
 
 def warn_of_divergence(lineup: Lineup, results: list[Result]) -> None:
     if not (diverging := [result for result in results if result.diverges]):
         return
     sizes = " and ".join(
-        f"{each.cancellation:,.0f} for {METHODS[each.choice.method].label}" for each in diverging
+        f"{each.cancellation:,.0f} times in {METHODS[each.choice.method].label}"
+        for each in diverging
     )
     left, right = st.columns((5, 1), vertical_alignment="center")
     left.markdown(
-        ":orange[:material/warning:] **Terms diverge and cancel.** Their size over their sum's "
-        f"is {sizes}. The fit is sound, but no term means anything alone."
+        ":orange[:material/warning:] **Terms diverge and cancel.** They outweigh their sum "
+        f"{sizes}. The fit is sound, but no term means anything alone."
     )
     if not lineup.penalised:
         right.button("Add the penalty", on_click=address.write, args=("penalty", "on"))

@@ -34,9 +34,11 @@ def _how_to_read(lineup: Lineup) -> str:
     down, across = (tensor.modes[mode] for mode in tensor.plane[:2])
     axes = "" if tensor.is_image else f"; {down} runs down and {across} across"
     gaps = f" {tensor.gaps:,} entries are missing, and hatched where shown." if tensor.gaps else ""
+    over = " and ".join(lineup.over_budget)
+    over = over and f" **The smallest fit of {over} is over the budget.**"
     return (
         f"Above is each fit and below what it misses{axes}. The error is over the whole tensor. "
-        f"Flat SVD, the reference, sees each {tensor.modes[-1]} as one long vector.{gaps}"
+        f"Flat SVD, the reference, sees each {tensor.modes[-1]} as one long vector.{over}{gaps}"
     )
 
 
