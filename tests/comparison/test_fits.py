@@ -28,9 +28,8 @@ def test_every_budget_is_kept(name, shape):
         if ranks := ranks_within(tensor, name, budget):
             stored = fitted(tensor, Choice(name, ranks)).fit.n_parameters
             assert stored == method.parameters(ranks, tensor.shape) <= budget
-        else:
-            least = method.parameters(method.smallest(tensor.shape), tensor.shape)
-            assert method.objection(tensor.shape) or budget < least
+        elif not method.objection(tensor.shape):
+            assert budget < method.parameters(method.smallest(tensor.shape), tensor.shape)
 
 
 @pytest.mark.parametrize("name", ["ll1", "tucker", "tt"])
