@@ -23,6 +23,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
+def and_list(words: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def whole_number(
     name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
 ) -> int:

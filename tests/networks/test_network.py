@@ -1,8 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import block_diag
 
+from tests.networks.graphs import dense, filled, random_topology
 from tnviz import InputError, TensorNetwork
 
 EQUATIONS = {
@@ -34,8 +37,40 @@ def test_the_sum_of_networks_is_the_network_of_the_sum(equation, count):
     networks, tensors = zip(*(random_network(equation, rng) for _ in range(count)), strict=True)
     total = sum(networks)
     assert_allclose(total.contract(), sum(tensors), atol=1e-10)
-    dense = TensorNetwork({name: (total.core(name), axes) for name, axes in total.topology.items()})
-    assert_allclose(dense.contract(), sum(tensors), atol=1e-10)
+    assert_allclose(dense(total).contract(), sum(tensors), atol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_combination_on_any_graph_matches_einsum(seed):
+    rng = np.random.default_rng(seed)
+    topology = random_topology(rng)
+    (x, a), (y, b), (w, c) = (filled(topology, rng) for _ in range(3))
+    total, expected = np.float64(0.5) * x - (y * 3 + -w) + x / 4, 0.75 * a - 3 * b + c
+    for network in (total, dense(total)):
+        assert_allclose(network.contract(x.physical), expected, rtol=0, atol=1e-10)
+    assert_allclose(x.contract(), a, rtol=0, atol=1e-10)
+
+
+def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
+    def peak(count):
+        rng = np.random.default_rng(0)
+        tracemalloc.start()
+        total = sum(random_network(EQUATIONS["tucker"], rng)[0] for _ in range(count))
+        total.contract()
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(2000) < 12 * peak(200)
+
+
+def test_a_contraction_is_refused_with_the_size_of_its_result_or_of_a_step():
+    outer = TensorNetwork({index: (np.ones(1000), index) for index in "ijk"})
+    with pytest.raises(InputError, match="= 1,000,000,000 entries"):
+        outer.contract()
+    tangle = TensorNetwork({c: (np.ones((110,) * 3), c) for c in ("abc", "ade", "bdf", "cef")})
+    with pytest.raises(InputError, match="A step of the contraction would have 146,410,000"):
+        tangle.contract()
 
 
 def test_bonds_add_while_physical_sizes_stay():
@@ -74,6 +109,8 @@ def chain(rows=2, name="A", index="i"):
         (lambda: chain() + chain(rows=5), "'i' has size 2 in one network and 5 in the other"),
         (lambda: chain() + chain(name="Z"), "Core 'A' is in one network only"),
         (lambda: chain() + chain(index="k"), "Core 'A' has indices"),
+        (lambda: chain() * np.nan, "factor is nan, but must be a finite number"),
+        (lambda: chain().recompress(-1), "tol is -1"),
         (lambda: chain().core("Z"), "'Z', but must be one of 'A', 'B'"),
         (lambda: chain().contract(("r",)), "each physical index once"),
         (lambda: TensorNetwork({}), "at least 1"),

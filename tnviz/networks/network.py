@@ -4,18 +4,19 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Self
 
 import numpy as np
-import opt_einsum
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, one_of, real_array, shape_text
+from tnviz.checks import Floats, non_negative, one_of, real_array
 from tnviz.errors import InputError
+from tnviz.networks import graph
+from tnviz.networks.contraction import check_dense, contract
+from tnviz.networks.graph import Topology
+from tnviz.networks.recompression import recompressed
 
-MAX_DENSE_ENTRIES = 100_000_000
-
-Topology = dict[str, tuple[str, ...]]
 _Summand = dict[str, Floats]
 
 
@@ -34,12 +35,14 @@ class TensorNetwork:
 
     In `a + b` each core holds the two summands' cores as blocks, offset along every bond and
     shared along every physical index. So bond sizes add and physical sizes stay. Only the blocks
-    are stored, never the zeros between them.
+    are stored, never the zeros between them. `2 * a` and `a - b` scale the first core.
 
     >>> a = TensorNetwork({"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))})
     >>> (a + a).sizes
     {'i': 4, 'r': 4, 'j': 5}
     """
+
+    __array_ufunc__ = None  # so that a NumPy number times a network is a network
 
     def __init__(self, cores: Mapping[str, tuple[ArrayLike, Sequence[str]]]) -> None:
         if not isinstance(cores, Mapping) or not cores:
@@ -63,8 +66,7 @@ class TensorNetwork:
     @property
     def physical(self) -> tuple[str, ...]:
         """The indices that occur once, in order of first appearance."""
-        counts = Counter(index for indices in self._topology.values() for index in indices)
-        return tuple(index for index, count in counts.items() if count == 1)
+        return graph.physical_indices(self._topology)
 
     @property
     def summand_sizes(self) -> list[dict[str, int]]:
@@ -79,6 +81,11 @@ class TensorNetwork:
             index: size if index in physical else sum(sizes[index] for sizes in each)
             for index, size in each[0].items()
         }
+
+    @property
+    def n_parameters(self) -> int:
+        """How many numbers its blocks hold."""
+        return sum(core.size for summand in self._summands for core in summand.values())
 
     def blocks(self, name: str) -> list[Block]:
         """The parts of a core that come from each summand. All its other entries are zero."""
@@ -96,7 +103,7 @@ class TensorNetwork:
         """A core as a dense array, zeros included."""
         blocks, sizes = self.blocks(name), self.sizes
         shape = [sizes[index] for index in self._topology[name]]
-        _check_dense(f"Core {name!r}", shape)
+        check_dense(f"Core {name!r}", shape)
         dense = np.zeros(shape, np.result_type(*{block.values.dtype for block in blocks}))
         for block in blocks:
             dense[block.position] = block.values
@@ -109,21 +116,21 @@ class TensorNetwork:
             raise InputError(
                 f"order is {order}, but must list each physical index once: {self.physical}."
             )
-        sizes = self.sizes
-        _check_dense("The contracted tensor", [sizes[index] for index in order])
-        symbols = {index: opt_einsum.get_symbol(number) for number, index in enumerate(sizes)}
-        *inputs, output = (
-            "".join(symbols[index] for index in indices)
-            for indices in (*self._topology.values(), order)
-        )
-        equation = f"{','.join(inputs)}->{output}"
         # Blocks of different summands meet only zeros, so each summand contracts by itself.
-        return np.asarray(
-            sum(
-                opt_einsum.contract(equation, *(summand[name] for name in self._topology))
-                for summand in self._summands
-            )
+        parts = (
+            contract(((summand[name], indices) for name, indices in self._topology.items()), order)
+            for summand in self._summands
         )
+        return np.asarray(sum(parts))
+
+    def recompress(self, tol: float = 1e-10) -> Self:
+        """A network with smaller bonds whose tensor is within `tol` of this one's, relatively.
+
+        The graph must have no loop. A CPD keeps some of its terms, with new weights.
+        """
+        whole = self._connected()
+        cores = recompressed(whole._topology, whole._summands, non_negative("tol", tol))
+        return type(self)({name: (cores[name], axes) for name, axes in whole._topology.items()})
 
     def __add__(self, other: "TensorNetwork") -> Self:
         if not isinstance(other, TensorNetwork):
@@ -132,12 +139,32 @@ class TensorNetwork:
         summands = left._summands + left._aligned(right)
         if len(left._topology) == 1:  # with no bond to offset along, entries add
             (name,) = left._topology
-            summands = [{name: np.asarray(sum(summand[name] for summand in summands))}]
+            summands = [{name: _frozen(sum(summand[name] for summand in summands))}]
         return self._from_summands(left._topology, summands)
 
     def __radd__(self, zero: int) -> Self:
         """Lets the built-in `sum` start from 0."""
         return self if isinstance(zero, int) and zero == 0 else NotImplemented
+
+    def __mul__(self, factor: float) -> Self:
+        if not isinstance(factor, Real):
+            return NotImplemented
+        if not math.isfinite(factor):
+            raise InputError(f"The factor is {factor}, but must be a finite number.")
+        first = next(iter(self._topology))
+        summands = [each | {first: _frozen(float(factor) * each[first])} for each in self._summands]
+        return self._from_summands(self._topology, summands)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> Self:
+        return self * (1 / float(divisor)) if isinstance(divisor, Real) else NotImplemented
+
+    def __neg__(self) -> Self:
+        return self * -1
+
+    def __sub__(self, other: "TensorNetwork") -> Self:
+        return self + -other if isinstance(other, TensorNetwork) else NotImplemented
 
     def __repr__(self) -> str:
         sizes = self.sizes
@@ -152,15 +179,11 @@ class TensorNetwork:
 
         Summed without those, one summand's piece would multiply the other's.
         """
-        first, *others = _first_core_of_each_piece(self._topology)
-        if not others:
+        if not (joins := graph.joining_bonds(self._topology)):
             return self
         topology, summand = dict(self._topology), dict(self._summands[0])  # sums are connected
-        for other in others:
-            bond = f"{first}~{other}"
-            while any(bond in indices for indices in topology.values()):
-                bond += "~"
-            for name in (first, other):
+        for bond, ends in joins.items():
+            for name in ends:
                 topology[name] += (bond,)
                 summand[name] = summand[name][..., None]
         return self._from_summands(topology, [summand])
@@ -202,8 +225,13 @@ def _checked_core(name: str, core: object) -> tuple[Floats, tuple[str, ...]]:
         )
     if len(set(indices)) < len(indices):
         raise InputError(f"Core {name!r} has indices {indices}, but may use each only once.")
+    return _frozen(array), indices
+
+
+def _frozen(values: ArrayLike) -> Floats:
+    array = np.asarray(values)
     array.flags.writeable = False  # sums share it
-    return array, indices
+    return array
 
 
 def _index_sizes(topology: Topology, summand: _Summand) -> dict[str, int]:
@@ -216,19 +244,3 @@ def _index_sizes(topology: Topology, summand: _Summand) -> dict[str, int]:
                     f"but must have size {sizes[index]}, as on the cores before it."
                 )
     return sizes
-
-
-def _first_core_of_each_piece(topology: Topology) -> list[str]:
-    pieces: dict[str, set[str]] = {}
-    for name, indices in topology.items():
-        touched = [first for first, reach in pieces.items() if reach.intersection(indices)]
-        pieces[min([name, *touched], key=str)] = set(indices).union(*map(pieces.pop, touched))
-    return sorted(pieces, key=str)
-
-
-def _check_dense(what: str, shape: Sequence[int]) -> None:
-    if math.prod(shape) > MAX_DENSE_ENTRIES:
-        raise InputError(
-            f"{what} would have {shape_text(shape)} = {math.prod(shape):,} entries, "
-            f"but a dense array may have at most {MAX_DENSE_ENTRIES:,}."
-        )

@@ -1,0 +1,58 @@
+"""Questions about a network's graph alone."""
+
+from collections.abc import Mapping
+
+Topology = dict[str, tuple[str, ...]]
+
+
+def holders(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+    """The cores that carry each index, in order of first appearance."""
+    found: dict[str, list[str]] = {}
+    for name, indices in topology.items():
+        for index in indices:
+            found.setdefault(index, []).append(name)
+    return found
+
+
+def physical_indices(topology: Topology) -> tuple[str, ...]:
+    return tuple(index for index, cores in holders(topology).items() if len(cores) == 1)
+
+
+def bonds(topology: Topology) -> tuple[str, ...]:
+    return tuple(index for index, cores in holders(topology).items() if len(cores) > 1)
+
+
+def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
+    """New bonds that would join separate pieces, with the two cores of each."""
+    pieces: dict[str, set[str]] = {}
+    for name, indices in topology.items():
+        touched = [first for first, reach in pieces.items() if reach.intersection(indices)]
+        pieces[min([name, *touched], key=str)] = set(indices).union(*map(pieces.pop, touched))
+    first, *others = sorted(pieces, key=str)
+    joins: dict[str, tuple[str, str]] = {}
+    for other in others:
+        bond = f"{first}~{other}"
+        while bond in joins or any(bond in indices for indices in topology.values()):
+            bond += "~"
+        joins[bond] = first, other
+    return joins
+
+
+def spanning_tree(topology: Topology) -> dict[str, str | None]:
+    """The cores that the first one reaches, depth first, each with the bond that led to it."""
+    cores_of = holders(topology)
+    reached: dict[str, str | None] = {}
+    ahead: list[tuple[str, str | None]] = [(next(iter(topology)), None)]
+    while ahead:
+        name, bond = ahead.pop()
+        if name not in reached:
+            reached[name] = bond
+            ahead += [(other, index) for index in topology[name] for other in cores_of[index]]
+    return reached
+
+
+def is_tree(topology: Topology) -> bool:
+    """Whether it is connected and free of loops, with every bond between two cores."""
+    tree = spanning_tree(topology)
+    ends = sum(len(cores) for cores in holders(topology).values() if len(cores) > 1)
+    return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1
