@@ -3,7 +3,7 @@ import pytest
 
 from tnviz.comparison.advice import advise
 from tnviz.comparison.spectrum import spectrum
-from tnviz.data.tensors import NamedTensor, planted
+from tnviz.data.tensors import BUNDLED, NamedTensor, planted
 
 
 def named(values):
@@ -41,3 +41,10 @@ def test_each_mode_has_the_singular_values_of_its_unfolding():
     for mode, values in enumerate(spectrum(named(x)).singular_values):
         expected = np.linalg.svdvals(np.moveaxis(x, mode, 0).reshape(x.shape[mode], -1))
         assert values == pytest.approx(expected / np.linalg.norm(x))
+
+
+def test_where_only_rank_one_is_consistent_it_guesses_higher_and_says_so():
+    advice = advise(BUNDLED["il2"][1]())
+    assert not any(each.is_sound for each in advice.evidence[1:])
+    assert advice.rank > 1
+    assert advice.reason.startswith("No rank above 1 passes both checks")

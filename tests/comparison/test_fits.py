@@ -98,3 +98,8 @@ def test_the_bundled_tensors_have_named_modes(name, sizes):
     tensor = BUNDLED[name][1]()
     assert dict(zip(tensor.modes, tensor.shape, strict=True)) == sizes
     assert bool(tensor.gaps) == (name != "pines")
+
+
+def test_the_cpd_takes_no_more_terms_than_an_exact_fit_needs():
+    assert ranks_within(planted(4, 0, seed=0), "cpd", 2000) == (4,)
+    assert ranks_within(planted(4, 0.1, seed=0), "cpd", 2000) == (18,)

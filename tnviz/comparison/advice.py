@@ -45,13 +45,26 @@ class Advice:
 
 @memo(entries=100)
 def advise(tensor: NamedTensor) -> Advice:
-    """The highest sound rank after which the error levels off, or else the highest sound one."""
+    """The highest sound rank after which the error levels off, or else the highest sound one.
+
+    Rank 1 is always sound. Where only it is, yet the error goes on falling, consistency is waived.
+    """
     evidence = _evidence(tensor)
-    sound = [each for each in evidence[:-1] if each.is_sound and each.gain > _NOTHING]
-    sound = sound or evidence[:1]
-    elbows = [each for each in sound if each.gain >= _ELBOW * evidence[each.rank].gain]
-    best = (elbows or sound)[-1]
-    return Advice(best.rank, _reason(tensor, best, evidence), evidence)
+    first, *higher = evidence[:-1]
+    higher = [each for each in higher if each.gain > _NOTHING]
+    sound = [first, *(each for each in higher if each.is_sound)]
+    if is_tentative := bool(len(sound) == 1 and higher and _goes_on_falling(first, evidence)):
+        agreed = [each for each in higher if each.agreement >= AGREED]
+        best = (agreed or higher[:1])[-1]
+    else:
+        elbows = [each for each in sound if each.gain >= _ELBOW * evidence[each.rank].gain]
+        best = (elbows or sound)[-1]
+    doubt = "No rank above 1 passes both checks, so this is a guess, led by the restarts. "
+    return Advice(best.rank, doubt * is_tentative + _reason(tensor, best, evidence), evidence)
+
+
+def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
+    return after.error > 1e-4 and evidence[-1].error < 0.85 * after.error
 
 
 def _evidence(tensor: NamedTensor) -> list[Evidence]:
@@ -89,10 +102,10 @@ def _reason(tensor: NamedTensor, best: Evidence, evidence: list[Evidence]) -> st
     else:
         sentences.append(f"At rank {best.rank}, {_soundness(best)}.")
         sentences.append(f"At rank {following.rank}, {_soundness(following)}.")
-    if best.error > 1e-4 and last.error < 0.85 * best.error:
+    if _goes_on_falling(best, evidence):
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
-            f"{last.rank}, so take this rank to interpret the terms and a higher one to compress."
+            f"{last.rank}, so take a higher rank to compress."
         )
     return " ".join(sentences)
 

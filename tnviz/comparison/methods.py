@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tnviz.checks import Floats
-from tnviz.comparison.spectrum import MOST_RANK, Ranks, train_energies, tucker_energies
+from tnviz.comparison.spectrum import MOST_RANK, Ranks, spectrum, train_energies, tucker_energies
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.fit import Fit
@@ -18,6 +18,7 @@ from tnviz.decompositions.tensor_train import possible_bonds, tensor_train
 from tnviz.decompositions.tucker import possible_ranks, tucker
 
 Shape = tuple[int, ...]
+_EXACT = 1e-6
 
 
 class Method(ABC):
@@ -85,6 +86,14 @@ class _CPD(Method):
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * sum(shape)
+
+    def best_within(self, tensor: NamedTensor, budget: int) -> Ranks | None:
+        """The highest rank, unless the lowest that the singular values allow is exact."""
+        ranks = super().best_within(tensor, budget)
+        needed = max(int((each > _EXACT).sum()) for each in spectrum(tensor).singular_values)
+        if ranks and needed < ranks[0] and self.solve(tensor.values, [needed]).error < _EXACT:
+            return (needed,)
+        return ranks
 
 
 class _LL1(Method):

@@ -33,7 +33,8 @@ def cpd(
     """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
 
     Args:
-        x: a tensor of order 2 or more. NaN marks a missing entry.
+        x: a tensor of order 2 or more. NaN marks a missing entry. With more terms than the
+            data need, its guess is not determined and can be wild; `ridge` tames it.
         rank: the number of terms. It may exceed the size of a mode.
         nonnegative_weights: keep the last factor at or above zero.
         ridge: adds this multiple of the terms' squared norms to the squared error, which stops

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from tnviz.checks import Floats, real_array, shape_text
+from tnviz.checks import Floats, counted, real_array, shape_text
 from tnviz.decompositions.weighing import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
@@ -50,7 +50,7 @@ class Fit(ABC):
             nonnegative_weights: keep the weights at or above zero.
 
         Returns:
-            A row for each sample, like a row of the last factor.
+            A row for each sample, like a row of the last factor; NaN if all of it is missing.
         """
         *leading, last = self.vectors
         bases = self._with([*leading, np.eye(last.shape[1])]).to_tensor()
@@ -75,9 +75,9 @@ class Fit(ABC):
         return self.factors
 
     def term(self, number: int) -> Self:
-        """The fit with its other terms at zero."""
+        """The fit with its other terms at zero. Its `error` is still the whole fit's."""
         *leading, last = self.vectors
-        return self._with([*leading, last * (np.arange(last.shape[1]) == number)])
+        return self._with([*leading, last * np.eye(last.shape[1])[number]])
 
     def part(self, selection: Sequence[slice]) -> Floats:
         """`to_tensor()[selection]`, without building the rest."""
@@ -138,9 +138,9 @@ class Target:
 
 
 def _refuse_infinities(values: Floats) -> None:
-    if infinite := np.count_nonzero(np.isinf(values)):
+    if infinite := int(np.isinf(values).sum()):
         raise InputError(
-            f"x holds {infinite:,} infinite values, but must hold none. "
+            f"x holds {counted(infinite, 'infinite value')}, but must hold none. "
             "Mark missing entries with NaN."
         )
 

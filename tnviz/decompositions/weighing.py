@@ -11,7 +11,7 @@ def weights_on(bases: Floats, samples: Floats, *, nonnegative: bool) -> Floats:
     is_whole = ~missing.any(axis=1)
     if is_whole.all():
         return _weights(bases, samples, nonnegative)
-    weights = np.zeros((len(samples), len(bases)))
+    weights = np.full((len(samples), len(bases)), np.nan)
     if is_whole.any():
         weights[is_whole] = _weights(bases, samples[is_whole], nonnegative)
     for at in np.flatnonzero(~is_whole & ~missing.all(axis=1)):

@@ -59,7 +59,8 @@ class Axis:
         powers = 10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high))
         for digits in _LOG_DIGITS:
             ticks = [tick for tick in np.outer(powers, digits).flat if low <= tick <= high]
-            if len(ticks) <= most_ticks:
+            closest = np.diff(np.log(ticks)).min(initial=np.inf) / math.log(high / low)
+            if len(ticks) <= most_ticks and closest > 0.6 / most_ticks:
                 break
         shown = ticks[:: math.ceil(len(ticks) / most_ticks) or 1]
         return cls(title, low, high, {tick: f"{tick:,.7g}" for tick in shown}, is_log=True)
