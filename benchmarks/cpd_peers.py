@@ -15,17 +15,26 @@ Factors = list[Floats]
 
 
 class Peer(NamedTuple):
-    """`solve(x, rank, sweeps, start)` starts from one of `starts`, or from factors."""
+    """`solve(x, rank, sweeps, start)` starts from one of `starts`, or from factors.
+
+    A peer that cannot be resumed has `errors(x, rank, sweeps, start)`: those after each sweep.
+    """
 
     name: str
     solve: Callable[[Floats, int, int, str | Factors], Factors]
     starts: tuple[str, ...]
+    errors: Callable[[Floats, int, int, str], list[float]] | None = None
 
 
 def _tensorly(solve: Callable, x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
     init = start if isinstance(start, str) else CPTensor((None, start))
     weights, (*leading, last) = solve(x, rank, sweeps, init, random_state=0)
     return [*leading, last * weights]
+
+
+def _tuned(x: Floats, rank: int, sweeps: int, start: str) -> tuple[CPTensor, list[float]]:
+    options = {"tol": 1e-30, "linesearch": True, "return_errors": True, "random_state": 0}
+    return parafac(x.astype(np.float32), rank, sweeps, start, **options)
 
 
 def _pyttb(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
@@ -49,10 +58,16 @@ def _pytensorlab(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Fac
     return list(cpd_als(x, PolyadicTensor(start), options)[0].factors)
 
 
-PARAFAC = Peer("TensorLy `parafac`", partial(_tensorly, parafac), ("svd", "random"))
+PARAFAC = Peer("TensorLy `parafac`", partial(_tensorly, partial(parafac, tol=0)), ("svd", "random"))
+TUNED = Peer(
+    "`parafac`, float32, line search",
+    lambda *case: _tuned(*case)[0].factors,
+    ("svd", "random"),
+    lambda *case: _tuned(*case)[1],
+)
 HALS = Peer(
     "TensorLy HALS",
-    partial(_tensorly, partial(non_negative_parafac_hals, nn_modes={2})),
+    partial(_tensorly, partial(non_negative_parafac_hals, nn_modes={2}, tol=0)),
     ("svd", "random"),
 )
 OPTIONAL = [

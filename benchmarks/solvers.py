@@ -1,8 +1,9 @@
 """Our solvers beside other libraries', as time to the same error. Run it with `make bench`.
 
-Every CPD solver gets the same float64 tensor. The goal is the error at which TensorLy's defaults
-stop, or ours if that is worse. Each solver is then timed from the bare tensor through just the
-sweeps that it needs to reach the goal. A peer gets the faster of its two usual starts.
+Every CPD solver gets the same float64 tensor; ours does most sweeps in float32. The goal is the
+error at which TensorLy's defaults stop, or ours if that is worse. Each solver is then timed from
+the bare tensor through just the sweeps that it needs to reach the goal. A peer gets the faster of
+its two usual starts.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from time import perf_counter
 
 import numpy as np
 import tensorly.decomposition as tl
-from cpd_peers import HALS, OPTIONAL, PARAFAC, Factors, Peer
+from cpd_peers import HALS, OPTIONAL, PARAFAC, TUNED, Factors, Peer
 from tables import print_table
 from tensorly import cp_to_tensor, tt_to_tensor, tucker_to_tensor
 from threadpoolctl import threadpool_limits
@@ -23,7 +24,7 @@ from tnviz.checks import Floats
 
 TURNS = 3
 TENSORLY_SWEEPS = 100  # its default
-MOST_SWEEPS = 300
+MOST_SWEEPS = 250
 
 
 def error_of(x: Floats, model: Floats) -> float:
@@ -35,6 +36,9 @@ def cp_error(x: Floats, factors: Factors) -> float:
 
 
 def sweeps_to(goal: float, x: Floats, rank: int, peer: Peer, start: str) -> int | None:
+    if peer.errors:
+        errors = peer.errors(x, rank, MOST_SWEEPS, start)
+        return next((n for n, error in enumerate(errors, 1) if error <= goal), None)
     factors: str | Factors = start
     for sweeps in range(1, MOST_SWEEPS + 1):
         factors = peer.solve(x, rank, 1, factors)
@@ -50,8 +54,9 @@ def fastest_run(goal: float, x: Floats, rank: int, peer: Peer) -> tuple[Callable
     runs = {}
     for start, sweeps in (reaching or {peer.starts[-1]: MOST_SWEEPS}).items():
         run, began = partial(peer.solve, x, rank, sweeps, start), perf_counter()
-        run()
+        factors = run()
         runs[perf_counter() - began] = run, f"{'' if reaching else 'over '}{sweeps}"
+        assert not reaching or cp_error(x, factors) < goal + 1e-4, f"{peer.name} fell short."
     return runs[min(runs)]
 
 
@@ -95,7 +100,10 @@ def main() -> None:
     if len(OPTIONAL) < 2:
         print("pyttb or pyTensorlab is left out: install tnviz[peers].")
     header = ["Case", "Peer", "Error", "Sweeps, ours / peer's", *THREADS]
-    for title, peers in {"CPD": [PARAFAC, *OPTIONAL], "Non-negative weights": [HALS]}.items():
+    for title, peers in {
+        "CPD": [PARAFAC, TUNED, *OPTIONAL],
+        "Non-negative weights": [HALS],
+    }.items():
         cases = product(tensors, (10, 40))
         rows = (row for case in cases for row in cpd_rows(*case, peers, HALS in peers))
         print_table(title, header, rows)
