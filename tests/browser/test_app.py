@@ -50,7 +50,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     with changing(picture=rebuilt, number=features.get_by_text("error 0.")):
         raise_rank(page, "Height rank")
     expect(board(page, "sum").get_by_text("4 + 4 + 4 + 4")).to_be_visible()
-    expect(page.get_by_role("img", name=f"The fused core, {fused_core}")).to_be_visible()
+    expect(page.get_by_role("group", name=f"The fused core, {fused_core}")).to_be_visible()
     expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
 
     page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3")

@@ -17,7 +17,9 @@ TENSORS = [
 def test_the_columns_show_what_the_package_gives():
     x = planted(2, 0.3, seed=5).values
     ranks = {"cpd": 3, "ll1": "2,2", "tucker": "2,3,2", "tt": "2,1", "svd": 1}
-    shown = boards(visit("compare", tensor="planted", planted=2, noise=30, seed=5, **ranks))
+    shown = boards(
+        visit("compare", tensor="planted", planted=2, noise=30, seed=5, budget=500, **ranks)
+    )
     fits = tnviz.cpd(x, 3), tnviz.ll1(x, 2, 2), tnviz.tucker(x, (2, 3, 2))
     for fit in (*fits, tnviz.tensor_train(x, (2, 1))):
         count = fit.n_parameters
@@ -27,7 +29,7 @@ def test_the_columns_show_what_the_package_gives():
 def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
     page = visit("compare", tensor="il2", budget=200)
     assert "|LL1|LL1 needs order 3. This tensor has order 4.|Tucker|" in boards(page)
-    assert "The smallest fit of Flat SVD is over the budget" in prose(page)
+    assert "|632, over budget|" in boards(page)
     assert "192 entries are missing" in prose(page)
 
 

@@ -23,6 +23,7 @@ from tnviz.features.catalogue import FEATURES
 from tnviz.features.common_parts import METHODS
 from tnviz.ui.navigation import PAGES
 from tnviz.ui.pages.classify.settings import link_to
+from tnviz.workbench.topologies import TOPOLOGIES
 
 QUICK = {"features": "none", "repeats": 1}
 
@@ -107,7 +108,7 @@ def test_what_links_hold_stays_as_it_is():
         ("data step item", link_keys["home"]),
         ("data class", link_keys["data"]),
         ("data method terms rank group seed image", link_keys["common"]),
-        ("data r1 r2 r3 images seed image", link_keys["fusion"]),
+        ("data r1 r2 r3 images seed image block", link_keys["fusion"]),
         ("data features terms rank r1 r2 r3 classifier split train repeats", link_keys["classify"]),
         ("components gamma shrinkage seed view inspect cell image vary", link_keys["classify"]),
         ("perturb noise shift occlusion brightness", link_keys["classify"]),
@@ -116,6 +117,12 @@ def test_what_links_hold_stays_as_it_is():
         ("cpd ll1 tucker tt svd at view fit frame column", link_keys["compare"]),
         ("cpd ll1 tucker tt svd", DECOMPOSITIONS),
         ("kinetic il2 pines", BUNDLED),
+        (
+            "topology einsum fill data summands x y w v u t copies seed part at tol",
+            link_keys["networks"],
+        ),
+        ("weight-x weight-y weight-w weight-v weight-u weight-t", link_keys["networks"]),
+        ("chain cpd ll1 tucker train ring tree grid lone pieces", TOPOLOGIES),
         ("cpd ll1", METHODS),
         (
             "cpd ll1 sum stacking centred pca cpd-common cpd-weights ll1-common ll1-weights",

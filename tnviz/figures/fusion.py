@@ -8,9 +8,11 @@ from tnviz.checks import Floats, counted, shape_text
 from tnviz.features.cores import MODE_NAMES, relative_error
 from tnviz.features.image_networks import ImageNetworks
 from tnviz.figures.boards import equation, img, panel, signed_legend, tile
-from tnviz.figures.diagram import star_diagram
-from tnviz.figures.diagram_svg import diagram_svg
-from tnviz.figures.fused_core import fused_core_svg
+from tnviz.figures.cores import Patch, cell_sides, core_figure
+from tnviz.figures.diagrams.build import LARGE, SMALL, network_diagram
+from tnviz.figures.diagrams.layout import free_layout
+from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.figures.diagrams.svg import inline_svg
 from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, number_text, tag
 from tnviz.figures.palette import SUMMANDS
@@ -18,11 +20,25 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
 
 
+def own_diagrams(own: ImageNetworks, names: Sequence[str]) -> list[Diagram]:
+    return [
+        network_diagram(each, free_layout(each.topology), [colour], SMALL, f"The network of {name}")
+        for each, name, colour in zip(own.networks(), names, SUMMANDS, strict=False)
+    ]
+
+
+def sum_diagram(total: TensorNetwork) -> Diagram:
+    count = len(total.summand_sizes)
+    modes = dict(zip(total.physical, MODE_NAMES, strict=True))
+    layout, description = free_layout(total.topology), f"The sum of {count} Tucker networks"
+    return network_diagram(total, layout, SUMMANDS[:count], LARGE, description, modes)
+
+
 def own_networks_board(images: Floats, own: ImageNetworks, names: Sequence[str]) -> Markup:
     """Each image, what its network rebuilds, and that network."""
     cards = []
-    for image, rebuilt, network, name, colour in zip(
-        images, own.rebuilt(), own.networks(), names, SUMMANDS, strict=False
+    for image, rebuilt, diagram, name, colour in zip(
+        images, own.rebuilt(), own_diagrams(own, names), names, SUMMANDS, strict=False
     ):
         pair = equation(
             tile(img(plain(image), 68, f"Image {name}"), name),
@@ -32,21 +48,34 @@ def own_networks_board(images: Floats, own: ImageNetworks, names: Sequence[str])
                 f"error {relative_error(image, rebuilt):.3f}",
             ),
         )
-        diagram = star_diagram(network, radius=12, reach=(50, 36))
-        drawing = diagram_svg(diagram, [colour], f"The Tucker network of {name}")
-        cards.append(div("summand", pair, drawing, style=f"--colour: {colour}"))
+        cards.append(div("summand", pair, inline_svg(diagram), style=f"--colour: {colour}"))
     return div("summands", *cards)
 
 
-def sum_board(total: TensorNetwork, names: Sequence[str]) -> Markup:
-    """The diagram of the sum, and its fused core."""
-    colours, blocks = SUMMANDS[: len(names)], total.blocks(TUCKER_CORE)
-    diagram = star_diagram(total, radius=28, reach=(185, 110), captions=MODE_NAMES)
+def sum_board(total: TensorNetwork, images: Floats, names: Sequence[str], chosen: int) -> Markup:
+    """The diagram of the sum, its fused core, and the image that the chosen block came from."""
+    patches = [
+        Patch(
+            block.values,
+            tuple(span.start for span in block.position),
+            colour,
+            f"The core of {name}",
+            at,
+        )
+        for at, (block, colour, name) in enumerate(
+            zip(total.blocks(TUCKER_CORE), SUMMANDS, names, strict=False)
+        )
+    ]
+    shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
     bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
+    cubes = core_figure(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
+    picture = img(plain(images[chosen]), 104, f"The block's image, {names[chosen]}")
+    source = tile(picture, f"Block {chosen + 1}", f"comes from {names[chosen]}")
+    card = div("summand", source, style=f"--colour: {SUMMANDS[chosen]}")
     return div(
         "panels even",
-        panel("The sum", diagram_svg(diagram, colours, f"The sum of {len(names)} Tucker networks")),
-        panel(f"Inside its core {TUCKER_CORE}", fused_core_svg(blocks, colours, names, bonds)),
+        panel("The sum", inline_svg(sum_diagram(total))),
+        panel(f"Inside its core {TUCKER_CORE}", div("cores", cubes, card)),
     )
 
 

@@ -49,20 +49,30 @@ def write_numbers(key: str, values: Sequence[int]) -> None:
     address.write(key, ",".join(map(str, values)))
 
 
-def sliders(key: str, labels: Sequence[str], values: Sequence[int], limits: Sequence[int]) -> None:
-    """Several whole numbers under one link parameter."""
+def sliders(
+    key: str, labels: Sequence[str], values: Sequence[int], limits: Sequence[int], part: str = ""
+) -> None:
+    """Several whole numbers under one link parameter. `part` tells apart two such sets."""
     for at, (label, value, limit) in enumerate(zip(labels, values, limits, strict=True)):
 
         def text(new: int, at: int = at) -> str:
             return ",".join(map(str, [*values[:at], new, *values[at + 1 :]]))
 
         if limit > 1:
-            st.slider(label, 1, limit, value, **_bound(key, value, text, part=f"-{at}-{limit}"))
+            st.slider(
+                label, 1, limit, value, **_bound(key, value, text, part=f"-{part}{at}-{limit}")
+            )
 
 
 def seed(meaning: str) -> int:
     value = _number("seed", 0, 0, MOST_SEED)
     st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_bound("seed", value))
+    return value
+
+
+def typed(key: str, label: str, default: str, meaning: str, clears: Sequence[str] = ()) -> str:
+    value = default if (chosen := address.read(key)) is None else chosen
+    st.text_input(label, value, help=meaning, **_bound(key, value, clears=clears))
     return value
 
 

@@ -65,11 +65,19 @@ PAGES = (
         "What do these images share? Split them with the CPD and LL1.",
     ),
     PageEntry(
+        "networks",
+        "Networks",
+        "polyline",
+        "topology einsum fill data summands x y w v u t weight-x weight-y weight-w weight-v "
+        "weight-u weight-t copies seed part at tol",
+        "How do two networks add? Look inside the fused cores.",
+    ),
+    PageEntry(
         "fusion",
         "Fusion",
         "hub",
-        "data r1 r2 r3 images seed image",
-        "How does a sum of Tucker networks give features? Follow it step by step.",
+        "data r1 r2 r3 images seed image block",
+        "How does a sum of networks give features? See each step.",
     ),
     PageEntry(
         "classify",

@@ -7,8 +7,10 @@ from tnviz.checks import shape_text
 from tnviz.comparison.fits import Result
 from tnviz.comparison.methods import METHODS
 from tnviz.figures.compare.plane import Plane
-from tnviz.figures.diagram import row_diagram
-from tnviz.figures.diagram_svg import diagram_svg
+from tnviz.figures.diagrams.build import SMALL, network_diagram
+from tnviz.figures.diagrams.layout import row_layout
+from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.figures.diagrams.svg import inline_svg
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import method_colour
 
@@ -23,7 +25,14 @@ def ranks_text(ranks: tuple[int, ...]) -> str:
     return f"rank {ranks[0]}" if len(ranks) == 1 else f"({', '.join(map(str, ranks))})"
 
 
-def columns_board(plane: Plane, results: Mapping[str, Result | str]) -> Markup:
+def fit_diagram(result: Result) -> Diagram:
+    network, (method, ranks, _) = result.fit.to_network(), result.choice
+    description = f"The network of {METHODS[method].label}, {ranks_text(ranks)}"
+    layout = row_layout(network.topology)
+    return network_diagram(network, layout, [method_colour(method)], SMALL, description)
+
+
+def columns_board(plane: Plane, results: Mapping[str, Result | str], budget: int) -> Markup:
     """A method without a result has a sentence that says why."""
     fitted = {name: each for name, each in results.items() if isinstance(each, Result)}
     parts = {name: each.fit.part(plane.selection) for name, each in fitted.items()}
@@ -39,33 +48,32 @@ def columns_board(plane: Plane, results: Mapping[str, Result | str]) -> Markup:
             div("facts", *(tag("span", fact) for fact in _FACTS)),
         )
     ]
-    lowest = error_text(min((each.fit.error for each in fitted.values()), default=1))
+    within = [each.fit.error for each in fitted.values() if each.fit.n_parameters <= budget]
+    lowest = error_text(min(within)) if within else ""
     for name, result in results.items():
         label, colour = METHODS[name].label, method_colour(name)
         if isinstance(result, str):
             content = [div("heading", tag("b", label)), div("excuse", result)]
         else:
-            network = result.fit.to_network()
-            diagram = row_diagram(network, 9, min(52, 120 / (len(network.physical) - 1)))
             ranks = ranks_text(result.choice.ranks)
             content = [
                 div("heading", tag("b", label), tag("span", ranks)),
-                div("diagram", diagram_svg(diagram, [colour], f"The network of {label}, {ranks}")),
+                div("diagram", inline_svg(fit_diagram(result))),
                 plane.picture(parts[name], width, f"Rebuilt by {label}"),
                 plane.residual(parts[name], limit, width, f"The residual of {label}"),
-                _facts(result, math.prod(shape), lowest),
+                _facts(result, math.prod(shape), budget, lowest),
             ]
         columns.append(div("column", *content, style=f"--colour: {colour}", data_method=name))
     return div("side-by-side", *columns)
 
 
-def _facts(result: Result, entries: int, lowest: str) -> Markup:
+def _facts(result: Result, entries: int, budget: int, lowest: str) -> Markup:
     error, count, seconds = error_text(result.fit.error), result.fit.n_parameters, result.seconds
     facts = (
         error,
-        f"{count:,}",
+        f"{count:,}" if count <= budget else f"{count:,}, over budget",
         f"{entries / count:,.{0 if entries >= 10 * count else 1}f}×",
-        f"{1000 * seconds:.0f} ms" if seconds < 1 else f"{seconds:.1f} s",
+        f"{math.ceil(1000 * seconds)} ms" if seconds < 1 else f"{seconds:.1f} s",
     )
     cells = (tag("span", fact, title=name) for fact, name in zip(facts, _FACTS, strict=True))
-    return div("facts lowest" if error == lowest else "facts", *cells)
+    return div("facts lowest" if error == lowest and count <= budget else "facts", *cells)

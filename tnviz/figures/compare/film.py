@@ -56,5 +56,10 @@ def film(
     )
     chart = axes.draw(f"Error against {axis_title.lower()}", curve, *dots)
     slider = frame_slider("Drag: ", {frame.position: reading(frame) for frame in frames})
-    controls = div("transport", tag("button", "▶ Play", class_="play"), slider)
+    controls = div(
+        "transport",
+        tag("button", "▶ Play", class_="play"),
+        slider,
+        hidden="" if len(frames) == 1 else None,
+    )
     return div("stack film", controls, div("panels", pictures, chart), style=f"--colour: {colour}")

@@ -43,7 +43,7 @@ def rewrite_address(parameters: Mapping[str, str]) -> None:
 
 
 def _styles() -> str:
-    return "".join(map(_source, ("board.css", "results.css", "compare.css")))
+    return "".join(map(_source, ("board.css", "results.css", "compare.css", "networks.css")))
 
 
 @cache

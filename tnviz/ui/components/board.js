@@ -20,14 +20,34 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   const pick = (event) => {
     const button = event.target.closest("[data-pick]");
-    if (!button) return;
+    if (!button || (event.type === "click" && root.hasTurned)) return;
     mark(Number(button.dataset.pick));
     setTriggerValue("pick", Number(button.dataset.pick));
   };
 
+  const turn = (right, down) => {
+    root.yaw = (root.yaw ?? -32) + right;
+    root.pitch = Math.max(-90, Math.min(90, (root.pitch ?? -22) - down));
+    root.style.setProperty("--yaw", `${root.yaw}deg`);
+    root.style.setProperty("--pitch", `${root.pitch}deg`);
+  };
+
   // Live results must not replace a button between its press and its release, or no click comes.
   if (!root.isPressed) draw();
-  root.onpointerdown = () => (root.isPressed = true);
+  root.onpointerdown = (event) => {
+    root.isPressed = true;
+    root.hasTurned = false;
+    root.grip = event.target.closest(".scene") && event;
+  };
+  root.onpointermove = (event) => {
+    if (!root.isPressed || !root.grip) return;
+    const [right, down] = [event.clientX - root.grip.clientX, event.clientY - root.grip.clientY];
+    if (!root.hasTurned && Math.hypot(right, down) < 4) return; // a click with a shaky hand
+    root.hasTurned = true;
+    root.grip = event;
+    root.setPointerCapture(event.pointerId);
+    turn(0.6 * right, 0.6 * down);
+  };
   root.onpointerup = root.onpointerleave = root.onpointercancel = () => {
     if (!root.isPressed) return;
     root.isPressed = false;
@@ -35,9 +55,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   root.onclick = pick;
   root.onkeydown = (event) => {
-    if (event.target instanceof SVGElement && ["Enter", " "].includes(event.key)) {
-      event.preventDefault();
-      pick(event);
-    }
+    const step = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] }[event.key];
+    if (step && event.target.closest(".scene")) turn(...step);
+    else if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) pick(event);
+    else return;
+    event.preventDefault();
   };
 }

@@ -26,6 +26,7 @@ from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
 from tnviz.ui.display import heading, section
+from tnviz.ui.saving import offer_diagrams
 
 _OFFERED = 18
 
@@ -96,9 +97,14 @@ def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> Ten
     section(
         "2. Add the networks",
         f"Bond sizes add and physical sizes stay. The fused core is **{shape_text(fused_shape)}**: "
-        "one block from each image, and zero everywhere else. Larger entries are more vivid.",
+        "one block from each image, and zero everywhere else. Larger entries are more vivid. "
+        "Drag to turn it, and click a block for its image.",
     )
-    board("sum", fusion.sum_board(total, names))
+    block = controls.picked("block", range(len(shown)))
+    markup = fusion.sum_board(total, images, names, block)
+    board("sum", markup, picked=block, on_pick=partial(address.write, "block"))
+    diagrams = dict(zip(names, fusion.own_diagrams(own, names), strict=True))
+    offer_diagrams({"The sum": fusion.sum_diagram(total)} | diagrams)
     return total
 
 

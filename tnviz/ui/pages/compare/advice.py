@@ -28,8 +28,10 @@ def show(lineup: Lineup) -> None:
     if not is_matrix:
         st.caption(
             "A sound rank is above both dashed lines. Consistency is 100 when letting the terms "
-            "mix would gain nothing, and is drawn as 0 when below that. Agreement is the cosine of "
-            f"the least alike matched terms among {STARTS} random starts."
+            "mix would gain nothing, and negative values are drawn at 0. Agreement is the cosine "
+            f"of the least alike terms after matching, between the best of {STARTS} random starts "
+            "and a typical other. These quick fits use a reduced copy with its gaps filled in, so "
+            "their errors differ a little from those in the other views."
         )
     section(
         "Each mode's singular values",

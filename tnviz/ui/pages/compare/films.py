@@ -48,11 +48,15 @@ def _replay(plane: Plane, choice: Choice) -> tuple[Markup, list[int]]:
 
 def show_rising(lineup: Lineup) -> None:
     if choice := lineup.choose_one():
-        _scrub(*_rising(lineup.plane, choice))
-        st.caption(
-            f"Each step is a fit of its own, from rank 1 up to {ranks_text(choice.ranks)}. Raise "
-            "the budget to go further. The error is over the whole tensor."
-        )
+        markup, ranks = _rising(lineup.plane, choice)
+        _scrub(markup, ranks)
+        if len(ranks) == 1:
+            st.caption("This fit has rank 1, so there is nothing to drag. Raise the budget first.")
+        else:
+            st.caption(
+                f"Each step is a fit of its own, from rank 1 up to {ranks_text(choice.ranks)}, "
+                "which the sidebar sets. The error is over the whole tensor."
+            )
 
 
 def show_replay(lineup: Lineup) -> None:

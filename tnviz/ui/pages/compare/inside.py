@@ -19,8 +19,7 @@ def show(lineup: Lineup) -> None:
     with st.container(key="waiting"):
         result = lineup.result(choice)
     fit = result.fit
-    with st.container():
-        warn_of_divergence(lineup, [result])
+    warn_of_divergence(lineup, [result])
 
     section(
         "Terms, strongest first",
@@ -44,7 +43,7 @@ def show(lineup: Lineup) -> None:
         reading = "It is zero off its diagonal, so terms do not mix. The shade alternates by term."
     else:
         reading = (
-            "Some of its slices. The largest 3% of entries are clipped, so that the rest show."
+            "Up to six of its slices. The largest 3% of entries are clipped, so that the rest show."
         )
     section("The core", reading)
     board("core", core_board(core, method_colour(choice.method)))

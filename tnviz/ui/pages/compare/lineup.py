@@ -19,7 +19,7 @@ class Lineup:
     plane: Plane
     choices: dict[str, Choice | str]
     penalised: bool
-    over_budget: list[str]
+    budget: int
 
     def result(self, choice: Choice) -> Result:
         with st.spinner(f"Fitting {METHODS[choice.method].label}", show_time=True):
@@ -50,7 +50,7 @@ def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
         )
 
     choices: dict[str, Choice | str] = {}
-    own, over_budget, waiting = [], [], st.container(key="choosing")
+    own, waiting = [], st.container(key="choosing")
     for name, method in METHODS.items():
         if objection := method.objection(shape):
             choices[name] = objection
@@ -60,7 +60,6 @@ def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
         with waiting, st.spinner(f"Choosing ranks for {method.label}", show_time=True):
             ranks = method.possible(asked, shape) if asked else ranks_within(tensor, name, budget)
         own += [method.label] if asked else []
-        over_budget += [] if ranks else [method.label]
         ranks = ranks or method.smallest(shape)
         choices[name] = Choice.of(name, ranks, penalised)
         with by_hand:
@@ -71,20 +70,21 @@ def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
     if own:
         sidebar.caption(f"Set by hand, whatever the budget: {', '.join(own)}.")
         sidebar.button("Follow the budget", on_click=address.forget, args=([*METHODS],))
-    return Lineup(plane, choices, penalised, over_budget)
+    return Lineup(plane, choices, penalised, budget)
 
 
 def warn_of_divergence(lineup: Lineup, results: list[Result]) -> None:
+    place = st.empty()  # clears an old warning at once, though the run goes on
     if not (diverging := [result for result in results if result.diverges]):
         return
     sizes = " and ".join(
-        f"{each.cancellation:,.0f} times in {METHODS[each.choice.method].label}"
+        f"{each.cancellation:,.0f} times the size of the {METHODS[each.choice.method].label} fit"
         for each in diverging
     )
-    left, right = st.columns((5, 1), vertical_alignment="center")
+    left, right = place.container().columns((5, 1), vertical_alignment="center")
     left.markdown(
-        ":orange[:material/warning:] **Terms diverge and cancel.** They outweigh their sum "
-        f"{sizes}. The fit is sound, but no term means anything alone."
+        f":orange[:material/warning:] **Terms diverge and cancel.** The terms are {sizes}. The fit "
+        "is sound, but no term means anything alone."
     )
     if not lineup.penalised:
         right.button("Add the penalty", on_click=address.write, args=("penalty", "on"))

@@ -6,13 +6,14 @@ import streamlit as st
 
 from tnviz.comparison.fits import Point, Result, budgets, points_within
 from tnviz.comparison.methods import METHODS
-from tnviz.figures.compare.columns import columns_board
+from tnviz.figures.compare.columns import columns_board, fit_diagram
 from tnviz.figures.compare.frontier import frontier_chart
 from tnviz.ui import controls
 from tnviz.ui.components import board
 from tnviz.ui.display import section
 from tnviz.ui.live import run_next
 from tnviz.ui.pages.compare.lineup import Lineup, warn_of_divergence
+from tnviz.ui.saving import offer_diagrams
 
 
 def show(lineup: Lineup) -> None:
@@ -22,10 +23,10 @@ def show(lineup: Lineup) -> None:
             for name, choice in lineup.choices.items()
         }
     fitted = [result for result in results.values() if isinstance(result, Result)]
-    board("columns", columns_board(lineup.plane, results))
-    with st.container():
-        warn_of_divergence(lineup, fitted)
+    board("columns", columns_board(lineup.plane, results, lineup.budget))
+    warn_of_divergence(lineup, fitted)
     st.caption(_how_to_read(lineup))
+    offer_diagrams({METHODS[each.choice.method].label: fit_diagram(each) for each in fitted})
     _show_frontier(lineup, fitted)
 
 
@@ -34,11 +35,13 @@ def _how_to_read(lineup: Lineup) -> str:
     down, across = (tensor.modes[mode] for mode in tensor.plane[:2])
     axes = "" if tensor.is_image else f"; {down} runs down and {across} across"
     gaps = f" {tensor.gaps:,} entries are missing, and hatched where shown." if tensor.gaps else ""
-    over = " and ".join(lineup.over_budget)
-    over = over and f" **The smallest fit of {over} is over the budget.**"
+    flat = (
+        "sees each slice as one long vector" if len(tensor.shape) > 2 else "is the plain SVD here"
+    )
+    ll1 = " Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." if len(tensor.shape) == 3 else ""
     return (
         f"Above is each fit and below what it misses{axes}. The error is over the whole tensor. "
-        f"Flat SVD, the reference, sees each {tensor.modes[-1]} as one long vector.{over}{gaps}"
+        f"Flat SVD, the reference, {flat}.{ll1}{gaps}"
     )
 
 

@@ -65,7 +65,11 @@ def choose_plane(first: DeltaGenerator, later: DeltaGenerator) -> Plane:
 
 def _members(dataset: Dataset, kind: str) -> Sequence[int]:
     if kind == "image":
-        return [controls.slider("image", "Image", 0, 0, len(dataset) - 1, "Its index in the set.")]
+        return [
+            controls.slider(
+                "image", "Image index", 0, 0, len(dataset) - 1, "The first in the set is 0."
+            )
+        ]
     if kind == "set":
         return range(len(dataset))
     group = choose_group(dataset)

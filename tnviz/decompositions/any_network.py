@@ -1,0 +1,78 @@
+"""Fits a network of any topology to a small, complete tensor."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.decompositions.linalg import column_signs, leading_vectors
+from tnviz.networks import graph
+from tnviz.networks.contraction import contract, unfolded
+from tnviz.networks.graph import Topology
+from tnviz.networks.network import TensorNetwork
+from tnviz.progress import report
+
+_SWEEPS = 15
+_PULL = 1e-7
+
+
+def fit_network(
+    x: Floats, modes: Sequence[str], topology: Topology, bond_sizes: Mapping[str, int]
+) -> TensorNetwork:
+    """`modes` are the physical indices in the order of x's axes.
+
+    A tree takes one SVD for each bond, and lowers a bond that it cannot fill. Any other graph
+    takes a few sweeps of alternating least squares.
+    """
+    fit = _by_svds if graph.is_tree(topology) else _by_sweeps
+    cores = fit(x.astype(np.float64), tuple(modes), topology, bond_sizes)
+    return TensorNetwork({name: (cores[name], indices) for name, indices in topology.items()})
+
+
+def _by_svds(
+    rest: Floats, axes: tuple[str, ...], topology: Topology, bond_sizes: Mapping[str, int]
+) -> dict[str, Floats]:
+    cores, sizes = {}, dict(zip(axes, rest.shape, strict=True))
+    for name, upward in reversed(graph.spanning_tree(topology).items()):
+        if upward is None:
+            cores[name] = contract([(rest, axes)], topology[name])
+            break
+        own = [index for index in topology[name] if index != upward]
+        matrix = unfolded(rest, axes, own)
+        columns = leading_vectors(matrix, bond_sizes[upward])
+        columns = columns * column_signs(columns)
+        sizes[upward] = columns.shape[1]
+        cores[name] = _as_core(columns, (*own, upward), topology[name], sizes)
+        axes = (upward, *(index for index in axes if index not in own))
+        rest = (columns.T @ matrix).reshape([sizes[index] for index in axes])
+    return cores
+
+
+def _by_sweeps(
+    x: Floats, modes: tuple[str, ...], topology: Topology, bond_sizes: Mapping[str, int]
+) -> dict[str, Floats]:
+    sizes = {**bond_sizes, **dict(zip(modes, x.shape, strict=True))}
+    draw = np.random.default_rng(0).standard_normal
+    cores: dict[str, Floats] = {
+        name: draw([sizes[at] for at in indices]) for name, indices in topology.items()
+    }
+    for _ in range(_SWEEPS):
+        for name, indices in topology.items():
+            report("Fitting")
+            own = [index for index in indices if index in modes]
+            bonds = [index for index in indices if index not in modes]
+            others = ((cores[other], topology[other]) for other in topology if other != name)
+            around = contract(others, [*bonds, *(index for index in modes if index not in own)])
+            around = around.reshape(math.prod(sizes[bond] for bond in bonds), -1)
+            gram = around @ around.T
+            gram[np.diag_indices_from(gram)] += _PULL * gram.trace() or 1
+            solved = np.linalg.solve(gram, around @ unfolded(x, modes, own).T)
+            cores[name] = _as_core(solved, (*bonds, *own), indices, sizes)
+    return cores
+
+
+def _as_core(
+    matrix: Floats, held: tuple[str, ...], wanted: Sequence[str], sizes: Mapping[str, int]
+) -> Floats:
+    return contract([(matrix.reshape([sizes[index] for index in held]), held)], wanted)

@@ -1,0 +1,1 @@
+"""The figures of /networks. `ui/components/networks.css` styles them."""

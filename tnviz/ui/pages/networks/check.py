@@ -1,0 +1,60 @@
+"""The check of a sum, and its recompression."""
+
+import streamlit as st
+
+from tnviz.figures.boards import equation
+from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.figures.diagrams.svg import inline_svg
+from tnviz.figures.markup import div
+from tnviz.figures.networks import overview
+from tnviz.networks.recompression import objection
+from tnviz.ui import controls
+from tnviz.ui.components import board
+from tnviz.ui.display import section
+from tnviz.ui.pages.networks.settings import Bench
+from tnviz.workbench.addition import TOTAL
+
+_TOLERANCES = (1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
+
+
+def show_check(bench: Bench) -> dict[str, Diagram]:
+    """Gives the diagrams that it drew, by name."""
+    addition = bench.addition
+    section(
+        "The check",
+        f"{TOTAL} is contracted from its fused cores, zeros included, and set against the sum of "
+        "the summands' tensors. The distance is relative; below 1e-12, it is rounding.",
+    )
+    figures = st.container()
+    title, control = st.columns((3, 1), vertical_alignment="bottom")
+    if reason := objection(addition.total.topology):
+        with figures:
+            board("check", overview.check_board(addition, None))
+        with title:
+            section("Recompression", f"{reason} Try Tucker or the tensor train.")
+        return {}
+
+    opening = 0.05 if bench.dataset else _TOLERANCES[0]
+    with control:
+        tol = controls.stepped(
+            "tol", "Tolerance", _TOLERANCES, opening, "The relative error allowed."
+        )
+    smaller = addition.total.recompress(tol)
+    tensor = smaller.contract(addition.order)
+    with figures:
+        board("check", overview.check_board(addition, smaller))
+    with title:
+        section(
+            "Recompression",
+            f"It shrinks the bonds as far as the tolerance allows. {TOTAL}'s dense cores go from "
+            f"{addition.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
+            f"of **{overview.distance_text(addition.distance(tensor))}**.",
+        )
+    diagram = overview.recompression_diagram(addition, smaller)
+    pictures = []
+    if bench.dataset:
+        image = tensor.reshape(bench.dataset.image_shape)
+        pictures = [overview.sum_tile(addition, image, 110, "Recompressed", "")]
+    board("recompressed", div("centred", equation(inline_svg(diagram), *pictures)))
+    name = f"{TOTAL} recompressed"
+    return {name: overview.smaller_diagram(addition, smaller), "Before and after": diagram}

@@ -1,0 +1,113 @@
+"""The choice of a topology, and of the summands that fill it."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import varied_sample
+from tnviz.figures.networks.overview import mistake_board
+from tnviz.networks.equations import Equation, EquationError, parse
+from tnviz.ui import controls
+from tnviz.ui.components import board
+from tnviz.ui.datasets import choose_dataset
+from tnviz.workbench.addition import NAMES, Addition
+from tnviz.workbench.summands import largest_bond, of_image, of_integers
+from tnviz.workbench.topologies import TOPOLOGIES
+
+_OWN, _EXAMPLE = "own", "ia,ajb,bk->ijk"
+_BOND_KEYS = [name.lower() for name in NAMES]
+_INTEGER_BONDS, _IMAGE_BONDS = (3, 2, 1, 2, 1, 2), (14, 12, 10, 12, 10, 12)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`images` are positions in `dataset`, if the summands are images."""
+
+    addition: Addition
+    dataset: Dataset | None
+    images: list[int]
+
+
+def choose_equation() -> Equation | None:
+    """None after a mistake in the visitor's own, which the page then points out."""
+    labels = {name: label for name, (label, _) in TOPOLOGIES.items()} | {_OWN: "Your own einsum"}
+    stale = ("part", "at", *_BOND_KEYS)
+    with st.sidebar:
+        name = controls.menu("topology", "Topology", labels, "tucker", clears=stale)
+        if name != _OWN:
+            return TOPOLOGIES[name][1]
+        meaning = "A letter for each index, commas between cores, and the result after ->."
+        text = controls.typed("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
+    try:
+        return parse(text)
+    except EquationError as error:
+        board("mistake", mistake_board(text, error))
+        return None
+
+
+def choose_bench(equation: Equation) -> Bench:
+    with st.sidebar:
+        fills = {"integers": "Integers", "images": "Images"}
+        fill = controls.switch("fill", "Fill with", fills, "integers", clears=("at", *_BOND_KEYS))
+    dataset = choose_dataset() if fill == "images" else None
+    with st.sidebar:
+        count = controls.slider("summands", "Summands", 2, 2, len(NAMES), "How many are added.")
+        weights = _choose_weights(count) if dataset else (1.0,) * count
+        all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
+        each_bond = st.container()
+        is_repeated = controls.toggle("copies", "Add X to itself", "Recompression then undoes it.")
+        seed = controls.seed("Draws other entries or images.")
+    distinct = 1 if is_repeated else count
+    most = largest_bond(equation, count, dataset.image_shape if dataset else None)
+    sizes: list[tuple[int, ...]] = [()] * distinct
+    if equation.bonds:
+        folded = each_bond.expander("Bond by bond")
+        for at, opening in enumerate((_IMAGE_BONDS if dataset else _INTEGER_BONDS)[:distinct]):
+            sizes[at] = _choose_bonds(
+                equation, NAMES[at], min(opening, most), most, all_bonds, folded
+            )
+
+    if not dataset:
+        summands = [of_integers(equation, each, (seed, at)) for at, each in enumerate(sizes)]
+        return Bench(Addition(tuple(summands * count)[:count], weights, equation.output), None, [])
+    images = (varied_sample(dataset.labels, distinct, seed).tolist() * count)[:count]
+    with st.container(key="waiting"), st.spinner("Fitting each image", show_time=True):
+        summands = [of_image(dataset, i, equation, s) for i, s in zip(images, sizes, strict=False)]
+    return Bench(
+        Addition(tuple(summands * count)[:count], weights, equation.output), dataset, images
+    )
+
+
+def _choose_weights(count: int) -> tuple[float, ...]:
+    even, meaning = 5 * round(20 / count), "Below zero, the image is subtracted."
+    return tuple(
+        controls.slider(
+            f"weight-{name.lower()}", f"Weight of {name} (%)", even, -100, 100, meaning, 5
+        )
+        / 100
+        for name in NAMES[:count]
+    )
+
+
+def _choose_bonds(
+    equation: Equation,
+    summand: str,
+    opening: int,
+    most: int,
+    together: DeltaGenerator,
+    apart: DeltaGenerator,
+) -> tuple[int, ...]:
+    """A link has one size for all of a summand's bonds, or one for each."""
+    key, limits = summand.lower(), [most] * len(equation.bonds)
+    sizes = controls.numbers(key, limits) or (controls.numbers(key, [most]) or (opening,)) * len(
+        limits
+    )
+    with together:
+        controls.sliders(key, [f"Bonds of {summand}"], [max(sizes)], [most], part="all")
+    with apart:
+        controls.sliders(
+            key, [f"Bond {bond} of {summand}" for bond in equation.bonds], sizes, limits
+        )
+    return sizes

@@ -1,0 +1,1 @@
+"""Sums of networks of any topology, to look into and to check."""
