@@ -17,13 +17,13 @@ Factors = list[Floats]
 class Peer(NamedTuple):
     """`solve(x, rank, sweeps, start)` starts from one of `starts`, or from factors.
 
-    A peer that cannot be resumed has `errors(x, rank, sweeps, start)`: those after each sweep.
+    A peer that cannot be resumed is `watchable`: `solve` takes a callback in TensorLy's manner.
     """
 
     name: str
-    solve: Callable[[Floats, int, int, str | Factors], Factors]
+    solve: Callable[..., Factors]
     starts: tuple[str, ...]
-    errors: Callable[[Floats, int, int, str], list[float]] | None = None
+    watchable: bool = False
 
 
 def _tensorly(solve: Callable, x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
@@ -32,9 +32,10 @@ def _tensorly(solve: Callable, x: Floats, rank: int, sweeps: int, start: str | F
     return [*leading, last * weights]
 
 
-def _tuned(x: Floats, rank: int, sweeps: int, start: str) -> tuple[CPTensor, list[float]]:
-    options = {"tol": 1e-30, "linesearch": True, "return_errors": True, "random_state": 0}
-    return parafac(x.astype(np.float32), rank, sweeps, start, **options)
+def _tuned(x: Floats, rank: int, sweeps: int, start: str, watch: Callable | None = None) -> Factors:
+    # The line search reads the list of errors, which with tol=0 is kept only on request.
+    options = {"tol": 0, "linesearch": True, "return_errors": True, "random_state": 0}
+    return parafac(x.astype(np.float32), rank, sweeps, start, callback=watch, **options)[0].factors
 
 
 def _pyttb(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Factors:
@@ -59,12 +60,7 @@ def _pytensorlab(x: Floats, rank: int, sweeps: int, start: str | Factors) -> Fac
 
 
 PARAFAC = Peer("TensorLy `parafac`", partial(_tensorly, partial(parafac, tol=0)), ("svd", "random"))
-TUNED = Peer(
-    "`parafac`, float32, line search",
-    lambda *case: _tuned(*case)[0].factors,
-    ("svd", "random"),
-    lambda *case: _tuned(*case)[1],
-)
+TUNED = Peer("`parafac`, float32, line search", _tuned, ("svd", "random"), watchable=True)
 HALS = Peer(
     "TensorLy HALS",
     partial(_tensorly, partial(non_negative_parafac_hals, nn_modes={2}, tol=0)),

@@ -16,6 +16,7 @@ import tensorly.decomposition as tl
 from cpd_peers import HALS, OPTIONAL, PARAFAC, TUNED, Factors, Peer
 from tables import print_table
 from tensorly import cp_to_tensor, tt_to_tensor, tucker_to_tensor
+from tensorly.cp_tensor import CPTensor
 from threadpoolctl import threadpool_limits
 from timing import THREADS, race, ratio
 
@@ -36,9 +37,15 @@ def cp_error(x: Floats, factors: Factors) -> float:
 
 
 def sweeps_to(goal: float, x: Floats, rank: int, peer: Peer, start: str) -> int | None:
-    if peer.errors:
-        errors = peer.errors(x, rank, MOST_SWEEPS, start)
-        return next((n for n, error in enumerate(errors, 1) if error <= goal), None)
+    if peer.watchable:
+        reached: list[bool] = []  # the start, then each sweep
+
+        def watch(fit: CPTensor, _: float) -> bool:
+            reached.append(cp_error(x, fit.factors) <= goal)
+            return reached[-1]
+
+        peer.solve(x, rank, MOST_SWEEPS, start, watch)
+        return len(reached) - 1 if reached[-1] else None
     factors: str | Factors = start
     for sweeps in range(1, MOST_SWEEPS + 1):
         factors = peer.solve(x, rank, 1, factors)
