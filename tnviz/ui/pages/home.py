@@ -41,7 +41,7 @@ def show() -> None:
         "above zero and blue below, so the individual part shows where this face is brighter or "
         "darker than its common part. Each basis is scaled to ±1."
     )
-    cards = st.grid(len(PAGES) - 1, min_column_width=160)
+    cards = st.grid(4, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:
             key = f"card-{entry.name}"

@@ -54,7 +54,7 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
     pictures = []
     if bench.dataset:
         image = tensor.reshape(bench.dataset.image_shape)
-        pictures = [overview.sum_tile(addition, image, 110, "Recompressed", "")]
+        pictures = [div("blend", overview.sum_tile(addition, image, 120, "Recompressed", ""))]
     board("recompressed", div("centred", equation(inline_svg(diagram), *pictures)))
     name = f"{TOTAL} recompressed"
     return {name: overview.smaller_diagram(addition, smaller), "Before and after": diagram}
