@@ -126,3 +126,9 @@ def chain(rows=2, name="A", index="i"):
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(InputError, match=message):
         mistake()
+
+
+def test_a_mismatch_of_separate_pieces_names_only_their_own_indices():
+    a, b = (TensorNetwork({"A": (np.ones(2), "i"), "B": (np.ones(2), last)}) for last in "jk")
+    with pytest.raises(InputError, match=r"'B' has indices \('j',\) in one network and \('k',\)"):
+        a + b

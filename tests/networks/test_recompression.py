@@ -72,3 +72,43 @@ def test_a_sum_too_large_for_its_dense_core_can_be_recompressed():
 def test_other_graphs_are_refused_by_the_bond_at_fault(cores, message):
     with pytest.raises(InputError, match=message):
         filled(topology_of(cores), np.random.default_rng(0))[0].recompress()
+
+
+def random_cpd(size, rank, seed=0):
+    draw = np.random.default_rng(seed).standard_normal
+    return TensorNetwork({index: (draw((size, rank)), (index, "r")) for index in "ijk"})
+
+
+def test_a_cpd_is_refitted_where_dropping_terms_would_not_do():
+    x = random_cpd(12, 2)
+    rng = np.random.default_rng(1)
+
+    def jittered():
+        cores = {n: x.core(n) + 0.02 * rng.standard_normal((12, 2)) for n in "ijk"}
+        return TensorNetwork({n: (core, (n, "r")) for n, core in cores.items()})
+
+    total = sum(jittered() for _ in range(6))
+    smaller = total.recompress(0.003)
+    assert smaller.sizes["r"] == 2
+    assert distance(total.contract(), smaller.contract()) <= 0.003
+
+
+def test_thousands_of_copies_of_a_cpd_return_to_its_rank():
+    x = random_cpd(100, 3)
+    smaller = sum([x] * 2000).recompress()
+    assert smaller.sizes == x.sizes
+    assert distance(2000 * x.contract(), smaller.contract()) < 1e-10
+
+
+def test_too_many_independent_terms_are_refused_with_their_size():
+    with pytest.raises(InputError, match="The terms would have 4,000 × 100 × 4,000"):
+        random_cpd(100, 4000).recompress()
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+@pytest.mark.parametrize("cores", ["ia,ja,ka", "ia,ajb,bk"])
+def test_the_scale_of_a_network_changes_no_bond(cores, scale):
+    x, tensor = filled(topology_of(cores), np.random.default_rng(0), bond=2)
+    twice = (scale * x + scale * x).recompress()
+    assert twice.sizes == (x + x).recompress().sizes
+    assert distance(2 * tensor, twice.contract() / scale) < 1e-10

@@ -43,3 +43,29 @@ def test_each_bond_has_its_own_size_and_recompression_undoes_a_copy():
 def test_images_that_cancel_still_get_their_check():
     weights = {"weight-x": 50, "weight-y": -50}
     assert shown_distance(visit("networks", fill="images", copies="on", **weights)) < 1e-12
+
+
+def test_copies_of_an_image_recompress_to_its_bonds():
+    shown = boards(visit("networks", fill="images", topology="chain", x=20, copies="on"))
+    assert shown.split("Z recompressed")[-1].count("|=| |20|") == 2
+
+
+def test_a_core_with_four_bonds_shows_every_summand():
+    link = {"topology": "own", "einsum": "abcd,ia,jb,kc,ld"}
+    assert "|A of Y|2 × 2 × 2, sliced along a|" in boards(visit("networks", **link))
+    assert "|A of Z|5 × 5 × 5, sliced along b|" in boards(visit("networks", part="a", **link))
+
+
+def test_the_largest_fused_matrix_keeps_its_numbers():
+    link = {"topology": "chain", "summands": 6, **dict.fromkeys("xywvut", 4)}
+    fused = boards(visit("networks", **link)).split("→")[1].split("B of Z")[0]
+    assert len(re.findall(r"(?<=\|)\d(?=\|)", fused)) == 6 * 4 * 4
+
+
+def test_a_bright_sum_gets_its_own_scale():
+    weights = {"weight-x": 100, "weight-y": 100}
+    assert "|0|2|Z|contracted|" in boards(visit("networks", fill="images", **weights))
+
+
+def test_joining_bonds_are_not_read_as_markdown():
+    assert r"A\~B and A\~C" in prose(visit("networks", topology="own", einsum="i,j,k"))

@@ -126,7 +126,7 @@ class TensorNetwork:
     def recompress(self, tol: float = 1e-10) -> Self:
         """A network with smaller bonds whose tensor is within `tol` of this one's, relatively.
 
-        The graph must have no loop. A CPD keeps some of its terms, with new weights.
+        The graph must have no loop. A CPD gets fewer terms, though maybe not the fewest.
         """
         whole = self._connected()
         cores = recompressed(whole._topology, whole._summands, non_negative("tol", tol))
@@ -136,6 +136,8 @@ class TensorNetwork:
         if not isinstance(other, TensorNetwork):
             return NotImplemented
         left, right = self._connected(), other._connected()
+        if left is not self and right is not other:
+            self._aligned(other)  # so that a mismatch is told without the joining bonds
         summands = left._summands + left._aligned(right)
         if len(left._topology) == 1:  # with no bond to offset along, entries add
             (name,) = left._topology

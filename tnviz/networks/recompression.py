@@ -8,11 +8,12 @@ import numpy as np
 from tnviz.checks import Floats
 from tnviz.errors import InputError
 from tnviz.networks import graph
-from tnviz.networks.contraction import check_dense, unfolded
+from tnviz.networks.contraction import check_dense
+from tnviz.networks.fewer_terms import fewer_terms
 from tnviz.networks.graph import Topology
+from tnviz.networks.truncation import ROUNDING, how_many, norm_of
 
 Cores = dict[str, Floats]
-_ROUNDING = 1e-14  # of the summands' norms, which is all that is left when they cancel
 
 
 def objection(topology: Topology) -> str:
@@ -39,9 +40,9 @@ def recompressed(topology: Topology, summands: Sequence[Cores], tol: float) -> C
         return _fewer_terms(topology, summands, tol)
     tree = graph.spanning_tree(topology)
     cores, bulk = _orthogonalised(topology, tree, summands)
-    norm = float(np.linalg.norm(cores[next(iter(tree))]))
+    norm = norm_of(cores[next(iter(tree))])
     # The bonds' errors are orthogonal to each other, so their squares add.
-    allowed = max(tol * norm / math.sqrt(max(len(tree) - 1, 1)), _ROUNDING * bulk)
+    allowed = max(tol * norm / math.sqrt(max(len(tree) - 1, 1)), ROUNDING * bulk)
     _truncate(topology, tree, cores, allowed)
     return cores
 
@@ -76,7 +77,7 @@ def _orthogonalised(
     cores[name], bulk = np.zeros(shape), 0.0
     for block in blocks:
         cores[name] += block
-        bulk += float(np.linalg.norm(block))
+        bulk += norm_of(block)
     return cores, bulk
 
 
@@ -111,7 +112,7 @@ def _split(core: Floats, axis: int, allowed: float | None = None) -> tuple[Float
         columns, rest = np.linalg.qr(matrix)
     else:
         u, values, v_t = np.linalg.svd(matrix, full_matrices=False)
-        kept = _how_many(values, allowed)
+        kept = how_many(values, allowed)
         columns, rest = u[:, :kept], values[:kept, None] * v_t[:kept]
     return np.moveaxis(columns.reshape(*moved.shape[:-1], -1), -1, axis), rest
 
@@ -123,29 +124,15 @@ def _absorbed(core: Floats, matrices: Mapping[int, Floats]) -> Floats:
     return core
 
 
-def _how_many(shares: Floats, allowed: float) -> int:
-    """The fewest leading ones that leave a rest of norm `allowed` at most; at least 1."""
-    return max(int((np.hypot.accumulate(np.abs(shares[::-1])) > allowed).sum()), 1)
-
-
 def _fewer_terms(topology: Topology, summands: Sequence[Cores], tol: float) -> Cores:
-    """A CPD's bond cannot be rotated. So keep the terms that span the sum, with new weights."""
-    from scipy.linalg import qr  # slow to import
-
     (bond,) = graph.bonds(topology)
     axes = {name: indices.index(bond) for name, indices in topology.items()}
-    cores = {name: np.concatenate([s[name] for s in summands], axes[name]) for name in topology}
-    first = next(iter(topology))
-    terms = np.ones((1, cores[first].shape[axes[first]]))  # as columns, in an orthonormal basis
-    for name, indices in topology.items():
-        factor = np.linalg.qr(unfolded(cores[name], indices, [bond]).T.astype(np.float64)).R
-        check_dense("The terms", (len(terms), *factor.shape))
-        terms = np.linalg.qr((terms[:, None] * factor).reshape(-1, factor.shape[1])).R
-    triangle, order = qr(terms, mode="r", pivoting=True)
-    total, bulk = triangle.sum(axis=1), np.linalg.norm(terms, axis=0).sum()
-    count = _how_many(total, max(tol * np.linalg.norm(total), _ROUNDING * bulk))
-    weights = np.linalg.lstsq(triangle[:count, :count], total[:count])[0]
-    sizes = np.abs(weights) * np.linalg.norm(triangle[:, :count], axis=0)
-    is_kept = sizes >= min(_ROUNDING * bulk, sizes.max())  # not those that their copies cancel
-    cores = {name: cores[name].take(order[:count][is_kept], axes[name]) for name in topology}
-    return cores | {first: _absorbed(cores[first], {axes[first]: np.diag(weights[is_kept])})}
+    cores = {
+        name: np.concatenate([np.moveaxis(s[name], axis, -1) for s in summands], -1, dtype=float)
+        for name, axis in axes.items()
+    }
+    factors = fewer_terms([core.reshape(-1, core.shape[-1]) for core in cores.values()], tol)
+    return {
+        name: np.moveaxis(factor.reshape(*core.shape[:-1], -1), -1, axes[name])
+        for (name, core), factor in zip(cores.items(), factors, strict=True)
+    }

@@ -102,10 +102,11 @@ def switch(
     return value
 
 
-def toggle(key: str, label: str, meaning: str) -> bool:
+def toggle(key: str, label: str, meaning: str, clears: Sequence[str] = ()) -> bool:
     """Off unless a link says `on`."""
     value = address.read(key) == "on"
-    st.toggle(label, value, help=meaning, **_bound(key, value, lambda on: "on" if on else "off"))
+    bound = _bound(key, value, lambda on: "on" if on else "off", clears=clears)
+    st.toggle(label, value, help=meaning, **bound)
     return value
 
 

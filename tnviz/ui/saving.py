@@ -1,5 +1,6 @@
 """Downloads of what a page shows."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -26,8 +27,9 @@ _FORMATS: dict[str, tuple[str, str, Callable[[Diagram], bytes]]] = {
 def offer_diagrams(diagrams: Mapping[str, Diagram]) -> None:
     """A menu in the sidebar. A file is made only when its button is clicked."""
     with st.sidebar.popover("Save a diagram", icon=":material/download:", width="stretch"):
-        diagram = diagrams[st.selectbox("Diagram", list(diagrams), key="diagram-to-save")]
+        title = st.selectbox("Diagram", list(diagrams), key="diagram-to-save")
+        stem = "-".join(["tnviz", *re.findall(r"[a-z0-9]+", title.lower())])
         with st.container(horizontal=True):
             for label, (suffix, mime, draw) in _FORMATS.items():
-                name = f"tnviz-diagram.{suffix}"
-                st.download_button(label, partial(draw, diagram), name, mime, on_click="ignore")
+                file = partial(draw, diagrams[title])
+                st.download_button(label, file, f"{stem}.{suffix}", mime, on_click="ignore")

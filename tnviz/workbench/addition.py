@@ -32,8 +32,10 @@ class Addition:
     @property
     def terms(self) -> list[str]:
         """Each summand's name after its weight, as in "0.5 X"."""
-        pairs = zip(self.weights, NAMES, strict=False)
-        return [name if w == 1 else f"{w:g} {name}".replace("-", "−") for w, name in pairs]
+        return [
+            "−" * (w < 0) + (name if abs(w) == 1 else f"{abs(w):g} {name}")
+            for w, name in zip(self.weights, NAMES, strict=False)
+        ]
 
     @property
     def formula(self) -> str:

@@ -14,7 +14,7 @@ from tnviz.networks import graph
 from tnviz.networks.network import TensorNetwork
 
 _GROWTH, _MOST_TRIES = 1.1, 40
-_LEG_WIDTH = 1.6
+_LEG_WIDTH, _ARC_STEPS = 1.6, 25
 _TERMS_TO_A_LINE = 3
 
 
@@ -121,7 +121,7 @@ def _bond(
     """Its strands, its dot if it branches, and the wires that the strands fill together."""
     paths: list[tuple[complex, ...]] = [tuple(ends)]
     if hub is not None:
-        paths = [(ends[0], hub, ends[1])] if len(ends) == 2 else [(hub, end) for end in ends]
+        paths = [_arc(ends[0], hub, ends[1])] if len(ends) == 2 else [(hub, end) for end in ends]
     thinning = min(style.radius / 13, 1.3) * min(1, 2.5 / len(sizes) ** 0.8)
     widths = [thinning * min(1.3 + 0.9 * math.log2(size), 7) for size in sizes]
     whole = sum(widths) + 0.8 * (len(sizes) - 1)
@@ -133,6 +133,11 @@ def _bond(
     if hub is not None and len(ends) > 2:
         dots = (Node("dot", hub, whole / 2 + 2.5, colours[0] if len(sizes) == 1 else None),)
     return tuple(strands), dots, [Strand(path, whole) for path in paths]
+
+
+def _arc(start: complex, control: complex, end: complex) -> tuple[complex, ...]:
+    shares = (step / _ARC_STEPS for step in range(_ARC_STEPS + 1))
+    return tuple((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in shares)
 
 
 def _shifted(path: Sequence[complex], distance: float) -> tuple[complex, ...]:

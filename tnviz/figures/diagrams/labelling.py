@@ -61,11 +61,12 @@ def beside(label: Label, wires: Sequence[Strand], middle: complex) -> list[compl
     places = []
     for along in _ALONG:
         for wire in wires:
-            for start, end in pairwise(wire.points):
-                at, normal = start + along * (end - start), 1j * (end - start) / abs(end - start)
-                if (normal.conjugate() * (at - middle + 0.01 - 0.1j)).real < 0:
-                    normal = -normal
-                places += [_clear_of(label, at, side * normal, wire.width / 2) for side in (1, -1)]
+            piece, share = divmod(along * (len(wire.points) - 1), 1)
+            start, end = wire.points[int(piece) :][:2]
+            at, normal = start + share * (end - start), 1j * (end - start) / abs(end - start)
+            if (normal.conjugate() * (at - middle + 0.01 - 0.1j)).real < 0:
+                normal = -normal
+            places += [_clear_of(label, at, side * normal, wire.width / 2) for side in (1, -1)]
     return places
 
 

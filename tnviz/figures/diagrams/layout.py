@@ -16,13 +16,14 @@ Points = NDArray[np.complex128]
 
 _STARTS, _STEPS = 16, 120
 _SPOKE, _CLEARANCE, _IN_LINE = 0.75, 0.3, 0.16
+_BETWEEN_ARCS = 0.3
 _FLATTENING = 0.8  # a page is wider than it is high
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`hubs` has where a bond branches, or bends round another between the same cores."""
+    """`hubs` has where a bond branches, or the control point of its arc if it has a twin."""
 
     cores: Mapping[str, complex]
     hubs: Mapping[str, complex]
@@ -55,10 +56,12 @@ def _free_layout(cores: tuple[tuple[str, tuple[str, ...]], ...]) -> Layout:
     names, cores_of = list(topology), graph.holders(topology)
     hubs: list[str] = []
     lengths: dict[tuple[int, ...], float] = {}
+    between: dict[tuple[int, ...], list[str]] = {}
     for bond in graph.bonds(topology):
         ends = tuple(names.index(name) for name in cores_of[bond])
-        if len(ends) == 2 and ends not in lengths:
-            lengths[ends] = 1
+        if len(ends) == 2:
+            between.setdefault(ends, []).append(bond)
+            lengths[ends] = 0.8 + 0.2 * len(between[ends])
         else:
             lengths |= {(end, len(names) + len(hubs)): _SPOKE for end in ends}
             hubs.append(bond)
@@ -68,12 +71,26 @@ def _free_layout(cores: tuple[tuple[str, tuple[str, ...]], ...]) -> Layout:
     if lengths:
         points = _spread(_distances(lengths, len(names) + len(hubs)), wires)
         points = _squared_up(points, wires, list(owners.values()))
-    places = points.tolist()
+    places, pulls = points.tolist(), wires.tolist()
+    for ends, twins in between.items():
+        if len(twins) > 1:
+            pulls += [[end, len(places) + at] for at in range(len(twins)) for end in ends]
+            places += _arcs(points, ends, len(twins))
+            hubs += twins
     return Layout(
         dict(zip(names, places, strict=False)),
         dict(zip(hubs, places[len(names) :], strict=True)),
-        _legs(points, wires, owners),
+        _legs(np.array(places), np.array(pulls), owners),
     )
+
+
+def _arcs(points: Points, ends: tuple[int, ...], count: int) -> list[complex]:
+    """Control points for parallel bonds, from the top down, that keep them off all other points."""
+    start, end = sorted(points[list(ends)], key=lambda point: point.real + 0.01 * point.imag)
+    room = np.min(abs(np.delete(points, ends) - (start + end) / 2), initial=np.inf)
+    widest = min(_BETWEEN_ARCS * (count - 1) / 2, room / 3)
+    normal = 1j * (end - start) / abs(end - start)
+    return ((start + end) / 2 + 2 * normal * np.linspace(-widest, widest, count)).tolist()
 
 
 def _distances(lengths: Mapping[tuple[int, ...], float], count: int) -> Floats:

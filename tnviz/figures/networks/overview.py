@@ -6,17 +6,19 @@ import numpy as np
 
 from tnviz.checks import Floats
 from tnviz.features.cores import relative_error
-from tnviz.figures.boards import equation, img, signed_legend, tile
+from tnviz.figures.boards import equation, img, legend, signed_legend, tile
 from tnviz.figures.diagrams.build import MEDIUM, SMALL, network_diagram
 from tnviz.figures.diagrams.layout import free_layout
 from tnviz.figures.diagrams.shapes import Diagram, Word
 from tnviz.figures.diagrams.sums import Term, in_a_row
 from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, tag
-from tnviz.figures.palette import GREY, SUMMANDS, VIOLET
+from tnviz.figures.palette import GREY, GREYS, SUMMANDS, VIOLET
 from tnviz.networks.equations import EquationError
 from tnviz.networks.network import TensorNetwork
 from tnviz.workbench.addition import NAMES, TOTAL, Addition
+
+_BRIGHTEST = 1.05  # equal weights, rounded, can add to a little over 1
 
 
 def diagram_of(
@@ -35,7 +37,8 @@ def sum_terms(addition: Addition) -> list[Term]:
     terms: list[Term] = []
     for name, summand, colour in zip(addition.terms, addition.summands, colours, strict=True):
         diagram = diagram_of(addition, summand, [colour], name)
-        terms.append(Term("+" if terms else "", Word(name, colour, "bold"), diagram))
+        operator = ("−" if name.startswith("−") else "+") if terms else ""
+        terms.append(Term(operator, Word(name.removeprefix(operator), colour, "bold"), diagram))
     total = diagram_of(addition, addition.total, colours, TOTAL)
     return [*terms, Term("=", Word(TOTAL, style="bold"), total)]
 
@@ -70,12 +73,16 @@ def images_board(addition: Addition, originals: Floats, names: Sequence[str]) ->
 
 
 def sum_tile(addition: Addition, image: Floats, width: int, name: str, detail: str) -> Markup:
-    """A difference has both signs, and so gets the signed scale."""
-    if min(addition.weights) >= 0:
-        return tile(img(plain(image), width, f"{name} as an image"), name, detail)
-    limit = shared_limit(addition.contracted)
-    picture = img(signed(image, limit), width, f"{name} as an image")
-    return tile(div("stack", picture, signed_legend(limit, image.shape[2])), name, detail)
+    """A difference gets the signed scale, and a sum that would burn out gets a longer one."""
+    white, text = sum(addition.weights), f"{name} as an image"
+    if min(addition.weights) < 0:
+        limit = shared_limit(addition.contracted)
+        picture, scale = signed(image, limit), signed_legend(limit, image.shape[2])
+    elif white > _BRIGHTEST:
+        picture, scale = plain(image / white), legend(GREYS, "0", f"{white:g}")
+    else:
+        return tile(img(plain(image), width, text), name, detail)
+    return tile(div("stack", img(picture, width, text), scale), name, detail)
 
 
 def distance_text(distance: float) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tnviz.checks import Floats, shape_text
+from tnviz.checks import Floats, and_list, shape_text
 from tnviz.figures.boards import tile
 from tnviz.figures.cores import Patch, cell_sides, core_figure
 from tnviz.figures.markup import Markup, div, tag
@@ -13,14 +13,14 @@ from tnviz.workbench.addition import TOTAL, Addition
 
 _MOST_AXES = 3
 _MOST_SLICES = 24
-_READABLE_CELL = 16
+_READABLE_CELL, _MOST_NUMBERED = 16, 24
 Held = Mapping[str, int]
 
 
-def held_indices(addition: Addition, core: str) -> list[str]:
+def held_indices(addition: Addition, core: str, shown: str = "") -> list[str]:
     """Those that a picture must fix: physical ones first, since bonds show the blocks."""
     indices, physical = addition.total.topology[core], addition.total.physical
-    in_turn = sorted(indices, key=lambda index: index not in physical)
+    in_turn = sorted(indices, key=lambda index: (index == shown, index not in physical))
     return in_turn[: max(len(indices) - _MOST_AXES, 0)]
 
 
@@ -34,11 +34,11 @@ def core_board(addition: Addition, core: str, held: Held) -> Markup:
     for patch in own:
         at_origin, size = patch._replace(start=(0,) * len(axes)), patch.values.shape
         figure = core_figure(size, [at_origin], axes, own_sides, f"Core {core} of {patch.name}")
-        parts.append(tile(figure, f"{core} of {patch.name}", shape_text(size)))
+        parts.append(tile(figure, f"{core} of {patch.name}", _size_text(size, held)))
     fused = _fused_patches(addition, core, held)
     figure = core_figure(shape, fused, axes, sides, f"The fused core {core}")
     result = div(
-        "result", div("operator", "→"), tile(figure, f"{core} of {TOTAL}", shape_text(shape))
+        "result", div("operator", "→"), tile(figure, f"{core} of {TOTAL}", _size_text(shape, held))
     )
     rest = [_slices(fused, axes, shape)] if len(axes) == 3 and shape[2] <= _MOST_SLICES else []
     return div("stack", div("cores", *parts, result), *rest)
@@ -57,13 +57,16 @@ def bond_board(addition: Addition, bond: str) -> Markup:
         start += size
     tiles = []
     for core in graph.holders(addition.total.topology)[bond]:
-        held = dict.fromkeys(held_indices(addition, core), 0)
+        held = dict.fromkeys(held_indices(addition, core, bond), 0)
         axes, shape, sides = _frame(addition, core, held, (160, 280), (130, 160, 130))
         patches = _fused_patches(addition, core, held)
         figure = core_figure(shape, patches, axes, sides, f"The fused core {core}")
-        at = "".join(f", at {index} = 1" for index in held)
-        tiles.append(tile(figure, f"{core} of {TOTAL}", f"{shape_text(shape)}{at}"))
+        tiles.append(tile(figure, f"{core} of {TOTAL}", _size_text(shape, held)))
     return div("stack", div("stretches", *stretches), div("cores", *tiles))
+
+
+def _size_text(shape: Sequence[int], held: Held) -> str:
+    return shape_text(shape) + (f", sliced along {and_list(list(held))}" if held else "")
 
 
 def _frame(
@@ -72,6 +75,8 @@ def _frame(
     axes = [index for index in addition.total.topology[core] if index not in held]
     shape = [addition.total.sizes[index] for index in axes]
     room = {1: flat_room[1:], 2: flat_room, 3: solid_room}[len(axes)]
+    if len(axes) < 3 and max(shape) <= _MOST_NUMBERED:
+        room = [max(side, _READABLE_CELL * size) for side, size in zip(room, shape, strict=True)]
     return axes, shape, cell_sides(shape, room)
 
 
@@ -84,14 +89,13 @@ def _fused_patches(addition: Addition, core: str, held: Held) -> list[Patch]:
 def _patches(
     addition: Addition, core: str, blocks: Sequence[Block], colours: Sequence[str], held: Held
 ) -> list[Patch]:
-    """The blocks that the slice at `held` passes through."""
+    """`held` counts within each block, since one slice across a bond would meet only one."""
     indices, patches = addition.total.topology[core], []
     for block, colour, name in zip(blocks, colours, addition.terms, strict=False):
-        spans = dict(zip(indices, block.position, strict=True))
-        if all(spans[index].start <= at < spans[index].stop for index, at in held.items()):
-            cut = tuple(held[i] - spans[i].start if i in held else slice(None) for i in indices)
-            start = tuple(span.start for index, span in spans.items() if index not in held)
-            patches.append(Patch(block.values[cut], start, colour, name))
+        axes = list(zip(indices, block.position, block.values.shape, strict=True))
+        cut = tuple(min(held[i], size - 1) if i in held else slice(None) for i, _, size in axes)
+        start = tuple(span.start for index, span, _ in axes if index not in held)
+        patches.append(Patch(block.values[cut], start, colour, name))
     return patches
 
 

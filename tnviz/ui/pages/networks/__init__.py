@@ -9,6 +9,7 @@ from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.diagrams.sums import in_a_row
 from tnviz.figures.diagrams.svg import inline_svg
 from tnviz.figures.networks import overview, parts
+from tnviz.networks import graph
 from tnviz.ui import address, controls
 from tnviz.ui.caching import giving_way
 from tnviz.ui.components import board
@@ -32,10 +33,10 @@ def show() -> None:
     addition = bench.addition
     terms = overview.sum_terms(addition)
     whole = in_a_row(terms, f"{addition.formula} = {TOTAL}")
-    chosen = _choose_part(addition, whole)
-    if bench.dataset:
-        _show_images(bench)
-    _show_part(addition, chosen)
+    with st.container():  # always there, so that the boards below keep their places
+        if bench.dataset:
+            _show_images(bench)
+    _show_part(addition, _choose_part(addition, whole), bool(bench.dataset))
     saved = {"The whole sum": whole} | {term.title.text: term.diagram for term in terms}
     offer_diagrams(saved | show_check(bench))
     st.caption(f"As an einsum: {literal(str(equation))}. Method: Calvi, Kisil and Mandic (2018).")
@@ -61,28 +62,36 @@ def _show_images(bench: Bench) -> None:
     addition, dataset = bench.addition, bench.dataset
     names = [dataset.image_names[image] for image in bench.images]
     board("images", overview.images_board(addition, dataset.images[bench.images], names))
+    topology = addition.summands[0].topology
+    remark = ""
+    if graph.joining_bonds(topology):
+        remark = " Separate pieces can only repeat one pattern, which makes stripes."
+    elif graph.is_tree(topology) and graph.bonds(topology):
+        remark = " A bond that the image cannot fill is lowered."
     st.caption(
-        f"Each image is reshaped to {shape_text(addition.contracted.shape)} and fitted by its own "
-        f"network, which the picture shows; a bond that it cannot fill is lowered. "
-        f"{TOTAL} is rebuilt from the fused cores alone."
+        f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
+        f"by a fit to the image as a {shape_text(addition.contracted.shape)} tensor.{remark}"
     )
 
 
-def _show_part(addition: Addition, name: str) -> None:
+def _show_part(addition: Addition, name: str, is_shaded: bool) -> None:
     if name not in addition.total.topology:
         section(f"Bond {literal(name)}", addition.what_joins(name))
         board("part", parts.bond_board(addition, name))
         return
     held = parts.held_indices(addition, name)
     is_solid = len(addition.total.topology[name]) >= 3
-    section(f"Core {name}", addition.why(name) + " Drag to turn them." * is_solid)
-    limits = [addition.total.sizes[index] for index in held]
+    why = addition.why(name).replace("~", r"\~")  # two joining bonds would strike text out
+    hints = " Larger entries are more vivid." * is_shaded + " Drag to turn them." * is_solid
+    section(f"Core {name}", why + hints)
+    limits = [max(sizes[index] for sizes in addition.total.summand_sizes) for index in held]
     counts = controls.numbers("at", limits) or [1] * len(held)
     place = {index: count - 1 for index, count in zip(held, counts, strict=True)}
     board("part", parts.core_board(addition, name, place))
     if held:
         with st.container(horizontal=True, width=640):
-            st.caption(
-                f"A picture has 3 axes, so this is a slice of the order-{len(held) + 3} core."
-            )
+            note = f"A picture has 3 axes, so the order-{len(held) + 3} core is sliced."
+            if set(held) - set(addition.total.physical):
+                note += " Each block is cut within its own stretch of a bond."
+            st.caption(note)
             controls.sliders("at", [f"At {index} =" for index in held], counts, limits)

@@ -26,6 +26,8 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
         "the summands' tensors. The distance is relative; below 1e-12, it is rounding.",
     )
     figures = st.container()
+    if not bench.dataset and addition.storage.tensor < addition.storage.blocks:
+        st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
     title, control = st.columns((3, 1), vertical_alignment="bottom")
     if reason := objection(addition.total.topology):
         with figures:
@@ -34,7 +36,7 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
             section("Recompression", f"{reason} Try Tucker or the tensor train.")
         return {}
 
-    opening = 0.05 if bench.dataset else _TOLERANCES[0]
+    opening = 0.05 if len(set(bench.images)) > 1 else _TOLERANCES[0]
     with control:
         tol = controls.stepped(
             "tol", "Tolerance", _TOLERANCES, opening, "The relative error allowed."
@@ -46,7 +48,7 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
     with title:
         section(
             "Recompression",
-            f"It shrinks the bonds as far as the tolerance allows. {TOTAL}'s dense cores go from "
+            f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
             f"{addition.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
             f"of **{overview.distance_text(addition.distance(tensor))}**.",
         )

@@ -57,7 +57,8 @@ def choose_bench(equation: Equation) -> Bench:
         weights = _choose_weights(count) if dataset else (1.0,) * count
         all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
         each_bond = st.container()
-        is_repeated = controls.toggle("copies", "Add X to itself", "Recompression then undoes it.")
+        meaning = "Every summand becomes a copy of X, and recompression gives X's bonds back."
+        is_repeated = controls.toggle("copies", "Add X to itself", meaning, clears=("tol",))
         seed = controls.seed("Draws other entries or images.")
     distinct = 1 if is_repeated else count
     most = largest_bond(equation, count, dataset.image_shape if dataset else None)
@@ -81,11 +82,9 @@ def choose_bench(equation: Equation) -> Bench:
 
 
 def _choose_weights(count: int) -> tuple[float, ...]:
-    even, meaning = 5 * round(20 / count), "Below zero, the image is subtracted."
+    even, meaning = round(100 / count), "Below zero, the image is subtracted."
     return tuple(
-        controls.slider(
-            f"weight-{name.lower()}", f"Weight of {name} (%)", even, -100, 100, meaning, 5
-        )
+        controls.slider(f"weight-{name.lower()}", f"Weight of {name} (%)", even, -100, 100, meaning)
         / 100
         for name in NAMES[:count]
     )
