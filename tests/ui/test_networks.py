@@ -24,6 +24,11 @@ def test_any_einsum_within_the_limits_gets_its_sum(einsum):
     assert shown_distance(visit("networks", **link)) < 1e-12
 
 
+@pytest.mark.parametrize("einsum", ["a,b,abijk", "be,cdijk,ade,abc", "abcde,abcde"])
+def test_a_crowded_core_of_six_summands_is_drawn(einsum):
+    assert shown_distance(visit("networks", topology="own", einsum=einsum, summands=6)) < 1e-12
+
+
 def test_a_mistake_is_marked_and_stays_text():
     page = visit("networks", topology="own", einsum="ia,<b>aj")
     assert "|ia,|&lt;|b&gt;aj|At character 4: “&lt;” cannot stand here." in boards(page)

@@ -46,7 +46,9 @@ def network_diagram(
     """A bond has a strand in each summand's colour. An index in `names` is labelled with it."""
     for attempt in range(_MOST_TRIES):
         pitch = style.pitch * _GROWTH**attempt
-        spread = replace(style, pitch=pitch, clarity=max(style.clarity - 0.1 * attempt, 1.15))
+        leg = max(style.leg, pitch / 7)  # longer bonds alone free no label of a crowded core
+        clarity = max(style.clarity - 0.1 * attempt, 1.15)
+        spread = replace(style, pitch=pitch, leg=leg, clarity=clarity)
         if parts := _parts(network, layout, colours, spread, names or {}):
             return Diagram(parts, description)
     raise InputError("This network is too tangled to draw. Use fewer bonds.")

@@ -70,7 +70,7 @@ def _free_layout(cores: tuple[tuple[str, tuple[str, ...]], ...]) -> Layout:
     points = np.zeros(1, complex)
     if lengths:
         points = _spread(_distances(lengths, len(names) + len(hubs)), wires)
-        points = _squared_up(points, wires, list(owners.values()))
+        points = _squared_up(points, wires, list(owners.values()) or [0, 1])
     places, pulls = points.tolist(), wires.tolist()
     for ends, twins in between.items():
         if len(twins) > 1:
