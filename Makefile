@@ -8,7 +8,7 @@ run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
 
 test: $(VENV)/has-tools
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/has-tools
 	$(BIN)/ruff check .

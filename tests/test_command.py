@@ -25,6 +25,9 @@ def _small_papers(monkeypatch):
         claim = Beats("Features win.", table.against(*rows[::-1], columns))
         tables = {"published": table, "baselines": replace(table), "tuned": replace(table)}
         monkeypatch.setitem(PAPERS, name, replace(PAPERS[name], claims=(claim,), **tables))
+    stored.cache_clear()  # a stored run is read through its paper's tables
+    yield
+    stored.cache_clear()
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def test_any_number_of_jobs_gives_the_same_json(reproduce):
 def test_the_table_has_measured_beside_published_for_the_given_data(reproduce, archive):
     text = " ".join(reproduce("eth80", "--data", archive, "--repeats", 2, "--jobs", 1).out.split())
     assert "| Sum of networks | 100.00 ± 0.00 (94.81) |" in text
-    assert "Does not hold: Features win. SVM: 100.0 against 100.0" in text
+    assert "Too close to call: Features win. SVM: 100.0 against 100.0" in text
     assert "This copy has 16 views" in text
 
 

@@ -32,7 +32,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     page.get_by_test_id("stPageLink-NavLink").filter(has_text="Data").click()
     choose_data(page, data)
     expect(page.get_by_text(shape)).to_be_visible()
-    page.get_by_role("button", name="Open class").nth(1).click()
+    page.get_by_role("button", name=re.compile("Open class (s2|car)$")).click()
     expect(page.get_by_role("heading", name=re.compile("Class (s2|car)"))).to_be_visible()
 
     open_page(page, "Common parts")

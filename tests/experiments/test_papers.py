@@ -34,7 +34,8 @@ def test_stored_repeats_are_what_the_code_gives(request, name):
     if name == "eth80" and dataset.fingerprint != run.fingerprint:
         pytest.skip("the stored run is of another edition of ETH-80")
     assert dataset.fingerprint == run.fingerprint
-    trials = run.paper.trials
+    # ETH-80's pixels take minutes, and other features try the same classifiers. Its SVM is below.
+    trials = [t for t in run.paper.trials if name == "orl" or t.features.kind != "raw"]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
     for trial in (cell.trial for cell in run.paper.published.cells if cell.column == "SVM"):

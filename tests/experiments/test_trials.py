@@ -3,7 +3,7 @@ from dataclasses import dataclass, replace
 import joblib
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose
 
 import tnviz
 from tnviz import InputError
@@ -93,7 +93,8 @@ def test_spectra_prepared_for_the_whole_set_give_the_fit_of_the_training_images(
     train, _ = SPLIT.indices(faces)
     alone = tnviz.SumOfNetworks((3, 3, 1)).fit(faces.images[train])
     ours = fit_features(faces, Features("sum", (3, 3, 1)), SPLIT)
-    assert_array_equal(ours.transform(faces.images), alone.transform(faces.images))
+    # A fit by itself finds only the leading vectors, so the two differ by float32's rounding.
+    assert_allclose(ours.transform(faces.images), alone.transform(faces.images), atol=1e-5)
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

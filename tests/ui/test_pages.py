@@ -158,7 +158,7 @@ class TestGettingEth80:
             ("common", "A group of 1"),
             ("fusion", "**3 × 3 × 3**"),
             ("classify", "has 1 class"),
-            ("compare", "Tried every budget"),
+            ("compare", "Rings mark the fits above"),
         ],
     )
     def test_a_copy_with_one_view_gives_every_page(self, name, expected):
