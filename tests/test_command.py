@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from tests.support import as_tgz, mock_eth80
 from tnviz import cli
@@ -47,7 +48,8 @@ def archive(tmp_path):
 
 
 def test_any_number_of_jobs_gives_the_same_json(reproduce):
-    alone = reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 1, "--json")
+    with threadpool_limits(2):  # as users have them; `make test` allows one
+        alone = reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 1, "--json")
     forget_all()
     assert reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 2, "--json") == alone
     assert alone.err == ""

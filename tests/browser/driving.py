@@ -42,6 +42,11 @@ def board(page, key):
     return page.locator(f".st-key-{key} .board")
 
 
+def settle(page):
+    """Waits for the end of the run, whose boards arrive one by one."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def open_page(page, title):
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
 

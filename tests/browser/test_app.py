@@ -6,7 +6,15 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing, choose_data, open_page, raise_rank, running
+from tests.browser.driving import (
+    board,
+    changing,
+    choose_data,
+    open_page,
+    raise_rank,
+    running,
+    settle,
+)
 from tests.support import serving, whole_mock_archive
 from tnviz.paths import APP_SCRIPT
 
@@ -32,6 +40,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     page.get_by_test_id("stPageLink-NavLink").filter(has_text="Data").click()
     choose_data(page, data)
     expect(page.get_by_text(shape)).to_be_visible()
+    settle(page)
     page.get_by_role("button", name=re.compile("Open class (s2|car)$")).click()
     expect(page.get_by_role("heading", name=re.compile("Class (s2|car)"))).to_be_visible()
 

@@ -2,16 +2,19 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import board
+from tests.browser.driving import board, settle
 
 
 def test_from_a_cell_to_an_image_to_its_explanation_and_back_by_link(app, page):
     page.goto(f"{app}/classify?data=shapes&features=pca,sum&repeats=2&split=objects")
     expect(page.get_by_text("Finished 6 trials")).to_be_visible()
+    settle(page)
     board(page, "scoreboard").get_by_role("button", name="Sum of networks").click()
     expect(page.get_by_role("heading", name="Confusion: Sum of networks")).to_be_visible()
+    settle(page)
     board(page, "confusion").get_by_role("button", name="star taken for star").click()
     expect(page.get_by_role("heading", name="star recognised")).to_be_visible()
+    settle(page)
 
     image, explained = (
         board(page, "sightings").get_by_role("button").nth(3),

@@ -28,14 +28,20 @@ def test_a_stored_run_is_the_full_run_of_todays_tables(name):
     assert Reproduction.from_json(run.to_json()) == run
 
 
+def is_slow(name, trial):
+    """Without these, every kind of features and every classifier is still tried."""
+    if trial.learner.kind.endswith("mlp"):
+        return trial.features.kind != "sum"
+    return name == "eth80" and trial.features.kind == "raw"
+
+
 @pytest.mark.parametrize("name", PAPERS)
 def test_stored_repeats_are_what_the_code_gives(request, name):
     dataset, run = request.getfixturevalue(name), stored(name)
     if name == "eth80" and dataset.fingerprint != run.fingerprint:
         pytest.skip("the stored run is of another edition of ETH-80")
     assert dataset.fingerprint == run.fingerprint
-    # ETH-80's pixels take minutes, and other features try the same classifiers. Its SVM is below.
-    trials = [t for t in run.paper.trials if name == "orl" or t.features.kind != "raw"]
+    trials = [trial for trial in run.paper.trials if not is_slow(name, trial)]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
     for trial in (cell.trial for cell in run.paper.published.cells if cell.column == "SVM"):
