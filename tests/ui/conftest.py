@@ -1,0 +1,10 @@
+import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
+
+
+@pytest.fixture(autouse=True)
+def _no_search_for_installed_components(monkeypatch):
+    """Ours are inline, and reading every package's metadata is most of a visit's time."""
+    monkeypatch.setattr(
+        BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
+    )
