@@ -62,7 +62,7 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     expect(page.get_by_role("group", name=f"The fused core, {fused_core}")).to_be_visible()
     expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
 
-    page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3")
+    page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3&train=20")
     scores, finished = board(page, "scoreboard"), page.get_by_text("Finished 9 trials")
     page.wait_for_function("/Running trial [2-9] of 9/.test(document.body.innerText)")
     expect(finished).to_be_visible()

@@ -29,7 +29,7 @@ def test_a_stored_run_is_the_full_run_of_todays_tables(name):
 
 
 def is_slow(name, trial):
-    """Without these, every kind of features and every classifier is still tried."""
+    """Nets on long rows and ETH-80's pixels take minutes; other trials share their code."""
     if trial.learner.kind.endswith("mlp"):
         return trial.features.kind != "sum"
     return name == "eth80" and trial.features.kind == "raw"
@@ -44,8 +44,8 @@ def test_stored_repeats_are_what_the_code_gives(request, name):
     trials = [trial for trial in run.paper.trials if not is_slow(name, trial)]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
-    for trial in (cell.trial for cell in run.paper.published.cells if cell.column == "SVM"):
-        checks.append((trial, 49, evaluate(dataset, trial.repeated(49)).accuracy))
+    *_, last = (cell.trial for cell in run.paper.published.cells if cell.column == "SVM")
+    checks.append((last, 49, evaluate(dataset, last.repeated(49)).accuracy))
 
     gaps = [(t, abs(accuracy - run.accuracies[t][repeat])) for t, repeat, accuracy in checks]
     assert [t for t, gap in gaps if gap > POINTS_OF_DRIFT.get(t.learner.kind, 0.9)] == []

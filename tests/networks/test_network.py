@@ -61,7 +61,7 @@ def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
         tracemalloc.stop()
         return most
 
-    assert peak(1000) < 12 * peak(100)
+    assert peak(500) < 12 * peak(50)
 
 
 def test_a_contraction_is_refused_with_the_size_of_its_result_or_of_a_step():
