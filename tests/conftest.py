@@ -37,11 +37,16 @@ def eth80_path():
 
 
 @pytest.fixture(scope="session")
-def nway_tensor():
-    """Reads `X` from one of the N-way toolbox's files, which are not ours to bundle."""
+def real_files():
+    """The folder of files that users really bring, which are not ours to bundle."""
     if not _FILES or not Path(_FILES).is_dir():
-        missing("needs claus.mat and sugar.mat: set TNVIZ_TEST_FILES to their folder")
-    return lambda name: loadmat(Path(_FILES, f"{name}.mat"))["X"]
+        missing("needs claus.mat and other real files: set TNVIZ_TEST_FILES to their folder")
+    return Path(_FILES)
+
+
+@pytest.fixture(scope="session")
+def nway_tensor(real_files):
+    return lambda name: loadmat(real_files / f"{name}.mat")["X"]
 
 
 @pytest.fixture(scope="session")

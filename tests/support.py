@@ -31,6 +31,18 @@ def png(pixels):
     return file.getvalue()
 
 
+def encoded(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def npz(**arrays):
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)
+    return file.getvalue()
+
+
 BACKDROP = (0, 0, 200)
 
 

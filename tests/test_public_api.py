@@ -12,7 +12,8 @@ from tnviz.networks import network
 
 ROOT = Path(__file__).parents[1]
 PROMISED = """CommonIndividual Dataset InputError SumOfNetworks TensorNetwork TensorStacking
-    cpd ll1 load_eth80 load_orl load_shapes tensor_train tucker"""
+    cpd ll1 load_eth80 load_orl load_shapes tensor_train tucker
+    evaluate fit_network load_dataset load_tensor planted_tensor suggest_rank"""
 
 
 @pytest.mark.parametrize("name", PROMISED.split())

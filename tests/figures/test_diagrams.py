@@ -12,12 +12,12 @@ from tnviz import TensorNetwork
 from tnviz.figures.cores import Patch, core_figure
 from tnviz.figures.diagrams.build import MEDIUM, network_diagram
 from tnviz.figures.diagrams.layout import free_layout
-from tnviz.figures.diagrams.pdf import pdf_file
 from tnviz.figures.diagrams.sums import in_a_row
 from tnviz.figures.diagrams.svg import svg_file
 from tnviz.figures.diagrams.tikz import tikz_file
 from tnviz.figures.networks.overview import sum_terms
 from tnviz.figures.palette import SUMMANDS
+from tnviz.figures.printing import printed
 from tnviz.workbench.addition import Addition
 from tnviz.workbench.topologies import TOPOLOGIES
 
@@ -97,7 +97,7 @@ def test_all_formats_draw_one_geometry(tucker_sum):
     in_tikz = re.findall(r"\\draw.*\((\S+), (\S+)\) -- \((\S+), (\S+)\)", tikz)
     assert np.array_equal(np.array(in_svg, float), np.array(in_tikz, float))
     assert tikz.count(r"\node") == len(texts)
-    page = re.search(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", pdf_file(tucker_sum)).groups()
+    page = re.search(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", printed(tucker_sum, "pdf", "")).groups()
     assert np.array(page, float) == pytest.approx(0.75 * np.array(tucker_sum.box[2:]))
 
 

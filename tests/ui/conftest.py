@@ -1,6 +1,8 @@
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
+from tnviz.ui import saving
+
 
 @pytest.fixture(autouse=True)
 def _no_search_for_installed_components(monkeypatch):
@@ -8,3 +10,11 @@ def _no_search_for_installed_components(monkeypatch):
     monkeypatch.setattr(
         BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
     )
+
+
+@pytest.fixture
+def offered(monkeypatch):
+    """What each run offered for saving."""
+    takeaways, offer = [], saving.offer
+    monkeypatch.setattr(saving, "offer", lambda each: (takeaways.append(each), offer(each)))
+    return takeaways

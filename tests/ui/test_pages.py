@@ -106,7 +106,7 @@ def test_what_links_hold_stays_as_it_is():
     link_keys = {page.name: page.link_keys.split() for page in PAGES}
     for promised, offered in [
         ("data step item", link_keys["home"]),
-        ("data class", link_keys["data"]),
+        ("data class page", link_keys["data"]),
         ("data method terms rank group seed image", link_keys["common"]),
         ("data r1 r2 r3 images seed image block", link_keys["fusion"]),
         ("data features terms rank r1 r2 r3 classifier split train repeats", link_keys["classify"]),
@@ -114,7 +114,7 @@ def test_what_links_hold_stays_as_it_is():
         ("perturb noise shift occlusion brightness", link_keys["classify"]),
         ("data splits seed", link_keys["papers"]),
         ("tensor data group image planted noise seed budget penalty", link_keys["compare"]),
-        ("cpd ll1 tucker tt svd at view fit frame column", link_keys["compare"]),
+        ("cpd ll1 tucker tt svd at view fit frame column plane", link_keys["compare"]),
         ("cpd ll1 tucker tt svd", DECOMPOSITIONS),
         ("kinetic il2 pines", BUNDLED),
         (

@@ -5,12 +5,35 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
+SCRIPT = """
+import streamlit as st
+from tnviz.ui.navigation import PAGES
+[page.show() for page in PAGES if page.name == st.session_state["visited"]]
+"""
+
 
 def visit(page, **link):
-    script = f"from tnviz.ui.navigation import PAGES\n[p.show() for p in PAGES if p.name=={page!r}]"
-    app = AppTest.from_string(script, default_timeout=120)
+    return go_to(AppTest.from_string(SCRIPT, default_timeout=120), page, **link)
+
+
+def go_to(app, page, **link):
+    """The same visitor, on another page."""
+    app.session_state["visited"] = page
+    app.query_params.clear()
     app.query_params.update({name: str(value) for name, value in link.items()})
     app.run()
+    assert not app.exception
+    return app
+
+
+def upload(app, files):
+    app.file_uploader[0].set_value([(name, data, "") for name, data in files.items()]).run()
+    assert not app.exception
+    return app
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
     assert not app.exception
     return app
 

@@ -3,7 +3,7 @@ import pytest
 
 from tests.networks.graphs import filled
 from tests.support import distance
-from tnviz.decompositions.any_network import fit_network
+from tnviz.decompositions.any_network import fit_topology
 from tnviz.workbench.addition import Addition
 from tnviz.workbench.summands import folded_shape, largest_bond, of_image, of_integers
 from tnviz.workbench.topologies import TOPOLOGIES
@@ -40,7 +40,7 @@ def test_weighted_images_add_to_their_blend(equation, shapes):
 def test_a_planted_network_is_fitted(name):
     topology = EQUATIONS[name].topology
     planted, x = filled(topology, np.random.default_rng(0), bond=2)
-    fit = fit_network(x, planted.physical, topology, dict.fromkeys(EQUATIONS[name].bonds, 2))
+    fit = fit_topology(x, planted.physical, topology, dict.fromkeys(EQUATIONS[name].bonds, 2))
     assert fit.sizes == planted.sizes
     assert distance(x, fit.contract()) < 1e-5
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, real_array
 from tnviz.comparison.spectrum import spectrum
-from tnviz.data.tensors import NamedTensor
+from tnviz.data.tensors import NamedTensor, plain_tensor
 from tnviz.decompositions.als import Settings
 from tnviz.decompositions.cpd import cpd_from_random_start
 from tnviz.decompositions.diagnostics import agreement, core_consistency
@@ -41,6 +42,13 @@ class Advice:
     rank: int
     reason: str
     evidence: list[Evidence]
+
+
+def suggest_rank(x: ArrayLike) -> Advice:
+    """A CPD rank below 10 for `x`, with the `reason` and each rank's `evidence`."""
+    values = real_array("x", x)
+    Target.of(values.squeeze())  # for its checks
+    return advise(plain_tensor(values))
 
 
 @memo(entries=100)

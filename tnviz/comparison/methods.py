@@ -24,11 +24,13 @@ _EXACT = 1e-6
 class Method(ABC):
     """`solve(x, ranks, **options)` takes `callback`, and `ridge` if `has_penalty`.
 
-    `term` says what one of its terms is, and `why_lowered` what `possible` does.
+    `term` says what one of its terms is, and `why_lowered` what `possible` does. `call` is
+    `solve` on the public API, for a script: a pattern for `str.format(*ranks, ranks=ranks)`.
     """
 
     label: str
     term: str
+    call: str
     why_lowered = ""
     solve: Callable[..., Fit]
     has_penalty = False
@@ -75,6 +77,7 @@ class Method(ABC):
 
 class _CPD(Method):
     label, has_penalty = "CPD", True
+    call = "tnviz.cpd(x, rank={0})"
     term = "A term is an outer product of one vector for each mode."
     solve = staticmethod(lambda x, ranks, **options: cpd(x, *ranks, **options))
 
@@ -98,6 +101,7 @@ class _CPD(Method):
 
 class _LL1(Method):
     label, has_penalty = "LL1", True
+    call = "tnviz.ll1(x, terms={0}, rank={1})"
     term = "A term is a matrix of rank L, with a weight for each slice."
     why_lowered = "A higher R × L would keep the page waiting."
     solve = staticmethod(lambda x, ranks, **options: ll1(x, *ranks, **options))
@@ -136,6 +140,7 @@ class _LL1(Method):
 
 class _Tucker(Method):
     label, solve = "Tucker", staticmethod(tucker)
+    call = "tnviz.tucker(x, ranks={ranks})"
     term = "A term is all that one vector of the last mode carries."
     why_lowered = "No rank can exceed the product of the others."
 
@@ -157,6 +162,7 @@ class _Tucker(Method):
 
 class _Train(Method):
     label, solve = "Tensor train", staticmethod(tensor_train)
+    call = "tnviz.tensor_train(x, ranks={ranks})"
     term = "A term is all that one strand of the last bond carries."
     why_lowered = "No bond can exceed its neighbour times the size of the mode between them."
 
@@ -178,6 +184,7 @@ class _Train(Method):
 
 class _SVD(Method):
     label = "Flat SVD"
+    call = "tnviz.tensor_train(x.reshape(-1, x.shape[-1]), ranks={ranks})"
     term = "A term is a whole slice, free of any structure, with a weight for each slice."
     solve = staticmethod(lambda x, ranks, **options: flattened_svd(x, *ranks, **options))
 

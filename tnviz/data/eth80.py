@@ -16,7 +16,7 @@ from tnviz.checks import one_of, whole_number
 from tnviz.data.archives import existing_path, read_files
 from tnviz.data.dataset import Dataset
 from tnviz.data.download import download
-from tnviz.data.eth80_views import FILE_NAME, VIEW_COUNT, Prepared, prepare
+from tnviz.data.eth80_views import DEFAULT_SIZE, FILE_NAME, VIEW_COUNT, Prepared, prepare
 from tnviz.errors import InputError
 from tnviz.paths import cache_folder
 
@@ -24,7 +24,6 @@ SOURCES: tuple[str, ...] = (
     "http://datasets.d2.mpi-inf.mpg.de/eth80/eth80-cropped-close128.tgz",
     "https://github.com/chenchkx/ETH-80/archive/9243466b9ca5f15765c88fdaf17c4f10c15a8574.zip",
 )
-DEFAULT_SIZE = 32
 MAX_SIZE = 256
 # Part of each cached file's name: raise it when the same source would be prepared differently.
 _PREPARATION = 1

@@ -17,6 +17,7 @@ from tnviz.errors import InputError
 from tnviz.progress import report
 
 CLASSES = ("apple", "car", "cow", "cup", "dog", "horse", "pear", "tomato")
+DEFAULT_SIZE = 32
 OBJECTS_PER_CLASS = 10
 VIEWS_PER_OBJECT = 41
 VIEW_COUNT = len(CLASSES) * OBJECTS_PER_CLASS * VIEWS_PER_OBJECT

@@ -25,15 +25,21 @@ def spread_over(members: Indices, count: int) -> Indices:
 
 
 def balanced_sample(labels: Indices, size: int, seed: int) -> Indices:
-    """About `size` random images, equally many of each class, sorted by class."""
-    groups = deal_groups(labels, seed)
-    return np.sort(groups[: max(2, size // groups.shape[1])], axis=0).T.ravel()
+    """About `size` random images, sorted by class: equally many of each, or all that it has.
+
+    Of more classes than have room for a pair each, it takes the first.
+    """
+    rng, classes = np.random.default_rng(seed), class_members(labels)[: size // 2]
+    return np.concatenate([np.sort(rng.permutation(c)[: size // len(classes)]) for c in classes])
 
 
 def varied_sample(labels: Indices, size: int, seed: int) -> Indices:
     """`size` random images that repeat no class before every class has had its turn."""
-    groups = deal_groups(labels, seed)
-    return groups[:, np.random.default_rng(seed).permutation(groups.shape[1])].ravel()[:size]
+    groups, rng = deal_groups(labels, seed), np.random.default_rng(seed)
+    dealt = groups[:, rng.permutation(groups.shape[1])].ravel()
+    # The smallest class ends the dealing, and may have one image.
+    rest = rng.permutation(np.setdiff1d(np.arange(len(labels)), dealt))
+    return np.concatenate([dealt, rest])[:size]
 
 
 def class_sample(labels: Indices, label: int, size: int, seed: int) -> Indices:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, non_negative, whole_number
 
 _PLANTED_SHAPE = (40, 36, 30)
 
@@ -40,6 +40,10 @@ class NamedTensor:
     @cached_property
     def gaps(self) -> int:
         return int(np.isnan(self.values).sum())
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        return float(np.nanmin(self.values)), float(np.nanmax(self.values))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -75,6 +79,20 @@ def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
     plane = (0, 1, 2) if channels > 1 else (0, 1)
     rank = min(height, width) // 6 + 1 if count == 1 else 64 if count <= 40 else 32
     return NamedTensor(values, tuple(sizes), plane, rank, is_image=True, credit=credit)
+
+
+def plain_tensor(values: Floats) -> NamedTensor:
+    """Any array, without its axes of length 1, seen along its two longest modes."""
+    values = values.squeeze()
+    longest = np.argsort(np.negative(values.shape), kind="stable")[:2]
+    modes = tuple(f"mode {number + 1}" for number in range(values.ndim))
+    return NamedTensor(values, modes, tuple(sorted(longest.tolist())), telling_rank=3)
+
+
+def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
+    """A 40 × 36 × 30 tensor of a known CPD rank, plus `noise` times its norm of Gaussian noise."""
+    rank, seed = whole_number("rank", rank, most=1000), whole_number("seed", seed, least=0)
+    return planted(rank, non_negative("noise", noise), seed).values
 
 
 def planted(rank: int, noise: float, seed: int) -> NamedTensor:

@@ -4,11 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, real_array, whole_number
 from tnviz.decompositions.linalg import column_signs, leading_vectors
+from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import contract, unfolded
+from tnviz.networks.equations import parse
 from tnviz.networks.graph import Topology
 from tnviz.networks.network import TensorNetwork
 from tnviz.progress import report
@@ -17,7 +20,21 @@ _SWEEPS = 15
 _PULL = 1e-7
 
 
-def fit_network(
+def fit_network(x: ArrayLike, einsum: str, bonds: Mapping[str, int]) -> TensorNetwork:
+    """A network that approximates `x`, such as `"ia,ajb,bk->ijk"` with `{"a": 4, "b": 3}`.
+
+    Its cores are named A, B, C and so on. A tree's bonds are lowered where `x` cannot fill them.
+    """
+    equation, values = parse(einsum), real_array("x", x)
+    if values.ndim != len(equation.output) or not np.isfinite(values).all():
+        raise InputError(f"x must be finite, with one axis for each index of {equation.output!r}.")
+    if not isinstance(bonds, Mapping) or set(bonds) != set(equation.bonds):
+        raise InputError(f"bonds is {bonds!r}, but must map each of {equation.bonds} to a size.")
+    sizes = {name: whole_number(f"bonds[{name!r}]", size) for name, size in bonds.items()}
+    return fit_topology(values, equation.output, equation.topology, sizes)
+
+
+def fit_topology(
     x: Floats, modes: Sequence[str], topology: Topology, bond_sizes: Mapping[str, int]
 ) -> TensorNetwork:
     """`modes` are the physical indices in the order of x's axes.

@@ -25,6 +25,7 @@ from tnviz.experiments.estimators import (
     votes_with_ties_to_the_nearest,
 )
 
+_KERNEL_IMAGES = 10_000  # their kernel takes 800 MB
 _QD_COMPONENTS = 40
 _LDA_COMPONENTS = 300  # all that ORL's 280 training images span
 
@@ -65,6 +66,7 @@ class Classifier:
     Attributes:
         least_images: the fewest training images it can work with.
         least_per_class: the same within each class.
+        most_images: the most that it is given, if its memory grows with their square.
         metric: the distance by which an explanation finds neighbours.
     """
 
@@ -73,6 +75,7 @@ class Classifier:
     build: Callable[[Setup], BaseEstimator]
     least_images: int = 2
     least_per_class: int = 1
+    most_images: int | None = None
     metric: str = "euclidean"
     dial: Dial | None = None
 
@@ -154,11 +157,13 @@ CLASSIFIERS = {
         "Linear SVM",
         "C = 100, on features centred and scaled to a total variance of 1.",
         _scaled_svm("linear"),
+        most_images=_KERNEL_IMAGES,
     ),
     "rbf-svm": Classifier(
         "RBF SVM",
         "C = 100, with the kernel's width set by the spread of the training features.",
         _scaled_svm("rbf"),
+        most_images=_KERNEL_IMAGES,
         dial=GAMMA,
     ),
     "fixed-rbf-svm": Classifier(
@@ -166,12 +171,14 @@ CLASSIFIERS = {
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
         "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer contest.",
         lambda _: KernelSVC("rbf", 100),
+        most_images=_KERNEL_IMAGES,
     ),
     "laplacian-svm": Classifier(
         "Laplacian SVM",
         "C = 10, on city-block distances, with each feature divided by the root of its spread. "
         "It takes seconds on thousands of raw images.",
         _laplacian_svm,
+        most_images=_KERNEL_IMAGES,
         dial=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),

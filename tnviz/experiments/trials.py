@@ -115,6 +115,11 @@ def usable_indices(dataset: Dataset, learner: Learner, split: Split) -> tuple[In
                 f"{entry.label} needs at least {need} {what}, but this split gives {have}. "
                 "Raise the training share or choose another classifier."
             )
+    if entry.most_images and len(train) > entry.most_images:
+        raise InputError(
+            f"{entry.label} takes at most {entry.most_images:,} training images, but this split "
+            f"gives {len(train):,}. Lower the training share or choose another classifier."
+        )
     return train, test
 
 

@@ -3,20 +3,22 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from tnviz.checks import Floats
-from tnviz.figures.images import Picture, plain
+from tnviz.figures.images import Picture, plain, shown_aspect
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import GREYS, SIGNED
 
 
 def img(picture: Picture, width: int, alt: str) -> Markup:
     """The picture at `width` pixels, crisp if that enlarges it."""
+    aspect = shown_aspect(picture.height, picture.width)
     return tag(
         "img",
         src=picture.uri,
         alt=alt,
         width=width,
-        height=round(width * picture.height / picture.width),
-        class_="crisp" if width >= picture.width else None,
+        height=round(width * aspect),
+        class_="crisp" if width >= picture.width or width * aspect > picture.height else None,
+        style=f"aspect-ratio: {1 / aspect:.5g}",
     )
 
 

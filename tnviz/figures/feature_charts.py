@@ -24,7 +24,8 @@ def similarity_board(
 ) -> Markup:
     """Titled matrices of cosine similarity, between images that are sorted by class."""
     titles = ("Images, by class", "Images, by class")
-    axes = Axes.of_classes(titles, class_names, np.bincount(labels), side=400)
+    sizes = np.bincount(labels)
+    axes = Axes.of_classes(titles, class_names[: len(sizes)], sizes, side=400)
     panels = []
     for title, similarity in similarities.items():
         picture = signed(similarity.matrix[..., None], 1)

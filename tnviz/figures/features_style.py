@@ -19,6 +19,12 @@ def line_style(kind: str) -> dict[str, object]:
     return {"stroke": colour_of(kind), "stroke_width": 2.5, "stroke_dasharray": dashes}
 
 
+def variant_of(kind: str) -> int:
+    """Which of a printed chart's dashes and markers it takes."""
+    output = FEATURES[kind].output
+    return list(_DASHES).index(output) + 1 if output in _DASHES else 0
+
+
 def swatch(kind: str) -> Markup:
     return line_sample(line_style(kind) | {"stroke_width": 4})
 

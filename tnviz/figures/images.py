@@ -16,8 +16,11 @@ from PIL import Image
 from tnviz.checks import Floats
 from tnviz.figures.palette import SIGNED
 
-_SIGNED_PALETTE = LinearSegmentedColormap.from_list("signed", SIGNED)(np.arange(256), bytes=True)
+SIGNED_MAP = LinearSegmentedColormap.from_list("signed", SIGNED)
+_SIGNED_PALETTE = SIGNED_MAP(np.arange(256), bytes=True)
 _THUMBNAIL_SIDE = 64
+_MOST_ASPECT = 3
+_LONGEST_SIDE = 1024  # more than any board shows
 _SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched into a picture
 
 
@@ -49,6 +52,11 @@ def shared_limit(*arrays: Floats, least: float = _SMALLEST_LIMIT, clipped: float
     magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
     limit = np.quantile(np.nan_to_num(magnitudes), 1 - clipped, method="higher")
     return float(f"{max(limit, least):.2g}")
+
+
+def shown_aspect(height: int, width: int) -> float:
+    """Height over width, unless that would leave a sliver."""
+    return min(max(height / width, 1 / _MOST_ASPECT), _MOST_ASPECT)
 
 
 def tinted(strengths: Floats, colour: str) -> Picture:
@@ -88,6 +96,10 @@ def _pierced(picture: Image.Image, image: Floats) -> Image.Image:
 
 def _encoded(picture: Image.Image) -> Picture:
     file = io.BytesIO()
+    if max(picture.size) > _LONGEST_SIDE:
+        width, height = (min(side, _LONGEST_SIDE) for side in picture.size)
+        small = _encoded(picture.resize((width, height), Image.Resampling.NEAREST))
+        return Picture(small.uri, *picture.size)
     picture.save(file, "PNG", compress_level=1)
     uri = f"data:image/png;base64,{base64.b64encode(file.getbuffer()).decode()}"
     return Picture(uri, *picture.size)

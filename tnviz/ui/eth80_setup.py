@@ -1,16 +1,12 @@
 """Gets ETH-80 for a visitor who has chosen it, by download or upload."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import streamlit as st
 
 from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
-from tnviz.progress import listening
 from tnviz.ui.caching import cached
-from tnviz.ui.display import heading, mistake
+from tnviz.ui.display import heading, mistake, progress_bar
 
 _UPLOADED = "uploaded ETH-80"
 
@@ -58,24 +54,14 @@ def _offer(problem: InputError | None = None) -> None:
         )
     try:
         if wants_download:
-            with _progress_bar():
+            with progress_bar():
                 eth80.load_eth80()
             st.rerun()
         if archive:
-            with _progress_bar():
+            with progress_bar():
                 st.session_state[_UPLOADED] = eth80.eth80_from_upload(archive, archive.name)
             st.rerun()
     except InputError as error:
         problem = error
     if problem:
         mistake(problem)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[None]:
-    bar = st.empty()
-    try:
-        with listening(lambda activity, share: bar.progress(share or 0.0, activity)):
-            yield
-    finally:
-        bar.empty()

@@ -7,14 +7,18 @@ from tnviz.ui import controls
 
 _MIXED = ""
 _MOST_IN_A_GROUP = 40
+_FEWEST_CLASSES = 5
 
 
 def choose_group(dataset: Dataset) -> str:
     groups = {_MIXED: "One of each class", **{n: f"Class {n}" for n in dataset.class_names}}
-    return controls.menu("group", "Group", groups, _MIXED, "The images to decompose together.")
+    # One image of each of few classes makes a poor group.
+    default = _MIXED if len(dataset.class_names) >= _FEWEST_CLASSES else dataset.class_names[0]
+    meaning = f"The images to decompose together: at most {_MOST_IN_A_GROUP}."
+    return controls.menu("group", "Group", groups, default, meaning)
 
 
 def group_members(dataset: Dataset, group: str, seed: int) -> Indices:
     if group == _MIXED:
-        return deal_groups(dataset.labels, seed)[0]
+        return deal_groups(dataset.labels, seed)[0][:_MOST_IN_A_GROUP]
     return class_sample(dataset.labels, dataset.class_names.index(group), _MOST_IN_A_GROUP, seed)

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from tnviz.errors import InputError
-from tnviz.ui import address
+from tnviz.ui import address, saving
 from tnviz.ui.display import mistake
 
 
@@ -32,6 +32,7 @@ class PageEntry:
 
     def show(self) -> None:
         address.enter(self.name, self.link_keys.split())
+        saving.reserve_place()
         try:
             # Imported on the first visit, so that no page waits for another's libraries.
             import_module(f"tnviz.ui.pages.{self.name}").show()
@@ -46,15 +47,15 @@ PAGES = (
         "data",
         "Data",
         "photo_library",
-        "data class",
-        "What am I looking at? Browse faces, objects and shapes.",
+        "data class page",
+        "What am I looking at? Browse the sets, or open your own.",
     ),
     PageEntry(
         "compare",
         "Compare",
         "view_column",
         "tensor data group image planted noise seed budget cpd ll1 tucker tt svd penalty at view "
-        "fit frame column",
+        "fit frame column plane",
         "Which decomposition, at which rank? See four side by side.",
     ),
     PageEntry(
@@ -96,3 +97,7 @@ PAGES = (
         "Do the published tables hold? See them beside our own measurements.",
     ),
 )
+
+
+def page_named(name: str) -> StreamlitPage:
+    return next(entry for entry in PAGES if entry.name == name).page()

@@ -1,35 +1,59 @@
-"""Downloads of what a page shows."""
+"""The two menus at the top right of every page: files to save, and the code."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from tnviz.exports import files
+from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.diagrams.shapes import Diagram
-from tnviz.figures.diagrams.svg import svg_file
-from tnviz.figures.diagrams.tikz import tikz_file
+
+_PLACE = "place for saving"
+_FIGURES = {"PNG": "image/png", "SVG": "image/svg+xml", "PDF": "application/pdf"}
+_BYTES = "application/octet-stream"
 
 
-def _pdf_file(diagram: Diagram) -> bytes:
-    from tnviz.figures.diagrams.pdf import pdf_file  # slow to import
-
-    return pdf_file(diagram)
-
-
-_FORMATS: dict[str, tuple[str, str, Callable[[Diagram], bytes]]] = {
-    "SVG": ("svg", "image/svg+xml", svg_file),
-    "PDF": ("pdf", "application/pdf", _pdf_file),
-    "TikZ": ("tex", "application/x-tex", tikz_file),
-}
+def reserve_place() -> None:
+    """Call it before a page draws, so that an open menu outlasts whatever changes below."""
+    st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
 
 
-def offer_diagrams(diagrams: Mapping[str, Diagram]) -> None:
-    """A menu in the sidebar. A file is made only when its button is clicked."""
-    with st.sidebar.popover("Save a diagram", icon=":material/download:", width="stretch"):
-        title = st.selectbox("Diagram", list(diagrams), key="diagram-to-save")
-        stem = "-".join(["tnviz", *re.findall(r"[a-z0-9]+", title.lower())])
-        with st.container(horizontal=True):
-            for label, (suffix, mime, draw) in _FORMATS.items():
-                file = partial(draw, diagrams[title])
-                st.download_button(label, file, f"{stem}.{suffix}", mime, on_click="ignore")
+def offer(takeaway: Takeaway) -> None:
+    """A file is made only when its button is clicked."""
+    page = st.session_state["page"]
+    with st.session_state[_PLACE]:
+        with (
+            st.popover("Save", icon=":material/download:", key="save-menu"),
+            st.container(width=340),
+        ):
+            _offer_figure(takeaway, page)
+            st.markdown("**Arrays**")
+            st.text(f"{takeaway.contents}.")
+            with st.container(horizontal=True):
+                _button("NumPy .npz", partial(files.npz_file, takeaway), f"{page}.npz", _BYTES)
+                _button("MATLAB .mat", partial(files.mat_file, takeaway), f"{page}.mat", _BYTES)
+            st.markdown("**Results**, with their settings")
+            _button("CSV", partial(files.csv_file, takeaway), f"{page}.csv", "text/csv")
+        with st.popover("Show the code", icon=":material/code:", key="code-menu"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption("This script prints the numbers of this view.", width="stretch")
+                _button("Save as .py", takeaway.script.encode, f"{page}.py", "text/x-python")
+            st.code(takeaway.script, width=760)
+
+
+def _offer_figure(takeaway: Takeaway, page: str) -> None:
+    title = st.selectbox("**Figure**, for print", list(takeaway.figures), key="figure-to-save")
+    stem = "-".join([page, *re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))])[:80]
+    with st.container(horizontal=True):
+        for label, mime in _FIGURES.items():
+            make = partial(files.figure_file, takeaway, title, label.lower())
+            _button(label, make, f"{stem}.{label.lower()}", mime)
+        if isinstance(takeaway.figures[title], Diagram):
+            make = partial(files.figure_file, takeaway, title, "tex")
+            _button("TikZ", make, f"{stem}.tex", "application/x-tex")
+
+
+def _button(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
+    st.download_button(label, make, f"tnviz-{name}", mime, on_click="ignore")

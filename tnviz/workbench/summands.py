@@ -8,7 +8,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from tnviz.data.dataset import Dataset
-from tnviz.decompositions.any_network import fit_network
+from tnviz.decompositions.any_network import fit_topology
 from tnviz.errors import InputError
 from tnviz.memo import memo
 from tnviz.networks import graph
@@ -61,7 +61,7 @@ def of_image(
 ) -> TensorNetwork:
     x = dataset.images[image].reshape(folded_shape(equation, dataset.image_shape))
     sizes = dict(zip(equation.bonds, bond_sizes, strict=True))
-    return fit_network(x, equation.output, equation.topology, sizes)
+    return fit_topology(x, equation.output, equation.topology, sizes)
 
 
 @lru_cache(256)

@@ -9,18 +9,36 @@ import numpy as np
 from tnviz.checks import Floats
 from tnviz.data.tensors import NamedTensor
 from tnviz.figures.boards import img, legend, signed_legend
-from tnviz.figures.images import plain, shared_limit, signed
+from tnviz.figures.images import plain, shared_limit, shown_aspect, signed
 from tnviz.figures.markup import Markup, number_text
 from tnviz.figures.palette import GREYS
 
 
 @dataclass(frozen=True)
 class Plane:
-    """`place` is its position along the tensor's other modes."""
+    """`place` is its position along the tensor's other modes.
+
+    Its scale comes from its own values, unless it `spans_tensor`.
+    """
 
     tensor: NamedTensor
     place: tuple[int, ...]
     name: str
+    spans_tensor: bool = False
+
+    @classmethod
+    def at(cls, tensor: NamedTensor, place: Sequence[int], spans_tensor: bool = False) -> "Plane":
+        modes = (tensor.modes[mode] for mode in tensor.other_modes)
+        name = ", ".join(
+            f"{mode}{':' * mode[-1].isdigit()} {at + 1}"
+            for mode, at in zip(modes, place, strict=True)
+        )
+        return cls(tensor, tuple(place), name, spans_tensor)
+
+    @property
+    def directions(self) -> str:
+        down, across = (self.tensor.modes[mode] for mode in self.tensor.plane[:2])
+        return "" if self.tensor.is_image else f"{down.capitalize()} runs down and {across} across."
 
     @property
     def selection(self) -> Sequence[slice]:
@@ -31,9 +49,10 @@ class Plane:
         return self.tensor.values[tuple(self.selection)]
 
     @cached_property
-    def _range(self) -> tuple[float, float]:
+    def limits(self) -> tuple[float, float]:
         """From black to white, or from −limit to +limit if both signs matter."""
         known = self.values[~np.isnan(self.values)]
+        known = np.array(self.tensor.extremes) if self.spans_tensor else known
         if self.tensor.is_image or not known.any():
             return 0, 1
         low, high = float(known.min()), float(known.max())
@@ -43,12 +62,12 @@ class Plane:
         return (low if low < high else 0), high
 
     def picture(self, part: Floats, width: int, alt: str) -> Markup:
-        (low, high), image = self._range, self.tensor.picture(part)
+        (low, high), image = self.limits, self.tensor.picture(part)
         shaded = signed(image, high) if low == -high else plain((image - low) / (high - low))
         return img(shaded, width, alt)
 
     def legend(self) -> Markup:
-        low, high = self._range
+        low, high = self.limits
         if low == -high:
             return signed_legend(high)
         return legend(GREYS, *(number_text(float(f"{end:.3g}"), "z,g") for end in (low, high)))
@@ -56,7 +75,7 @@ class Plane:
     def residual_limit(self, parts: Iterable[Floats]) -> float:
         """One scale for the residuals of all these models."""
         residuals = (self.values - part for part in parts)
-        return shared_limit(*residuals, least=0.02 * self._range[1])
+        return shared_limit(*residuals, least=0.02 * self.limits[1])
 
     def residual(self, part: Floats, limit: float, width: int, alt: str) -> Markup:
         return img(signed(self.tensor.picture(self.values - part), limit), width, alt)
@@ -66,4 +85,4 @@ class Plane:
 
     def width_within(self, across: int, down: int) -> int:
         height, width, _ = self.tensor.picture(self.values).shape
-        return max(min(across, down * width // height), 1)
+        return min(across, int(down / shown_aspect(height, width)))

@@ -14,6 +14,7 @@ from tnviz.figures.diagrams.sums import Term, in_a_row
 from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import GREY, GREYS, SUMMANDS, VIOLET
+from tnviz.figures.sheets import PIXELS, Scale
 from tnviz.networks.equations import EquationError
 from tnviz.networks.network import TensorNetwork
 from tnviz.workbench.addition import NAMES, TOTAL, Addition
@@ -73,16 +74,22 @@ def images_board(addition: Addition, originals: Floats, names: Sequence[str]) ->
 
 
 def sum_tile(addition: Addition, image: Floats, width: int, name: str, detail: str) -> Markup:
-    """A difference gets the signed scale, and a sum that would burn out gets a longer one."""
-    white, text = sum(addition.weights), f"{name} as an image"
-    if min(addition.weights) < 0:
-        limit = shared_limit(addition.contracted)
-        picture, scale = signed(image, limit), signed_legend(limit, image.shape[2])
-    elif white > _BRIGHTEST:
-        picture, scale = plain(image / white), legend(GREYS, "0", f"{white:g}")
-    else:
+    scale, text = sum_scale(addition), f"{name} as an image"
+    if scale == PIXELS:
         return tile(img(plain(image), width, text), name, detail)
-    return tile(div("stack", img(picture, width, text), scale), name, detail)
+    if scale.is_signed:
+        picture, key = signed(image, scale.high), signed_legend(scale.high, image.shape[2])
+    else:
+        picture, key = plain(image / scale.high), legend(GREYS, "0", f"{scale.high:g}")
+    return tile(div("stack", img(picture, width, text), key), name, detail)
+
+
+def sum_scale(addition: Addition) -> Scale:
+    """A difference gets the signed scale, and a sum that would burn out gets a longer one."""
+    if min(addition.weights) < 0:
+        return Scale.signed(TOTAL, shared_limit(addition.contracted))
+    white = sum(addition.weights)
+    return Scale(TOTAL, 0, white) if white > _BRIGHTEST else PIXELS
 
 
 def distance_text(distance: float) -> str:

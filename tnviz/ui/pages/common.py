@@ -3,12 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
-from tnviz.checks import Indices
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import balanced_sample
-from tnviz.features.analysis import Similarity, cosine_similarity
+from tnviz.exports.common import CommonView, Similarities
+from tnviz.features.analysis import cosine_similarity
 from tnviz.features.common_parts import METHODS, Parts, decompose_group, explain_with
 from tnviz.features.ranks import BASIS_RANK, TERMS
 from tnviz.figures.boards import thumbnails
@@ -17,7 +18,7 @@ from tnviz.figures.parts import comparison_board, split_board
 from tnviz.ui import address, controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
-from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
 from tnviz.ui.display import heading, section
 from tnviz.ui.groups import choose_group, group_members
 
@@ -42,14 +43,12 @@ def _decomposed(dataset: Dataset, method: str, settings: _Settings) -> Parts:
 
 
 @cached(48, "Comparing images")
-def _similarities(
-    dataset: Dataset, method: str, settings: _Settings
-) -> tuple[Indices, Similarity, Similarity]:
+def _similarities(dataset: Dataset, method: str, settings: _Settings) -> Similarities:
     sample = balanced_sample(dataset.labels, _SIMILARITY_SAMPLE, settings.seed)
     labels = dataset.labels[sample]
     parts = explain_with(_decomposed(dataset, method, settings).bases, dataset.images[sample])
     before, after = (cosine_similarity(items, labels) for items in (parts.images, parts.individual))
-    return labels, before, after
+    return Similarities(sample, before, after)
 
 
 def show() -> None:
@@ -82,8 +81,22 @@ def show() -> None:
             f":material/info: With R at least the group's size, {len(members)}, each image can "
             "have a basis to itself. A basis then need not be common to several."
         )
-    _show_comparison(dataset, settings, names)
-    _show_similarity(dataset, method, settings)
+    fits = {name: _decomposed(dataset, name, settings.for_method(name)) for name in METHODS}
+    _show_comparison(fits, settings, names)
+    similarities = _similarities(dataset, method, settings.for_method(method))
+    _show_similarity(dataset, method, similarities)
+    view = CommonView(
+        dataset,
+        np.array(members),
+        position,
+        method,
+        fits,
+        similarities,
+        settings.terms,
+        settings.rank,
+        settings.seed,
+    )
+    offer_from(dataset, view.takeaway(loading_code()))
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
 
 
@@ -106,8 +119,7 @@ def _colour_key(dataset: Dataset) -> str:
     return "In the bases and the individual part, mid grey is zero in every colour channel."
 
 
-def _show_comparison(dataset: Dataset, settings: _Settings, names: list[str]) -> None:
-    fits = {method: _decomposed(dataset, method, settings.for_method(method)) for method in METHODS}
+def _show_comparison(fits: dict[str, Parts], settings: _Settings, names: list[str]) -> None:
     errors = " and ".join(f"{METHODS[m].label} **{parts.error:.3f}**" for m, parts in fits.items())
     st.space("xsmall")
     section(
@@ -118,8 +130,9 @@ def _show_comparison(dataset: Dataset, settings: _Settings, names: list[str]) ->
     board("comparison", comparison_board(fits, names))
 
 
-def _show_similarity(dataset: Dataset, method: str, settings: _Settings) -> None:
-    labels, before, after = _similarities(dataset, method, settings.for_method(method))
+def _show_similarity(dataset: Dataset, method: str, similarities: Similarities) -> None:
+    sample, before, after = similarities
+    labels = dataset.labels[sample]
     st.space("xsmall")
     section(
         "Cosine similarity, before and after",

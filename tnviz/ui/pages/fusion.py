@@ -10,8 +10,9 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.tucker import possible_ranks
 from tnviz.experiments.trials import prepared
+from tnviz.exports.fusion import FusionView
 from tnviz.features.analysis import principal_plane
-from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.image_networks import ImageNetworks, ImageSpectra
 from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.sum_of_networks import SumOfNetworks
 from tnviz.figures import fusion
@@ -24,9 +25,8 @@ from tnviz.networks.topologies import TUCKER_CORE
 from tnviz.ui import address, controls
 from tnviz.ui.caching import cached
 from tnviz.ui.components import board
-from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
 from tnviz.ui.display import heading, section
-from tnviz.ui.saving import offer_diagrams
 
 _OFFERED = 18
 
@@ -64,7 +64,7 @@ def show() -> None:
         "Adding the images' own networks gathers their patterns in one place. The strongest "
         "patterns then describe any image in a few numbers.",
     )
-    total = _show_sum(dataset, offered[:count], ranks)
+    own, total = _show_sum(dataset, offered[:count], ranks)
     fused = _fused(dataset, ranks)
     _show_bases(dataset, total, fused.model)
     chosen = _show_features(dataset, offered, fused.model)
@@ -79,9 +79,13 @@ def show() -> None:
         alt="All images as points, marked by class",
     )
     st.caption("Method: Algorithm 1 of Calvi, Kisil and Mandic (2018).")
+    view = FusionView(dataset, offered[:count], own, total, *fused, chosen)
+    offer_from(dataset, view.takeaway(loading_code()))
 
 
-def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> TensorNetwork:
+def _show_sum(
+    dataset: Dataset, shown: list[int], ranks: tuple[int, ...]
+) -> tuple[ImageNetworks, TensorNetwork]:
     images, names = dataset.images[shown], [dataset.image_names[index] for index in shown]
     own = ImageSpectra.of(images).truncated(ranks)
     section(
@@ -103,9 +107,7 @@ def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> Ten
     block = controls.picked("block", range(len(shown)))
     markup = fusion.sum_board(total, images, names, block)
     board("sum", markup, picked=block, on_pick=partial(address.write, "block"))
-    diagrams = dict(zip(names, fusion.own_diagrams(own, names), strict=True))
-    offer_diagrams({"The sum": fusion.sum_diagram(total)} | diagrams)
-    return total
+    return own, total
 
 
 def _show_bases(dataset: Dataset, total: TensorNetwork, model: SumOfNetworks) -> None:

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from tnviz.data.sampling import deal_groups
+from tnviz.exports.common import of_story
+from tnviz.exports.takeaway import Takeaway
 from tnviz.features.common_parts import decompose_group
 from tnviz.figures.markup import Markup
 from tnviz.figures.rank_story import rank_story
-from tnviz.ui import controls
+from tnviz.ui import controls, saving
 from tnviz.ui.caching import cached
 from tnviz.ui.components import scrubber
 from tnviz.ui.datasets import orl
@@ -19,11 +21,12 @@ _FACES = (3, 9, 13, 27, 31)  # positions in the group, which has one face of eac
 
 
 @cached(1, "Decomposing 40 faces")
-def _story() -> Markup:
+def _story() -> tuple[Markup, Takeaway]:
     faces = orl()
     group = deal_groups(faces.labels, seed=0)[0]
     fits = {rank: decompose_group(faces.images[group], "ll1", _TERMS, rank, 0) for rank in _RANKS}
-    return rank_story(fits, {position: faces.image_names[group[position]] for position in _FACES})
+    names = {position: faces.image_names[group[position]] for position in _FACES}
+    return rank_story(fits, names), of_story(faces, group, fits, _FACES)
 
 
 def show() -> None:
@@ -34,7 +37,9 @@ def show() -> None:
     )
     step = _RANKS[controls.picked("step", _RANKS, default=len(_RANKS) - 1)]
     item = _FACES[controls.picked("item", _FACES)]
-    scrubber("story", _story(), step=step, item=item)
+    story, takeaway = _story()
+    scrubber("story", story, step=step, item=item)
+    saving.offer(takeaway)
     st.caption(
         "At L = 1 each basis is a plaid: that is the canonical polyadic decomposition (CPD). As L "
         "rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids into faces. Yellow is "

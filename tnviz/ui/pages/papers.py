@@ -8,8 +8,9 @@ from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
 from tnviz.experiments.papers.reproduction import Reproduction, stored
 from tnviz.experiments.trials import evaluate
+from tnviz.exports.papers import of_run
 from tnviz.figures import paper_tables
-from tnviz.ui import controls
+from tnviz.ui import controls, saving
 from tnviz.ui.components import board
 from tnviz.ui.datasets import named_dataset
 from tnviz.ui.display import heading, section
@@ -43,6 +44,7 @@ def show() -> None:
     else:
         run = stored(paper.name)
         _show(run, f"Stored output of `{run.command}`. {paper.stored_note}")
+        saving.offer(of_run(run, run.repeats))
 
 
 def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
@@ -58,6 +60,7 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     status = st.sidebar.empty()
     source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
     _show(run, f"{source} {run.agreement(stored(paper.name))}")
+    saving.offer(of_run(run, repeats))
 
     def measure_next() -> None:
         measured.append(evaluate(dataset, trials[len(measured)]).accuracy)

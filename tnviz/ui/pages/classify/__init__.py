@@ -11,7 +11,7 @@ from tnviz.experiments.trials import evaluate, usable_indices
 from tnviz.figures.scoreboard import scoreboard
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
-from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
 from tnviz.ui.display import heading
 from tnviz.ui.live import run_next
 from tnviz.ui.pages.classify import mistakes, perturbed, ranks
@@ -28,6 +28,13 @@ _VIEWS = {
 
 def show() -> None:
     dataset = choose_dataset()
+    if len(dataset.class_names) < 2:
+        heading(
+            _TITLE,
+            "This set has 1 class, but classification needs at least 2. Give each class a folder, "
+            "or give an array its labels.",
+        )
+        return
     with st.sidebar:
         contest = choose_contest(dataset)
     try:
@@ -62,6 +69,7 @@ def show() -> None:
     with st.container(key=f"view-{view}"):
         _VIEWS[view][1](contest)
 
+    offer_from(dataset, contest.view().takeaway(loading_code()))
     pending, wanted = contest.pending(), contest.wanted
     done = wanted - len(pending)
     state = (

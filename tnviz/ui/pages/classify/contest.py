@@ -7,13 +7,17 @@ from tnviz.experiments.classifiers import Learner
 from tnviz.experiments.splits import Split
 from tnviz.experiments.summary import Spread
 from tnviz.experiments.trials import Features, Outcome, Trial, evaluate
+from tnviz.exports.classify import ClassifyView, Curves
 
 _CURVE_REPEATS = 3  # a curve has many points to fill
 
 
 @dataclass
 class Contest:
-    """`inspected` is the kind of features whose mistakes are shown."""
+    """`inspected` is the kind of features whose mistakes are shown.
+
+    A view that draws `curves` leaves them here, to be saved with the rest.
+    """
 
     dataset: Dataset
     features: list[Features]
@@ -21,6 +25,7 @@ class Contest:
     split: Split
     repeats: int
     inspected: str
+    curves: Curves | None = None
     _asked: dict[Trial, Outcome | None] = field(default_factory=dict)
 
     @property
@@ -61,3 +66,9 @@ class Contest:
         """Every first repeat before any second, so that a whole picture comes soonest."""
         waiting = (trial for trial, outcome in self._asked.items() if outcome is None)
         return sorted(waiting, key=lambda trial: trial.split.repeat)
+
+    def view(self) -> ClassifyView:
+        finished = {trial: outcome for trial, outcome in self._asked.items() if outcome}
+        return ClassifyView(
+            self.dataset, self.trials, self.repeats, self.inspected, finished, self.curves
+        )

@@ -8,6 +8,7 @@ import streamlit as st
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.trials import Trial
+from tnviz.exports.classify import Curves
 from tnviz.features.catalogue import BASELINE
 from tnviz.figures.curves import curve_chart
 from tnviz.figures.mistakes import verdicts_board
@@ -33,10 +34,12 @@ def show(contest: Contest) -> None:
     chosen = {kind: spoiled(trial, strength) for kind, trial in contest.trials.items()}
     with left:
         _show_examples(contest, chosen)  # first, so that the chosen strength is run first
-    curves = {
-        kind: contest.curve({step: spoiled(trial, step) for step in steps})
+    trials = {
+        kind: {step: spoiled(trial, step) for step in steps}
         for kind, trial in contest.trials.items()
     }
+    curves = {kind: contest.curve(each) for kind, each in trials.items()}
+    contest.curves = Curves(entry.measure, trials, contest.curve_repeats)
     with right:
         chart = curve_chart(entry.measure, steps, curves, 420)
         board("perturbed-curve", chart, picked=strength, on_pick=partial(address.write, name))

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tnviz.experiments.sweeps import sweeps_for
+from tnviz.exports.classify import Curves
 from tnviz.figures.curves import curve_chart
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
@@ -33,12 +34,12 @@ def show(contest: Contest) -> None:
     moved = {kind: trial for kind, trial in contest.trials.items() if sweep.moves(trial.features)}
     current = sweep.value_in(next(iter(moved.values())).features)
     values = sweep.values(shape, current)
-    curves = {
-        kind: contest.curve(
-            {v: replace(trial, features=sweep.at(trial.features, v)) for v in values}
-        )
-        for kind, trial in moved.items()
+    trials = {
+        kind: {v: replace(trial, features=sweep.at(trial.features, v)) for v in values}
+        for kind, trial in contest.trials.items()
     }
+    curves = {kind: contest.curve(trials[kind]) for kind in moved}
+    contest.curves = Curves(sweep.label, trials, contest.curve_repeats)
     levels = {
         kind: contest.curve({0: trial}).get(0)
         for kind, trial in contest.trials.items()

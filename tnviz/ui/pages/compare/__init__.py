@@ -7,7 +7,7 @@ from tnviz.ui.caching import giving_way
 from tnviz.ui.display import heading
 from tnviz.ui.pages.compare import advice, films, inside, side_by_side
 from tnviz.ui.pages.compare.lineup import choose_lineup
-from tnviz.ui.pages.compare.tensors import choose_plane
+from tnviz.ui.pages.compare.tensors import choose_subject
 
 _VIEWS = {
     "columns": ("Side by side", side_by_side.show),
@@ -21,7 +21,7 @@ _VIEWS = {
 def show() -> None:
     with st.sidebar:
         top, middle, bottom = st.container(), st.container(), st.container()
-    plane = choose_plane(top, bottom)
+    subject = choose_subject(top, bottom)
     heading(
         "Which decomposition, at which rank?",
         "Each method keeps a few numbers and rebuilds the whole tensor from them.",
@@ -29,6 +29,6 @@ def show() -> None:
     labels = {name: label for name, (label, _) in _VIEWS.items()}
     view = controls.switch("view", "View", labels, "columns", labelled=False, clears=["frame"])
     with giving_way():
-        lineup = choose_lineup(plane, middle)
+        lineup = choose_lineup(subject, middle)
         with st.container(key=f"view-{view}"):
             _VIEWS[view][1](lineup)

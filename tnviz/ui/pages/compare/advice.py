@@ -39,3 +39,4 @@ def show(lineup: Lineup) -> None:
     )
     values = dict(zip(tensor.modes, spectrum(tensor).singular_values, strict=True))
     board("singular-values", singular_values_board(values))
+    lineup.offer(lineup.view.advice(advice, values))

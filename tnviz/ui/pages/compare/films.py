@@ -1,11 +1,11 @@
 """The two scrubbers: a rising rank, and a fit sweep by sweep."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import streamlit as st
 
 from tnviz.checks import counted
-from tnviz.comparison.fits import Choice, rising_frames, sweep_frames
+from tnviz.comparison.fits import Choice, Frame, rising_frames, sweep_frames
 from tnviz.figures.compare.columns import ranks_text
 from tnviz.figures.compare.film import film
 from tnviz.figures.compare.plane import Plane
@@ -17,8 +17,14 @@ from tnviz.ui.components import scrubber
 from tnviz.ui.pages.compare.lineup import Lineup
 
 
+class _Film(NamedTuple):
+    markup: Markup
+    frames: list[Frame]
+    errors: dict[int, float]
+
+
 @cached(24, "Fitting every rank")
-def _rising(plane: Plane, choice: Choice) -> tuple[Markup, list[int]]:
+def _rising(plane: Plane, choice: Choice) -> _Film:
     frames = rising_frames(plane.tensor, choice, plane.selection)
     errors = {frame.position: frame.error for frame in frames}
     markup = film(
@@ -29,27 +35,27 @@ def _rising(plane: Plane, choice: Choice) -> tuple[Markup, list[int]]:
         reading=lambda frame: ranks_text(frame.ranks),
         colour=method_colour(choice.method),
     )
-    return markup, list(errors)
+    return _Film(markup, frames, errors)
 
 
 @cached(24, "Recording the fit")
-def _replay(plane: Plane, choice: Choice) -> tuple[Markup, list[int]]:
+def _replay(plane: Plane, choice: Choice) -> _Film:
     frames, errors = sweep_frames(plane.tensor, choice, plane.selection)
+    curve = dict(enumerate(errors, start=1))
     markup = film(
         plane,
         frames,
-        dict(enumerate(errors, start=1)),
+        curve,
         axis_title="Sweep",
         reading=lambda frame: f"sweep {frame.position} of {len(errors)}",
         colour=method_colour(choice.method),
     )
-    return markup, [frame.position for frame in frames]
+    return _Film(markup, frames, curve)
 
 
 def show_rising(lineup: Lineup) -> None:
     if choice := lineup.choose_one():
-        markup, ranks = _rising(lineup.plane, choice)
-        _scrub(markup, ranks)
+        ranks = _scrub(lineup, choice, _rising(lineup.plane, choice), is_replay=False)
         if len(ranks) == 1:
             st.caption("This fit has rank 1, so there is nothing to drag. Raise the budget first.")
         else:
@@ -61,8 +67,7 @@ def show_rising(lineup: Lineup) -> None:
 
 def show_replay(lineup: Lineup) -> None:
     if choice := lineup.choose_one():
-        markup, sweeps = _replay(lineup.plane, choice)
-        _scrub(markup, sweeps)
+        sweeps = _scrub(lineup, choice, _replay(lineup.plane, choice), is_replay=True)
         if len(sweeps) == 1:
             st.caption("There is little to replay: one pass of SVDs gives this fit.")
         else:
@@ -73,5 +78,9 @@ def show_replay(lineup: Lineup) -> None:
             )
 
 
-def _scrub(markup: Markup, steps: Sequence[int]) -> None:
-    scrubber("film", markup, frame=steps[controls.picked("frame", steps, len(steps) - 1)])
+def _scrub(lineup: Lineup, choice: Choice, shown: _Film, *, is_replay: bool) -> list[int]:
+    """Gives the slider's steps."""
+    steps = [frame.position for frame in shown.frames]
+    scrubber("film", shown.markup, frame=steps[controls.picked("frame", steps, len(steps) - 1)])
+    lineup.offer(lineup.view.film(choice, shown.frames, shown.errors, is_replay=is_replay))
+    return steps

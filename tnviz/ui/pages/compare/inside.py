@@ -21,9 +21,10 @@ def show(lineup: Lineup) -> None:
     fit = result.fit
     warn_of_divergence(lineup, [result])
 
+    where = f"shown at {literal(plane.name)} and " if plane.name else ""
     section(
         "Terms, strongest first",
-        f"{METHODS[choice.method].term} Each is shown at {literal(plane.name)} and scaled to ±1; "
+        f"{METHODS[choice.method].term} Each is {where}scaled to ±1; "
         "its norm is relative to the tensor's.",
     )
     terms = term_pictures(tensor, fit, plane.selection)
@@ -47,3 +48,4 @@ def show(lineup: Lineup) -> None:
         )
     section("The core", reading)
     board("core", core_board(core, method_colour(choice.method)))
+    lineup.offer(lineup.view.inside(result, first))

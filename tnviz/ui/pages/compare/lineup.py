@@ -7,19 +7,33 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.comparison.fits import Choice, Result, budgets, fitted, ranks_within, telling_budget
 from tnviz.comparison.methods import METHODS
+from tnviz.exports.compare import CompareView
+from tnviz.exports.takeaway import Takeaway
 from tnviz.features.common_parts import RIDGE
 from tnviz.figures.compare.plane import Plane
-from tnviz.ui import address, controls
+from tnviz.ui import address, controls, saving
+from tnviz.ui.pages.compare.tensors import Subject
 
 
 @dataclass(frozen=True)
 class Lineup:
     """A method that does not apply has a sentence that says why."""
 
-    plane: Plane
+    subject: Subject
     choices: dict[str, Choice | str]
     penalised: bool
     budget: int
+
+    @property
+    def plane(self) -> Plane:
+        return self.subject.plane
+
+    @property
+    def view(self) -> CompareView:
+        return CompareView(self.plane, self.subject.making)
+
+    def offer(self, takeaway: Takeaway) -> None:
+        saving.offer(takeaway.with_settings(**self.subject.settings, budget=self.budget))
 
     def result(self, choice: Choice) -> Result:
         with st.spinner(f"Fitting {METHODS[choice.method].label}", show_time=True):
@@ -35,8 +49,8 @@ class Lineup:
         return choice
 
 
-def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
-    tensor, shape = plane.tensor, plane.tensor.shape
+def choose_lineup(subject: Subject, sidebar: DeltaGenerator) -> Lineup:
+    tensor, shape = subject.plane.tensor, subject.plane.tensor.shape
     with sidebar:
         meaning = "Each method takes its best ranks that store no more numbers than this."
         steps, opening = budgets(shape), telling_budget(tensor)
@@ -70,7 +84,7 @@ def choose_lineup(plane: Plane, sidebar: DeltaGenerator) -> Lineup:
     if own:
         sidebar.caption(f"Set by hand, whatever the budget: {', '.join(own)}.")
         sidebar.button("Follow the budget", on_click=address.forget, args=([*METHODS],))
-    return Lineup(plane, choices, penalised, budget)
+    return Lineup(subject, choices, penalised, budget)
 
 
 def warn_of_divergence(lineup: Lineup, results: list[Result]) -> None:

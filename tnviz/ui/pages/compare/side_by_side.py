@@ -6,14 +6,13 @@ import streamlit as st
 
 from tnviz.comparison.fits import Point, Result, budgets, points_within
 from tnviz.comparison.methods import METHODS
-from tnviz.figures.compare.columns import columns_board, fit_diagram
+from tnviz.figures.compare.columns import columns_board
 from tnviz.figures.compare.frontier import frontier_chart
 from tnviz.ui import controls
 from tnviz.ui.components import board
 from tnviz.ui.display import section
 from tnviz.ui.live import run_next
 from tnviz.ui.pages.compare.lineup import Lineup, warn_of_divergence
-from tnviz.ui.saving import offer_diagrams
 
 
 def show(lineup: Lineup) -> None:
@@ -26,22 +25,19 @@ def show(lineup: Lineup) -> None:
     board("columns", columns_board(lineup.plane, results, lineup.budget))
     warn_of_divergence(lineup, fitted)
     st.caption(_how_to_read(lineup))
-    offer_diagrams({METHODS[each.choice.method].label: fit_diagram(each) for each in fitted})
     _show_frontier(lineup, fitted)
 
 
 def _how_to_read(lineup: Lineup) -> str:
     tensor = lineup.plane.tensor
-    down, across = (tensor.modes[mode] for mode in tensor.plane[:2])
-    axes = "" if tensor.is_image else f"; {down} runs down and {across} across"
     gaps = f" {tensor.gaps:,} entries are missing, and hatched where shown." if tensor.gaps else ""
     flat = (
         "sees each slice as one long vector" if len(tensor.shape) > 2 else "is the plain SVD here"
     )
     ll1 = " Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." if len(tensor.shape) == 3 else ""
     return (
-        f"Above is each fit and below what it misses{axes}. The error is over the whole tensor. "
-        f"Flat SVD, the reference, {flat}.{ll1}{gaps}"
+        f"Above is each fit and below what it misses. {lineup.plane.directions} "
+        f"The error is over the whole tensor. Flat SVD, the reference, {flat}.{ll1}{gaps}"
     )
 
 
@@ -64,6 +60,7 @@ def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
     )
     current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in fitted]
     board("frontier", frontier_chart(points, current, steps), on_pick=select)
+    lineup.offer(lineup.view.side_by_side(fitted, list(points.values())))
     left, right = st.columns((5, 1), vertical_alignment="center")
     done = len(asked) - len(pending)
     state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"

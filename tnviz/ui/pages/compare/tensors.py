@@ -1,21 +1,32 @@
 """The choice of a tensor, and of the plane of it that the pictures show."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tnviz.checks import shape_text
 from tnviz.comparison.methods import METHODS
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
+from tnviz.errors import InputError
+from tnviz.exports import tensors as code
 from tnviz.figures.compare.plane import Plane
 from tnviz.ui import controls
 from tnviz.ui.caching import cached
-from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.datasets import choose_dataset, loading_code
 from tnviz.ui.groups import choose_group, group_members
+from tnviz.ui.own.intake import require_upload
+from tnviz.ui.own.upload import OWN
 
 _OF_IMAGES = {"image": "One image", "group": "A group of images", "set": "A whole set"}
 _KINDS = _OF_IMAGES | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}
+_KINDS[OWN] = "Your own tensor"
+_MOST_ENTRIES = 20_000_000  # twice all of ETH-80
 # What suits one tensor means nothing for the next.
 _OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
 
@@ -32,35 +43,98 @@ def _bundled(name: str) -> NamedTensor:
     return BUNDLED[name][1]()
 
 
-def choose_plane(first: DeltaGenerator, later: DeltaGenerator) -> Plane:
+class Subject(NamedTuple):
+    """`making` is the code that makes the tensor, and `settings` name it in a saved file."""
+
+    plane: Plane
+    making: str
+    settings: dict[str, object]
+
+
+def choose_subject(first: DeltaGenerator, later: DeltaGenerator) -> Subject:
     """The controls that matter most go in `first`, and the rest in `later`."""
     with first:
         kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_TENSOR)
-        if kind == "planted":
+    names: Sequence[str] = ()
+    settings: dict[str, object] = {"tensor": kind}
+    upload = require_upload() if kind == OWN else None
+    if upload and isinstance(upload.content, NamedTensor):
+        with later:
+            tensor = _turned(upload.content)
+        making = f"x = {upload.code}.squeeze()"
+        settings |= {"data": upload.source.name, **upload.choices}
+    elif kind == "planted":
+        with first:
             meaning = "The number of outer products in it."
             rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning)
-            noise = controls.slider("noise", "Noise (%)", 20, 0, 100, "Of the signal's norm.", 5)
-    dataset = choose_dataset(_OF_ONE_TENSOR, first) if kind in _OF_IMAGES else None
-    with later:
-        names: Sequence[str] = ()
-        if dataset:
-            members = _members(dataset, kind)
-            names = [dataset.image_names[member] for member in members]
-            tensor = _stacked(dataset, tuple(members))
-        elif kind == "planted":
-            tensor = _planted(rank, noise / 100, controls.seed("Plants another tensor."))
+            noise = (
+                controls.slider("noise", "Noise (%)", 20, 0, 100, "Of the signal's norm.", 5) / 100
+            )
+        with later:
+            seed = controls.seed("Plants another tensor.")
+        tensor, making = _planted(rank, noise, seed), code.planting(rank, noise, seed)
+        settings |= {"planted_rank": rank, "noise": noise, "seed": seed}
+    elif kind in BUNDLED:
+        tensor, making = _bundled(kind), code.BUNDLED[kind]
+    else:
+        if upload and isinstance(upload.content, Dataset):
+            dataset, loading, kind = upload.content, upload.code, "set"
         else:
-            tensor = _bundled(kind)
-        modes = [tensor.modes[mode] for mode in tensor.other_modes]
-        limits = [tensor.shape[mode] for mode in tensor.other_modes]
-        counts = controls.numbers("at", limits) or [at + 1 for at in tensor.telling_place]
-        controls.sliders("at", [f"{mode.capitalize()} shown" for mode in modes], counts, limits)
-        if tensor.credit:
-            st.caption(f"Data: {tensor.credit}")
+            dataset, loading = choose_dataset(_OF_ONE_TENSOR, first), loading_code()
+        with later:
+            members = _members(dataset, kind)
+        _check_size(
+            len(members) * math.prod(dataset.image_shape),
+            "Choose a group, or a smaller working size on the Data page.",
+        )
+        names = [dataset.image_names[member] for member in members]
+        tensor = _stacked(dataset, tuple(members))
+        making = code.stacking(loading, None if kind == "set" else members, tensor.shape)
+        settings |= {"data": dataset.name, "images": "all" if kind == "set" else repr(members)}
+    _check_size(tensor.values.size, "The Python package goes further.")
+    with later:
+        plane = _choose_plane(tensor, names)
+    return Subject(plane, making, settings | {"shape": tensor.shape})
+
+
+def _check_size(entries: int, advice: str) -> None:
+    if entries > _MOST_ENTRIES:
+        raise InputError(
+            f"This tensor has {entries:,} entries, and the page compares up to {_MOST_ENTRIES:,}. "
+            f"{advice}"
+        )
+
+
+def _turned(tensor: NamedTensor) -> NamedTensor:
+    """With the two modes that the visitor wants to see."""
+    pairs = {f"{a + 1},{b + 1}": (a, b) for a, b in combinations(range(len(tensor.shape)), 2)}
+    if len(pairs) == 1:
+        return tensor
+    labels = {
+        name: f"Modes {a + 1} and {b + 1}: {shape_text([tensor.shape[a], tensor.shape[b]])}"
+        for name, (a, b) in pairs.items()
+    }
+    default = next(name for name, pair in pairs.items() if pair == tensor.plane)
+    chosen = controls.menu("plane", "Pictures show", labels, default, clears=["at"])
+    return tensor if chosen == default else _along(tensor, pairs[chosen])
+
+
+@cached(4)
+def _along(tensor: NamedTensor, plane: tuple[int, int]) -> NamedTensor:
+    return replace(tensor, plane=plane)
+
+
+def _choose_plane(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
+    modes = [tensor.modes[mode] for mode in tensor.other_modes]
+    limits = [tensor.shape[mode] for mode in tensor.other_modes]
+    counts = controls.numbers("at", limits) or [at + 1 for at in tensor.telling_place]
+    controls.sliders("at", [f"{mode.capitalize()} shown" for mode in modes], counts, limits)
+    if tensor.credit:
+        st.caption(f"Data: {tensor.credit}")
     place = tuple(count - 1 for count in counts)
-    if names:
-        return Plane(tensor, place, names[place[0] if place else 0])
-    return Plane(tensor, place, ", ".join(f"{m} {at}" for m, at in zip(modes, counts, strict=True)))
+    if image_names:
+        return Plane(tensor, place, image_names[place[0] if place else 0])
+    return Plane.at(tensor, place)
 
 
 def _members(dataset: Dataset, kind: str) -> Sequence[int]:

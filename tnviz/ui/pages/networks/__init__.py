@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tnviz.checks import shape_text
+from tnviz.exports.networks import NetworksView
 from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.diagrams.sums import in_a_row
 from tnviz.figures.diagrams.svg import inline_svg
@@ -13,11 +14,12 @@ from tnviz.networks import graph
 from tnviz.ui import address, controls
 from tnviz.ui.caching import giving_way
 from tnviz.ui.components import board
+from tnviz.ui.datasets import loading_code, offer_from
 from tnviz.ui.display import heading, literal, section
 from tnviz.ui.pages.networks.check import show_check
-from tnviz.ui.pages.networks.settings import Bench, choose_bench, choose_equation
-from tnviz.ui.saving import offer_diagrams
+from tnviz.ui.pages.networks.settings import choose_bench, choose_equation
 from tnviz.workbench.addition import TOTAL, Addition
+from tnviz.workbench.bench import Bench
 
 
 def show() -> None:
@@ -28,17 +30,20 @@ def show() -> None:
     )
     if not (equation := choose_equation()):
         return
-    with giving_way():
-        bench = choose_bench(equation)
-    addition = bench.addition
+    bench = choose_bench(equation)
+    with st.container(key="waiting"), st.spinner("Fitting", show_time=True), giving_way():
+        addition = bench.addition
     terms = overview.sum_terms(addition)
     whole = in_a_row(terms, f"{addition.formula} = {TOTAL}")
     with st.container():  # always there, so that the boards below keep their places
         if bench.dataset:
             _show_images(bench)
-    _show_part(addition, _choose_part(addition, whole), bool(bench.dataset))
+    part = _choose_part(addition, whole)
+    _show_part(addition, part, bool(bench.dataset))
     saved = {"The whole sum": whole} | {term.title.text: term.diagram for term in terms}
-    offer_diagrams(saved | show_check(bench))
+    tol, drawn = show_check(bench)
+    loading = loading_code() if bench.dataset else ""
+    offer_from(bench.dataset, NetworksView(bench, tol, part).takeaway(saved | drawn, loading))
     st.caption(f"As an einsum: {literal(str(equation))}. Method: Calvi, Kisil and Mandic (2018).")
 
 

@@ -11,14 +11,14 @@ from tnviz.networks.recompression import objection
 from tnviz.ui import controls
 from tnviz.ui.components import board
 from tnviz.ui.display import section
-from tnviz.ui.pages.networks.settings import Bench
 from tnviz.workbench.addition import TOTAL
+from tnviz.workbench.bench import Bench
 
 _TOLERANCES = (1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
 
 
-def show_check(bench: Bench) -> dict[str, Diagram]:
-    """Gives the diagrams that it drew, by name."""
+def show_check(bench: Bench) -> tuple[float | None, dict[str, Diagram]]:
+    """Gives the tolerance, if the sum can be recompressed, and the diagrams that it drew."""
     addition = bench.addition
     section(
         "The check",
@@ -34,14 +34,14 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
             board("check", overview.check_board(addition, None))
         with title:
             section("Recompression", f"{reason} Try Tucker or the tensor train.")
-        return {}
+        return None, {}
 
     opening = 0.05 if len(set(bench.images)) > 1 else _TOLERANCES[0]
     with control:
         tol = controls.stepped(
             "tol", "Tolerance", _TOLERANCES, opening, "The relative error allowed."
         )
-    smaller = addition.total.recompress(tol)
+    smaller = bench.recompressed(tol)
     tensor = smaller.contract(addition.order)
     with figures:
         board("check", overview.check_board(addition, smaller))
@@ -59,4 +59,4 @@ def show_check(bench: Bench) -> dict[str, Diagram]:
         pictures = [div("blend", overview.sum_tile(addition, image, 120, "Recompressed", ""))]
     board("recompressed", div("centred", equation(inline_svg(diagram), *pictures)))
     name = f"{TOTAL} recompressed"
-    return {name: overview.smaller_diagram(addition, smaller), "Before and after": diagram}
+    return tol, {name: overview.smaller_diagram(addition, smaller), "Before and after": diagram}

@@ -1,33 +1,21 @@
 """The choice of a topology, and of the summands that fill it."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import varied_sample
 from tnviz.figures.networks.overview import mistake_board
 from tnviz.networks.equations import Equation, EquationError, parse
 from tnviz.ui import controls
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
-from tnviz.workbench.addition import NAMES, Addition
-from tnviz.workbench.summands import largest_bond, of_image, of_integers
+from tnviz.workbench.addition import NAMES
+from tnviz.workbench.bench import Bench
+from tnviz.workbench.summands import largest_bond
 from tnviz.workbench.topologies import TOPOLOGIES
 
 _OWN, _EXAMPLE = "own", "ia,ajb,bk->ijk"
 _BOND_KEYS = [name.lower() for name in NAMES]
 _INTEGER_BONDS, _IMAGE_BONDS = (3, 2, 1, 2, 1, 2), (14, 12, 10, 12, 10, 12)
-
-
-@dataclass(frozen=True)
-class Bench:
-    """`images` are positions in `dataset`, if the summands are images."""
-
-    addition: Addition
-    dataset: Dataset | None
-    images: list[int]
 
 
 def choose_equation() -> Equation | None:
@@ -70,15 +58,7 @@ def choose_bench(equation: Equation) -> Bench:
                 equation, NAMES[at], min(opening, most), most, all_bonds, folded
             )
 
-    if not dataset:
-        summands = [of_integers(equation, each, (seed, at)) for at, each in enumerate(sizes)]
-        return Bench(Addition(tuple(summands * count)[:count], weights, equation.output), None, [])
-    images = (varied_sample(dataset.labels, distinct, seed).tolist() * count)[:count]
-    with st.container(key="waiting"), st.spinner("Fitting each image", show_time=True):
-        summands = [of_image(dataset, i, equation, s) for i, s in zip(images, sizes, strict=False)]
-    return Bench(
-        Addition(tuple(summands * count)[:count], weights, equation.output), dataset, images
-    )
+    return Bench(equation, tuple(sizes), weights, seed, dataset)
 
 
 def _choose_weights(count: int) -> tuple[float, ...]:

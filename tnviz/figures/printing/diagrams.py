@@ -1,9 +1,5 @@
-"""A diagram as a PDF, with its fonts embedded."""
+"""A network's diagram."""
 
-import io
-import threading
-
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -15,28 +11,23 @@ from tnviz.figures.diagrams.shapes import SPACE, TINT, Diagram, Label, Node
 _POINT = 0.75  # to a pixel
 _NARROWING = 0.88  # DejaVu Sans is wider than the page's font
 _INK = "black"
-_one_figure_at_a_time = threading.Lock()  # matplotlib's fonts and settings are shared
 
 
-def pdf_file(diagram: Diagram) -> bytes:
+def diagram_figure(diagram: Diagram) -> Figure:
     left, top, width, height = diagram.box
-    file = io.BytesIO()
-    # Publishers refuse the Type 3 fonts that matplotlib embeds by default.
-    with _one_figure_at_a_time, matplotlib.rc_context({"pdf.fonttype": 42}):
-        figure = Figure(figsize=(width / 96, height / 96))
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(top + height, top))
-        axes.set_axis_off()
-        for part in diagram.parts:
-            for strand in part.strands:
-                xs, ys = zip(*((point.real, point.imag) for point in strand.points), strict=True)
-                colour, thickness = strand.colour or _INK, _POINT * strand.width
-                axes.plot(xs, ys, color=colour, lw=thickness, solid_capstyle="butt", zorder=1)
-            for node in part.nodes:
-                _draw_node(axes, node)
-            for label in part.labels:
-                _draw_label(axes, label)
-        figure.savefig(file, format="pdf", metadata={"Title": diagram.description})
-    return file.getvalue()
+    figure = Figure(figsize=(width / 96, height / 96))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(top + height, top))
+    axes.set_axis_off()
+    for part in diagram.parts:
+        for strand in part.strands:
+            xs, ys = zip(*((point.real, point.imag) for point in strand.points), strict=True)
+            colour, thickness = strand.colour or _INK, _POINT * strand.width
+            axes.plot(xs, ys, color=colour, lw=thickness, solid_capstyle="butt", zorder=1)
+        for node in part.nodes:
+            _draw_node(axes, node)
+        for label in part.labels:
+            _draw_label(axes, label)
+    return figure
 
 
 def _draw_node(axes: Axes, node: Node) -> None:
@@ -60,7 +51,6 @@ def _draw_label(axes: Axes, label: Label) -> None:
                     "size": size,
                     "style": "italic" if word.style == "italic" else "normal",
                     "weight": "bold" if word.style == "bold" else "normal",
-                    "parse_math": False,
                 },
             )
             for word in line

@@ -1,0 +1,243 @@
+import io
+import os
+import unicodedata
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import tnviz
+from tests.support import as_folder, as_tgz, as_zip, encoded, mock_eth80, png
+from tnviz.data import archives
+from tnviz.data.own import limits
+
+RAMP = np.add.outer(10 * np.arange(12), 5 * np.arange(8)).astype(np.uint8)  # no turn keeps it
+RED = Image.new("RGB", (8, 12), (255, 0, 0))
+
+
+def flat(level, shape=(12, 8)):
+    return png(np.full(shape, level))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(name, content, **options):
+        (tmp_path / name).write_bytes(content)
+        return tnviz.load_dataset(tmp_path / name, **options)
+
+    return load
+
+
+@pytest.mark.parametrize("form", ["zip", "tgz", "folder", "list"])
+def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, form):
+    files = {
+        "top/set/s10/1.png": flat(4),
+        "top/set/s2/10.PNG": flat(3),
+        "top/set/s2/9.png": flat(2),
+        f"top/set/{unicodedata.normalize('NFD', 'café')}/a.png": flat(1),
+        "top/set/猫/b.png": flat(5),
+        "top/README.md": b"Hello",
+        "top/set/.DS_Store": b"\0",
+        "top/set/s2/Thumbs.db": b"\0",
+        "top/set/s2/._9.png": b"\0",
+        "top/set/.ipynb_checkpoints/x.png": flat(9),
+        "top/__MACOSX/set/s2/9.png": flat(9),
+    }
+    if form in ("folder", "list"):
+        root = as_folder(files, tmp_path)
+        data = tnviz.load_dataset(root / "top" if form == "folder" else [root / f for f in files])
+    else:
+        data = load(f"SET.{form.upper()}", (as_zip if form == "zip" else as_tgz)(files))
+    assert data.class_names == ("café", "s2", "s10", "猫")
+    assert data.labels.tolist() == [0, 1, 1, 2, 3]
+    assert data.image_names[1:3] == ("s2/9.png", "s2/10.PNG")
+    assert data.images.shape == (5, 12, 8, 1)
+    assert data.images.dtype == np.float32
+    assert data.images[:, 0, 0, 0] * 255 == pytest.approx([1, 2, 3, 4, 5])
+    (note,) = data.notes
+    assert note.startswith("Skipped 1 file of other kinds")
+
+
+@pytest.mark.parametrize(
+    ("paths", "classes", "objects", "note"),
+    [
+        ("a b", ["all", "all"], None, ""),
+        ("x/y/a x/y/b", ["y", "y"], None, ""),
+        ("./p/a ./q/b", ["p", "q"], None, ""),
+        ("p\\a q\\b", ["p", "q"], None, ""),
+        ("cover x/p/a x/q/b x/q/c", ["p", "q", "q"], None, "outside the class folders: cover"),
+        ("a b p/c", ["(no folder)", "(no folder)", "p"], None, ""),
+        ("train/p/a train/q/a test/p/a", ["p", "p", "q"], None, "merged by class"),
+        ("train/a test/a", ["test", "train"], None, ""),
+        ("p/1/a p/1/b p/2/a q/1/a", ["p", "p", "p", "q"], [0, 0, 1, 2], "one object"),
+        ("p/images/a q/images/a", ["p", "q"], None, ""),
+    ],
+)
+def test_folders_give_classes_and_objects(load, paths, classes, objects, note):
+    data = load("set.zip", as_zip({f"{path}.png": flat(9) for path in paths.split()}))
+    assert [data.class_names[label] for label in data.labels] == classes
+    assert (None if data.groups is None else data.groups.tolist()) == objects
+    assert note in " ".join(data.notes)
+    assert bool(note) == bool(data.notes)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "Müller"), ("cp850", "M\\x81ller")])
+def test_a_zip_that_does_not_say_how_its_names_are_encoded(load, encoding, name):
+    raw = "Müller".encode(encoding)
+    content = as_zip({f"{'?' * len(raw)}/1.png": flat(1), "x/1.png": flat(2)})
+    data = load("set.zip", content.replace(b"?" * len(raw), raw))
+    assert data.class_names == (name, "x")
+    assert any("not UTF-8" in note for note in data.notes) == (encoding != "utf-8")
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "TIFF", "WEBP"])
+@pytest.mark.parametrize(("tag", "turns"), [(3, 2), (6, 1), (8, 3)])
+def test_a_photo_is_turned_by_its_exif_tag(load, format, tag, turns):
+    exif = Image.Exif()
+    exif[0x0112] = tag
+    stored = (
+        encoded(Image.fromarray(np.rot90(RAMP, turns)), format, exif=exif, quality=100)
+        if format != "TIFF"
+        else encoded(Image.fromarray(np.rot90(RAMP, turns)), format, exif=exif)
+    )
+    data = load(f"photo.{format}", stored)
+    assert np.abs(255 * data.images[0, ..., 0] - RAMP).max() < 4
+    assert data.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("image", "format", "options", "colour"),
+    [
+        (RED.convert("P"), "GIF", {}, (1, 0, 0)),
+        (RED.convert("CMYK"), "JPEG", {}, (1, 0, 0)),
+        (RED.convert("CMYK"), "TIFF", {}, (1, 0, 0)),
+        (RED, "MPO", {"save_all": True, "append_images": [RED.resize((4, 4))]}, (1, 0, 0)),
+        (Image.new("RGBA", (8, 12), (255, 0, 0, 128)), "PNG", {}, (1, 0.5, 0.5)),
+        (Image.new("LA", (8, 12), (0, 64)), "PNG", {}, (0.75,)),
+        (Image.new("P", (8, 12)), "PNG", {"transparency": 0}, (1,)),
+        (Image.new("1", (8, 12), 1), "BMP", {}, (1,)),
+        (Image.new("L", (8, 12), 51).convert("RGB"), "BMP", {}, (0.2,)),
+    ],
+)
+def test_every_mode_gives_its_colour(load, image, format, options, colour):
+    data = load("picture.png", encoded(image, format, **options))
+    assert data.images.shape == (1, 12, 8, len(colour))
+    assert data.images[0, 5, 5] == pytest.approx(colour, abs=0.01)
+
+
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "PPM"])
+@pytest.mark.parametrize(("step", "white"), [(451, 65535), (27, 4095)])
+def test_sixteen_bits_are_kept(load, format, step, white):
+    levels = RAMP.astype(np.uint16) * step
+    data = load("scan.tif", encoded(Image.fromarray(levels), format))
+    assert np.array_equal(np.rint(data.images[0, ..., 0] * white), levels)
+
+
+def test_floats_are_scaled_and_say_so(load):
+    data = load("map.tif", encoded(Image.fromarray(RAMP.astype(np.float32) - 45), "TIFF"))
+    assert np.allclose(data.images[0, ..., 0], RAMP / RAMP.max(), atol=1e-6)
+    assert "from -45 to 100" in data.notes[0]
+
+
+@pytest.mark.parametrize("format", ["TIFF", "GIF"])
+def test_frames_are_a_stack(tmp_path, load, format):
+    first, *others = (Image.fromarray(RAMP + 20 * at) for at in range(3))
+    data = load("clip.gif", encoded(first, format, save_all=True, append_images=others))
+    assert data.image_names == ("clip.gif #1", "clip.gif #2", "clip.gif #3")
+    expected = RAMP[..., None] + [0, 20, 40]
+    assert np.allclose(tnviz.load_tensor(tmp_path / "clip.gif") * 255, expected, atol=1e-3)
+
+
+def test_mixed_sizes_and_colours_take_the_typical_shape(load):
+    wide = np.zeros((24, 48))
+    wide[:, 14:34] = 255
+    files = {"a.png": flat(51), "b.png": encoded(RED, "PNG"), "c.png": png(wide)}
+    data = load("set.zip", as_zip(files))
+    assert data.images.shape == (3, 12, 8, 3)
+    assert np.allclose(data.images[:, 0, 0], [[0.2] * 3, [1, 0, 0], [1] * 3])
+    assert data.notes == (
+        "Resized 1 image from 24 × 48 to 12 × 8. Cropped 1 of them about the centre.",
+        "Gave 2 grey images three equal channels.",
+    )
+
+
+@pytest.mark.parametrize(("size", "shape"), [(None, (96, 128)), (32, (24, 32)), (512, (300, 400))])
+def test_a_large_photo_is_reduced_and_never_enlarged(load, size, shape):
+    data = load("photo.jpg", encoded(RED.resize((400, 300)), "JPEG"), size=size)
+    assert data.image_shape == (*shape, 3)
+
+
+def test_a_very_large_set_gets_a_smaller_size():
+    assert limits.working_size(10_000, (3000, 4000), 3) == 32
+    assert limits.working_size(limits.MAX_IMAGES, (512, 512), 3) == 24
+
+
+def test_broken_pictures_do_not_lose_the_rest(load):
+    noise = png(np.random.default_rng(0).integers(0, 255, (12, 8)))
+    files = {"good.png": flat(9), "cut.png": noise[:90], "empty.jpg": b"", "a.HEIC": b"heic"}
+    files |= {"page.png": b"<html>", "rotten.png": flat(77)}
+    data = load("set.zip", as_zip(files).replace(flat(77), bytes(len(flat(77)))))
+    assert data.image_names == ("good.png",)
+    for cause in (
+        "cut.png is damaged",
+        "empty.jpg is empty",
+        "a.HEIC is HEIC",
+        "rotten.png cannot",
+    ):
+        assert cause in " ".join(data.notes)
+
+
+def test_eth80s_own_archive_is_recognised(tmp_path, load):
+    data = load("eth.tgz", as_tgz(mock_eth80(2, 2, 3, layout="github")))
+    assert data.fingerprint == tnviz.load_eth80(tmp_path / "eth.tgz").fingerprint
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.png", b"", "a.png is empty"),
+        ("a.zip", b"", "a.zip is empty"),
+        ("a.png", b"<html>", "wrongly named"),
+        ("a.png", png(RAMP)[:50], "damaged or cut short"),
+        ("a.zip", as_zip({"a.png": png(RAMP)})[:-30], "damaged, cut short, or not a zip"),
+        ("a.tgz", as_tgz({"a.png": os.urandom(9000)})[:5000], "damaged, cut short"),
+        ("a.zip", as_zip({"a.txt": b"1", "x.npy": b"2"}), "no picture .* a.txt and x.npy"),
+        ("a.csv", b"1,2", "format that tnviz does not read"),
+        ("a.heic", b"1", "Save it as PNG or JPEG"),
+        ("a.pgm", b"P5 10000 9000 255 ", "limit of 80 megapixels"),
+        ("a.pgm", b"P5 90000 90000 255 ", "limit of 80 megapixels"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_file_is_refused_with_its_cause(load, name, content, cause):
+    with pytest.raises(tnviz.InputError, match=cause):
+        load(name, content)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [
+        *((limits, name) for name in ("MAX_IMAGES", "MAX_TOTAL_PIXELS", "MAX_VALUES")),
+        *((archives, name) for name in ("MAX_ENTRIES", "MAX_UNPACKED_BYTES", "MAX_ENTRY_BYTES")),
+    ],
+)
+def test_a_limit_is_met_before_any_picture_is_decoded(load, monkeypatch, module, limit):
+    content = as_zip({f"{number}.png": flat(9) for number in range(3)})
+    monkeypatch.setattr(module, limit, 2)
+    monkeypatch.setattr("tnviz.data.own.picture_files.frames", None)
+    with pytest.raises(tnviz.InputError, match="than the limit"):
+        load("set.zip", content)
+
+
+def test_an_archive_writes_nothing_and_follows_no_link(tmp_path, load):
+    (tmp_path / "secret.png").write_bytes(flat(200))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("../out.png", flat(1))
+        link = zipfile.ZipInfo("link.png")
+        link.external_attr = 0o120777 << 16
+        archive.writestr(link, str(tmp_path / "secret.png"))
+    assert load("set.zip", content.getvalue()).image_names == ("out.png",)
+    assert {path.name for path in tmp_path.iterdir()} == {"secret.png", "set.zip"}
+    assert not (tmp_path.parent / "out.png").exists()

@@ -1,0 +1,1 @@
+"""Readers for users' own files: collections of pictures, and arrays."""

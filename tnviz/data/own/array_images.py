@@ -1,0 +1,111 @@
+"""An array of images, with its labels, as a `Dataset`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tnviz.checks import counted, shape_text
+from tnviz.data.dataset import Dataset
+from tnviz.data.own import limits
+from tnviz.data.own.arrays import ArrayFile
+from tnviz.data.own.brightness import check_finite, to_unit
+from tnviz.data.own.folders import NO_CLASS
+from tnviz.data.own.layouts import Layout, evident, layouts
+from tnviz.data.own.names import numbered
+from tnviz.data.own.picture_files import resized
+from tnviz.errors import InputError
+
+_MOST_LISTED = 12
+_LEAST_PIXELS = 16 * 16
+_WHITES = {"uint8": 255, "uint16": 65535}
+
+
+def dataset_from(
+    file: ArrayFile,
+    variable: str | None = None,
+    labels: str | None = None,
+    size: int | None = None,
+    **given: Any,
+) -> Dataset:
+    """`given` narrows the layouts. With `labels=""` the images have no classes."""
+    key = file.chosen(variable)
+    values, notes = file.values(key), []
+    check_finite(values, file.title(key))
+    if labels is None:
+        labels = file.evident_labels(key)
+        if not labels and (unfit := file.customary_labels(key)):
+            notes.append(f"{unfit[0]} does not hold one class for each image, so it was left out.")
+    classes = file.labels(key, labels) if labels else None
+    found = layouts(
+        values, len(classes) if classes else None, usual_order=file.usual_order, **given
+    )
+    if not (layout := evident(found, values.shape)):
+        raise _left_open(file.title(key), values.shape, found, given, classes)
+
+    count = layout.count(values.shape)
+    limits.check_image_count(count, file.title(key))
+    images = np.array(layout.images(values), np.float32, order="C")
+    scale_notes = to_unit(images, _WHITES.get(values.dtype.name), file.title(key))
+    read = f"Read {file.title(key)} as {counted(count, 'image') + ' of ' if count > 1 else ''}"
+    notes = [f"{read}{layout}{f', with classes from {labels}' if labels else ''}.", *notes]
+    if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:
+        notes.append(f"Resized from {shape_text(images.shape[1:3])} to {shape_text(shape)}.")
+        images = _resized(images, shape)
+    class_names, positions = numbered(classes or [NO_CLASS] * count)
+    return Dataset(
+        name=file.name,
+        images=images,
+        labels=positions,
+        class_names=class_names,
+        image_names=tuple(f"#{number + 1}" for number in range(count)),
+        notes=(*notes, *scale_notes),
+    )
+
+
+def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[Layout]:
+    """All its layouts if the array looks like images, and none if it looks like measurements."""
+    if not np.isfinite(values).all():
+        return []
+    labels = file.evident_labels(key)
+    count = len(file.labels(key, labels)) if labels else None
+    found = layouts(values, count, usual_order=file.usual_order)
+    some = values.flat[:: max(values.size // 10_000, 1)].astype(float)
+    are_levels = some.min() >= 0 and (some.max() <= 1 or (some % 1 == 0).all())
+    has_room = any(math.prod(sorted(each.image_shape)[-2:]) >= _LEAST_PIXELS for each in found)
+    return found if labels or (are_levels and has_room) else []
+
+
+def _left_open(
+    title: str,
+    shape: Sequence[int],
+    found: Sequence[Layout],
+    given: dict[str, Any],
+    classes: Sequence[str] | None,
+) -> InputError:
+    title = f"{title} is {shape_text(shape)}"
+    if not found:
+        terms = [_written(given), f"{len(classes):,} labels" if classes else ""]
+        terms_text = f" with {' and '.join(filter(None, terms))}" if any(terms) else ""
+        return InputError(
+            f"{title}, which gives no images{terms_text}. Flattened images need an image_shape "
+            "with as many entries as a row or column has. Any array can be read as a tensor."
+        )
+    options = [f"  {_written(each.arguments)}" for each in found[:_MOST_LISTED]]
+    more = [f"  and {len(found) - _MOST_LISTED} more"] * (len(found) > _MOST_LISTED)
+    advice = ['MATLAB flattens in order "F", and NumPy in "C".'] * any(e.order for e in found)
+    opening = f"{title}, which can hold images in several ways. Choose one:"
+    return InputError("\n".join([opening, *options, *more, *advice]))
+
+
+def _written(arguments: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
+
+
+def _resized(images: NDArray[np.float32], shape: tuple[int, int]) -> NDArray[np.float32]:
+    planes = np.moveaxis(images, 3, 1).reshape(-1, *images.shape[1:3])
+    small = np.array([resized(Image.fromarray(plane), shape) for plane in planes]).clip(0, 1)
+    return np.ascontiguousarray(np.moveaxis(small.reshape(len(images), -1, *shape), 1, 3))

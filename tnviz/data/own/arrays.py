@@ -1,0 +1,164 @@
+"""Which of a file's variables is the data, and which holds its labels."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tnviz.checks import Floats, counted, real_array, shape_text
+from tnviz.data.own import limits
+from tnviz.data.own.array_files import NUMBERS, TEXT, Variable
+from tnviz.data.own.names import readable, some_of
+from tnviz.errors import InputError
+
+_DATA_NAMES = ("x", "fea", "images")
+_LABEL_NAMES = ("gnd", "y", "labels", "label", "target", "targets", "classes")
+
+
+@dataclass(frozen=True)
+class ArrayFile:
+    name: str
+    variables: Mapping[str, Variable]
+
+    @property
+    def candidates(self) -> list[str]:
+        """The arrays of numbers with two or more axes that are longer than 1."""
+        return [
+            key
+            for key, each in self.variables.items()
+            if each.kind == NUMBERS and _order(each.shape) >= 2 and 0 not in each.shape
+        ]
+
+    @property
+    def evident(self) -> str | None:
+        """The only candidate, or the only one with a customary name."""
+        customary = [key for key in self.candidates if key.lower() in _DATA_NAMES]
+        return next((each[0] for each in (self.candidates, customary) if len(each) == 1), None)
+
+    @property
+    def usual_order(self) -> str:
+        return "F" if self.name.lower().endswith(".mat") else "C"
+
+    def describe(self, key: str) -> str:
+        shape, kind, _ = self.variables[key]
+        what = shape_text(shape) or "one number"
+        return f"{key or 'one array'} ({what if kind == NUMBERS else _KIND_NAMES.get(kind, kind)})"
+
+    def title(self, key: str) -> str:
+        return f"{key} in {self.name}" if key else self.name
+
+    def chosen(self, variable: str | None) -> str:
+        if not self.candidates:
+            held = some_of([self.describe(key) for key in self.variables] or ["nothing"])
+            raise InputError(
+                f"{self.name} holds {held}, but no array of real numbers of order 2 to "
+                f"{limits.MAX_ORDER}. Save the array as a plain, full variable of its own."
+            )
+        key = self.evident if variable is None else variable
+        if key is not None and key in self.candidates:
+            return key
+        problem = "several arrays" if variable is None else f"no usable array named {variable!r}"
+        options = (
+            f"  variable={key!r}  # {shape_text(self.variables[key].shape)}"
+            for key in self.candidates
+        )
+        raise InputError("\n".join([f"{self.name} holds {problem}. Choose one:", *options]))
+
+    def values(self, key: str) -> NDArray[Any]:
+        """In the type that the file gives, and folded if the file has `DimX` for `X`."""
+        shape = self._folded_shape(key)
+        if _order(shape) > limits.MAX_ORDER:
+            raise InputError(
+                f"{self.title(key)} has order {_order(shape)}, but the limit is {limits.MAX_ORDER}."
+            )
+        values = self.variables[key].read()
+        if values.dtype.kind == "c":
+            raise InputError(f"{self.title(key)} holds complex numbers, but must hold real ones.")
+        return values.reshape(shape, order="F")
+
+    def tensor(self, key: str) -> Floats:
+        values = self.values(key)
+        values = real_array("x", values.astype(values.dtype.newbyteorder("="), "C", copy=False))
+        if np.isnan(values).all():
+            raise InputError(f"Every entry of {self.title(key)} is missing.")
+        if infinite := int(np.isinf(values).sum()):
+            raise InputError(
+                f"{self.title(key)} holds {counted(infinite, 'infinite value')}, but must hold "
+                "none. Mark missing entries with NaN."
+            )
+        return values
+
+    def label_candidates(self, key: str) -> list[str]:
+        """The variables with one class for each position along some axis of `key`."""
+        sizes = self._folded_shape(key)
+        return [
+            other
+            for other, (shape, kind, _) in self.variables.items()
+            if other not in (key, f"Dim{key}")
+            and kind in (NUMBERS, TEXT)
+            and 0 < math.prod(shape) <= 1000 * limits.MAX_IMAGES
+            and _order(shape) in (1, 2)
+            and max(shape) in sizes
+            and self._class_of_each(other) is not None
+        ]
+
+    def customary_labels(self, key: str) -> list[str]:
+        """Those named like labels of `key`, such as `gnd`, or `y_test` for `x_test`."""
+        name = key.lower()
+        paired = {
+            name.replace(data, label, 1) for data in _DATA_NAMES for label in _LABEL_NAMES
+        } - {name}
+        for names in (paired, _LABEL_NAMES):
+            if found := [each for each in self.variables if each.lower() in names and each != key]:
+                return found
+        return []
+
+    def evident_labels(self, key: str) -> str | None:
+        usable = self.label_candidates(key)
+        return next((each for each in self.customary_labels(key) if each in usable), None)
+
+    def labels(self, key: str, labels: str) -> list[str]:
+        if labels not in (usable := self.label_candidates(key)):
+            raise InputError(
+                f"labels is {labels!r}, but must name a variable with a whole number or a text for "
+                f"each image. {self.name} has {', '.join(map(repr, usable)) or 'none'}."
+            )
+        return self._class_of_each(labels) or []
+
+    def _class_of_each(self, key: str) -> list[str] | None:
+        try:
+            values = self.variables[key].read().squeeze()
+        except InputError:
+            return None
+        if values.dtype.kind in "US" and values.ndim == 1:
+            texts = np.char.decode(values, errors="replace") if values.dtype.kind == "S" else values
+            return [readable(text) or "(empty)" for text in texts.tolist()]
+        if values.dtype.kind not in "biuf" or not np.isfinite(values).all():
+            return None
+        if values.ndim == 2:  # one column for each class, or else no labels
+            values = values if len(values) >= values.shape[1] else values.T
+            is_one_hot = np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all()
+            return list(map(str, values.argmax(axis=1))) if is_one_hot else None
+        return [str(int(each)) for each in values] if (values % 1 == 0).all() else None
+
+    def _folded_shape(self, key: str) -> tuple[int, ...]:
+        shape, sizes = self.variables[key].shape, self.variables.get(f"Dim{key}")
+        if len(shape) > 2 or not sizes or sizes.kind != NUMBERS or _order(sizes.shape) != 1:
+            return shape
+        folded = tuple(np.nan_to_num(sizes.read().ravel()[:32].real).astype(int).tolist())
+        if min(folded) < 1 or math.prod(folded) != math.prod(shape):
+            raise InputError(
+                f"Dim{key} in {self.name} is {shape_text(folded)}, but {key} is "
+                f"{shape_text(shape)}. Correct it, or save {key} without it."
+            )
+        return folded
+
+
+_KIND_NAMES = {TEXT: "text or cells"}
+
+
+def _order(shape: tuple[int, ...]) -> int:
+    return sum(size != 1 for size in shape)

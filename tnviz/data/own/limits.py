@@ -1,0 +1,51 @@
+"""How much of a user's data tnviz takes. `archives` limits the bytes."""
+
+import math
+from collections.abc import Sequence
+
+from tnviz.checks import shape_text
+from tnviz.errors import InputError
+
+MAX_IMAGES = 20_000
+MAX_PIXELS = 80_000_000  # of one picture
+MAX_TOTAL_PIXELS = 20_000_000_000
+MAX_VALUES = 200_000_000
+MAX_SIZE = 512
+MAX_ORDER = 6
+MAX_VARIABLES = 1_000
+
+SIZES = (16, 24, 32, 48, 64, 96, 128, 192, 256, 384, MAX_SIZE)
+_USUAL_SIZE = 128
+_COMFORTABLE_VALUES = 50_000_000
+
+
+def check_image_count(count: int, name: str) -> None:
+    if count > MAX_IMAGES:
+        raise InputError(
+            f"{name} holds more than the limit of {MAX_IMAGES:,} images. Give a part of them."
+        )
+
+
+def check_values(shape: Sequence[int], name: str, advice: str) -> None:
+    if math.prod(shape) > MAX_VALUES:
+        raise InputError(
+            f"{name} is {shape_text(shape)}, more than the limit of {MAX_VALUES:,} entries. "
+            f"{advice}"
+        )
+
+
+def reduced(shape: Sequence[int], size: int) -> tuple[int, int]:
+    """A height and width in the same proportion, with no side above `size`."""
+    height, width = shape[:2]
+    factor = min(size / max(height, width), 1)
+    return max(round(height * factor), 1), max(round(width * factor), 1)
+
+
+def working_size(count: int, shape: Sequence[int], channels: int) -> int:
+    """The largest usual size at which the pages stay quick."""
+    return max(
+        size
+        for size in SIZES
+        if size <= _USUAL_SIZE
+        and count * math.prod(reduced(shape, size)) * channels <= _COMFORTABLE_VALUES
+    )

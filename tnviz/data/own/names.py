@@ -1,0 +1,33 @@
+"""Names of files and classes, as people read and sort them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from natsort import natsort_keygen, ns
+
+from tnviz.checks import Indices, and_list
+
+natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+_MOST_QUOTED = 3
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # which XML, and so SVG, cannot hold
+
+
+def readable(name: str) -> str:
+    """With composed accents, and with `\\x81` for a byte that is not UTF-8."""
+    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    return _CONTROLS.sub(lambda m: ascii(m[0])[1:-1], unicodedata.normalize("NFC", text))
+
+
+def numbered(names: Sequence[str]) -> tuple[tuple[str, ...], Indices]:
+    """The distinct names in natural order, and each name's position among them."""
+    distinct = sorted(set(names), key=lambda name: (natural(name), name))
+    positions = {name: position for position, name in enumerate(distinct)}
+    return tuple(distinct), np.array([positions[name] for name in names])
+
+
+def some_of(names: Sequence[str]) -> str:
+    """As in "a, b, c and 7 more"."""
+    more = len(names) - _MOST_QUOTED
+    return and_list([*names[:_MOST_QUOTED], *[f"{more:,} more"] * (more > 0)])

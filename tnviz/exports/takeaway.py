@@ -1,0 +1,47 @@
+"""What one view offers. Only the script is made before a visitor asks for it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.figures.sheets import Charts, Pictures
+from tnviz.networks.network import TensorNetwork
+
+Drawing = Pictures | Charts | Diagram
+Figures = Mapping[str, Diagram | Callable[[], Pictures | Charts]]
+Arrays = Mapping[str, Any]
+Rows = Iterable[Mapping[str, object]]
+
+
+@dataclass(frozen=True)
+class Takeaway:
+    """
+    Attributes:
+        figures: by title. A diagram is at hand already, and any other is made on request.
+        contents: says what `arrays` gives.
+        settings: go with the arrays and with every row.
+    """
+
+    figures: Figures
+    arrays: Callable[[], Arrays]
+    contents: str
+    rows: Callable[[], Rows]
+    script: str
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+    def with_settings(self, **settings: object) -> "Takeaway":
+        return replace(self, settings={**settings, **self.settings})
+
+    def drawing(self, title: str) -> Drawing:
+        figure = self.figures[title]
+        return figure if isinstance(figure, Diagram) else figure()
+
+
+def cores_of(network: TensorNetwork, prefix: str) -> Arrays:
+    """Each core as a dense array, and the names of its indices."""
+    return {
+        f"{prefix}_{name}{ending}": value
+        for name, indices in network.topology.items()
+        for ending, value in (("", network.core(name)), ("_indices", list(indices)))
+    }

@@ -1,0 +1,150 @@
+"""Asks what a file of arrays leaves open, with thumbnails to choose by."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+from numpy.typing import NDArray
+
+from tnviz.checks import shape_text
+from tnviz.data.own.array_images import plausible_layouts
+from tnviz.data.own.arrays import ArrayFile
+from tnviz.data.own.brightness import check_finite
+from tnviz.data.own.layouts import Layout, evident, layouts
+from tnviz.data.own.loading import Source
+from tnviz.data.tensors import plain_tensor
+from tnviz.errors import InputError
+from tnviz.figures.gallery import layout_cards, planes_board
+from tnviz.ui.components import board
+from tnviz.ui.display import heading, literal, mistake, section
+from tnviz.ui.own import upload
+from tnviz.ui.own.upload import DRAFT
+
+_MOST_CARDS = 12
+
+
+@dataclass
+class Draft:
+    """`key` keeps its controls apart from those of an earlier file."""
+
+    source: Source
+    arrays: ArrayFile
+    key: str = field(default_factory=lambda: uuid4().hex)
+    picked: Layout | None = None
+
+    def __post_init__(self) -> None:
+        self.values: Callable[[str], NDArray[Any]] = lru_cache(1)(self.arrays.values)
+
+
+def start(source: Source, arrays: ArrayFile) -> None:
+    """Load the file if it leaves nothing open, and otherwise keep it to ask about."""
+    draft = Draft(source, arrays)
+    if not arrays.candidates or arrays.evident is not None:
+        variable = arrays.chosen(None)
+        values = draft.values(variable)
+        found = plausible_layouts(arrays, variable, values)
+        if not found:
+            return upload.load_tensor(source, arrays, variable)
+        if evident(found, values.shape):
+            return upload.load_images(source)
+    st.session_state[DRAFT] = draft
+
+
+def reopen(source: Source) -> None:
+    if arrays := source.arrays():
+        st.session_state.update({DRAFT: Draft(source, arrays), upload.IS_REPLACING: True})
+
+
+def ask(draft: Draft) -> None:
+    arrays = draft.arrays
+    heading(
+        "How should it be read?",
+        f"{literal(arrays.name)} does not say, so choose by the pictures below.",
+    )
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    options = arrays.candidates
+    variable = row.selectbox(
+        "Variable",
+        options,
+        options.index(arrays.evident or options[0]),
+        arrays.describe,
+        key=f"variable-{draft.key}",
+        width=260,
+    )
+    try:
+        values = draft.values(variable)
+        kind = row.segmented_control(
+            "Read it as",
+            ["Images", "A tensor"],
+            default="Images" if plausible_layouts(arrays, variable, values) else "A tensor",
+            required=True,
+            key=f"kind-{draft.key}-{variable}",
+        )
+        if kind == "Images":
+            _ask_for_layout(draft, variable, row)
+        else:
+            _offer_tensor(draft, variable)
+    except InputError as error:
+        mistake(error)
+    st.button("Cancel", icon=":material/arrow_back:", on_click=upload.stop_replacing)
+
+
+def _offer_tensor(draft: Draft, variable: str) -> None:
+    tensor = plain_tensor(draft.arrays.tensor(variable))
+    section(f"A tensor of {shape_text(tensor.shape)}", "These are some of its slices.")
+    if st.button("Use this tensor", type="primary"):
+        upload.load_tensor(draft.source, draft.arrays, variable)
+        st.rerun()
+    board("slices", planes_board(tensor))
+
+
+def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
+    arrays, values = draft.arrays, draft.values(variable)
+    check_finite(values, arrays.title(variable))
+    options = ["", *arrays.label_candidates(variable)]
+    labels = row.selectbox(
+        "Classes",
+        options,
+        options.index(arrays.evident_labels(variable) or ""),
+        lambda key: arrays.describe(key) if key else "None",
+        key=f"labels-{draft.key}-{variable}",
+        width=220,
+    )
+    typed = row.text_input(
+        "Another image shape",
+        placeholder="112 x 92, or 32 x 32 x 3",
+        max_chars=30,
+        key=f"shape-{draft.key}-{variable}",
+        width=220,
+    )
+    count = len(arrays.labels(variable, labels)) if labels else None
+    shape = [int(side) for side in re.findall("[0-9]+", typed)] if typed.strip() else None
+    found = layouts(values, count, image_shape=shape, usual_order=arrays.usual_order)
+    if not found:
+        raise InputError(
+            f"{arrays.title(variable)} is {shape_text(values.shape)}, which gives no images "
+            f"{f'of {shape_text(shape)}' if shape else 'of a usual shape'}"
+            f"{f' for {count:,} labels' if count else ''}. Type another shape, or read it as a "
+            "tensor."
+        )
+    picked, draft.picked = draft.picked, None
+    if picked in found:
+        assert picked
+        chosen_labels = labels or ("" if arrays.evident_labels(variable) else None)
+        upload.load_images(
+            draft.source, variable=variable or None, labels=chosen_labels, **picked.arguments
+        )
+        st.rerun()
+
+    def pick(position: int) -> None:
+        draft.picked = found[position % len(found)]
+
+    advice = "Upright, and without stripes or repeats."
+    if len(found) > _MOST_CARDS:
+        advice += f" These are the {_MOST_CARDS} smoothest of {len(found)}; type any other shape."
+    section("Click the one that looks right", advice)
+    board("layouts", layout_cards(values, found[:_MOST_CARDS]), on_pick=pick)

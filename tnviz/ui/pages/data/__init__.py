@@ -1,0 +1,32 @@
+"""/data: a set's images by class, or a tensor's slices; and the way in for a visitor's own."""
+
+import streamlit as st
+
+from tnviz.data.tensors import NamedTensor
+from tnviz.ui import address
+from tnviz.ui.datasets import choose_name, named_dataset
+from tnviz.ui.own import intake, upload
+from tnviz.ui.pages.data import images, own
+
+
+def show() -> None:
+    name = choose_name(clears=["page"])
+    if name != upload.OWN:
+        images.show(named_dataset(name))
+        st.sidebar.button(
+            "Open your own data", icon=":material/upload:", width="stretch", on_click=_open_own
+        )
+        return
+    if st.session_state.get(upload.IS_REPLACING):
+        intake.ask_for_files()
+    loaded = intake.require_upload()
+    if isinstance(loaded.content, NamedTensor):
+        own.show_tensor(loaded, loaded.content)
+    else:
+        images.show(loaded.content, loaded.source.name)
+    own.show_controls(loaded)
+
+
+def _open_own() -> None:
+    address.write("data", upload.OWN)
+    st.session_state[upload.IS_REPLACING] = True
