@@ -55,6 +55,12 @@ def choose_data(page, name):
     page.get_by_test_id("stSidebar").get_by_text(name, exact=True).click()
 
 
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path().read_bytes()
+
+
 def raise_rank(page, label):
     page.get_by_role("slider", name=label).press("ArrowRight")
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing
+from tests.browser.driving import board, changing, downloaded
 
 OVERLAPS = """svg => {
   const boxes = [...svg.querySelectorAll("text")].map((text) => text.getBoundingClientRect());
@@ -54,11 +54,9 @@ def test_a_typed_network_is_drawn_and_saved(app, page):
     expect(
         page.get_by_role("button", name="Bond q, of size 5, joins A, B, C and D")
     ).to_be_visible()
-    page.get_by_role("button", name="Save a diagram").click()
+    page.get_by_role("button", name="Save").first.click()
     for name, start in (("SVG", b"<svg"), ("PDF", b"%PDF"), ("TikZ", rb"\documentclass")):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=name).click()
-        assert download.value.path().read_bytes().startswith(start)
+        assert downloaded(page, name).startswith(start)
 
 
 @pytest.mark.parametrize("topology", ["tucker", "grid"])

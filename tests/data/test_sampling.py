@@ -34,3 +34,9 @@ def test_a_class_sample_is_capped_at_the_class():
 def test_a_spread_is_even_and_never_repeats():
     assert spread_over(np.arange(100), 2).tolist() == [25, 75]
     assert spread_over(np.arange(3), 10).tolist() == [0, 1, 2]
+
+
+def test_a_class_of_one_image_does_not_cut_the_samples_short():
+    labels = np.array([0] + [1] * 30)
+    assert len(set(varied_sample(labels, 18, seed=0))) == 18
+    assert np.bincount(labels[balanced_sample(labels, 20, seed=0)]).tolist() == [1, 10]

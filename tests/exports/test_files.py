@@ -21,8 +21,24 @@ def cells(value):
 
 @pytest.mark.parametrize(
     "name",
-    ["=1+1", "+a", "-a", "@a", " =a", "\t1", "'a", "007", "1e5", "1/2", "3-4", "1.10", "MARCH1", "true", "#N/A"],
-)  # fmt: skip
+    [
+        "=1+1",
+        "+a",
+        "-a",
+        "@a",
+        " =a",
+        "\t1",
+        "'a",
+        "007",
+        "1e5",
+        "1/2",
+        "3-4",
+        "1.10",
+        "MARCH1",
+        "true",
+        "#N/A",
+    ],
+)
 def test_a_spreadsheet_is_kept_from_reading_a_name_as_anything_else(name):
     assert cells(name)["name"] == f"'{name}"
 

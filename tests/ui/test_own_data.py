@@ -74,7 +74,7 @@ def test_names_reach_markdown_only_as_code():
         go_to(page, name, data="own", **link)
         for element in [*page.markdown, *page.caption, *page.title, *page.header]:
             assert NAME not in element.value.replace(f"` {NAME}", "")
-        assert NAME in boards(page)
+        assert NAME in boards(page) + prose(page)
 
 
 @pytest.mark.parametrize("shape", [(3, 400), (3, 2, 4, 2, 3, 2)])

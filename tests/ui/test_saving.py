@@ -13,6 +13,9 @@ from scipy.io import loadmat
 import tnviz
 from tests.support import as_zip, npz, png
 from tests.ui.visiting import boards, click, go_to, prose, upload, visit
+from tnviz.data.own.layouts import Layout
+from tnviz.experiments import trials
+from tnviz.experiments.papers.reproduction import stored
 from tnviz.exports import files
 from tnviz.ui.navigation import PAGES
 
@@ -36,18 +39,27 @@ VIEWS = {
     "data": ("data", IMAGES),
     "tensor": ("data", {"data": "own", **TENSOR}),
     "columns": ("compare", {**TENSOR, "penalty": "on", "budget": 50}),
-    "rising": ("compare", {**IMAGES, "view": "rising", "fit": "ll1", "tensor": "image", "ll1": "2,3"}),
+    "rising": (
+        "compare",
+        {**IMAGES, "view": "rising", "fit": "ll1", "tensor": "image", "ll1": "2,3"},
+    ),
     "replay": ("compare", {"tensor": "il2", "view": "replay", "fit": "tucker"}),
     "inside": ("compare", {"tensor": "planted", "view": "inside", "fit": "tt", "seed": 2}),
     "advice": ("compare", {**IMAGES, "tensor": "set", "view": "advice"}),
     "common": ("common", {"data": "shapes", "terms": 2, "rank": 4, "seed": 3}),
     "integers": ("networks", {"summands": 3, "x": "2,1,3", "seed": 5, "tol": 0.05}),
-    "blend": ("networks", {**IMAGES, "fill": "images", "topology": "train", "weight-y": -30}),
+    "blend": (
+        "networks",
+        {**IMAGES, "fill": "images", "topology": "train", "weight-y": -30, "x": 2},
+    ),
     "ring": ("networks", {**IMAGES, "fill": "images", "topology": "ring", "copies": "on", "x": 2}),
     "fusion": ("fusion", {**IMAGES, "r1": 2, "r3": 2, "seed": 1}),
     "ranks": ("classify", {**SWEEP, "view": "rank", "vary": "colour", "seed": 4}),
-    "spoiled": ("classify", {**SWEEP, "view": "perturb", "perturb": "shift", "classifier": "rbf-svm", "gamma": 2}),
-}  # fmt: skip
+    "spoiled": (
+        "classify",
+        {**SWEEP, "view": "perturb", "perturb": "shift", "classifier": "rbf-svm", "gamma": 2},
+    ),
+}
 
 
 def numbers(text):
@@ -120,8 +132,6 @@ def test_the_script_prints_what_the_page_shows_and_every_file_opens(request, vie
 
 def test_the_papers_script_measures_the_stored_tables(offered, monkeypatch, capsys):
     """Each call must name its cell's trial. tests/experiments recomputes the stored accuracies."""
-    from tnviz.experiments import trials
-    from tnviz.experiments.papers.reproduction import stored
 
     def looked_up(_data, trial):
         accuracy = stored("orl").accuracies[trial.repeated(0)][trial.split.repeat]
@@ -132,9 +142,9 @@ def test_the_papers_script_measures_the_stored_tables(offered, monkeypatch, caps
     monkeypatch.setattr(trials, "evaluate", looked_up)
     printed = run(offered[-1].script, capsys)
     cells = [cell for table in stored("orl").paper.tables for cell in table.cells]
-    assert [line.split()[-1] for line in printed.splitlines()] == re.findall(
-        r"(\d+\.\d) ± \d+\.\d\|", boards(page)
-    )
+    shown = map(float, re.findall(r"(\d+\.\d) ± \d+\.\d\|", boards(page)))
+    means = [float(line.split()[-1]) for line in printed.splitlines()]
+    assert means == pytest.approx(list(shown), abs=0.051)
     assert len(files.csv_file(offered[-1]).splitlines()) == 1 + len(cells)
     assert files.figure_file(offered[-1], next(iter(offered[-1].figures)), "pdf")
 
@@ -178,7 +188,7 @@ def test_a_script_repeats_the_choices_of_reading(offered, tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.npz").write_bytes(content := npz(X=RNG.integers(0, 256, (3, 40, 40))))
     page = upload(visit("data", data="own"), {"a.npz": content})
-    page.session_state["own draft"].picked = (0, (40, 40), None)
+    page.session_state["own draft"].picked = Layout(0, (40, 40), None)
     page.run().select_slider[0].set_value(16).run()
     assert run(offered[-1].script, capsys).startswith("(3, 16, 16, 1)")
     assert "3 × 16 × 16 × 1" in prose(page)

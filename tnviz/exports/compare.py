@@ -131,7 +131,9 @@ class CompareView:
         def pictures() -> Pictures:
             scale, numbered = Scale.signed("Each term, scaled", 1), enumerate(terms(), start=1)
             tiles = [Tile(p, f"Term {at}\nnorm {share:.3f}", scale) for at, (p, share) in numbered]
-            return Pictures.wrapped(tiles[:_MOST_TILES], note=self.plane.directions)
+            return Pictures.wrapped(
+                tiles[:_MOST_TILES], 8, self.plane.directions, self.plane.aspect
+            )
 
         code = f"""
             fit = {_call(choice)}
@@ -210,7 +212,9 @@ class CompareView:
         original = Tile(picture(plane.values), f"Original\n{plane.name}", values)
         above = [Tile(picture(part), title, values) for title, part in parts.items()]
         below = [Tile(picture(plane.values - part), "", residuals) for part in parts.values()]
-        return Pictures([[*above, original], below], ["Fit", "Residual"], plane.directions)
+        return Pictures(
+            [[*above, original], below], ["Fit", "Residual"], plane.directions, plane.aspect
+        )
 
     def _core(self, result: Result) -> Pictures | Charts:
         core = core_of(self.plane.tensor, result.fit)

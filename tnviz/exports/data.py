@@ -60,7 +60,7 @@ def of_tensor(tensor: NamedTensor, loading: str) -> Takeaway:
         planes = tensor_planes(tensor)
         scale = Scale("Values", *planes[0].limits)
         tiles = [Tile(tensor.picture(plane.values), plane.name, scale) for plane in planes]
-        return Pictures.wrapped(tiles, 6, planes[0].directions)
+        return Pictures.wrapped(tiles, 6, planes[0].directions, planes[0].aspect)
 
     facts = """
         print(x.shape, f"with {np.isnan(x).sum():,} missing entries")

@@ -74,7 +74,7 @@ class FusionView:
             factor = self.total.core(name)
             title = f"{name}: {mode_name}\n{shape_text(factor.shape)}"
             tiles.append(Tile(factor[..., None], title, Scale.signed(name, shared_limit(factor))))
-        return Pictures([tiles], note="The columns come image by image.")
+        return Pictures([tiles], note="The columns come image by image.", aspect=1)
 
     def _bases(self) -> Charts:
         above, below = [], []

@@ -8,6 +8,7 @@ import numpy as np
 from tnviz.exports.code import block, script, table
 from tnviz.exports.takeaway import Arrays, Rows, Takeaway, cores_of
 from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.figures.images import shared_limit
 from tnviz.figures.networks.overview import sum_scale
 from tnviz.figures.sheets import Pictures, Scale, Tile
 from tnviz.networks.network import TensorNetwork
@@ -47,7 +48,9 @@ class NetworksView:
         total = self.bench.addition.total
         core, indices = total.core(self.part), total.topology[self.part]
         core = np.atleast_2d(core)
-        scale = Scale.signed("Entries", float(np.abs(core).max()) or 1)
+        scale = Scale.signed(
+            "Entries", shared_limit(core[core != 0], clipped=0.03) if core.any() else 1
+        )
         places = list(np.ndindex(core.shape[2:]))
         tiles = [
             Tile(
@@ -58,6 +61,8 @@ class NetworksView:
             for place in places[:_MOST_SLICES]
         ]
         note = f"{indices[0]} runs down and {indices[1]} across." if len(indices) > 1 else ""
+        if np.abs(core).max() > scale.high:
+            note += " The largest entries are clipped, so that the rest show."
         if len(tiles) < len(places):
             note += f" These are the first {len(tiles)} of {len(places):,} slices."
         return Pictures.wrapped(tiles, note=note)

@@ -56,7 +56,7 @@ def of_run(run: Reproduction, repeats: int) -> Takeaway:
 
         def show(name, features, setting):
             result = tnviz.evaluate(data, *features, **setting, **splits)
-            print(f"{{name}}: {{result.accuracies.mean():.1f}}")
+            print(f"{{name}}: {{result.accuracies.mean():.2f}}")
     """
     return Takeaway(
         {each.title: partial(_dot_plot, run, each) for each in tables.values()},

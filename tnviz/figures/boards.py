@@ -1,24 +1,31 @@
 """The pieces that boards of pictures are laid out from. `ui/components/board.css` styles them."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from tnviz.checks import Floats
-from tnviz.figures.images import Picture, plain, shown_aspect
+from tnviz.figures.images import Picture, plain
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import GREYS, SIGNED
 
+_TALLEST = 2  # times the width that a board has room for
 
-def img(picture: Picture, width: int, alt: str) -> Markup:
-    """The picture at `width` pixels, crisp if that enlarges it."""
-    aspect = shown_aspect(picture.height, picture.width)
+
+def img(picture: Picture, width: int, alt: str, aspect: float | None = None) -> Markup:
+    """The picture at `width` pixels, crisp if that enlarges it.
+
+    `aspect` stretches it to that height over width.
+    """
+    proportion = aspect or picture.height / picture.width
+    width = min(width, math.ceil(_TALLEST * width / proportion))
     return tag(
         "img",
         src=picture.uri,
         alt=alt,
         width=width,
-        height=round(width * aspect),
-        class_="crisp" if width >= picture.width or width * aspect > picture.height else None,
-        style=f"aspect-ratio: {1 / aspect:.5g}",
+        height=round(width * proportion),
+        class_="crisp" if width >= picture.width or width * proportion > picture.height else None,
+        style=f"aspect-ratio: {1 / proportion:.5g}",
     )
 
 

@@ -19,7 +19,6 @@ from tnviz.figures.palette import SIGNED
 SIGNED_MAP = LinearSegmentedColormap.from_list("signed", SIGNED)
 _SIGNED_PALETTE = SIGNED_MAP(np.arange(256), bytes=True)
 _THUMBNAIL_SIDE = 64
-_MOST_ASPECT = 3
 _LONGEST_SIDE = 1024  # more than any board shows
 _SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched into a picture
 
@@ -52,11 +51,6 @@ def shared_limit(*arrays: Floats, least: float = _SMALLEST_LIMIT, clipped: float
     magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
     limit = np.quantile(np.nan_to_num(magnitudes), 1 - clipped, method="higher")
     return float(f"{max(limit, least):.2g}")
-
-
-def shown_aspect(height: int, width: int) -> float:
-    """Height over width, unless that would leave a sliver."""
-    return min(max(height / width, 1 / _MOST_ASPECT), _MOST_ASPECT)
 
 
 def tinted(strengths: Floats, colour: str) -> Picture:

@@ -39,15 +39,23 @@ class Tile(NamedTuple):
 
 @dataclass(frozen=True)
 class Pictures:
-    """Rows of tiles of one shape. None leaves a gap, and `note` stands below them."""
+    """Rows of tiles of one shape. None leaves a gap, and `note` stands below them.
+
+    `aspect` is a tile's height over its width, if that is not to be the first image's.
+    """
 
     rows: Sequence[Sequence[Tile | None]]
     row_titles: Sequence[str] = ()
     note: str = ""
+    aspect: float | None = None
 
     @classmethod
-    def wrapped(cls, tiles: Sequence[Tile], columns: int = 8, note: str = "") -> "Pictures":
-        return cls([tiles[at : at + columns] for at in range(0, len(tiles), columns)], note=note)
+    def wrapped(
+        cls, tiles: Sequence[Tile], columns: int = 8, note: str = "", aspect: float | None = None
+    ) -> "Pictures":
+        return cls(
+            [tiles[at : at + columns] for at in range(0, len(tiles), columns)], (), note, aspect
+        )
 
 
 class Series(NamedTuple):

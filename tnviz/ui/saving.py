@@ -26,21 +26,22 @@ def offer(takeaway: Takeaway) -> None:
     with st.session_state[_PLACE]:
         with (
             st.popover("Save", icon=":material/download:", key="save-menu"),
-            st.container(width=340),
+            st.container(width=340, gap="xsmall"),
         ):
             _offer_figure(takeaway, page)
-            st.markdown("**Arrays**")
-            st.text(f"{takeaway.contents}.")
+            st.space("xxsmall")
+            st.caption(f"**Arrays.** {takeaway.contents}.")
             with st.container(horizontal=True):
                 _button("NumPy .npz", partial(files.npz_file, takeaway), f"{page}.npz", _BYTES)
                 _button("MATLAB .mat", partial(files.mat_file, takeaway), f"{page}.mat", _BYTES)
-            st.markdown("**Results**, with their settings")
+            st.space("xxsmall")
+            st.caption("**Results**, with their settings.")
             _button("CSV", partial(files.csv_file, takeaway), f"{page}.csv", "text/csv")
         with st.popover("Show the code", icon=":material/code:", key="code-menu"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption("This script prints the numbers of this view.", width="stretch")
                 _button("Save as .py", takeaway.script.encode, f"{page}.py", "text/x-python")
-            st.code(takeaway.script, width=760)
+            st.code(takeaway.script, width=656)
 
 
 def _offer_figure(takeaway: Takeaway, page: str) -> None:

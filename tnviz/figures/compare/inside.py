@@ -16,9 +16,11 @@ from tnviz.figures.palette import SUMMANDS
 _TERMS, _VECTORS = 10, 4
 
 
-def terms_board(terms: Sequence[tuple[Floats, float]], width: int) -> Markup:
+def terms_board(terms: Sequence[tuple[Floats, float]], width: int, aspect: float) -> Markup:
     tiles = (
-        tile(img(signed(picture, 1), width, f"Term {at}"), f"Term {at}", f"norm {share:.3f}")
+        tile(
+            img(signed(picture, 1), width, f"Term {at}", aspect), f"Term {at}", f"norm {share:.3f}"
+        )
         for at, (picture, share) in enumerate(terms, start=1)
     )
     shown = list(islice(tiles, _TERMS))

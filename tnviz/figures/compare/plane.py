@@ -1,5 +1,6 @@
 """One plane of a tensor as a picture, and models of it on the same scale."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,11 @@ import numpy as np
 from tnviz.checks import Floats
 from tnviz.data.tensors import NamedTensor
 from tnviz.figures.boards import img, legend, signed_legend
-from tnviz.figures.images import plain, shared_limit, shown_aspect, signed
+from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, number_text
 from tnviz.figures.palette import GREYS
+
+_MOST_ASPECT = 1.4
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Plane:
     def picture(self, part: Floats, width: int, alt: str) -> Markup:
         (low, high), image = self.limits, self.tensor.picture(part)
         shaded = signed(image, high) if low == -high else plain((image - low) / (high - low))
-        return img(shaded, width, alt)
+        return img(shaded, width, alt, self.aspect)
 
     def legend(self) -> Markup:
         low, high = self.limits
@@ -78,11 +81,17 @@ class Plane:
         return shared_limit(*residuals, least=0.02 * self.limits[1])
 
     def residual(self, part: Floats, limit: float, width: int, alt: str) -> Markup:
-        return img(signed(self.tensor.picture(self.values - part), limit), width, alt)
+        return img(signed(self.tensor.picture(self.values - part), limit), width, alt, self.aspect)
 
     def residual_legend(self, limit: float) -> Markup:
         return signed_legend(limit, self.tensor.picture(self.values).shape[2])
 
-    def width_within(self, across: int, down: int) -> int:
+    @property
+    def aspect(self) -> float:
+        """Height over width. Only an image's proportions mean anything, so others are evened."""
         height, width, _ = self.tensor.picture(self.values).shape
-        return min(across, int(down / shown_aspect(height, width)))
+        most = math.inf if self.tensor.is_image else _MOST_ASPECT
+        return min(max(height / width, 1 / most), most)
+
+    def width_within(self, across: int, down: int) -> int:
+        return max(min(across, int(down / self.aspect)), 1)

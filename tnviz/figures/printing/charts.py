@@ -37,7 +37,7 @@ def charts_figure(sheet: Charts) -> Figure:
         legend |= {name: mark for name, mark in marks if name}
         _label(axes, panel)
     if 0 < len(legend) <= _MOST_IN_LEGEND:
-        across = max(int(width / (0.62 + 0.068 * max(map(len, legend)))), 1)
+        across = max(int(width / (0.55 + 0.06 * max(map(len, legend)))), 1)
         figure.set_figheight(rows * height + 0.17 * math.ceil(len(legend) / across) + 0.1)
         place: Any = "outside lower center"  # which matplotlib's stubs lack
         figure.legend(list(legend.values()), list(legend), loc=place, ncols=across)

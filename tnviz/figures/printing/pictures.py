@@ -8,7 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, Normalize
 from matplotlib.figure import Figure
 
-from tnviz.figures.images import SIGNED_MAP, shown_aspect
+from tnviz.figures.images import SIGNED_MAP
 from tnviz.figures.markup import number_text
 from tnviz.figures.palette import RUST
 from tnviz.figures.sheets import PIXELS, Pictures, Scale, Tile
@@ -26,7 +26,8 @@ def colours_of(scale: Scale, channels: int = 1) -> Colormap:
 def pictures_figure(sheet: Pictures) -> Figure:
     tiles = [tile for row in sheet.rows for tile in row if tile]
     scales = {tile.scale: tile.image.shape[2] for tile in tiles if tile.scale != PIXELS}
-    columns, aspect = max(map(len, sheet.rows)), shown_aspect(*tiles[0].image.shape[:2])
+    columns = max(map(len, sheet.rows))
+    aspect = sheet.aspect or float(np.clip(np.divide(*tiles[0].image.shape[:2]), 1 / 8, 4))
     left = _GAP + 2 * _LINE * bool(sheet.row_titles)
     across = min((PAGE_WIDTH - left) / columns - _GAP, _LARGEST_TILE / max(aspect, 1))
     down = across * aspect

@@ -28,7 +28,7 @@ def show(lineup: Lineup) -> None:
         "its norm is relative to the tensor's.",
     )
     terms = term_pictures(tensor, fit, plane.selection)
-    board("terms", terms_board(terms, plane.width_within(88, 108)))
+    board("terms", terms_board(terms, plane.width_within(88, 108), plane.aspect))
 
     vectors = mode_vectors(tensor, fit)
     left, right = st.columns((3, 1), vertical_alignment="bottom")

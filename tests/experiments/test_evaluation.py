@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+
+import tnviz
+from tnviz.experiments.classifiers import CLASSIFIERS, Classifier
+from tnviz.experiments.splits import Split
+
+
+def test_it_agrees_with_scikit_learn_on_the_same_split(shapes):
+    train, test = Split(0.2, by_object=True, seed=4, repeat=1).indices(shapes)
+    rows = shapes.images.reshape(len(shapes), -1)
+    model = KNeighborsClassifier(1).fit(rows[train], shapes.labels[train])
+    result = tnviz.evaluate(
+        shapes, classifier="1-nn", train_share=0.2, by_object=True, seed=4, repeats=2
+    )
+    assert result.accuracies[1] == pytest.approx(100 * model.score(rows[test], shapes.labels[test]))
+    assert 100 * np.trace(result.confusion) / result.confusion.sum() == pytest.approx(
+        result.accuracies.mean()
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"features": "hog"}, "features is 'hog'"),
+        ({"features": "sum", "ranks": (3,)}, "must hold 3 numbers"),
+        ({"classifier": "1-nn", "dial": 2}, "1-nn has none"),
+        ({"train_share": 75}, "between 0 and 1"),
+        ({"perturbation": "noise"}, "must be a pair"),
+        ({"perturbation": ("noise", -5)}, "at least 0"),
+        ({"classifier": "small"}, "at most 9 training images"),
+    ],
+)
+def test_bad_arguments_are_named(shapes, monkeypatch, arguments, message):
+    monkeypatch.setitem(CLASSIFIERS, "small", Classifier("Small", "", None, most_images=9))
+    with pytest.raises(tnviz.InputError, match=message):
+        tnviz.evaluate(shapes, **arguments)
