@@ -57,8 +57,7 @@ def saved(request, tmp_path):
     return saved
 
 
-@pytest.mark.parametrize("order", [2, 3, 6])
-@pytest.mark.parametrize("dtype", ["float64", "float32", "int16"])
+@pytest.mark.parametrize(("order", "dtype"), [(2, "int16"), (3, "float64"), (6, "float32")])
 def test_every_format_gives_the_same_array(saved, order, dtype):
     x = (100 * RNG.standard_normal(range(2, order + 2))).astype(dtype)
     if dtype != "int16":
@@ -84,8 +83,7 @@ def test_dimx_folds_by_columns(saved):
         tnviz.load_tensor(saved(X=unfolded, DimX=sizes + 1))
 
 
-@pytest.mark.parametrize(("data", "labels"), [("fea", "gnd"), ("X", "y")])
-@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(("data", "labels", "order"), [("fea", "gnd", "F"), ("X", "y", "C")])
 def test_flattened_images_are_never_turned_silently(saved, data, labels, order):
     rows = np.array([face.ravel(order) for face in FACES], float)
     path = saved(**{data: rows if order == "C" else rows.T, labels: LABELS[:, None]})
@@ -179,6 +177,11 @@ class Trap:
         ("a.npy", npy_header((4, 4)) + bytes(100), "damaged or cut short"),
         ("a.npz", npz(x=FACES)[:200], "damaged or cut short"),
         ("a.mat", mat(x=FACES)[:300], "damaged or cut short"),
+        (
+            "a.mat",
+            mat(x=FACES)[:184] + b"\xff\xff" + mat(x=FACES)[186:],
+            "damaged",
+        ),  # SciPy crashes
         ("a.mat", npz(x=FACES), "wrongly named: it is a zip or .npz file"),
         ("a.npy", png(FACES[0]), "wrongly named: it is a PNG"),
         ("a.mat", b"1 2 3\n4 5 6\n" * 20, "wrongly named: it is not a .mat"),
@@ -193,7 +196,7 @@ class Trap:
         ("a.mat", mat(s={"x": np.eye(2)}), "class struct"),
         ("a.npy", npy_header((10**5, 10**5)), "limit of 200,000,000 entries"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)

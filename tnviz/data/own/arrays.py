@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from tnviz.checks import Floats, counted, real_array, shape_text
 from tnviz.data.own import limits
-from tnviz.data.own.array_files import NUMBERS, TEXT, Variable
 from tnviz.data.own.names import readable, some_of
+from tnviz.data.own.variables import NUMBERS, TEXT, Variable
 from tnviz.errors import InputError
 
 _DATA_NAMES = ("x", "fea", "images")

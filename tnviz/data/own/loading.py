@@ -96,9 +96,7 @@ class Source:
             raise InputError(f"{self.name} is empty.")
         if not is_array_file(first.name):
             return None
-        if first.size > archives.MAX_UNPACKED_BYTES:
-            limit = archives.MAX_UNPACKED_BYTES // 10**6
-            raise InputError(f"{self.name} is larger than the limit of {limit:,} MB.")
+        limits.check_bytes(first.size, self.name)
         name = readable(first.name)
         return ArrayFile(name, variables_of(first.open, name))
 

@@ -1,0 +1,134 @@
+"""The variables of a `.mat` file of any version."""
+
+import json
+import math
+import subprocess
+import sys
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tnviz.data.own import limits
+from tnviz.data.own.names import readable
+from tnviz.data.own.variables import NUMBERS, TEXT, Opener, Variable
+from tnviz.errors import InputError
+
+if TYPE_CHECKING:
+    import h5py
+
+_MATLAB_TYPES = {"double": "float64", "single": "float32", "logical": "bool"} | {
+    f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
+}
+_REHEARSAL = """
+import contextlib, io, json, sys, scipy.io
+file = io.BytesIO(sys.stdin.buffer.read())
+for key in json.loads(sys.argv[1]):
+    with contextlib.suppress(Exception):  # only a crash matters here
+        scipy.io.loadmat(file, variable_names=[key])
+"""
+
+
+def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
+    from scipy.io import matlab  # slow to import
+
+    with opener() as file:
+        version, _ = matlab.matfile_version(file)
+        if version == 2:
+            return _hdf5_mat(opener, name)
+        # Listed one at a time, since `whosmat` fails on a whole file for one table in it.
+        parts = matlab.varmats_from_mat(file) if version else [("all", file)]
+        limits.check_variable_count(len(parts), name)
+        listed = [
+            each for key, part in parts if key not in ("", "None") for each in matlab.whosmat(part)
+        ]
+    readable_ones = [each for each in listed if _matlab_kind(each[2]) in (NUMBERS, TEXT)]
+    sizes = (
+        math.prod(shape) * np.dtype(_MATLAB_TYPES.get(kind, "u1")).itemsize
+        for _, shape, kind in readable_ones
+    )
+    limits.check_bytes(sum(sizes), name)
+    _rehearse(opener, [key for key, *_ in readable_ones])
+
+    def read(key: str, matlab_class: str) -> NDArray[Any]:
+        with opener() as file:
+            values = matlab.loadmat(file, variable_names=[key])[key]
+        if matlab_class == "cell":
+            return np.array([_one_text(cell) for cell in values.flat]).reshape(values.shape)
+        if values.dtype.kind in "biuf":  # MATLAB stores whole doubles in a smaller type
+            return values.astype(_MATLAB_TYPES[matlab_class], copy=False)
+        return np.char.rstrip(values) if matlab_class == "char" else values
+
+    return {
+        key: Variable(shape, _matlab_kind(matlab_class), partial(read, key, matlab_class))
+        for key, shape, matlab_class in listed
+    }
+
+
+def _rehearse(opener: Opener, keys: list[str]) -> None:
+    """SciPy's reader can crash on a damaged file, so a process that can be spared goes first."""
+    with opener() as file:
+        command = [sys.executable, "-P", "-c", _REHEARSAL, json.dumps(keys)]
+        subprocess.run(command, input=file.read(), capture_output=True, check=True)
+
+
+def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
+    """MATLAB's v7.3, which stores the axes in reverse."""
+    import h5py
+
+    def read(key: str, matlab_class: str) -> NDArray[Any]:
+        with opener() as file, h5py.File(file) as root:
+            values = _stored_here(root[key], name)[()].T
+            if matlab_class == "cell":
+                limits.check_image_count(values.size, f"{key} in {name}")
+                cells = [_one_text(_hdf5_text(root[each], name)) for each in values.flat]
+                return np.array(cells).reshape(values.shape)
+            if matlab_class == "char":
+                return _hdf5_text(root[key], name)
+        if values.dtype.names:
+            return values["real"] + 1j * values["imag"]
+        return values.astype(_MATLAB_TYPES[matlab_class], copy=False)
+
+    found = {}
+    with opener() as file, h5py.File(file) as root:
+        limits.check_variable_count(len(root), name)
+        for key in root:
+            if key.startswith("#") or not isinstance(root.get(key, getlink=True), h5py.HardLink):
+                continue
+            attributes = root[key].attrs
+            matlab_class = np.asarray(attributes.get("MATLAB_class", "unknown")).astype(str).item()
+            matlab_class = "sparse" if "MATLAB_sparse" in attributes else matlab_class
+            shape = (0, 0) if "MATLAB_empty" in attributes else getattr(root[key], "shape", (1, 1))
+            shape = shape[::-1][: -1 if matlab_class == "char" else None]
+            found[key] = Variable(
+                shape, _matlab_kind(matlab_class), partial(read, key, matlab_class)
+            )
+    return found
+
+
+def _stored_here(dataset: "h5py.Dataset", name: str) -> "h5py.Dataset":
+    """HDF5 can take values from any path, which would let a visitor read the server's files."""
+    if dataset.external or dataset.is_virtual:
+        raise InputError(f"{name} keeps its values in other files, which tnviz does not open.")
+    limits.check_bytes(dataset.nbytes, name)
+    return dataset
+
+
+def _hdf5_text(dataset: "h5py.Dataset", name: str) -> NDArray[Any]:
+    if dataset.attrs.get("MATLAB_class") not in (b"char", "char"):
+        return np.empty(0)
+    rows = _stored_here(dataset, name)[()].T.astype("<u2")
+    return np.array([row.tobytes().decode("utf-16-le", "replace").rstrip() for row in rows])
+
+
+def _one_text(cell: NDArray[Any]) -> str:
+    if cell.dtype.kind != "U" or cell.size != 1:
+        raise InputError("A cell array can only serve as labels, with one text in each cell.")
+    return str(cell.item())
+
+
+def _matlab_kind(matlab_class: str) -> str:
+    if matlab_class in ("char", "cell"):
+        return TEXT
+    return NUMBERS if matlab_class in _MATLAB_TYPES else f"MATLAB's class {readable(matlab_class)}"
