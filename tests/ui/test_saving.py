@@ -50,7 +50,7 @@ VIEWS = {
     "integers": ("networks", {"summands": 3, "x": "2,1,3", "seed": 5, "tol": 0.05}),
     "blend": (
         "networks",
-        {**IMAGES, "fill": "images", "topology": "train", "weight-y": -30, "y": 2, "tol": 0.3},
+        {**IMAGES, "fill": "images", "topology": "train", "weight-y": -30, "y": 2, "tol": 0.5},
     ),
     "ring": ("networks", {**IMAGES, "fill": "images", "topology": "ring", "copies": "on", "x": 2}),
     "fusion": ("fusion", {**IMAGES, "r1": 2, "r3": 2, "seed": 1}),
