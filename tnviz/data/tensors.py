@@ -1,4 +1,4 @@
-"""Tensors with named modes: stacked images, a planted one, and those that TensorLy bundles."""
+"""Tensors with named modes: stacked images, a planted one, and those that libraries bundle."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ import numpy as np
 from tnviz.checks import Floats, non_negative, whole_number
 
 _PLANTED_SHAPE = (40, 36, 30)
+PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +147,15 @@ def _indian_pines() -> NamedTensor:
     )
 
 
+def _photograph() -> NamedTensor:
+    from sklearn.datasets import load_sample_image
+
+    blocks = load_sample_image("china.jpg")[:424].reshape(106, 4, 160, 4, 3)
+    return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")
+
+
 BUNDLED: dict[str, tuple[str, Callable[[], NamedTensor]]] = {
+    "photo": ("A colour photograph", _photograph),
     "kinetic": ("Kinetic fluorescence", _kinetic),
     "il2": ("IL-2 response", _il2),
     "pines": ("Indian Pines", _indian_pines),

@@ -2,19 +2,31 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tnviz.checks import Floats
+
+Entry = TypeVar("Entry", bound=np.generic)
 
 # Past this size a full eigendecomposition costs far more than the fit it starts.
 _LARGEST_EXACT_GRAM = 800
 _LARGEST_ANGLE = 1e-6
 
 
-def unfold(tensor: Floats, mode: int) -> Floats:
-    """The mode's fibres as columns, in row-major order, as TensorLy unfolds."""
-    return np.moveaxis(tensor, mode, 0).reshape(tensor.shape[mode], -1)
+def unfold(tensor: NDArray[Entry], mode: int, order: str = "C") -> NDArray[Entry]:
+    """The mode's fibres as columns: row-major as in TensorLy, or column-major for `order` "F"."""
+    moved = np.moveaxis(tensor, mode, 0)
+    return moved.reshape(tensor.shape[mode], -1, order="F" if order == "F" else "C")
+
+
+def low_rank_factors(matrix: Floats, rank: int) -> tuple[Floats, Floats]:
+    """A and B of the best A Bᵀ of that rank, with the singular values shared between them."""
+    u, values, v_t = np.linalg.svd(matrix, full_matrices=False)
+    scales = column_signs(u[:, :rank]) * np.sqrt(values[:rank])
+    return u[:, :rank] * scales, v_t[:rank].T * scales
 
 
 def column_signs(matrices: Floats) -> Floats:

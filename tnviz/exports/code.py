@@ -7,14 +7,17 @@ from tnviz.data.own.loading import Source
 
 _WIDTH = 88
 _MOST_FILES = 6
+_IMPORTS = {
+    "np.": "import numpy as np",
+    **{f"{name}.": f"import {name}" for name in ("sklearn.datasets", "tensorly.datasets", "tnviz")},
+}
 
 
 def script(*parts: str, imports: Iterable[str] = ()) -> str:
     """The parts that are not empty, a blank line apart, below their imports."""
     body = "\n\n".join(part.strip("\n") for part in parts if part)
-    numpy = ["import numpy as np"] * ("np." in body)
-    tensorly = ["import tensorly.datasets"] * ("tensorly.datasets." in body)
-    return "\n".join([*numpy, *tensorly, *imports, "import tnviz", "", body, ""])
+    needed = [line for use, line in _IMPORTS.items() if use in body]
+    return "\n".join([*sorted([*needed, *imports], key=lambda line: line.split()[1]), "", body, ""])
 
 
 def block(text: str) -> str:

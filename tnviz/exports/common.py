@@ -148,7 +148,7 @@ class CommonView:
                 print(*(f"{k} {cosines[v].mean():z.2f}" for k, v in pairs.items() if v.any()))
         """
         return script(
-            _stacking(loading, self.members, self.seed),
+            stacking_code(loading, self.members, self.seed),
             f"{table('fits', calls)}\n{block(results)}",
             f"{assignment('sample', self.similarities.sample)}\n{block(similarity)}",
             imports=[
@@ -202,7 +202,7 @@ def of_story(
             for rank, parts in fits.items()
             for position, name in names.items()
         ),
-        script(_stacking("tnviz.load_orl()", group, 0), block(loop)),
+        script(stacking_code("tnviz.load_orl()", group, 0), block(loop)),
         {"data": faces.name, "method": "LL1", "terms": terms, "ridge": RIDGE, "seed": 0},
     )
 
@@ -211,7 +211,7 @@ def _individual_scale(*fits: Parts) -> Scale:
     return Scale.signed("Individual parts", shared_limit(*(each.individual for each in fits)))
 
 
-def _stacking(loading: str, members: Indices, seed: int) -> str:
+def stacking_code(loading: str, members: Indices, seed: int) -> str:
     lines = f"""
         images = data.images[group]
         x = np.moveaxis(images.reshape(*images.shape[:2], -1), 0, -1)  # images last

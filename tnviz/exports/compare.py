@@ -44,7 +44,7 @@ class CompareView:
                 yield {"shown_in": "columns", **_row(point), "seconds": each.seconds}
             yield from ({"shown_in": "chart", **_row(point)} for point in points)
 
-        calls = (f'"{METHODS[r.choice.method].label}": {_call(r.choice)}' for r in results)
+        calls = (f'"{METHODS[r.choice.method].label}": {call_code(r.choice)}' for r in results)
         printing = """
             for name, fit in fits.items():
                 print(f"{name}: error {fit.error:#.3g}, {fit.n_parameters:,} parameters")
@@ -58,7 +58,7 @@ class CompareView:
                     for r in results
                 },
             },
-            lambda: {name: each for r in results for name, each in _factors(r).items()},
+            lambda: {name: each for r in results for name, each in factors_of(r).items()},
             "Every method's factors and core",
             rows,
             script(self.making, f"{table('fits', calls)}\n{block(printing)}"),
@@ -94,7 +94,7 @@ class CompareView:
             return Charts([Chart(axis, _ERROR, [series], log="y")])
 
         if is_replay:
-            call = _call(choice, "callback=lambda fit: errors.append(fit.error)")
+            call = call_code(choice, "callback=lambda fit: errors.append(fit.error)")
             code = f"""
                 errors = []
                 fit = {call}
@@ -103,7 +103,7 @@ class CompareView:
             """
             rows = [{"sweep": at, "ranks": choice.ranks, "error": e} for at, e in errors.items()]
         else:
-            call = _call(choice._replace(ranks=_Symbolic(len(choice.ranks))))  # type: ignore[arg-type]
+            call = call_code(choice._replace(ranks=_Symbolic(len(choice.ranks))))  # type: ignore[arg-type]
             code = f"""
                 for ranks in {[frame.ranks for frame in frames]}:
                     fit = {call}
@@ -113,7 +113,7 @@ class CompareView:
         return Takeaway(
             {"Fits and residuals": pictures, "The error curve": curve},
             lambda: {
-                **_factors(fitted(self.plane.tensor, choice)),
+                **factors_of(fitted(self.plane.tensor, choice)),
                 "errors": list(errors.values()),
             },
             "The last fit's factors, and the errors",
@@ -136,7 +136,7 @@ class CompareView:
             )
 
         code = f"""
-            fit = {_call(choice)}
+            fit = {call_code(choice)}
             norms = fit.strengths / np.sqrt(np.nansum(np.square(x, dtype=float)))
             print("norms of the terms", *(f"{{norm:.3f}}" for norm in norms))
         """
@@ -147,7 +147,7 @@ class CompareView:
                 "The core": lambda: self._core(result),
                 "The network": fit_diagram(result),
             },
-            lambda: _factors(result),
+            lambda: factors_of(result),
             "This fit's factors and core",
             lambda: ({"term": at, "norm": share} for at, (_, share) in enumerate(terms(), start=1)),
             script(self.making, block(code)),
@@ -239,7 +239,7 @@ class _Symbolic(list[str]):
         return "ranks"
 
 
-def _call(choice: Choice, *more: str) -> str:
+def call_code(choice: Choice, *more: str) -> str:
     call = METHODS[choice.method].call.format(*choice.ranks, ranks=choice.ranks)
     return ", ".join([call[:-1], *[f"ridge={choice.ridge}"] * bool(choice.ridge), *more]) + ")"
 
@@ -254,7 +254,7 @@ def _row(point: Point) -> dict[str, object]:
     return {"method": METHODS[method].label, "ranks": ranks, "ridge": ridge, **fit}
 
 
-def _factors(result: Result) -> Arrays:
+def factors_of(result: Result) -> Arrays:
     fit, name = result.fit, result.choice.method
     factors = {f"{name}_factor_{at}": each for at, each in enumerate(fit.factors, start=1)}
     core = {f"{name}_core": fit.core} if isinstance(fit, TuckerFit) else {}

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from tnviz.exports.code import assignment
 
 BUNDLED = {
+    "photo": 'photo = sklearn.datasets.load_sample_image("china.jpg")[:424] / 255\n'
+    "x = photo.reshape(106, 4, 160, 4, 3).mean(axis=(1, 3))  # a quarter of the size",
     "kinetic": "kinetic = tensorly.datasets.load_kinetic()\n"
     "x = np.where(kinetic.missing_values_position, np.nan, kinetic.tensor)",
     "il2": "x = tensorly.datasets.load_IL2data().tensor",

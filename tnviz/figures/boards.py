@@ -11,13 +11,15 @@ from tnviz.figures.palette import GREYS, SIGNED
 _TALLEST = 2  # times the width that a board has room for
 
 
-def img(picture: Picture, width: int, alt: str, aspect: float | None = None) -> Markup:
+def img(
+    picture: Picture, width: int, alt: str, aspect: float | None = None, *, is_exact: bool = False
+) -> Markup:
     """The picture at `width` pixels, crisp if that enlarges it.
 
-    `aspect` stretches it to that height over width.
+    `aspect` stretches it to that height over width. A tall one is narrowed, unless it `is_exact`.
     """
     proportion = aspect or picture.height / picture.width
-    width = min(width, math.ceil(_TALLEST * width / proportion))
+    width = width if is_exact else min(width, math.ceil(_TALLEST * width / proportion))
     return tag(
         "img",
         src=picture.uri,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats
@@ -48,6 +49,23 @@ class Pictures:
     row_titles: Sequence[str] = ()
     note: str = ""
     aspect: float | None = None
+    is_numbered: bool = False
+
+    @classmethod
+    def of_numbers(cls, values: Floats) -> "Pictures":
+        """A small array of up to three axes, slice by slice, with its numbers written in."""
+        slices = np.moveaxis(values.reshape((*values.shape, 1, 1)[:3]), 2, 0)
+        scale = Scale.signed("Entries", float(np.abs(values).max()) or 1)
+        titles = (f"Slice {at + 1}" * (len(slices) > 1) for at in range(len(slices)))
+        return cls(
+            [
+                [
+                    Tile(each[..., None], title, scale)
+                    for each, title in zip(slices, titles, strict=True)
+                ]
+            ],
+            is_numbered=True,
+        )
 
     @classmethod
     def wrapped(

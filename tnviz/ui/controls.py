@@ -5,7 +5,7 @@ A choice that the current data set does not allow is kept for later, and replace
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
@@ -19,7 +19,7 @@ Number = TypeVar("Number", int, float)
 
 
 def slider(
-    key: str, label: str, default: int, least: int, most: int, meaning: str, step: int = 1
+    key: str, label: str, default: int, least: int, most: int, meaning: str | None, step: int = 1
 ) -> int:
     """A whole number. Where there is no choice, no control is shown."""
     if most <= least:
@@ -70,7 +70,9 @@ def seed(meaning: str) -> int:
     return value
 
 
-def typed(key: str, label: str, default: str, meaning: str, clears: Sequence[str] = ()) -> str:
+def typed(
+    key: str, label: str, default: str, meaning: str | None, clears: Sequence[str] = ()
+) -> str:
     value = default if (chosen := address.read(key)) is None else chosen
     st.text_input(label, value, help=meaning, **_bound(key, value, clears=clears))
     return value
@@ -84,6 +86,7 @@ def switch(
     meaning: str | None = None,
     *,
     labelled: bool = True,
+    width: Literal["stretch", "content"] = "stretch",
     clears: Sequence[str] = (),
 ) -> str:
     """One of a few options, all in view. `options` maps names to labels."""
@@ -96,7 +99,7 @@ def switch(
         format_func=options.__getitem__,
         help=meaning,
         label_visibility="visible" if labelled else "collapsed",
-        width="stretch",
+        width=width,
         **_bound(key, value, clears=clears),
     )
     return value
@@ -150,7 +153,7 @@ def stepped(
     label: str,
     steps: Sequence[Number],
     default: Number,
-    meaning: str,
+    meaning: str | None,
     clears: Sequence[str] = (),
 ) -> Number:
     """One of a few numbers, on a slider."""

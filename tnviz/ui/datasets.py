@@ -9,6 +9,7 @@ from tnviz.checks import shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.orl import load_orl
 from tnviz.data.shapes import load_shapes
+from tnviz.data.tensors import BUNDLED, NamedTensor
 from tnviz.exports.takeaway import Takeaway
 from tnviz.ui import address, controls, saving
 from tnviz.ui.caching import cached
@@ -25,8 +26,13 @@ def orl() -> Dataset:
 
 
 @cached(1, "Drawing the shapes")
-def _shapes() -> Dataset:
+def shapes() -> Dataset:
     return load_shapes()
+
+
+@cached(len(BUNDLED), "Loading the tensor")
+def bundled(name: str) -> NamedTensor:
+    return BUNDLED[name][1]()
 
 
 def _own_images() -> Dataset:
@@ -52,7 +58,7 @@ def _own_images() -> Dataset:
 _SETS = {
     "orl": ("ORL", orl),
     "eth80": ("ETH-80", require_eth80),
-    "shapes": ("Shapes", _shapes),
+    "shapes": ("Shapes", shapes),
     OWN: ("Yours", _own_images),
 }
 

@@ -44,6 +44,13 @@ HOME = PageEntry("home", "Home", "home", "data step item")
 PAGES = (
     HOME,
     PageEntry(
+        "learn",
+        "Learn",
+        "school",
+        f"lesson {address.OF_A_LESSON}",
+        "What is a tensor, a rank, a CPD? Take a short course.",
+    ),
+    PageEntry(
         "data",
         "Data",
         "photo_library",

@@ -72,7 +72,7 @@ def _label(axes: Axes, chart: Chart) -> None:
         axis = axes.xaxis if letter == "x" else axes.yaxis
         # matplotlib's own labels are mathematics, which is switched off.
         ticks = Axis.logarithmic("", axis.get_view_interval()).ticks
-        axis.set_ticks(list(ticks), list(ticks.values()))
+        axis.set_ticks(list(ticks), [text.replace("e+", "e") for text in ticks.values()])
         axis.set_minor_formatter(NullFormatter())
     if chart.x_ticks:
         is_long = sum(map(len, chart.x_ticks.values())) > 32

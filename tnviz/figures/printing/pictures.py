@@ -29,7 +29,7 @@ def pictures_figure(sheet: Pictures) -> Figure:
     columns = max(map(len, sheet.rows))
     aspect = sheet.aspect or float(np.clip(np.divide(*tiles[0].image.shape[:2]), 1 / 8, 4))
     left = _GAP + 2 * _LINE * bool(sheet.row_titles)
-    across = min((PAGE_WIDTH - left) / columns - _GAP, _LARGEST_TILE / max(aspect, 1))
+    across = min((PAGE_WIDTH - left) / columns - _GAP, _LARGEST_TILE / max(aspect, 0.4))
     down = across * aspect
     width = max(left + columns * (across + _GAP), len(scales) * (_BAR + 0.5), 3 * bool(sheet.note))
 
@@ -64,7 +64,7 @@ def pictures_figure(sheet: Pictures) -> Figure:
         for column, tile in enumerate(row):
             if tile:
                 x = left + column * (across + _GAP)
-                _draw(figure, box(x, bottom, across, down), tile)
+                _draw(figure, box(x, bottom, across, down), tile, sheet.is_numbered)
                 write(
                     x + across / 2,
                     bottom + down + 0.02,
@@ -86,13 +86,26 @@ def _wrapped(text: str, room: float) -> list[str]:
     ]
 
 
-def _draw(figure: Figure, box: tuple[float, float, float, float], tile: Tile) -> None:
+def _draw(
+    figure: Figure, box: tuple[float, float, float, float], tile: Tile, is_numbered: bool
+) -> None:
     image, _, scale = tile
     shades = np.clip((image - scale.low) / (scale.high - scale.low), 0, 1)
     axes = figure.add_axes(box)
     axes.set_axis_off()
     colours = colours_of(scale, image.shape[2])
     axes.imshow(shades, colours, vmin=0, vmax=1, aspect="auto", interpolation="none")
+    for (row, column, _), value in np.ndenumerate(image) if is_numbered else ():
+        ink = "white" if shades[row, column, 0] < 0.42 else "black"
+        axes.text(
+            column,
+            row,
+            number_text(float(value), "z.4g"),
+            ha="center",
+            va="center",
+            color=ink,
+            size=7,
+        )
 
 
 def _draw_scale(

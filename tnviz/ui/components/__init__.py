@@ -43,7 +43,8 @@ def rewrite_address(parameters: Mapping[str, str]) -> None:
 
 
 def _styles() -> str:
-    return "".join(map(_source, ("board.css", "results.css", "compare.css", "networks.css")))
+    sheets = ("board", "results", "compare", "networks", "lessons")
+    return "".join(_source(f"{name}.css") for name in sheets)
 
 
 @cache

@@ -18,7 +18,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
     if (data.picked !== null) mark(data.picked);
   };
+  const pickPixel = (event, picture) => {
+    const [rows, columns] = picture.dataset.pixels.split(",").map(Number);
+    const box = picture.getBoundingClientRect();
+    const along = (offset, length, count) => Math.max(0, Math.min(count - 1, Math.floor((offset / length) * count)));
+    const row = along(event.clientY - box.top, box.height, rows);
+    setTriggerValue("pick", row * columns + along(event.clientX - box.left, box.width, columns));
+  };
   const pick = (event) => {
+    const picture = event.target.closest("[data-pixels]");
+    if (picture) return pickPixel(event, picture);
     const button = event.target.closest("[data-pick]");
     if (!button || (event.type === "click" && root.hasTurned)) return;
     mark(Number(button.dataset.pick));
@@ -52,6 +61,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!root.isPressed) return;
     root.isPressed = false;
     if (root.markup !== data.markup) setTimeout(draw);
+  };
+  // Buttons that stand for the same thing light up together.
+  root.onpointerover = (event) => {
+    const value = event.target.closest("[data-pick]")?.dataset.pick;
+    for (const button of root.querySelectorAll(".lesson [data-pick]")) {
+      button.classList.toggle("pointed", button.dataset.pick === value);
+    }
   };
   root.onclick = pick;
   root.onkeydown = (event) => {

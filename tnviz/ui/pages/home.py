@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from tnviz.data.sampling import deal_groups
+from tnviz.course.examples import FACES_ON_OFFER, face_group, face_parts
 from tnviz.exports.common import of_story
 from tnviz.exports.takeaway import Takeaway
-from tnviz.features.common_parts import decompose_group
 from tnviz.figures.markup import Markup
 from tnviz.figures.rank_story import rank_story
 from tnviz.ui import controls, saving
@@ -15,18 +14,15 @@ from tnviz.ui.datasets import orl
 from tnviz.ui.display import heading
 from tnviz.ui.navigation import HOME, PAGES
 
-_TERMS = 3
 _RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
-_FACES = (3, 9, 13, 27, 31)  # positions in the group, which has one face of each person
 
 
 @cached(1, "Decomposing 40 faces")
 def _story() -> tuple[Markup, Takeaway]:
     faces = orl()
-    group = deal_groups(faces.labels, seed=0)[0]
-    fits = {rank: decompose_group(faces.images[group], "ll1", _TERMS, rank, 0) for rank in _RANKS}
-    names = {position: faces.image_names[group[position]] for position in _FACES}
-    return rank_story(fits, names), of_story(faces, group, fits, _FACES)
+    group, fits = face_group(faces), {rank: face_parts(faces, rank) for rank in _RANKS}
+    names = {position: faces.image_names[group[position]] for position in FACES_ON_OFFER}
+    return rank_story(fits, names), of_story(faces, group, fits, FACES_ON_OFFER)
 
 
 def show() -> None:
@@ -36,7 +32,7 @@ def show() -> None:
         "by eye. Here, a face is what it shares with 39 others plus what is its own.",
     )
     step = _RANKS[controls.picked("step", _RANKS, default=len(_RANKS) - 1)]
-    item = _FACES[controls.picked("item", _FACES)]
+    item = FACES_ON_OFFER[controls.picked("item", FACES_ON_OFFER)]
     story, takeaway = _story()
     scrubber("story", story, step=step, item=item)
     saving.offer(takeaway)

@@ -18,7 +18,7 @@ from tnviz.exports import tensors as code
 from tnviz.figures.compare.plane import Plane
 from tnviz.ui import controls
 from tnviz.ui.caching import cached
-from tnviz.ui.datasets import choose_dataset, loading_code
+from tnviz.ui.datasets import bundled, choose_dataset, loading_code
 from tnviz.ui.groups import choose_group, group_members
 from tnviz.ui.own.intake import require_upload
 from tnviz.ui.own.upload import OWN
@@ -36,11 +36,6 @@ _planted = cached(16)(planted)
 @cached(8)
 def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
     return stacked_images(dataset.images[list(members)], dataset.credit)
-
-
-@cached(len(BUNDLED), "Loading the tensor")
-def _bundled(name: str) -> NamedTensor:
-    return BUNDLED[name][1]()
 
 
 class Subject(NamedTuple):
@@ -75,7 +70,7 @@ def choose_subject(first: DeltaGenerator, later: DeltaGenerator) -> Subject:
         tensor, making = _planted(rank, noise, seed), code.planting(rank, noise, seed)
         settings |= {"planted_rank": rank, "noise": noise, "seed": seed}
     elif kind in BUNDLED:
-        tensor, making = _bundled(kind), code.BUNDLED[kind]
+        tensor, making = bundled(kind), code.BUNDLED[kind]
     else:
         if upload and isinstance(upload.content, Dataset):
             dataset, loading, kind = upload.content, upload.code, "set"

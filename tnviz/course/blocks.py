@@ -1,0 +1,66 @@
+"""Small tensors whose every entry can be read."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.errors import InputError
+
+SHAPE = (3, 4, 2)  # two deep, so that no entry is hidden inside
+MOST_ENTRIES, LARGEST = 4, 999
+
+
+def counting_block() -> Floats:
+    """1 to 24, down the columns of the front slice and then of the back one."""
+    return np.arange(1.0, math.prod(SHAPE) + 1).reshape(SHAPE, order="F")
+
+
+def part_through(place: Sequence[int], free: Collection[int]) -> tuple[int | slice, ...]:
+    """The entry, fibre or slice through `place` along which the `free` modes run."""
+    return tuple(slice(None) if mode in free else at for mode, at in enumerate(place))
+
+
+def storage(side: int, order: int, rank: int) -> tuple[int, int]:
+    """How many numbers a cube of that order holds, and how many a CPD of it."""
+    return side**order, rank * side * order
+
+
+def outer(*vectors: Floats) -> Floats:
+    product = vectors[0]
+    for vector in vectors[1:]:
+        product = np.multiply.outer(product, vector)
+    return product
+
+
+def typed_number(text: str) -> float | None:
+    """As people write one: 1,998 or −0.5 or 1/2 or 100%. None if it is not one."""
+    plain = re.sub(r"[\s%]|,(?=\d{3}(?!\d))", "", text).replace("−", "-").replace(",", ".")
+    above, _, below = plain.partition("/")
+    try:
+        value = float(above) / float(below or 1)
+    except (ValueError, ZeroDivisionError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def typed_vector(name: str, text: str) -> Floats:
+    numbers = [typed_number(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    if not 0 < len(numbers) <= MOST_ENTRIES or any(n is None or abs(n) > LARGEST for n in numbers):
+        raise InputError(
+            f"{name} needs 1 to {MOST_ENTRIES} numbers from −{LARGEST} to {LARGEST}, with commas "
+            "between them, such as 1, 2.5, -3."
+        )
+    return np.array(numbers)
+
+
+def mode_matrix(kind: str, size: int) -> Floats:
+    """Acts on fibres of that size: "reverse" them, "blur" them, or "shrink" them to a quarter."""
+    if kind == "reverse":
+        return np.eye(size)[::-1]
+    rows = size if kind == "blur" else math.ceil(size / 4)
+    centres = (np.arange(rows) + 0.5) * size / rows - 0.5
+    is_near = np.abs(np.subtract.outer(centres, np.arange(size))) <= (7 if kind == "blur" else 2)
+    return is_near / is_near.sum(axis=1, keepdims=True)

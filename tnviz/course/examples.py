@@ -1,0 +1,81 @@
+"""The real and the made-up data that several lessons share, with their fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tnviz.checks import Floats, Indices
+from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import deal_groups
+from tnviz.data.tensors import NamedTensor, stacked_images
+from tnviz.decompositions.cpd import cpd
+from tnviz.decompositions.fit import Fit
+from tnviz.features.analysis import cosine_similarity
+from tnviz.features.common_parts import Parts, decompose_group
+from tnviz.memo import memo
+
+TERMS = 3
+FACES_ON_OFFER = (3, 9, 13, 27, 31)  # positions in the group
+RECORDING_SHAPE = (6, 40, 5, 3)  # channels, times, trials, subjects
+
+
+def face_group(faces: Dataset) -> Indices:
+    """One image of each person: the group that /common and /compare open on."""
+    return deal_groups(faces.labels, seed=0)[0]
+
+
+@memo(entries=1)
+def face_tensor(faces: Dataset) -> NamedTensor:
+    return stacked_images(faces.images[face_group(faces)])
+
+
+@memo(entries=24)
+def face_parts(faces: Dataset, rank: int) -> Parts:
+    return decompose_group(faces.images[face_group(faces)], "ll1", TERMS, rank, seed=0)
+
+
+@memo(entries=1)
+def face_cosines(faces: Dataset, rank: int) -> tuple[float, float]:
+    """The mean between different people, of the images and of their individual parts."""
+    parts, people = face_parts(faces, rank), faces.labels[face_group(faces)]
+    before, after = (cosine_similarity(each, people) for each in (parts.images, parts.individual))
+    return before.between, after.between
+
+
+@dataclass(frozen=True, eq=False)
+class RunningSum:
+    """Each of the `terms` is fitted to what the earlier ones miss. `errors` are of their sums."""
+
+    terms: list[Fit]
+    errors: list[float]
+
+    def of_slice(self, position: int) -> Floats:
+        """One slice of each sum, as images, after that of no terms at all."""
+        selection = slice(None), slice(None), slice(position, position + 1)
+        parts = [term.part(selection) for term in self.terms]
+        return np.cumsum([np.zeros_like(parts[0]), *parts], axis=0)
+
+
+@memo(entries=1)
+def running_sum(tensor: NamedTensor, count: int) -> RunningSum:
+    rest, terms, errors = tensor.values, [], []
+    for _ in range(count):
+        term: Fit = cpd(rest, rank=1)
+        rest = rest - term.to_tensor()
+        terms.append(term)
+        errors.append(float(np.linalg.norm(rest) / np.linalg.norm(tensor.values)))
+    return RunningSum(terms, errors)
+
+
+def recording() -> Floats:
+    """A made-up experiment: one wave, whose strength varies by channel, trial and subject."""
+    channels, times, trials, subjects = RECORDING_SHAPE
+    rng, time = np.random.default_rng(0), np.linspace(0, 1, times)
+    wave = np.sin(14 * time) * np.exp(-np.square(3.2 * (time - 0.45)))
+    strengths = (
+        np.cos(np.linspace(0, 3, channels)),
+        rng.uniform(0.6, 1, trials),
+        np.linspace(1, 0.5, subjects),
+    )
+    signal = np.einsum("t,c,r,s->ctrs", wave, *strengths)
+    return signal + 0.08 * rng.standard_normal(RECORDING_SHAPE)

@@ -1,0 +1,35 @@
+"""How much a split gives away."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.metrics import pairwise_distances_argmin
+
+from tnviz.checks import Indices
+from tnviz.data.dataset import Dataset
+from tnviz.experiments.splits import Split
+from tnviz.memo import memo
+
+
+class Leak(NamedTuple):
+    """
+    Attributes:
+        nearest: for each of the `test` images, the training image with the closest pixels.
+        seen: the per cent of test images whose object has some view in training.
+        twins: the per cent whose nearest training image is of their own object.
+    """
+
+    test: Indices
+    nearest: Indices
+    seen: float
+    twins: float
+
+
+@memo(entries=4)
+def leak(dataset: Dataset, split: Split) -> Leak:
+    (train, test), objects = split.indices(dataset), dataset.groups
+    assert objects is not None
+    rows = dataset.images.reshape(len(dataset), -1)
+    nearest = train[pairwise_distances_argmin(rows[test], rows[train])]
+    seen, twins = np.isin(objects[test], objects[train]), objects[test] == objects[nearest]
+    return Leak(test, nearest, 100 * seen.mean(), 100 * twins.mean())

@@ -1,0 +1,1 @@
+"""The pieces that only lessons need. `ui/components/lessons.css` styles them."""

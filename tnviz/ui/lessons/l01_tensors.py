@@ -1,0 +1,103 @@
+"""Entries, fibres and slices, and how fast their number grows."""
+
+import numpy as np
+
+from tnviz.course.blocks import SHAPE, counting_block, part_through, storage
+from tnviz.exports.code import block
+from tnviz.figures.boards import tile
+from tnviz.figures.markup import div
+from tnviz.figures.palette import GREY, MODES, VIOLET
+from tnviz.figures.sheets import Chart, Charts, Pictures, Series
+from tnviz.figures.teaching.charts import bytes_text, marked_curves, powers_axis
+from tnviz.figures.teaching.numbers import cubes, entry_numbers, grid, place_text, readout
+from tnviz.ui.lessons.kit import Knobs, Lesson, Link, Question, Scene
+
+_SIDE, _RANK, _ORDERS = 100, 10, range(1, 9)
+_FIBRES, _SLICES = ("column", "row", "tube"), ("horizontal", "lateral", "frontal")
+
+
+def _scene(knobs: Knobs) -> Scene:
+    kinds = {"entry": "Entry", "fibre": "Fibre", "slice": "Slice"}
+    kind = knobs.switch("part", "Pick out", kinds, "fibre")
+    mode = (
+        0 if kind == "entry" else int(knobs.switch("mode", "Mode", {n: n for n in "123"}, "2")) - 1
+    )
+    order = knobs.slider("order", "Order N", 3, _ORDERS[0], _ORDERS[-1])
+    x = counting_block()
+    picked = knobs.picked("entry", x.size, 12)
+
+    free, name = {
+        "entry": (set(), "A scalar: one entry"),
+        "fibre": ({mode}, f"A vector: a {_FIBRES[mode]}"),
+        "slice": ({0, 1, 2} - {mode}, f"A matrix: a {_SLICES[mode]} slice"),
+    }[kind]
+    part = part_through([int(at) for at in np.unravel_index(picked, SHAPE)], free)
+    colour, colours = VIOLET if kind == "entry" else MODES[mode], np.full(SHAPE, GREY)
+    colours[part] = colour
+    shown = x[part][:, None] if free == {0} else x[part]
+    taken = tile(grid(shown, colour, entry_numbers(SHAPE)[part]), f"X{place_text(part)}", name)
+
+    full, small = zip(*(storage(_SIDE, each, _RANK) for each in _ORDERS), strict=True)
+    curves = {"all the entries": (full, VIOLET), f"a CPD of rank {_RANK}": (small, GREY)}
+    chart = marked_curves("Order N", powers_axis("Numbers stored", 16), curves, order, 250, 105)
+    cost = readout(
+        f"With {_SIDE} along each of {order} modes, that is {full[order - 1]:,} numbers, or "
+        f"{bytes_text(8 * full[order - 1])}. The CPD keeps {small[order - 1]:,}."
+    )
+    index = ", ".join(":" if isinstance(at, slice) else str(at) for at in part)
+    series = [Series(n, _ORDERS, np.array(v, float), c, "curve") for n, (v, c) in curves.items()]
+    return Scene(
+        formula=r"\underline{\mathbf X} \in \mathbb R^{\blue{I} \times \orange{J} \times \green{K}}"
+        r"\quad\text{has entries}\quad x_{\blue{i}\orange{j}\green{k}}",
+        figure=div("stack", div("stage", cubes(x, colours), taken), div("stage", chart, cost)),
+        link=Link("data", "See a set of images as one tensor of order 4", {"data": "shapes"}),
+        code=block(f"""
+            x = np.arange(1, 25).reshape({SHAPE}, order="F")
+            print(x[{index}])  # Python counts from 0
+            print(f"{{{_SIDE}**{order}:,}} entries; a CPD keeps {{{_RANK} * {_SIDE} * {order}:,}}")
+        """),
+        results={"entries": full[order - 1], "cpd_parameters": small[order - 1]},
+        arrays={"X": x, "part": x[part]},
+        figures={
+            "The slices": lambda: Pictures.of_numbers(x),
+            "Storage": lambda: Charts([Chart("Order N", "Numbers stored", series, log="y")]),
+        },
+        picked=picked,
+        on_pick=lambda value: knobs.set("entry", value),
+    )
+
+
+def _question() -> Question:
+    count = counting_block()[:, 0, :].size
+    return Question(
+        "How many different mode-2 fibres does the block have?",
+        count,
+        rf"A mode-2 fibre fixes $\blue{{i}}$ and $\green{{k}}$ and lets $\orange{{j}}$ run. "
+        f"There are {SHAPE[0]} × {SHAPE[2]} = {count} ways to fix them.",
+    )
+
+
+LESSON = Lesson(
+    title="From a number to a tensor",
+    short_title="Tensors",
+    text=r"""
+        A scalar needs no index, a vector one and a matrix two. A **tensor** may need any number.
+        Each index runs along a **mode**, and the number of modes is the **order**.
+
+        The block has order 3: $\blue{i}$ runs down, $\orange{j}$ across and $\green{k}$ away from
+        you. Drag it to see the back.
+
+        Fix all three indices and you have an **entry**. Free one and you have a **fibre**, which is
+        a vector. Fix only one and you have a **slice**, which is a matrix. A colon marks a free
+        index.
+
+        Each further mode multiplies the number of entries, so the violet line climbs by equal
+        steps on its scale of powers. That is the **curse of dimensionality**. The grey line is a
+        decomposition, which only adds with each mode. This course is about getting from one line
+        to the other.
+    """,
+    try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
+    "fill a disk of 8 TB.",
+    scene=_scene,
+    question=_question,
+)

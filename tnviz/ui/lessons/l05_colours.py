@@ -1,0 +1,131 @@
+"""Common components at their simplest: red, green and blue."""
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
+from tnviz.exports.code import block
+from tnviz.figures.boards import choice
+from tnviz.figures.markup import Markup, div, number_text, tag
+from tnviz.figures.palette import GREEN
+from tnviz.figures.sheets import Pictures, Tile
+from tnviz.figures.teaching.numbers import coloured
+from tnviz.figures.teaching.pictures import swatch
+from tnviz.ui.lessons.kit import Knobs, Lesson, Link, Question, Scene
+
+_CHANNELS = ("red", "green", "blue")
+_LEVELS = [eighths / 8 for eighths in range(-8, 9)]
+_SHARES = [quarters / 4 for quarters in range(5)]
+
+
+def _scene(knobs: Knobs) -> Scene:
+    chosen = knobs.picked("sample", len(SAMPLES), 4)
+    colours = SAMPLES.copy()
+    for (sample, at), start in np.ndenumerate(SAMPLES):
+        name, label = (
+            f"{_CHANNELS[at]}{sample + 1}",
+            f"{_CHANNELS[at].capitalize()} in sample {sample + 1}",
+        )
+        colours[sample, at] = (
+            knobs.stepped(name, label, _LEVELS, float(start))
+            if sample == chosen
+            else knobs.kept(name, _LEVELS, start)
+        )
+    bases = blended_bases(knobs.stepped("blend", "Blend the bases", _SHARES, 0.0))
+    weights = weights_on_bases(colours, bases)
+
+    heads = (choice(at, f"Sample {at + 1}", swatch(each, 76)) for at, each in enumerate(colours))
+    rows = [tag("tr", tag("td", "Samples"), *(tag("td", head) for head in heads))]
+    for number, (base, column) in enumerate(zip(bases, weights.T, strict=True), start=1):
+        title = div("item", swatch(base, 44), tag("b", f"base {number}"))
+        cells = (
+            tag("td", _weight(w), class_="chosen" if at == chosen else None)
+            for at, w in enumerate(column)
+        )
+        rows.append(tag("tr", tag("td", title), *cells))
+    mix = [
+        part
+        for base, weight in zip(bases, weights[chosen], strict=True)
+        for part in ("+", _weight(weight), swatch(base, 34))
+    ]
+    code = f"""
+        samples = np.array({colours.tolist()})
+        bases = np.array({bases.tolist()})
+        weights = np.linalg.solve(bases.T, samples.T)
+        for row in weights:
+            print(*(f"{{weight:z.3f}}" for weight in row))
+    """
+    return Scene(
+        formula=r"\text{sample } k = \sum_{r=1}^{3} \green{c_{kr}} \cdot \text{base } r"
+        r"\qquad \underline{\mathbf X} = \sum_{r=1}^{3} \text{base } r \circ \green{\mathbf c_r}",
+        figure=div(
+            "stack roomy",
+            tag("table", *rows, class_="mixer"),
+            div("readout mix", swatch(colours[chosen], 34), "=", *mix[1:]),
+            div("remark centred", _verdict(colours[chosen], weights)),
+        ),
+        link=Link(
+            "common", "Find bases that colour images share", {"data": "shapes", "method": "cpd"}
+        ),
+        code=block(code),
+        results={f"weight_on_base_{at + 1}": each for at, each in enumerate(weights[chosen])},
+        arrays={"samples": colours, "bases": bases, "weights": weights},
+        figures={"Samples and bases": lambda: _printed(colours, bases, weights)},
+        picked=chosen,
+        on_pick=lambda value: knobs.set("sample", value),
+    )
+
+
+def _weight(value: float) -> Markup:
+    text = number_text(float(value), "z.3f")
+    return tag("span", coloured(text, GREEN), class_="negative" if text.startswith("−") else None)
+
+
+def _verdict(colour: Floats, weights: Floats) -> str:
+    if colour.min() < 0:
+        return "This sample needs less than no light, so it is hatched: no screen can show it."
+    if negative := np.count_nonzero(weights < -1e-9):
+        return f"Negative weights: {negative}. Their bases are taken away, not added."
+    return "No weight is negative: each sample is a plain mixture of lights."
+
+
+def _printed(colours: Floats, bases: Floats, weights: Floats) -> Pictures:
+    titles = ("\n".join(number_text(float(w), "z.3f") for w in row) for row in weights)
+    samples = [Tile(each[None, None], title) for each, title in zip(colours, titles, strict=True)]
+    return Pictures([samples, [Tile(each[None, None]) for each in bases]], ["Samples", "Bases"])
+
+
+def _question() -> Question:
+    yellow, cyan, magenta = weights_on_bases([1, 0, 0], blended_bases(1))
+    return Question(
+        "Take yellow (1, 1, 0), cyan (0, 1, 1) and magenta (1, 0, 1) as bases. What weight on cyan "
+        "does pure red need?",
+        cyan,
+        f"{yellow:g} of yellow and {magenta:g} of magenta give all the red, and half a unit each "
+        "of "
+        f"green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
+    )
+
+
+LESSON = Lesson(
+    title="Colours as common components",
+    short_title="Colours",
+    text=r"""
+        These five samples look unrelated, yet each is mixed from the same red, green and blue. The
+        three **bases** are what they have in common. The **weights** $\green{c_{kr}}$ tell them
+        apart, and each row of weights is a vector $\green{\mathbf c_r}$. So the whole set is a sum
+        of three outer products. Click a sample to remix it.
+
+        A weight is an amount of light. Drag one below zero and the sample asks for less than none.
+        If weights may not be negative, bases can only be added, and so behave like ingredients. A
+        constraint should have such a physical meaning.
+
+        A decomposition sees only the samples. It need not give back red, green and blue, since any
+        three independent colours rebuild flat patches exactly. Constraints, and richer data,
+        narrow the choice.
+    """,
+    try_this="Drag **Blend the bases** to 1. The samples do not change at all. What happens to the "
+    "weights?",
+    scene=_scene,
+    question=_question,
+)
