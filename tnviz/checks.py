@@ -29,6 +29,12 @@ def and_list(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def shortened(name: str, room: int) -> str:
+    """Without its middle, since long names often differ only at the end."""
+    end = (room - 1) // 2
+    return name if len(name) <= room else f"{name[: room - 1 - end]}…{name[-end:]}"
+
+
 def whole_number(
     name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
 ) -> int:

@@ -2,6 +2,7 @@ import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 from tnviz.ui import saving
+from tnviz.ui.pages.compare import side_by_side
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +19,9 @@ def offered(monkeypatch):
     takeaways, offer = [], saving.offer
     monkeypatch.setattr(saving, "offer", lambda each: (takeaways.append(each), offer(each)))
     return takeaways
+
+
+@pytest.fixture(autouse=True)
+def _no_filling_of_the_chart(monkeypatch):
+    """It takes dozens of fits. tests/browser watches it fill."""
+    monkeypatch.setattr(side_by_side, "run_next", lambda *_: None)

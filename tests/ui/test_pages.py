@@ -116,7 +116,8 @@ def test_what_links_hold_stays_as_it_is():
         ("tensor data group image planted noise seed budget penalty", link_keys["compare"]),
         ("cpd ll1 tucker tt svd at view fit frame column plane", link_keys["compare"]),
         ("cpd ll1 tucker tt svd", DECOMPOSITIONS),
-        ("kinetic il2 pines", BUNDLED),
+        ("lesson *.*", link_keys["learn"]),
+        ("photo kinetic il2 pines", BUNDLED),
         (
             "topology einsum fill data summands x y w v u t copies seed part at tol",
             link_keys["networks"],

@@ -17,6 +17,7 @@ from tnviz.data.own.layouts import Layout
 from tnviz.experiments import trials
 from tnviz.experiments.papers.reproduction import stored
 from tnviz.exports import files
+from tnviz.ui.lessons import course
 from tnviz.ui.navigation import PAGES
 
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
@@ -59,6 +60,18 @@ VIEWS = {
         "classify",
         {**SWEEP, "view": "perturb", "perturb": "shift", "classifier": "rbf-svm", "gamma": 2},
     ),
+}
+VIEWS |= {name: ("learn", {"lesson": name}) for name in course()}
+VIEWS |= {
+    f"{name}-{value}": ("learn", {"lesson": name, f"{name}.{key}": value})
+    for name, key, value in [
+        ("tensorisation", "kind", "clip"),
+        ("tensorisation", "kind", "subjects"),
+        ("unfolding", "matrix", "shrink"),
+        ("tucker", "method", "tt"),
+        ("diagrams", "network", "tucker"),
+        ("sums", "stage", "images"),
+    ]
 }
 
 
@@ -114,6 +127,8 @@ def test_the_script_prints_what_the_page_shows_and_every_file_opens(request, vie
     if request.node.callspec.id == "data":
         assert "(24, 9, 7, 3)" in printed
         assert "007: 6 images" in printed
+    elif request.node.callspec.id in ("diagrams", "diagrams-tucker", "sums"):  # small counts alone
+        assert set(numbers(printed)) - {"20"} <= set(on_screen(page))
     else:
         assert assert_shown(printed, on_screen(page)) >= 1
     assert "False" not in printed

@@ -93,6 +93,12 @@ def budgets(shape: tuple[int, ...], digits: Sequence[float] = (1, 1.5, 2, 3, 5, 
     return round_numbers(least, most, digits) or [least]
 
 
+def chart_budgets(shape: tuple[int, ...]) -> list[int]:
+    """Up to half the tensor's size. Past that little is saved, and a CPD converges very slowly."""
+    first, *others = budgets(shape, (1, 2, 3, 5))
+    return [first, *(each for each in others if 2 * each <= math.prod(shape))]
+
+
 def telling_budget(tensor: NamedTensor) -> int:
     *lower, top = budgets(tensor.shape)
     return next((each for each in lower if each >= tensor.telling_rank * sum(tensor.shape)), top)

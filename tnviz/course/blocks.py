@@ -37,7 +37,7 @@ def outer(*vectors: Floats) -> Floats:
 
 def typed_number(text: str) -> float | None:
     """As people write one: 1,998 or −0.5 or 1/2 or 100%. None if it is not one."""
-    plain = re.sub(r"[\s%]|,(?=\d{3}(?!\d))", "", text).replace("−", "-").replace(",", ".")
+    plain = re.sub(r"[\s%]|(?<!\b0),(?=\d{3}(?!\d))", "", text).replace("−", "-").replace(",", ".")
     above, _, below = plain.partition("/")
     try:
         value = float(above) / float(below or 1)

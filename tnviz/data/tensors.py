@@ -58,7 +58,8 @@ class NamedTensor:
         """Where along the other modes to take a first picture."""
         if self.is_image:
             return (0,) * len(self.other_modes)
-        energy = np.nansum(np.square(self.values), axis=self.plane)
+        largest = max(map(abs, self.extremes)) or 1
+        energy = np.nansum(np.square(self.values / largest), axis=self.plane)
         return tuple(int(at) for at in np.unravel_index(energy.argmax(), energy.shape))
 
     def selection(self, place: Sequence[int]) -> tuple[slice, ...]:

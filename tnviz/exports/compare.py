@@ -20,6 +20,7 @@ from tnviz.figures.images import shared_limit
 from tnviz.figures.palette import SUMMANDS, method_colour
 from tnviz.figures.sheets import PIXELS, Chart, Charts, Pictures, Scale, Series, Tile
 
+FRONTIER = "Error against parameters"
 _ERROR = "Relative error"
 _MOST_TILES, _MOST_FRAMES, _VECTORS = 24, 7, 4
 
@@ -52,7 +53,7 @@ class CompareView:
         return Takeaway(
             {
                 "Fits and residuals": pictures,
-                "Error against parameters": lambda: _frontier(results, points),
+                FRONTIER: lambda: _frontier(results, points),
                 **{
                     f"The network of {METHODS[r.choice.method].label}": fit_diagram(r)
                     for r in results

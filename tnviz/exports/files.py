@@ -60,7 +60,11 @@ def csv_file(takeaway: Takeaway) -> bytes:
 
 
 def _settings(takeaway: Takeaway) -> dict[str, object]:
-    return {**takeaway.settings, "made_by": f"tnviz {version('tnviz')}"}
+    return {
+        **takeaway.settings,
+        **({"jobs_unfinished": takeaway.unfinished} if takeaway.unfinished else {}),
+        "made_by": f"tnviz {version('tnviz')}",
+    }
 
 
 def _settings_text(takeaway: Takeaway) -> str:

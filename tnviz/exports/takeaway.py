@@ -1,6 +1,6 @@
 """What one view offers. Only the script is made before a visitor asks for it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,8 @@ class Takeaway:
         figures: by title. A diagram is at hand already, and any other is made on request.
         contents: says what `arrays` gives.
         settings: go with the arrays and with every row.
+        unfinished: how many jobs the view still waits for.
+        ready: the figures that do not wait for them.
     """
 
     figures: Figures
@@ -29,9 +31,16 @@ class Takeaway:
     rows: Callable[[], Rows]
     script: str
     settings: Mapping[str, object] = field(default_factory=dict)
+    unfinished: int = 0
+    ready: Collection[str] = ()
 
     def with_settings(self, **settings: object) -> "Takeaway":
         return replace(self, settings={**settings, **self.settings})
+
+    def waiting_for(self, jobs: int, only: str | None = None) -> "Takeaway":
+        """`only` is the one figure that the jobs fill in, if the others are finished."""
+        ready = [title for title in self.figures if only not in (None, title)]
+        return replace(self, unfinished=jobs, ready=ready)
 
     def drawing(self, title: str) -> Drawing:
         figure = self.figures[title]

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, shortened
 from tnviz.figures.markup import Markup, div, number_text, svg, tag
 
 _CHARACTER_WIDTH = 6.2
@@ -100,7 +100,7 @@ class Axes:
     ) -> "Axes":
         """A square for a matrix whose rows and columns come in classes of the given sizes."""
         ends = np.cumsum(sizes)
-        short = (n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…" for n in names)
+        short = (shortened(name, _LONGEST_NAME) for name in names)
         named = list(zip(ends - np.divide(sizes, 2), short, strict=True))
         ticks = dict(named[:: math.ceil(len(named) * _LINE_HEIGHT / side)])
         x, y = Axis(titles[0], 0, ends[-1], ticks), Axis(titles[1], ends[-1], 0, ticks)

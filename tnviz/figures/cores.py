@@ -79,7 +79,11 @@ def _cubes(
             ),
             title=patch.name,
             data_pick=patch.pick,
-            **({} if patch.pick is None else {"role": "button", "tabindex": 0}),
+            **(
+                {}
+                if patch.pick is None
+                else {"role": "button", "tabindex": 0, "aria_label": patch.name}
+            ),
         )
         for patch in patches
     )

@@ -28,6 +28,11 @@ def offer(takeaway: Takeaway) -> None:
             st.popover("Save", icon=":material/download:", key="save-menu"),
             st.container(width=340, gap="xsmall"),
         ):
+            if takeaway.unfinished:
+                st.caption(
+                    ":orange[**Still running.**] Its charts can be saved at the end. Other files "
+                    "hold the results so far."
+                )
             _offer_figure(takeaway, page)
             st.space("xxsmall")
             st.caption(f"**Arrays.** {takeaway.contents}.")
@@ -47,14 +52,17 @@ def offer(takeaway: Takeaway) -> None:
 def _offer_figure(takeaway: Takeaway, page: str) -> None:
     title = st.selectbox("**Figure**, for print", list(takeaway.figures), key="figure-to-save")
     stem = "-".join([page, *re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))])[:80]
+    waits = bool(takeaway.unfinished) and title not in takeaway.ready
     with st.container(horizontal=True):
         for label, mime in _FIGURES.items():
             make = partial(files.figure_file, takeaway, title, label.lower())
-            _button(label, make, f"{stem}.{label.lower()}", mime)
+            _button(label, make, f"{stem}.{label.lower()}", mime, waits)
         if isinstance(takeaway.figures[title], Diagram):
             make = partial(files.figure_file, takeaway, title, "tex")
             _button("TikZ", make, f"{stem}.tex", "application/x-tex")
 
 
-def _button(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
-    st.download_button(label, make, f"tnviz-{name}", mime, on_click="ignore")
+def _button(
+    label: str, make: Callable[[], bytes], name: str, mime: str, waits: bool = False
+) -> None:
+    st.download_button(label, make, f"tnviz-{name}", mime, on_click="ignore", disabled=waits)

@@ -151,6 +151,25 @@ def test_a_size_reduces_an_arrays_images(saved):
     assert np.allclose(data.images, [0.2, 0.4, 0.6])
 
 
+def test_a_customary_layout_that_gives_streaks_is_asked_about(tmp_path, shapes):
+    np.save(path := tmp_path / "a.npy", shapes.images[::24].transpose(1, 2, 0, 3))
+    with pytest.raises(tnviz.InputError, match=r"one:\n  sample_axis=2, image_shape=\(40, 40, 3\)"):
+        tnviz.load_dataset(path)
+
+
+def test_labels_are_neither_borrowed_nor_dropped_in_silence(tmp_path):
+    (path := tmp_path / "a.npz").write_bytes(npz(X=COLOUR, X_test=COLOUR, y=2 - LABELS))
+    assert tnviz.load_dataset(path).class_names == ("-8", "0", "1")
+    other = tnviz.load_dataset(path, variable="X_test")
+    assert other.class_names == ("all",)
+    assert "y could serve as labels" in other.notes[1]
+
+
+def test_a_few_low_levels_are_not_left_black(tmp_path):
+    np.save(path := tmp_path / "a.npy", COLOUR % 4)
+    assert np.allclose(tnviz.load_dataset(path).images * 3, COLOUR % 4)
+
+
 def npy_header(shape, descr="<f8"):
     file = io.BytesIO()
     np.lib.format.write_array_header_1_0(

@@ -71,7 +71,10 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
         ("train/p/a train/q/a test/p/a", ["p", "p", "q"], None, "merged by class"),
         ("train/a test/a", ["test", "train"], None, ""),
         ("p/1/a p/1/b p/2/a q/1/a", ["p", "p", "p", "q"], [0, 0, 1, 2], "one object"),
-        ("p/images/a q/images/a", ["p", "q"], None, ""),
+        ("p/images/a q/images/a", ["p", "q"], None, "within p and q count as that class"),
+        ("train/p/a train/q/a test/b", ["p", "q"], None, "folders: test/b"),
+        ("seg_train/seg_train/p/a Test_Set/q/a", ["p", "q"], None, "merged by class"),
+        ("x/docs/fig x/set/p/a x/set/p/b x/set/q/a x/set/q/b", [*"ppqq"], None, "x/docs/fig"),
     ],
 )
 def test_folders_give_classes_and_objects(load, paths, classes, objects, note):
@@ -241,3 +244,21 @@ def test_an_archive_writes_nothing_and_follows_no_link(tmp_path, load):
     assert load("set.zip", content.getvalue()).image_names == ("out.png",)
     assert {path.name for path in tmp_path.iterdir()} == {"secret.png", "set.zip"}
     assert not (tmp_path.parent / "out.png").exists()
+
+
+def test_each_depth_is_scaled_by_itself_and_a_missing_pixel_loses_one_picture(load):
+    floats = RAMP.astype(np.float32)
+    pictures = {"a": RAMP, "b": floats, "c": RAMP.astype(np.uint16) * 16, "d": floats * np.nan}
+    files = {f"{n}.tif": encoded(Image.fromarray(p), "TIFF") for n, p in pictures.items()}
+    data = load("set.zip", as_zip(files))
+    assert np.allclose(data.images[..., 0], [RAMP / 255] * 3, atol=0.01)
+    assert data.notes[0].startswith("Skipped: d.tif has 96 missing")
+
+
+def test_as_a_tensor_a_picture_keeps_its_size_and_its_floats_and_changes_are_told(tmp_path):
+    values = np.random.default_rng(0).standard_normal((200, 150)).astype(np.float32)
+    values[0, 0] = np.nan
+    Image.fromarray(values).save(path := tmp_path / "map.tif")
+    assert np.array_equal(tnviz.load_tensor(path), values, equal_nan=True)
+    with pytest.warns(UserWarning, match="Resized 1 image from 200 × 150 to 20 × 15"):
+        tnviz.load_tensor(path, size=20)

@@ -15,7 +15,7 @@ from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import NO_CLASS
 from tnviz.data.own.layouts import Layout, evident, layouts
-from tnviz.data.own.names import numbered
+from tnviz.data.own.names import numbered, some_of
 from tnviz.data.own.picture_files import resized
 from tnviz.errors import InputError
 
@@ -39,11 +39,15 @@ def dataset_from(
         labels = file.evident_labels(key)
         if not labels and (unfit := file.customary_labels(key)):
             notes.append(f"{unfit[0]} does not hold one class for each image, so it was left out.")
+        elif not labels and (unnamed := file.label_candidates(key)):
+            notes.append(
+                f"The images have no classes, but {some_of(unnamed)} could serve as labels."
+            )
     classes = file.labels(key, labels) if labels else None
     found = layouts(
         values, len(classes) if classes else None, usual_order=file.usual_order, **given
     )
-    if not (layout := evident(found, values.shape)):
+    if not (layout := evident(found, values)):
         raise _left_open(file.title(key), values.shape, found, given, classes)
 
     count = layout.count(values.shape)

@@ -111,7 +111,8 @@ class ArrayFile:
         paired = {
             name.replace(data, label, 1) for data in _DATA_NAMES for label in _LABEL_NAMES
         } - {name}
-        for names in (paired, _LABEL_NAMES):
+        # A plain `y` belongs to `X`, and not to an `X_test` beside it.
+        for names in (paired, _LABEL_NAMES if self.evident in (key, None) else ()):
             if found := [each for each in self.variables if each.lower() in names and each != key]:
                 return found
         return []

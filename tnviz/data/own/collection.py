@@ -12,7 +12,7 @@ from tnviz.data import eth80_views
 from tnviz.data.archives import Entry
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits, picture_files
-from tnviz.data.own.brightness import to_unit
+from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import Place, is_clutter, places
 from tnviz.data.own.names import natural, numbered, readable, some_of
 from tnviz.data.own.picture_files import WHITE_16, Frame, Header, NotAPicture
@@ -44,8 +44,13 @@ class _Skipped:
         )
 
 
-def read_collection(entries: Sequence[Entry], name: str, size: int | None) -> Dataset:
-    """Reads each file twice: all headers first, so that a limit is met before any decoding."""
+def read_collection(
+    entries: Sequence[Entry], name: str, size: int | None, *, as_tensor: bool = False
+) -> Dataset:
+    """Reads each file twice: all headers first, so that a limit is met before any decoding.
+
+    `as_tensor` keeps the size unless one is given, and keeps 32-bit values as they are.
+    """
     files = _named(entries)
     pictures = [path for path in files if picture_files.looks_like_picture(path)]
     limits.check_image_count(len(pictures), name)
@@ -58,13 +63,16 @@ def read_collection(entries: Sequence[Entry], name: str, size: int | None) -> Da
         raise skipped.nothing_left(name)
     place_of, notes = places(headers)
     headers = {path: each for path, each in headers.items() if path in place_of}
-    shape = _working_shape(list(headers.values()), size)
+    shape = _working_shape(list(headers.values()), size or as_tensor * limits.MAX_PIXELS)
 
     frames = {}
     for count, path in enumerate(headers):
         report(f"Reading picture {count + 1:,} of {len(headers):,}", count / len(headers))
         try:
-            frames[path] = picture_files.frames(files[path].read(), path, shape)
+            found = picture_files.frames(files[path].read(), path, shape)
+            if headers[path].white is None and not as_tensor:
+                check_finite(np.array([frame.pixels for frame in found]), path)
+            frames[path] = found
         except InputError as error:
             skipped.causes.append(str(error))
     if not frames:
@@ -72,7 +80,14 @@ def read_collection(entries: Sequence[Entry], name: str, size: int | None) -> Da
 
     paths = sorted(frames, key=lambda path: (*map(natural, place_of[path]), path))
     every = [frame for path in paths for frame in frames[path]]
-    images, changes = _stacked(every, {headers[path].white for path in paths}, name)
+    images, changes = _stacked(every)
+    whites = np.array([headers[path].white or 0 for path in paths for _ in frames[path]])
+    # Each depth by itself, or the deepest would blacken the others.
+    for white in (WHITE_16, *[0] * (not as_tensor)):
+        if (chosen := whites == white).any():
+            levels = np.rint(images[chosen] * white) if white else images[chosen]
+            changes += to_unit(levels, white or None, name)
+            images[chosen] = levels
     if any("\\x" in path for path in paths):
         notes.append("Some names are not UTF-8, so bytes show as \\x81. Zip them as UTF-8.")
     located = [each for path in paths for each in _by_frame(place_of[path], len(frames[path]))]
@@ -140,23 +155,16 @@ def _check_room(count: int, shape: tuple[int, int], channels: int) -> None:
     limits.check_values((count, *shape, channels), "At this size the set", "Choose a smaller size.")
 
 
-def _stacked(
-    frames: Sequence[Frame], whites: set[int | None], name: str
-) -> tuple[np.typing.NDArray[np.float32], list[str]]:
+def _stacked(frames: Sequence[Frame]) -> tuple[np.typing.NDArray[np.float32], list[str]]:
     """The frames as one array, and notes on what was done to them."""
     shape = frames[0].pixels.shape[:2]
-    greys = sum(bool((each.pixels == each.pixels[..., :1]).all()) for each in frames)
+    greys = sum(not np.diff(each.pixels).any() for each in frames)
     channels = 1 if greys == len(frames) else 3
     images = np.empty((len(frames), *shape, channels), np.float32)
     for position, frame in enumerate(frames):
         images[position] = frame.pixels[..., :channels]
 
     notes = []
-    if whites == {WHITE_16}:
-        images *= WHITE_16
-        notes += to_unit(np.rint(images, out=images), WHITE_16, name)
-    elif None in whites:
-        notes += to_unit(images, None, name)
     if others := [each.shape for each in frames if each.shape != shape]:
         ratio = shape[0] / shape[1]
         cropped = sum(abs(height / width / ratio - 1) > 0.02 for height, width in others)
@@ -185,6 +193,8 @@ def _dataset(
     has_objects = all(each.object_name for each in located) and len(objects) > len(class_names)
     if has_objects:
         notes.append("Each folder within a class folder counts as one object.")
+    elif merged := [each.class_name for each in located if each.object_name]:
+        notes.append(f"Folders within {some_of(list(dict.fromkeys(merged)))} count as that class.")
     return Dataset(
         name=name,
         images=images,

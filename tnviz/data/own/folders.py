@@ -1,12 +1,19 @@
 """Which class and object a picture belongs to, by the folders that it lies in."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
+from itertools import dropwhile
 from typing import NamedTuple
 
 from tnviz.checks import and_list, counted
 from tnviz.data.own.names import some_of
 
-_SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
+_Parts = dict[str, list[str]]
+_SPLIT = re.compile(
+    r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|pred)(set)?(?![a-z])", re.I
+)
+_STRAY_RATIO = 4
 NO_CLASS, _NO_FOLDER = "all", "(no folder)"
 
 
@@ -29,26 +36,47 @@ def is_clutter(path: str) -> bool:
 
 def places(paths: Collection[str]) -> tuple[dict[str, Place], list[str]]:
     """The place of each path but a stray one, and notes on how the folders were read."""
-    parts = {path: [part for part in path.split("/") if part.strip(".")] for path in paths}
+    top, parts = _below_top({path: [p for p in path.split("/") if p.strip(".")] for path in paths})
+    folders = sorted({each[0] for each in parts.values() if len(each) > 1})
+    within, notes = parts, []
+    if folders and all(map(_SPLIT.search, folders)) and (merged := _merged_splits(parts)):
+        within = merged
+        notes.append(f"The folders {and_list(folders)} were merged by class.")
+    if strays := [path for path in paths if path not in within]:
+        count = counted(len(strays), "picture")
+        notes.append(f"Skipped {count} outside the class folders: {some_of(strays)}.")
+    found = {}
+    for path, each in within.items():
+        class_name, *inner = each[:-1] or [_NO_FOLDER if folders else top]
+        found[path] = Place(class_name, "/".join(inner), "/".join(parts[path]))
+    return found, notes
+
+
+def _below_top(parts: _Parts) -> tuple[str, _Parts]:
+    """The last of the folders that wrap the collection, and the paths below it, without strays."""
     top = NO_CLASS
     while True:
         nested = {path: each for path, each in parts.items() if len(each) > 1}
-        folders = {each[0] for each in nested.values()}
-        has_strays = 2 * len(nested) > len(parts)  # if it has any loose pictures
-        if len(folders) != 1 or not has_strays:
-            break
-        (top,), parts = folders, {path: each[1:] for path, each in nested.items()}
-    parts = nested if has_strays else parts
+        if 2 * len(nested) <= len(parts):
+            return top, parts
+        ((largest, count), *others) = Counter(each[0] for each in nested.values()).most_common()
+        deeper = {tuple(each[:2]) for each in nested.values() if len(each) > 2}
+        # Beside a folder of folders, a flat one with a few pictures is a set's docs, not a class.
+        are_strays = (
+            len(deeper) > 1
+            and {folder for folder, _ in deeper} == {largest}
+            and count >= _STRAY_RATIO * (len(nested) - count)
+        )
+        if others and not are_strays:
+            return top, nested
+        top, parts = largest, {p: each[1:] for p, each in nested.items() if each[0] == largest}
 
-    notes = []
-    if strays := [path for path in paths if path not in parts]:
-        count = counted(len(strays), "picture")
-        notes.append(f"Skipped {count} outside the class folders: {some_of(strays)}.")
-    is_split = all(len(each) > 2 and each[0].lower() in _SPLITS for each in parts.values())
-    if is_split:
-        notes.append(f"The folders {and_list(sorted(folders))} were merged by class.")
-    found = {}
+
+def _merged_splits(parts: _Parts) -> _Parts:
+    """The paths within `train`, `test` and so on that have a class folder."""
+    merged = {}
     for path, each in parts.items():
-        class_name, *inner = each[is_split:-1] or [_NO_FOLDER if folders else top]
-        found[path] = Place(class_name, "/".join(inner), "/".join(each))
-    return found, notes
+        inside = list(dropwhile(_SPLIT.search, each[:-1]))
+        if inside:
+            merged[path] = [*inside, each[-1]]
+    return merged

@@ -13,6 +13,7 @@ from tnviz.errors import InputError
 
 ORDERS = {"C": "row-major", "F": "column-major"}
 _CHANNELS = (1, 3, 4)
+_ROUGHER = 1.5
 _LEAST_SIDE, _MOST_ASPECT = 4, 2  # of the shapes that are offered unasked
 
 
@@ -82,10 +83,17 @@ def layouts(
     )
 
 
-def evident(found: Sequence[Layout], shape: Sequence[int]) -> Layout | None:
-    """The only layout, or the only customary one. Smoothness is too weak a sign to settle it."""
-    customary = [each for each in found if _is_customary(each, shape)]
-    return next((each[0] for each in (found, customary) if len(each) == 1), None)
+def evident(found: Sequence[Layout], values: NDArray[Any]) -> Layout | None:
+    """The only layout; or the only customary one, unless another gives much smoother pictures."""
+    if len(found) == 1:
+        return found[0]
+    customary = [each for each in found if _is_customary(each, values.shape)]
+    if len(customary) != 1:
+        return None
+    (layout,) = customary
+    rivals = (each for each in found if len(each.image_shape) == len(layout.image_shape))
+    smoothest = min(_roughness(each, values) for each in rivals)
+    return layout if _roughness(layout, values) <= _ROUGHER * smoothest else None
 
 
 def _is_customary(layout: Layout, shape: Sequence[int]) -> bool:

@@ -2,13 +2,12 @@
 
 import io
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
-
-import numpy as np
 
 from tnviz.checks import Floats, counted, whole_number
 from tnviz.data import archives
@@ -100,11 +99,11 @@ class Source:
         name = readable(first.name)
         return ArrayFile(name, variables_of(first.open, name))
 
-    def pictures(self, size: int | None) -> Dataset:
+    def pictures(self, size: int | None, *, as_tensor: bool = False) -> Dataset:
         with self._entries() as entries:
             if len(self.files) == 1 and not self.files[0].holds_files:
                 self._check_format(entries[0])
-            return read_collection(entries, self.name, size)
+            return read_collection(entries, self.name, size, as_tensor=as_tensor)
 
     def _check_format(self, entry: Entry) -> None:
         try:
@@ -170,8 +169,9 @@ def load_dataset(
 def load_tensor(path: Paths, *, variable: str | None = None, size: int | None = None) -> Floats:
     """An array of order 2 to 6 from a `.npy`, `.npz` or `.mat` file. NaN marks a missing entry.
 
-    `variable` chooses among several arrays. Pictures are read as by `load_dataset` at `size`, and
-    give height × width × colour × image, without an axis of length 1.
+    `variable` chooses among several arrays. Pictures give height × width × colour × image,
+    without an axis of length 1, at their own size unless `size` is given. White is 1, but 32-bit
+    values stay as they are. A warning says what was skipped or changed.
     """
     source = Source.at(path)
     if arrays := source.arrays():
@@ -179,7 +179,10 @@ def load_tensor(path: Paths, *, variable: str | None = None, size: int | None = 
             raise InputError(f"size is for pictures, but {source.name} holds arrays.")
         return arrays.tensor(arrays.chosen(variable))
     _refuse_for_pictures(source, variable=variable)
-    return np.asarray(stacked_images(source.pictures(_checked_size(size)).images).values)
+    pictures = source.pictures(_checked_size(size), as_tensor=True)
+    if pictures.notes:
+        warnings.warn(" ".join(pictures.notes), stacklevel=2)
+    return stacked_images(pictures.images).values
 
 
 def _checked_size(size: int | None) -> int | None:

@@ -23,6 +23,8 @@ def readable(name: str) -> str:
 def numbered(names: Sequence[str]) -> tuple[tuple[str, ...], Indices]:
     """The distinct names in natural order, and each name's position among them."""
     distinct = sorted(set(names), key=lambda name: (natural(name), name))
+    if all(re.fullmatch("-?[0-9]{1,18}", name) for name in distinct):
+        distinct.sort(key=int)
     positions = {name: position for position, name in enumerate(distinct)}
     return tuple(distinct), np.array([positions[name] for name in names])
 

@@ -33,7 +33,7 @@ class Plane:
     def at(cls, tensor: NamedTensor, place: Sequence[int], spans_tensor: bool = False) -> "Plane":
         modes = (tensor.modes[mode] for mode in tensor.other_modes)
         name = ", ".join(
-            f"{mode}{':' * mode[-1].isdigit()} {at + 1}"
+            f"{mode}{' at' * mode[-1].isdigit()} {at + 1}"
             for mode, at in zip(modes, place, strict=True)
         )
         return cls(tensor, tuple(place), name, spans_tensor)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
+from tnviz.checks import shortened
 from tnviz.figures.axes import Axis
 from tnviz.figures.printing.pictures import PAGE_WIDTH, colours_of
 from tnviz.figures.sheets import Chart, Charts, Matrix, Series
@@ -91,7 +92,7 @@ def _draw_matrix(figure: Figure, axes: Axes, matrix: Matrix, most_named: int) ->
     figure.colorbar(image, ax=axes, label=scale.name, shrink=0.75, ticks=ticks)
     step = math.ceil(len(matrix.sizes) / most_named)
     middles = (np.cumsum(matrix.sizes) - np.divide(matrix.sizes, 2) - 0.5)[::step]
-    names = [name if len(name) <= 20 else f"{name[:19]}…" for name in matrix.class_names[::step]]
+    names = [shortened(name, 24) for name in matrix.class_names[::step]]
     axes.set_xticks(middles, names, rotation=90, size=6)
     axes.set_yticks(middles, names, size=6)
     if not scale.is_signed and len(values) <= _MOST_COUNTED:

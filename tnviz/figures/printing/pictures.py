@@ -8,6 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, Normalize
 from matplotlib.figure import Figure
 
+from tnviz.checks import shortened
 from tnviz.figures.images import SIGNED_MAP
 from tnviz.figures.markup import number_text
 from tnviz.figures.palette import RUST
@@ -15,7 +16,7 @@ from tnviz.figures.sheets import PIXELS, Pictures, Scale, Tile
 
 PAGE_WIDTH = 6.9  # two columns of a journal
 _LARGEST_TILE, _GAP, _LINE, _LETTER, _BAR = 1.5, 0.06, 0.13, 0.064, 1.3
-_MOST_LINES = 4
+_MOST_LINES = 3
 
 
 def colours_of(scale: Scale, channels: int = 1) -> Colormap:
@@ -81,9 +82,8 @@ def pictures_figure(sheet: Pictures) -> Figure:
 
 def _wrapped(text: str, room: float) -> list[str]:
     letters = max(int((room + _GAP) / _LETTER), 4)
-    return [line for part in text.splitlines() for line in textwrap.wrap(part, letters)][
-        :_MOST_LINES
-    ]
+    parts = (shortened(part, _MOST_LINES * letters) for part in text.splitlines())
+    return [line for part in parts for line in textwrap.wrap(part, letters)]
 
 
 def _draw(

@@ -6,6 +6,7 @@ from tnviz.checks import Floats, shape_text
 from tnviz.course.examples import RECORDING_SHAPE, recording
 from tnviz.data.tensors import PHOTO_CREDIT
 from tnviz.exports import tensors
+from tnviz.exports.code import block
 from tnviz.figures.boards import img, tile
 from tnviz.figures.images import Picture, plain, signed
 from tnviz.figures.markup import Markup, div
@@ -55,7 +56,7 @@ def _scene(knobs: Knobs) -> Scene:
         whole, source = deck(planes, 170, 1, _MODES[kind]), "The frames are views of a drawn shape."
     else:
         x = recording() if kind == "subjects" else recording()[..., 0]
-        making = f"x = np.zeros({x.shape})  # to be filled with one matrix for each recording"
+        making = _recording_code(x.shape)
         subjects = np.moveaxis(x.reshape(*x.shape[:3], -1), (3, 2), (0, 1))
         decks = [[signed(trial[..., None], 1) for trial in trials] for trials in subjects]
         source = "The recordings are made up."
@@ -86,6 +87,15 @@ def _scene(knobs: Knobs) -> Scene:
         arrays={"X": x},
         figures={"The matrices": lambda: _printed(x, _MODES[kind])},
     )
+
+
+def _recording_code(shape: tuple[int, ...]) -> str:
+    code = f"""
+        def subject():  # noise stands in for each trial's recording
+            return np.stack([np.random.randn{shape[:2]} for _ in range({shape[2]})], axis=-1)
+    """
+    stacking = f"np.stack([subject() for _ in range({shape[-1]})], axis=-1)"
+    return f"{block(code)}\n\nx = {stacking if len(shape) == 4 else 'subject()'}"
 
 
 def _loose(pictures: list[Picture], width: int, aspect: float, title: str) -> Markup:

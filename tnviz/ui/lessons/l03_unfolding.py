@@ -76,7 +76,7 @@ def _scene(knobs: Knobs) -> Scene:
         formula=_FORMULA.replace("#", sub),
         figure=div(
             "stack",
-            div("stage", cubes(x, colours, 42), div("operator", "→"), unfolded),
+            div("stage close narrow", cubes(x, colours, 42), div("operator", "→"), unfolded),
             product,
             div("remark centred", f"Photograph: {PHOTO_CREDIT}"),
         ),

@@ -111,8 +111,8 @@ LESSON = Lesson(
         Real data are noisy, so we settle for few terms and the least squared error. Here each term
         fits what the others left. A real solver refits them all together, which does better.
     """,
-    try_this="Raise **Terms R** from 1 to 40. When do you recognise the face, though no term is "
-    "one?",
+    try_this="Raise **Terms R** from 1 to 40. When do eyes and a mouth appear, though every term "
+    "is a plaid?",
     scene=_scene,
     question=_question,
 )

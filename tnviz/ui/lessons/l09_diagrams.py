@@ -44,7 +44,9 @@ def _scene(knobs: Knobs) -> Scene:
     )
     einsum = (coloured(each, BLUE) if each in equation.bonds else each for each in str(equation))
     names = ", ".join(network.topology)
-    shapes = ", ".join(f"{n} is {shape_text(network.core(n).shape)}" for n in network.topology)
+    shapes = ", ".join(
+        f"{n} has shape {shape_text(network.core(n).shape)}" for n in network.topology
+    )
     outcome = shape_text(x.shape) or "one number"
     making = (f"{name} = np.ones({network.core(name).shape})" for name in network.topology)
     code = f"""

@@ -25,7 +25,7 @@ from tnviz.workbench.topologies import TOPOLOGIES
 
 _STAGES = {"chain": "Matrix chain", "tucker": "Tucker", "images": "Images"}
 _CORES = {"chain": "B", "tucker": "G"}
-_STYLE = Style(radius=17, font=15, pitch=130, leg=12)
+_STYLE = Style(radius=17, font=15, pitch=100, leg=12)
 _IMAGES = [0, 96]
 
 
@@ -62,7 +62,7 @@ def _scene(knobs: Knobs) -> Scene:
     core = cores[knobs.picked("core", len(cores), cores.index(_CORES[stage]))]
     total = addition.total
     layout = (free_layout if stage == "chain" else row_layout)(total.topology)
-    names = {index: index for index in total.sizes}
+    names = {index: index for index in total.sizes if stage == "chain"}
     diagram = network_diagram(total, layout, SUMMANDS[:2], _STYLE, f"{TOTAL} = X + Y", names)
     saved = NetworksView(bench, None, core).takeaway({"The sum": diagram}, "")
     blocks, dense, _ = addition.storage

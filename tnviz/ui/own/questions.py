@@ -1,5 +1,6 @@
 """Asks what a file of arrays leaves open, with thumbnails to choose by."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -49,7 +50,7 @@ def start(source: Source, arrays: ArrayFile) -> None:
         found = plausible_layouts(arrays, variable, values)
         if not found:
             return upload.load_tensor(source, arrays, variable)
-        if evident(found, values.shape):
+        if evident(found, values):
             return upload.load_images(source)
     st.session_state[DRAFT] = draft
 
@@ -70,7 +71,9 @@ def ask(draft: Draft) -> None:
     variable = row.selectbox(
         "Variable",
         options,
-        options.index(arrays.evident or options[0]),
+        options.index(
+            arrays.evident or max(options, key=lambda key: math.prod(arrays.variables[key].shape))
+        ),
         arrays.describe,
         key=f"variable-{draft.key}",
         width=260,

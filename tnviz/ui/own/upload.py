@@ -11,6 +11,7 @@ from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.loading import Source
 from tnviz.data.tensors import NamedTensor, plain_tensor
+from tnviz.errors import InputError
 from tnviz.exports import code
 from tnviz.ui import address
 from tnviz.ui.display import progress_bar
@@ -49,6 +50,8 @@ def load_images(source: Source, **choices: Any) -> None:
 
 def load_tensor(source: Source, arrays: ArrayFile, variable: str) -> None:
     tensor = plain_tensor(arrays.tensor(variable))
+    if tensor.extremes == (0, 0):
+        raise InputError(f"{arrays.title(variable)} is all zero, so there is nothing to decompose.")
     _keep(Upload(source, tensor, {"variable": variable or None}))
 
 

@@ -60,7 +60,7 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     status = st.sidebar.empty()
     source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
     _show(run, f"{source} {run.agreement(stored(paper.name))}")
-    saving.offer(of_run(run, repeats))
+    saving.offer(of_run(run, repeats).waiting_for(len(trials) - done))
 
     def measure_next() -> None:
         measured.append(evaluate(dataset, trials[len(measured)]).accuracy)

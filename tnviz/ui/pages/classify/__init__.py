@@ -69,7 +69,7 @@ def show() -> None:
     with st.container(key=f"view-{view}"):
         _VIEWS[view][1](contest)
 
-    offer_from(dataset, contest.view().takeaway(loading_code()))
+    offer_from(dataset, contest.view().takeaway(loading_code()).waiting_for(len(contest.pending())))
     pending, wanted = contest.pending(), contest.wanted
     done = wanted - len(pending)
     state = (

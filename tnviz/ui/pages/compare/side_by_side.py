@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz.comparison.fits import Point, Result, budgets, points_within
+from tnviz.comparison.fits import Point, Result, chart_budgets, points_within
 from tnviz.comparison.methods import METHODS
+from tnviz.exports.compare import FRONTIER
 from tnviz.figures.compare.columns import columns_board
 from tnviz.figures.compare.frontier import frontier_chart
 from tnviz.ui import controls
@@ -43,7 +44,7 @@ def _how_to_read(lineup: Lineup) -> str:
 
 def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
     tensor = lineup.plane.tensor
-    steps = budgets(tensor.shape, (1, 2, 3, 5))
+    steps = chart_budgets(tensor.shape)
     asked = [(tensor, name, budget, lineup.penalised) for budget in steps for name in METHODS]
     known = [points_within.known(*each) for each in asked]
     points = {at: point for at, found in enumerate(known) for point in found or ()}
@@ -60,7 +61,11 @@ def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
     )
     current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in fitted]
     board("frontier", frontier_chart(points, current, steps), on_pick=select)
-    lineup.offer(lineup.view.side_by_side(fitted, list(points.values())))
+    lineup.offer(
+        lineup.view.side_by_side(fitted, list(points.values())).waiting_for(
+            len(pending), only=FRONTIER
+        )
+    )
     left, right = st.columns((5, 1), vertical_alignment="center")
     done = len(asked) - len(pending)
     state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"

@@ -5,9 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.figures.networks.overview import mistake_board
 from tnviz.networks.equations import Equation, EquationError, parse
-from tnviz.ui import controls
+from tnviz.ui import address, controls
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
+from tnviz.ui.own.upload import OWN
 from tnviz.workbench.addition import NAMES
 from tnviz.workbench.bench import Bench
 from tnviz.workbench.summands import largest_bond
@@ -38,7 +39,8 @@ def choose_equation() -> Equation | None:
 def choose_bench(equation: Equation) -> Bench:
     with st.sidebar:
         fills = {"integers": "Integers", "images": "Images"}
-        fill = controls.switch("fill", "Fill with", fills, "integers", clears=("at", *_BOND_KEYS))
+        usual = "images" if address.read("data") == OWN else "integers"
+        fill = controls.switch("fill", "Fill with", fills, usual, clears=("at", *_BOND_KEYS))
     dataset = choose_dataset() if fill == "images" else None
     with st.sidebar:
         count = controls.slider("summands", "Summands", 2, 2, len(NAMES), "How many are added.")
