@@ -14,6 +14,7 @@ from tnviz import cli
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats
 from tnviz.experiments.papers.reproduction import stored
+from tnviz.experiments.trials import evaluate
 from tnviz.memo import forget_all
 
 
@@ -47,7 +48,14 @@ def archive(tmp_path):
     return tmp_path / "eth80.tgz"
 
 
-def test_any_number_of_jobs_gives_the_same_json(reproduce):
+def test_any_number_of_jobs_gives_the_same_json(reproduce, orl, monkeypatch):
+    few = replace(
+        orl,
+        images=orl.images[:60, ::2, ::2],
+        labels=orl.labels[:60],
+        class_names=orl.class_names[:6],
+    )
+    monkeypatch.setitem(PAPERS, "orl", replace(PAPERS["orl"], load=lambda _source: few))
     with threadpool_limits(2):  # as users have them; `make test` allows one
         alone = reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 1, "--json")
     forget_all()
@@ -59,7 +67,9 @@ def test_any_number_of_jobs_gives_the_same_json(reproduce):
     assert (cell["row"], cell["column"], cell["published"]) == ("LL1", "SVM", 94.7)
     assert cell["mean"] == pytest.approx(np.mean(cell["accuracies"]), abs=1e-4)
     trial = PAPERS["orl"].published["LL1", "SVM"].trial
-    assert cell["accuracies"] != stored("orl").accuracies[trial][:2]  # seed 0's
+    assert cell["accuracies"] == pytest.approx(
+        [evaluate(few, trial.repeated(at, 5)).accuracy for at in range(2)], abs=1e-3
+    )
 
 
 def test_the_table_has_measured_beside_published_for_the_given_data(reproduce, archive):

@@ -17,7 +17,9 @@ _ETH80 = os.environ.get("TNVIZ_ETH80")
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("TNVIZ_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    # The headless shell loads a page in less than half the time of the whole browser.
+    first = os.environ.get("TNVIZ_CHROMIUM", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         missing("needs Chromium: put it on PATH, or set TNVIZ_CHROMIUM to its path")

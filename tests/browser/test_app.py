@@ -83,6 +83,7 @@ def test_the_address_reproduces_the_view(app, page):
     board(page, "group-images").get_by_role("button").nth(5).click()
     expect(split).to_contain_text("drop")
     seen = split.text_content()
+    page.wait_for_url("**image=*")
     page.goto(page.url)
     expect(split).to_have_text(seen)
 

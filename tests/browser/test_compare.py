@@ -13,6 +13,7 @@ def test_the_budget_and_a_click_on_the_chart_choose_the_ranks(app, page):
     expect(page.get_by_text("Tried every budget")).to_be_visible()
     board(page, "frontier").get_by_role("button", name="CPD, rank 9:").press("Enter")
     expect(column.locator(".heading")).to_contain_text("rank 9")
+    page.wait_for_url("**cpd=9*")
     page.reload()
     expect(column.locator(".heading")).to_contain_text("rank 9")
 

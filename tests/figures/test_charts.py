@@ -86,6 +86,6 @@ def test_names_stay_text(shapes):
     dataset = replace(shapes, class_names=(ODD_NAME, *shapes.class_names[1:]))
     chart = ElementTree.fromstring(confusion_chart(np.eye(8, dtype=int), dataset.class_names))
     assert ODD_NAME in [text.text for text in chart.iter("text")]
-    assert 'title="Open class &lt;b&gt;&quot;A&quot; &amp; B"' in class_cards(dataset)
+    assert 'title="Open class &lt;b&gt;&quot;A&quot; &amp; B"' in class_cards(dataset, slice(None))
     scatter = scatter_chart(dataset, np.zeros((768, 2)), np.ones(2), chosen=0)
     assert scatter.data[0].name == '&lt;b&gt;"A" &amp; B'
