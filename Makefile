@@ -16,8 +16,8 @@ lint: $(VENV)/has-tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/has-peers
-	for name in errors solvers scaling fusion first_result; do \
+bench: $(VENV)/has-peers $(VENV)/has-tools
+	for name in errors solvers scaling fusion first_result repaint classroom; do \
 	  $(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $${status:-0}
 

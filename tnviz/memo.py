@@ -1,10 +1,12 @@
-"""Bounded caches for trials and fits, shared by the app, the command and the benchmarks."""
+"""Bounded caches for trials, fits and pictures, shared by the app and the command."""
 
+import hashlib
 import pickle
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import numpy as np
 from cachetools import LRUCache, cached
 
 Arguments = ParamSpec("Arguments")
@@ -50,8 +52,14 @@ def forget_all() -> None:
 
 
 def _key(*args: Any, **kwargs: Any) -> Hashable:
-    # Data's contents, not their name or identity, decide what may be reused.
-    return *(getattr(arg, "fingerprint", arg) for arg in args), *kwargs.items()
+    return *map(_contents, args), *kwargs.items()
+
+
+def _contents(value: Any) -> Hashable:
+    """Data's contents, not their name or identity, decide what may be reused."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest()
+    return getattr(value, "fingerprint", value)
 
 
 def _bytes_held(result: object) -> int:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from tnviz.imports import importing
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds the clone's top-level files in _bundled, so both have the same layout.
 _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
@@ -13,6 +15,7 @@ SAMPLE_DATA = _ROOT / "sample_data"
 
 def cache_folder() -> Path:
     """`TNVIZ_CACHE` if it is set, else the platform's cache folder."""
-    import pooch  # slow to import, and only ETH-80 needs it
+    with importing:
+        import pooch  # slow to import, and only ETH-80 needs it
 
     return Path(os.environ.get("TNVIZ_CACHE") or pooch.os_cache("tnviz")).expanduser()

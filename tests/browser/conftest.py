@@ -7,20 +7,15 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driving import running
+from tests.browser.driving import QUIET, chromium_path, running
 from tests.support import missing
 
-QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync"""
 _ETH80 = os.environ.get("TNVIZ_ETH80")
 
 
 @pytest.fixture(scope="session")
 def browser():
-    # The headless shell loads a page in less than half the time of the whole browser.
-    first = os.environ.get("TNVIZ_CHROMIUM", "chromium-headless-shell")
-    names = [first, "chromium", "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = chromium_path()
     if not path:
         missing("needs Chromium: put it on PATH, or set TNVIZ_CHROMIUM to its path")
     with sync_playwright() as playwright:

@@ -1,6 +1,7 @@
 """Starts the real app, and works its controls as a visitor would."""
 
 import os
+import shutil
 import socket
 import subprocess
 import time
@@ -10,22 +11,40 @@ from urllib.request import ProxyHandler, build_opener
 from playwright.sync_api import expect
 
 expect.set_options(timeout=90_000)
+QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync"""
+
+
+def chromium_path():
+    # The headless shell loads a page in less than half the time of the whole browser.
+    first = os.environ.get("TNVIZ_CHROMIUM", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
 def running(command, folder, **environment):
     """The address of the app that `command` starts in `folder`, which also takes its cache."""
+    with started(command, folder, **environment) as (address, _):
+        yield address
+
+
+@contextmanager
+def started(command, folder, **environment):
+    """The same, with the server's process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     environment = {**os.environ, "TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), **environment}
     flags = ["--server.port", str(port), "--server.headless", "true"]
-    with subprocess.Popen([*command, *flags], cwd=folder, env=environment) as server:
+    with subprocess.Popen(
+        [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    ) as server:
         try:
             while not _answers(address):
                 assert server.poll() is None, "The app did not start."
-                time.sleep(0.2)
-            yield address
+                time.sleep(0.05)
+            yield address, server
         finally:
             server.kill()
 

@@ -55,7 +55,7 @@ def outer(page, figure):
 def colours(page, figure):
     samples = figure.locator("tr").first.inner_html()
     slide(page, "Blend the bases", "End")
-    expect(figure).to_contain_text("Negative weights: 1.")
+    expect(figure).to_contain_text("has 1 negative weight")
     assert figure.locator("tr").first.inner_html() == samples
 
 
@@ -109,11 +109,11 @@ def sums(page, figure):
 
 def judging(page, figure):
     scores = figure.locator(".scores")
-    for control, option in (("kernel width", "Suited to each"), ("Hold out", "Whole objects")):
+    for control, option in (("setting", "Suited to each"), ("Hold out", "Whole objects")):
         before = scores.text_content()
         choose(page, control, option)
         expect(scores).not_to_have_text(before)
-    expect(figure).to_contain_text("For 0% of the test images")
+    expect(figure).to_contain_text("Gain: −")
 
 
 STEPS = (

@@ -59,7 +59,7 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
 
 @pytest.mark.parametrize(
     ("name", "page", "shown"),
-    [("ll1", "common", r"error (0\.\d+)"), ("tucker", "compare", r"([\d,]+) numbers, error")],
+    [("ll1", "common", r"error is (0\.\d+)"), ("tucker", "compare", r"([\d,]+) numbers, error")],
 )
 def test_a_link_opens_on_the_lessons_own_numbers(name, page, shown):
     lesson = visit("learn", lesson=name, **{f"{name}.rank": 5})

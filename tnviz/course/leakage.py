@@ -16,13 +16,11 @@ class Leak(NamedTuple):
     Attributes:
         nearest: for each of the `test` images, the training image with the closest pixels.
         seen: the per cent of test images whose object has some view in training.
-        twins: the per cent whose nearest training image is of their own object.
     """
 
     test: Indices
     nearest: Indices
     seen: float
-    twins: float
 
 
 @memo(entries=4)
@@ -31,5 +29,5 @@ def leak(dataset: Dataset, split: Split) -> Leak:
     assert objects is not None
     rows = dataset.images.reshape(len(dataset), -1)
     nearest = train[pairwise_distances_argmin(rows[test], rows[train])]
-    seen, twins = np.isin(objects[test], objects[train]), objects[test] == objects[nearest]
-    return Leak(test, nearest, 100 * seen.mean(), 100 * twins.mean())
+    seen = np.isin(objects[test], objects[train])
+    return Leak(test, nearest, 100 * seen.mean())

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
+from tnviz.imports import importing
 
 _PLANTED_SHAPE = (40, 36, 30)
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
@@ -112,7 +113,8 @@ def planted(rank: int, noise: float, seed: int) -> NamedTensor:
 
 
 def _kinetic() -> NamedTensor:
-    from tensorly.datasets import load_kinetic
+    with importing:
+        from tensorly.datasets import load_kinetic
 
     data = load_kinetic()
     return NamedTensor(
@@ -125,7 +127,8 @@ def _kinetic() -> NamedTensor:
 
 
 def _il2() -> NamedTensor:
-    from tensorly.datasets import load_IL2data
+    with importing:
+        from tensorly.datasets import load_IL2data
 
     return NamedTensor(
         load_IL2data().tensor,
@@ -137,7 +140,8 @@ def _il2() -> NamedTensor:
 
 
 def _indian_pines() -> NamedTensor:
-    from tensorly.datasets import load_indian_pines
+    with importing:
+        from tensorly.datasets import load_indian_pines
 
     return NamedTensor(
         load_indian_pines().tensor,
@@ -149,7 +153,8 @@ def _indian_pines() -> NamedTensor:
 
 
 def _photograph() -> NamedTensor:
-    from sklearn.datasets import load_sample_image
+    with importing:
+        from sklearn.datasets import load_sample_image
 
     blocks = load_sample_image("china.jpg")[:424].reshape(106, 4, 160, 4, 3)
     return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")

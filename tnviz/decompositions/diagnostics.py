@@ -8,6 +8,7 @@ from tnviz.checks import Floats
 from tnviz.decompositions.cpd import CPDFit
 from tnviz.decompositions.linalg import mode_products
 from tnviz.decompositions.terms import TermsFit
+from tnviz.imports import importing
 
 
 def core_consistency(x: Floats, fit: CPDFit) -> float:
@@ -25,7 +26,8 @@ def core_consistency(x: Floats, fit: CPDFit) -> float:
 
 def agreement(first: CPDFit, second: CPDFit) -> float:
     """The cosine between the least alike pair of terms, once they are matched: 1 if all agree."""
-    from scipy.optimize import linear_sum_assignment  # slow to import
+    with importing:
+        from scipy.optimize import linear_sum_assignment
 
     pairs = zip(first.factors, second.factors, strict=True)
     cosines = np.abs(np.prod([_unit(a).T @ _unit(b) for a, b in pairs], axis=0))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats
+from tnviz.imports import importing
 
 Entry = TypeVar("Entry", bound=np.generic)
 
@@ -77,7 +78,8 @@ def leading_vectors(matrix: Floats, count: int) -> Floats:
     """
     rows, columns = matrix.shape
     if min(rows, columns) > _LARGEST_EXACT_GRAM:
-        from sklearn.utils.extmath import randomized_svd  # slow to import, rarely needed
+        with importing:
+            from sklearn.utils.extmath import randomized_svd
 
         return randomized_svd(matrix, count, random_state=0)[0]
     if rows <= columns:

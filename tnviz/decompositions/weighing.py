@@ -3,6 +3,7 @@
 import numpy as np
 
 from tnviz.checks import Floats
+from tnviz.imports import importing
 
 
 def weights_on(bases: Floats, samples: Floats, *, nonnegative: bool) -> Floats:
@@ -26,6 +27,7 @@ def _weights(bases: Floats, samples: Floats, nonnegative: bool) -> Floats:
     targets = samples @ q.astype(samples.dtype)
     if not nonnegative:
         return np.linalg.lstsq(r, targets.T)[0].T
-    from scipy.optimize import nnls  # slow to import, and the first page does without
+    with importing:
+        from scipy.optimize import nnls  # slow to import, and the first page does without
 
     return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])

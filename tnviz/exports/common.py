@@ -1,8 +1,7 @@
-"""From /common and from the front page."""
+"""From /common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from tnviz.features.common_parts import METHODS, RIDGE, Parts
 from tnviz.figures.images import shared_limit
 from tnviz.figures.sheets import Charts, Matrix, Pictures, Scale, Tile
 
-_BASES = Scale.signed("Bases", 1)
+BASES = Scale.signed("Bases", 1)
 _MOST_COMPARED = 8
 
 
@@ -60,7 +59,7 @@ class CommonView:
 
     def _split(self) -> Pictures:
         parts = self.fits[self.method]
-        own, scale = parts.of(self.position), _individual_scale(parts)
+        own, scale = parts.of(self.position), individual_scale(parts)
         tiles = [
             Tile(own.images[0], f"Original\n{self.names[self.position]}"),
             Tile(own.common[0], f"Common\n{METHODS[self.method].label}, R = {self.terms}"),
@@ -72,7 +71,7 @@ class CommonView:
         parts = self.fits[self.method]
         weighted = enumerate(zip(parts.bases, parts.weights[self.position], strict=True), start=1)
         tiles = [
-            Tile(basis, f"Basis {n}\n× {weight:.2f}", _BASES) for n, (basis, weight) in weighted
+            Tile(basis, f"Basis {n}\n× {weight:.2f}", BASES) for n, (basis, weight) in weighted
         ]
         return Pictures.wrapped(
             tiles, note=f"The weights are those of {self.names[self.position]}."
@@ -80,7 +79,7 @@ class CommonView:
 
     def _comparison(self) -> Pictures:
         fits = {METHODS[name].label: p.of(slice(_MOST_COMPARED)) for name, p in self.fits.items()}
-        scale, images = _individual_scale(*fits.values()), next(iter(fits.values())).images
+        scale, images = individual_scale(*fits.values()), next(iter(fits.values())).images
         rows = {"Original": list(map(Tile, images, self.names))}
         for label, parts in fits.items():
             rows[f"{label} common"] = list(map(Tile, parts.common))
@@ -158,56 +157,7 @@ class CommonView:
         )
 
 
-def of_story(
-    faces: Dataset, group: Indices, fits: Mapping[int, Parts], shown: Sequence[int]
-) -> Takeaway:
-    """Every step of the front page's slider, since the server never hears which is on show."""
-    names = {position: faces.image_names[group[position]] for position in shown}
-    terms = len(next(iter(fits.values())).bases)
-
-    def face(position: int) -> Pictures:
-        own = {rank: parts.of(position) for rank, parts in fits.items()}
-        scale = _individual_scale(*own.values())
-        original = Tile(faces.images[group[position]], names[position])
-        common = [Tile(parts.common[0], f"L = {rank}") for rank, parts in own.items()]
-        rest = [Tile(p.individual[0], f"{p.errors[0]:.3f}", scale) for p in own.values()]
-        return Pictures([[*common, original], rest], ["Common", "Individual"])
-
-    def bases() -> Pictures:
-        rows = [
-            [Tile(p.bases[n], "" if n else f"L = {rank}", _BASES) for rank, p in fits.items()]
-            for n in range(terms)
-        ]
-        return Pictures(rows, [f"Basis {n + 1}" for n in range(terms)])
-
-    loop = f"""
-        for rank in {list(fits)}:
-            fit = tnviz.ll1(x, {terms}, rank, **options)
-            norms = np.linalg.norm([x - fit.to_tensor(), x], axis=(1, 2))
-            errors = (norms[0] / norms[1])[{list(shown)}]  # of the faces on offer
-            print(f"L = {{rank}}:", *(f"{{error:.3f}}" for error in errors))
-    """
-    return Takeaway(
-        {f"Face {name} at every rank": partial(face, at) for at, name in names.items()}
-        | {"The bases at every rank": bases},
-        lambda: {
-            "ranks": list(fits),
-            "bases": np.stack([parts.bases for parts in fits.values()]),
-            "weights": np.stack([parts.weights for parts in fits.values()]),
-            **named_images(faces, group),
-        },
-        "The bases and weights at every rank",
-        lambda: (
-            {"image": name, "rank": rank, "error": parts.errors[position]}
-            for rank, parts in fits.items()
-            for position, name in names.items()
-        ),
-        script(stacking_code("tnviz.load_orl()", group, 0), block(loop)),
-        {"data": faces.name, "method": "LL1", "terms": terms, "ridge": RIDGE, "seed": 0},
-    )
-
-
-def _individual_scale(*fits: Parts) -> Scale:
+def individual_scale(*fits: Parts) -> Scale:
     return Scale.signed("Individual parts", shared_limit(*(each.individual for each in fits)))
 
 

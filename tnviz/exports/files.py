@@ -12,6 +12,7 @@ from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.diagrams.svg import svg_file
 from tnviz.figures.diagrams.tikz import tikz_file
+from tnviz.imports import importing
 
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -26,7 +27,8 @@ def figure_file(takeaway: Takeaway, title: str, suffix: str) -> bytes:
     drawing = takeaway.drawing(title)
     if isinstance(drawing, Diagram) and suffix in ("svg", "tex"):
         return svg_file(drawing) if suffix == "svg" else tikz_file(drawing)
-    from tnviz.figures.printing import printed
+    with importing:
+        from tnviz.figures.printing import printed
 
     return printed(drawing, suffix, title)
 
@@ -38,7 +40,8 @@ def npz_file(takeaway: Takeaway) -> bytes:
 
 
 def mat_file(takeaway: Takeaway) -> bytes:
-    from scipy.io import savemat  # slow to import
+    with importing:
+        from scipy.io import savemat
 
     arrays = {name: np.asarray(value) for name, value in takeaway.arrays().items()}
     # Cells, since a matrix of characters would pad the shorter names.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tnviz.checks import Floats
+from tnviz.imports import importing
 from tnviz.networks.contraction import check_dense
 from tnviz.networks.truncation import ROUNDING, how_many, norm_of
 
@@ -39,7 +40,8 @@ def _spanning_terms(
     units: Sequence[Floats], sizes: Floats, tol: float
 ) -> tuple[list[int], Floats, float]:
     """Which terms span the sum, how many times it holds each, and its norm."""
-    from scipy.linalg import qr  # slow to import
+    with importing:
+        from scipy.linalg import qr
 
     coordinates, rows = [_coordinates(unit) for unit in units], 1
     for each in coordinates:

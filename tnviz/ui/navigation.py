@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from tnviz.errors import InputError
+from tnviz.imports import importing
 from tnviz.ui import address, saving
 from tnviz.ui.display import mistake
 
@@ -33,9 +34,10 @@ class PageEntry:
     def show(self) -> None:
         address.enter(self.name, self.link_keys.split())
         saving.reserve_place()
+        with importing:  # on the first visit, so that no page waits for another's libraries
+            page = import_module(f"tnviz.ui.pages.{self.name}")
         try:
-            # Imported on the first visit, so that no page waits for another's libraries.
-            import_module(f"tnviz.ui.pages.{self.name}").show()
+            page.show()
         except InputError as error:
             mistake(error)
 

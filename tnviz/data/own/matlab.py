@@ -14,6 +14,7 @@ from tnviz.data.own import limits
 from tnviz.data.own.names import readable
 from tnviz.data.own.variables import NUMBERS, TEXT, Opener, Variable
 from tnviz.errors import InputError
+from tnviz.imports import importing
 
 if TYPE_CHECKING:
     import h5py
@@ -31,7 +32,8 @@ for key in json.loads(sys.argv[1]):
 
 
 def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
-    from scipy.io import matlab  # slow to import
+    with importing:
+        from scipy.io import matlab
 
     with opener() as file:
         version, _ = matlab.matfile_version(file)
@@ -75,7 +77,8 @@ def _rehearse(opener: Opener, keys: list[str]) -> None:
 
 def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
     """MATLAB's v7.3, which stores the axes in reverse."""
-    import h5py
+    with importing:
+        import h5py
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
         with opener() as file, h5py.File(file) as root:

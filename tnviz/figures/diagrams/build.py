@@ -1,9 +1,12 @@
 """A network on a layout as shapes, spread out until every label has room."""
 
 import math
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from cachetools import LRUCache, cached
 
 from tnviz.checks import and_list, shape_text
 from tnviz.errors import InputError
@@ -35,6 +38,12 @@ class Style:
 SMALL, MEDIUM, LARGE = Style(9, 11.5, 42, 9, 1.3), Style(14, 14, 74, 14), Style(20, 15, 124, 18)
 
 
+def _looks(network: TensorNetwork, layout: Layout, *rest: object, **named: object) -> str:
+    """All that a diagram depends on, which leaves out the cores' values."""
+    return repr((network.topology, network.summand_sizes, layout, rest, named))
+
+
+@cached(LRUCache(500), _looks, threading.Lock())
 def network_diagram(
     network: TensorNetwork,
     layout: Layout,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 SPACE, LINE = 0.28, 1.2  # of the font size
@@ -30,7 +31,7 @@ class Label:
     size: float
     centre: complex = 0
 
-    @property
+    @cached_property
     def reach(self) -> complex:
         """From the centre to a corner, in the widest of the fonts that draw it."""
         widest = max(
@@ -92,7 +93,7 @@ class Diagram:
     parts: tuple[Part, ...]
     description: str
 
-    @property
+    @cached_property
     def box(self) -> Box:
         corners = [
             centre + side * reach for centre, reach in _extents(self.parts) for side in (-1, 1)

@@ -8,6 +8,7 @@ import re
 from functools import cache
 from importlib import import_module
 
+from tnviz.imports import importing
 from tnviz.ui.lessons.kit import Lesson
 
 
@@ -15,4 +16,5 @@ from tnviz.ui.lessons.kit import Lesson
 def course() -> dict[str, Lesson]:
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     matches = filter(None, (re.fullmatch(r"l\d+_(\w+)", name) for name in names))
-    return {match[1]: import_module(f"{__name__}.{match[0]}").LESSON for match in matches}
+    with importing:
+        return {match[1]: import_module(f"{__name__}.{match[0]}").LESSON for match in matches}

@@ -26,11 +26,12 @@ class Link(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A reply within `tolerance` of the computed `answer` is right."""
+    """A reply within `tolerance` of the computed `answer` is right. A wrong one gets the `hint`."""
 
     prompt: str
     answer: float
     explanation: str
+    hint: str
     tolerance: float = 1e-9
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tnviz.checks import counted
 from tnviz.course.blocks import SHAPE, counting_block, part_through, storage
 from tnviz.exports.code import block
 from tnviz.figures.boards import tile
@@ -22,9 +23,9 @@ def _scene(knobs: Knobs) -> Scene:
     mode = (
         0 if kind == "entry" else int(knobs.switch("mode", "Mode", {n: n for n in "123"}, "2")) - 1
     )
-    order = knobs.slider("order", "Order N", 3, _ORDERS[0], _ORDERS[-1])
+    order = knobs.slider("order", "Order N, for the chart", 3, _ORDERS[0], _ORDERS[-1])
     x = counting_block()
-    picked = knobs.picked("entry", x.size, 12)
+    picked = knobs.picked("entry", x.size, 4)
 
     free, name = {
         "entry": (set(), "A scalar: one entry"),
@@ -38,11 +39,12 @@ def _scene(knobs: Knobs) -> Scene:
     taken = tile(grid(shown, colour, entry_numbers(SHAPE)[part]), f"X{place_text(part)}", name)
 
     full, small = zip(*(storage(_SIDE, each, _RANK) for each in _ORDERS), strict=True)
-    curves = {"all the entries": (full, VIOLET), f"a CPD of rank {_RANK}": (small, GREY)}
+    curves = {"all the entries": (full, VIOLET), "a decomposition (lesson 6)": (small, GREY)}
     chart = marked_curves("Order N", powers_axis("Numbers stored", 16), curves, order, 250, 105)
     cost = readout(
-        f"With {_SIDE} along each of {order} modes, that is {full[order - 1]:,} numbers, or "
-        f"{bytes_text(8 * full[order - 1])}. The CPD keeps {small[order - 1]:,}."
+        f"With {_SIDE} along each of {counted(order, 'mode')}, that is {full[order - 1]:,} "
+        "numbers, or "
+        f"{bytes_text(8 * full[order - 1])}. The decomposition keeps {small[order - 1]:,}."
     )
     index = ", ".join(":" if isinstance(at, slice) else str(at) for at in part)
     series = [Series(n, _ORDERS, np.array(v, float), c, "curve") for n, (v, c) in curves.items()]
@@ -74,6 +76,7 @@ def _question() -> Question:
         count,
         rf"A mode-2 fibre fixes $\blue{{i}}$ and $\green{{k}}$ and lets $\orange{{j}}$ run. "
         f"There are {SHAPE[0]} × {SHAPE[2]} = {count} ways to fix them.",
+        hint="Such a fibre is a row. Count the rows at the back too.",
     )
 
 
@@ -81,20 +84,20 @@ LESSON = Lesson(
     title="From a number to a tensor",
     short_title="Tensors",
     text=r"""
-        A scalar needs no index, a vector one and a matrix two. A **tensor** may need any number.
-        Each index runs along a **mode**, and the number of modes is the **order**.
+        A scalar needs no index, a vector one and a matrix two. A **tensor**, written with an
+        underline, may need any number. Each index runs along a **mode**, and the number of modes is
+        the **order**.
 
-        The block has order 3: $\blue{i}$ runs down, $\orange{j}$ across and $\green{k}$ away from
-        you. Drag it to see the back.
+        The block has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across; and mode
+        3, $\green{k}$, away from you. Drag it to see the back.
 
-        Fix all three indices and you have an **entry**. Free one and you have a **fibre**, which is
-        a vector. Fix only one and you have a **slice**, which is a matrix. A colon marks a free
-        index.
+        Fix all three indices and you have an **entry**. Free only one mode's and you have a
+        **fibre** of that mode, which is a vector. Fix only one and you have a **slice**, which is a
+        matrix. A colon marks a free index.
 
-        Each further mode multiplies the number of entries, so the violet line climbs by equal
-        steps on its scale of powers. That is the **curse of dimensionality**. The grey line is a
-        decomposition, which only adds with each mode. This course is about getting from one line
-        to the other.
+        Each further mode multiplies the number of entries, as the violet line shows. That is the
+        **curse of dimensionality**. The grey line is a decomposition, which only adds with each
+        mode. This course leads from one line to the other.
     """,
     try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
     "fill a disk of 8 TB.",

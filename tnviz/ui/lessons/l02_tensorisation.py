@@ -54,6 +54,11 @@ def _scene(knobs: Knobs) -> Scene:
         )
         parts = _loose(planes, 64, 1, f"{count} frames of {shape_text(x.shape[:2])}")
         whole, source = deck(planes, 170, 1, _MODES[kind]), "The frames are views of a drawn shape."
+        link = Link(
+            "compare",
+            "Decompose a stack of such views",
+            {"tensor": "group", "data": "shapes", "group": "star"},
+        )
     else:
         x = recording() if kind == "subjects" else recording()[..., 0]
         making = _recording_code(x.shape)
@@ -134,6 +139,7 @@ def _question() -> Question:
         count,
         f"There is one for each trial of each subject: {trials} × {subjects} = {count}. Kept as "
         "two modes, they let a decomposition tell what varies by trial from what varies by person.",
+        hint="Each trial of each subject gives one matrix.",
     )
 
 

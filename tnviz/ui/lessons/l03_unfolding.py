@@ -37,7 +37,7 @@ def _scene(knobs: Knobs) -> Scene:
     order = knobs.switch("order", "Order of the columns", _ORDERS, "F")
     kind = knobs.switch("matrix", "Matrix M", _MATRICES, "blur")
     x, mode = counting_block(), n - 1
-    picked = knobs.picked("entry", x.size, 12)
+    picked = knobs.picked("entry", x.size, 4)
 
     place = [int(at) for at in np.unravel_index(picked, SHAPE)]
     colours = np.full(SHAPE, GREY)
@@ -58,7 +58,11 @@ def _scene(knobs: Knobs) -> Scene:
         "stage",
         tile(img(plain(photo), 192, "A photograph"), "X", shape_text(photo.shape)),
         div("operator", f"×{'₁₂₃'[mode]}"),
-        tile(framed(weights, VIOLET), "M", shape_text(m.shape)),
+        tile(
+            grid(m.round(2), VIOLET) if len(m) <= 3 else framed(weights, VIOLET),
+            "M",
+            shape_text(m.shape),
+        ),
         div("operator", "="),
         tile(img(plain(y), round(1.2 * y.shape[1]), "The product"), "Y", shape_text(y.shape)),
     )
@@ -82,8 +86,8 @@ def _scene(knobs: Knobs) -> Scene:
         ),
         link=Link(
             "compare",
-            "See the singular values of the photograph's three unfoldings",
-            {"tensor": "photo", "view": "advice"},
+            "See the mode products that rebuild this photograph",
+            {"tensor": "photo", "view": "inside", "fit": "tucker"},
         ),
         code="\n".join(
             [
@@ -119,6 +123,7 @@ def _question() -> Question:
         rf"Row-major lets $\green{{k}}$ change fastest, so the column is "
         rf"$(\orange{{j}} - 1)\,\green{{K}} + \green{{k}}$ = {by_rows}. "
         f"Column-major would put it in column {by_columns}.",
+        hint="Choose mode 1 and Row-major, and find the number 20.",
     )
 
 
@@ -127,12 +132,12 @@ LESSON = Lesson(
     short_title="Unfolding",
     text=r"""
         To use matrix tools on a tensor, **unfold** it: stand all the fibres of mode $n$ side by
-        side as columns. The coloured fibre is one such column. Point at any number to find it in
-        both places.
+        side, as the columns of a matrix $\mathbf X_{(n)}$. The coloured fibre is one such column.
+        Point at any number to find it in both places.
 
-        The columns can come in two orders. **Column-major**, as in MATLAB and in Kolda and Bader's
-        notation, lets the earlier index change fastest. **Row-major**, as in NumPy and TensorLy,
-        lets the later one. Either works, if you fold back the way you unfolded.
+        The columns can come in two orders. **Column-major**, as in MATLAB, lets the earlier index
+        change fastest. **Row-major**, as in NumPy and TensorLy, lets the later one. Either works,
+        if you fold back the way you unfolded.
 
         The **mode-$n$ product** multiplies every mode-$n$ fibre by a matrix $\violet{\mathbf M}$.
         It is an ordinary product with the unfolding, folded back. On the photograph, mode 1 acts on

@@ -94,6 +94,7 @@ def _question() -> Question:
         total,
         f"Every entry is a product, so the sum splits into the vectors' own sums: {sums} = "
         f"{total:,.0f}. Much work on a rank-1 tensor can be done on its vectors alone.",
+        hint="Add up the first slice. The others are multiples of it.",
     )
 
 
@@ -111,10 +112,10 @@ LESSON = Lesson(
 
         A tensor that is one outer product has **rank 1**. Notice how it divides the work. The
         matrix is a pattern that **every slice shares**, and $\green{\mathbf c}$ says only how
-        strongly each slice shows it. Both papers of this course rest on that division.
+        strongly each slice shows it. Lesson 10 uses this division to split faces.
     """,
-    try_this="Set **c** to `1, 0, -1` and press Enter. Which slice goes blank, and which is the "
-    "first one's negative?",
+    try_this="Step through **Build up**. Then set **c** to `1, 0, -1` and press Enter. What "
+    "happens to each slice?",
     scene=_scene,
     question=_question,
 )

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, counted
 from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
 from tnviz.exports.code import block
 from tnviz.figures.boards import choice
 from tnviz.figures.markup import Markup, div, number_text, tag
-from tnviz.figures.palette import GREEN
+from tnviz.figures.palette import VIOLET
 from tnviz.figures.sheets import Pictures, Tile
 from tnviz.figures.teaching.numbers import coloured
 from tnviz.figures.teaching.pictures import swatch
@@ -37,7 +37,7 @@ def _scene(knobs: Knobs) -> Scene:
     heads = (choice(at, f"Sample {at + 1}", swatch(each, 76)) for at, each in enumerate(colours))
     rows = [tag("tr", tag("td", "Samples"), *(tag("td", head) for head in heads))]
     for number, (base, column) in enumerate(zip(bases, weights.T, strict=True), start=1):
-        title = div("item", swatch(base, 44), tag("b", f"base {number}"))
+        title = div("item", swatch(base, 44), tag("b", f"basis {number}"))
         cells = (
             tag("td", _weight(w), class_="chosen" if at == chosen else None)
             for at, w in enumerate(column)
@@ -56,8 +56,8 @@ def _scene(knobs: Knobs) -> Scene:
             print(*(f"{{weight:z.3f}}" for weight in row))
     """
     return Scene(
-        formula=r"\text{sample } k = \sum_{r=1}^{3} \green{c_{kr}} \cdot \text{base } r"
-        r"\qquad \underline{\mathbf X} = \sum_{r=1}^{3} \text{base } r \circ \green{\mathbf c_r}",
+        formula=r"\text{sample } k = \sum_{r=1}^{3} \violet{c_{kr}} \cdot \text{basis } r"
+        r"\qquad \underline{\mathbf X} = \sum_{r=1}^{3} \text{basis } r \circ \violet{\mathbf c_r}",
         figure=div(
             "stack roomy",
             tag("table", *rows, class_="mixer"),
@@ -78,14 +78,14 @@ def _scene(knobs: Knobs) -> Scene:
 
 def _weight(value: float) -> Markup:
     text = number_text(float(value), "z.3f")
-    return tag("span", coloured(text, GREEN), class_="negative" if text.startswith("−") else None)
+    return tag("span", coloured(text, VIOLET), class_="negative" if text.startswith("−") else None)
 
 
 def _verdict(colour: Floats, weights: Floats) -> str:
     if colour.min() < 0:
         return "This sample needs less than no light, so it is hatched: no screen can show it."
     if negative := np.count_nonzero(weights < -1e-9):
-        return f"Negative weights: {negative}. Their bases are taken away, not added."
+        return f"The table has {counted(int(negative), 'negative weight')}: a basis is taken away, not added."
     return "No weight is negative: each sample is a plain mixture of lights."
 
 
@@ -104,6 +104,7 @@ def _question() -> Question:
         f"{yellow:g} of yellow and {magenta:g} of magenta give all the red, and half a unit each "
         "of "
         f"green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
+        hint="Yellow and magenta give red, but also green and blue that must go again.",
     )
 
 
@@ -111,18 +112,18 @@ LESSON = Lesson(
     title="Colours as common components",
     short_title="Colours",
     text=r"""
-        These five samples look unrelated, yet each is mixed from the same red, green and blue. The
-        three **bases** are what they have in common. The **weights** $\green{c_{kr}}$ tell them
-        apart, and each row of weights is a vector $\green{\mathbf c_r}$. So the whole set is a sum
-        of three outer products. Click a sample to remix it.
+        These five samples look unrelated, yet each is mixed from the same red, green and blue.
+        Those three **bases** are what they have in common. The **weights** $\violet{c_{kr}}$ tell
+        them apart, and each row of weights is a vector $\violet{\mathbf c_r}$. So the whole set is
+        a sum of three outer products, however many samples it has. Click a sample to remix it.
 
-        A weight is an amount of light. Drag one below zero and the sample asks for less than none.
-        If weights may not be negative, bases can only be added, and so behave like ingredients. A
-        constraint should have such a physical meaning.
+        A weight is an amount of light. Drag a sample's red below zero and it asks for less than
+        none. If weights may not be negative, bases can only be added, and so behave like
+        ingredients. A constraint should have such a physical meaning.
 
         A decomposition sees only the samples. It need not give back red, green and blue, since any
-        three independent colours rebuild flat patches exactly. Constraints, and richer data,
-        narrow the choice.
+        three independent colours rebuild flat patches exactly. Constraints, and richer data, narrow
+        the choice.
     """,
     try_this="Drag **Blend the bases** to 1. The samples do not change at all. What happens to the "
     "weights?",

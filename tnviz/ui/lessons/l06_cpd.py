@@ -24,7 +24,7 @@ _MODE_NAMES = ("Row", "Column", "Face")
 
 
 def _scene(knobs: Knobs) -> Scene:
-    count = knobs.slider("terms", "Terms R", 2, 1, _MOST)
+    count = knobs.slider("terms", "Terms R", 8, 1, _MOST)
     tensor = face_tensor(orl())
     run = running_sum(tensor, _MOST)
     term, error = run.terms[count - 1], run.errors[count - 1]
@@ -68,7 +68,9 @@ def _scene(knobs: Knobs) -> Scene:
     factors = map(np.hstack, zip(*(each.factors for each in run.terms[:count]), strict=True))
     return Scene(
         formula=rf"\underline{{\mathbf X}} \approx \sum_{{r=1}}^{{{count}}} \lambda_r\;"
-        r"\blue{\mathbf a_r} \circ \orange{\mathbf b_r} \circ \green{\mathbf c_r}",
+        r"\blue{\mathbf a_r} \circ \orange{\mathbf b_r} \circ \green{\mathbf c_r}"
+        r" = \llbracket \mathbf\Lambda; \blue{\mathbf A}, \orange{\mathbf B}, \green{\mathbf C}"
+        r"\rrbracket",
         figure=div("stack", div("stage close", *vectors), div("stage close", *pictures), errors),
         link=Link(
             "compare",
@@ -91,6 +93,7 @@ def _question() -> Question:
         count,
         f"A term has three vectors, so {' + '.join(map(str, tensor.shape))} = {sum(tensor.shape)} "
         f"numbers, and {_ASKED} terms have {count:,}. The tensor has {tensor.values.size:,}.",
+        hint="One term stores three vectors. Add their lengths.",
     )
 
 
@@ -102,17 +105,19 @@ LESSON = Lesson(
         polyadic decomposition**, or CPD. Any tensor is such a sum, and the fewest terms that give
         it exactly are its **rank**.
 
-        Here the tensor is a stack of 40 faces. In each term, $\blue{\mathbf a_r}$ runs down the
-        image, $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces;
-        $\lambda_r$ is its size. Side by side, such vectors form the **factor matrices**
-        $\blue{\mathbf A}$, $\orange{\mathbf B}$ and $\green{\mathbf C}$, each describing one mode.
-        The plaid $\blue{\mathbf a_r}\orange{\mathbf b_r}^{\mathsf T}$ is common to all the faces.
+        This tensor stacks 40 faces. In each term, $\blue{\mathbf a_r}$ runs down the image,
+        $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces; $\lambda_r$ is
+        its size. Side by side, such vectors form the **factor matrices** $\blue{\mathbf A}$,
+        $\orange{\mathbf B}$ and $\green{\mathbf C}$, one for each mode. The criss-cross pattern, or
+        plaid, ${\blue{\mathbf a_r}\orange{\mathbf b_r}^{\mathsf T}}$ is a **basis** image common to
+        all faces.
 
-        Real data are noisy, so we settle for few terms and the least squared error. Here each term
-        fits what the others left. A real solver refits them all together, which does better.
+        Real data are noisy, so we take few terms and minimise the **error**: the norm of what they
+        miss, over the tensor's norm. Here each term fits what the others left. Refitting them all
+        together does better.
     """,
-    try_this="Raise **Terms R** from 1 to 40. When do eyes and a mouth appear, though every term "
-    "is a plaid?",
+    try_this="Drag **Terms R** from 1 to 40. When do eyes and a mouth appear, though every term is "
+    "a plaid?",
     scene=_scene,
     question=_question,
 )

@@ -9,7 +9,7 @@ from tnviz.figures.images import plain, signed
 from tnviz.figures.markup import div
 from tnviz.figures.palette import BLUE, GREEN, ORANGE
 from tnviz.figures.sheets import Pictures, Scale, Tile
-from tnviz.figures.teaching.numbers import coloured
+from tnviz.figures.teaching.numbers import coloured, readout
 from tnviz.figures.teaching.pictures import matrix_picture
 from tnviz.ui.datasets import orl
 from tnviz.ui.lessons.kit import Knobs, Lesson, Link, Question, Scene
@@ -50,9 +50,7 @@ def _scene(knobs: Knobs) -> Scene:
             div("operator", "+" if number < TERMS else "="),
         )
     ]
-    common = tile(
-        img(plain(own.common[0]), 100, "The common part"), "Their sum", f"error {parts.error:.3f}"
-    )
+    common = tile(img(plain(own.common[0]), 100, "The common part"), "Their sum", "for this face")
     face = tile(img(plain(own.images[0]), 100, "The face"), "The face", f"1 of {len(group)}")
     code = f"""
         fit = tnviz.ll1(x, terms={TERMS}, rank={rank}, **options)
@@ -69,6 +67,7 @@ def _scene(knobs: Knobs) -> Scene:
             "stack roomy",
             div("stage", *product),
             div("stage close", *weighted, common, div("operator", "≈"), face),
+            readout(f"Over all {len(group)} faces, the error is {parts.error:.3f}."),
         ),
         link=Link(
             "common",
@@ -92,6 +91,7 @@ def _question() -> Question:
         "That "
         f"is {_ASKED} times a plaid's, but far below the {len(a) * len(b):,} pixels of a free "
         "image.",
+        hint="Set L to 10, and read the two shapes.",
     )
 
 
@@ -105,7 +105,7 @@ LESSON = Lesson(
 
         The **rank-(L, L, 1) decomposition**, or LL1, gives each basis $L$ columns
         $\blue{\mathbf A_r}$ and $L$ rows $\orange{\mathbf B_r^{\mathsf T}}$. Their product is a
-        matrix of rank $L$, which can hold $L$ different kinds of row. At $L = 1$ it is the CPD.
+        matrix of rank $L$, whose rows mix $L$ different ones. At $L = 1$ it is the CPD.
 
         The "1" is the third mode. All $L$ plaids of a basis share **one** weight for each face,
         $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why

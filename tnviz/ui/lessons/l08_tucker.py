@@ -42,6 +42,9 @@ def _scene(knobs: Knobs) -> Scene:
     fit, x = result.fit, photo.values
 
     tiles = [_piece(name, fit.to_network().core(name)) for name in fit.to_network().topology]
+    if method == "tt":
+        first, middle, last = tiles
+        tiles = [first, div("coupling", "p"), middle, div("coupling", "q"), last]
     rebuilt = fit.to_tensor()
     facts = f"{fit.n_parameters:,} numbers, error {fit.error:.3f}"
     pair = (
@@ -101,6 +104,7 @@ def _question() -> Question:
         fit.n_parameters,
         f"The core has {np.prod(_ASKED)}, and the factors {factors}. That makes "
         f"{fit.n_parameters:,}.",
+        hint="Count the core, and three factors of 10, 10 and 3 columns.",
     )
 
 
@@ -109,14 +113,15 @@ LESSON = Lesson(
     short_title="Tucker",
     text=r"""
         The **Tucker decomposition** shrinks each mode separately. $\blue{\mathbf A}$ holds a few
-        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and
-        $\green{\mathbf C}$ a few colours. The small **core** $\violet{\underline{\mathbf G}}$ says
-        how much of each combination the photograph has. Three mode products blow it up again. A
-        CPD is the case in which the core is diagonal.
+        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and $\green{\mathbf
+        C}$ a few colours; its **ranks** say how many. The small **core**
+        $\violet{\underline{\mathbf G}}$ says how much of each combination the photograph has. Three
+        mode products blow it up again. A CPD is the case in which the core is diagonal.
 
         The core has the tensor's order, so with many modes the curse returns. The **tensor train**
-        avoids that. It gives each mode a core of its own, linked only to its neighbours. No core
-        has more than three indices, and the cost grows in step with the order.
+        has no central core. Each mode gets one carriage, coupled to its neighbours by the summed
+        indices $p$ and $q$. No carriage has more than three indices, so the cost grows in step with
+        the order.
 
         Below the photograph is everything that the fit stores, each piece unfolded and on a scale
         of its own.

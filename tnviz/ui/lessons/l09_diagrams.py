@@ -29,7 +29,8 @@ _NETWORKS = {
 
 def _scene(knobs: Knobs) -> Scene:
     labels = {name: label for name, (label, _) in _NETWORKS.items()}
-    _, equation = _NETWORKS[knobs.switch("network", "Network", labels, "product")]
+    name = knobs.switch("network", "Network", labels, "product")
+    _, equation = _NETWORKS[name]
     size = knobs.slider("bond", "Size of each bond", 2, 1, 4)
     network = of_integers(equation, [size] * len(equation.bonds), (0, 0))
     x = network.contract(equation.output)
@@ -64,7 +65,11 @@ def _scene(knobs: Knobs) -> Scene:
         link=Link(
             "networks",
             "Add two such networks, or type your own",
-            {"topology": "own", "einsum": str(equation), "x": size},
+            {
+                "topology": name if name in ("cpd", "tucker") else "own",
+                "einsum": str(equation),
+                "x": size,
+            },
         ),
         code="\n".join([*making, block(code)]),
         results={"shape": x.shape, "numbers_stored": network.n_parameters},
@@ -99,6 +104,7 @@ def _question() -> Question:
         x.size,
         f"The bonds of size 2 and 6 are summed away. The open edges leave {shape_text(x.shape)} = "
         f"{x.size}.",
+        hint="Sizes that two neighbours share are summed away. Multiply the rest.",
     )
 
 
@@ -111,7 +117,8 @@ LESSON = Lesson(
         scalar none.
 
         Joining two edges means: multiply, and sum over that index. This is a **contraction**, and
-        the joined edge is a $\blue{\text{bond}}$. Its two ends must have the same size. Where a
+        the joined edge is a **bond**, drawn in blue. Its
+        ends must have the same size. Where a
         bond branches, as in the CPD, several tensors share one index.
 
         Edges that stay open are the **physical** indices, and they alone give the result its
@@ -120,7 +127,8 @@ LESSON = Lesson(
         Such a drawing is a **tensor network**. NumPy's `einsum` spells the same thing in letters:
         one group for each node, and the open edges after the arrow.
     """,
-    try_this="Choose **Tucker** and raise the size of the bonds. The pieces grow. Does the result?",
+    try_this="Choose **Tucker** and raise the size of the bonds. The pieces store more. Does the "
+    "shape of the result change?",
     scene=_scene,
     question=_question,
 )

@@ -45,6 +45,11 @@ def _scene(knobs: Knobs) -> Scene:
         marked(signed(own.individual[0], _LIMIT), _WIDTH, "The individual part", pixel), PINK
     )
     tiles.append(tile(picture, coloured("Individual", PINK)))
+    common = tile(
+        marked(plain(own.common[0]), 96, "The common part", pixel),
+        "Common",
+        "the weighted bases, added",
+    )
     before, after = face_cosines(orl(), _RANK)
     cosines = (
         f"Mean cosine between different people: {number_text(before, 'z.2f')} for the faces, "
@@ -77,7 +82,11 @@ def _scene(knobs: Knobs) -> Scene:
         figure=div(
             "stack roomy",
             div("stage tight", *tiles),
-            div("stage", "Bases", signed_legend(1), "Individual part", signed_legend(_LIMIT)),
+            div(
+                "stage",
+                common,
+                div("ramps", "Bases", signed_legend(1), "Individual part", signed_legend(_LIMIT)),
+            ),
             readout(*line, coloured(_text(rest), PINK)),
             div("remark centred", cosines),
         ),
@@ -110,6 +119,7 @@ def _question() -> Question:
         f"negative, but a remainder can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
         "face 1.",
         tolerance=0.006,
+        hint="Take all three away from the pixel. The result may be negative.",
     )
 
 
@@ -117,18 +127,19 @@ LESSON = Lesson(
     title="Common and individual parts",
     short_title="Parts",
     text=r"""
-        Here is the method of Kisil and others (2018). Draw one image of each person, stack them,
-        and fit LL1 with **non-negative** weights. Its few bases $\blue{\bar{\mathbf X}_r}$ are the
-        common information. A weight $\green{c_{kr}}$ says how much basis $r$ gives to image $k$,
-        and zero means nothing.
+        Here is the method of Kisil and others (2018). Pick one image of each person, stack them,
+        and fit LL1 with **non-negative** weights. A few bases $\blue{\bar{\mathbf X}_r}$ hold all
+        that is common. A weight $\green{c_{kr}}$ says how much basis $r$ gives to image $k$, and a
+        zero leaves it out.
 
         Subtract the weighted bases, and what remains is the **individual part**
         $\pink{\check{\mathbf X}_k}$. Common parts reveal what links images, which suits clustering.
         Individual parts tell them apart, which suits classification.
 
-        Faces are mostly alike, so the cosine between any two is near 1. Between individual parts it
-        falls to about 0. The paper trains its classifiers on those, hoping for a smaller space to
-        search and less overfitting. The last lesson shows how to judge such a hope.
+        The **cosine** of two images is 1 if they match and 0 if they are unrelated. Faces score
+        near 1, and their individual parts near 0, though subtracting the mean face does that too.
+        The paper trains its classifiers on individual parts, hoping for a smaller space to search
+        and less overfitting.
     """,
     try_this="Click the face on an eye, on the hair and on the background. Where does the "
     "remainder matter most?",

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tnviz.checks import shape_text
+from tnviz.checks import counted, shape_text
+from tnviz.decompositions.linalg import leading_vectors
 from tnviz.exports.code import block
 from tnviz.exports.networks import NetworksView
 from tnviz.features.image_networks import ImageSpectra
@@ -10,13 +11,13 @@ from tnviz.figures.boards import img, tile
 from tnviz.figures.diagrams.build import Style, network_diagram
 from tnviz.figures.diagrams.layout import free_layout, row_layout
 from tnviz.figures.diagrams.svg import inline_svg
-from tnviz.figures.fusion import concatenation_board, sum_diagram
+from tnviz.figures.fusion import sum_diagram
 from tnviz.figures.images import plain
 from tnviz.figures.markup import div
 from tnviz.figures.networks.parts import core_board
-from tnviz.figures.palette import SUMMANDS
-from tnviz.figures.teaching.numbers import readout
-from tnviz.figures.teaching.pictures import framed
+from tnviz.figures.palette import GREY, SUMMANDS, VIOLET
+from tnviz.figures.teaching.numbers import coloured, readout
+from tnviz.figures.teaching.pictures import matrix_picture
 from tnviz.ui.datasets import shapes
 from tnviz.ui.lessons.kit import Knobs, Lesson, Link, Question, Scene
 from tnviz.workbench.addition import TOTAL
@@ -40,7 +41,7 @@ _FORMULAS = {
     "tucker": r"\blue{\underline{\mathbf X}} + \orange{\underline{\mathbf Y}} = "
     r"\operatorname{diag}(\blue{\underline{\mathbf G}_X}, \orange{\underline{\mathbf G}_Y})"
     + "".join(rf"\times_{n} {_beside(name)}" for n, name in enumerate("ABC", start=1)),
-    "images": rf"\text{{shared basis}} = \text{{top singular vectors of }} {_beside('A')}",
+    "images": rf"\violet{{\text{{basis}}}} = \text{{top singular vectors of }} {_beside('A')}",
 }
 
 
@@ -54,7 +55,7 @@ def _bench(topology: str, x: int, y: int) -> Bench:
 def _scene(knobs: Knobs) -> Scene:
     stage = knobs.switch("stage", "Add two", _STAGES, "chain")
     if stage == "images":
-        return _fusing(knobs.slider("rank", "Rank in space", 3, 1, 8))
+        return _fusing(knobs.slider("rank", "Rank in space", 3, 1, 6))
     x, y = knobs.slider("x", "Bonds of X", 3, 1, 4), knobs.slider("y", "Bonds of Y", 2, 1, 4)
     bench = _bench(stage, x, y)
     addition = bench.addition
@@ -93,14 +94,38 @@ def _fusing(rank: int) -> Scene:
     images, ranks = shapes().images[_IMAGES], (rank, rank, min(rank**2, 3))
     first, second = ImageSpectra.of(images).truncated(ranks).networks()
     total = first + second
-    pictures = (
-        tile(framed(img(plain(image), 110, f"Image {name}"), colour), name)
-        for image, name, colour in zip(images, "XY", SUMMANDS, strict=False)
+    summands = (
+        div(
+            "stage close",
+            tile(img(plain(image), 130, f"Image {name}"), coloured(name, colour)),
+            tile(
+                matrix_picture(
+                    own.core("A"), colour, 14 * rank, 130, f"The height factor of {name}"
+                ),
+                coloured(f"A of {name}", colour),
+            ),
+        )
+        for image, own, name, colour in zip(images, (first, second), "XY", SUMMANDS, strict=False)
+    )
+    fused = total.core("A")
+    basis = leading_vectors(fused, rank)
+    fusing = (
+        tile(
+            matrix_picture(fused, GREY, 28 * rank, 130, "The fused factor"),
+            "A of the sum",
+            shape_text(fused.shape),
+        ),
+        div("operator", "→"),
+        tile(
+            matrix_picture(basis, VIOLET, 14 * rank, 130, "The shared basis"),
+            coloured("Shared basis", VIOLET),
+            shape_text(basis.shape),
+        ),
     )
     features = int(np.prod(ranks))
     summary = (
-        f"On the shared bases, {images[0].size:,} pixel values become "
-        f"{shape_text(ranks)} = {features} features."
+        f"With such a basis for each mode, {images[0].size:,} pixel values become "
+        f"{shape_text(ranks)} = {counted(features, 'feature')}."
     )
     code = f"""
         images = tnviz.load_shapes().images[{_IMAGES}]
@@ -111,8 +136,8 @@ def _fusing(rank: int) -> Scene:
         formula=_FORMULAS["images"],
         figure=div(
             "stack",
-            div("stage", *pictures),
-            div("factors", concatenation_board(total)),
+            div("stage", *summands),
+            div("stage close", *fusing),
             readout(summary),
         ),
         link=Link(
@@ -136,6 +161,7 @@ def _question() -> Question:
         int(zeros),
         f"It is {shape_text(core.shape)} = {core.size}, and the two blocks fill {filled}. The "
         f"{zeros} zeros keep X's factors from mixing with Y's.",
+        hint="The sum is 5 along each side. Take away the two blocks.",
     )
 
 
@@ -157,8 +183,8 @@ LESSON = Lesson(
         singular vectors are the patterns that recur. Any image's features are its coordinates on
         those.
     """,
-    try_this="Choose **Tucker** and turn the fused core. Then choose **Images**, and look for "
-    "columns that both images have.",
+    try_this="Choose **Tucker** and drag the large cube round. Then choose **Images**, and compare "
+    "the first column of each A.",
     scene=_scene,
     question=_question,
 )

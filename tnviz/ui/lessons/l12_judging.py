@@ -8,24 +8,29 @@ from tnviz.figures.images import plain
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import GREEN, GREY, ORANGE
 from tnviz.figures.sheets import Chart, Charts, Series
-from tnviz.figures.teaching.numbers import coloured
+from tnviz.figures.teaching.numbers import coloured, readout
 from tnviz.figures.teaching.pictures import framed
+from tnviz.imports import importing
 from tnviz.ui.datasets import shapes
 from tnviz.ui.lessons.kit import Knobs, Lesson, Link, Question, Scene
 
-_SHARE, _REPEATS, _VIEWS = 0.75, 3, 12
-_CLASSIFIERS = {"fixed-rbf-svm": "One for both", "rbf-svm": "Suited to each"}
+_SHARE, _REPEATS, _VIEWS = 0.75, 5, 12
+_CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to each"}
 _ROWS = {"sum": ("Sum of networks", (3, 3, 3), GREEN), "raw": ("Raw pixels", (), GREY)}
 
 
 def _scene(knobs: Knobs) -> Scene:
     # scikit-learn is slow to import, and the other lessons need not wait for it.
-    from tnviz.course.leakage import leak
-    from tnviz.experiments.classifiers import Learner
-    from tnviz.experiments.splits import Split
-    from tnviz.experiments.trials import Features, Trial, evaluate
+    with importing:
+        from tnviz.course.leakage import leak
+        from tnviz.experiments.classifiers import Learner
+        from tnviz.experiments.splits import Split
+        from tnviz.experiments.summary import Gain
+        from tnviz.experiments.trials import Features, Trial, evaluate
 
-    classifier = knobs.switch("classifier", "The SVM's kernel width", _CLASSIFIERS, "fixed-rbf-svm")
+    classifier = knobs.switch(
+        "classifier", "The classifier's setting", _CLASSIFIERS, "fixed-rbf-svm"
+    )
     held = knobs.switch(
         "split", "Hold out", {"images": "Random images", "objects": "Whole objects"}, "images"
     )
@@ -55,10 +60,8 @@ def _scene(knobs: Knobs) -> Scene:
             data.image_names[nearest],
         ),
     )
-    twins = (
-        f"For {found.twins:.0f}% of the test images, the nearest training image shows the "
-        "same object."
-    )
+    gain = Gain.of(scores["sum"], scores["raw"], split)
+    verdict = "" if gain.is_clear else " That may be luck."
     bars = (
         part
         for kind, (label, _, colour) in _ROWS.items()
@@ -83,11 +86,18 @@ def _scene(knobs: Knobs) -> Scene:
         formula=r"\text{gain} = \green{\text{our accuracy}} - \grey{\text{the baseline's}},"
         r"\quad\text{both on the same } \orange{\text{test images}}",
         figure=div(
-            "stack roomy",
+            "stack",
             div(
-                "stage", _views(found.test.tolist()), div("stack aside", pair, div("remark", twins))
+                "stage",
+                _views(found.test.tolist()),
+                div(
+                    "stack aside",
+                    pair,
+                    div("remark", "Its nearest training image, by pixels, is on the right."),
+                ),
             ),
             div("costs scores", title, *bars),
+            readout(f"Gain: {gain.text()} points, with 95% confidence.{verdict}"),
         ),
         link=Link(
             "classify",
@@ -114,7 +124,7 @@ def _scene(knobs: Knobs) -> Scene:
 def _views(test: list[int]) -> Markup:
     data = shapes()
     cells = (
-        div("tested" if at in test else "", img(plain(data.images[at]), 28, ""))
+        div("tested" if at in test else "", img(plain(data.images[at]), 26, ""))
         for at in np.flatnonzero(data.labels == 0)
     )
     sheet = div(
@@ -128,8 +138,9 @@ def _views(test: list[int]) -> Markup:
 
 
 def _question() -> Question:
-    from tnviz.course.leakage import leak
-    from tnviz.experiments.splits import Split
+    with importing:
+        from tnviz.course.leakage import leak
+        from tnviz.experiments.splits import Split
 
     seen = leak(shapes(), Split(_SHARE)).seen
     return Question(
@@ -139,6 +150,7 @@ def _question() -> Question:
         f"Counted on this split, {seen:.0f}%. An object is new only if all {_VIEWS} of its views "
         f"are held out, which happens about once in {4**_VIEWS / 1e6:.0f} million.",
         tolerance=1,
+        hint="Is any row outlined from end to end?",
     )
 
 
@@ -146,23 +158,21 @@ LESSON = Lesson(
     title="Judging a result",
     short_title="Judging",
     text=r"""
-        Features are good if they work on images that played no part in making them. So we fit on a
-        **training set**, score on a $\orange{\textbf{test set}}$, and average over many splits.
-        The faces paper trains on 7 of the 10 images of each of 40 people, 100 times.
+        A **classifier** guesses an image's class. Here it sees either the last lesson's 27 features
+        or, as a **baseline** to beat, raw pixels. We fit everything on a **training set**, score on
+        a separate **test set**, and average over many such splits. The faces paper trains on 7 of
+        each person's 10 images, 100 times.
 
         Then ask two questions. **Was the baseline treated fairly?** A setting that suits our
-        features may cripple raw pixels. That paper's table shows large gains with most of its four
-        classifiers. When we gave raw pixels equal care, they won with most.
+        features may cripple raw pixels. On the faces, equal care lets raw pixels win with most of
+        that paper's classifiers.
 
         **Did the test leak?** If another view of the same object is in training, a classifier can
         recognise the object and know nothing about its class. Holding out whole objects is harder,
-        and asks what we usually want to know.
-
-        The Papers page puts both questions to both papers.
+        and asks what we usually want to know. The Papers page examines both papers this way.
     """,
-    try_this="Our features lead. Choose **Suited to each**, then **Whole objects**, and see what "
-    "is "
-    "left of the lead.",
+    try_this="Choose **Suited to each**: where is our lead? Then **Whole objects**: how much of "
+    "both scores was leakage?",
     scene=_scene,
     question=_question,
 )

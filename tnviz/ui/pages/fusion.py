@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from tnviz.checks import Floats, shape_text
 from tnviz.data.dataset import Dataset
@@ -43,6 +44,12 @@ def _fused(dataset: Dataset, ranks: tuple[int, ...]) -> _Fused:
     return _Fused(model, *principal_plane(model.transform(dataset.images)))
 
 
+@cached(32)
+def _scatter(dataset: Dataset, ranks: tuple[int, ...], chosen: int) -> Figure:
+    _, points, shares = _fused(dataset, ranks)
+    return scatter_chart(dataset, points, shares, chosen)
+
+
 def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
@@ -74,7 +81,7 @@ def show() -> None:
         "features vary most. No label was used to place them. Click the legend to hide a class.",
     )
     st.plotly_chart(
-        scatter_chart(dataset, fused.points, fused.shares, chosen),
+        _scatter(dataset, ranks, chosen),
         config={"displaylogo": False},
         alt="All images as points, marked by class",
     )

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from tnviz.course.examples import FACES_ON_OFFER, face_group, face_parts
-from tnviz.exports.common import of_story
+from tnviz.course.examples import FACES_ON_OFFER
+from tnviz.exports.story import RANKS, story
 from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.markup import Markup
-from tnviz.figures.rank_story import rank_story
 from tnviz.ui import controls, saving
 from tnviz.ui.caching import cached
 from tnviz.ui.components import scrubber
@@ -14,15 +13,10 @@ from tnviz.ui.datasets import orl
 from tnviz.ui.display import heading
 from tnviz.ui.navigation import HOME, PAGES
 
-_RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
-
 
 @cached(1, "Decomposing 40 faces")
 def _story() -> tuple[Markup, Takeaway]:
-    faces = orl()
-    group, fits = face_group(faces), {rank: face_parts(faces, rank) for rank in _RANKS}
-    names = {position: faces.image_names[group[position]] for position in FACES_ON_OFFER}
-    return rank_story(fits, names), of_story(faces, group, fits, FACES_ON_OFFER)
+    return story(orl())
 
 
 def show() -> None:
@@ -31,10 +25,10 @@ def show() -> None:
         "tnviz takes real images apart, so that you can explore, teach and compare the methods "
         "by eye. Here, a face is what it shares with 39 others plus what is its own.",
     )
-    step = _RANKS[controls.picked("step", _RANKS, default=len(_RANKS) - 1)]
+    step = RANKS[controls.picked("step", RANKS, default=len(RANKS) - 1)]
     item = FACES_ON_OFFER[controls.picked("item", FACES_ON_OFFER)]
-    story, takeaway = _story()
-    scrubber("story", story, step=step, item=item)
+    markup, takeaway = _story()
+    scrubber("story", markup, step=step, item=item)
     saving.offer(takeaway)
     st.caption(
         "At L = 1 each basis is a plaid: that is the canonical polyadic decomposition (CPD). As L "

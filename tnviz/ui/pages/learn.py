@@ -96,7 +96,7 @@ def _ask(name: str, question: Question) -> None:
         elif is_checked and value is None:
             st.warning("Type one number, such as 12 or -0.5.")
         elif is_checked:
-            st.warning("**Not yet.** Look at the figure, and try again.")
+            st.warning(f"**Not yet.** {question.hint}")
 
 
 def _show_ways_on(names: list[str], at: int, scene: Scene | None) -> None:

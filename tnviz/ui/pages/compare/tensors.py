@@ -16,6 +16,7 @@ from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
 from tnviz.errors import InputError
 from tnviz.exports import tensors as code
 from tnviz.figures.compare.plane import Plane
+from tnviz.memo import memo
 from tnviz.ui import controls
 from tnviz.ui.caching import cached
 from tnviz.ui.datasets import bundled, choose_dataset, loading_code
@@ -33,7 +34,7 @@ _OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
 _planted = cached(16)(planted)
 
 
-@cached(8)
+@memo(megabytes=150)
 def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
     return stacked_images(dataset.images[list(members)], dataset.credit)
 
@@ -114,7 +115,7 @@ def _turned(tensor: NamedTensor) -> NamedTensor:
     return tensor if chosen == default else _along(tensor, pairs[chosen])
 
 
-@cached(4)
+@memo(entries=2)
 def _along(tensor: NamedTensor, plane: tuple[int, int]) -> NamedTensor:
     return replace(tensor, plane=plane)
 

@@ -1,0 +1,167 @@
+"""From a key press to the repainted picture in Chromium. Run it with `make bench`.
+
+Each press alternates with one in an empty Streamlit app, so that a slow spell hits both alike.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from tables import print_table
+
+from tests.browser.driving import QUIET, board, chromium_path, running
+
+PRESSES, STARTS = 5, 3
+TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
+EMPTY = [
+    *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
+    *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
+]
+# It ends when the frame that holds the change has been painted.
+WATCH = """(element) => {
+  window.repainted = new Promise((done) => {
+    addEventListener("keydown", ({ timeStamp }) => {
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+      });
+      const what = { childList: true, characterData: true, attributeFilter: ["hidden"] };
+      observer.observe(element, { subtree: true, ...what });
+    }, { once: true, capture: true });
+  });
+}"""
+
+
+class Case(NamedTuple):
+    """`slider` changes the board named `picture`. Without a name, it is the board's own."""
+
+    link: str
+    slider: str
+    picture: str
+    key: str = "ArrowRight"
+
+
+CASES = [
+    Case("/learn?lesson=ll1", "Rank L", "lesson-ll1"),
+    Case("/data?data=shapes", "", "gallery"),
+    Case("/compare", "Rank R", "columns"),
+    Case("/common", "Terms R", "split"),
+    Case("/networks?x=1", "Bonds of X", "diagrams"),
+    Case("/fusion", "Height rank", "own-networks"),
+    Case("/classify?repeats=1", "Terms R", "scoreboard"),
+    Case("/papers", "", "published"),
+]
+SCRUBBERS = [
+    Case("/", "", "story", "ArrowLeft"),
+    Case("/compare?view=rising", "", "film", "ArrowLeft"),
+]
+
+
+def wait_for_rest(page: Page) -> None:
+    """Until the page has made no run for half a second."""
+    calm = 0
+    while calm < 5:
+        state = page.get_by_test_id("stApp").get_attribute("data-test-script-state")
+        calm = calm + 1 if state == "notRunning" else 0
+        sleep(0.1)
+
+
+def press(control: Locator, key: str, picture: Locator) -> float:
+    """In milliseconds."""
+    control.focus()
+    wait_for_rest(control.page)
+    picture.evaluate(WATCH)
+    control.page.keyboard.press(key)
+    return control.page.evaluate("window.repainted")
+
+
+class Race:
+    def __init__(self, browser: Browser, app: str, empty: str) -> None:
+        self.app, self.page, self.empty = app, new_page(browser), new_page(browser)
+        self.empty.goto(empty)
+
+    def multiple(self, presses: list[tuple[Locator, str]], picture: Locator) -> str:
+        ours, theirs = [], []
+        for turn, (control, key) in enumerate(presses):
+            ours.append(press(control, key, picture))
+            wait_for_rest(self.page)
+            slider, text = self.empty.get_by_role("slider"), self.empty.get_by_test_id("stText")
+            theirs.append(press(slider, ("ArrowLeft", "ArrowRight")[turn % 2], text))
+        mine, empty = median(ours), median(theirs)
+        return f"{mine / empty:.2f} ({mine:.0f} ms against {empty:.0f})"
+
+    def row(self, case: Case) -> list[str]:
+        page = self.page
+        page.goto(self.app + case.link)
+        picture = board(page, case.picture)
+        if case in SCRUBBERS:
+            return [
+                case.link,
+                self.multiple([(picture.get_by_role("slider"), case.key)] * PRESSES, picture),
+            ]
+        if not case.slider:  # its one control is the choice of a set
+            first, second = (page.get_by_role("radio", name=name) for name in _sets(case))
+            press(first, "Space", picture)
+            turns = [(each, "Space") for each in (second, first)] * 3
+            return [case.link, "", self.multiple(turns, picture)]
+        if case.link == "/compare":
+            page.get_by_text("Ranks by hand").click()
+        slider = page.get_by_role("slider", name=case.slider).first
+        count = 3 if case.link.startswith("/networks") else PRESSES
+        new = self.multiple([(slider, "ArrowRight")] * count, picture)
+        return [case.link, new, self.multiple([(slider, "ArrowLeft")] * count, picture)]
+
+
+def _sets(case: Case) -> tuple[str, str]:
+    return ("ETH-80", "ORL") if case.link == "/papers" else ("ORL", "Shapes")
+
+
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(120_000)
+    return page
+
+
+def first_picture(browser: Browser, command: list[str], selector: str) -> float:
+    """Seconds from the command to the selector's being on screen."""
+    page, start = new_page(browser), perf_counter()
+    with tempfile.TemporaryDirectory() as folder, running(command, folder) as address:
+        page.goto(address)
+        page.locator(selector).first.wait_for()
+        seconds = perf_counter() - start
+        page.close()
+    return seconds
+
+
+def main() -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
+        turns = [
+            (
+                first_picture(browser, TNVIZ, ".board img"),
+                first_picture(browser, EMPTY, "[data-testid=stText]"),
+            )
+            for _ in range(STARTS)
+        ]
+        ours, theirs = map(median, zip(*turns, strict=True))
+        start = [[f"{ours / theirs:.2f} ({ours:.1f} s against {theirs:.1f})"]]
+        print_table("From the command to the first picture", ["Times the empty app"], start)
+        with running(TNVIZ, folder) as app, running(EMPTY, folder) as empty:
+            race = Race(browser, app, empty)
+            for title, header, cases in (
+                ("A control", ["Page", "A new rank", "Settings seen before"], CASES),
+                ("A step of a scrubber", ["Page", "Step"], SCRUBBERS),
+            ):
+                print(
+                    f"\n{title}, as a multiple of the empty app's rerun\n\n| {' | '.join(header)} |"
+                )
+                for case in cases:
+                    print(f"| {' | '.join(race.row(case))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

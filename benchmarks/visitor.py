@@ -1,0 +1,135 @@
+"""A visitor without a browser, who speaks Streamlit's protocol to a server on loopback."""
+
+import asyncio
+import random
+from time import perf_counter
+from urllib.parse import urlsplit
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+
+_PATIENCE = 120  # seconds
+# These would leave the teacher's link, or ask for a download.
+_LEFT_ALONE = ("control-lesson", "control-data", "control-splits")
+
+
+class Visitor:
+    """`heard` keeps those of the `secrets` that the server ever sent."""
+
+    def __init__(self, address: str, secrets: list[bytes]) -> None:
+        self._address, self._secrets = address, secrets
+        self._elements: dict[tuple[int, ...], Element] = {}
+        self._finished = asyncio.Event()
+        self._has_started = False
+        self._link = urlsplit("/")
+        self.errors: list[str] = []
+        self.heard: set[bytes] = set()
+
+    async def __aenter__(self) -> "Visitor":
+        self._http = requests.Session()
+        self._http.trust_env = False
+        await asyncio.to_thread(self._http.get, f"{self._address}/_stcore/health")
+        stream = f"{self._address.replace('http', 'ws')}/_stcore/stream"
+        self._socket: ClientConnection = await connect(
+            stream, max_size=None, proxy=None, ping_interval=None, subprotocols=["streamlit"]
+        )
+        self._urls: asyncio.Queue = asyncio.Queue()
+        self._listener = asyncio.create_task(self._listen())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._listener.cancel()
+        await self._socket.close()
+
+    async def open(self, link: str, wait: bool = True) -> float:
+        """A link to the page that is open already needs a visit elsewhere first, as a load does."""
+        if urlsplit(link).path == self._link.path and self._elements:
+            await self.open("/papers")
+        self._link = urlsplit(link)
+        return await self._run([], wait)
+
+    async def change(self, rng: random.Random) -> float | None:
+        """Moves a control at random. The seconds until the answer, or None if it has none."""
+        controls = [
+            (kind, widget)
+            for _, element in sorted(self._elements.items())
+            if (kind := element.WhichOneof("type")) in ("slider", "button_group")
+            and not (widget := getattr(element, kind)).id.endswith(_LEFT_ALONE)
+        ]
+        choice, step = rng.random(), rng.choice((-2, -1, 1, 2))
+        if not controls:
+            return None
+        kind, widget = controls[int(choice * len(controls))]
+        state = WidgetState(id=widget.id)
+        if kind == "button_group":
+            state.string_array_value.data.append(
+                widget.options[(widget.default[0] + step) % len(widget.options)].content
+            )
+        elif widget.options:
+            at = min(max(int(widget.default[0]) + step, 0), len(widget.options) - 1)
+            state.string_array_value.data.append(widget.options[at])
+        else:
+            state.double_array_value.data.append(
+                min(max(widget.default[0] + step * widget.step, widget.min), widget.max)
+            )
+        return await self._run([state])
+
+    async def upload(self, name: str, content: bytes) -> None:
+        await self.open("/data?data=own")
+        field = next(
+            e.file_uploader
+            for _, e in sorted(self._elements.items())
+            if e.HasField("file_uploader")
+        )
+        request = BackMsg()
+        request.file_urls_request.file_names.append(name)
+        request.file_urls_request.session_id = self._session
+        await self._socket.send(request.SerializeToString())
+        urls = await self._urls.get()
+        token = {"X-Xsrftoken": self._http.cookies.get("_streamlit_xsrf", "")}
+        put = {"files": {"file": (name, content)}, "headers": token}
+        (
+            await asyncio.to_thread(self._http.put, self._address + urls.upload_url, **put)
+        ).raise_for_status()
+        state = WidgetState(id=field.id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        await self._run([state])
+        await self._run([])
+
+    async def _run(self, states: list[WidgetState], wait: bool = True) -> float:
+        message = BackMsg()
+        message.rerun_script.page_name = self._link.path.strip("/")
+        message.rerun_script.query_string = self._link.query
+        message.rerun_script.widget_states.widgets.extend(states)
+        self._has_started = False
+        self._finished.clear()
+        start = perf_counter()
+        await self._socket.send(message.SerializeToString())
+        if wait:
+            await asyncio.wait_for(self._finished.wait(), _PATIENCE)
+        return perf_counter() - start
+
+    async def _listen(self) -> None:
+        async for data in self._socket:
+            self.heard |= {secret for secret in self._secrets if secret in data}
+            message = ForwardMsg.FromString(data)
+            kind = message.WhichOneof("type")
+            if kind == "new_session":
+                self._session = message.new_session.initialize.session_id
+                self._has_started, self._elements = True, {}
+            elif kind == "file_urls_response":
+                self._urls.put_nowait(message.file_urls_response.file_urls[0])
+            elif kind == "script_finished" and self._has_started:
+                self._finished.set()  # a page that fills in live has drawn what it has
+            elif kind == "delta" and message.delta.HasField("new_element"):
+                element = self._elements[tuple(message.metadata.delta_path)] = (
+                    message.delta.new_element
+                )
+                if element.HasField("exception"):
+                    self.errors.append(f"{self._link.geturl()}: {element.exception.message}")
