@@ -60,7 +60,9 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
         raise_rank(page, "Height rank")
     expect(board(page, "sum").get_by_text("4 + 4 + 4 + 4")).to_be_visible()
     expect(page.get_by_role("group", name=f"The fused core, {fused_core}")).to_be_visible()
-    expect(page.locator(".scatterlayer .point")).to_have_count(400 if data == "ORL" else 3280)
+    expect(board(page, "scatter").locator("g path")).to_have_count(400 if data == "ORL" else 3280)
+    board(page, "scatter").locator(".item").first.hover()
+    expect(board(page, "scatter").locator("g").last).to_have_css("opacity", "0.15")
 
     page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3&train=20")
     scores, finished = board(page, "scoreboard"), page.get_by_text("Finished 9 trials")

@@ -35,4 +35,5 @@ def test_from_a_folder_and_a_file_of_rows_to_saved_files(app, page, tmp_path):
     assert np.allclose(255 * saved["images"][..., 0], faces[[0, 3]])
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Show the code").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("tnviz.load_dataset('rows.npz'")
     assert b"image_shape=(16, 16), order='F')" in downloaded(page, "Save as .py")

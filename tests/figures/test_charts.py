@@ -88,4 +88,4 @@ def test_names_stay_text(shapes):
     assert ODD_NAME in [text.text for text in chart.iter("text")]
     assert 'title="Open class &lt;b&gt;&quot;A&quot; &amp; B"' in class_cards(dataset, slice(None))
     scatter = scatter_chart(dataset, np.zeros((768, 2)), np.ones(2), chosen=0)
-    assert scatter.data[0].name == '&lt;b&gt;"A" &amp; B'
+    assert ODD_NAME in ElementTree.fromstring(scatter).itertext()

@@ -80,9 +80,7 @@ def numbers(text):
 
 
 def on_screen(page):
-    charts = (unescape(chart.proto.spec) for chart in page.get("plotly_chart"))
-    shares = re.findall(r"\d+% of", " ".join(charts))
-    return numbers(" ".join([prose(page), boards(page), *shares]))
+    return numbers(f"{prose(page)} {boards(page)}")
 
 
 def run(script, capsys):
@@ -122,7 +120,6 @@ def test_every_page_is_covered():
 @pytest.mark.parametrize("view", VIEWS, indirect=True)
 def test_the_script_prints_what_the_page_shows_and_every_file_opens(request, view, capsys):
     page, takeaway = view
-    assert page.code[0].value == takeaway.script.strip()
     printed = run(takeaway.script, capsys)
     if request.node.callspec.id == "data":
         assert "(24, 9, 7, 3)" in printed

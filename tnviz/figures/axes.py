@@ -1,8 +1,4 @@
-"""Labelled axes for small SVG charts.
-
-Streamlit rebuilds a plotly chart whenever its data change, which blinks and takes a few tenths of
-a second. So charts that follow a slider or fill in live are plain SVG.
-"""
+"""Labelled axes for small SVG charts."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,59 +1,57 @@
-"""A whole set as points that can be zoomed into and pointed at."""
+"""A whole set as points that can be pointed at."""
 
-from collections.abc import Iterable
-from html import escape
-
-import numpy as np
-import plotly.graph_objects as go
-
-from tnviz.checks import Floats
+from tnviz.checks import Floats, shortened
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members
-from tnviz.figures.palette import CLASSES, GREY
+from tnviz.figures.axes import Axes, Axis
+from tnviz.figures.markup import Markup, div, svg, tag
+from tnviz.figures.palette import CLASSES
 
-# Five symbols and eight colours give 40 classes a mark each.
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
+# Five outlines and eight colours give 40 classes a mark each. Each starts at its centre.
+_OUTLINES = (
+    "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0",
+    "m-{r}-{r}h{d}v{d}h-{d}z",
+    "m0-{r}l{r} {r}-{r} {r}-{r}-{r}z",
+    "m0-{r}l{r} {d}h-{d}z",
+    "m0 {r}l{r}-{d}h-{d}z",
+)
+_WIDTH, _HEIGHT, _MOST_IN_KEY = 920, 400, 40
 
 
-def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int) -> go.Figure:
-    """Every image on the features' two principal axes, with an arrow to the chosen one."""
-    image_names = np.array(_literal(dataset.image_names))
-    classes = zip(_literal(dataset.class_names), class_members(dataset.labels), strict=True)
-    traces = [
-        {
-            "x": points[members, 0],
-            "y": points[members, 1],
-            "name": name,
-            "text": image_names[members],
-            "hovertemplate": "%{text}<extra></extra>",
-            "mode": "markers",
-            "marker": {
-                "color": CLASSES[label % len(CLASSES)],
-                "symbol": _SYMBOLS[label % len(_SYMBOLS)],
-                "size": 5 if len(dataset) > 1000 else 8,
-                "opacity": 0.8,
-            },
-        }
-        for label, (name, members) in enumerate(classes)
-    ]
-    x_title, y_title = (
-        f"Principal axis {number} ({share:.0%} of the variance)"
-        for number, share in enumerate(shares, start=1)
+def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int) -> Markup:
+    """Every image on the features' two principal axes, with a ring on the chosen one."""
+    x, y = (
+        Axis.spanning(f"Principal axis {at + 1} ({share:.0%} of the variance)", points[:, at], 8)
+        for at, share in enumerate(shares)
     )
-    x, y = points[chosen].tolist()
-    arrow = {"arrowhead": 2, "arrowwidth": 2.5, "arrowcolor": GREY, "ax": -50, "ay": -90}
-    label = {"bgcolor": GREY, "font": {"color": "black", "size": 13}, "borderpad": 3}
-    layout = {
-        "height": 520,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "xaxis": {"title": x_title},
-        "yaxis": {"title": y_title, "zeroline": False},
-        "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"},
-        "annotations": [{"x": x, "y": y, "text": image_names[chosen], **arrow, **label}],
-    }
-    return go.Figure(traces, layout)
+    axes, radius = Axes(x, y, _WIDTH, _HEIGHT), 3 if len(dataset) > 1000 else 4.5
+    places = [axes.at(*point) for point in points.tolist()]
+    groups, entries = [], []
+    for label, members in enumerate(class_members(dataset.labels)):
+        outline = _OUTLINES[label % len(_OUTLINES)].format(r=radius, d=2 * radius)
+        colour, name = CLASSES[label % len(CLASSES)], dataset.class_names[label]
+        marks = (
+            tag(
+                "path",
+                tag("title", dataset.image_names[at]),
+                d="M{:.0f} {:.0f}".format(*places[at]) + outline,
+            )
+            for at in members
+        )
+        groups.append(tag("g", *marks, fill=colour, data_series=label))
+        sample = svg((-6, -6, 12, 12), "", tag("path", d=f"M0 0{outline}", fill=colour))
+        entries.append(div("item", sample, shortened(name, 24), data_series=label, tabindex=0))
 
-
-def _literal(names: Iterable[str]) -> list[str]:
-    """Names that plotly will not read as its own markup."""
-    return [escape(name, quote=False) for name in names]
+    (left, top), name = places[chosen], dataset.image_names[chosen]
+    side = 1 if left < _WIDTH / 2 else -1
+    ring = tag("circle", cx=left, cy=top, r=9, class_="chosen")
+    caption = tag(
+        "text",
+        name,
+        x=left + 14 * side,
+        y=top,
+        text_anchor="start" if side > 0 else "end",
+        class_="chosen",
+    )
+    chart = axes.draw("All images as points, marked by class", *groups, ring, caption)
+    return div("stack scatter", div("key", *entries[:_MOST_IN_KEY]), chart)

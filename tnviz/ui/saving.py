@@ -21,32 +21,42 @@ def reserve_place() -> None:
 
 
 def offer(takeaway: Takeaway) -> None:
-    """A file is made only when its button is clicked."""
-    page = st.session_state["page"]
-    with st.session_state[_PLACE]:
-        with (
-            st.popover("Save", icon=":material/download:", key="save-menu"),
-            st.container(width=340, gap="xsmall"),
-        ):
-            if takeaway.unfinished:
-                st.caption(
-                    ":orange[**Still running.**] Its charts can be saved at the end. Other files "
-                    "hold the results so far."
-                )
-            _offer_figure(takeaway, page)
-            st.space("xxsmall")
-            st.caption(f"**Arrays.** {takeaway.contents}.")
-            with st.container(horizontal=True):
-                _button("NumPy .npz", partial(files.npz_file, takeaway), f"{page}.npz", _BYTES)
-                _button("MATLAB .mat", partial(files.mat_file, takeaway), f"{page}.mat", _BYTES)
-            st.space("xxsmall")
-            st.caption("**Results**, with their settings.")
-            _button("CSV", partial(files.csv_file, takeaway), f"{page}.csv", "text/csv")
-        with st.popover("Show the code", icon=":material/code:", key="code-menu"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption("This script prints the numbers of this view.", width="stretch")
-                _button("Save as .py", takeaway.script.encode, f"{page}.py", "text/x-python")
-            st.code(takeaway.script, width=656)
+    """A menu is filled only while it is open, and a file is made only when it is asked for."""
+    for label, icon, fill in (
+        ("Save", "download", _offer_files),
+        ("Show the code", "code", _offer_code),
+    ):
+        menu = st.session_state[_PLACE].popover(
+            label, icon=f":material/{icon}:", key=f"menu-{icon}", on_change="rerun"
+        )
+        if menu.open:
+            with menu:
+                fill(takeaway, st.session_state["page"])
+
+
+def _offer_files(takeaway: Takeaway, page: str) -> None:
+    with st.container(width=340, gap="xsmall"):
+        if takeaway.unfinished:
+            st.caption(
+                ":orange[**Still running.**] Its charts can be saved at the end. Other files hold "
+                "the results so far."
+            )
+        _offer_figure(takeaway, page)
+        st.space("xxsmall")
+        st.caption(f"**Arrays.** {takeaway.contents}.")
+        with st.container(horizontal=True):
+            _button("NumPy .npz", partial(files.npz_file, takeaway), f"{page}.npz", _BYTES)
+            _button("MATLAB .mat", partial(files.mat_file, takeaway), f"{page}.mat", _BYTES)
+        st.space("xxsmall")
+        st.caption("**Results**, with their settings.")
+        _button("CSV", partial(files.csv_file, takeaway), f"{page}.csv", "text/csv")
+
+
+def _offer_code(takeaway: Takeaway, page: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This script prints the numbers of this view.", width="stretch")
+        _button("Save as .py", takeaway.script.encode, f"{page}.py", "text/x-python")
+    st.code(takeaway.script, width=656)
 
 
 def _offer_figure(takeaway: Takeaway, page: str) -> None:

@@ -62,13 +62,18 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.isPressed = false;
     if (root.markup !== data.markup) setTimeout(draw);
   };
-  // Buttons that stand for the same thing light up together.
-  root.onpointerover = (event) => {
-    const value = event.target.closest("[data-pick]")?.dataset.pick;
-    for (const button of root.querySelectorAll(".lesson [data-pick]")) {
-      button.classList.toggle("pointed", button.dataset.pick === value);
+  // What stands for the same entry or the same series lights up together.
+  const point = (event) => {
+    for (const [name, among] of [["pick", ".lesson [data-pick]"], ["series", "[data-series]"]]) {
+      const value = event.target.closest(among)?.dataset[name];
+      for (const each of root.querySelectorAll(among)) {
+        each.classList.toggle("pointed", each.dataset[name] === value);
+      }
     }
   };
+  root.onpointerover = point;
+  if (!root.hasFocusListener) root.addEventListener("focusin", point);
+  root.hasFocusListener = true;
   root.onclick = pick;
   root.onkeydown = (event) => {
     const step = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] }[event.key];

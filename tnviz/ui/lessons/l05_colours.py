@@ -85,7 +85,8 @@ def _verdict(colour: Floats, weights: Floats) -> str:
     if colour.min() < 0:
         return "This sample needs less than no light, so it is hatched: no screen can show it."
     if negative := np.count_nonzero(weights < -1e-9):
-        return f"The table has {counted(int(negative), 'negative weight')}: a basis is taken away, not added."
+        count = counted(int(negative), "negative weight")
+        return f"The table has {count}: a basis is taken away, not added."
     return "No weight is negative: each sample is a plain mixture of lights."
 
 

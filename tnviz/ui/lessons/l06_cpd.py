@@ -108,7 +108,7 @@ LESSON = Lesson(
         This tensor stacks 40 faces. In each term, $\blue{\mathbf a_r}$ runs down the image,
         $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces; $\lambda_r$ is
         its size. Side by side, such vectors form the **factor matrices** $\blue{\mathbf A}$,
-        $\orange{\mathbf B}$ and $\green{\mathbf C}$, one for each mode. The criss-cross pattern, or
+        $\orange{\mathbf B}$ and $\green{\mathbf C}$ of the three modes. The criss-cross pattern, or
         plaid, ${\blue{\mathbf a_r}\orange{\mathbf b_r}^{\mathsf T}}$ is a **basis** image common to
         all faces.
 

@@ -56,7 +56,7 @@ def _scene(knobs: Knobs) -> Scene:
         ),
         tile(
             img(plain(data.images[nearest]), 84, "Its nearest training image"),
-            "Its nearest",
+            "Nearest in training",
             data.image_names[nearest],
         ),
     )
@@ -90,11 +90,7 @@ def _scene(knobs: Knobs) -> Scene:
             div(
                 "stage",
                 _views(found.test.tolist()),
-                div(
-                    "stack aside",
-                    pair,
-                    div("remark", "Its nearest training image, by pixels, is on the right."),
-                ),
+                pair,
             ),
             div("costs scores", title, *bars),
             readout(f"Gain: {gain.text()} points, with 95% confidence.{verdict}"),

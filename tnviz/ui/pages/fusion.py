@@ -4,7 +4,6 @@ from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from tnviz.checks import Floats, shape_text
 from tnviz.data.dataset import Dataset
@@ -19,6 +18,7 @@ from tnviz.features.sum_of_networks import SumOfNetworks
 from tnviz.figures import fusion
 from tnviz.figures.boards import thumbnails
 from tnviz.figures.feature_charts import bases_board
+from tnviz.figures.markup import Markup
 from tnviz.figures.palette import SUMMANDS
 from tnviz.figures.scatter import scatter_chart
 from tnviz.networks.network import TensorNetwork
@@ -45,7 +45,7 @@ def _fused(dataset: Dataset, ranks: tuple[int, ...]) -> _Fused:
 
 
 @cached(32)
-def _scatter(dataset: Dataset, ranks: tuple[int, ...], chosen: int) -> Figure:
+def _scatter(dataset: Dataset, ranks: tuple[int, ...], chosen: int) -> Markup:
     _, points, shares = _fused(dataset, ranks)
     return scatter_chart(dataset, points, shares, chosen)
 
@@ -78,13 +78,9 @@ def show() -> None:
     section(
         "6. The whole set in those features",
         f"Each mark is one of the {len(dataset):,} images, on the two directions along which the "
-        "features vary most. No label was used to place them. Click the legend to hide a class.",
+        "features vary most. No label was used to place them. Point at a class to single it out.",
     )
-    st.plotly_chart(
-        _scatter(dataset, ranks, chosen),
-        config={"displaylogo": False},
-        alt="All images as points, marked by class",
-    )
+    board("scatter", _scatter(dataset, ranks, chosen))
     st.caption("Method: Algorithm 1 of Calvi, Kisil and Mandic (2018).")
     view = FusionView(dataset, offered[:count], own, total, *fused, chosen)
     offer_from(dataset, view.takeaway(loading_code()))
