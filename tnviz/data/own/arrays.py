@@ -134,7 +134,7 @@ class ArrayFile:
             values = self.variables[key].read().squeeze()
         except InputError:
             return None
-        if values.dtype.kind in "US" and values.ndim == 1:
+        if values.dtype.kind in "US" and values.ndim == 1 and values.size:
             texts = np.char.decode(values, errors="replace") if values.dtype.kind == "S" else values
             return [readable(text) or "(empty)" for text in texts.tolist()]
         if values.dtype.kind not in "biuf" or not np.isfinite(values).all():

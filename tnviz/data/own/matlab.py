@@ -1,10 +1,12 @@
 """The variables of a `.mat` file of any version."""
 
+import io
 import json
 import math
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,13 +24,6 @@ if TYPE_CHECKING:
 _MATLAB_TYPES = {"double": "float64", "single": "float32", "logical": "bool"} | {
     f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
-_REHEARSAL = """
-import contextlib, io, json, sys, scipy.io
-file = io.BytesIO(sys.stdin.buffer.read())
-for key in json.loads(sys.argv[1]):
-    with contextlib.suppress(Exception):  # only a crash matters here
-        scipy.io.loadmat(file, variable_names=[key])
-"""
 
 
 def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
@@ -51,13 +46,12 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
         for _, shape, kind in readable_ones
     )
     limits.check_bytes(sum(sizes), name)
-    _rehearse(opener, [key for key, *_ in readable_ones])
+    keys = [key for key, shape, _ in readable_ones if math.prod(shape) <= limits.MAX_VALUES]
+    converted = _as_npz(opener, keys)
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
-        with opener() as file:
-            values = matlab.loadmat(file, variable_names=[key])[key]
-        if matlab_class == "cell":
-            return np.array([_one_text(cell) for cell in values.flat]).reshape(values.shape)
+        with np.load(io.BytesIO(converted)) as arrays:
+            values = arrays[str(keys.index(key))]
         if values.dtype.kind in "biuf":  # MATLAB stores whole doubles in a smaller type
             return values.astype(_MATLAB_TYPES[matlab_class], copy=False)
         return np.char.rstrip(values) if matlab_class == "char" else values
@@ -68,11 +62,15 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
     }
 
 
-def _rehearse(opener: Opener, keys: list[str]) -> None:
-    """SciPy's reader can crash on a damaged file, so a process that can be spared goes first."""
+def _as_npz(opener: Opener, keys: list[str]) -> bytes:
+    command = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("mat_to_npz.py")),
+        json.dumps(keys),
+    ]
     with opener() as file:
-        command = [sys.executable, "-P", "-c", _REHEARSAL, json.dumps(keys)]
-        subprocess.run(command, input=file.read(), capture_output=True, check=True)
+        return subprocess.run(command, input=file.read(), capture_output=True, check=True).stdout
 
 
 def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
