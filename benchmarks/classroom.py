@@ -109,7 +109,6 @@ def main() -> None:
         with started(TNVIZ, folder) as (address, process):
             server = psutil.Process(process.pid)
             times, visitors, megabytes = asyncio.run(hold_class(address, server))
-            *_, again = asyncio.run(hold_class(address, server)) if "--twice" in sys.argv else ([],)
             largest = asyncio.run(beside_the_largest_job(address, server))
     # A change is set against the lone visitor's typical one on the same link.
     usual = {
@@ -139,9 +138,9 @@ def main() -> None:
         ),
         [
             "Memory at each minute (MB)",
-            ", ".join(f"{each:.0f}" for each in [*megabytes, *again][59::60]),
+            ", ".join(f"{each:.0f}" for each in megabytes[59::60]),
         ],
-        ["Peak memory (MB)", f"{max([*megabytes, *again]):.0f}"],
+        ["Peak memory (MB)", f"{max(megabytes):.0f}"],
         *largest,
     ]
     print_table(f"{VISITORS} visitors", ["What", "Measured"], rows)

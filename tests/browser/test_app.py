@@ -15,7 +15,7 @@ from tests.browser.driving import (
     running,
     settle,
 )
-from tests.support import serving, whole_mock_archive
+from tests.support import as_zip, mock_eth80, serving
 from tnviz.paths import APP_SCRIPT
 
 
@@ -141,14 +141,18 @@ def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, pa
 
 
 def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
-    with serving({"/second": whole_mock_archive()}) as (server, asked):
+    with serving({"/second": as_zip(mock_eth80(8, 10, 1))}) as (server, asked):
         sources = (f"{server}/first", f"{server}/second")
-        launcher = f"import tnviz.data.eth80 as e, tnviz.cli as c; e.SOURCES = {sources}; c.main()"
+        # One view of each object counts as whole here. tests/data downloads all 41.
+        launcher = (
+            "import tnviz.data.eth80 as e, tnviz.data.eth80_views as v, tnviz.cli as c; "
+            f"e.SOURCES = {sources}; v.VIEWS_PER_OBJECT, v.VIEW_COUNT = 1, 80; c.main()"
+        )
         with running([sys.executable, "-c", launcher], tmp_path) as app:
             page.goto(f"{app}/data?data=eth80")
             page.get_by_role("button", name="Download ETH-80").click()
-            expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()
+            expect(page.get_by_text("80 × 32 × 32 × 3")).to_be_visible()
     assert asked == ["/first", "/second"]
     with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
         page.goto(f"{app}/data?data=eth80")
-        expect(page.get_by_text("3,280 × 32 × 32 × 3")).to_be_visible()
+        expect(page.get_by_text("80 × 32 × 32 × 3")).to_be_visible()
