@@ -58,3 +58,8 @@ def test_a_figure_is_fit_for_print():
     pdf = files.figure_file(sheet, "", "pdf")
     assert b"/FontFile2" in pdf
     assert b"/Type3" not in pdf
+
+
+def test_a_name_that_repeats_a_month_is_left_alone():
+    name = "mar" * 60 + "1_"  # a backtracking pattern would never finish it
+    assert cells(name)["name"] == name

@@ -15,7 +15,7 @@ from tnviz.figures.diagrams.tikz import tikz_file
 from tnviz.imports import importing
 
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0")
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"  # which never backtracks
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_LEFT_AS_TEXT = re.compile(
     rf"\s*[=+\-@'].*|[\t\r].*|true|false|#[a-z/0]+[!?]?|(?=.*\d)([\d\s.,:/e%$€£()+-]|[ap]m|{_MONTH})+",
