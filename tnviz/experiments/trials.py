@@ -53,6 +53,18 @@ class Trial:
         ranks = shape_text(self.features.ranks) + " components" * (self.features.kind == "pca")
         return "; ".join(filter(None, [ranks, self.learner.label]))
 
+    @property
+    def settings(self) -> dict[str, object]:
+        """Named as in `tnviz.evaluate`. Saved JSON and CSV files hold these names."""
+        return {
+            "features": self.features.kind,
+            "ranks": self.features.ranks,
+            "classifier": self.learner.kind,
+            "dial": self.learner.dial,
+            "train_share": self.split.train_share,
+            "by_object": self.split.by_object,
+        }
+
     def repeated(self, repeat: int, seed: int | None = None) -> Self:
         """The same on another of the seed's splits."""
         seed = self.split.seed if seed is None else seed

@@ -191,12 +191,7 @@ def trial_row(trial: Trial) -> dict[str, object]:
     """Named as the arguments of `tnviz.evaluate` are."""
     spoiling = trial.perturbation
     return {
-        "features": trial.features.kind,
-        "ranks": trial.features.ranks,
-        "classifier": trial.learner.kind,
-        "dial": trial.learner.dial,
-        "train_share": trial.split.train_share,
-        "by_object": trial.split.by_object,
+        **trial.settings,
         "seed": trial.split.seed,
         **({"perturbation": spoiling.kind, "strength": spoiling.strength} if spoiling else {}),
     }

@@ -16,12 +16,11 @@ from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import NO_CLASS
 from tnviz.data.own.layouts import Layout, evident, layouts
 from tnviz.data.own.names import numbered, some_of
-from tnviz.data.own.picture_files import resized
+from tnviz.data.own.picture_files import WHITE_16, resized
 from tnviz.errors import InputError
 
 _MOST_LISTED = 12
 _LEAST_PIXELS = 16 * 16
-_WHITES = {"uint8": 255, "uint16": 65535}
 
 
 def dataset_from(
@@ -53,7 +52,8 @@ def dataset_from(
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
     images = np.array(layout.images(values), np.float32, order="C")
-    scale_notes = to_unit(images, _WHITES.get(values.dtype.name), file.title(key))
+    white = WHITE_16 if values.dtype.name == "uint16" else None
+    scale_notes = to_unit(images, white, file.title(key))
     read = f"Read {file.title(key)} as {counted(count, 'image') + ' of ' if count > 1 else ''}"
     notes = [f"{read}{layout}{f', with classes from {labels}' if labels else ''}.", *notes]
     if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:

@@ -20,7 +20,7 @@ def check_finite(values: NDArray[Any], name: str) -> None:
 
 
 def to_unit(values: NDArray[np.float32], white: int | None, name: str) -> list[str]:
-    """Scales in place, and gives a note where that took a guess. `white` is the type's, if any."""
+    """Scales in place, and gives a note where that took a guess. `white` is for 16-bit data."""
     check_finite(values, name)
     low, high = float(values.min()), float(values.max())
     if low >= 0 and high <= 1:
@@ -28,7 +28,7 @@ def to_unit(values: NDArray[np.float32], white: int | None, name: str) -> list[s
     if white and white > _WHITE_12 >= high:
         values /= _WHITE_12
         return [f"No 16-bit value is above {_WHITE_12:,}, so that is white, as in 12-bit data."]
-    if (white or 0) > 255 or (low >= 0 and _DIMMEST_8_BITS <= high <= 255):
+    if white or (low >= 0 and _DIMMEST_8_BITS <= high <= 255):
         values /= white or 255
         return []
     low = min(low, 0)

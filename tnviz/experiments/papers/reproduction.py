@@ -110,12 +110,7 @@ class Reproduction:
             "published": cell.published,
             "mean": round(spread.mean, _DIGITS),
             "sd": spread.sd and round(spread.sd, _DIGITS),
-            "features": trial.features.kind,
-            "ranks": trial.features.ranks,
-            "classifier": trial.learner.kind,
-            "dial": trial.learner.dial,
-            "train_share": trial.split.train_share,
-            "by_object": trial.split.by_object,
+            **trial.settings,
             "accuracies": self.accuracies[trial],
         }
 

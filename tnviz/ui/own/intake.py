@@ -90,7 +90,7 @@ def _take(source: Source) -> None:
     if arrays := source.arrays():
         questions.start(source, arrays)
     else:
-        upload.load_images(source)
+        upload.load_images(source, None)
 
 
 def _release(files: Sequence[UploadedFile]) -> None:

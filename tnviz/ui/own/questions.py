@@ -51,7 +51,7 @@ def start(source: Source, arrays: ArrayFile) -> None:
         if not found:
             return upload.load_tensor(source, arrays, variable)
         if evident(found, values):
-            return upload.load_images(source)
+            return upload.load_images(source, arrays)
     st.session_state[DRAFT] = draft
 
 
@@ -139,7 +139,11 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
         assert picked
         chosen_labels = labels or ("" if arrays.evident_labels(variable) else None)
         upload.load_images(
-            draft.source, variable=variable or None, labels=chosen_labels, **picked.arguments
+            draft.source,
+            arrays,
+            variable=variable or None,
+            labels=chosen_labels,
+            **picked.arguments,
         )
         st.rerun()
 

@@ -39,9 +39,10 @@ def loaded() -> Upload | None:
     return st.session_state.get(_LOADED)
 
 
-def load_images(source: Source, **choices: Any) -> None:
+def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> None:
+    """`arrays` is what `source.arrays()` gave, which can take a second."""
     with progress_bar():
-        if arrays := source.arrays():
+        if arrays:
             dataset = dataset_from(arrays, **choices)
         else:
             dataset = source.pictures(choices.get("size"))

@@ -69,8 +69,8 @@ def show() -> None:
     with st.container(key=f"view-{view}"):
         _VIEWS[view][1](contest)
 
-    offer_from(dataset, contest.view().takeaway(loading_code()).waiting_for(len(contest.pending())))
     pending, wanted = contest.pending(), contest.wanted
+    offer_from(dataset, contest.view().takeaway(loading_code()).waiting_for(len(pending)))
     done = wanted - len(pending)
     state = (
         f"Running trial {done + 1} of {wanted}" if pending else f"Finished {counted(done, 'trial')}"

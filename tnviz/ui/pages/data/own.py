@@ -78,7 +78,9 @@ def _choose_size(loaded: Upload, side: int) -> None:
     problem = None
     if wanted := st.session_state.pop(_WANTED_SIZE, None):
         try:
-            upload.load_images(loaded.source, **loaded.choices | {"size": wanted})
+            upload.load_images(
+                loaded.source, loaded.source.arrays(), **loaded.choices | {"size": wanted}
+            )
             st.rerun()
         except InputError as error:
             problem = error
