@@ -52,16 +52,14 @@ def test_any_combination_on_any_graph_matches_einsum(seed):
 
 
 def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
-    def peak(count):
-        rng = np.random.default_rng(0)
-        tracemalloc.start()
-        total = sum(random_network(EQUATIONS["tucker"], rng)[0] for _ in range(count))
-        total.contract()
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most
-
-    assert peak(500) < 12 * peak(50)
+    rng, count = np.random.default_rng(0), 500
+    tracemalloc.start()
+    total = sum(random_network(EQUATIONS["tucker"], rng)[0] for _ in range(count))
+    total.contract()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    dense_core = 8 * max(np.prod([total.sizes[i] for i in each]) for each in total.topology.values())
+    assert peak < 20_000 * count < dense_core / 100
 
 
 def test_a_contraction_is_refused_with_the_size_of_its_result_or_of_a_step():
