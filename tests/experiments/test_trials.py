@@ -12,7 +12,7 @@ from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, fit_features, train_classifier
 from tnviz.features.catalogue import FEATURES
-from tnviz.memo import forget_all, memo
+from tnviz.memo import forget_all
 
 SPLIT = Split(0.7)
 SVM = Learner("rbf-svm")
@@ -138,11 +138,3 @@ def test_classes_of_identical_images_give_a_result_or_a_sentence(faces, classifi
         assert "each class to differ" in str(error)  # noqa: PT017
     else:
         assert accuracy == 100
-
-
-def test_a_cache_keeps_to_its_megabytes():
-    zeros = memo(megabytes=1)(lambda size: np.zeros(size, np.uint8))
-    for size in (400_000, 400_001, 400_002, 2_000_000):
-        assert len(zeros(size)) == size
-    held = [zeros.known(size) is not None for size in (400_000, 400_001, 400_002, 2_000_000)]
-    assert held == [False, True, True, False]

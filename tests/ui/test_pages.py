@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
-import streamlit as st
 
 import tnviz
 from tests.support import as_tgz, mock_eth80
@@ -21,6 +20,7 @@ from tnviz.experiments.sweeps import SWEEPS
 from tnviz.experiments.trials import Features, Trial, evaluate
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.common_parts import METHODS
+from tnviz.memo import forget_all
 from tnviz.ui.navigation import PAGES
 from tnviz.ui.pages.classify.settings import link_to
 from tnviz.workbench.topologies import TOPOLOGIES
@@ -30,7 +30,7 @@ QUICK = {"features": "none", "repeats": 1}
 
 @pytest.fixture
 def nothing_cached():
-    st.cache_resource.clear()
+    forget_all()
 
 
 @pytest.mark.parametrize("data", ["orl", "shapes"])

@@ -44,5 +44,12 @@ def prose(app):
 
 def boards(app):
     """The text of all the page's boards."""
-    data = (json.loads(each.proto.json or "{}") for each in app.get("bidi_component"))
-    return re.sub(r"(<[^>]*>)+", "|", "".join(each.get("markup", "") for each in data))
+    return re.sub(r"(<[^>]*>)+", "|", markup(app))
+
+
+def markup(app):
+    return "".join(
+        each.proto.bytes.decode().partition("\n")[2]
+        or json.loads(each.proto.json).get("markup", "")
+        for each in app.get("bidi_component")
+    )

@@ -51,7 +51,7 @@ def suggest_rank(x: ArrayLike) -> Advice:
     return advise(plain_tensor(values))
 
 
-@memo(entries=100)
+@memo(megabytes=1)
 def advise(tensor: NamedTensor) -> Advice:
     """The highest sound rank after which the error levels off, or else the highest sound one.
 

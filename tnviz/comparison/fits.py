@@ -70,14 +70,14 @@ def fitted(tensor: NamedTensor, choice: Choice) -> Result:
     return Result(choice, fit, seconds, cancellation(fit) if isinstance(fit, TermsFit) else 1.0)
 
 
-@memo(entries=3000)
+@memo(megabytes=5)
 def ranks_within(tensor: NamedTensor, method: str, budget: int) -> Ranks | None:
     if METHODS[method].objection(tensor.shape):
         return None
     return METHODS[method].best_within(tensor, budget)
 
 
-@memo(entries=3000)
+@memo(megabytes=5)
 def points_within(tensor: NamedTensor, method: str, budget: int, penalised: bool) -> list[Point]:
     """The method's best fit within the budget, if it has one."""
     if not (ranks := ranks_within(tensor, method, budget)):

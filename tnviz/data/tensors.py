@@ -1,7 +1,6 @@
 """Tensors with named modes: stacked images, a planted one, and those that libraries bundle."""
 
-import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
 from tnviz.imports import importing
+from tnviz.memo import contents
 
 _PLANTED_SHAPE = (40, 36, 30)
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
@@ -48,11 +48,9 @@ class NamedTensor:
         return float(np.nanmin(self.values)), float(np.nanmax(self.values))
 
     @cached_property
-    def fingerprint(self) -> str:
+    def fingerprint(self) -> Hashable:
         """A digest of the contents, to key caches by."""
-        digest = hashlib.sha256(repr((self.shape, self.modes, self.plane)).encode())
-        digest.update(np.ascontiguousarray(self.values).data)
-        return digest.hexdigest()
+        return contents((self.values, self.modes, self.plane, self.is_image, self.credit))
 
     @cached_property
     def telling_place(self) -> tuple[int, ...]:
@@ -80,7 +78,7 @@ def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
     sizes |= {name: size for name, size in (("colour", channels), ("image", count)) if size > 1}
     values = np.ascontiguousarray(np.moveaxis(images, 0, -1)).reshape(*sizes.values())
     plane = (0, 1, 2) if channels > 1 else (0, 1)
-    rank = min(height, width) // 6 + 1 if count == 1 else 64 if count <= 40 else 32
+    rank = min(height, width) // 6 + 1 if count == 1 else 40 if count <= 40 else 32
     return NamedTensor(values, tuple(sizes), plane, rank, is_image=True, credit=credit)
 
 

@@ -74,7 +74,7 @@ def sightings(outcomes: Sequence[Outcome], cell: Confusion) -> list[Sighting]:
     return sorted((Sighting(*row) for row in rows), key=lambda sighting: -sighting.times)
 
 
-@memo(entries=64)
+@memo(megabytes=20)
 def explain(dataset: Dataset, trial: Trial, image: int) -> Explanation:
     """`image` is one of the trial's test images, by its position in the set."""
     train, test = trial.split.indices(dataset)

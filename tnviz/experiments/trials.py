@@ -102,7 +102,7 @@ class Model(NamedTuple):
     seconds: float
 
 
-@memo(entries=4)
+@memo(megabytes=200)
 def prepared(dataset: Dataset, method: str) -> Any:
     """What a method can work out for each image alone, ahead of any fit."""
     prepare = FEATURES[method].prepare
@@ -159,7 +159,7 @@ def train_classifier(dataset: Dataset, features: Features, learner: Learner, spl
     return Model(classifier, perf_counter() - start)
 
 
-@memo(entries=3000)
+@memo(megabytes=100)
 def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
     model = train_classifier(dataset, trial.features, trial.learner, trial.split)
     fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)

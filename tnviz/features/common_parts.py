@@ -1,7 +1,8 @@
 """Splits images into common and individual parts (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.terms import TermsFit
 from tnviz.decompositions.weighing import weights_on
+from tnviz.memo import contents
 
 # Without it terms grow and cancel, even under non-negative weights, and no basis looks like a face.
 RIDGE = 1e-3
@@ -53,6 +55,10 @@ class Parts:
         chosen = np.atleast_1d(np.arange(len(self.images))[selection])
         return Parts(self.images[chosen], self.bases, self.weights[chosen])
 
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        return contents((self.images, self.bases, self.weights))
+
     @property
     def common(self) -> Floats:
         return np.tensordot(self.weights, self.bases, axes=1)
@@ -67,7 +73,7 @@ class Parts:
         norms = _norms(self.images)
         return _norms(self.individual) / np.where(norms > 0, norms, 1)
 
-    @property
+    @cached_property
     def error(self) -> float:
         """The same over all the images."""
         return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.images)))

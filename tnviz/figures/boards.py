@@ -1,11 +1,11 @@
 """The pieces that boards of pictures are laid out from. `ui/components/board.css` styles them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tnviz.checks import Floats
 from tnviz.figures.images import Picture, plain
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div, drawn, tag
 from tnviz.figures.palette import GREYS, SIGNED
 
 _TALLEST = 2  # times the width that a board has room for
@@ -50,7 +50,8 @@ def choice(value: int, name: str | None, *content: Markup) -> Markup:
     return tag("button", *content, data_pick=value, title=name, aria_label=name)
 
 
-def thumbnails(images: Floats, values: Iterable[int], names: Sequence[str], width: int) -> Markup:
+@drawn
+def thumbnails(images: Floats, values: Sequence[int], names: Sequence[str], width: int) -> Markup:
     """One button for each image."""
     buttons = (
         choice(value, name, img(plain(image), width, ""))

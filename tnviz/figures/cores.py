@@ -10,7 +10,7 @@ import numpy as np
 
 from tnviz.checks import Floats, counted, shape_text
 from tnviz.figures.images import tinted
-from tnviz.figures.markup import Markup, div, number_text, tag
+from tnviz.figures.markup import Markup, div, drawn, number_text, tag
 
 _LARGEST_CELL, _SMALLEST_NUMBERED_CELL, _SMALLEST_RULED_CELL = 28, 13, 5
 _SHORTEST_SIDE = 0.45  # of the longest, where the cells are too small for numbers
@@ -35,6 +35,7 @@ def cell_sides(shape: Sequence[int], room: Sequence[float]) -> Floats:
     return np.clip(side, _SHORTEST_SIDE * most / counts, None).clip(max=2 * _LARGEST_CELL)
 
 
+@drawn
 def core_figure(
     shape: Sequence[int], patches: Sequence[Patch], axes: Sequence[str], sides: Floats, title: str
 ) -> Markup:

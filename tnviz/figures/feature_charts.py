@@ -10,7 +10,7 @@ from tnviz.features.cores import MODE_NAMES
 from tnviz.figures.axes import Axes, Axis, key
 from tnviz.figures.boards import panel, signed_legend
 from tnviz.figures.images import signed
-from tnviz.figures.markup import Markup, div, number_text, tag
+from tnviz.figures.markup import Markup, div, drawn, number_text, tag
 from tnviz.figures.palette import GREY, VIOLET
 
 _KEPT = VIOLET  # no summand has this colour
@@ -19,6 +19,7 @@ _POSITIONS = ("Row, from the top", "Column, from the left")
 _CHANNELS = ("red", "green", "blue")
 
 
+@drawn
 def similarity_board(
     similarities: Mapping[str, Similarity], labels: Indices, class_names: Sequence[str]
 ) -> Markup:
@@ -46,6 +47,7 @@ def _mean(value: float) -> Markup:
     return tag("b", "undefined" if np.isnan(value) else number_text(value, "z.2f"))
 
 
+@drawn
 def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], count: int) -> Markup:
     """For each mode, the singular values of `count` concatenated factors, and the vectors kept."""
     panels, width = [], 260 if len(bases[-1]) > 1 else 420

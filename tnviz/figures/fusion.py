@@ -14,7 +14,7 @@ from tnviz.figures.diagrams.layout import free_layout
 from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.diagrams.svg import inline_svg
 from tnviz.figures.images import plain, shared_limit, signed
-from tnviz.figures.markup import Markup, div, number_text, tag
+from tnviz.figures.markup import Markup, div, drawn, number_text, tag
 from tnviz.figures.palette import SUMMANDS
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
@@ -109,6 +109,7 @@ def concatenation_board(total: TensorNetwork) -> Markup:
     return div("columns", *panels)
 
 
+@drawn
 def features_board(image: Floats, core: Floats, rebuilt: Floats, name: str) -> Markup:
     """An image, its core on the shared bases with the colour slices side by side, and back."""
     limit = shared_limit(core)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tnviz.checks import Floats
+from tnviz.figures.markup import drawn
 from tnviz.figures.palette import SIGNED
-from tnviz.memo import memo
 
 SIGNED_MAP = LinearSegmentedColormap.from_list("signed", SIGNED)
 _SIGNED_PALETTE = SIGNED_MAP(np.arange(256), bytes=True)
@@ -31,13 +31,13 @@ class Picture:
     height: int
 
 
-@memo(megabytes=40)
+@drawn
 def plain(image: Floats) -> Picture:
     """0 is black and 1 is white. Values beyond those are clipped."""
     return _encoded(_pierced(_to_pillow(image), image))
 
 
-@memo(megabytes=40)
+@drawn
 def signed(image: Floats, limit: float) -> Picture:
     """Zero is mid grey, and ±limit are the ends of the scale.
 

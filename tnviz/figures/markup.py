@@ -2,6 +2,10 @@
 
 from html import escape
 
+from tnviz.memo import memo
+
+drawn = memo(megabytes=150)  # decorates whatever makes a picture or markup worth keeping
+
 
 class Markup(str):
     """A string that is HTML or SVG already."""

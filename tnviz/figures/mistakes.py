@@ -18,7 +18,7 @@ from tnviz.figures.axes import Axes, key
 from tnviz.figures.boards import choice, equation, img, panel, signed_legend, tile
 from tnviz.figures.features_style import swatch
 from tnviz.figures.images import plain, shared_limit, signed
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div, drawn, tag
 from tnviz.figures.palette import BLUE, RUST
 
 _SIDE = 320
@@ -30,6 +30,7 @@ def cell_number(cell: Confusion, classes: int) -> int:
     return cell.true * classes + cell.predicted
 
 
+@drawn
 def confusion_chart(confusion: Indices, class_names: Sequence[str]) -> Markup:
     """Mistakes have their own scale, so that few show."""
     count = len(confusion)

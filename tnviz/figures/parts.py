@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tnviz.features.common_parts import METHODS, Parts
 from tnviz.figures.boards import equation, img, panel, signed_legend, tile
 from tnviz.figures.images import Picture, plain, shared_limit, signed
-from tnviz.figures.markup import Markup, div, tag
+from tnviz.figures.markup import Markup, div, drawn, tag
 from tnviz.figures.palette import method_colour
 
 _MOST_COMPARED = 8
@@ -30,6 +30,7 @@ def split_tiles(parts: Parts, position: int, limit: float, width: int) -> list[s
     ]
 
 
+@drawn
 def split_board(parts: Parts, position: int, name: str, method: str) -> Markup:
     """One image as common + individual, beside the bases and its weight on each."""
     limit, channels = shared_limit(parts.individual), parts.images.shape[3]
@@ -60,6 +61,7 @@ def split_board(parts: Parts, position: int, name: str, method: str) -> Markup:
     )
 
 
+@drawn
 def comparison_board(fits: Mapping[str, Parts], names: Sequence[str]) -> Markup:
     """Each method's strongest bases and its parts of the same images, one method above the next."""
     shown = slice(_MOST_COMPARED)

@@ -32,7 +32,7 @@ def rank_story(fits: Mapping[int, Parts], shown: Mapping[int, str]) -> Markup:
         for rank, parts in fits.items()
         for position in shown
     )
-    faces = thumbnails(first.images[list(shown)], shown, list(shown.values()), 62)
+    faces = thumbnails(first.images[list(shown)], list(shown), list(shown.values()), 62)
     return div(
         "panels story",
         div(

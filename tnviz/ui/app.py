@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from tnviz.imports import importing
+from tnviz.imports import late_import
 from tnviz.ui.threads import one_thread_each
 
 _HERE = Path(__file__).parent
@@ -12,13 +12,12 @@ _HERE = Path(__file__).parent
 
 def run() -> None:
     one_thread_each()
-    with importing:
-        from tnviz.ui.navigation import PAGES
+    pages = late_import("tnviz.ui.navigation").PAGES
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
     icon = logo.replace("96", "32")  # narrows the canvas to the mark alone
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
     st.logo(logo, size="large")
     st.html(_HERE / "app.css")
-    page = st.navigation([entry.page() for entry in PAGES], position="top")
+    page = st.navigation([entry.page() for entry in pages], position="top")
     st.set_page_config(page_title=f"{page.title} · tnviz")
     page.run()

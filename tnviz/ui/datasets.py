@@ -1,6 +1,6 @@
 """The choice of data set, which follows the visitor from page to page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,8 +11,8 @@ from tnviz.data.orl import load_orl
 from tnviz.data.shapes import load_shapes
 from tnviz.data.tensors import BUNDLED, NamedTensor
 from tnviz.exports.takeaway import Takeaway
+from tnviz.memo import memo
 from tnviz.ui import address, controls, saving
-from tnviz.ui.caching import cached
 from tnviz.ui.display import heading, literal
 from tnviz.ui.eth80_setup import require_eth80
 from tnviz.ui.navigation import page_named
@@ -20,17 +20,17 @@ from tnviz.ui.own.intake import require_upload
 from tnviz.ui.own.upload import OWN
 
 
-@cached(1, "Loading the faces")
+@memo(entries=1)
 def orl() -> Dataset:
     return load_orl()
 
 
-@cached(1, "Drawing the shapes")
+@memo(entries=1)
 def shapes() -> Dataset:
     return load_shapes()
 
 
-@cached(len(BUNDLED), "Loading the tensor")
+@memo(entries=len(BUNDLED))
 def bundled(name: str) -> NamedTensor:
     return BUNDLED[name][1]()
 
@@ -55,7 +55,7 @@ def _own_images() -> Dataset:
     st.stop()
 
 
-_SETS = {
+_SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
     "orl": ("ORL", orl),
     "eth80": ("ETH-80", require_eth80),
     "shapes": ("Shapes", shapes),

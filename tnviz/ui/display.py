@@ -1,15 +1,8 @@
 """Headings and sentences, written the same way on every page."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from time import monotonic
-
 import streamlit as st
 
 from tnviz.errors import InputError
-from tnviz.progress import listening
-
-_SECONDS_BETWEEN_PAINTS = 0.1
 
 
 def heading(title: str, lead: str) -> None:
@@ -36,22 +29,3 @@ def mistake(error: InputError) -> None:
     with st.container(border=True):
         st.markdown(":red[:material/error: **That did not work**]")
         st.text(str(error))
-
-
-@contextmanager
-def progress_bar() -> Iterator[None]:
-    """Shows how far the work within it is."""
-    bar = st.empty()
-    painted = 0.0
-
-    def show(activity: str, share: float | None) -> None:
-        nonlocal painted
-        if monotonic() - painted > _SECONDS_BETWEEN_PAINTS:
-            bar.progress(share or 0.0, activity)
-            painted = monotonic()
-
-    try:
-        with listening(show):
-            yield
-    finally:
-        bar.empty()

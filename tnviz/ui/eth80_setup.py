@@ -5,13 +5,14 @@ import streamlit as st
 from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
-from tnviz.ui.caching import cached
-from tnviz.ui.display import heading, mistake, progress_bar
+from tnviz.memo import memo
+from tnviz.ui.display import heading, mistake
+from tnviz.ui.waiting import progress_bar
 
 _UPLOADED = "uploaded ETH-80"
 
 
-@cached(1, "Preparing ETH-80")
+@memo(entries=1)
 def _installed() -> Dataset:
     dataset = eth80.eth80_if_present()
     if dataset is None:

@@ -1,15 +1,16 @@
 """The pages. Each is a module in `pages` with a function `show`."""
 
 from dataclasses import dataclass
-from importlib import import_module
+from types import ModuleType
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from tnviz.errors import InputError
-from tnviz.imports import importing
+from tnviz.imports import late_import
 from tnviz.ui import address, saving
 from tnviz.ui.display import mistake
+from tnviz.ui.waiting import working
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,15 @@ class PageEntry:
     def show(self) -> None:
         address.enter(self.name, self.link_keys.split())
         saving.reserve_place()
-        with importing:  # on the first visit, so that no page waits for another's libraries
-            page = import_module(f"tnviz.ui.pages.{self.name}")
-        try:
-            page.show()
-        except InputError as error:
-            mistake(error)
+        with working():
+            try:
+                self.module().show()
+            except InputError as error:
+                mistake(error)
+
+    def module(self) -> ModuleType:
+        """Imported on first use, so that no page waits for another's libraries."""
+        return late_import(f"tnviz.ui.pages.{self.name}")
 
 
 HOME = PageEntry("home", "Home", "home", "data step item")

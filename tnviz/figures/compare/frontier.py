@@ -6,7 +6,7 @@ from tnviz.comparison.fits import Point
 from tnviz.comparison.methods import METHODS
 from tnviz.figures.axes import Axes, Axis, key
 from tnviz.figures.compare.columns import error_text, ranks_text
-from tnviz.figures.markup import Markup, div
+from tnviz.figures.markup import Markup, div, drawn
 from tnviz.figures.palette import method_colour
 
 _EXACT = 1e-6
@@ -20,6 +20,7 @@ def shown_error(error: float) -> float:
     return max(error, _EXACT)
 
 
+@drawn
 def frontier_chart(
     points: Mapping[int, Point], current: Sequence[Point], budgets: Sequence[int]
 ) -> Markup:

@@ -1,7 +1,7 @@
 """One plane of a tensor as a picture, and models of it on the same scale."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +37,10 @@ class Plane:
             for mode, at in zip(modes, place, strict=True)
         )
         return cls(tensor, tuple(place), name, spans_tensor)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.tensor.fingerprint, self.place, self.name, self.spans_tensor
 
     @property
     def directions(self) -> str:

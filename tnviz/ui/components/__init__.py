@@ -24,7 +24,8 @@ def board(
             on_pick(value)
 
     component = st.components.v2.component("board", css=_styles(), js=_source("board.js"))
-    component(key=key, data={"markup": markup, "picked": picked}, on_pick_change=report)
+    # Bytes, since Streamlit would write JSON twice, which for many pictures is most of a rerun.
+    component(key=key, data=f"{picked}\n{markup}".encode(), on_pick_change=report)
 
 
 def scrubber(key: str, markup: Markup, **start: int) -> None:

@@ -1,5 +1,6 @@
-// Runs again whenever Python sends new data.
+// Runs again whenever Python sends data: the picked value on one line, and then the markup.
 export default function ({ data, parentElement, setTriggerValue }) {
+  const [, picked, markup] = new TextDecoder().decode(data).match(/^(.*?)\n(.*)/s);
   const root =
     parentElement.querySelector(".board") ?? parentElement.appendChild(document.createElement("div"));
   root.className = "board";
@@ -11,12 +12,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   const draw = () => {
     // Left alone when only the mark moves.
-    if (root.markup !== data.markup) {
+    if (root.markup !== markup) {
       const focused = root.querySelector("[data-pick]:focus")?.dataset.pick;
-      root.innerHTML = root.markup = data.markup;
+      root.innerHTML = root.markup = markup;
       root.querySelector(`[data-pick="${focused}"]`)?.focus({ preventScroll: true });
     }
-    if (data.picked !== null) mark(data.picked);
+    if (picked !== "None") mark(Number(picked));
   };
   const pickPixel = (event, picture) => {
     const [rows, columns] = picture.dataset.pixels.split(",").map(Number);
@@ -42,7 +43,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
 
   // Live results must not replace a button between its press and its release, or no click comes.
-  if (!root.isPressed) draw();
+  if (!root.isPressed) {
+    // What is out of view lets the rest be painted first.
+    clearTimeout(root.timer);
+    if (root.isOutOfView) root.timer = setTimeout(draw, 150);
+    else draw();
+  }
   root.onpointerdown = (event) => {
     root.isPressed = true;
     root.hasTurned = false;
@@ -60,7 +66,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.onpointerup = root.onpointerleave = root.onpointercancel = () => {
     if (!root.isPressed) return;
     root.isPressed = false;
-    if (root.markup !== data.markup) setTimeout(draw);
+    if (root.markup !== markup) setTimeout(draw);
   };
   // What stands for the same entry or the same series lights up together.
   const point = (event) => {
@@ -72,8 +78,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
   };
   root.onpointerover = point;
-  if (!root.hasFocusListener) root.addEventListener("focusin", point);
-  root.hasFocusListener = true;
+  if (!root.isWatched) {
+    root.addEventListener("focusin", point);
+    new IntersectionObserver((seen) => (root.isOutOfView = !seen.at(-1).isIntersecting)).observe(root);
+  }
+  root.isWatched = true;
   root.onclick = pick;
   root.onkeydown = (event) => {
     const step = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] }[event.key];

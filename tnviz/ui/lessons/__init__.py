@@ -6,9 +6,8 @@ Its number gives its place in the course, and the rest of its name its link.
 import pkgutil
 import re
 from functools import cache
-from importlib import import_module
 
-from tnviz.imports import importing
+from tnviz.imports import late_import
 from tnviz.ui.lessons.kit import Lesson
 
 
@@ -16,5 +15,4 @@ from tnviz.ui.lessons.kit import Lesson
 def course() -> dict[str, Lesson]:
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     matches = filter(None, (re.fullmatch(r"l\d+_(\w+)", name) for name in names))
-    with importing:
-        return {match[1]: import_module(f"{__name__}.{match[0]}").LESSON for match in matches}
+    return {match[1]: late_import(f"{__name__}.{match[0]}").LESSON for match in matches}

@@ -14,7 +14,7 @@ from tnviz.data.tensors import NamedTensor, plain_tensor
 from tnviz.errors import InputError
 from tnviz.exports import code
 from tnviz.ui import address
-from tnviz.ui.display import progress_bar
+from tnviz.ui.waiting import progress_bar
 
 OWN = "own"  # in links
 _LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"

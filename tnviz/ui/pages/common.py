@@ -15,14 +15,15 @@ from tnviz.features.ranks import BASIS_RANK, TERMS
 from tnviz.figures.boards import thumbnails
 from tnviz.figures.feature_charts import similarity_board
 from tnviz.figures.parts import comparison_board, split_board
+from tnviz.memo import memo
 from tnviz.ui import address, controls
-from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
 from tnviz.ui.display import heading, section
 from tnviz.ui.groups import choose_group, group_members
 
 _SIMILARITY_SAMPLE = 200
+_analyses = memo(megabytes=100)
 
 
 class _Settings(NamedTuple):
@@ -36,13 +37,13 @@ class _Settings(NamedTuple):
         return self if METHODS[method].has_rank else self._replace(rank=1)
 
 
-@cached(48, "Decomposing the group")
+@_analyses
 def _decomposed(dataset: Dataset, method: str, settings: _Settings) -> Parts:
     images = dataset.images[group_members(dataset, settings.group, settings.seed)]
     return decompose_group(images, method, settings.terms, settings.rank, settings.seed)
 
 
-@cached(48, "Comparing images")
+@_analyses
 def _similarities(dataset: Dataset, method: str, settings: _Settings) -> Similarities:
     sample = balanced_sample(dataset.labels, _SIMILARITY_SAMPLE, settings.seed)
     labels = dataset.labels[sample]

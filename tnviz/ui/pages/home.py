@@ -4,19 +4,11 @@ import streamlit as st
 
 from tnviz.course.examples import FACES_ON_OFFER
 from tnviz.exports.story import RANKS, story
-from tnviz.exports.takeaway import Takeaway
-from tnviz.figures.markup import Markup
 from tnviz.ui import controls, saving
-from tnviz.ui.caching import cached
 from tnviz.ui.components import scrubber
 from tnviz.ui.datasets import orl
 from tnviz.ui.display import heading
 from tnviz.ui.navigation import HOME, PAGES
-
-
-@cached(1, "Decomposing 40 faces")
-def _story() -> tuple[Markup, Takeaway]:
-    return story(orl())
 
 
 def show() -> None:
@@ -27,7 +19,7 @@ def show() -> None:
     )
     step = RANKS[controls.picked("step", RANKS, default=len(RANKS) - 1)]
     item = FACES_ON_OFFER[controls.picked("item", FACES_ON_OFFER)]
-    markup, takeaway = _story()
+    markup, takeaway = story(orl())
     scrubber("story", markup, step=step, item=item)
     saving.offer(takeaway)
     st.caption(
@@ -36,11 +28,10 @@ def show() -> None:
         "above zero and blue below, so the individual part shows where this face is brighter or "
         "darker than its common part. Each basis is scaled to ±1."
     )
-    cards = st.grid(4, min_column_width=200)
+    cards = st.container(key="cards").grid(4, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:
-            key = f"card-{entry.name}"
-            with cards.container(border=True, height="stretch", gap="xsmall", key=key):
+            with cards.container(border=True, height="stretch", gap="xsmall"):
                 st.page_link(entry.page(), label=f"**{entry.title}**", width="stretch")
                 st.caption(entry.summary)
     st.caption(

@@ -8,7 +8,6 @@ from tnviz.exports.code import script
 from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.markup import div, number_text
 from tnviz.ui import address, controls, saving
-from tnviz.ui.caching import giving_way
 from tnviz.ui.components import board
 from tnviz.ui.display import mistake
 from tnviz.ui.lessons import course
@@ -31,11 +30,11 @@ def show() -> None:
         st.markdown(in_colour(lesson.text))
         with st.container(key="try-this"):
             st.markdown(f":material/touch_app: **Try this.** {lesson.try_this}")
-    with figure, giving_way():
+    with figure:
         scene = _show_scene(name, lesson)
     with st.container(key="lesson-end"):
         asking, leaving = st.columns((66, 34), gap="medium")
-    with asking, giving_way():
+    with asking:
         _ask(name, lesson.question())
     with leaving:
         _show_ways_on(names, at, scene)
@@ -46,7 +45,7 @@ def _show_scene(name: str, lesson: Lesson) -> Scene | None:
     row = st.container(key="knobs", horizontal=True, gap="medium")
     formula, place = st.container(key="formula"), st.container()
     try:
-        with st.container(key="waiting"), st.spinner("Fitting"), row:
+        with row:
             scene = lesson.scene(knobs)
     except InputError as error:
         with place:

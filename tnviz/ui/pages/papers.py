@@ -14,10 +14,10 @@ from tnviz.ui import controls, saving
 from tnviz.ui.components import board
 from tnviz.ui.datasets import named_dataset
 from tnviz.ui.display import heading, section
-from tnviz.ui.live import run_next
 from tnviz.ui.pages.classify.settings import link_to
+from tnviz.ui.waiting import run_next
 
-_LIVE = "live paper"
+_LIVE, _MEASURED = "live paper", "measured accuracies"
 
 
 def show() -> None:
@@ -49,7 +49,7 @@ def show() -> None:
 
 def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     trials = [each.repeated(repeat, seed) for repeat in range(repeats) for each in paper.trials]
-    measured = st.session_state.setdefault(f"measured {dataset.fingerprint} {seed}", [])
+    measured = _measured(dataset.fingerprint, seed)
     done = min(len(measured), len(trials))
     run = Reproduction.of(paper, dataset, seed, measured[:done])
 
@@ -67,6 +67,13 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
 
     if done < len(trials):
         run_next([measure_next] * (len(trials) - done), status)
+
+
+def _measured(fingerprint: str, seed: int) -> list[float]:
+    """This visitor's accuracies so far. Only the latest run is kept."""
+    key = fingerprint, seed
+    st.session_state[_MEASURED] = {key: st.session_state.get(_MEASURED, {}).get(key, [])}
+    return st.session_state[_MEASURED][key]
 
 
 def _show(run: Reproduction, source: str) -> None:

@@ -13,10 +13,10 @@ from tnviz.ui import address, controls
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
 from tnviz.ui.display import heading
-from tnviz.ui.live import run_next
 from tnviz.ui.pages.classify import mistakes, perturbed, ranks
 from tnviz.ui.pages.classify.contest import Contest
 from tnviz.ui.pages.classify.settings import choose_contest
+from tnviz.ui.waiting import run_next
 
 _TITLE = "Do the features help?"
 _VIEWS = {
@@ -62,7 +62,8 @@ def show() -> None:
         f"**{classifier.label}**: {classifier.description} {_split_note(contest)}"
     )
 
-    left, middle, right = st.columns((10, 5, 3), vertical_alignment="center")
+    failure = st.empty()
+    left, right = st.columns((3, 2), vertical_alignment="center")
     with left:
         labels = {name: label for name, (label, _) in _VIEWS.items()}
         view = controls.switch("view", "View", labels, "mistakes", labelled=False)
@@ -75,9 +76,9 @@ def show() -> None:
     state = (
         f"Running trial {done + 1} of {wanted}" if pending else f"Finished {counted(done, 'trial')}"
     )
-    middle.progress(done / wanted, state)
+    right.progress(done / wanted, state)
     if pending:
-        run_next((partial(evaluate, dataset, trial) for trial in pending), right.empty())
+        run_next((partial(evaluate, dataset, trial) for trial in pending), failure)
 
 
 def _split_note(contest: Contest) -> str:

@@ -10,7 +10,6 @@ from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.explanation import Confusion
 from tnviz.figures import mistakes
 from tnviz.ui import address, controls
-from tnviz.ui.caching import giving_way
 from tnviz.ui.components import board
 from tnviz.ui.display import literal, section
 from tnviz.ui.pages.classify.contest import Contest
@@ -60,8 +59,7 @@ def show(contest: Contest) -> None:
             picked=chosen.image,
             on_pick=partial(address.write, "image"),
         )
-        with giving_way():
-            explained = explanation.explain(dataset, trial.repeated(chosen.repeat), chosen.image)
+        explained = explanation.explain(dataset, trial.repeated(chosen.repeat), chosen.image)
         metric = CLASSIFIERS[trial.learner.kind].metric
         board("explanation", mistakes.explanation_board(dataset, explained, kind))
         st.caption(

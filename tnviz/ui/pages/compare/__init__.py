@@ -3,7 +3,6 @@
 import streamlit as st
 
 from tnviz.ui import controls
-from tnviz.ui.caching import giving_way
 from tnviz.ui.display import heading
 from tnviz.ui.pages.compare import advice, films, inside, side_by_side
 from tnviz.ui.pages.compare.lineup import choose_lineup
@@ -28,7 +27,6 @@ def show() -> None:
     )
     labels = {name: label for name, (label, _) in _VIEWS.items()}
     view = controls.switch("view", "View", labels, "columns", labelled=False, clears=["frame"])
-    with giving_way():
-        lineup = choose_lineup(subject, middle)
-        with st.container(key=f"view-{view}"):
-            _VIEWS[view][1](lineup)
+    lineup = choose_lineup(subject, middle)
+    with st.container(key=f"view-{view}"):
+        _VIEWS[view][1](lineup)

@@ -13,8 +13,7 @@ from tnviz.ui.pages.compare.lineup import Lineup
 
 def show(lineup: Lineup) -> None:
     tensor = lineup.plane.tensor
-    with st.container(key="waiting"), st.spinner("Trying ranks", show_time=True):
-        advice = advise(tensor)
+    advice = advise(tensor)
 
     def use() -> None:
         address.write("cpd", advice.rank)

@@ -9,10 +9,9 @@ from tnviz.comparison.fits import Choice, Frame, rising_frames, sweep_frames
 from tnviz.figures.compare.columns import ranks_text
 from tnviz.figures.compare.film import film
 from tnviz.figures.compare.plane import Plane
-from tnviz.figures.markup import Markup
+from tnviz.figures.markup import Markup, drawn
 from tnviz.figures.palette import method_colour
 from tnviz.ui import controls
-from tnviz.ui.caching import cached
 from tnviz.ui.components import scrubber
 from tnviz.ui.pages.compare.lineup import Lineup
 
@@ -23,7 +22,7 @@ class _Film(NamedTuple):
     errors: dict[int, float]
 
 
-@cached(24, "Fitting every rank")
+@drawn
 def _rising(plane: Plane, choice: Choice) -> _Film:
     frames = rising_frames(plane.tensor, choice, plane.selection)
     errors = {frame.position: frame.error for frame in frames}
@@ -38,7 +37,7 @@ def _rising(plane: Plane, choice: Choice) -> _Film:
     return _Film(markup, frames, errors)
 
 
-@cached(24, "Recording the fit")
+@drawn
 def _replay(plane: Plane, choice: Choice) -> _Film:
     frames, errors = sweep_frames(plane.tensor, choice, plane.selection)
     curve = dict(enumerate(errors, start=1))

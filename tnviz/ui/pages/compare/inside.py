@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from tnviz.comparison.fits import fitted
 from tnviz.comparison.inside import Diagonal, core_of, mode_vectors, term_pictures
 from tnviz.comparison.methods import METHODS
 from tnviz.figures.compare.inside import core_board, terms_board, vectors_board
@@ -16,8 +17,7 @@ def show(lineup: Lineup) -> None:
     if not (choice := lineup.choose_one()):
         return
     plane, tensor = lineup.plane, lineup.plane.tensor
-    with st.container(key="waiting"):
-        result = lineup.result(choice)
+    result = fitted(tensor, choice)
     fit = result.fit
     warn_of_divergence(lineup, [result])
 

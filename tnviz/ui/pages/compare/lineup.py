@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.comparison.fits import Choice, Result, budgets, fitted, ranks_within, telling_budget
+from tnviz.comparison.fits import Choice, Result, budgets, ranks_within, telling_budget
 from tnviz.comparison.methods import METHODS
 from tnviz.exports.compare import CompareView
 from tnviz.exports.takeaway import Takeaway
@@ -35,10 +35,6 @@ class Lineup:
     def offer(self, takeaway: Takeaway) -> None:
         saving.offer(takeaway.with_settings(**self.subject.settings, budget=self.budget))
 
-    def result(self, choice: Choice) -> Result:
-        with st.spinner(f"Fitting {METHODS[choice.method].label}", show_time=True):
-            return fitted(self.plane.tensor, choice)
-
     def choose_one(self) -> Choice | None:
         """The method that the visitor looks into. If it has no fit, the page says why."""
         labels = {name: method.label for name, method in METHODS.items()}
@@ -64,15 +60,14 @@ def choose_lineup(subject: Subject, sidebar: DeltaGenerator) -> Lineup:
         )
 
     choices: dict[str, Choice | str] = {}
-    own, waiting = [], st.container(key="choosing")
+    own = []
     for name, method in METHODS.items():
         if objection := method.objection(shape):
             choices[name] = objection
             continue
         limits = method.limits(shape)
         asked = controls.numbers(name, limits)
-        with waiting, st.spinner(f"Choosing ranks for {method.label}", show_time=True):
-            ranks = method.possible(asked, shape) if asked else ranks_within(tensor, name, budget)
+        ranks = method.possible(asked, shape) if asked else ranks_within(tensor, name, budget)
         own += [method.label] if asked else []
         ranks = ranks or method.smallest(shape)
         choices[name] = Choice.of(name, ranks, penalised)

@@ -4,29 +4,36 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz.comparison.fits import Point, Result, chart_budgets, points_within
+from tnviz.comparison.fits import Choice, Point, Result, chart_budgets, fitted, points_within
 from tnviz.comparison.methods import METHODS
 from tnviz.exports.compare import FRONTIER
 from tnviz.figures.compare.columns import columns_board
 from tnviz.figures.compare.frontier import frontier_chart
+from tnviz.figures.compare.plane import Plane
+from tnviz.figures.markup import Markup, drawn
 from tnviz.ui import controls
 from tnviz.ui.components import board
 from tnviz.ui.display import section
-from tnviz.ui.live import run_next
 from tnviz.ui.pages.compare.lineup import Lineup, warn_of_divergence
+from tnviz.ui.waiting import run_next
+
+
+@drawn
+def _columns(plane: Plane, choices: dict[str, Choice | str], budget: int) -> Markup:
+    results = {
+        name: choice if isinstance(choice, str) else fitted(plane.tensor, choice)
+        for name, choice in choices.items()
+    }
+    return columns_board(plane, results, budget)
 
 
 def show(lineup: Lineup) -> None:
-    with st.container(key="waiting"):
-        results = {
-            name: choice if isinstance(choice, str) else lineup.result(choice)
-            for name, choice in lineup.choices.items()
-        }
-    fitted = [result for result in results.values() if isinstance(result, Result)]
-    board("columns", columns_board(lineup.plane, results, lineup.budget))
-    warn_of_divergence(lineup, fitted)
+    board("columns", _columns(lineup.plane, lineup.choices, lineup.budget))
+    choices = (choice for choice in lineup.choices.values() if isinstance(choice, Choice))
+    results = [fitted(lineup.plane.tensor, choice) for choice in choices]
+    warn_of_divergence(lineup, results)
     st.caption(_how_to_read(lineup))
-    _show_frontier(lineup, fitted)
+    _show_frontier(lineup, results)
 
 
 def _how_to_read(lineup: Lineup) -> str:
@@ -42,7 +49,7 @@ def _how_to_read(lineup: Lineup) -> str:
     )
 
 
-def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
+def _show_frontier(lineup: Lineup, results: list[Result]) -> None:
     tensor = lineup.plane.tensor
     steps = chart_budgets(tensor.shape)
     asked = [(tensor, name, budget, lineup.penalised) for budget in steps for name in METHODS]
@@ -59,16 +66,15 @@ def _show_frontier(lineup: Lineup, fitted: list[Result]) -> None:
         "Lower and further left is better. Rings mark the fits above; click a point to use its "
         "ranks there.",
     )
-    current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in fitted]
+    current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in results]
     board("frontier", frontier_chart(points, current, steps), on_pick=select)
     lineup.offer(
-        lineup.view.side_by_side(fitted, list(points.values())).waiting_for(
+        lineup.view.side_by_side(results, list(points.values())).waiting_for(
             len(pending), only=FRONTIER
         )
     )
-    left, right = st.columns((5, 1), vertical_alignment="center")
     done = len(asked) - len(pending)
     state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"
-    left.progress(done / len(asked), state)
+    st.progress(done / len(asked), state)
     if pending:
-        run_next(pending, right.empty())
+        run_next(pending, st.empty())

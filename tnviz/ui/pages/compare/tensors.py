@@ -18,7 +18,6 @@ from tnviz.exports import tensors as code
 from tnviz.figures.compare.plane import Plane
 from tnviz.memo import memo
 from tnviz.ui import controls
-from tnviz.ui.caching import cached
 from tnviz.ui.datasets import bundled, choose_dataset, loading_code
 from tnviz.ui.groups import choose_group, group_members
 from tnviz.ui.own.intake import require_upload
@@ -31,10 +30,11 @@ _MOST_ENTRIES = 20_000_000  # twice all of ETH-80
 # What suits one tensor means nothing for the next.
 _OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
 
-_planted = cached(16)(planted)
+_tensors = memo(megabytes=150)
+_planted = _tensors(planted)
 
 
-@memo(megabytes=150)
+@_tensors
 def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
     return stacked_images(dataset.images[list(members)], dataset.credit)
 
@@ -115,7 +115,7 @@ def _turned(tensor: NamedTensor) -> NamedTensor:
     return tensor if chosen == default else _along(tensor, pairs[chosen])
 
 
-@memo(entries=2)
+@_tensors
 def _along(tensor: NamedTensor, plane: tuple[int, int]) -> NamedTensor:
     return replace(tensor, plane=plane)
 

@@ -9,9 +9,8 @@ from tnviz.checks import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.exports.data import of_images
 from tnviz.figures.gallery import class_cards, class_sheet
-from tnviz.figures.markup import Markup
+from tnviz.figures.markup import Markup, drawn
 from tnviz.ui import address, controls
-from tnviz.ui.caching import cached
 from tnviz.ui.components import board
 from tnviz.ui.datasets import loading_code, offer_from
 from tnviz.ui.display import heading, literal, section
@@ -20,7 +19,7 @@ _ALL = ""
 _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
 
 
-@cached(16, "Laying out the gallery")
+@drawn
 def _gallery(dataset: Dataset, label: int | None, start: int, stop: int) -> Markup:
     shown = slice(start, stop)
     return class_cards(dataset, shown) if label is None else class_sheet(dataset, label, shown)

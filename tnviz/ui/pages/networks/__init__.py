@@ -12,7 +12,6 @@ from tnviz.figures.diagrams.svg import inline_svg
 from tnviz.figures.networks import overview, parts
 from tnviz.networks import graph
 from tnviz.ui import address, controls
-from tnviz.ui.caching import giving_way
 from tnviz.ui.components import board
 from tnviz.ui.datasets import loading_code, offer_from
 from tnviz.ui.display import heading, literal, section
@@ -31,8 +30,7 @@ def show() -> None:
     if not (equation := choose_equation()):
         return
     bench = choose_bench(equation)
-    with st.container(key="waiting"), st.spinner("Fitting", show_time=True), giving_way():
-        addition = bench.addition
+    addition = bench.addition
     terms = overview.sum_terms(addition)
     whole = in_a_row(terms, f"{addition.formula} = {TOTAL}")
     with st.container():  # always there, so that the boards below keep their places

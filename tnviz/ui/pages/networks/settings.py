@@ -2,6 +2,7 @@
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from tnviz.figures.networks.overview import mistake_board
 from tnviz.networks.equations import Equation, EquationError, parse
@@ -54,7 +55,7 @@ def choose_bench(equation: Equation) -> Bench:
     most = largest_bond(equation, count, dataset.image_shape if dataset else None)
     sizes: list[tuple[int, ...]] = [()] * distinct
     if equation.bonds:
-        folded = each_bond.expander("Bond by bond")
+        folded = each_bond.expander("Bond by bond", key="bond-by-bond", on_change="rerun")
         for at, opening in enumerate((_IMAGE_BONDS if dataset else _INTEGER_BONDS)[:distinct]):
             sizes[at] = _choose_bonds(
                 equation, NAMES[at], min(opening, most), most, all_bonds, folded
@@ -78,7 +79,7 @@ def _choose_bonds(
     opening: int,
     most: int,
     together: DeltaGenerator,
-    apart: DeltaGenerator,
+    apart: ExpanderContainer,
 ) -> tuple[int, ...]:
     """A link has one size for all of a summand's bonds, or one for each."""
     key, limits = summand.lower(), [most] * len(equation.bonds)
@@ -87,8 +88,8 @@ def _choose_bonds(
     )
     with together:
         controls.sliders(key, [f"Bonds of {summand}"], [max(sizes)], [most], part="all")
-    with apart:
-        controls.sliders(
-            key, [f"Bond {bond} of {summand}" for bond in equation.bonds], sizes, limits
-        )
+    if apart.open:  # hidden sliders would slow every repaint
+        labels = [f"Bond {bond} of {summand}" for bond in equation.bonds]
+        with apart:
+            controls.sliders(key, labels, sizes, limits)
     return sizes
