@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench tune papers
+.PHONY: run test extremes lint bench tune papers
 
 run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
 
 test: $(VENV)/has-tools
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+extremes:
+	$(MAKE) test ARGS=tests/ui/extremes.py
 
 lint: $(VENV)/has-tools
 	$(BIN)/ruff check .

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import tnviz
-from tests.support import as_tgz, mock_eth80
-from tests.ui.visiting import boards, prose, visit
+from tests.support import as_tgz, as_zip, mock_eth80, serving
+from tests.ui.visiting import NONSENSE, boards, click, markup, prose, visit
 from tnviz.comparison.methods import METHODS as DECOMPOSITIONS
+from tnviz.data import eth80, eth80_views
 from tnviz.data.tensors import BUNDLED
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
 from tnviz.experiments.papers import PAPERS
@@ -29,7 +30,8 @@ QUICK = {"features": "none", "repeats": 1}
 
 
 @pytest.fixture
-def nothing_cached():
+def no_eth80_left_behind():
+    yield
     forget_all()
 
 
@@ -57,6 +59,13 @@ def nothing_cached():
 )
 def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
     assert expected in prose(visit(page, data=data, **link))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_nonsense_in_every_parameter_gives_a_picture(page):
+    for value in NONSENSE[:-1]:
+        link = dict.fromkeys([*page.link_keys.split(), "unheard-of"], value)
+        assert markup(visit(page.name, **link | (QUICK if page.name == "classify" else {})))
 
 
 def test_the_common_page_shows_the_error_that_the_package_gives(orl):
@@ -137,12 +146,23 @@ def test_what_links_hold_stays_as_it_is():
         assert set(promised.split()) <= set(offered)
 
 
-@pytest.mark.usefixtures("nothing_cached")
+@pytest.mark.usefixtures("no_eth80_left_behind")
 class TestGettingEth80:
     def test_a_failed_download_says_what_to_do(self):
         page = visit("data", data="eth80")
         page.button[0].click().run()
         assert "upload it in the app, or set TNVIZ_ETH80" in prose(page)
+
+    def test_a_download_serves_everyone_though_it_cannot_be_cached(self, monkeypatch, tmp_path):
+        (tmp_path / "cache").write_text("a file, where the folder should be")
+        monkeypatch.setattr(eth80_views, "VIEWS_PER_OBJECT", 1)
+        monkeypatch.setattr(eth80_views, "VIEW_COUNT", 80)
+        with serving({"/copy": as_zip(mock_eth80(8, 10, 1))}) as (server, asked):
+            monkeypatch.setattr(eth80, "SOURCES", [f"{server}/copy"])
+            first = click(visit("data", data="eth80"), "Download ETH-80")
+            for page in (first, visit("data", data="eth80")):
+                assert "80 × 32 × 32 × 3" in prose(page)
+        assert asked == ["/copy"]
 
     def test_an_upload_is_for_its_sender_alone(self):
         page = visit("data", data="eth80")

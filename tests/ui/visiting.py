@@ -10,6 +10,7 @@ import streamlit as st
 from tnviz.ui.navigation import PAGES
 [page.show() for page in PAGES if page.name == st.session_state["visited"]]
 """
+NONSENSE = ["\0💥<b>`*[a](b)", "", "-1", "nan", "1,,x", "٣" * 5000]
 
 
 def visit(page, **link):

@@ -20,13 +20,19 @@ def _installed() -> Dataset:
     return dataset
 
 
+@memo(entries=1)
+def _downloaded() -> Dataset:
+    """Kept in memory too, since the cache folder may be read-only."""
+    return eth80.load_eth80()
+
+
 def require_eth80() -> Dataset:
     """The set, if it is at hand. If not, the page offers ways to get it and ends there."""
     if _UPLOADED in st.session_state:
         st.sidebar.button("Forget my upload", on_click=st.session_state.pop, args=(_UPLOADED, None))
         return st.session_state[_UPLOADED]
     try:
-        return _installed()
+        return _downloaded.known() or _installed()
     except LookupError:
         _offer()
     except InputError as error:
@@ -56,7 +62,7 @@ def _offer(problem: InputError | None = None) -> None:
     try:
         if wants_download:
             with progress_bar():
-                eth80.load_eth80()
+                _downloaded()
             st.rerun()
         if archive:
             with progress_bar():
