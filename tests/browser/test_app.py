@@ -1,7 +1,8 @@
 import re
-import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 
 import pytest
 from playwright.sync_api import expect
@@ -17,6 +18,17 @@ from tests.browser.driving import (
 )
 from tests.support import as_zip, mock_eth80, serving
 from tnviz.paths import APP_SCRIPT
+
+FIRST_BOARDS = {
+    "Learn": "lesson-tensors",
+    "Data": "gallery",
+    "Compare": "columns",
+    "Common parts": "split",
+    "Networks": "diagrams",
+    "Fusion": "own-networks",
+    "Classify": "scoreboard",
+    "Papers": "published",
+}
 
 
 @pytest.mark.parametrize(
@@ -113,17 +125,23 @@ def test_a_choice_outlasts_a_set_that_has_no_use_for_it(app, page):
     expect(page.get_by_role("combobox")).to_have_value("star")
 
 
-def test_the_wheel_holds_the_app_its_theme_the_faces_and_the_stored_runs(page, tmp_path):
+def test_the_installed_wheel_serves_every_page_with_its_faces_and_theme(page, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=APP_SCRIPT.parent, check=True)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path, "zip")
-    assert (tmp_path / "tnviz/_bundled/.streamlit/config.toml").exists()
-    # Python looks in its working folder first, so this starts the unpacked wheel.
-    launcher = "import tnviz.cli, tnviz.paths as p; assert '_bundled' in p.APP_SCRIPT.parts"
-    with running([sys.executable, "-c", f"{launcher}; tnviz.cli.main()"], tmp_path) as app:
-        page.goto(app)
+    # A fresh environment that borrows the dependencies. The clone is not among them, since the
+    # .pth files of a folder that a .pth file adds are not read.
+    venv.create(fresh := tmp_path / "fresh")
+    (packages,) = fresh.glob("lib/*/site-packages")
+    install = [sys.executable, "-m", "pip", "--python", fresh, "install", "--no-deps", "--no-index"]
+    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    with running([fresh / "bin/tnviz"], tmp_path, PYTHONPATH="") as app:
+        page.goto(f"{app}")
         expect(page.get_by_alt_text("Image s4/5").first).to_be_visible()
-        open_page(page, "Papers")
+        expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(29, 36, 51)")
+        for title, key in FIRST_BOARDS.items():
+            open_page(page, title)
+            expect(board(page, key)).to_be_visible()
         expect(board(page, "published").get_by_text("published 94.7", exact=True)).to_be_visible()
 
 

@@ -13,11 +13,11 @@ from tnviz.ui.navigation import PAGES
 NONSENSE = ["\0💥<b>`*[a](b)", "", "-1", "nan", "1,,x", "٣" * 5000]
 
 
-def visit(page, **link):
+def visit(page, /, **link):
     return go_to(AppTest.from_string(SCRIPT, default_timeout=120), page, **link)
 
 
-def go_to(app, page, **link):
+def go_to(app, page, /, **link):
     """The same visitor, on another page."""
     app.session_state["visited"] = page
     app.query_params.clear()
