@@ -1,27 +1,33 @@
 """Starts the Streamlit server."""
 
 import threading
+import time
 from collections.abc import Sequence
 
 from streamlit.web import cli
 
-from tnviz.imports import importing
+from tnviz.imports import importing, late_import
 from tnviz.paths import APP_SCRIPT
 from tnviz.ui.threads import one_thread_each
+
+_SECONDS_FOR_THE_FIRST_VISIT = 5
 
 
 def serve(flags: Sequence[str]) -> None:
     one_thread_each()
     import numpy  # noqa: F401  Streamlit imports it too, and knows nothing of `importing`
 
-    threading.Thread(target=_prepare_front_page, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
 
 
-def _prepare_front_page() -> None:
-    """While the server starts and the browser loads its scripts."""
+def _warm_up() -> None:
+    """The front page while the server starts; then the libraries that would stall a class."""
     with importing:
         from tnviz.data.orl import load_orl
         from tnviz.exports.story import story
 
     story(load_orl())
+    time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
+    for page in late_import("tnviz.ui.navigation").PAGES:
+        page.module()
