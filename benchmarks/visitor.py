@@ -1,6 +1,7 @@
 """A visitor without a browser, who speaks Streamlit's protocol to a server on loopback."""
 
 import asyncio
+import json
 import random
 from time import perf_counter
 from urllib.parse import urlsplit
@@ -23,6 +24,7 @@ class Visitor:
     def __init__(self, address: str, secrets: list[bytes]) -> None:
         self._address, self._secrets = address, secrets
         self._elements: dict[tuple[int, ...], Element] = {}
+        self._shown = self._elements  # as the last awaited run left them
         self._finished = asyncio.Event()
         self._has_started = False
         self._link = urlsplit("/")
@@ -45,6 +47,13 @@ class Visitor:
         self._listener.cancel()
         await self._socket.close()
 
+    @property
+    def view(self) -> str:
+        """The page and the settings on show."""
+        components = (each.bidi_component for each in self._shown.values())
+        address = next(each for each in components if each.component_name == "address")
+        return f"{self._link.path} {sorted(json.loads(address.json)['parameters'].items())}"
+
     async def open(self, link: str, wait: bool = True) -> float:
         """A link to the page that is open already needs a visit elsewhere first, as a load does."""
         if urlsplit(link).path == self._link.path and self._elements:
@@ -56,7 +65,7 @@ class Visitor:
         """Moves a control at random. The seconds until the answer, or None if it has none."""
         controls = [
             (kind, widget)
-            for _, element in sorted(self._elements.items())
+            for _, element in sorted(self._shown.items())
             if (kind := element.WhichOneof("type")) in ("slider", "button_group")
             and not (widget := getattr(element, kind)).id.endswith(_LEFT_ALONE)
         ]
@@ -125,7 +134,8 @@ class Visitor:
                 self._has_started, self._elements = True, {}
             elif kind == "file_urls_response":
                 self._urls.put_nowait(message.file_urls_response.file_urls[0])
-            elif kind == "script_finished" and self._has_started:
+            elif kind == "script_finished" and self._has_started and not self._finished.is_set():
+                self._shown = dict(self._elements)
                 self._finished.set()  # a page that fills in live has drawn what it has
             elif kind == "delta" and message.delta.HasField("new_element"):
                 element = self._elements[tuple(message.metadata.delta_path)] = (
