@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tnviz.checks import shape_text
+from tnviz.checks import Floats, shape_text
 from tnviz.course.blocks import SHAPE, counting_block, mode_matrix, part_through
 from tnviz.data.tensors import PHOTO_CREDIT
 from tnviz.decompositions.linalg import mode_product, unfold
@@ -10,7 +10,7 @@ from tnviz.exports import tensors
 from tnviz.exports.code import block
 from tnviz.figures.boards import img, tile
 from tnviz.figures.images import plain, tinted
-from tnviz.figures.markup import div
+from tnviz.figures.markup import Markup, div
 from tnviz.figures.palette import GREY, MODES, VIOLET
 from tnviz.figures.sheets import Pictures, Tile
 from tnviz.figures.teaching.numbers import cubes, entry_numbers, grid, place_text
@@ -53,19 +53,6 @@ def _scene(knobs: Knobs) -> Scene:
     photo = bundled("photo").values
     m = mode_matrix(kind, photo.shape[mode])
     y = mode_product(photo, m, mode)
-    weights = img(tinted(m / m.max(), VIOLET), 96, "The matrix M")
-    product = div(
-        "stage",
-        tile(img(plain(photo), 192, "A photograph"), "X", shape_text(photo.shape)),
-        div("operator", f"×{'₁₂₃'[mode]}"),
-        tile(
-            grid(m.round(2), VIOLET) if len(m) <= 3 else framed(weights, VIOLET),
-            "M",
-            shape_text(m.shape),
-        ),
-        div("operator", "="),
-        tile(img(plain(y), round(1.2 * y.shape[1]), "The product"), "Y", shape_text(y.shape)),
-    )
     sub = rf"\{('blue', 'orange', 'green')[mode]}{{{n}}}"
     code = f"""
         block = np.arange(1, 25).reshape({SHAPE}, order="F")
@@ -81,7 +68,7 @@ def _scene(knobs: Knobs) -> Scene:
         figure=div(
             "stack",
             div("stage close narrow", cubes(x, colours, 42), div("operator", "→"), unfolded),
-            product,
+            _product(photo, m, y, mode),
             div("remark centred", f"Photograph: {PHOTO_CREDIT}"),
         ),
         link=Link(
@@ -109,6 +96,22 @@ def _scene(knobs: Knobs) -> Scene:
         },
         picked=picked,
         on_pick=lambda value: knobs.set("entry", value),
+    )
+
+
+def _product(photo: Floats, m: Floats, y: Floats, mode: int) -> Markup:
+    weights = img(tinted(m / m.max(), VIOLET), 96, "The matrix M")
+    return div(
+        "stage",
+        tile(img(plain(photo), 192, "A photograph"), "X", shape_text(photo.shape)),
+        div("operator", f"×{'₁₂₃'[mode]}"),
+        tile(
+            grid(m.round(2), VIOLET) if len(m) <= 3 else framed(weights, VIOLET),
+            "M",
+            shape_text(m.shape),
+        ),
+        div("operator", "="),
+        tile(img(plain(y), round(1.2 * y.shape[1]), "The product"), "Y", shape_text(y.shape)),
     )
 
 

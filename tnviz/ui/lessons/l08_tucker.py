@@ -8,7 +8,7 @@ from tnviz.comparison.methods import METHODS
 from tnviz.data.tensors import PHOTO_CREDIT
 from tnviz.decompositions.linalg import unfold
 from tnviz.exports import tensors
-from tnviz.exports.compare import call_code, factors_of
+from tnviz.exports.compare.shared import call_code, factors_of
 from tnviz.figures.boards import img, tile
 from tnviz.figures.compare.columns import fit_diagram
 from tnviz.figures.images import plain

@@ -1,11 +1,13 @@
 """One pixel as weighted bases plus a remainder (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
+from tnviz.checks import Floats
 from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_cosines, face_group, face_parts
 from tnviz.exports.code import block
 from tnviz.exports.common import stacking_code
+from tnviz.features.common_parts import Parts
 from tnviz.figures.boards import signed_legend, tile
 from tnviz.figures.images import plain, signed
-from tnviz.figures.markup import div, number_text
+from tnviz.figures.markup import Markup, div, number_text
 from tnviz.figures.palette import BLUE, GREEN, PINK
 from tnviz.figures.sheets import Pictures, Scale, Tile
 from tnviz.figures.teaching.numbers import coloured, readout
@@ -27,24 +29,6 @@ def _scene(knobs: Knobs) -> Scene:
         knobs.slider("column", "Column", _EYE[1] + 1, 1, width) - 1,
     )
     value, rest = (float(each[0, row, column, 0]) for each in (own.images, own.individual))
-    tiles = [
-        tile(marked(plain(own.images[0]), _WIDTH, "The face", pixel), "The face"),
-        div("operator", "="),
-    ]
-    line: list[str] = [f"{_text(value)} = "]
-    for number, (basis, weight) in enumerate(zip(own.bases, own.weights[0], strict=True), start=1):
-        picture = framed(marked(signed(basis, 1), _WIDTH, f"Basis {number}", pixel), BLUE)
-        tiles += [tile(picture, coloured(f"× {_text(weight)}", GREEN)), div("operator", "+")]
-        line += [
-            coloured(_text(weight), GREEN),
-            " × ",
-            coloured(_text(basis[row, column, 0]), BLUE),
-            " + ",
-        ]
-    picture = framed(
-        marked(signed(own.individual[0], _LIMIT), _WIDTH, "The individual part", pixel), PINK
-    )
-    tiles.append(tile(picture, coloured("Individual", PINK)))
     common = tile(
         marked(plain(own.common[0]), 96, "The common part", pixel),
         "Common",
@@ -61,14 +45,6 @@ def _scene(knobs: Knobs) -> Scene:
         common = fit.weights[k] @ fit.bases[:, i, j]
         print(f"value {{x[i, j, k]:.3f}}, remainder {{x[i, j, k] - common:z.3f}}")
     """
-    printed = [
-        Tile(own.images[0], "The face"),
-        *(
-            Tile(b, f"× {_text(w)}", Scale.signed("Bases", 1))
-            for b, w in zip(own.bases, own.weights[0], strict=True)
-        ),
-        Tile(own.individual[0], "Individual", Scale.signed("Individual part", _LIMIT)),
-    ]
 
     def pick(number: int) -> None:
         for name, at in zip(("row", "column"), divmod(number, width), strict=True):
@@ -81,13 +57,13 @@ def _scene(knobs: Knobs) -> Scene:
         r"\qquad \green{c_{kr}} \ge 0",
         figure=div(
             "stack roomy",
-            div("stage tight", *tiles),
+            _pictures(own, pixel),
             div(
                 "stage",
                 common,
                 div("ramps", "Bases", signed_legend(1), "Individual part", signed_legend(_LIMIT)),
             ),
-            readout(*line, coloured(_text(rest), PINK)),
+            _arithmetic(value, own.weights[0], own.bases[:, row, column, 0], rest),
             div("remark centred", cosines),
         ),
         link=Link(
@@ -98,9 +74,35 @@ def _scene(knobs: Knobs) -> Scene:
         code=f"{stacking_code('tnviz.load_orl()', group, 0)}\n{block(code)}",
         results={"value": value, "remainder": rest, "cosine_before": before, "cosine_after": after},
         arrays={"bases": own.bases, "weights": own.weights[0], "individual": own.individual[0]},
-        figures={"The face in parts": lambda: Pictures([printed])},
+        figures={"The face in parts": lambda: _printed(own)},
         on_pick=pick,
     )
+
+
+def _pictures(own: Parts, pixel: tuple[int, int]) -> Markup:
+    face = marked(plain(own.images[0]), _WIDTH, "The face", pixel)
+    tiles = [tile(face, "The face"), div("operator", "=")]
+    for number, (basis, weight) in enumerate(zip(own.bases, own.weights[0], strict=True), start=1):
+        picture = framed(marked(signed(basis, 1), _WIDTH, f"Basis {number}", pixel), BLUE)
+        tiles += [tile(picture, coloured(f"× {_text(weight)}", GREEN)), div("operator", "+")]
+    rest = marked(signed(own.individual[0], _LIMIT), _WIDTH, "The individual part", pixel)
+    return div("stage tight", *tiles, tile(framed(rest, PINK), coloured("Individual", PINK)))
+
+
+def _arithmetic(value: float, weights: Floats, bases: Floats, rest: float) -> Markup:
+    line = [f"{_text(value)} = "]
+    for weight, basis in zip(weights, bases, strict=True):
+        line += [coloured(_text(weight), GREEN), " × ", coloured(_text(basis), BLUE), " + "]
+    return readout(*line, coloured(_text(rest), PINK))
+
+
+def _printed(own: Parts) -> Pictures:
+    bases = (
+        Tile(basis, f"× {_text(weight)}", Scale.signed("Bases", 1))
+        for basis, weight in zip(own.bases, own.weights[0], strict=True)
+    )
+    rest = Tile(own.individual[0], "Individual", Scale.signed("Individual part", _LIMIT))
+    return Pictures([[Tile(own.images[0], "The face"), *bases, rest]])
 
 
 def _text(value: float) -> str:

@@ -46,32 +46,8 @@ def _scene(knobs: Knobs) -> Scene:
     }
     means = {kind: float(np.mean(each)) for kind, each in scores.items()}
     found = leak(data, split)
-    tested, nearest = found.test[0], found.nearest[0]
-    pair = div(
-        "stage close",
-        tile(
-            framed(img(plain(data.images[tested]), 84, "A test image"), ORANGE),
-            coloured("Test", ORANGE),
-            data.image_names[tested],
-        ),
-        tile(
-            img(plain(data.images[nearest]), 84, "Its nearest training image"),
-            "Nearest in training",
-            data.image_names[nearest],
-        ),
-    )
     gain = Gain.of(scores["sum"], scores["raw"], split)
     verdict = "" if gain.is_clear else " That may be luck."
-    bars = (
-        part
-        for kind, (label, _, colour) in _ROWS.items()
-        for part in (
-            tag("span", label),
-            div("bar", div("fill", style=f"width: {means[kind]:.1f}%; background: {colour}")),
-            tag("b", f"{means[kind]:.1f}%"),
-        )
-    )
-    title = tag("span", f"Test accuracy on Shapes, the mean of {_REPEATS} splits", class_="title")
     code = f"""
         data = tnviz.load_shapes()
         setting = dict(classifier="{classifier}", by_object={split.by_object}, repeats={_REPEATS})
@@ -87,12 +63,8 @@ def _scene(knobs: Knobs) -> Scene:
         r"\quad\text{both on the same } \orange{\text{test images}}",
         figure=div(
             "stack",
-            div(
-                "stage",
-                _views(found.test.tolist()),
-                pair,
-            ),
-            div("costs scores", title, *bars),
+            div("stage", _views(found.test.tolist()), _pair(found.test[0], found.nearest[0])),
+            _bars(means),
             readout(f"Gain: {gain.text()} points, with 95% confidence.{verdict}"),
         ),
         link=Link(
@@ -114,6 +86,37 @@ def _scene(knobs: Knobs) -> Scene:
                 [Chart("", "Test accuracy (%)", series, x_ticks=ticks)]
             )
         },
+    )
+
+
+def _bars(means: dict[str, float]) -> Markup:
+    bars = (
+        part
+        for kind, (label, _, colour) in _ROWS.items()
+        for part in (
+            tag("span", label),
+            div("bar", div("fill", style=f"width: {means[kind]:.1f}%; background: {colour}")),
+            tag("b", f"{means[kind]:.1f}%"),
+        )
+    )
+    title = tag("span", f"Test accuracy on Shapes, the mean of {_REPEATS} splits", class_="title")
+    return div("costs scores", title, *bars)
+
+
+def _pair(tested: int, nearest: int) -> Markup:
+    data = shapes()
+    return div(
+        "stage close",
+        tile(
+            framed(img(plain(data.images[tested]), 84, "A test image"), ORANGE),
+            coloured("Test", ORANGE),
+            data.image_names[tested],
+        ),
+        tile(
+            img(plain(data.images[nearest]), 84, "Its nearest training image"),
+            "Nearest in training",
+            data.image_names[nearest],
+        ),
     )
 
 

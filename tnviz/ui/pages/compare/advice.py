@@ -4,6 +4,7 @@ import streamlit as st
 
 from tnviz.comparison.advice import STARTS, advise
 from tnviz.comparison.spectrum import spectrum
+from tnviz.exports.compare.advice import of_advice
 from tnviz.figures.compare.advice import evidence_board, singular_values_board
 from tnviz.ui import address
 from tnviz.ui.components import board
@@ -38,4 +39,4 @@ def show(lineup: Lineup) -> None:
     )
     values = dict(zip(tensor.modes, spectrum(tensor).singular_values, strict=True))
     board("singular-values", singular_values_board(values))
-    lineup.offer(lineup.view.advice(advice, values))
+    lineup.offer(of_advice(lineup.subject, advice, values))

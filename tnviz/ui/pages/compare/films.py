@@ -6,6 +6,7 @@ import streamlit as st
 
 from tnviz.checks import counted
 from tnviz.comparison.fits import Choice, Frame, rising_frames, sweep_frames
+from tnviz.exports.compare.films import of_film
 from tnviz.figures.compare.columns import ranks_text
 from tnviz.figures.compare.film import film
 from tnviz.figures.compare.plane import Plane
@@ -81,5 +82,5 @@ def _scrub(lineup: Lineup, choice: Choice, shown: _Film, *, is_replay: bool) -> 
     """Gives the slider's steps."""
     steps = [frame.position for frame in shown.frames]
     scrubber("film", shown.markup, frame=steps[controls.picked("frame", steps, len(steps) - 1)])
-    lineup.offer(lineup.view.film(choice, shown.frames, shown.errors, is_replay=is_replay))
+    lineup.offer(of_film(lineup.subject, choice, shown.frames, shown.errors, is_replay=is_replay))
     return steps

@@ -5,6 +5,7 @@ import streamlit as st
 from tnviz.comparison.fits import fitted
 from tnviz.comparison.inside import Diagonal, core_of, mode_vectors, term_pictures
 from tnviz.comparison.methods import METHODS
+from tnviz.exports.compare.inside import of_fit
 from tnviz.figures.compare.inside import core_board, terms_board, vectors_board
 from tnviz.figures.palette import method_colour
 from tnviz.ui import controls
@@ -48,4 +49,4 @@ def show(lineup: Lineup) -> None:
         )
     section("The core", reading)
     board("core", core_board(core, method_colour(choice.method)))
-    lineup.offer(lineup.view.inside(result, first))
+    lineup.offer(of_fit(lineup.subject, result, first))

@@ -7,12 +7,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.comparison.fits import Choice, Result, budgets, ranks_within, telling_budget
 from tnviz.comparison.methods import METHODS
-from tnviz.exports.compare import CompareView
+from tnviz.exports.compare.shared import Subject
 from tnviz.exports.takeaway import Takeaway
 from tnviz.features.common_parts import RIDGE
 from tnviz.figures.compare.plane import Plane
 from tnviz.ui import address, controls, saving
-from tnviz.ui.pages.compare.tensors import Subject
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,6 @@ class Lineup:
     @property
     def plane(self) -> Plane:
         return self.subject.plane
-
-    @property
-    def view(self) -> CompareView:
-        return CompareView(self.plane, self.subject.making)
 
     def offer(self, takeaway: Takeaway) -> None:
         saving.offer(takeaway.with_settings(**self.subject.settings, budget=self.budget))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from tnviz.comparison.fits import Choice, Point, Result, chart_budgets, fitted, points_within
 from tnviz.comparison.methods import METHODS
-from tnviz.exports.compare import FRONTIER
+from tnviz.exports.compare.side_by_side import FRONTIER, of_results
 from tnviz.figures.compare.columns import columns_board
 from tnviz.figures.compare.frontier import frontier_chart
 from tnviz.figures.compare.plane import Plane
@@ -69,7 +69,7 @@ def _show_frontier(lineup: Lineup, results: list[Result]) -> None:
     current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in results]
     board("frontier", frontier_chart(points, current, steps), on_pick=select)
     lineup.offer(
-        lineup.view.side_by_side(results, list(points.values())).waiting_for(
+        of_results(lineup.subject, results, list(points.values())).waiting_for(
             len(pending), only=FRONTIER
         )
     )

@@ -15,6 +15,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
 from tnviz.errors import InputError
 from tnviz.exports import tensors as code
+from tnviz.exports.compare.shared import Subject
 from tnviz.figures.compare.plane import Plane
 from tnviz.memo import memo
 from tnviz.ui import controls
@@ -39,58 +40,70 @@ def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
     return stacked_images(dataset.images[list(members)], dataset.credit)
 
 
-class Subject(NamedTuple):
-    """`making` is the code that makes the tensor, and `settings` name it in a saved file."""
+class _Chosen(NamedTuple):
+    """`making` and `settings` are as in a `Subject`."""
 
-    plane: Plane
+    tensor: NamedTensor
     making: str
     settings: dict[str, object]
+    image_names: Sequence[str] = ()
 
 
 def choose_subject(first: DeltaGenerator, later: DeltaGenerator) -> Subject:
     """The controls that matter most go in `first`, and the rest in `later`."""
     with first:
         kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_TENSOR)
-    names: Sequence[str] = ()
-    settings: dict[str, object] = {"tensor": kind}
-    upload = require_upload() if kind == OWN else None
-    if upload and isinstance(upload.content, NamedTensor):
-        with later:
-            tensor = _turned(upload.content)
-        making = f"x = {upload.code}.squeeze()"
-        settings |= {"data": upload.source.name, **upload.choices}
+    if kind == OWN:
+        chosen = _uploaded(later)
     elif kind == "planted":
-        with first:
-            meaning = "The number of outer products in it."
-            rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning)
-            noise = (
-                controls.slider("noise", "Noise (%)", 20, 0, 100, "Of the signal's norm.", 5) / 100
-            )
-        with later:
-            seed = controls.seed("Plants another tensor.")
-        tensor, making = _planted(rank, noise, seed), code.planting(rank, noise, seed)
-        settings |= {"planted_rank": rank, "noise": noise, "seed": seed}
+        chosen = _choose_planted(first, later)
     elif kind in BUNDLED:
-        tensor, making = bundled(kind), code.BUNDLED[kind]
+        chosen = _Chosen(bundled(kind), code.BUNDLED[kind], {})
     else:
-        if upload and isinstance(upload.content, Dataset):
-            dataset, loading, kind = upload.content, upload.code, "set"
-        else:
-            dataset, loading = choose_dataset(_OF_ONE_TENSOR, first), loading_code()
-        with later:
-            members = _members(dataset, kind)
-        _check_size(
-            len(members) * math.prod(dataset.image_shape),
-            "Choose a group, or a smaller working size on the Data page.",
-        )
-        names = [dataset.image_names[member] for member in members]
-        tensor = _stacked(dataset, tuple(members))
-        making = code.stacking(loading, None if kind == "set" else members, tensor.shape)
-        settings |= {"data": dataset.name, "images": "all" if kind == "set" else repr(members)}
-    _check_size(tensor.values.size, "The Python package goes further.")
+        chosen = _choose_images(choose_dataset(_OF_ONE_TENSOR, first), loading_code(), kind, later)
+    _check_size(chosen.tensor.values.size, "The Python package goes further.")
     with later:
-        plane = _choose_plane(tensor, names)
-    return Subject(plane, making, settings | {"shape": tensor.shape})
+        plane = _choose_plane(chosen.tensor, chosen.image_names)
+    return Subject(
+        plane, chosen.making, {"tensor": kind, **chosen.settings, "shape": chosen.tensor.shape}
+    )
+
+
+def _uploaded(place: DeltaGenerator) -> _Chosen:
+    upload = require_upload()
+    if isinstance(upload.content, Dataset):
+        return _choose_images(upload.content, upload.code, "set", place)
+    with place:
+        tensor = _turned(upload.content)
+    settings = {"data": upload.source.name, **upload.choices}
+    return _Chosen(tensor, f"x = {upload.code}.squeeze()", settings)
+
+
+def _choose_planted(first: DeltaGenerator, later: DeltaGenerator) -> _Chosen:
+    with first:
+        meaning = "The number of outer products in it."
+        rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning)
+        noise = controls.slider("noise", "Noise (%)", 20, 0, 100, "Of the signal's norm.", 5) / 100
+    with later:
+        seed = controls.seed("Plants another tensor.")
+    settings: dict[str, object] = {"planted_rank": rank, "noise": noise, "seed": seed}
+    return _Chosen(_planted(rank, noise, seed), code.planting(rank, noise, seed), settings)
+
+
+def _choose_images(dataset: Dataset, loading: str, kind: str, place: DeltaGenerator) -> _Chosen:
+    with place:
+        members = _members(dataset, kind)
+    _check_size(
+        len(members) * math.prod(dataset.image_shape),
+        "Choose a group, or a smaller working size on the Data page.",
+    )
+    tensor = _stacked(dataset, tuple(members))
+    return _Chosen(
+        tensor,
+        code.stacking(loading, None if kind == "set" else members, tensor.shape),
+        {"data": dataset.name, "images": "all" if kind == "set" else repr(members)},
+        [dataset.image_names[member] for member in members],
+    )
 
 
 def _check_size(entries: int, advice: str) -> None:

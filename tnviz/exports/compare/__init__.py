@@ -1,0 +1,1 @@
+"""From /compare, with a module for each view."""
