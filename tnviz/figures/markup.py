@@ -39,6 +39,7 @@ def svg(
         width=box[2],
         role=role if description else None,
         aria_label=description or None,
+        aria_hidden=None if description else "true",
     )
 
 

@@ -54,14 +54,14 @@ PAGES = (
         "Learn",
         "school",
         f"lesson {address.OF_A_LESSON}",
-        "What is a tensor, a rank, a CPD? Take a short course.",
+        "What is a tensor? Take the course.",
     ),
     PageEntry(
         "data",
         "Data",
         "photo_library",
         "data class page",
-        "What am I looking at? Browse the sets, or open your own.",
+        "Browse the sets, or open your own.",
     ),
     PageEntry(
         "compare",
@@ -69,14 +69,14 @@ PAGES = (
         "view_column",
         "tensor data group image planted noise seed budget cpd ll1 tucker tt svd penalty at view "
         "fit frame column plane",
-        "Which decomposition, at which rank? See four side by side.",
+        "Which decomposition, at which rank?",
     ),
     PageEntry(
         "common",
         "Common parts",
         "join_inner",
         "data method terms rank group seed image",
-        "What do these images share? Split them with the CPD and LL1.",
+        "What do these images share?",
     ),
     PageEntry(
         "networks",
@@ -84,14 +84,14 @@ PAGES = (
         "polyline",
         "topology einsum fill data summands x y w v u t weight-x weight-y weight-w weight-v "
         "weight-u weight-t copies seed part at tol",
-        "How do two networks add? Look inside the fused cores.",
+        "How do two networks add?",
     ),
     PageEntry(
         "fusion",
         "Fusion",
         "hub",
         "data r1 r2 r3 images seed image block",
-        "How does a sum of networks give features? See each step.",
+        "How does their sum give features?",
     ),
     PageEntry(
         "classify",
@@ -100,14 +100,14 @@ PAGES = (
         "data features terms rank r1 r2 r3 components classifier gamma shrinkage split train "
         "repeats seed view inspect cell image vary perturb noise shift occlusion "
         "brightness",
-        "Do the features help, and where do they fail? Race them against raw pixels.",
+        "Do the features beat raw pixels?",
     ),
     PageEntry(
         "papers",
         "Papers",
         "fact_check",
         "data splits seed",
-        "Do the published tables hold? See them beside our own measurements.",
+        "Do the published tables hold?",
     ),
 )
 

@@ -15,7 +15,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (root.markup !== markup) {
       const focused = root.querySelector("[data-pick]:focus")?.dataset.pick;
       root.innerHTML = root.markup = markup;
-      root.querySelector(`[data-pick="${focused}"]`)?.focus({ preventScroll: true });
+      // The keyboard keeps its place, even if the button has gone.
+      if (focused) {
+        const heir = root.querySelector(`[data-pick="${focused}"]`) ?? Object.assign(root.firstElementChild, { tabIndex: -1 });
+        heir.focus({ preventScroll: true });
+      }
     }
     if (picked !== "None") mark(Number(picked));
   };
