@@ -124,6 +124,13 @@ class Visitor:
             await asyncio.wait_for(self._finished.wait(), _PATIENCE)
         return perf_counter() - start
 
+    def _is_answer(self, end: ForwardMsg) -> bool:
+        # A page that fills in live ends each run early, and draws its progress bar last.
+        is_drawn = end.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY or any(
+            each.HasField("progress") for each in self._elements.values()
+        )
+        return is_drawn and self._has_started and not self._finished.is_set()
+
     async def _listen(self) -> None:
         async for data in self._socket:
             self.heard |= {secret for secret in self._secrets if secret in data}
@@ -134,9 +141,9 @@ class Visitor:
                 self._has_started, self._elements = True, {}
             elif kind == "file_urls_response":
                 self._urls.put_nowait(message.file_urls_response.file_urls[0])
-            elif kind == "script_finished" and self._has_started and not self._finished.is_set():
+            elif kind == "script_finished" and self._is_answer(message):
                 self._shown = dict(self._elements)
-                self._finished.set()  # a page that fills in live has drawn what it has
+                self._finished.set()
             elif kind == "delta" and message.delta.HasField("new_element"):
                 element = self._elements[tuple(message.metadata.delta_path)] = (
                     message.delta.new_element
