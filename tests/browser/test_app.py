@@ -53,8 +53,9 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     choose_data(page, data)
     expect(page.get_by_text(shape)).to_be_visible()
     settle(page)
-    page.get_by_role("button", name=re.compile("Open class (s2|car)$")).click()
+    page.get_by_role("button", name=re.compile("Open class (s2|car)$")).press("Enter")
     expect(page.get_by_role("heading", name=re.compile("Class (s2|car)"))).to_be_visible()
+    expect(board(page, "gallery").locator(":is(.sheet, .stack):focus")).to_be_attached()
 
     open_page(page, "Common parts")
     error = board(page, "split").get_by_text("error 0.")
