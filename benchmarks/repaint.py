@@ -15,7 +15,7 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, board, chromium_path, running
 
-PRESSES, STARTS = 5, 3
+PRESSES, STARTS = 5, 5
 TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
