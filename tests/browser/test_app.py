@@ -175,3 +175,28 @@ def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
     with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
         page.goto(f"{app}/data?data=eth80")
         expect(page.get_by_text("80 × 32 × 32 × 3")).to_be_visible()
+
+
+def test_a_grid_is_one_tab_stop_with_arrow_keys_inside(app, page):
+    page.goto(f"{app}/common")
+    faces = board(page, "group-images")
+    expect(board(page, "split")).to_be_visible()
+    settle(page)
+    stop = faces.locator("button[tabindex='0']")
+    stop.press("ArrowLeft")
+    expect(stop).to_have_count(1)
+    expect(faces.get_by_role("button").last).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(board(page, "split")).to_contain_text("s40/")
+
+
+def test_an_upright_tablet_gets_text_of_nine_pixels_or_more(app, page):
+    smallest = """board => Math.min(...[...board.querySelectorAll("text")].map((text) => {
+      const { a, b } = text.getScreenCTM();
+      return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    }))"""
+    page.set_viewport_size({"width": 820, "height": 1180})
+    for link, key in (("networks", "diagrams"), ("fusion", "scatter")):
+        page.goto(f"{app}/{link}")
+        expect(board(page, key).locator("text").first).to_be_attached()
+        assert board(page, key).evaluate(smallest) >= 9

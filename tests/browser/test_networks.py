@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import board, changing, downloaded
 
-OVERLAPS = """svg => {
-  const boxes = [...svg.querySelectorAll("text")].map((text) => text.getBoundingClientRect());
+OVERLAPS = """terms => {
+  const boxes = [...terms.querySelectorAll("text")].map((text) => text.getBoundingClientRect());
   const apart = (a, b) =>
     a.right < b.left || b.right < a.left || a.bottom - 3 < b.top || b.bottom - 3 < a.top;
   return boxes.flatMap((a, at) => boxes.slice(at + 1).filter((b) => !apart(a, b))).length;
@@ -63,7 +63,7 @@ def test_a_typed_network_is_drawn_and_saved(app, page):
 @pytest.mark.parametrize("topology", ["tucker", "grid"])
 def test_labels_do_not_overlap_in_the_real_font(app, page, topology):
     page.goto(f"{app}/networks?topology={topology}&summands=6")
-    assert board(page, "diagrams").locator("svg").evaluate(OVERLAPS) == 0
+    assert board(page, "diagrams").locator(".terms").evaluate(OVERLAPS) == 0
 
 
 def test_a_block_of_the_fused_core_shows_its_image(app, page):

@@ -14,6 +14,7 @@ from tnviz.figures.markup import Markup, div, number_text, svg, tag
 _CHARACTER_WIDTH = 6.2
 _LINE_HEIGHT = 14
 _LONGEST_NAME = 12
+_WIDE, _ENLARGED = 800, 1.6  # a tablet halves a wide chart, so board.css enlarges its text
 # From close ticks to sparse ones.
 _LOG_DIGITS: tuple[Floats | tuple[float, ...], ...] = (
     *(np.arange(1, 10, step) for step in (0.1, 0.2, 0.5, 1)),
@@ -123,21 +124,26 @@ class Axes:
     def draw(
         self, description: str, *marks: Markup, ruled: bool = True, role: str = "img"
     ) -> Markup:
-        left = 30 + _widest(self.y)
-        is_crowded = len(self.x.ticks) * (_widest(self.x) + 4) > self.width
-        below = 26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT)
+        room = _ENLARGED if self.width >= _WIDE else 1
+        left = room * (30 + _widest(self.y))
+        is_crowded = len(self.x.ticks) * room * (_widest(self.x) + 4) > self.width
+        below = room * (26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT))
+        titles_at = self.height + below - 9 * room, 8 * room - left
         return svg(
             (-left, -8, left + self.width + 6, 8 + self.height + below),
             description,
-            *self._ticks(is_crowded, ruled),
+            *self._ticks(is_crowded, ruled, room),
             *marks,
             tag("rect", width=self.width, height=self.height, class_="outline"),
-            _text(self.x.title, self.width / 2, self.height + below - 9, "middle", "axis-title"),
-            _text(self.y.title, 8 - left, self.height / 2, "middle", "axis-title", upright=True),
+            _text(self.x.title, self.width / 2, titles_at[0], "middle", "axis-title"),
+            _text(
+                self.y.title, titles_at[1], self.height / 2, "middle", "axis-title", upright=True
+            ),
             role=role,
+            class_="wide" if room > 1 else None,
         )
 
-    def _ticks(self, is_crowded: bool, ruled: bool) -> Iterator[Markup]:
+    def _ticks(self, is_crowded: bool, ruled: bool, room: float) -> Iterator[Markup]:
         for value, label in self.y.ticks.items():
             y = self.at(self.x.start, value)[1]
             yield _text(label, -6, y, "end", "faint")
@@ -148,7 +154,7 @@ class Axes:
             if is_crowded:
                 yield _text(label, x, self.height + 5, "end", "faint", upright=True)
             else:
-                yield _text(label, x, self.height + 11, "middle", "faint")
+                yield _text(label, x, self.height + 11 * room, "middle", "faint")
 
 
 def key(entries: Mapping[str, Mapping[str, object]]) -> Markup:

@@ -50,7 +50,8 @@ def _mean(value: float) -> Markup:
 @drawn
 def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], count: int) -> Markup:
     """For each mode, the singular values of `count` concatenated factors, and the vectors kept."""
-    panels, width = [], 260 if len(bases[-1]) > 1 else 420
+    layout, width = ("columns", 260) if len(bases[-1]) > 1 else ("halves", 420)
+    panels = []
     for mode, (values, basis) in enumerate(zip(singular_values, bases, strict=True)):
         size, rank = basis.shape
         title = f"{MODE_NAMES[mode].capitalize()}: {shape_text((size, rank * count))}"
@@ -61,7 +62,7 @@ def bases_board(singular_values: Sequence[Floats], bases: Sequence[Floats], coun
             tie = "At full rank the values tie, so the images' own spread sets the basis."
             content.append(div("remark", tie))
         panels.append(panel(title, *content))
-    return div("columns", *panels)
+    return div(layout, *panels)
 
 
 def _singular_values(values: Floats, kept: int, name: str, width: int) -> tuple[Markup, Markup]:

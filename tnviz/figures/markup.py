@@ -29,7 +29,11 @@ def div(classes: str, /, *children: str, **attributes: object) -> Markup:
 
 
 def svg(
-    box: tuple[float, float, float, float], description: str, *children: Markup, role: str = "img"
+    box: tuple[float, float, float, float],
+    description: str,
+    *children: Markup,
+    role: str = "img",
+    **attributes: object,
 ) -> Markup:
     """A drawing of the box (left, top, width, height) that shrinks to fit but never grows."""
     return tag(
@@ -40,6 +44,7 @@ def svg(
         role=role if description else None,
         aria_label=description or None,
         aria_hidden=None if description else "true",
+        **attributes,
     )
 
 

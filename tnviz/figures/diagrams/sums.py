@@ -1,9 +1,11 @@
 """Several diagrams in one: X + Y = Z."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tnviz.figures.diagrams.shapes import Diagram, Label, Part, Word
+from tnviz.figures.diagrams.svg import inline_svg
+from tnviz.figures.markup import Markup, div, tag
 
 _WIDEST, _OPERATOR, _TITLE = 1160, 40, 26
 
@@ -14,6 +16,21 @@ class Term(NamedTuple):
     operator: str
     title: Word
     diagram: Diagram
+
+
+def wrapping_row(terms: Sequence[Term], picks: Mapping[str, int]) -> Markup:
+    """For the screen, whose width decides the lines. The keyboard stops in the last term."""
+    drawn = (
+        div(
+            "term",
+            div("operator", term.operator),
+            tag("b", term.title.text),
+            inline_svg(term.diagram, picks, takes_focus=term is terms[-1]),
+            style=f"--width: {_width([term]):.0f}; --colour: {term.title.colour or 'currentColor'}",
+        )
+        for term in terms
+    )
+    return div("terms", *drawn)
 
 
 def in_a_row(terms: Sequence[Term], description: str) -> Diagram:

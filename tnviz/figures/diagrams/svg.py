@@ -9,10 +9,12 @@ _INK = "currentColor"
 _BASELINE = 0.34  # below a line's middle. Drawing programs ignore `dominant-baseline`.
 
 
-def inline_svg(diagram: Diagram, picks: Mapping[str, int] | None = None) -> Markup:
-    """A part that is named in `picks` is a button. The keyboard stops at the last of each name."""
+def inline_svg(
+    diagram: Diagram, picks: Mapping[str, int] | None = None, *, takes_focus: bool = True
+) -> Markup:
+    """A part that is named in `picks` is a button."""
     picks = picks or {}
-    last = {part.name: part for part in diagram.parts}
+    button = {"tabindex": 0, "role": "button"} if takes_focus else {"aria_hidden": "true"}
     groups = (
         tag(
             "g",
@@ -20,11 +22,7 @@ def inline_svg(diagram: Diagram, picks: Mapping[str, int] | None = None) -> Mark
             *_halo(part),
             *_shapes(part),
             data_pick=picks[part.name],
-            **(
-                {"tabindex": 0, "role": "button"}
-                if part is last[part.name]
-                else {"aria_hidden": "true"}
-            ),
+            **button,
         )
         if part.name in picks
         else tag("g", *_shapes(part))

@@ -1,3 +1,6 @@
+const CHOICES = ":is(button, [tabindex]):is([data-pick], [data-series])";
+const MOST_TAB_STOPS = 8;
+
 // Runs again whenever Python sends data: the picked value on one line, and then the markup.
 export default function ({ data, parentElement, setTriggerValue }) {
   const [, picked, markup] = new TextDecoder().decode(data).match(/^(.*?)\n(.*)/s);
@@ -10,6 +13,19 @@ export default function ({ data, parentElement, setTriggerValue }) {
       button.setAttribute("aria-pressed", Number(button.dataset.pick) === value);
     }
   };
+  // Many choices are one stop for Tab, and the arrow keys move among them.
+  const choices = () => [...root.querySelectorAll(CHOICES)].filter((each) => !each.closest("details:not([open])"));
+  const placeTabStop = () => {
+    const all = choices();
+    if (all.length <= MOST_TAB_STOPS) return;
+    const stop = all.find((each) => each.matches(":focus")) ?? all.find((each) => each.ariaPressed === "true") ?? all[0];
+    for (const each of all) each.tabIndex = each === stop ? 0 : -1;
+  };
+  const moveFocus = (from, by) => {
+    const all = choices();
+    all.at((all.indexOf(from) + by) % all.length).focus();
+    placeTabStop();
+  };
   const draw = () => {
     // Left alone when only the mark moves.
     if (root.markup !== markup) {
@@ -17,11 +33,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
       root.innerHTML = root.markup = markup;
       // The keyboard keeps its place, even if the button has gone.
       if (focused) {
-        const heir = root.querySelector(`[data-pick="${focused}"]`) ?? Object.assign(root.firstElementChild, { tabIndex: -1 });
+        const heir = choices().find((each) => each.dataset.pick === focused) ?? Object.assign(root.firstElementChild, { tabIndex: -1 });
         heir.focus({ preventScroll: true });
       }
     }
     if (picked !== "None") mark(Number(picked));
+    placeTabStop();
   };
   const pickPixel = (event, picture) => {
     const [rows, columns] = picture.dataset.pixels.split(",").map(Number);
@@ -90,7 +107,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.onclick = pick;
   root.onkeydown = (event) => {
     const step = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] }[event.key];
-    if (step && event.target.closest(".scene")) turn(...step);
+    if (event.altKey || event.metaKey) return; // the browser's Back and Forward
+    if (step && event.target.matches(CHOICES)) moveFocus(event.target, Math.sign(step[0] + step[1]));
+    else if (step && event.target.closest(".scene")) turn(...step);
     else if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) pick(event);
     else return;
     event.preventDefault();

@@ -6,9 +6,7 @@ import streamlit as st
 
 from tnviz.checks import shape_text
 from tnviz.exports.networks import NetworksView
-from tnviz.figures.diagrams.shapes import Diagram
-from tnviz.figures.diagrams.sums import in_a_row
-from tnviz.figures.diagrams.svg import inline_svg
+from tnviz.figures.diagrams.sums import Term, in_a_row, wrapping_row
 from tnviz.figures.networks import overview, parts
 from tnviz.networks import graph
 from tnviz.ui import address, controls
@@ -32,12 +30,12 @@ def show() -> None:
     bench = choose_bench(equation)
     addition = bench.addition
     terms = overview.sum_terms(addition)
-    whole = in_a_row(terms, f"{addition.formula} = {TOTAL}")
     with st.container():  # always there, so that the boards below keep their places
         if bench.dataset:
             _show_images(bench)
-    part = _choose_part(addition, whole)
+    part = _choose_part(addition, terms)
     _show_part(addition, part, bool(bench.dataset))
+    whole = in_a_row(terms, f"{addition.formula} = {TOTAL}")
     saved = {"The whole sum": whole} | {term.title.text: term.diagram for term in terms}
     tol, drawn = show_check(bench)
     loading = loading_code() if bench.dataset else ""
@@ -45,7 +43,7 @@ def show() -> None:
     st.caption(f"As an einsum: {literal(str(equation))}. Method: Calvi, Kisil and Mandic (2018).")
 
 
-def _choose_part(addition: Addition, diagram: Diagram) -> str:
+def _choose_part(addition: Addition, terms: Sequence[Term]) -> str:
     names: Sequence[str] = addition.parts
     topology = addition.total.topology
     richest = max(topology, key=lambda core: len(set(topology[core]) & set(names)))
@@ -56,7 +54,7 @@ def _choose_part(addition: Addition, diagram: Diagram) -> str:
         address.write("part", names[position % len(names)])
 
     picks = {name: position for position, name in enumerate(names)}
-    board("diagrams", inline_svg(diagram, picks), picked=position, on_pick=pick)
+    board("diagrams", wrapping_row(terms, picks), picked=position, on_pick=pick)
     return names[position]
 
 
@@ -73,7 +71,7 @@ def _show_images(bench: Bench) -> None:
         remark = " A bond that the image cannot fill is lowered."
     st.caption(
         f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
-        f"by a fit to the image as a {shape_text(addition.contracted.shape)} tensor.{remark}"
+        f"by a fit to the image as a tensor of {shape_text(addition.contracted.shape)}.{remark}"
     )
 
 
