@@ -61,6 +61,12 @@ def test_odd_collections_give_every_page(sizes, shape, verdict):
     assert verdict in prose(go_to(page, "classify", data="own", **link))
 
 
+def test_a_class_of_one_image_is_named_at_once_and_is_no_default_group():
+    page = with_own({"a.zip": as_zip(pictures([1, 6, 1]))})
+    assert "has 1 image, as does 1 more. Classification needs" in prose(page)
+    assert "A group of 6" in prose(go_to(page, "common", data="own"))
+
+
 def test_names_reach_markdown_only_as_code():
     page = with_own({f"{NAME}.zip": as_zip(pictures([4, 4]) | {f"{NAME}.txt": b"1"})})
     for name, link in [

@@ -46,6 +46,10 @@ class Result:
     def diverges(self) -> bool:
         return self.cancellation > DIVERGING
 
+    @property
+    def point(self) -> "Point":
+        return Point(self.choice, self.fit.n_parameters, self.fit.error)
+
 
 class Point(NamedTuple):
     choice: Choice
@@ -83,7 +87,7 @@ def points_within(tensor: NamedTensor, method: str, budget: int, penalised: bool
     if not (ranks := ranks_within(tensor, method, budget)):
         return []
     result = fitted(tensor, Choice.of(method, ranks, penalised))
-    return [Point(result.choice, result.fit.n_parameters, result.fit.error)]
+    return [result.point]
 
 
 def budgets(shape: tuple[int, ...], digits: Sequence[float] = (1, 1.5, 2, 3, 5, 7)) -> list[int]:

@@ -66,15 +66,19 @@ def listed(source: Path | BinaryIO, name: str) -> Iterator[list[Entry]]:
         yield entries
 
 
+def check_bytes(count: int, name: str) -> None:
+    if count > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES // 10**6
+        raise InputError(f"{name} unpacks to more than the limit of {limit:,} MB.")
+
+
 def within_limits(entries: Iterable[Entry], name: str) -> list[Entry]:
     files, unpacked = [], 0
     for count, entry in enumerate(entries, start=1):
         unpacked += entry.size
         if count > MAX_ENTRIES:
             raise InputError(f"{name} holds more than the limit of {MAX_ENTRIES:,} entries.")
-        if unpacked > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // 10**6
-            raise InputError(f"{name} unpacks to more than the limit of {limit:,} MB.")
+        check_bytes(unpacked, name)
         if count % 500 == 0:
             report(f"Listing file {count:,}")
         if entry.fetch:

@@ -117,7 +117,7 @@ class Target:
         values = np.where(missing, 0, values)
         largest = float(np.abs(values).max())
         if largest == 0:
-            raise InputError("x is all zero or missing, but needs at least 1 other entry.")
+            raise InputError("The tensor is all zero or missing, so there is nothing to decompose.")
         values /= largest
         norm = _norm(values)
         values /= norm

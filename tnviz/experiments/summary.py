@@ -1,6 +1,6 @@
 """Statistics over repeated trials."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,12 @@ class Spread:
 
     def text(self, digits: int = 1) -> str:
         return f"{self.mean:.{digits}f}" + ("" if self.sd is None else f" ± {self.sd:.{digits}f}")
+
+
+def means_and_sds(samples: Iterable[Sequence[float]]) -> tuple[list[float], list[float]]:
+    """For a chart: an empty sample has a mean of NaN, and a single value an sd of 0."""
+    spreads = [Spread.of(each) if each else Spread(np.nan, None) for each in samples]
+    return [each.mean for each in spreads], [each.sd or 0 for each in spreads]
 
 
 @dataclass(frozen=True)

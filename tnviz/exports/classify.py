@@ -7,7 +7,7 @@ import numpy as np
 
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.explanation import total_confusion
-from tnviz.experiments.summary import Gain, Spread
+from tnviz.experiments.summary import Gain, Spread, means_and_sds
 from tnviz.experiments.trials import Outcome, Trial, fit_features
 from tnviz.exports.code import arguments, block, script, table
 from tnviz.exports.data import named_images
@@ -91,8 +91,7 @@ class ClassifyView:
         values = sorted({value for trials in self.curves.trials.values() for value in trials})
         for kind, trials in self.curves.trials.items():
             scores = (self._scores(trials[value], self.curves.repeats) for value in values)
-            spreads = [Spread.of(each) if each else Spread(np.nan, None) for each in scores]
-            means, sds = [each.mean for each in spreads], [each.sd or 0 for each in spreads]
+            means, sds = means_and_sds(scores)
             label, colour, variant = FEATURES[kind].label, colour_of(kind), variant_of(kind)
             if len(set(trials.values())) == 1:  # the setting does not change it
                 series.append(Series(label, range(len(values)), means, colour, variant=variant))

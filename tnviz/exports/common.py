@@ -14,10 +14,10 @@ from tnviz.exports.takeaway import Arrays, Figures, Rows, Takeaway
 from tnviz.features.analysis import Similarity
 from tnviz.features.common_parts import METHODS, RIDGE, Parts
 from tnviz.figures.images import shared_limit
+from tnviz.figures.parts import MOST_COMPARED
 from tnviz.figures.sheets import Charts, Matrix, Pictures, Scale, Tile
 
 BASES = Scale.signed("Bases", 1)
-_MOST_COMPARED = 8
 
 
 class Similarities(NamedTuple):
@@ -78,7 +78,7 @@ class CommonView:
         )
 
     def _comparison(self) -> Pictures:
-        fits = {METHODS[name].label: p.of(slice(_MOST_COMPARED)) for name, p in self.fits.items()}
+        fits = {METHODS[name].label: p.of(slice(MOST_COMPARED)) for name, p in self.fits.items()}
         scale, images = individual_scale(*fits.values()), next(iter(fits.values())).images
         rows = {"Original": list(map(Tile, images, self.names))}
         for label, parts in fits.items():

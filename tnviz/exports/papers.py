@@ -6,7 +6,7 @@ import numpy as np
 
 from tnviz.experiments.papers.reproduction import Reproduction
 from tnviz.experiments.papers.tables import Table
-from tnviz.experiments.summary import Spread
+from tnviz.experiments.summary import Spread, means_and_sds
 from tnviz.experiments.trials import Trial
 from tnviz.exports.classify import setting_code, trial_row
 from tnviz.exports.code import arguments, block, script, table
@@ -74,8 +74,7 @@ def _dot_plot(run: Reproduction, shown: Table) -> Charts:
         cells = [shown[row, column] for column in shown.columns]
         kind, places = cells[0].trial.features.kind, np.arange(len(cells)) + shift
         scores = (run.accuracies[cell.trial] for cell in cells)
-        spreads = [Spread.of(each) if each else Spread(np.nan, None) for each in scores]
-        means, sds = [each.mean for each in spreads], [each.sd or 0 for each in spreads]
+        means, sds = means_and_sds(scores)
         series.append(Series(row, places, means, colour_of(kind), "points", sds, variant_of(kind)))
         if published := [cell.published for cell in cells if cell.published]:
             series.append(Series("", places - 0.1, published, colour_of(kind), "hollow", variant=2))

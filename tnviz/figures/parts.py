@@ -8,7 +8,7 @@ from tnviz.figures.images import Picture, plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, drawn, tag
 from tnviz.figures.palette import method_colour
 
-_MOST_COMPARED = 8
+MOST_COMPARED = 8
 _MOST_COMPARED_BASES = 3
 
 
@@ -64,7 +64,7 @@ def split_board(parts: Parts, position: int, name: str, method: str) -> Markup:
 @drawn
 def comparison_board(fits: Mapping[str, Parts], names: Sequence[str]) -> Markup:
     """Each method's strongest bases and its parts of the same images, one method above the next."""
-    shown = slice(_MOST_COMPARED)
+    shown = slice(MOST_COMPARED)
     fits = {method: parts.of(shown) for method, parts in fits.items()}
     images = next(iter(fits.values())).images
     limit = shared_limit(*(parts.individual for parts in fits.values()))

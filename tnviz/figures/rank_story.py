@@ -53,5 +53,8 @@ def rank_story(fits: Mapping[int, Parts], shown: Mapping[int, str]) -> Markup:
 
 
 def _bases(rank: int, parts: Parts) -> Markup:
-    pictures = (img(signed(basis, 1), 108, f"A basis of rank {rank}") for basis in parts.bases)
+    pictures = (
+        img(signed(basis, 1), 108, f"Shared basis {number}, an image of rank {rank}")
+        for number, basis in enumerate(parts.bases, start=1)
+    )
     return div("bases", *pictures, data_step=rank)

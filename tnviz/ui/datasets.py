@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -86,6 +87,26 @@ def named_dataset(name: str) -> Dataset:
     if dataset.notes and name != OWN:  # an upload's notes quote its names, and stand on /data
         st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
     return dataset
+
+
+def why_unclassifiable(dataset: Dataset) -> str | None:
+    """In Markdown, if no setting could split the set."""
+    counts = np.bincount(dataset.labels)
+    if len(counts) < 2:
+        return (
+            "This set has 1 class, but classification needs at least 2. Give each class a folder, "
+            "or give an array its labels."
+        )
+    if lone := [dataset.class_names[label] for label in np.flatnonzero(counts == 1)]:
+        others = f", as {'does' if len(lone) == 2 else 'do'} {len(lone) - 1:,} more" * (
+            len(lone) > 1
+        )
+        return (
+            f"Class {literal(lone[0])} has 1 image{others}. Classification needs at least 2 of "
+            "each: one to train on and one to test. Add images or leave such classes out, and open "
+            "the data again."
+        )
+    return None
 
 
 def loading_code() -> str:

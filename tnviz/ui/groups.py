@@ -1,5 +1,7 @@
 """The choice of a group of images to decompose together."""
 
+import numpy as np
+
 from tnviz.checks import Indices
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_sample, deal_groups
@@ -13,7 +15,8 @@ _FEWEST_CLASSES = 5
 def choose_group(dataset: Dataset) -> str:
     groups = {_MIXED: "One of each class", **{n: f"Class {n}" for n in dataset.class_names}}
     # One image of each of few classes makes a poor group.
-    default = _MIXED if len(dataset.class_names) >= _FEWEST_CLASSES else dataset.class_names[0]
+    largest = dataset.class_names[np.bincount(dataset.labels).argmax()]
+    default = _MIXED if len(dataset.class_names) >= _FEWEST_CLASSES else largest
     meaning = f"The images to decompose together: at most {_MOST_IN_A_GROUP}."
     return controls.menu("group", "Group", groups, default, meaning)
 

@@ -56,7 +56,7 @@ def _offer_code(takeaway: Takeaway, page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("This script prints the numbers of this view.", width="stretch")
         _button("Save as .py", takeaway.script.encode, f"{page}.py", "text/x-python")
-    st.code(takeaway.script, width=656)
+    st.code(takeaway.script, width=656, wrap_lines=True)
 
 
 def _offer_figure(takeaway: Takeaway, page: str) -> None:

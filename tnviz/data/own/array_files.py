@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz.data import archives
 from tnviz.data.own import limits
 from tnviz.data.own.matlab import mat_variables
 from tnviz.data.own.names import readable
@@ -70,7 +71,7 @@ def _explained(opener: Opener, name: str) -> Iterator[None]:
 
 def _npy(opener: Opener, name: str) -> dict[str, Variable]:
     def read() -> NDArray[Any]:
-        limits.check_bytes(math.prod(shape) * dtype.itemsize, name)
+        archives.check_bytes(math.prod(shape) * dtype.itemsize, name)
         with opener() as file:
             return np.lib.format.read_array(file, allow_pickle=False)
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from tnviz.checks import shape_text
-from tnviz.data import archives
 from tnviz.errors import InputError
 
 MAX_IMAGES = 20_000
@@ -30,12 +29,6 @@ def check_image_count(count: int, name: str) -> None:
 def check_variable_count(count: int, name: str) -> None:
     if count > MAX_VARIABLES:
         raise InputError(f"{name} holds more than the limit of {MAX_VARIABLES:,} variables.")
-
-
-def check_bytes(count: int, name: str) -> None:
-    if count > archives.MAX_UNPACKED_BYTES:
-        limit = archives.MAX_UNPACKED_BYTES // 10**6
-        raise InputError(f"{name} unpacks to more than the limit of {limit:,} MB.")
 
 
 def check_values(shape: Sequence[int], name: str, advice: str) -> None:

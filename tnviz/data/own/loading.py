@@ -95,7 +95,7 @@ class Source:
             raise InputError(f"{self.name} is empty.")
         if not is_array_file(first.name):
             return None
-        limits.check_bytes(first.size, self.name)
+        archives.check_bytes(first.size, self.name)
         name = readable(first.name)
         return ArrayFile(name, variables_of(first.open, name))
 

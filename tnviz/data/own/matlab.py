@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz.data import archives
 from tnviz.data.own import limits
 from tnviz.data.own.names import readable
 from tnviz.data.own.variables import NUMBERS, TEXT, Opener, Variable
@@ -45,7 +46,7 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
         math.prod(shape) * np.dtype(_MATLAB_TYPES.get(kind, "u1")).itemsize
         for _, shape, kind in readable_ones
     )
-    limits.check_bytes(sum(sizes), name)
+    archives.check_bytes(sum(sizes), name)
     keys = [key for key, shape, _ in readable_ones if math.prod(shape) <= limits.MAX_VALUES]
     converted = _as_npz(opener, keys)
 
@@ -112,7 +113,7 @@ def _stored_here(dataset: "h5py.Dataset", name: str) -> "h5py.Dataset":
     """HDF5 can take values from any path, which would let a visitor read the server's files."""
     if dataset.external or dataset.is_virtual:
         raise InputError(f"{name} keeps its values in other files, which tnviz does not open.")
-    limits.check_bytes(dataset.nbytes, name)
+    archives.check_bytes(dataset.nbytes, name)
     return dataset
 
 

@@ -23,7 +23,8 @@ _COLUMNS = {
 _PUBLISHED = Table.crossing(
     "The paper's table",
     "Eight classes of object recognised from 3,072 pixel values, or from 27 numbers by tensor "
-    "stacking or the sum of networks.",
+    "stacking or the sum of networks. SVM is a support vector machine, kNN a vote of neighbours, "
+    "MLP a neural net and RF a random forest.",
     {"Original": _RAW, _RIVAL: _STACKING, _OURS: _SUM},
     _COLUMNS,
     published=[
@@ -84,21 +85,21 @@ ETH80 = Paper(
             _PUBLISHED.against(_OURS, "Original", ["SVM", "kNN"]),
         ),
         Beats(
-            "It beats tensor stacking with them.",
+            "The sum of networks beats tensor stacking with the paper's SVM and kNN.",
             _PUBLISHED.against(_OURS, _RIVAL, ["SVM", "kNN"]),
         ),
         Beats(
-            "It still beats raw pixels when the SVM's γ suits both.",
+            "The sum of networks beats raw pixels when the SVM's γ suits both.",
             _BASELINES.against(_OURS, "Raw pixels", [_FITTED]),
             "The γ that reproduces the table suits 27 numbers far better than 3,072.",
         ),
         Beats(
-            "It beats raw pixels on objects that it has never seen.",
+            "The sum of networks beats raw pixels on objects that it has never seen.",
             _BASELINES.against(_OURS, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
             "A random split is easier, since it tests on other views of the training objects.",
         ),
         Beats(
-            "After equal tuning, it beats raw pixels.",
+            "After equal tuning, the sum of networks beats raw pixels.",
             _TUNED.against(_OURS, "Raw pixels", [_BEST, _BEST_UNSEEN]),
         ),
     ),

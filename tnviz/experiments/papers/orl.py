@@ -23,7 +23,8 @@ _COLUMNS = {
 _PUBLISHED = Table.crossing(
     "The paper's table",
     "Faces recognised from their pixels, or from their individual parts by the CPD or LL1. "
-    "The slides do not say what NN is, so it is read both ways.",
+    "SVM is a support vector machine, QD a quadratic discriminant, and cKNN a vote of neighbours "
+    "by cosine. The authors' NN may be a neural net or the nearest neighbour, so we try both.",
     {"Original": _RAW, "CPD": _CPD, "LL1": _LL1},
     _COLUMNS,
     published=[
@@ -73,9 +74,13 @@ ORL = Paper(
             _PUBLISHED.pick(["LL1"], _NAMED),
             or_more=True,
         ),
-        Reproduces("So do CPD features.", _PUBLISHED.pick(["CPD"], _NAMED), or_more=True),
         Reproduces(
-            "With them, raw pixels score what was published.",
+            "With SVM, QD and cKNN, CPD features reach the published figures.",
+            _PUBLISHED.pick(["CPD"], _NAMED),
+            or_more=True,
+        ),
+        Reproduces(
+            "With SVM, QD and cKNN, raw pixels score what was published.",
             _PUBLISHED.pick(["Original"], _NAMED),
             "The published gain with SVM rests on that weak figure for raw pixels.",
         ),
@@ -84,7 +89,7 @@ ORL = Paper(
             _PUBLISHED.pick(_PUBLISHED.rows, [_NEIGHBOUR]),
         ),
         Reproduces(
-            "Read as a neural net, it does.",
+            "Read as a neural net, NN scores what was published.",
             _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
             "A net fails on raw pixels as the published NN does, but neither reading gives the "
             "whole column.",
@@ -95,11 +100,11 @@ ORL = Paper(
             "Both suffer when all images share a large part, and LL1 takes that part away.",
         ),
         Beats(
-            "They also beat simply subtracting the mean face.",
+            "LL1 features beat subtracting the mean face, with cKNN and an unscaled net.",
             _BASELINES.against("LL1 individual", "Minus the mean face", ["cKNN", _NET]),
         ),
         Beats(
-            "They beat raw pixels with the other classifiers.",
+            "LL1 features beat raw pixels with SVM, QD, the nearest neighbour and a scaled net.",
             _BASELINES.against(
                 "LL1 individual", "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]
             ),

@@ -32,8 +32,7 @@ def of_results(subject: Subject, results: Sequence[Result], points: Sequence[Poi
 
     def rows() -> Rows:
         for each in results:
-            point = Point(each.choice, each.fit.n_parameters, each.fit.error)
-            yield {"shown_in": "columns", **point_row(point), "seconds": each.seconds}
+            yield {"shown_in": "columns", **point_row(each.point), "seconds": each.seconds}
         yield from ({"shown_in": "chart", **point_row(point)} for point in points)
 
     calls = (f'"{METHODS[r.choice.method].label}": {call_code(r.choice)}' for r in results)
@@ -59,7 +58,7 @@ def _title(choice: Choice, error: float) -> str:
 
 
 def _frontier(results: Sequence[Result], points: Sequence[Point]) -> Charts:
-    current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in results]
+    current = [each.point for each in results]
     series = []
     for variant, (name, method) in enumerate(METHODS.items()):
         own = {

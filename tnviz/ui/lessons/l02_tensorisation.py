@@ -145,7 +145,7 @@ def _question() -> Question:
 
 LESSON = Lesson(
     title="Tensorisation",
-    short_title="Stacking",
+    short_title="Tensorising",
     text=r"""
         Data often come as many matrices that measure one thing under changing conditions. To
         **tensorise** them is to stack them, so that the condition becomes a mode, $\green{k}$.

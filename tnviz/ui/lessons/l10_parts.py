@@ -118,7 +118,7 @@ def _question() -> Question:
         "individual part?",
         rest,
         f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot be "
-        f"negative, but a remainder can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
+        f"negative, but this part can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
         "face 1.",
         tolerance=0.006,
         hint="Take all three away from the pixel. The result may be negative.",
@@ -144,7 +144,7 @@ LESSON = Lesson(
         and less overfitting.
     """,
     try_this="Click the face on an eye, on the hair and on the background. Where does the "
-    "remainder matter most?",
+    "individual part matter most?",
     scene=_scene,
     question=_question,
 )

@@ -157,9 +157,9 @@ LESSON = Lesson(
     title="Judging a result",
     short_title="Judging",
     text=r"""
-        A **classifier** guesses an image's class. Here it sees either the last lesson's 27 features
-        or, as a **baseline** to beat, raw pixels. We fit everything on a **training set**, score on
-        a separate **test set**, and average over many such splits. The faces paper trains on 7 of
+        A **classifier** guesses an image's class. Here it sees either 27 fused features or, as a
+        **baseline** to beat, raw pixels. We fit everything on a **training set**, score on a
+        separate **test set**, and average over many such splits. The faces paper trains on 7 of
         each person's 10 images, 100 times.
 
         Then ask two questions. **Was the baseline treated fairly?** A setting that suits our

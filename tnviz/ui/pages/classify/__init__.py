@@ -11,7 +11,7 @@ from tnviz.experiments.trials import evaluate, usable_indices
 from tnviz.figures.scoreboard import scoreboard
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
-from tnviz.ui.datasets import choose_dataset, loading_code, offer_from
+from tnviz.ui.datasets import choose_dataset, loading_code, offer_from, why_unclassifiable
 from tnviz.ui.display import heading
 from tnviz.ui.pages.classify import mistakes, perturbed, ranks
 from tnviz.ui.pages.classify.contest import Contest
@@ -28,12 +28,8 @@ _VIEWS = {
 
 def show() -> None:
     dataset = choose_dataset()
-    if len(dataset.class_names) < 2:
-        heading(
-            _TITLE,
-            "This set has 1 class, but classification needs at least 2. Give each class a folder, "
-            "or give an array its labels.",
-        )
+    if obstacle := why_unclassifiable(dataset):
+        heading(_TITLE, obstacle)
         return
     with st.sidebar:
         contest = choose_contest(dataset)
@@ -58,7 +54,8 @@ def show() -> None:
     )
     classifier = CLASSIFIERS[contest.learner.kind]
     st.caption(
-        "A hollow mark may be luck: its interval holds zero, or it has too few splits for one. "
+        "A difference may be luck (a hollow mark) if its ± interval holds zero, or if there are "
+        "too few splits for one. "
         f"**{classifier.label}**: {classifier.description} {_split_note(contest)}"
     )
 

@@ -50,8 +50,8 @@ def show(contest: Contest) -> None:
         more = f", of which {len(shown)} are shown" if len(shown) < len(found) else ""
         section(
             f"{true} recognised" if true == predicted else f"{true} taken for {predicted}",
-            f"{counted(len(found), 'image')}{more}. Under each is how many of its tests ended so. "
-            "Click one to explain it.",
+            f"{counted(len(found), 'image')}{more}. A label of 2/3 means that two of an image's "
+            "three tests ended this way. Click one to explain it.",
         )
         board(
             "sightings",

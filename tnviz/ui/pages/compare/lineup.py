@@ -87,8 +87,8 @@ def warn_of_divergence(lineup: Lineup, results: list[Result]) -> None:
     )
     left, right = place.container().columns((5, 1), vertical_alignment="center")
     left.markdown(
-        f":orange[:material/warning:] **Terms diverge and cancel.** The terms are {sizes}. The fit "
-        "is sound, but no term means anything alone."
+        f":orange[:material/warning:] **Terms diverge and cancel.** They are {sizes}. The picture "
+        "and error hold, but no term means anything alone."
     )
     if not lineup.penalised:
         right.button("Add the penalty", on_click=address.write, args=("penalty", "on"))

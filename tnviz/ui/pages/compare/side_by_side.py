@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz.comparison.fits import Choice, Point, Result, chart_budgets, fitted, points_within
+from tnviz.comparison.fits import Choice, Result, chart_budgets, fitted, points_within
 from tnviz.comparison.methods import METHODS
 from tnviz.exports.compare.side_by_side import FRONTIER, of_results
 from tnviz.figures.compare.columns import columns_board
@@ -66,7 +66,7 @@ def _show_frontier(lineup: Lineup, results: list[Result]) -> None:
         "Lower and further left is better. Rings mark the fits above; click a point to use its "
         "ranks there.",
     )
-    current = [Point(each.choice, each.fit.n_parameters, each.fit.error) for each in results]
+    current = [each.point for each in results]
     board("frontier", frontier_chart(points, current, steps), on_pick=select)
     lineup.offer(
         of_results(lineup.subject, results, list(points.values())).waiting_for(

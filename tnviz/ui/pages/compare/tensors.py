@@ -83,7 +83,7 @@ def _choose_planted(first: DeltaGenerator, later: DeltaGenerator) -> _Chosen:
     with first:
         meaning = "The number of outer products in it."
         rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning)
-        noise = controls.slider("noise", "Noise (%)", 20, 0, 100, "Of the signal's norm.", 5) / 100
+        noise = controls.slider("noise", "Noise (%)", 20, 0, 400, "Of the signal's norm.", 5) / 100
     with later:
         seed = controls.seed("Plants another tensor.")
     settings: dict[str, object] = {"planted_rank": rank, "noise": noise, "seed": seed}

@@ -12,8 +12,9 @@ from tnviz.figures.gallery import class_cards, class_sheet
 from tnviz.figures.markup import Markup, drawn
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
-from tnviz.ui.datasets import loading_code, offer_from
+from tnviz.ui.datasets import loading_code, offer_from, why_unclassifiable
 from tnviz.ui.display import heading, literal, section
+from tnviz.ui.navigation import page_named
 
 _ALL = ""
 _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
@@ -49,8 +50,8 @@ def show(dataset: Dataset, file_name: str | None = None) -> None:
     )
     if dataset.credit:
         st.caption(f"Credit: {dataset.credit}")
-    if file_name and dataset.notes:
-        st.container(border=True, key="notes").text("\n".join(dataset.notes))
+    if file_name:
+        _show_ways_on(dataset)
 
     start, stop = (page - 1) * room, min(page * room, count)
     extent = f" This page has {start + 1:,} to {stop:,} of {count:,}." * (count > room)
@@ -68,6 +69,19 @@ def show(dataset: Dataset, file_name: str | None = None) -> None:
     markup = _gallery(dataset, label, start, stop)
     board("gallery", markup, on_pick=lambda label: _open(names[label % len(names)]))
     offer_from(dataset, of_images(dataset, loading_code(), label))
+
+
+def _show_ways_on(dataset: Dataset) -> None:
+    if dataset.notes:
+        st.container(border=True, key="notes").text("\n".join(dataset.notes))
+    ways = {"compare": "Decompose them", "common": "See what they share"}
+    if obstacle := why_unclassifiable(dataset):
+        st.caption(obstacle)
+    else:
+        ways["classify"] = "Classify them"
+    with st.container(horizontal=True):
+        for name, label in ways.items():
+            st.page_link(page_named(name), label=f"**{label}**", icon=":material/arrow_forward:")
 
 
 def _open(name: str) -> None:
