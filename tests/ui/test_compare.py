@@ -58,3 +58,9 @@ def test_diverging_terms_get_a_warning_and_the_penalty_removes_it():
     assert "Terms diverge and cancel" in prose(page)
     next(button for button in page.button if button.label == "Add the penalty").click().run()
     assert "Terms diverge and cancel" not in prose(page)
+
+
+@pytest.mark.parametrize(("noise", "is_found"), [(20, True), (400, False)])
+def test_enough_noise_hides_the_planted_rank_as_the_teachers_plan_says(noise, is_found):
+    page = visit("compare", tensor="planted", planted=6, view="advice", noise=noise)
+    assert ("Suggested CPD rank: 6" in prose(page)) == is_found
