@@ -23,7 +23,8 @@ EMPTY = [
 ]
 # It ends when the frame that holds the change has been painted.
 WATCH = """(element) => {
-  window.repainted = new Promise((done) => {
+  window.repainted = new Promise((done, fail) => {
+    setTimeout(fail, 60_000, "The picture did not change.");
     addEventListener("keydown", ({ timeStamp }) => {
       const observer = new MutationObserver(() => {
         observer.disconnect();
@@ -63,8 +64,9 @@ SCRUBBERS = [
 
 def wait_for_rest(page: Page) -> None:
     """Until the page has made no run for half a second."""
-    calm = 0
+    calm, start = 0, perf_counter()
     while calm < 5:
+        assert perf_counter() - start < 120, f"{page.url} does not come to rest."
         state = page.get_by_test_id("stApp").get_attribute("data-test-script-state")
         calm = calm + 1 if state == "notRunning" else 0
         sleep(0.1)
