@@ -128,17 +128,15 @@ class Axes:
         left = room * (30 + _widest(self.y))
         is_crowded = len(self.x.ticks) * room * (_widest(self.x) + 4) > self.width
         below = room * (26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT))
-        titles_at = self.height + below - 9 * room, 8 * room - left
+        x_title_at, y_title_at = self.height + below - 9 * room, 8 * room - left
         return svg(
             (-left, -8, left + self.width + 6, 8 + self.height + below),
             description,
             *self._ticks(is_crowded, ruled, room),
             *marks,
             tag("rect", width=self.width, height=self.height, class_="outline"),
-            _text(self.x.title, self.width / 2, titles_at[0], "middle", "axis-title"),
-            _text(
-                self.y.title, titles_at[1], self.height / 2, "middle", "axis-title", upright=True
-            ),
+            _text(self.x.title, self.width / 2, x_title_at, "middle", "axis-title"),
+            _text(self.y.title, y_title_at, self.height / 2, "middle", "axis-title", upright=True),
             role=role,
             class_="wide" if room > 1 else None,
         )

@@ -14,7 +14,7 @@ def run() -> None:
     one_thread_each()
     pages = late_import("tnviz.ui.navigation").PAGES
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
-    icon = logo.replace('96 32" width="96"', '32 32"')  # narrows the canvas to the mark alone
+    icon = logo.replace('96 32" width="96"', '32 32" width="32"')  # the mark without the name
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
     st.logo(logo, size="large")
     st.html(_HERE / "app.css")

@@ -98,9 +98,8 @@ def why_unclassifiable(dataset: Dataset) -> str | None:
             "or give an array its labels."
         )
     if lone := [dataset.class_names[label] for label in np.flatnonzero(counts == 1)]:
-        others = f", as {'does' if len(lone) == 2 else 'do'} {len(lone) - 1:,} more" * (
-            len(lone) > 1
-        )
+        more = len(lone) - 1
+        others = f", as {'does' if more == 1 else 'do'} {more:,} more" if more else ""
         return (
             f"Class {literal(lone[0])} has 1 image{others}. Classification needs at least 2 of "
             "each: one to train on and one to test. Add images or leave such classes out, and open "
