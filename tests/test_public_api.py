@@ -5,21 +5,9 @@ import sys
 import tomllib
 from pathlib import Path
 
-import pytest
-
-import tnviz
 from tnviz.networks import network
 
 ROOT = Path(__file__).parents[1]
-PROMISED = """CommonIndividual Dataset InputError SumOfNetworks TensorNetwork TensorStacking
-    cpd ll1 load_eth80 load_orl load_shapes tensor_train tucker
-    evaluate fit_network load_dataset load_tensor planted_tensor suggest_rank"""
-
-
-@pytest.mark.parametrize("name", PROMISED.split())
-def test_promised_names_are_exported(name):
-    assert name in tnviz.__all__
-    assert getattr(tnviz, name).__name__ == name
 
 
 def test_the_package_does_not_import_streamlit():

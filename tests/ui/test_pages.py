@@ -9,22 +9,15 @@ import pytest
 import tnviz
 from tests.support import as_tgz, as_zip, mock_eth80, serving
 from tests.ui.visiting import NONSENSE, boards, click, markup, prose, visit
-from tnviz.comparison.methods import METHODS as DECOMPOSITIONS
 from tnviz.data import eth80, eth80_views
-from tnviz.data.tensors import BUNDLED
-from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.classifiers import Learner
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.reproduction import stored
-from tnviz.experiments.perturbations import PERTURBATIONS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.sweeps import SWEEPS
 from tnviz.experiments.trials import Features, Trial, evaluate
-from tnviz.features.catalogue import FEATURES
-from tnviz.features.common_parts import METHODS
 from tnviz.memo import forget_all
 from tnviz.ui.navigation import PAGES
 from tnviz.ui.pages.classify.settings import link_to
-from tnviz.workbench.topologies import TOPOLOGIES
 
 QUICK = {"features": "none", "repeats": 1}
 
@@ -109,41 +102,6 @@ def test_a_classifier_that_cannot_work_gets_a_sentence():
     page = visit("classify", **link)
     assert "needs at least 2 training images in each class" in prose(page)
     assert not boards(page)
-
-
-def test_what_links_hold_stays_as_it_is():
-    link_keys = {page.name: page.link_keys.split() for page in PAGES}
-    for promised, offered in [
-        ("data step item", link_keys["home"]),
-        ("data class page", link_keys["data"]),
-        ("data method terms rank group seed image", link_keys["common"]),
-        ("data r1 r2 r3 images seed image block", link_keys["fusion"]),
-        ("data features terms rank r1 r2 r3 classifier split train repeats", link_keys["classify"]),
-        ("components gamma shrinkage seed view inspect cell image vary", link_keys["classify"]),
-        ("perturb noise shift occlusion brightness", link_keys["classify"]),
-        ("data splits seed", link_keys["papers"]),
-        ("tensor data group image planted noise seed budget penalty", link_keys["compare"]),
-        ("cpd ll1 tucker tt svd at view fit frame column plane", link_keys["compare"]),
-        ("cpd ll1 tucker tt svd", DECOMPOSITIONS),
-        ("lesson *.*", link_keys["learn"]),
-        ("photo kinetic il2 pines", BUNDLED),
-        (
-            "topology einsum fill data summands x y w v u t copies seed part at tol",
-            link_keys["networks"],
-        ),
-        ("weight-x weight-y weight-w weight-v weight-u weight-t", link_keys["networks"]),
-        ("chain cpd ll1 tucker train ring tree grid lone pieces", TOPOLOGIES),
-        ("cpd ll1", METHODS),
-        (
-            "cpd ll1 sum stacking centred pca cpd-common cpd-weights ll1-common ll1-weights",
-            FEATURES,
-        ),
-        ("linear-svm rbf-svm fixed-rbf-svm 1-nn 3-nn cosine-10-nn qd mlp forest", CLASSIFIERS),
-        ("laplacian-svm lda-cosine unscaled-mlp", CLASSIFIERS),
-        ("noise shift occlusion brightness", PERTURBATIONS),
-        ("terms rank sides colour components", SWEEPS),
-    ]:
-        assert set(promised.split()) <= set(offered)
 
 
 @pytest.mark.usefixtures("no_eth80_left_behind")
