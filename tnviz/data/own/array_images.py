@@ -43,6 +43,8 @@ def dataset_from(
                 f"The images have no classes, but {some_of(unnamed)} could serve as labels."
             )
     classes = file.labels(key, labels) if labels else None
+    if is_saved := file.is_saved_set(key):
+        given["sample_axis"] = given.get("sample_axis") or 0
     found = layouts(
         values, len(classes) if classes else None, usual_order=file.usual_order, **given
     )
@@ -59,13 +61,19 @@ def dataset_from(
     if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:
         notes.append(f"Resized from {shape_text(images.shape[1:3])} to {shape_text(shape)}.")
         images = _resized(images, shape)
+    if len(layout.image_shape) == 3 and layout.image_shape[2] == 4:
+        notes.append("The fourth channel was left out. Read as a tensor, the array keeps it.")
     class_names, positions = numbered(classes or [NO_CLASS] * count)
+    names, objects = [f"#{number + 1}" for number in range(count)], None
+    if is_saved and layout.sample_axis == 0:
+        names, objects = file.entries("image_names") or names, file.entries("objects")
     return Dataset(
         name=file.name,
         images=images,
         labels=positions,
         class_names=class_names,
-        image_names=tuple(f"#{number + 1}" for number in range(count)),
+        image_names=tuple(names),
+        groups=numbered(objects)[1] if objects and labels == "labels" else None,
         notes=(*notes, *scale_notes),
     )
 
@@ -81,6 +89,16 @@ def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[L
     are_levels = some.min() >= 0 and (some.max() <= 1 or (some % 1 == 0).all())
     has_room = any(math.prod(sorted(each.image_shape)[-2:]) >= _LEAST_PIXELS for each in found)
     return found if labels or (are_levels and has_room) else []
+
+
+def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
+    """Whether the file tells images from measurements, and in only one layout."""
+    if file.is_saved_set(key):
+        return True
+    layout = evident(plausible_layouts(file, key, values), values)
+    if not layout or values.dtype != np.uint8:
+        return False
+    return len(layout.image_shape) == 3 or file.evident_labels(key) is not None
 
 
 def _left_open(

@@ -100,9 +100,9 @@ class ArrayFile:
             if other not in (key, f"Dim{key}")
             and kind in (NUMBERS, TEXT)
             and 0 < math.prod(shape) <= 1000 * limits.MAX_IMAGES
-            and _order(shape) in (1, 2)
+            and (_order(shape) in (1, 2) or (other == "labels" and self.is_saved_set(key)))
             and max(shape) in sizes
-            and self._class_of_each(other) is not None
+            and self.entries(other) is not None
         ]
 
     def customary_labels(self, key: str) -> list[str]:
@@ -127,12 +127,23 @@ class ArrayFile:
                 f"labels is {labels!r}, but must name a variable with a whole number or a text for "
                 f"each image. {self.name} has {', '.join(map(repr, usable)) or 'none'}."
             )
-        return self._class_of_each(labels) or []
+        return self.entries(labels) or []
 
-    def _class_of_each(self, key: str) -> list[str] | None:
+    def is_saved_set(self, key: str) -> bool:
+        """Whether `key` holds images as Save writes them, with a name and a class for each."""
+        shape = self.variables[key].shape
+        beside = (name for name in ("labels", "image_names", "objects") if name in self.variables)
+        return (
+            (key, len(shape)) == ("images", 4)
+            and {"image_names", "settings"} <= self.variables.keys()
+            and all(math.prod(self.variables[name].shape) == shape[0] for name in beside)
+        )
+
+    def entries(self, key: str) -> list[str] | None:
+        """A vector of texts or whole numbers, or one-hot rows, as a text each. Otherwise None."""
         try:
-            values = self.variables[key].read().squeeze()
-        except InputError:
+            values = np.atleast_1d(self.variables[key].read().squeeze())
+        except (InputError, KeyError):
             return None
         if values.dtype.kind in "US" and values.ndim == 1 and values.size:
             texts = np.char.decode(values, errors="replace") if values.dtype.kind == "S" else values
