@@ -1,7 +1,7 @@
 """Checks made once, where a caller's values enter the package."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -29,6 +29,12 @@ def and_list(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """As in "a, b, c and 7 more"."""
+    more = len(names) - most
+    return and_list([*names[:most], *[f"{more:,} more"] * (more > 0)])
+
+
 def shortened(name: str, room: int) -> str:
     """Without its middle, since long names often differ only at the end."""
     end = (room - 1) // 2
@@ -51,7 +57,9 @@ def whole_number(
 
 
 def rank_per_mode(ranks: object, order: int, each: str = "mode") -> tuple[int, ...]:
-    """One positive whole number for each of `order` modes."""
+    """One positive whole number for each of `order` modes. A single number stands for all."""
+    if order and isinstance(ranks, Integral):
+        return (whole_number("ranks", ranks),) * order
     listed = list(ranks) if isinstance(ranks, Iterable) else []
     if len(listed) != order:
         raise InputError(
@@ -106,3 +114,10 @@ def image_stack(images: ArrayLike) -> Floats:
         count = np.count_nonzero(~np.isfinite(stack))
         raise InputError(f"images holds {count:,} NaN or infinite values, but must hold none.")
     return stack if stack.ndim == 4 else stack[..., None]
+
+
+def empty_slices(missing: NDArray[np.bool_]) -> dict[int, list[int]]:
+    """For each mode that has any, the positions along it at which every entry is missing."""
+    modes = set(range(missing.ndim))
+    found = {mode: np.flatnonzero(missing.all(axis=tuple(modes - {mode}))) for mode in modes}
+    return {mode: places.tolist() for mode, places in found.items() if places.size}

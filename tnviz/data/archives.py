@@ -1,6 +1,8 @@
 """Lists and reads the files of a folder, a zip or a tar in memory, within limits."""
 
 import lzma
+import os
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -17,6 +19,8 @@ MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_ENTRY_BYTES = 400_000_000
 
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")  # usual, empty and spanned
+_LINK = "is a link, and links in archives are not followed"
 _NAME_IS_UTF8 = 0x800  # a flag of a zip's entry
 # RuntimeError is zipfile's answer to a password or an unknown compression.
 _DAMAGE = (
@@ -32,13 +36,19 @@ _DAMAGE = (
 
 
 class Entry(NamedTuple):
-    """A file, by its path with forward slashes. `fetch` is None for a folder or a link."""
+    """A file, by its path with forward slashes. `fetch` is None for a folder.
+
+    What cannot be read is listed too, so that it can be named: `refusal` then says why.
+    """
 
     path: str
     size: int
     fetch: Callable[[], bytes] | None
+    refusal: str = ""
 
     def read(self) -> bytes:
+        if self.refusal:
+            raise InputError(f"{self.path} {self.refusal}.")
         assert self.fetch
         if self.size > MAX_ENTRY_BYTES:
             limit = MAX_ENTRY_BYTES // 10**6
@@ -56,7 +66,7 @@ def existing_path(name: str, value: object, what: str = "an archive or folder") 
 
 @contextmanager
 def listed(source: Path | BinaryIO, name: str) -> Iterator[list[Entry]]:
-    """The plain files of `source`, in the order that is quickest to read.
+    """The files of `source`, in the order that is quickest to read.
 
     The limits are checked before any file is read. `name` is what messages call the source.
     """
@@ -81,7 +91,7 @@ def within_limits(entries: Iterable[Entry], name: str) -> list[Entry]:
         check_bytes(unpacked, name)
         if count % 500 == 0:
             report(f"Listing file {count:,}")
-        if entry.fetch:
+        if entry.fetch or entry.refusal:
             files.append(entry._replace(path=entry.path.replace("\\", "/")))
     return files
 
@@ -113,12 +123,12 @@ def _explained(name: str) -> Iterator[None]:
 
 def _entries(source: Path | BinaryIO, opened: ExitStack) -> Iterator[Entry]:
     if isinstance(source, Path) and source.is_dir():
-        for path in source.rglob("*"):
-            if path.is_file():
-                yield Entry(str(path.relative_to(source)), path.stat().st_size, path.read_bytes)
+        yield from folder_entries(source)
         return
     stream = opened.enter_context(source.open("rb")) if isinstance(source, Path) else source
-    is_zip = zipfile.is_zipfile(stream)
+    stream.seek(0)
+    # `is_zipfile` looks near the end, where a tar may hold a zip, or pixels look like one.
+    is_zip = stream.read(4) in _ZIP_STARTS
     stream.seek(0)
     if is_zip:
         yield from _zip_entries(opened.enter_context(zipfile.ZipFile(stream)))
@@ -126,12 +136,36 @@ def _entries(source: Path | BinaryIO, opened: ExitStack) -> Iterator[Entry]:
         yield from _tar_entries(opened.enter_context(tarfile.open(fileobj=stream)))  # noqa: SIM115
 
 
+def folder_entries(root: Path, within: str = "", above: tuple[Path, ...] = ()) -> Iterator[Entry]:
+    """Follows links, except one back to a folder that it lies in."""
+    folder = (root / within).resolve()
+    try:
+        names = sorted(each.name for each in folder.iterdir())
+    except OSError as error:
+        if not within:
+            raise
+        yield Entry(within, 0, None, f"cannot be read: {error.strerror}")
+        return
+    for name in names:
+        path, file = f"{within}/{name}".removeprefix("/"), folder / name
+        if os.path.isfile(file):  # noqa: PTH113  pathlib's raises if it lacks a permission
+            yield Entry(path, file.stat().st_size, file.read_bytes)
+        elif not os.path.isdir(file):  # noqa: PTH112
+            yield Entry(path, 0, None, "is a broken link, or no plain file that may be read")
+        elif any(each.is_relative_to(file.resolve()) for each in (*above, folder)):
+            yield Entry(path, 0, None, "is a link back to a folder that it lies in")
+        else:
+            yield Entry(path, 0, None)
+            yield from folder_entries(root, path, (*above, folder))
+
+
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for entry in archive.infolist():
         path = entry.filename
         if not entry.flag_bits & _NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
             path = entry.orig_filename.encode("cp437").decode(errors="surrogateescape")
-        yield Entry(path, entry.file_size, None if entry.is_dir() else partial(archive.read, entry))
+        fetch = None if entry.is_dir() else partial(archive.read, entry)
+        yield Entry(path, entry.file_size, fetch, _LINK * stat.S_ISLNK(entry.external_attr >> 16))
 
 
 def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
@@ -140,5 +174,16 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
         assert file
         return file.read()
 
+    files: dict[str, tarfile.TarInfo] = {}
     for entry in archive:
-        yield Entry(entry.name, entry.size, partial(fetch, entry) if entry.isfile() else None)
+        # tar stores a file that has two names once, and the second name as a hard link.
+        target = files.get(entry.linkname, entry) if entry.islnk() else entry
+        if target.isfile():
+            files[entry.name] = target
+            yield Entry(entry.name, target.size, partial(fetch, target))
+        else:
+            yield Entry(entry.name, 0, None, _LINK * (entry.issym() or entry.islnk()))
+    # tarfile takes a damaged header for the end, which would drop all the files after it.
+    archive.fileobj.seek(archive.offset)
+    if archive.fileobj.read(tarfile.BLOCKSIZE).strip(b"\0"):
+        raise tarfile.ReadError

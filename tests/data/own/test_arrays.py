@@ -3,15 +3,17 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from importlib import import_module
+from importlib.util import find_spec
 
-import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
 
 import tnviz
-from tests.support import distance, npz, png
+from tests.support import distance, missing, npz, png
 
+h5py = import_module("h5py") if find_spec("h5py") else None
 RNG = np.random.default_rng(0)
 FACES = RNG.integers(0, 256, (6, 10, 8), np.uint8)
 COLOUR = RNG.integers(0, 256, (6, 10, 8, 3), np.uint8)
@@ -21,6 +23,8 @@ CLASSES = {"float64": "double", "float32": "single", "bool": "logical"}
 
 def save_v73(path, arrays):
     """As MATLAB writes it: a text header, then HDF5 with the axes reversed."""
+    if not h5py:
+        missing("needs h5py")
 
     def store(group, name, values):
         kind = CLASSES.get(values.dtype.name, values.dtype.name)
@@ -223,6 +227,15 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
         tnviz.load_tensor(tmp_path / name)
 
 
+def test_without_h5py_only_a_v73_file_is_refused(tmp_path, monkeypatch):
+    save_v73(tmp_path / "a.mat", {"x": np.eye(3)})
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    with pytest.raises(tnviz.InputError, match=r"needs the package h5py.*-v7"):
+        tnviz.load_tensor(tmp_path / "a.mat")
+    savemat(tmp_path / "a.mat", {"x": np.eye(3)})
+    assert np.array_equal(tnviz.load_tensor(tmp_path / "a.mat"), np.eye(3))
+
+
 def test_a_mat_file_cannot_make_tnviz_read_another_file(tmp_path):
     (secret := tmp_path / "secret").write_bytes(bytes(range(16)))
     save_v73(tmp_path / "other.mat", {"x": np.eye(3)})
@@ -274,12 +287,12 @@ class TestRealFiles:
         assert distance(mean, mean[:, ::-1]) < distance(mean, mean[::-1])  # as a face is mirrored
 
     @pytest.mark.parametrize(
-        ("name", "shape", "missing"),
+        ("name", "shape", "gaps"),
         [("claus", (5, 201, 61), 0), ("sugar", (268, 53, 7), 4288), ("brod", (10, 11, 8), 0)],
     )
-    def test_nway_tensors(self, real_files, nway_tensor, name, shape, missing):
+    def test_nway_tensors(self, real_files, nway_tensor, name, shape, gaps):
         x = tnviz.load_tensor(real_files / f"{name}.mat")
-        assert (x.shape, np.isnan(x).sum()) == (shape, missing)
+        assert (x.shape, np.isnan(x).sum()) == (shape, gaps)
         assert np.array_equal(x, nway_tensor(name), equal_nan=True)
 
     def test_the_folded_test_set_has_ranks_of_two(self, real_files):

@@ -1,11 +1,14 @@
+import gzip
 import io
 import os
+import struct
+import tarfile
 import unicodedata
 import zipfile
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 import tnviz
 from tests.support import as_folder, as_tgz, as_zip, encoded, mock_eth80, png
@@ -74,7 +77,14 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
         ("p/images/a q/images/a", ["p", "q"], None, "within p and q count as that class"),
         ("train/p/a train/q/a test/b", ["p", "q"], None, "folders: test/b"),
         ("seg_train/seg_train/p/a Test_Set/q/a", ["p", "q"], None, "merged by class"),
-        ("x/docs/fig x/set/p/a x/set/p/b x/set/q/a x/set/q/b", [*"ppqq"], None, "x/docs/fig"),
+        (
+            "train/p/a train/train/a test/p/a test/train/a",
+            ["p", "p", *["train"] * 2],
+            None,
+            "merged",
+        ),
+        ("s/train/s/train/p/a s/test/s/test/q/a s/test/s/test/b", ["p", "q"], None, "merged"),
+        ("p/a q/a .r/a", ["p", "q"], None, "1 hidden picture: .r/a"),
     ],
 )
 def test_folders_give_classes_and_objects(load, paths, classes, objects, note):
@@ -83,6 +93,68 @@ def test_folders_give_classes_and_objects(load, paths, classes, objects, note):
     assert (None if data.groups is None else data.groups.tolist()) == objects
     assert note in " ".join(data.notes)
     assert bool(note) == bool(data.notes)
+
+
+def pets(cats):
+    counts = {"dogs/rex": 20, "dogs/fido": 20, "cats": cats}
+    return as_zip({f"pets/{f}/{n}.png": flat(9) for f in counts for n in range(counts[f])})
+
+
+@pytest.mark.parametrize("cats", [1, 6, 90])
+def test_the_counts_play_no_part_and_the_level_can_be_chosen(load, cats):
+    data = load("pets.zip", pets(cats))
+    assert (data.class_names, np.bincount(data.labels).tolist()) == (("cats", "dogs"), [cats, 40])
+    assert load("pets.zip", pets(cats), class_level=0).class_names == ("all",)
+    dogs = load("pets.zip", pets(cats), class_level=3)
+    assert dogs.class_names == ("fido", "rex")
+    assert "outside the class folders" in dogs.notes[0]
+    assert "pets/cats" in dogs.notes[0]
+    with pytest.raises(tnviz.InputError, match="class_level is 4, but must be at most 3"):
+        load("pets.zip", pets(cats), class_level=4)
+
+
+def test_a_class_that_cannot_be_read_is_named(load):
+    files = {f"pets/cats/{n}.heic": b"heic" for n in range(9)}
+    data = load("a.zip", as_zip(files | {f"pets/dogs/{n}/1.png": flat(9) for n in ("rex", "bo")}))
+    assert data.class_names == ("dogs",)
+    assert "Skipped 4 more that could not be read: 4 in pets/cats." in data.notes
+    assert "No picture of cats could be read, so there is no such class." in data.notes
+
+
+def test_links_in_a_folder_are_followed_or_named(tmp_path):
+    as_folder({"set/p/1.png": flat(1), "elsewhere/1.png": flat(2)}, tmp_path)
+    for name, target in {"q": "elsewhere", "loop": "set", "lost": "nowhere"}.items():
+        (tmp_path / "set" / name).symlink_to(tmp_path / target)
+    data = tnviz.load_dataset(tmp_path / "set")
+    assert data.class_names == ("p", "q")
+    assert "set/loop is a link back" in data.notes[0]
+    assert "set/lost is a broken link" in data.notes[1]
+
+
+def test_a_tars_hard_link_is_read_and_its_symbolic_link_is_named(tmp_path):
+    root = as_folder({"p/1.png": flat(1), "q/1.png": flat(2)}, tmp_path / "set")
+    (root / "q/2.png").hardlink_to(root / "q/1.png")
+    (root / "r").symlink_to(root / "p")
+    with tarfile.open(tmp_path / "set.tar", "w") as archive:
+        archive.add(root, "set")
+    data = tnviz.load_dataset(tmp_path / "set.tar")
+    assert data.image_names == ("p/1.png", "q/1.png", "q/2.png")
+    assert data.notes == ("Skipped: set/r is a link, and links in archives are not followed.",)
+
+
+def test_several_archives_are_classes_without_their_endings(tmp_path):
+    tar = as_tgz({"1.png": flat(1)})
+    files = {"cats.tar.gz": tar, "St. Bernards.TGZ": tar, "v1.2.zip": as_zip({"1.png": flat(1)})}
+    data = tnviz.load_dataset([as_folder(files, tmp_path) / name for name in files])
+    assert data.class_names == ("cats", "St. Bernards", "v1.2")
+
+
+def test_a_tar_is_a_tar_though_it_ends_with_a_zip_and_is_refused_if_damaged_midway(load):
+    files = {"p/1.png": flat(1), "q/1.png": flat(2), "z.zip": as_zip({"r/1.png": flat(3)})}
+    tar = gzip.decompress(as_tgz(files))
+    assert load("set.tar", tar).class_names == ("p", "q")
+    with pytest.raises(tnviz.InputError, match="damaged"):
+        load("set.tar", tar.replace(b"q/1.png", b"x/1.png"))
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("utf-8", "Müller"), ("cp850", "M\\x81ller")])
@@ -95,18 +167,27 @@ def test_a_zip_that_does_not_say_how_its_names_are_encoded(load, encoding, name)
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "TIFF", "WEBP"])
-@pytest.mark.parametrize(("tag", "turns"), [(3, 2), (6, 1), (8, 3)])
-def test_a_photo_is_turned_by_its_exif_tag(load, format, tag, turns):
+@pytest.mark.parametrize("tag", range(2, 9))
+def test_a_photo_is_turned_by_its_exif_tag(load, format, tag):
     exif = Image.Exif()
     exif[0x0112] = tag
-    stored = (
-        encoded(Image.fromarray(np.rot90(RAMP, turns)), format, exif=exif, quality=100)
-        if format != "TIFF"
-        else encoded(Image.fromarray(np.rot90(RAMP, turns)), format, exif=exif)
-    )
+    options = {} if format == "TIFF" else {"quality": 100}
+    stored = encoded(Image.fromarray(RAMP), format, exif=exif, **options)
+    expected = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(stored))).convert("L"))
     data = load(f"photo.{format}", stored)
-    assert np.abs(255 * data.images[0, ..., 0] - RAMP).max() < 4
+    assert np.abs(255 * data.images[0, ..., 0] - expected).max() < 2
     assert data.notes == ()
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_a_mistyped_or_damaged_exif_tag_loses_no_photo(load, format):
+    # An orientation of 6, and a resolution as text where a fraction belongs.
+    tags = struct.pack("<HHHII", 2, 0x0112, 3, 1, 6) + struct.pack(
+        "<HHI4sI", 0x011A, 2, 3, b"72", 0
+    )
+    for exif, shape in ((b"II*\0\x08\0\0\0" + tags, (8, 12)), (b"garbage!", (12, 8))):
+        stored = encoded(Image.fromarray(RAMP), format, exif=b"Exif\0\0" + exif)
+        assert load("photo.jpg", stored).image_shape[:2] == shape
 
 
 @pytest.mark.parametrize(

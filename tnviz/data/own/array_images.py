@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from tnviz.checks import counted, shape_text
+from tnviz.checks import counted, shape_text, some_of
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import NO_CLASS
+from tnviz.data.own.frames import WHITE_16, resized_floats
 from tnviz.data.own.layouts import Layout, evident, layouts
-from tnviz.data.own.names import numbered, some_of
-from tnviz.data.own.picture_files import WHITE_16, resized
+from tnviz.data.own.names import numbered
 from tnviz.errors import InputError
 
 _MOST_LISTED = 12
@@ -54,13 +53,14 @@ def dataset_from(
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
     images = np.array(layout.images(values), np.float32, order="C")
+    check_finite(images, file.title(key))  # a double can be too large for a float32
     white = WHITE_16 if values.dtype.name == "uint16" else None
-    scale_notes = to_unit(images, white, file.title(key))
+    scale_notes = to_unit(images, white)
     read = f"Read {file.title(key)} as {counted(count, 'image') + ' of ' if count > 1 else ''}"
     notes = [f"{read}{layout}{f', with classes from {labels}' if labels else ''}.", *notes]
     if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:
         notes.append(f"Resized from {shape_text(images.shape[1:3])} to {shape_text(shape)}.")
-        images = _resized(images, shape)
+        images = np.array([resized_floats(image, shape) for image in images]).clip(0, 1)
     if len(layout.image_shape) == 3 and layout.image_shape[2] == 4:
         notes.append("The fourth channel was left out. Read as a tensor, the array keeps it.")
     class_names, positions = numbered(classes or [NO_CLASS] * count)
@@ -125,9 +125,3 @@ def _left_open(
 
 def _written(arguments: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
-
-
-def _resized(images: NDArray[np.float32], shape: tuple[int, int]) -> NDArray[np.float32]:
-    planes = np.moveaxis(images, 3, 1).reshape(-1, *images.shape[1:3])
-    small = np.array([resized(Image.fromarray(plane), shape) for plane in planes]).clip(0, 1)
-    return np.ascontiguousarray(np.moveaxis(small.reshape(len(images), -1, *shape), 1, 3))

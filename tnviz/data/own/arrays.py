@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import Floats, counted, real_array, shape_text
+from tnviz.checks import Floats, counted, real_array, shape_text, some_of
 from tnviz.data.own import limits
-from tnviz.data.own.names import readable, some_of
+from tnviz.data.own.names import readable
 from tnviz.data.own.variables import NUMBERS, TEXT, Variable
 from tnviz.errors import InputError
 
@@ -82,14 +82,7 @@ class ArrayFile:
     def tensor(self, key: str) -> Floats:
         values = self.values(key)
         values = real_array("x", values.astype(values.dtype.newbyteorder("="), "C", copy=False))
-        if np.isnan(values).all():
-            raise InputError(f"Every entry of {self.title(key)} is missing.")
-        if infinite := int(np.isinf(values).sum()):
-            raise InputError(
-                f"{self.title(key)} holds {counted(infinite, 'infinite value')}, but must hold "
-                "none. Mark missing entries with NaN."
-            )
-        return values
+        return checked_tensor(values, self.title(key))
 
     def label_candidates(self, key: str) -> list[str]:
         """The variables with one class for each position along some axis of `key`."""
@@ -170,6 +163,17 @@ class ArrayFile:
 
 
 _KIND_NAMES = {TEXT: "text or cells"}
+
+
+def checked_tensor(values: Floats, name: str) -> Floats:
+    if np.isnan(values).all():
+        raise InputError(f"Every entry of {name} is missing.")
+    if infinite := int(np.isinf(values).sum()):
+        raise InputError(
+            f"{name} holds {counted(infinite, 'infinite value')}, but must hold none. "
+            "Mark missing entries with NaN."
+        )
+    return values
 
 
 def _order(shape: tuple[int, ...]) -> int:

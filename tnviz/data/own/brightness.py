@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz.checks import Floats
 from tnviz.errors import InputError
 
 _WHITE_12 = 4095
@@ -15,14 +16,13 @@ def check_finite(values: NDArray[Any], name: str) -> None:
     if count := values.size - np.count_nonzero(np.isfinite(values)):
         raise InputError(
             f"{name} has {count:,} missing or infinite values, but images may have none. "
-            "An array that is read as a tensor keeps its missing values."
+            "Read as a tensor, it keeps its missing values."
         )
 
 
-def to_unit(values: NDArray[np.float32], white: int | None, name: str) -> list[str]:
+def to_unit(values: Floats, white: int | None) -> list[str]:
     """Scales in place, and gives a note where that took a guess. `white` is for 16-bit data."""
-    check_finite(values, name)
-    low, high = float(values.min()), float(values.max())
+    low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
     if low >= 0 and high <= 1:
         return []
     if white and white > _WHITE_12 >= high:

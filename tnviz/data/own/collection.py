@@ -3,41 +3,58 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.checks import and_list, counted, shape_text
+from tnviz.checks import Floats, and_list, counted, shape_text, some_of
 from tnviz.data import eth80_views
 from tnviz.data.archives import Entry
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits, picture_files
 from tnviz.data.own.brightness import check_finite, to_unit
-from tnviz.data.own.folders import Place, is_clutter, places
-from tnviz.data.own.names import natural, numbered, readable, some_of
-from tnviz.data.own.picture_files import WHITE_16, Frame, Header, NotAPicture
+from tnviz.data.own.folders import Place, by_folder, is_clutter, is_hidden, places
+from tnviz.data.own.frames import WHITE_16, Frame, Header
+from tnviz.data.own.names import natural, numbered, readable
+from tnviz.data.own.picture_files import NotAPicture
 from tnviz.errors import InputError
 from tnviz.progress import report
 
 _MOST_CAUSES = 5
 
 
+class Collection(NamedTuple):
+    """`levels` has the names of the folders at each depth, and `level` is the classes', from 1."""
+
+    dataset: Dataset
+    levels: Sequence[Sequence[str]] = ()
+    level: int = 0
+
+
 @dataclass
 class _Skipped:
+    """`causes` says for each path why it could not be read."""
+
+    hidden: list[str]
     other_files: list[str] = field(default_factory=list)
-    causes: list[str] = field(default_factory=list)
+    causes: dict[str, str] = field(default_factory=dict)
 
     def notes(self) -> Iterator[str]:
-        yield from (f"Skipped: {cause}" for cause in self.causes[:_MOST_CAUSES])
-        if (more := len(self.causes) - _MOST_CAUSES) > 0:
-            yield f"Skipped {counted(more, 'more picture')} that could not be read."
+        yield from (f"Skipped: {cause}" for cause in list(self.causes.values())[:_MOST_CAUSES])
+        if more := list(self.causes)[_MOST_CAUSES:]:
+            yield f"Skipped {len(more):,} more that could not be read: {by_folder(more)}."
         if self.other_files:
             count = counted(len(self.other_files), "file")
-            yield f"Skipped {count} of other kinds: {some_of(self.other_files)}."
+            yield f"Skipped {count} of other kinds: {by_folder(self.other_files)}."
+        if self.hidden:
+            count = counted(len(self.hidden), "hidden picture")
+            yield f"Skipped {count}: {by_folder(self.hidden)}."
 
     def nothing_left(self, name: str) -> InputError:
         if len(self.causes) == 1:
-            return InputError(self.causes[0])
+            return InputError(*self.causes.values())
         return InputError(
             " ".join([f"{name} holds no picture that can be read.", *self.notes()])
             + f" Pictures may be {picture_files.FORMAT_NAMES}. Give a file of arrays by itself."
@@ -45,53 +62,60 @@ class _Skipped:
 
 
 def read_collection(
-    entries: Sequence[Entry], name: str, size: int | None, *, as_tensor: bool = False
-) -> Dataset:
+    entries: Sequence[Entry],
+    name: str,
+    size: int | None,
+    class_level: int | None = None,
+    *,
+    as_tensor: bool = False,
+) -> Collection:
     """Reads each file twice: all headers first, so that a limit is met before any decoding.
 
-    `as_tensor` keeps the size unless one is given, and keeps 32-bit values as they are.
+    `as_tensor` keeps the size unless one is given, and keeps measurements as they are.
     """
-    files = _named(entries)
+    named = _named(entries)
+    files = {path: each for path, each in named.items() if not is_hidden(path)}
+    skipped = _Skipped([p for p in named if is_hidden(p) and picture_files.looks_like_picture(p)])
     pictures = [path for path in files if picture_files.looks_like_picture(path)]
     limits.check_image_count(len(pictures), name)
-    if _is_eth80(pictures):
-        return _eth80({path: files[path] for path in pictures}, name, size)
+    if class_level is None and _is_eth80(pictures):
+        return Collection(_eth80({path: files[path] for path in pictures}, name, size))
 
-    skipped = _Skipped()
-    headers = _headers(files, name, skipped)
+    headers = _headers(files, name, skipped, as_tensor)
     if not headers:
         raise skipped.nothing_left(name)
-    place_of, notes = places(headers)
+    # With the unreadable pictures, so that their loss does not move the classes to another level.
+    unreadable = (path for path in skipped.causes if PurePosixPath(path).suffix)
+    folders = places([*headers, *unreadable], class_level)
+    place_of, notes = folders.places, folders.notes
     headers = {path: each for path, each in headers.items() if path in place_of}
+    if not headers:
+        raise skipped.nothing_left(name)
     shape = _working_shape(list(headers.values()), size or as_tensor * limits.MAX_PIXELS)
 
     frames = {}
     for count, path in enumerate(headers):
         report(f"Reading picture {count + 1:,} of {len(headers):,}", count / len(headers))
         try:
-            found = picture_files.frames(files[path].read(), path, shape)
-            if headers[path].white is None and not as_tensor:
-                check_finite(np.array([frame.pixels for frame in found]), path)
+            found = picture_files.frames(files[path].read(), path, shape, as_tensor)
+            if not as_tensor:
+                check_finite(np.concatenate([frame.pixels for frame in found], axis=None), path)
             frames[path] = found
         except InputError as error:
-            skipped.causes.append(str(error))
+            skipped.causes[path] = str(error)
     if not frames:
         raise skipped.nothing_left(name)
 
     paths = sorted(frames, key=lambda path: (*map(natural, place_of[path]), path))
-    every = [frame for path in paths for frame in frames[path]]
-    images, changes = _stacked(every)
-    whites = np.array([headers[path].white or 0 for path in paths for _ in frames[path]])
-    # Each depth by itself, or the deepest would blacken the others.
-    for white in (WHITE_16, *[0] * (not as_tensor)):
-        if (chosen := whites == white).any():
-            levels = np.rint(images[chosen] * white) if white else images[chosen]
-            changes += to_unit(levels, white or None, name)
-            images[chosen] = levels
+    images, changes = _stacked([frame for path in paths for frame in frames[path]], as_tensor)
+    kept = {place_of[path].class_name for path in paths}
+    if lost := sorted({each.class_name for each in place_of.values()} - kept):
+        notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
     if any("\\x" in path for path in paths):
         notes.append("Some names are not UTF-8, so bytes show as \\x81. Zip them as UTF-8.")
     located = [each for path in paths for each in _by_frame(place_of[path], len(frames[path]))]
-    return _dataset(name, images, located, [*skipped.notes(), *notes, *changes])
+    dataset = _dataset(name, images, located, [*skipped.notes(), *notes, *changes])
+    return Collection(dataset, folders.levels, folders.level)
 
 
 def _named(entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -119,19 +143,24 @@ def _eth80(files: Mapping[str, Entry], name: str, size: int | None) -> Dataset:
     contents = ((path, files[path].read()) for path in views)
     dataset = eth80_views.prepare(contents, name, size, "view").to_dataset("view")
     note = f"This is ETH-80, so each view was cropped by its mask and reduced to {size} × {size}."
-    return replace(dataset, notes=(note, *dataset.notes))
+    notes = [note, *dataset.notes]
+    if others := [path for path in files if not eth80_views.FILE_NAME.search(path)]:
+        notes.append(f"Skipped {counted(len(others), 'other picture')}: {by_folder(others)}.")
+    return replace(dataset, notes=tuple(notes))
 
 
-def _headers(files: Mapping[str, Entry], name: str, skipped: _Skipped) -> dict[str, Header]:
+def _headers(
+    files: Mapping[str, Entry], name: str, skipped: _Skipped, as_tensor: bool
+) -> dict[str, Header]:
     headers, images, pixels = {}, 0, 0
     for count, (path, entry) in enumerate(files.items()):
         report(f"Checking file {count + 1:,} of {len(files):,}", count / len(files))
         try:
-            headers[path] = header = picture_files.header(entry.read(), path)
+            headers[path] = header = picture_files.header(entry.read(), path, as_tensor)
         except NotAPicture:
             skipped.other_files.append(path)
         except InputError as error:
-            skipped.causes.append(str(error))
+            skipped.causes[path] = str(error)
         else:
             images += header.frames
             pixels += header.frames * math.prod(header.shape)
@@ -155,16 +184,17 @@ def _check_room(count: int, shape: tuple[int, int], channels: int) -> None:
     limits.check_values((count, *shape, channels), "At this size the set", "Choose a smaller size.")
 
 
-def _stacked(frames: Sequence[Frame]) -> tuple[np.typing.NDArray[np.float32], list[str]]:
+def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str]]:
     """The frames as one array, and notes on what was done to them."""
     shape = frames[0].pixels.shape[:2]
     greys = sum(not np.diff(each.pixels).any() for each in frames)
     channels = 1 if greys == len(frames) else 3
-    images = np.empty((len(frames), *shape, channels), np.float32)
+    dtype = np.result_type(*{each.pixels.dtype for each in frames})
+    images = np.empty((len(frames), *shape, channels), dtype)
     for position, frame in enumerate(frames):
         images[position] = frame.pixels[..., :channels]
 
-    notes = []
+    notes = list(dict.fromkeys(note for each in frames for note in each.notes))
     if others := [each.shape for each in frames if each.shape != shape]:
         ratio = shape[0] / shape[1]
         cropped = sum(abs(height / width / ratio - 1) > 0.02 for height, width in others)
@@ -176,7 +206,14 @@ def _stacked(frames: Sequence[Frame]) -> tuple[np.typing.NDArray[np.float32], li
         notes.append(f"Gave {counted(greys, 'grey image')} three equal channels.")
     if transparent := sum(each.is_transparent for each in frames):
         notes.append(f"Laid {counted(transparent, 'transparent image')} on white.")
-    return images, notes
+
+    # Each depth by itself, or the deepest would blacken the others.
+    for white in (WHITE_16, *[None] * (not as_tensor)):
+        if any(chosen := [each.white == white for each in frames]):
+            levels = np.rint(images[chosen] * white) if white else images[chosen]
+            notes += to_unit(levels, white)
+            images[chosen] = levels
+    return images if as_tensor else images.astype(np.float32, copy=False), notes
 
 
 def _by_frame(place: Place, count: int) -> list[Place]:
@@ -185,9 +222,7 @@ def _by_frame(place: Place, count: int) -> list[Place]:
     return [place._replace(image_name=f"{place.image_name} #{at + 1}") for at in range(count)]
 
 
-def _dataset(
-    name: str, images: np.typing.NDArray[np.float32], located: Sequence[Place], notes: list[str]
-) -> Dataset:
+def _dataset(name: str, images: Floats, located: Sequence[Place], notes: list[str]) -> Dataset:
     class_names, labels = numbered([each.class_name for each in located])
     objects, groups = numbered([f"{each.class_name}/{each.object_name}" for each in located])
     has_objects = all(each.object_name for each in located) and len(objects) > len(class_names)

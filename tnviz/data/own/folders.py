@@ -1,20 +1,22 @@
 """Which class and object a picture belongs to, by the folders that it lies in."""
 
+import os
 import re
-from collections import Counter
-from collections.abc import Collection
-from itertools import dropwhile
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from tnviz.checks import and_list, counted
-from tnviz.data.own.names import some_of
+from tnviz.checks import counted, some_of, whole_number
+from tnviz.data.own.names import natural
 
-_Parts = dict[str, list[str]]
+NO_CLASS, _NO_FOLDER = "all", "(no folder)"
 _SPLIT = re.compile(
     r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|pred)(set)?(?![a-z])", re.I
 )
-_STRAY_RATIO = 4
-NO_CLASS, _NO_FOLDER = "all", "(no folder)"
+_CLUTTER = re.compile(
+    r"(^|/)(__macosx|@eadir|\.ipynb_checkpoints|\.git|\._[^/]*|thumbs\.db|desktop\.ini)(/|$)", re.I
+)
+_MOST_FOLDERS_NAMED = 20
 
 
 class Place(NamedTuple):
@@ -25,58 +27,92 @@ class Place(NamedTuple):
     image_name: str
 
 
+class Folders(NamedTuple):
+    """
+    Attributes:
+        places: of each path that has a class.
+        levels: the names of the folders at each depth, the outermost first.
+        level: which of those names the classes, from 1; or 0 for none.
+    """
+
+    places: dict[str, Place]
+    levels: list[list[str]]
+    level: int
+    notes: list[str]
+
+
 def is_clutter(path: str) -> bool:
     """Whether an operating system or a tool left it there."""
-    parts = path.lower().split("/")
-    return parts[-1] in ("thumbs.db", "desktop.ini") or any(
-        part in ("__macosx", "@eadir") or (part.startswith(".") and part.strip("."))
-        for part in parts
-    )
+    return bool(_CLUTTER.search(path))
 
 
-def places(paths: Collection[str]) -> tuple[dict[str, Place], list[str]]:
-    """The place of each path but a stray one, and notes on how the folders were read."""
-    top, parts = _below_top({path: [p for p in path.split("/") if p.strip(".")] for path in paths})
-    folders = sorted({each[0] for each in parts.values() if len(each) > 1})
-    within, notes = parts, []
-    if folders and all(map(_SPLIT.search, folders)) and (merged := _merged_splits(parts)):
-        within = merged
-        notes.append(f"The folders {and_list(folders)} were merged by class.")
-    if strays := [path for path in paths if path not in within]:
-        count = counted(len(strays), "picture")
-        notes.append(f"Skipped {count} outside the class folders: {some_of(strays)}.")
+def is_hidden(path: str) -> bool:
+    return any(part.startswith(".") for part in _parts(path))
+
+
+def by_folder(paths: Sequence[str]) -> str:
+    """Names a few files, and more by their folders, as in "6 in pets/cats and cover.png"."""
+    folders = defaultdict(list)
+    for path in paths:
+        folders[path.rpartition("/")[0]].append(path)
+    named = [
+        f"{len(held):,} in {folder}" if folder and len(held) > 1 else some_of(held)
+        for folder, held in folders.items()
+    ]
+    return some_of(named, _MOST_FOLDERS_NAMED)
+
+
+def places(paths: Collection[str], level: int | None = None) -> Folders:
+    """The folders at one level name the classes, however many pictures each holds.
+
+    Unless it is given, that is the first level whose folders differ and are not all named like
+    `train` and `test`. Pictures above it are left out, unless there would be only one class.
+    """
+    folders = _folders(paths)
+    depth = max(map(len, folders.values()))
+    levels = [
+        sorted({each[at] for each in folders.values() if len(each) > at}, key=natural)
+        for at in range(depth)
+    ]
+    if level is None:
+        differ = (len(names) > 1 and not all(map(_SPLIT.search, names)) for names in levels)
+        level = next((at for at, found in enumerate(differ, 1) if found), depth)
+    level = whole_number("class_level", level, least=0, most=depth, because="the folders' depth")
+
+    has_one_class = level == 0 or len(levels[level - 1]) == 1
+    kept = [path for path in paths if has_one_class or len(folders[path]) >= level]
+    shared = len(os.path.commonprefix([_parts(path)[:-1] for path in kept]))  # noqa: RUF071
     found = {}
-    for path, each in within.items():
-        class_name, *inner = each[:-1] or [_NO_FOLDER if folders else top]
-        found[path] = Place(class_name, "/".join(inner), "/".join(parts[path]))
-    return found, notes
+    for path in kept:
+        class_name, *inner = (folders[path][level - 1 :] or [_NO_FOLDER]) if level else [NO_CLASS]
+        found[path] = Place(class_name, "/".join(inner), "/".join(_parts(path)[shared:]))
+
+    notes = []
+    parents = {"/".join(each[: level - 1]) for each in folders.values() if len(each) >= level > 0}
+    if len(parents) > 1:
+        merged = some_of(sorted(parents, key=natural))
+        notes.append(f"The folders {merged} were merged by class.")
+    if strays := [path for path in paths if path not in found]:
+        count = counted(len(strays), "picture")
+        notes.append(f"Skipped {count} outside the class folders: {by_folder(strays)}.")
+    return Folders(found, levels, level, notes)
 
 
-def _below_top(parts: _Parts) -> tuple[str, _Parts]:
-    """The last of the folders that wrap the collection, and the paths below it, without strays."""
-    top = NO_CLASS
-    while True:
-        nested = {path: each for path, each in parts.items() if len(each) > 1}
-        if 2 * len(nested) <= len(parts):
-            return top, parts
-        ((largest, count), *others) = Counter(each[0] for each in nested.values()).most_common()
-        deeper = {tuple(each[:2]) for each in nested.values() if len(each) > 2}
-        # Beside a folder of folders, a flat one with a few pictures is a set's docs, not a class.
-        are_strays = (
-            len(deeper) > 1
-            and {folder for folder, _ in deeper} == {largest}
-            and count >= _STRAY_RATIO * (len(nested) - count)
-        )
-        if others and not are_strays:
-            return top, nested
-        top, parts = largest, {p: each[1:] for p, each in nested.items() if each[0] == largest}
+def _parts(path: str) -> list[str]:
+    return [part for part in path.split("/") if part.strip(".")]
 
 
-def _merged_splits(parts: _Parts) -> _Parts:
-    """The paths within `train`, `test` and so on that have a class folder."""
-    merged = {}
-    for path, each in parts.items():
-        inside = list(dropwhile(_SPLIT.search, each[:-1]))
-        if inside:
-            merged[path] = [*inside, each[-1]]
-    return merged
+def _folders(paths: Collection[str]) -> dict[str, list[str]]:
+    """Each path's folders. One that holds only its namesake, as after unzipping, counts once."""
+    contents = defaultdict(set)
+    for parts in map(_parts, paths):
+        for at, part in enumerate(parts):
+            contents[tuple(parts[:at])].add(part)
+    return {
+        path: [
+            part
+            for at, part in enumerate(parts[:-1], 1)
+            if at == len(parts) - 1 or contents[tuple(parts[:at])] != {part}
+        ]
+        for path, parts in zip(paths, map(_parts, paths), strict=True)
+    }

@@ -26,6 +26,15 @@ def check_image_count(count: int, name: str) -> None:
         )
 
 
+def check_pixels(count: int, name: str) -> None:
+    if count > MAX_PIXELS:
+        raise too_many_pixels(name)
+
+
+def too_many_pixels(name: str) -> InputError:
+    return InputError(f"{name} has more than the limit of {MAX_PIXELS // 10**6} megapixels.")
+
+
 def check_variable_count(count: int, name: str) -> None:
     if count > MAX_VARIABLES:
         raise InputError(f"{name} holds more than the limit of {MAX_VARIABLES:,} variables.")

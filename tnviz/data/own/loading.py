@@ -2,11 +2,12 @@
 
 import io
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tnviz.checks import Floats, counted, whole_number
@@ -17,14 +18,14 @@ from tnviz.data.own import limits
 from tnviz.data.own.array_files import is_array_file, variables_of
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.arrays import ArrayFile
-from tnviz.data.own.collection import read_collection
+from tnviz.data.own.collection import Collection, read_collection
 from tnviz.data.own.names import readable
 from tnviz.data.own.picture_files import FORMAT_NAMES, NotAPicture, header
 from tnviz.data.tensors import stacked_images
 from tnviz.errors import InputError
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_ARCHIVE_ENDING = re.compile(r"\.(zip|tar(\.gz|\.bz2|\.xz)?|tgz|tbz2?|txz)$", re.IGNORECASE)
 
 
 class File(NamedTuple):
@@ -43,7 +44,7 @@ class File(NamedTuple):
 
     @property
     def holds_files(self) -> bool:
-        return self.is_folder or self.name.lower().endswith(_ARCHIVES)
+        return self.is_folder or bool(_ARCHIVE_ENDING.search(self.name))
 
     def open(self) -> BinaryIO:
         if isinstance(self.content, bytes):
@@ -86,6 +87,11 @@ class Source:
             return f"{readable(first)} and {counted(len(self.files) - 1, 'more file')}"
         return readable(self.folder or first)
 
+    @property
+    def is_one_file(self) -> bool:
+        """Whether it is neither several files, nor a folder or an archive."""
+        return len(self.files) == 1 and not self.files[0].holds_files
+
     def arrays(self) -> ArrayFile | None:
         """None unless it is one file of arrays."""
         first = self.files[0]
@@ -99,11 +105,13 @@ class Source:
         name = readable(first.name)
         return ArrayFile(name, variables_of(first.open, name))
 
-    def pictures(self, size: int | None, *, as_tensor: bool = False) -> Dataset:
+    def pictures(
+        self, size: int | None = None, class_level: int | None = None, *, as_tensor: bool = False
+    ) -> Collection:
         with self._entries() as entries:
-            if len(self.files) == 1 and not self.files[0].holds_files:
+            if self.is_one_file:
                 self._check_format(entries[0])
-            return read_collection(entries, self.name, size, as_tensor=as_tensor)
+            return read_collection(entries, self.name, size, class_level, as_tensor=as_tensor)
 
     def _check_format(self, entry: Entry) -> None:
         try:
@@ -125,7 +133,9 @@ class Source:
                 source = file.content if isinstance(file.content, Path) else file.open()
                 listing = opened.enter_context(archives.listed(source, readable(file.name)))
                 # Several archives are several classes. A lone one's name is not its contents'.
-                top = file.name.lstrip(".") if file.is_folder else PurePosixPath(file.name).stem
+                top = (
+                    file.name.lstrip(".") if file.is_folder else _ARCHIVE_ENDING.sub("", file.name)
+                )
                 top = "." if len(self.files) == 1 and not file.is_folder else top
                 entries += [
                     each._replace(path=f"{top}/{each.path}".removeprefix("./")) for each in listing
@@ -137,6 +147,7 @@ def load_dataset(
     path: Paths,
     *,
     size: int | None = None,
+    class_level: int | None = None,
     variable: str | None = None,
     labels: str | None = None,
     sample_axis: int | None = None,
@@ -152,6 +163,9 @@ def load_dataset(
             `.npy`, `.npz` or `.mat` file.
         size: the longest side, up to 512, to which larger images are reduced. By default pictures
             get 128, or less in a very large set, and arrays keep their size.
+        class_level: which level of folders names the classes: 1 is the outermost, and 0 gives no
+            classes. By default it is the first whose folders differ and are not all named like
+            `train` and `test`.
         variable: which of the file's arrays holds the images.
         labels: which holds their classes, or "" for none. `gnd`, `y` and the like need no naming.
         sample_axis: the axis that runs over the images.
@@ -161,17 +175,19 @@ def load_dataset(
     source, size = Source.at(path), _checked_size(size)
     layout = {"sample_axis": sample_axis, "image_shape": image_shape, "order": order}
     if arrays := source.arrays():
+        if class_level is not None:
+            raise InputError(f"class_level is for pictures, but {source.name} holds arrays.")
         return dataset_from(arrays, variable, labels, size, **layout)
     _refuse_for_pictures(source, variable=variable, labels=labels, **layout)
-    return source.pictures(size)
+    return source.pictures(size, class_level).dataset
 
 
 def load_tensor(path: Paths, *, variable: str | None = None, size: int | None = None) -> Floats:
     """An array of order 2 to 6 from a `.npy`, `.npz` or `.mat` file. NaN marks a missing entry.
 
     `variable` chooses among several arrays. Pictures give height × width × colour × image,
-    without an axis of length 1, at their own size unless `size` is given. White is 1, but 32-bit
-    values stay as they are. A warning says what was skipped or changed.
+    without an axis of length 1, at their own size unless `size` is given. White is 1, but signed,
+    floating and 32-bit values stay as they are. A warning says what was skipped or changed.
     """
     source = Source.at(path)
     if arrays := source.arrays():
@@ -179,7 +195,7 @@ def load_tensor(path: Paths, *, variable: str | None = None, size: int | None = 
             raise InputError(f"size is for pictures, but {source.name} holds arrays.")
         return arrays.tensor(arrays.chosen(variable))
     _refuse_for_pictures(source, variable=variable)
-    pictures = source.pictures(_checked_size(size), as_tensor=True)
+    pictures = source.pictures(_checked_size(size), as_tensor=True).dataset
     if pictures.notes:
         warnings.warn(" ".join(pictures.notes), stacklevel=2)
     return stacked_images(pictures.images).values

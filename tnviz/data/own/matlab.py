@@ -76,8 +76,14 @@ def _as_npz(opener: Opener, keys: list[str]) -> bytes:
 
 def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
     """MATLAB's v7.3, which stores the axes in reverse."""
-    with importing:
-        import h5py
+    try:
+        with importing:
+            import h5py
+    except ImportError as error:
+        raise InputError(
+            f"{name} is a MATLAB v7.3 file, and reading one needs the package h5py. Install it "
+            "with pip install h5py, or save the file again with -v7."
+        ) from error
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
         with opener() as file, h5py.File(file) as root:

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from natsort import natsort_keygen, ns
 
-from tnviz.checks import Indices, and_list
+from tnviz.checks import Indices
 
 natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
-_MOST_QUOTED = 3
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # which XML, and so SVG, cannot hold
 
 
@@ -27,9 +26,3 @@ def numbered(names: Sequence[str]) -> tuple[tuple[str, ...], Indices]:
         distinct.sort(key=int)
     positions = {name: position for position, name in enumerate(distinct)}
     return tuple(distinct), np.array([positions[name] for name in names])
-
-
-def some_of(names: Sequence[str]) -> str:
-    """As in "a, b, c and 7 more"."""
-    more = len(names) - _MOST_QUOTED
-    return and_list([*names[:_MOST_QUOTED], *[f"{more:,} more"] * (more > 0)])

@@ -2,24 +2,25 @@
 
 import io
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from tnviz.data.own import limits
+from tnviz.data.own.frames import QUARTER_TURNS, WHITE_16, Frame, Header, resized, upright
 from tnviz.errors import InputError
+from tnviz.imports import late_import
 
 SUFFIXES = ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .webp .pgm .ppm .pbm .pnm".split()  # noqa: SIM905
 FORMAT_NAMES = "PNG, JPEG, TIFF, GIF, BMP, WebP, PGM or PPM"
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP", "PPM")
-_UNSUPPORTED = (".heic", ".heif", ".avif", ".svg", ".jp2", ".psd", ".dng", ".cr2", ".nef", ".dcm")
-_QUARTER_TURNS = (5, 6, 7, 8)  # values of the EXIF tag
-WHITE_16 = 65535
+_CAMERA_RAW = (".dng", ".cr2", ".nef", ".arw")
+_UNSUPPORTED = (".heic", ".heif", ".avif", ".svg", ".jp2", ".psd", ".dcm", *_CAMERA_RAW)
+_TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_TIFF_READER = "tnviz.data.own.tiff_files"
 
 # The limit here is the lower one, and has its own message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -29,60 +30,44 @@ class NotAPicture(InputError):
     """A file that neither is a picture nor is named like one."""
 
 
-class Header(NamedTuple):
-    """`shape` is the upright height and width. `white` is None for a file without a fixed scale."""
-
-    shape: tuple[int, int]
-    frames: int
-    is_grey: bool
-    white: int | None
-
-
-class Frame(NamedTuple):
-    """`pixels` is (height, width, channels), with white at 1 if the file has a fixed scale."""
-
-    pixels: NDArray[np.float32]
-    shape: tuple[int, int]
-    is_transparent: bool
-
-
 def looks_like_picture(path: str) -> bool:
     return PurePosixPath(path).suffix.lower() in SUFFIXES
 
 
-def header(content: bytes, path: str) -> Header:
-    with _opened(content, path) as image:
-        width, height = image.size
-        # Pillow turns a TIFF itself. A PNG's own `getexif` would decode all its pixels.
-        turn = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-        if image.format != "TIFF" and turn in _QUARTER_TURNS:
-            height, width = width, height
-        is_grey = Image.getmodebase(image.mode) == "L" and image.mode != "PA"
-        return Header((height, width), _frame_count(image), is_grey, _white(image))
+def header(content: bytes, path: str, as_tensor: bool = False) -> Header:
+    with _explained(content, path):
+        if content.startswith(_TIFF_STARTS):
+            return late_import(_TIFF_READER).header(content, path, as_tensor)
+        with _opened(content, path) as image:
+            # A PNG's own `getexif` would decode all its pixels.
+            is_turned = _orientation(image, Image.Image.getexif) in QUARTER_TURNS
+            is_grey = Image.getmodebase(image.mode) == "L" and image.mode != "PA"
+            return Header(
+                image.size if is_turned else image.size[::-1], _frame_count(image), is_grey
+            )
 
 
-def frames(content: bytes, path: str, shape: tuple[int, int]) -> list[Frame]:
+def frames(content: bytes, path: str, shape: tuple[int, int], as_tensor: bool) -> list[Frame]:
     """Each frame, scaled to cover `shape` and cropped to it about its centre."""
-    with _opened(content, path) as image:
-        found = []
-        for number in range(_frame_count(image)):
-            image.seek(number)
-            _check_pixels(image, path)
-            found.append(_frame(image, shape))
-        return found
+
+    def by_pillow(number: int) -> Frame:
+        with _opened(content, path) as image:
+            return _frame(image, number, shape, path)
+
+    with _explained(content, path):
+        if content.startswith(_TIFF_STARTS):
+            return late_import(_TIFF_READER).frames(content, path, shape, as_tensor, by_pillow)
+        with _opened(content, path) as image:
+            return [_frame(image, number, shape, path) for number in range(_frame_count(image))]
 
 
-def resized(image: Image.Image, shape: tuple[int, int]) -> Image.Image:
-    # Unlike Lanczos, this filter cannot overshoot the values that it averages.
-    return ImageOps.fit(image, shape[::-1], Image.Resampling.HAMMING)
-
-
-def _frame(image: Image.Image, shape: tuple[int, int]) -> Frame:
+def _frame(image: Image.Image, number: int, shape: tuple[int, int], path: str) -> Frame:
+    image.seek(number)
+    limits.check_pixels(image.width * image.height, path)
     (width, height), white, is_transparent = image.size, _white(image), False
     image.draft(None, (2 * max(shape),) * 2)  # a JPEG then decodes at a fraction of its size
-    stored_size, image = image.size, ImageOps.exif_transpose(image)
-    if image.size != stored_size:
-        height, width = width, height
+    image.load()
+    orientation = _orientation(image, type(image).getexif)
     if white != 255:
         image = Image.fromarray(np.asarray(image, np.float32))
     elif image.has_transparency_data:
@@ -91,14 +76,25 @@ def _frame(image: Image.Image, shape: tuple[int, int]) -> Frame:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     else:
         image = image.convert("L" if image.mode in ("1", "L") else "RGB")
+    if orientation in QUARTER_TURNS:
+        height, width, shape = width, height, shape[::-1]
     pixels = np.asarray(resized(image, shape), np.float32) / np.float32(white or 1)
-    return Frame(np.atleast_3d(pixels), (height, width), is_transparent)
+    return Frame(
+        np.atleast_3d(upright(pixels, orientation)), (height, width), white, is_transparent
+    )
+
+
+def _orientation(image: Image.Image, read_tags: Callable[[Image.Image], Image.Exif]) -> int:
+    """`ImageOps.exif_transpose` writes all the tags back, and fails on one of the wrong type."""
+    with suppress(Exception):  # damaged tags leave the pixels sound
+        return int(read_tags(image)[ExifTags.Base.Orientation])
+    return 1
 
 
 def _white(image: Image.Image) -> int | None:
-    if image.mode.startswith("I;16") or (image.mode == "I" and image.format != "TIFF"):
+    if image.mode.startswith("I"):
         return WHITE_16
-    return None if image.mode in ("I", "F") else 255
+    return None if image.mode == "F" else 255
 
 
 def _frame_count(image: Image.Image) -> int:
@@ -106,30 +102,27 @@ def _frame_count(image: Image.Image) -> int:
     return 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
 
 
-def _check_pixels(image: Image.Image, path: str) -> None:
-    if image.width * image.height > limits.MAX_PIXELS:
-        raise _too_large(path)
-
-
-def _too_large(path: str) -> InputError:
-    return InputError(f"{path} has more than the limit of {limits.MAX_PIXELS // 10**6} megapixels.")
+def _opened(content: bytes, path: str) -> Image.Image:
+    image = Image.open(io.BytesIO(content), formats=_FORMATS)
+    limits.check_pixels(image.width * image.height, path)
+    return image
 
 
 @contextmanager
-def _opened(content: bytes, path: str) -> Iterator[Image.Image]:
+def _explained(content: bytes, path: str) -> Iterator[None]:
     if not content:
         raise (InputError if looks_like_picture(path) else NotAPicture)(f"{path} is empty.")
+    if PurePosixPath(path).suffix.lower() in _CAMERA_RAW and content.startswith(_TIFF_STARTS):
+        raise _unidentified(path)  # all that could be read of it is a preview
     try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            _check_pixels(image, path)
-            yield image
+        yield
     except InputError:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise _too_large(path) from error
+        raise limits.too_many_pixels(path) from error
     except UnidentifiedImageError as error:
         raise _unidentified(path) from error
-    except Exception as error:  # Pillow's decoders answer damage with errors of any kind
+    except Exception as error:  # the decoders answer damage with errors of any kind
         raise InputError(f"{path} is damaged or cut short.") from error
 
 
