@@ -1,7 +1,5 @@
 """Common and individual features (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
-from typing import Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -52,7 +50,7 @@ class CommonIndividual(ImageTransformer):
         self.random_state = random_state
         self.max_groups = max_groups
 
-    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
+    def _fit(self, images: ArrayLike, labels: ArrayLike | None) -> None:
         stack = image_stack(images)
         one_of("output", self.output, OUTPUTS)
         if self.random_state is None:
@@ -66,13 +64,16 @@ class CommonIndividual(ImageTransformer):
             ]
         )
         self.image_shape_ = stack.shape[1:]
-        return self
 
-    def transform(self, images: ArrayLike) -> Floats:
+    def transform(self, X: ArrayLike) -> Floats:
         """(n, pixels), or (n, bases) for the weights."""
-        stack = self._like_training(images)
+        stack = self._like_training(X)
         output = getattr(explain_with(self.bases_, stack), one_of("output", self.output, OUTPUTS))
         return output.reshape(len(stack), -1)
+
+    @property
+    def feature_shape_(self) -> tuple[int, ...]:
+        return (len(self.bases_),) if self.output == "weights" else self.image_shape_
 
     def as_images(self, features: Floats) -> Floats:
         if self.output == "weights":
@@ -82,11 +83,12 @@ class CommonIndividual(ImageTransformer):
     def _groups(self, count: int, labels: ArrayLike | None, seed: int) -> Indices:
         max_groups = whole_number("max_groups", self.max_groups)
         if labels is not None:
-            if np.shape(labels) != (count,):
+            labels = np.asarray(labels)
+            if labels.shape != (count,):
                 raise InputError(
-                    f"labels has shape {np.shape(labels)}, but must be ({count},): one per image."
+                    f"labels has shape {labels.shape}, but must be ({count},): one per image."
                 )
-            groups = deal_groups(np.unique(np.asarray(labels), return_inverse=True)[1], seed)
+            groups = deal_groups(np.unique(labels, return_inverse=True)[1], seed)
             if min(groups.shape) > 1:
                 return groups[:max_groups]
         return np.arange(count)[None]

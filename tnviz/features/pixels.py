@@ -1,7 +1,5 @@
 """The baselines, which know nothing of an image's rows and columns."""
 
-from typing import Self
-
 from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
 
@@ -12,25 +10,20 @@ from tnviz.features.base import ImageTransformer
 class RawPixels(ImageTransformer):
     """Each image's pixels in one row."""
 
-    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
-        self.image_shape_ = image_stack(images).shape[1:]
-        return self
-
-    def transform(self, images: ArrayLike) -> Floats:
-        stack = self._like_training(images)
+    def transform(self, X: ArrayLike) -> Floats:
+        stack = self._like_training(X)
         return stack.reshape(len(stack), -1)
 
 
 class CentredPixels(RawPixels):
     """The pixels minus the mean training image: the simplest way to remove a common part."""
 
-    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
+    def _fit(self, images: ArrayLike, labels: ArrayLike | None) -> None:
         stack = image_stack(images)
         self.mean_, self.image_shape_ = stack.mean(axis=0).ravel(), stack.shape[1:]
-        return self
 
-    def transform(self, images: ArrayLike) -> Floats:
-        return super().transform(images) - self.mean_
+    def transform(self, X: ArrayLike) -> Floats:
+        return super().transform(X) - self.mean_
 
 
 class PrincipalComponents(RawPixels):
@@ -39,15 +32,18 @@ class PrincipalComponents(RawPixels):
     def __init__(self, components: int) -> None:
         self.components = components
 
-    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
-        super().fit(images)
+    def _fit(self, images: ArrayLike, labels: ArrayLike | None) -> None:
+        super()._fit(images, labels)
         rows = super().transform(images)
         count = min(whole_number("components", self.components), *rows.shape)
         self.pca_ = PCA(count, random_state=0).fit(rows)
-        return self
 
-    def transform(self, images: ArrayLike) -> Floats:
-        return self.pca_.transform(super().transform(images))
+    def transform(self, X: ArrayLike) -> Floats:
+        return self.pca_.transform(super().transform(X))
+
+    @property
+    def feature_shape_(self) -> tuple[int, ...]:
+        return (self.pca_.n_components_,)
 
     def as_images(self, features: Floats) -> Floats:
         return super().as_images(self.pca_.inverse_transform(features))

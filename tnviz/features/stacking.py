@@ -1,7 +1,5 @@
 """Tensor stacking, the method that the sum of networks is compared with."""
 
-from typing import Self
-
 from numpy.typing import ArrayLike
 
 from tnviz.checks import image_stack
@@ -20,11 +18,10 @@ class TensorStacking(CoreFeatures):
         bases_: for each mode, (size, rank) with orthonormal columns.
     """
 
-    def fit(self, images: ArrayLike, labels: ArrayLike | None = None) -> Self:
+    def _fit(self, images: ArrayLike, labels: ArrayLike | None) -> None:
         stack = image_stack(images)
         self.bases_ = tuple(
             eigenbasis(pooled_gram(stack, mode))[1][:, :rank]
             for mode, rank in enumerate(image_ranks(self.ranks, stack.shape[1:]))
         )
         self.image_shape_ = stack.shape[1:]
-        return self

@@ -1,7 +1,5 @@
 """Feature fusion by the sum of tensor networks (Calvi, Kisil and Mandic, 2018, Algorithm 1)."""
 
-from typing import Self
-
 from numpy.typing import ArrayLike
 
 from tnviz.checks import image_stack
@@ -25,7 +23,7 @@ class SumOfNetworks(CoreFeatures):
         singular_values_: for each mode, all those of the concatenated factors.
     """
 
-    def fit(self, images: ArrayLike | ImageSpectra, labels: ArrayLike | None = None) -> Self:
+    def _fit(self, images: ArrayLike | ImageSpectra, labels: ArrayLike | None) -> None:
         stack = images.images if isinstance(images, ImageSpectra) else image_stack(images)
         ranks = image_ranks(self.ranks, stack.shape[1:])
         spectra = images if isinstance(images, ImageSpectra) else None
@@ -43,4 +41,3 @@ class SumOfNetworks(CoreFeatures):
             singular_values.append(values)
         self.bases_, self.singular_values_ = tuple(bases), tuple(singular_values)
         self.image_shape_ = stack.shape[1:]
-        return self
