@@ -55,6 +55,7 @@ def test_a_missing_entry_is_filled_in(decompose):
 
 
 @every
+@pytest.mark.filterwarnings("ignore:x is wholly missing")
 def test_the_error_is_over_the_observed_entries(decompose):
     known = np.random.default_rng(1).random(PIXELS.shape) > 0.3
     known[..., 2] = False
@@ -181,10 +182,24 @@ def test_a_bad_tensor_is_refused(decompose, x, message):
         (lambda: ll1(PIXELS, 2, [2, 9]), r"rank\[1\] is 9, but must be at most 7"),
         (lambda: cpd(PIXELS, 2).transform(PIXELS.T), "6 × 7 × 8, but must be 8 × 7 × n"),
         (lambda: cpd(PIXELS, 2).transform(np.full((8, 7), np.inf)), "56 infinite values"),
-        (lambda: tucker(PIXELS, 2), "ranks is 2, but must hold 3 numbers"),
+        (lambda: tucker(PIXELS, 2.5), "ranks is 2.5, but must hold 3 numbers"),
         (lambda: tucker(PIXELS, (2, 0, 2)), r"ranks\[1\] is 0, but must be at least 1"),
     ],
 )
 def test_a_bad_argument_is_named_with_its_limit(mistake, message):
     with pytest.raises(InputError, match=message):
         mistake()
+
+
+def test_one_number_stands_for_all_ranks():
+    assert (tucker(PIXELS, 2).ranks, tensor_train(PIXELS, np.int64(2)).ranks) == ((2, 2, 2), (2, 2))
+
+
+@pytest.mark.parametrize("mode", range(3))
+@pytest.mark.parametrize("solve", [cpd, lambda x, r: ll1(x, r, 2), tucker, tensor_train])
+def test_a_slice_that_is_wholly_missing_is_named(solve, mode):
+    x = np.random.default_rng(0).random((6, 5, 4))
+    np.moveaxis(x, mode, 0)[[1, 3]] = np.nan
+    with pytest.warns(UserWarning, match=f"index 1 and 3 of mode {mode} ") as caught:
+        solve(x, 2)
+    assert [each.filename for each in caught] == [__file__]

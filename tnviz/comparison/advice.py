@@ -1,12 +1,14 @@
 """Which CPD rank the data support, and why."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_array
+from tnviz.checks import Floats, non_negative, real_array
+from tnviz.comparison.fits import Choice, fitted
 from tnviz.comparison.spectrum import spectrum
 from tnviz.data.tensors import NamedTensor, plain_tensor
 from tnviz.decompositions.als import Settings
@@ -18,13 +20,13 @@ from tnviz.memo import memo
 HIGHEST_RANK = 10
 STARTS = 5
 CONSISTENT, AGREED = 80, 0.9
-_ELBOW = 3  # times what the next term explains
+_ELBOW, _CLIFF = 3, 30  # times what any later term explains
 _CORE_SIDE = 16
 _NOTHING = 1e-9  # of the squared norm
 
 
 class Evidence(NamedTuple):
-    """`gain` is the share of the squared norm that this rank explains beyond the last."""
+    """`error` is that of `cpd`. `gain` is the share of the squared norm that this rank adds."""
 
     rank: int
     error: float
@@ -39,74 +41,104 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
+    """Unless it `is_clear`, `rank` is only the best guess, and `reason` says so."""
+
     rank: int
     reason: str
     evidence: list[Evidence]
+    is_clear: bool
+
+    @property
+    def verdict(self) -> str:
+        return f"Suggested CPD rank: {self.rank}." if self.is_clear else "No clear rank."
 
 
-def suggest_rank(x: ArrayLike) -> Advice:
-    """A CPD rank below 10 for `x`, with the `reason` and each rank's `evidence`."""
+def suggest_rank(x: ArrayLike, *, ridge: float = 0.0) -> Advice:
+    """A CPD rank below 10 for `x`, whether it `is_clear`, the `reason` and each rank's `evidence`.
+
+    The errors in the evidence are those of `cpd(x, rank, ridge=ridge)`.
+    """
     values = real_array("x", x)
     Target.of(values.squeeze())  # for its checks
-    return advise(plain_tensor(values))
+    return advise(plain_tensor(values), non_negative("ridge", ridge))
 
 
 @memo(megabytes=1)
-def advise(tensor: NamedTensor) -> Advice:
-    """The highest sound rank after which the error levels off, or else the highest sound one.
+def advise(tensor: NamedTensor, ridge: float = 0.0) -> Advice:
+    """The highest rank that is sound and after which the error levels off, if there is one."""
+    evidence, is_matrix = _evidence(tensor, ridge), len(tensor.shape) == 2
+    useful = [each for each in evidence[:-1] if each.gain > _NOTHING or each.rank == 1]
+    # One term has nothing to mix with or to be confused with.
+    sound = [each for each in useful if each.is_sound or each.rank == 1]
+    if clear := [each for each in sound if _levels_off(each, evidence)]:
+        best = clear[-1]
+        return Advice(best.rank, _reason(best, evidence, is_matrix), evidence, is_clear=True)
 
-    Rank 1 is always sound. Where only it is, yet the error goes on falling, consistency is waived.
-    """
-    evidence = _evidence(tensor)
-    first, *higher = evidence[:-1]
-    higher = [each for each in higher if each.gain > _NOTHING]
-    sound = [first, *(each for each in higher if each.is_sound)]
-    if is_tentative := bool(len(sound) == 1 and higher and _goes_on_falling(first, evidence)):
-        agreed = [each for each in higher if each.agreement >= AGREED]
-        best = (agreed or higher[:1])[-1]
+    agreed = [each for each in useful[1:] if each.agreement >= AGREED]
+    if elbows := [each for each in agreed if _drop(each, evidence) >= _ELBOW]:
+        best = elbows[-1]
+        guess = f"The best guess is {best.rank}, after which terms explain much less."
+    elif agreed and not is_matrix:
+        best = agreed[-1]
+        guess = f"The best guess is {best.rank}, the highest rank at which the restarts agree."
     else:
-        elbows = [each for each in sound if each.gain >= _ELBOW * evidence[each.rank].gain]
-        best = (elbows or sound)[-1]
-    doubt = "No rank above 1 passes both checks, so this is a guess, led by the restarts. "
-    return Advice(best.rank, doubt * is_tentative + _reason(tensor, best, evidence), evidence)
+        best, guess = useful[0], "No rank above 1 stands out."
+    checks = "" if is_matrix else " that passes both checks"
+    doubt = f"The error does not level off after any rank{checks}. {guess}"
+    reason = f"{doubt} {_reason(best, evidence, is_matrix)}"
+    return Advice(best.rank, reason, evidence, is_clear=False)
+
+
+def _drop(at: Evidence, evidence: list[Evidence]) -> float:
+    """How many times more its last term explains than any later term."""
+    later = max(each.gain for each in evidence[at.rank :])
+    return at.gain / later if later > _NOTHING else math.inf
+
+
+def _levels_off(at: Evidence, evidence: list[Evidence]) -> bool:
+    # The first term of uncentred data dwarfs the rest, however many more there are.
+    is_cliff = at.rank > 1 and _drop(at, evidence) >= _CLIFF
+    return is_cliff or (_drop(at, evidence) >= _ELBOW and not _goes_on_falling(at, evidence))
 
 
 def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
     return after.error > 1e-4 and evidence[-1].error < 0.85 * after.error
 
 
-def _evidence(tensor: NamedTensor) -> list[Evidence]:
-    # So few terms lie almost wholly in the HOSVD's corner, where a fit costs next to nothing.
+def _evidence(tensor: NamedTensor, ridge: float) -> list[Evidence]:
+    # So few terms lie almost wholly in the HOSVD's corner, where restarts cost next to nothing.
     core = spectrum(tensor).core[(slice(_CORE_SIDE),) * len(tensor.shape)]
     target, left = Target.of(core), 1.0
     evidence = []
     for rank in range(1, HIGHEST_RANK + 1):
-        error, consistency, agreed = _measure(core, target, rank)
-        squared = max(1 - target.scale**2 * (1 - error**2), 0)
-        evidence.append(Evidence(rank, squared**0.5, max(left - squared, 0), consistency, agreed))
-        left = min(left, squared)
+        error = fitted(tensor, Choice("cpd", (rank,), ridge)).fit.error
+        evidence.append(
+            Evidence(rank, error, max(left - error**2, 0), *_checks(core, target, rank))
+        )
+        left = min(left, error**2)
     return evidence
 
 
-def _measure(core: Floats, target: Target, rank: int) -> tuple[float, float, float]:
+def _checks(core: Floats, target: Target, rank: int) -> tuple[float, float]:
+    """The core consistency of the best of several starts, and how well the others agree with it."""
     if core.ndim == 2:  # the SVD is the best fit, and the one that is unique
-        return float(np.linalg.norm(np.linalg.svdvals(target.values)[rank:])), 100, 1
+        return 100, 1
     settings = (Settings(seed=seed, tol=1e-4, max_iter=200) for seed in range(STARTS))
     fits = (cpd_from_random_start(target, rank, each) for each in settings)
     best, *others = sorted(fits, key=lambda fit: fit.error)
     # The median forgives a start that ended in a local minimum.
     agreed = float(np.median([agreement(best, other) for other in others]))
-    return best.error, core_consistency(core, best), agreed
+    return core_consistency(core, best), agreed
 
 
-def _reason(tensor: NamedTensor, best: Evidence, evidence: list[Evidence]) -> str:
+def _reason(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     following, last = evidence[best.rank], evidence[-1]
     sentences = [
         f"Term {best.rank} explains {_share(best.gain)} of the squared norm, and one more would "
         f"explain {_share(following.gain)}."
     ]
-    if len(tensor.shape) == 2:
-        sentences.append("A matrix has no unique CPD, so only its singular values speak.")
+    if is_matrix:
+        sentences.append("A matrix has no unique CPD, so its rank is judged by the error alone.")
     else:
         sentences.append(f"At rank {best.rank}, {_soundness(best)}.")
         sentences.append(f"At rank {following.rank}, {_soundness(following)}.")

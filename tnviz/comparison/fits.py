@@ -104,8 +104,16 @@ def chart_budgets(shape: tuple[int, ...]) -> list[int]:
 
 
 def telling_budget(tensor: NamedTensor) -> int:
-    *lower, top = budgets(tensor.shape)
-    return next((each for each in lower if each >= tensor.telling_rank * sum(tensor.shape)), top)
+    """The budget that a tensor opens on. For images it rises up to twofold to let the SVD in."""
+    shape = tensor.shape
+    wanted, flat = tensor.telling_rank * sum(shape), METHODS["svd"].parameters([1], shape)
+    return budget_for(flat if tensor.is_image and wanted < flat <= 2 * wanted else wanted, shape)
+
+
+def budget_for(parameters: int, shape: tuple[int, ...]) -> int:
+    """The lowest budget on offer that allows so many parameters, or else the highest."""
+    *lower, top = budgets(shape)
+    return next((each for each in lower if each >= parameters), top)
 
 
 def rising_frames(tensor: NamedTensor, choice: Choice, selection: Sequence[slice]) -> list[Frame]:

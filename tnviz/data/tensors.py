@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tnviz.checks import Floats, non_negative, whole_number
+from tnviz.checks import Floats, empty_slices, non_negative, some_of, whole_number
 from tnviz.imports import importing
 from tnviz.memo import contents
 
@@ -42,6 +42,24 @@ class NamedTensor:
     @cached_property
     def gaps(self) -> int:
         return int(np.isnan(self.values).sum())
+
+    @cached_property
+    def empty_slices(self) -> str:
+        """Names the slices that are wholly missing, counting from 1, if there are any."""
+        found = empty_slices(np.isnan(self.values)) if self.gaps else {}
+        named = (
+            f"{self.modes[mode]} at {some_of([str(at + 1) for at in places], 50)}"
+            for mode, places in found.items()
+        )
+        return (
+            f"Wholly missing: {'; '.join(named)}. The data say nothing there, so ignore what a fit "
+            "shows there, and those rows of its factors."
+        ) * bool(found)
+
+    @cached_property
+    def empty_fibres(self) -> int:
+        """How many positions are missing in every slice along the last mode."""
+        return int(np.isnan(self.values).all(axis=-1).sum()) if self.gaps else 0
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

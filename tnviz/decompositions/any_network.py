@@ -20,10 +20,13 @@ _SWEEPS = 15
 _PULL = 1e-7
 
 
-def fit_network(x: ArrayLike, einsum: str, bonds: Mapping[str, int]) -> TensorNetwork:
+def fit_network(
+    x: ArrayLike, einsum: str, bonds: Mapping[str, int], *, names: Sequence[str] | None = None
+) -> TensorNetwork:
     """A network that approximates `x`, such as `"ia,ajb,bk->ijk"` with `{"a": 4, "b": 3}`.
 
-    Its cores are named A, B, C and so on. A tree's bonds are lowered where `x` cannot fill them.
+    Its cores are named A, B, C and so on, unless `names` has a name for each. A tree's bonds are
+    lowered where `x` cannot fill them.
     """
     equation, values = parse(einsum), real_array("x", x)
     if values.ndim != len(equation.output) or not np.isfinite(values).all():
@@ -31,7 +34,12 @@ def fit_network(x: ArrayLike, einsum: str, bonds: Mapping[str, int]) -> TensorNe
     if not isinstance(bonds, Mapping) or set(bonds) != set(equation.bonds):
         raise InputError(f"bonds is {bonds!r}, but must map each of {equation.bonds} to a size.")
     sizes = {name: whole_number(f"bonds[{name!r}]", size) for name, size in bonds.items()}
-    return fit_topology(values, equation.output, equation.topology, sizes)
+    topology, count = equation.topology, len(equation.inputs)
+    if names is not None:
+        if not isinstance(names, Sequence) or not len(set(names)) == len(names) == count:
+            raise InputError(f"names is {names!r}, but must hold {count} different names.")
+        topology = dict(zip(names, topology.values(), strict=True))
+    return fit_topology(values, equation.output, topology, sizes)
 
 
 def fit_topology(

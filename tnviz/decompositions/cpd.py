@@ -35,6 +35,7 @@ def cpd(
     Args:
         x: a tensor of order 2 or more. NaN marks a missing entry. With more terms than the
             data need, its guess is not determined and can be wild; `ridge` tames it.
+            A slice that is wholly missing is named in a warning.
         rank: the number of terms. It may exceed the size of a mode.
         nonnegative_weights: keep the last factor at or above zero.
         ridge: adds this multiple of the terms' squared norms to the squared error, which stops
@@ -46,7 +47,9 @@ def cpd(
     """
     rank = whole_number("rank", rank, most=MAX_COLUMNS)
     settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
-    return fit_terms(Target.of(x), [1] * rank, settings, _as_fit, callback)
+    target = Target.of(x)
+    target.warn_of_empty_slices()
+    return fit_terms(target, [1] * rank, settings, _as_fit, callback)
 
 
 def cpd_from_random_start(target: Target, rank: int, settings: Settings) -> CPDFit:

@@ -1,6 +1,7 @@
 """What every decomposition takes and returns."""
 
 import math
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from tnviz.checks import Floats, counted, real_array, shape_text
+from tnviz.checks import Floats, counted, empty_slices, real_array, shape_text, some_of
 from tnviz.decompositions.weighing import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
@@ -125,6 +126,18 @@ class Target:
             return cls(values, largest * norm, None)
         values[missing] = values[~missing].mean()
         return cls(values, largest * norm, missing)
+
+    def warn_of_empty_slices(self) -> None:
+        """Call it from a public function, whose caller the warning then points to."""
+        if self.missing is None:
+            return
+        for mode, places in empty_slices(self.missing).items():
+            warnings.warn(
+                f"x is wholly missing at index {some_of(list(map(str, places)), 50)} of mode "
+                f"{mode} (both from 0). The data say nothing there, so ignore the fit's values "
+                f"there, and those rows of factors[{mode}].",
+                stacklevel=3,
+            )
 
     def error(self, model: Floats) -> float:
         """The relative error of a model of `values`."""

@@ -59,6 +59,7 @@ def ll1(
     shape = target.values.shape
     if len(shape) != 3:
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
+    target.warn_of_empty_slices()
     settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
     return fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
 

@@ -46,7 +46,7 @@ class TrainFit(Fit):
 
 def tensor_train(
     x: ArrayLike,
-    ranks: Sequence[int],
+    ranks: int | Sequence[int],
     *,
     tol: float = 1e-6,
     max_iter: int = 200,
@@ -56,13 +56,15 @@ def tensor_train(
 
     Args:
         x: a tensor of order 2 or more. NaN marks a missing entry.
-        ranks: the inner bonds, one fewer than the modes. A bond can exceed neither neighbouring
-            bond times the size of the mode between them; one that does is lowered, with a warning.
+        ranks: the inner bonds, one fewer than the modes, or one size for all. A bond can exceed
+            neither neighbouring bond times the size of the mode between them; one that does is
+            lowered, with a warning.
 
     One sweep fits a complete tensor. With missing entries, each sweep fills them in for the next,
     and the other arguments are those of `tucker`.
     """
     target = Target.of(x, np.float64)
+    target.warn_of_empty_slices()
     tensor = target.values
     asked = rank_per_mode(ranks, tensor.ndim - 1, "inner bond")
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)

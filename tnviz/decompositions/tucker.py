@@ -50,7 +50,7 @@ class TuckerFit(Fit):
 
 def tucker(
     x: ArrayLike,
-    ranks: Sequence[int],
+    ranks: int | Sequence[int],
     *,
     tol: float = 1e-6,
     max_iter: int = 200,
@@ -60,13 +60,14 @@ def tucker(
 
     Args:
         x: a tensor of order 2 or more. NaN marks a missing entry.
-        ranks: the size of the core along each mode. A rank can exceed neither its mode's size nor
-            the product of the other ranks; one that does is lowered, with a warning.
+        ranks: the size of the core along each mode, or one size for all. A rank can exceed neither
+            its mode's size nor the product of the others; one that does is lowered, with a warning.
         tol: stop when a sweep changes the relative error by less than this.
         max_iter: stop after this many sweeps at the latest.
         callback: gets the start, which is the truncated HOSVD, and the fit after each sweep.
     """
     target = Target.of(x, np.float64)
+    target.warn_of_empty_slices()
     tensor = target.values
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)

@@ -38,6 +38,7 @@ def _against_rank(
     axes, colour = Axes(Axis.counting("CPD rank", len(values)), y, 260, 120), method_colour("cpd")
     span = advice.rank - 0.5, advice.rank + 0.5
     marks = [axes.box(span, (y.start, y.end), "Suggested", fill=colour, opacity=0.18)]
+    marks *= advice.is_clear
     if threshold is not None:
         level = (axes.x.start, axes.x.end), [threshold] * 2
         marks.append(axes.line(*level, stroke=GREY, stroke_dasharray="4 3"))
