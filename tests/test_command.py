@@ -79,6 +79,13 @@ def test_the_table_has_measured_beside_published_for_the_given_data(reproduce, a
     assert "This copy has 16 views" in text
 
 
+def test_a_file_is_written_as_utf8_under_a_windows_code_page(reproduce, archive, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", file := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    reproduce("eth80", "--data", archive, "--repeats", 1, "--jobs", 1)
+    file.flush()
+    assert "γ = 1 / number of features" in file.buffer.getvalue().decode()
+
+
 def test_a_terminal_gets_a_progress_bar(reproduce, archive, monkeypatch):
     class Terminal(io.StringIO):
         def isatty(self):

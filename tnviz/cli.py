@@ -1,6 +1,7 @@
 """The `tnviz` command. Its slow imports wait until they are needed, so that --help is instant."""
 
 import argparse
+import io
 import sys
 from importlib.metadata import version
 
@@ -57,6 +58,8 @@ def _reproduce(arguments: list[str]) -> None:
     )
     add("--json", action="store_true", help="print JSON, with the accuracy of every repeat")
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a file in its code page
     try:
         print(_measured(options))
     except InputError as error:

@@ -98,12 +98,40 @@ def test_a_claimed_gain_is_judged_by_its_interval(first, second, verdict):
 
 def test_a_claimed_figure_is_judged_by_its_gap():
     near, far = cells = ORL.published.pick(["LL1"], ["SVM", "QD"])
-    finding = Reproduces("", cells).judge({near.trial: [94, 96], far.trial: [90]})
+    finding = Reproduces("", cells).judge({near.trial: [94, 96], far.trial: [90, 90]})
     assert finding.verdict == Verdict.IN_PART
     assert "LL1 with QD: 90.0 measured, 86.8 published" in finding.evidence
     assert (
-        Reproduces("", cells, or_more=True).judge({near.trial: [94], far.trial: [90]})[0] == "Holds"
+        Reproduces("", cells, or_more=True).judge({near.trial: [94, 94], far.trial: [90, 90]})[0]
+        == "Holds"
     )
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_one_split_gives_no_verdicts(name):
+    first = {trial: accuracies[:1] for trial, accuracies in stored(name).accuracies.items()}
+    assert {each.verdict for each in PAPERS[name].findings(first)} == {Verdict.UNTESTED}
+
+
+def test_a_miss_within_the_noise_of_a_few_splits_is_no_failure():
+    (cell,) = cells = ORL.published.pick(["LL1"], ["SVM"])
+    assert Reproduces("", cells).judge({cell.trial: [90, 95]}).verdict == Verdict.UNCLEAR
+    assert Reproduces("", cells).judge({cell.trial: [90, 95] * 20}).verdict == Verdict.FAILS
+
+
+def test_stored_accuracies_are_the_exact_shares_that_a_live_run_gives():
+    for accuracies in stored("orl").accuracies.values():
+        assert accuracies == [100 * (round(1.2 * each) / 120) for each in accuracies]
+
+
+def test_another_figure_than_the_stored_one_gets_its_cause(orl, shapes):
+    run, trial = stored("orl"), ORL.published["LL1", "QD"].trial
+    same = run.accuracies[trial]
+    assert run.difference_from(orl, trial, same) == ""
+    assert "95.2% for LL1 individual on these 100" in run.difference_from(orl, trial, same[:3])
+    assert "3 have finished" in run.difference_from(orl, trial, same[:3])
+    assert "rounds differently" in run.difference_from(orl, trial, [90] * 100)
+    assert "another copy" in run.difference_from(shapes, trial, [90] * 100)
 
 
 def test_a_rerun_names_its_widest_gap_from_the_stored_run():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tnviz import InputError
+from tnviz import InputError, evaluate
 from tnviz.experiments.splits import Split
 
 
@@ -24,13 +24,22 @@ def test_held_out_objects_have_no_view_in_training(shapes):
     assert np.bincount(shapes.labels[test]).tolist() == [24] * 8
 
 
+def test_a_class_of_one_image_is_left_out_with_a_warning(orl):
+    labels = np.where(np.arange(400) == 0, 40, orl.labels)
+    data = replace(orl, labels=labels, class_names=(*orl.class_names, "lone"))
+    assert sorted(np.concatenate(Split(0.7).indices(data))) == list(range(1, 400))
+    with pytest.warns(UserWarning, match="with a single image.*: lone"):
+        result = evaluate(data, classifier="lda-cosine", repeats=1)
+    assert result.confusion[40].sum() == result.confusion[:, 40].sum() == 0
+
+
 def test_impossible_splits_name_their_cause(orl):
     lone = replace(orl, labels=np.array([0] + [1] * 399), class_names=("lone", "rest"))
     single = replace(orl, labels=orl.labels * 0, class_names=("all",))
     for split, dataset, message in [
         (Split(1.0), orl, "train_share is 1.0"),
         (Split(0.5, by_object=True), orl, "no objects to hold out"),
-        (Split(0.5), lone, "Class lone has 1 image"),
+        (Split(0.5), lone, "leaves out 1 class with a single image.*: lone.*leaves 1"),
         (Split(0.5), single, "1 class"),
     ]:
         with pytest.raises(InputError, match=message):

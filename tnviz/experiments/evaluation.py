@@ -1,5 +1,6 @@
 """The public way to run what /classify and /papers run."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from tnviz.checks import Floats, Indices, non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.dataset import Dataset
+from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
 from tnviz.experiments import trials
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
@@ -42,7 +44,7 @@ class Evaluation:
 def evaluate(
     data: Dataset,
     features: str = "raw",
-    ranks: Sequence[int] | None = None,
+    ranks: int | Sequence[int] | None = None,
     *,
     classifier: str = "linear-svm",
     dial: float | None = None,
@@ -54,7 +56,8 @@ def evaluate(
 ) -> Evaluation:
     """Fit features and a classifier on each split's training images, and test on the rest.
 
-    It keeps to one BLAS thread while it works, so that it rounds as the app does.
+    It keeps to one BLAS thread while it works, so that it rounds as the app does. A class
+    with a single image or object is left out, with a warning.
 
     Args:
         features: such as "raw", "pca", "ll1" or "sum", with `ranks` in the order of the sliders.
@@ -82,6 +85,8 @@ def evaluate(
             trials.evaluate(data, trial.repeated(repeat))
             for repeat in range(whole_number("repeats", repeats))
         ]
+    if note := UsableClasses.of(data, by_object).note:
+        warnings.warn(note, stacklevel=2)
     accuracies = np.array([each.accuracy for each in outcomes])
     confusion = total_confusion(outcomes, len(data.class_names))
     return Evaluation(accuracies, confusion, outcomes[0].n_features, trial.split)

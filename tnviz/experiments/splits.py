@@ -7,6 +7,7 @@ from sklearn.model_selection import train_test_split
 
 from tnviz.checks import Indices, whole_number
 from tnviz.data.dataset import Dataset
+from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
 
 
@@ -14,7 +15,8 @@ from tnviz.errors import InputError
 class Split:
     """One repeat's division of a set. Each class gives the same share to training.
 
-    With `by_object`, all views of an object fall on the same side.
+    With `by_object`, all views of an object fall on the same side. A class that is too small
+    to be on both sides is on neither.
     """
 
     train_share: float
@@ -32,27 +34,17 @@ class Split:
         """The positions of the training images and of the test images."""
         if not 0 < self.train_share < 1:
             raise InputError(f"train_share is {self.train_share}, but must lie between 0 and 1.")
-        units = dataset.groups if self.by_object else np.arange(len(dataset))
-        if units is None:
-            raise InputError(f"{dataset.name} has no objects to hold out. Use a random split.")
+        usable = UsableClasses.of(dataset, self.by_object)
+        if usable.obstacle:
+            raise InputError(usable.obstacle)
+        images = np.flatnonzero(usable.is_usable[dataset.labels])
+        units = np.asarray(dataset.groups)[images] if self.by_object else images
         names, first_image = np.unique(units, return_index=True)
-        labels = dataset.labels[first_image]
-        self._check_classes(dataset, np.bincount(labels, minlength=len(dataset.class_names)))
+        labels, classes = dataset.labels[images[first_image]], usable.is_usable.sum()
 
-        classes = len(dataset.class_names)
         count = int(np.clip(round(self.train_share * len(names)), classes, len(names) - classes))
         training, _ = train_test_split(
             names, train_size=count, stratify=labels, random_state=self.random_state
         )
         is_training = np.isin(units, training)
-        return np.flatnonzero(is_training), np.flatnonzero(~is_training)
-
-    def _check_classes(self, dataset: Dataset, counts: Indices) -> None:
-        if len(counts) < 2:
-            raise InputError(f"{dataset.name} has 1 class, but classification needs at least 2.")
-        if counts.min() < 2:
-            raise InputError(
-                f"Class {dataset.class_names[counts.argmin()]} has {counts.min()} "
-                f"{'object' if self.by_object else 'image'}, but needs at least 2: "
-                "one to train on and one to test."
-            )
+        return images[is_training], images[~is_training]

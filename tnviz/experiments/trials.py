@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 
 from tnviz.checks import Floats, Indices, one_of, shape_text
 from tnviz.data.dataset import Dataset
+from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
 from tnviz.experiments.perturbations import Perturbation
@@ -118,6 +119,7 @@ def usable_indices(dataset: Dataset, learner: Learner, split: Split) -> tuple[In
     train, test = split.indices(dataset)
     entry = CLASSIFIERS[one_of("classifier", learner.kind, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
+    per_class = per_class[UsableClasses.of(dataset, split.by_object).is_usable]
     for have, need, what in (
         (len(train), entry.least_images, "training images"),
         (per_class.min(), entry.least_per_class, "training images in each class"),

@@ -1,8 +1,11 @@
 """Statements about a paper, each judged from measured accuracies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from scipy.special import stdtrit
 
 from tnviz.experiments.papers.tables import Accuracies, Cell
 from tnviz.experiments.summary import Gain, Spread
@@ -47,7 +50,7 @@ class Reproduces:
             f"{worst.row} with {worst.column}: {means[worst]:.1f} measured, "
             f"{worst.published:g} published."
         )
-        verdicts = {Verdict.HOLDS if gap <= NEAR else Verdict.FAILS for gap in gaps.values()}
+        verdicts = {_of_gap(gap, accuracies[cell.trial]) for cell, gap in gaps.items()}
         return Finding(_overall(verdicts), self.statement, f"{evidence} {self.remark}".strip())
 
 
@@ -68,6 +71,16 @@ class Beats:
             mine, other = (Spread.of(each[: gain.count]).mean for each in scores)
             parts.append(f"{ours.column}: {mine:.1f} against {other:.1f} ({gain.text()}).")
         return Finding(_overall(verdicts), self.statement, " ".join([*parts, self.remark]).strip())
+
+
+def _of_gap(gap: float, accuracies: Sequence[float]) -> Verdict:
+    """A miss counts only if more splits of the same set would hardly close it."""
+    if (sd := Spread.of(accuracies).sd) is None:
+        return Verdict.UNTESTED
+    if gap <= NEAR:
+        return Verdict.HOLDS
+    margin = stdtrit(len(accuracies) - 1, 0.975) * sd / len(accuracies) ** 0.5
+    return Verdict.FAILS if gap - margin > NEAR else Verdict.UNCLEAR
 
 
 def _of_gain(gain: Gain) -> Verdict:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -36,10 +37,7 @@ class Reproduction:
     ) -> "Reproduction":
         """`measured` runs through `paper.trials` once for each repeat, and may stop anywhere."""
         trials = paper.trials
-        accuracies = {
-            trial: [round(accuracy, _DIGITS) for accuracy in measured[at :: len(trials)]]
-            for at, trial in enumerate(trials)
-        }
+        accuracies = {trial: measured[at :: len(trials)] for at, trial in enumerate(trials)}
         return cls(paper, seed, accuracies, dataset.fingerprint, dataset.notes)
 
     @property
@@ -71,6 +69,22 @@ class Reproduction:
             )
         return text
 
+    def difference_from(self, dataset: Dataset, trial: Trial, measured: Sequence[float]) -> str:
+        """Why a trial's accuracies so far give another figure than this stored run, if they do."""
+        if trial not in self.accuracies:
+            return ""
+        count, mean = len(self.accuracies[trial]), f"{Spread.of(self.accuracies[trial]).mean:.1f}"
+        causes = []
+        if len(measured) < count:
+            causes.append(f"Here they are measured again, and {len(measured)} have finished.")
+        elif f"{Spread.of(measured).mean:.1f}" == mean:
+            return ""
+        if dataset.fingerprint != self.fingerprint:
+            causes.append(f"That run used another copy of {dataset.name}. {self.paper.stored_note}")
+        why = " ".join(causes) or "This computer rounds differently, which training can magnify."
+        stored = f"The Papers page stores {mean}% for {trial.features.label}"
+        return f"{stored} on these {count} splits. {why}"
+
     def to_json(self) -> str:
         record = {
             "format": _FORMAT,
@@ -95,7 +109,7 @@ class Reproduction:
                 Features(cell["features"], tuple(cell["ranks"])),
                 Learner(cell["classifier"], cell["dial"]),
                 Split(cell["train_share"], cell["by_object"]),
-            ): cell["accuracies"]
+            ): list(map(_unrounded, cell["accuracies"]))
             for cell in record["cells"]
         }
         data = record["data"]
@@ -111,8 +125,17 @@ class Reproduction:
             "mean": round(spread.mean, _DIGITS),
             "sd": spread.sd and round(spread.sd, _DIGITS),
             **trial.settings,
-            "accuracies": self.accuracies[trial],
+            "accuracies": [round(each, _DIGITS) for each in self.accuracies[trial]],
         }
+
+
+def _unrounded(accuracy: float) -> float:
+    """The share of up to 1,000 test images that it was rounded from.
+
+    Without it a stored mean of 89.05 can print as 89.1, and the same splits measured live as 89.0.
+    """
+    exact = 100 * float(Fraction(accuracy / 100).limit_denominator(1000))
+    return exact if round(exact, _DIGITS) == accuracy else accuracy
 
 
 @cache
