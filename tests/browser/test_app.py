@@ -158,6 +158,12 @@ def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, pa
     page.reload()
     expect(page.get_by_text("L = 14", exact=True)).to_be_visible()
 
+    page.get_by_role("slider").press("ArrowLeft")
+    board(page, "story").get_by_role("button").nth(2).click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("combobox")).to_have_value(re.compile(r"Face s14/\d+ at L = 10"))
+    expect(page).to_have_url(f"{app}/?step=10&item=13")
+
 
 def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
     with serving({"/second": as_zip(mock_eth80(8, 10, 1))}) as (server, asked):
@@ -175,6 +181,13 @@ def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
     with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
         page.goto(f"{app}/data?data=eth80")
         expect(page.get_by_text("80 × 32 × 32 × 3")).to_be_visible()
+
+
+def test_naming_another_host_leaves_the_servers_own_browser_in(page, tmp_path):
+    command = [sys.executable, "-c", "import tnviz.cli as c; c.main()"]
+    with running([*command, "--server.allowedHosts", "lab.example.org"], tmp_path) as app:
+        page.goto(f"{app}/papers")
+        expect(board(page, "published")).to_be_visible()
 
 
 def test_a_grid_is_one_tab_stop_with_arrow_keys_inside(app, page):

@@ -35,6 +35,25 @@ def test_the_scrubbers_send_nothing_to_the_server(app, page):
         assert len(sent) == before > 0
 
 
+def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, page):
+    page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
+    film = board(page, "film")
+    film.get_by_role("button", name="Play").click()
+    expect(page).not_to_have_url(re.compile("frame=1$"))
+    film.get_by_role("button", name="Pause").click()
+    step, frame = (
+        film.get_by_role("slider").get_attribute("aria-valuetext"),
+        film.locator(".frame:visible"),
+    )
+    assert int(step) < 20
+    with changing(picture=frame.locator("img").first, number=film.locator("figure").first):
+        page.get_by_role("slider", name="Image shown").press("ArrowRight")
+    page.get_by_role("button", name="Show the code").click()
+    expect(page.get_by_test_id("stCode")).to_be_visible()
+    expect(frame).to_contain_text(f"rank {step}")
+    expect(page).to_have_url(re.compile(f"at=2.*frame={step}$"))
+
+
 def test_the_suggested_rank_can_be_taken(app, page):
     page.goto(f"{app}/compare?tensor=planted&planted=5&budget=200&view=advice")
     page.get_by_role("button", name="Use rank 5").click()

@@ -1,9 +1,10 @@
 import io
+import re
 
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, downloaded, open_page, settle
+from tests.browser.driving import board, choose_data, downloaded, open_page, settle
 from tests.support import as_folder, npz, png
 
 
@@ -37,3 +38,46 @@ def test_from_a_folder_and_a_file_of_rows_to_saved_files(app, page, tmp_path):
     page.get_by_role("button", name="Show the code").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("tnviz.load_dataset('rows.npz'")
     assert b"image_shape=(16, 16), order='F')" in downloaded(page, "Save as .py")
+
+
+def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
+    app, browser, page, tmp_path
+):
+    # Hides the old session from the server, as if the connection had been down for minutes.
+    page.add_init_script("""
+        window.WebSocket = class extends WebSocket {
+          constructor(url, protocols) { super(url, protocols.slice(0, 2)); window.socket = this; }
+        };
+    """)
+    x = np.random.default_rng(0).random((30, 20, 20))
+    (tmp_path / "x.npz").write_bytes(npz(x=x))
+    page.goto(f"{app}/data?data=orl")
+    page.get_by_role("button", name="Open your own data").click()
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "x.npz")
+    expect(board(page, "layouts")).to_be_visible()
+    page.reload()
+    page.get_by_role("radio", name="A tensor").click()
+    page.get_by_role("button", name="Use this tensor").click()
+    loaded = page.get_by_text(re.compile("x.npz.* is 30 × 20 × 20"))
+    expect(loaded).to_be_visible()
+    page.reload()
+    expect(loaded).to_be_visible()
+
+    page.goto(f"{app}/data?data=orl")
+    choose_data(page, "Yours")
+    expect(loaded).to_be_visible()
+    settle(page)
+    session = page.evaluate("window.tnvizSession")
+    page.evaluate("window.socket.close()")
+    page.wait_for_function("old => window.tnvizSession !== old", arg=session)
+    expect(page.locator("body.resuming")).to_have_count(0)
+    settle(page)
+    expect(loaded).to_be_visible()
+
+    with browser.new_page() as stranger:
+        stranger.goto(page.url)
+        expect(stranger.get_by_text("the file must be uploaded again")).to_be_visible()
+    page.get_by_role("button", name="Forget my upload").click()
+    expect(page.get_by_text("the file must be uploaded again")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("the file must be uploaded again")).to_be_visible()

@@ -82,9 +82,22 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(tmp_path, monkeypatch):
     assert tnviz.load_eth80(source).fingerprint == expected
 
 
-def test_an_upload_is_never_cached():
+def test_a_copy_named_once_in_the_environment_is_there_later_even_if_deleted(tmp_path, monkeypatch):
+    monkeypatch.setenv("TNVIZ_ETH80", str(path := saved(tmp_path, as_zip(small()))))
+    first = tnviz.load_eth80()
+    monkeypatch.delenv("TNVIZ_ETH80")
+    assert tnviz.load_eth80(size=8).image_shape == (8, 8, 3)
+    path.unlink()
+    assert tnviz.load_eth80().fingerprint == first.fingerprint
+    eth80.forget_given_copy()
+    assert not list(cache_folder().iterdir())
+
+
+def test_an_upload_is_cached_only_on_request():
     assert len(eth80.eth80_from_upload(io.BytesIO(as_tgz(small())), "mine.tgz")) == 12
     assert not cache_folder().exists()
+    eth80.eth80_from_upload(io.BytesIO(as_tgz(small())), "mine.tgz", keep=True)
+    assert tnviz.load_eth80(size=8).images.shape == (12, 8, 8, 3)
 
 
 @pytest.mark.parametrize(

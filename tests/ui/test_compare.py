@@ -1,7 +1,10 @@
+import re
+from urllib.parse import parse_qsl
+
 import pytest
 
 import tnviz
-from tests.ui.visiting import boards, prose, visit
+from tests.ui.visiting import boards, click, prose, visit
 from tnviz.comparison.methods import METHODS
 from tnviz.data.tensors import planted
 
@@ -43,7 +46,8 @@ def test_every_method_can_be_looked_into_or_says_why_not(link, view):
 
 @pytest.mark.parametrize("link", TENSORS)
 def test_every_tensor_gets_advice(link):
-    assert "Suggested CPD rank" in prose(visit("compare", view="advice", **link))
+    text = prose(visit("compare", view="advice", **link))
+    assert ("Suggested CPD rank" in text) != ("No clear rank" in text)
 
 
 def test_senseless_ranks_in_a_link_are_mended():
@@ -64,3 +68,27 @@ def test_diverging_terms_get_a_warning_and_the_penalty_removes_it():
 def test_enough_noise_hides_the_planted_rank_as_the_teachers_plan_says(noise, is_found):
     page = visit("compare", tensor="planted", planted=6, view="advice", noise=noise)
     assert ("Suggested CPD rank: 6" in prose(page)) == is_found
+
+
+@pytest.mark.parametrize("data", ["orl", "shapes"])
+def test_the_first_view_has_no_warning_and_nothing_over_budget(data):
+    page = visit("compare", data=data)
+    assert "warning" not in prose(page)
+    assert "over budget" not in boards(page)
+    assert not visit("compare", data=data, cpd=2, view="inside").toggle[0].value
+
+
+@pytest.mark.parametrize("method", ["tucker", "tt"])
+@pytest.mark.parametrize("rank", [3, 16, 48])
+def test_the_link_of_lesson_8_has_room_for_the_students_fit(method, rank):
+    lesson = visit("learn", lesson="tucker", **{"tucker.method": method, "tucker.rank": rank})
+    count = int(re.search(r"([\d,]+) numbers, error", boards(lesson))[1].replace(",", ""))
+    link = dict(parse_qsl(lesson.get("page_link")[0].proto.query_string))
+    assert visit("compare", view="inside", fit=method, **link).select_slider[0].value >= count
+
+
+def test_a_suggested_rank_goes_with_its_planted_rank():
+    page = click(visit("compare", tensor="planted", view="advice"), "Use rank 4")
+    assert "Set by hand" in prose(page)
+    page.slider(key="control-planted").set_value(2).run()
+    assert "Set by hand" not in prose(page)

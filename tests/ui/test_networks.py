@@ -74,3 +74,9 @@ def test_a_bright_sum_gets_its_own_scale():
 
 def test_joining_bonds_are_not_read_as_markdown():
     assert r"A\~B and A\~C" in prose(visit("networks", topology="own", einsum="i,j,k"))
+
+
+@pytest.mark.parametrize("topology", TOPOLOGIES)
+def test_adding_x_to_itself_promises_only_what_the_topology_can_do(topology):
+    page = visit("networks", topology=topology)
+    assert ("cannot be recompressed" in page.toggle[0].help) != ("Z recompressed" in boards(page))

@@ -1,14 +1,18 @@
 """Every page without a browser. tests/browser covers the clicks and the pictures."""
 
 import re
+from collections import Counter
+from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
+import streamlit as st
+from streamlit.testing.v1.util import patch_config_options
 
 import tnviz
 from tests.support import as_tgz, as_zip, mock_eth80, serving
-from tests.ui.visiting import NONSENSE, boards, click, markup, prose, visit
+from tests.ui.visiting import NONSENSE, boards, click, go_to, markup, prose, visit
 from tnviz.data import eth80, eth80_views
 from tnviz.experiments.classifiers import Learner
 from tnviz.experiments.papers import PAPERS
@@ -16,6 +20,7 @@ from tnviz.experiments.papers.reproduction import stored
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate
 from tnviz.memo import forget_all
+from tnviz.ui.address import OF_ONE_PAGE
 from tnviz.ui.navigation import PAGES
 from tnviz.ui.pages.classify.settings import link_to
 
@@ -86,8 +91,31 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
 def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
     table = PAPERS["orl"].tuned
     trial = table[row, table.columns[0]].trial
-    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial)).query)), repeats=2)
+    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial, 2)).query)))
     assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in boards(page)
+
+
+def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeypatch):
+    monkeypatch.setattr("tnviz.ui.pages.classify.run_next", lambda *_: None)
+    link = unescape(re.search(r'href="classify\?([^"]+)', markup(visit("papers")))[1])
+    text = prose(visit("classify", **dict(parse_qsl(link))))
+    assert "The Papers page stores 97.6% for Raw pixels on these 100 splits" in text
+
+
+def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
+    link = {"features": "none", "classifier": "1-nn", "train": 10, "repeats": 5, "noise": 0}
+    page = visit("classify", data="shapes", view="perturb", **link)
+    (score,) = re.findall(r"\|Raw pixels\|(\d+\.\d%)", boards(page))
+    assert f"At this strength: Raw pixels **{score}**" in prose(page)
+
+
+def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
+    counts = Counter(key for page in PAGES for key in page.link_keys.split())
+    shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
+    assert {key for key, count in counts.items() if count > 1} == shared | set(OF_ONE_PAGE)
+    page = visit("compare", tensor="planted", view="inside", at=2, noise=50)
+    assert not go_to(page, "networks").session_state["chosen"].keys() & OF_ONE_PAGE
+    assert "shown at ` slice 2 `" in prose(go_to(page, "compare"))
 
 
 def test_the_papers_page_needs_no_eth80_until_it_is_rerun():
@@ -122,13 +150,36 @@ class TestGettingEth80:
                 assert "80 × 32 × 32 × 3" in prose(page)
         assert asked == ["/copy"]
 
-    def test_an_upload_is_for_its_sender_alone(self):
+    @pytest.mark.parametrize(
+        ("options", "headers"),
+        [
+            ({"server.address": "0.0.0.0"}, {}),
+            ({"server.allowedHosts": ["localhost", "lab.example.org"]}, {}),
+            ({}, {"Origin": "https://lab.example.org"}),
+            ({}, {"X-Forwarded-For": "192.0.2.1"}),
+        ],
+    )
+    def test_where_others_can_visit_an_upload_is_for_its_sender_alone(
+        self, monkeypatch, offered, options, headers
+    ):
+        monkeypatch.setattr(type(st.context), "headers", headers)
+        with patch_config_options(options):
+            page = visit("data", data="eth80")
+            files = mock_eth80(classes=2, objects=2, views=3, masks=False)
+            page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
+            assert "12 images of 4 objects in 2 classes" in prose(page)
+            assert "have no mask and keep their whole frame" in prose(page)
+            assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script
+            assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+
+    def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(self, offered, capsys):
         page = visit("data", data="eth80")
-        files = mock_eth80(classes=2, objects=2, views=3, masks=False)
-        page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
-        assert "12 images of 4 objects in 2 classes" in prose(page)
-        assert "have no mask and keep their whole frame" in prose(page)
-        assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+        page.file_uploader[0].upload("mine.tgz", as_tgz(mock_eth80(2, 2, 3))).run()
+        forget_all()
+        assert "12 images of 4 objects" in prose(page := visit("data", data="eth80"))
+        exec(offered[-1].script, {})
+        assert "(12, 32, 32, 3)" in capsys.readouterr().out
+        assert click(page, "Forget this copy").title[0].value == "Get ETH-80"
 
     @pytest.mark.parametrize(
         ("name", "expected"),

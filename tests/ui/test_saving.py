@@ -11,7 +11,7 @@ import pytest
 from scipy.io import loadmat
 
 import tnviz
-from tests.support import as_zip, npz, png
+from tests.support import as_zip, distance, npz, png
 from tests.ui.visiting import boards, click, go_to, prose, upload, visit
 from tnviz.data.own.layouts import Layout
 from tnviz.experiments import trials
@@ -133,12 +133,13 @@ def test_the_script_prints_what_the_page_shows_and_every_file_opens(request, vie
     in_npz = np.load(io.BytesIO(files.npz_file(takeaway)))
     in_mat = loadmat(io.BytesIO(files.mat_file(takeaway)), squeeze_me=True)
     for name, array in in_npz.items():
-        np.testing.assert_array_equal(array.squeeze(), in_mat[name])
+        if name not in ("features", "svd_factor_1"):  # flattened, each in its language's order
+            np.testing.assert_array_equal(array.squeeze(), in_mat[name])
     rows = list(csv.DictReader(io.StringIO(files.csv_file(takeaway).decode("utf-8-sig"))))
-    assert rows[0].keys() >= json.loads(in_npz["settings"].item()).keys()
+    assert rows[0].keys() >= json.loads(in_npz["settings"].item()).keys() - {"format"}
     assert not any(cell.startswith("=") for row in rows for cell in row.values())
     for title in takeaway.figures:
-        if not re.match("Face s[^4]|The network of", title):  # like others that are drawn
+        if not re.match("The network of", title):  # like others that are drawn
             assert b"</svg>" in files.figure_file(takeaway, title, "svg")
 
 
@@ -176,6 +177,49 @@ def test_saved_factors_rebuild_the_fits_of_the_table(view):
         assert error == pytest.approx(errors[label], abs=1e-4)
 
 
+def both_files(takeaway):
+    """The saved arrays, by the order in which each file's language reshapes."""
+    in_npz, in_mat = io.BytesIO(files.npz_file(takeaway)), io.BytesIO(files.mat_file(takeaway))
+    return {"C": np.load(in_npz), "F": loadmat(in_mat)}
+
+
+def test_the_flat_svd_rebuilds_by_each_languages_own_reshape(offered):
+    visit("compare", tensor="planted", view="inside", fit="svd", svd=3)
+    x = tnviz.planted_tensor(4, 0.2)
+    for order, saved in both_files(offered[-1]).items():
+        model = (saved["svd_factor_1"] @ saved["svd_factor_2"].T).reshape(x.shape, order=order)
+        assert distance(x, model) == pytest.approx(offered[-1].settings["error"])
+
+
+@pytest.mark.parametrize(("page", "link"), [("fusion", {}), ("classify", {"repeats": 1})])
+def test_features_reshape_to_the_same_core_in_each_language(offered, page, link):
+    visit(page, data="shapes", r1=4, r2=3, r3=2, **link)
+    saved = both_files(offered[-1]).items()
+    assert np.array_equal(*(each["features"][5].reshape(4, 3, 2, order=o) for o, each in saved))
+
+
+def test_the_script_of_a_blend_names_the_cores_as_the_page_does(offered, capsys):
+    visit("networks", fill="images", data="shapes", x=2, y=2)
+    assert re.findall(r"(\w)\(", run(offered[-1].script, capsys))[:4] == list("GABC")
+
+
+def test_the_front_page_saves_the_face_on_show(offered):
+    shown = boards(visit("home", item=27, step=5))
+    title = next(iter(offered[-1].figures))
+    original, _, individual = offered[-1].drawing(title).rows[0]
+    assert re.fullmatch(r"Face s28/\d+ at L = 5", title)
+    assert original.title.split()[1] in title
+    assert individual.title.partition("\n")[2] in shown
+
+
+def test_save_names_a_text_that_has_no_glyph():
+    name = "\U00013000"  # a hieroglyph, which none of our fonts has
+    pictures = {f"{each}/1.png": png(np.eye(4)) for each in (name, "Ωж")}
+    page = upload(visit("data", data="own"), {"a.zip": as_zip(pictures)})
+    page.session_state["menu-download"] = True
+    assert f"**No font for**] ` {name} `. PNG and PDF" in prose(page.run())
+
+
 @pytest.mark.parametrize("view", ["data"], indirect=True)
 @pytest.mark.parametrize("suffix", ["npz", "mat"])
 def test_saved_images_open_again(view, tmp_path, suffix):
@@ -200,7 +244,7 @@ def test_a_script_repeats_the_choices_of_reading(offered, tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.npz").write_bytes(content := npz(X=RNG.integers(0, 256, (3, 40, 40))))
     page = upload(visit("data", data="own"), {"a.npz": content})
-    page.session_state["own draft"].picked = Layout(0, (40, 40), None)
+    page.session_state["kept uploads"].items["own draft"].picked = Layout(0, (40, 40), None)
     page.run().select_slider[0].set_value(16).run()
     assert run(offered[-1].script, capsys).startswith("(3, 16, 16, 1)")
     assert "3 × 16 × 16 × 1" in prose(page)

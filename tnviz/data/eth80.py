@@ -2,18 +2,20 @@
 
 import hashlib
 import io
+import json
 import logging
 import os
 import tempfile
 import threading
 import zipfile
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from tnviz.checks import one_of, whole_number
-from tnviz.data.archives import existing_path, read_files
+from tnviz.data.archives import existing_path, folder_entries, read_files
 from tnviz.data.dataset import Dataset
 from tnviz.data.download import download
 from tnviz.data.eth80_views import DEFAULT_SIZE, FILE_NAME, VIEW_COUNT, Prepared, prepare
@@ -27,9 +29,17 @@ SOURCES: tuple[str, ...] = (
 MAX_SIZE = 256
 # Part of each cached file's name: raise it when the same source would be prepared differently.
 _PREPARATION = 1
+_RECORD_FORMAT = 1
 
 _log = logging.getLogger(__name__)
 _one_download_at_a_time = threading.Lock()
+
+
+class GivenCopy(NamedTuple):
+    """The copy that a user gave last. `stamp` names its prepared arrays in the cache."""
+
+    path: Path
+    stamp: str
 
 
 def load_eth80(
@@ -39,7 +49,8 @@ def load_eth80(
 
     Args:
         source: an archive or folder of the set. Without it, the one that `TNVIZ_ETH80` names;
-            without that, the cache; and last, a download.
+            without that, an earlier download, or the copy that was last given to the app or
+            through `TNVIZ_ETH80`; and last, a new download.
         size: the side of the images in pixels.
         crop: "view" crops each view to a square round its mask; "frame" keeps the whole picture.
     """
@@ -48,10 +59,12 @@ def load_eth80(
     if source is not None:
         prepared = _from_path(existing_path("source", source), size, crop)
     elif configured := os.environ.get("TNVIZ_ETH80"):
-        prepared = _from_path(existing_path("TNVIZ_ETH80", configured), size, crop)
+        path = existing_path("TNVIZ_ETH80", configured)
+        prepared = _from_path(path, size, crop)
+        _remember(path)
     else:
         with _one_download_at_a_time:
-            prepared = _from_earlier_download(size, crop) or _from_new_download(size, crop)
+            prepared = _from_cache(size, crop) or _from_new_download(size, crop)
     return prepared.to_dataset(crop)
 
 
@@ -59,13 +72,51 @@ def eth80_if_present() -> Dataset | None:
     """What `load_eth80()` gives, or None where that would start a download."""
     if os.environ.get("TNVIZ_ETH80"):
         return load_eth80()
-    prepared = _from_earlier_download(DEFAULT_SIZE, "view")
+    prepared = _from_cache(DEFAULT_SIZE, "view")
     return prepared.to_dataset("view") if prepared else None
 
 
-def eth80_from_upload(archive: BinaryIO, name: str) -> Dataset:
-    """The set in an open archive. Nothing is cached: an upload belongs to its sender alone."""
-    return _read(archive, name, DEFAULT_SIZE, "view").to_dataset("view")
+def eth80_from_upload(archive: io.BytesIO, name: str, *, keep: bool = False) -> Dataset:
+    """The set in an open archive. Unless it is to be kept for later starts, nothing is cached."""
+    prepared = _read(archive, name, DEFAULT_SIZE, "view")
+    if keep:
+        forget_given_copy()
+        if _store(path := _upload_file(), archive):
+            _store_arrays(_arrays_file(_stamp(path), DEFAULT_SIZE, "view"), prepared)
+            _remember(path)
+    return prepared.to_dataset("view")
+
+
+def given_copy() -> GivenCopy | None:
+    with suppress(OSError, KeyError, TypeError, ValueError):
+        record = json.loads(_record_file().read_text(encoding="utf-8"))
+        if record["format"] == _RECORD_FORMAT:
+            return GivenCopy(Path(record["path"]), record["stamp"])
+    return None
+
+
+def forget_given_copy() -> None:
+    """Remove it from the cache. A user's own file or folder is left alone."""
+    copy = given_copy()
+    prepared = cache_folder().glob(f"eth80-{copy.stamp}-*.npz") if copy else ()
+    for file in (*prepared, _upload_file(), _record_file()):
+        with suppress(OSError):
+            file.unlink()
+
+
+def _remember(path: Path) -> None:
+    if given_copy() != (copy := GivenCopy(path, _stamp(path))):
+        record = {"format": _RECORD_FORMAT, "path": str(path), "stamp": copy.stamp}
+        _store(_record_file(), io.BytesIO(json.dumps(record).encode()))
+
+
+def _from_cache(size: int, crop: str) -> Prepared | None:
+    if (prepared := _from_earlier_download(size, crop)) or not (copy := given_copy()):
+        return prepared
+    try:
+        return _from_path(copy.path, size, crop)
+    except (InputError, OSError):  # moved or deleted since
+        return _load_arrays(_arrays_file(copy.stamp, size, crop))
 
 
 def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> Prepared:
@@ -85,7 +136,9 @@ def _stamp(path: Path) -> str:
     """A digest that changes when the archive, or any ETH-80 file in the folder, does."""
     files = [path]
     if path.is_dir():
-        files = sorted(f for f in path.rglob("*") if FILE_NAME.search(f.name) and f.is_file())
+        files = sorted(
+            path / e.path for e in folder_entries(path) if e.fetch and FILE_NAME.search(e.path)
+        )
     stats = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
     return hashlib.sha256(repr((path.resolve(), stats)).encode()).hexdigest()[:16]
 
@@ -128,6 +181,14 @@ def _archive_file() -> Path:
     return cache_folder() / "eth80-download.archive"
 
 
+def _upload_file() -> Path:
+    return cache_folder() / "eth80-upload.archive"
+
+
+def _record_file() -> Path:
+    return cache_folder() / "eth80-given.json"
+
+
 def _arrays_file(origin: str, size: int, crop: str) -> Path:
     return cache_folder() / f"eth80-{origin}-{size}-{crop}-v{_PREPARATION}.npz"
 
@@ -146,8 +207,8 @@ def _store_arrays(path: Path, prepared: Prepared) -> None:
     _store(path, content)
 
 
-def _store(path: Path, content: io.BytesIO) -> None:
-    """Write the whole file or none of it. A cache that cannot be written only costs time."""
+def _store(path: Path, content: io.BytesIO) -> bool:
+    """Write the whole file or none of it, and say which. A failure only costs time."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -156,3 +217,5 @@ def _store(path: Path, content: io.BytesIO) -> None:
             draft.replace(path)
     except OSError as error:
         _log.warning("ETH-80 was not cached (%s). Set TNVIZ_CACHE to a writable folder.", error)
+        return False
+    return True

@@ -11,7 +11,7 @@ from tnviz.experiments.summary import Gain, Spread, means_and_sds
 from tnviz.experiments.trials import Outcome, Trial, fit_features
 from tnviz.exports.code import arguments, block, script, table
 from tnviz.exports.data import named_images
-from tnviz.exports.takeaway import Arrays, Rows, Takeaway
+from tnviz.exports.takeaway import Arrays, Flattened, Rows, Takeaway
 from tnviz.features.catalogue import BASELINE, FEATURES
 from tnviz.figures.features_style import colour_of, variant_of
 from tnviz.figures.sheets import Chart, Charts, Matrix, Scale, Series
@@ -25,7 +25,6 @@ class Curves:
 
     title: str
     trials: Mapping[str, Mapping[int, Trial]]
-    repeats: int
 
 
 @dataclass(frozen=True)
@@ -50,12 +49,12 @@ class ClassifyView:
         contents = f"{label} features of every image, fitted on the first split; and the confusion"
         return Takeaway(figures, self._arrays, contents, self._rows, self._script(loading))
 
-    def _outcomes(self, trial: Trial, repeats: int | None = None) -> list[Outcome]:
-        wanted = (trial.repeated(repeat) for repeat in range(repeats or self.repeats))
+    def _outcomes(self, trial: Trial) -> list[Outcome]:
+        wanted = (trial.repeated(repeat) for repeat in range(self.repeats))
         return [self.finished[each] for each in wanted if each in self.finished]
 
-    def _scores(self, trial: Trial, repeats: int | None = None) -> list[float]:
-        return [outcome.accuracy for outcome in self._outcomes(trial, repeats)]
+    def _scores(self, trial: Trial) -> list[float]:
+        return [outcome.accuracy for outcome in self._outcomes(trial)]
 
     def _accuracy(self) -> Charts:
         baseline, split = self._scores(self.trials[BASELINE]), self.trials[BASELINE].split
@@ -90,7 +89,7 @@ class ClassifyView:
         series = []
         values = sorted({value for trials in self.curves.trials.values() for value in trials})
         for kind, trials in self.curves.trials.items():
-            scores = (self._scores(trials[value], self.curves.repeats) for value in values)
+            scores = (self._scores(trials[value]) for value in values)
             means, sds = means_and_sds(scores)
             label, colour, variant = FEATURES[kind].label, colour_of(kind), variant_of(kind)
             if len(set(trials.values())) == 1:  # the setting does not change it
@@ -110,7 +109,7 @@ class ClassifyView:
         bases = getattr(fitted, "bases_", ())
         by_mode = isinstance(bases, tuple)
         return {
-            "features": fitted.transform(dataset.images),
+            "features": Flattened(fitted.transform(dataset.images), 1, fitted.feature_shape_),
             **named_images(dataset, every),
             "is_training": np.isin(every, trial.split.indices(dataset)[0]),
             **(
@@ -158,7 +157,7 @@ class ClassifyView:
             return block(f"""
                 for strength in {list(curves.trials[BASELINE])}:
                     for kind, ranks in features.items():
-                        spoiled = dict(perturbation=("{kind}", strength), repeats={curves.repeats})
+                        spoiled = dict(perturbation=("{kind}", strength), repeats={self.repeats})
                         result = tnviz.evaluate(data, kind, ranks, **spoiled, **setting)
                         print(f"{{kind}} at {{strength}}: {{result.accuracies.mean():.1f}}%")
             """)
@@ -170,7 +169,7 @@ class ClassifyView:
         loop = f"""
             for kind, sweep in sweeps.items():
                 for ranks in sweep:
-                    result = tnviz.evaluate(data, kind, ranks, repeats={curves.repeats}, **setting)
+                    result = tnviz.evaluate(data, kind, ranks, repeats={self.repeats}, **setting)
                     print(kind, ranks, f"{{result.accuracies.mean():.1f}}%")
         """
         return f"{table('sweeps', swept)}\n{block(loop)}"

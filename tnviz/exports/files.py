@@ -5,15 +5,17 @@ import io
 import json
 import re
 from importlib.metadata import version
+from typing import Any, Literal
 
 import numpy as np
 
-from tnviz.exports.takeaway import Takeaway
+from tnviz.exports.takeaway import Flattened, Takeaway
 from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.diagrams.svg import svg_file
 from tnviz.figures.diagrams.tikz import tikz_file
 from tnviz.imports import importing
 
+_FORMAT = 2  # 1 had no such field, and flattened by rows in a .mat too
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"  # which never backtracks
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
@@ -33,9 +35,17 @@ def figure_file(takeaway: Takeaway, title: str, suffix: str) -> bytes:
     return printed(drawing, suffix, title)
 
 
+def unprintable_texts(takeaway: Takeaway, title: str) -> list[str]:
+    """Those that the figure's PNG and PDF would show as boxes."""
+    with importing:
+        from tnviz.figures.printing import without_glyphs
+
+    return without_glyphs(takeaway.drawing(title))
+
+
 def npz_file(takeaway: Takeaway) -> bytes:
     file = io.BytesIO()
-    np.savez(file, **takeaway.arrays(), settings=_settings_text(takeaway))
+    np.savez(file, **_arrays(takeaway, "C"), settings=_settings_text(takeaway))
     return file.getvalue()
 
 
@@ -43,7 +53,7 @@ def mat_file(takeaway: Takeaway) -> bytes:
     with importing:
         from scipy.io import savemat
 
-    arrays = {name: np.asarray(value) for name, value in takeaway.arrays().items()}
+    arrays = _arrays(takeaway, "F")
     # Cells, since a matrix of characters would pad the shorter names.
     cells = {name: each.astype(object) for name, each in arrays.items() if each.dtype.kind == "U"}
     file = io.BytesIO()
@@ -62,6 +72,13 @@ def csv_file(takeaway: Takeaway) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
+def _arrays(takeaway: Takeaway, order: Literal["C", "F"]) -> dict[str, Any]:
+    return {
+        name: value.in_order(order) if isinstance(value, Flattened) else np.asarray(value)
+        for name, value in takeaway.arrays().items()
+    }
+
+
 def _settings(takeaway: Takeaway) -> dict[str, object]:
     return {
         **takeaway.settings,
@@ -71,7 +88,7 @@ def _settings(takeaway: Takeaway) -> dict[str, object]:
 
 
 def _settings_text(takeaway: Takeaway) -> str:
-    return json.dumps(_settings(takeaway))
+    return json.dumps({**_settings(takeaway), "format": _FORMAT})
 
 
 def _cell(value: object) -> object:

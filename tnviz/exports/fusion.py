@@ -10,7 +10,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members
 from tnviz.exports.code import block, script
 from tnviz.exports.data import named_images
-from tnviz.exports.takeaway import Arrays, Rows, Takeaway, cores_of
+from tnviz.exports.takeaway import Arrays, Flattened, Rows, Takeaway, cores_of
 from tnviz.features.cores import MODE_NAMES, relative_error
 from tnviz.features.image_networks import ImageNetworks
 from tnviz.features.sum_of_networks import SumOfNetworks
@@ -132,7 +132,9 @@ class FusionView:
     def _arrays(self) -> Arrays:
         by_mode = zip(MODE_NAMES, self.model.bases_, self.model.singular_values_, strict=True)
         return {
-            "features": self.model.transform(self.dataset.images),
+            "features": Flattened(
+                self.model.transform(self.dataset.images), 1, self.model.feature_shape_
+            ),
             **named_images(self.dataset, np.arange(len(self.dataset))),
             **{
                 f"{mode}_{name}": each

@@ -114,8 +114,10 @@ class NetworksView:
             shape = bench.addition.contracted.shape
             making = f"""
                 images = data.images[{bench.images[: len(distinct)]}].reshape(-1, *{shape})
-                einsum = "{equation}"
-                networks = [tnviz.fit_network(x, einsum, b) for x, b in zip(images, bonds)]
+                einsum, names = "{equation}", "{"".join(equation.topology)}"
+                networks = [
+                    tnviz.fit_network(x, einsum, b, names=names) for x, b in zip(images, bonds)
+                ]
                 for x, network in zip(images, networks):
                     rest = x - network.contract(order)
                     print(f"error {{np.linalg.norm(rest) / np.linalg.norm(x):.2f}}")

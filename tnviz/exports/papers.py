@@ -15,8 +15,8 @@ from tnviz.figures.features_style import colour_of, variant_of
 from tnviz.figures.sheets import Chart, Charts, Series
 
 
-def of_run(run: Reproduction, repeats: int) -> Takeaway:
-    """`repeats` is how many splits the run has when it is finished."""
+def of_run(run: Reproduction, repeats: int, loading: str = "") -> Takeaway:
+    """`repeats` is how many splits the run has when it is finished. `loading` gives its set."""
     paper = run.paper
     tables = {"published": paper.published, "baselines": paper.baselines, "tuned": paper.tuned}
 
@@ -51,7 +51,7 @@ def of_run(run: Reproduction, repeats: int) -> Takeaway:
                     )
 
     opening = f"""
-        data = tnviz.load_{paper.name}()
+        data = {loading or f"tnviz.load_{paper.name}()"}
         splits = dict(repeats={repeats}, seed={run.seed})  # each takes about ten seconds
 
         def show(name, features, setting):

@@ -1,11 +1,7 @@
 """The front page's example, and what can be taken from it."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-
 import numpy as np
 
-from tnviz.checks import Indices
 from tnviz.course.examples import FACES_ON_OFFER, face_group, face_parts
 from tnviz.data.dataset import Dataset
 from tnviz.exports.code import block, script
@@ -22,20 +18,34 @@ RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
 
 
 @memo(entries=1)
-def story(faces: Dataset) -> tuple[Markup, Takeaway]:
-    group, fits = face_group(faces), {rank: face_parts(faces, rank) for rank in RANKS}
-    names = {position: faces.image_names[group[position]] for position in FACES_ON_OFFER}
-    return rank_story(fits, names), _takeaway(faces, group, fits, FACES_ON_OFFER)
+def _fits(faces: Dataset) -> dict[int, Parts]:
+    return {rank: face_parts(faces, rank) for rank in RANKS}
 
 
-def _takeaway(
-    faces: Dataset, group: Indices, fits: Mapping[int, Parts], shown: Sequence[int]
-) -> Takeaway:
-    """Every step of the front page's slider, since the server never hears which is on show."""
-    names = {position: faces.image_names[group[position]] for position in shown}
+def _names(faces: Dataset) -> dict[int, str]:
+    group = face_group(faces)
+    return {position: faces.image_names[group[position]] for position in FACES_ON_OFFER}
+
+
+@memo(entries=1)
+def story(faces: Dataset) -> Markup:
+    return rank_story(_fits(faces), _names(faces))
+
+
+def of_story(faces: Dataset, rank: int, position: int) -> Takeaway:
+    """The face at `position` in the group is on show, at that rank."""
+    group, fits, names = face_group(faces), _fits(faces), _names(faces)
     terms = len(next(iter(fits.values())).bases)
 
-    def face(position: int) -> Pictures:
+    def on_show() -> Pictures:
+        own = fits[rank].of(position)
+        rest = Tile(
+            own.individual[0], f"Individual\nerror {own.errors[0]:.3f}", individual_scale(own)
+        )
+        original = Tile(own.images[0], f"Original\n{names[position]}")
+        return Pictures([[original, Tile(own.common[0], f"Common\nL = {rank}"), rest]])
+
+    def face() -> Pictures:
         own = {rank: parts.of(position) for rank, parts in fits.items()}
         scale = individual_scale(*own.values())
         original = Tile(faces.images[group[position]], names[position])
@@ -54,12 +64,15 @@ def _takeaway(
         for rank in {list(fits)}:
             fit = tnviz.ll1(x, {terms}, rank, **options)
             norms = np.linalg.norm([x - fit.to_tensor(), x], axis=(1, 2))
-            errors = (norms[0] / norms[1])[{list(shown)}]  # of the faces on offer
+            errors = (norms[0] / norms[1])[{list(names)}]  # of the faces on offer
             print(f"L = {{rank}}:", *(f"{{error:.3f}}" for error in errors))
     """
     return Takeaway(
-        {f"Face {name} at every rank": partial(face, at) for at, name in names.items()}
-        | {"The bases at every rank": bases},
+        {
+            f"Face {names[position]} at L = {rank}": on_show,
+            f"Face {names[position]} at every rank": face,
+            "The bases at every rank": bases,
+        },
         lambda: {
             "ranks": list(fits),
             "bases": np.stack([parts.bases for parts in fits.values()]),

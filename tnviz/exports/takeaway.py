@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
+
+from tnviz.checks import Floats
 from tnviz.figures.diagrams.shapes import Diagram
 from tnviz.figures.sheets import Charts, Pictures
 from tnviz.networks.network import TensorNetwork
@@ -12,6 +15,22 @@ Drawing = Pictures | Charts | Diagram
 Figures = Mapping[str, Diagram | Callable[[], Pictures | Charts]]
 Arrays = Mapping[str, Any]
 Rows = Iterable[Mapping[str, object]]
+
+
+@dataclass(frozen=True)
+class Flattened:
+    """A matrix whose `axis` runs through an array of `shape`, row by row.
+
+    Each file gets it in the order of its own language, so that a plain reshape undoes it.
+    """
+
+    matrix: Floats
+    axis: Literal[0, 1]
+    shape: tuple[int, ...]
+
+    def in_order(self, order: Literal["C", "F"]) -> Floats:
+        places = np.arange(self.matrix.shape[self.axis]).reshape(self.shape).ravel(order)
+        return self.matrix if order == "C" else self.matrix.take(places, self.axis)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What every page shares: the window, the style and the navigation."""
 
+import warnings
 from pathlib import Path
 
 import streamlit as st
@@ -8,6 +9,8 @@ from tnviz.imports import late_import
 from tnviz.ui.threads import one_thread_each
 
 _HERE = Path(__file__).parent
+
+warnings.filterwarnings("ignore", "x is wholly missing")  # the pages say it instead
 
 
 def run() -> None:

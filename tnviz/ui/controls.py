@@ -19,13 +19,20 @@ Number = TypeVar("Number", int, float)
 
 
 def slider(
-    key: str, label: str, default: int, least: int, most: int, meaning: str | None, step: int = 1
+    key: str,
+    label: str,
+    default: int,
+    least: int,
+    most: int,
+    meaning: str | None,
+    step: int = 1,
+    clears: Sequence[str] = (),
 ) -> int:
     """A whole number. Where there is no choice, no control is shown."""
     if most <= least:
         return least
     value = _number(key, default, least, most)
-    st.slider(label, least, most, value, step, help=meaning, **_bound(key, value))
+    st.slider(label, least, most, value, step, help=meaning, **_bound(key, value, clears=clears))
     return value
 
 

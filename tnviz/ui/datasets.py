@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -15,7 +14,7 @@ from tnviz.exports.takeaway import Takeaway
 from tnviz.memo import memo
 from tnviz.ui import address, controls, saving
 from tnviz.ui.display import heading, literal
-from tnviz.ui.eth80_setup import require_eth80
+from tnviz.ui.eth80_setup import eth80_code, require_eth80
 from tnviz.ui.navigation import page_named
 from tnviz.ui.own.intake import require_upload
 from tnviz.ui.own.upload import OWN
@@ -89,30 +88,13 @@ def named_dataset(name: str) -> Dataset:
     return dataset
 
 
-def why_unclassifiable(dataset: Dataset) -> str | None:
-    """In Markdown, if no setting could split the set."""
-    counts = np.bincount(dataset.labels)
-    if len(counts) < 2:
-        return (
-            "This set has 1 class, but classification needs at least 2. Give each class a folder, "
-            "or give an array its labels."
-        )
-    if lone := [dataset.class_names[label] for label in np.flatnonzero(counts == 1)]:
-        more = len(lone) - 1
-        others = f", as {'does' if more == 1 else 'do'} {more:,} more" if more else ""
-        return (
-            f"Class {literal(lone[0])} has 1 image{others}. Classification needs at least 2 of "
-            "each: one to train on and one to test. Add images or leave such classes out, and open "
-            "the data again."
-        )
-    return None
-
-
 def loading_code() -> str:
     """The call that gives the chosen set."""
     name = address.read("data")
     if name == OWN:
         return require_upload().code
+    if name == "eth80":
+        return eth80_code()
     return f"tnviz.load_{name if name in _SETS else 'orl'}()"
 
 

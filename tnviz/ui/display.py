@@ -1,5 +1,7 @@
 """Headings and sentences, written the same way on every page."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from tnviz.errors import InputError
@@ -22,6 +24,12 @@ def literal(text: str) -> str:
     """A name that Markdown will show as it is written."""
     fence = "`" * (text.count("`") + 1)
     return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def show_notes(notes: Sequence[str]) -> None:
+    """What was skipped or changed in reading. It quotes names, so it is not Markdown."""
+    if notes:
+        st.container(border=True, key="notes").text("\n".join(notes))
 
 
 def mistake(error: InputError) -> None:

@@ -1,19 +1,33 @@
 """Gets ETH-80 for a visitor who has chosen it, by download or upload."""
 
+import os
+from typing import NamedTuple
+
 import streamlit as st
 
 from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
 from tnviz.memo import memo
+from tnviz.ui import kept_uploads
 from tnviz.ui.display import heading, mistake
+from tnviz.ui.exposure import is_private
 from tnviz.ui.waiting import progress_bar
 
 _UPLOADED = "uploaded ETH-80"
 
 
+class _Upload(NamedTuple):
+    name: str
+    dataset: Dataset
+
+    @property
+    def nbytes(self) -> int:
+        return self.dataset.images.nbytes
+
+
 @memo(entries=1)
-def _installed() -> Dataset:
+def _installed(_given: eth80.GivenCopy | None) -> Dataset:
     dataset = eth80.eth80_if_present()
     if dataset is None:
         raise LookupError  # unlike None, an exception is not cached
@@ -28,16 +42,27 @@ def _downloaded() -> Dataset:
 
 def require_eth80() -> Dataset:
     """The set, if it is at hand. If not, the page offers ways to get it and ends there."""
-    if _UPLOADED in st.session_state:
-        st.sidebar.button("Forget my upload", on_click=st.session_state.pop, args=(_UPLOADED, None))
-        return st.session_state[_UPLOADED]
+    if upload := kept_uploads.get(_UPLOADED):
+        st.sidebar.button("Forget my upload", on_click=kept_uploads.put, args=(_UPLOADED, None))
+        return upload.dataset
     try:
-        return _downloaded.known() or _installed()
+        given = None if os.environ.get("TNVIZ_ETH80") else eth80.given_copy()
+        dataset = _downloaded.known() or _installed(given)
+        if given and is_private():
+            meaning = "Removes it from tnviz's cache, so that you can give or download another."
+            st.sidebar.button("Forget this copy", help=meaning, on_click=eth80.forget_given_copy)
+        return dataset
     except LookupError:
         _offer()
     except InputError as error:
         _offer(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
     st.stop()
+
+
+def eth80_code() -> str:
+    """The call that gives the copy on show. Only an upload that is not cached needs its name."""
+    upload = kept_uploads.get(_UPLOADED)
+    return f"tnviz.load_eth80({repr(upload.name) if upload else ''})"
 
 
 def _offer(problem: InputError | None = None) -> None:
@@ -55,9 +80,14 @@ def _offer(problem: InputError | None = None) -> None:
         wants_download = st.button("Download ETH-80", type="primary", disabled=problem is not None)
     with right.card("Or give your own copy", icon=":material/folder_open:"):
         archive = st.file_uploader("A zip or tar archive from the publisher or from GitHub")
+        # With a wrong TNVIZ_ETH80, the cache is not consulted.
+        keep = is_private() and not problem
+        fate = "It is kept on this computer for later starts."
+        if not keep:
+            fate = "It stays with this tab, also after a reload, and no one else sees it."
         st.caption(
-            "An upload lasts until you reload or close this tab. For a folder, or to keep a copy, "
-            "set the environment variable `TNVIZ_ETH80` to its path and start the app again."
+            f"{fate} For a folder, set the environment variable `TNVIZ_ETH80` to its path and "
+            "start the app again; once is enough."
         )
     try:
         if wants_download:
@@ -66,7 +96,9 @@ def _offer(problem: InputError | None = None) -> None:
             st.rerun()
         if archive:
             with progress_bar():
-                st.session_state[_UPLOADED] = eth80.eth80_from_upload(archive, archive.name)
+                dataset = eth80.eth80_from_upload(archive, archive.name, keep=keep)
+            if not (keep and eth80.given_copy()):
+                kept_uploads.put(_UPLOADED, _Upload(archive.name, dataset))
             st.rerun()
     except InputError as error:
         problem = error

@@ -106,7 +106,7 @@ PAGES = (
         "papers",
         "Papers",
         "fact_check",
-        "data splits seed",
+        "data splits seed live",
         "Do the published tables hold?",
     ),
 )

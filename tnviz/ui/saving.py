@@ -6,9 +6,11 @@ from functools import partial
 
 import streamlit as st
 
+from tnviz.checks import some_of
 from tnviz.exports import files
 from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.diagrams.shapes import Diagram
+from tnviz.ui.display import literal
 
 _PLACE = "place for saving"
 _FIGURES = {"PNG": "image/png", "SVG": "image/svg+xml", "PDF": "application/pdf"}
@@ -70,6 +72,12 @@ def _offer_figure(takeaway: Takeaway, page: str) -> None:
         if isinstance(takeaway.figures[title], Diagram):
             make = partial(files.figure_file, takeaway, title, "tex")
             _button("TikZ", make, f"{stem}.tex", "application/x-tex")
+    if not waits and (texts := files.unprintable_texts(takeaway, title)):
+        st.caption(
+            f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
+            "will show boxes there. Save SVG, or install a font such as Noto Sans CJK where the "
+            "app runs."
+        )
 
 
 def _button(

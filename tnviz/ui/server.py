@@ -8,9 +8,11 @@ from streamlit.web import cli
 
 from tnviz.imports import importing, late_import
 from tnviz.paths import APP_SCRIPT
+from tnviz.ui.exposure import LOCAL_HOSTS
 from tnviz.ui.threads import one_thread_each
 
 _SECONDS_FOR_THE_FIRST_VISIT = 5
+_HOSTS = "--server.allowedHosts"
 
 
 def serve(flags: Sequence[str]) -> None:
@@ -18,7 +20,14 @@ def serve(flags: Sequence[str]) -> None:
     import numpy  # noqa: F401  Streamlit imports it too, and knows nothing of `importing`
 
     threading.Thread(target=_warm_up, daemon=True).start()
-    cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
+    cli.main(["run", str(APP_SCRIPT), *_with_local_hosts(flags)], prog_name="streamlit")
+
+
+def _with_local_hosts(flags: Sequence[str]) -> list[str]:
+    """The flag replaces the configured hosts, which would shut out the server's own browser."""
+    if not any(flag.partition("=")[0] == _HOSTS for flag in flags):
+        return list(flags)
+    return [*(f"{_HOSTS}={host}" for host in LOCAL_HOSTS), *flags]
 
 
 def _warm_up() -> None:

@@ -17,12 +17,14 @@ from tnviz.figures.palette import method_colour
 from tnviz.figures.sheets import Chart, Charts, Series
 
 
-def of_advice(subject: Subject, advice: Advice, singular_values: Mapping[str, Floats]) -> Takeaway:
-    code = """
-        advice = tnviz.suggest_rank(x)
-        print(f"Suggested CPD rank: {advice.rank}.", advice.reason)
+def of_advice(
+    subject: Subject, advice: Advice, ridge: float, singular_values: Mapping[str, Floats]
+) -> Takeaway:
+    code = f"""
+        advice = tnviz.suggest_rank(x{f", ridge={ridge}" * bool(ridge)})
+        print(advice.verdict, advice.reason)
         for each in advice.evidence:
-            print(f"rank {each.rank}: error {each.error:.3g}")
+            print(f"rank {{each.rank}}: error {{each.error:.3g}}")
     """
     return Takeaway(
         {
@@ -33,7 +35,7 @@ def of_advice(subject: Subject, advice: Advice, singular_values: Mapping[str, Fl
         "Each mode's singular values, of the tensor at norm 1",
         lambda: (each._asdict() for each in advice.evidence),
         script(subject.making, block(code)),
-        {"suggested_rank": advice.rank},
+        {"suggested_rank": advice.rank, "is_clear": advice.is_clear, "ridge": ridge},
     )
 
 
@@ -44,7 +46,8 @@ def _evidence(advice: Advice, is_matrix: bool) -> Charts:
         shown = list(values)
         series = [
             Series("", ranks, shown, method_colour("cpd"), "curve"),
-            Series("suggested", [advice.rank], [shown[advice.rank - 1]], "black", "hollow"),
+            *[Series("suggested", [advice.rank], [shown[advice.rank - 1]], "black", "hollow")]
+            * advice.is_clear,
             *[Series("threshold", ranks, [level] * len(ranks), style="dashes")] * bool(level),
         ]
         return Chart("CPD rank", title, series, log=log)

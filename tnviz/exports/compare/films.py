@@ -1,6 +1,6 @@
 """A rising rank, or a fit sweep by sweep."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -27,16 +27,18 @@ def of_film(
     subject: Subject,
     choice: Choice,
     frames: Sequence[Frame],
+    current: int,
     errors: Mapping[int, float],
     *,
     is_replay: bool,
 ) -> Takeaway:
-    """Of a rising rank or of the sweeps: every step, as the slider is the browser's own."""
+    """Of a rising rank or of the sweeps. `current` is the place in `frames` of the one on show."""
     axis = "Sweep" if is_replay else "Rank" if len(choice.ranks) == 1 else "Highest of the ranks"
     colour = method_colour(choice.method)
 
-    def pictures() -> Pictures:
-        shown = np.unique(np.linspace(0, len(frames) - 1, _MOST_FRAMES).round().astype(int))
+    spread = np.unique(np.linspace(0, len(frames) - 1, _MOST_FRAMES).round().astype(int))
+
+    def pictures(shown: Iterable[int]) -> Pictures:
         parts = {}
         for position, ranks, error, part in (frames[at] for at in shown):
             step = f"sweep {position}" if is_replay else ranks_text(ranks)
@@ -68,7 +70,11 @@ def of_film(
         """
         rows = [{"ranks": frame.ranks, "error": frame.error} for frame in frames]
     return Takeaway(
-        {"Fits and residuals": pictures, "The error curve": curve},
+        {
+            "The step on show": lambda: pictures([current]),
+            "Fits and residuals": lambda: pictures(spread),
+            "The error curve": curve,
+        },
         lambda: {
             **factors_of(fitted(subject.plane.tensor, choice)),
             "errors": list(errors.values()),

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from tnviz.checks import Floats
 from tnviz.comparison.fits import Choice, Point, Result
 from tnviz.comparison.methods import METHODS
+from tnviz.decompositions.flattened import FlatFit
 from tnviz.decompositions.tucker import TuckerFit
-from tnviz.exports.takeaway import Arrays
+from tnviz.exports.takeaway import Arrays, Flattened
 from tnviz.figures.compare.plane import Plane
 from tnviz.figures.sheets import PIXELS, Pictures, Scale, Tile
 
@@ -15,11 +16,20 @@ ERROR_AXIS = "Relative error"
 
 
 class Subject(NamedTuple):
-    """`making` is the code that makes the tensor `x`, and `settings` name it in a saved file."""
+    """`making` is the code that makes the tensor `x`, and `settings` name it in a saved file.
+
+    `extent` says how much of a set it holds, if that is only a part.
+    """
 
     plane: Plane
     making: str
     settings: dict[str, object]
+    extent: str = ""
+
+    @property
+    def whole(self) -> str:
+        """What an error is taken over."""
+        return f"{self.extent}" if self.extent else "the whole tensor"
 
 
 def call_code(choice: Choice, *more: str, variable: str = "") -> str:
@@ -37,7 +47,11 @@ def point_row(point: Point) -> dict[str, object]:
 
 def factors_of(result: Result) -> Arrays:
     fit, name = result.fit, result.choice.method
-    factors = {f"{name}_factor_{at}": each for at, each in enumerate(fit.factors, start=1)}
+    factors: dict[str, object] = {
+        f"{name}_factor_{at}": each for at, each in enumerate(fit.factors, start=1)
+    }
+    if isinstance(fit, FlatFit):
+        factors[f"{name}_factor_1"] = Flattened(fit.factors[0], 0, fit.shape[:-1])
     core = {f"{name}_core": fit.core} if isinstance(fit, TuckerFit) else {}
     return {**factors, **core, f"{name}_ranks": result.choice.ranks}
 

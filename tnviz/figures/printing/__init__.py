@@ -3,6 +3,8 @@
 import io
 import threading
 import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
 
@@ -23,7 +25,7 @@ _MORE_FONTS = (
 )
 _one_figure_at_a_time = threading.Lock()  # matplotlib's fonts and settings are shared
 
-warnings.filterwarnings("ignore", "Glyph .* missing from font")
+warnings.filterwarnings("ignore", "Glyph .* missing from font")  # Save says it beforehand
 
 
 def printed(drawing: Pictures | Charts | Diagram, suffix: str, title: str) -> bytes:
@@ -37,6 +39,37 @@ def printed(drawing: Pictures | Charts | Diagram, suffix: str, title: str) -> by
             figure = charts_figure(drawing)
         figure.savefig(file, format=suffix, dpi=_DOTS_PER_INCH, metadata={"Title": title})
     return file.getvalue()
+
+
+def without_glyphs(drawing: Pictures | Charts | Diagram) -> list[str]:
+    """The drawing's texts that no installed font of ours can print whole."""
+    with _one_figure_at_a_time:
+        printable = _printable()
+    lacking = (
+        text
+        for text in _texts(drawing)
+        if any(ord(sign) not in printable and sign.isprintable() for sign in text)
+    )
+    return list(dict.fromkeys(" ".join(text.split()) for text in lacking))
+
+
+def _texts(part: object) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, Diagram):  # its description is not printed
+        yield from _texts(part.parts)
+    elif is_dataclass(part):
+        yield from _texts(vars(part))
+    elif isinstance(part, Mapping | list | tuple):
+        for each in part.values() if isinstance(part, Mapping) else part:
+            yield from _texts(each)
+
+
+@cache
+def _printable() -> frozenset[int]:
+    families = _settings()["font.family"]
+    paths = (font_manager.findfont(font_manager.FontProperties([each])) for each in families)
+    return frozenset(code for path in paths for code in font_manager.get_font(path).get_charmap())
 
 
 @cache

@@ -1,60 +1,91 @@
 // Every frame is in the page already: a change only hides and shows, with no call to the server.
-export default function ({ data, parentElement }) {
-  const old = parentElement.querySelector(".board");
-  if (old?.markup === data.markup) return;
-  old?.remove();
-  const root = parentElement.appendChild(document.createElement("div"));
-  root.className = "board";
-  root.innerHTML = root.markup = data.markup;
-
+// The server hears of the position when the pointer or the focus leaves, before another control.
+export default function ({ data, parentElement, setStateValue }) {
+  let root = parentElement.querySelector(".board");
+  if (root?.markup !== data.markup) {
+    root?.remove();
+    root = parentElement.appendChild(document.createElement("div"));
+    root.className = "board";
+    root.innerHTML = root.markup = data.markup;
+  }
   const slider = root.querySelector("input");
+  const playButton = root.querySelector(".play");
   const steps = slider.dataset.steps.split(",");
-  const [step, item] = data.start.map(([, value]) => String(value));
-  const current = { step, item };
+  const position = () => Object.fromEntries(data.start.map(([name], at) => [name, [root.step, root.item][at]]));
 
   const show = () => {
     for (const frame of root.querySelectorAll("[data-step], [data-item]")) {
-      const { step = current.step, item = current.item } = frame.dataset;
-      frame.toggleAttribute("hidden", step !== current.step || item !== current.item);
+      const { step = root.step, item = root.item } = frame.dataset;
+      frame.toggleAttribute("hidden", step !== root.step || item !== root.item);
     }
     for (const button of root.querySelectorAll("[data-pick]")) {
-      button.setAttribute("aria-pressed", button.dataset.pick === current.item);
+      button.setAttribute("aria-pressed", button.dataset.pick === root.item);
     }
-    slider.setAttribute("aria-valuetext", current.step);
+    slider.value = steps.indexOf(root.step);
+    slider.setAttribute("aria-valuetext", root.step);
+  };
+  const move = (to) => {
+    Object.assign(root, to, { hasMoved: true });
+    show();
   };
   const remember = () => {
+    if (!root.hasMoved || !root.isConnected) return;
     const address = new URL(location);
-    const values = Object.values(current);
-    data.start.forEach(([name], at) => address.searchParams.set(name, values[at]));
+    for (const [name, value] of Object.entries(position())) address.searchParams.set(name, value);
     history.replaceState(history.state, "", address);
   };
+  const report = () => {
+    if (!root.hasMoved || !root.isConnected) return;
+    remember();
+    root.hasMoved = false;
+    setStateValue("position", { values: position(), time: Date.now() });
+  };
 
-  slider.value = steps.indexOf(current.step);
-  const follow = () => {
-    current.step = steps[slider.value];
-    show();
+  const pause = () => {
+    root.timer = clearTimeout(root.timer);
+    if (playButton) playButton.textContent = "▶ Play";
+    remember();
+    if (root.isLeft) report();
   };
   const play = (at) => {
-    slider.value = at;
-    follow();
-    if (at < steps.length - 1 && root.isConnected) root.timer = setTimeout(play, 220, at + 1);
-    else if (root.isConnected) remember();
-  };
-  slider.oninput = () => {
-    clearTimeout(root.timer);
-    follow();
-  };
-  slider.onchange = remember;
-  root.onclick = (event) => {
-    if (event.target.closest(".play")) {
-      clearTimeout(root.timer);
-      play(0);
-    }
-    const button = event.target.closest("[data-pick]");
-    if (!button) return;
-    current.item = button.dataset.pick;
-    show();
+    move({ step: steps[at] });
     remember();
+    if (at < steps.length - 1 && root.isConnected) root.timer = setTimeout(play, 220, at + 1);
+    else pause();
   };
+
+  slider.oninput = () => {
+    const step = steps[slider.value];
+    root.isLeft = false;
+    if (root.timer) pause();
+    move({ step });
+  };
+  slider.onchange = () => (root.isLeft ? report() : remember());
+  root.onclick = (event) => {
+    const button = event.target.closest("[data-pick]");
+    if (button) move({ item: button.dataset.pick });
+    else if (event.target !== playButton) return;
+    else if (root.timer) pause();
+    else {
+      playButton.textContent = "❚❚ Pause";
+      play((steps.indexOf(root.step) + 1) % steps.length);
+    }
+    remember();
+    if (root.isLeft) report(); // a finger leaves before its click
+  };
+  root.onpointerenter = root.onkeydown = () => (root.isLeft = false);
+  const leave = (event) => {
+    if (root.contains(event.relatedTarget)) return;
+    root.isLeft = true;
+    report();
+  };
+  root.onpointerleave = leave;
+  root.listeners?.abort();
+  const { signal } = (root.listeners = new AbortController());
+  root.addEventListener("focusout", leave, { signal });
+  addEventListener("tnviz-address", remember, { signal }); // which a run has just overwritten
+
+  if (!root.hasMoved && !root.timer) [root.step, root.item] = data.start.map(([, value]) => String(value));
   show();
+  return () => root.listeners.abort();
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tnviz.checks import Floats, shape_text
-from tnviz.comparison.fits import Choice, fitted
+from tnviz.comparison.fits import Choice, budget_for, fitted
 from tnviz.comparison.methods import METHODS
 from tnviz.data.tensors import PHOTO_CREDIT
 from tnviz.decompositions.linalg import unfold
@@ -71,7 +71,7 @@ def _scene(knobs: Knobs) -> Scene:
             {
                 "tensor": "photo",
                 method: ",".join(map(str, choice.ranks)),
-                "budget": fit.n_parameters,
+                "budget": budget_for(fit.n_parameters, photo.shape),
             },
         ),
         code="\n".join([tensors.BUNDLED["photo"], f"fit = {call_code(choice)}", printing]),

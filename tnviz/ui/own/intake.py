@@ -11,6 +11,7 @@ from tnviz.data.own import limits
 from tnviz.data.own.loading import File, Source
 from tnviz.data.own.picture_files import FORMAT_NAMES
 from tnviz.errors import InputError
+from tnviz.ui import kept_uploads
 from tnviz.ui.display import heading, literal, mistake
 from tnviz.ui.own import questions, upload
 from tnviz.ui.own.upload import DRAFT, Upload
@@ -24,14 +25,14 @@ def require_upload() -> Upload:
 
 
 def ask_for_files() -> NoReturn:
-    if draft := st.session_state.get(DRAFT):
+    if draft := kept_uploads.get(DRAFT):
         questions.ask(draft)
         st.stop()
     earlier = upload.loaded()
     lead = (
-        "An upload stays in the tab that sent it, and no one else can see it. If a link or a "
-        "reload brought you here, **the file must be uploaded again**; the link's settings then "
-        "apply."
+        "An upload belongs to the tab that sent it, and no one else can see it. It outlasts a "
+        f"reload or a lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought "
+        "you here, **the file must be uploaded again**; the link's settings then apply."
     )
     if earlier:
         lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."
@@ -65,8 +66,8 @@ def _dropped_files() -> Sequence[UploadedFile]:
             key=f"own-files-{turn}",
         )
         st.caption(
-            f"**Pictures:** {FORMAT_NAMES}, loose or in a zip or tar. A TIFF or GIF of several "
-            f"frames is a stack.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.npy`, `.npz` or "
+            f"**Pictures:** {FORMAT_NAMES}, loose or in a zip or tar. Several frames or bands "
+            f"are a stack.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.npy`, `.npz` or "
             "`.mat`, as a tensor or as images with labels."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
@@ -89,8 +90,13 @@ def _dropped_files() -> Sequence[UploadedFile]:
 def _take(source: Source) -> None:
     if arrays := source.arrays():
         questions.start(source, arrays)
-    else:
+        return
+    try:
         upload.load_images(source, None)
+    except InputError:
+        if not source.is_one_file:
+            raise
+        upload.load_picture_as_tensor(source)  # which may have missing values, unlike images
 
 
 def _release(files: Sequence[UploadedFile]) -> None:

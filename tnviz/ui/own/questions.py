@@ -12,14 +12,15 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from tnviz.checks import shape_text
-from tnviz.data.own.array_images import plausible_layouts
+from tnviz.data.own.array_images import are_surely_images, plausible_layouts
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.brightness import check_finite
-from tnviz.data.own.layouts import Layout, evident, layouts
+from tnviz.data.own.layouts import Layout, layouts
 from tnviz.data.own.loading import Source
 from tnviz.data.tensors import plain_tensor
 from tnviz.errors import InputError
 from tnviz.figures.gallery import layout_cards, planes_board
+from tnviz.ui import kept_uploads
 from tnviz.ui.components import board
 from tnviz.ui.display import heading, literal, mistake, section
 from tnviz.ui.own import upload
@@ -40,6 +41,12 @@ class Draft:
     def __post_init__(self) -> None:
         self.values: Callable[[str], NDArray[Any]] = lru_cache(1)(self.arrays.values)
 
+    @property
+    def nbytes(self) -> int:
+        """At most: the file, and its arrays as doubles."""
+        shapes = (self.arrays.variables[key].shape for key in self.arrays.candidates)
+        return self.source.files[0].size + 8 * sum(map(math.prod, shapes))
+
 
 def start(source: Source, arrays: ArrayFile) -> None:
     """Load the file if it leaves nothing open, and otherwise keep it to ask about."""
@@ -47,24 +54,24 @@ def start(source: Source, arrays: ArrayFile) -> None:
     if not arrays.candidates or arrays.evident is not None:
         variable = arrays.chosen(None)
         values = draft.values(variable)
-        found = plausible_layouts(arrays, variable, values)
-        if not found:
-            return upload.load_tensor(source, arrays, variable)
-        if evident(found, values):
+        if are_surely_images(arrays, variable, values):
             return upload.load_images(source, arrays)
-    st.session_state[DRAFT] = draft
+        if not plausible_layouts(arrays, variable, values):
+            return upload.load_tensor(source, arrays, variable)
+    kept_uploads.put(DRAFT, draft)
 
 
 def reopen(source: Source) -> None:
     if arrays := source.arrays():
-        st.session_state.update({DRAFT: Draft(source, arrays), upload.IS_REPLACING: True})
+        kept_uploads.put(DRAFT, Draft(source, arrays))
 
 
 def ask(draft: Draft) -> None:
     arrays = draft.arrays
     heading(
         "How should it be read?",
-        f"{literal(arrays.name)} does not say, so choose by the pictures below.",
+        f"{literal(arrays.name)} does not say whether it holds **images**, which are scaled from "
+        "black to white, or **a tensor** of measurements, which is kept as it is.",
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")
     options = arrays.candidates
@@ -150,7 +157,9 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
     def pick(position: int) -> None:
         draft.picked = found[position % len(found)]
 
-    advice = "Upright, and without stripes or repeats."
+    advice = (
+        "Upright, and without stripes or repeats. If they are no pictures, choose **A tensor**."
+    )
     if len(found) > _MOST_CARDS:
         advice += f" These are the {_MOST_CARDS} smoothest of {len(found)}; type any other shape."
     section("Click the one that looks right", advice)

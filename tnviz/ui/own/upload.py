@@ -1,19 +1,22 @@
 """What a visitor has loaded, and the file of arrays that they are still choosing from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
+from tnviz.checks import Floats
 from tnviz.comparison.methods import METHODS
 from tnviz.data.dataset import Dataset
 from tnviz.data.own.array_images import dataset_from
-from tnviz.data.own.arrays import ArrayFile
+from tnviz.data.own.arrays import ArrayFile, checked_tensor
+from tnviz.data.own.collection import Collection
 from tnviz.data.own.loading import Source
-from tnviz.data.tensors import NamedTensor, plain_tensor
+from tnviz.data.tensors import NamedTensor, plain_tensor, stacked_images
 from tnviz.errors import InputError
 from tnviz.exports import code
-from tnviz.ui import address
+from tnviz.ui import address, kept_uploads
 from tnviz.ui.waiting import progress_bar
 
 OWN = "own"  # in links
@@ -23,11 +26,24 @@ _OF_ONE_UPLOAD = ("class", "page", "group", "image", "cell", "budget", "at", "pl
 
 @dataclass(frozen=True)
 class Upload:
-    """`choices` are the arguments with which the package's loader gives the same."""
+    """
+    Attributes:
+        choices: the arguments with which the package's loader gives the same.
+        notes: on how a tensor was read. A `Dataset` has its own.
+        levels, level: as in a `Collection`.
+    """
 
     source: Source
     content: Dataset | NamedTensor
     choices: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    levels: Sequence[Sequence[str]] = ()
+    level: int = 0
+
+    @property
+    def nbytes(self) -> int:
+        values = self.content.images if isinstance(self.content, Dataset) else self.content.values
+        return values.nbytes + sum(file.size for file in self.source.files)
 
     @property
     def code(self) -> str:
@@ -36,45 +52,55 @@ class Upload:
 
 
 def loaded() -> Upload | None:
-    return st.session_state.get(_LOADED)
+    return kept_uploads.get(_LOADED)
 
 
 def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> None:
     """`arrays` is what `source.arrays()` gave, which can take a second."""
     with progress_bar():
-        if arrays:
-            dataset = dataset_from(arrays, **choices)
-        else:
-            dataset = source.pictures(choices.get("size"))
-    _keep(Upload(source, dataset, choices))
+        read = Collection(dataset_from(arrays, **choices)) if arrays else source.pictures(**choices)
+    _keep(Upload(source, read.dataset, choices, (), read.levels, read.level))
 
 
 def load_tensor(source: Source, arrays: ArrayFile, variable: str) -> None:
-    tensor = plain_tensor(arrays.tensor(variable))
-    if tensor.extremes == (0, 0):
-        raise InputError(f"{arrays.title(variable)} is all zero, so there is nothing to decompose.")
+    tensor = _usable(arrays.tensor(variable), arrays.title(variable))
     _keep(Upload(source, tensor, {"variable": variable or None}))
 
 
+def load_picture_as_tensor(source: Source) -> None:
+    with progress_bar():
+        pictures = source.pictures(as_tensor=True).dataset
+    values = checked_tensor(stacked_images(pictures.images).values, source.name)
+    _keep(Upload(source, _usable(values, source.name), {}, pictures.notes))
+
+
 def stop_replacing() -> None:
-    for key in (DRAFT, IS_REPLACING):
-        st.session_state.pop(key, None)
+    kept_uploads.put(DRAFT, None)
+    st.session_state.pop(IS_REPLACING, None)
 
 
 def forget() -> None:
-    st.session_state.pop(_LOADED, None)
-    address.forget(_OF_ONE_UPLOAD)
+    kept_uploads.put(_LOADED, None)
+    address.forget(_OF_ONE_UPLOAD, everywhere=True)
+
+
+def _usable(values: Floats, name: str) -> NamedTensor:
+    if values.squeeze().ndim < 2:
+        raise InputError(f"{name} has only one row of values, but a tensor needs two modes.")
+    if (tensor := plain_tensor(values)).extremes == (0, 0):
+        raise InputError(f"{name} is all zero, so there is nothing to decompose.")
+    return tensor
 
 
 def _keep(upload: Upload) -> None:
     # A first upload may be what a link asked for, so the link's settings stay.
     if earlier := loaded():
-        if earlier.source is not upload.source:
-            address.forget(_OF_ONE_UPLOAD)
+        if earlier.source is not upload.source or earlier.level != upload.level:
+            address.forget(_OF_ONE_UPLOAD, everywhere=True)
         if isinstance(earlier.content, NamedTensor):
             address.forget(["tensor"])
     if isinstance(upload.content, NamedTensor):
         address.write("tensor", OWN)
     address.write("data", OWN)
-    st.session_state[_LOADED] = upload
     stop_replacing()
+    kept_uploads.put(_LOADED, upload)

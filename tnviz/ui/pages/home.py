@@ -3,8 +3,8 @@
 import streamlit as st
 
 from tnviz.course.examples import FACES_ON_OFFER
-from tnviz.exports.story import RANKS, story
-from tnviz.ui import controls, saving
+from tnviz.exports.story import RANKS, of_story, story
+from tnviz.ui import address, controls, saving
 from tnviz.ui.components import scrubber
 from tnviz.ui.datasets import orl
 from tnviz.ui.display import heading
@@ -19,9 +19,8 @@ def show() -> None:
     )
     step = RANKS[controls.picked("step", RANKS, default=len(RANKS) - 1)]
     item = FACES_ON_OFFER[controls.picked("item", FACES_ON_OFFER)]
-    markup, takeaway = story(orl())
-    scrubber("story", markup, step=step, item=item)
-    saving.offer(takeaway)
+    scrubber("story", story(orl()), address.write, step=step, item=item)
+    saving.offer(of_story(orl(), step, item))
     st.caption(
         "At L = 1 each basis is a plaid: that is the canonical polyadic decomposition (CPD). As L "
         "rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids into faces. Yellow is "

@@ -1,5 +1,7 @@
 """/papers: each paper's table beside our measurements, stored or rerun live."""
 
+from functools import partial
+
 import streamlit as st
 
 from tnviz.checks import counted
@@ -10,14 +12,14 @@ from tnviz.experiments.papers.reproduction import Reproduction, stored
 from tnviz.experiments.trials import evaluate
 from tnviz.exports.papers import of_run
 from tnviz.figures import paper_tables
-from tnviz.ui import controls, saving
+from tnviz.ui import address, controls, saving
 from tnviz.ui.components import board
-from tnviz.ui.datasets import named_dataset
+from tnviz.ui.datasets import loading_code, named_dataset
 from tnviz.ui.display import heading, section
 from tnviz.ui.pages.classify.settings import link_to
 from tnviz.ui.waiting import run_next
 
-_LIVE, _MEASURED = "live paper", "measured accuracies"
+_MEASURED = "measured accuracies"
 
 
 def show() -> None:
@@ -30,14 +32,14 @@ def show() -> None:
             "splits", "Splits", 3, 1, paper.repeats, "The most is a full run."
         )
         seed = controls.seed("The stored run has seed 0.")
-        # Not in the address: opening a link should not start minutes of work.
-        is_live = st.session_state.get(_LIVE) == paper.name
+        is_live = address.read("live") == paper.name
         st.button(
             "Back to the stored run" if is_live else "Rerun live",
             type="secondary" if is_live else "primary",
             width="stretch",
-            on_click=st.session_state.update,
-            args=({_LIVE: None if is_live else paper.name},),
+            on_click=partial(address.forget, ["live"])
+            if is_live
+            else partial(address.write, "live", paper.name),
         )
     if is_live:
         _show_live(paper, named_dataset(paper.name), repeats, seed)
@@ -50,6 +52,9 @@ def show() -> None:
 def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     trials = [each.repeated(repeat, seed) for repeat in range(repeats) for each in paper.trials]
     measured = _measured(dataset.fingerprint, seed)
+    # After Back or a reload this session is new, but the server still has the results.
+    while len(measured) < len(trials) and (known := evaluate.known(dataset, trials[len(measured)])):
+        measured.append(known.accuracy)
     done = min(len(measured), len(trials))
     run = Reproduction.of(paper, dataset, seed, measured[:done])
 
@@ -60,7 +65,11 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     status = st.sidebar.empty()
     source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
     _show(run, f"{source} {run.agreement(stored(paper.name))}")
-    saving.offer(of_run(run, repeats).waiting_for(len(trials) - done))
+    saving.offer(
+        of_run(run, repeats, loading_code() if paper.name == "eth80" else "").waiting_for(
+            len(trials) - done
+        )
+    )
 
     def measure_next() -> None:
         measured.append(evaluate(dataset, trials[len(measured)]).accuracy)
@@ -79,11 +88,14 @@ def _measured(fingerprint: str, seed: int) -> list[float]:
 def _show(run: Reproduction, source: str) -> None:
     paper = run.paper
     heading("Do the published tables hold?", f"{paper.published.note} {source}")
-    links = {trial: link_to(paper.name, trial.repeated(0, run.seed)) for trial in paper.trials}
+    links = {
+        trial: link_to(paper.name, trial.repeated(0, run.seed), len(done) or 1)
+        for trial, done in run.accuracies.items()
+    }
     board("published", paper_tables.published_board(paper.published, run.accuracies, links))
     st.caption(
         "A dot is our mean ± sd, and a diamond the published figure; ↓ is below the axis. "
-        "Click any figure to question it on the Classify page."
+        "Click any figure to run the same splits on the Classify page, and question it there."
     )
 
     section(

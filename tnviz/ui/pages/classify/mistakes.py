@@ -26,6 +26,13 @@ def show(contest: Contest) -> None:
     cells = explanation.telling_cells(confusion)
     cell = cells[controls.picked("cell", [_link(cell) for cell in cells])] if cells else None
 
+    def open_mistake(cell: Confusion, image: int | None = None) -> None:
+        """Both are written, or a later trial would change which of them comes first."""
+        if cell in cells:
+            address.write("cell", _link(cell))
+            first = explanation.sightings(outcomes, cell)[0].image
+            address.write("image", first if image is None else image)
+
     left, right = st.columns((2, 3), gap="medium")
     with left:
         section(
@@ -36,16 +43,14 @@ def show(contest: Contest) -> None:
             "confusion",
             mistakes.confusion_chart(confusion, names),
             picked=cell and mistakes.cell_number(cell, len(names)),
-            on_pick=lambda number: address.write(
-                "cell", _link(Confusion(*divmod(number, len(names))))
-            ),
+            on_pick=lambda number: open_mistake(Confusion(*divmod(number, len(names)))),
         )
     if cell is None:
         return
     with right:
         found = explanation.sightings(outcomes, cell)
-        shown = found[:_MOST_SHOWN]
-        chosen = shown[controls.picked("image", [each.image for each in shown])]
+        chosen = found[controls.picked("image", [each.image for each in found])]
+        shown = list(dict.fromkeys([*found[:_MOST_SHOWN], chosen]))
         true, predicted = (literal(names[label]) for label in cell)
         more = f", of which {len(shown)} are shown" if len(shown) < len(found) else ""
         section(
@@ -57,7 +62,7 @@ def show(contest: Contest) -> None:
             "sightings",
             mistakes.sightings_board(dataset, shown),
             picked=chosen.image,
-            on_pick=partial(address.write, "image"),
+            on_pick=partial(open_mistake, cell),
         )
         explained = explanation.explain(dataset, trial.repeated(chosen.repeat), chosen.image)
         metric = CLASSIFIERS[trial.learner.kind].metric

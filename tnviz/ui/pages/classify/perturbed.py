@@ -39,7 +39,7 @@ def show(contest: Contest) -> None:
         for kind, trial in contest.trials.items()
     }
     curves = {kind: contest.curve(each) for kind, each in trials.items()}
-    contest.curves = Curves(entry.measure, trials, contest.curve_repeats)
+    contest.curves = Curves(entry.measure, trials)
     with right:
         chart = curve_chart(entry.measure, steps, curves, 420)
         board("perturbed-curve", chart, picked=strength, on_pick=partial(address.write, name))

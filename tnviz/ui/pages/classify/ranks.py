@@ -39,7 +39,7 @@ def show(contest: Contest) -> None:
         for kind, trial in contest.trials.items()
     }
     curves = {kind: contest.curve(trials[kind]) for kind in moved}
-    contest.curves = Curves(sweep.label, trials, contest.curve_repeats)
+    contest.curves = Curves(sweep.label, trials)
     levels = {
         kind: contest.curve({0: trial}).get(0)
         for kind, trial in contest.trials.items()

@@ -6,6 +6,7 @@ import streamlit as st
 
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 from tnviz.features.catalogue import BASELINE, FEATURES
@@ -18,6 +19,7 @@ _PAPER_SETTINGS = {
     "ETH-80": (("sum", "stacking"), "fixed-rbf-svm", 75),
 }
 _OTHER_SETTINGS = (("sum", "pca"), "rbf-svm", 75)
+_MOST_REPEATS = max(paper.repeats for paper in PAPERS.values())
 
 
 def choose_contest(dataset: Dataset) -> Contest:
@@ -33,15 +35,17 @@ def choose_contest(dataset: Dataset) -> Contest:
         share = controls.slider(
             "train", "Training share (%)", share, 10, 90, "The rest is tested.", 5
         )
-        repeats = controls.slider("repeats", "Repeats", 10, 1, 50, "Each draws a new split.")
+        repeats = controls.slider(
+            "repeats", "Repeats", 10, 1, _MOST_REPEATS, "Each draws a new split."
+        )
         seed = controls.seed("Draws other splits.")
     inspected = features[controls.picked("inspect", [each.kind for each in features])].kind
     split = Split(share / 100, by_object, seed)
     return Contest(dataset, features, learner, split, repeats, inspected)
 
 
-def link_to(data: str, trial: Trial) -> str:
-    """An address, relative to any page, that opens on the trial."""
+def link_to(data: str, trial: Trial, repeats: int) -> str:
+    """An address, relative to any page, that opens on so many repeats of the trial."""
     kind, dial = trial.features.kind, CLASSIFIERS[trial.learner.kind].dial
     ranks = zip(FEATURES[kind].ranks, trial.features.ranks, strict=True)
     parameters = {
@@ -52,6 +56,7 @@ def link_to(data: str, trial: Trial) -> str:
         **({dial.name: trial.learner.dial} if dial and trial.learner.dial else {}),
         "split": "objects" if trial.split.by_object else "images",
         "train": round(100 * trial.split.train_share),
+        "repeats": repeats,
         "seed": trial.split.seed,
     }
     return f"classify?{urlencode(parameters)}"

@@ -23,10 +23,15 @@ def show() -> None:
     subject = choose_subject(top, bottom)
     heading(
         "Which decomposition, at which rank?",
-        "Each method keeps a few numbers and rebuilds the whole tensor from them.",
+        "Each method keeps a few numbers and rebuilds the tensor from them."
+        + f" This tensor is **{subject.extent}**; the sidebar also offers the whole set."
+        * bool(subject.extent),
     )
     labels = {name: label for name, (label, _) in _VIEWS.items()}
     view = controls.switch("view", "View", labels, "columns", labelled=False, clears=["frame"])
     lineup = choose_lineup(subject, middle)
+    with st.container():  # always there, so that the view below keeps its place
+        for warning in lineup.warnings:
+            st.caption(f":orange[:material/warning:] {warning}")
     with st.container(key=f"view-{view}"):
         _VIEWS[view][1](lineup)

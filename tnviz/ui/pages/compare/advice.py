@@ -3,6 +3,7 @@
 import streamlit as st
 
 from tnviz.comparison.advice import STARTS, advise
+from tnviz.comparison.fits import Choice
 from tnviz.comparison.spectrum import spectrum
 from tnviz.exports.compare.advice import of_advice
 from tnviz.figures.compare.advice import evidence_board, singular_values_board
@@ -14,15 +15,19 @@ from tnviz.ui.pages.compare.lineup import Lineup
 
 def show(lineup: Lineup) -> None:
     tensor = lineup.plane.tensor
-    advice = advise(tensor)
+    ridge = Choice.of("cpd", (1,), lineup.penalised).ridge
+    advice = advise(tensor, ridge)
 
     def use() -> None:
         address.write("cpd", advice.rank)
         address.write("view", "columns")
 
-    left, right = st.container(border=True).columns((6, 1), vertical_alignment="center")
-    left.markdown(f"**Suggested CPD rank: {advice.rank}.** {advice.reason}")
-    right.button(f"Use rank {advice.rank}", type="primary", on_click=use, width="stretch")
+    verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
+    verdict.markdown(f"**{advice.verdict}** {advice.reason}", width="stretch")
+    if advice.is_clear:
+        verdict.button(f"Use rank {advice.rank}", type="primary", on_click=use)
+    elif advice.rank > 1:
+        verdict.button(f"Try rank {advice.rank}", on_click=use)
     is_matrix = len(tensor.shape) == 2
     board("evidence", evidence_board(advice, is_matrix))
     if not is_matrix:
@@ -30,8 +35,8 @@ def show(lineup: Lineup) -> None:
             "A sound rank is above both dashed lines. Consistency is 100 when letting the terms "
             "mix would gain nothing, and negative values are drawn at 0. Agreement is the cosine "
             f"of the least alike terms after matching, between the best of {STARTS} random starts "
-            "and a typical other. These quick fits use a reduced copy with its gaps filled in, so "
-            "their errors differ a little from those in the other views."
+            "and a typical other. Those two checks use a reduced copy with its gaps filled in. The "
+            "errors are those of the other views."
         )
     section(
         "Each mode's singular values",
@@ -39,4 +44,4 @@ def show(lineup: Lineup) -> None:
     )
     values = dict(zip(tensor.modes, spectrum(tensor).singular_values, strict=True))
     board("singular-values", singular_values_board(values))
-    lineup.offer(of_advice(lineup.subject, advice, values))
+    lineup.offer(of_advice(lineup.subject, advice, ridge, values))

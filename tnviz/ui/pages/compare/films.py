@@ -12,7 +12,7 @@ from tnviz.figures.compare.film import film
 from tnviz.figures.compare.plane import Plane
 from tnviz.figures.markup import Markup, drawn
 from tnviz.figures.palette import method_colour
-from tnviz.ui import controls
+from tnviz.ui import address, controls
 from tnviz.ui.components import scrubber
 from tnviz.ui.pages.compare.lineup import Lineup
 
@@ -61,7 +61,7 @@ def show_rising(lineup: Lineup) -> None:
         else:
             st.caption(
                 f"Each step is a fit of its own, from rank 1 up to {ranks_text(choice.ranks)}, "
-                "which the sidebar sets. The error is over the whole tensor."
+                f"which the sidebar sets. The error is over {lineup.subject.whole}."
             )
 
 
@@ -81,6 +81,9 @@ def show_replay(lineup: Lineup) -> None:
 def _scrub(lineup: Lineup, choice: Choice, shown: _Film, *, is_replay: bool) -> list[int]:
     """Gives the slider's steps."""
     steps = [frame.position for frame in shown.frames]
-    scrubber("film", shown.markup, frame=steps[controls.picked("frame", steps, len(steps) - 1)])
-    lineup.offer(of_film(lineup.subject, choice, shown.frames, shown.errors, is_replay=is_replay))
+    at = controls.picked("frame", steps, len(steps) - 1)
+    scrubber("film", shown.markup, address.write, frame=steps[at])
+    lineup.offer(
+        of_film(lineup.subject, choice, shown.frames, at, shown.errors, is_replay=is_replay)
+    )
     return steps

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tnviz.checks import counted
 from tnviz.comparison.fits import Choice, Result, budgets, ranks_within, telling_budget
 from tnviz.comparison.methods import METHODS
 from tnviz.exports.compare.shared import Subject
@@ -28,7 +29,21 @@ class Lineup:
         return self.subject.plane
 
     def offer(self, takeaway: Takeaway) -> None:
-        saving.offer(takeaway.with_settings(**self.subject.settings, budget=self.budget))
+        warned = {"warning": " ".join(self.warnings)} if self.warnings else {}
+        saving.offer(takeaway.with_settings(**self.subject.settings, budget=self.budget, **warned))
+
+    @property
+    def warnings(self) -> list[str]:
+        """Where fits show numbers that the data do not determine."""
+        tensor = self.plane.tensor
+        found = [tensor.empty_slices] * bool(tensor.empty_slices)
+        if tensor.empty_fibres and len(tensor.shape) > 2:
+            found.append(
+                f"{METHODS['svd'].label} cannot estimate the "
+                f"{counted(tensor.empty_fibres, 'position')} missing all along {tensor.modes[-1]}, "
+                "so ignore its values there."
+            )
+        return found
 
     def choose_one(self) -> Choice | None:
         """The method that the visitor looks into. If it has no fit, the page says why."""
@@ -42,6 +57,10 @@ class Lineup:
 
 def choose_lineup(subject: Subject, sidebar: DeltaGenerator) -> Lineup:
     tensor, shape = subject.plane.tensor, subject.plane.tensor.shape
+    # Faces diverge without the penalty. A link that says anything of the fits is left as it is.
+    is_group = subject.settings["tensor"] == "group"
+    if is_group and not any(map(address.read, ("budget", "penalty", *METHODS))):
+        address.write("penalty", "on")
     with sidebar:
         meaning = "Each method takes its best ranks that store no more numbers than this."
         steps, opening = budgets(shape), telling_budget(tensor)

@@ -45,7 +45,7 @@ def _how_to_read(lineup: Lineup) -> str:
     ll1 = " Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." if len(tensor.shape) == 3 else ""
     return (
         f"Above is each fit and below what it misses. {lineup.plane.directions} "
-        f"The error is over the whole tensor. Flat SVD, the reference, {flat}.{ll1}{gaps}"
+        f"The error is over {lineup.subject.whole}. Flat SVD, the reference, {flat}.{ll1}{gaps}"
     )
 
 

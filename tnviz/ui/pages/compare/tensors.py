@@ -30,6 +30,7 @@ _KINDS[OWN] = "Your own tensor"
 _MOST_ENTRIES = 20_000_000  # twice all of ETH-80
 # What suits one tensor means nothing for the next.
 _OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
+_OF_ONE_KIND = (*_OF_ONE_TENSOR, "penalty")
 
 _tensors = memo(megabytes=150)
 _planted = _tensors(planted)
@@ -41,18 +42,19 @@ def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
 
 
 class _Chosen(NamedTuple):
-    """`making` and `settings` are as in a `Subject`."""
+    """`making`, `settings` and `extent` are as in a `Subject`."""
 
     tensor: NamedTensor
     making: str
     settings: dict[str, object]
     image_names: Sequence[str] = ()
+    extent: str = ""
 
 
 def choose_subject(first: DeltaGenerator, later: DeltaGenerator) -> Subject:
     """The controls that matter most go in `first`, and the rest in `later`."""
     with first:
-        kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_TENSOR)
+        kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_KIND)
     if kind == OWN:
         chosen = _uploaded(later)
     elif kind == "planted":
@@ -64,9 +66,8 @@ def choose_subject(first: DeltaGenerator, later: DeltaGenerator) -> Subject:
     _check_size(chosen.tensor.values.size, "The Python package goes further.")
     with later:
         plane = _choose_plane(chosen.tensor, chosen.image_names)
-    return Subject(
-        plane, chosen.making, {"tensor": kind, **chosen.settings, "shape": chosen.tensor.shape}
-    )
+    settings = {"tensor": kind, **chosen.settings, "shape": chosen.tensor.shape}
+    return Subject(plane, chosen.making, settings, chosen.extent)
 
 
 def _uploaded(place: DeltaGenerator) -> _Chosen:
@@ -82,7 +83,7 @@ def _uploaded(place: DeltaGenerator) -> _Chosen:
 def _choose_planted(first: DeltaGenerator, later: DeltaGenerator) -> _Chosen:
     with first:
         meaning = "The number of outer products in it."
-        rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning)
+        rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning, clears=[*METHODS])
         noise = controls.slider("noise", "Noise (%)", 20, 0, 400, "Of the signal's norm.", 5) / 100
     with later:
         seed = controls.seed("Plants another tensor.")
@@ -103,6 +104,7 @@ def _choose_images(dataset: Dataset, loading: str, kind: str, place: DeltaGenera
         code.stacking(loading, None if kind == "set" else members, tensor.shape),
         {"data": dataset.name, "images": "all" if kind == "set" else repr(members)},
         [dataset.image_names[member] for member in members],
+        f"{len(members):,} of the set's {len(dataset):,} images" * (len(members) < len(dataset)),
     )
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tnviz.data.tensors import NamedTensor
-from tnviz.ui import address
+from tnviz.ui import address, kept_uploads
 from tnviz.ui.datasets import choose_name, named_dataset
 from tnviz.ui.own import intake, upload
 from tnviz.ui.pages.data import images, own
@@ -17,13 +17,14 @@ def show() -> None:
             "Open your own data", icon=":material/upload:", width="stretch", on_click=_open_own
         )
         return
-    if st.session_state.get(upload.IS_REPLACING):
+    if st.session_state.get(upload.IS_REPLACING) or kept_uploads.get(upload.DRAFT):
         intake.ask_for_files()
     loaded = intake.require_upload()
+    own.read_again_if_asked(loaded)
     if isinstance(loaded.content, NamedTensor):
         own.show_tensor(loaded, loaded.content)
     else:
-        images.show(loaded.content, loaded.source.name)
+        images.show(loaded.content, loaded)
     own.show_controls(loaded)
 
 

@@ -7,14 +7,17 @@ import streamlit as st
 
 from tnviz.checks import counted, shape_text
 from tnviz.data.dataset import Dataset
+from tnviz.data.usable_classes import UsableClasses
 from tnviz.exports.data import of_images
 from tnviz.figures.gallery import class_cards, class_sheet
 from tnviz.figures.markup import Markup, drawn
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
-from tnviz.ui.datasets import loading_code, offer_from, why_unclassifiable
-from tnviz.ui.display import heading, literal, section
+from tnviz.ui.datasets import loading_code, offer_from
+from tnviz.ui.display import heading, literal, section, show_notes
 from tnviz.ui.navigation import page_named
+from tnviz.ui.own.upload import Upload
+from tnviz.ui.pages.data.own import choose_class_level
 
 _ALL = ""
 _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
@@ -26,9 +29,9 @@ def _gallery(dataset: Dataset, label: int | None, start: int, stop: int) -> Mark
     return class_cards(dataset, shown) if label is None else class_sheet(dataset, label, shown)
 
 
-def show(dataset: Dataset, file_name: str | None = None) -> None:
-    """`file_name` is that of an upload."""
-    names = dataset.class_names
+def show(dataset: Dataset, loaded: Upload | None = None) -> None:
+    """`loaded` is the upload that gave the set, if one did."""
+    names, file_name = dataset.class_names, loaded and loaded.source.name
     with st.sidebar:
         name = names[0]
         if len(names) > 1:
@@ -50,7 +53,8 @@ def show(dataset: Dataset, file_name: str | None = None) -> None:
     )
     if dataset.credit:
         st.caption(f"Credit: {dataset.credit}")
-    if file_name:
+    if loaded:
+        choose_class_level(loaded)
         _show_ways_on(dataset)
 
     start, stop = (page - 1) * room, min(page * room, count)
@@ -72,12 +76,10 @@ def show(dataset: Dataset, file_name: str | None = None) -> None:
 
 
 def _show_ways_on(dataset: Dataset) -> None:
-    if dataset.notes:
-        st.container(border=True, key="notes").text("\n".join(dataset.notes))
     ways = {"compare": "Decompose them", "common": "See what they share"}
-    if obstacle := why_unclassifiable(dataset):
-        st.caption(obstacle)
-    else:
+    classes = UsableClasses.of(dataset)
+    show_notes([*dataset.notes, *filter(None, [classes.obstacle or classes.note])])
+    if not classes.obstacle:
         ways["classify"] = "Classify them"
     with st.container(horizontal=True):
         for name, label in ways.items():

@@ -6,6 +6,7 @@ from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from tnviz.figures.networks.overview import mistake_board
 from tnviz.networks.equations import Equation, EquationError, parse
+from tnviz.networks.recompression import objection
 from tnviz.ui import address, controls
 from tnviz.ui.components import board
 from tnviz.ui.datasets import choose_dataset
@@ -48,7 +49,11 @@ def choose_bench(equation: Equation) -> Bench:
         weights = _choose_weights(count) if dataset else (1.0,) * count
         all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
         each_bond = st.container()
-        meaning = "Every summand becomes a copy of X, and recompression gives X's bonds back."
+        meaning = "Every summand becomes a copy of X. " + (
+            "The bonds grow all the same, and this topology cannot be recompressed."
+            if objection(equation.topology)
+            else "Recompression then shrinks the bonds to X's sizes, or below."
+        )
         is_repeated = controls.toggle("copies", "Add X to itself", meaning, clears=("tol",))
         seed = controls.seed("Draws other entries or images.")
     distinct = 1 if is_repeated else count

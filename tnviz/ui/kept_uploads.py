@@ -1,0 +1,95 @@
+"""A tab's uploads, kept in memory so that they outlast a reload or a dropped connection.
+
+Either of those starts a new session. The tab then claims its uploads with a random key, which
+it holds in the browser's session storage and which is never part of a link.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Protocol
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from cachetools import TTLCache
+
+MINUTES, MEGABYTES = 60, 2000  # after a tab's last use of them, and for all tabs together
+_OF_SESSION = "kept uploads"
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+@dataclass(frozen=True, eq=False)
+class _Uploads:
+    """Never changed, so that a duplicated tab keeps its data when the other opens new ones."""
+
+    items: Mapping[str, Sized]
+    key: str = field(default_factory=secrets.token_urlsafe)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(item.nbytes for item in self.items.values())
+
+
+_recent: TTLCache[str, _Uploads] = TTLCache(
+    MEGABYTES * 10**6, 60 * MINUTES, getsizeof=lambda uploads: uploads.nbytes
+)
+# An open tab's session holds its uploads anyway, however old or large they are.
+_in_use: WeakValueDictionary[str, _Uploads] = WeakValueDictionary()
+_lock = threading.Lock()
+
+
+def get(name: str) -> Any:
+    uploads = st.session_state.get(_OF_SESSION)
+    return uploads and uploads.items.get(name)
+
+
+def put(name: str, item: Sized | None) -> None:
+    """Keep the item for this tab. None forgets it."""
+    if get(name) is item:
+        return
+    earlier = st.session_state.get(_OF_SESSION) or _Uploads({})
+    items = {key: each for key, each in {**earlier.items, name: item}.items() if each is not None}
+    with _lock:
+        _recent.pop(earlier.key, None)
+    st.session_state[_OF_SESSION] = _Uploads(items)
+    renewed_key()
+
+
+def renewed_key() -> str | None:
+    """Start the stated time again, and give the key that the tab should hold, if it needs one."""
+    if not (uploads := st.session_state.get(_OF_SESSION)):
+        return None
+    with _lock:
+        _start_expiring()
+        _in_use[uploads.key] = uploads
+        if 0 < uploads.nbytes <= _recent.maxsize:
+            _recent[uploads.key] = uploads
+    return uploads.key
+
+
+def claim(key: str) -> None:
+    """Give a new session the uploads that its tab made earlier, if they are still kept."""
+    with _lock:
+        uploads = _in_use.get(key)
+    if uploads and _OF_SESSION not in st.session_state:
+        st.session_state[_OF_SESSION] = uploads
+
+
+@cache
+def _start_expiring() -> None:
+    """A TTLCache frees nothing unless it is used."""
+
+    def expire() -> None:
+        while True:
+            time.sleep(30)
+            with _lock:
+                _recent.expire()
+
+    threading.Thread(target=expire, daemon=True).start()
