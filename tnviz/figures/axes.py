@@ -14,7 +14,8 @@ from tnviz.figures.markup import Markup, div, number_text, svg, tag
 _CHARACTER_WIDTH = 6.2
 _LINE_HEIGHT = 14
 _LONGEST_NAME = 12
-_WIDE, _ENLARGED = 800, 1.6  # a tablet halves a wide chart, so board.css enlarges its text
+_WIDEST_SCALED = 420  # a phone would shrink the text of a wider chart past reading
+_WIDTH_ON_A_PHONE = 280
 # From close ticks to sparse ones.
 _LOG_DIGITS: tuple[Floats | tuple[float, ...], ...] = (
     *(np.arange(1, 10, step) for step in (0.1, 0.2, 0.5, 1)),
@@ -84,7 +85,11 @@ class Axis:
 
 @dataclass(frozen=True)
 class Axes:
-    """`width` and `height` are those of the plotting area, whose top left corner is the origin."""
+    """`width` and `height` are those of the plotting area, whose top left corner is the origin.
+
+    Short of room, a small chart shrinks whole. A wide one only narrows: its text and marks keep
+    their size, so they are placed with `across`.
+    """
 
     x: Axis
     y: Axis
@@ -106,53 +111,73 @@ class Axes:
     def at(self, x: float, y: float) -> tuple[float, float]:
         return self.x.along(x) * self.width, (1 - self.y.along(y)) * self.height
 
+    def across(self, left: float) -> float | str:
+        """A horizontal length as it is written in the drawing."""
+        return f"{left / self.width:z.2%}" if self._is_wide else left
+
     def line(self, xs: Iterable[float], ys: Iterable[float], **style: object) -> Markup:
         points = " ".join("{:.1f},{:.1f}".format(*self.at(*p)) for p in zip(xs, ys, strict=True))
-        return tag("polyline", points=points, fill="none", **style)
+        if not self._is_wide:
+            return tag("polyline", points=points, fill="none", **style)
+        # Points cannot be per cents, so the line gets a box that narrows with the chart.
+        line = tag(
+            "polyline", points=points, fill="none", vector_effect="non-scaling-stroke", **style
+        )
+        box = f"0 0 {self.width} {self.height}"
+        return tag("svg", line, viewBox=box, preserveAspectRatio="none")
 
     def dot(self, x: float, y: float, hint: str, **style: object) -> Markup:
         left, top = self.at(x, y)
-        return tag("circle", tag("title", hint), cx=left, cy=top, **style)
+        return tag("circle", tag("title", hint), cx=self.across(left), cy=top, **style)
 
     def box(
         self, xs: tuple[float, float], ys: tuple[float, float], hint: str, **style: object
     ) -> Markup:
         (left, right), (top, bottom) = map(sorted, zip(*map(self.at, xs, ys), strict=True))
-        size = {"width": right - left, "height": bottom - top}
-        return tag("rect", tag("title", hint), x=left, y=top, **size, **style)
+        size = {"width": self.across(right - left), "height": bottom - top}
+        return tag("rect", tag("title", hint), x=self.across(left), y=top, **size, **style)
 
     def draw(
         self, description: str, *marks: Markup, ruled: bool = True, role: str = "img"
     ) -> Markup:
-        room = _ENLARGED if self.width >= _WIDE else 1
-        left = room * (30 + _widest(self.y))
-        is_crowded = len(self.x.ticks) * room * (_widest(self.x) + 4) > self.width
-        below = room * (26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT))
-        x_title_at, y_title_at = self.height + below - 9 * room, 8 * room - left
-        return svg(
-            (-left, -8, left + self.width + 6, 8 + self.height + below),
-            description,
-            *self._ticks(is_crowded, ruled, room),
+        left = 30 + _widest(self.y)
+        is_crowded = self._is_crowded(self.width)
+        below = 26 + (_widest(self.x) if is_crowded else _LINE_HEIGHT)
+        content = (
+            *self._ticks(is_crowded, ruled),
             *marks,
-            tag("rect", width=self.width, height=self.height, class_="outline"),
-            _text(self.x.title, self.width / 2, x_title_at, "middle", "axis-title"),
-            _text(self.y.title, y_title_at, self.height / 2, "middle", "axis-title", upright=True),
-            role=role,
-            class_="wide" if room > 1 else None,
+            tag("rect", width=self.across(self.width), height=self.height, class_="outline"),
+            _text(self.x.title, self.across(self.width / 2), self.height + below - 9, "axis-title"),
+            _text(self.y.title, 8 - left, self.height / 2, "axis-title", upright=True),
         )
+        width, height = left + self.width + 6, 8 + self.height + below
+        if not self._is_wide:
+            return svg((-left, -8, width, height), description, *content, role=role)
+        margins = f"padding: 8px 6px {below:g}px {left:g}px"
+        size = {"width": width, "height": height}
+        return tag("svg", *content, **size, style=margins, role=role, aria_label=description)
 
-    def _ticks(self, is_crowded: bool, ruled: bool, room: float) -> Iterator[Markup]:
+    @property
+    def _is_wide(self) -> bool:
+        return self.width > _WIDEST_SCALED
+
+    def _is_crowded(self, width: float) -> bool:
+        return len(self.x.ticks) * (_widest(self.x) + 4) > width
+
+    def _ticks(self, is_crowded: bool, ruled: bool) -> Iterator[Markup]:
         for value, label in self.y.ticks.items():
             y = self.at(self.x.start, value)[1]
-            yield _text(label, -6, y, "end", "faint")
+            yield _text(label, -6, y, "faint", "end")
             if ruled:
-                yield tag("line", x2=self.width, y1=y, y2=y, class_="outline")
-        for value, label in self.x.ticks.items():
-            x = self.at(value, self.y.start)[0]
+                yield tag("line", x2=self.across(self.width), y1=y, y2=y, class_="outline")
+        has_spares = self._is_wide and self._is_crowded(_WIDTH_ON_A_PHONE)
+        for at, (value, label) in enumerate(self.x.ticks.items()):
+            x = self.across(self.at(value, self.y.start)[0])
+            style = "faint spare" if has_spares and at % 2 else "faint"
             if is_crowded:
-                yield _text(label, x, self.height + 5, "end", "faint", upright=True)
+                yield _text(label, x, self.height + 5, style, "end", upright=True)
             else:
-                yield _text(label, x, self.height + 11 * room, "middle", "faint")
+                yield _text(label, x, self.height + 11, style)
 
 
 def key(entries: Mapping[str, Mapping[str, object]]) -> Markup:
@@ -169,7 +194,15 @@ def _widest(axis: Axis) -> float:
 
 
 def _text(
-    text: str, x: float, y: float, anchor: str, style: str, *, upright: bool = False
+    text: str,
+    x: float | str,
+    y: float,
+    style: str,
+    anchor: str = "middle",
+    *,
+    upright: bool = False,
 ) -> Markup:
-    place = f"translate({x:.1f} {y:.1f})" + (" rotate(-90)" if upright else "")
-    return tag("text", text, transform=place, text_anchor=anchor, class_=style)
+    if not upright:
+        return tag("text", text, x=x, y=y, text_anchor=anchor, class_=style)
+    turned = tag("text", text, transform="rotate(-90)", text_anchor=anchor, class_=style)
+    return tag("svg", turned, x=x, y=y)

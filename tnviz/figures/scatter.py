@@ -34,7 +34,8 @@ def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int)
             tag(
                 "path",
                 tag("title", dataset.image_names[at]),
-                d="M{:.0f} {:.0f}".format(*places[at]) + outline,
+                d=f"M0 {places[at][1]:.0f}{outline}",
+                style=f"translate: {axes.across(places[at][0])}",
             )
             for at in members
         )
@@ -44,11 +45,12 @@ def scatter_chart(dataset: Dataset, points: Floats, shares: Floats, chosen: int)
 
     (left, top), name = places[chosen], dataset.image_names[chosen]
     side = 1 if left < _WIDTH / 2 else -1
-    ring = tag("circle", cx=left, cy=top, r=9, class_="chosen")
+    ring = tag("circle", cx=axes.across(left), cy=top, r=9, class_="chosen")
     caption = tag(
         "text",
         name,
-        x=left + 14 * side,
+        x=axes.across(left),
+        dx=14 * side,
         y=top,
         text_anchor="start" if side > 0 else "end",
         class_="chosen",
