@@ -56,8 +56,9 @@ def _scene(knobs: Knobs) -> Scene:
             print(*(f"{{weight:z.3f}}" for weight in row))
     """
     return Scene(
-        formula=r"\text{sample } k = \sum_{r=1}^{3} \violet{c_{kr}} \cdot \text{basis } r"
-        r"\qquad \underline{\mathbf X} = \sum_{r=1}^{3} \text{basis } r \circ \violet{\mathbf c_r}",
+        formula=r"{\text{sample } k = \sum_{r=1}^{3} \violet{c_{kr}} \cdot \text{basis } r}"
+        r"\qquad \allowbreak"
+        r"{\underline{\mathbf X} = \sum_{r=1}^{3} \text{basis } r \circ \violet{\mathbf c_r}}",
         figure=div(
             "stack roomy",
             tag("table", *rows, class_="mixer"),

@@ -60,7 +60,7 @@ def _scene(knobs: Knobs) -> Scene:
     ticks: dict[float, str] = dict(enumerate(label for label, *_ in _ROWS.values()))
     return Scene(
         formula=r"\text{gain} = \green{\text{our accuracy}} - \grey{\text{the baseline's}},"
-        r"\quad\text{both on the same } \orange{\text{test images}}",
+        r"\quad\allowbreak\text{both on the same } \orange{\text{test images}}",
         figure=div(
             "stack",
             div("stage", _views(found.test.tolist()), _pair(found.test[0], found.nearest[0])),
