@@ -77,7 +77,7 @@ def _table(
     def entry(cell: Cell) -> Markup:
         means = {c: round(s.mean, 1) for c, s in spreads.items() if c.column == cell.column}
         is_best = marks_best and cell in means and means[cell] == max(means.values())
-        figure = tag("b", spreads[cell].text() if cell in spreads else "…")
+        figure = tag("b", spreads[cell].text().replace("± ", "±\xa0") if cell in spreads else "…")
         hint = f"Open in Classify: {cell.trial.features.label}; {cell.trial.summary}"
         link = tag(
             "a", figure, tag("span", details.get(cell, "")), href=links[cell.trial], title=hint

@@ -82,7 +82,7 @@ def _scene(knobs: Knobs) -> Scene:
         * (x.ndim == 4),
         figure=div(
             "stack",
-            div("stage close", parts, *arrow, whole),
+            div("stage close downward", parts, *arrow, whole),
             readout(summary),
             div("remark centred", source),
         ),

@@ -67,7 +67,7 @@ def _scene(knobs: Knobs) -> Scene:
         formula=_FORMULA.replace("#", sub),
         figure=div(
             "stack",
-            div("stage close narrow", cubes(x, colours, 42), div("operator", "→"), unfolded),
+            div("stage narrow downward", cubes(x, colours, 42), div("operator", "→"), unfolded),
             _product(photo, m, y, mode),
             div("remark centred", f"Photograph: {PHOTO_CREDIT}"),
         ),
@@ -102,7 +102,7 @@ def _scene(knobs: Knobs) -> Scene:
 def _product(photo: Floats, m: Floats, y: Floats, mode: int) -> Markup:
     weights = img(tinted(m / m.max(), VIOLET), 96, "The matrix M")
     return div(
-        "stage",
+        "stage close",
         tile(img(plain(photo), 192, "A photograph"), "X", shape_text(photo.shape)),
         div("operator", f"×{'₁₂₃'[mode]}"),
         tile(
