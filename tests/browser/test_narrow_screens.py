@@ -44,13 +44,13 @@ FAULTS = """async () => {
     }
   };
   const read = (node, element, within) => {
-    const { frames, isExcused } = within;
+    const { frames } = within;
     const range = new Range();
     range.selectNode(node);
     const size = parseFloat(getComputedStyle(element).fontSize);
     const scale = element.getScreenCTM?.();
     const isTiny = scale && size * Math.hypot(scale.a, scale.b) < 7;
-    if (isTiny && !isExcused) faults.add(`tiny text: ${name(node)}`);
+    if (isTiny) faults.add(`tiny text: ${name(node)}`);
     for (const box of range.getClientRects()) {
       if (frames.some((frame) => sticksOut(box, frame))) faults.add(`cut text: ${name(node)}`);
       if (!element.closest(".katex")) place(node, box, within); // its boxes are far from its ink
@@ -77,8 +77,6 @@ FAULTS = """async () => {
       frames: clips ? [...within.frames, box] : within.frames,
       // These lay their own parts over one another on purpose.
       group: within.group ?? (element.matches(".scene, .deck, .cells") ? element : null),
-      // Two networks in one drawing, which can only shrink
-      isExcused: within.isExcused || element.matches(".st-key-recompressed"),
     };
     for (const node of (element.shadowRoot ?? element).childNodes) {
       if (node instanceof Element) visit(node, inside);

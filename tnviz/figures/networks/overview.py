@@ -10,7 +10,7 @@ from tnviz.figures.boards import equation, img, legend, signed_legend, tile
 from tnviz.figures.diagrams.build import MEDIUM, SMALL, network_diagram
 from tnviz.figures.diagrams.layout import free_layout
 from tnviz.figures.diagrams.shapes import Diagram, Word
-from tnviz.figures.diagrams.sums import Term, in_a_row
+from tnviz.figures.diagrams.sums import Term
 from tnviz.figures.images import plain, shared_limit, signed
 from tnviz.figures.markup import Markup, div, tag
 from tnviz.figures.palette import GREY, GREYS, SUMMANDS, VIOLET
@@ -48,13 +48,12 @@ def smaller_diagram(addition: Addition, smaller: TensorNetwork) -> Diagram:
     return diagram_of(addition, smaller, [VIOLET], f"{TOTAL} recompressed")
 
 
-def recompression_diagram(addition: Addition, smaller: TensorNetwork) -> Diagram:
+def recompression_terms(addition: Addition, smaller: TensorNetwork) -> list[Term]:
     colours, name = SUMMANDS[: len(addition.summands)], f"{TOTAL} recompressed"
-    terms = [
+    return [
         Term("", Word(TOTAL, style="bold"), diagram_of(addition, addition.total, colours, TOTAL)),
         Term("≈", Word(name, VIOLET, "bold"), smaller_diagram(addition, smaller)),
     ]
-    return in_a_row(terms, f"{TOTAL} before and after recompression")
 
 
 def images_board(addition: Addition, originals: Floats, names: Sequence[str]) -> Markup:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from tnviz.figures.boards import equation
 from tnviz.figures.diagrams.shapes import Diagram
-from tnviz.figures.diagrams.svg import inline_svg
+from tnviz.figures.diagrams.sums import in_a_row, wrapping_row
 from tnviz.figures.markup import div
 from tnviz.figures.networks import overview
 from tnviz.networks.recompression import objection
@@ -52,11 +52,12 @@ def show_check(bench: Bench) -> tuple[float | None, dict[str, Diagram]]:
             f"{addition.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
             f"of **{overview.distance_text(addition.distance(tensor))}**.",
         )
-    diagram = overview.recompression_diagram(addition, smaller)
+    terms = overview.recompression_terms(addition, smaller)
     pictures = []
     if bench.dataset:
         image = tensor.reshape(bench.dataset.image_shape)
         pictures = [div("blend", overview.sum_tile(addition, image, 120, "Recompressed", ""))]
-    board("recompressed", div("centred", equation(inline_svg(diagram), *pictures)))
+    board("recompressed", div("centred", equation(wrapping_row(terms, {}), *pictures)))
+    diagram = in_a_row(terms, f"{TOTAL} before and after recompression")
     name = f"{TOTAL} recompressed"
     return tol, {name: overview.smaller_diagram(addition, smaller), "Before and after": diagram}
