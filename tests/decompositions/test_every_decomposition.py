@@ -55,7 +55,6 @@ def test_a_missing_entry_is_filled_in(decompose):
 
 
 @every
-@pytest.mark.filterwarnings("ignore:x is wholly missing")
 def test_the_error_is_over_the_observed_entries(decompose):
     known = np.random.default_rng(1).random(PIXELS.shape) > 0.3
     known[..., 2] = False

@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 import streamlit as st
-from streamlit.testing.v1.util import patch_config_options
 
 import tnviz
 from tests.support import as_tgz, as_zip, mock_eth80, serving
@@ -163,20 +162,22 @@ class TestGettingEth80:
         self, monkeypatch, offered, options, headers
     ):
         monkeypatch.setattr(type(st.context), "headers", headers)
-        with patch_config_options(options):
-            page = visit("data", data="eth80")
-            files = mock_eth80(classes=2, objects=2, views=3, masks=False)
-            page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
-            assert "12 images of 4 objects in 2 classes" in prose(page)
-            assert "have no mask and keep their whole frame" in prose(page)
-            assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script
-            assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+        usual = st.get_option
+        monkeypatch.setattr(st, "get_option", lambda key: options.get(key) or usual(key))
+        page = visit("data", data="eth80")
+        files = mock_eth80(classes=2, objects=2, views=3, masks=False)
+        page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
+        assert "12 images of 4 objects in 2 classes" in prose(page)
+        assert "have no mask and keep their whole frame" in prose(page)
+        assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script
+        assert visit("data", data="eth80").title[0].value == "Get ETH-80"
 
     def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(self, offered, capsys):
         page = visit("data", data="eth80")
         page.file_uploader[0].upload("mine.tgz", as_tgz(mock_eth80(2, 2, 3))).run()
         forget_all()
-        assert "12 images of 4 objects" in prose(page := visit("data", data="eth80"))
+        page = visit("data", data="eth80")
+        assert "12 images of 4 objects" in prose(page)
         exec(offered[-1].script, {})
         assert "(12, 32, 32, 3)" in capsys.readouterr().out
         assert click(page, "Forget this copy").title[0].value == "Get ETH-80"

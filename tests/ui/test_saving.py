@@ -155,7 +155,7 @@ def test_the_papers_script_measures_the_stored_tables(offered, monkeypatch, caps
     monkeypatch.setattr(trials, "evaluate", looked_up)
     printed = run(offered[-1].script, capsys)
     cells = [cell for table in stored("orl").paper.tables for cell in table.cells]
-    shown = map(float, re.findall(r"(\d+\.\d) ± \d+\.\d\|", boards(page)))
+    shown = map(float, re.findall(r"(\d+\.\d) ±\s\d+\.\d\|", boards(page)))
     means = [float(line.split()[-1]) for line in printed.splitlines()]
     assert means == pytest.approx(list(shown), abs=0.051)
     assert len(files.csv_file(offered[-1]).splitlines()) == 1 + len(cells)

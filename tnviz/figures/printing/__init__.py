@@ -68,7 +68,7 @@ def _texts(part: object) -> Iterator[str]:
 @cache
 def _printable() -> frozenset[int]:
     families = _settings()["font.family"]
-    paths = (font_manager.findfont(font_manager.FontProperties([each])) for each in families)
+    paths = (font_manager.findfont(font_manager.FontProperties(family=[each])) for each in families)
     return frozenset(code for path in paths for code in font_manager.get_font(path).get_charmap())
 
 
