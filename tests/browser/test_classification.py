@@ -58,7 +58,7 @@ def test_the_papers_page_opens_stored_and_reruns_live(app, page):
     expect(first).to_have_text(re.compile(r"^9\d\.\d$"))
     figure = first.text_content()
     first.click()
-    expect(board(page, "scoreboard").locator(".figure b")).to_have_text(f"{figure}%")
+    expect(board(page, "scoreboard").locator(".figure b").first).to_have_text(f"{figure}%")
     page.go_back()
     expect(first).to_have_text(figure)
     page.get_by_role("button", name="Back to the stored run").click()

@@ -2,6 +2,7 @@
 
 import io
 
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
@@ -128,6 +129,18 @@ def test_what_pillow_writes_opens_as_pillow_shows_it(tmp_path, orl, mode, compre
     with Image.open(path) as image:
         expected = np.asarray(image.convert("RGB"))
     assert np.abs(255 * tnviz.load_dataset(path).images[0] - expected).max() < 2.5
+
+
+@pytest.mark.parametrize("photometric", ["rgb", "ycbcr"])
+def test_jpeg_with_a_plane_for_each_channel_gives_its_colour(written, photometric):
+    stored = Image.new("RGB", (32, 32), (200, 100, 50))
+    stored = stored.convert("YCbCr") if photometric == "ycbcr" else stored
+    strips = [imagecodecs.jpeg8_encode(np.asarray(plane), level=95) for plane in stored.split()]
+    layout = {"shape": (3, 32, 32), "dtype": "u1", "planarconfig": "separate", "rowsperstrip": 32}
+    path = written(
+        iter(strips), photometric=photometric, compression="jpeg", subsampling=(1, 1), **layout
+    )
+    assert 255 * tnviz.load_dataset(path).images[0, 5, 5] == pytest.approx((200, 100, 50), abs=3)
 
 
 def test_a_bad_tiff_is_refused_with_its_cause(tmp_path):

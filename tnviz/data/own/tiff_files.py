@@ -46,11 +46,13 @@ class _Page:
 
     @property
     def needs_pillow(self) -> bool:
-        """tifffile converts no colour space but JPEG's, and lacks some old compressions."""
+        """tifffile converts no colour space but interleaved JPEG's, and lacks old compressions."""
         meaning, compression = self.page.photometric, self.page.compression
+        is_jpeg, has_planes = compression == COMPRESSION.JPEG, self.page.shaped[0] > 1
         return (
             meaning == PHOTOMETRIC.CIELAB
-            or (meaning == PHOTOMETRIC.YCBCR and compression not in TIFF.IMAGE_COMPRESSIONS)
+            or (meaning == PHOTOMETRIC.YCBCR and not is_jpeg)
+            or (is_jpeg and has_planes and meaning not in _GREY)
             or compression == COMPRESSION.OJPEG
             or compression not in TIFF.DECOMPRESSORS
         )

@@ -73,7 +73,9 @@ export default function ({ data, parentElement, setStateValue }) {
     remember();
     if (root.isLeft) report(); // a finger leaves before its click
   };
-  root.onpointerenter = root.onkeydown = () => (root.isLeft = false);
+  root.onpointerenter = root.onkeydown = () => {
+    root.isLeft = false;
+  };
   const leave = (event) => {
     if (root.contains(event.relatedTarget)) return;
     root.isLeft = true;
