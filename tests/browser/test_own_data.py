@@ -68,7 +68,9 @@ def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
     expect(loaded).to_be_visible()
     settle(page)
     session = page.evaluate("window.tnvizSession")
-    page.evaluate("window.socket.close()")
+    page.evaluate("(window.closed_socket = window.socket).close()")
+    page.wait_for_function("socket !== closed_socket && socket.readyState === WebSocket.OPEN")
+    page.get_by_role("button", name="Show the code").click()  # only a run meets the new session
     page.wait_for_function("old => window.tnvizSession !== old", arg=session)
     expect(page.locator("body.resuming")).to_have_count(0)
     settle(page)
