@@ -1,13 +1,19 @@
 import csv
 import io
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.io import loadmat
 
 from tnviz.exports import files
 from tnviz.exports.takeaway import Takeaway
 from tnviz.figures.sheets import Pictures, Scale, Tile
+
+NAMES = ["plain", "héron 1", "猫/猫0.png", "😀 x"]
+MAT = files.mat_file(Takeaway({}, lambda: {"names": NAMES, "counts": [1, 3]}, "", list, ""))
 
 
 def takeaway(rows=(), figures=None):
@@ -63,3 +69,18 @@ def test_a_figure_is_fit_for_print():
 def test_a_name_that_repeats_a_month_is_left_alone():
     name = "mar" * 60 + "1_"  # a backtracking pattern would never finish it
     assert cells(name)["name"] == name
+
+
+def test_a_mat_holds_doubles_and_no_utf8_that_octave_would_cut_short():
+    saved = loadmat(io.BytesIO(MAT))
+    assert [cell.item() for cell in saved["names"][:, 0]] == NAMES
+    assert saved["counts"].dtype == float
+    assert not any(name.encode() in MAT for name in NAMES[1:])
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
+def test_octave_reads_whole_names(tmp_path):
+    (tmp_path / "a.mat").write_bytes(MAT)
+    script = "load a.mat; printf('%s|', names{:}); printf('%g|', counts / sum(counts))"
+    printed = subprocess.check_output(["octave-cli", "-q", "--eval", script], cwd=tmp_path)
+    assert printed.decode().split("|") == [*NAMES, "0.25", "0.75", ""]

@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import re
+import struct
 from importlib.metadata import version
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tnviz.exports.takeaway import Flattened, Takeaway
 from tnviz.figures.diagrams.shapes import Diagram
@@ -16,6 +18,9 @@ from tnviz.figures.diagrams.tikz import tikz_file
 from tnviz.imports import importing
 
 _FORMAT = 2  # 1 had no such field, and flattened by rows in a .mat too
+# The data types and array classes of MATLAB's level 5 files.
+_MI_INT8, _MI_INT32, _MI_UINT32, _MI_MATRIX, _MI_UTF16, _MI_UTF32 = 1, 5, 6, 14, 17, 18
+_MX_CELL, _MX_CHAR = 1, 4
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"  # which never backtracks
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
@@ -54,11 +59,16 @@ def mat_file(takeaway: Takeaway) -> bytes:
         from scipy.io import savemat
 
     arrays = _arrays(takeaway, "F")
-    # Cells, since a matrix of characters would pad the shorter names.
-    cells = {name: each.astype(object) for name, each in arrays.items() if each.dtype.kind == "U"}
+    cells = [_mat_cells(name, each) for name, each in arrays.items() if each.dtype.kind == "U"]
+    # MATLAB rounds every quotient of integers, and multiplies no matrices of them.
+    numbers = {
+        name: each.astype(float) if each.dtype.kind in "iu" else each
+        for name, each in arrays.items()
+        if each.dtype.kind != "U"
+    }
     file = io.BytesIO()
-    savemat(file, arrays | cells | {"settings": _settings_text(takeaway)}, oned_as="column")
-    return file.getvalue()
+    savemat(file, numbers | {"settings": _settings_text(takeaway)}, oned_as="column")
+    return b"".join([file.getvalue(), *cells])
 
 
 def csv_file(takeaway: Takeaway) -> bytes:
@@ -77,6 +87,29 @@ def _arrays(takeaway: Takeaway, order: Literal["C", "F"]) -> dict[str, Any]:
         name: value.in_order(order) if isinstance(value, Flattened) else np.asarray(value)
         for name, value in takeaway.arrays().items()
     }
+
+
+def _mat_cells(name: str, texts: NDArray[np.str_]) -> bytes:
+    """A cell array. SciPy would write UTF-8, of which Octave reads one byte for each character."""
+    shape = texts.shape if texts.ndim > 1 else (texts.size, 1)
+    return _mat_array(_MX_CELL, shape, name, b"".join(map(_mat_text, texts.ravel("F"))))
+
+
+def _mat_text(text: str) -> bytes:
+    codes = np.array(list(map(ord, text)), np.uint32)
+    # SciPy cannot read UTF-16's surrogate pairs.
+    kind, dtype = (_MI_UTF32, np.uint32) if any(codes > 0xFFFF) else (_MI_UTF16, np.uint16)
+    return _mat_array(_MX_CHAR, (1, len(text)), "", _element(kind, codes.astype(dtype).tobytes()))
+
+
+def _mat_array(matlab_class: int, shape: tuple[int, ...], name: str, content: bytes) -> bytes:
+    flags = _element(_MI_UINT32, struct.pack("=II", matlab_class, 0))
+    sizes = _element(_MI_INT32, np.array(shape, np.int32).tobytes())
+    return _element(_MI_MATRIX, flags + sizes + _element(_MI_INT8, name.encode()) + content)
+
+
+def _element(kind: int, content: bytes) -> bytes:
+    return struct.pack("=II", kind, len(content)) + content + bytes(-len(content) % 8)
 
 
 def _settings(takeaway: Takeaway) -> dict[str, object]:
