@@ -101,6 +101,11 @@ def test_all_formats_draw_one_geometry(tucker_sum):
     assert np.array(page, float) == pytest.approx(0.75 * np.array(tucker_sum.box[2:]))
 
 
+def test_tikz_sets_a_joining_bonds_tilde_as_no_accent_and_its_label_tightly():
+    tikz = tikz_file(sum_terms(addition_of("pieces", 2, 2))[-1].diagram).decode()
+    assert r"\textsl{A$\sim$B}\,=\," in tikz
+
+
 def test_each_side_of_a_block_shows_its_outer_slice_as_seen_from_outside():
     patch = Patch(np.arange(1.0, 9).reshape(2, 2, 2), (1, 1, 0), "#0000ff", "X")
     scene = ElementTree.fromstring(core_figure((3, 3, 2), [patch], "abc", np.full(3, 20), "G"))

@@ -6,7 +6,8 @@ from tnviz.figures.diagrams.shapes import TINT, Diagram, Label, Node, Part, Word
 
 _POINT = 0.75  # to a pixel
 _ESCAPES = str.maketrans(
-    {"−": "$-$", "≈": r"$\approx$"} | {sign: rf"\symbol{{{ord(sign)}}}" for sign in r"\{}$&#^_%~"}
+    {"−": "$-$", "≈": r"$\approx$", "~": r"$\sim$"}
+    | {sign: rf"\symbol{{{ord(sign)}}}" for sign in r"\{}$&#^_%"}
 )
 _COMMANDS = {"italic": r"\textsl", "bold": r"\textbf"}
 
@@ -62,7 +63,8 @@ def _label(label: Label) -> Iterator[str]:
     for centre, line in label.rows():
         font = rf"font=\fontsize{{{size}}}{{{size}}}\sffamily"
         base = _point(centre + 0.34j * label.size)
-        yield rf"\node[anchor=base, {font}] at {base} {{{' '.join(map(_word, line))}}};"
+        text = r"\,".join(map(_word, line))  # thin spaces, to make up for TeX's wide + and =
+        yield rf"\node[anchor=base, {font}] at {base} {{{text}}};"
 
 
 def _word(word: Word) -> str:
