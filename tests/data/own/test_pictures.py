@@ -76,6 +76,7 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
         ("p/1/a p/1/b p/2/a q/1/a", ["p", "p", "p", "q"], [0, 0, 1, 2], "one object"),
         ("p/images/a q/images/a", ["p", "q"], None, "within p and q count as that class"),
         ("train/p/a train/q/a test/b", ["p", "q"], None, "folders: test/b"),
+        ("dev/p/a eval/q/a train/q/a", ["p", "q", "q"], None, "merged by class"),
         ("seg_train/seg_train/p/a Test_Set/q/a", ["p", "q"], None, "merged by class"),
         (
             "train/p/a train/train/a test/p/a test/train/a",

@@ -41,6 +41,7 @@ def test_measurements_keep_their_values(written, dtype, compression, byteorder):
 
 @pytest.mark.parametrize("bits", [1, 4, 8, 12, 16])
 @pytest.mark.parametrize("photometric", ["minisblack", "miniswhite"])
+@pytest.mark.filterwarnings("ignore:The 16-bit values")
 def test_white_is_one_at_every_depth(written, bits, photometric):
     levels = (STACK[0] >> (16 - bits)).astype("?" if bits == 1 else "u1" if bits <= 8 else "u2")
     path = written(levels, bitspersample=bits, photometric=photometric)
@@ -112,6 +113,20 @@ def test_a_maps_marker_for_no_data_is_a_missing_entry(written):
     heights = np.array([[3, -9999], [5, 7]], np.int16)
     path = written(heights, extratags=[(42113, "s", 0, "-9999")])
     assert np.array_equal(tnviz.load_tensor(path), [[3, np.nan], [5, 7]], equal_nan=True)
+
+
+@pytest.mark.parametrize(
+    ("marker", "missing"), [("-3.40282e+38", 1), ("-3.4028235e38", 1), ("", 0), ("1.#QNAN", 0)]
+)
+def test_a_marker_may_be_rounded_or_no_number(written, marker, missing):
+    heights = np.array([[3, np.finfo(np.float32).min], [5, 7]], np.float32)
+    path = written(heights, extratags=[(42113, "s", 0, marker)])
+    assert np.isnan(tnviz.load_tensor(path)).sum() == missing
+
+
+def test_a_tensor_of_counts_says_that_they_were_divided(written):
+    with pytest.warns(UserWarning, match="divided by 65,535"):
+        assert np.array_equal(np.rint(65535 * tnviz.load_tensor(written(STACK[0]))), STACK[0])
 
 
 @pytest.mark.parametrize(

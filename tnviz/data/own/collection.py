@@ -23,6 +23,7 @@ from tnviz.errors import InputError
 from tnviz.progress import report
 
 _MOST_CAUSES = 5
+_DIVIDED = f"The 16-bit values were divided by {WHITE_16:,}, so that white is 1."
 
 
 class Collection(NamedTuple):
@@ -211,7 +212,8 @@ def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str
     for white in (WHITE_16, *[None] * (not as_tensor)):
         if any(chosen := [each.white == white for each in frames]):
             levels = np.rint(images[chosen] * white) if white else images[chosen]
-            notes += to_unit(levels, white)
+            divided = [_DIVIDED] if as_tensor and (levels > 1).any() else []
+            notes += to_unit(levels, white) or divided
             images[chosen] = levels
     return images if as_tensor else images.astype(np.float32, copy=False), notes
 

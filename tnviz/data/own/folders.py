@@ -11,7 +11,7 @@ from tnviz.data.own.names import natural
 
 NO_CLASS, _NO_FOLDER = "all", "(no folder)"
 _SPLIT = re.compile(
-    r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|pred)(set)?(?![a-z])", re.I
+    r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|pred)(set)?(?![a-z])", re.I
 )
 _CLUTTER = re.compile(
     r"(^|/)(__macosx|@eadir|\.ipynb_checkpoints|\.git|\._[^/]*|thumbs\.db|desktop\.ini)(/|$)", re.I

@@ -82,7 +82,8 @@ class _Page:
                 "TIFF keeps all its bands."
             )
         if len(pictures) > 1:
-            notes.append(f"Each of a TIFF's {len(pictures):,} bands is one grey image.")
+            part = "slice" if self.as_tensor else "grey image"
+            notes.append(f"Each of a TIFF's {len(pictures):,} bands is one {part}.")
         stored = self.read().reshape(self.copies, *page.shaped)
         for planes in (each[:, at] for each in stored for at in range(page.imagedepth)):
             samples = upright(np.moveaxis(planes, 0, 2), self.orientation)
@@ -107,10 +108,7 @@ class _Page:
         elif meaning == PHOTOMETRIC.MINISWHITE and (white or not self.as_tensor):
             pixels = (white or 0) - pixels.astype(np.result_type(pixels.dtype, np.float32))
         elif "GDAL_NODATA" in page.tags and (self.as_tensor or not white):
-            marker = float(str(page.tags.valueof("GDAL_NODATA")).replace(",", "."))
-            with np.errstate(over="ignore"):
-                is_missing = pixels == marker
-            pixels = np.where(is_missing, np.float32(np.nan), pixels)
+            pixels = _without_marked(pixels, str(page.tags.valueof("GDAL_NODATA")))
 
         is_transparent = alpha is not None and bool(alpha.min() < 1)
         if alpha is not None and white and is_transparent:
@@ -185,6 +183,19 @@ def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
         if page.compression != COMPRESSION.NONE and max(ends) > handle.size:
             raise EOFError
     return pages
+
+
+def _without_marked(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
+    """With NaN for the value that a GIS tool names as missing."""
+    try:
+        marker = float(no_data.replace(",", "."))
+    except ValueError:  # empty, or Windows' 1.#QNAN
+        return pixels
+    if pixels.dtype.kind == "f":  # the extreme floats are often written with too few digits
+        most = math.copysign(np.finfo(pixels.dtype).max, marker)
+        marker = most if math.isclose(marker, most, rel_tol=1e-5) else marker
+    with np.errstate(over="ignore"):
+        return np.where(pixels == marker, np.float32(np.nan), pixels)
 
 
 def _order_of_stack(file: TiffFile, count: int) -> list[str]:
