@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing
+from tests.browser.driving import board, changing, open_page, settle
 
 
 def test_the_budget_and_a_click_on_the_chart_choose_the_ranks(app, page):
@@ -38,8 +38,10 @@ def test_the_scrubbers_send_nothing_to_the_server(app, page):
 def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, page):
     page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
     film = board(page, "film")
+    width = film.locator(".play").bounding_box()["width"]
     film.get_by_role("button", name="Play").click()
     expect(page).not_to_have_url(re.compile("frame=1$"))
+    assert film.locator(".play").bounding_box()["width"] == width
     film.get_by_role("button", name="Pause").click()
     step, frame = (
         film.get_by_role("slider").get_attribute("aria-valuetext"),
@@ -52,6 +54,25 @@ def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, pag
     expect(page.get_by_test_id("stCode")).to_be_visible()
     expect(frame).to_contain_text(f"rank {step}")
     expect(page).to_have_url(re.compile(f"at=2.*frame={step}$"))
+
+
+def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
+    page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
+    film = board(page, "film")
+    film.get_by_role("button", name="Play").click()
+    picture = film.locator(".frame:visible img").first
+    with changing(picture=picture, number=film.locator("figure").first):
+        page.get_by_role("slider", name="Image shown").press("ArrowRight")
+    settle(page)
+    step = film.get_by_role("slider").get_attribute("aria-valuetext")
+    expect(page).to_have_url(re.compile(f"at=2.*frame={step}$"))
+
+    film.get_by_role("button", name="Play").click()
+    expect(page).not_to_have_url(re.compile(f"frame={step}$"))
+    open_page(page, "Networks")
+    expect(board(page, "check")).to_be_visible()
+    settle(page)
+    assert page.url == f"{app}/networks"
 
 
 def test_the_suggested_rank_can_be_taken(app, page):

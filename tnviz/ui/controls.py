@@ -206,11 +206,14 @@ def _bound(
 
     `part` tells apart the widgets of one key. A change forgets the keys in `clears`.
     """
-    widget = f"control-{key}{part}"
+    widget, page = f"control-{key}{part}", st.session_state["page"]
     if st.session_state.get(widget, value) != value:
         st.session_state[widget] = value
 
     def report() -> None:
+        # A run asked for just as the page is left reports all its widgets to the next page.
+        if st.session_state["page"] != page:
+            return
         address.forget(clears)
         address.write(key, text(st.session_state[widget]))
 

@@ -76,15 +76,21 @@ export default function ({ data, parentElement, setStateValue }) {
   root.onpointerenter = root.onkeydown = () => {
     root.isLeft = false;
   };
-  const leave = (event) => {
-    if (root.contains(event.relatedTarget)) return;
+  root.onpointerleave = () => {
     root.isLeft = true;
     report();
   };
-  root.onpointerleave = leave;
   root.listeners?.abort();
   const { signal } = (root.listeners = new AbortController());
-  root.addEventListener("focusout", leave, { signal });
+  // Using another control ends the film, or its later steps would overwrite that control's work.
+  const turnAway = (event) => {
+    const isWithin = event.type === "click" ? event.composedPath().includes(root) : root.contains(event.relatedTarget);
+    if (isWithin) return;
+    root.isLeft = true;
+    pause();
+  };
+  root.addEventListener("focusout", turnAway, { signal });
+  addEventListener("click", turnAway, { signal, capture: true }); // not every browser focuses buttons
   addEventListener("tnviz-address", remember, { signal }); // which a run has just overwritten
 
   if (!root.hasMoved && !root.timer) [root.step, root.item] = data.start.map(([, value]) => String(value));
