@@ -62,6 +62,9 @@ def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
     expect(loaded).to_be_visible()
     page.reload()
     expect(loaded).to_be_visible()
+    settle(page)
+    page.evaluate("document.body.classList.add('resuming')")
+    expect(page.get_by_test_id("stMainBlockContainer")).to_have_css("opacity", "0")
 
     page.goto(f"{app}/data?data=orl")
     choose_data(page, "Yours")

@@ -4,6 +4,7 @@ Streamlit's own binding loses a link's values at the next page, puts labels in t
 adds a step to the browser's history for every change.
 """
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from urllib.parse import parse_qsl
@@ -16,10 +17,12 @@ from tnviz.ui.components import rewrite_address
 OF_A_LESSON = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
 # Several pages use these names for different things, so each page has its own value.
 OF_ONE_PAGE = ("at", "noise", "view")
+_SECONDS_FOR_A_CLAIM = 0.6
 
 
 def enter(page: str, keys: Sequence[str]) -> None:
     """Start a run of the page whose link parameters are `keys`."""
+    st.session_state["is first run"] = "chosen" not in st.session_state
     chosen = st.session_state.setdefault("chosen", {})
     if (left := st.session_state.get("page")) != page:
         put_aside = st.session_state.setdefault("put aside", {})
@@ -31,6 +34,17 @@ def enter(page: str, keys: Sequence[str]) -> None:
             _follow(st.query_params)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
     rewrite_address(parameters, kept_uploads.renewed_key(), _resume)
+    if "own" in (parameters.get("data"), parameters.get("tensor")):
+        wait_for_claim()
+
+
+def wait_for_claim() -> None:
+    """Call it before asking for an upload, which a reloaded tab may be about to claim.
+
+    The claim starts another run. The style sheet comes too late to hide the question by itself.
+    """
+    if st.session_state["is first run"] and st.context.headers:  # only a browser can claim
+        time.sleep(_SECONDS_FOR_A_CLAIM)
 
 
 def read(key: str) -> str | None:

@@ -9,7 +9,7 @@ from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
 from tnviz.memo import memo
-from tnviz.ui import kept_uploads
+from tnviz.ui import address, kept_uploads
 from tnviz.ui.display import heading, mistake
 from tnviz.ui.exposure import is_private
 from tnviz.ui.waiting import progress_bar
@@ -66,6 +66,7 @@ def eth80_code() -> str:
 
 
 def _offer(problem: InputError | None = None) -> None:
+    address.wait_for_claim()
     heading(
         "Get ETH-80",
         "3,280 photographs of 80 objects (Leibe and Schiele, 2003). "
