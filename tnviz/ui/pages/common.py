@@ -62,9 +62,9 @@ def show() -> None:
 
     heading(
         "Common and individual parts",
-        f"A group of {len(members)} of the set's {len(dataset):,} is decomposed together. Click an "
-        "image to see it as a weighted sum of bases that they all share, plus a rest that is its "
-        "own.",
+        f"A group of {len(members)} of the set's {len(dataset):,} images is decomposed together. "
+        "Click one to see it as a weighted sum of bases that they all share, plus a rest that is "
+        "its own.",
     )
     board(
         "group-images",
