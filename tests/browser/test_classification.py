@@ -1,4 +1,5 @@
 import re
+from importlib.resources import files
 
 from playwright.sync_api import expect
 
@@ -77,3 +78,18 @@ def test_a_mistake_that_was_opened_stays_open_as_more_trials_come(app, page):
     page.goto(page.url.replace("repeats=1", "repeats=12"))
     expect(page.get_by_text("Finished 12 trials")).to_be_visible()
     expect(explained).to_have_text(seen)
+
+
+def test_an_outdated_figure_that_comes_late_does_not_replace_the_latest(page):
+    page.evaluate(
+        """async (source) => {
+          const script = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+          const call = (text) => script.default({
+            data: new TextEncoder().encode(`None\\n${text}`), parentElement: document.body,
+          });
+          call("latest");
+          call("outdated")();
+        }""",
+        (files("tnviz.ui.components") / "board.js").read_text(encoding="utf-8"),
+    )
+    expect(page.locator(".board")).to_have_text("latest")

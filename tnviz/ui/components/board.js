@@ -1,8 +1,14 @@
 const CHOICES = ":is(button, [tabindex]):is([data-pick], [data-series])";
 const MOST_TAB_STOPS = 8;
 
+// While this script loads, an outdated call can come after the latest. Streamlit ends it at once.
+export default function (component) {
+  const timer = setTimeout(update, 0, component);
+  return () => clearTimeout(timer);
+}
+
 // Runs again whenever Python sends data: the picked value on one line, and then the markup.
-export default function ({ data, parentElement, setTriggerValue }) {
+function update({ data, parentElement, setTriggerValue }) {
   const [, picked, markup] = new TextDecoder().decode(data).match(/^(.*?)\n(.*)/s);
   const root =
     parentElement.querySelector(".board") ?? parentElement.appendChild(document.createElement("div"));
