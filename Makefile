@@ -11,7 +11,7 @@ test: $(VENV)/has-tools
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 extremes:
-	$(MAKE) test ARGS=tests/ui/extremes.py
+	$(MAKE) test ARGS=tests/app/extremes.py
 
 lint: $(VENV)/has-tools
 	$(BIN)/ruff check .

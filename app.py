@@ -1,5 +1,5 @@
 """Start the app with `streamlit run app.py`."""
 
-from tnviz.ui.app import run
+from tnviz.app.main import run
 
 run()

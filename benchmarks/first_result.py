@@ -14,11 +14,11 @@ from tables import print_table
 from timing import THREADS, race, ratio
 
 import tnviz
+from tnviz.cache import forget_all
 from tnviz.data.eth80 import eth80_if_present
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, prepared
-from tnviz.memo import forget_all
 
 TURNS = 3
 Peer = Callable[[tnviz.Dataset, Trial], float]
@@ -30,7 +30,7 @@ def tensorly_loop(dataset: tnviz.Dataset, trial: Trial) -> float:
     bases = tensorly_bases(dataset.images[train], trial.features.ranks)
     cores = np.einsum("nijk,ia,jb,kc->nabc", dataset.images, *bases, optimize=True)
     rows = cores.reshape(len(dataset), -1)
-    svm = trial.learner.build(rows[train].shape, 0).fit(rows[train], dataset.labels[train])
+    svm = trial.classifier.build(rows[train].shape, 0).fit(rows[train], dataset.labels[train])
     return 100 * svm.score(rows[test], dataset.labels[test])
 
 
@@ -58,8 +58,8 @@ def row(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str
 
 def main() -> None:
     faces, objects = tnviz.load_orl(), eth80_if_present()
-    on_faces = partial(Trial, learner=Learner("linear-svm"), split=Split(0.7))
-    on_objects = partial(Trial, learner=Learner("fixed-rbf-svm"), split=Split(0.75))
+    on_faces = partial(Trial, classifier=ClassifierSpec("linear-svm"), split=Split(0.7))
+    on_objects = partial(Trial, classifier=ClassifierSpec("fixed-rbf-svm"), split=Split(0.75))
     cases: list[tuple[tnviz.Dataset, Trial, str, Peer]] = [
         (faces, on_faces(features), "`SVC()`", plain_svc)
         for features in (

@@ -11,7 +11,7 @@ from tables import print_table
 
 import tnviz
 from tnviz.data.eth80 import eth80_if_present
-from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
@@ -19,9 +19,11 @@ from tnviz.experiments.trials import Features, Trial
 SEED = 1
 
 
-def every_setting(*kinds: str) -> list[Learner]:
-    dials = {kind: CLASSIFIERS[kind].dial for kind in kinds}
-    return [Learner(k, v) for k, dial in dials.items() for v in (dial.values if dial else [None])]
+def every_setting(*kinds: str) -> list[ClassifierSpec]:
+    dials = {kind: CLASSIFIERS[kind].hyperparameter for kind in kinds}
+    return [
+        ClassifierSpec(k, v) for k, dial in dials.items() for v in (dial.values if dial else [None])
+    ]
 
 
 def tune(
@@ -29,21 +31,21 @@ def tune(
     split: Split,
     repeats: int,
     sides: Sequence[int],
-    learners: Sequence[Learner],
+    learners: Sequence[ClassifierSpec],
 ) -> None:
     features = [
         *(Features("sum", (side, side, dataset.image_shape[2])) for side in sides),
         *(Features("pca", (count,)) for count in (20, 40, 80, 160, 256)),
         Features("raw"),
     ]
-    trials = [Trial(each, learner, split) for each in features for learner in learners]
+    trials = [Trial(each, classifier, split) for each in features for classifier in learners]
     means = np.mean(list(repeat_trials(dataset, trials, repeats, SEED, jobs=-1)), axis=0)
     best = {trials[at].features.kind: (trials[at], means[at]) for at in means.argsort(stable=True)}
     print_table(
         f"{dataset.name}, {'objects' if split.by_object else 'images'} held out, {repeats} splits",
         ["Features", "Ranks", "Classifier", f"Accuracy on seed {SEED}"],
         (
-            [trial.features.label, str(trial.features.ranks), trial.learner.label, f"{mean:.2f}"]
+            [trial.features.label, str(trial.features.ranks), trial.classifier.label, f"{mean:.2f}"]
             for trial, mean in best.values()
         ),
     )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,10 +12,20 @@ from tnviz.errors import InputError
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
+Checked = TypeVar("Checked")
 
 
 def shape_text(shape: Iterable[int]) -> str:
     return " × ".join(f"{size:,}" for size in shape)
+
+
+def number_text(value: float, pattern: str) -> str:
+    """Format a number for people to read, with a true minus sign."""
+    return format(value, pattern).replace("-", "−")
+
+
+def error_text(error: float) -> str:
+    return "below 1e-6" if error < 1e-6 else f"{error:.3f}" if error >= 0.01 else f"{error:.2g}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -78,6 +88,12 @@ def one_of(name: str, value: object, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
         listed = ", ".join(repr(option) for option in options)
         raise InputError(f"{name} is {value!r}, but must be one of {listed}.")
+    return value
+
+
+def instance_of(name: str, value: Checked, kind: type) -> Checked:
+    if not isinstance(value, kind):
+        raise InputError(f"{name} is a {type(value).__name__}, but must be a {kind.__name__}.")
     return value
 
 

@@ -28,7 +28,7 @@ def _serve(arguments: list[str]) -> None:
     parser.add_argument("--version", action="version", version=f"tnviz {version('tnviz')}")
     _, flags = parser.parse_known_args(arguments)
 
-    from tnviz.ui.server import serve
+    from tnviz.app.server import serve
 
     serve(flags)
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.driving import board, changing, settle
-from tnviz.ui.lessons import course
+from tnviz.course.lessons import course
 
 
 def choose(page, control, option):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import settle
-from tnviz.ui.lessons import course
-from tnviz.ui.navigation import HOME, PAGES
+from tnviz.app.navigation import HOME, PAGES
+from tnviz.course.lessons import course
 
 WIDTHS = (1024, 768, 390)
 HEIGHT = 1600  # a board that is out of view is drawn late

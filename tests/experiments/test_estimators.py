@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
 
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler
 from tnviz.experiments.kernels import city_block_distances
 
@@ -44,5 +44,5 @@ def test_root_spread_scaling_of_known_spreads():
 )
 def test_neighbours_vote_and_the_nearest_breaks_a_tie(kind, nearest_first, winner):
     rows = np.array([[1.0, 1 + place] for place in range(len(nearest_first))])
-    model = Learner(kind).build(rows.shape, 0).fit(rows, nearest_first)
+    model = ClassifierSpec(kind).build(rows.shape, 0).fit(rows, nearest_first)
     assert model.predict([[1.0, 0]]) == [winner]

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tnviz.experiments import explanation
-from tnviz.experiments.classifiers import Learner
-from tnviz.experiments.explanation import Confusion, Sighting
+from tnviz.experiments.classifiers import ClassifierSpec
+from tnviz.experiments.explanation import ConfusedImage, ConfusionCell
 from tnviz.experiments.splits import Split
 from tnviz.experiments.sweeps import SWEEPS, sweeps_for
 from tnviz.experiments.trials import Features, Outcome, Trial, fit_features
@@ -23,16 +23,16 @@ def test_cells_and_their_images_from_known_outcomes():
     ]
     confusion = explanation.total_confusion(outcomes, 2)
     assert confusion.tolist() == [[1, 3], [1, 1]]
-    assert explanation.telling_cells(confusion)[:2] == [(0, 1), (1, 0)]
-    assert explanation.sightings(outcomes, Confusion(0, 1)) == [
-        Sighting(image=1, times=2, tested=2, repeat=0),
-        Sighting(image=0, times=1, tested=2, repeat=1),
+    assert explanation.ranked_cells(confusion)[:2] == [(0, 1), (1, 0)]
+    assert explanation.confused_images(outcomes, ConfusionCell(0, 1)) == [
+        ConfusedImage(image=1, times=2, tested=2, repeat=0),
+        ConfusedImage(image=0, times=1, tested=2, repeat=1),
     ]
 
 
 @pytest.mark.parametrize("kind", FEATURES)
 def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
-    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), Learner("1-nn"), SPLIT)
+    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     train, test = SPLIT.indices(faces)
     found = explanation.explain(faces, trial, test[4])
     assert faces.labels[found.in_features.images[0]] == found.predicted
@@ -45,7 +45,7 @@ def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
 
 @pytest.mark.parametrize("kind", ["raw", "pca", "sum", "stacking", "ll1-common", "ll1-weights"])
 def test_what_is_kept_has_the_features_of_the_image(faces, kind):
-    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), Learner("1-nn"), SPLIT)
+    trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     image = SPLIT.indices(faces)[1][0]
     pair = np.stack([explanation.explain(faces, trial, image).kept, faces.images[image]])
     assert_allclose(*fit_features(faces, trial.features, SPLIT).transform(pair), atol=1e-3)

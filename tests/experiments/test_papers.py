@@ -30,7 +30,7 @@ def test_a_stored_run_is_the_full_run_of_todays_tables(name):
 
 def is_slow(name, trial):
     """Nets on long rows and ETH-80's pixels take minutes; other trials share their code."""
-    if trial.learner.kind.endswith("mlp"):
+    if trial.classifier.kind.endswith("mlp"):
         return trial.features.kind != "sum"
     return name == "eth80" and trial.features.kind == "raw"
 
@@ -48,8 +48,8 @@ def test_stored_repeats_are_what_the_code_gives(request, name):
     checks.append((last, 49, evaluate(dataset, last.repeated(49)).accuracy))
 
     gaps = [(t, abs(accuracy - run.accuracies[t][repeat])) for t, repeat, accuracy in checks]
-    assert [t for t, gap in gaps if gap > POINTS_OF_DRIFT.get(t.learner.kind, 0.9)] == []
-    steady = [gap < 1e-3 for trial, gap in gaps if trial.learner.kind not in POINTS_OF_DRIFT]
+    assert [t for t, gap in gaps if gap > POINTS_OF_DRIFT.get(t.classifier.kind, 0.9)] == []
+    steady = [gap < 1e-3 for trial, gap in gaps if trial.classifier.kind not in POINTS_OF_DRIFT]
     assert np.mean(steady) >= 0.8
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate
@@ -35,7 +35,7 @@ def test_strengths_mean_what_their_labels_say():
 
 def test_dimming_fools_a_distance_but_not_an_angle(faces):
     def predictions(classifier, perturbation):
-        trial = Trial(Features("raw"), Learner(classifier), Split(0.7), perturbation)
+        trial = Trial(Features("raw"), ClassifierSpec(classifier), Split(0.7), perturbation)
         return evaluate(faces, trial)
 
     dim = Perturbation("brightness", -60)

@@ -7,15 +7,15 @@ from numpy.testing import assert_allclose
 
 import tnviz
 from tnviz import InputError
-from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.cache import forget_all
+from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate, fit_features, train_classifier
 from tnviz.features.catalogue import FEATURES
-from tnviz.memo import forget_all
 
 SPLIT = Split(0.7)
-SVM = Learner("rbf-svm")
+SVM = ClassifierSpec("rbf-svm")
 
 
 def at_rank_3(kind):
@@ -39,7 +39,7 @@ def altered(dataset, part, where):
 
 def all_that_is_fitted(dataset, trial):
     features = fit_features(dataset, trial.features, trial.split)
-    model = train_classifier(dataset, trial.features, trial.learner, trial.split)
+    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)
     return joblib.hash((features, model.classifier))
 
 
@@ -49,7 +49,7 @@ def all_that_is_fitted(dataset, trial):
     [*((kind, "rbf-svm") for kind in FEATURES), *(("sum", name) for name in CLASSIFIERS)],
 )
 def test_test_data_change_nothing_fitted_whatever_the_caches_hold(faces, part, kind, classifier):
-    trial = Trial(at_rank_3(kind), Learner(classifier), FixedSplit(0.7))
+    trial = Trial(at_rank_3(kind), ClassifierSpec(classifier), FixedSplit(0.7))
     train, test = trial.split.indices(faces)
     other_tests = altered(faces, part, test)
     original, accuracy = all_that_is_fitted(faces, trial), evaluate(faces, trial).accuracy
@@ -63,7 +63,7 @@ def test_test_data_change_nothing_fitted_whatever_the_caches_hold(faces, part, k
 
 def test_each_change_repeats_only_the_steps_after_it(faces, monkeypatch):
     steps = []
-    for owner, name in ((tnviz.CommonIndividual, "fit"), (Learner, "build")):
+    for owner, name in ((tnviz.CommonIndividual, "fit"), (ClassifierSpec, "build")):
         work = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *a, n=name, w=work: steps.append(n) or w(*a))
 
@@ -74,7 +74,7 @@ def test_each_change_repeats_only_the_steps_after_it(faces, monkeypatch):
 
     assert steps_for() == ["fit", "build"]
     assert steps_for() == []
-    assert steps_for(learner=Learner("qd")) == ["build"]
+    assert steps_for(classifier=ClassifierSpec("qd")) == ["build"]
     assert steps_for(features=at_rank_3("ll1-weights")) == ["build"]
     assert steps_for(perturbation=Perturbation("noise", 30)) == []
     assert steps_for(features=Features("ll1", (2, 3))) == ["fit", "build"]
@@ -100,7 +100,7 @@ def test_spectra_prepared_for_the_whole_set_give_the_fit_of_the_training_images(
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
 def test_a_classifier_learns_faces_but_not_shuffled_labels(faces, classifier):
     shuffled = replace(faces, labels=np.random.default_rng(0).permutation(faces.labels))
-    trial = Trial(Features("centred"), Learner(classifier), SPLIT)
+    trial = Trial(Features("centred"), ClassifierSpec(classifier), SPLIT)
     real, chance = evaluate(faces, trial), evaluate(shuffled, trial)
     assert np.bincount(real.true).tolist() == [3] * 10
     assert real.n_features == 28 * 23
@@ -119,7 +119,7 @@ def test_a_classifier_learns_faces_but_not_shuffled_labels(faces, classifier):
 def test_too_few_images_for_a_classifier_is_named(faces, classifier, share, cause):
     two = replace(faces, images=faces.images[:20], labels=faces.labels[:20], class_names=("a", "b"))
     with pytest.raises(InputError, match=cause):
-        evaluate(two, Trial(Features("raw"), Learner(classifier), Split(share)))
+        evaluate(two, Trial(Features("raw"), ClassifierSpec(classifier), Split(share)))
 
 
 @pytest.mark.parametrize("kind", FEATURES)
@@ -133,7 +133,9 @@ def test_a_set_of_one_repeated_image_gets_a_sentence(faces, kind):
 def test_classes_of_identical_images_give_a_result_or_a_sentence(faces, classifier):
     copies = replace(faces, images=faces.images[faces.labels * 10])
     try:
-        accuracy = evaluate(copies, Trial(Features("centred"), Learner(classifier), SPLIT)).accuracy
+        accuracy = evaluate(
+            copies, Trial(Features("centred"), ClassifierSpec(classifier), SPLIT)
+        ).accuracy
     except InputError as error:
         assert "each class to differ" in str(error)  # noqa: PT017
     else:

@@ -1,7 +1,7 @@
 import pytest
 
 from tnviz.networks.equations import EquationError, parse
-from tnviz.workbench.topologies import TOPOLOGIES
+from tnviz.networks.examples import TOPOLOGIES
 
 
 @pytest.mark.parametrize(

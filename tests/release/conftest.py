@@ -10,14 +10,14 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from tests.ui.conftest import (  # noqa: F401
+from tests.app.conftest import (  # noqa: F401
     _no_filling_of_the_chart,
     _no_search_for_installed_components,
     offered,
 )
-from tests.ui.visiting import prose, visit
+from tests.app.visiting import prose, visit
+from tnviz.app.download_files import npz_file
 from tnviz.experiments.papers.reproduction import Reproduction
-from tnviz.exports.files import npz_file
 
 
 def _visit(link):

@@ -4,40 +4,56 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tnviz.cache import cached
 from tnviz.checks import Floats, Indices
-from tnviz.data.dataset import Dataset
+from tnviz.data.built_in import orl
 from tnviz.data.sampling import deal_groups
 from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.fit import Fit
 from tnviz.features.analysis import cosine_similarity
-from tnviz.features.common_parts import Parts, decompose_group
-from tnviz.memo import memo
+from tnviz.features.common_parts import CommonBases, Parts, common_bases, explain_with
+from tnviz.scripts import assignment, lines
 
 TERMS = 3
 FACES_ON_OFFER = (3, 9, 13, 27, 31)  # positions in the group
 RECORDING_SHAPE = (6, 40, 5, 3)  # channels, times, trials, subjects
 
 
-def face_group(faces: Dataset) -> Indices:
-    """One image of each person: the group that /common and /compare open on."""
-    return deal_groups(faces.labels, seed=0)[0]
+def face_group() -> Indices:
+    """Give one image of each person: the group that /common and /compare open on."""
+    return deal_groups(orl().labels, seed=0)[0]
 
 
-@memo(entries=1)
-def face_tensor(faces: Dataset) -> NamedTensor:
-    return stacked_images(faces.images[face_group(faces)])
+@cached
+def face_tensor() -> NamedTensor:
+    return stacked_images(orl().images[face_group()])
 
 
-@memo(entries=24)
-def face_parts(faces: Dataset, rank: int) -> Parts:
-    return decompose_group(faces.images[face_group(faces)], "ll1", TERMS, rank, seed=0)
+@cached
+def face_bases(rank: int) -> CommonBases:
+    return common_bases(orl().images[face_group()], "ll1", TERMS, rank, seed=0)
 
 
-@memo(entries=1)
-def face_cosines(faces: Dataset, rank: int) -> tuple[float, float]:
-    """The mean between different people, of the images and of their individual parts."""
-    parts, people = face_parts(faces, rank), faces.labels[face_group(faces)]
+@cached
+def face_parts(rank: int) -> Parts:
+    return explain_with(face_bases(rank).bases_, orl().images[face_group()])
+
+
+def face_parts_code(rank: int) -> str:
+    """Write the code that gives the same parts, as `faces`, `model` and `individual`."""
+    fitting = f"""
+        faces = tnviz.load_orl().images[group]
+        model = tnviz.CommonIndividual("ll1", terms={TERMS}, rank={rank})
+        individual = model.fit_transform(faces).reshape(faces.shape)
+    """
+    return lines(assignment("group", face_group()), fitting)
+
+
+@cached
+def face_cosines(rank: int) -> tuple[float, float]:
+    """Give the mean cosine between different people's images, and between their own parts."""
+    parts, people = face_parts(rank), orl().labels[face_group()]
     before, after = (cosine_similarity(each, people) for each in (parts.images, parts.individual))
     return before.between, after.between
 
@@ -56,7 +72,7 @@ class RunningSum:
         return np.cumsum([np.zeros_like(parts[0]), *parts], axis=0)
 
 
-@memo(entries=1)
+@cached
 def running_sum(tensor: NamedTensor, count: int) -> RunningSum:
     rest, terms, errors = tensor.values, [], []
     for _ in range(count):

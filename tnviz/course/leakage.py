@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
+from tnviz.cache import cached
 from tnviz.checks import Indices
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.splits import Split
-from tnviz.memo import memo
 
 
 class Leak(NamedTuple):
@@ -23,7 +23,7 @@ class Leak(NamedTuple):
     seen: float
 
 
-@memo(entries=4)
+@cached
 def leak(dataset: Dataset, split: Split) -> Leak:
     (train, test), objects = split.indices(dataset), dataset.groups
     assert objects is not None

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Indices
+from tnviz.notebook import HasSummary
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Dataset:
+class Dataset(HasSummary):
     """Images with their classes.
 
     Attributes:

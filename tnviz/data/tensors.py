@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from tnviz.cache import contents
 from tnviz.checks import Floats, empty_slices, non_negative, some_of, whole_number
 from tnviz.imports import importing
-from tnviz.memo import contents
 
 _PLANTED_SHAPE = (40, 36, 30)
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
@@ -20,14 +20,14 @@ class NamedTensor:
 
     Attributes:
         plane: the modes that a picture shows: down, across and, for a colour image, colour.
-        telling_rank: a CPD rank at which the methods are worth comparing.
+        default_rank: a CPD rank at which the methods are worth comparing.
         is_image: whether 0 is black and 1 is white.
     """
 
     values: Floats = field(repr=False)
     modes: tuple[str, ...]
     plane: tuple[int, ...]
-    telling_rank: int
+    default_rank: int
     is_image: bool = False
     credit: str = ""
 
@@ -71,7 +71,7 @@ class NamedTensor:
         return contents((self.values, self.modes, self.plane, self.is_image, self.credit))
 
     @cached_property
-    def telling_place(self) -> tuple[int, ...]:
+    def default_position(self) -> tuple[int, ...]:
         """Where along the other modes to take a first picture."""
         if self.is_image:
             return (0,) * len(self.other_modes)
@@ -105,7 +105,7 @@ def plain_tensor(values: Floats) -> NamedTensor:
     values = values.squeeze()
     longest = np.argsort(np.negative(values.shape), kind="stable")[:2]
     modes = tuple(f"mode {number + 1}" for number in range(values.ndim))
-    return NamedTensor(values, modes, tuple(sorted(longest.tolist())), telling_rank=3)
+    return NamedTensor(values, modes, tuple(sorted(longest.tolist())), default_rank=3)
 
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
@@ -137,7 +137,7 @@ def _kinetic() -> NamedTensor:
         np.where(data.missing_values_position, np.nan, data.tensor),
         ("sample", "emission", "excitation", "time"),
         plane=(0, 3),
-        telling_rank=4,
+        default_rank=4,
         credit="Nikolajsen, Booksh, Hansen and Bro (2003), as bundled with TensorLy.",
     )
 
@@ -150,7 +150,7 @@ def _il2() -> NamedTensor:
         load_IL2data().tensor,
         ("ligand", "time", "dose", "cell type"),
         plane=(0, 2),
-        telling_rank=5,
+        default_rank=5,
         credit="Orcutt-Jahns and others (2021), as bundled with TensorLy.",
     )
 
@@ -163,7 +163,7 @@ def _indian_pines() -> NamedTensor:
         load_indian_pines().tensor,
         ("row", "column", "band"),
         plane=(0, 1),
-        telling_rank=48,
+        default_rank=48,
         credit="Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0, as bundled with TensorLy.",
     )
 

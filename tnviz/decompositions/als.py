@@ -13,7 +13,7 @@ import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
 from tnviz.decompositions.als_start import further_starts, random_start, svd_start
-from tnviz.decompositions.als_sweep import State, Sweep
+from tnviz.decompositions.als_sweep import AlsState, AlsSweep
 from tnviz.decompositions.fit import Target
 from tnviz.decompositions.sketch import Sketch
 from tnviz.decompositions.terms import TermsFit, rebuild, standardised, used_columns
@@ -30,7 +30,7 @@ Result = TypeVar("Result", bound=TermsFit)
 
 
 @dataclass(frozen=True)
-class Settings:
+class AlsSettings:
     nonnegative: bool = False
     ridge: float = 0.0
     seed: int = 0
@@ -47,7 +47,7 @@ class Settings:
 def fit_terms(
     target: Target,
     ranks: Sequence[int],
-    settings: Settings,
+    settings: AlsSettings,
     as_fit: Callable[[tuple[Floats, ...], float, tuple[int, ...]], Result],
     callback: Callable[[Result], object] | None = None,
     *,
@@ -57,7 +57,9 @@ def fit_terms(
     rng = np.random.default_rng(settings.seed)
     shape, nonnegative = target.values.shape, settings.nonnegative
     sketch = Sketch.of(target, len(ranks))
-    stages = [Sweep(data, ranks, nonnegative, settings.ridge) for data in (sketch, target) if data]
+    stages = [
+        AlsSweep(data, ranks, nonnegative, settings.ridge) for data in (sketch, target) if data
+    ]
     precision = stages[-1].precision
 
     def finished(factors: Sequence[Floats], error: float) -> Result:
@@ -86,12 +88,12 @@ def fit_terms(
 
 
 def _descend(
-    stages: Sequence[Sweep],
+    stages: Sequence[AlsSweep],
     start: list[Floats],
-    settings: Settings,
-    watch: Callable[[State], object] = lambda _state: None,
-) -> State:
-    """Sweep the sketch, if there is one, and then the tensor itself at least once."""
+    settings: AlsSettings,
+    watch: Callable[[AlsState], object] = lambda _state: None,
+) -> AlsState:
+    """AlsSweep the sketch, if there is one, and then the tensor itself at least once."""
     losses: list[float] = []
     for sweep in stages:
         is_last = sweep is stages[-1]
@@ -106,7 +108,7 @@ def _descend(
     return state
 
 
-def _sweeps(sweep: Sweep, start: list[Floats], nonnegative: bool) -> Iterator[State]:
+def _sweeps(sweep: AlsSweep, start: list[Floats], nonnegative: bool) -> Iterator[AlsState]:
     """Each sweep starts a step further along the line of the last two."""
     previous = state = sweep(start)
     step = 0.5

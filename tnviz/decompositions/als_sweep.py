@@ -19,7 +19,7 @@ from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild,
 _HALS_PASSES = 3
 
 
-class State(NamedTuple):
+class AlsState(NamedTuple):
     """`loss` is the square root of the objective, so it is `error` if there is no penalty."""
 
     factors: list[Floats]
@@ -27,7 +27,7 @@ class State(NamedTuple):
     loss: float
 
 
-class Sweep:
+class AlsSweep:
     """Updates every factor once.
 
     The two products with the whole tensor keep its precision; the small solves use float64.
@@ -47,7 +47,7 @@ class Sweep:
         whole = self.gaps.filled if self.gaps else data.values
         self.slices = data if isinstance(data, Sketch) else Sketch(whole)
 
-    def __call__(self, factors: Sequence[Floats]) -> State:
+    def __call__(self, factors: Sequence[Floats]) -> AlsState:
         data, slices, gaps = self.data, self.slices, self.gaps
         *leading, weights = factors
         if gaps:
@@ -73,7 +73,7 @@ class Sweep:
         if isinstance(data, Target) and error < self.blur:
             error = data.error(rebuild([*leading, weights]))
         penalty = self.ridge * np.square(weights).sum(axis=0) @ overlap.diagonal()
-        return State([*leading, weights], error, math.sqrt(error**2 + penalty))
+        return AlsState([*leading, weights], error, math.sqrt(error**2 + penalty))
 
     def _matched(self, mixed: Floats, leading: Sequence[Floats], mode: int) -> Floats:
         """Each term's mix of the slices, contracted with its columns in the other leading modes."""

@@ -1,19 +1,38 @@
 """The canonical polyadic decomposition."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from numpy.typing import ArrayLike
 
+from tnviz import palette
 from tnviz.checks import Floats, whole_number
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, Settings, fit_terms
+from tnviz.decompositions.als import (
+    DEFAULT_MAX_ITER,
+    DEFAULT_TOL,
+    MAX_COLUMNS,
+    AlsSettings,
+    fit_terms,
+)
 from tnviz.decompositions.fit import Target
+from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.terms import TermsFit
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 
+_EXACT = 1e-6
+
 
 class CPDFit(TermsFit):
     """`factors[n]` is (size of mode n, rank). The last carries the scale of each term."""
+
+    name, label, colour = "cpd", "CPD", palette.ORANGE
+    term_meaning = "A term is an outer product of one vector for each mode."
+
+    @property
+    def ranks(self) -> Ranks:
+        return (self.weights.shape[1],)
 
     def to_network(self) -> TensorNetwork:
         return cpd_network(self.factors)
@@ -46,16 +65,40 @@ def cpd(
         callback: gets the fit as it stood after each sweep.
     """
     rank = whole_number("rank", rank, most=MAX_COLUMNS)
-    settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
+    settings = AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
     target = Target.of(x)
     target.warn_of_empty_slices()
     return fit_terms(target, [1] * rank, settings, _as_fit, callback)
 
 
-def cpd_from_random_start(target: Target, rank: int, settings: Settings) -> CPDFit:
-    """Unlike those of `cpd`, its starts have nothing in common from seed to seed."""
+def cpd_from_random_start(target: Target, rank: int, settings: AlsSettings) -> CPDFit:
+    """Fit a CPD from a fully random start, so that different seeds are independent."""
     return fit_terms(target, [1] * rank, settings, _as_fit, at_random=True)
 
 
 def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) -> CPDFit:
     return CPDFit(factors, error)
+
+
+class CPDMethod(Method):
+    fit, function, has_penalty = CPDFit, staticmethod(cpd), True
+
+    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
+        return {"rank": ranks[0]}
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return ["Rank R"]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return (min(most_columns(shape), math.prod(shape) // max(shape)),)
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return ranks[0] * sum(shape)
+
+    def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
+        """Take the highest rank, unless the lowest that the singular values allow is exact."""
+        ranks = super().best_within(x, budget, spectrum)
+        needed = max(int((each > _EXACT).sum()) for each in spectrum.singular_values)
+        if ranks and needed < ranks[0] and cpd(x, needed).error < _EXACT:
+            return (needed,)
+        return ranks

@@ -3,32 +3,111 @@
 import math
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from tnviz.checks import Floats, counted, empty_slices, real_array, shape_text, some_of
-from tnviz.decompositions.weighing import weights_on
+from tnviz.cache import contents
+from tnviz.checks import Floats, Indices, counted, empty_slices, real_array, shape_text, some_of
+from tnviz.decompositions.least_squares import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
+from tnviz.notebook import HasSummary
 
 _ORDINARY_NORMS = 1e-10, 1e10
 
 
-@dataclass(frozen=True, eq=False)
-class Fit(ABC):
+class Diagonal(NamedTuple):
+    """A core that is zero but for these values. `terms` says which term each belongs to."""
+
+    values: Floats
+    terms: Indices
+
+    @classmethod
+    def of(cls, strengths: Floats) -> "Diagonal":
+        return cls(strengths, np.arange(len(strengths)))
+
+
+class Flattened(NamedTuple):
+    """A matrix whose `axis` runs through an array of `shape`, row by row.
+
+    Each saved file gets it in the order of its own language, so that a plain reshape undoes it.
+    """
+
+    matrix: Floats
+    axis: Literal[0, 1]
+    shape: tuple[int, ...]
+
+    def in_order(self, order: Literal["C", "F"]) -> Floats:
+        places = np.arange(self.matrix.shape[self.axis]).reshape(self.shape).ravel(order)
+        return self.matrix if order == "C" else self.matrix.take(places, self.axis)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(ABC, HasSummary):
     """A fitted decomposition.
 
     Attributes:
         factors: one matrix for each mode.
         error: ||x - fit|| / ||x||, over the entries of x that are not missing.
+        name: the method's name in links and saved files. Figures use its `label` and `colour`.
+        term_meaning: a sentence that says what one of its terms is.
     """
 
-    factors: tuple[Floats, ...] = field(repr=False)
+    factors: tuple[Floats, ...]
     error: float
+
+    name: ClassVar[str]
+    label: ClassVar[str]
+    colour: ClassVar[str]
+    term_meaning: ClassVar[str]
+
+    def __repr__(self) -> str:
+        size = f"error {self.error:.3g}, {self.n_parameters:,} parameters"
+        return f"<{self.label} of {shape_text(self.shape)}, {self.ranks_text}: {size}>"
+
+    @property
+    @abstractmethod
+    def ranks(self) -> tuple[int, ...]: ...
+
+    @property
+    def model_ranks(self) -> tuple[int, ...]:
+        """The ranks as the method's function takes them."""
+        return self.ranks
+
+    @property
+    def ranks_text(self) -> str:
+        return f"rank {ranks[0]}" if len(ranks := self.model_ranks) == 1 else str(ranks)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.vectors))
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        """The factors, every other array that the fit holds, and its ranks, named for saving."""
+        named: dict[str, object] = {f"factor_{n}": each for n, each in enumerate(self.factors, 1)}
+        named |= {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
+        named["ranks"] = self.model_ranks
+        return {f"{self.name}_{key}": each for key, each in named.items()}
+
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        return contents((self.arrays, self.error))
+
+    @property
+    def diagonal(self) -> Diagonal | None:
+        """The core, if it is diagonal. Otherwise the cores are those of `to_network`."""
+        return None
+
+    @property
+    def cancellation(self) -> float:
+        """How many times larger its terms are than their sum, for a method whose terms diverge."""
+        return 1.0
 
     @property
     def n_parameters(self) -> int:

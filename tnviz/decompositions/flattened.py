@@ -1,24 +1,46 @@
 """The truncated SVD of a flattened tensor: what can be done without its structure."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_array
-from tnviz.decompositions.fit import Fit
+from tnviz import palette
+from tnviz.checks import Floats, real_array, whole_number
+from tnviz.decompositions.fit import Diagonal, Fit, Flattened
+from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
 from tnviz.decompositions.tensor_train import TrainFit, tensor_train
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FlatFit(Fit):
-    """`factors` are U, with a row for each entry of a slice, and V S. `shape` is the tensor's."""
+    """`factors` are U, with a row for each entry of a slice, and V S."""
 
-    shape: tuple[int, ...] = field(repr=False)
+    tensor_shape: Shape
+
+    name, label, colour = "svd", "Flat SVD", palette.GREY
+    term_meaning = "A term is a whole slice, free of any structure, with a weight for each slice."
+
+    @property
+    def shape(self) -> Shape:
+        return self.tensor_shape
+
+    @property
+    def ranks(self) -> Ranks:
+        return (self.factors[0].shape[1],)
+
+    @property
+    def diagonal(self) -> Diagonal:
+        return Diagonal.of(self.strengths)
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        return super().arrays | {"svd_factor_1": Flattened(self.factors[0], 0, self.shape[:-1])}
 
     def to_network(self) -> TensorNetwork:
         return cpd_network(self.factors)
@@ -32,9 +54,12 @@ class FlatFit(Fit):
         return np.tensordot(chosen, weights[selection[-1]], (-1, -1))
 
 
-def flattened_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
-    """Each slice along the last mode becomes one column. `options` are those of `tensor_train`."""
-    tensor = real_array("x", x)
+def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
+    """Fit a truncated SVD to the matrix whose columns are the slices along x's last mode.
+
+    `options` are those of `tensor_train`.
+    """
+    tensor, rank = real_array("x", x), whole_number("rank", rank)
 
     def flat(train: TrainFit) -> FlatFit:
         return FlatFit(train.vectors, train.error, tensor.shape)
@@ -42,3 +67,19 @@ def flattened_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
     if callback := options.get("callback"):
         options["callback"] = lambda train: callback(flat(train))
     return flat(tensor_train(tensor.reshape(-1, tensor.shape[-1]), [rank], **options))
+
+
+class FlatMethod(Method):
+    fit, function = FlatFit, staticmethod(flat_svd)
+
+    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
+        return {"rank": ranks[0]}
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return ["Rank"]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return (min(math.prod(shape[:-1]), shape[-1], MOST_RANK),)
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return ranks[0] * (math.prod(shape[:-1]) + shape[-1])

@@ -1,26 +1,50 @@
 """The decomposition in terms of multilinear rank (L, L, 1)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tnviz import palette
 from tnviz.checks import Floats, counted, shape_text, whole_number
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, MAX_COLUMNS, Settings, fit_terms
-from tnviz.decompositions.fit import Target
+from tnviz.decompositions.als import (
+    DEFAULT_MAX_ITER,
+    DEFAULT_TOL,
+    MAX_COLUMNS,
+    AlsSettings,
+    fit_terms,
+)
+from tnviz.decompositions.fit import Diagonal, Target
+from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.terms import TermsFit, used_columns
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import ll1_network
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LL1Fit(TermsFit):
     """`factors` are A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns."""
 
-    ranks: tuple[int, ...]
+    term_ranks: Ranks
+
+    name, label, colour = "ll1", "LL1", palette.BLUE
+    term_meaning = "A term is a matrix of rank L, with a weight for each slice."
+
+    @property
+    def ranks(self) -> Ranks:
+        return self.term_ranks
+
+    @property
+    def model_ranks(self) -> Ranks:
+        return len(self.ranks), max(self.ranks)
+
+    @property
+    def diagonal(self) -> Diagonal:
+        terms = np.repeat(np.arange(len(self.ranks)), self.ranks)
+        return Diagonal(np.linalg.norm(self.factors[0], axis=0) * self.strengths[terms], terms)
 
     @property
     def padded(self) -> tuple[Floats, ...]:
@@ -60,7 +84,7 @@ def ll1(
     if len(shape) != 3:
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
     target.warn_of_empty_slices()
-    settings = Settings(nonnegative_weights, ridge, seed, tol, max_iter)
+    settings = AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
     return fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
 
 
@@ -77,3 +101,42 @@ def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int
         )
     # The strongest start goes to the highest rank, in whatever order they were listed.
     return sorted(ranks, reverse=True) if is_list else ranks * terms
+
+
+class LL1Method(Method):
+    fit, function, has_penalty = LL1Fit, staticmethod(ll1), True
+    why_lowered = "A higher R × L would keep the page waiting."
+
+    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
+        return {"terms": ranks[0], "rank": ranks[1]}
+
+    def unsupported_reason(self, shape: Shape) -> str:
+        return "" if len(shape) == 3 else f"LL1 needs order 3. This tensor has order {len(shape)}."
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return ["Terms R", "Rank L of each"]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return most_columns(shape) // 2, min(*shape[:2], 48)
+
+    def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
+        return min(ranks[0], most_columns(shape) // ranks[1]), ranks[1]
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return ranks[0] * (ranks[1] * (shape[0] + shape[1]) + shape[2])
+
+    def smallest(self, shape: Shape) -> Ranks:
+        return 1, min(*shape[:2], 2)
+
+    def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
+        """Take the best of several short fits. L starts at 2, since L = 1 is the CPD."""
+        shape, errors = x.shape, {}
+        affordable = {}  # for each R, the highest L
+        for rank in range(2, self.limits(shape)[1] + 1):
+            if terms := budget // self.parameters((1, rank), shape):
+                affordable[self.possible((terms, rank), shape)[0]] = rank
+        for ranks in affordable.items():
+            errors[ranks] = ll1(x, *ranks, max_iter=10).error
+            if min(list(errors.values())[-2:]) > min(errors.values()):
+                break  # two in a row did worse
+        return min(errors, key=errors.__getitem__, default=None)

@@ -2,46 +2,60 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tnviz import palette
+from tnviz.cache import cached
 from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
-from tnviz.decompositions.fit import Fit, Target
+from tnviz.decompositions.fit import Diagonal, Fit, Target
 from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
+from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.rank_grids import rank_grid
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
 from tnviz.progress import report
 
 
-@dataclass(frozen=True, eq=False)
-class TrainFit(Fit):
+class CoresFit(Fit):
+    """A fit whose `factors[n]` is a core of (bond before, size of mode n, bond after)."""
+
+    @property
+    def vectors(self) -> tuple[Floats, ...]:
+        return tuple(unfold(core, 1) for core in self.factors)
+
+    def _with(self, vectors: Sequence[Floats]) -> Self:
+        pairs = zip(vectors, self.factors, strict=True)
+        cores = (new.reshape(len(new), len(old), -1).swapaxes(0, 1) for new, old in pairs)
+        return replace(self, factors=tuple(cores))
+
+
+class TrainFit(CoresFit):
     """`factors[n]` is a core of (bond before, size of mode n, bond after); the end bonds are 1.
 
     All but the last are orthonormal over their first two axes, strongest column first.
     """
 
+    name, label, colour = "tt", "Tensor train", palette.PINK
+    term_meaning = "Term r is the part of the fit that uses index r of the last bond."
+
     @property
-    def ranks(self) -> tuple[int, ...]:
+    def ranks(self) -> Ranks:
         return tuple(len(core) for core in self.factors[1:])
 
     @property
-    def vectors(self) -> tuple[Floats, ...]:
-        return tuple(unfold(core, 1) for core in self.factors)
+    def diagonal(self) -> Diagonal | None:
+        return Diagonal.of(self.strengths) if len(self.factors) == 2 else None
 
     def to_network(self) -> TensorNetwork:
         return train_network(self.factors)
 
     def to_tensor(self) -> Floats:
         return _rebuild(self.factors)
-
-    def _with(self, vectors: Sequence[Floats]) -> Self:
-        pairs = zip(vectors, self.factors, strict=True)
-        cores = (new.reshape(len(new), len(old), -1).swapaxes(0, 1) for new, old in pairs)
-        return replace(self, factors=tuple(cores))
 
 
 def tensor_train(
@@ -116,3 +130,42 @@ def _rebuild(cores: Sequence[Floats]) -> Floats:
     for core in cores:
         product = product.reshape(-1, len(core)) @ core.reshape(len(core), -1)
     return product.reshape([core.shape[1] for core in cores])
+
+
+class TrainMethod(Method):
+    fit, function = TrainFit, staticmethod(tensor_train)
+    why_lowered = "No bond can exceed its neighbour times the size of the mode between them."
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return [f"Bond after {mode}" for mode in modes[:-1]]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return self.possible((MOST_RANK,) * (len(shape) - 1), shape)
+
+    def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
+        return possible_bonds(ranks, shape)
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return sum(a * size * b for a, size, b in zip([1, *ranks], shape, [*ranks, 1], strict=True))
+
+    def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
+        *bonds, energies = _energy_table(spectrum).T
+        return self._best_of(bonds, energies, x.shape, budget)
+
+
+@cached
+def _energy_table(spectrum: Spectrum) -> Floats:
+    """List many choices of bonds, each in a row that ends with the squared norm that it keeps."""
+    return np.array(list(_trains(spectrum.core[None], ())))
+
+
+def _trains(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
+    report("Trying bonds")
+    matrix = rest.reshape(len(rest) * rest.shape[1], -1)
+    rows = leading_vectors(matrix, MOST_RANK).T @ matrix
+    if rest.ndim == 3:
+        energies = np.cumsum(np.vecdot(rows, rows))
+        yield from ((*bonds, bond, energy) for bond, energy in enumerate(energies, start=1))
+    else:
+        for bond in rank_grid(len(rows), 20):
+            yield from _trains(rows[:bond].reshape(bond, *rest.shape[2:]), (*bonds, bond))

@@ -6,15 +6,19 @@ Each leading mode has a factor of R·L columns, L to a term. A basis is the sum 
 products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats, Indices
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.fit import Diagonal, Fit
 from tnviz.decompositions.linalg import column_signs
+
+# The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
+RIDGE = 1e-3
 
 
 def by_term(factor: Floats, terms: int) -> Floats:
@@ -84,7 +88,6 @@ def _as_svd(a: Floats, b: Floats) -> list[Floats]:
     return [q_a @ u * values[:, None], q_b @ v_t.mT]
 
 
-@dataclass(frozen=True, eq=False)
 class TermsFit(Fit):
     """A fit whose last factor holds the weights of bases of norm 1, strongest term first."""
 
@@ -106,3 +109,21 @@ class TermsFit(Fit):
 
     def to_tensor(self) -> Floats:
         return rebuild(self.padded)
+
+    @property
+    def diagonal(self) -> Diagonal:
+        return Diagonal.of(self.strengths)
+
+    @cached_property
+    def cancellation(self) -> float:
+        """The root of the terms' summed squared norms, over the norm of their sum.
+
+        It is 1 for orthogonal terms, and grows without bound as terms diverge and cancel.
+        """
+        *leading, weights = self.padded
+        terms = weights.shape[1]
+        columns = np.prod([factor.T @ factor for factor in leading], axis=0)
+        weights = weights / (np.abs(weights).max() or 1)
+        products = columns.reshape(terms, -1, terms, len(columns) // terms).sum((1, 3))
+        products *= weights.T @ weights
+        return math.sqrt(products.trace() / products.sum()) if products.sum() > 0 else math.inf

@@ -3,11 +3,13 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tnviz import palette
 from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
 from tnviz.decompositions.fit import Fit, Target
 from tnviz.decompositions.linalg import (
@@ -18,16 +20,20 @@ from tnviz.decompositions.linalg import (
     mode_products,
     unfold,
 )
+from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TuckerFit(Fit):
     """`factors[n]` is (size of mode n, ranks[n]), with orthonormal columns, strongest first."""
 
-    core: Floats = field(repr=False)
+    core: Floats
+
+    name, label, colour = "tucker", "Tucker", palette.GREEN
+    term_meaning = "Term r is the part of the fit that uses vector r of the last mode."
 
     @property
     def ranks(self) -> tuple[int, ...]:
@@ -123,3 +129,28 @@ def _standardised(core: Floats, factors: Sequence[Floats], error: float) -> Tuck
         turns.append(turn * column_signs(factor @ turn))
     turned = tuple(factor @ turn for factor, turn in zip(factors, turns, strict=True))
     return TuckerFit(turned, error, mode_products(core, [turn.T for turn in turns]))
+
+
+class TuckerMethod(Method):
+    fit, function = TuckerFit, staticmethod(tucker)
+    why_lowered = "No rank can exceed the product of the others."
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return [f"{mode.capitalize()} rank" for mode in modes]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return self.possible((MOST_RANK,) * len(shape), shape)
+
+    def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
+        return possible_ranks(ranks, shape)
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return math.prod(ranks) + sum(r * size for r, size in zip(ranks, shape, strict=True))
+
+    def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
+        """Read from the HOSVD's core how much of the squared norm every choice of ranks keeps."""
+        energies = np.square(spectrum.core)
+        for mode in range(energies.ndim):
+            np.cumsum(energies, axis=mode, out=energies)
+        ranks = np.ix_(*(np.arange(1.0, size + 1) for size in energies.shape))
+        return self._best_of(ranks, energies, x.shape, budget)

@@ -30,7 +30,7 @@ _QD_COMPONENTS = 40
 _LDA_COMPONENTS = 300  # all that ORL's 280 training images span
 
 
-class Dial(NamedTuple):
+class Hyperparameter(NamedTuple):
     """A classifier's one adjustable setting. `name` is also its link parameter."""
 
     name: str
@@ -40,10 +40,10 @@ class Dial(NamedTuple):
     values: tuple[float, ...]
 
 
-GAMMA = Dial(
+GAMMA = Hyperparameter(
     "gamma", "Kernel sharpness γ", "At a larger γ only nearer images count.", 1, (0.5, 1, 2, 4)
 )
-SHRINKAGE = Dial(
+SHRINKAGE = Hyperparameter(
     "shrinkage",
     "Shrinkage",
     "How far the spread within classes is pulled towards a sphere.",
@@ -52,12 +52,12 @@ SHRINKAGE = Dial(
 )
 
 
-class Setup(NamedTuple):
-    """What a classifier is built for: the training features' shape, a seed and its dial's value."""
+class BuildOptions(NamedTuple):
+    """The training features' shape, a seed, and the value of the hyperparameter."""
 
     shape: tuple[int, ...]
     seed: int
-    dial: float | None
+    hyperparameter: float | None
 
 
 @dataclass(frozen=True)
@@ -72,39 +72,48 @@ class Classifier:
 
     label: str
     description: str
-    build: Callable[[Setup], BaseEstimator]
+    build: Callable[[BuildOptions], BaseEstimator]
     least_images: int = 2
     least_per_class: int = 1
     most_images: int | None = None
     metric: str = "euclidean"
-    dial: Dial | None = None
+    hyperparameter: Hyperparameter | None = None
 
 
 @dataclass(frozen=True)
-class Learner:
-    """A key of `CLASSIFIERS`, with a value for its dial or None for the default."""
+class ClassifierSpec:
+    """A key of `CLASSIFIERS`, with a value for its hyperparameter or None for the default."""
 
     kind: str
-    dial: float | None = None
+    hyperparameter: float | None = None
 
     @property
     def label(self) -> str:
         entry = CLASSIFIERS[self.kind]
-        if entry.dial is None or self.dial is None:
+        if entry.hyperparameter is None or self.hyperparameter is None:
             return entry.label
-        return f"{entry.label}, {entry.dial.label.split()[-1].lower()} = {self.dial:g}"
+        symbol = entry.hyperparameter.label.split()[-1].lower()
+        return f"{entry.label}, {symbol} = {self.hyperparameter:g}"
 
     def build(self, shape: tuple[int, ...], seed: int) -> BaseEstimator:
         entry = CLASSIFIERS[self.kind]
-        return entry.build(Setup(shape, seed, self.dial or (entry.dial and entry.dial.default)))
+        return entry.build(
+            BuildOptions(
+                shape,
+                seed,
+                self.hyperparameter or (entry.hyperparameter and entry.hyperparameter.default),
+            )
+        )
 
 
-def _scaled_svm(kernel: str) -> Callable[[Setup], BaseEstimator]:
-    return lambda setup: make_pipeline(TotalVarianceScaler(), KernelSVC(kernel, 100, setup.dial))
+def _scaled_svm(kernel: str) -> Callable[[BuildOptions], BaseEstimator]:
+    return lambda setup: make_pipeline(
+        TotalVarianceScaler(), KernelSVC(kernel, 100, setup.hyperparameter)
+    )
 
 
-def _laplacian_svm(setup: Setup) -> BaseEstimator:
-    return make_pipeline(RootSpreadScaler(), KernelSVC("laplacian", 10, setup.dial))
+def _laplacian_svm(setup: BuildOptions) -> BaseEstimator:
+    return make_pipeline(RootSpreadScaler(), KernelSVC("laplacian", 10, setup.hyperparameter))
 
 
 def _neighbours(label: str, description: str, count: int, metric: str) -> Classifier:
@@ -119,7 +128,7 @@ def _neighbours(label: str, description: str, count: int, metric: str) -> Classi
     )
 
 
-def _quadratic(setup: Setup) -> BaseEstimator:
+def _quadratic(setup: BuildOptions) -> BaseEstimator:
     return make_pipeline(
         TotalVarianceScaler(),
         PCA(min(_QD_COMPONENTS, *setup.shape), random_state=setup.seed),
@@ -127,16 +136,16 @@ def _quadratic(setup: Setup) -> BaseEstimator:
     )
 
 
-def _discriminant_neighbour(setup: Setup) -> BaseEstimator:
+def _discriminant_neighbour(setup: BuildOptions) -> BaseEstimator:
     return make_pipeline(
         TotalVarianceScaler(),
         PCA(min(_LDA_COMPONENTS, *setup.shape), random_state=setup.seed),
-        LinearDiscriminantAnalysis(solver="eigen", shrinkage=setup.dial),
+        LinearDiscriminantAnalysis(solver="eigen", shrinkage=setup.hyperparameter),
         KNeighborsClassifier(1, metric="cosine", algorithm="brute"),
     )
 
 
-def _perceptron(setup: Setup) -> BaseEstimator:
+def _perceptron(setup: BuildOptions) -> BaseEstimator:
     return make_pipeline(
         TotalVarianceScaler(),
         _times(setup.shape[1] ** 0.5),  # its initial weights expect a variance near 1 in each input
@@ -144,7 +153,7 @@ def _perceptron(setup: Setup) -> BaseEstimator:
     )
 
 
-def _unscaled_perceptron(setup: Setup) -> BaseEstimator:
+def _unscaled_perceptron(setup: BuildOptions) -> BaseEstimator:
     return make_pipeline(_times(255), MLPClassifier(100, max_iter=60, random_state=setup.seed))
 
 
@@ -164,12 +173,12 @@ CLASSIFIERS = {
         "C = 100, with the kernel's width set by the spread of the training features.",
         _scaled_svm("rbf"),
         most_images=_KERNEL_IMAGES,
-        dial=GAMMA,
+        hyperparameter=GAMMA,
     ),
     "fixed-rbf-svm": Classifier(
         "RBF SVM, fixed width",
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
-        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer contest.",
+        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer state.",
         lambda _: KernelSVC("rbf", 100),
         most_images=_KERNEL_IMAGES,
     ),
@@ -179,7 +188,7 @@ CLASSIFIERS = {
         "It takes seconds on thousands of raw images.",
         _laplacian_svm,
         most_images=_KERNEL_IMAGES,
-        dial=GAMMA,
+        hyperparameter=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),
     "3-nn": _neighbours("3 neighbours", "The three closest training images vote.", 3, "euclidean"),
@@ -199,7 +208,7 @@ CLASSIFIERS = {
         _discriminant_neighbour,
         least_per_class=2,
         metric="cosine",
-        dial=SHRINKAGE,
+        hyperparameter=SHRINKAGE,
     ),
     "mlp": Classifier(
         "Neural net",

@@ -1,43 +1,74 @@
 """The public way to run what /classify and /papers run."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tnviz.checks import Floats, Indices, non_negative, one_of, rank_per_mode, whole_number
+from tnviz.checks import (
+    Floats,
+    Indices,
+    instance_of,
+    non_negative,
+    one_of,
+    rank_per_mode,
+    whole_number,
+)
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
 from tnviz.experiments import trials
-from tnviz.experiments.classifiers import CLASSIFIERS, Learner
-from tnviz.experiments.explanation import total_confusion
+from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.splits import Split
-from tnviz.experiments.summary import Gain
+from tnviz.experiments.summary import Gain, Spread
 from tnviz.features.catalogue import FEATURES
+from tnviz.notebook import HasSummary
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
-    """
-    Attributes:
-        accuracies: in per cent, one for each split.
-        confusion: counts over all splits, with a row for each true class.
-    """
+class Evaluation(HasSummary):
+    """One trial's outcome on each of several splits. `trial` is the first of them."""
 
-    accuracies: Floats
-    confusion: Indices = field(repr=False)
-    n_features: int
-    _split: Split = field(repr=False)
+    dataset: Dataset = field(repr=False)
+    trial: trials.Trial
+    outcomes: Sequence[trials.Outcome] = field(repr=False)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.dataset.fingerprint, self.trial, len(self.outcomes)
+
+    @property
+    def accuracies(self) -> Floats:
+        """In per cent, one for each split."""
+        return np.array([each.accuracy for each in self.outcomes])
+
+    @property
+    def confusion(self) -> Indices:
+        """Counts of test images over all splits, with a row for each true class."""
+        counts: Indices = np.zeros((len(self.dataset.class_names),) * 2, int)
+        for outcome in self.outcomes:
+            np.add.at(counts, (outcome.true, outcome.predicted), 1)
+        return counts
+
+    @property
+    def n_features(self) -> int:
+        return self.outcomes[0].n_features
+
+    @property
+    def spread(self) -> Spread:
+        return Spread.of(self.accuracies.tolist())
+
+    def gain(self, baseline: "Evaluation") -> Gain:
+        if baseline.trial.split != self.trial.split:
+            raise InputError("baseline must have the same train_share, by_object and seed.")
+        return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
 
     def gain_over(self, baseline: "Evaluation") -> tuple[float, float | None]:
-        """The mean lead in points, and half its 95% interval or None for too few splits."""
-        if baseline._split != self._split:
-            raise InputError("baseline must have the same train_share, by_object and seed.")
-        gain = Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self._split)
+        """Give the mean lead in points, and half its 95% interval or None for too few splits."""
+        gain = self.gain(baseline)
         return gain.mean, gain.margin
 
 
@@ -65,18 +96,17 @@ def evaluate(
         by_object: keep all views of an object on the same side of a split.
         perturbation: spoils the test images, as in ("noise", 20), in per cent.
     """
-    if not isinstance(data, Dataset):
-        raise InputError(f"data is a {type(data).__name__}, but must be a Dataset.")
+    instance_of("data", data, Dataset)
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
         ranks = [min(rank.default, rank.limit(data.image_shape)) for rank in wanted]
     if dial is not None:
-        if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].dial:
+        if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
             raise InputError(f"dial is {dial!r}, but {classifier} has none.")
         dial = non_negative("dial", dial)
     trial = trials.Trial(
         trials.Features(features, rank_per_mode(ranks, len(wanted), f"rank of {features}")),
-        Learner(classifier, dial),
+        ClassifierSpec(classifier, dial),
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
@@ -87,9 +117,7 @@ def evaluate(
         ]
     if note := UsableClasses.of(data, by_object).note:
         warnings.warn(note, stacklevel=2)
-    accuracies = np.array([each.accuracy for each in outcomes])
-    confusion = total_confusion(outcomes, len(data.class_names))
-    return Evaluation(accuracies, confusion, outcomes[0].n_features, trial.split)
+    return Evaluation(data, trial, outcomes)
 
 
 def _perturbation(pair: tuple[str, int]) -> Perturbation | None:

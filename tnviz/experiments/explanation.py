@@ -7,23 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from tnviz.cache import cached
 from tnviz.checks import Floats, Indices
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.trials import Outcome, Trial, evaluate, fit_features
-from tnviz.memo import memo
 
 NEIGHBOURS = 4
 
 
-class Confusion(NamedTuple):
+class ConfusionCell(NamedTuple):
     """A cell of the confusion matrix."""
 
     true: int
     predicted: int
 
 
-class Sighting(NamedTuple):
+class ConfusedImage(NamedTuple):
     """An image that fell in a cell in `times` of the `tested` repeats, first in `repeat`."""
 
     image: int
@@ -50,31 +50,23 @@ class Explanation:
     in_features: Neighbours
 
 
-def total_confusion(outcomes: Sequence[Outcome], classes: int) -> Indices:
-    """Counts of test images over all the outcomes, as [true, predicted]."""
-    counts: Indices = np.zeros((classes, classes), int)
-    for outcome in outcomes:
-        np.add.at(counts, (outcome.true, outcome.predicted), 1)
-    return counts
-
-
-def telling_cells(confusion: Indices) -> list[Confusion]:
+def ranked_cells(confusion: Indices) -> list[ConfusionCell]:
     """The cells that hold images: mistakes, commonest first, and then the right answers."""
-    cells = [Confusion(*cell) for cell in np.argwhere(confusion).tolist()]
+    cells = [ConfusionCell(*cell) for cell in np.argwhere(confusion).tolist()]
     return sorted(cells, key=lambda cell: (cell.true == cell.predicted, -confusion[cell]))
 
 
-def sightings(outcomes: Sequence[Outcome], cell: Confusion) -> list[Sighting]:
+def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[ConfusedImage]:
     """The images of a cell, most often seen first."""
     found = [o.test[(o.true == cell.true) & (o.predicted == cell.predicted)] for o in outcomes]
     repeats = np.repeat(np.arange(len(found)), [len(images) for images in found])
     images, first, times = np.unique(np.concatenate(found), return_index=True, return_counts=True)
     tested = np.bincount(np.concatenate([outcome.test for outcome in outcomes]))
     rows = np.column_stack([images, times, tested[images], repeats[first]]).tolist()
-    return sorted((Sighting(*row) for row in rows), key=lambda sighting: -sighting.times)
+    return sorted((ConfusedImage(*row) for row in rows), key=lambda each: -each.times)
 
 
-@memo(megabytes=20)
+@cached
 def explain(dataset: Dataset, trial: Trial, image: int) -> Explanation:
     """`image` is one of the trial's test images, by its position in the set."""
     train, test = trial.split.indices(dataset)
@@ -83,7 +75,7 @@ def explain(dataset: Dataset, trial: Trial, image: int) -> Explanation:
     fitted = fit_features(dataset, trial.features, trial.split)
 
     def nearest(rows: Floats, row: Floats) -> Neighbours:
-        metric = CLASSIFIERS[trial.learner.kind].metric
+        metric = CLASSIFIERS[trial.classifier.kind].metric
         search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(rows)), metric=metric)
         distances, positions = search.set_params(algorithm="brute").fit(rows).kneighbors(row)
         return Neighbours(train[positions[0]], distances[0])

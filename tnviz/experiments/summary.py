@@ -1,7 +1,8 @@
 """Statistics over repeated trials."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,8 +10,7 @@ from scipy.special import stdtrit
 from tnviz.experiments.splits import Split
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(NamedTuple):
     """`sd` is the sample standard deviation, or None for a single value."""
 
     mean: float
@@ -23,12 +23,6 @@ class Spread:
 
     def text(self, digits: int = 1) -> str:
         return f"{self.mean:.{digits}f}" + ("" if self.sd is None else f" ± {self.sd:.{digits}f}")
-
-
-def means_and_sds(samples: Iterable[Sequence[float]]) -> tuple[list[float], list[float]]:
-    """For a chart: an empty sample has a mean of NaN, and a single value an sd of 0."""
-    spreads = [Spread.of(each) if each else Spread(np.nan, None) for each in samples]
-    return [each.mean for each in spreads], [each.sd or 0 for each in spreads]
 
 
 @dataclass(frozen=True)

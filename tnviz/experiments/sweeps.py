@@ -9,7 +9,7 @@ from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Ra
 
 
 @dataclass(frozen=True)
-class Sweep:
+class RankSweep:
     """Sets all of `ranks` to each of `steps`, which stop short of ranks that take long to fit."""
 
     label: str
@@ -35,15 +35,15 @@ class Sweep:
 
 
 SWEEPS = {
-    "terms": Sweep(TERMS.label, (TERMS,), (1, 2, 3, 5, 8, 12, 20)),
-    "rank": Sweep(BASIS_RANK.label, (BASIS_RANK,), (1, 2, 3, 5, 8, 12, 20)),
-    "sides": Sweep("Height and width ranks", TUCKER_RANKS[:2], (1, 2, 3, 4, 6, 8, 12, 16)),
-    "colour": Sweep(TUCKER_RANKS[2].label, TUCKER_RANKS[2:], (1, 2, 3)),
-    "components": Sweep(COMPONENTS.label, (COMPONENTS,), (1, 2, 5, 10, 20, 40, 80, 160)),
+    "terms": RankSweep(TERMS.label, (TERMS,), (1, 2, 3, 5, 8, 12, 20)),
+    "rank": RankSweep(BASIS_RANK.label, (BASIS_RANK,), (1, 2, 3, 5, 8, 12, 20)),
+    "sides": RankSweep("Height and width ranks", TUCKER_RANKS[:2], (1, 2, 3, 4, 6, 8, 12, 16)),
+    "colour": RankSweep(TUCKER_RANKS[2].label, TUCKER_RANKS[2:], (1, 2, 3)),
+    "components": RankSweep(COMPONENTS.label, (COMPONENTS,), (1, 2, 5, 10, 20, 40, 80, 160)),
 }
 
 
-def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict[str, Sweep]:
+def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict[str, RankSweep]:
     """Those that change some of the features, in the features' order."""
     return {
         name: sweep

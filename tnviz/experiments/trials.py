@@ -11,16 +11,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from tnviz.cache import cached
 from tnviz.checks import Floats, Indices, one_of, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
-from tnviz.experiments.classifiers import CLASSIFIERS, Learner
+from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.features.base import ImageTransformer
 from tnviz.features.catalogue import FEATURES
-from tnviz.memo import memo
 
 # Both are expected: the neural nets have a stated number of epochs, and a class may have one image.
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
@@ -44,7 +44,7 @@ class Features:
 @dataclass(frozen=True)
 class Trial:
     features: Features
-    learner: Learner
+    classifier: ClassifierSpec
     split: Split
     perturbation: Perturbation | None = None
 
@@ -52,7 +52,7 @@ class Trial:
     def summary(self) -> str:
         """The ranks and the classifier, as in "3 × 3 × 3; RBF SVM, γ = 2"."""
         ranks = shape_text(self.features.ranks) + " components" * (self.features.kind == "pca")
-        return "; ".join(filter(None, [ranks, self.learner.label]))
+        return "; ".join(filter(None, [ranks, self.classifier.label]))
 
     @property
     def settings(self) -> dict[str, object]:
@@ -60,8 +60,8 @@ class Trial:
         return {
             "features": self.features.kind,
             "ranks": self.features.ranks,
-            "classifier": self.learner.kind,
-            "dial": self.learner.dial,
+            "classifier": self.classifier.kind,
+            "dial": self.classifier.hyperparameter,
             "train_share": self.split.train_share,
             "by_object": self.split.by_object,
         }
@@ -98,12 +98,12 @@ class Outcome:
         return float(100 * np.mean(self.true == self.predicted))
 
 
-class Model(NamedTuple):
+class TrainedClassifier(NamedTuple):
     classifier: BaseEstimator
     seconds: float
 
 
-@memo(megabytes=200)
+@cached
 def prepared(dataset: Dataset, method: str) -> Any:
     """What a method can work out for each image alone, ahead of any fit."""
     prepare = FEATURES[method].prepare
@@ -114,10 +114,12 @@ def fit_features(dataset: Dataset, features: Features, split: Split) -> ImageTra
     return _timed_fit(dataset, features, split)[0]
 
 
-def usable_indices(dataset: Dataset, learner: Learner, split: Split) -> tuple[Indices, Indices]:
+def usable_indices(
+    dataset: Dataset, classifier: ClassifierSpec, split: Split
+) -> tuple[Indices, Indices]:
     """The split's training and test images, if they are enough for the classifier."""
     train, test = split.indices(dataset)
-    entry = CLASSIFIERS[one_of("classifier", learner.kind, CLASSIFIERS)]
+    entry = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
     per_class = per_class[UsableClasses.of(dataset, split.by_object).is_usable]
     for have, need, what in (
@@ -137,9 +139,11 @@ def usable_indices(dataset: Dataset, learner: Learner, split: Split) -> tuple[In
     return train, test
 
 
-@memo(megabytes=200)
-def train_classifier(dataset: Dataset, features: Features, learner: Learner, split: Split) -> Model:
-    train, _ = usable_indices(dataset, learner, split)
+@cached
+def train_classifier(
+    dataset: Dataset, features: Features, classifier: ClassifierSpec, split: Split
+) -> TrainedClassifier:
+    train, _ = usable_indices(dataset, classifier, split)
     fitted = fit_features(dataset, features, split)
     start = perf_counter()
     images = dataset.images[train]
@@ -152,18 +156,18 @@ def train_classifier(dataset: Dataset, features: Features, learner: Learner, spl
             "nothing to learn from them."
         )
     try:
-        classifier = learner.build(rows.shape, split.random_state).fit(rows, dataset.labels[train])
+        trained = classifier.build(rows.shape, split.random_state).fit(rows, dataset.labels[train])
     except np.linalg.LinAlgError as error:
         raise InputError(
-            f"{learner.label} needs the training images of each class to differ, but some class's "
-            f"{features.label} features are all alike. Choose another classifier."
+            f"{classifier.label} needs the training images of each class to differ, but some "
+            f"class's {features.label} features are all alike. Choose another classifier."
         ) from error
-    return Model(classifier, perf_counter() - start)
+    return TrainedClassifier(trained, perf_counter() - start)
 
 
-@memo(megabytes=100)
+@cached
 def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
-    model = train_classifier(dataset, trial.features, trial.learner, trial.split)
+    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)
     fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
     test = trial.split.indices(dataset)[1]
     start = perf_counter()
@@ -181,7 +185,7 @@ def _timed_fit(
     return kind.view_of(fitted), seconds
 
 
-@memo(megabytes=300)
+@cached
 def _fit_method(
     dataset: Dataset, method: str, ranks: tuple[int, ...], split: Split
 ) -> tuple[ImageTransformer, float]:

@@ -1,6 +1,6 @@
 """Summaries of how rows of features lie relative to one another."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +8,7 @@ from tnviz.checks import Floats, Indices
 from tnviz.decompositions.linalg import leading_vectors
 
 
-@dataclass(frozen=True, eq=False)
-class Similarity:
+class Similarity(NamedTuple):
     """Cosine similarities, and their means over pairs of the same class and of different ones.
 
     A mean over no pairs is NaN.
@@ -31,12 +30,12 @@ def cosine_similarity(items: Floats, labels: Indices) -> Similarity:
     return Similarity(matrix, within, between)
 
 
-def principal_plane(features: Floats) -> tuple[Floats, Floats]:
-    """Rows on their two principal axes, (n, 2), and each axis's share of the variance.
+def principal_axes(features: Floats, count: int) -> tuple[Floats, Floats]:
+    """Project rows on their first principal axes, and give each axis's share of the variance.
 
-    An axis that a single row or a single feature lacks is all zeros.
+    An axis that too few rows or features lack is all zeros.
     """
     centred = features - features.mean(axis=0)
-    points = centred @ leading_vectors(centred.T, 2)
-    points = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
+    points = centred @ leading_vectors(centred.T, count)
+    points = np.pad(points, ((0, 0), (0, count - points.shape[1])))
     return points, np.square(points).sum(axis=0) / (np.square(centred).sum() or 1)

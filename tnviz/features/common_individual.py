@@ -7,7 +7,7 @@ from tnviz.checks import Floats, Indices, image_stack, one_of, whole_number
 from tnviz.data.sampling import deal_groups
 from tnviz.errors import InputError
 from tnviz.features.base import ImageTransformer
-from tnviz.features.common_parts import decompose_group, explain_with
+from tnviz.features.common_parts import common_bases, explain_with
 
 OUTPUTS = ("individual", "common", "weights")
 
@@ -59,7 +59,7 @@ class CommonIndividual(ImageTransformer):
             seed = whole_number("random_state", self.random_state, least=0)
         self.bases_ = np.concatenate(
             [
-                decompose_group(stack[group], self.method, self.terms, self.rank, seed).bases
+                common_bases(stack[group], self.method, self.terms, self.rank, seed).bases_
                 for group in self._groups(len(stack), labels, seed)
             ]
         )

@@ -1,6 +1,6 @@
 """Splits images into common and individual parts (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,16 +9,12 @@ import numpy as np
 
 from tnviz.checks import Floats, one_of, whole_number
 from tnviz.decompositions.cpd import cpd
+from tnviz.decompositions.least_squares import weights_on
 from tnviz.decompositions.ll1 import ll1
-from tnviz.decompositions.terms import TermsFit
-from tnviz.decompositions.weighing import weights_on
-from tnviz.memo import contents
-
-# Without it terms grow and cancel, even under non-negative weights, and no basis looks like a face.
-RIDGE = 1e-3
+from tnviz.decompositions.terms import RIDGE, TermsFit
 
 
-class Method(NamedTuple):
+class BasisMethod(NamedTuple):
     """`decompose(x, terms, rank, **options)`; `has_rank` is whether it reads `rank`."""
 
     label: str
@@ -31,8 +27,8 @@ def _cpd(x: Floats, terms: int, _rank: int, **options: object) -> TermsFit:
 
 
 METHODS = {
-    "cpd": Method("CPD", _cpd, has_rank=False),
-    "ll1": Method("LL1", ll1, has_rank=True),
+    "cpd": BasisMethod("CPD", _cpd, has_rank=False),
+    "ll1": BasisMethod("LL1", ll1, has_rank=True),
 }
 
 
@@ -55,10 +51,6 @@ class Parts:
         chosen = np.atleast_1d(np.arange(len(self.images))[selection])
         return Parts(self.images[chosen], self.bases, self.weights[chosen])
 
-    @cached_property
-    def fingerprint(self) -> Hashable:
-        return contents((self.images, self.bases, self.weights))
-
     @property
     def common(self) -> Floats:
         return np.tensordot(self.weights, self.bases, axes=1)
@@ -79,7 +71,15 @@ class Parts:
         return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.images)))
 
 
-def decompose_group(images: Floats, method: str, terms: int, rank: int, seed: int) -> Parts:
+class CommonBases(NamedTuple):
+    """What figures need of a fitted `CommonIndividual`, for pages that avoid scikit-learn."""
+
+    method: str
+    rank: int
+    bases_: Floats
+
+
+def common_bases(images: Floats, method: str, terms: int, rank: int, seed: int) -> CommonBases:
     """Find what a group of images shares. A colour image counts as one height × 3·width matrix.
 
     Each basis is scaled so that its largest magnitude is 1, the white of an image.
@@ -87,15 +87,10 @@ def decompose_group(images: Floats, method: str, terms: int, rank: int, seed: in
     decompose = METHODS[one_of("method", method, METHODS)].decompose
     terms = whole_number("terms", terms)
     stacked = np.moveaxis(images.reshape(*images.shape[:2], -1), 0, -1)
-    fit = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed)
-    bases = fit.bases
+    bases = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed).bases
     peaks = np.abs(bases).max(axis=(1, 2))
     bases = bases / np.where(peaks > 0, peaks, 1)[:, None, None]
-    return Parts(
-        images,
-        bases.reshape(terms, *images.shape[1:]).astype(images.dtype),
-        (fit.weights * peaks).astype(images.dtype),
-    )
+    return CommonBases(method, rank, bases.reshape(terms, *images.shape[1:]).astype(images.dtype))
 
 
 def explain_with(bases: Floats, images: Floats) -> Parts:

@@ -2,20 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tnviz.cache import contents
 from tnviz.checks import Floats, non_negative, one_of, real_array
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense, contract
 from tnviz.networks.graph import Topology
 from tnviz.networks.recompression import recompressed
+from tnviz.notebook import HasSummary
 
 _Summand = dict[str, Floats]
 
@@ -28,7 +31,7 @@ class Block:
     position: tuple[slice, ...]
 
 
-class TensorNetwork:
+class TensorNetwork(HasSummary):
     """Named cores whose axes carry named indices.
 
     An index on one core is physical. An index on two or more is a bond, and is summed over.
@@ -86,6 +89,18 @@ class TensorNetwork:
     def n_parameters(self) -> int:
         """How many numbers its blocks hold."""
         return sum(core.size for summand in self._summands for core in summand.values())
+
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        return contents((self._topology, self._summands))
+
+    def named_arrays(self, prefix: str) -> dict[str, object]:
+        """Give each core as a dense array with the names of its indices, named for saving."""
+        return {
+            f"{prefix}_{name}{ending}": value
+            for name, indices in self.topology.items()
+            for ending, value in (("", self.core(name)), ("_indices", list(indices)))
+        }
 
     def blocks(self, name: str) -> list[Block]:
         """The parts of a core that come from each summand. All its other entries are zero."""

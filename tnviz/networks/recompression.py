@@ -16,7 +16,7 @@ from tnviz.networks.truncation import ROUNDING, how_many, norm_of
 Cores = dict[str, Floats]
 
 
-def objection(topology: Topology) -> str:
+def unsupported_reason(topology: Topology) -> str:
     """Why a connected network cannot be recompressed, if it cannot."""
     if graph.is_tree(topology) or len(graph.bonds(topology)) == 1:
         return ""
@@ -31,7 +31,7 @@ def objection(topology: Topology) -> str:
 
 
 def recompressed(topology: Topology, summands: Sequence[Cores], tol: float) -> Cores:
-    if reason := objection(topology):
+    if reason := unsupported_reason(topology):
         raise InputError(reason)
     for name in topology:
         if not all(np.isfinite(summand[name]).all() for summand in summands):

@@ -14,7 +14,7 @@ from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import NO_CLASS
 from tnviz.data.own.frames import WHITE_16, resized_floats
-from tnviz.data.own.layouts import Layout, evident, layouts
+from tnviz.data.own.layouts import ImageLayout, evident, layouts
 from tnviz.data.own.names import numbered
 from tnviz.errors import InputError
 
@@ -78,7 +78,7 @@ def dataset_from(
     )
 
 
-def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[Layout]:
+def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[ImageLayout]:
     """All its layouts if the array looks like images, and none if it looks like measurements."""
     if not np.isfinite(values).all():
         return []
@@ -104,7 +104,7 @@ def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
 def _left_open(
     title: str,
     shape: Sequence[int],
-    found: Sequence[Layout],
+    found: Sequence[ImageLayout],
     given: dict[str, Any],
     classes: Sequence[str] | None,
 ) -> InputError:

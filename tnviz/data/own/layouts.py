@@ -17,7 +17,7 @@ _ROUGHER = 1.5
 _LEAST_SIDE, _MOST_ASPECT = 4, 2  # of the shapes that are offered unasked
 
 
-class Layout(NamedTuple):
+class ImageLayout(NamedTuple):
     """Each slice along `sample_axis` is read in `order` into `image_shape`.
 
     That shape is (height, width), (height, width, channels) or (channels, height, width).
@@ -59,7 +59,7 @@ def layouts(
     order: str | None = None,
     *,
     usual_order: str = "C",
-) -> list[Layout]:
+) -> list[ImageLayout]:
     """Those that agree with all that is given, the smoothest pictures first.
 
     `count` is the number of labels. A picture is as smooth on its side, so `usual_order` leads.
@@ -83,7 +83,7 @@ def layouts(
     )
 
 
-def evident(found: Sequence[Layout], values: NDArray[Any]) -> Layout | None:
+def evident(found: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
     """The only layout; or the only customary one, unless another gives much smoother pictures."""
     if len(found) == 1:
         return found[0]
@@ -96,7 +96,7 @@ def evident(found: Sequence[Layout], values: NDArray[Any]) -> Layout | None:
     return layout if _roughness(layout, values) <= _ROUGHER * smoothest else None
 
 
-def _is_customary(layout: Layout, shape: Sequence[int]) -> bool:
+def _is_customary(layout: ImageLayout, shape: Sequence[int]) -> bool:
     axis, sides, order = layout
     if order or _is_matrix(shape):
         return False
@@ -116,18 +116,18 @@ def _is_matrix(shape: Sequence[int]) -> bool:
 
 def _along(
     shape: Sequence[int], axis: int | None, asked: tuple[int, ...] | None, orders: Sequence[str]
-) -> Iterator[Layout]:
+) -> Iterator[ImageLayout]:
     rest = tuple(size for at, size in enumerate(shape) if at != axis and size > 1)
     if len(rest) != 1:
         is_asked = not asked or tuple(size for size in asked if size > 1) == rest
         if _is_image_shape(rest) and is_asked:
-            yield Layout(axis, rest)
+            yield ImageLayout(axis, rest)
         return
     for sides in [asked] if asked else _foldings(rest[0]):
         if math.prod(sides) == rest[0]:
             is_planar = len(sides) == 3 and sides[2] not in _CHANNELS
             yield from (
-                Layout(axis, sides, o) for o in orders if asked or o == "C" or not is_planar
+                ImageLayout(axis, sides, o) for o in orders if asked or o == "C" or not is_planar
             )
 
 
@@ -155,7 +155,7 @@ def _checked(image_shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(whole_number(f"image_shape[{at}]", side) for at, side in enumerate(sides))
 
 
-def _roughness(layout: Layout, values: NDArray[Any]) -> float:
+def _roughness(layout: ImageLayout, values: NDArray[Any]) -> float:
     """How much neighbouring pixels differ, in a few of the images."""
     step = math.ceil(layout.count(values.shape) / 6)
     images = layout.images(values, slice(step // 2, None, step))[:, :256, :256].astype(float)

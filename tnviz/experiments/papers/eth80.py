@@ -1,7 +1,7 @@
 """Calvi, Kisil and Mandic (2018): features of ETH-80 from the sum of tensor networks."""
 
 from tnviz.data.eth80 import load_eth80
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers.claims import Beats, Reproduces
 from tnviz.experiments.papers.paper import Paper
 from tnviz.experiments.papers.tables import Table, tuned_table
@@ -10,14 +10,14 @@ from tnviz.experiments.trials import Features, Trial
 
 _IMAGES, _OBJECTS = Split(0.75), Split(0.8, by_object=True)
 _RAW, _SUM, _STACKING = Features("raw"), Features("sum", (3, 3, 3)), Features("stacking", (3, 3, 3))
-_SVM, _FITTED_SVM = Learner("fixed-rbf-svm"), Learner("rbf-svm", 1)
+_SVM, _FITTED_SVM = ClassifierSpec("fixed-rbf-svm"), ClassifierSpec("rbf-svm", 1)
 _OURS, _RIVAL = "Sum of networks", "Tensor stacking"
 _FITTED, _UNSEEN, _FITTED_UNSEEN = "SVM, γ fitted", "SVM, new objects", "γ fitted, new objects"
 _COLUMNS = {
     "SVM": (_SVM, _IMAGES),
-    "kNN": (Learner("3-nn"), _IMAGES),
-    "MLP": (Learner("mlp"), _IMAGES),
-    "RF": (Learner("forest"), _IMAGES),
+    "kNN": (ClassifierSpec("3-nn"), _IMAGES),
+    "MLP": (ClassifierSpec("mlp"), _IMAGES),
+    "RF": (ClassifierSpec("forest"), _IMAGES),
 }
 
 _PUBLISHED = Table.crossing(
@@ -49,14 +49,14 @@ _BEST, _BEST_UNSEEN = "Tuned, on random splits", "Tuned, on new objects"
 _TUNED = tuned_table(
     {
         _BEST: {
-            _OURS: Trial(_SUM, Learner("laplacian-svm", 2), _IMAGES),
-            "PCA": Trial(Features("pca", (80,)), Learner("rbf-svm", 2), _IMAGES),
-            "Raw pixels": Trial(_RAW, Learner("laplacian-svm", 1), _IMAGES),
+            _OURS: Trial(_SUM, ClassifierSpec("laplacian-svm", 2), _IMAGES),
+            "PCA": Trial(Features("pca", (80,)), ClassifierSpec("rbf-svm", 2), _IMAGES),
+            "Raw pixels": Trial(_RAW, ClassifierSpec("laplacian-svm", 1), _IMAGES),
         },
         _BEST_UNSEEN: {
-            _OURS: Trial(Features("sum", (6, 6, 3)), Learner("laplacian-svm", 2), _OBJECTS),
-            "PCA": Trial(Features("pca", (160,)), Learner("rbf-svm", 2), _OBJECTS),
-            "Raw pixels": Trial(_RAW, Learner("laplacian-svm", 1), _OBJECTS),
+            _OURS: Trial(Features("sum", (6, 6, 3)), ClassifierSpec("laplacian-svm", 2), _OBJECTS),
+            "PCA": Trial(Features("pca", (160,)), ClassifierSpec("rbf-svm", 2), _OBJECTS),
+            "Raw pixels": Trial(_RAW, ClassifierSpec("laplacian-svm", 1), _OBJECTS),
         },
     }
 )

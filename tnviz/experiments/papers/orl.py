@@ -1,7 +1,7 @@
 """Kisil, Calvi, Cichocki and Mandic (2018): common and individual features of the ORL faces."""
 
 from tnviz.data.orl import load_orl, orl_copy
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers.claims import Beats, Reproduces
 from tnviz.experiments.papers.paper import Paper
 from tnviz.experiments.papers.tables import Table, tuned_table
@@ -13,11 +13,11 @@ _RAW, _CPD, _LL1 = Features("raw"), Features("cpd", (3,)), Features("ll1", (3, 2
 _NET, _NEIGHBOUR, _SCALED_NET = "NN as a net", "NN as neighbour", "Net, scaled"
 _NAMED = ("SVM", "QD", "cKNN")  # the classifiers that the slides leave in no doubt
 _COLUMNS = {
-    "SVM": (Learner("linear-svm"), _SPLIT),
-    _NET: (Learner("unscaled-mlp"), _SPLIT),
-    _NEIGHBOUR: (Learner("1-nn"), _SPLIT),
-    "QD": (Learner("qd"), _SPLIT),
-    "cKNN": (Learner("cosine-10-nn"), _SPLIT),
+    "SVM": (ClassifierSpec("linear-svm"), _SPLIT),
+    _NET: (ClassifierSpec("unscaled-mlp"), _SPLIT),
+    _NEIGHBOUR: (ClassifierSpec("1-nn"), _SPLIT),
+    "QD": (ClassifierSpec("qd"), _SPLIT),
+    "cKNN": (ClassifierSpec("cosine-10-nn"), _SPLIT),
 }
 
 _PUBLISHED = Table.crossing(
@@ -44,17 +44,17 @@ _BASELINES = Table.crossing(
         "CPD individual": _CPD,
         "LL1 individual": _LL1,
     },
-    _COLUMNS | {_SCALED_NET: (Learner("mlp"), _SPLIT)},
+    _COLUMNS | {_SCALED_NET: (ClassifierSpec("mlp"), _SPLIT)},
 )
 _BEST = "Tuned, on random splits"
 _TUNED = tuned_table(
     {
         _BEST: {
             "Sum of networks": Trial(
-                Features("sum", (12, 12, 1)), Learner("lda-cosine", 0.7), _SPLIT
+                Features("sum", (12, 12, 1)), ClassifierSpec("lda-cosine", 0.7), _SPLIT
             ),
-            "PCA": Trial(Features("pca", (80,)), Learner("lda-cosine", 0.1), _SPLIT),
-            "Raw pixels": Trial(_RAW, Learner("lda-cosine", 0.7), _SPLIT),
+            "PCA": Trial(Features("pca", (80,)), ClassifierSpec("lda-cosine", 0.1), _SPLIT),
+            "Raw pixels": Trial(_RAW, ClassifierSpec("lda-cosine", 0.7), _SPLIT),
         }
     }
 )

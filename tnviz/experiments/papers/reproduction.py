@@ -1,18 +1,20 @@
 """A run of a paper's trials, and its form as JSON."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from tnviz.checks import one_of, whole_number
 from tnviz.data.dataset import Dataset
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
 from tnviz.experiments.papers.tables import Accuracies, Cell
+from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
 from tnviz.experiments.summary import Spread
 from tnviz.experiments.trials import Features, Trial
@@ -23,12 +25,12 @@ _DIGITS = 4
 
 @dataclass(frozen=True)
 class Reproduction:
-    """`fingerprint` and `notes` are those of the data set that it ran on."""
+    """`data_fingerprint` and `notes` are those of the data set that it ran on."""
 
     paper: Paper
     seed: int
     accuracies: Accuracies
-    fingerprint: str
+    data_fingerprint: str
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -39,6 +41,10 @@ class Reproduction:
         trials = paper.trials
         accuracies = {trial: measured[at :: len(trials)] for at, trial in enumerate(trials)}
         return cls(paper, seed, accuracies, dataset.fingerprint, dataset.notes)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.paper.name, self.seed, tuple(map(tuple, self.accuracies.values()))
 
     @property
     def repeats(self) -> int:
@@ -57,7 +63,7 @@ class Reproduction:
             }.items()
             for mine, theirs in zip(self.accuracies[trial], other.accuracies[trial], strict=False)
         ]
-        if not gaps or (self.seed, self.fingerprint) != (other.seed, other.fingerprint):
+        if not gaps or (self.seed, self.data_fingerprint) != (other.seed, other.data_fingerprint):
             return ""
         widest, cell = max(gaps, key=lambda pair: pair[0])
         equal = sum(gap == 0 for gap, _ in gaps)
@@ -79,7 +85,7 @@ class Reproduction:
             causes.append(f"Here they are measured again, and {len(measured)} have finished.")
         elif f"{Spread.of(measured).mean:.1f}" == mean:
             return ""
-        if dataset.fingerprint != self.fingerprint:
+        if dataset.fingerprint != self.data_fingerprint:
             causes.append(f"That run used another copy of {dataset.name}. {self.paper.stored_note}")
         why = " ".join(causes) or "This computer rounds differently, which training can magnify."
         stored = f"The Papers page stores {mean}% for {trial.features.label}"
@@ -92,7 +98,7 @@ class Reproduction:
             "command": self.command,
             "seed": self.seed,
             "repeats": self.repeats,
-            "data": {"fingerprint": self.fingerprint, "notes": self.notes},
+            "data": {"fingerprint": self.data_fingerprint, "notes": self.notes},
             "cells": [
                 {"table": table.title, **self._cell_record(cell)}
                 for table in self.paper.tables
@@ -107,7 +113,7 @@ class Reproduction:
         accuracies = {
             Trial(
                 Features(cell["features"], tuple(cell["ranks"])),
-                Learner(cell["classifier"], cell["dial"]),
+                ClassifierSpec(cell["classifier"], cell["dial"]),
                 Split(cell["train_share"], cell["by_object"]),
             ): list(map(_unrounded, cell["accuracies"]))
             for cell in record["cells"]
@@ -143,3 +149,17 @@ def stored(name: str) -> Reproduction:
     """The full run that ships with tnviz. `make papers` renews it."""
     path = files(__package__) / "stored" / f"{name}.json"
     return Reproduction.from_json(path.read_text(encoding="utf-8"))
+
+
+def reproduce(
+    paper: str, data: Dataset | None = None, *, repeats: int | None = None, seed: int = 0
+) -> Reproduction:
+    """Measure the tables of the paper that used "orl" or "eth80", as `tnviz reproduce` does.
+
+    `data` is a copy of that set. A full run has 100 or 50 `repeats` of about ten seconds each.
+    """
+    entry = PAPERS[one_of("paper", paper, PAPERS)]
+    repeats = whole_number("repeats", entry.repeats if repeats is None else repeats)
+    dataset = entry.load(None) if data is None else data
+    rows = repeat_trials(dataset, entry.trials, repeats, whole_number("seed", seed, least=0), 1)
+    return Reproduction.of(entry, dataset, seed, [accuracy for row in rows for accuracy in row])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tnviz.experiments.classifiers import Learner
+from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 
@@ -33,7 +33,7 @@ class Table:
         title: str,
         note: str,
         rows: Mapping[str, Features],
-        columns: Mapping[str, tuple[Learner, Split]],
+        columns: Mapping[str, tuple[ClassifierSpec, Split]],
         published: Sequence[Sequence[float]] | None = None,
     ) -> "Table":
         """Every row's features with every column's classifier."""

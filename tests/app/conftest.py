@@ -1,0 +1,27 @@
+import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
+
+from tnviz.app import saving
+from tnviz.app.pages.compare import side_by_side
+
+
+@pytest.fixture(autouse=True)
+def _no_search_for_installed_components(monkeypatch):
+    """Ours are inline, and reading every package's metadata is most of a visit's time."""
+    monkeypatch.setattr(
+        BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
+    )
+
+
+@pytest.fixture
+def offered(monkeypatch):
+    """What each run offered for saving."""
+    takeaways, offer = [], saving.offer
+    monkeypatch.setattr(saving, "offer", lambda each: (takeaways.append(each), offer(each)))
+    return takeaways
+
+
+@pytest.fixture(autouse=True)
+def _no_filling_of_the_chart(monkeypatch):
+    """It takes dozens of fits. tests/browser watches it fill."""
+    monkeypatch.setattr(side_by_side, "run_next", lambda *_: None)

@@ -1,0 +1,94 @@
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+import tnviz
+from tests.app.visiting import boards, click, prose, visit
+from tnviz.data.tensors import planted
+from tnviz.decompositions.methods import METHODS
+
+TENSORS = [
+    {"tensor": "image"},
+    {"tensor": "image", "data": "shapes", "image": 10**9},
+    {"tensor": "group", "data": "shapes", "budget": 500},
+    {"tensor": "planted", "planted": 1, "noise": 0},
+    {"tensor": "il2", "at": "99,-1"},
+]
+
+
+def test_the_columns_show_what_the_package_gives():
+    x = planted(2, 0.3, seed=5).values
+    ranks = {"cpd": 3, "ll1": "2,2", "tucker": "2,3,2", "tt": "2,1", "svd": 1}
+    shown = boards(
+        visit("compare", tensor="planted", planted=2, noise=30, seed=5, budget=500, **ranks)
+    )
+    fits = tnviz.cpd(x, 3), tnviz.ll1(x, 2, 2), tnviz.tucker(x, (2, 3, 2))
+    for fit in (*fits, tnviz.tensor_train(x, (2, 1))):
+        count = fit.n_parameters
+        assert f"|{fit.error:.3f}|{count:,}|{x.size / count:.0f}×|" in shown
+
+
+def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
+    page = visit("compare", tensor="il2", budget=200)
+    assert "|LL1|LL1 needs order 3. This tensor has order 4.|Tucker|" in boards(page)
+    assert "|632, over budget|" in boards(page)
+    assert "192 entries are missing" in prose(page)
+
+
+@pytest.mark.parametrize("link", TENSORS)
+@pytest.mark.parametrize("view", ["rising", "replay", "inside"])
+def test_every_method_can_be_looked_into_or_says_why_not(link, view):
+    for name in METHODS:
+        page = visit("compare", view=view, fit=name, column=99, **link)
+        assert bool(boards(page)) != bool(page.info)
+
+
+@pytest.mark.parametrize("link", TENSORS)
+def test_every_tensor_gets_advice(link):
+    text = prose(visit("compare", view="advice", **link))
+    assert ("Suggested CPD rank" in text) != ("No clear rank" in text)
+
+
+def test_senseless_ranks_in_a_link_are_mended():
+    link = {"cpd": "x", "ll1": "999,999", "tucker": "9,1,1", "tt": "1,2,3", "budget": "nan"}
+    page = visit("compare", tensor="planted", view="inside", fit="tucker", frame="-", **link)
+    assert "Lowered to (1, 1, 1)" in prose(page)
+    assert "Set by hand, whatever the budget: LL1, Tucker." in prose(page)
+
+
+def test_diverging_terms_get_a_warning_and_the_penalty_removes_it():
+    page = visit("compare", tensor="il2", view="inside", cpd=4)
+    assert "Terms diverge and cancel" in prose(page)
+    next(button for button in page.button if button.label == "Add the penalty").click().run()
+    assert "Terms diverge and cancel" not in prose(page)
+
+
+@pytest.mark.parametrize(("noise", "is_found"), [(20, True), (400, False)])
+def test_enough_noise_hides_the_planted_rank_as_the_teachers_plan_says(noise, is_found):
+    page = visit("compare", tensor="planted", planted=6, view="advice", noise=noise)
+    assert ("Suggested CPD rank: 6" in prose(page)) == is_found
+
+
+@pytest.mark.parametrize("data", ["orl", "shapes"])
+def test_the_first_view_has_no_warning_and_nothing_over_budget(data):
+    page = visit("compare", data=data)
+    assert "warning" not in prose(page)
+    assert "over budget" not in boards(page)
+    assert not visit("compare", data=data, cpd=2, view="inside").toggle[0].value
+
+
+@pytest.mark.parametrize("method", ["tucker", "tt"])
+@pytest.mark.parametrize("rank", [3, 16, 48])
+def test_the_link_of_lesson_8_has_room_for_the_students_fit(method, rank):
+    lesson = visit("learn", lesson="tucker", **{"tucker.method": method, "tucker.rank": rank})
+    count = int(re.search(r"([\d,]+) numbers, error", boards(lesson))[1].replace(",", ""))
+    link = dict(parse_qsl(lesson.get("page_link")[0].proto.query_string))
+    assert visit("compare", view="inside", fit=method, **link).select_slider[0].value >= count
+
+
+def test_a_suggested_rank_goes_with_its_planted_rank():
+    page = click(visit("compare", tensor="planted", view="advice"), "Use rank 4")
+    assert "Set by hand" in prose(page)
+    page.slider(key="control-planted").set_value(2).run()
+    assert "Set by hand" not in prose(page)

@@ -1,0 +1,211 @@
+"""Every page without a browser. tests/browser covers the clicks and the pictures."""
+
+import re
+from collections import Counter
+from html import unescape
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+import streamlit as st
+
+import tnviz
+from tests.app.visiting import NONSENSE, boards, click, go_to, markup, prose, visit
+from tests.support import as_tgz, as_zip, mock_eth80, serving
+from tnviz.app.navigation import PAGES
+from tnviz.app.pages.classify.settings import link_to
+from tnviz.app.url_state import OF_ONE_PAGE
+from tnviz.cache import forget_all
+from tnviz.data import eth80, eth80_views
+from tnviz.experiments.classifiers import ClassifierSpec
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.reproduction import stored
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Trial, evaluate
+
+QUICK = {"features": "none", "repeats": 1}
+
+
+@pytest.fixture
+def no_eth80_left_behind():
+    yield
+    forget_all()
+
+
+@pytest.mark.parametrize("data", ["orl", "shapes"])
+@pytest.mark.parametrize(
+    ("page", "link", "expected"),
+    [
+        ("data", {}, "images × height × width × channels"),
+        ("common", {"terms": 1, "rank": 1}, "sums L = 1 such"),
+        ("common", {"terms": 1, "rank": 24}, "sums L = 24 such"),
+        ("common", {"terms": 40, "rank": 1, "method": "cpd"}, "Both have R = 40"),
+        ("common", {"terms": "x", "seed": "inf", "image": "-", "group": "?"}, "Both have R = 3"),
+        ("common", {"terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
+        ("fusion", {"r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
+        ("fusion", {"r1": 32, "r2": 1, "r3": 1, "images": 6}, "**192 × 6 × 6**"),
+        ("classify", {"features": "stacking", "repeats": 1, "train": 10}, "Click one"),
+        ("classify", {**QUICK, "cell": "99-0", "image": 10**9, "inspect": "x"}, "Click one"),
+        ("classify", {**QUICK, "features": "pca,,x", "components": 999, "train": 10}, "Click one"),
+        ("classify", {**QUICK, "classifier": "rbf-svm", "gamma": "nan", "train": 99}, "Click one"),
+        ("classify", {**QUICK, "view": "rank"}, "These features have no rank"),
+        ("classify", {**QUICK, "view": "rank", "features": "stacking", "r1": 9}, "Each point"),
+        ("classify", {**QUICK, "view": "perturb", "noise": "-inf"}, "At this strength: Raw"),
+        ("papers", {"splits": 0, "seed": "x"}, "Stored output of `tnviz reproduce orl"),
+    ],
+)
+def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
+    assert expected in prose(visit(page, data=data, **link))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_nonsense_in_every_parameter_gives_a_picture(page):
+    for value in NONSENSE[:-1]:
+        link = dict.fromkeys([*page.link_keys.split(), "unheard-of"], value)
+        assert markup(visit(page.name, **link | (QUICK if page.name == "classify" else {})))
+
+
+def test_the_common_page_shows_the_error_that_the_package_gives(orl):
+    faces = np.moveaxis(orl.images[60:70, :, :, 0], 0, -1)
+    fit = tnviz.ll1(faces, 2, 5, nonnegative_weights=True, ridge=1e-3)
+    page = visit("common", group="s7", terms=2, rank=5)
+    assert f"LL1 leaves **{fit.error:.3f}**" in prose(page)
+
+
+def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
+    def accuracy(features, split):
+        return evaluate(shapes, Trial(features, ClassifierSpec("1-nn"), split)).accuracy
+
+    splits = [Split(0.5, by_object=True, seed=3, repeat=repeat) for repeat in range(2)]
+    expected = [
+        f"{np.mean([accuracy(features, split) for split in splits]):.1f}%"
+        for features in (Features("sum", (4, 3, 2)), Features("raw"))
+    ]
+    link = {"classifier": "1-nn", "split": "objects", "train": 50, "seed": 3}
+    page = visit("classify", data="shapes", features="sum", r1=4, r3=2, repeats=2, **link)
+    assert re.findall(r"\d+\.\d%", boards(page)) == expected
+
+
+@pytest.mark.parametrize("row", PAPERS["orl"].tuned.rows)
+def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
+    table = PAPERS["orl"].tuned
+    trial = table[row, table.columns[0]].trial
+    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial, 2)).query)))
+    assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in boards(page)
+
+
+def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeypatch):
+    monkeypatch.setattr("tnviz.app.pages.classify.run_next", lambda *_: None)
+    link = unescape(re.search(r'href="classify\?([^"]+)', markup(visit("papers")))[1])
+    text = prose(visit("classify", **dict(parse_qsl(link))))
+    assert "The Papers page stores 97.6% for Raw pixels on these 100 splits" in text
+
+
+def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
+    link = {"features": "none", "classifier": "1-nn", "train": 10, "repeats": 5, "noise": 0}
+    page = visit("classify", data="shapes", view="perturb", **link)
+    (score,) = re.findall(r"\|Raw pixels\|(\d+\.\d%)", boards(page))
+    assert f"At this strength: Raw pixels **{score}**" in prose(page)
+
+
+def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
+    counts = Counter(key for page in PAGES for key in page.link_keys.split())
+    shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
+    assert {key for key, count in counts.items() if count > 1} == shared | set(OF_ONE_PAGE)
+    page = visit("compare", tensor="planted", view="inside", at=2, noise=50)
+    assert not go_to(page, "networks").session_state["chosen"].keys() & OF_ONE_PAGE
+    assert "shown at ` slice 2 `" in prose(go_to(page, "compare"))
+
+
+def test_the_papers_page_needs_no_eth80_until_it_is_rerun():
+    page = visit("papers", data="eth80")
+    assert "tnviz reproduce eth80 --repeats 50 --seed 0" in prose(page)
+    assert boards(page).count("|published ") == 12
+    assert page.button[0].click().run().title[0].value == "Get ETH-80"
+
+
+def test_a_classifier_that_cannot_work_gets_a_sentence():
+    link = {"features": "stacking", "classifier": "qd", "train": 10}
+    page = visit("classify", **link)
+    assert "needs at least 2 training images in each class" in prose(page)
+    assert not boards(page)
+
+
+@pytest.mark.usefixtures("no_eth80_left_behind")
+class TestGettingEth80:
+    def test_a_failed_download_says_what_to_do(self):
+        page = visit("data", data="eth80")
+        page.button[0].click().run()
+        assert "upload it in the app, or set TNVIZ_ETH80" in prose(page)
+
+    def test_a_download_serves_everyone_though_it_cannot_be_cached(self, monkeypatch, tmp_path):
+        (tmp_path / "cache").write_text("a file, where the folder should be")
+        monkeypatch.setattr(eth80_views, "VIEWS_PER_OBJECT", 1)
+        monkeypatch.setattr(eth80_views, "VIEW_COUNT", 80)
+        with serving({"/copy": as_zip(mock_eth80(8, 10, 1))}) as (server, asked):
+            monkeypatch.setattr(eth80, "SOURCES", [f"{server}/copy"])
+            first = click(visit("data", data="eth80"), "Download ETH-80")
+            for page in (first, visit("data", data="eth80")):
+                assert "80 × 32 × 32 × 3" in prose(page)
+        assert asked == ["/copy"]
+
+    @pytest.mark.parametrize(
+        ("options", "headers"),
+        [
+            ({"server.address": "0.0.0.0"}, {}),
+            ({"server.allowedHosts": ["localhost", "lab.example.org"]}, {}),
+            ({}, {"Origin": "https://lab.example.org"}),
+            ({}, {"X-Forwarded-For": "192.0.2.1"}),
+        ],
+    )
+    def test_where_others_can_visit_an_upload_is_for_its_sender_alone(
+        self, monkeypatch, offered, options, headers
+    ):
+        monkeypatch.setattr(type(st.context), "headers", headers)
+        usual = st.get_option
+        monkeypatch.setattr(st, "get_option", lambda key: options.get(key) or usual(key))
+        page = visit("data", data="eth80")
+        files = mock_eth80(classes=2, objects=2, views=3, masks=False)
+        page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
+        assert "12 images of 4 objects in 2 classes" in prose(page)
+        assert "have no mask and keep their whole frame" in prose(page)
+        assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script
+        assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+
+    def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(self, offered, capsys):
+        page = visit("data", data="eth80")
+        page.file_uploader[0].upload("mine.tgz", as_tgz(mock_eth80(2, 2, 3))).run()
+        forget_all()
+        page = visit("data", data="eth80")
+        assert "12 images of 4 objects" in prose(page)
+        exec(offered[-1].script, {})
+        assert "(12, 32, 32, 3)" in capsys.readouterr().out
+        assert click(page, "Forget this copy").title[0].value == "Get ETH-80"
+
+    @pytest.mark.parametrize(
+        ("name", "expected"),
+        [
+            ("data", "1 image of 1 object in 1 class"),
+            ("common", "A group of 1"),
+            ("fusion", "**3 × 3 × 3**"),
+            ("classify", "has 1 class"),
+            ("compare", "Rings mark the fits above"),
+        ],
+    )
+    def test_a_copy_with_one_view_gives_every_page(self, name, expected):
+        page = visit(name, data="eth80")
+        page.file_uploader[0].upload("one.tgz", as_tgz(mock_eth80(1, 1, 1))).run()
+        assert not page.exception
+        assert expected in prose(page)
+
+    def test_a_bad_upload_is_named_literally(self):
+        page = visit("data", data="eth80")
+        page.file_uploader[0].upload("__init__.zip", b"not an archive").run()
+        assert page.text[0].value.startswith("__init__.zip cannot be read")
+
+    def test_a_wrong_path_in_the_environment_is_named(self, monkeypatch):
+        monkeypatch.setenv("TNVIZ_ETH80", "no/such/folder")
+        page = visit("fusion", data="eth80")
+        assert "TNVIZ_ETH80 is 'no/such/folder'" in prose(page)
+        assert "Correct or unset" in prose(page)
+        assert page.button[0].disabled

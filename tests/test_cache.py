@@ -1,0 +1,66 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from tnviz.cache import cached
+
+
+def zeros(size):
+    return np.zeros(size, np.uint8)
+
+
+def test_a_cache_keeps_to_its_megabytes_or_to_one_result():
+    kept, sizes = memo(megabytes=1)(zeros), (400_000, 400_001, 400_002, 2_000_000)
+
+    def held():
+        return [size for size in sizes if kept.known(size) is not None]
+
+    for size in sizes[:3]:
+        kept(size)
+    assert held() == [400_001, 400_002]
+    kept(2_000_000)
+    assert held() == [2_000_000]
+
+
+def test_tiny_results_are_bounded_too():
+    kept = memo(megabytes=1)(abs)
+    assert [kept(n) for n in range(2000)] == list(range(2000))
+    assert (kept.known(0), kept.known(1999)) == (None, 1999)
+
+
+def test_functions_share_a_store_but_not_their_results():
+    store = memo(megabytes=1)
+    first, second = store(zeros), store(lambda size: zeros(size) + 1)
+    assert (first(600_000)[0], second(600_000)[0]) == (0, 1)
+    assert first.known(600_000) is None
+
+
+def test_arrays_count_by_their_contents_wherever_they_stand():
+    total = memo(entries=9)(lambda parts: object())
+    seen = total(parts={"a": [zeros(3)]})
+    assert total(parts={"a": [zeros(3)]}) is seen
+    for other in ({"a": [zeros(3) + 1]}, {"b": [zeros(3)]}, {"a": [zeros((3, 1))]}):
+        assert total(parts=other) is not seen
+
+
+@pytest.mark.parametrize("first_gives_up", [False, True])
+def test_work_that_thirty_ask_for_at_once_is_done_once(first_gives_up):
+    calls, asking = [], threading.Semaphore(0)
+
+    @cached
+    def work():
+        calls.append(1)
+        if len(calls) == 1:
+            assert all(asking.acquire(timeout=60) for _ in range(30))
+            if first_gives_up:
+                raise InterruptedError
+        return object()
+
+    with ThreadPoolExecutor(30) as pool:
+        answers = [pool.submit(lambda: (asking.release(), work())[1]) for _ in range(30)]
+    results = [each.result() for each in answers if not each.exception()]
+    assert len(results) == 30 - first_gives_up
+    assert len(set(results)) == 1
+    assert len(calls) == 1 + first_gives_up

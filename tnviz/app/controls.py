@@ -1,0 +1,220 @@
+"""Controls whose values live in the address. A key is a link parameter, and so are option names.
+
+A choice that the current data set does not allow is kept for later, and replaced for now.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from tnviz.app import url_state
+from tnviz.features.ranks import Rank
+
+MOST_SEED = 9999
+NONE = "none"
+
+Number = TypeVar("Number", int, float)
+
+
+def slider(
+    key: str,
+    label: str,
+    default: int,
+    least: int,
+    most: int,
+    meaning: str | None,
+    step: int = 1,
+    clears: Sequence[str] = (),
+) -> int:
+    """A whole number. Where there is no choice, no control is shown."""
+    if most <= least:
+        return least
+    value = _number(key, default, least, most)
+    st.slider(label, least, most, value, step, help=meaning, **_bound(key, value, clears=clears))
+    return value
+
+
+def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int, ...]:
+    return tuple(
+        slider(rank.name, rank.label, rank.default, 1, rank.limit(image_shape), rank.meaning)
+        for rank in ranks
+    )
+
+
+def numbers(key: str, limits: Sequence[int]) -> tuple[int, ...] | None:
+    """What `sliders` or a link chose, each from 1 to its limit. A link lists them with commas."""
+    try:
+        pairs = zip(map(int, (url_state.read(key) or "").split(",")), limits, strict=True)
+        return tuple(min(max(number, 1), limit) for number, limit in pairs)
+    except ValueError:
+        return None
+
+
+def write_numbers(key: str, values: Sequence[int]) -> None:
+    url_state.write(key, ",".join(map(str, values)))
+
+
+def sliders(
+    key: str, labels: Sequence[str], values: Sequence[int], limits: Sequence[int], part: str = ""
+) -> None:
+    """Several whole numbers under one link parameter. `part` tells apart two such sets."""
+    for at, (label, value, limit) in enumerate(zip(labels, values, limits, strict=True)):
+
+        def text(new: int, at: int = at) -> str:
+            return ",".join(map(str, [*values[:at], new, *values[at + 1 :]]))
+
+        if limit > 1:
+            st.slider(
+                label, 1, limit, value, **_bound(key, value, text, part=f"-{part}{at}-{limit}")
+            )
+
+
+def seed(meaning: str) -> int:
+    value = _number("seed", 0, 0, MOST_SEED)
+    st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_bound("seed", value))
+    return value
+
+
+def typed(
+    key: str, label: str, default: str, meaning: str | None, clears: Sequence[str] = ()
+) -> str:
+    value = default if (chosen := url_state.read(key)) is None else chosen
+    st.text_input(label, value, help=meaning, **_bound(key, value, clears=clears))
+    return value
+
+
+def switch(
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str,
+    meaning: str | None = None,
+    *,
+    labelled: bool = True,
+    width: Literal["stretch", "content"] = "stretch",
+    clears: Sequence[str] = (),
+) -> str:
+    """One of a few options, all in view. `options` maps names to labels."""
+    value = _option(key, options, default)
+    st.segmented_control(
+        label,
+        list(options),
+        default=value,
+        required=True,
+        format_func=options.__getitem__,
+        help=meaning,
+        label_visibility="visible" if labelled else "collapsed",
+        width=width,
+        **_bound(key, value, clears=clears),
+    )
+    return value
+
+
+def toggle(key: str, label: str, meaning: str, clears: Sequence[str] = ()) -> bool:
+    """Off unless a link says `on`."""
+    value = url_state.read(key) == "on"
+    bound = _bound(key, value, lambda on: "on" if on else "off", clears=clears)
+    st.toggle(label, value, help=meaning, **bound)
+    return value
+
+
+def menu(
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str,
+    meaning: str | None = None,
+    clears: Sequence[str] = (),
+) -> str:
+    """One of many options."""
+    value = _option(key, options, default)
+    position = list(options).index(value)
+    bound = _bound(key, value, clears=clears)
+    st.selectbox(label, list(options), position, options.__getitem__, help=meaning, **bound)
+    return value
+
+
+def several(
+    key: str, label: str, options: Mapping[str, str], default: Sequence[str], meaning: str
+) -> list[str]:
+    """Any number of options. A link lists them with commas, and `none` is the empty list."""
+    text = url_state.read(key) or ""
+    value = [name for name in dict.fromkeys(text.split(",")) if name in options]
+    value = value if value or text == NONE else list(default)
+    st.multiselect(
+        label,
+        list(options),
+        value,
+        options.__getitem__,
+        help=meaning,
+        placeholder="Choose some",
+        **_bound(key, value, lambda names: ",".join(names) or NONE),
+    )
+    return value
+
+
+def stepped(
+    key: str,
+    label: str,
+    steps: Sequence[Number],
+    default: Number,
+    meaning: str | None,
+    clears: Sequence[str] = (),
+) -> Number:
+    """One of a few numbers, on a slider."""
+    try:
+        wanted = min(max(float(url_state.read(key) or default), steps[0]), steps[-1])
+    except ValueError:
+        wanted = default
+    value = default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
+    if len(steps) > 1:
+        bound = _bound(key, value, clears=clears)
+        st.select_slider(label, steps, value, "{:,.9g}".format, help=meaning, **bound)
+    return value
+
+
+def picked(key: str, offered: Sequence[object], default: int = 0) -> int:
+    """The position in `offered` of a value that a click or a link chose."""
+    values, wanted = [str(value) for value in offered], url_state.read(key)
+    return values.index(wanted) if wanted in values else default
+
+
+def _number(key: str, default: int, least: int, most: int) -> int:
+    try:
+        value = int(url_state.read(key) or default)
+    except ValueError:
+        value = default
+    return min(max(value, least), most)
+
+
+def _option(key: str, options: Mapping[str, str], default: str) -> str:
+    value = url_state.read(key)
+    return value if value is not None and value in options else default
+
+
+def _bound(
+    key: str,
+    value: object,
+    text: Callable[[Any], str] = str,
+    *,
+    part: str = "",
+    clears: Sequence[str] = (),
+) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change.
+
+    `part` tells apart the widgets of one key. A change forgets the keys in `clears`.
+    """
+    widget, page = f"control-{key}{part}", st.session_state["page"]
+    if st.session_state.get(widget, value) != value:
+        st.session_state[widget] = value
+
+    def report() -> None:
+        # A run asked for just as the page is left reports all its widgets to the next page.
+        if st.session_state["page"] != page:
+            return
+        url_state.forget(clears)
+        url_state.write(key, text(st.session_state[widget]))
+
+    return {"key": widget, "on_change": report}

@@ -1,0 +1,91 @@
+"""The choice of data set, which follows the visitor from page to page."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz.app import controls, download_menus, url_state
+from tnviz.app.display import heading, literal
+from tnviz.app.downloads import Downloads
+from tnviz.app.eth80_setup import eth80_code, require_eth80
+from tnviz.app.navigation import page_named
+from tnviz.app.own.intake import require_upload
+from tnviz.app.own.upload import OWN
+from tnviz.checks import shape_text
+from tnviz.data.built_in import orl, shapes
+from tnviz.data.dataset import Dataset
+
+
+def _own_images() -> Dataset:
+    upload = require_upload()
+    if isinstance(upload.content, Dataset):
+        return upload.content
+    heading(
+        "This view needs images",
+        f"{literal(upload.source.name)} is loaded as a tensor of "
+        f"{shape_text(upload.content.shape)}.",
+    )
+    arrow = ":material/arrow_forward:"
+    st.page_link(
+        page_named("compare"),
+        label="Decompose it on the Compare page",
+        icon=arrow,
+        query_params={"tensor": OWN, "data": OWN},
+    )
+    st.page_link(page_named("data"), label="Read it as images, or open other data", icon=arrow)
+    st.stop()
+
+
+_SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
+    "orl": ("ORL", orl),
+    "eth80": ("ETH-80", require_eth80),
+    "shapes": ("Shapes", shapes),
+    OWN: ("Yours", _own_images),
+}
+
+
+def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> str:
+    with place:
+        return controls.switch(
+            "data",
+            "Data set",
+            {name: label for name, (label, _) in _SETS.items()},
+            "orl",
+            "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
+            "Yours: pictures or arrays that you upload.",
+            clears=clears,
+        )
+
+
+def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
+    return named_dataset(choose_name(clears, place))
+
+
+def named_dataset(name: str) -> Dataset:
+    _, load = _SETS[name]
+    dataset = load()
+    if dataset.notes and name != OWN:  # an upload's notes quote its names, and stand on /data
+        st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
+    return dataset
+
+
+def loading_code() -> str:
+    """The call that gives the chosen set."""
+    name = url_state.read("data")
+    if name == OWN:
+        return require_upload().code
+    if name == "eth80":
+        return eth80_code()
+    return f"tnviz.load_{name if name in _SETS else 'orl'}()"
+
+
+def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:
+    """Show the menus, with the set among its settings."""
+    if dataset:
+        choices = require_upload().choices if url_state.read("data") == OWN else {}
+        given = {name: value for name, value in choices.items() if value is not None}
+        downloads = downloads.with_settings(
+            **{"data": dataset.name, **given, "image_shape": dataset.image_shape}
+        )
+    download_menus.show_downloads(downloads)

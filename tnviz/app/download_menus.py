@@ -1,0 +1,95 @@
+"""The two menus at the top right of every page: files to save, and the code."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from tnviz.app import download_files as files
+from tnviz.app.components import SHOWN
+from tnviz.app.display import literal
+from tnviz.app.downloads import Downloads
+from tnviz.checks import some_of
+from tnviz.imports import late_import
+from tnviz.plot.diagrams.shapes import Diagram
+from tnviz.plot.diagrams.sums import DiagramSum
+from tnviz.plot.figure import Figure
+
+_PLACE = "place for the menus"
+
+
+def reserve_place() -> None:
+    """Call it before a page draws, so that an open menu outlasts whatever changes below."""
+    st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
+    st.session_state[SHOWN] = {}
+
+
+def show_downloads(downloads: Downloads) -> None:
+    """Call it after the page's figures. A menu is filled only while it is open."""
+    for label, icon, fill in (
+        ("Save", "download", _show_files),
+        ("Show the code", "code", _show_code),
+    ):
+        menu = st.session_state[_PLACE].popover(
+            label, icon=f":material/{icon}:", key=f"menu-{icon}", on_change="rerun"
+        )
+        if menu.open:
+            with menu:
+                fill(downloads, st.session_state["page"])
+
+
+def _show_files(downloads: Downloads, page: str) -> None:
+    with st.container(width=390, gap="xsmall"):
+        if downloads.unfinished:
+            st.caption(
+                ":orange[**Still running.**] Its charts can be saved at the end. Other files hold "
+                "the results so far."
+            )
+        _show_figure_files(downloads, page)
+        st.space("xxsmall")
+        st.caption(f"**Arrays.** {downloads.contents}.")
+        with st.container(horizontal=True):
+            _button("NumPy .npz", partial(files.npz_file, downloads), f"{page}.npz")
+            _button("MATLAB .mat", partial(files.mat_file, downloads), f"{page}.mat")
+        st.space("xxsmall")
+        st.caption("**Results** with their settings, and the code as a notebook.")
+        with st.container(horizontal=True):
+            _button("CSV", partial(files.csv_file, downloads), f"{page}.csv")
+            _button("Jupyter .ipynb", lambda: downloads.script().notebook(), f"{page}.ipynb")
+
+
+def _show_code(downloads: Downloads, page: str) -> None:
+    script = downloads.script()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This script draws the figures of this view.", width="stretch")
+        _button("Save as .py", script.text, f"{page}.py")
+        _button("Save as .ipynb", script.notebook, f"{page}.ipynb")
+    st.code(script.text(), width=656, wrap_lines=True)
+
+
+def _show_figure_files(downloads: Downloads, page: str) -> None:
+    figures: dict[str, Figure] = dict(st.session_state[SHOWN])
+    for figure in list(figures.values()):  # each diagram can also be saved alone
+        figures |= {each.description: each for each in figure.find(Diagram) if each is not figure}
+    title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
+    figure = figures[title]
+    stem = "-".join([page, *re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))])[:80]
+    waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
+    formats = {label: label.lower() for label in ("PNG", "SVG", "PDF", "HTML")}
+    is_diagram = isinstance(figure, Diagram) or any(figure.find(DiagramSum))
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, ending in (formats | ({"TikZ": "tex"} if is_diagram else {})).items():
+            _button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
+    if texts := late_import("tnviz.plot.render.files").without_glyphs(figure):
+        st.caption(
+            f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
+            "will show boxes there. Save SVG or HTML, or install a font such as Noto Sans CJK "
+            "where the app runs."
+        )
+
+
+def _button(label: str, make: Callable[[], bytes | str], name: str, waits: bool = False) -> None:
+    st.download_button(
+        label, make, f"tnviz-{name}", "application/octet-stream", on_click="ignore", disabled=waits
+    )

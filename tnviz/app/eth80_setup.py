@@ -1,0 +1,107 @@
+"""Gets ETH-80 for a visitor who has chosen it, by download or upload."""
+
+import os
+from typing import NamedTuple
+
+import streamlit as st
+
+from tnviz.app import kept_uploads, url_state
+from tnviz.app.display import heading, mistake
+from tnviz.app.exposure import is_private
+from tnviz.app.waiting import progress_bar
+from tnviz.cache import cached
+from tnviz.data import eth80
+from tnviz.data.dataset import Dataset
+from tnviz.errors import InputError
+
+_UPLOADED = "uploaded ETH-80"
+
+
+class _Upload(NamedTuple):
+    name: str
+    dataset: Dataset
+
+    @property
+    def nbytes(self) -> int:
+        return self.dataset.images.nbytes
+
+
+@cached
+def _installed(_given: eth80.GivenCopy | None) -> Dataset:
+    dataset = eth80.eth80_if_present()
+    if dataset is None:
+        raise LookupError  # unlike None, an exception is not cached
+    return dataset
+
+
+@cached
+def _downloaded() -> Dataset:
+    """Kept in memory too, since the cache folder may be read-only."""
+    return eth80.load_eth80()
+
+
+def require_eth80() -> Dataset:
+    """The set, if it is at hand. If not, the page offers ways to get it and ends there."""
+    if upload := kept_uploads.get(_UPLOADED):
+        st.sidebar.button("Forget my upload", on_click=kept_uploads.put, args=(_UPLOADED, None))
+        return upload.dataset
+    try:
+        given = None if os.environ.get("TNVIZ_ETH80") else eth80.given_copy()
+        dataset = _downloaded.known() or _installed(given)
+        if given and is_private():
+            meaning = "Removes it from tnviz's cache, so that you can give or download another."
+            st.sidebar.button("Forget this copy", help=meaning, on_click=eth80.forget_given_copy)
+        return dataset
+    except LookupError:
+        _offer()
+    except InputError as error:
+        _offer(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
+    st.stop()
+
+
+def eth80_code() -> str:
+    """The call that gives the copy on show. Only an upload that is not cached needs its name."""
+    upload = kept_uploads.get(_UPLOADED)
+    return f"tnviz.load_eth80({repr(upload.name) if upload else ''})"
+
+
+def _offer(problem: InputError | None = None) -> None:
+    url_state.wait_for_claim()
+    heading(
+        "Get ETH-80",
+        "3,280 photographs of 80 objects (Leibe and Schiele, 2003). "
+        "They cannot ship with tnviz, so they are fetched once.",
+    )
+    left, right = st.columns(2)
+    with left.card("Download it", icon=":material/download:"):
+        st.markdown(
+            "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
+            "It is kept on this computer, and later starts are instant."
+        )
+        wants_download = st.button("Download ETH-80", type="primary", disabled=problem is not None)
+    with right.card("Or give your own copy", icon=":material/folder_open:"):
+        archive = st.file_uploader("A zip or tar archive from the publisher or from GitHub")
+        # With a wrong TNVIZ_ETH80, the cache is not consulted.
+        keep = is_private() and not problem
+        fate = "It is kept on this computer for later starts."
+        if not keep:
+            fate = "It stays with this tab, also after a reload, and no one else sees it."
+        st.caption(
+            f"{fate} For a folder, set the environment variable `TNVIZ_ETH80` to its path and "
+            "start the app again; once is enough."
+        )
+    try:
+        if wants_download:
+            with progress_bar():
+                _downloaded()
+            st.rerun()
+        if archive:
+            with progress_bar():
+                dataset = eth80.eth80_from_upload(archive, archive.name, keep=keep)
+            if not (keep and eth80.given_copy()):
+                kept_uploads.put(_UPLOADED, _Upload(archive.name, dataset))
+            st.rerun()
+    except InputError as error:
+        problem = error
+    if problem:
+        mistake(problem)

@@ -1,0 +1,26 @@
+"""What every page shares: the window, the style and the navigation."""
+
+import warnings
+from pathlib import Path
+
+import streamlit as st
+
+from tnviz.app.threads import one_thread_each
+from tnviz.imports import late_import
+
+_HERE = Path(__file__).parent
+
+warnings.filterwarnings("ignore", "x is wholly missing")  # the pages say it instead
+
+
+def run() -> None:
+    one_thread_each()
+    pages = late_import("tnviz.app.navigation").PAGES
+    logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
+    icon = logo.replace('96 32" width="96"', '32 32" width="32"')  # the mark without the name
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
+    st.logo(logo, size="large")
+    st.html(_HERE / "app.css")
+    page = st.navigation([entry.page() for entry in pages], position="top")
+    st.set_page_config(page_title=f"{page.title} · tnviz")
+    page.run()

@@ -1,0 +1,117 @@
+"""The pages. Each is a module in `pages` with a function `show`."""
+
+from dataclasses import dataclass
+from types import ModuleType
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from tnviz.app import download_menus, url_state
+from tnviz.app.display import mistake
+from tnviz.app.waiting import working
+from tnviz.decompositions.methods import METHODS
+from tnviz.errors import InputError
+from tnviz.imports import late_import
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    """`name` is both the module and the address. `link_keys` lists its link parameters."""
+
+    name: str
+    title: str
+    icon: str
+    link_keys: str
+    summary: str = ""
+
+    def page(self) -> StreamlitPage:
+        return st.Page(
+            self.show,
+            title=self.title,
+            icon=f":material/{self.icon}:",
+            url_path=self.name,
+            default=self is HOME,
+        )
+
+    def show(self) -> None:
+        url_state.enter(self.name, self.link_keys.split())
+        download_menus.reserve_place()
+        with working():
+            try:
+                self.module().show()
+            except InputError as error:
+                mistake(error)
+
+    def module(self) -> ModuleType:
+        """Imported on first use, so that no page waits for another's libraries."""
+        return late_import(f"tnviz.app.pages.{self.name}")
+
+
+HOME = PageEntry("home", "Home", "home", "data step item")
+PAGES = (
+    HOME,
+    PageEntry(
+        "learn",
+        "Learn",
+        "school",
+        f"lesson {url_state.OF_A_LESSON}",
+        "What is a tensor? Take the course.",
+    ),
+    PageEntry(
+        "data",
+        "Data",
+        "photo_library",
+        "data class page",
+        "Browse the sets, or open your own.",
+    ),
+    PageEntry(
+        "compare",
+        "Compare",
+        "view_column",
+        f"tensor data group image planted noise seed methods budget {' '.join(METHODS)} penalty "
+        "at view fit frame column columns plane",
+        "Which decomposition, at which rank?",
+    ),
+    PageEntry(
+        "common",
+        "Common parts",
+        "join_inner",
+        "data method terms rank group seed image",
+        "What do these images share?",
+    ),
+    PageEntry(
+        "networks",
+        "Networks",
+        "polyline",
+        "topology einsum fill data summands x y w v u t weight-x weight-y weight-w weight-v "
+        "weight-u weight-t copies seed part at tol",
+        "How do two networks add?",
+    ),
+    PageEntry(
+        "fusion",
+        "Fusion",
+        "hub",
+        "data r1 r2 r3 images seed image block axes",
+        "How does their sum give features?",
+    ),
+    PageEntry(
+        "classify",
+        "Classify",
+        "target",
+        "data features terms rank r1 r2 r3 components classifier gamma shrinkage split train "
+        "repeats seed view inspect cell image vary perturb noise shift occlusion "
+        "brightness",
+        "Do the features beat raw pixels?",
+    ),
+    PageEntry(
+        "papers",
+        "Papers",
+        "fact_check",
+        "data splits seed live",
+        "Do the published tables hold?",
+    ),
+)
+
+
+def page_named(name: str) -> StreamlitPage:
+    return next(entry for entry in PAGES if entry.name == name).page()

@@ -1,0 +1,107 @@
+"""The screen that takes a visitor's files."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from tnviz.app import kept_uploads
+from tnviz.app.display import heading, literal, mistake
+from tnviz.app.own import questions, upload
+from tnviz.app.own.upload import DRAFT, Upload
+from tnviz.data.own import limits
+from tnviz.data.own.loading import File, Source
+from tnviz.data.own.picture_files import FORMAT_NAMES
+from tnviz.errors import InputError
+
+_ROUND, _PROBLEM = "own upload round", "own problem"
+
+
+def require_upload() -> Upload:
+    """What the visitor loaded. Without that, the page asks for it and ends there."""
+    return upload.loaded() or ask_for_files()
+
+
+def ask_for_files() -> NoReturn:
+    if draft := kept_uploads.get(DRAFT):
+        questions.ask(draft)
+        st.stop()
+    earlier = upload.loaded()
+    lead = (
+        "An upload belongs to the tab that sent it, and no one else can see it. It outlasts a "
+        f"reload or a lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought "
+        "you here, **the file must be uploaded again**; the link's settings then apply."
+    )
+    if earlier:
+        lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."
+    heading("Open your own data", lead)
+    if problem := st.session_state.pop(_PROBLEM, None):
+        mistake(problem)
+    status = st.container()
+    files = _dropped_files()
+    if earlier:
+        st.button(
+            "Keep the loaded data", icon=":material/arrow_back:", on_click=upload.stop_replacing
+        )
+    if files:
+        with status:
+            try:
+                _take(Source(tuple(File(each.name, each.getvalue()) for each in files)))
+            except InputError as error:
+                st.session_state[_PROBLEM] = InputError(str(error))  # without the frames' arrays
+        _release(files)
+        st.rerun()
+    st.stop()
+
+
+def _dropped_files() -> Sequence[UploadedFile]:
+    turn = st.session_state.get(_ROUND, 0)
+    left, right = st.columns(2)
+    with left.card("Files", icon=":material/upload_file:", height="stretch"):
+        files = st.file_uploader(
+            "Pictures, an archive of class folders, or one file of arrays",
+            accept_multiple_files=True,
+            key=f"own-files-{turn}",
+        )
+        st.caption(
+            f"**Pictures:** {FORMAT_NAMES}, loose or in a zip or tar. Several frames or bands "
+            f"are a stack.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.npy`, `.npz` or "
+            "`.mat`, as a tensor or as images with labels."
+        )
+    with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
+        folder = st.file_uploader(
+            "With one folder in it for each class",
+            accept_multiple_files="directory",
+            key=f"own-folder-{turn}",
+        )
+        st.caption(
+            "A browser sends a folder file by file, so a zip is much faster for more than a few "
+            "hundred pictures."
+        )
+    st.caption(
+        f"Up to {limits.MAX_IMAGES:,} images of {limits.MAX_PIXELS // 10**6} megapixels each, or "
+        f"{limits.MAX_VALUES // 10**6} million entries."
+    )
+    return files or folder
+
+
+def _take(source: Source) -> None:
+    if arrays := source.arrays():
+        questions.start(source, arrays)
+        return
+    try:
+        upload.load_images(source, None)
+    except InputError:
+        if not source.is_one_file:
+            raise
+        upload.load_picture_as_tensor(source)  # which may have missing values, unlike images
+
+
+def _release(files: Sequence[UploadedFile]) -> None:
+    """Empty the fields, or the next files would join these; and drop Streamlit's copies."""
+    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    if run := get_script_run_ctx():
+        for file in files:
+            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]

@@ -1,0 +1,112 @@
+"""/classify: features beside raw pixels on the same splits, and three ways to question them."""
+
+from functools import partial
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import controls, url_state
+from tnviz.app.components import show_figure
+from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
+from tnviz.app.display import heading, show_notes
+from tnviz.app.pages.classify import mistakes, perturbed, ranks
+from tnviz.app.pages.classify.downloads import of_trials
+from tnviz.app.pages.classify.settings import choose_state
+from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.waiting import run_next
+from tnviz.checks import counted
+from tnviz.data.usable_classes import UsableClasses
+from tnviz.errors import InputError
+from tnviz.experiments.classifiers import CLASSIFIERS
+from tnviz.experiments.papers import PAPERS
+from tnviz.experiments.papers.reproduction import stored
+from tnviz.experiments.trials import evaluate, usable_indices
+
+_TITLE = "Do the features help?"
+_OUTCOMES = "outcomes of the last run"
+_VIEWS = {
+    "mistakes": ("Where it goes wrong", mistakes.show),
+    "rank": ("Accuracy against rank", ranks.show),
+    "perturb": ("Perturbed test images", perturbed.show),
+}
+
+
+def show() -> None:
+    dataset = choose_dataset(clears=["cell"])
+    if obstacle := UsableClasses.of(dataset).obstacle:
+        heading(_TITLE, "This set cannot be classified.")
+        show_notes([obstacle])
+        return
+    with st.sidebar:
+        state = choose_state(dataset)
+    state.earlier = st.session_state.get(_OUTCOMES, {}).get(dataset.fingerprint, {})
+    try:
+        train, test = usable_indices(dataset, state.classifier, state.split)
+    except InputError:
+        heading(_TITLE, "These settings cannot be tried.")
+        raise
+    heading(
+        _TITLE,
+        f"Each split fits the features and the classifier on {len(train):,} images alone, and "
+        f"tests on the other {len(test):,}. All rows get the same splits and classifier.",
+    )
+    with st.container():  # always there, so that the figures below keep their places
+        left_out = UsableClasses.of(dataset, state.split.by_object).note
+        show_notes([*filter(None, [left_out, _stored_note(state)])])
+    kinds = list(state.trials)
+    show_figure(
+        "scoreboard",
+        "Accuracy",
+        partial(plot.accuracies, [state.result(trial) for trial in state.trials.values()]),
+        picked=kinds.index(state.inspected),
+        on_pick=lambda position: url_state.write("inspect", kinds[position % len(kinds)]),
+    )
+    classifier = CLASSIFIERS[state.classifier.kind]
+    st.caption(
+        "A difference may be luck (a hollow mark) if its ± interval holds zero, or if there are "
+        "too few splits for one. "
+        f"**{classifier.label}**: {classifier.description} {_split_note(state)}"
+    )
+
+    failure = st.empty()
+    left, right = st.columns((3, 2), vertical_alignment="center")
+    with left:
+        labels = {name: label for name, (label, _) in _VIEWS.items()}
+        view = controls.switch("view", "View", labels, "mistakes", labelled=False)
+    with st.container(key=f"view-{view}"):
+        script = _VIEWS[view][1](state)
+
+    st.session_state[_OUTCOMES] = {dataset.fingerprint: state.finished}
+    pending, wanted = state.pending(), state.wanted
+    show_downloads_of(dataset, of_trials(state, script, loading_code(), len(pending)))
+    done = wanted - len(pending)
+    status = (
+        f"Running trial {done + 1} of {wanted}" if pending else f"Finished {counted(done, 'trial')}"
+    )
+    right.progress(done / wanted, status)
+    if pending:
+        run_next((partial(evaluate, dataset, trial) for trial in pending), failure)
+
+
+def _stored_note(state: ClassifyState) -> str:
+    """If the first row is a stored cell of /papers, why its figure here differs, if it does."""
+    paper = next((each for each in PAPERS.values() if each.set_label == state.dataset.name), None)
+    trial = next(iter(state.trials.values()))
+    if not paper or state.repeats != paper.repeats:
+        return ""
+    measured = state.result(trial).accuracies.tolist()
+    return stored(paper.name).difference_from(state.dataset, trial, measured)
+
+
+def _split_note(state: ClassifyState) -> str:
+    if state.dataset.groups is None:
+        return ""
+    if state.split.by_object:
+        return (
+            "**Objects are held out**: no test object was seen in training, which is harder than "
+            "a random split, where another view of the same object gives the answer away."
+        )
+    return (
+        "**Images are held out**: each test image is a new view of an object seen in training, "
+        "which is easier than recognising an object never seen."
+    )

@@ -1,0 +1,67 @@
+"""What one run of /classify shows, and the trials that it still waits for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tnviz.data.dataset import Dataset
+from tnviz.experiments.classifiers import ClassifierSpec
+from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Outcome, Trial, evaluate
+
+
+@dataclass
+class ClassifyState:
+    """`inspected` is the kind of features whose mistakes are shown.
+
+    `earlier` has the last run's outcomes, since a view may need more than the shared cache holds.
+    """
+
+    dataset: Dataset
+    features: list[Features]
+    classifier: ClassifierSpec
+    split: Split
+    repeats: int
+    inspected: str
+    earlier: Mapping[Trial, Outcome] = field(default_factory=dict)
+    _asked: dict[Trial, Outcome | None] = field(default_factory=dict)
+
+    @property
+    def trials(self) -> dict[str, Trial]:
+        """The first repeat of each kind of features."""
+        return {each.kind: Trial(each, self.classifier, self.split) for each in self.features}
+
+    @property
+    def curve_note(self) -> str:
+        if self.repeats == 1:
+            return "Each point is from one split."
+        return f"Each point is the mean ± sd of the scoreboard's {self.repeats} splits."
+
+    def result(self, trial: Trial, repeats: int | None = None) -> Evaluation:
+        """Give the first repeats, as far as anyone has run them. The rest become pending."""
+        found: list[Outcome] = []
+        for repeat in range(repeats or self.repeats):
+            each = trial.repeated(repeat)
+            known = self.earlier.get(each) or evaluate.known(self.dataset, each)
+            outcome = self._asked.setdefault(each, known)
+            if outcome and len(found) == repeat:
+                found.append(outcome)
+        return Evaluation(self.dataset, trial, found)
+
+    @property
+    def wanted(self) -> int:
+        return len(self._asked)
+
+    @property
+    def finished(self) -> dict[Trial, Outcome]:
+        return {trial: outcome for trial, outcome in self._asked.items() if outcome}
+
+    def pending(self) -> list[Trial]:
+        """List every first repeat, so that a whole picture comes soonest, and then the rest."""
+        rows = set(self.trials.values())
+
+        def turn(trial: Trial) -> tuple[bool, int]:
+            repeat = trial.split.repeat
+            return repeat > 0 and trial.repeated(0) not in rows, repeat
+
+        return sorted((trial for trial, outcome in self._asked.items() if not outcome), key=turn)

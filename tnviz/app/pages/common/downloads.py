@@ -1,0 +1,86 @@
+"""The settings of /common, its fits and its downloads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.cache import cached
+from tnviz.data.dataset import Dataset
+from tnviz.decompositions.terms import RIDGE
+from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, explain_with
+from tnviz.plot.common_parts import similarities
+from tnviz.scripts import Script, assignment, call, lines
+
+
+class CommonSettings(NamedTuple):
+    """`members` are the group's positions in the set."""
+
+    dataset: Dataset
+    members: list[int]
+    terms: int
+    rank: int
+    seed: int
+
+    def fit(self, method: str) -> tuple[CommonBases, Parts]:
+        # A method that ignores the rank keeps its cached fit when the rank changes.
+        return _fit(self if METHODS[method].has_rank else self._replace(rank=1), method)
+
+
+@cached
+def _fit(settings: CommonSettings, method: str) -> tuple[CommonBases, Parts]:
+    dataset, members, terms, rank, seed = settings
+    model = common_bases(dataset.images[members], method, terms, rank, seed)
+    return model, explain_with(model.bases_, dataset.images[members])
+
+
+def of_group(settings: CommonSettings, method: str, image: int, loading: str) -> Downloads:
+    dataset, members, terms, rank, seed = settings
+
+    def arrays() -> Arrays:
+        sample, before, after = similarities(settings.fit(method)[0], dataset, seed)
+        return {
+            "images": dataset.images[members],
+            **image_labels(dataset, np.array(members)),
+            **{
+                f"{each}_{name}": getattr(settings.fit(each)[1], name)
+                for each in METHODS
+                for name in ("bases", "weights", "common", "individual")
+            },
+            "similarity_before": before.matrix,
+            f"similarity_after_{method}": after.matrix,
+            "similarity_images": np.array(dataset.image_names)[sample],
+        }
+
+    def rows() -> Rows:
+        for name, entry in METHODS.items():
+            parts = settings.fit(name)[1]
+            for at, error, weights in zip(members, parts.errors, parts.weights, strict=True):
+                weighted = {f"weight_{n}": each for n, each in enumerate(weights, start=1)}
+                errors = {"error": error, "group_error": parts.error}
+                yield {
+                    "method": entry.label,
+                    "image": dataset.image_names[at],
+                    **errors,
+                    **weighted,
+                }
+
+    def script() -> Script:
+        given = {"terms": terms, "rank": rank, "random_state": seed}
+        models = (
+            f"{name} = {call('tnviz.CommonIndividual', repr(name), **given)}.fit(images)"
+            for name in METHODS
+        )
+        making = f"data = {loading}", assignment("group", members), "images = data.images[group]"
+        figures = [
+            call(
+                "tnviz.plot.parts", method, f"data.images[{image}]", name=dataset.image_names[image]
+            ),
+            f"tnviz.plot.compare_parts([{', '.join(METHODS)}], images)",
+            call("tnviz.plot.similarity", method, "data", seed=seed),
+        ]
+        return Script([lines(*making), lines(*models)], figures)
+
+    contents = "Both methods' bases, weights and parts, and the similarities"
+    used = {"terms": terms, "rank": rank, "ridge": RIDGE, "seed": seed}
+    return Downloads(arrays, contents, rows, script, used)

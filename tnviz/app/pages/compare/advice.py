@@ -1,0 +1,61 @@
+"""A suggested rank, and the evidence for it."""
+
+from functools import partial
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import url_state
+from tnviz.app.components import show_figure
+from tnviz.app.display import section
+from tnviz.app.downloads import Downloads
+from tnviz.app.pages.compare.settings import CompareSettings
+from tnviz.decompositions.budget import FitSpec
+from tnviz.decompositions.spectrum import spectrum
+from tnviz.diagnostics.rank_advice import STARTS, advise
+from tnviz.scripts import call
+
+
+def show(settings: CompareSettings) -> None:
+    tensor = settings.plane.tensor
+    ridge = FitSpec.of("cpd", (1,), settings.penalised).ridge
+    advice = advise(tensor, ridge)
+
+    def use() -> None:
+        url_state.write("cpd", advice.rank)
+        url_state.write("view", "columns")
+
+    verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
+    verdict.markdown(f"**{advice.verdict}** {advice.reason}", width="stretch")
+    if advice.is_clear:
+        verdict.button(f"Use rank {advice.rank}", type="primary", on_click=use)
+    elif advice.rank > 1:
+        verdict.button(f"Try rank {advice.rank}", on_click=use)
+    show_figure("evidence", "The evidence", partial(plot.rank_advice, advice))
+    if not advice.is_matrix:
+        st.caption(
+            "A sound rank is above both dashed lines. Consistency is 100 when letting the terms "
+            "mix would gain nothing, and negative values are drawn at 0. Agreement is the cosine "
+            f"of the least alike terms after matching, between the best of {STARTS} random starts "
+            "and a typical other. Those two checks use a reduced copy with its gaps filled in. The "
+            "errors are those of the other views."
+        )
+    section(
+        "Each mode's singular values",
+        "A cliff marks that mode's Tucker rank. An exact CPD needs at least as many terms.",
+    )
+    spectra = partial(plot.singular_values, settings.plane)
+    show_figure("singular-values", "Each mode's singular values", spectra)
+    asking = f"advice = {call('tnviz.suggest_rank', 'x', ridge=ridge or None)}"
+    steps = [f"{asking}\nprint(advice.verdict, advice.reason)"]
+    figures = ["tnviz.plot.rank_advice(advice)", "tnviz.plot.singular_values(plane)"]
+    downloads = Downloads(
+        lambda: {
+            f"singular_values_{n}": v for n, v in enumerate(spectrum(tensor).singular_values, 1)
+        },
+        "Each mode's singular values, of the tensor at norm 1",
+        lambda: (each._asdict() for each in advice.evidence),
+        lambda: settings.script(steps, figures),
+        {"suggested_rank": advice.rank, "is_clear": advice.is_clear, "ridge": ridge},
+    )
+    settings.show_downloads(downloads)

@@ -1,0 +1,63 @@
+"""One fit, taken apart."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import controls
+from tnviz.app.components import show_figure
+from tnviz.app.display import literal, section
+from tnviz.app.downloads import Downloads, Rows
+from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
+from tnviz.decompositions.budget import FitSpec, fitted
+from tnviz.plot.inside_fit import DEFAULT_COUNT, colourable
+from tnviz.scripts import call, fitting
+
+
+def show(settings: CompareSettings, spec: FitSpec) -> None:
+    plane, modes = settings.plane, settings.plane.tensor.modes
+    fit = (result := fitted(plane.tensor, spec)).fit
+    warn_of_divergence(settings, [fit])
+    where = f"shown at {literal(plane.name)} and " if plane.name else ""
+    section(
+        "Terms, strongest first",
+        f"{fit.term_meaning} Each is {where}scaled to ±1; its norm is relative to the tensor's.",
+    )
+    show_figure("terms", "The terms", partial(plot.terms, plane, fit))
+
+    title, left, right = st.columns((2, 1, 1), vertical_alignment="bottom")
+    unit, most = "term" if fit.diagonal else "column", colourable(fit)
+    with title:
+        scale = "Each has norm 1, and the core has the scale. A colour is one term in every panel."
+        reading = scale if fit.diagonal else "The colours number each factor's own columns."
+        section("Factor vectors", f"Each line is one column of a factor. {reading}")
+    with left:
+        first = controls.slider("column", f"From {unit}", 1, 1, most, None)
+    with right:
+        count = controls.slider(
+            "columns", "In colour", DEFAULT_COUNT, 1, most, "The rest are grey."
+        )
+    vectors = partial(plot.factors, fit, modes=modes, first=first, count=count)
+    show_figure("vectors", "The factor vectors", vectors)
+
+    slices = "Up to six slices. The largest 3% of entries are clipped, so that the rest show."
+    diagonal = "It is zero off its diagonal, so terms do not mix. Each has its colour from above."
+    section("The core", diagonal if fit.diagonal else slices)
+    show_figure("core", "The core", partial(plot.core, fit, modes=modes))
+
+    def rows() -> Rows:
+        norms = fit.strengths / np.sqrt(np.nansum(np.square(plane.tensor.values), dtype=float))
+        return ({"term": at, "norm": norm} for at, norm in enumerate(norms, start=1))
+
+    figures = [
+        "tnviz.plot.terms(plane, fit)",
+        call("tnviz.plot.factors", "fit", "modes=modes", first=first, count=count),
+        "tnviz.plot.core(fit, modes=modes)",
+    ]
+    script = settings.script([f"fit = {fitting(spec)}\nprint(fit)"], figures)
+    contents = "This fit's factors and core"
+    settings.show_downloads(
+        Downloads(lambda: fit.arrays, contents, rows, lambda: script, fit_row(result))
+    )

@@ -1,0 +1,101 @@
+"""The chosen methods' fits in columns, and their error against parameters."""
+
+from functools import partial
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import controls
+from tnviz.app.components import show_figure
+from tnviz.app.display import section
+from tnviz.app.downloads import Downloads, Rows
+from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
+from tnviz.app.waiting import run_next
+from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within, fitted
+from tnviz.plot.fits import coinciding
+from tnviz.scripts import Script, fitting, fitting_each, lines, listing
+
+_CHART = "Error against parameters"
+
+
+def show(settings: CompareSettings) -> None:
+    tensor = settings.plane.tensor
+    results = [fitted(tensor, spec) for spec in settings.specs.values()]
+    if not results:
+        st.info(" ".join([*settings.unsupported.values(), "Choose a method in the sidebar."]))
+        return
+    fits, seconds = [each.fit for each in results], [each.seconds for each in results]
+    columns = partial(plot.compare, settings.plane, fits, budget=settings.budget, seconds=seconds)
+    show_figure("columns", "Fits and residuals", columns)
+    warn_of_divergence(settings, fits)
+    st.caption(_how_to_read(settings))
+
+    budgets = chart_budgets(tensor.shape)
+    asked = [
+        (tensor, name, each, settings.penalised) for each in budgets for name in settings.specs
+    ]
+    known = [fits_within.known(*each) for each in asked]
+    pending = [partial(fits_within, *a) for a, k in zip(asked, known, strict=True) if k is None]
+    # By method, since a click reports a position, and the script lists them so.
+    tried = [r for name in settings.specs for k in known for r in k or () if r.spec.method == name]
+    others = [each.fit for each in tried]
+
+    def use_ranks(at: int) -> None:
+        for fit in coinciding([*others, *fits], [*others, *fits][at % len([*others, *fits])]):
+            controls.write_numbers(fit.name, fit.model_ranks)
+
+    section(
+        _CHART,
+        "Lower and further left is better. Rings mark the fits above; click a point to use its "
+        "ranks there. Drag to zoom, and click a name to hide its curve.",
+    )
+    chart = partial(plot.error_vs_size, others, marked=fits)
+    show_figure("frontier", _CHART, chart, on_pick=use_ranks)
+    settings.show_downloads(_downloads(settings, results, tried, len(pending)))
+    state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"
+    st.progress(1 - len(pending) / len(asked), state)
+    if pending:
+        run_next(pending, st.empty())
+
+
+def _how_to_read(settings: CompareSettings) -> str:
+    tensor = settings.plane.tensor
+    flat = (
+        "sees each slice as one long vector" if len(tensor.shape) > 2 else "is the plain SVD here"
+    )
+    sentences = [
+        f"Above is each fit and below what it misses. {settings.plane.directions}",
+        f"The error is over {settings.selected.whole}.",
+        f"Flat SVD, the reference, {flat}." * ("svd" in settings.specs),
+        "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." * ("ll1" in settings.specs),
+        *settings.unsupported.values(),
+        f"{tensor.gaps:,} entries are missing, and hatched where shown." * bool(tensor.gaps),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _downloads(
+    settings: CompareSettings, results: list[TimedFit], tried: list[TimedFit], unfinished: int
+) -> Downloads:
+    def rows() -> Rows:
+        yield from ({"shown_in": "columns", **fit_row(r), "seconds": r.seconds} for r in results)
+        yield from ({"shown_in": "chart", **fit_row(each)} for each in tried)
+
+    def script() -> Script:
+        own = [[r.spec for r in tried if r.spec.method == name] for name in settings.specs]
+        loops = (f"others += {fitting_each(specs)}" for specs in own if specs)
+        steps = [
+            lines(f"fits = {listing(fitting(r.spec) for r in results)}", 'print(*fits, sep="\\n")'),
+            lines("others = []  # each method's best ranks within a range of budgets", *loops),
+        ]
+        columns = f"tnviz.plot.compare(plane, fits, budget={settings.budget})"
+        return settings.script(steps, [columns, "tnviz.plot.error_vs_size(others, marked=fits)"])
+
+    return Downloads(
+        lambda: {name: values for each in results for name, values in each.fit.arrays.items()},
+        "Every method's factors and core",
+        rows,
+        script,
+        unfinished=unfinished,
+        unfinished_figure=_CHART,
+    )

@@ -1,0 +1,173 @@
+"""The choice of a tensor, and of the plane of it that the pictures show."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz import scripts
+from tnviz.app import controls
+from tnviz.app.datasets import choose_dataset, loading_code
+from tnviz.app.groups import choose_group, group_members
+from tnviz.app.own.intake import require_upload
+from tnviz.app.own.upload import OWN
+from tnviz.cache import cached
+from tnviz.checks import shape_text
+from tnviz.data.built_in import bundled
+from tnviz.data.dataset import Dataset
+from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
+from tnviz.decompositions.methods import METHODS
+from tnviz.errors import InputError
+from tnviz.plot.planes import Plane
+
+_OF_IMAGES = {"image": "One image", "group": "A group of images", "set": "A whole set"}
+_KINDS = _OF_IMAGES | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}
+_KINDS[OWN] = "Your own tensor"
+_MOST_ENTRIES = 20_000_000  # twice all of ETH-80
+# What suits one tensor means nothing for the next.
+_OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
+_OF_ONE_KIND = (*_OF_ONE_TENSOR, "penalty")
+
+_planted = cached(planted)
+
+
+@cached
+def _stacked(dataset: Dataset, members: tuple[int, ...]) -> NamedTensor:
+    return stacked_images(dataset.images[list(members)], dataset.credit)
+
+
+class SelectedTensor(NamedTuple):
+    """
+    Attributes:
+        making: the code that makes the tensor `x`.
+        settings: name it in a saved file.
+        extent: how much of a set it holds, if that is only a part.
+    """
+
+    tensor: NamedTensor
+    making: str
+    settings: dict[str, object]
+    image_names: Sequence[str] = ()
+    extent: str = ""
+
+    @property
+    def whole(self) -> str:
+        """What an error is taken over."""
+        return self.extent or "the whole tensor"
+
+
+def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[SelectedTensor, Plane]:
+    """The controls that matter most go in `first`, and the rest in `later`."""
+    with first:
+        kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_KIND)
+    if kind == OWN:
+        chosen = _uploaded(later)
+    elif kind == "planted":
+        chosen = _choose_planted(first, later)
+    elif kind in BUNDLED:
+        chosen = SelectedTensor(bundled(kind), scripts.BUNDLED[kind], {})
+    else:
+        chosen = _choose_images(choose_dataset(_OF_ONE_TENSOR, first), loading_code(), kind, later)
+    _check_size(chosen.tensor.values.size, "The Python package goes further.")
+    with later:
+        plane = _choose_plane(chosen.tensor, chosen.image_names)
+    settings = {"tensor": kind, **chosen.settings, "shape": chosen.tensor.shape}
+    return chosen._replace(settings=settings), plane
+
+
+def _uploaded(place: DeltaGenerator) -> SelectedTensor:
+    upload = require_upload()
+    if isinstance(upload.content, Dataset):
+        return _choose_images(upload.content, upload.code, "set", place)
+    with place:
+        tensor = _turned(upload.content)
+    settings = {"data": upload.source.name, **upload.choices}
+    return SelectedTensor(tensor, f"x = {upload.code}.squeeze()", settings)
+
+
+def _choose_planted(first: DeltaGenerator, later: DeltaGenerator) -> SelectedTensor:
+    with first:
+        meaning = "The number of outer products in it."
+        rank = controls.slider("planted", "Planted rank", 4, 1, 8, meaning, clears=[*METHODS])
+        noise = controls.slider("noise", "Noise (%)", 20, 0, 400, "Of the signal's norm.", 5) / 100
+    with later:
+        seed = controls.seed("Plants another tensor.")
+    settings: dict[str, object] = {"planted_rank": rank, "noise": noise, "seed": seed}
+    making = f"x = tnviz.planted_tensor(rank={rank}, noise={noise}, seed={seed})"
+    return SelectedTensor(_planted(rank, noise, seed), making, settings)
+
+
+def _choose_images(
+    dataset: Dataset, loading: str, kind: str, place: DeltaGenerator
+) -> SelectedTensor:
+    with place:
+        members = _members(dataset, kind)
+    _check_size(
+        len(members) * math.prod(dataset.image_shape),
+        "Choose a group, or a smaller working size on the Data page.",
+    )
+    tensor = _stacked(dataset, tuple(members))
+    return SelectedTensor(
+        tensor,
+        scripts.stacking(loading, None if kind == "set" else members),
+        {"data": dataset.name, "images": "all" if kind == "set" else repr(members)},
+        [dataset.image_names[member] for member in members],
+        f"{len(members):,} of the set's {len(dataset):,} images" * (len(members) < len(dataset)),
+    )
+
+
+def _check_size(entries: int, advice: str) -> None:
+    if entries > _MOST_ENTRIES:
+        raise InputError(
+            f"This tensor has {entries:,} entries, and the page compares up to {_MOST_ENTRIES:,}. "
+            f"{advice}"
+        )
+
+
+def _turned(tensor: NamedTensor) -> NamedTensor:
+    """With the two modes that the visitor wants to see."""
+    pairs = {f"{a + 1},{b + 1}": (a, b) for a, b in combinations(range(len(tensor.shape)), 2)}
+    if len(pairs) == 1:
+        return tensor
+    labels = {
+        name: f"Modes {a + 1} and {b + 1}: {shape_text([tensor.shape[a], tensor.shape[b]])}"
+        for name, (a, b) in pairs.items()
+    }
+    default = next(name for name, pair in pairs.items() if pair == tensor.plane)
+    chosen = controls.menu("plane", "Pictures show", labels, default, clears=["at"])
+    return tensor if chosen == default else _along(tensor, pairs[chosen])
+
+
+@cached
+def _along(tensor: NamedTensor, plane: tuple[int, int]) -> NamedTensor:
+    return replace(tensor, plane=plane)
+
+
+def _choose_plane(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
+    modes = [tensor.modes[mode] for mode in tensor.other_modes]
+    limits = [tensor.shape[mode] for mode in tensor.other_modes]
+    counts = controls.numbers("at", limits) or [at + 1 for at in tensor.default_position]
+    controls.sliders("at", [f"{mode.capitalize()} shown" for mode in modes], counts, limits)
+    if tensor.credit:
+        st.caption(f"Data: {tensor.credit}")
+    place = tuple(count - 1 for count in counts)
+    if image_names:
+        return Plane(tensor, place, image_names[place[0] if place else 0])
+    return Plane.at(tensor, place)
+
+
+def _members(dataset: Dataset, kind: str) -> Sequence[int]:
+    if kind == "image":
+        return [
+            controls.slider(
+                "image", "Image index", 0, 0, len(dataset) - 1, "The first in the set is 0."
+            )
+        ]
+    if kind == "set":
+        return range(len(dataset))
+    group = choose_group(dataset)
+    return group_members(dataset, group, controls.seed("Draws other images into it.")).tolist()

@@ -1,0 +1,132 @@
+"""What /data adds for an upload: a tensor's slices, and the ways to read it again."""
+
+import math
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import download_menus
+from tnviz.app.components import show_figure
+from tnviz.app.display import heading, literal, mistake, section, show_notes
+from tnviz.app.navigation import page_named
+from tnviz.app.own import questions, upload
+from tnviz.app.own.upload import Upload
+from tnviz.app.pages.data.downloads import of_tensor
+from tnviz.checks import shape_text, shortened, some_of
+from tnviz.data.dataset import Dataset
+from tnviz.data.own.array_files import is_array_file
+from tnviz.data.own.limits import SIZES
+from tnviz.data.tensors import NamedTensor
+from tnviz.errors import InputError
+from tnviz.plot.planes import Plane
+
+_WANTED = "own reading wanted"
+
+
+def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
+    name, variable = literal(loaded.source.name), loaded.choices.get("variable")
+    gaps = "No entry is missing."
+    if tensor.gaps:
+        share = tensor.gaps / math.prod(tensor.shape)
+        gaps = f"Missing entries: **{tensor.gaps:,}** ({share:.1%}). The fits leave them out."
+    low, high = tensor.extremes
+    heading(
+        "Your tensor",
+        f"{f'{literal(variable)} in ' if variable else ''}{name} is "
+        f"**{shape_text(tensor.shape)}**, "
+        f"with values from {low:.4g} to {high:.4g}. {gaps}",
+    )
+    show_notes([*loaded.notes, *filter(None, [tensor.empty_slices])])
+    st.page_link(
+        page_named("compare"),
+        label="**Decompose it on the Compare page**",
+        icon=":material/arrow_forward:",
+    )
+    plane = Plane.at(tensor, tensor.default_position)
+    section(
+        "Slices",
+        plane.directions + " Missing entries are hatched." * bool(tensor.gaps),
+    )
+    show_figure("slices", "Slices", partial(plot.slices, plane))
+    download_menus.show_downloads(
+        of_tensor(tensor, loaded.code).with_settings(data=loaded.source.name, **loaded.choices)
+    )
+
+
+def read_again_if_asked(loaded: Upload) -> None:
+    """Not in the control's callback, where no progress can be shown."""
+    if (wanted := st.session_state.pop(_WANTED, None)) is None:
+        return
+    try:
+        if wanted.pop("as_tensor", False):
+            upload.load_picture_as_tensor(loaded.source)
+        else:
+            upload.load_images(loaded.source, loaded.source.arrays(), **loaded.choices | wanted)
+    except InputError as error:
+        with st.sidebar:
+            mistake(error)
+    else:
+        st.rerun()
+
+
+def choose_class_level(loaded: Upload) -> None:
+    """Only for pictures that lie in folders."""
+    options = {
+        level: f"Level {level}: {some_of([shortened(name, 24) for name in names], 5)}"
+        for level, names in enumerate(loaded.levels, start=1)
+        if len(names) > 1 or level == loaded.level
+    }
+    if options:
+        options[0] = "None: all the images form one class"
+        bound = _asking("class_level", loaded.level)
+        label = "The folders that name the classes"
+        st.selectbox(label, list(options), format_func=options.__getitem__, width=520, **bound)
+
+
+def show_controls(loaded: Upload) -> None:
+    source, is_images = loaded.source, isinstance(loaded.content, Dataset)
+    with st.sidebar:
+        if isinstance(loaded.content, Dataset):
+            _choose_size(loaded, max(loaded.content.image_shape[:2]))
+        if source.is_one_file:
+            label, action = "Read it another way", partial(questions.reopen, source)
+            if not is_array_file(source.name):
+                label = "Read it as a tensor" if is_images else "Read it as images"
+                action = partial(_ask, as_tensor=is_images)
+            st.button(label, icon=":material/tune:", width="stretch", on_click=action)
+        st.button(
+            "Open other data",
+            icon=":material/upload:",
+            width="stretch",
+            on_click=st.session_state.update,
+            args=({upload.IS_REPLACING: True},),
+        )
+        st.button(
+            "Forget my upload", icon=":material/delete:", width="stretch", on_click=upload.forget
+        )
+
+
+def _choose_size(loaded: Upload, side: int) -> None:
+    current = loaded.choices.get("size") or side
+    st.select_slider(
+        "Working size (pixels)",
+        sorted({*SIZES, current}),
+        help="The longest side. Larger images are reduced to it, and every page is faster on small "
+        "ones.",
+        **_asking("size", current),
+    )
+    if current > side:
+        st.caption(f"These images have {side} pixels a side, and are not enlarged.")
+
+
+def _asking(choice: str, current: int) -> dict[str, Any]:
+    """The arguments of a control that shows `current`, and asks for a reading with its value."""
+    key = f"own {choice}"
+    st.session_state[key] = current
+    return {"key": key, "on_change": lambda: _ask(**{choice: st.session_state[key]})}
+
+
+def _ask(**wanted: object) -> None:
+    st.session_state[_WANTED] = wanted

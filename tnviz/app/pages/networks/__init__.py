@@ -1,0 +1,95 @@
+"""/networks: how do two networks add?"""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import controls, url_state
+from tnviz.app.components import show_figure
+from tnviz.app.datasets import loading_code, show_downloads_of
+from tnviz.app.display import heading, literal, section
+from tnviz.app.pages.networks.check import show_check
+from tnviz.app.pages.networks.downloads import of_sum
+from tnviz.app.pages.networks.settings import choose_equation, choose_settings
+from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.checks import shape_text
+from tnviz.networks import graph
+from tnviz.networks.addition import TOTAL, NetworkSum
+from tnviz.plot.cores import held_indices
+from tnviz.scripts import call
+
+
+def show() -> None:
+    heading(
+        "How do networks add?",
+        "Bond sizes add and physical sizes stay. A circle is a physical core, with an open index; "
+        "a square is a contraction core. **Click a core or a bond.**",
+    )
+    if not (equation := choose_equation()):
+        return
+    settings = choose_settings(equation)
+    with st.container():  # always there, so that the figures below keep their places
+        if settings.dataset:
+            _show_images(settings)
+    part = _show_part(settings.sum, _choose_part(settings.sum), bool(settings.dataset))
+    tol, loading = show_check(settings), loading_code() if settings.dataset else ""
+    show_downloads_of(settings.dataset, of_sum(settings, tol, part, loading))
+    st.caption(f"As an einsum: {literal(str(equation))}. Method: Calvi, Kisil and Mandic (2018).")
+
+
+def _choose_part(z: NetworkSum) -> str:
+    names: Sequence[str] = z.parts
+    topology = z.total.topology
+    richest = max(topology, key=lambda core: len(set(topology[core]) & set(names)))
+    position = controls.picked("part", names, names.index(richest))
+
+    def pick(position: int) -> None:
+        url_state.forget(["at"])
+        url_state.write("part", names[position % len(names)])
+
+    whole = partial(plot.diagram, z)
+    show_figure("diagrams", "The whole sum", whole, picked=position, on_pick=pick)
+    return names[position]
+
+
+def _show_images(settings: NetworkSumSettings) -> None:
+    assert settings.dataset
+    z, dataset = settings.sum, settings.dataset
+    show_figure("images", "The images", partial(plot.image_sum, z, dataset, settings.images))
+    topology = z.summands[0].topology
+    remark = ""
+    if graph.joining_bonds(topology):
+        remark = " Separate pieces can only repeat one pattern, which makes stripes."
+    elif graph.is_tree(topology) and graph.bonds(topology):
+        remark = " A bond that the image cannot fill is lowered."
+    st.caption(
+        f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
+        f"by a fit to the image as a tensor of {shape_text(z.contracted.shape)}.{remark}"
+    )
+
+
+def _show_part(z: NetworkSum, name: str, is_shaded: bool) -> str:
+    """Show the clicked core or bond, and return the code that draws it."""
+    if name not in z.total.topology:
+        section(f"Bond {literal(name)}", z.what_joins(name))
+        show_figure("part", f"Bond {name}", partial(plot.bond, z, name))
+        return call("tnviz.plot.bond", "z", repr(name))
+    held = held_indices(z, name)
+    is_solid = len(z.total.topology[name]) >= 3
+    why = z.why(name).replace("~", r"\~")  # two joining bonds would strike text out
+    hints = " Larger entries are more vivid." * is_shaded + " Drag to turn them." * is_solid
+    section(f"Core {name}", why + hints)
+    limits = [max(sizes[index] for sizes in z.total.summand_sizes) for index in held]
+    counts = controls.numbers("at", limits) or [1] * len(held)
+    place = [count - 1 for count in counts]
+    show_figure("part", f"Core {name}", partial(plot.core, z, name, at=place))
+    if held:
+        with st.container(horizontal=True, width=640):
+            note = f"A picture has 3 axes, so the order-{len(held) + 3} core is sliced."
+            if set(held) - set(z.total.physical):
+                note += " Each block is cut within its own range of a bond."
+            st.caption(note)
+            controls.sliders("at", [f"At {index} =" for index in held], counts, limits)
+    return call("tnviz.plot.core", "z", repr(name), at=place or None)

@@ -1,0 +1,52 @@
+"""The check of a sum, and its recompression."""
+
+from functools import partial
+
+import streamlit as st
+
+from tnviz import plot
+from tnviz.app import controls
+from tnviz.app.components import show_figure
+from tnviz.app.display import section
+from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.networks.addition import TOTAL
+from tnviz.networks.recompression import unsupported_reason
+from tnviz.plot.networks import distance_text
+
+_TOLERANCES = (1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
+
+
+def show_check(settings: NetworkSumSettings) -> float | None:
+    """Return the chosen tolerance, or None if the sum cannot be recompressed."""
+    z, dataset, tol = settings.sum, settings.dataset, None
+    section(
+        "The check",
+        f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum of "
+        "the summands' tensors. The distance is relative; below 1e-12, it is rounding.",
+    )
+    figures = st.container()
+    if not dataset and z.storage.tensor < z.storage.blocks:
+        st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
+    title, control = st.columns((3, 1), vertical_alignment="bottom")
+    if not (reason := unsupported_reason(z.total.topology)):
+        opening = 0.05 if len(set(settings.images)) > 1 else _TOLERANCES[0]
+        with control:
+            meaning = "The relative error allowed."
+            tol = controls.stepped("tol", "Tolerance", _TOLERANCES, opening, meaning)
+    smaller = None if tol is None else settings.recompressed(tol)
+    with figures:
+        show_figure("check", "The check", partial(plot.storage, z, smaller))
+    if smaller is None:
+        with title:
+            section("Recompression", f"{reason} Try Tucker or the tensor train.")
+        return None
+    with title:
+        section(
+            "Recompression",
+            f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
+            f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
+            f"of **{distance_text(z.distance(smaller.contract(z.order)))}**.",
+        )
+    shape = dataset.image_shape if dataset else None
+    show_figure("recompressed", "Recompression", partial(plot.recompression, z, smaller, shape))
+    return tol

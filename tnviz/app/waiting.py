@@ -1,0 +1,63 @@
+"""How every page waits for its work."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz.app.display import mistake
+from tnviz.errors import InputError
+from tnviz.progress import listening
+
+_SECONDS_BETWEEN_PAINTS = 0.25
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Slow work within it shows a timer, and stops when its visitor moves a control or leaves."""
+    with st.container(key="waiting").spinner("Computing", show_time=True), listening(_give_way):
+        yield
+
+
+def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -> None:
+    """Call it last. It runs a few jobs and reruns the page, whose charts then update in place.
+
+    `failure` is the place that says why a job failed.
+    """
+    start = perf_counter()
+    try:
+        for job in pending:
+            job()
+            if perf_counter() - start > _SECONDS_BETWEEN_PAINTS:
+                break
+    except InputError as error:
+        with failure:
+            mistake(error)
+    else:
+        st.rerun()
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows how far the work within it is."""
+    bar = st.empty()
+    painted = 0.0
+
+    def show(activity: str, share: float | None) -> None:
+        nonlocal painted
+        if perf_counter() - painted > _SECONDS_BETWEEN_PAINTS:
+            bar.progress(share or 0.0, activity)
+            painted = perf_counter()
+
+    try:
+        with listening(show):
+            yield
+    finally:
+        bar.empty()
+
+
+def _give_way(_activity: str, _share: float | None) -> None:
+    # Streamlit stops an outdated run at its next read of the session's state.
+    st.session_state.get("page")

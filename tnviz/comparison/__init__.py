@@ -1,1 +1,0 @@
-"""Decompositions of one tensor, side by side."""

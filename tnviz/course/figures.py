@@ -1,0 +1,85 @@
+"""The pieces of figures that only lessons need. `plot/render/lessons.css` styles them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, Indices, number_text
+from tnviz.palette import GREY, MODES
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import bold, line, row
+from tnviz.plot.specs import Core, Group, Item, Patch, Picture, Scale
+
+
+def entry_numbers(shape: Sequence[int]) -> Indices:
+    """Number the entries as a click reports them."""
+    return np.arange(np.prod(shape)).reshape(shape)
+
+
+def place_text(place: Sequence[int | slice]) -> str:
+    """Write an index counted from 1, as in "(2, :, 1)"."""
+    return f"({', '.join(':' if isinstance(at, slice) else str(at + 1) for at in place)})"
+
+
+def cubes(values: Floats, colours: ArrayLike = GREY, side: float = 50) -> Figure:
+    """Draw a cube for each entry of an order-3 tensor, with its edges labelled I, J and K."""
+    tints = np.broadcast_to(colours, values.shape)
+    patches = [
+        Patch(np.full((1, 1, 1), value), place, str(tints[place]), f"Entry {place_text(place)}", at)
+        for at, (place, value) in enumerate(np.ndenumerate(values))
+    ]
+    return row("entries", Core(values.shape, patches, "IJK", np.full(3, side), "A tensor"))
+
+
+def grid(values: ArrayLike, colours: ArrayLike = GREY, picks: ArrayLike | None = None) -> Figure:
+    """Write out a matrix. With `picks`, each cell is a button for the entry that it holds."""
+    matrix = np.atleast_2d(values)
+    tints = np.broadcast_to(colours, matrix.shape)
+    texts = (number_text(float(value), "z.6g") for value in matrix.flat)
+    cells = [line("", text, colour=str(tint)) for text, tint in zip(texts, tints.flat, strict=True)]
+    if picks is not None:
+        pairs = zip(cells, np.ravel(picks), strict=True)
+        cells = [replace(cell, tag="button", html={"data_pick": pick}) for cell, pick in pairs]
+    return Group(matrix.shape[1], cells, "grid")
+
+
+def readout(*parts: Item) -> Figure:
+    """Say in large type what the figure shows now."""
+    return line("readout", *parts, html={"aria_live": "polite"})
+
+
+def framed(content: Figure, colour: str) -> Figure:
+    return row("framed", content, colour=colour)
+
+
+def matrix_picture(matrix: Floats, colour: str, width: int, height: int, alt: str) -> Figure:
+    """Show a matrix on a signed scale of its own, in a frame of its symbol's colour."""
+    scale = Scale.shared(matrix, least=1e-9, clipped=0.02)
+    return framed(Picture(matrix[..., None], width, alt, scale, height / width, True), colour)
+
+
+def deck(pictures: Sequence[Picture], modes: Sequence[str] = ()) -> Figure:
+    """Set slices one behind the other, or in print side by side. `modes` labels the directions."""
+    width, height = pictures[0].size
+    step = min(110 / len(pictures), 30) * min(width / 150, 1)
+    depth, cards = step * (len(pictures) - 1), list[Figure]()
+    for at, picture in enumerate(pictures):
+        place = f"left:{at * step:.0f}px;bottom:{at * step:.0f}px;z-index:{len(pictures) - at}"
+        cards.append(row("card", picture, html={"style": place}))
+    named = zip(("down", "along", "away"), modes, MODES, strict=False)
+    labels = (line(place, bold(name, colour), tag="nav") for place, name, colour in named)
+    size = f"width:{width + depth:.0f}px;height:{height + depth:.0f}px"
+    style = f"{size};--across:{width}px;--down:{height}px;--depth:{depth:.0f}px"
+    return row("deck labelled" if modes else "deck", *cards, *labels, html={"style": style})
+
+
+def swatch(colour: ArrayLike, side: int) -> Figure:
+    """Show a colour. One that no screen can show is clipped and hatched."""
+    levels = np.asarray(colour, float)
+    alt = "red {:.0f}, green {:.0f}, blue {:.0f}".format(*255 * levels.clip(0, 1))
+    is_possible = levels.min() > -1e-9 and levels.max() < 1 + 1e-9
+    return row(
+        "swatch" if is_possible else "swatch impossible", Picture(levels[None, None], side, alt)
+    )

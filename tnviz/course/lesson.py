@@ -1,0 +1,124 @@
+"""What a lesson is made of."""
+
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from tnviz import palette
+from tnviz.errors import InputError
+from tnviz.plot.figure import Figure
+
+Value = TypeVar("Value")
+_COLOURS = {
+    name: getattr(palette, name.upper())
+    for name in ("blue", "orange", "green", "pink", "violet", "rust", "grey")
+}
+
+
+class Link(NamedTuple):
+    """A page of the app, with the parameters that set its view."""
+
+    page: str
+    label: str
+    parameters: Mapping[str, object]
+
+
+class Question(NamedTuple):
+    """A reply within `tolerance` of the computed `answer` is right. A wrong one gets the `hint`."""
+
+    prompt: str
+    answer: float
+    explanation: str
+    hint: str
+    tolerance: float = 1e-9
+
+
+@dataclass(frozen=True)
+class LessonView:
+    """What a lesson shows at its current settings.
+
+    Attributes:
+        formula: LaTeX, in which `\\blue{i}` and the like take the palette's colours.
+        results: the numbers on show, by name, for the CSV. `code` prints them.
+        picked: the value of the figure's marked button.
+        on_pick: turns a clicked button's value into the settings that it changes.
+    """
+
+    formula: str
+    figure: Figure
+    link: Link
+    code: str
+    results: Mapping[str, object]
+    arrays: Mapping[str, Any]
+    picked: int | None = None
+    on_pick: Callable[[int], Mapping[str, object]] = lambda _value: {}
+
+
+class LessonControls:
+    """Gives a lesson its settings from a dict. The app's subclass shows widgets instead.
+
+    Attributes:
+        settings: every value that the lesson has read. `changed` has those off their defaults.
+    """
+
+    def __init__(self, given: Mapping[str, object]) -> None:
+        self._given = given
+        self.settings: dict[str, object] = {}
+        self.changed: dict[str, object] = {}
+
+    def switch(self, name: str, label: str, options: Mapping[str, str], default: str) -> str:
+        return self.hidden(name, list(options), default)
+
+    def slider(self, name: str, label: str, default: int, least: int, most: int) -> int:
+        return self.hidden(name, range(least, most + 1), default)
+
+    def stepped(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
+        return self.hidden(name, steps, default)
+
+    def typed(self, name: str, label: str, default: str) -> str:
+        return self._record(name, str(self._given.get(name, default)), default)
+
+    def picked(self, name: str, count: int, default: int) -> int:
+        """Read what a click on the figure chose, from 0."""
+        return self.hidden(name, range(count), default % count)
+
+    def hidden(self, name: str, offered: Sequence[Value], default: Value) -> Value:
+        """Read a setting that has no control on show."""
+        wanted = self._given.get(name, default)
+        if not (
+            found := [
+                each for each in offered if wanted in (each, str(each)) or str(wanted) == each
+            ]
+        ):
+            listed = (
+                f"from {offered[0]} to {offered[-1]}" if len(offered) > 6 else f"in {list(offered)}"
+            )
+            raise InputError(f"{name} is {wanted!r}, but must be {listed}.")
+        return self._record(name, found[0], default)
+
+    def _record(self, name: str, value: Value, default: Value) -> Value:
+        self.settings[name] = value
+        if value != default:
+            self.changed[name] = value
+        return value
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The texts are Markdown with `$LaTeX$`, and have at most 200 words together."""
+
+    title: str
+    short_title: str
+    text: str
+    try_this: str
+    view: Callable[[LessonControls], LessonView]
+    question: Callable[[], Question]
+
+
+def in_colour(text: str) -> str:
+    """Unindent the text, and put the palette's colours in its LaTeX."""
+    names = "|".join(_COLOURS)
+    plain = textwrap.dedent(text).strip()
+    return re.sub(rf"\\({names})\{{", lambda m: rf"\textcolor{{{_COLOURS[m[1]]}}}{{", plain)

@@ -1,0 +1,128 @@
+"""Entries, fibres and slices, and how fast their number grows."""
+
+import numpy as np
+
+from tnviz.checks import counted
+from tnviz.course.blocks import SHAPE, counting_block, part_through, storage
+from tnviz.course.figures import (
+    cubes,
+    entry_numbers,
+    grid,
+    place_text,
+    readout,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.palette import GREY, MODES, VIOLET
+from tnviz.plot.axes import Axis
+from tnviz.plot.layout import (
+    charts,
+    column,
+    row,
+    tile,
+)
+from tnviz.plot.specs import Chart, Series
+from tnviz.scripts import lines
+
+_SIDE, _RANK, _ORDERS = 100, 10, range(1, 9)
+_FIBRES, _SLICES = ("column", "row", "tube"), ("horizontal", "lateral", "frontal")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB", "EB")
+
+
+def _bytes_text(count: int) -> str:
+    unit = min((len(str(count)) - 1) // 3, len(_UNITS) - 1)
+    return f"{count / 1000**unit:,.3g} {_UNITS[unit]}"
+
+
+def _view(controls: LessonControls) -> LessonView:
+    kinds = {"entry": "Entry", "fibre": "Fibre", "slice": "Slice"}
+    kind = controls.switch("part", "Pick out", kinds, "fibre")
+    mode = (
+        0
+        if kind == "entry"
+        else int(controls.switch("mode", "Mode", {n: n for n in "123"}, "2")) - 1
+    )
+    order = controls.slider("order", "Order N, for the chart", 3, _ORDERS[0], _ORDERS[-1])
+    x = counting_block()
+    picked = controls.picked("entry", x.size, 4)
+
+    free, name = {
+        "entry": (set(), "A scalar: one entry"),
+        "fibre": ({mode}, f"A vector: a {_FIBRES[mode]}"),
+        "slice": ({0, 1, 2} - {mode}, f"A matrix: a {_SLICES[mode]} slice"),
+    }[kind]
+    part = part_through([int(at) for at in np.unravel_index(picked, SHAPE)], free)
+    colour, colours = VIOLET if kind == "entry" else MODES[mode], np.full(SHAPE, GREY)
+    colours[part] = colour
+    shown = x[part][:, None] if free == {0} else x[part]
+    taken = tile(grid(shown, colour, entry_numbers(SHAPE)[part]), f"X{place_text(part)}", name)
+
+    full, small = zip(*(storage(_SIDE, each, _RANK) for each in _ORDERS), strict=True)
+    series = []
+    for label, counts, hue in (
+        ("all the entries", full, VIOLET),
+        ("a decomposition (lesson 6)", small, GREY),
+    ):
+        series.append(Series(label, _ORDERS, np.array(counts, float), hue))
+        series.append(Series("", [order], [float(counts[order - 1])], hue, "points", size=12))
+    powers = {10.0**n: f"10{str(n).translate(_RAISED)}" for n in range(0, 17, 4)}
+    y = Axis("Numbers stored", 1, 1e16, powers, is_log=True)
+    chart = charts(Chart(Axis.counting("Order N", len(full)), y, series, 310, 105, is_static=True))
+    cost = readout(
+        f"With {_SIDE} along each of {counted(order, 'mode')}, that is {full[order - 1]:,} "
+        "numbers, or "
+        f"{_bytes_text(8 * full[order - 1])}. The decomposition keeps {small[order - 1]:,}."
+    )
+    index = ", ".join(":" if isinstance(at, slice) else str(at) for at in part)
+    return LessonView(
+        formula=r"\underline{\mathbf X} \in \mathbb R^{\blue{I} \times \orange{J} \times \green{K}}"
+        r"\quad\text{has entries}\quad x_{\blue{i}\orange{j}\green{k}}",
+        figure=column("stack", row("stage", cubes(x, colours), taken), row("stage", chart, cost)),
+        link=Link("data", "See a set of images as one tensor of order 4", {"data": "shapes"}),
+        code=lines(f"""
+            x = np.arange(1, 25).reshape({SHAPE}, order="F")
+            print(x[{index}])  # Python counts from 0
+            print(f"{{{_SIDE}**{order}:,}} entries; a CPD keeps {{{_RANK} * {_SIDE} * {order}:,}}")
+        """),
+        results={"entries": full[order - 1], "cpd_parameters": small[order - 1]},
+        arrays={"X": x, "part": x[part]},
+        picked=picked,
+        on_pick=lambda value: {"entry": value},
+    )
+
+
+def _question() -> Question:
+    count = counting_block()[:, 0, :].size
+    return Question(
+        "How many different mode-2 fibres does the block have?",
+        count,
+        rf"A mode-2 fibre fixes $\blue{{i}}$ and $\green{{k}}$ and lets $\orange{{j}}$ run. "
+        f"There are {SHAPE[0]} × {SHAPE[2]} = {count} ways to fix them.",
+        hint="Such a fibre is a row. Count the rows at the back too.",
+    )
+
+
+LESSON = Lesson(
+    title="From a number to a tensor",
+    short_title="Tensors",
+    text=r"""
+        A scalar needs no index, a vector one and a matrix two. A **tensor**, written with an
+        underline, may need any number. Each index runs along a **mode**, and the number of modes is
+        the **order**.
+
+        The block has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across; and mode
+        3, $\green{k}$, away from you. Drag it to see the back.
+
+        Fix all three indices and you have an **entry**. Free only one mode's and you have a
+        **fibre** of that mode, which is a vector. Fix only one and you have a **slice**, which is a
+        matrix. A colon marks a free index.
+
+        Each further mode multiplies the number of entries, as the violet line shows. That is the
+        **curse of dimensionality**. The grey line is a decomposition, which only adds with each
+        mode. This course leads from one line to the other.
+    """,
+    try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
+    "fill a disk of 8 TB.",
+    view=_view,
+    question=_question,
+)

@@ -1,0 +1,169 @@
+"""Stacking matrices that belong together."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tnviz import scripts
+from tnviz.checks import Floats, shape_text
+from tnviz.course.examples import RECORDING_SHAPE, recording
+from tnviz.course.figures import (
+    deck,
+    readout,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.data.built_in import bundled, shapes
+from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.palette import PINK
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import (
+    bold,
+    column,
+    operator,
+    remark,
+    row,
+    tile,
+)
+from tnviz.plot.specs import PIXELS, UNIT, Picture
+from tnviz.scripts import lines
+
+_KINDS = {
+    "colour": "Colour image",
+    "clip": "Video clip",
+    "trials": "Trials",
+    "subjects": "Subjects",
+}
+_MODES = {
+    "colour": ("height", "width", "colour"),
+    "clip": ("height", "width", "frame"),
+    "trials": ("channel", "time", "trial"),
+    "subjects": ("channel", "time", "trial", "subject"),
+}
+_STAR = 96  # the first of one object's views
+
+
+def _view(controls: LessonControls) -> LessonView:
+    kind = controls.switch("kind", "Stack", _KINDS, "colour")
+    link = Link("compare", "Decompose a real experiment of order 4", {"tensor": "kinetic"})
+    if kind == "colour":
+        x, making = bundled("photo").values, scripts.BUNDLED["photo"]
+        planes = _pictures([x * channel for channel in np.eye(3)], 250)
+        parts: Figure | None = tile(Picture(x, 250, "A photograph"), "One photograph", "")
+        whole, source = deck(planes, _MODES[kind]), f"Photograph: {PHOTO_CREDIT}"
+        link = Link("compare", "Decompose this photograph", {"tensor": "photo"})
+    elif kind == "clip":
+        count = controls.slider("frames", "Frames", 6, 2, 12)
+        frames = shapes().images[_STAR : _STAR + count].mean(axis=3, keepdims=True)
+        x = np.moveaxis(frames[..., 0], 0, -1)
+        making = (
+            f"frames = tnviz.load_shapes().images[{_STAR} : {_STAR + count}].mean(axis=3)\n"
+            "x = np.stack(frames, axis=-1)"
+        )
+        parts = _loose(_pictures(frames, 64), f"{count} frames of {shape_text(x.shape[:2])}")
+        whole, source = (
+            deck(_pictures(frames, 170), _MODES[kind]),
+            "The frames are views of a drawn shape.",
+        )
+        link = Link(
+            "compare",
+            "Decompose a stack of such views",
+            {"tensor": "group", "data": "shapes", "group": "star"},
+        )
+    else:
+        x = recording() if kind == "subjects" else recording()[..., 0]
+        making = _recording_code(x.shape)
+        subjects = np.moveaxis(x.reshape(*x.shape[:3], -1), (3, 2), (0, 1))[..., None]
+        source = "The recordings are made up."
+        if kind == "trials":
+            parts = _loose(
+                _pictures(subjects[0], 130, 0.5),
+                f"{x.shape[2]} trials of {shape_text(x.shape[:2])}",
+            )
+            whole = deck(_pictures(subjects[0], 220, 0.5), _MODES[kind])
+        else:
+            parts, whole = None, _row_of_decks(subjects)
+    arrow = [operator("→")] * bool(parts)
+    summary = f"{shape_text(x.shape)}: order {x.ndim}, with {x.size:,} entries"
+    further = r"\,\pink{s}" * (x.ndim == 4)
+    return LessonView(
+        formula=rf"x_{{\blue{{i}}\,\orange{{j}}\,\green{{k}}{further}}} = "
+        rf"\text{{entry }} (\blue{{i}}, \orange{{j}}) \text{{ of matrix }} \green{{k}}"
+        + r"\text{ of subject } \pink{s}"
+        * (x.ndim == 4),
+        figure=column(
+            "stack",
+            row("stage close downward", parts, *arrow, whole),
+            readout(summary),
+            remark(source, "centred"),
+        ),
+        link=link,
+        code=lines(making, 'print(x.shape, f"order {x.ndim}, with {x.size:,} entries")'),
+        results={"shape": x.shape, "entries": x.size},
+        arrays={"X": x},
+    )
+
+
+def _recording_code(shape: tuple[int, ...]) -> str:
+    code = f"""
+        def subject():  # noise stands in for each trial's recording
+            return np.stack([np.random.randn{shape[:2]} for _ in range({shape[2]})], axis=-1)
+    """
+    stacking = f"np.stack([subject() for _ in range({shape[-1]})], axis=-1)"
+    return f"{lines(code)}\n\nx = {stacking if len(shape) == 4 else 'subject()'}"
+
+
+def _pictures(matrices: Iterable[Floats], width: int, aspect: float | None = None) -> list[Picture]:
+    """Recordings, which are stretched to an `aspect`, take the signed scale."""
+    scale = UNIT if aspect else PIXELS
+    return [
+        Picture(m, width, f"Matrix {n}", scale, aspect) for n, m in enumerate(matrices, start=1)
+    ]
+
+
+def _loose(pictures: list[Picture], title: str) -> Figure:
+    return tile(row("loose", *pictures), title)
+
+
+def _row_of_decks(decks: Floats) -> Figure:
+    modes = _MODES["trials"]
+    tiles = (
+        tile(deck(_pictures(each, 130, 0.6), () if at else modes), bold(f"subject {at + 1}", PINK))
+        for at, each in enumerate(decks)
+    )
+    return row("stage decks", *tiles)
+
+
+def _question() -> Question:
+    channels, times, trials, subjects = RECORDING_SHAPE
+    count = recording()[0, 0].size
+    return Question(
+        f"{subjects} subjects each do {trials} trials, which record {channels} channels at {times} "
+        "times. How many channel × time matrices does the tensor hold?",
+        count,
+        f"There is one for each trial of each subject: {trials} × {subjects} = {count}. Kept as "
+        "two modes, they let a decomposition tell what varies by trial from what varies by person.",
+        hint="Each trial of each subject gives one matrix.",
+    )
+
+
+LESSON = Lesson(
+    title="Tensorisation",
+    short_title="Tensorising",
+    text=r"""
+        Data often come as many matrices that measure one thing under changing conditions. To
+        **tensorise** them is to stack them, so that the condition becomes a mode, $\green{k}$.
+
+        Some data are tensors by nature. A colour image is a red, a green and a blue plane. A clip
+        is a pile of frames: a thousand frames of 1,000 × 1,000 pixels make an unwieldy matrix of
+        1,000 × 1,000,000 in a row, but a cube of side 1,000 in a stack.
+
+        Other tensors come from how an experiment is designed. Each trial gives a matrix of
+        channels by time. Repeating it adds a third mode, and inviting more people a fourth.
+
+        Stacking changes no number. It keeps track of which numbers belong together, so that we can
+        ask what the matrices **share** and what each has **alone**.
+    """,
+    try_this="Step through the four stacks, and watch the order when you reach **Subjects**.",
+    view=_view,
+    question=_question,
+)

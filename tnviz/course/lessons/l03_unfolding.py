@@ -1,0 +1,151 @@
+"""A tensor as a matrix of its fibres, and a matrix applied to every fibre."""
+
+import numpy as np
+
+from tnviz import scripts
+from tnviz.checks import Floats, shape_text
+from tnviz.course.blocks import SHAPE, counting_block, mode_matrix, part_through
+from tnviz.course.figures import (
+    cubes,
+    entry_numbers,
+    framed,
+    grid,
+    place_text,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.data.built_in import bundled
+from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.decompositions.linalg import mode_product, unfold
+from tnviz.palette import GREY, MODES, VIOLET
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import (
+    column,
+    operator,
+    remark,
+    row,
+    tile,
+)
+from tnviz.plot.specs import Picture, Scale
+from tnviz.scripts import lines
+
+_ORDERS = {"F": "Column-major", "C": "Row-major"}
+_MATRICES = {"reverse": "Reverse", "blur": "Blur", "shrink": "Shrink"}
+_FORMULA = (
+    r"\underline{\mathbf Y} = \underline{\mathbf X} \times_{#} \violet{\mathbf M}"
+    r"\quad\Longleftrightarrow\quad \mathbf Y_{(#)} = \violet{\mathbf M}\, \mathbf X_{(#)}"
+)
+_MAKING = {
+    "reverse": "m = np.eye(size)[::-1]",
+    "blur": "m = 1.0 * (abs(np.subtract.outer(range(size), range(size))) <= 7)",
+    "shrink": "centres = np.linspace(0, size, 2 * -(-size // 4) + 1)[1::2] - 0.5\n"
+    "m = 1.0 * (abs(np.subtract.outer(centres, range(size))) <= 2)",
+}
+
+
+def _view(controls: LessonControls) -> LessonView:
+    n = int(controls.switch("mode", "Mode n", {each: each for each in "123"}, "1"))
+    order = controls.switch("order", "Order of the columns", _ORDERS, "F")
+    kind = controls.switch("matrix", "Matrix M", _MATRICES, "blur")
+    x, mode = counting_block(), n - 1
+    picked = controls.picked("entry", x.size, 4)
+
+    place = [int(at) for at in np.unravel_index(picked, SHAPE)]
+    colours = np.full(SHAPE, GREY)
+    colours[part_through(place, {mode})] = MODES[mode]
+    matrix, tints = unfold(x, mode, order), unfold(colours, mode, order)
+    picks = unfold(entry_numbers(SHAPE), mode, order)
+    down, across = np.argwhere(picks == picked)[0] + 1
+    landing = f"Entry {place_text(place)} lands in row {down}, column {across}"
+    unfolded = tile(
+        grid(matrix, tints, picks), f"Mode-{n} unfolding: {shape_text(matrix.shape)}", landing
+    )
+
+    photo = bundled("photo").values
+    m = mode_matrix(kind, photo.shape[mode])
+    y = mode_product(photo, m, mode)
+    sub = rf"\{('blue', 'orange', 'green')[mode]}{{{n}}}"
+    code = f"""
+        block = np.arange(1, 25).reshape({SHAPE}, order="F")
+        print(np.moveaxis(block, {mode}, 0).reshape({SHAPE[mode]}, -1, order="{order}"))
+    """
+    applying = f"""
+        m = m / m.sum(axis=1, keepdims=True)
+        y = np.moveaxis(np.tensordot(m, x, (1, {mode})), 0, {mode})
+        print(x.shape, "becomes", y.shape)
+    """
+    return LessonView(
+        formula=_FORMULA.replace("#", sub),
+        figure=column(
+            "stack",
+            row("stage narrow downward", cubes(x, colours, 42), operator("→"), unfolded),
+            _product(photo, m, y, mode),
+            remark(f"Photograph: {PHOTO_CREDIT}", "centred"),
+        ),
+        link=Link(
+            "compare",
+            "See the mode products that rebuild this photograph",
+            {"tensor": "photo", "view": "inside", "fit": "tucker"},
+        ),
+        code=lines(
+            code, scripts.BUNDLED["photo"], f"size = x.shape[{mode}]", _MAKING[kind], applying
+        ),
+        results={"row": down, "column": across, "product_shape": y.shape},
+        arrays={"block": x, "unfolding": matrix, "X": photo, "M": m, "Y": y},
+        picked=picked,
+        on_pick=lambda value: {"entry": value},
+    )
+
+
+def _product(photo: Floats, m: Floats, y: Floats, mode: int) -> Figure:
+    weights = Picture(m[..., None], 96, "The matrix M", Scale(0, m.max(), VIOLET))
+    return row(
+        "stage close",
+        tile(Picture(photo, 192, "A photograph"), "X", shape_text(photo.shape)),
+        operator(f"×{'₁₂₃'[mode]}"),
+        tile(
+            grid(m.round(2), VIOLET) if len(m) <= 3 else framed(weights, VIOLET),
+            "M",
+            shape_text(m.shape),
+        ),
+        operator("="),
+        tile(Picture(y, round(1.2 * y.shape[1]), "The product"), "Y", shape_text(y.shape)),
+    )
+
+
+def _question() -> Question:
+    numbers, place = entry_numbers(SHAPE), (1, 2, 1)
+    by_columns, by_rows = (
+        int(np.argwhere(unfold(numbers, 0, order) == numbers[place])[0, 1]) + 1 for order in "FC"
+    )
+    return Question(
+        f"In which column of the row-major mode-1 unfolding does entry {place_text(place)} land?",
+        by_rows,
+        rf"Row-major lets $\green{{k}}$ change fastest, so the column is "
+        rf"$(\orange{{j}} - 1)\,\green{{K}} + \green{{k}}$ = {by_rows}. "
+        f"Column-major would put it in column {by_columns}.",
+        hint="Choose mode 1 and Row-major, and find the number 20.",
+    )
+
+
+LESSON = Lesson(
+    title="Unfolding and the mode-n product",
+    short_title="Unfolding",
+    text=r"""
+        To use matrix tools on a tensor, **unfold** it: stand all the fibres of mode $n$ side by
+        side, as the columns of a matrix $\mathbf X_{(n)}$. The coloured fibre is one such column.
+        Point at any number to find it in both places.
+
+        The columns can come in two orders. **Column-major**, as in MATLAB, lets the earlier index
+        change fastest. **Row-major**, as in NumPy and TensorLy, lets the later one. Either works,
+        if you fold back the way you unfolded.
+
+        The **mode-$n$ product** multiplies every mode-$n$ fibre by a matrix $\violet{\mathbf M}$.
+        It is an ordinary product with the unfolding, folded back. On the photograph, mode 1 acts on
+        each column of pixels, mode 2 on each row and mode 3 on each pixel's colour. A wide
+        $\violet{\mathbf M}$ shortens its mode and leaves the others alone.
+    """,
+    try_this="Choose **Reverse**, and guess what mode **3** will do to the photograph before you "
+    "click it.",
+    view=_view,
+    question=_question,
+)

@@ -1,0 +1,114 @@
+"""Bases of a higher rank."""
+
+from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts, face_parts_code
+from tnviz.course.figures import (
+    matrix_picture,
+    readout,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.decompositions.linalg import low_rank_factors
+from tnviz.palette import BLUE, GREEN, ORANGE
+from tnviz.plot.layout import (
+    bold,
+    column,
+    operator,
+    row,
+    tile,
+)
+from tnviz.plot.specs import UNIT, ColourBar, Picture
+from tnviz.scripts import lines
+
+_FACE = FACES_ON_OFFER[0]
+_ASKED = 10
+
+
+def _view(controls: LessonControls) -> LessonView:
+    rank = controls.slider("rank", "Rank L of each basis", 3, 1, 20)
+    parts, group = face_parts(rank), face_group()
+    a, b = low_rank_factors(parts.bases[0, ..., 0], rank)
+    thickness = 5 * rank + 3
+    product = (
+        tile(matrix_picture(a, BLUE, thickness, 150, "A"), bold("A₁", BLUE), f"{len(a)} × {rank}"),
+        operator("×"),
+        tile(
+            matrix_picture(b.T, ORANGE, 124, thickness, "B"),
+            bold("B₁ᵀ", ORANGE),
+            f"{rank} × {len(b)}",
+        ),
+        operator("="),
+        tile(Picture(parts.bases[0], 124, "The first basis", UNIT), "Basis 1", f"rank {rank}"),
+        ColourBar(UNIT),
+    )
+    own = parts.of(_FACE)
+    weighted = [
+        part
+        for number, (basis, weight) in enumerate(zip(parts.bases, own.weights[0], strict=True), 1)
+        for part in (
+            tile(
+                Picture(basis, 100, f"Basis {number}", UNIT),
+                bold(f"× {weight:.2f}", GREEN),
+                f"basis {number}",
+            ),
+            operator("+" if number < TERMS else "="),
+        )
+    ]
+    common = tile(Picture(own.common[0], 100, "The common part"), "Their sum", "for this face")
+    face = tile(Picture(own.images[0], 100, "The face"), "The face", f"1 of {len(group)}")
+    code = """
+        print(f"error {np.linalg.norm(individual) / np.linalg.norm(faces):.3f}")
+        print("a basis has rank", np.linalg.matrix_rank(model.bases_[0, :, :, 0]))
+    """
+    return LessonView(
+        formula=rf"\underline{{\mathbf X}} \approx \sum_{{r=1}}^{{{TERMS}}} (\blue{{\mathbf A_r}}"
+        r"\orange{\mathbf B_r^{\mathsf T}}) \circ \green{\mathbf c_r}",
+        figure=column(
+            "stack roomy",
+            row("stage", *product),
+            row("stage close", *weighted, common, operator("≈"), face),
+            readout(f"Over all {len(group)} faces, the error is {parts.error:.3f}."),
+        ),
+        link=Link(
+            "common",
+            f"Set LL1 at L = {rank} beside the CPD",
+            {"data": "orl", "terms": TERMS, "rank": rank, "image": group[_FACE]},
+        ),
+        code=lines(face_parts_code(rank), code),
+        results={"error": parts.error},
+        arrays={"bases": parts.bases, "weights": parts.weights},
+    )
+
+
+def _question() -> Question:
+    a, b = low_rank_factors(face_parts(_ASKED).bases[0, ..., 0], _ASKED)
+    return Question(
+        rf"A face is {len(a)} × {len(b)}. How many numbers do $\blue{{\mathbf A_r}}$ and "
+        rf"$\orange{{\mathbf B_r}}$ of one basis hold together at $L = {_ASKED}$?",
+        a.size + b.size,
+        f"Each has {_ASKED} columns, so {_ASKED} × ({len(a)} + {len(b)}) = {a.size + b.size:,}. "
+        "That "
+        f"is {_ASKED} times a plaid's, but far below the {len(a) * len(b):,} pixels of a free "
+        "image.",
+        hint="Set L to 10, and read the two shapes.",
+    )
+
+
+LESSON = Lesson(
+    title="LL1: from plaids to faces",
+    short_title="LL1",
+    text=r"""
+        A CPD's basis is one column times one row, so all its rows are copies of each other, up to
+        scale. It can only be a plaid. A face is no plaid: the row through the eyes differs from
+        the row through the mouth.
+
+        The **rank-(L, L, 1) decomposition**, or LL1, gives each basis $L$ columns
+        $\blue{\mathbf A_r}$ and $L$ rows $\orange{\mathbf B_r^{\mathsf T}}$. Their product is a
+        matrix of rank $L$, whose rows mix $L$ different ones. At $L = 1$ it is the CPD.
+
+        The "1" is the third mode. All $L$ plaids of a basis share **one** weight for each face,
+        $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why
+        they line up into a face. The price is more numbers and a slower fit.
+    """,
+    try_this="Drag **L** down to 1 and then up to 20. The error barely moves, so watch the bases.",
+    view=_view,
+    question=_question,
+)

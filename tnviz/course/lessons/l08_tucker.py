@@ -1,0 +1,133 @@
+"""Two decompositions with a core, as ways to compress a photograph."""
+
+import numpy as np
+
+from tnviz import scripts
+from tnviz.checks import Floats, shape_text
+from tnviz.course.figures import (
+    matrix_picture,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.data.built_in import bundled
+from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.decompositions.budget import FitSpec, budget_for, fitted
+from tnviz.decompositions.linalg import unfold
+from tnviz.decompositions.methods import METHODS
+from tnviz.palette import MODES, VIOLET
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import (
+    bold,
+    column,
+    line,
+    operator,
+    remark,
+    row,
+    tile,
+)
+from tnviz.plot.specs import Picture
+from tnviz.scripts import lines
+
+_FORMULAS = {
+    "tucker": r"\underline{\mathbf X} \approx \violet{\underline{\mathbf G}} \times_1 "
+    r"\blue{\mathbf A} \times_2 \orange{\mathbf B} \times_3 \green{\mathbf C}",
+    "tt": r"x_{ijk} \approx \sum_{p,\,q} \blue{a_{ip}}\; \orange{b_{pjq}}\; \green{c_{qk}}",
+}
+_COLOURS = dict(zip("GABC", (VIOLET, *MODES), strict=True))
+_ASKED = (10, 10, 3)
+
+
+def _view(controls: LessonControls) -> LessonView:
+    method = controls.switch(
+        "method", "Decomposition", {name: METHODS[name].fit.label for name in _FORMULAS}, "tucker"
+    )
+    rank = controls.slider("rank", "Rank in space", 16, 1, 48)
+    colours = controls.slider("colours", "Rank in colour", 3, 1, 3)
+    photo = bundled("photo")
+    asked = (rank, rank, colours) if method == "tucker" else (rank, colours)
+    spec = FitSpec(method, METHODS[method].possible(asked, photo.shape))
+    fit, x = fitted(photo, spec).fit, photo.values
+
+    tiles = [_piece(name, fit.to_network().core(name)) for name in fit.to_network().topology]
+    if method == "tt":
+        first, middle, last = tiles
+        tiles = [first, line("coupling", "p"), middle, line("coupling", "q"), last]
+    rebuilt = fit.to_tensor()
+    facts = f"{fit.n_parameters:,} numbers, error {fit.error:.3f}"
+    pair = (
+        tile(Picture(x, 310, "A photograph"), "Original", f"{x.size:,} numbers"),
+        operator("≈"),
+        tile(
+            Picture(rebuilt, 310, "The rebuilt photograph"),
+            f"{x.size / fit.n_parameters:.1f} times smaller",
+            facts,
+        ),
+    )
+    printing = 'print(f"{fit.n_parameters:,} numbers, error {fit.error:.3f}")'
+    return LessonView(
+        formula=_FORMULAS[method],
+        figure=column(
+            "stack",
+            row("stage close", *pair),
+            row("stage close", *tiles),
+            remark(f"Photograph: {PHOTO_CREDIT}", "centred"),
+        ),
+        link=Link(
+            "compare",
+            "Set this fit beside the other decompositions",
+            {
+                "tensor": "photo",
+                method: ",".join(map(str, spec.ranks)),
+                "budget": budget_for(fit.n_parameters, photo.shape),
+            },
+        ),
+        code=lines(scripts.BUNDLED["photo"], f"fit = {scripts.fitting(spec)}", printing),
+        results={"ranks": spec.ranks, "parameters": fit.n_parameters, "error": fit.error},
+        arrays=fit.arrays,
+    )
+
+
+def _piece(name: str, values: Floats) -> Figure:
+    matrix = unfold(values, 0, "F")
+    matrix = matrix.T if len(matrix) > matrix.shape[1] else matrix  # lying down, to save room
+    width, height = np.clip([1.2 * matrix.shape[1], 2 * len(matrix)], 30, 380).astype(int).tolist()
+    picture = matrix_picture(matrix, _COLOURS[name], width, height, f"The piece {name}")
+    return tile(picture, bold(name, _COLOURS[name]), shape_text(values.shape))
+
+
+def _question() -> Question:
+    photo = bundled("photo")
+    fit = fitted(photo, FitSpec("tucker", _ASKED)).fit
+    factors = " + ".join(f"{factor.size:,}" for factor in fit.factors)
+    return Question(
+        f"The photograph is {shape_text(photo.shape)}. How many numbers does a Tucker fit with a "
+        f"core of {shape_text(_ASKED)} store?",
+        fit.n_parameters,
+        f"The core has {np.prod(_ASKED)}, and the factors {factors}. That makes "
+        f"{fit.n_parameters:,}.",
+        hint="Count the core, and three factors of 10, 10 and 3 columns.",
+    )
+
+
+LESSON = Lesson(
+    title="Tucker and the tensor train",
+    short_title="Tucker",
+    text=r"""
+        The **Tucker decomposition** shrinks each mode separately. $\blue{\mathbf A}$ holds a few
+        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and $\green{\mathbf
+        C}$ a few colours; its **ranks** say how many. The small **core**
+        $\violet{\underline{\mathbf G}}$ says how much of each combination the photograph has. Three
+        mode products blow it up again. A CPD is the case in which the core is diagonal.
+
+        The core has the tensor's order, so with many modes the curse returns. The **tensor train**
+        has no central core. Each mode gets one carriage, coupled to its neighbours by the summed
+        indices $p$ and $q$. No carriage has more than three indices, so the cost grows in step with
+        the order.
+
+        Below the photograph is everything that the fit stores, each piece unfolded and on a scale
+        of its own.
+    """,
+    try_this="Set the **rank in colour** to 1. Then find the lowest rank in space at which you "
+    "still see a pagoda.",
+    view=_view,
+    question=_question,
+)

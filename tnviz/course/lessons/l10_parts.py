@@ -1,0 +1,146 @@
+"""One pixel as weighted bases plus a remainder (Kisil, Calvi, Cichocki and Mandic, 2018)."""
+
+from tnviz.checks import Floats, number_text
+from tnviz.course.examples import (
+    FACES_ON_OFFER,
+    TERMS,
+    face_cosines,
+    face_group,
+    face_parts,
+    face_parts_code,
+)
+from tnviz.course.figures import (
+    framed,
+    readout,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.features.common_parts import Parts
+from tnviz.palette import BLUE, GREEN, PINK
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import (
+    bold,
+    column,
+    operator,
+    remark,
+    row,
+    tile,
+)
+from tnviz.plot.specs import UNIT, ColourBar, Picture, Scale
+from tnviz.scripts import lines
+
+_RANK, _WIDTH, _SCALE = 20, 122, Scale.signed(0.4)
+_EYE, _CHEEK = (52, 30), (70, 22)
+
+
+def _view(controls: LessonControls) -> LessonView:
+    face = int(controls.switch("face", "Face", {n: n for n in "12345"}, "1"))
+    position, group = FACES_ON_OFFER[face - 1], face_group()
+    own = face_parts(_RANK).of(position)
+    height, width, _ = own.images.shape[1:]
+    pixel = down, across = (
+        controls.slider("row", "Row", _EYE[0] + 1, 1, height) - 1,
+        controls.slider("column", "Column", _EYE[1] + 1, 1, width) - 1,
+    )
+    value, rest = (float(each[0, down, across, 0]) for each in (own.images, own.individual))
+    common = tile(
+        Picture(own.common[0], 96, "The common part", ring=pixel),
+        "Common",
+        "the weighted bases, added",
+    )
+    before, after = face_cosines(_RANK)
+    cosines = (
+        f"Mean cosine between different people: {number_text(before, 'z.2f')} for the faces, "
+        f"{number_text(after, 'z.2f')} for their individual parts."
+    )
+    code = f"""
+        place = {position}, {down}, {across}, 0
+        print(f"value {{faces[place]:.3f}}, remainder {{individual[place]:z.3f}}")
+    """
+    return LessonView(
+        formula=r"\mathbf X_k = \underbrace{\textstyle\sum_r \green{c_{kr}}\,"
+        r"\blue{\bar{\mathbf X}_r}}"
+        r"_{\text{common}} + \underbrace{\pink{\check{\mathbf X}_k}}_{\text{individual}},"
+        r"\qquad \green{c_{kr}} \ge 0",
+        figure=column(
+            "stack roomy",
+            _pictures(own, pixel),
+            row(
+                "stage",
+                common,
+                column("ramps", "Bases", ColourBar(UNIT), "Individual part", ColourBar(_SCALE)),
+            ),
+            _arithmetic(value, own.weights[0], own.bases[:, down, across, 0], rest),
+            remark(cosines, "centred"),
+        ),
+        link=Link(
+            "common",
+            "Split every face, and see the similarities",
+            {"data": "orl", "terms": TERMS, "rank": _RANK, "image": group[position]},
+        ),
+        code=lines(face_parts_code(_RANK), code),
+        results={"value": value, "remainder": rest, "cosine_before": before, "cosine_after": after},
+        arrays={"bases": own.bases, "weights": own.weights[0], "individual": own.individual[0]},
+        on_pick=lambda number: {"row": number // width + 1, "column": number % width + 1},
+    )
+
+
+def _pictures(own: Parts, pixel: tuple[int, int]) -> Figure:
+    face = Picture(own.images[0], _WIDTH, "The face", ring=pixel)
+    tiles = [tile(face, "The face"), operator("=")]
+    for number, (basis, weight) in enumerate(zip(own.bases, own.weights[0], strict=True), start=1):
+        picture = framed(Picture(basis, _WIDTH, f"Basis {number}", UNIT, ring=pixel), BLUE)
+        tiles += [tile(picture, bold(f"× {_text(weight)}", GREEN)), operator("+")]
+    rest = Picture(own.individual[0], _WIDTH, "The individual part", _SCALE, ring=pixel)
+    return row("stage tight", *tiles, tile(framed(rest, PINK), bold("Individual", PINK)))
+
+
+def _arithmetic(value: float, weights: Floats, bases: Floats, rest: float) -> Figure:
+    parts: list[Figure | str] = [f"{_text(value)} = "]
+    for weight, basis in zip(weights, bases, strict=True):
+        parts += [bold(_text(weight), GREEN), " × ", bold(_text(basis), BLUE), " + "]
+    return readout(*parts, bold(_text(rest), PINK))
+
+
+def _text(value: float) -> str:
+    return number_text(float(value), "z.3f")
+
+
+def _question() -> Question:
+    own = face_parts(_RANK).of(FACES_ON_OFFER[0])
+    value, rest = (float(each[0, *_CHEEK, 0]) for each in (own.images, own.individual))
+    shares = ", ".join(map(_text, own.weights[0] * own.bases[:, *_CHEEK, 0]))
+    return Question(
+        f"A pixel is {_text(value)}, and the weighted bases give it {shares}. What is its "
+        "individual part?",
+        rest,
+        f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot be "
+        f"negative, but this part can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
+        "face 1.",
+        tolerance=0.006,
+        hint="Take all three away from the pixel. The result may be negative.",
+    )
+
+
+LESSON = Lesson(
+    title="Common and individual parts",
+    short_title="Parts",
+    text=r"""
+        Here is the method of Kisil and others (2018). Pick one image of each person, stack them,
+        and fit LL1 with **non-negative** weights. A few bases $\blue{\bar{\mathbf X}_r}$ hold all
+        that is common. A weight $\green{c_{kr}}$ says how much basis $r$ gives to image $k$, and a
+        zero leaves it out.
+
+        Subtract the weighted bases, and what remains is the **individual part**
+        $\pink{\check{\mathbf X}_k}$. Common parts reveal what links images, which suits clustering.
+        Individual parts tell them apart, which suits classification.
+
+        The **cosine** of two images is 1 if they match and 0 if they are unrelated. Faces score
+        near 1, and their individual parts near 0, though subtracting the mean face does that too.
+        The paper trains its classifiers on individual parts, hoping for a smaller space to search
+        and less overfitting.
+    """,
+    try_this="Click the face on an eye, on the hair and on the background. Where does the "
+    "individual part matter most?",
+    view=_view,
+    question=_question,
+)

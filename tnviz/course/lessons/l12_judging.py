@@ -1,0 +1,163 @@
+"""Test sets, leakage and fair baselines."""
+
+import numpy as np
+
+from tnviz.course.figures import (
+    framed,
+    readout,
+)
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.data.built_in import shapes
+from tnviz.imports import importing
+from tnviz.palette import GREEN, GREY, ORANGE
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import (
+    bars,
+    bold,
+    column,
+    row,
+    tile,
+)
+from tnviz.plot.specs import Group, Picture
+from tnviz.scripts import lines
+
+_SHARE, _REPEATS, _VIEWS = 0.75, 5, 12
+_CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to each"}
+_ROWS = {"sum": ("Sum of networks", (3, 3, 3), GREEN), "raw": ("Raw pixels", (), GREY)}
+
+
+def _view(controls: LessonControls) -> LessonView:
+    # scikit-learn is slow to import, and the other lessons need not wait for it.
+    with importing:
+        from tnviz.course.leakage import leak
+        from tnviz.experiments.classifiers import ClassifierSpec
+        from tnviz.experiments.splits import Split
+        from tnviz.experiments.summary import Gain
+        from tnviz.experiments.trials import Features, Trial, evaluate
+
+    classifier = controls.switch(
+        "classifier", "The classifier's setting", _CLASSIFIERS, "fixed-rbf-svm"
+    )
+    held = controls.switch(
+        "split", "Hold out", {"images": "Random images", "objects": "Whole objects"}, "images"
+    )
+    data, split = shapes(), Split(_SHARE, held == "objects")
+    scores = {
+        kind: [
+            evaluate(
+                data, Trial(Features(kind, ranks), ClassifierSpec(classifier), split).repeated(at)
+            ).accuracy
+            for at in range(_REPEATS)
+        ]
+        for kind, (_, ranks, _) in _ROWS.items()
+    }
+    means = {kind: float(np.mean(each)) for kind, each in scores.items()}
+    found = leak(data, split)
+    gain = Gain.of(scores["sum"], scores["raw"], split)
+    verdict = "" if gain.is_clear else " That may be luck."
+    code = f"""
+        data = tnviz.load_shapes()
+        setting = dict(classifier="{classifier}", by_object={split.by_object}, repeats={_REPEATS})
+        for features in {tuple(_ROWS)}:
+            print(features, f"{{tnviz.evaluate(data, features, **setting).accuracies.mean():.1f}}%")
+    """
+    return LessonView(
+        formula=r"\text{gain} = \green{\text{our accuracy}} - \grey{\text{the baseline's}},"
+        r"\quad\allowbreak\text{both on the same } \orange{\text{test images}}",
+        figure=column(
+            "stack",
+            row("stage", _views(found.test.tolist()), _pair(found.test[0], found.nearest[0])),
+            _bars(means),
+            readout(f"Gain: {gain.text()} points, with 95% confidence.{verdict}"),
+        ),
+        link=Link(
+            "classify",
+            "Question this result",
+            {
+                "data": "shapes",
+                "features": "sum",
+                "classifier": classifier,
+                "split": held,
+                "repeats": _REPEATS,
+            },
+        ),
+        code=lines(code),
+        results={f"accuracy_{kind}": mean for kind, mean in means.items()},
+        arrays={f"accuracies_{kind}": each for kind, each in scores.items()},
+    )
+
+
+def _bars(means: dict[str, float]) -> Figure:
+    entries = (
+        (name, means[k] / 100, colour, f"{means[k]:.1f}%") for k, (name, _, colour) in _ROWS.items()
+    )
+    return bars("bars scores", f"Test accuracy on Shapes, the mean of {_REPEATS} splits", entries)
+
+
+def _pair(tested: int, nearest: int) -> Figure:
+    data = shapes()
+    return row(
+        "stage close",
+        tile(
+            framed(Picture(data.images[tested], 84, "A test image"), ORANGE),
+            bold("Test", ORANGE),
+            data.image_names[tested],
+        ),
+        tile(
+            Picture(data.images[nearest], 84, "Its nearest training image"),
+            "Nearest in training",
+            data.image_names[nearest],
+        ),
+    )
+
+
+def _views(test: list[int]) -> Figure:
+    data = shapes()
+    cells: list[Figure] = []
+    for at in np.flatnonzero(data.labels == 0).tolist():
+        picture = Picture(data.images[at], 26, "")
+        cells.append(row("tested", picture, colour=ORANGE) if at in test else picture)
+    described = {"role": "img", "aria_label": "One class, with its test images outlined"}
+    sheet = Group(_VIEWS, cells, "views", html=described)
+    return tile(sheet, "One class: a row for each object", "test images are outlined")
+
+
+def _question() -> Question:
+    with importing:
+        from tnviz.course.leakage import leak
+        from tnviz.experiments.splits import Split
+
+    seen = leak(shapes(), Split(_SHARE)).seen
+    return Question(
+        f"Each object has {_VIEWS} views, and a random quarter of all images is held out. What per "
+        "cent of the test images show an object that was seen in training?",
+        seen,
+        f"Counted on this split, {seen:.0f}%. An object is new only if all {_VIEWS} of its views "
+        f"are held out, which happens about once in {4**_VIEWS / 1e6:.0f} million.",
+        tolerance=1,
+        hint="Is any row outlined from end to end?",
+    )
+
+
+LESSON = Lesson(
+    title="Judging a result",
+    short_title="Judging",
+    text=r"""
+        A **classifier** guesses an image's class. Here it sees either 27 fused features or, as a
+        **baseline** to beat, raw pixels. We fit everything on a **training set**, score on a
+        separate **test set**, and average over many such splits. The faces paper trains on 7 of
+        each person's 10 images, 100 times.
+
+        Then ask two questions. **Was the baseline treated fairly?** A setting that suits our
+        features may cripple raw pixels. On the faces, equal care lets raw pixels win with most of
+        that paper's classifiers.
+
+        **Did the test leak?** If another view of the same object is in training, a classifier can
+        recognise the object and know nothing about its class. Holding out whole objects is harder,
+        and asks what we usually want to know. The Papers page examines both papers this way.
+    """,
+    try_this="Choose **Suited to each**: where is our lead? Then **Whole objects**: how much of "
+    "both scores was leakage?",
+    view=_view,
+    question=_question,
+)

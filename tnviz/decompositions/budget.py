@@ -1,0 +1,98 @@
+"""Timed fits, kept for reuse, and the ranks and budgets to try."""
+
+import math
+from collections.abc import Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+from tnviz.cache import cached
+from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.method import Ranks
+from tnviz.decompositions.methods import METHODS
+from tnviz.decompositions.rank_grids import rank_grid, round_numbers
+from tnviz.decompositions.spectrum import spectrum
+from tnviz.decompositions.terms import RIDGE
+
+_RISING_STEPS = 16
+
+
+class FitSpec(NamedTuple):
+    """A key of `METHODS`, with the ranks and the penalty to fit it with."""
+
+    method: str
+    ranks: Ranks
+    ridge: float = 0.0
+
+    @classmethod
+    def of(cls, method: str, ranks: Ranks, penalised: bool) -> "FitSpec":
+        return cls(method, ranks, RIDGE if penalised and METHODS[method].has_penalty else 0.0)
+
+    @property
+    def arguments(self) -> dict[str, object]:
+        """The keyword arguments of the method's function."""
+        penalty = {"ridge": self.ridge} if self.ridge else {}
+        return {**METHODS[self.method].arguments(self.ranks), **penalty}
+
+
+class TimedFit(NamedTuple):
+    spec: FitSpec
+    fit: Fit
+    seconds: float
+
+
+@cached
+def fitted(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
+    start = perf_counter()
+    fit = METHODS[spec.method].function(tensor.values, **spec.arguments)
+    return TimedFit(spec, fit, perf_counter() - start)
+
+
+@cached
+def ranks_within(tensor: NamedTensor, method: str, budget: int) -> Ranks | None:
+    if METHODS[method].unsupported_reason(tensor.shape):
+        return None
+    return METHODS[method].best_within(tensor.values, budget, spectrum(tensor))
+
+
+@cached
+def fits_within(tensor: NamedTensor, method: str, budget: int, penalised: bool) -> list[TimedFit]:
+    """Give the method's best fit within the budget, or an empty list if it has none."""
+    ranks = ranks_within(tensor, method, budget)
+    return [fitted(tensor, FitSpec.of(method, ranks, penalised))] if ranks else []
+
+
+def budgets(shape: tuple[int, ...], digits: Sequence[float] = (1, 1.5, 2, 3, 5, 7)) -> list[int]:
+    """List budgets from rank 1 up to the CPD's highest rank or the tensor's own size."""
+    least = sum(shape) + 1
+    most = min(math.prod(shape), METHODS["cpd"].limits(shape)[0] * sum(shape))
+    return round_numbers(least, most, digits) or [least]
+
+
+def chart_budgets(shape: tuple[int, ...]) -> list[int]:
+    """List budgets up to half the tensor. Past that little is saved, and a CPD is very slow."""
+    first, *others = budgets(shape, (1, 2, 3, 5))
+    return [first, *(each for each in others if 2 * each <= math.prod(shape))]
+
+
+def default_budget(tensor: NamedTensor) -> int:
+    """Choose the budget that a page opens on. For images it may double to admit the flat SVD."""
+    shape = tensor.shape
+    wanted, flat = tensor.default_rank * sum(shape), METHODS["svd"].parameters([1], shape)
+    return budget_for(flat if tensor.is_image and wanted < flat <= 2 * wanted else wanted, shape)
+
+
+def budget_for(parameters: int, shape: tuple[int, ...]) -> int:
+    """The lowest budget on offer that allows so many parameters, or else the highest."""
+    *lower, top = budgets(shape)
+    return next((each for each in lower if each >= parameters), top)
+
+
+def rising_specs(spec: FitSpec, shape: tuple[int, ...]) -> list[FitSpec]:
+    """List fits in which every rank rises in proportion, from 1 to that of `spec`."""
+    top, by_highest = max(spec.ranks), {}
+    for rank in rank_grid(top, _RISING_STEPS):
+        scaled = tuple(math.ceil(each * rank / top) for each in spec.ranks)
+        ranks = METHODS[spec.method].possible(scaled, shape)
+        by_highest[max(ranks)] = spec._replace(ranks=ranks)
+    return list(by_highest.values())

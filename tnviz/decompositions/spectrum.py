@@ -1,0 +1,31 @@
+"""A tensor's HOSVD, from which the error at many ranks can be read without a fit."""
+
+import math
+
+import numpy as np
+
+from tnviz.cache import cached
+from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.fit import Target
+from tnviz.decompositions.linalg import leading_vectors, mode_products, unfold
+from tnviz.decompositions.method import MOST_RANK, Spectrum
+from tnviz.decompositions.tucker import possible_ranks, tucker
+from tnviz.progress import report
+
+
+@cached
+def spectrum(tensor: NamedTensor) -> Spectrum:
+    """Compute the HOSVD. Missing entries are first filled in from a small Tucker fit."""
+    target = Target.of(tensor.values, np.float64)
+    values = target.values
+    if target.missing is not None:
+        ranks = possible_ranks([min(math.ceil(size / 2), 8) for size in tensor.shape], tensor.shape)
+        values = target.completed(tucker(tensor.values, ranks).to_tensor() / target.scale)
+        values /= np.linalg.norm(values)
+    bases, singular_values = [], []
+    for mode in range(values.ndim):
+        report("Finding singular vectors")
+        fibres = unfold(values, mode)
+        bases.append(leading_vectors(fibres, MOST_RANK).T)
+        singular_values.append(np.linalg.norm(bases[-1] @ fibres, axis=1))
+    return Spectrum(tuple(singular_values), mode_products(values, bases), tensor.fingerprint)

@@ -1,0 +1,83 @@
+"""Networks of small integers or of real images, and how large their bonds may be."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import cycle, islice
+
+import numpy as np
+
+from tnviz.cache import cached
+from tnviz.data.dataset import Dataset
+from tnviz.decompositions.any_network import fit_topology
+from tnviz.errors import InputError
+from tnviz.networks import graph
+from tnviz.networks.contraction import effort
+from tnviz.networks.equations import Equation
+from tnviz.networks.network import TensorNetwork
+
+_READABLE_BOND, _IMAGE_BOND = 4, 24
+_MOST_ENTRIES, _MOST_OPERATIONS = 4e6, 2e9  # in contracting the sum from dense cores
+_MOST_UNKNOWNS = 256  # in a row of a core that is fitted by least squares
+
+
+def small_shape(equation: Equation) -> tuple[int, ...]:
+    """Unequal sizes, so that the indices can be told apart."""
+    return tuple(islice(cycle((4, 5, 3)), len(equation.output)))
+
+
+def of_integers(
+    equation: Equation, bond_sizes: Sequence[int], seed: Sequence[int]
+) -> TensorNetwork:
+    """No entry is zero, so every zero in a sum is one that the rule put there."""
+    sizes = dict(zip(equation.bonds, bond_sizes, strict=True))
+    sizes |= zip(equation.output, small_shape(equation), strict=True)
+    rng = np.random.default_rng(seed)
+    return TensorNetwork(
+        {
+            name: (rng.integers(1, 10, [sizes[index] for index in indices]), indices)
+            for name, indices in equation.topology.items()
+        }
+    )
+
+
+def folded_shape(equation: Equation, image_shape: Sequence[int]) -> tuple[int, ...]:
+    """The image's sides, merged or split until there is one for each physical index."""
+    if not (order := len(equation.output)):
+        raise InputError("This network is a single number, so it cannot hold an image.")
+    sizes = [size for size in image_shape if size > 1] or [1]
+    while len(sizes) > order:
+        sizes[-2:] = [math.prod(sizes[-2:])]
+    while len(sizes) < order:
+        fine = [max(n for n in range(1, math.isqrt(size) + 1) if size % n == 0) for size in sizes]
+        at = max(range(len(sizes)), key=lambda at: (fine[at] > 1, sizes[at]))
+        sizes[at : at + 1] = sizes[at] // fine[at], fine[at]
+    return tuple(sizes)
+
+
+@cached
+def of_image(
+    dataset: Dataset, image: int, equation: Equation, bond_sizes: tuple[int, ...]
+) -> TensorNetwork:
+    x = dataset.images[image].reshape(folded_shape(equation, dataset.image_shape))
+    sizes = dict(zip(equation.bonds, bond_sizes, strict=True))
+    return fit_topology(x, equation.output, equation.topology, sizes)
+
+
+@lru_cache(256)
+def largest_bond(equation: Equation, count: int, image_shape: tuple[int, ...] | None) -> int:
+    """What keeps `count` summands quick to fit, and their sum quick to check."""
+    topology, bonds = equation.topology, equation.bonds
+    most, shape = _READABLE_BOND, small_shape(equation)
+    if image_shape:
+        most, shape = _IMAGE_BOND, folded_shape(equation, image_shape)
+        if bonds and not graph.is_tree(topology):
+            degree = max(len(set(core) & set(bonds)) for core in equation.inputs)
+            most = min(most, int(_MOST_UNKNOWNS ** (1 / degree)))
+    physical = dict(zip(equation.output, shape, strict=True))
+    for size in range(most, 1, -1):
+        sizes = physical | dict.fromkeys(bonds, count * size)
+        entries, operations = effort(list(topology.values()), equation.output, sizes)
+        if entries <= _MOST_ENTRIES and operations <= _MOST_OPERATIONS:
+            return size
+    return 1

@@ -1,0 +1,168 @@
+"""Which CPD rank the data support, and why."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.cache import cached
+from tnviz.checks import Floats, non_negative, real_array
+from tnviz.data.tensors import NamedTensor, plain_tensor
+from tnviz.decompositions.als import AlsSettings
+from tnviz.decompositions.budget import FitSpec, fitted
+from tnviz.decompositions.cpd import cpd_from_random_start
+from tnviz.decompositions.fit import Target
+from tnviz.decompositions.spectrum import spectrum
+from tnviz.diagnostics.terms import agreement, core_consistency
+from tnviz.notebook import HasSummary
+
+HIGHEST_RANK = 10
+STARTS = 5
+CONSISTENT, AGREED = 80, 0.9
+_ELBOW, _CLIFF = 3, 30  # times what any later term explains
+_CORE_SIDE = 16
+_NOTHING = 1e-9  # of the squared norm
+
+
+class Evidence(NamedTuple):
+    """`error` is that of `cpd`. `gain` is the share of the squared norm that this rank adds."""
+
+    rank: int
+    error: float
+    gain: float
+    consistency: float
+    agreement: float
+
+    @property
+    def is_sound(self) -> bool:
+        return self.consistency >= CONSISTENT and self.agreement >= AGREED
+
+
+@dataclass(frozen=True)
+class Advice(HasSummary):
+    """Unless it `is_clear`, `rank` is only the best guess, and `reason` says so."""
+
+    rank: int
+    reason: str
+    evidence: list[Evidence]
+    is_clear: bool
+    is_matrix: bool
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.reason, tuple(self.evidence)
+
+    @property
+    def verdict(self) -> str:
+        return f"Suggested CPD rank: {self.rank}." if self.is_clear else "No clear rank."
+
+
+def suggest_rank(x: ArrayLike, *, ridge: float = 0.0) -> Advice:
+    """A CPD rank below 10 for `x`, whether it `is_clear`, the `reason` and each rank's `evidence`.
+
+    The errors in the evidence are those of `cpd(x, rank, ridge=ridge)`.
+    """
+    values = real_array("x", x)
+    Target.of(values.squeeze())  # for its checks
+    return advise(plain_tensor(values), non_negative("ridge", ridge))
+
+
+@cached
+def advise(tensor: NamedTensor, ridge: float = 0.0) -> Advice:
+    """The highest rank that is sound and after which the error levels off, if there is one."""
+    evidence, is_matrix = _evidence(tensor, ridge), len(tensor.shape) == 2
+    useful = [each for each in evidence[:-1] if each.gain > _NOTHING or each.rank == 1]
+    # One term has nothing to mix with or to be confused with.
+    sound = [each for each in useful if each.is_sound or each.rank == 1]
+    if clear := [each for each in sound if _levels_off(each, evidence)]:
+        best = clear[-1]
+        return Advice(best.rank, _reason(best, evidence, is_matrix), evidence, True, is_matrix)
+
+    agreed = [each for each in useful[1:] if each.agreement >= AGREED]
+    if elbows := [each for each in agreed if _drop(each, evidence) >= _ELBOW]:
+        best = elbows[-1]
+        guess = f"The best guess is {best.rank}, after which terms explain much less."
+    elif agreed and not is_matrix:
+        best = agreed[-1]
+        guess = f"The best guess is {best.rank}, the highest rank at which the restarts agree."
+    else:
+        best, guess = useful[0], "No rank above 1 stands out."
+    checks = "" if is_matrix else " that passes both checks"
+    doubt = f"The error does not level off after any rank{checks}. {guess}"
+    reason = f"{doubt} {_reason(best, evidence, is_matrix)}"
+    return Advice(best.rank, reason, evidence, False, is_matrix)
+
+
+def _drop(at: Evidence, evidence: list[Evidence]) -> float:
+    """How many times more its last term explains than any later term."""
+    later = max(each.gain for each in evidence[at.rank :])
+    return at.gain / later if later > _NOTHING else math.inf
+
+
+def _levels_off(at: Evidence, evidence: list[Evidence]) -> bool:
+    # The first term of uncentred data dwarfs the rest, however many more there are.
+    is_cliff = at.rank > 1 and _drop(at, evidence) >= _CLIFF
+    return is_cliff or (_drop(at, evidence) >= _ELBOW and not _goes_on_falling(at, evidence))
+
+
+def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
+    return after.error > 1e-4 and evidence[-1].error < 0.85 * after.error
+
+
+def _evidence(tensor: NamedTensor, ridge: float) -> list[Evidence]:
+    # So few terms lie almost wholly in the HOSVD's corner, where restarts cost next to nothing.
+    core = spectrum(tensor).core[(slice(_CORE_SIDE),) * len(tensor.shape)]
+    target, left = Target.of(core), 1.0
+    evidence = []
+    for rank in range(1, HIGHEST_RANK + 1):
+        error = fitted(tensor, FitSpec("cpd", (rank,), ridge)).fit.error
+        evidence.append(
+            Evidence(rank, error, max(left - error**2, 0), *_checks(core, target, rank))
+        )
+        left = min(left, error**2)
+    return evidence
+
+
+def _checks(core: Floats, target: Target, rank: int) -> tuple[float, float]:
+    """The core consistency of the best of several starts, and how well the others agree with it."""
+    if core.ndim == 2:  # the SVD is the best fit, and the one that is unique
+        return 100, 1
+    settings = (AlsSettings(seed=seed, tol=1e-4, max_iter=200) for seed in range(STARTS))
+    fits = (cpd_from_random_start(target, rank, each) for each in settings)
+    best, *others = sorted(fits, key=lambda fit: fit.error)
+    # The median forgives a start that ended in a local minimum.
+    agreed = float(np.median([agreement(best, other) for other in others]))
+    return core_consistency(core, best), agreed
+
+
+def _reason(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
+    following, last = evidence[best.rank], evidence[-1]
+    sentences = [
+        f"Term {best.rank} explains {_share(best.gain)} of the squared norm, and one more would "
+        f"explain {_share(following.gain)}."
+    ]
+    if is_matrix:
+        sentences.append(
+            "A matrix has no unique CPD, so the rank is chosen from its singular values."
+        )
+    else:
+        sentences.append(f"At rank {best.rank}, {_soundness(best)}.")
+        sentences.append(f"At rank {following.rank}, {_soundness(following)}.")
+    if _goes_on_falling(best, evidence):
+        sentences.append(
+            f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
+            f"{last.rank}, so take a higher rank to compress."
+        )
+    return " ".join(sentences)
+
+
+def _soundness(evidence: Evidence) -> str:
+    consistency = f"{evidence.consistency:.0f}" if evidence.consistency >= 0 else "below 0"
+    return f"core consistency is {consistency} and restarts agree to {evidence.agreement:.2f}"
+
+
+def _share(gain: float) -> str:
+    return "less than 0.001%" if gain < 1e-5 else f"{100 * gain:.{3 if gain > 0.1 else 2}g}%"

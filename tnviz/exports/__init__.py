@@ -1,1 +1,0 @@
-"""What a visitor can take from each page: figures, arrays, a table and a script."""

@@ -1,1 +1,0 @@
-"""From /compare, with a module for each view."""

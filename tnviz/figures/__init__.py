@@ -1,1 +1,0 @@
-"""Arrays in, pictures out: images, charts and diagrams."""

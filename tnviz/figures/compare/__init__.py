@@ -1,1 +1,0 @@
-"""The figures of /compare. `ui/components/compare.css` styles them."""

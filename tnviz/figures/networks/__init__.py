@@ -1,1 +1,0 @@
-"""The figures of /networks. `ui/components/networks.css` styles them."""

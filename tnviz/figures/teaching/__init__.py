@@ -1,1 +1,0 @@
-"""The pieces that only lessons need. `ui/components/lessons.css` styles them."""

@@ -1,0 +1,143 @@
+"""One sum of networks: its check, its cost, and why each core looks as it does."""
+
+import math
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tnviz.cache import contents
+from tnviz.checks import Floats, and_list, whole_number
+from tnviz.errors import InputError
+from tnviz.networks import graph
+from tnviz.networks.network import Block, TensorNetwork
+from tnviz.notebook import HasSummary
+
+NAMES, TOTAL = "XYWVUT", "Z"
+
+
+class Storage(NamedTuple):
+    blocks: int
+    dense_cores: int
+    tensor: int
+
+
+class NetworkSum(HasSummary):
+    """A weighted sum of up to six networks that remembers its summands, so that it can be drawn.
+
+    Args:
+        weights: one for each summand; by default all are 1.
+        order: that of the physical indices in a contracted tensor.
+    """
+
+    def __init__(
+        self,
+        summands: Sequence[TensorNetwork],
+        weights: Sequence[float] | None = None,
+        order: Sequence[str] | None = None,
+    ) -> None:
+        count = whole_number("the number of summands", len(summands), most=len(NAMES))
+        if not all(isinstance(each, TensorNetwork) for each in summands):
+            raise InputError("Every summand must be a TensorNetwork. A fit has to_network().")
+        self.summands, self.order = tuple(summands), order or summands[0].physical
+        self.weights = (1.0,) * count if weights is None else tuple(weights)
+        if len(self.weights) != count:
+            raise InputError(f"weights holds {len(self.weights)} numbers, but must hold {count}.")
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return contents((self.summands, self.weights, tuple(self.order)))
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        """The weights, the contracted sum and the cores of every network, named for saving."""
+        arrays: dict[str, object] = {"weights": self.weights, TOTAL: self.contracted}
+        for name, network in (*zip(NAMES, self.summands, strict=False), (TOTAL, self.total)):
+            arrays |= network.named_arrays(name)
+        return arrays
+
+    @property
+    def terms(self) -> list[str]:
+        """Each summand's name after its weight, as in "0.5 X"."""
+        return [
+            "−" * (w < 0) + (name if abs(w) == 1 else f"{abs(w):g} {name}")
+            for w, name in zip(self.weights, NAMES, strict=False)
+        ]
+
+    @property
+    def formula(self) -> str:
+        return " + ".join(self.terms).replace("+ −", "− ")
+
+    @cached_property
+    def weighted(self) -> list[TensorNetwork]:
+        return [w * each for w, each in zip(self.weights, self.summands, strict=True)]
+
+    @cached_property
+    def total(self) -> TensorNetwork:
+        return sum(self.weighted[1:], start=self.weighted[0])
+
+    @property
+    def parts(self) -> list[str]:
+        """The sum's cores and then its bonds."""
+        return [*self.total.topology, *graph.bonds(self.total.topology)]
+
+    @cached_property
+    def tensors(self) -> list[Floats]:
+        return [each.contract(self.order) for each in self.summands]
+
+    @cached_property
+    def contracted(self) -> Floats:
+        """From the dense fused cores. `contract` alone adds the summands, and proves nothing."""
+        cores = {name: (self.total.core(name), axes) for name, axes in self.total.topology.items()}
+        return TensorNetwork(cores).contract(self.order)
+
+    def distance(self, tensor: Floats) -> float:
+        """From the weighted sum of the summands' tensors, relative to it unless it is zero."""
+        expected = np.tensordot(self.weights, self.tensors, 1)
+        norm, bulk = np.linalg.norm(expected), np.linalg.norm(self.tensors)
+        return float(
+            np.linalg.norm(tensor - expected) / (norm if norm > 1e-9 * bulk else bulk or 1)
+        )
+
+    @property
+    def storage(self) -> Storage:
+        sizes, topology = self.total.sizes, self.total.topology
+        dense = sum(math.prod(sizes[index] for index in axes) for axes in topology.values())
+        return Storage(self.total.n_parameters, dense, self.contracted.size)
+
+    def own_blocks(self, core: str) -> list[Block]:
+        """Each summand's core, where it lies in the fused one."""
+        if len(self.total.topology) == 1:
+            return [each.blocks(core)[0] for each in self.weighted]
+        return self.total.blocks(core)
+
+    def is_new(self, bond: str) -> bool:
+        """Whether the sum added it, to join separate pieces."""
+        return bond not in self.summands[0].sizes
+
+    def why(self, core: str) -> str:
+        indices, physical = self.total.topology[core], self.total.physical
+        bonds = [index for index in indices if index not in physical]
+        shared = [index for index in indices if index in physical]
+        sharing = f", while they share {and_list(shared)}" if shared else ""
+        if not bonds:
+            return "With no bond to offset along, the cores are added entry by entry."
+        if len(bonds) == 1:
+            return f"It has one bond, so the cores are concatenated along {bonds[0]}{sharing}."
+        return (
+            f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}: "
+            "on that diagonal, no summand meets another."
+        )
+
+    def what_joins(self, bond: str) -> str:
+        cores = and_list(graph.holders(self.total.topology)[bond])
+        if self.is_new(bond):
+            return (
+                f"The sum adds it between {cores}, with size 1 for each summand. Without it, one "
+                "summand's piece would multiply another's."
+            )
+        return (
+            f"It joins {cores}, whose entries are multiplied and summed along it. Each summand "
+            "has a stretch of it to itself."
+        )

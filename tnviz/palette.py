@@ -1,0 +1,24 @@
+"""One colour per thing. Each is legible on light and dark ground, and to colour-blind readers."""
+
+BLUE, ORANGE, GREEN, PINK = "#2f83d0", "#e08a00", "#00a077", "#cc6fa8"
+SKY, RUST, OLIVE, VIOLET = "#56b4e9", "#d5501e", "#a3a01c", "#8468d8"
+GREY = "#8a8f9a"
+INK = "#1d2433"  # a renderer replaces it with its theme's text colour
+
+SUMMANDS = (BLUE, ORANGE, GREEN, PINK, SKY, RUST)
+TERMS = (*SUMMANDS, VIOLET, OLIVE)
+MODES = (BLUE, ORANGE, GREEN)
+CLASSES = (RUST, SKY, OLIVE, VIOLET, ORANGE, GREEN, PINK, GREY)
+FEATURE_METHODS = {
+    "raw": GREY,
+    "centred": OLIVE,
+    "pca": VIOLET,
+    "cpd": ORANGE,
+    "ll1": BLUE,
+    "sum": GREEN,
+    "stacking": PINK,
+}
+
+# Diverges in hue from a grey zero, but only rises in lightness, so that a face stays a face.
+SIGNED = ("#071a4a", "#27559f", "#8b8d92", "#f0b24e", "#fff8dc")
+GREYS = ("#000000", "#ffffff")

@@ -1,0 +1,169 @@
+"""A network on a layout as shapes, spread out until every label has room."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from cachetools import cached
+
+from tnviz.cache import ACCESS, RESULTS
+from tnviz.checks import and_list, shape_text
+from tnviz.errors import InputError
+from tnviz.networks import graph
+from tnviz.networks.network import TensorNetwork
+from tnviz.plot.diagrams.labelling import Occupancy, beside, past
+from tnviz.plot.diagrams.layout import Layout
+from tnviz.plot.diagrams.shapes import Diagram, Label, Node, Part, Strand, Word
+
+_GROWTH, _MOST_TRIES = 1.1, 40
+_LEG_WIDTH, _ARC_STEPS = 1.6, 25
+_TERMS_TO_A_LINE = 3
+
+
+@dataclass(frozen=True)
+class Style:
+    """In pixels. `pitch` is the least length of a bond, and `leg` that of a physical index.
+
+    `clarity` is that of a `Occupancy`, at first.
+    """
+
+    radius: float
+    font: float
+    pitch: float
+    leg: float
+    clarity: float = 2.0
+
+
+SMALL, MEDIUM, LARGE = Style(9, 11.5, 42, 9, 1.3), Style(14, 14, 74, 14), Style(20, 15, 124, 18)
+
+
+def _looks(network: TensorNetwork, layout: Layout, *rest: object, **named: object) -> str:
+    """All that a diagram depends on, which leaves out the cores' values."""
+    return repr((network.topology, network.summand_sizes, layout, rest, named))
+
+
+@cached(RESULTS, _looks, ACCESS)
+def network_diagram(
+    network: TensorNetwork,
+    layout: Layout,
+    colours: Sequence[str],
+    style: Style,
+    description: str,
+    names: Mapping[str, str] | None = None,
+) -> Diagram:
+    """A bond has a strand in each summand's colour. An index in `names` is labelled with it."""
+    for attempt in range(_MOST_TRIES):
+        pitch = style.pitch * _GROWTH**attempt
+        leg = max(style.leg, pitch / 7)  # longer bonds alone free no label of a crowded core
+        clarity = max(style.clarity - 0.1 * attempt, 1.15)
+        spread = replace(style, pitch=pitch, leg=leg, clarity=clarity)
+        if parts := _parts(network, layout, colours, spread, names or {}):
+            return Diagram(parts, description)
+    raise InputError("This network is too tangled to draw. Use fewer bonds.")
+
+
+def _parts(
+    network: TensorNetwork,
+    layout: Layout,
+    colours: Sequence[str],
+    style: Style,
+    names: Mapping[str, str],
+) -> tuple[Part, ...] | None:
+    """None if something finds no room."""
+    cores_of, each = graph.holders(network.topology), network.summand_sizes
+    cores = _cores(network, layout, colours[0] if len(colours) == 1 else None, style)
+    centres = {part.name: part.nodes[0].centre for part in cores}
+    indices, wires = [], {}
+    for index in sorted(cores_of, key=lambda index: index in layout.legs, reverse=True):
+        ends = [centres[name] for name in cores_of[index]]
+        if index in layout.legs:
+            tip = ends[0] + layout.legs[index] * (style.radius + style.leg)
+            wires[index] = [Strand((ends[0], tip), _LEG_WIDTH)]
+            label = _label(names.get(index), [Word(str(each[0][index]))], style.font)
+            indices.append(Part(index, "", tuple(wires[index]), labels=(label,)))
+            continue
+        sizes = [summand[index] for summand in each]
+        hub = style.pitch * layout.hubs[index] if index in layout.hubs else None
+        strands, dots, wires[index] = _bond(ends, hub, sizes, colours, style)
+        words = [Word(str(n), colour, "bold") for n, colour in zip(sizes, colours, strict=True)]
+        label = _label(
+            names.get(index), words if len(words) > 1 else [Word(str(*sizes))], style.font
+        )
+        joins = f"Bond {index}, of size {sum(sizes)}, joins {and_list(cores_of[index])}"
+        indices.append(Part(index, joins, strands, dots, (label,)))
+
+    nodes = [node for part in (*indices, *cores) for node in part.nodes]
+    if any(
+        abs(a.centre - b.centre) < 2 * a.radius + style.leg for a in nodes for b in nodes if a != b
+    ):
+        return None
+    sheet = Occupancy(wires, nodes, style.clarity)
+    middle, placed = sum(centres.values()) / len(centres), []
+    for part in indices:
+        (label,), own = part.labels, wires[part.name]
+        places = list(past(label, *own)) if part.name in layout.legs else beside(label, own, middle)
+        if not (found := sheet.place(part.name, label, places)):
+            return None
+        placed.append(replace(part, labels=(found,)))
+    return (*placed, *cores)
+
+
+def _cores(network: TensorNetwork, layout: Layout, colour: str | None, style: Style) -> list[Part]:
+    sizes, parts = network.sizes, []
+    for name, indices in network.topology.items():
+        centre, is_physical = style.pitch * layout.cores[name], layout.legs.keys() & set(indices)
+        node = Node("circle" if is_physical else "square", centre, style.radius, colour)
+        label = Label(
+            ((Word(name, style="bold"),),), min(1.1 * style.radius, style.font + 1), centre
+        )
+        kind, shape = "Physical" if is_physical else "Contraction", map(sizes.__getitem__, indices)
+        parts.append(Part(name, f"{kind} core {name}, {shape_text(shape)}", (), (node,), (label,)))
+    return parts
+
+
+def _bond(
+    ends: Sequence[complex],
+    hub: complex | None,
+    sizes: Sequence[int],
+    colours: Sequence[str],
+    style: Style,
+) -> tuple[tuple[Strand, ...], tuple[Node, ...], list[Strand]]:
+    """Its strands, its dot if it branches, and the wires that the strands fill together."""
+    paths: list[tuple[complex, ...]] = [tuple(ends)]
+    if hub is not None:
+        paths = [_arc(ends[0], hub, ends[1])] if len(ends) == 2 else [(hub, end) for end in ends]
+    thinning = min(style.radius / 13, 1.3) * min(1, 2.5 / len(sizes) ** 0.8)
+    widths = [thinning * min(1.3 + 0.9 * math.log2(size), 7) for size in sizes]
+    whole = sum(widths) + 0.8 * (len(sizes) - 1)
+    strands, edge = [], -whole / 2
+    for width, colour in zip(widths, colours, strict=True):
+        strands += [Strand(_shifted(path, edge + width / 2), width, colour) for path in paths]
+        edge += width + 0.8
+    dots: tuple[Node, ...] = ()
+    if hub is not None and len(ends) > 2:
+        dots = (Node("dot", hub, whole / 2 + 2.5, colours[0] if len(sizes) == 1 else None),)
+    return tuple(strands), dots, [Strand(path, whole) for path in paths]
+
+
+def _arc(start: complex, control: complex, end: complex) -> tuple[complex, ...]:
+    shares = (step / _ARC_STEPS for step in range(_ARC_STEPS + 1))
+    return tuple((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in shares)
+
+
+def _shifted(path: Sequence[complex], distance: float) -> tuple[complex, ...]:
+    """The parallel line. The first summand's is uppermost whichever way the path runs."""
+    side = 1j if ((1 + 0.01j) * (path[-1] - path[0])).real > 0 else -1j
+    normals = [side * (end - start) / abs(end - start) for start, end in pairwise(path)]
+    mitres = [(a + b) / (1 + (a * b.conjugate()).real) for a, b in pairwise(normals)]
+    shifts = (normals[0], *mitres, normals[-1])
+    return tuple(point + distance * shift for point, shift in zip(path, shifts, strict=True))
+
+
+def _label(name: str | None, terms: Sequence[Word], size: float) -> Label:
+    """As in "a = 3 + 2"."""
+    first, *later = [word for term in terms for word in (Word("+"), term)][1:]
+    head = [Word(name, style="italic"), Word("="), first] if name else [first]
+    cut = 2 * (_TERMS_TO_A_LINE - 1) if len(terms) > _TERMS_TO_A_LINE + 1 else len(later)
+    lines = ((*head, *later[:cut]), tuple(later[cut:]))
+    return Label(tuple(filter(None, lines)), size)

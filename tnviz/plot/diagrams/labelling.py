@@ -1,0 +1,92 @@
+"""Finds each label a place where it touches nothing."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress, pairwise
+
+import numpy as np
+
+from tnviz.plot.diagrams.shapes import Label, Node, Strand
+
+_GAP = 3.0
+_ALONG = (0.5, 0.58, 0.42, 0.66, 0.34, 0.74, 0.26)
+
+
+class Occupancy:
+    """What is drawn so far: wires and nodes as many small discs, and labels as boxes.
+
+    A label must be `clarity` times as far from any other wire as from its own.
+    """
+
+    def __init__(
+        self, wires: Mapping[str, Sequence[Strand]], nodes: Iterable[Node], clarity: float
+    ) -> None:
+        discs = [
+            (centre, wire.width / 2, index)
+            for index, own in wires.items()
+            for wire in own
+            for start, end in pairwise(wire.points)
+            for centre in np.linspace(start, end, int(abs(end - start) / 3) + 2).tolist()
+        ]
+        discs += [(n.centre, n.radius * (1.42 if n.shape == "square" else 1), "") for n in nodes]
+        self._centres, self._radii, self._owners = map(np.array, zip(*discs, strict=True))
+        self._clarity = clarity
+        self._labels: list[Label] = []
+
+    def place(self, index: str, label: Label, centres: Sequence[complex]) -> Label | None:
+        """At the first of `centres` that is free, and where no other wire could claim it."""
+        reach, apart = label.reach, self._centres - np.array(centres)[:, None]
+        gaps = np.hypot(
+            np.maximum(abs(apart.real) - reach.real, 0), np.maximum(abs(apart.imag) - reach.imag, 0)
+        )
+        gaps -= self._radii
+        is_rival = (self._owners != index) & (self._owners != "")
+        own, rival = (
+            abs(apart).min(axis=1, where=which, initial=np.inf)
+            for which in (self._owners == index, is_rival)
+        )
+        is_free = (gaps > np.where(is_rival, 2 * _GAP, _GAP / 2)).all(axis=1) & (
+            self._clarity * own < rival
+        )
+        for centre in compress(centres, is_free):
+            placed = replace(label, centre=centre)
+            if not any(_too_close(placed, other) for other in self._labels):
+                self._labels.append(placed)
+                return placed
+        return None
+
+
+def beside(label: Label, wires: Sequence[Strand], middle: complex) -> list[complex]:
+    """Places along either side of the wires; the side away from `middle`, or above, first."""
+    places = []
+    for along in _ALONG:
+        for wire in wires:
+            piece, share = divmod(along * (len(wire.points) - 1), 1)
+            start, end = wire.points[int(piece) :][:2]
+            at, normal = start + share * (end - start), 1j * (end - start) / abs(end - start)
+            if (normal.conjugate() * (at - middle + 0.01 - 0.1j)).real < 0:
+                normal = -normal
+            places += [_clear_of(label, at, side * normal, wire.width / 2) for side in (1, -1)]
+    return places
+
+
+def past(label: Label, leg: Strand) -> Iterator[complex]:
+    """Places at a leg's tip: straight on, and then to its sides."""
+    start, tip = leg.points
+    for turn in (1, 1j, -1j):
+        way = turn * (tip - start) / abs(tip - start)
+        reach = label.reach + _GAP * (1 + 1j)
+        yield tip + way / max(abs(way.real) / reach.real, abs(way.imag) / reach.imag)
+
+
+def _clear_of(label: Label, at: complex, normal: complex, half_width: float) -> complex:
+    """The label's nearest corner comes to lie just off the wire at `at`."""
+    way = complex(*(np.clip(3 * side, -1, 1) for side in (normal.real, normal.imag)))
+    corner = complex(way.real * label.reach.real, way.imag * label.reach.imag)
+    needed = abs(normal.real) * label.reach.real + abs(normal.imag) * label.reach.imag
+    return at + corner + normal * (needed - (normal.conjugate() * corner).real + half_width + _GAP)
+
+
+def _too_close(first: Label, second: Label) -> bool:
+    apart, reach = first.centre - second.centre, first.reach + second.reach
+    return abs(apart.real) < reach.real + first.size / 2 and abs(apart.imag) < reach.imag + _GAP

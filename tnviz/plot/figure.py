@@ -1,0 +1,73 @@
+"""What every figure can do: save itself, show itself, and give its library's own object."""
+
+import os
+import tempfile
+import webbrowser
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from tnviz.checks import one_of
+from tnviz.imports import late_import
+
+FORMATS = ("png", "svg", "pdf", "html", "tex")
+Kind = TypeVar("Kind")
+
+
+class Figure:
+    """The description of a figure. The screen, files and notebooks are all drawn from it."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .png, .svg or .pdf; an .html that works offline; or a diagram's TikZ as .tex."""
+        Path(path).write_bytes(self.to_bytes(Path(path).suffix[1:].lower(), Path(path).stem))
+
+    def to_bytes(self, format: str, title: str = "Figure") -> bytes:
+        """Give the contents of the file that `save` writes. `title` goes in its metadata."""
+        one_of("The file's ending", format, FORMATS)
+        return _renderer("files").file_content(self, format, title)
+
+    def to_matplotlib(self) -> Any:
+        """Draw a new `matplotlib.figure.Figure`, with one Axes for each chart and picture."""
+        return _renderer("matplotlib_figures").to_matplotlib(self)
+
+    def to_plotly(self) -> Any:
+        """Draw this figure's charts as a new `plotly.graph_objects.Figure`."""
+        return _renderer("plotly_charts").to_plotly(self)
+
+    def show(self) -> None:
+        """Show it in the notebook, or else in the web browser."""
+        show(self)
+
+    def find(self, kind: type[Kind]) -> Iterator[Kind]:
+        """Yield the parts of this figure that are of that kind, in reading order."""
+        if isinstance(self, kind):
+            yield self
+            return
+        for part in self.contents():
+            if isinstance(part, Figure):
+                yield from part.find(kind)
+
+    def contents(self) -> Sequence[object]:
+        return ()
+
+    def __repr__(self) -> str:
+        return "<tnviz figure: call show() or save(path)>"
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        return _renderer("files").for_notebook(self)
+
+
+def show(*figures: Figure) -> None:
+    """Show figures in the notebook, or else on one page in the web browser."""
+    if (notebook := _renderer("files").running_notebook()) is not None:
+        notebook.display(*figures)
+        return
+    with tempfile.NamedTemporaryFile(prefix="tnviz-", suffix=".html", delete=False) as file:
+        file.write(_renderer("html_page").html_page(figures, "tnviz").encode())
+    if not webbrowser.open(Path(file.name).as_uri()):
+        print(f"No web browser was found. The figures are in {file.name}")
+
+
+def _renderer(name: str) -> ModuleType:
+    return late_import(f"tnviz.plot.render.{name}")

@@ -1,0 +1,175 @@
+"""Fits set against each other: side by side, by their size, and step by step."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, error_text, shape_text
+from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.rank_grids import rank_grid
+from tnviz.errors import InputError
+from tnviz.plot.axes import Axis
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import bold, charts, column, equation, row, tile
+from tnviz.plot.networks import small_diagram
+from tnviz.plot.planes import Plane, plane
+from tnviz.plot.specs import PAGE_WIDTH, Animation, Chart, Group, Series, Slider, Text
+
+Fits = Fit | Iterable[Fit] | Mapping[str, Fit]
+_MOST_SWEEPS = 32
+_SAME_SPOT = 0.01  # as a ratio of errors and of sizes
+
+
+def compare(
+    x: ArrayLike | Plane, fits: Fits, *, budget: float = math.inf, seconds: Sequence[float] = ()
+) -> Figure:
+    """Set fits of x in columns: each one's diagram, picture, residual, error and size.
+
+    Args:
+        fits: a list of fits, or a dict that names them.
+        budget: a number of parameters. A fit with more is marked, and cannot be the best.
+        seconds: the time that each fit took.
+    """
+    shown, named = plane(x), _named(fits)
+    models, shape = [shown.of_fit(fit) for _, fit in named], shown.tensor.shape
+    scale, room = shown.residual_scale(models), (144, 150)
+    titles = ["Error", "Parameters", "Compression", *["Time"] * bool(seconds)]
+    original = column(
+        "column original",
+        _heading("Original", shown.name),
+        column("remark", bold(shape_text(shape)), " × ".join(shown.tensor.modes)),
+        shown.picture(shown.values, room, f"The original, {shown.name}"),
+        column("ramps", "Values", shown.colour_bar(), "Residuals", shown.colour_bar(scale)),
+        column("facts", *map(Text, titles)),
+    )
+    lowest = min((fit.error for _, fit in named if fit.n_parameters <= budget), default=math.nan)
+    columns = []
+    for at, ((name, fit), model) in enumerate(zip(named, models, strict=True)):
+        count, ratio = fit.n_parameters, math.prod(shape) / fit.n_parameters
+        facts = [
+            error_text(fit.error),
+            f"{count:,}" + ", over budget" * (count > budget),
+            f"{ratio:,.{0 if ratio >= 10 else 1}f}×",
+            *(f"{math.ceil(1000 * s)} ms" if s < 1 else f"{s:.1f} s" for s in seconds[at : at + 1]),
+        ]
+        is_best = count <= budget and facts[0] == error_text(lowest)
+        cells = (Text(fact, hint=title) for fact, title in zip(facts, titles, strict=True))
+        content = (
+            _heading(name, fit.ranks_text),
+            row("diagram", small_diagram(fit)),
+            shown.picture(model, room, f"Rebuilt by {name}"),
+            shown.picture(shown.values - model, room, f"The residual of {name}", scale),
+            column("facts lowest" if is_best else "facts", *cells),
+        )
+        columns.append(
+            column("column", *content, colour=fit.colour, html={"data_method": fit.name})
+        )
+    return Group(
+        "columns", [original, *columns], "side-by-side", html={"style": f"--count:{len(named) + 1}"}
+    )
+
+
+def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
+    """Chart error against parameters, with a curve for each method and rings on `marked` fits."""
+    plotted, ringed = ([f for _, f in _named(each, least=0)] for each in (fits, marked))
+    every = [fit for _, fit in _named([*plotted, *ringed])]
+    series = []
+    for variant, label in enumerate(dict.fromkeys(fit.label for fit in (*ringed, *plotted))):
+        # Each size once, and by its position in `fits` if it is there, which a click reports.
+        own = {f.n_parameters: at for at, f in reversed(list(enumerate(every))) if f.label == label}
+        picks = [own[size] for size in sorted(own)]
+        hints = ["\n".join(map(_hint, coinciding(every, every[at]))) for at in picks]
+        points = sorted(own), [every[at].error for at in picks]
+        curve = Series(label, *points, every[picks[0]].colour, "curve", variant, size=9)
+        series.append(replace(curve, hints=hints, picks=picks))
+    rings = (
+        Series(fit.label, [fit.n_parameters], [fit.error], fit.colour, "rings", size=19)
+        for fit in ringed
+    )
+    x = Axis.logarithmic("Parameters", [fit.n_parameters for fit in every], 9)
+    y = Axis.of_errors([fit.error for fit in every])
+    return charts(Chart(x, y, [*rings, *series], PAGE_WIDTH, 330))
+
+
+def coinciding(fits: Iterable[Fit], fit: Fit) -> list[Fit]:
+    """List the fits, one for each method, whose dots cover this one's or lie under it."""
+
+    def is_near(other: Fit) -> bool:
+        is_as_good = math.isclose(other.error, fit.error, rel_tol=_SAME_SPOT, abs_tol=1e-6)
+        return is_as_good and math.isclose(other.n_parameters, fit.n_parameters, rel_tol=_SAME_SPOT)
+
+    return list({each.label: each for each in (fit, *filter(is_near, fits), fit)}.values())
+
+
+class _Step(NamedTuple):
+    reading: str
+    error: float
+    model: Floats
+
+
+def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
+    """Animate separate fits of x by one method, with a slider for their highest rank."""
+    shown = plane(x)
+    by_rank = {max(fit.model_ranks): fit for _, fit in _named(fits)}
+    steps = {n: _Step(f.ranks_text, f.error, shown.of_fit(f)) for n, f in sorted(by_rank.items())}
+    last = by_rank[max(by_rank)]
+    title = "Rank" if len(last.model_ranks) == 1 else "Highest of the ranks"
+    return _animation(shown, steps, list(steps), title, last.colour)
+
+
+def replay(x: ArrayLike | Plane, method: Callable[..., Fit], **arguments: object) -> Animation:
+    """Fit x and animate it sweep by sweep, as in `replay(x, tnviz.cpd, rank=8)`."""
+    shown, seen = plane(x), list[tuple[float, Floats]]()
+
+    def keep(fit: Fit) -> None:
+        seen.append((fit.error, shown.of_fit(fit)))
+
+    colour = method(shown.tensor.values, **arguments, callback=keep).colour
+    steps = {n: _Step(f"sweep {n} of {len(seen)}", *each) for n, each in enumerate(seen, start=1)}
+    return _animation(shown, steps, rank_grid(len(seen), _MOST_SWEEPS), "Sweep", colour)
+
+
+def _animation(
+    shown: Plane, steps: Mapping[int, _Step], stops: Sequence[int], title: str, colour: str
+) -> Animation:
+    """The curve has all the steps, and the slider only those in `stops`."""
+    scale, room = shown.residual_scale(steps[at].model for at in stops), (175, 230)
+    frames, errors = [], [each.error for each in steps.values()]
+    series = [Series("", list(steps), errors, colour)]
+    for at in stops:
+        reading, error, model = steps[at]
+        fit = tile(shown.picture(model, room, "The fit"), "Fit", reading)
+        rest = shown.picture(shown.values - model, room, "The residual", scale)
+        both = equation(fit, "+", tile(rest, "Residual", f"error {error_text(error)}"))
+        frames.append(replace(both, step=at))
+        series.append(Series("", [at], [error], colour, "points", size=12, step=at))
+    original = tile(shown.picture(shown.values, room, "The original"), "Original", shown.name)
+    bars = row("spread", shown.colour_bar(), shown.colour_bar(scale))
+    pictures = column("panel", equation(original, "=", *frames), bars)
+    x = Axis.counting(title, max(steps), 6)
+    chart = Chart(x, Axis.of_errors(errors), series, 320, 215, is_static=True)
+    slider = Slider("Drag: ", {at: steps[at].reading for at in stops}, can_play=True)
+    content = column("stack film", slider, row("panels", pictures, chart))
+    return Animation(content, stops[-1])
+
+
+def _named(fits: Fits, least: int = 1) -> list[tuple[str, Fit]]:
+    listed = (
+        [fits] if isinstance(fits, Fit) else fits.values() if isinstance(fits, Mapping) else fits
+    )
+    if len(listed := list(listed)) < least or not all(isinstance(each, Fit) for each in listed):
+        raise InputError("fits must be a list or a dict of fits, such as [tnviz.cpd(x, 3)].")
+    names = map(str, fits) if isinstance(fits, Mapping) else (each.label for each in listed)
+    return list(zip(names, listed, strict=True))
+
+
+def _heading(name: str, detail: str) -> Group:
+    return column("heading", bold(name), Text(detail))
+
+
+def _hint(fit: Fit) -> str:
+    size = f"{fit.n_parameters:,} parameters"
+    return f"{fit.label}, {fit.ranks_text}: error {error_text(fit.error)} with {size}"

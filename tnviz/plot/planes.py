@@ -1,0 +1,153 @@
+"""One plane of a tensor as a picture, and models of it on the same scale."""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, real_array, shape_text, whole_number
+from tnviz.data.sampling import spread_over
+from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.fit import Fit
+from tnviz.errors import InputError
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import column, row, tile
+from tnviz.plot.specs import PIXELS, ColourBar, Picture, Scale
+
+_MOST_ASPECT, _MOST_SLICES, _SMALLEST_PICTURE = 1.4, 12, 16
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The part of a tensor that pictures show. `position` is along the tensor's other modes."""
+
+    tensor: NamedTensor
+    position: tuple[int, ...]
+    name: str
+
+    @classmethod
+    def at(cls, tensor: NamedTensor, position: Sequence[int]) -> "Plane":
+        modes = (tensor.modes[mode] for mode in tensor.other_modes)
+        pairs = zip(modes, position, strict=True)
+        name = ", ".join(f"{mode}{' at' * mode[-1].isdigit()} {at + 1}" for mode, at in pairs)
+        return cls(tensor, tuple(position), name)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.tensor.fingerprint, self.position, self.name
+
+    @property
+    def directions(self) -> str:
+        down, across = (self.tensor.modes[mode] for mode in self.tensor.plane[:2])
+        return "" if self.tensor.is_image else f"{down.capitalize()} runs down and {across} across."
+
+    @cached_property
+    def values(self) -> Floats:
+        """(down, across, channels)."""
+        return self.tensor.picture(self.tensor.values[self.tensor.selection(self.position)])
+
+    @cached_property
+    def scale(self) -> Scale:
+        return PIXELS if self.tensor.is_image else _scale_of(self.values[~np.isnan(self.values)])
+
+    @property
+    def aspect(self) -> float:
+        """Height over width. Only an image's proportions mean anything, so others are evened."""
+        most = math.inf if self.tensor.is_image else _MOST_ASPECT
+        return min(max(len(self.values) / self.values.shape[1], 1 / most), most)
+
+    def of_fit(self, fit: Fit) -> Floats:
+        """Give the fit's values on this plane."""
+        if fit.shape != self.tensor.shape:
+            shapes = shape_text(self.tensor.shape), shape_text(fit.shape)
+            raise InputError("x is {}, but the fit is of a tensor of {}.".format(*shapes))
+        return self.tensor.picture(fit.part(self.tensor.selection(self.position)))
+
+    def picture(
+        self, values: Floats, room: tuple[int, int], alt: str, scale: Scale | None = None
+    ) -> Picture:
+        """Show values of this plane's shape within `room`, which is across and down."""
+        width = max(min(room[0], int(room[1] / self.aspect)), 1)
+        return Picture(values, width, alt, scale or self.scale, self.aspect, marks_missing=True)
+
+    def residual_scale(self, models: Iterable[Floats]) -> Scale:
+        residuals = (self.values - each for each in models)
+        return Scale.shared(*residuals, least=0.02 * self.scale.high)
+
+    def colour_bar(self, scale: Scale | None = None) -> ColourBar:
+        return ColourBar(scale or self.scale, self.values.shape[2])
+
+
+def plane(
+    x: ArrayLike | Plane,
+    *,
+    modes: Sequence[str] | None = None,
+    axes: tuple[int, int] | None = None,
+    at: Sequence[int] | None = None,
+    name: str = "",
+) -> Plane:
+    """Choose the plane of `x` that pictures show. Any function here that takes x takes it too.
+
+    Args:
+        modes: a name for each mode. If they begin with "height" and "width", x holds images
+            whose black is 0 and white 1, in colour if the third is "colour".
+        axes: the two modes that run down and across. By default they are the first two, or the
+            two longest if one of those is short.
+        at: the position along each other mode, from 0. By default it is the strongest plane.
+        name: what to call the plane.
+    """
+    if isinstance(x, Plane):
+        return x
+    values = real_array("x", x)
+    if (order := values.ndim) < 2:
+        raise InputError(f"x has order {order}, but must have order 2 or more.")
+    names = mode_names(modes, order)
+    is_image = names[:2] == ("height", "width") and axes in (None, (0, 1))
+    shown: Sequence[int] = (0, 1, 2) if is_image and names[2:3] == ("colour",) else (0, 1)
+    if axes is not None and not is_image:
+        shown = sorted({whole_number("each of axes", a, least=0, most=order - 1) for a in axes})
+    elif not is_image and min(values.shape[:2]) < _SMALLEST_PICTURE:
+        shown = sorted(np.argsort(np.negative(values.shape), kind="stable")[:2].tolist())
+    if len(shown) != 2 and not is_image:
+        raise InputError(f"axes is {axes!r}, but must hold two different modes.")
+    tensor = NamedTensor(values, names, tuple(shown), 1, is_image)
+    position, others = tensor.default_position if at is None else at, tensor.other_modes
+    if np.shape(position) != (len(others),):
+        raise InputError(f"at is {at!r}, but must be a list of {len(others)}: one for each mode.")
+    for place, mode in zip(position, others, strict=True):
+        whole_number(f"at, along {names[mode]},", place, least=0, most=values.shape[mode] - 1)
+    found = Plane.at(tensor, position)
+    return replace(found, name=name or found.name)
+
+
+def mode_names(modes: Sequence[str] | None, order: int) -> tuple[str, ...]:
+    if modes is None:
+        return tuple(f"mode {number + 1}" for number in range(order))
+    if isinstance(modes, str) or len(modes) != order or not all(modes):
+        raise InputError(f"modes is {modes!r}, but must hold {order} names.")
+    return tuple(modes)
+
+
+def slices(x: ArrayLike | Plane) -> Figure:
+    """Show up to twelve evenly spaced planes of a tensor, on one scale."""
+    tensor = plane(x).tensor
+    sizes = [tensor.shape[mode] for mode in tensor.other_modes]
+    numbers = spread_over(np.arange(math.prod(sizes)), _MOST_SLICES)
+    planes = [Plane.at(tensor, list(map(int, np.unravel_index(n, sizes)))) for n in numbers]
+    scale = PIXELS if tensor.is_image else _scale_of(np.array(tensor.extremes))
+    room = (480, 380) if len(planes) == 1 else (158, 190)
+    tiles = (tile(p.picture(p.values, room, f"Slice {p.name}", scale), "", p.name) for p in planes)
+    return column("stack planes", row("tiles", *tiles), planes[0].colour_bar(scale))
+
+
+def _scale_of(known: Floats) -> Scale:
+    """Run from black to white, or take the signed colours if both signs matter."""
+    if not known.any():
+        return PIXELS
+    low, high = float(known.min()), float(known.max())
+    if low < -0.1 * high:
+        return Scale.signed(Scale.shared(known, least=0).high or -low)
+    return Scale(low if low < high else 0, high)

@@ -1,0 +1,119 @@
+// Draws the charts of a figure with plotly. A chart's plot outlasts new markup, and so its zoom.
+const PLOTLY_OPTIONS = {
+  displaylogo: false,
+  doubleClick: "autosize",
+  modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]],
+};
+
+// The page's first picture does not wait for plotly, which loads when a chart comes near.
+function plotlyLoaded(address) {
+  if (!address) return Promise.resolve();
+  return (window.tnvizPlotly ??= new Promise((onload, fail) => {
+    const onerror = () => fail((window.tnvizPlotly = null));
+    const src = new URL(address, document.baseURI).href;
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  }));
+}
+
+// Call it after new markup, with the plots that the old markup had.
+function showCharts(root, plots) {
+  root.nearing ??= new IntersectionObserver(
+    (entries) => entries.forEach(({ target, isIntersecting }) => requestDraw(root, Object.assign(target, { isNear: isIntersecting }))),
+    { rootMargin: "200px", scrollMargin: "200px" },
+  );
+  root.resizing ??= new ResizeObserver((entries) => entries.forEach(({ target }) => requestDraw(root, target)));
+  root.nearing.disconnect();
+  root.resizing.disconnect();
+  for (const chart of root.querySelectorAll(".chart")) {
+    if (plots.length) chart.querySelector(".plot").replaceWith(plots.shift());
+    root.nearing.observe(chart);
+    root.resizing.observe(chart);
+  }
+  for (const plot of plots) window.Plotly?.purge(plot);
+  markHiddenSeries(root);
+}
+
+// It waits for the next frame, so that the figures without charts are painted first.
+function requestDraw(root, chart) {
+  if (!chart.isNear || chart.isRequested) return;
+  chart.isRequested = true;
+  const draw = () => plotlyLoaded(root.options.plotly).then(() => drawChart(root, chart)).finally(() => (chart.isRequested = false));
+  requestAnimationFrame(() => setTimeout(draw, 30));
+}
+
+function drawChart(root, chart) {
+  const plot = chart.querySelector(".plot");
+  if (!chart.isConnected || !plot?.clientWidth) return;
+  const source = chart.querySelector("script").textContent;
+  const [width, height] = [plot.clientWidth, plot.clientHeight];
+  const state = [source, width, height, ...root.hiddenSeries].join();
+  if (plot.state === state) return;
+  plot.state = state;
+  adoptPlotlyStyles(root.getRootNode());
+
+  const { data, layout } = JSON.parse(source);
+  window.tnvizHasWebGl ??= data.some(({ type }) => /gl|3d/.test(type)) ? !!document.createElement("canvas").getContext("webgl") : undefined;
+  for (const trace of data) {
+    trace.visible = !root.hiddenSeries.has(trace.legendgroup);
+    if (trace.type === "scattergl" && !window.tnvizHasWebGl) trace.type = "scatter";
+  }
+  const { fontFamily: family } = getComputedStyle(root);
+  const uirevision = [root.options.subject, layout.xaxis?.title.text.split("(")[0], layout.yaxis?.title.text.split("(")[0]].join();
+  Object.assign(layout, { width, height, uirevision, font: { family, size: 12, color: "#8a8f9a" } });
+  layout.hoverlabel = { font: { family, size: 13 }, align: "left" };
+  if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls the page
+  const options = layout.scene ? { ...PLOTLY_OPTIONS, scrollZoom: false, modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]] } : PLOTLY_OPTIONS;
+  Plotly.react(plot, data, layout, options);
+  if (plot.isListening) return;
+  plot.isListening = true;
+  plot.on("plotly_click", ({ points }) => {
+    const value = points.map((point) => valueAt(point, "picks")).find(Number.isInteger);
+    if (value !== undefined) root.pick(value);
+  });
+  plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews")));
+  plot.on("plotly_unhover", () => showPreview(plot.parentElement));
+}
+
+function valueAt({ data, pointNumber }, name) {
+  return [pointNumber].flat().reduce((values, at) => values?.[at], data.meta?.[name]);
+}
+
+function showPreview(chart, number) {
+  const preview = chart.querySelector(".preview");
+  if (!preview) return;
+  preview.hidden = number === undefined;
+  const [columns, rows] = chart.dataset.previews.split(",").map(Number);
+  const share = (at, count) => `${(100 * at) / Math.max(count - 1, 1)}%`;
+  preview.style.backgroundSize = `${100 * columns}% ${100 * rows}%`;
+  preview.style.backgroundPosition = `${share(number % columns, columns)} ${share(Math.floor(number / columns), rows)}`;
+}
+
+// One click hides a series or brings it back. Two show it alone, or all again.
+function toggleSeries(root, name, isSecondClick) {
+  const hidden = root.hiddenSeries;
+  if (!hidden.delete(name)) hidden.add(name);
+  if (isSecondClick) {
+    const others = [...root.querySelectorAll("[data-series]")].map((each) => each.dataset.series).filter((each) => each !== name);
+    root.hiddenSeries = new Set(others.every((each) => hidden.has(each)) ? [] : others);
+  }
+  markHiddenSeries(root);
+  for (const chart of root.querySelectorAll(".chart")) requestDraw(root, chart);
+}
+
+function markHiddenSeries(root) {
+  for (const each of root.querySelectorAll("[data-series]")) each.ariaPressed = !root.hiddenSeries.has(each.dataset.series);
+}
+
+// The keyboard moves among hidden buttons, and plotly shows the point that each stands for.
+function hoverTarget(button, isOn) {
+  const plot = button.closest(".chart").querySelector(".plot");
+  if (plot.data) isOn ? Plotly.Fx.hover(plot, [JSON.parse(button.dataset.point)]) : Plotly.Fx.unhover(plot);
+}
+
+// plotly styles the document, which does not reach into a component.
+function adoptPlotlyStyles(scope) {
+  if (scope === document || scope.adoptedStyleSheets.length) return;
+  const rules = [...document.getElementById("plotly.js-style-global").sheet.cssRules];
+  scope.adoptedStyleSheets = [new CSSStyleSheet()];
+  scope.adoptedStyleSheets[0].replaceSync(rules.map((rule) => rule.cssText).join(""));
+}

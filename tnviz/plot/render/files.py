@@ -1,0 +1,88 @@
+"""A figure as the contents of a file, or as a notebook's output."""
+
+import base64
+import io
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager
+
+from tnviz.plot.diagrams.shapes import Diagram
+from tnviz.plot.diagrams.sums import DiagramSum, as_diagram
+from tnviz.plot.figure import Figure
+from tnviz.plot.render.html_page import html_page
+from tnviz.plot.render.markup import tag
+from tnviz.plot.render.matplotlib_figures import font_families, print_style, to_matplotlib
+from tnviz.plot.render.svg_diagrams import svg_file
+from tnviz.plot.render.tikz import tikz_file
+from tnviz.plot.specs import Animation, Chart, Core, Group, Text
+
+_DOTS_PER_INCH = 300
+_FIT_TO_CONTENT = "style.height = contentDocument.documentElement.scrollHeight + 'px'"
+
+
+def file_content(figure: Figure, format: str, title: str) -> bytes:
+    if format == "html":
+        return html_page([figure], title).encode()
+    if format == "tex" or (format == "svg" and isinstance(figure, Diagram | DiagramSum)):
+        return (tikz_file if format == "tex" else svg_file)(as_diagram(figure))
+    file = io.BytesIO()
+    with print_style(), warnings.catch_warnings():
+        if format == "svg":  # its reader's fonts draw the text
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        metadata = {"Title": title}
+        to_matplotlib(figure).savefig(file, format=format, dpi=_DOTS_PER_INCH, metadata=metadata)
+    return file.getvalue()
+
+
+def for_notebook(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Give a PNG that any viewer shows, and the live page if there is something to work."""
+    png = file_content(figure, "png", "Figure")
+    data: dict[str, Any] = {"image/png": base64.b64encode(png).decode()}
+    cubes = (core for core in figure.find(Core) if len(core.shape) == 3)
+    charts = (chart for chart in figure.find(Chart) if not chart.is_static)
+    if any(charts) and not any(figure.find(Animation)):
+        data["application/vnd.plotly.v1+json"] = figure.to_plotly().to_plotly_json()
+    elif any(figure.find(Animation)) or any(cubes):
+        size = {"style": "width:100%;height:520px;border:0", "onload": _FIT_TO_CONTENT}
+        data["text/html"] = str(tag("iframe", srcdoc=html_page([figure], "Figure"), **size))
+    dots_across = int.from_bytes(png[16:20])
+    return data, {"image/png": {"width": round(dots_across * 120 / _DOTS_PER_INCH)}}
+
+
+def running_notebook() -> Any:
+    """Give IPython's display module if a notebook's kernel is running this code."""
+    ipython = sys.modules.get("IPython")
+    return ipython.display if ipython and hasattr(ipython.get_ipython(), "kernel") else None
+
+
+def without_glyphs(figure: Figure) -> list[str]:
+    """List the figure's texts that PNG and PDF would show with boxes, for want of a font."""
+    with print_style():
+        printable = _printable()
+    lacking = (
+        " ".join(text.split())
+        for text in _texts(figure)
+        if any(ord(sign) not in printable and sign.isprintable() for sign in text)
+    )
+    return list(dict.fromkeys(lacking))
+
+
+def _texts(part: object) -> Iterator[str]:
+    if isinstance(part, str | Text):
+        yield part if isinstance(part, str) else part.text
+    elif isinstance(part, Chart):
+        yield part.title
+        yield from (text for a in (part.x, part.y) for text in (a.title, *a.ticks.values()))
+    elif isinstance(part, Group | Animation):
+        yield from (text for each in part.contents() for text in _texts(each))
+
+
+@cache
+def _printable() -> frozenset[int]:
+    fonts = (font_manager.FontProperties(family=[each]) for each in font_families())
+    charmaps = (font_manager.get_font(font_manager.findfont(f)).get_charmap() for f in fonts)
+    return frozenset(code for charmap in charmaps for code in charmap)

@@ -1,0 +1,72 @@
+"""Figures as one HTML page that needs no server and no network."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from tnviz.plot.figure import Figure
+from tnviz.plot.render.html import to_html
+from tnviz.plot.render.markup import Markup, div, tag
+from tnviz.plot.render.png import data_uri
+from tnviz.plot.specs import Chart
+
+# The app's theme, from .streamlit/config.toml, under the names that Streamlit gives a component.
+_THEME = """
+body {
+  color-scheme: light dark; max-width: 1000px; margin: 16px auto; padding-inline: 12px;
+  display: grid; grid-template-columns: 100%; gap: 36px; background: var(--st-background-color);
+  --st-font: "Source Sans Pro", system-ui, sans-serif; --st-code-font: monospace;
+  --st-text-color: light-dark(#1d2433, #e8ebf1); --st-primary-color: light-dark(#2268b2, #4b97e0);
+  --st-background-color: light-dark(#fff, #10141c); --st-border-color: #8a8f9a48;
+  --st-secondary-background-color: light-dark(#f3f5f8, #1b212d);
+}
+"""
+
+
+def html_page(figures: Sequence[Figure], title: str) -> Markup:
+    """Only a page with interactive charts holds plotly, which has about 5 MB."""
+    charts = [chart for figure in figures for chart in figure.find(Chart) if not chart.is_static]
+    plotly = [(plotly_folder() / "plotly.min.js").read_text("utf-8")] if charts else []
+    program = f"""{script()}
+        for (const root of document.querySelectorAll(".html-figure")) showFigure(root, {{}});"""
+    head = (
+        Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
+        tag("title", title),
+        tag("style", Markup(_THEME + styles())),
+    )
+    body = (
+        *(div("html-figure", to_html(each), style=_previews(each)) for each in figures),
+        *(tag("script", Markup(source)) for source in plotly),
+        tag("script", Markup(program), type="module"),
+    )
+    return Markup(
+        "<!doctype html>" + tag("html", tag("head", *head), tag("body", *body), lang="en")
+    )
+
+
+def plotly_folder() -> Path:
+    """Find plotly's JavaScript without importing the package."""
+    spec = find_spec("plotly")
+    assert spec and spec.origin  # noqa: PT018
+    return Path(spec.origin).with_name("package_data")
+
+
+@cache
+def styles() -> str:
+    return _joined("figure.css", "results.css", "compare.css", "networks.css", "lessons.css")
+
+
+@cache
+def script() -> str:
+    """Give the source that defines `showFigure`."""
+    return _joined("charts.js", "animation.js", "figure.js")
+
+
+def _joined(*names: str) -> str:
+    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+def _previews(figure: Figure) -> str | None:
+    previews = next((chart.previews for chart in figure.find(Chart) if chart.previews), None)
+    return previews and f"--previews:url({data_uri(previews.jpeg, 'image/jpeg')})"

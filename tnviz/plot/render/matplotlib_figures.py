@@ -1,0 +1,284 @@
+"""A figure in matplotlib, laid out as on screen. Lengths are pixels, with y running down."""
+
+import textwrap
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, singledispatchmethod
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
+
+from tnviz.checks import number_text, shortened
+from tnviz.palette import INK, RUST
+from tnviz.plot import specs
+from tnviz.plot.diagrams.shapes import Diagram
+from tnviz.plot.diagrams.sums import DiagramSum, as_diagram
+from tnviz.plot.figure import Figure
+from tnviz.plot.render.matplotlib_charts import core_extent, draw_chart, draw_core, draw_series
+from tnviz.plot.render.matplotlib_diagrams import draw_diagram
+from tnviz.plot.render.png import colour_map, colour_stops
+
+_INCHES, _MARGIN, _GAP = 6.88, 6, 8  # the width is two columns of a journal
+_FONT, _LINE, _CAPTION = 13, 17, 130
+# DejaVu Sans comes with matplotlib. These add the scripts that it lacks, where they are installed.
+_MORE_FONTS = (
+    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS"),
+    *("Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "WenQuanYi Zen Hei"),
+)
+_one_figure_at_a_time = threading.RLock()  # matplotlib's fonts and settings are shared
+
+
+class _Box(NamedTuple):
+    """A measured part. `draw` takes its top left corner."""
+
+    width: float = 0
+    height: float = 0
+    draw: Callable[[float, float], object] = lambda _x, _y: None
+
+
+@contextmanager
+def print_style() -> Iterator[None]:
+    settings: dict[Any, Any] = {
+        "font.family": font_families(),
+        "text.parse_math": False,  # users' names stay text
+        "svg.fonttype": "none",
+        "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    }
+    with _one_figure_at_a_time, matplotlib.rc_context(settings):
+        yield
+
+
+@cache
+def font_families() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *(name for name in _MORE_FONTS if name in installed), "sans-serif"]
+
+
+def to_matplotlib(figure: Figure) -> Canvas:
+    with print_style(), warnings.catch_warnings(action="ignore", category=UserWarning):
+        page = _Page()
+        box = page.measure(figure, specs.PAGE_WIDTH - 2 * _MARGIN)
+        page.size = width, height = box.width + 2 * _MARGIN, box.height + 2 * _MARGIN
+        per_inch = max(width / _INCHES, 96 if isinstance(figure, Diagram | DiagramSum) else 110)
+        page.point = 72 / per_inch
+        page.canvas.set_size_inches(width / per_inch, height / per_inch)
+        matplotlib.rcParams["font.size"] = _FONT * page.point
+        box.draw(_MARGIN, _MARGIN)
+    return page.canvas
+
+
+class _Page:
+    """Measures a figure's parts, and then draws them. `point` is a pixel's size in points."""
+
+    def __init__(self) -> None:
+        self.canvas, self.size, self.point = Canvas(), (1.0, 1.0), 1.0
+        self.step: int | None = None
+        self.item: int | None = None
+
+    def _axes(self, x: float, y: float, width: float, height: float, **options: Any) -> Any:
+        across, down = self.size
+        box = x / across, 1 - (y + height) / down, width / across, height / down
+        return self.canvas.add_axes(box, **options)
+
+    def _fill(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
+        across, down = self.size
+        corner = x / across, 1 - (y + height) / down
+        self.canvas.add_artist(Rectangle(corner, width / across, height / down, **style))
+
+    @singledispatchmethod
+    def measure(self, item: object, room: float) -> _Box:
+        return self.measure(specs.Text(item), room) if isinstance(item, str) else _Box()
+
+    @measure.register
+    def _text(self, text: specs.Text, room: float) -> _Box:
+        size = 20 if text.emphasis == "large" and len(text.text) < 3 else _FONT
+        weight: Any = "bold" if text.emphasis == "bold" else "normal"
+        font = font_manager.FontProperties(size=size, weight=weight)
+        if not (lines := textwrap.wrap(shortened(text.text, 400), max(int(room / 7.2), 8))):
+            return _Box()
+        width = max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
+
+        def draw(x: float, y: float) -> None:
+            style = {"color": text.colour or INK, "weight": weight, "size": size * self.point}
+            for at, words in enumerate(lines):
+                place = (x + width / 2) / self.size[0], 1 - (y + _LINE * at + 13) / self.size[1]
+                self.canvas.text(*place, words, style, ha="center")
+
+        return _Box(width, _LINE * len(lines), draw)
+
+    @measure.register
+    def _group(self, group: specs.Group, room: float) -> _Box:
+        is_on_show = group.step in (None, self.step) and group.item in (None, self.item)
+        if group.tag in ("details", "nav") or not is_on_show:
+            return _Box()
+        items, direction = group.items, group.direction
+        if isinstance(direction, int):
+            cells = [self.measure(item, room) for item in items]
+            box = _grid([cells[at : at + direction] for at in range(0, len(cells), direction)], 4)
+        elif direction in ("table", "columns"):
+            lines = [[*each.contents()] for each in items if isinstance(each, Figure)]
+            share = 1.05 * room / (max(map(len, lines)) if direction == "table" else len(lines))
+            boxes = [[self.measure(item, share) for item in each] for each in lines]
+            turned = zip_longest(*boxes, fillvalue=_Box())
+            box = _grid(boxes if direction == "table" else list(turned), 4)
+        elif direction == "column":
+            # Captions wrap to the width of what they describe.
+            drawn = {at: self.measure(i, room) for at, i in enumerate(items) if not _is_text(i)}
+            width = max([_CAPTION, *(each.width for each in drawn.values())]) if drawn else room
+            box = _grid(
+                [[drawn.get(at) or self.measure(i, width)] for at, i in enumerate(items)], 3
+            )
+        else:
+            gap = 4 if direction == "line" else _GAP
+            box = _wrapped([self.measure(item, room) for item in items], room, gap)
+        return self._coloured(box, group) if group.colour and box.width else box
+
+    def _coloured(self, box: _Box, group: specs.Group) -> _Box:
+        """Put text on a tinted ground, and anything else in a frame."""
+        is_text = _is_text(group)
+        width, height = max(box.width + 8, 32), max(box.height + 8, 28)
+
+        def draw(x: float, y: float) -> None:
+            style = {"alpha": 0.26, "lw": 0} if is_text else {"fill": False, "lw": 2 * self.point}
+            self._fill(x, y, width, height, color=group.colour, **style)
+            box.draw(x + (width - box.width) / 2, y + (height - box.height) / 2)
+
+        return _Box(width, height, draw)
+
+    @measure.register
+    def _picture(self, picture: specs.Picture, room: float) -> _Box:
+        values, scale = picture.values, picture.scale
+        colours = colour_map(colour_stops(scale, values.shape[2]))
+        colours = colours.with_extremes(bad=RUST if picture.marks_missing else "none")
+        size = np.multiply(picture.size, min(room / picture.size[0], 1)).tolist()
+
+        def draw(x: float, y: float) -> None:
+            axes = self._axes(x, y, *size, label=picture.alt)
+            axes.set_axis_off()
+            shown = values if values.shape[2] == 1 else np.nan_to_num(scale.shares(values), nan=1)
+            limits = {"vmin": scale.low, "vmax": scale.high}
+            axes.imshow(shown, colours, aspect="auto", interpolation="none", **limits)
+            for (row, column, _), value in np.ndenumerate(values) if picture.numbers else ():
+                ink = "white" if scale.shares(value) < 0.42 else "black"
+                text = number_text(float(value), picture.numbers)
+                axes.text(column, row, text, ha="center", va="center", color=ink, size="small")
+            if picture.ring:
+                axes.plot(*picture.ring[::-1], "o", color="white", markerfacecolor="none")
+
+        return _Box(size[0], size[1], draw)
+
+    @measure.register
+    def _colour_bar(self, bar: specs.ColourBar, room: float) -> _Box:
+        def draw(x: float, y: float) -> None:
+            axes = self._axes(x + 14, y + 2, width - 28, 7, label="Colour bar")
+            colours = colour_map(colour_stops(bar.scale, bar.channels))
+            axes.imshow([np.arange(256)], colours, aspect="auto")
+            axes.set_yticks([])
+            axes.set_xticks(np.linspace(0, 255, len(bar.ticks)), bar.ticks, size="small")
+            axes.tick_params(length=0, pad=2)
+            axes.spines[:].set(color="0.7", linewidth=0.4)
+
+        width = 140 if bar.channels == 1 else 170
+        return _Box(width, 26, draw)
+
+    @measure.register
+    def _bar(self, bar: specs.Bar, room: float) -> _Box:
+        length, style = bar.width * bar.share, {"color": bar.colour, "lw": 0}
+        return _Box(bar.width, 10, lambda x, y: self._fill(x, y + 1, length, 8, **style))
+
+    @measure.register
+    def _symbol(self, series: specs.Series, room: float) -> _Box:
+        def draw(x: float, y: float) -> None:
+            axes = self._axes(x, y, 22, 12, xlim=(0, 2), ylim=(0, 2), label="Legend")
+            axes.set_axis_off()
+            shape: Any = {"style": "points", "variant": 1} if series.style == "bars" else {}
+            symbol = replace(series, x=[0, 1, 2], y=[1, 1, 1], size=9, **shape)
+            draw_series(axes, symbol, None, self.point)
+
+        return _Box(22, 12, draw)
+
+    @measure.register
+    def _chart(self, chart: specs.Chart, room: float) -> _Box:
+        left, below = chart.margins
+        series = [each for each in chart.series if each.step in (None, self.step)]
+
+        def draw(x: float, y: float) -> None:
+            solid: Any = {"projection": "3d"} if chart.z else {}
+            box = x + left, y + 6, max(chart.width - left - 8, 1), chart.height
+            draw_chart(self._axes(*box, label=chart.title, **solid), chart, series, self.point)
+
+        title = self.measure(specs.Text(chart.title, "bold"), chart.width)
+        return _grid([[title], [_Box(chart.width, chart.height + below + 6, draw)]], 0)
+
+    @measure.register
+    def _core(self, core: specs.Core, room: float) -> _Box:
+        extent = core_extent(core)
+        front = core.shape[1] * core.sides[1] if len(core.shape) == 3 else extent.real
+        top = (extent.real - front) * 0.35 / 0.45  # how far the back rises above the front
+        width, height = extent.real + 50, extent.imag + 24
+
+        def draw(x: float, y: float) -> None:
+            limits = {"xlim": (-22, width - 22), "ylim": (height - top - 2, -top - 2)}
+            axes = self._axes(x, y, width, height, label=core.title, **limits)
+            axes.set_axis_off()
+            draw_core(axes, core, self.point)
+
+        return _Box(width, height, draw)
+
+    @measure.register(DiagramSum)
+    @measure.register(Diagram)
+    def _diagram(self, figure: Figure, room: float) -> _Box:
+        diagram = as_diagram(figure)
+        scale = min(room / diagram.box.width, 1)
+        width, height = scale * diagram.box.width, scale * diagram.box.height
+
+        def draw(x: float, y: float) -> None:
+            draw_diagram(self._axes(x, y, width, height), diagram, scale * self.point)
+
+        return _Box(width, height, draw)
+
+    @measure.register
+    def _animation(self, animation: specs.Animation, room: float) -> _Box:
+        self.step, self.item = animation.step, animation.item
+        return self.measure(animation.figure, room)
+
+
+def _is_text(item: object) -> bool:
+    if isinstance(item, specs.Group):
+        return all(map(_is_text, item.items))
+    return not isinstance(item, Figure) or isinstance(item, specs.Text)
+
+
+def _grid(rows: Sequence[Sequence[_Box]], gap: float, *, at_top: bool = False) -> _Box:
+    """Centre each box in its cell. `at_top` aligns those that are nearly as high as their row."""
+    rows = [each for each in rows if any(box.height for box in each)]
+    widths = [max(box.width for box in each) for each in zip_longest(*rows, fillvalue=_Box())]
+    heights = [max(box.height for box in each) for each in rows]
+    lefts = np.cumsum([0, *(width + (gap + 4) * bool(width) for width in widths)])
+    tops = np.cumsum([0, *(height + gap for height in heights)])
+
+    def draw(x: float, y: float) -> None:
+        for boxes, top, height in zip(rows, tops, heights, strict=False):
+            for box, left, width in zip(boxes, lefts, widths, strict=False):
+                drop = 0 if at_top and box.height > 0.6 * height else (height - box.height) / 2
+                box.draw(x + left + (width - box.width) / 2, y + top + drop)
+
+    return _Box(lefts[-1] - gap - 4, tops[-1] - gap, draw) if rows else _Box()
+
+
+def _wrapped(boxes: Sequence[_Box], room: float, gap: float) -> _Box:
+    lines: list[list[_Box]] = [[]]
+    for box in (each for each in boxes if each.width):
+        if lines[-1] and sum(each.width + gap for each in lines[-1]) + box.width > room:
+            lines.append([])
+        lines[-1].append(box)
+    return _grid([[_grid([each], gap - 4, at_top=True)] for each in lines], gap)

@@ -1,0 +1,94 @@
+"""A diagram as SVG: inline, in the theme's colours, or as a file in black on white."""
+
+from collections.abc import Iterator
+
+from tnviz.plot.diagrams.shapes import TINT, Diagram, Label, Node, Part
+from tnviz.plot.render.markup import Markup, svg, tag
+
+_INK = "currentColor"
+_BASELINE = 0.34  # below a line's middle. Drawing programs ignore `dominant-baseline`.
+
+
+def inline_svg(diagram: Diagram, *, takes_focus: bool = True) -> Markup:
+    picks = diagram.picks
+    button = {"tabindex": 0, "role": "button"} if takes_focus else {"aria_hidden": "true"}
+    groups = (
+        tag(
+            "g",
+            tag("title", part.description),
+            *_halo(part),
+            *_shapes(part),
+            data_pick=picks[part.name],
+            **button,
+        )
+        if part.name in picks
+        else tag("g", *_shapes(part))
+        for part in diagram.parts
+    )
+    drawing = tag("g", *groups, class_="drawing")
+    return svg(diagram.box, diagram.description, drawing, role="group" if picks else "img")
+
+
+def svg_file(diagram: Diagram) -> bytes:
+    box = diagram.box
+    return tag(
+        "svg",
+        tag("title", diagram.description),
+        *(tag("g", *_shapes(part)) for part in diagram.parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=" ".join(f"{side:.1f}" for side in box),
+        width=box.width * diagram.print_scale,
+        height=box.height * diagram.print_scale,
+        color="#000",
+        font_family="Helvetica, Arial, sans-serif",
+    ).encode()
+
+
+def _shapes(part: Part) -> Iterator[Markup]:
+    for strand in part.strands:
+        yield _line(strand.points, stroke=strand.colour or _INK, stroke_width=strand.width)
+    for node in part.nodes:
+        colour = node.colour or _INK
+        if node.shape == "dot":
+            yield _node(node, fill=colour)
+            continue
+        yield _node(node, fill="#fff", class_="paper")
+        tint = TINT if node.shape == "square" else 0
+        yield _node(node, fill=colour, fill_opacity=tint, stroke=colour, stroke_width=node.stroke)
+    for label in part.labels:
+        yield from _text(label)
+
+
+def _halo(part: Part) -> Iterator[Markup]:
+    """Takes the clicks, and shows that the part is chosen."""
+    shapes = [_line(strand.points, stroke_width=strand.width + 9) for strand in part.strands]
+    yield tag("g", *shapes, *(_node(node, stroke_width=13) for node in part.nodes), class_="halo")
+
+
+def _line(points: tuple[complex, ...], **style: object) -> Markup:
+    path = " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
+    return tag("polyline", points=path, fill="none", **style)
+
+
+def _node(node: Node, **style: object) -> Markup:
+    x, y, r = float(node.centre.real), float(node.centre.imag), node.radius
+    if node.shape == "square":
+        return tag("rect", x=x - r, y=y - r, width=2 * r, height=2 * r, **style)
+    return tag("circle", cx=x, cy=y, r=r, **style)
+
+
+def _text(label: Label) -> Iterator[Markup]:
+    for centre, line in label.rows():
+        words = (
+            tag(
+                "tspan",
+                word.text,
+                fill=word.colour,
+                font_style="italic" if word.style == "italic" else None,
+                font_weight="bold" if word.style == "bold" else None,
+            )
+            for word in line
+        )
+        x, y = float(centre.real), centre.imag + _BASELINE * label.size
+        text = Markup(" ".join(words))
+        yield tag("text", text, x=x, y=y, fill=_INK, font_size=label.size, text_anchor="middle")

@@ -1,0 +1,148 @@
+"""The accuracies of several kinds of features, from `tnviz.evaluate`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from tnviz.checks import instance_of, number_text
+from tnviz.errors import InputError
+from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.summary import Gain
+from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.palette import FEATURE_METHODS, GREY, INK
+from tnviz.plot.axes import Axis
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import bold, button, charts, column, row
+from tnviz.plot.specs import Chart, Group, Series, Text
+
+Results = Mapping[str, Evaluation] | Sequence[Evaluation]
+_TITLES = ("Test accuracy", "Difference from raw pixels", "Features", "Time")
+
+
+def series_of(kind: str, x: Any = (), y: Any = (), **options: Any) -> Series:
+    """Make a series in the look of a kind of features: its method's colour, its output's dashes."""
+    entry = FEATURES[kind]
+    dashes: Any = {"common": "dash", "weights": "dot"}.get(entry.output or "", "solid")
+    series = Series(entry.label, x, y, FEATURE_METHODS[entry.method], dashes=dashes)
+    return replace(series, **options)
+
+
+def named(results: Results) -> dict[str, Evaluation]:
+    """Name listed results by their features."""
+    listed = list(results.values() if isinstance(results, Mapping) else results)
+    kinds = [instance_of("each result", each, Evaluation).trial.features for each in listed]
+    labels = [each.label for each in kinds]
+    names = [
+        f"{each.label} {each.ranks}" if labels.count(each.label) > 1 else each.label
+        for each in kinds
+    ]
+    found = dict(
+        zip(map(str, results) if isinstance(results, Mapping) else names, listed, strict=True)
+    )
+    if not listed or len(found) < len(listed):
+        raise InputError("results must be a dict, or a list in which the features differ.")
+    return found
+
+
+def accuracies(results: Results) -> Figure:
+    """Give each result a row: its accuracy on each split, its number of features and its time.
+
+    If one result is of raw pixels, the others show their difference from it on the same splits.
+    """
+    rows = named(results)
+    raw = next((r for r in rows.values() if r.trial.features.kind == BASELINE), None)
+    gains = {
+        name: each.gain(raw)
+        for name, each in rows.items()
+        if raw and raw.outcomes and each.outcomes and each is not raw
+        if each.trial.split == raw.trial.split
+    }
+    scores = np.concatenate([each.accuracies for each in rows.values()])
+    accuracy = Axis.of_accuracy("Per cent; a dot for each split", scores)
+    reach = min(max([1, *(abs(g.mean) + (g.margin or 0) for g in gains.values())]), 100)
+    difference = Axis.spanning("Points, with the 95% interval", (-reach, reach))
+    lines: list[Figure] = []
+    for position, (name, each) in enumerate(rows.items()):
+        symbol = series_of(each.trial.features.kind, name="")
+        costs = []
+        if each.outcomes:
+            seconds = median(outcome.seconds for outcome in each.outcomes)
+            costs = [f"{each.n_features:,}", f"{seconds:.2f} s"]
+        cells = (
+            row("name", symbol, bold(name)),
+            *_accuracy(accuracy, name, each, symbol.colour),
+            *(_gain(difference, name, gains.get(name), symbol.colour) if raw else (None, None)),
+            *(Text(cost, css="amount") for cost in costs),
+        )
+        lines.append(button(position, None, row("", *cells)))
+    first, second, *others = map(Text, _TITLES)
+    titles = row("titles", None, None, first, None, second if raw else Text(""), *others)
+    scales = [_strip(accuracy, "", []), None, _strip(difference, "", []) if raw else None]
+    return Group("table", [titles, *lines, row("scales", None, None, *scales)], "scoreboard")
+
+
+def accuracy_curves(
+    curves: Sequence[Mapping[int, Evaluation]], title: str, *, marked: int | None = None
+) -> Figure:
+    """Chart accuracy, mean ± sd, against the setting that `title` names, and shade one value.
+
+    Each curve has a result for each value of the setting. One that never changes is a level line.
+    """
+    values = sorted({value for curve in curves for value in curve})
+    series, ends = [], []
+    for curve in curves:
+        results = [instance_of("each result", curve[v], Evaluation) for v in sorted(curve)]
+        picks, kind = sorted(curve), results[0].trial.features.kind
+        # A line across values that are still running would claim to know them.
+        means = np.array([each.spread.mean if each.outcomes else np.nan for each in results])
+        sds = np.array([each.spread.sd or 0 if each.outcomes else 0 for each in results])
+        ends += [end for end in (*(means - sds), *(means + sds)) if not np.isnan(end)]
+        hints = [
+            f"{FEATURES[kind].label} at {v}: {m:.1f}%" for v, m in zip(picks, means, strict=True)
+        ]
+        line = series_of(kind, [values.index(v) for v in picks], means, hints=hints, picks=picks)
+        is_level = len(results) > 1 and len({each.trial for each in results}) == 1
+        series.append(line if is_level else replace(line, style="curve", spread=sds))
+    x = Axis.of_names(title, [number_text(value, "g") for value in values])
+    shaded = (values.index(marked),) if marked in values else ()
+    y = Axis.of_accuracy("Test accuracy (%)", ends)
+    return charts(Chart(x, y, series, 560, 215, highlight=shaded))
+
+
+def _accuracy(axis: Axis, name: str, result: Evaluation, colour: str) -> list[Figure]:
+    if not result.outcomes:
+        return [_reading("…"), _strip(axis, name, [])]
+    (mean, sd), scores = result.spread, result.accuracies
+    # Spread in height, so that splits of equal accuracy do not hide one another.
+    heights = 0.56 * ((0.5 + 0.618 * np.arange(len(scores))) % 1 - 0.5)
+    hints = [f"Split {number}: {score:.1f}%" for number, score in enumerate(scores, start=1)]
+    dots = Series("", scores, heights, colour, "points", size=7, opacity=0.6, hints=hints)
+    strip = _strip(axis, name, [dots, Series("", [mean] * 2, (-0.38, 0.38), INK)])
+    return [_reading(f"{mean:.1f}%", "" if sd is None else f"sd {sd:.1f}"), strip]
+
+
+def _gain(axis: Axis, name: str, gain: Gain | None, colour: str) -> list[Figure]:
+    zero = Series("", (0, 0), (-0.5, 0.5), GREY)
+    if gain is None:
+        return [_reading(""), _strip(axis, name, [zero])]
+    ends = np.clip(gain.mean + np.array([-1, 1]) * (gain.margin or 0), axis.start, axis.end)
+    style: Any = "points" if gain.is_clear else "rings"
+    dot = Series("", [gain.mean], [0], colour, style, size=10, hints=[gain.text()])
+    strip = _strip(axis, name, [zero, Series("", ends, (0, 0), colour), dot])
+    return [_reading(gain.text(), f"ahead in {gain.wins} of {gain.count}"), strip]
+
+
+def _reading(value: str, detail: str = "") -> Figure:
+    return column("figure", bold(value), Text(detail))
+
+
+def _strip(axis: Axis, name: str, series: list[Series]) -> Chart:
+    """Chart one row along the axis. The strip without a name carries the labels for all."""
+    x, y = (
+        replace(axis, is_labelled=not name),
+        replace(Axis.of_names("", [name]), is_labelled=False),
+    )
+    return Chart(x, y, series, 200, 38 if name else 1, is_static=True, css="strip")

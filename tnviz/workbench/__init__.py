@@ -1,1 +1,0 @@
-"""Sums of networks of any topology, to look into and to check."""
