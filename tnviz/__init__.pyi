@@ -10,6 +10,7 @@ from .decompositions.any_network import fit_network as fit_network
 from .decompositions.cpd import cpd as cpd
 from .decompositions.flattened import flat_svd as flat_svd
 from .decompositions.ll1 import ll1 as ll1
+from .decompositions.tensor_ring import tensor_ring as tensor_ring
 from .decompositions.tensor_train import tensor_train as tensor_train
 from .decompositions.tucker import tucker as tucker
 from .diagnostics.rank_advice import suggest_rank as suggest_rank

@@ -30,8 +30,7 @@ def show() -> None:
     heading(
         "Which decomposition, at which rank?",
         "Each method keeps a few numbers and rebuilds the tensor from them."
-        + f" This tensor is **{selected.extent}**."
-        * bool(selected.extent),
+        + f" This tensor is **{selected.extent}**." * bool(selected.extent),
     )
     view = controls.switch("view", "View", _VIEWS, "columns", labelled=False, clears=["frame"])
     method = "cpd" if view == "advice" else None

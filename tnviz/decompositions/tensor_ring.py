@@ -1,0 +1,106 @@
+"""The tensor ring, fitted by TensorLy."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz import palette
+from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
+from tnviz.decompositions.fit import Target
+from tnviz.decompositions.method import Method, Ranks, Shape
+from tnviz.decompositions.tensor_train import CoresFit
+from tnviz.imports import late_import
+from tnviz.networks.network import TensorNetwork
+from tnviz.networks.topologies import factor_name
+from tnviz.progress import report
+
+_MOST_BOND, _MOST_BOND_ON_A_PAGE = 64, 10
+
+
+class RingFit(CoresFit):
+    """`factors[n]` is a core of (ranks[n], size of mode n, ranks[n + 1]), and the last closes."""
+
+    name, label, colour = "ring", "Tensor ring", palette.VIOLET
+    term_meaning = "Term r is the part of the fit that uses pair r of the last core's two bonds."
+
+    @property
+    def ranks(self) -> Ranks:
+        return tuple(map(len, self.factors))
+
+    @property
+    def strengths(self) -> Floats:
+        *leading, last = self.vectors
+        bases = self._with([*leading, np.eye(last.shape[1])]).to_tensor()
+        return np.linalg.norm(bases.reshape(-1, last.shape[1]), axis=0) * super().strengths
+
+    def to_network(self) -> TensorNetwork:
+        order = len(self.factors)
+        indices = [(f"r{n + 1}", f"i{n + 1}", f"r{(n + 1) % order + 1}") for n in range(order)]
+        return TensorNetwork({factor_name(n): (self.factors[n], indices[n]) for n in range(order)})
+
+    def to_tensor(self) -> Floats:
+        return late_import("tensorly").tr_to_tensor(list(self.factors))
+
+
+def tensor_ring(
+    x: ArrayLike,
+    ranks: int | Sequence[int],
+    *,
+    seed: int = 0,
+    tol: float = 1e-5,
+    max_iter: int = 100,
+    callback: Callable[[RingFit], object] | None = None,
+) -> RingFit:
+    """Fit x[i, j, ..., k] ≈ trace(G₁[:, i, :] G₂[:, j, :] ⋯ Gₙ[:, k, :]) by least squares.
+
+    `ranks` has the bond before each mode, or one size for all. The start is random, from `seed`,
+    and the fit can end in a local minimum. The other arguments are those of `tucker`.
+    """
+    target = Target.of(x, np.float64)
+    target.warn_of_empty_slices()
+    bonds = [
+        whole_number("each rank", n, most=_MOST_BOND)
+        for n in rank_per_mode(ranks, target.values.ndim)
+    ]
+    tol, tensor, fits = non_negative("tol", tol), target.values.copy(), list[RingFit]()
+
+    def after_sweep(cores: Any, _error: float) -> bool:
+        report("Fitting")
+        *leading, last = cores
+        model = RingFit((*leading, last), 0).to_tensor()
+        # TensorLy reports its random start too, and reads `tensor` anew in every sweep.
+        is_start, previous = not fits, fits.pop().error if fits else math.inf
+        fits.append(
+            RingFit((*leading, last * target.scale), math.inf if is_start else target.error(model))
+        )
+        if target.missing is not None and not is_start:
+            tensor[...] = target.completed(model)
+        if callback and not is_start:
+            callback(fits[0])
+        return previous - fits[0].error < tol
+
+    late_import("tensorly.decomposition").tensor_ring_als(
+        tensor,
+        [*bonds, bonds[0]],
+        n_iter_max=whole_number("max_iter", max_iter),
+        tol=0,
+        random_state=whole_number("seed", seed, least=0, most=2**32 - 1),
+        callback=after_sweep,
+    )
+    return fits[0]
+
+
+class RingMethod(Method):
+    fit, function = RingFit, staticmethod(tensor_ring)
+
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        return [f"Bond before {mode}" for mode in modes]
+
+    def limits(self, shape: Shape) -> Ranks:
+        return (_MOST_BOND_ON_A_PAGE,) * len(shape)
+
+    def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
+        return sum(ranks[n] * size * ranks[(n + 1) % len(shape)] for n, size in enumerate(shape))
