@@ -1,7 +1,9 @@
 """The tensor ring, fitted by TensorLy."""
 
 import math
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,9 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import factor_name
 from tnviz.progress import report
 
-_MOST_BOND, _MOST_BOND_ON_A_PAGE = 64, 10
+_MOST_BOND, _MOST_BOND_ON_A_PAGE, _LARGE = 64, 10, 40_000
+
+warnings.filterwarnings("ignore", "Determining the TR-rank for the trivial case of a matrix")
 
 
 class RingFit(CoresFit):
@@ -50,47 +54,52 @@ def tensor_ring(
     ranks: int | Sequence[int],
     *,
     seed: int = 0,
-    tol: float = 1e-5,
+    tol: float = 5e-4,
     max_iter: int = 100,
     callback: Callable[[RingFit], object] | None = None,
 ) -> RingFit:
     """Fit x[i, j, ..., k] ≈ trace(G₁[:, i, :] G₂[:, j, :] ⋯ Gₙ[:, k, :]) by least squares.
 
     `ranks` has the bond before each mode, or one size for all. The start is random, from `seed`,
-    and the fit can end in a local minimum. The other arguments are those of `tucker`.
+    and the fit can end in a local minimum. It stops when a sweep lowers the error by less than
+    `tol` of itself. The other arguments are those of `tucker`.
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    bonds = [
-        whole_number("each rank", n, most=_MOST_BOND)
-        for n in rank_per_mode(ranks, target.values.ndim)
-    ]
-    tol, tensor, fits = non_negative("tol", tol), target.values.copy(), list[RingFit]()
+    asked = rank_per_mode(ranks, target.values.ndim)
+    bonds = [whole_number("each rank", rank, most=_MOST_BOND) for rank in (*asked, asked[0])]
+    tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
+    seed = whole_number("seed", seed, least=0, most=2**32 - 1)
 
-    def after_sweep(cores: Any, _error: float) -> bool:
-        report("Fitting")
-        *leading, last = cores
-        model = RingFit((*leading, last), 0).to_tensor()
-        # TensorLy reports its random start too, and reads `tensor` anew in every sweep.
-        is_start, previous = not fits, fits.pop().error if fits else math.inf
-        fits.append(
-            RingFit((*leading, last * target.scale), math.inf if is_start else target.error(model))
-        )
-        if target.missing is not None and not is_start:
-            tensor[...] = target.completed(model)
-        if callback and not is_start:
-            callback(fits[0])
-        return previous - fits[0].error < tol
+    def solve(solver: str) -> RingFit:
+        tensor, fits = target.values.copy(), list[RingFit]()
 
-    late_import("tensorly.decomposition").tensor_ring_als(
-        tensor,
-        [*bonds, bonds[0]],
-        n_iter_max=whole_number("max_iter", max_iter),
-        tol=0,
-        random_state=whole_number("seed", seed, least=0, most=2**32 - 1),
-        callback=after_sweep,
-    )
-    return fits[0]
+        def after_sweep(cores: Any, error: float) -> bool:
+            report("Fitting")
+            *leading, last = cores
+            if not fits:  # TensorLy reports its random start too
+                fits.append(RingFit((), math.inf))
+                return False
+            if target.missing is not None:  # it reads `tensor` anew in every sweep
+                model = RingFit((*leading, last), error).to_tensor()
+                error, tensor[...] = target.error(model), target.completed(model)
+            previous, fits[0] = (
+                fits[0].error,
+                RingFit((*leading, last * target.scale), float(error)),
+            )
+            if callback:
+                callback(fits[0])
+            return previous - error <= tol * error
+
+        als = late_import("tensorly.decomposition").tensor_ring_als
+        als(tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
+        return fits[0]
+
+    # The normal equations are three times faster, but fail where the data cannot fill the bonds.
+    if target.values.size > _LARGE:
+        with suppress(np.linalg.LinAlgError):
+            return solve("normal_eq")
+    return solve("lstsq")
 
 
 class RingMethod(Method):

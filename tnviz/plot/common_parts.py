@@ -74,8 +74,10 @@ def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
         strongest = row("bases", *bases[:_MOST_COMPARED_BASES])
         rows = strip("Common", own.common), strip("Individual", own.individual, scale)
         lead = column("lead", bold(label, colour), strongest, Text(title))
-        blocks.append(row("method", lead, Group("table", rows, "rows"), colour=colour))
-    return column("stack fit", *blocks, row("right", ColourBar(scale, shown.shape[3])))
+        blocks.append(row("method", lead, column("rows", *rows), colour=colour))
+    return column(
+        "stack fit", Group("table", blocks, "stack"), row("right", ColourBar(scale, shown.shape[3]))
+    )
 
 
 def similarities(

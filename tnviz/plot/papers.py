@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,10 @@ TABLES = ("published", "baselines", "tuned")
 # One figure near chance would squeeze all the others together, so it is written at the edge.
 _LOWEST_PLOTTED = 50
 _MARKS = {Verdict.HOLDS: ("✓", BLUE), Verdict.IN_PART: ("◐", ORANGE), Verdict.FAILS: ("✗", RUST)}
+_LOOKS = {
+    "published": Series("published", (), (), INK, "rings", variant=2, size=10),
+    "measured ± sd": Series("measured", (), (), INK, "points", size=10),
+}
 
 
 def paper_table(
@@ -54,16 +57,18 @@ def paper_table(
         symbol = series_of(cells[0].trial.features.kind)
         rows.append([cell(row("name", symbol, title), header="row"), *map(entry, cells)])
     header = [cell(), *(cell(bold(title), header="col") for title in shown.columns)]
-    plots = [_dot_plots(shown, spreads)] if name == "published" else []
-    return table(f"results {name}", header, *plots, *rows)
+    if name != "published":
+        return table("results", header, *rows)
+    key = legend([replace(each, name=word) for word, each in _LOOKS.items()], toggles=False)
+    return column(
+        "stack", key, table("results published", header, _dot_plots(shown, spreads), *rows)
+    )
 
 
 def findings(run: Reproduction) -> Figure:
     """List the paper's claims, each with its verdict and the evidence for it."""
-    items = []
-    for verdict, claim, evidence in instance_of("run", run, Reproduction).paper.findings(
-        run.accuracies
-    ):
+    items, paper = [], instance_of("run", run, Reproduction).paper
+    for verdict, claim, evidence in paper.findings(run.accuracies):
         mark, colour = _MARKS.get(verdict, ("?", GREY))
         text = line("", bold(claim), " ", evidence.replace(" ± ", "\xa0±\xa0"))
         items.append(column("finding", line("badge", f"{mark} {verdict}", colour=colour), text))
@@ -76,32 +81,21 @@ def _dot_plots(shown: Table, spreads: Mapping[Cell, Spread]) -> list[Group]:
     figures += [mean + side * (sd or 0) for mean, sd in spreads.values() for side in (-1, 1)]
     y = Axis.of_accuracy("Test accuracy (%)", [f for f in figures if f >= _LOWEST_PLOTTED], 7)
     x = Axis("", 0, 1, {}, is_labelled=False)
-    looks: dict[str, dict[str, Any]] = {
-        "published": {"style": "rings", "variant": 2},
-        "measured ± sd": {"style": "points"},
-    }
-    key = legend(
-        (replace(Series(n, (), (), INK), **look) for n, look in looks.items()), toggles=False
-    )
-    cells = [cell(row("scale", key, Chart(x, y, [], 52, 235, is_static=True)), css="plots")]
+    cells = [cell(Chart(x, y, [], 52, 235, is_static=True), css="plots")]
+    y = replace(y, is_labelled=False)
     for title in shown.columns:
         series = []
         for name, left in zip(shown.rows, np.linspace(0.24, 0.76, len(shown.rows)), strict=True):
             own = shown[name, title]
+            colour = series_of(own.trial.features.kind).colour
             found = [Spread(own.published or 0, None), *filter(None, [spreads.get(own)])]
-            for (mean, sd), (word, look), shift in zip(
-                found, looks.items(), (-0.06, 0.06), strict=False
-            ):
-                hint = f"{name}, {title}: {word.split()[0]} {mean:.2f}"
-                style = {**look, "spread": [sd] if sd else None}
+            for (mean, sd), look, side in zip(found, _LOOKS.values(), (-1, 1), strict=False):
+                hint, bar = f"{name}, {title}: {look.name} {mean:.2f}", [sd] if sd else None
+                mark = replace(look, x=[left + 0.06 * side], y=[mean], spread=bar, hints=[hint])
                 if mean < y.start:
-                    hint, shift, style = f"↓{mean:.3g}", 2.6 * shift, {"style": "text"}
-                place = [left + shift], [max(mean, y.start)]
-                series.append(
-                    series_of(own.trial.features.kind, *place, size=10, hints=[hint], **style)
-                )
-        chart = Chart(
-            x, replace(y, is_labelled=False), series, 132, 235, is_static=True, css="strip"
-        )
-        cells.append(cell(chart, css="plots"))
+                    mark = Series(
+                        "", [left + 0.17 * side], [y.start], style="text", hints=[f"↓{mean:.3g}"]
+                    )
+                series.append(replace(mark, colour=colour))
+        cells.append(cell(Chart(x, y, series, 138, 235, is_static=True, css="strip"), css="plots"))
     return cells

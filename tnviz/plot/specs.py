@@ -3,8 +3,8 @@
 Lengths are CSS pixels. A `css` names classes in `render/*.css`, which refine the look in a browser.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -299,6 +299,18 @@ class Animation(Figure):
         return list(next(self.find(Slider)).readings)
 
     def side_by_side(self, item: int, most: int = 5) -> Figure:
-        """Give a few evenly spaced steps as one figure."""
-        places = np.unique(np.linspace(0, len(self.steps) - 1, most).round().astype(int))
-        return Group("column", [Animation(self.figure, self.steps[at], item) for at in places])
+        """Give the changing parts of a few evenly spaced steps as one still figure."""
+        steps, columns = self.steps, []
+        for at in np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int)):
+            title = Text(next(self.find(Slider)).readings[steps[at]], "bold")
+            columns.append(
+                Group("column", [title, *_frames(self.figure, steps[at], item)], "panel")
+            )
+        return Group("row", columns, "tiles")
+
+
+def _frames(figure: object, step: int, item: int) -> Iterator[Group]:
+    if isinstance(figure, Group) and figure.step == step and figure.item in (None, item):
+        yield replace(figure, step=None, item=None)
+    elif isinstance(figure, Group):
+        yield from (frame for each in figure.items for frame in _frames(each, step, item))

@@ -13,6 +13,7 @@ from tnviz.plot.specs import Chart, Core, Heatmap, Series
 
 _MARKERS = "osD^P"
 _DASHES = {"solid": "-", "dash": "--", "dot": ":"}
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 DEPTH = 0.45 - 0.35j  # where a step into the page leads, with y running down
 
 
@@ -79,7 +80,7 @@ def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
     colours = colour_map(colour_stops(heatmap.scale))
     axes.imshow(values, colours, vmin=low, vmax=high, aspect="auto", interpolation="none")
     for row, column in heatmap.cells if heatmap.is_numbered else ():
-        axes.text(column, row, f"{values[row, column]:g}", ha="center", va="center")
+        axes.text(column, row, f"{values[row, column]:g}", **_CENTRED)
 
 
 def core_extent(core: Core) -> complex:
@@ -117,11 +118,11 @@ def draw_core(axes: Axes, core: Core, point: float) -> None:
             # Only the front has room for numbers.
             for place, value in np.ndenumerate(values) if is_numbered and tone == 0.24 else ():
                 middle = grid[place] + (first + second) / 2
-                axes.text(middle.real, middle.imag, f"{value:g}", ha="center", va="center")
+                axes.text(middle.real, middle.imag, f"{value:g}", zorder=1, **_CENTRED)
     places = [down / 2 - 9, down + across / 2 + 10j, down + across + away / 2 + 9 + 9j]
     labels = ["", *core.labels] if order == 1 else core.labels
     for label, at, angle in zip(labels, places, (90, 0, 38), strict=False):
-        axes.text(at.real, at.imag, label, rotation=angle, ha="center", va="center", color="0.35")
+        axes.text(at.real, at.imag, label, rotation=angle, **_CENTRED, color="0.35")
 
 
 def _padded(values: Any, core: Core, filler: int) -> Any:

@@ -28,7 +28,7 @@ from tnviz.plot.render.matplotlib_diagrams import draw_diagram
 from tnviz.plot.render.png import colour_map, colour_stops
 
 _INCHES, _MARGIN, _GAP = 6.88, 6, 8  # the width is two columns of a journal
-_FONT, _LINE, _CAPTION = 13, 17, 130
+_FONT, _LINE, _CAPTION = 13, 17, 165
 # DejaVu Sans comes with matplotlib. These add the scripts that it lacks, where they are installed.
 _MORE_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS"),
@@ -105,15 +105,19 @@ class _Page:
         font = font_manager.FontProperties(size=size, weight=weight)
         if not (lines := textwrap.wrap(shortened(text.text, 400), max(int(room / 7.2), 8))):
             return _Box()
+        before, after = (4 * each(" ") for each in (text.text.startswith, text.text.endswith))
         width = max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
 
         def draw(x: float, y: float) -> None:
             style = {"color": text.colour or INK, "weight": weight, "size": size * self.point}
             for at, words in enumerate(lines):
-                place = (x + width / 2) / self.size[0], 1 - (y + _LINE * at + 13) / self.size[1]
+                place = (
+                    (x + before + width / 2) / self.size[0],
+                    1 - (y + _LINE * at + 13) / self.size[1],
+                )
                 self.canvas.text(*place, words, style, ha="center")
 
-        return _Box(width, _LINE * len(lines), draw)
+        return _Box(before + width + after, _LINE * len(lines), draw)
 
     @measure.register
     def _group(self, group: specs.Group, room: float) -> _Box:
@@ -125,21 +129,22 @@ class _Page:
             cells = [self.measure(item, room) for item in items]
             box = _grid([cells[at : at + direction] for at in range(0, len(cells), direction)], 4)
         elif direction in ("table", "columns"):
-            lines = [[*each.contents()] for each in items if isinstance(each, Figure)]
-            share = 1.05 * room / (max(map(len, lines)) if direction == "table" else len(lines))
-            boxes = [[self.measure(item, share) for item in each] for each in lines]
-            turned = zip_longest(*boxes, fillvalue=_Box())
-            box = _grid(boxes if direction == "table" else list(turned), 4)
+            lines = [each.contents() for each in items if isinstance(each, Figure)]
+            rows = lines if direction == "table" else list(zip_longest(*lines))
+            for share in (room, 1.1 * room / max(map(len, rows))):  # the second if it is too wide
+                box = _grid([[self.measure(item, share) for item in each] for each in rows], 4)
+                if box.width <= 1.1 * room:
+                    break
         elif direction == "column":
             # Captions wrap to the width of what they describe.
             drawn = {at: self.measure(i, room) for at, i in enumerate(items) if not _is_text(i)}
             width = max([_CAPTION, *(each.width for each in drawn.values())]) if drawn else room
-            box = _grid(
-                [[drawn.get(at) or self.measure(i, width)] for at, i in enumerate(items)], 3
-            )
+            cells = [drawn.get(at) or self.measure(item, width) for at, item in enumerate(items)]
+            box = _grid([[each] for each in cells], 12 if len(drawn) > 1 else 3 if drawn else 0)
         else:
-            gap = 4 if direction == "line" else _GAP
-            box = _wrapped([self.measure(item, room) for item in items], room, gap)
+            cells = [self.measure(item, room) for item in items]
+            is_of_panels = sum(each.width > 240 for each in cells) > 1 and len(cells) < 3
+            box = _wrapped(cells, room, 0 if direction == "line" else 22 if is_of_panels else _GAP)
         return self._coloured(box, group) if group.colour and box.width else box
 
     def _coloured(self, box: _Box, group: specs.Group) -> _Box:
@@ -278,7 +283,8 @@ def _grid(rows: Sequence[Sequence[_Box]], gap: float, *, at_top: bool = False) -
 def _wrapped(boxes: Sequence[_Box], room: float, gap: float) -> _Box:
     lines: list[list[_Box]] = [[]]
     for box in (each for each in boxes if each.width):
-        if lines[-1] and sum(each.width + gap for each in lines[-1]) + box.width > room:
+        used = sum(each.width + gap for each in lines[-1])
+        if used > 32 and used + box.width > room:  # a symbol stays beside its name
             lines.append([])
         lines[-1].append(box)
-    return _grid([[_grid([each], gap - 4, at_top=True)] for each in lines], gap)
+    return _grid([[_grid([each], gap - 4, at_top=True)] for each in lines], gap + 2)
