@@ -15,6 +15,7 @@ from tnviz.imports import late_import
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.diagrams.sums import DiagramSum
 from tnviz.plot.figure import Figure
+from tnviz.plot.specs import Group
 
 _PLACE = "place for the menus"
 
@@ -70,8 +71,10 @@ def _show_code(downloads: Downloads, page: str) -> None:
 
 def _show_figure_files(downloads: Downloads, page: str) -> None:
     figures: dict[str, Figure] = dict(st.session_state[SHOWN])
-    for figure in list(figures.values()):  # each diagram can also be saved alone
-        figures |= {each.description: each for each in figure.find(Diagram) if each is not figure}
+    for figure in list(figures.values()):  # diagrams and folded parts can also be saved alone
+        figures |= {each.description: each for each in figure.find(Diagram)}
+        folded = (each.items for each in figure.find(Group) if each.tag == "details")
+        figures |= {summary.items[0]: content for summary, content in folded}  # type: ignore[misc, union-attr]
     title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
     figure = figures[title]
     stem = "-".join([page, *re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))])[:80]

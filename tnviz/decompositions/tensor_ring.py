@@ -76,17 +76,13 @@ def tensor_ring(
 
         def after_sweep(cores: Any, error: float) -> bool:
             report("Fitting")
-            *leading, last = cores
             if not fits:  # TensorLy reports its random start too
                 fits.append(RingFit((), math.inf))
                 return False
             if target.missing is not None:  # it reads `tensor` anew in every sweep
-                model = RingFit((*leading, last), error).to_tensor()
+                model = RingFit(tuple(cores), error).to_tensor()
                 error, tensor[...] = target.error(model), target.completed(model)
-            previous, fits[0] = (
-                fits[0].error,
-                RingFit((*leading, last * target.scale), float(error)),
-            )
+            previous, fits[0] = fits[0].error, _standardised(cores, target.scale, float(error))
             if callback:
                 callback(fits[0])
             return previous - error <= tol * error
@@ -100,6 +96,19 @@ def tensor_ring(
         with suppress(np.linalg.LinAlgError):
             return solve("normal_eq")
     return solve("lstsq")
+
+
+def _standardised(ring: Any, scale: float, error: float) -> RingFit:
+    """Make the leading cores orthonormal where they can be, or terms would grow and cancel."""
+    cores = list(ring)
+    for at, core in enumerate(cores[:-1]):
+        columns, rest = np.linalg.qr(cores[at].reshape(-1, core.shape[2]))
+        if len(rest) == core.shape[2]:
+            cores[at], cores[at + 1] = (
+                columns.reshape(core.shape),
+                np.tensordot(rest, cores[at + 1], 1),
+            )
+    return RingFit((*cores[:-1], cores[-1] * scale), error)
 
 
 class RingMethod(Method):

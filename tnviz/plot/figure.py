@@ -40,10 +40,9 @@ class Figure:
         show(self)
 
     def find(self, kind: type[Kind]) -> Iterator[Kind]:
-        """Yield the parts of this figure that are of that kind, in reading order."""
+        """Yield the parts of this figure that are of that kind, itself included, in reading order."""
         if isinstance(self, kind):
             yield self
-            return
         for part in self.contents():
             if isinstance(part, Figure):
                 yield from part.find(kind)

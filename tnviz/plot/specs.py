@@ -3,7 +3,7 @@
 Lengths are CSS pixels. A `css` names classes in `render/*.css`, which refine the look in a browser.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -303,14 +303,7 @@ class Animation(Figure):
         steps, columns = self.steps, []
         for at in np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int)):
             title = Text(next(self.find(Slider)).readings[steps[at]], "bold")
-            columns.append(
-                Group("column", [title, *_frames(self.figure, steps[at], item)], "panel")
-            )
+            own = (g for g in self.find(Group) if g.step == steps[at] and g.item in (None, item))
+            frames = (replace(each, step=None, item=None) for each in own)
+            columns.append(Group("column", [title, *frames], "panel"))
         return Group("row", columns, "tiles")
-
-
-def _frames(figure: object, step: int, item: int) -> Iterator[Group]:
-    if isinstance(figure, Group) and figure.step == step and figure.item in (None, item):
-        yield replace(figure, step=None, item=None)
-    elif isinstance(figure, Group):
-        yield from (frame for each in figure.items for frame in _frames(each, step, item))

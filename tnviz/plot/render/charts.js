@@ -46,7 +46,8 @@ function drawChart(root, chart) {
   if (!chart.isConnected || !plot?.clientWidth) return;
   const source = chart.querySelector("script").textContent;
   const [width, height] = [plot.clientWidth, plot.clientHeight];
-  const state = [source, width, height, ...root.hiddenSeries].join();
+  const zoomed = ["xaxis", "yaxis"].filter((name) => plot.layout?.[name]?.autorange === false);
+  const state = [source, width, height, zoomed, ...root.hiddenSeries].join();
   if (plot.state === state) return;
   plot.state = state;
   adoptPlotlyStyles(root.getRootNode());
@@ -60,6 +61,7 @@ function drawChart(root, chart) {
   const { fontFamily: family } = getComputedStyle(root);
   const uirevision = [root.options.subject, layout.xaxis?.title.text.split("(")[0], layout.yaxis?.title.text.split("(")[0]].join();
   Object.assign(layout, { width, height, uirevision, font: { family, size: 12, color: "#8a8f9a" } });
+  for (const axis of zoomed.map((name) => layout[name])) if (axis?.tickformat) Object.assign(axis, { tickmode: "auto", nticks: 6 });
   layout.hoverlabel = { font: { family, size: 13 }, align: "left" };
   if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls the page
   const options = layout.scene ? { ...PLOTLY_OPTIONS, scrollZoom: false, modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]] } : PLOTLY_OPTIONS;
@@ -70,6 +72,7 @@ function drawChart(root, chart) {
     const value = points.map((point) => valueAt(point, "picks")).find(Number.isInteger);
     if (value !== undefined) root.pick(value);
   });
+  plot.on("plotly_relayout", () => requestDraw(root, plot.parentElement));
   plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews")));
   plot.on("plotly_unhover", () => showPreview(plot.parentElement));
 }

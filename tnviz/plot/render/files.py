@@ -71,14 +71,16 @@ def without_glyphs(figure: Figure) -> list[str]:
     return list(dict.fromkeys(lacking))
 
 
-def _texts(part: object) -> Iterator[str]:
-    if isinstance(part, str | Text):
-        yield part if isinstance(part, str) else part.text
-    elif isinstance(part, Chart):
-        yield part.title
-        yield from (text for a in (part.x, part.y) for text in (a.title, *a.ticks.values()))
-    elif isinstance(part, Group | Animation):
-        yield from (text for each in part.contents() for text in _texts(each))
+def _texts(figure: Figure) -> Iterator[str]:
+    yield from (each.text for each in figure.find(Text))
+    yield from (item for each in figure.find(Group) for item in each.items if isinstance(item, str))
+    for chart in figure.find(Chart):
+        yield from (
+            chart.title,
+            chart.description,
+            *chart.x.ticks.values(),
+            *chart.y.ticks.values(),
+        )
 
 
 @cache

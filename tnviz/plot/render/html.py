@@ -101,7 +101,7 @@ def _chart(chart: Chart) -> Markup:
         tag("button", hint, data_pick=pick, data_point=json.dumps(point))
         for pick, (hint, point) in keyboard_targets(chart).items()
     )
-    height = chart.height + chart.margins[1]
+    height = chart.height + chart.margins[1] + 6
     sheet = chart.previews and f"{chart.previews.columns},{chart.previews.rows}"
     return div(
         "chart square" if chart.heatmaps else "chart",

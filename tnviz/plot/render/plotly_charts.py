@@ -29,7 +29,7 @@ def chart_json(chart: Chart) -> Json:
     """Give one chart's traces and layout. Its legend and title are the page's to draw."""
     left, below = chart.margins
     layout: Json = {
-        "margin": {"l": left, "r": 8, "t": 6, "b": below - 6},
+        "margin": {"l": left, "r": 8, "t": 9, "b": below - 3},
         "showlegend": False,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
@@ -88,6 +88,8 @@ def to_plotly(figure: Figure) -> Any:
         if chart.z:
             whole.update_scenes(drawn["layout"]["scene"], **place)
             continue
+        for axis in (drawn["layout"][name] for name in ("xaxis", "yaxis")):
+            axis["tickmode"] = "auto" if "tickformat" in axis and axis["type"] != "log" else "array"
         whole.update_xaxes(drawn["layout"]["xaxis"], **place)
         own_x = {"scaleanchor": f"x{number + 1 if number else ''}"} if chart.heatmaps else {}
         whole.update_yaxes(drawn["layout"]["yaxis"] | own_x, **place)
@@ -102,7 +104,7 @@ def _axis(axis: Axis) -> Json:
     ends = (np.log10 if axis.is_log else np.array)([axis.start, axis.end]) * (1 + 1e-9)
     json: Json = {
         "type": "log" if axis.is_log else "linear",
-        "title": {"text": escape(axis.title, False), "standoff": 6},
+        "title": {"text": escape(axis.title, False), "standoff": 4},
         "autorangeoptions": {"minallowed": float(ends[0]), "maxallowed": float(ends[1])},
         "automargin": True,
         "zeroline": False,
@@ -111,16 +113,9 @@ def _axis(axis: Axis) -> Json:
     }
     if axis.start > axis.end:
         json |= {"autorange": "reversed", "autorangeoptions": {}}
-    if axis.is_named:
-        return json | {"tickvals": list(axis.ticks), "ticktext": _literal(axis.ticks.values())}
-    if axis.is_log:
-        return json | {"tickformat": ",~g", "minorloglabels": "complete"}
-    return json | {"nticks": len(axis.ticks) + 3, "tickformat": ",~g"} | _whole_ticks(axis)
-
-
-def _whole_ticks(axis: Axis) -> Json:
-    """Keep a short counting axis from ticks at 1.5 and 2.5."""
-    return {"dtick": 1} if axis.start == 0.5 and axis.end < 7 else {}
+    # charts.js lets plotly choose the ticks of a zoomed axis, unless they are names.
+    ticks = {"tickvals": list(axis.ticks), "ticktext": _literal(axis.ticks.values())}
+    return json | ticks | ({} if axis.is_named else {"tickformat": ",~g"})
 
 
 def _trace(chart: Chart, series: Series) -> Json:
