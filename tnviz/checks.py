@@ -118,6 +118,18 @@ def real_array(name: str, value: ArrayLike) -> Floats:
     return np.asarray(np.ma.filled(floats, np.nan))
 
 
+def real_tensor(x: ArrayLike) -> Floats:
+    if (tensor := real_array("x", x)).ndim < 2:
+        raise InputError(f"x has order {tensor.ndim}, but must have order 2 or more.")
+    return tensor
+
+
+def refuse_infinities(name: str, values: Floats) -> None:
+    if count := int(np.isinf(values).sum()):
+        found = f"{name} holds {counted(count, 'infinite value')}"
+        raise InputError(f"{found}, but must hold none. Mark missing entries with NaN.")
+
+
 def image_stack(images: ArrayLike) -> Floats:
     """Finite images as (n, height, width, channels). Grey ones may leave out the last axis."""
     stack = real_array("images", images)

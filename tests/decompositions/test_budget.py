@@ -3,22 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from tnviz.comparison.inside import core_of, term_pictures
 
 from tests.support import distance
 from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
-from tnviz.decompositions.budget import (
-    FitSpec,
-    budgets,
-    fitted,
-    ranks_within,
-    rising_frames,
-    sweep_frames,
-)
+from tnviz.decompositions.budget import FitSpec, budgets, fitted, ranks_within, rising_specs
 from tnviz.decompositions.methods import METHODS
 
 every = pytest.mark.parametrize("name", METHODS)
-FIRST_SLICE = np.s_[:, :, :1]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +36,7 @@ def test_the_chosen_ranks_are_about_the_best_of_all(faces, name, budget):
     method, shape = METHODS[name], faces.shape
     every_choice = product(*(range(1, min(limit, 8) + 1) for limit in method.limits(shape)))
     best = min(
-        method.solve(faces.values, ranks).error
+        method.function(faces.values, **method.arguments(ranks)).error
         for ranks in every_choice
         if method.possible(ranks, shape) == ranks
         and budget / 2 < method.parameters(ranks, shape) <= budget
@@ -56,16 +47,14 @@ def test_the_chosen_ranks_are_about_the_best_of_all(faces, name, budget):
 
 
 @every
-def test_both_films_end_on_the_fit_itself(faces, name):
-    choice = FitSpec(name, ranks_within(faces, name, 600))
-    fit = fitted(faces, choice).fit
-    rising = rising_frames(faces, choice, FIRST_SLICE)
-    replay, curve = sweep_frames(faces, choice, FIRST_SLICE)
-    assert rising[0].ranks == (1,) * len(choice.ranks)
-    assert [frame.error for frame in replay] == [curve[frame.position - 1] for frame in replay]
-    for last in (rising[-1], replay[-1]):
-        assert last.error == pytest.approx(fit.error, abs=1e-4)
-        assert_allclose(last.part, fit.to_tensor()[FIRST_SLICE], atol=1e-5)
+def test_rising_ranks_and_replayed_sweeps_end_on_the_fit_itself(faces, name):
+    spec = FitSpec(name, ranks_within(faces, name, 600))
+    rising, sweeps = rising_specs(spec, faces.shape), []
+    assert (rising[0].ranks, rising[-1]) == ((1,) * len(spec.ranks), spec)
+    METHODS[name].function(faces.values, **spec.arguments, callback=sweeps.append)
+    fit = fitted(faces, spec).fit
+    assert sweeps[-1].error == pytest.approx(fit.error, abs=1e-4)
+    assert_allclose(sweeps[-1].to_tensor(), fit.to_tensor(), atol=1e-5)
 
 
 def test_a_tensor_with_no_best_fit_is_flagged_and_the_penalty_cures_it():
@@ -74,17 +63,16 @@ def test_a_tensor_with_no_best_fit_is_flagged_and_the_penalty_cures_it():
     x[0, 0, 1] = x[0, 1, 0] = x[1, 0, 0] = 1
     turn = np.random.default_rng(0).standard_normal((3, 6, 2))
     tensor = NamedTensor(np.einsum("abc,ia,jb,kc->ijk", x, *turn), ("a", "b", "c"), (0, 1), 2)
-    assert fitted(tensor, FitSpec.of("cpd", (2,), penalised=False)).diverges
-    assert not fitted(tensor, FitSpec.of("cpd", (2,), penalised=True)).diverges
-    assert not fitted(planted(3, 0.1, 0), FitSpec("cpd", (3,))).diverges
+    assert fitted(tensor, FitSpec.of("cpd", (2,), penalised=False)).fit.cancellation > 3
+    assert fitted(tensor, FitSpec.of("cpd", (2,), penalised=True)).fit.cancellation < 3
+    assert fitted(planted(3, 0.1, 0), FitSpec("cpd", (3,))).fit.cancellation < 3
 
 
-def test_the_inside_of_an_ll1_fit_has_its_terms_and_their_singular_values(faces):
+def test_the_core_of_an_ll1_fit_holds_the_singular_values_of_its_terms(faces):
     fit = fitted(faces, FitSpec("ll1", (2, 3))).fit
     singular_values = np.linalg.svdvals(fit.bases)[:, :3] * fit.strengths[:, None]
-    assert_allclose(core_of(faces, fit).values, singular_values.ravel())
-    for (picture, _), basis in zip(term_pictures(faces, fit, FIRST_SLICE), fit.bases, strict=True):
-        assert_allclose(np.abs(picture[..., 0]), np.abs(basis) / np.abs(basis).max())
+    assert_allclose(fit.diagonal.values, singular_values.ravel())
+    assert fit.diagonal.terms.tolist() == [0, 0, 0, 1, 1, 1]
 
 
 def test_a_planted_tensor_has_the_rank_and_the_noise_asked_for():

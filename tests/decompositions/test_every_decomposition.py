@@ -7,13 +7,15 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.support import distance
-from tnviz import InputError, cpd, ll1, tensor_train, tucker
+from tnviz import InputError, cpd, flat_svd, ll1, tensor_ring, tensor_train, tucker
 
 DECOMPOSITIONS = {
     "cpd": lambda x, **options: cpd(x, 2, **options),
     "ll1": lambda x, **options: ll1(x, 2, 2, **options),
     "tucker": lambda x, **options: tucker(x, (2, 2, 2), **options),
     "tensor_train": lambda x, **options: tensor_train(x, (2, 2), **options),
+    "tensor_ring": lambda x, **options: tensor_ring(x, 2, **options),
+    "flat_svd": lambda x, **options: flat_svd(x, 2, **options),
 }
 every = pytest.mark.parametrize("decompose", DECOMPOSITIONS.values(), ids=DECOMPOSITIONS)
 PIXELS = np.random.default_rng(0).integers(0, 256, (8, 7, 6), dtype=np.uint8)
@@ -28,7 +30,8 @@ def planted(samples=6):
 def test_error_tensor_and_network_agree(decompose):
     fit = decompose(PIXELS)
     assert fit.error == pytest.approx(distance(PIXELS.astype(float), fit.to_tensor()))
-    assert_allclose(fit.to_network().contract(), fit.to_tensor())
+    # The flat SVD's network is that of a matrix.
+    assert_allclose(fit.to_network().contract().reshape(fit.shape), fit.to_tensor())
 
 
 @every
@@ -86,19 +89,20 @@ def test_new_samples_get_the_weights_that_rebuild_them(decompose):
 
 
 @every
-def test_the_terms_add_up_to_the_fit_strongest_first(decompose):
+def test_the_terms_add_up_to_the_fit(decompose):
     fit = decompose(PIXELS)
-    terms = [fit.term(number).to_tensor() for number in range(2)]
+    terms = [fit.term(number).to_tensor() for number in range(len(fit.strengths))]
     assert_allclose(sum(terms), fit.to_tensor())
     assert_allclose(fit.strengths, [np.linalg.norm(term) for term in terms])
-    assert fit.strengths[0] >= fit.strengths[1]
     assert_allclose(fit.part(np.s_[2:4, :, 1:2]), fit.to_tensor()[2:4, :, 1:2])
 
 
-@every
-def test_signs_are_fixed_by_the_largest_entry(decompose):
+@pytest.mark.parametrize("name", [name for name in DECOMPOSITIONS if name != "tensor_ring"])
+def test_the_strongest_term_is_first_and_the_largest_entry_fixes_each_sign(name):
     for x in (PIXELS, -1.0 * PIXELS):
-        first = decompose(x).vectors[0]
+        fit = DECOMPOSITIONS[name](x)
+        first = fit.vectors[0]
+        assert fit.strengths[0] >= fit.strengths[1]
         assert (first.max(axis=0) == np.abs(first).max(axis=0)).all()
 
 
@@ -133,6 +137,8 @@ def test_terms_come_strongest_first(decompose):
         lambda x: ll1(x.reshape(512, 9, 512), 4, 4, max_iter=3),
         lambda x: tucker(x, (4, 3, 3, 4), max_iter=3),
         lambda x: tensor_train(x, (4, 4, 4)),
+        lambda x: tensor_ring(x, 2, max_iter=1),
+        lambda x: flat_svd(x, 4),
     ],
     ids=DECOMPOSITIONS,
 )
@@ -181,6 +187,10 @@ def test_a_bad_tensor_is_refused(decompose, x, message):
         (lambda: ll1(PIXELS, 2, [2, 9]), r"rank\[1\] is 9, but must be at most 7"),
         (lambda: cpd(PIXELS, 2).transform(PIXELS.T), "6 × 7 × 8, but must be 8 × 7 × n"),
         (lambda: cpd(PIXELS, 2).transform(np.full((8, 7), np.inf)), "56 infinite values"),
+        (lambda: tensor_ring(PIXELS, (2, 2)), "must hold 3 numbers"),
+        (lambda: tensor_ring(PIXELS, 65), "is 65, but must be at most 64"),
+        (lambda: tensor_ring(PIXELS, 2, seed=-1), "seed is -1"),
+        (lambda: flat_svd(PIXELS, 0), "rank is 0, but must be at least 1"),
         (lambda: tucker(PIXELS, 2.5), "ranks is 2.5, but must hold 3 numbers"),
         (lambda: tucker(PIXELS, (2, 0, 2)), r"ranks\[1\] is 0, but must be at least 1"),
     ],
@@ -195,7 +205,9 @@ def test_one_number_stands_for_all_ranks():
 
 
 @pytest.mark.parametrize("mode", range(3))
-@pytest.mark.parametrize("solve", [cpd, lambda x, r: ll1(x, r, 2), tucker, tensor_train])
+@pytest.mark.parametrize(
+    "solve", [cpd, lambda x, r: ll1(x, r, 2), tucker, tensor_train, tensor_ring]
+)
 def test_a_slice_that_is_wholly_missing_is_named(solve, mode):
     x = np.random.default_rng(0).random((6, 5, 4))
     np.moveaxis(x, mode, 0)[[1, 3]] = np.nan

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import ortho_group
 
 from tests.support import distance
-from tnviz import cpd, ll1, tensor_train, tucker
+from tnviz import cpd, flat_svd, ll1, tensor_ring, tensor_train, tucker
 from tnviz.decompositions.linalg import eigenbasis, leading_eigenvectors, mode_products
 from tnviz.decompositions.tensor_train import possible_bonds
 from tnviz.decompositions.tucker import possible_ranks
@@ -50,6 +50,27 @@ def test_the_residual_of_a_sum_of_terms_is_orthogonal_to_it(seed, order):
     assert fit.error == pytest.approx(distance(x, model), abs=1e-6)
     assert fit.error**2 + np.square(model).sum() / np.square(x).sum() == pytest.approx(1, abs=1e-5)
     assert fit.error**2 >= tail(x.reshape(-1, x.shape[-1]), terms) - 1e-9
+
+
+@seeds
+def test_the_flat_svd_leaves_the_tail_of_the_singular_values(seed):
+    x, (rank, *_) = drawn(seed)
+    flat = x.reshape(-1, x.shape[-1])
+    rank = min(rank, *flat.shape)
+    assert flat_svd(x, rank).error ** 2 == pytest.approx(tail(flat, rank), abs=1e-9)
+
+
+_BLOWS_UP = pytest.mark.xfail(reason="with far more bonds than data, a sweep can raise the error")
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=_BLOWS_UP), *range(4, 12)])
+@pytest.mark.filterwarnings("ignore:Determining the TR-rank")
+def test_the_ring_reports_its_error_and_keeps_the_bound_of_its_last_bonds(seed):
+    x, ranks = drawn(seed)
+    fit = tensor_ring(x, ranks)
+    assert (fit.ranks, fit.shape) == (tuple(ranks), x.shape)
+    assert fit.error == pytest.approx(distance(x, fit.to_tensor()), abs=1e-6)
+    assert fit.error**2 >= tail(x.reshape(-1, x.shape[-1]), ranks[0] * ranks[-1]) - 1e-9
 
 
 @seeds

@@ -6,7 +6,7 @@ from tensorly.random import random_tt
 
 import tnviz
 from tests.support import distance
-from tnviz.decompositions.flattened import flattened_svd
+from tnviz.decompositions.flattened import flat_svd
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,6 @@ def test_impossible_bonds_are_lowered_with_a_warning(asked, given):
 def test_the_flat_reference_is_the_truncated_svd():
     x = np.random.default_rng(0).random((6, 5, 3, 7))
     u, values, v_t = np.linalg.svd(x.reshape(-1, 7), full_matrices=False)
-    fit = flattened_svd(x, 2)
+    fit = flat_svd(x, 2)
     assert_allclose(fit.to_tensor(), (u[:, :2] * values[:2] @ v_t[:2]).reshape(x.shape))
     assert fit.n_parameters == 2 * (90 + 7)

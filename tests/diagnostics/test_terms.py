@@ -5,7 +5,7 @@ import pytest
 
 import tnviz
 from tnviz.decompositions.cpd import CPDFit
-from tnviz.diagnostics.terms import agreement, cancellation, core_consistency
+from tnviz.diagnostics.terms import agreement, core_consistency
 
 NOISE = np.random.default_rng(0).standard_normal((6, 5, 7))
 
@@ -33,4 +33,4 @@ def test_agreement_ignores_order_sign_and_scale_and_reports_the_worst_term():
 @pytest.mark.parametrize("fit", [tnviz.cpd(NOISE, 3), tnviz.ll1(NOISE, 2, [3, 1])])
 def test_cancellation_compares_the_terms_with_their_sum(fit):
     terms = [fit.term(number).to_tensor() for number in range(fit.weights.shape[1])]
-    assert cancellation(fit) == pytest.approx(np.linalg.norm(terms) / np.linalg.norm(sum(terms)))
+    assert fit.cancellation == pytest.approx(np.linalg.norm(terms) / np.linalg.norm(sum(terms)))

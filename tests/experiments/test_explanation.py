@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from tnviz.experiments import explanation
 from tnviz.experiments.classifiers import ClassifierSpec
+from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.explanation import ConfusedImage, ConfusionCell
 from tnviz.experiments.splits import Split
 from tnviz.experiments.sweeps import SWEEPS, sweeps_for
@@ -13,7 +16,7 @@ from tnviz.features.catalogue import FEATURES
 SPLIT = Split(0.7)
 
 
-def test_cells_and_their_images_from_known_outcomes():
+def test_cells_and_their_images_from_known_outcomes(faces):
     outcomes = [
         Outcome(*map(np.array, columns), n_features=1, seconds=0)
         for columns in (
@@ -21,7 +24,8 @@ def test_cells_and_their_images_from_known_outcomes():
             ([0, 1, 6], [0, 0, 1], [1, 1, 0]),
         )
     ]
-    confusion = explanation.total_confusion(outcomes, 2)
+    trial = Trial(Features("raw"), ClassifierSpec("1-nn"), SPLIT)
+    confusion = Evaluation(replace(faces, class_names=("a", "b")), trial, outcomes).confusion
     assert confusion.tolist() == [[1, 3], [1, 1]]
     assert explanation.ranked_cells(confusion)[:2] == [(0, 1), (1, 0)]
     assert explanation.confused_images(outcomes, ConfusionCell(0, 1)) == [

@@ -38,9 +38,9 @@ def is_slow(name, trial):
 @pytest.mark.parametrize("name", PAPERS)
 def test_stored_repeats_are_what_the_code_gives(request, name):
     dataset, run = request.getfixturevalue(name), stored(name)
-    if name == "eth80" and dataset.fingerprint != run.fingerprint:
+    if name == "eth80" and dataset.fingerprint != run.data_fingerprint:
         pytest.skip("the stored run is of another edition of ETH-80")
-    assert dataset.fingerprint == run.fingerprint
+    assert dataset.fingerprint == run.data_fingerprint
     trials = [trial for trial in run.paper.trials if not is_slow(name, trial)]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]

@@ -6,7 +6,7 @@ from scipy.optimize import nnls
 from tests.support import distance
 from tnviz import CommonIndividual, InputError
 from tnviz.features.analysis import cosine_similarity
-from tnviz.features.common_parts import decompose_group, explain_with
+from tnviz.features.common_parts import common_bases, explain_with
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,8 @@ def test_without_usable_classes_all_images_form_one_group(faces, labels):
 
 
 def test_a_colour_group_is_decomposed_as_wide_matrices(shapes):
-    parts = decompose_group(shapes.images[::96], "ll1", terms=2, rank=4, seed=0)
+    group = shapes.images[::96]
+    parts = explain_with(common_bases(group, "ll1", terms=2, rank=4, seed=0).bases_, group)
     assert np.linalg.matrix_rank(parts.bases.reshape(2, 40, 120), tol=1e-3).tolist() == [4, 4]
     assert parts.error == pytest.approx(distance(parts.images, parts.common), rel=1e-4)
     assert parts.errors[3] == pytest.approx(distance(parts.images[3], parts.common[3]), rel=1e-4)

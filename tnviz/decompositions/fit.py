@@ -11,8 +11,9 @@ from typing import ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from tnviz import checks
 from tnviz.cache import contents
-from tnviz.checks import Floats, Indices, counted, empty_slices, real_array, shape_text, some_of
+from tnviz.checks import Floats, Indices, real_array, real_tensor, shape_text, some_of
 from tnviz.decompositions.least_squares import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
@@ -140,7 +141,7 @@ class Fit(ABC, HasSummary):
                 f"x has shape {shape_text(samples.shape)}, but must be {shape_text(shape)} × n, "
                 "for n samples like those of the fit."
             )
-        _refuse_infinities(samples)
+        checks.refuse_infinities("x", samples)
         rows = (each.reshape(math.prod(shape), -1).T for each in (bases, samples))
         return weights_on(*rows, nonnegative=nonnegative_weights)
 
@@ -183,16 +184,13 @@ class Target:
 
     @classmethod
     def of(cls, x: ArrayLike, dtype: DTypeLike | None = None) -> "Target":
-        tensor = real_array("x", x)
-        if tensor.ndim < 2:
-            raise InputError(f"x has order {tensor.ndim}, but must have order 2 or more.")
-        values = np.ascontiguousarray(tensor, dtype)
+        values = np.ascontiguousarray(real_tensor(x), dtype)
         with np.errstate(over="ignore"):
             norm = _norm(values)
         if _ORDINARY_NORMS[0] < norm < _ORDINARY_NORMS[1]:  # so no entry is NaN or infinite
             return cls(values / norm, norm, None)
 
-        _refuse_infinities(values)
+        checks.refuse_infinities("x", values)
         missing = np.isnan(values)
         values = np.where(missing, 0, values)
         largest = float(np.abs(values).max())
@@ -210,7 +208,7 @@ class Target:
         """Call it from a public function, whose caller the warning then points to."""
         if self.missing is None:
             return
-        for mode, places in empty_slices(self.missing).items():
+        for mode, places in checks.empty_slices(self.missing).items():
             warnings.warn(
                 f"x is wholly missing at index {some_of(list(map(str, places)), 50)} of mode "
                 f"{mode} (both from 0). The data say nothing there, so ignore the fit's values "
@@ -227,14 +225,6 @@ class Target:
         """`values` with the model's guess for each missing entry."""
         assert self.missing is not None
         return np.where(self.missing, model.astype(self.values.dtype, copy=False), self.values)
-
-
-def _refuse_infinities(values: Floats) -> None:
-    if infinite := int(np.isinf(values).sum()):
-        raise InputError(
-            f"x holds {counted(infinite, 'infinite value')}, but must hold none. "
-            "Mark missing entries with NaN."
-        )
 
 
 def _norm(values: Floats) -> float:

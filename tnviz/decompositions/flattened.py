@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, real_array, whole_number
+from tnviz.checks import Floats, real_tensor, whole_number
 from tnviz.decompositions.fit import Diagonal, Fit, Flattened
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
 from tnviz.decompositions.tensor_train import TrainFit, tensor_train
@@ -59,7 +59,7 @@ def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
 
     `options` are those of `tensor_train`.
     """
-    tensor, rank = real_array("x", x), whole_number("rank", rank)
+    tensor, rank = real_tensor(x), whole_number("rank", rank)
 
     def flat(train: TrainFit) -> FlatFit:
         return FlatFit(train.vectors, train.error, tensor.shape)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import Floats, counted, real_array, shape_text, some_of
+from tnviz.checks import Floats, real_array, refuse_infinities, shape_text, some_of
 from tnviz.data.own import limits
 from tnviz.data.own.names import readable
 from tnviz.data.own.variables import NUMBERS, TEXT, Variable
@@ -168,11 +168,7 @@ _KIND_NAMES = {TEXT: "text or cells"}
 def checked_tensor(values: Floats, name: str) -> Floats:
     if np.isnan(values).all():
         raise InputError(f"Every entry of {name} is missing.")
-    if infinite := int(np.isinf(values).sum()):
-        raise InputError(
-            f"{name} holds {counted(infinite, 'infinite value')}, but must hold none. "
-            "Mark missing entries with NaN."
-        )
+    refuse_infinities(name, values)
     return values
 
 
