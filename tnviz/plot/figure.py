@@ -40,7 +40,7 @@ class Figure:
         show(self)
 
     def find(self, kind: type[Kind]) -> Iterator[Kind]:
-        """Yield the parts of this figure that are of that kind, itself included, in reading order."""
+        """Yield this figure's parts of that kind in reading order, and itself if it is one."""
         if isinstance(self, kind):
             yield self
         for part in self.contents():
