@@ -14,24 +14,12 @@ from tnviz.errors import InputError
 from tnviz.features.analysis import Similarity, cosine_similarity
 from tnviz.features.common_parts import METHODS, Parts, explain_with
 from tnviz.palette import FEATURE_METHODS
+from tnviz.plot import specs
 from tnviz.plot.axes import Axis
 from tnviz.plot.datasets import fitted_images
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import bold, column, equation, line, panel, row, thumbnails, tile
-from tnviz.plot.specs import (
-    PIXELS,
-    UNIT,
-    Animation,
-    Bar,
-    Chart,
-    ColourBar,
-    Group,
-    Heatmap,
-    Picture,
-    Scale,
-    Slider,
-    Text,
-)
+from tnviz.plot.specs import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
 
 _MOST_COMPARED, _MOST_COMPARED_BASES, _SIMILARITY_SAMPLE = 8, 3, 200
 
@@ -44,15 +32,12 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     width, weights = 116 if count <= 3 else 84 if count <= 8 else 54, own.weights[0]
     bases = []
     for number, (basis, weight) in enumerate(zip(own.bases, weights, strict=True), start=1):
-        bar = Bar(weight / (weights.max() or 1), FEATURE_METHODS[transformer.method], width)
+        bar = specs.Bar(weight / (weights.max() or 1), FEATURE_METHODS[transformer.method], width)
         picture = Picture(basis, width, f"Basis {number}", UNIT)
         bases.append(tile(column("", picture, bar), f"× {weight:.2f}"))
     title = "The common bases, and its weight on each"
-    return row(
-        "panels",
-        panel("The chosen image", split, row("right", ColourBar(scale, channels))),
-        panel(title, row("bases", *bases), ColourBar(UNIT, channels)),
-    )
+    chosen = panel("The chosen image", split, row("right", ColourBar(scale, channels)))
+    return row("panels", chosen, panel(title, row("bases", *bases), ColourBar(UNIT, channels)))
 
 
 def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
@@ -75,9 +60,8 @@ def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
         rows = strip("Common", own.common), strip("Individual", own.individual, scale)
         lead = column("lead", bold(label, colour), strongest, Text(title))
         blocks.append(row("method", lead, column("rows", *rows), colour=colour))
-    return column(
-        "stack fit", Group("table", blocks, "stack"), row("right", ColourBar(scale, shown.shape[3]))
-    )
+    key = row("right", ColourBar(scale, shown.shape[3]))
+    return column("stack fit", Group("table", blocks, "stack"), key)
 
 
 def similarities(
@@ -100,7 +84,9 @@ def similarity(transformer: Any, data: Dataset, *, seed: int = 0) -> Figure:
         means = ("undefined" if np.isnan(m) else number_text(m, "z.2f") for m in each[1:])
         within, between = map(bold, means)
         text = line("means", "Mean within classes ", within, ", between classes ", between)
-        chart = Chart(x, x.reversed(), [], 440, 370, heatmaps=[Heatmap(each.matrix, UNIT)])
+        chart = specs.Chart(
+            x, x.reversed(), [], 440, 370, heatmaps=[specs.Heatmap(each.matrix, UNIT)]
+        )
         panels.append(panel(title, text, chart))
     return column("stack", row("halves", *panels), row("centred", ColourBar(UNIT)))
 
@@ -111,13 +97,9 @@ def parts_by_rank(
     """Animate the `shown` images of a group splitting, with a slider for the LL1 `rank`."""
     stack, names = np.asarray(images), names or [f"image {at}" for at in shown]
     by_rank = {each.rank: _parts(each, stack[list(shown)]) for each in transformers}
-    scale, last = (
-        Scale.shared(*(each.individual for each in by_rank.values())),
-        by_rank[max(by_rank)],
-    )
-    frames: list[Figure | str] = [
-        replace(_original(last, n, names[n], 230), item=at) for n, at in enumerate(shown)
-    ]
+    scale = Scale.shared(*(each.individual for each in by_rank.values()))
+    last, frames = by_rank[max(by_rank)], list[Figure | str]()
+    frames += [replace(_original(last, n, names[n], 230), item=at) for n, at in enumerate(shown)]
     frames.append("=")
     bases = []
     for rank, own in by_rank.items():
@@ -128,7 +110,7 @@ def parts_by_rank(
     split = column("panel", equation(*frames), row("right", ColourBar(scale)))
     controls = column(
         "stack",
-        Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
+        specs.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
         panel(f"The {len(last.bases)} bases that all {len(stack)} faces share", *bases),
         replace(panel("Pick a face", thumbnails(last.images, shown, names, 62)), tag="nav"),
     )

@@ -84,9 +84,7 @@ def _summed_core(z: NetworkSum, core: str, held: Held) -> Figure:
         parts.append(tile(figure, f"{core} of {patch.name}", _size_text(size, held)))
     fused = _fused_patches(z, core, held)
     figure = Core(shape, fused, axes, sides, f"The fused core {core}")
-    result = row(
-        "result", operator("→"), tile(figure, f"{core} of {TOTAL}", _size_text(shape, held))
-    )
+    result = row("result", operator("→"), tile(figure, f"{core} of Z", _size_text(shape, held)))
     rest = [_slices(fused, axes, shape)] if len(axes) == 3 and shape[2] <= _MOST_SLICES else []
     return column("stack", row("cores", *parts, result), *rest)
 

@@ -67,9 +67,8 @@ def compare(
         columns.append(
             column("column", *content, colour=fit.colour, html={"data_method": fit.name})
         )
-    return Group(
-        "columns", [original, *columns], "side-by-side", html={"style": f"--count:{len(named) + 1}"}
-    )
+    count_style = {"style": f"--count:{len(named) + 1}"}
+    return Group("columns", [original, *columns], "side-by-side", html=count_style)
 
 
 def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
@@ -85,10 +84,9 @@ def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
         points = sorted(own), [every[at].error for at in picks]
         curve = Series(label, *points, every[picks[0]].colour, "curve", variant, size=9)
         series.append(replace(curve, hints=hints, picks=picks))
-    rings = (
-        Series(fit.label, [fit.n_parameters], [fit.error], fit.colour, "rings", size=19)
-        for fit in ringed
-    )
+    rings = [
+        Series(f.label, [f.n_parameters], [f.error], f.colour, "rings", size=19) for f in ringed
+    ]
     x = Axis.logarithmic("Parameters", [fit.n_parameters for fit in every], 9)
     y = Axis.of_errors([fit.error for fit in every])
     return charts(Chart(x, y, [*rings, *series], PAGE_WIDTH, 330))
@@ -157,10 +155,9 @@ def _animation(
 
 
 def _named(fits: Fits, least: int = 1) -> list[tuple[str, Fit]]:
-    listed = (
-        [fits] if isinstance(fits, Fit) else fits.values() if isinstance(fits, Mapping) else fits
-    )
-    if len(listed := list(listed)) < least or not all(isinstance(each, Fit) for each in listed):
+    given = fits.values() if isinstance(fits, Mapping) else fits
+    listed = list(given) if isinstance(given, Iterable) else [given]
+    if len(listed) < least or not all(isinstance(each, Fit) for each in listed):
         raise InputError("fits must be a list or a dict of fits, such as [tnviz.cpd(x, 3)].")
     names = map(str, fits) if isinstance(fits, Mapping) else (each.label for each in listed)
     return list(zip(names, listed, strict=True))

@@ -17,6 +17,7 @@ from tnviz.features.image_networks import ImageNetworks, ImageSpectra
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
 from tnviz.palette import CLASSES, GREY, INK, SUMMANDS, VIOLET
+from tnviz.plot import specs
 from tnviz.plot.axes import Axis
 from tnviz.plot.cores import cell_sides
 from tnviz.plot.datasets import fitted_images, previews
@@ -24,18 +25,7 @@ from tnviz.plot.diagrams.build import LARGE, SMALL, network_diagram
 from tnviz.plot.diagrams.layout import free_layout
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import charts, column, equation, panel, remark, row, tile
-from tnviz.plot.specs import (
-    DASHES,
-    PAGE_WIDTH,
-    Chart,
-    ColourBar,
-    Core,
-    Patch,
-    Picture,
-    Scale,
-    Series,
-    Text,
-)
+from tnviz.plot.specs import DASHES, PAGE_WIDTH, Chart, ColourBar, Picture, Scale, Series
 
 _KEPT = VIOLET  # no summand has this colour
 _POSITIONS = ("Row, from the top", "Column, from the left")
@@ -79,12 +69,12 @@ def fused_core(
     title = f"The sum of {len(images)} Tucker networks"
     drawn = network_diagram(total, layout, SUMMANDS[: len(images)], LARGE, title, modes)
     patches = [
-        Patch(each.values, tuple(s.start for s in each.position), SUMMANDS[at], names[at], at)
+        specs.Patch(each.values, tuple(s.start for s in each.position), SUMMANDS[at], names[at], at)
         for at, each in enumerate(total.blocks(TUCKER_CORE))
     ]
     shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
     bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
-    cubes = Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
+    cubes = specs.Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
     picture = Picture(data.images[images[block]], 104, f"The block's image, {names[block]}")
     source = tile(picture, f"Block {block + 1}", f"comes from {names[block]}")
     inside = row("cores", cubes, column("summand", source, colour=SUMMANDS[block]))
@@ -108,7 +98,7 @@ def fused_factors(data: Dataset, images: Sequence[int], ranks: Sequence[int]) ->
             alt = f"The columns of {name} from one image"
             picture = Picture(each.values[..., None], width, alt, scale, 130 / width, True)
             blocks.append(row("", picture, colour=colour))
-        matrix = row("matrix", Text(mode_name, css="axis"), *blocks)
+        matrix = row("matrix", specs.Text(mode_name, css="axis"), *blocks)
         panels.append(panel(title, matrix, row("right", ColourBar(scale))))
     return row("columns", *panels)
 
@@ -132,60 +122,44 @@ def shared_bases(transformer: Any) -> Figure:
         is_colour, rows = name == "colour", np.arange(size) + (name != "colour")
         x = Axis.of_names("Channel", ("red", "green", "blue"))
         x = x if is_colour else Axis.counting(_POSITIONS[mode], size, 6)
-        lines = [
-            Series(
-                f"vector {at + 1}", rows, vector, _KEPT, "curve" if is_colour else "line", 0, dash
-            )
-            for at, (vector, dash) in enumerate(zip(basis.T, DASHES, strict=False))
-        ]
+        style: Any = "curve" if is_colour else "line"
+        dashed = enumerate(zip(basis.T, DASHES, strict=False))
+        lines = [Series(f"vector {n + 1}", rows, v, _KEPT, style, dashes=d) for n, (v, d) in dashed]
         rest = [Series("the others", rows, each, opacity=0.35) for each in basis.T[len(lines) :]]
         y = Axis.spanning("Entry", np.append(basis, 0))
         below.append(Chart(x, y, [*rest, *lines], width, 135))
     is_full = any(np.equal(*transformer.bases_[mode].shape) for mode in modes)
     tie = "At full rank a mode's values tie, so the images' own spread sets its basis."
-    return column(
-        "stack", charts(*above), charts(*below), remark(tie, "centred") if is_full else None
-    )
+    note = remark(tie, "centred") if is_full else None
+    return column("stack", charts(*above), charts(*below), note)
 
 
 def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     """Show an image, its core on a fitted transformer's bases, and what that core rebuilds."""
     (original,) = stack = fitted_images([image], _fitted(transformer).image_shape_)
     values = transformer.transform(stack)
-    core, rebuilt = (
-        values.reshape(transformer.feature_shape_),
-        transformer.inverse_transform(values),
-    )
+    core = values.reshape(transformer.feature_shape_)
+    (rebuilt,) = transformer.inverse_transform(values)
     (rows, columns, count), scale = core.shape, Scale.shared(core)
     side = min(300 / count / columns, 150 / rows)
     width, height = (max(round(side * each), 36) for each in (columns, rows))
     numbers = "z.1f" if width / columns >= 30 and height / rows >= 14 else ""
-    cells = (
-        Picture(
-            core[..., [at]], width, f"Slice {at + 1}", scale, height / width, True, False, numbers
-        )
-        for at in range(count)
-    )
+    look: Any = {"scale": scale, "aspect": height / width, "is_exact": True, "numbers": numbers}
+    cells = (Picture(core[..., [at]], width, f"Slice {at + 1}", **look) for at in range(count))
     size = f"{shape_text(core.shape)} = {counted(core.size, 'number')}"
-    error = f"error {relative_error(original, rebuilt[0]):.3f}"
-    steps = equation(
-        tile(
-            Picture(original, 160, f"Image {name}"), name or "Image", f"{original.size:,} numbers"
-        ),
-        "→",
-        tile(column("stack", row("slices", *cells), ColourBar(scale)), "Its features", size),
-        "→",
-        tile(Picture(rebuilt[0], 160, "The image rebuilt"), "What they rebuild", error),
-    )
-    return row("centred", steps)
+    error = f"error {relative_error(original, rebuilt):.3f}"
+    first = tile(Picture(original, 160, "The image"), name or "Image", f"{original.size:,} numbers")
+    middle = tile(column("stack", row("slices", *cells), ColourBar(scale)), "Its features", size)
+    last = tile(Picture(rebuilt, 160, "The image rebuilt"), "What they rebuild", error)
+    return row("centred", equation(first, "→", middle, "→", last))
 
 
 def scatter(transformer: Any, data: Dataset, *, axes: int = 2, marked: int | None = None) -> Figure:
     """Chart every image on the first 2 or 3 principal `axes` of its features, and ring one."""
     rows: Floats = _fitted(transformer).transform(instance_of("data", data, Dataset).images)
     points, shares = principal_axes(rows, whole_number("axes", axes, least=2, most=3))
-    titles = (f"Principal axis {n} ({s:.0%} of the variance)" for n, s in enumerate(shares, 1))
-    titles = titles if axes == 2 else (f"Axis {n} ({s:.0%})" for n, s in enumerate(shares, 1))
+    title = "Principal axis {} ({:.0%} of the variance)" if axes == 2 else "Axis {} ({:.0%})"
+    titles = (title.format(number, share) for number, share in enumerate(shares, start=1))
     x, y, *z = (Axis.spanning(t, values, 8) for t, values in zip(titles, points.T, strict=True))
 
     def of(members: list[int], name: str, **style: Any) -> Series:

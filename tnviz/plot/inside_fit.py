@@ -13,17 +13,7 @@ from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import charts, column, folded, panel, row, tile
 from tnviz.plot.planes import Plane, mode_names, plane
-from tnviz.plot.specs import (
-    DASHES,
-    PAGE_WIDTH,
-    UNIT,
-    Chart,
-    ColourBar,
-    Dashes,
-    Picture,
-    Scale,
-    Series,
-)
+from tnviz.plot.specs import DASHES, PAGE_WIDTH, UNIT, Chart, ColourBar, Picture, Scale, Series
 
 _MOST_TERMS, _MOST_SLICES = 10, 6
 DEFAULT_COUNT = 4
@@ -125,7 +115,7 @@ def _matrices(matrices: dict[str, Floats]) -> tuple[Figure, Figure]:
 
 
 def _lines(
-    name: str, columns: Floats, colour: str, dashes: Dashes = "solid", opacity: float = 1
+    name: str, columns: Floats, colour: str, dashes: Any = "solid", opacity: float = 1
 ) -> Series:
     """Join several columns in one series, with a gap after each."""
     size, count = columns.shape

@@ -51,9 +51,8 @@ def panel(title: str, *content: Item) -> Group:
 
 def button(value: int, name: str | None, group: Group) -> Group:
     """Make a group report `value` to its page when it is clicked. Its own text can name it."""
-    return replace(
-        group, tag="button", html={"data_pick": value, "title": name, "aria_label": name}
-    )
+    attributes = {"data_pick": value, "title": name, "aria_label": name}
+    return replace(group, tag="button", html=attributes)
 
 
 def folded(title: str, content: Item) -> Group:
@@ -79,12 +78,10 @@ def thumbnails(images: Floats, values: Sequence[int], names: Sequence[str], widt
 
 def bars(css: str, title: str, entries: Iterable[tuple[str, float, str, str]]) -> Group:
     """Set bars below a title. Each entry has a name, a share, a colour and its reading."""
-    cells = (
-        part
-        for name, share, colour, reading in entries
-        for part in (Text(name), Bar(share, colour), bold(reading))
-    )
-    return column(css, Text(title, css="title"), Group(3, list(cells), "costs"))
+    cells: list[Item] = []
+    for name, share, colour, reading in entries:
+        cells += [Text(name), Bar(share, colour), bold(reading)]
+    return column(css, Text(title, css="title"), Group(3, cells, "costs"))
 
 
 def legend(series: Iterable[Series], *, toggles: bool = True) -> Group:

@@ -1,6 +1,7 @@
 """From a result's confusion matrix down to one image and what its classifier saw."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,13 +43,9 @@ def confusion(result: Evaluation, *, marked: tuple[int, int] | None = None) -> F
         if clickable:
             heatmaps.append(Heatmap(values, scale, clickable, len(names) <= _MOST_NUMBERED))
         symbols.append(Series(word + f", up to {most:,}" * bool(most), (), (), colour, "bars"))
-    x, y = (
-        Axis.of_classes(f"{w} class", names, [1] * len(names), _SIDE) for w in ("Predicted", "True")
-    )
-    outlined, width = (
-        () if marked is None else tuple(marked)[::-1],
-        _SIDE + round(y.label_width) + 36,
-    )
+    x = Axis.of_classes("Predicted class", names, [1] * len(names), _SIDE)
+    y = replace(x, title="True class")
+    outlined, width = tuple(marked or ())[::-1], _SIDE + round(y.label_width) + 36
     chart = Chart(x, y.reversed(), [], width, _SIDE, heatmaps=heatmaps, highlight=outlined)
     return column("stack", legend(reversed(symbols), toggles=False), chart)
 
@@ -77,9 +74,8 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     image = whole_number("image", image, least=0, most=len(data) - 1)
     tested = [n for n, each in enumerate(outcomes) if image in each.test and split in (None, n)]
     if not tested:
-        raise InputError(
-            f"Image {image} was not a test image{' of that split' * (split is not None)}."
-        )
+        where = "any split" if split is None else f"split {split}"
+        raise InputError(f"Image {image} was not a test image of {where}.")
     found = analysis.explain(data, result.trial.repeated(tested[0]), image)
     values, true, name = data.images[image], data.labels[image], data.image_names[image]
     is_remainder = FEATURES[result.trial.features.kind].is_remainder

@@ -35,9 +35,8 @@ def paper_table(
 
     `links` makes each trial's cell a link to that address.
     """
-    shown: Table = getattr(
-        instance_of("run", run, Reproduction).paper, one_of("name", name, TABLES)
-    )
+    paper = instance_of("run", run, Reproduction).paper
+    shown = paper.tables[TABLES.index(one_of("name", name, TABLES))]
     done = (each for each in shown.cells if run.accuracies.get(each.trial))
     spreads = {each: Spread.of(run.accuracies[each.trial]) for each in done}
 
@@ -60,9 +59,8 @@ def paper_table(
     if name != "published":
         return table("results", header, *rows)
     key = legend([replace(each, name=word) for word, each in _LOOKS.items()], toggles=False)
-    return column(
-        "stack", key, table("results published", header, _dot_plots(shown, spreads), *rows)
-    )
+    plots = _dot_plots(shown, spreads)
+    return column("stack", key, table("results published", header, plots, *rows))
 
 
 def findings(run: Reproduction) -> Figure:
@@ -93,9 +91,8 @@ def _dot_plots(shown: Table, spreads: Mapping[Cell, Spread]) -> list[Group]:
                 hint, bar = f"{name}, {title}: {look.name} {mean:.2f}", [sd] if sd else None
                 mark = replace(look, x=[left + 0.06 * side], y=[mean], spread=bar, hints=[hint])
                 if mean < y.start:
-                    mark = Series(
-                        "", [left + 0.17 * side], [y.start], style="text", hints=[f"↓{mean:.3g}"]
-                    )
+                    edge = [left + 0.17 * side], [y.start]
+                    mark = Series("", *edge, style="text", hints=[f"↓{mean:.3g}"])
                 series.append(replace(mark, colour=colour))
         cells.append(cell(Chart(x, y, series, 138, 235, is_static=True, css="strip"), css="plots"))
     return cells

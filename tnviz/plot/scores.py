@@ -35,13 +35,9 @@ def named(results: Results) -> dict[str, Evaluation]:
     listed = list(results.values() if isinstance(results, Mapping) else results)
     kinds = [instance_of("each result", each, Evaluation).trial.features for each in listed]
     labels = [each.label for each in kinds]
-    names = [
-        f"{each.label} {each.ranks}" if labels.count(each.label) > 1 else each.label
-        for each in kinds
-    ]
-    found = dict(
-        zip(map(str, results) if isinstance(results, Mapping) else names, listed, strict=True)
-    )
+    names = [f"{k.label} {k.ranks}" if labels.count(k.label) > 1 else k.label for k in kinds]
+    names = list(map(str, results)) if isinstance(results, Mapping) else names
+    found = dict(zip(names, listed, strict=True))
     if not listed or len(found) < len(listed):
         raise InputError("results must be a dict, or a list in which the features differ.")
     return found
@@ -100,9 +96,8 @@ def accuracy_curves(
         means = np.array([each.spread.mean if each.outcomes else np.nan for each in results])
         sds = np.array([each.spread.sd or 0 if each.outcomes else 0 for each in results])
         ends += [end for end in (*(means - sds), *(means + sds)) if not np.isnan(end)]
-        hints = [
-            f"{FEATURES[kind].label} at {v}: {m:.1f}%" for v, m in zip(picks, means, strict=True)
-        ]
+        label = FEATURES[kind].label
+        hints = [f"{label} at {v}: {mean:.1f}%" for v, mean in zip(picks, means, strict=True)]
         line = series_of(kind, [values.index(v) for v in picks], means, hints=hints, picks=picks)
         is_level = len(results) > 1 and len({each.trial for each in results}) == 1
         series.append(line if is_level else replace(line, style="curve", spread=sds))
@@ -141,8 +136,6 @@ def _reading(value: str, detail: str = "") -> Figure:
 
 def _strip(axis: Axis, name: str, series: list[Series]) -> Chart:
     """Chart one row along the axis. The strip without a name carries the labels for all."""
-    x, y = (
-        replace(axis, is_labelled=not name),
-        replace(Axis.of_names("", [name]), is_labelled=False),
-    )
+    x = replace(axis, is_labelled=not name)
+    y = replace(Axis.of_names("", [name]), is_labelled=False)
     return Chart(x, y, series, 200, 38 if name else 1, is_static=True, css="strip")

@@ -58,11 +58,8 @@ def _network(whole: TensorNetwork | NetworkSum) -> Summary:
     is_small &= len(network.summand_sizes) <= _MOST_DRAWN
     cores = {name: shape_text(sizes[i] for i in own) for name, own in network.topology.items()}
     facts = {**cores, "Parameters": f"{network.n_parameters:,}"}
-    return (
-        diagram(network) if is_small else None,
-        f"A network of {counted(len(cores), 'core')}",
-        facts,
-    )
+    title = f"A network of {counted(len(cores), 'core')}"
+    return diagram(network) if is_small else None, title, facts
 
 
 @_summary.register

@@ -85,7 +85,7 @@ function showPreview(chart, number) {
   const preview = chart.querySelector(".preview");
   if (!preview) return;
   preview.hidden = number === undefined;
-  const [columns, rows] = chart.dataset.previews.split(",").map(Number);
+  const [columns, rows] = preview.dataset.grid.split(",").map(Number);
   const share = (at, count) => `${(100 * at) / Math.max(count - 1, 1)}%`;
   preview.style.backgroundSize = `${100 * columns}% ${100 * rows}%`;
   preview.style.backgroundPosition = `${share(number % columns, columns)} ${share(Math.floor(number / columns), rows)}`;

@@ -75,12 +75,8 @@ def _texts(figure: Figure) -> Iterator[str]:
     yield from (each.text for each in figure.find(Text))
     yield from (item for each in figure.find(Group) for item in each.items if isinstance(item, str))
     for chart in figure.find(Chart):
-        yield from (
-            chart.title,
-            chart.description,
-            *chart.x.ticks.values(),
-            *chart.y.ticks.values(),
-        )
+        yield from (chart.title, chart.description)
+        yield from (*chart.x.ticks.values(), *chart.y.ticks.values())
 
 
 @cache

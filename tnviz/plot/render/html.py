@@ -4,6 +4,7 @@ import json
 from functools import singledispatch
 
 from tnviz.checks import number_text
+from tnviz.plot import specs
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.diagrams.sums import DiagramSum, row_width
 from tnviz.plot.render.html_cores import core_html
@@ -12,18 +13,6 @@ from tnviz.plot.render.plotly_charts import chart_json, keyboard_targets
 from tnviz.plot.render.png import colour_stops, png_uri
 from tnviz.plot.render.svg_charts import chart_svg, symbol_svg
 from tnviz.plot.render.svg_diagrams import inline_svg
-from tnviz.plot.specs import (
-    Animation,
-    Bar,
-    Chart,
-    ColourBar,
-    Core,
-    Group,
-    Picture,
-    Series,
-    Slider,
-    Text,
-)
 
 
 @singledispatch
@@ -32,19 +21,19 @@ def to_html(item: object) -> str:
     return str(item or "")
 
 
-to_html.register(Core, core_html)
+to_html.register(specs.Core, core_html)
 to_html.register(Diagram, inline_svg)
-to_html.register(Series, symbol_svg)
+to_html.register(specs.Series, symbol_svg)
 
 
 @to_html.register
-def _text(text: Text) -> Markup:
+def _text(text: specs.Text) -> Markup:
     name, style = "b" if text.emphasis == "bold" else "span", text.colour and f"color:{text.colour}"
     return tag(name, text.text, class_=text.css or None, style=style, title=text.hint)
 
 
 @to_html.register
-def _group(group: Group) -> Markup:
+def _group(group: specs.Group) -> Markup:
     columns = isinstance(group.direction, int) and f"--columns:{group.direction}"
     styles = [group.colour and f"--colour:{group.colour}", columns, group.html.get("style")]
     attributes = {**group.html, "style": ";".join(map(str, filter(None, styles))) or None}
@@ -53,18 +42,12 @@ def _group(group: Group) -> Markup:
 
 
 @to_html.register
-def _picture(picture: Picture) -> Markup:
+def _picture(picture: specs.Picture) -> Markup:
     (width, height), (rows, columns, _) = picture.size, picture.values.shape
     css = ["crisp"] * (width >= columns or height > rows) + ["gaps"] * picture.marks_missing
-    image = tag(
-        "img",
-        src=png_uri(picture.values, picture.scale),
-        alt=picture.alt,
-        width=width,
-        height=height,
-        class_=" ".join(css) or None,
-        style=f"aspect-ratio:{width}/{height}",
-    )
+    size = {"width": width, "height": height, "style": f"aspect-ratio:{width}/{height}"}
+    source = png_uri(picture.values, picture.scale)
+    image = tag("img", src=source, alt=picture.alt, class_=" ".join(css) or None, **size)
     if picture.ring:
         top, left = (picture.ring[0] + 0.5) / rows, (picture.ring[1] + 0.5) / columns
         ring = div("ring", style=f"top:{top:.2%};left:{left:.2%}")
@@ -80,19 +63,19 @@ def _picture(picture: Picture) -> Markup:
 
 
 @to_html.register
-def _colour_bar(bar: ColourBar) -> Markup:
+def _colour_bar(bar: specs.ColourBar) -> Markup:
     ramp = f"background:linear-gradient(90deg,{','.join(colour_stops(bar.scale, bar.channels))})"
     ticks = div("ticks", *(tag("span", tick) for tick in bar.ticks))
     return div("legend", div("ramp", style=ramp), ticks)
 
 
 @to_html.register
-def _bar(bar: Bar) -> Markup:
+def _bar(bar: specs.Bar) -> Markup:
     return div("bar", div("fill", style=f"width:{bar.share:.1%};background:{bar.colour}"))
 
 
 @to_html.register
-def _chart(chart: Chart) -> Markup:
+def _chart(chart: specs.Chart) -> Markup:
     """An interactive chart is its plotly data, and a hidden button for each value to pick."""
     if chart.is_static:
         return chart_svg(chart)
@@ -102,23 +85,21 @@ def _chart(chart: Chart) -> Markup:
         for pick, (hint, point) in keyboard_targets(chart).items()
     )
     height = chart.height + chart.margins[1] + 6
-    sheet = chart.previews and f"{chart.previews.columns},{chart.previews.rows}"
-    return div(
-        "chart square" if chart.heatmaps else "chart",
+    parts = [
         div("panel-title", chart.title),
         div("plot", role="img", aria_label=chart.description),
         div("targets", *targets),
-        div("preview", style=f"aspect-ratio:{1 / chart.previews.aspect:.3f}", hidden="")
-        if chart.previews
-        else "",
         tag("script", Markup(data), type="application/json"),
-        style=f"--width:{chart.width};--height:{height:.0f}",
-        data_previews=sheet,
-    )
+    ]
+    if sheet := chart.previews:
+        shape, grid = f"aspect-ratio:{1 / sheet.aspect:.3f}", f"{sheet.columns},{sheet.rows}"
+        parts.append(div("preview", style=shape, data_grid=grid, hidden=""))
+    size = f"--width:{chart.width};--height:{height:.0f}"
+    return div("chart square" if chart.heatmaps else "chart", *parts, style=size)
 
 
 @to_html.register
-def _slider(slider: Slider) -> Markup:
+def _slider(slider: specs.Slider) -> Markup:
     readings = (tag("b", reading, data_step=step) for step, reading in slider.readings.items())
     last, steps = len(slider.readings) - 1, ",".join(map(str, slider.readings))
     control = tag("input", type="range", min=0, max=last, data_steps=steps)
@@ -128,7 +109,7 @@ def _slider(slider: Slider) -> Markup:
 
 
 @to_html.register
-def _animation(animation: Animation) -> Markup:
+def _animation(animation: specs.Animation) -> Markup:
     start = f"{animation.step},{animation.item}"
     return div("animation", to_html(animation.figure), data_start=start)
 
@@ -136,14 +117,10 @@ def _animation(animation: Animation) -> Markup:
 @to_html.register
 def _diagram_sum(whole: DiagramSum) -> Markup:
     """The keyboard stops only in the last term, since all terms have the same buttons."""
-    terms = (
-        div(
-            "term",
-            div("operator", term.operator),
-            tag("b", term.title.text),
-            inline_svg(term.diagram, takes_focus=term is whole.terms[-1]),
-            style=f"--width:{row_width([term]):.0f};--colour:{term.title.colour or 'currentColor'}",
-        )
-        for term in whole.terms
-    )
+    terms = []
+    for term in whole.terms:
+        drawn = inline_svg(term.diagram, takes_focus=term is whole.terms[-1])
+        style = f"--width:{row_width([term]):.0f};--colour:{term.title.colour or 'currentColor'}"
+        sign, title = div("operator", term.operator), tag("b", term.title.text)
+        terms.append(div("term", sign, title, drawn, style=style))
     return div("terms", *terms)

@@ -33,44 +33,30 @@ def _cubes(
     size: Floats, patches: Sequence[Patch], labels: Sequence[str], sides: Floats, description: str
 ) -> Markup:
     down, across, away = labels
-    edges = {
-        "front": (down, across),
-        "back": (down, across),
-        "right": ("", away),
-        "left": ("", away),
-    }
+    edges = dict.fromkeys(("front", "back"), (down, across))
+    edges |= dict.fromkeys(("left", "right"), ("", away))
     walls = (
         div(f"wall {side}", *map(div, ("axis", "across"), edges.get(side, ())))
         for side in ("front", "back", "left", "right", "top", "bottom")
     )
-    blocks = (
-        div(
-            "cuboid",
-            *_faces(patch, sides),
-            style=_cuboid(
-                np.array(patch.values.shape) * sides,
-                (patch.start + np.array(patch.values.shape) / 2) * sides - size / 2,
-            ),
-            title=patch.name,
-            data_pick=patch.pick,
-            **(
-                {}
-                if patch.pick is None
-                else {"role": "button", "tabindex": 0, "aria_label": patch.name}
-            ),
-        )
-        for patch in patches
-    )
+    blocks = []
+    for patch in patches:
+        extent = np.array(patch.values.shape) * sides
+        place = _cuboid(extent, patch.start * sides + extent / 2 - size / 2)
+        button = {
+            "role": "button",
+            "tabindex": 0,
+            "aria_label": patch.name,
+            "data_pick": patch.pick,
+        }
+        attributes = {"style": place, "title": patch.name, **({} if patch.pick is None else button)}
+        blocks.append(div("cuboid", *_faces(patch, sides), **attributes))
     frame = div("cuboid frame", *walls, style=_cuboid(size + 2, np.zeros(3)))
     width = float(np.hypot(*size[1:]))
-    return div(
-        "scene",
-        div("turntable", frame, *blocks),
-        style=f"width: {width + 44:.0f}px; height: {0.9 * size[0] + 0.38 * width + 44:.0f}px",
-        tabindex=0,
-        role="group",
-        aria_label=f"{description}. Drag it or use the arrow keys to turn it.",
-    )
+    room = f"width: {width + 44:.0f}px; height: {0.9 * size[0] + 0.38 * width + 44:.0f}px"
+    label = f"{description}. Drag it or use the arrow keys to turn it."
+    turntable = div("turntable", frame, *blocks)
+    return div("scene", turntable, style=room, tabindex=0, role="group", aria_label=label)
 
 
 def _faces(patch: Patch, sides: Floats) -> Iterator[Markup]:

@@ -40,9 +40,8 @@ def html_page(figures: Sequence[Figure], title: str) -> Markup:
         *(tag("script", Markup(source)) for source in plotly),
         tag("script", Markup(program), type="module"),
     )
-    return Markup(
-        "<!doctype html>" + tag("html", tag("head", *head), tag("body", *body), lang="en")
-    )
+    page = tag("html", tag("head", *head), tag("body", *body), lang="en")
+    return Markup(f"<!doctype html>{page}")
 
 
 def plotly_folder() -> Path:

@@ -32,16 +32,9 @@ def svg(
     **attributes: object,
 ) -> Markup:
     """A drawing of the box (left, top, width, height) that shrinks to fit but never grows."""
-    return tag(
-        "svg",
-        *children,
-        viewBox=" ".join(map(_value, box)),
-        width=box[2],
-        role=role if description else None,
-        aria_label=description or None,
-        aria_hidden=None if description else "true",
-        **attributes,
-    )
+    reading = {"role": role, "aria_label": description} if description else {"aria_hidden": "true"}
+    view = " ".join(map(_value, box))
+    return tag("svg", *children, viewBox=view, width=box[2], **reading, **attributes)
 
 
 def _value(value: object) -> str:

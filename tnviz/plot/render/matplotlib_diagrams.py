@@ -40,18 +40,11 @@ def _draw_node(axes: Axes, node: Node, point: float) -> None:
 def _draw_label(axes: Axes, label: Label, point: float) -> None:
     size = point * _NARROWING * label.size
     for centre, line in label.rows():
-        words = [
-            TextArea(
-                word.text,
-                textprops={
-                    "color": word.colour or _INK,
-                    "size": size,
-                    "style": "italic" if word.style == "italic" else "normal",
-                    "weight": "bold" if word.style == "bold" else "normal",
-                },
-            )
-            for word in line
-        ]
+        words = []
+        for word in line:
+            style = {"italic": {"style": "italic"}, "bold": {"weight": "bold"}}.get(word.style, {})
+            look = {"color": word.colour or _INK, "size": size, **style}
+            words.append(TextArea(word.text, textprops=look))
         row = HPacker(pad=0, sep=SPACE * size, align="baseline", children=[*words])
         place = centre.real, centre.imag + 0.06 * label.size
         axes.add_artist(AnnotationBbox(row, place, frameon=False, pad=0))

@@ -111,10 +111,8 @@ class _Page:
         def draw(x: float, y: float) -> None:
             style = {"color": text.colour or INK, "weight": weight, "size": size * self.point}
             for at, words in enumerate(lines):
-                place = (
-                    (x + before + width / 2) / self.size[0],
-                    1 - (y + _LINE * at + 13) / self.size[1],
-                )
+                across, down = x + before + width / 2, y + _LINE * at + 13
+                place = across / self.size[0], 1 - down / self.size[1]
                 self.canvas.text(*place, words, style, ha="center")
 
         return _Box(before + width + after, _LINE * len(lines), draw)

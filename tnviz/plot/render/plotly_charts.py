@@ -78,10 +78,8 @@ def to_plotly(figure: Figure) -> Any:
     whole = make_subplots(rows, columns, specs=[[kind] * columns] * rows, subplot_titles=titles)
     named = {""}
     for number, chart in enumerate(charts):
-        place, drawn = (
-            {"row": number // columns + 1, "col": number % columns + 1},
-            chart_json(chart),
-        )
+        place = {"row": number // columns + 1, "col": number % columns + 1}
+        drawn = chart_json(chart)
         for trace in drawn["data"]:
             whole.add_trace(trace | {"showlegend": trace["name"] not in named}, **place)
             named.add(trace["name"])

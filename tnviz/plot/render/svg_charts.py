@@ -23,17 +23,10 @@ _MARKERS = (
 def chart_svg(chart: Chart) -> Markup:
     left, below = chart.margins
     marks = [tag("g", *_series(chart, each), data_step=each.step) for each in chart.series]
-    return tag(
-        "svg",
-        *_axes(chart),
-        *marks,
-        width=chart.width,
-        height=chart.height + below,
-        style=f"padding:0 0 {below:.0f}px {left:.0f}px",
-        class_=f"static {chart.css}",
-        role="img",
-        aria_label=chart.description,
-    )
+    size = {"width": chart.width, "height": chart.height + below}
+    look = {"style": f"padding:0 0 {below:.0f}px {left:.0f}px", "class_": f"static {chart.css}"}
+    reading = {"role": "img", "aria_label": chart.description}
+    return tag("svg", *_axes(chart), *marks, **size, **look, **reading)
 
 
 def symbol_svg(series: Series) -> Markup:

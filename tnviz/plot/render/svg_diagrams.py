@@ -12,19 +12,11 @@ _BASELINE = 0.34  # below a line's middle. Drawing programs ignore `dominant-bas
 def inline_svg(diagram: Diagram, *, takes_focus: bool = True) -> Markup:
     picks = diagram.picks
     button = {"tabindex": 0, "role": "button"} if takes_focus else {"aria_hidden": "true"}
-    groups = (
-        tag(
-            "g",
-            tag("title", part.description),
-            *_halo(part),
-            *_shapes(part),
-            data_pick=picks[part.name],
-            **button,
-        )
-        if part.name in picks
-        else tag("g", *_shapes(part))
-        for part in diagram.parts
-    )
+    groups = []
+    for part in diagram.parts:
+        pick = {"data_pick": picks[part.name], **button} if part.name in picks else {}
+        handle = [tag("title", part.description), *_halo(part)] if pick else []
+        groups.append(tag("g", *handle, *_shapes(part), **pick))
     drawing = tag("g", *groups, class_="drawing")
     return svg(diagram.box, diagram.description, drawing, role="group" if picks else "img")
 
@@ -79,16 +71,8 @@ def _node(node: Node, **style: object) -> Markup:
 
 def _text(label: Label) -> Iterator[Markup]:
     for centre, line in label.rows():
-        words = (
-            tag(
-                "tspan",
-                word.text,
-                fill=word.colour,
-                font_style="italic" if word.style == "italic" else None,
-                font_weight="bold" if word.style == "bold" else None,
-            )
-            for word in line
-        )
+        looks = {"plain": {}, "italic": {"font_style": "italic"}, "bold": {"font_weight": "bold"}}
+        words = (tag("tspan", word.text, fill=word.colour, **looks[word.style]) for word in line)
         x, y = float(centre.real), centre.imag + _BASELINE * label.size
         text = Markup(" ".join(words))
         yield tag("text", text, x=x, y=y, fill=_INK, font_size=label.size, text_anchor="middle")
