@@ -168,10 +168,11 @@ def scatter(transformer: Any, data: Dataset, *, axes: int = 2, marked: int | Non
         return Series(name, across, up, z=depth, hints=hints, previews=members, **style)
 
     look = {"style": "points", "size": 6 if len(data) > 1000 else 9, "opacity": 0.8}
-    series = [
-        of(each.tolist(), data.class_names[n], colour=CLASSES[n % len(CLASSES)], variant=n, **look)
-        for n, each in enumerate(class_members(data.labels))
-    ]
+    series = []
+    for at, members in enumerate(class_members(data.labels)):
+        colour, variant = CLASSES[at % len(CLASSES)], at % 3 if z else at  # 3-D has fewer markers
+        name = data.class_names[at]
+        series.append(of(members.tolist(), name, colour=colour, variant=variant, **look))
     if marked is not None:
         at = whole_number("marked", marked, least=0, most=len(data) - 1)
         series.append(of([at], f"image {data.image_names[at]}", colour=INK, style="rings", size=18))

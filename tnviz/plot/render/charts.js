@@ -1,6 +1,7 @@
 // Draws the charts of a figure with plotly. A chart's plot outlasts new markup, and so its zoom.
 const PLOTLY_OPTIONS = {
   displaylogo: false,
+  showTips: false,
   doubleClick: "autosize",
   modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]],
 };
@@ -73,7 +74,7 @@ function drawChart(root, chart) {
     if (value !== undefined) root.pick(value);
   });
   plot.on("plotly_relayout", () => requestDraw(root, plot.parentElement));
-  plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews")));
+  plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews"), points[0].bbox));
   plot.on("plotly_unhover", () => showPreview(plot.parentElement));
 }
 
@@ -81,10 +82,11 @@ function valueAt({ data, pointNumber }, name) {
   return [pointNumber].flat().reduce((values, at) => values?.[at], data.meta?.[name]);
 }
 
-function showPreview(chart, number) {
+function showPreview(chart, number, box) {
   const preview = chart.querySelector(".preview");
   if (!preview) return;
   preview.hidden = number === undefined;
+  if (box) Object.assign(preview.style, { left: `${box.x0}px`, top: `${box.y0}px` });
   const [columns, rows] = preview.dataset.grid.split(",").map(Number);
   const share = (at, count) => `${(100 * at) / Math.max(count - 1, 1)}%`;
   preview.style.backgroundSize = `${100 * columns}% ${100 * rows}%`;

@@ -22,6 +22,7 @@ Json = dict[str, Any]
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross")
 _MODES = {"line": "lines", "curve": "lines+markers", "text": "text"}
 _GRID = "rgba(138,143,154,0.28)"  # suits both themes
+_SCENE_AXIS = {"gridcolor": "rgba(138,143,154,0.5)", "zeroline": False, "showspikes": False}
 _MOST_IN_SVG = 1000  # points in a chart. More are drawn with WebGL.
 
 
@@ -45,7 +46,7 @@ def chart_json(chart: Chart) -> Json:
         layout["yaxis"] |= {"constrain": "domain", "mirror": True, "scaleanchor": "x"}
     if chart.z:
         axes = zip(("xaxis", "yaxis", "zaxis"), (chart.x, chart.y, chart.z), strict=True)
-        scene = {key: {"title": {"text": axis.title}, "gridcolor": GREY} for key, axis in axes}
+        scene = {key: {"title": {"text": axis.title}, **_SCENE_AXIS} for key, axis in axes}
         camera = {"eye": {"x": 1.5, "y": -1.4, "z": 0.7}, "center": {"z": -0.15}}
         layout = {key: layout[key] for key in ("showlegend", "paper_bgcolor")}
         layout |= {"scene": scene | {"camera": camera}, "margin": dict.fromkeys("lrtb", 0)}
@@ -141,8 +142,7 @@ def _trace(chart: Chart, series: Series) -> Json:
     trace["marker"] |= {"size": series.size, "symbol": symbol + "-open" * (series.style == "rings")}
     trace["marker"]["line"] = {"width": 2.5 * (series.style == "rings")}
     if chart.z:
-        trace["marker"]["symbol"] = trace["marker"]["symbol"].replace("triangle-up", "x")
-        trace["marker"]["size"] /= 1.6
+        trace["marker"]["size"] /= 2  # which plotly doubles in 3-D
         return trace | {"type": "scatter3d", "z": _numbers(series.z)}
     if series.spread is not None:
         trace["error_y"] = {"array": _numbers(series.spread), "width": 0, "color": colour}
