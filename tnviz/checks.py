@@ -1,4 +1,4 @@
-"""Checks made once, where a caller's values enter the package."""
+"""Checks on the values that enter the package, and helpers for the wording of messages."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -29,24 +29,24 @@ def error_text(error: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """As in "1 image" and "2 classes"."""
+    """Write a count with its noun, as in "1 image" and "2 classes"."""
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def and_list(words: Iterable[str]) -> str:
-    """As in "a, b and c"."""
+    """Join words as in "a, b and c"."""
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def some_of(names: Sequence[str], most: int = 3) -> str:
-    """As in "a, b, c and 7 more"."""
+    """List the first few names, as in "a, b, c and 7 more"."""
     more = len(names) - most
     return and_list([*names[:most], *[f"{more:,} more"] * (more > 0)])
 
 
 def shortened(name: str, room: int) -> str:
-    """Without its middle, since long names often differ only at the end."""
+    """Cut the middle out of a long name, since such names often differ only at the end."""
     end = (room - 1) // 2
     return name if len(name) <= room else f"{name[: room - 1 - end]}…{name[-end:]}"
 
@@ -54,7 +54,7 @@ def shortened(name: str, room: int) -> str:
 def whole_number(
     name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
 ) -> int:
-    """`value` as an int within its limits; `because` says where `most` comes from."""
+    """Check that `value` is an integer within limits. `because` explains `most` to the user."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"{name} is {value!r}, but must be a whole number, at least {least}.")
     number = int(value)
@@ -67,14 +67,13 @@ def whole_number(
 
 
 def rank_per_mode(ranks: object, order: int, each: str = "mode") -> tuple[int, ...]:
-    """One positive whole number for each of `order` modes. A single number stands for all."""
+    """Check `ranks`, and give a positive integer for each mode. One number stands for all."""
     if order and isinstance(ranks, Integral):
         return (whole_number("ranks", ranks),) * order
     listed = list(ranks) if isinstance(ranks, Iterable) else []
     if len(listed) != order:
-        raise InputError(
-            f"ranks is {ranks!r}, but must hold {counted(order, 'number')}, one for each {each}."
-        )
+        wanted = f"{counted(order, 'number')}, one for each {each}"
+        raise InputError(f"ranks is {ranks!r}, but must hold {wanted}.")
     return tuple(whole_number(f"ranks[{mode}]", rank) for mode, rank in enumerate(listed))
 
 
@@ -98,7 +97,7 @@ def instance_of(name: str, value: Checked, kind: type) -> Checked:
 
 
 def real_array(name: str, value: ArrayLike) -> Floats:
-    """`value` as a non-empty array of floats. float32 stays; all else becomes float64.
+    """Convert to a non-empty array of floats. float32 stays; all else becomes float64.
 
     The masked entries of a masked array become NaN.
     """
@@ -111,9 +110,8 @@ def real_array(name: str, value: ArrayLike) -> Floats:
         advice = " Pass its .images." if hasattr(value, "images") else ""
         raise InputError(f"{name} must hold real numbers, but {found}.{advice}")
     if array.size == 0:
-        raise InputError(
-            f"{name} has shape {shape_text(array.shape)}, but every axis needs at least 1 entry."
-        )
+        shape = shape_text(array.shape)
+        raise InputError(f"{name} has shape {shape}, but every axis needs at least 1 entry.")
     floats = array.astype(np.float32 if array.dtype == np.float32 else np.float64, copy=False)
     return np.asarray(np.ma.filled(floats, np.nan))
 
@@ -131,21 +129,18 @@ def refuse_infinities(name: str, values: Floats) -> None:
 
 
 def image_stack(images: ArrayLike) -> Floats:
-    """Finite images as (n, height, width, channels). Grey ones may leave out the last axis."""
+    """Check images, and give them as (n, height, width, channels). Grey ones may lack an axis."""
     stack = real_array("images", images)
     if stack.ndim not in (3, 4):
-        raise InputError(
-            f"images has shape {stack.shape}, but must have 3 or 4 axes: "
-            "(n, height, width) or (n, height, width, channels)."
-        )
-    if not np.isfinite(stack).all():
-        count = np.count_nonzero(~np.isfinite(stack))
+        wanted = "(n, height, width) or (n, height, width, channels)"
+        raise InputError(f"images has shape {stack.shape}, but must have 3 or 4 axes: {wanted}.")
+    if count := stack.size - np.count_nonzero(np.isfinite(stack)):
         raise InputError(f"images holds {count:,} NaN or infinite values, but must hold none.")
     return stack if stack.ndim == 4 else stack[..., None]
 
 
 def empty_slices(missing: NDArray[np.bool_]) -> dict[int, list[int]]:
-    """For each mode that has any, the positions along it at which every entry is missing."""
+    """Find the wholly missing slices, as their positions for each mode that has any."""
     modes = set(range(missing.ndim))
     found = {mode: np.flatnonzero(missing.all(axis=tuple(modes - {mode}))) for mode in modes}
     return {mode: places.tolist() for mode, places in found.items() if places.size}

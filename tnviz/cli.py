@@ -36,53 +36,45 @@ def _serve(arguments: list[str]) -> None:
 def _reproduce(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz reproduce",
-        description="Measure a paper's table again, with fair baselines and what holds of it.",
+        description="Measure a paper's table again, add fair baselines, and judge its claims.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("paper", choices=("orl", "eth80"), help="the paper, by its data set")
-    add(
-        "--data",
-        metavar="PATH",
-        help="a folder or archive of that set (default: the ORL that ships with tnviz; "
-        "for ETH-80, TNVIZ_ETH80, then the cache, then a download)",
+    data_help = (
+        "a folder or archive of that set (default: the ORL that ships with tnviz; "
+        "for ETH-80, TNVIZ_ETH80, then the cache, then a download)"
     )
+    add("--data", metavar="PATH", help=data_help)
     add("--repeats", type=int, metavar="N", help="how many splits (default: the paper's 100 or 50)")
-    add("--seed", type=int, default=0, metavar="N", help="draws the splits (default: 0)")
-    add(
-        "--jobs",
-        type=int,
-        default=-1,
-        metavar="N",
-        help="processes, which change no number (default: -1, one for each core)",
-    )
+    add("--seed", type=int, default=0, metavar="N", help="seeds the splits (default: 0)")
+    jobs_help = "how many processes; the results are the same (default: -1, one for each core)"
+    add("--jobs", type=int, default=-1, metavar="N", help=jobs_help)
     add("--json", action="store_true", help="print JSON, with the accuracy of every repeat")
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a file in its code page
     try:
-        print(_measured(options))
+        print(_reproduction_text(options))
     except InputError as error:
         parser.exit(2, f"{parser.prog}: error: {error}\n")
     except KeyboardInterrupt:
         parser.exit(_INTERRUPTED)
 
 
-def _measured(options: argparse.Namespace) -> str:
+def _reproduction_text(options: argparse.Namespace) -> str:
     from tqdm import tqdm
 
     from tnviz.checks import whole_number
     from tnviz.data.archives import existing_path
     from tnviz.experiments.papers import PAPERS
-    from tnviz.experiments.papers.report import report
-    from tnviz.experiments.papers.reproduction import Reproduction
+    from tnviz.experiments.papers.reproduction import Reproduction, report
     from tnviz.experiments.repeats import repeat_trials
     from tnviz.progress import listening
 
     paper = PAPERS[options.paper]
-    repeats = whole_number(
-        "--repeats", paper.repeats if options.repeats is None else options.repeats
-    )
+    repeats = paper.repeats if options.repeats is None else options.repeats
+    repeats = whole_number("--repeats", repeats)
     seed = whole_number("--seed", options.seed, least=0)
     jobs = -1 if options.jobs == -1 else whole_number("--jobs", options.jobs)
     source = None if options.data is None else existing_path("--data", options.data)

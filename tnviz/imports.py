@@ -13,6 +13,6 @@ importing = threading.RLock()
 
 @cache
 def late_import(name: str) -> ModuleType:
-    """Only the first calls for a module wait for the lock."""
+    """Import a module under the lock. Once it is imported, calls no longer wait for the lock."""
     with importing:
         return import_module(name)

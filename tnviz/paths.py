@@ -14,7 +14,7 @@ SAMPLE_DATA = _ROOT / "sample_data"
 
 
 def cache_folder() -> Path:
-    """`TNVIZ_CACHE` if it is set, else the platform's cache folder."""
+    """Give `TNVIZ_CACHE` if it is set, and otherwise the platform's cache folder."""
     with importing:
         import pooch  # slow to import, and only ETH-80 needs it
 

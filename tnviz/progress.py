@@ -1,4 +1,4 @@
-"""Lets long work tell whoever started it how far it is, without a callback in every signature."""
+"""Lets long work report its progress, without a callback in every signature."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ _listener: ContextVar[Listener | None] = ContextVar("tnviz_progress", default=No
 
 
 def report(activity: str, share_done: float | None = None) -> None:
-    """Tell the current listener, if any. It may raise to abandon the work."""
+    """Report progress to the current listener, if any. It may raise to abandon the work."""
     if listener := _listener.get():
         listener(activity, share_done)
 

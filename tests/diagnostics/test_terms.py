@@ -5,7 +5,7 @@ import pytest
 
 import tnviz
 from tnviz.decompositions.cpd import CPDFit
-from tnviz.diagnostics.terms import agreement, core_consistency
+from tnviz.diagnostics.rank_advice import agreement, core_consistency
 
 NOISE = np.random.default_rng(0).standard_normal((6, 5, 7))
 

@@ -6,8 +6,7 @@ from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
 
 from tnviz.experiments.classifiers import ClassifierSpec
-from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler
-from tnviz.experiments.kernels import city_block_distances
+from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, city_block_distances
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,8 @@ def altered(dataset, part, where):
 
 def all_that_is_fitted(dataset, trial):
     features = fit_features(dataset, trial.features, trial.split)
-    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)
-    return joblib.hash((features, model.classifier))
+    model, _ = train_classifier(dataset, trial.features, trial.classifier, trial.split)
+    return joblib.hash((features, model))
 
 
 @pytest.mark.parametrize("part", ["images", "labels"])

@@ -74,8 +74,8 @@ class _OnRows:
     def _fit(self, images, labels):
         super()._fit(_as_images(images), labels)
 
-    def _like_training(self, images):
-        return super()._like_training(_as_images(images))
+    def _checked_images(self, images):
+        return super()._checked_images(_as_images(images))
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()

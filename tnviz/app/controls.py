@@ -1,6 +1,6 @@
-"""Controls whose values live in the address. A key is a link parameter, and so are option names.
+"""Controls that keep their values in the URL. Keys and option names appear in links.
 
-A choice that the current data set does not allow is kept for later, and replaced for now.
+If the current data set does not allow a choice, it is replaced for now and kept for later.
 """
 
 import math
@@ -28,11 +28,11 @@ def slider(
     step: int = 1,
     clears: Sequence[str] = (),
 ) -> int:
-    """A whole number. Where there is no choice, no control is shown."""
+    """Show a slider for a whole number, unless only one value is possible."""
     if most <= least:
         return least
     value = _number(key, default, least, most)
-    st.slider(label, least, most, value, step, help=meaning, **_bound(key, value, clears=clears))
+    st.slider(label, least, most, value, step, help=meaning, **_binding(key, value, clears=clears))
     return value
 
 
@@ -44,7 +44,7 @@ def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int
 
 
 def numbers(key: str, limits: Sequence[int]) -> tuple[int, ...] | None:
-    """What `sliders` or a link chose, each from 1 to its limit. A link lists them with commas."""
+    """Read comma-separated numbers from the URL, each clipped to between 1 and its limit."""
     try:
         pairs = zip(map(int, (url_state.read(key) or "").split(",")), limits, strict=True)
         return tuple(min(max(number, 1), limit) for number, limit in pairs)
@@ -59,21 +59,20 @@ def write_numbers(key: str, values: Sequence[int]) -> None:
 def sliders(
     key: str, labels: Sequence[str], values: Sequence[int], limits: Sequence[int], part: str = ""
 ) -> None:
-    """Several whole numbers under one link parameter. `part` tells apart two such sets."""
+    """Show several sliders under one link parameter. `part` tells apart two such sets."""
     for at, (label, value, limit) in enumerate(zip(labels, values, limits, strict=True)):
 
         def text(new: int, at: int = at) -> str:
             return ",".join(map(str, [*values[:at], new, *values[at + 1 :]]))
 
         if limit > 1:
-            st.slider(
-                label, 1, limit, value, **_bound(key, value, text, part=f"-{part}{at}-{limit}")
-            )
+            binding = _binding(key, value, text, part=f"-{part}{at}-{limit}")
+            st.slider(label, 1, limit, value, **binding)
 
 
 def seed(meaning: str) -> int:
     value = _number("seed", 0, 0, MOST_SEED)
-    st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_bound("seed", value))
+    st.number_input("Seed", 0, MOST_SEED, value, help=meaning, **_binding("seed", value))
     return value
 
 
@@ -81,7 +80,7 @@ def typed(
     key: str, label: str, default: str, meaning: str | None, clears: Sequence[str] = ()
 ) -> str:
     value = default if (chosen := url_state.read(key)) is None else chosen
-    st.text_input(label, value, help=meaning, **_bound(key, value, clears=clears))
+    st.text_input(label, value, help=meaning, **_binding(key, value, clears=clears))
     return value
 
 
@@ -96,7 +95,7 @@ def switch(
     width: Literal["stretch", "content"] = "stretch",
     clears: Sequence[str] = (),
 ) -> str:
-    """One of a few options, all in view. `options` maps names to labels."""
+    """Show a few options side by side. `options` maps names to labels."""
     value = _option(key, options, default)
     st.segmented_control(
         label,
@@ -107,16 +106,16 @@ def switch(
         help=meaning,
         label_visibility="visible" if labelled else "collapsed",
         width=width,
-        **_bound(key, value, clears=clears),
+        **_binding(key, value, clears=clears),
     )
     return value
 
 
 def toggle(key: str, label: str, meaning: str, clears: Sequence[str] = ()) -> bool:
-    """Off unless a link says `on`."""
+    """Show a toggle, which is off unless the URL says `on`."""
     value = url_state.read(key) == "on"
-    bound = _bound(key, value, lambda on: "on" if on else "off", clears=clears)
-    st.toggle(label, value, help=meaning, **bound)
+    binding = _binding(key, value, lambda on: "on" if on else "off", clears=clears)
+    st.toggle(label, value, help=meaning, **binding)
     return value
 
 
@@ -128,30 +127,24 @@ def menu(
     meaning: str | None = None,
     clears: Sequence[str] = (),
 ) -> str:
-    """One of many options."""
+    """Show a drop-down menu. `options` maps names to labels."""
     value = _option(key, options, default)
     position = list(options).index(value)
-    bound = _bound(key, value, clears=clears)
-    st.selectbox(label, list(options), position, options.__getitem__, help=meaning, **bound)
+    binding = _binding(key, value, clears=clears)
+    st.selectbox(label, list(options), position, options.__getitem__, help=meaning, **binding)
     return value
 
 
 def several(
     key: str, label: str, options: Mapping[str, str], default: Sequence[str], meaning: str
 ) -> list[str]:
-    """Any number of options. A link lists them with commas, and `none` is the empty list."""
+    """Show a multiple choice. A link lists the names with commas, or says `none`."""
     text = url_state.read(key) or ""
     value = [name for name in dict.fromkeys(text.split(",")) if name in options]
     value = value if value or text == NONE else list(default)
-    st.multiselect(
-        label,
-        list(options),
-        value,
-        options.__getitem__,
-        help=meaning,
-        placeholder="Choose some",
-        **_bound(key, value, lambda names: ",".join(names) or NONE),
-    )
+    binding = _binding(key, value, lambda chosen: ",".join(chosen) or NONE)
+    names, shown = list(options), options.__getitem__
+    st.multiselect(label, names, value, shown, help=meaning, placeholder="Choose some", **binding)
     return value
 
 
@@ -163,20 +156,20 @@ def stepped(
     meaning: str | None,
     clears: Sequence[str] = (),
 ) -> Number:
-    """One of a few numbers, on a slider."""
+    """Show a slider that stops only at `steps`."""
     try:
         wanted = min(max(float(url_state.read(key) or default), steps[0]), steps[-1])
     except ValueError:
         wanted = default
     value = default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
     if len(steps) > 1:
-        bound = _bound(key, value, clears=clears)
-        st.select_slider(label, steps, value, "{:,.9g}".format, help=meaning, **bound)
+        binding = _binding(key, value, clears=clears)
+        st.select_slider(label, steps, value, "{:,.9g}".format, help=meaning, **binding)
     return value
 
 
 def picked(key: str, offered: Sequence[object], default: int = 0) -> int:
-    """The position in `offered` of a value that a click or a link chose."""
+    """Find the position in `offered` of the value that a click or a link chose."""
     values, wanted = [str(value) for value in offered], url_state.read(key)
     return values.index(wanted) if wanted in values else default
 
@@ -190,11 +183,10 @@ def _number(key: str, default: int, least: int, most: int) -> int:
 
 
 def _option(key: str, options: Mapping[str, str], default: str) -> str:
-    value = url_state.read(key)
-    return value if value is not None and value in options else default
+    return value if (value := url_state.read(key)) is not None and value in options else default
 
 
-def _bound(
+def _binding(
     key: str,
     value: object,
     text: Callable[[Any], str] = str,
@@ -202,7 +194,7 @@ def _bound(
     part: str = "",
     clears: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a change.
+    """Give the arguments that make a widget show `value` and write its changes to the URL.
 
     `part` tells apart the widgets of one key. A change forgets the keys in `clears`.
     """

@@ -21,18 +21,11 @@ def _own_images() -> Dataset:
     upload = require_upload()
     if isinstance(upload.content, Dataset):
         return upload.content
-    heading(
-        "This view needs images",
-        f"{literal(upload.source.name)} is loaded as a tensor of "
-        f"{shape_text(upload.content.shape)}.",
-    )
+    name, shape = literal(upload.source.name), shape_text(upload.content.shape)
+    heading("This view needs images", f"{name} is loaded as a tensor of {shape}.")
     arrow = ":material/arrow_forward:"
-    st.page_link(
-        page_named("compare"),
-        label="Decompose it on the Compare page",
-        icon=arrow,
-        query_params={"tensor": OWN, "data": OWN},
-    )
+    label, link = "Decompose it on the Compare page", {"tensor": OWN, "data": OWN}
+    st.page_link(page_named("compare"), label=label, icon=arrow, query_params=link)
     st.page_link(page_named("data"), label="Read it as images, or open other data", icon=arrow)
     st.stop()
 
@@ -46,16 +39,13 @@ _SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
 
 
 def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> str:
+    labels = {name: label for name, (label, _) in _SETS.items()}
+    meaning = (
+        "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
+        "Yours: pictures or arrays that you upload."
+    )
     with place:
-        return controls.switch(
-            "data",
-            "Data set",
-            {name: label for name, (label, _) in _SETS.items()},
-            "orl",
-            "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
-            "Yours: pictures or arrays that you upload.",
-            clears=clears,
-        )
+        return controls.switch("data", "Data set", labels, "orl", meaning, clears=clears)
 
 
 def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
@@ -63,15 +53,14 @@ def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sideba
 
 
 def named_dataset(name: str) -> Dataset:
-    _, load = _SETS[name]
-    dataset = load()
-    if dataset.notes and name != OWN:  # an upload's notes quote its names, and stand on /data
+    dataset = _SETS[name][1]()
+    if dataset.notes and name != OWN:  # an upload's notes quote file names, so /data shows them
         st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
     return dataset
 
 
 def loading_code() -> str:
-    """The call that gives the chosen set."""
+    """Write the call that loads the chosen data set, for a script."""
     name = url_state.read("data")
     if name == OWN:
         return require_upload().code
@@ -81,11 +70,10 @@ def loading_code() -> str:
 
 
 def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:
-    """Show the menus, with the set among its settings."""
+    """Show the download menus, with the data set added to the saved settings."""
     if dataset:
         choices = require_upload().choices if url_state.read("data") == OWN else {}
         given = {name: value for name, value in choices.items() if value is not None}
-        downloads = downloads.with_settings(
-            **{"data": dataset.name, **given, "image_shape": dataset.image_shape}
-        )
+        settings = {"data": dataset.name, **given, "image_shape": dataset.image_shape}
+        downloads = downloads.with_settings(**settings)
     download_menus.show_downloads(downloads)

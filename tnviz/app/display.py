@@ -14,20 +14,20 @@ def heading(title: str, lead: str) -> None:
 
 
 def section(title: str, how_to_read: str) -> None:
-    """A figure's title, and the sentence that says how to read it."""
+    """Show a figure's title, and the sentence that says how to read it."""
     with st.container(gap=None):
         st.header(title, anchor=False)
         st.caption(how_to_read)
 
 
 def literal(text: str) -> str:
-    """A name that Markdown will show as it is written."""
+    """Quote a name, so that Markdown shows it as it is written."""
     fence = "`" * (text.count("`") + 1)
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
 def show_notes(notes: Sequence[str]) -> None:
-    """What was skipped or changed in reading. It quotes names, so it is not Markdown."""
+    """Show what a reader skipped or changed, as plain text since it quotes file names."""
     if notes:
         st.container(border=True, key="notes").text("\n".join(notes))
 

@@ -28,20 +28,19 @@ class _Upload(NamedTuple):
 
 @cached
 def _installed(_given: eth80.GivenCopy | None) -> Dataset:
-    dataset = eth80.eth80_if_present()
-    if dataset is None:
+    if (dataset := eth80.eth80_if_present()) is None:
         raise LookupError  # unlike None, an exception is not cached
     return dataset
 
 
 @cached
 def _downloaded() -> Dataset:
-    """Kept in memory too, since the cache folder may be read-only."""
+    """Download the set, and keep it in memory too, as the cache folder may be read-only."""
     return eth80.load_eth80()
 
 
 def require_eth80() -> Dataset:
-    """The set, if it is at hand. If not, the page offers ways to get it and ends there."""
+    """Give ETH-80 if it is available. Otherwise show how to get it, and stop the page."""
     if upload := kept_uploads.get(_UPLOADED):
         st.sidebar.button("Forget my upload", on_click=kept_uploads.put, args=(_UPLOADED, None))
         return upload.dataset
@@ -49,28 +48,28 @@ def require_eth80() -> Dataset:
         given = None if os.environ.get("TNVIZ_ETH80") else eth80.given_copy()
         dataset = _downloaded.known() or _installed(given)
         if given and is_private():
-            meaning = "Removes it from tnviz's cache, so that you can give or download another."
+            meaning = "Removes it from tnviz's cache, so that you can upload or download another."
             st.sidebar.button("Forget this copy", help=meaning, on_click=eth80.forget_given_copy)
         return dataset
     except LookupError:
-        _offer()
+        _show_setup()
     except InputError as error:
-        _offer(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
+        _show_setup(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
     st.stop()
 
 
 def eth80_code() -> str:
-    """The call that gives the copy on show. Only an upload that is not cached needs its name."""
+    """Write the call that loads the copy in use. It names the file of an uncached upload."""
     upload = kept_uploads.get(_UPLOADED)
     return f"tnviz.load_eth80({repr(upload.name) if upload else ''})"
 
 
-def _offer(problem: InputError | None = None) -> None:
+def _show_setup(problem: InputError | None = None) -> None:
     url_state.wait_for_claim()
     heading(
         "Get ETH-80",
         "3,280 photographs of 80 objects (Leibe and Schiele, 2003). "
-        "They cannot ship with tnviz, so they are fetched once.",
+        "They cannot ship with tnviz, so they must be fetched once.",
     )
     left, right = st.columns(2)
     with left.card("Download it", icon=":material/download:"):
@@ -83,11 +82,11 @@ def _offer(problem: InputError | None = None) -> None:
         archive = st.file_uploader("A zip or tar archive from the publisher or from GitHub")
         # With a wrong TNVIZ_ETH80, the cache is not consulted.
         keep = is_private() and not problem
-        fate = "It is kept on this computer for later starts."
+        retention = "It is kept on this computer for later starts."
         if not keep:
-            fate = "It stays with this tab, also after a reload, and no one else sees it."
+            retention = "It stays with this tab, also after a reload, and no one else sees it."
         st.caption(
-            f"{fate} For a folder, set the environment variable `TNVIZ_ETH80` to its path and "
+            f"{retention} For a folder, set the environment variable `TNVIZ_ETH80` to its path and "
             "start the app again; once is enough."
         )
     try:

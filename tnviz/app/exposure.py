@@ -9,7 +9,7 @@ _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP
 
 
 def is_private() -> bool:
-    """Whether only this computer's own user can be the visitor.
+    """Tell whether the visitor can only be this computer's own user.
 
     A server behind a proxy listens on loopback too, so the hosts and the request also count.
     """

@@ -1,4 +1,4 @@
-"""A tab's uploads, kept in memory so that they outlast a reload or a dropped connection.
+"""A tab's uploads, kept in memory so that they survive a reload or a dropped connection.
 
 Either of those starts a new session. The tab then claims its uploads with a random key, which
 it holds in the browser's session storage and which is never part of a link.
@@ -16,8 +16,8 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import TTLCache
 
-MINUTES, MEGABYTES = 60, 2000  # after a tab's last use of them, and for all tabs together
-_OF_SESSION = "kept uploads"
+MINUTES, MEGABYTES = 60, 2000  # time kept after the last use; memory for all tabs together
+_SESSION_KEY = "kept uploads"
 
 
 class Sized(Protocol):
@@ -27,7 +27,7 @@ class Sized(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class _Uploads:
-    """Never changed, so that a duplicated tab keeps its data when the other opens new ones."""
+    """A tab's uploads. They are immutable, so a duplicated tab cannot change the other's."""
 
     items: Mapping[str, Sized]
     key: str = field(default_factory=secrets.token_urlsafe)
@@ -46,25 +46,25 @@ _lock = threading.Lock()
 
 
 def get(name: str) -> Any:
-    uploads = st.session_state.get(_OF_SESSION)
+    uploads = st.session_state.get(_SESSION_KEY)
     return uploads and uploads.items.get(name)
 
 
 def put(name: str, item: Sized | None) -> None:
-    """Keep the item for this tab. None forgets it."""
+    """Keep the item for this tab, or forget it if it is None."""
     if get(name) is item:
         return
-    earlier = st.session_state.get(_OF_SESSION) or _Uploads({})
+    earlier = st.session_state.get(_SESSION_KEY) or _Uploads({})
     items = {key: each for key, each in {**earlier.items, name: item}.items() if each is not None}
     with _lock:
         _recent.pop(earlier.key, None)
-    st.session_state[_OF_SESSION] = _Uploads(items)
+    st.session_state[_SESSION_KEY] = _Uploads(items)
     renewed_key()
 
 
 def renewed_key() -> str | None:
-    """Start the stated time again, and give the key that the tab should hold, if it needs one."""
-    if not (uploads := st.session_state.get(_OF_SESSION)):
+    """Restart the expiry time of this tab's uploads, and give their key if there are any."""
+    if not (uploads := st.session_state.get(_SESSION_KEY)):
         return None
     with _lock:
         _start_expiring()
@@ -78,13 +78,13 @@ def claim(key: str) -> None:
     """Give a new session the uploads that its tab made earlier, if they are still kept."""
     with _lock:
         uploads = _in_use.get(key)
-    if uploads and _OF_SESSION not in st.session_state:
-        st.session_state[_OF_SESSION] = uploads
+    if uploads and _SESSION_KEY not in st.session_state:
+        st.session_state[_SESSION_KEY] = uploads
 
 
 @cache
 def _start_expiring() -> None:
-    """A TTLCache frees nothing unless it is used."""
+    """Start a thread that drops expired uploads, which an idle TTLCache would not do."""
 
     def expire() -> None:
         while True:

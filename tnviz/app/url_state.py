@@ -1,4 +1,4 @@
-"""The visitor's settings, which follow them between pages and are mirrored in the address.
+"""The visitor's settings, which follow them between pages and are mirrored in the URL.
 
 Streamlit's own binding loses a link's values at the next page, puts labels in the address and
 adds a step to the browser's history for every change.
@@ -31,15 +31,15 @@ def enter(page: str, keys: Sequence[str]) -> None:
         st.session_state.update(page=page, link_keys=keys)
         # A link or Back brings parameters, which set the whole view. The menu brings none.
         if st.query_params:
-            _follow(st.query_params)
+            _apply_link(st.query_params)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
-    write_url(parameters, kept_uploads.renewed_key(), _resume)
+    write_url(parameters, kept_uploads.renewed_key(), _resume_session)
     if "own" in (parameters.get("data"), parameters.get("tensor")):
         wait_for_claim()
 
 
 def wait_for_claim() -> None:
-    """Call it before asking for an upload, which a reloaded tab may be about to claim.
+    """Pause a tab's first run, so that a reloaded tab can claim its uploads before we ask again.
 
     The claim starts another run. The style sheet comes too late to hide the question by itself.
     """
@@ -48,15 +48,14 @@ def wait_for_claim() -> None:
 
 
 def read(key: str) -> str | None:
-    """What the visitor or their link chose. It may be any text."""
-    assert _matching(st.session_state["link_keys"], [key]), (
-        f"List {key!r} in the page's entry in PAGES."
-    )
+    """Give the value that the visitor or their link chose. It may be any text."""
+    is_listed = _matching(st.session_state["link_keys"], [key])
+    assert is_listed, f"List {key!r} in the page's entry in PAGES."
     return st.session_state["chosen"].get(key)
 
 
 def forget(keys: Sequence[str], *, everywhere: bool = False) -> None:
-    """`everywhere` also reaches the values that other pages have for `OF_ONE_PAGE`."""
+    """Forget these keys. With `everywhere`, also other pages' values for `OF_ONE_PAGE`."""
     others = st.session_state["put aside"].values() if everywhere else ()
     for chosen in (st.session_state["chosen"], *others):
         for key in _matching(keys, chosen):
@@ -67,27 +66,27 @@ def write(key: str, value: object) -> None:
     st.session_state["chosen"][key] = str(value)
 
 
-def _follow(parameters: Mapping[str, str]) -> None:
+def _apply_link(parameters: Mapping[str, str]) -> None:
     keys = st.session_state["link_keys"]
     forget(keys)
     for key in _matching(keys, parameters):
         write(key, parameters[key])
 
 
-def _resume(uploads_key: str | None, query: str | None) -> None:
-    """Take over from the tab's last session.
+def _resume_session(uploads_key: str | None, query: str | None) -> None:
+    """Restore the uploads and the settings of the tab's previous session.
 
-    After a dropped connection Streamlit brings the address of the page's opening, and `query`
-    is the current one.
+    After a dropped connection Streamlit gives the URL from when the page was opened, so the browser
+    sends the current `query`.
     """
     if uploads_key:
         kept_uploads.claim(uploads_key)
     if query is not None:
-        _follow(dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True)))
+        _apply_link(dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True)))
 
 
 def _matching(patterns: Sequence[str], keys: Iterable[str]) -> list[str]:
-    """In the order of the patterns."""
+    """List the keys that match any of the patterns, in the order of the patterns."""
     present = list(keys)
     found = (key for pattern in patterns for key in present if fnmatchcase(key, pattern))
     return list(dict.fromkeys(found))

@@ -16,15 +16,15 @@ _SECONDS_BETWEEN_PAINTS = 0.25
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Slow work within it shows a timer, and stops when its visitor moves a control or leaves."""
+    """Show a timer during slow work, and stop the work if the visitor moves a control or leaves."""
     with st.container(key="waiting").spinner("Computing", show_time=True), listening(_give_way):
         yield
 
 
 def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -> None:
-    """Call it last. It runs a few jobs and reruns the page, whose charts then update in place.
+    """Run a few jobs and rerun the page, whose charts then update in place. Call it last.
 
-    `failure` is the place that says why a job failed.
+    If a job fails, its message is shown in `failure`.
     """
     start = perf_counter()
     try:
@@ -41,7 +41,7 @@ def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """Shows how far the work within it is."""
+    """Show a bar with the progress that the enclosed work reports."""
     bar = st.empty()
     painted = 0.0
 

@@ -1,5 +1,6 @@
-"""Lists and reads the files of a folder, a zip or a tar in memory, within limits."""
+"""Lists, reads and decodes the files of a folder, a zip or a tar in memory, within limits."""
 
+import io
 import lzma
 import os
 import stat
@@ -12,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from PIL import Image
+
 from tnviz.errors import InputError
 from tnviz.progress import report
 
@@ -20,25 +23,16 @@ MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_ENTRY_BYTES = 400_000_000
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")  # usual, empty and spanned
-_LINK = "is a link, and links in archives are not followed"
+_IS_LINK = "is a link, and links in archives are not followed"
 _NAME_IS_UTF8 = 0x800  # a flag of a zip's entry
-# RuntimeError is zipfile's answer to a password or an unknown compression.
-_DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    UnicodeError,
-)
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeError)
+MAX_SIDE = 2048
 
 
 class Entry(NamedTuple):
-    """A file, by its path with forward slashes. `fetch` is None for a folder.
+    """A file in a folder or an archive. `path` has forward slashes; `fetch` is None for a folder.
 
-    What cannot be read is listed too, so that it can be named: `refusal` then says why.
+    An unreadable file is listed too, so that messages can name it. `refusal` then says why.
     """
 
     path: str
@@ -53,7 +47,7 @@ class Entry(NamedTuple):
         if self.size > MAX_ENTRY_BYTES:
             limit = MAX_ENTRY_BYTES // 10**6
             raise InputError(f"{self.path} is larger than the limit of {limit:,} MB for one file.")
-        with _explained(self.path):
+        with _as_input_errors(self.path):
             return self.fetch()
 
 
@@ -66,12 +60,12 @@ def existing_path(name: str, value: object, what: str = "an archive or folder") 
 
 @contextmanager
 def listed(source: Path | BinaryIO, name: str) -> Iterator[list[Entry]]:
-    """The files of `source`, in the order that is quickest to read.
+    """List the files of `source`, in the order that is quickest to read.
 
     The limits are checked before any file is read. `name` is what messages call the source.
     """
     with ExitStack() as opened:
-        with _explained(name):
+        with _as_input_errors(name):
             entries = within_limits(_entries(source, opened), name)
         yield entries
 
@@ -99,7 +93,7 @@ def within_limits(entries: Iterable[Entry], name: str) -> list[Entry]:
 def read_files(
     source: Path | BinaryIO, name: str, wanted: Callable[[str], object]
 ) -> Iterator[tuple[str, bytes]]:
-    """The path within `source` and the bytes of each `wanted` file."""
+    """Yield the path within `source` and the bytes of each `wanted` file."""
     with listed(source, name) as entries:
         for count, entry in enumerate(entries, start=1):
             if count % 200 == 0:
@@ -109,14 +103,14 @@ def read_files(
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _as_input_errors(name: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except (*_DAMAGE, OSError, RuntimeError) as error:
         cause = "it is damaged, cut short, or not a zip or tar archive. Get a fresh copy"
         if isinstance(error, OSError) and error.strerror:
             cause = error.strerror
-        elif isinstance(error, RuntimeError):
+        elif isinstance(error, RuntimeError):  # as zipfile reports these two
             cause = "it has a password or an unsupported compression; unpack it first"
         raise InputError(f"{name} cannot be read: {cause}.") from error
 
@@ -137,7 +131,7 @@ def _entries(source: Path | BinaryIO, opened: ExitStack) -> Iterator[Entry]:
 
 
 def folder_entries(root: Path, within: str = "", above: tuple[Path, ...] = ()) -> Iterator[Entry]:
-    """Follows links, except one back to a folder that it lies in."""
+    """List a folder recursively. Links are followed, unless they lead to a parent folder."""
     folder = (root / within).resolve()
     try:
         names = sorted(each.name for each in folder.iterdir())
@@ -148,10 +142,10 @@ def folder_entries(root: Path, within: str = "", above: tuple[Path, ...] = ()) -
         return
     for name in names:
         path, file = f"{within}/{name}".removeprefix("/"), folder / name
-        if os.path.isfile(file):  # noqa: PTH113  pathlib's raises if it lacks a permission
+        if os.path.isfile(file):  # noqa: PTH113  Path.is_file can raise PermissionError
             yield Entry(path, file.stat().st_size, file.read_bytes)
         elif not os.path.isdir(file):  # noqa: PTH112
-            yield Entry(path, 0, None, "is a broken link, or no plain file that may be read")
+            yield Entry(path, 0, None, "is a broken link, or is not a readable plain file")
         elif any(each.is_relative_to(file.resolve()) for each in (*above, folder)):
             yield Entry(path, 0, None, "is a link back to a folder that it lies in")
         else:
@@ -165,7 +159,9 @@ def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         if not entry.flag_bits & _NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
             path = entry.orig_filename.encode("cp437").decode(errors="surrogateescape")
         fetch = None if entry.is_dir() else partial(archive.read, entry)
-        yield Entry(path, entry.file_size, fetch, _LINK * stat.S_ISLNK(entry.external_attr >> 16))
+        yield Entry(
+            path, entry.file_size, fetch, _IS_LINK * stat.S_ISLNK(entry.external_attr >> 16)
+        )
 
 
 def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
@@ -182,8 +178,21 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
             files[entry.name] = target
             yield Entry(entry.name, target.size, partial(fetch, target))
         else:
-            yield Entry(entry.name, 0, None, _LINK * (entry.issym() or entry.islnk()))
+            yield Entry(entry.name, 0, None, _IS_LINK * (entry.issym() or entry.islnk()))
     # tarfile takes a damaged header for the end, which would drop all the files after it.
     archive.fileobj.seek(archive.offset)
     if archive.fileobj.read(tarfile.BLOCKSIZE).strip(b"\0"):
         raise tarfile.ReadError
+
+
+def decode(content: bytes, mode: str, name: str) -> Image.Image:
+    """Decode a PNG or PGM file into a Pillow mode. `name` is what messages call the file."""
+    try:
+        image = Image.open(io.BytesIO(content), formats=["PNG", "PPM"])
+        if max(image.size) <= MAX_SIDE:
+            return image.convert(mode)
+    except Image.DecompressionBombError:
+        pass
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{name} is damaged or is not an image. Get a fresh copy.") from error
+    raise InputError(f"{name} is larger than the limit of {MAX_SIDE:,} pixels a side.")

@@ -43,9 +43,8 @@ class Dataset(HasSummary):
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the contents, to key caches by."""
-        digest = hashlib.sha256(
-            repr((self.images.shape, self.class_names, self.image_names)).encode()
-        )
+        names = repr((self.images.shape, self.class_names, self.image_names))
+        digest = hashlib.sha256(names.encode())
         for array in (self.images, self.labels, self.groups):
             if array is not None:
                 digest.update(np.ascontiguousarray(array).data)
@@ -53,5 +52,5 @@ class Dataset(HasSummary):
 
 
 def unit_floats(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """8-bit pixels as float32 in [0, 1]."""
+    """Convert 8-bit pixels to float32 in [0, 1]."""
     return np.divide(pixels, 255, dtype=np.float32)

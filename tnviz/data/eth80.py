@@ -30,6 +30,7 @@ MAX_SIZE = 256
 # Part of each cached file's name: raise it when the same source would be prepared differently.
 _PREPARATION = 1
 _RECORD_FORMAT = 1
+_DOWNLOAD, _UPLOAD, _RECORD = "eth80-download.archive", "eth80-upload.archive", "eth80-given.json"
 
 _log = logging.getLogger(__name__)
 _one_download_at_a_time = threading.Lock()
@@ -45,7 +46,7 @@ class GivenCopy(NamedTuple):
 def load_eth80(
     source: str | os.PathLike[str] | None = None, size: int = DEFAULT_SIZE, crop: str = "view"
 ) -> Dataset:
-    """ETH-80: 3,280 colour views of 80 objects in 8 classes.
+    """Load ETH-80: 3,280 colour views of 80 objects in 8 classes.
 
     Args:
         source: an archive or folder of the set. Without it, the one that `TNVIZ_ETH80` names;
@@ -69,7 +70,7 @@ def load_eth80(
 
 
 def eth80_if_present() -> Dataset | None:
-    """What `load_eth80()` gives, or None where that would start a download."""
+    """Load ETH-80 as `load_eth80()` does, or give None if that would start a download."""
     if os.environ.get("TNVIZ_ETH80"):
         return load_eth80()
     prepared = _from_cache(DEFAULT_SIZE, "view")
@@ -77,11 +78,11 @@ def eth80_if_present() -> Dataset | None:
 
 
 def eth80_from_upload(archive: io.BytesIO, name: str, *, keep: bool = False) -> Dataset:
-    """The set in an open archive. Unless it is to be kept for later starts, nothing is cached."""
+    """Read the set from an uploaded archive. Only with `keep` is anything cached."""
     prepared = _read(archive, name, DEFAULT_SIZE, "view")
     if keep:
         forget_given_copy()
-        if _store(path := _upload_file(), archive):
+        if _store(path := cache_folder() / _UPLOAD, archive):
             _store_arrays(_arrays_file(_stamp(path), DEFAULT_SIZE, "view"), prepared)
             _remember(path)
     return prepared.to_dataset("view")
@@ -89,17 +90,17 @@ def eth80_from_upload(archive: io.BytesIO, name: str, *, keep: bool = False) -> 
 
 def given_copy() -> GivenCopy | None:
     with suppress(OSError, KeyError, TypeError, ValueError):
-        record = json.loads(_record_file().read_text(encoding="utf-8"))
+        record = json.loads((cache_folder() / _RECORD).read_text(encoding="utf-8"))
         if record["format"] == _RECORD_FORMAT:
             return GivenCopy(Path(record["path"]), record["stamp"])
     return None
 
 
 def forget_given_copy() -> None:
-    """Remove it from the cache. A user's own file or folder is left alone."""
+    """Remove the given copy from the cache. The user's own file or folder is left alone."""
     copy = given_copy()
     prepared = cache_folder().glob(f"eth80-{copy.stamp}-*.npz") if copy else ()
-    for file in (*prepared, _upload_file(), _record_file()):
+    for file in (*prepared, cache_folder() / _UPLOAD, cache_folder() / _RECORD):
         with suppress(OSError):
             file.unlink()
 
@@ -107,12 +108,14 @@ def forget_given_copy() -> None:
 def _remember(path: Path) -> None:
     if given_copy() != (copy := GivenCopy(path, _stamp(path))):
         record = {"format": _RECORD_FORMAT, "path": str(path), "stamp": copy.stamp}
-        _store(_record_file(), io.BytesIO(json.dumps(record).encode()))
+        _store(cache_folder() / _RECORD, io.BytesIO(json.dumps(record).encode()))
 
 
 def _from_cache(size: int, crop: str) -> Prepared | None:
-    if (prepared := _from_earlier_download(size, crop)) or not (copy := given_copy()):
-        return prepared
+    with suppress(InputError):  # absent or damaged: a new download replaces it
+        return _from_path(cache_folder() / _DOWNLOAD, size, crop, origin="download")
+    if not (copy := given_copy()):
+        return None
     try:
         return _from_path(copy.path, size, crop)
     except (InputError, OSError):  # moved or deleted since
@@ -123,36 +126,22 @@ def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> Prepared:
     return prepare(read_files(source, name, FILE_NAME.search), name, size, crop)
 
 
-def _from_path(path: Path, size: int, crop: str) -> Prepared:
-    cached = _arrays_file(_stamp(path), size, crop)
-    prepared = _load_arrays(cached)
-    if prepared is None:
+def _from_path(path: Path, size: int, crop: str, origin: str = "") -> Prepared:
+    cached = _arrays_file(origin or _stamp(path), size, crop)
+    if (prepared := _load_arrays(cached)) is None:
         prepared = _read(path, str(path), size, crop)
         _store_arrays(cached, prepared)
     return prepared
 
 
 def _stamp(path: Path) -> str:
-    """A digest that changes when the archive, or any ETH-80 file in the folder, does."""
+    """Compute a digest that changes when the archive, or any ETH-80 file in the folder, does."""
     files = [path]
     if path.is_dir():
-        files = sorted(
-            path / e.path for e in folder_entries(path) if e.fetch and FILE_NAME.search(e.path)
-        )
+        views = (e.path for e in folder_entries(path) if e.fetch and FILE_NAME.search(e.path))
+        files = sorted(path / view for view in views)
     stats = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
     return hashlib.sha256(repr((path.resolve(), stats)).encode()).hexdigest()[:16]
-
-
-def _from_earlier_download(size: int, crop: str) -> Prepared | None:
-    cached = _arrays_file("download", size, crop)
-    prepared = _load_arrays(cached)
-    if prepared is None:
-        try:
-            prepared = _read(_archive_file(), "The cached archive", size, crop)
-        except InputError:  # absent or damaged: a new download replaces it
-            return None
-        _store_arrays(cached, prepared)
-    return prepared
 
 
 def _from_new_download(size: int, crop: str) -> Prepared:
@@ -167,7 +156,7 @@ def _from_new_download(size: int, crop: str) -> Prepared:
         except InputError as error:
             failures.append(f"{url}: {error}")
             continue
-        _store(_archive_file(), archive)  # kept to prepare other sizes and crops from
+        _store(cache_folder() / _DOWNLOAD, archive)  # kept to prepare other sizes and crops from
         _store_arrays(_arrays_file("download", size, crop), prepared)
         return prepared
     advice = (
@@ -175,18 +164,6 @@ def _from_new_download(size: int, crop: str) -> Prepared:
         "tnviz: upload it in the app, or set TNVIZ_ETH80 to its path."
     )
     raise InputError("\n".join(["ETH-80 could not be downloaded.", *failures, advice]))
-
-
-def _archive_file() -> Path:
-    return cache_folder() / "eth80-download.archive"
-
-
-def _upload_file() -> Path:
-    return cache_folder() / "eth80-upload.archive"
-
-
-def _record_file() -> Path:
-    return cache_folder() / "eth80-given.json"
 
 
 def _arrays_file(origin: str, size: int, crop: str) -> Path:
@@ -208,7 +185,7 @@ def _store_arrays(path: Path, prepared: Prepared) -> None:
 
 
 def _store(path: Path, content: io.BytesIO) -> bool:
-    """Write the whole file or none of it, and say which. A failure only costs time."""
+    """Write a file atomically, and tell whether that worked. A failure only costs time later."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tnviz.checks import counted
+from tnviz.data.archives import decode
 from tnviz.data.dataset import Dataset, unit_floats
-from tnviz.data.pictures import decode
 from tnviz.errors import InputError
 from tnviz.progress import report
 
@@ -46,7 +46,7 @@ class Prepared:
     cropped: NDArray[np.bool_]
 
     def is_complete(self) -> bool:
-        """Whether these are 8 classes of 10 objects, each in 41 views."""
+        """Tell whether there are 8 classes of 10 objects, each in 41 views."""
         dataset = self.to_dataset(crop="frame")
         assert dataset.groups is not None
         return bool(
@@ -88,14 +88,11 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
     for file_name, content in files:
         view, is_mask = _parse(file_name)
         if (masks if is_mask else pictures).setdefault(view, content) != content:
-            raise InputError(
-                f"{name} holds two different files named {Path(file_name).name}. "
-                "Give one copy of ETH-80."
-            )
+            twice = f"two different files named {Path(file_name).name}"
+            raise InputError(f"{name} holds {twice}. Give one copy of ETH-80.")
     if not pictures:
-        raise InputError(
-            f"{name} holds no ETH-80 views. They are PNG files named like apple1-000-000.png."
-        )
+        hint = "They are PNG files named like apple1-000-000.png."
+        raise InputError(f"{name} holds no ETH-80 views. {hint}")
 
     views = sorted(pictures)
     pixels = np.empty((len(views), size, size, 3), np.uint8)
@@ -120,9 +117,8 @@ def _parse(file_name: str) -> tuple[View, bool]:
 
 
 def _object_square(mask: Image.Image) -> tuple[int, int, int, int] | None:
-    """The smallest square round the white of the mask, kept inside the frame. None if blank."""
-    box = Image.fromarray(np.asarray(mask) > 127).getbbox()
-    if box is None:
+    """Find the smallest square in the frame round the mask's white, or None if it is blank."""
+    if (box := Image.fromarray(np.asarray(mask) > 127).getbbox()) is None:
         return None
     left, top, right, bottom = box
     side = min(max(right - left, bottom - top), *mask.size)

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tnviz.checks import shape_text
-from tnviz.data.archives import existing_path, read_files
+from tnviz.data.archives import decode, existing_path, read_files
 from tnviz.data.dataset import Dataset, unit_floats
-from tnviz.data.pictures import decode
 from tnviz.errors import InputError
 from tnviz.paths import SAMPLE_DATA
 
@@ -24,12 +23,12 @@ _REPAIR_ERROR = 3.5 / 255  # the most by which the shipped copy differs from the
 
 
 def load_orl() -> Dataset:
-    """400 grey faces of 112 × 92 pixels: ten of each of 40 people."""
+    """Load the 400 grey ORL faces of 112 × 92 pixels: ten of each of 40 people."""
     return _faces([np.asarray(Image.open(SAMPLE_DATA / f"orl/{name}.png")) for name in _NAMES])
 
 
 def orl_copy(source: str | os.PathLike[str]) -> Dataset:
-    """The faces in a folder or archive of another copy, as `s1/1.pgm` or `s1/1.png` onwards."""
+    """Load another copy of ORL from a folder or archive of files like `s1/1.pgm` or `s1/1.png`."""
     path = existing_path("source", source)
     found: dict[str, NDArray[np.uint8]] = {}
     for file, content in read_files(path, str(path), _FILE.search):

@@ -1,6 +1,7 @@
 """Shapes: a synthetic colour set with ETH-80's structure of classes, objects and views."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from matplotlib.colors import hsv_to_rgb
@@ -23,11 +24,8 @@ def _polygon(angle: Floats, sides: int) -> Floats:
 
 def _heart(angle: Floats) -> Floats:
     from_top = np.abs((angle + np.pi) % (2 * np.pi) - np.pi)
-    return np.interp(
-        from_top,
-        np.radians([0, 12, 28, 45, 65, 90, 120, 150, 168, 180]),
-        [0.45, 0.72, 0.94, 1.02, 0.99, 0.84, 0.69, 0.72, 0.84, 1.0],
-    )
+    angles = np.radians([0, 12, 28, 45, 65, 90, 120, 150, 168, 180])
+    return np.interp(from_top, angles, [0.45, 0.72, 0.94, 1.02, 0.99, 0.84, 0.69, 0.72, 0.84, 1.0])
 
 
 # Each outline gives the radius at an angle measured from straight up.
@@ -44,24 +42,20 @@ OUTLINES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def load_shapes() -> Dataset:
-    """768 drawn images of 40 × 40 pixels: 8 classes, 8 objects each, 12 views of each object."""
+    """Draw 768 images of 40 × 40 pixels: 8 classes, 8 objects each, 12 views of each object."""
     rng = np.random.default_rng(SEED)
     objects = [
         _draw_object(outline, label / len(OUTLINES), rng)
         for label, outline in enumerate(OUTLINES.values())
         for _ in range(OBJECTS)
     ]
+    numbers = product(OUTLINES, range(1, OBJECTS + 1), range(1, VIEWS + 1))
     return Dataset(
         name="Shapes",
         images=np.concatenate(objects, dtype=np.float32),
         labels=np.repeat(np.arange(len(OUTLINES)), OBJECTS * VIEWS),
         class_names=tuple(OUTLINES),
-        image_names=tuple(
-            f"{name}{number + 1}/{view + 1}"
-            for name in OUTLINES
-            for number in range(OBJECTS)
-            for view in range(VIEWS)
-        ),
+        image_names=tuple(f"{name}{number}/{view}" for name, number, view in numbers),
         groups=np.repeat(np.arange(len(objects)), VIEWS),
         credit="Drawn by tnviz; no photograph is in this set.",
         notes=("These images are synthetic. Results on them say nothing about photographs.",),
@@ -71,7 +65,7 @@ def load_shapes() -> Dataset:
 def _draw_object(
     outline: Callable[[Floats], Floats], class_hue: float, rng: np.random.Generator
 ) -> Floats:
-    """All views of one glossy object: (VIEWS, SIZE, SIZE, 3)."""
+    """Draw all views of one glossy object: (VIEWS, SIZE, SIZE, 3)."""
     hue = (class_hue + rng.uniform(-HUE_SPREAD, HUE_SPREAD)) % 1
     colour = hsv_to_rgb([hue, rng.uniform(0.45, 0.75), rng.uniform(0.88, 1)])
     plumpness = rng.uniform(0, 0.25)

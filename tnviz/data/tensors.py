@@ -8,7 +8,7 @@ import numpy as np
 
 from tnviz.cache import contents
 from tnviz.checks import Floats, empty_slices, non_negative, some_of, whole_number
-from tnviz.imports import importing
+from tnviz.imports import late_import
 
 _PLANTED_SHAPE = (40, 36, 30)
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
@@ -16,7 +16,7 @@ PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn
 
 @dataclass(frozen=True, eq=False)
 class NamedTensor:
-    """NaN marks a missing entry.
+    """A tensor with named modes, and a way to show it as pictures. NaN marks a missing entry.
 
     Attributes:
         plane: the modes that a picture shows: down, across and, for a colour image, colour.
@@ -45,7 +45,7 @@ class NamedTensor:
 
     @cached_property
     def empty_slices(self) -> str:
-        """Names the slices that are wholly missing, counting from 1, if there are any."""
+        """A warning that names the wholly missing slices, from 1, or "" if there are none."""
         found = empty_slices(np.isnan(self.values)) if self.gaps else {}
         named = (
             f"{self.modes[mode]} at {some_of([str(at + 1) for at in places], 50)}"
@@ -72,7 +72,7 @@ class NamedTensor:
 
     @cached_property
     def default_position(self) -> tuple[int, ...]:
-        """Where along the other modes to take a first picture."""
+        """The slice to show first: the first image, or the slice with the largest norm."""
         if self.is_image:
             return (0,) * len(self.other_modes)
         largest = max(map(abs, self.extremes)) or 1
@@ -80,17 +80,17 @@ class NamedTensor:
         return tuple(int(at) for at in np.unravel_index(energy.argmax(), energy.shape))
 
     def selection(self, place: Sequence[int]) -> tuple[slice, ...]:
-        """The plane at a position along each of the other modes."""
+        """Give the index of the plane at a position along each of the other modes."""
         cuts = {mode: slice(at, at + 1) for mode, at in zip(self.other_modes, place, strict=True)}
         return tuple(cuts.get(mode, slice(None)) for mode in range(len(self.shape)))
 
     def picture(self, selected: Floats) -> Floats:
-        """A selection's entries as (down, across, channels)."""
+        """Reshape a selection's entries to (down, across, channels)."""
         return selected.reshape(self.shape[self.plane[0]], self.shape[self.plane[1]], -1)
 
 
 def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
-    """(n, height, width, channels) with the images along the last mode, and no mode of size 1."""
+    """Stack images (n, height, width, channels) along a last mode, less modes of size 1."""
     count, height, width, channels = images.shape
     sizes = {"height": height, "width": width}
     sizes |= {name: size for name, size in (("colour", channels), ("image", count)) if size > 1}
@@ -101,7 +101,7 @@ def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
 
 
 def plain_tensor(values: Floats) -> NamedTensor:
-    """Any array, without its axes of length 1, seen along its two longest modes."""
+    """Wrap any array, without its axes of length 1. Pictures show its two longest modes."""
     values = values.squeeze()
     longest = np.argsort(np.negative(values.shape), kind="stable")[:2]
     modes = tuple(f"mode {number + 1}" for number in range(values.ndim))
@@ -109,13 +109,13 @@ def plain_tensor(values: Floats) -> NamedTensor:
 
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
-    """A 40 × 36 × 30 tensor of a known CPD rank, plus `noise` times its norm of Gaussian noise."""
+    """Make a 40 × 36 × 30 tensor of known CPD rank, plus Gaussian noise of `noise` × its norm."""
     rank, seed = whole_number("rank", rank, most=1000), whole_number("seed", seed, least=0)
     return planted(rank, non_negative("noise", noise), seed).values
 
 
 def planted(rank: int, noise: float, seed: int) -> NamedTensor:
-    """A sum of `rank` outer products of smooth vectors, plus `noise` times its norm of noise."""
+    """Sum `rank` outer products of smooth vectors, and add noise of `noise` times the norm."""
     rng = np.random.default_rng(seed)
     factors = []
     for size in _PLANTED_SHAPE:
@@ -123,56 +123,36 @@ def planted(rank: int, noise: float, seed: int) -> NamedTensor:
         vectors = blur @ rng.standard_normal((size, rank))
         factors.append(vectors / np.sqrt(np.square(vectors).mean(axis=0)))
     signal = np.einsum("ir,jr,kr->ijk", *factors, optimize=True)
-    static = rng.standard_normal(_PLANTED_SHAPE)
-    values = signal + static * (noise * np.linalg.norm(signal) / np.linalg.norm(static))
+    errors = rng.standard_normal(_PLANTED_SHAPE)
+    values = signal + errors * (noise * np.linalg.norm(signal) / np.linalg.norm(errors))
     return NamedTensor(values, ("row", "column", "slice"), (0, 1), rank)
 
 
 def _kinetic() -> NamedTensor:
-    with importing:
-        from tensorly.datasets import load_kinetic
-
-    data = load_kinetic()
-    return NamedTensor(
-        np.where(data.missing_values_position, np.nan, data.tensor),
-        ("sample", "emission", "excitation", "time"),
-        plane=(0, 3),
-        default_rank=4,
-        credit="Nikolajsen, Booksh, Hansen and Bro (2003), as bundled with TensorLy.",
-    )
+    data = late_import("tensorly.datasets").load_kinetic()
+    values = np.where(data.missing_values_position, np.nan, data.tensor)
+    modes = ("sample", "emission", "excitation", "time")
+    credit = "Nikolajsen, Booksh, Hansen and Bro (2003), as bundled with TensorLy."
+    return NamedTensor(values, modes, plane=(0, 3), default_rank=4, credit=credit)
 
 
 def _il2() -> NamedTensor:
-    with importing:
-        from tensorly.datasets import load_IL2data
-
-    return NamedTensor(
-        load_IL2data().tensor,
-        ("ligand", "time", "dose", "cell type"),
-        plane=(0, 2),
-        default_rank=5,
-        credit="Orcutt-Jahns and others (2021), as bundled with TensorLy.",
-    )
+    values = late_import("tensorly.datasets").load_IL2data().tensor
+    modes = ("ligand", "time", "dose", "cell type")
+    credit = "Orcutt-Jahns and others (2021), as bundled with TensorLy."
+    return NamedTensor(values, modes, plane=(0, 2), default_rank=5, credit=credit)
 
 
 def _indian_pines() -> NamedTensor:
-    with importing:
-        from tensorly.datasets import load_indian_pines
-
-    return NamedTensor(
-        load_indian_pines().tensor,
-        ("row", "column", "band"),
-        plane=(0, 1),
-        default_rank=48,
-        credit="Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0, as bundled with TensorLy.",
-    )
+    values = late_import("tensorly.datasets").load_indian_pines().tensor
+    modes = ("row", "column", "band")
+    credit = "Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0, as bundled with TensorLy."
+    return NamedTensor(values, modes, plane=(0, 1), default_rank=48, credit=credit)
 
 
 def _photograph() -> NamedTensor:
-    with importing:
-        from sklearn.datasets import load_sample_image
-
-    blocks = load_sample_image("china.jpg")[:424].reshape(106, 4, 160, 4, 3)
+    pixels = late_import("sklearn.datasets").load_sample_image("china.jpg")
+    blocks = pixels[:424].reshape(106, 4, 160, 4, 3)
     return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")
 
 

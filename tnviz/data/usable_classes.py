@@ -14,7 +14,7 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class UsableClasses:
-    """A class needs two images, or two objects if those are held out: one on each side.
+    """The classes with at least two images, or two objects if whole objects are held out.
 
     Attributes:
         is_usable: for each class.

@@ -1,1 +1,1 @@
-"""CPD, LL1 and Tucker, one module each."""
+"""The decompositions, one module each, and the solvers and algebra that they share."""

@@ -13,9 +13,8 @@ import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
 from tnviz.decompositions.als_start import further_starts, random_start, svd_start
-from tnviz.decompositions.als_sweep import AlsState, AlsSweep
+from tnviz.decompositions.als_sweep import AlsState, AlsSweep, Sketch
 from tnviz.decompositions.fit import Target
-from tnviz.decompositions.sketch import Sketch
 from tnviz.decompositions.terms import TermsFit, rebuild, standardised, used_columns
 from tnviz.progress import report
 
@@ -57,9 +56,8 @@ def fit_terms(
     rng = np.random.default_rng(settings.seed)
     shape, nonnegative = target.values.shape, settings.nonnegative
     sketch = Sketch.of(target, len(ranks))
-    stages = [
-        AlsSweep(data, ranks, nonnegative, settings.ridge) for data in (sketch, target) if data
-    ]
+    tensors: list[Target | Sketch] = [sketch, target] if sketch else [target]
+    stages = [AlsSweep(each, ranks, nonnegative, settings.ridge) for each in tensors]
     precision = stages[-1].precision
 
     def finished(factors: Sequence[Floats], error: float) -> Result:
@@ -72,44 +70,46 @@ def fit_terms(
         start, floor = random_start(shape, ranks, nonnegative, rng), 1.0
     else:
         start, floor = svd_start(sketch or Sketch(target.values), ranks, nonnegative, rng)
-    best = _descend(stages, start, settings)
+    best = _iterate(stages, start, settings)
     others = further_starts(target.values, ranks, nonnegative, rng)
     for _ in range(_MOST_RESTARTS):
-        # Slices that mix no more matrices than there are terms may well have an exact fit.
+        # Restart only if the slices span so few matrices that a far better fit may exist.
         if best.loss < max(100 * floor, 10 * math.sqrt(settings.ridge + precision)):
             break
         other = next(others)
-        if (end := _descend(stages, other, settings)).loss < best.loss:
+        if (end := _iterate(stages, other, settings)).loss < best.loss:
             start, best = other, end
     if callback:  # only now is it known which start wins
-        _descend(stages, start, settings, lambda now: callback(finished(now.factors, now.error)))
-    has_digits = precision < 1e-9 * best.error**2
-    return finished(best.factors, best.error if has_digits else target.error(rebuild(best.factors)))
+        _iterate(stages, start, settings, lambda now: callback(finished(now.factors, now.error)))
+    is_accurate = precision < 1e-9 * best.error**2
+    return finished(
+        best.factors, best.error if is_accurate else target.error(rebuild(best.factors))
+    )
 
 
-def _descend(
+def _iterate(
     stages: Sequence[AlsSweep],
     start: list[Floats],
     settings: AlsSettings,
-    watch: Callable[[AlsState], object] = lambda _state: None,
+    on_sweep: Callable[[AlsState], object] = lambda _state: None,
 ) -> AlsState:
-    """AlsSweep the sketch, if there is one, and then the tensor itself at least once."""
+    """Sweep the sketch, if there is one, and then the tensor itself at least once."""
     losses: list[float] = []
     for sweep in stages:
         is_last = sweep is stages[-1]
         most = settings.max_iter if is_last else settings.max_iter - 1
-        enough = 10 * sweep.precision if is_last else sweep.blur
+        enough = 10 * sweep.precision if is_last else sweep.noise_floor
         for state in islice(_sweeps(sweep, start, settings.nonnegative), most - len(losses)):
             start = state.factors
             losses.append(state.loss)
-            watch(state)
+            on_sweep(state)
             if state.loss < enough or _has_stalled(losses, settings.tol):
                 break
     return state
 
 
 def _sweeps(sweep: AlsSweep, start: list[Floats], nonnegative: bool) -> Iterator[AlsState]:
-    """Each sweep starts a step further along the line of the last two."""
+    """Yield sweep after sweep, each from a point extrapolated along the line of the last two."""
     previous = state = sweep(start)
     step = 0.5
     while True:

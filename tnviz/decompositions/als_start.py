@@ -6,33 +6,33 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tnviz.checks import Floats
+from tnviz.decompositions.als_sweep import Sketch
 from tnviz.decompositions.linalg import leading_vectors, mode_products, unfold
-from tnviz.decompositions.sketch import Sketch
 from tnviz.decompositions.terms import side_by_side, used_columns
 
-# Keeps every weight off zero, so that no term starts out dead.
-_NUDGE = 1e-2
+# Keeps every weight off zero, since a term with zero weights would never change.
+_WEIGHT_NOISE = 1e-2
 _POWER_ITERATIONS = 6
 
 
 def svd_start(
     sketch: Sketch, ranks: Sequence[int], nonnegative: bool, rng: np.random.Generator
 ) -> tuple[list[Floats], float]:
-    """Factors whose terms follow the last mode's top singular vectors. The rest are random.
+    """Start from the last mode's top singular vectors. Any further terms are random.
 
-    With them comes the error that those vectors leave of a tensor of norm 1, which no fit can
-    beat. It is given as 1 if there are no other vectors, as it then says nothing.
+    Also give a lower bound on the error: what those vectors leave of a tensor of norm 1. If they
+    are all the vectors there are, the bound would say nothing, and is given as 1.
     """
     terms, rank = len(ranks), max(ranks)
     flat = sketch.values.reshape(-1, sketch.values.shape[-1])
-    mixes = sketch.lengthened(leading_vectors(flat.T, terms))
+    mixes = sketch.decompress(leading_vectors(flat.T, terms))
     mixes = mixes * np.where((mixes**3).sum(axis=0) < 0, -1, 1)
     samples = len(mixes)
-    pictures = sketch.mixed(mixes).reshape(-1, *sketch.values.shape[:-1])
-    floor = math.sqrt(max(1 - np.square(pictures).sum(dtype=np.float64), 0))
+    bases = sketch.weighted_sums(mixes).reshape(-1, *sketch.values.shape[:-1])
+    floor = math.sqrt(max(1 - np.square(bases).sum(dtype=np.float64), 0))
 
-    stacks = _following(pictures, terms, rank, rng)
-    weights = _NUDGE * rng.random((samples, terms)) / np.sqrt(samples)
+    stacks = _stacks_from(bases, terms, rank, rng)
+    weights = _WEIGHT_NOISE * rng.random((samples, terms)) / np.sqrt(samples)
     weights[:, : mixes.shape[1]] += np.maximum(mixes, 0) if nonnegative else mixes
     return [*_factors(stacks, ranks), weights], floor if terms < min(flat.shape) else 1.0
 
@@ -40,7 +40,7 @@ def svd_start(
 def further_starts(
     tensor: Floats, ranks: Sequence[int], nonnegative: bool, rng: np.random.Generator
 ) -> Iterator[list[Floats]]:
-    """Without end."""
+    """Yield starts without end: an algebraic one where it applies, and then random ones."""
     if tensor.ndim == 3 and sum(ranks) <= min(tensor.shape[:2]):
         yield _pencil_start(tensor.astype(np.float64), ranks, nonnegative, rng)
     while True:
@@ -58,7 +58,7 @@ def random_start(
 def _pencil_start(
     tensor: Floats, ranks: Sequence[int], nonnegative: bool, rng: np.random.Generator
 ) -> list[Floats]:
-    """The exact factors, if there are any and `ranks` fall.
+    """Compute the exact factors, if there are any. `ranks` must be in falling order.
 
     Two random mixes of the slices are A D Bᵀ and A E Bᵀ with diagonal D and E. So one times the
     other's inverse has A's columns as eigenvectors, and one eigenvalue for each term.
@@ -74,15 +74,15 @@ def _pencil_start(
     separated = np.tensordot(np.linalg.pinv(vectors), core, 1).real
     weights = np.hstack([leading_vectors(unfold(separated[group], -1), 1) for group in groups])
     weights = np.abs(weights) if nonnegative else weights
-    pictures = np.moveaxis(tensor @ np.linalg.pinv(weights).T, -1, 0)
-    return [*_factors(_following(pictures, terms, max(ranks), rng), ranks), weights]
+    bases = np.moveaxis(tensor @ np.linalg.pinv(weights).T, -1, 0)
+    return [*_factors(_stacks_from(bases, terms, max(ranks), rng), ranks), weights]
 
 
-def _following(pictures: Floats, terms: int, rank: int, rng: np.random.Generator) -> list[Floats]:
-    """For each leading mode, (terms, size, rank). Terms beyond the pictures are random."""
-    stacks = _random_stacks(pictures.shape[1:], terms, rank, rng)
-    for stack, columns in zip(stacks, _low_rank(pictures, rank), strict=True):
-        stack[: len(pictures)] = columns
+def _stacks_from(bases: Floats, terms: int, rank: int, rng: np.random.Generator) -> list[Floats]:
+    """Factor the bases into (terms, size, rank) for each mode. Any further terms are random."""
+    stacks = _random_stacks(bases.shape[1:], terms, rank, rng)
+    for stack, columns in zip(stacks, _low_rank(bases, rank), strict=True):
+        stack[: len(bases)] = columns
     return stacks
 
 
@@ -97,20 +97,20 @@ def _factors(stacks: Sequence[Floats], ranks: Sequence[int]) -> list[Floats]:
     return [side_by_side(stack) * used_columns(ranks) for stack in stacks]
 
 
-def _low_rank(pictures: Floats, rank: int) -> list[Floats]:
-    """Each picture's top singular vectors in each of its modes: (pictures, size, rank)."""
-    if pictures.ndim != 3:
-        modes = range(pictures.ndim - 1)
-        return [np.stack([leading_vectors(unfold(p, mode), 1) for p in pictures]) for mode in modes]
+def _low_rank(bases: Floats, rank: int) -> list[Floats]:
+    """Find each basis's top singular vectors in each of its modes: (bases, size, rank)."""
+    if bases.ndim != 3:
+        modes = range(bases.ndim - 1)
+        return [np.stack([leading_vectors(unfold(p, mode), 1) for p in bases]) for mode in modes]
     if rank > 1:
-        u, _, v_t = np.linalg.svd(pictures, full_matrices=False)
+        u, _, v_t = np.linalg.svd(bases, full_matrices=False)
         return [u[..., :rank], v_t[:, :rank].mT]
-    # For the CPD's many pictures, full SVDs would cost as much as the fit.
-    rows = np.vecdot(pictures, pictures).argmax(axis=1)
-    v = pictures[np.arange(len(pictures)), rows, :, None]
+    # For the CPD's many bases, full SVDs would cost as much as the fit.
+    rows = np.vecdot(bases, bases).argmax(axis=1)
+    v = bases[np.arange(len(bases)), rows, :, None]
     for _ in range(_POWER_ITERATIONS):
-        u = _unit(pictures @ v)
-        v = _unit(pictures.mT @ u)
+        u = _unit(bases @ v)
+        v = _unit(bases.mT @ u)
     return [u, v]
 
 

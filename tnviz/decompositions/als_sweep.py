@@ -1,4 +1,4 @@
-"""One sweep of alternating least squares on a sum of terms.
+"""One sweep of alternating least squares on a sum of terms, and a sketch to make it cheaper.
 
 It calls NumPy alone. SciPy's wheels carry a second BLAS, and alternating between the two sets
 their thread pools against each other, which is many times slower.
@@ -6,6 +6,7 @@ their thread pools against each other, which is many times slower.
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,14 +14,62 @@ import numpy as np
 
 from tnviz.checks import Floats
 from tnviz.decompositions.fit import Target
-from tnviz.decompositions.sketch import Sketch
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
+_LEAST_ENTRIES = 100_000  # entries; below that a sweep's time is all overhead
 _HALS_PASSES = 3
 
 
+@dataclass(frozen=True)
+class Sketch:
+    """A smaller stand-in for a tensor, which is about `values @ span.T`, or `values` if no span.
+
+    Attributes:
+        span: (size of the last mode, fewer), orthonormal: nearly its top singular vectors.
+    """
+
+    values: Floats
+    span: Floats | None = None
+
+    @classmethod
+    def of(cls, target: Target, terms: int) -> "Sketch | None":
+        """Compress to float32 and a last mode just long enough for `terms`, if that saves time."""
+        tensor, kept = target.values, 2 * terms + 20
+        is_long = min(tensor.shape[-1], tensor.size // tensor.shape[-1]) > 2 * kept
+        is_double = tensor.dtype == np.float64
+        if target.missing is not None or tensor.size < _LEAST_ENTRIES or not (is_long or is_double):
+            return None
+        single = tensor.astype(np.float32, copy=False)
+        if not is_long:
+            return cls(single)
+        flat = single.reshape(-1, tensor.shape[-1])
+        rows = flat[np.random.default_rng(0).choice(len(flat), kept, replace=False)]
+        span = np.linalg.qr(flat.T @ (flat @ np.linalg.qr(rows.T)[0]))[0]  # one power iteration
+        return cls((flat @ span).reshape(*tensor.shape[:-1], kept), span)
+
+    def weighted_sums(self, weights: Floats) -> Floats:
+        """Sum the slices with each column of `weights`, giving a row for each column."""
+        short = weights if self.span is None else self.span.T @ weights
+        return short.T.astype(self.values.dtype) @ self.values.reshape(-1, len(short)).T
+
+    def inner_products(self, leading: Sequence[Floats], terms: int) -> Floats:
+        """Compute every slice's inner product with each term's basis: (slices, terms)."""
+        *others, last = factors = [factor.astype(self.values.dtype) for factor in leading]
+        if last.shape[1] > terms or math.prod(map(len, others)) < terms:
+            bases = flat_bases(factors, terms)
+            return self.decompress((bases @ self.values.reshape(bases.shape[1], -1)).T)
+        # Contracting with one vector after another is cheaper than building rank-1 bases.
+        left = khatri_rao(others, last).T
+        partial = (left @ self.values.reshape(left.shape[1], -1)).reshape(terms, len(last), -1)
+        return self.decompress((by_term(last, terms).mT @ partial)[:, 0].T)
+
+    def decompress(self, short: Floats) -> Floats:
+        """Map vectors along the last mode of `values` to vectors along that of the tensor."""
+        return (short if self.span is None else self.span @ short).astype(np.float64)
+
+
 class AlsState(NamedTuple):
-    """`loss` is the square root of the objective, so it is `error` if there is no penalty."""
+    """The factors after a sweep. `loss` is the objective's root, or `error` if no penalty."""
 
     factors: list[Floats]
     error: float
@@ -28,7 +77,7 @@ class AlsState(NamedTuple):
 
 
 class AlsSweep:
-    """Updates every factor once.
+    """A function that updates every factor once.
 
     The two products with the whole tensor keep its precision; the small solves use float64.
     """
@@ -39,44 +88,48 @@ class AlsSweep:
         self.data, self.terms, self.rank = data, len(ranks), max(ranks)
         self.nonnegative, self.ridge = nonnegative, ridge
         self.precision = float(np.finfo(data.values.dtype).eps)
-        # Below this, an error taken from Gram matrices has lost its digits.
-        self.blur = math.sqrt(1e4 * self.precision)
+        # Below this, an error computed from Gram matrices is mostly rounding.
+        self.noise_floor = math.sqrt(1e4 * self.precision)
         # A term's squared norm is its diagonal block of the Gram product, so the penalty scales it.
         self.penalty = 1 + ridge * np.eye(self.terms)
-        self.gaps = _Gaps(data) if isinstance(data, Target) and data.missing is not None else None
-        whole = self.gaps.filled if self.gaps else data.values
+        self.missing = (
+            _MissingEntries(data) if isinstance(data, Target) and data.missing is not None else None
+        )
+        whole = self.missing.filled if self.missing else data.values
         self.slices = data if isinstance(data, Sketch) else Sketch(whole)
 
     def __call__(self, factors: Sequence[Floats]) -> AlsState:
-        data, slices, gaps = self.data, self.slices, self.gaps
+        data, slices, missing = self.data, self.slices, self.missing
         *leading, weights = factors
-        if gaps:
-            guesses = gaps.fill(leading, weights)
+        if missing:
+            guesses = missing.fill(leading, weights)
 
-        mixed = slices.mixed(weights)  # one pass over the tensor serves every leading mode
+        mixed = slices.weighted_sums(weights)  # one pass over the tensor serves every leading mode
         coupling = (weights.T @ weights * self.penalty).repeat(self.rank, 0).repeat(self.rank, 1)
         grams = [factor.T @ factor for factor in leading]
         for mode in range(len(leading)):
             gram = math.prod(grams[:mode] + grams[mode + 1 :], start=coupling)
-            leading[mode] = self._solve(gram, self._matched(mixed, leading, mode), leading[mode])
+            leading[mode] = self._solve(gram, self._mttkrp(mixed, leading, mode), leading[mode])
             grams[mode] = leading[mode].T @ leading[mode]
 
-        match = slices.matches(leading, self.terms)
+        rhs = slices.inner_products(leading, self.terms)
         overlap = np.prod(grams, axis=0).reshape(self.terms, self.rank, self.terms, -1).sum((1, 3))
         gram = overlap * self.penalty
-        weights = (_hals if self.nonnegative else self._solve)(gram, match, weights)
+        weights = (_hals if self.nonnegative else self._solve)(gram, rhs, weights)
 
-        squared = 1 - 2 * np.vdot(weights, match) + np.vdot(weights @ overlap, weights)
-        if gaps:  # that counted the guesses as data, except in the norm
-            squared += guesses @ guesses - np.square(guesses - gaps.model(leading, weights)).sum()
+        squared = 1 - 2 * np.vdot(weights, rhs) + np.vdot(weights @ overlap, weights)
+        if missing:  # take the filled-in entries back out of the error
+            squared += (
+                guesses @ guesses - np.square(guesses - missing.model(leading, weights)).sum()
+            )
         error = math.sqrt(max(squared, 0))
-        if isinstance(data, Target) and error < self.blur:
+        if isinstance(data, Target) and error < self.noise_floor:
             error = data.error(rebuild([*leading, weights]))
         penalty = self.ridge * np.square(weights).sum(axis=0) @ overlap.diagonal()
         return AlsState([*leading, weights], error, math.sqrt(error**2 + penalty))
 
-    def _matched(self, mixed: Floats, leading: Sequence[Floats], mode: int) -> Floats:
-        """Each term's mix of the slices, contracted with its columns in the other leading modes."""
+    def _mttkrp(self, mixed: Floats, leading: Sequence[Floats], mode: int) -> Floats:
+        """Contract each term's weighted sum of slices with its columns in the other modes."""
         factors = [factor.astype(mixed.dtype) for factor in leading]
         before = by_term(khatri_rao(factors[:mode], factors[mode]), self.terms)
         after = by_term(khatri_rao(factors[mode + 1 :], factors[mode]), self.terms)
@@ -88,15 +141,15 @@ class AlsSweep:
             partial = np.einsum("rbil,rbl->ril", partial, before)
         return side_by_side(partial)
 
-    def _solve(self, gram: Floats, match: Floats, current: Floats) -> Floats:
-        """F with F·gram = match. A faint pull to `current` settles a singular Gram's freedom."""
+    def _solve(self, gram: Floats, rhs: Floats, current: Floats) -> Floats:
+        """Solve F·gram = rhs. Slight damping towards `current` handles a singular Gram."""
         diagonal = gram.diagonal()
-        pull = 10 * self.precision * np.where(diagonal > 0, diagonal, 1)
-        return np.linalg.solve(gram + np.diag(pull), (match + current * pull).T).T
+        damping = 10 * self.precision * np.where(diagonal > 0, diagonal, 1)
+        return np.linalg.solve(gram + np.diag(damping), (rhs + current * damping).T).T
 
 
-class _Gaps:
-    """A copy of the tensor whose missing entries can be filled in without a whole model."""
+class _MissingEntries:
+    """A copy of the tensor whose missing entries are filled in without building the model."""
 
     def __init__(self, target: Target) -> None:
         self.filled = target.values.copy()
@@ -114,11 +167,11 @@ class _Gaps:
         return guesses
 
 
-def _hals(gram: Floats, match: Floats, current: Floats) -> Floats:
+def _hals(gram: Floats, rhs: Floats, current: Floats) -> Floats:
     """Improve non-negative weights one term at a time (hierarchical ALS)."""
     rows, diagonal = current.T.copy(), gram.diagonal()
     scale = np.where(diagonal > 0, diagonal, 1)[:, None]
-    steps = zip(rows, match.T / scale, (gram - np.diag(diagonal)) / scale, strict=True)
+    steps = zip(rows, rhs.T / scale, (gram - np.diag(diagonal)) / scale, strict=True)
     for row, alone, shares in list(compress(steps, diagonal > 0)) * _HALS_PASSES:
         np.maximum(alone - shares.dot(rows), 0.0, out=row)
     return rows.T

@@ -17,13 +17,13 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.progress import report
 
 _SWEEPS = 15
-_PULL = 1e-7
+_RIDGE = 1e-7
 
 
 def fit_network(
     x: ArrayLike, einsum: str, bonds: Mapping[str, int], *, names: Sequence[str] | None = None
 ) -> TensorNetwork:
-    """A network that approximates `x`, such as `"ia,ajb,bk->ijk"` with `{"a": 4, "b": 3}`.
+    """Fit a network to `x`, such as `"ia,ajb,bk->ijk"` with the bonds `{"a": 4, "b": 3}`.
 
     Its cores are named A, B, C and so on, unless `names` has a name for each. A tree's bonds are
     lowered where `x` cannot fill them.
@@ -45,7 +45,7 @@ def fit_network(
 def fit_topology(
     x: Floats, modes: Sequence[str], topology: Topology, bond_sizes: Mapping[str, int]
 ) -> TensorNetwork:
-    """`modes` are the physical indices in the order of x's axes.
+    """Fit a network to `x`, whose axes are the physical indices `modes`.
 
     A tree takes one SVD for each bond, and lowers a bond that it cannot fill. Any other graph
     takes a few sweeps of alternating least squares.
@@ -88,11 +88,11 @@ def _by_sweeps(
             own = [index for index in indices if index in modes]
             bonds = [index for index in indices if index not in modes]
             others = ((cores[other], topology[other]) for other in topology if other != name)
-            around = contract(others, [*bonds, *(index for index in modes if index not in own)])
-            around = around.reshape(math.prod(sizes[bond] for bond in bonds), -1)
-            gram = around @ around.T
-            gram[np.diag_indices_from(gram)] += _PULL * gram.trace() or 1
-            solved = np.linalg.solve(gram, around @ unfolded(x, modes, own).T)
+            environment = contract(others, [*bonds, *(mode for mode in modes if mode not in own)])
+            environment = environment.reshape(math.prod(sizes[bond] for bond in bonds), -1)
+            gram = environment @ environment.T
+            gram[np.diag_indices_from(gram)] += _RIDGE * gram.trace() or 1
+            solved = np.linalg.solve(gram, environment @ unfolded(x, modes, own).T)
             cores[name] = _as_core(solved, (*bonds, *own), indices, sizes)
     return cores
 

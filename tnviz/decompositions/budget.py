@@ -10,7 +10,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.method import Ranks
 from tnviz.decompositions.methods import METHODS
-from tnviz.decompositions.rank_grids import rank_grid, round_numbers
+from tnviz.decompositions.rank_grids import rank_grid
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.decompositions.terms import RIDGE
 
@@ -66,7 +66,8 @@ def budgets(shape: tuple[int, ...], digits: Sequence[float] = (1, 1.5, 2, 3, 5, 
     """List budgets from rank 1 up to the CPD's highest rank or the tensor's own size."""
     least = sum(shape) + 1
     most = min(math.prod(shape), METHODS["cpd"].limits(shape)[0] * sum(shape))
-    return round_numbers(least, most, digits) or [least]
+    numbers = sorted({int(digit * 10**power) for digit in digits for power in range(10)})
+    return [each for each in numbers if least <= each <= most] or [least]
 
 
 def chart_budgets(shape: tuple[int, ...]) -> list[int]:
@@ -83,7 +84,7 @@ def default_budget(tensor: NamedTensor) -> int:
 
 
 def budget_for(parameters: int, shape: tuple[int, ...]) -> int:
-    """The lowest budget on offer that allows so many parameters, or else the highest."""
+    """Find the lowest budget on offer that allows so many parameters, or else the highest."""
     *lower, top = budgets(shape)
     return next((each for each in lower if each >= parameters), top)
 

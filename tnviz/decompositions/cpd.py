@@ -1,20 +1,14 @@
 """The canonical polyadic decomposition."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, whole_number
-from tnviz.decompositions.als import (
-    DEFAULT_MAX_ITER,
-    DEFAULT_TOL,
-    MAX_COLUMNS,
-    AlsSettings,
-    fit_terms,
-)
+from tnviz.decompositions import als
 from tnviz.decompositions.fit import Target
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.terms import TermsFit
@@ -25,7 +19,7 @@ _EXACT = 1e-6
 
 
 class CPDFit(TermsFit):
-    """`factors[n]` is (size of mode n, rank). The last carries the scale of each term."""
+    """A CPD. `factors[n]` is (size of mode n, rank); the last carries the scale of each term."""
 
     name, label, colour = "cpd", "CPD", palette.ORANGE
     term_meaning = "A term is an outer product of one vector for each mode."
@@ -45,8 +39,8 @@ def cpd(
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
     seed: int = 0,
-    tol: float = DEFAULT_TOL,
-    max_iter: int = DEFAULT_MAX_ITER,
+    tol: float = als.DEFAULT_TOL,
+    max_iter: int = als.DEFAULT_MAX_ITER,
     callback: Callable[[CPDFit], object] | None = None,
 ) -> CPDFit:
     """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
@@ -64,16 +58,16 @@ def cpd(
         max_iter: stop after this many sweeps at the latest.
         callback: gets the fit as it stood after each sweep.
     """
-    rank = whole_number("rank", rank, most=MAX_COLUMNS)
-    settings = AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
+    rank = whole_number("rank", rank, most=als.MAX_COLUMNS)
+    settings = als.AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
     target = Target.of(x)
     target.warn_of_empty_slices()
-    return fit_terms(target, [1] * rank, settings, _as_fit, callback)
+    return als.fit_terms(target, [1] * rank, settings, _as_fit, callback)
 
 
-def cpd_from_random_start(target: Target, rank: int, settings: AlsSettings) -> CPDFit:
+def cpd_from_random_start(target: Target, rank: int, settings: als.AlsSettings) -> CPDFit:
     """Fit a CPD from a fully random start, so that different seeds are independent."""
-    return fit_terms(target, [1] * rank, settings, _as_fit, at_random=True)
+    return als.fit_terms(target, [1] * rank, settings, _as_fit, at_random=True)
 
 
 def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) -> CPDFit:
@@ -82,9 +76,7 @@ def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) 
 
 class CPDMethod(Method):
     fit, function, has_penalty = CPDFit, staticmethod(cpd), True
-
-    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
-        return {"rank": ranks[0]}
+    keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return ["Rank R"]

@@ -14,16 +14,16 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from tnviz import checks
 from tnviz.cache import contents
 from tnviz.checks import Floats, Indices, real_array, real_tensor, shape_text, some_of
-from tnviz.decompositions.least_squares import weights_on
+from tnviz.decompositions.linalg import weights_on
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.notebook import HasSummary
 
-_ORDINARY_NORMS = 1e-10, 1e10
+_SAFE_NORMS = 1e-10, 1e10
 
 
 class Diagonal(NamedTuple):
-    """A core that is zero but for these values. `terms` says which term each belongs to."""
+    """The values of a diagonal core. `terms` says which term each value belongs to."""
 
     values: Floats
     terms: Indices
@@ -107,7 +107,7 @@ class Fit(ABC, HasSummary):
 
     @property
     def cancellation(self) -> float:
-        """How many times larger its terms are than their sum, for a method whose terms diverge."""
+        """How many times larger the terms are than their sum. It is 1 if they cannot diverge."""
         return 1.0
 
     @property
@@ -117,14 +117,14 @@ class Fit(ABC, HasSummary):
 
     @abstractmethod
     def to_network(self) -> TensorNetwork:
-        """The fit as a tensor network."""
+        """Convert the fit to a tensor network."""
 
     @abstractmethod
     def to_tensor(self) -> Floats:
-        """The fit as a dense tensor."""
+        """Rebuild the dense tensor."""
 
     def transform(self, x: ArrayLike, *, nonnegative_weights: bool = False) -> Floats:
-        """Least-squares weights for new samples, with all but the last factor held fixed.
+        """Find least-squares weights for new samples, with all but the last factor held fixed.
 
         Args:
             x: samples along the last mode, or just one without it. NaN marks a missing entry.
@@ -156,12 +156,12 @@ class Fit(ABC, HasSummary):
         return self.factors
 
     def term(self, number: int) -> Self:
-        """The fit with its other terms at zero. Its `error` is still the whole fit's."""
+        """Give the fit with all other terms set to zero. Its `error` is still the whole fit's."""
         *leading, last = self.vectors
         return self._with([*leading, last * np.eye(last.shape[1])[number]])
 
     def part(self, selection: Sequence[slice]) -> Floats:
-        """`to_tensor()[selection]`, without building the rest."""
+        """Compute `to_tensor()[selection]`, without building the rest."""
         cut = [matrix[rows] for matrix, rows in zip(self.vectors, selection, strict=True)]
         return self._with(cut).to_tensor()
 
@@ -187,7 +187,7 @@ class Target:
         values = np.ascontiguousarray(real_tensor(x), dtype)
         with np.errstate(over="ignore"):
             norm = _norm(values)
-        if _ORDINARY_NORMS[0] < norm < _ORDINARY_NORMS[1]:  # so no entry is NaN or infinite
+        if _SAFE_NORMS[0] < norm < _SAFE_NORMS[1]:  # so no entry is NaN or infinite
             return cls(values / norm, norm, None)
 
         checks.refuse_infinities("x", values)
@@ -199,13 +199,11 @@ class Target:
         values /= largest
         norm = _norm(values)
         values /= norm
-        if not missing.any():
-            return cls(values, largest * norm, None)
         values[missing] = values[~missing].mean()
-        return cls(values, largest * norm, missing)
+        return cls(values, largest * norm, missing if missing.any() else None)
 
     def warn_of_empty_slices(self) -> None:
-        """Call it from a public function, whose caller the warning then points to."""
+        """Warn of wholly missing slices. The warning points at the caller's caller."""
         if self.missing is None:
             return
         for mode, places in checks.empty_slices(self.missing).items():
@@ -217,12 +215,12 @@ class Target:
             )
 
     def error(self, model: Floats) -> float:
-        """The relative error of a model of `values`."""
+        """Compute the relative error of a model of `values`."""
         residual = self.values - model
         return _norm(residual if self.missing is None else np.where(self.missing, 0, residual))
 
     def completed(self, model: Floats) -> Floats:
-        """`values` with the model's guess for each missing entry."""
+        """Fill each missing entry of `values` with the model's value."""
         assert self.missing is not None
         return np.where(self.missing, model.astype(self.values.dtype, copy=False), self.values)
 

@@ -1,7 +1,7 @@
-"""The truncated SVD of a flattened tensor: what can be done without its structure."""
+"""The truncated SVD of a flattened tensor: a baseline that ignores the tensor's structure."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ from tnviz.networks.topologies import cpd_network
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FlatFit(Fit):
-    """`factors` are U, with a row for each entry of a slice, and V S."""
+    """A truncated SVD. `factors` are U, with a row for each entry of a slice, and V S."""
 
     tensor_shape: Shape
 
@@ -71,9 +71,7 @@ def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
 
 class FlatMethod(Method):
     fit, function = FlatFit, staticmethod(flat_svd)
-
-    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
-        return {"rank": ranks[0]}
+    keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return ["Rank"]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats
-from tnviz.imports import importing
+from tnviz.imports import late_import
 
 Entry = TypeVar("Entry", bound=np.generic)
 
@@ -18,30 +18,28 @@ _LARGEST_ANGLE = 1e-6
 
 
 def unfold(tensor: NDArray[Entry], mode: int, order: str = "C") -> NDArray[Entry]:
-    """The mode's fibres as columns: row-major as in TensorLy, or column-major for `order` "F"."""
+    """Put a mode's fibres in columns: row-major as in TensorLy, or column-major for "F"."""
     moved = np.moveaxis(tensor, mode, 0)
     return moved.reshape(tensor.shape[mode], -1, order="F" if order == "F" else "C")
 
 
 def low_rank_factors(matrix: Floats, rank: int) -> tuple[Floats, Floats]:
-    """A and B of the best A Bᵀ of that rank, with the singular values shared between them."""
+    """Find A and B of the best A Bᵀ of that rank, which share the singular values equally."""
     u, values, v_t = np.linalg.svd(matrix, full_matrices=False)
     scales = column_signs(u[:, :rank]) * np.sqrt(values[:rank])
     return u[:, :rank] * scales, v_t[:rank].T * scales
 
 
 def column_signs(matrices: Floats) -> Floats:
-    """Signs (..., 1, columns) that make each column's largest entry positive."""
-    largest = np.abs(matrices).argmax(axis=-2, keepdims=True)
-    return np.where(np.take_along_axis(matrices, largest, axis=-2) < 0, -1, 1).astype(
-        matrices.dtype
-    )
+    """Find signs (..., 1, columns) that make each column's largest entry positive."""
+    largest = np.take_along_axis(matrices, np.abs(matrices).argmax(-2, keepdims=True), axis=-2)
+    return np.where(largest < 0, -1, 1).astype(matrices.dtype)
 
 
 def eigenbasis(grams: Floats) -> tuple[Floats, Floats]:
-    """Singular values and left singular vectors of M from M Mᵀ, for one Gram matrix or a stack.
+    """Find M's singular values and left singular vectors from M Mᵀ, or from a stack of those.
 
-    Largest first, with fixed signs.
+    The largest come first, and the signs are fixed.
     """
     values, vectors = np.linalg.eigh(grams.astype(np.float64, copy=False))
     vectors = vectors[..., ::-1]
@@ -49,9 +47,9 @@ def eigenbasis(grams: Floats) -> tuple[Floats, Floats]:
 
 
 def leading_eigenvectors(grams: Floats, count: int) -> Floats:
-    """The first `count` vectors of `eigenbasis` for a stack, by subspace iteration if that pays.
+    """Find a stack's first `count` vectors of `eigenbasis`, by subspace iteration if faster.
 
-    A matrix whose result is in doubt gets the full decomposition.
+    A matrix for which that has not converged gets the full decomposition.
     """
     size, kept = grams.shape[-1], 2 * count + 1
     if 3 * kept > size:
@@ -62,33 +60,30 @@ def leading_eigenvectors(grams: Floats, count: int) -> Floats:
     span = np.linalg.qr(squared @ np.random.default_rng(0).standard_normal((size, kept)))[0]
     for _ in range(2):
         span = np.linalg.qr(squared @ (squared @ span))[0]
-    values, turns = np.linalg.eigh(span.mT @ (scaled @ span))
-    values, vectors = values[:, ::-1], span @ turns[..., : -count - 1 : -1]
+    values, rotations = np.linalg.eigh(span.mT @ (scaled @ span))
+    values, vectors = values[:, ::-1], span @ rotations[..., : -count - 1 : -1]
     # The residual over the gap to the next eigenvalue bounds the angle to the true subspace.
     residuals = np.linalg.norm(scaled @ vectors - vectors * values[:, None, :count], axis=(1, 2))
-    doubtful = residuals + 1e-15 >= _LARGEST_ANGLE * (values[:, count - 1] - values[:, count])
-    vectors[doubtful] = eigenbasis(grams[doubtful])[1][..., :count]
+    unconverged = residuals + 1e-15 >= _LARGEST_ANGLE * (values[:, count - 1] - values[:, count])
+    vectors[unconverged] = eigenbasis(grams[unconverged])[1][..., :count]
     return vectors * column_signs(vectors)
 
 
 def leading_vectors(matrix: Floats, count: int) -> Floats:
-    """The top left singular vectors: `count` of them, or as many as the shorter side allows.
+    """Find the top `count` left singular vectors, or as many as the shorter side allows.
 
     Approximate for a very large matrix, which is enough for the start of an iteration.
     """
     rows, columns = matrix.shape
     if min(rows, columns) > _LARGEST_EXACT_GRAM:
-        with importing:
-            from sklearn.utils.extmath import randomized_svd
-
-        return randomized_svd(matrix, count, random_state=0)[0]
+        return late_import("sklearn.utils.extmath").randomized_svd(matrix, count, random_state=0)[0]
     if rows <= columns:
         return eigenbasis(matrix @ matrix.T)[1][:, :count]
     return np.linalg.qr(matrix @ eigenbasis(matrix.T @ matrix)[1][:, :count])[0]
 
 
 def mode_product(tensor: Floats, matrix: Floats, mode: int) -> Floats:
-    """tensor ×ₙ matrix, with no copy of the tensor."""
+    """Compute tensor ×ₙ matrix, without copying the tensor."""
     before, after = tensor.shape[:mode], tensor.shape[mode + 1 :]
     matrix = matrix.astype(tensor.dtype, copy=False)
     if after:
@@ -99,8 +94,33 @@ def mode_product(tensor: Floats, matrix: Floats, mode: int) -> Floats:
 
 
 def mode_products(tensor: Floats, matrices: Sequence[Floats | None]) -> Floats:
-    """The product with each mode's matrix, if it has one. What shrinks the most goes first."""
+    """Multiply each mode by its matrix, unless None. The mode that shrinks most goes first."""
     given = {mode: matrix for mode, matrix in enumerate(matrices) if matrix is not None}
     for mode in sorted(given, key=lambda mode: np.divide(*given[mode].shape)):
         tensor = mode_product(tensor, given[mode], mode)
     return tensor
+
+
+def weights_on(bases: Floats, samples: Floats, *, nonnegative: bool) -> Floats:
+    """Fit each row of `samples` as a weighted sum of the rows of `bases`, ignoring NaN."""
+    missing = np.isnan(samples)
+    is_whole = ~missing.any(axis=1)
+    if is_whole.all():
+        return _weights(bases, samples, nonnegative)
+    weights = np.full((len(samples), len(bases)), np.nan)
+    if is_whole.any():
+        weights[is_whole] = _weights(bases, samples[is_whole], nonnegative)
+    for at in np.flatnonzero(~is_whole & ~missing.all(axis=1)):
+        known = ~missing[at]
+        weights[at] = _weights(bases[:, known], samples[None, at, known], nonnegative)[0]
+    return weights
+
+
+def _weights(bases: Floats, samples: Floats, nonnegative: bool) -> Floats:
+    # With bases = QR, each sample's problem shrinks from its entries to the number of bases.
+    q, r = np.linalg.qr(bases.T.astype(np.float64))
+    targets = samples @ q.astype(samples.dtype)
+    if not nonnegative:
+        return np.linalg.lstsq(r, targets.T)[0].T
+    nnls = late_import("scipy.optimize").nnls  # slow to import, and the first page does not need it
+    return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])

@@ -1,6 +1,6 @@
 """The decomposition in terms of multilinear rank (L, L, 1)."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +9,7 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, counted, shape_text, whole_number
-from tnviz.decompositions.als import (
-    DEFAULT_MAX_ITER,
-    DEFAULT_TOL,
-    MAX_COLUMNS,
-    AlsSettings,
-    fit_terms,
-)
+from tnviz.decompositions import als
 from tnviz.decompositions.fit import Diagonal, Target
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.terms import TermsFit, used_columns
@@ -26,7 +20,7 @@ from tnviz.networks.topologies import ll1_network
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LL1Fit(TermsFit):
-    """`factors` are A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns."""
+    """An LL1 fit: A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns."""
 
     term_ranks: Ranks
 
@@ -65,8 +59,8 @@ def ll1(
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
     seed: int = 0,
-    tol: float = DEFAULT_TOL,
-    max_iter: int = DEFAULT_MAX_ITER,
+    tol: float = als.DEFAULT_TOL,
+    max_iter: int = als.DEFAULT_MAX_ITER,
     callback: Callable[[LL1Fit], object] | None = None,
 ) -> LL1Fit:
     """Fit x ≈ Σ_r (A_r B_rᵀ) ∘ c_r: every slice x[:, :, k] is a weighted sum of the same matrices.
@@ -84,8 +78,8 @@ def ll1(
     if len(shape) != 3:
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
     target.warn_of_empty_slices()
-    settings = AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
-    return fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
+    settings = als.AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
+    return als.fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
 
 
 def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int]:
@@ -93,22 +87,20 @@ def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int
     named = {f"rank[{at}]": each for at, each in enumerate(rank)} if is_list else {"rank": rank}
     because = f"as each slice is {shape_text(slice_shape)}"
     ranks = [whole_number(*pair, most=min(slice_shape), because=because) for pair in named.items()]
-    most = MAX_COLUMNS // max(ranks, default=1)
-    terms = whole_number("terms", terms, most=most, because=f"to keep terms × rank ≤ {MAX_COLUMNS}")
+    most = als.MAX_COLUMNS // max(ranks, default=1)
+    because = f"to keep terms × rank ≤ {als.MAX_COLUMNS}"
+    terms = whole_number("terms", terms, most=most, because=because)
     if is_list and len(ranks) != terms:
-        raise InputError(
-            f"rank holds {counted(len(ranks), 'number')}, but must hold {terms}, one for each term."
-        )
-    # The strongest start goes to the highest rank, in whatever order they were listed.
+        found = counted(len(ranks), "number")
+        raise InputError(f"rank holds {found}, but must hold {terms}, one for each term.")
+    # The start puts its strongest term first, and that should get the highest rank.
     return sorted(ranks, reverse=True) if is_list else ranks * terms
 
 
 class LL1Method(Method):
     fit, function, has_penalty = LL1Fit, staticmethod(ll1), True
-    why_lowered = "A higher R × L would keep the page waiting."
-
-    def arguments(self, ranks: Ranks) -> Mapping[str, object]:
-        return {"terms": ranks[0], "rank": ranks[1]}
+    why_lowered = "A higher R × L would take too long to fit here."
+    keywords = ("terms", "rank")
 
     def unsupported_reason(self, shape: Shape) -> str:
         return "" if len(shape) == 3 else f"LL1 needs order 3. This tensor has order {len(shape)}."

@@ -26,16 +26,18 @@ class Spectrum:
 
 
 class Method(ABC):
-    """A decomposition on offer. Each has one instance in `methods.METHODS`.
+    """A decomposition that the app offers. Each has one instance in `methods.METHODS`.
 
     Attributes:
         fit: the class of its fits, which has its name, label and colour.
         function: its public function. It takes `callback`, and `ridge` if `has_penalty`.
+        keywords: the function's argument for each rank, unless it takes them all as `ranks`.
         why_lowered: tells a user why `possible` lowered their ranks.
     """
 
     fit: type[Fit]
     function: Callable[..., Fit]
+    keywords: tuple[str, ...] = ()
     why_lowered = ""
     has_penalty = False
 
@@ -52,14 +54,14 @@ class Method(ABC):
 
     def arguments(self, ranks: Ranks) -> Mapping[str, object]:
         """Give the ranks as keyword arguments of `function`."""
-        return {"ranks": ranks}
+        return dict(zip(self.keywords, ranks, strict=True)) if self.keywords else {"ranks": ranks}
 
     def unsupported_reason(self, shape: Shape) -> str:
         """Say why the method cannot fit a tensor of this shape, or nothing if it can."""
         return ""
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
-        """Lower ranks that are within their limits until they suit each other."""
+        """Lower ranks that are each within their limit until they are also valid together."""
         return ranks
 
     def smallest(self, shape: Shape) -> Ranks:

@@ -1,4 +1,4 @@
-"""Networks of small integers or of real images, and how large their bonds may be."""
+"""Example networks to add, of small integers or fitted to images, and limits on their bonds."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.decompositions.any_network import fit_topology
 from tnviz.errors import InputError
 from tnviz.networks import graph
-from tnviz.networks.contraction import effort
+from tnviz.networks.contraction import contraction_cost
 from tnviz.networks.equations import Equation
 from tnviz.networks.network import TensorNetwork
 
@@ -22,27 +22,26 @@ _MOST_UNKNOWNS = 256  # in a row of a core that is fitted by least squares
 
 
 def small_shape(equation: Equation) -> tuple[int, ...]:
-    """Unequal sizes, so that the indices can be told apart."""
+    """Give the physical indices small, unequal sizes, so that they can be told apart."""
     return tuple(islice(cycle((4, 5, 3)), len(equation.output)))
 
 
 def of_integers(
     equation: Equation, bond_sizes: Sequence[int], seed: Sequence[int]
 ) -> TensorNetwork:
-    """No entry is zero, so every zero in a sum is one that the rule put there."""
+    """Make a network of random digits from 1 to 9, so that any zero in a sum is padding."""
     sizes = dict(zip(equation.bonds, bond_sizes, strict=True))
     sizes |= zip(equation.output, small_shape(equation), strict=True)
     rng = np.random.default_rng(seed)
-    return TensorNetwork(
-        {
-            name: (rng.integers(1, 10, [sizes[index] for index in indices]), indices)
-            for name, indices in equation.topology.items()
-        }
-    )
+    cores = {
+        name: (rng.integers(1, 10, [sizes[index] for index in indices]), indices)
+        for name, indices in equation.topology.items()
+    }
+    return TensorNetwork(cores)
 
 
 def folded_shape(equation: Equation, image_shape: Sequence[int]) -> tuple[int, ...]:
-    """The image's sides, merged or split until there is one for each physical index."""
+    """Merge or split an image's axes until there is one for each physical index."""
     if not (order := len(equation.output)):
         raise InputError("This network is a single number, so it cannot hold an image.")
     sizes = [size for size in image_shape if size > 1] or [1]
@@ -66,7 +65,7 @@ def of_image(
 
 @lru_cache(256)
 def largest_bond(equation: Equation, count: int, image_shape: tuple[int, ...] | None) -> int:
-    """What keeps `count` summands quick to fit, and their sum quick to check."""
+    """Find the largest bond at which `count` summands are quick to fit, and to add and check."""
     topology, bonds = equation.topology, equation.bonds
     most, shape = _READABLE_BOND, small_shape(equation)
     if image_shape:
@@ -77,7 +76,7 @@ def largest_bond(equation: Equation, count: int, image_shape: tuple[int, ...] | 
     physical = dict(zip(equation.output, shape, strict=True))
     for size in range(most, 1, -1):
         sizes = physical | dict.fromkeys(bonds, count * size)
-        entries, operations = effort(list(topology.values()), equation.output, sizes)
+        entries, operations = contraction_cost(list(topology.values()), equation.output, sizes)
         if entries <= _MOST_ENTRIES and operations <= _MOST_OPERATIONS:
             return size
     return 1

@@ -35,7 +35,7 @@ class CoresFit(Fit):
 
 
 class TrainFit(CoresFit):
-    """`factors[n]` is a core of (bond before, size of mode n, bond after); the end bonds are 1.
+    """A tensor train. `factors[n]` is (bond before, size of mode n, bond after); the ends are 1.
 
     All but the last are orthonormal over their first two axes, strongest column first.
     """
@@ -105,7 +105,7 @@ def tensor_train(
 
 
 def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
-    """`ranks`, each lowered to what its neighbours allow."""
+    """Lower each bond to what its neighbours allow."""
     bonds = [1, *ranks, 1]
     for at in range(1, len(shape)):
         bonds[at] = min(bonds[at], bonds[at - 1] * shape[at - 1])
@@ -156,10 +156,10 @@ class TrainMethod(Method):
 @cached
 def _energy_table(spectrum: Spectrum) -> Floats:
     """List many choices of bonds, each in a row that ends with the squared norm that it keeps."""
-    return np.array(list(_trains(spectrum.core[None], ())))
+    return np.array(list(_energy_rows(spectrum.core[None], ())))
 
 
-def _trains(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
+def _energy_rows(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
     report("Trying bonds")
     matrix = rest.reshape(len(rest) * rest.shape[1], -1)
     rows = leading_vectors(matrix, MOST_RANK).T @ matrix
@@ -168,4 +168,4 @@ def _trains(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
         yield from ((*bonds, bond, energy) for bond, energy in enumerate(energies, start=1))
     else:
         for bond in rank_grid(len(rows), 20):
-            yield from _trains(rows[:bond].reshape(bond, *rest.shape[2:]), (*bonds, bond))
+            yield from _energy_rows(rows[:bond].reshape(bond, *rest.shape[2:]), (*bonds, bond))

@@ -22,22 +22,22 @@ RIDGE = 1e-3
 
 
 def by_term(factor: Floats, terms: int) -> Floats:
-    """(size, R·L) as (R, size, L)."""
+    """Reshape (size, R·L) to (R, size, L)."""
     return np.ascontiguousarray(factor.reshape(len(factor), terms, -1).transpose(1, 0, 2))
 
 
 def side_by_side(stack: Floats) -> Floats:
-    """(R, size, L) as (size, R·L)."""
+    """Reshape (R, size, L) to (size, R·L)."""
     return stack.transpose(1, 0, 2).reshape(stack.shape[1], -1)
 
 
 def used_columns(ranks: Sequence[int]) -> NDArray[np.bool_]:
-    """Which of the R·L columns belong to terms of these ranks, where L is the largest."""
+    """Mark which of the R·L columns belong to terms of these ranks, where L is the largest."""
     return (np.arange(max(ranks)) < np.array(ranks)[:, None]).ravel()
 
 
 def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
-    """The column-wise Kronecker product, with `like`'s columns and type. Of no factors, ones."""
+    """Form the column-wise Kronecker product. No factors give a row of ones like `like`'s."""
     product = np.ones((1, like.shape[1]), like.dtype)
     for factor in factors:
         product = (product[:, None] * factor).reshape(-1, like.shape[1])
@@ -45,7 +45,7 @@ def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
 
 
 def flat_bases(leading: Sequence[Floats], terms: int) -> Floats:
-    """The bases as rows: (R, product of the leading sizes)."""
+    """Build the bases as rows: (R, product of the leading sizes)."""
     *others, last = leading
     left, right = by_term(khatri_rao(others, last), terms), by_term(last, terms).mT
     # matmul is slow when its inner size is 1.
@@ -59,7 +59,7 @@ def rebuild(factors: Sequence[Floats]) -> Floats:
 
 
 def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[Floats], Indices]:
-    """The same model with bases of norm 1, fixed signs and the strongest first; and that order."""
+    """Normalise the bases, fix the signs and put the strongest term first. Give the order too."""
     *leading, weights = factors
     terms = weights.shape[1]
     stacks = [by_term(factor, terms) for factor in leading]
@@ -70,7 +70,7 @@ def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[
         norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
         stacks[mode] = stack / np.where(norms > 0, norms, 1)
         weights = weights * norms[:, 0, 0]
-    # Signs move on to the last leading mode, and from there to the weights if those are free.
+    # Push each sign into the last leading mode, and then into the weights if they may be negative.
     for mode in range(len(stacks) - 1):
         signs = column_signs(stacks[mode])
         stacks[mode], stacks[-1] = stacks[mode] * signs, stacks[-1] * signs
@@ -82,7 +82,7 @@ def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[
 
 
 def _as_svd(a: Floats, b: Floats) -> list[Floats]:
-    """Each A_r B_rᵀ as (U S) Vᵀ, which removes the freedom to mix a term's columns."""
+    """Rewrite each A_r B_rᵀ as (U S) Vᵀ, which removes the freedom to mix a term's columns."""
     (q_a, r_a), (q_b, r_b) = np.linalg.qr(a), np.linalg.qr(b)
     u, values, v_t = np.linalg.svd(r_a @ r_b.mT)
     return [q_a @ u * values[:, None], q_b @ v_t.mT]
@@ -93,18 +93,18 @@ class TermsFit(Fit):
 
     @property
     def weights(self) -> Floats:
-        """(size of the last mode, R)."""
+        """The last factor: (size of the last mode, R)."""
         return self.factors[-1]
 
     @property
     def bases(self) -> Floats:
-        """(R, sizes of the other modes)."""
+        """Each term without its weights: (R, sizes of the other modes)."""
         leading = self.padded[:-1]
         return flat_bases(leading, self.weights.shape[1]).reshape(-1, *map(len, leading))
 
     @property
     def padded(self) -> tuple[Floats, ...]:
-        """The factors with equally many columns to each term."""
+        """The factors, padded with zeros so that all terms have equally many columns."""
         return self.factors
 
     def to_tensor(self) -> Floats:

@@ -11,15 +11,9 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
+from tnviz.decompositions import linalg
 from tnviz.decompositions.fit import Fit, Target
-from tnviz.decompositions.linalg import (
-    column_signs,
-    eigenbasis,
-    leading_vectors,
-    mode_product,
-    mode_products,
-    unfold,
-)
+from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
@@ -28,7 +22,7 @@ from tnviz.progress import report
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TuckerFit(Fit):
-    """`factors[n]` is (size of mode n, ranks[n]), with orthonormal columns, strongest first."""
+    """A Tucker fit. `factors[n]` is (size of mode n, ranks[n]), orthonormal, strongest first."""
 
     core: Floats
 
@@ -91,7 +85,7 @@ def tucker(
     for sweeps in range(max_iter + 1):
         report("Fitting")
         error = math.sqrt(max(1 - np.vdot(core, core), 0))
-        # That shortcut loses its digits near zero, and cannot leave out missing entries.
+        # That formula is inaccurate near zero, and cannot leave out missing entries.
         if target.missing is not None or error < 1e-2:
             model = mode_products(core, factors)
             error = target.error(model)
@@ -105,14 +99,14 @@ def tucker(
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
-    """`ranks`, lowered to each mode's size and to the product of the other ranks."""
+    """Lower each rank to its mode's size, and to the product of the other ranks."""
     within = [min(rank, size) for rank, size in zip(ranks, shape, strict=True)]
     # At most one rank can exceed the product of the others, so one pass is enough.
     return tuple(min(rank, math.prod(within) // rank) for rank in within)
 
 
 def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:
-    """Renew each factor in place, and give the new core."""
+    """Update each factor in place, and give the new core."""
     for mode, factor in enumerate(factors):
         later = [other.T if at > mode else None for at, other in enumerate(factors)]
         factors[mode] = leading_vectors(unfold(mode_products(tensor, later), mode), factor.shape[1])
@@ -122,13 +116,13 @@ def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:
 
 def _standardised(core: Floats, factors: Sequence[Floats], error: float) -> TuckerFit:
     """Rotate each mode so that the core's slices are orthogonal and fall in norm; fix the signs."""
-    turns = []
+    rotations = []
     for mode, factor in enumerate(factors):
         slices = unfold(core, mode) / (np.abs(core).max() or 1)
-        turn = eigenbasis(slices @ slices.T)[1]
-        turns.append(turn * column_signs(factor @ turn))
-    turned = tuple(factor @ turn for factor, turn in zip(factors, turns, strict=True))
-    return TuckerFit(turned, error, mode_products(core, [turn.T for turn in turns]))
+        rotation = linalg.eigenbasis(slices @ slices.T)[1]
+        rotations.append(rotation * linalg.column_signs(factor @ rotation))
+    rotated = tuple(map(np.matmul, factors, rotations))
+    return TuckerFit(rotated, error, mode_products(core, [rotation.T for rotation in rotations]))
 
 
 class TuckerMethod(Method):

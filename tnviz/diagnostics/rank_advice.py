@@ -13,22 +13,23 @@ from tnviz.checks import Floats, non_negative, real_array
 from tnviz.data.tensors import NamedTensor, plain_tensor
 from tnviz.decompositions.als import AlsSettings
 from tnviz.decompositions.budget import FitSpec, fitted
-from tnviz.decompositions.cpd import cpd_from_random_start
+from tnviz.decompositions.cpd import CPDFit, cpd_from_random_start
 from tnviz.decompositions.fit import Target
+from tnviz.decompositions.linalg import mode_products
 from tnviz.decompositions.spectrum import spectrum
-from tnviz.diagnostics.terms import agreement, core_consistency
+from tnviz.imports import late_import
 from tnviz.notebook import HasSummary
 
 HIGHEST_RANK = 10
 STARTS = 5
 CONSISTENT, AGREED = 80, 0.9
-_ELBOW, _CLIFF = 3, 30  # times what any later term explains
+_ELBOW, _SHARP_ELBOW = 3, 30  # how many times more a term explains than any later one
 _CORE_SIDE = 16
-_NOTHING = 1e-9  # of the squared norm
+_NEGLIGIBLE = 1e-9  # as a share of the squared norm
 
 
 class Evidence(NamedTuple):
-    """`error` is that of `cpd`. `gain` is the share of the squared norm that this rank adds."""
+    """What was measured at one CPD rank. `gain` is the share of the squared norm that it adds."""
 
     rank: int
     error: float
@@ -43,7 +44,7 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice(HasSummary):
-    """Unless it `is_clear`, `rank` is only the best guess, and `reason` says so."""
+    """A suggested rank. Unless it `is_clear`, it is only a guess, and `reason` says so."""
 
     rank: int
     reason: str
@@ -61,7 +62,7 @@ class Advice(HasSummary):
 
 
 def suggest_rank(x: ArrayLike, *, ridge: float = 0.0) -> Advice:
-    """A CPD rank below 10 for `x`, whether it `is_clear`, the `reason` and each rank's `evidence`.
+    """Suggest a CPD `rank` below 10, with `is_clear`, a `reason` and each rank's `evidence`.
 
     The errors in the evidence are those of `cpd(x, rank, ridge=ridge)`.
     """
@@ -72,17 +73,17 @@ def suggest_rank(x: ArrayLike, *, ridge: float = 0.0) -> Advice:
 
 @cached
 def advise(tensor: NamedTensor, ridge: float = 0.0) -> Advice:
-    """The highest rank that is sound and after which the error levels off, if there is one."""
+    """Suggest the highest rank that passes both checks and after which the error levels off."""
     evidence, is_matrix = _evidence(tensor, ridge), len(tensor.shape) == 2
-    useful = [each for each in evidence[:-1] if each.gain > _NOTHING or each.rank == 1]
-    # One term has nothing to mix with or to be confused with.
+    useful = [each for each in evidence[:-1] if each.gain > _NEGLIGIBLE or each.rank == 1]
+    # Both checks are about how terms interact, so rank 1 passes without them.
     sound = [each for each in useful if each.is_sound or each.rank == 1]
     if clear := [each for each in sound if _levels_off(each, evidence)]:
         best = clear[-1]
         return Advice(best.rank, _reason(best, evidence, is_matrix), evidence, True, is_matrix)
 
     agreed = [each for each in useful[1:] if each.agreement >= AGREED]
-    if elbows := [each for each in agreed if _drop(each, evidence) >= _ELBOW]:
+    if elbows := [each for each in agreed if _gain_drop(each, evidence) >= _ELBOW]:
         best = elbows[-1]
         guess = f"The best guess is {best.rank}, after which terms explain much less."
     elif agreed and not is_matrix:
@@ -96,16 +97,16 @@ def advise(tensor: NamedTensor, ridge: float = 0.0) -> Advice:
     return Advice(best.rank, reason, evidence, False, is_matrix)
 
 
-def _drop(at: Evidence, evidence: list[Evidence]) -> float:
-    """How many times more its last term explains than any later term."""
+def _gain_drop(at: Evidence, evidence: list[Evidence]) -> float:
+    """Compute how many times more this rank's last term explains than any later term."""
     later = max(each.gain for each in evidence[at.rank :])
-    return at.gain / later if later > _NOTHING else math.inf
+    return at.gain / later if later > _NEGLIGIBLE else math.inf
 
 
 def _levels_off(at: Evidence, evidence: list[Evidence]) -> bool:
     # The first term of uncentred data dwarfs the rest, however many more there are.
-    is_cliff = at.rank > 1 and _drop(at, evidence) >= _CLIFF
-    return is_cliff or (_drop(at, evidence) >= _ELBOW and not _goes_on_falling(at, evidence))
+    is_sharp = at.rank > 1 and _gain_drop(at, evidence) >= _SHARP_ELBOW
+    return is_sharp or (_gain_drop(at, evidence) >= _ELBOW and not _goes_on_falling(at, evidence))
 
 
 def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
@@ -113,27 +114,26 @@ def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
 
 
 def _evidence(tensor: NamedTensor, ridge: float) -> list[Evidence]:
-    # So few terms lie almost wholly in the HOSVD's corner, where restarts cost next to nothing.
+    # So low a rank lies almost wholly in the HOSVD's leading block, where restarts are cheap.
     core = spectrum(tensor).core[(slice(_CORE_SIDE),) * len(tensor.shape)]
     target, left = Target.of(core), 1.0
     evidence = []
     for rank in range(1, HIGHEST_RANK + 1):
         error = fitted(tensor, FitSpec("cpd", (rank,), ridge)).fit.error
-        evidence.append(
-            Evidence(rank, error, max(left - error**2, 0), *_checks(core, target, rank))
-        )
+        gain = max(left - error**2, 0)
+        evidence.append(Evidence(rank, error, gain, *_checks(core, target, rank)))
         left = min(left, error**2)
     return evidence
 
 
 def _checks(core: Floats, target: Target, rank: int) -> tuple[float, float]:
-    """The core consistency of the best of several starts, and how well the others agree with it."""
+    """Give the best restart's core consistency, and how well the other restarts agree with it."""
     if core.ndim == 2:  # the SVD is the best fit, and the one that is unique
         return 100, 1
     settings = (AlsSettings(seed=seed, tol=1e-4, max_iter=200) for seed in range(STARTS))
     fits = (cpd_from_random_start(target, rank, each) for each in settings)
     best, *others = sorted(fits, key=lambda fit: fit.error)
-    # The median forgives a start that ended in a local minimum.
+    # The median ignores a single start that ended in a local minimum.
     agreed = float(np.median([agreement(best, other) for other in others]))
     return core_consistency(core, best), agreed
 
@@ -141,16 +141,14 @@ def _checks(core: Floats, target: Target, rank: int) -> tuple[float, float]:
 def _reason(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     following, last = evidence[best.rank], evidence[-1]
     sentences = [
-        f"Term {best.rank} explains {_share(best.gain)} of the squared norm, and one more would "
-        f"explain {_share(following.gain)}."
+        f"Term {best.rank} explains {_percent(best.gain)} of the squared norm, and one more would "
+        f"explain {_percent(following.gain)}."
     ]
     if is_matrix:
-        sentences.append(
-            "A matrix has no unique CPD, so the rank is chosen from its singular values."
-        )
+        sentences += ["A matrix has no unique CPD, so the rank is chosen from its singular values."]
     else:
-        sentences.append(f"At rank {best.rank}, {_soundness(best)}.")
-        sentences.append(f"At rank {following.rank}, {_soundness(following)}.")
+        sentences.append(f"At rank {best.rank}, {_checks_text(best)}.")
+        sentences.append(f"At rank {following.rank}, {_checks_text(following)}.")
     if _goes_on_falling(best, evidence):
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
@@ -159,10 +157,36 @@ def _reason(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     return " ".join(sentences)
 
 
-def _soundness(evidence: Evidence) -> str:
+def _checks_text(evidence: Evidence) -> str:
     consistency = f"{evidence.consistency:.0f}" if evidence.consistency >= 0 else "below 0"
     return f"core consistency is {consistency} and restarts agree to {evidence.agreement:.2f}"
 
 
-def _share(gain: float) -> str:
+def _percent(gain: float) -> str:
     return "less than 0.001%" if gain < 1e-5 else f"{100 * gain:.{3 if gain > 0.1 else 2}g}%"
+
+
+def core_consistency(x: Floats, fit: CPDFit) -> float:
+    """Compute 100 · (1 − ||G − I||² / R), where G is the best Tucker core on the factors.
+
+    A CPD claims that G is the diagonal I. Near 100, letting the terms interact would gain nothing;
+    near or below 0, there are too many terms.
+    """
+    # The score depends on which factor carries the scale, so all carry an equal share.
+    share = fit.strengths ** (1 / x.ndim)
+    core = mode_products(x, [np.linalg.pinv(_unit(f) * share) for f in fit.factors])
+    core[np.diag_indices(len(core), core.ndim)] -= 1
+    return float(100 * (1 - np.square(core).sum() / len(core)))
+
+
+def agreement(first: CPDFit, second: CPDFit) -> float:
+    """Match two fits' terms, and give the cosine of the least similar pair: 1 if all agree."""
+    pairs = zip(first.factors, second.factors, strict=True)
+    cosines = np.abs(np.prod([_unit(a).T @ _unit(b) for a, b in pairs], axis=0))
+    matched = late_import("scipy.optimize").linear_sum_assignment(cosines, maximize=True)
+    return float(cosines[matched].min())
+
+
+def _unit(factor: Floats) -> Floats:
+    norms = np.linalg.norm(factor, axis=0)
+    return factor / np.where(norms > 0, norms, 1)

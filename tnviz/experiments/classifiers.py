@@ -1,4 +1,4 @@
-"""The classifiers of both papers, and two that go past them. The app offers whatever is here.
+"""The classifiers of both papers, and two stronger ones. The app offers all that are here.
 
 Each is set up in the same way for raw pixels as for any other features.
 """
@@ -25,9 +25,9 @@ from tnviz.experiments.estimators import (
     votes_with_ties_to_the_nearest,
 )
 
-_KERNEL_IMAGES = 10_000  # their kernel takes 800 MB
+_KERNEL_IMAGES = 10_000  # a kernel matrix of so many images takes 800 MB
 _QD_COMPONENTS = 40
-_LDA_COMPONENTS = 300  # all that ORL's 280 training images span
+_LDA_COMPONENTS = 300  # enough to keep all of ORL's 280 training images
 
 
 class Hyperparameter(NamedTuple):
@@ -43,13 +43,8 @@ class Hyperparameter(NamedTuple):
 GAMMA = Hyperparameter(
     "gamma", "Kernel sharpness γ", "At a larger γ only nearer images count.", 1, (0.5, 1, 2, 4)
 )
-SHRINKAGE = Hyperparameter(
-    "shrinkage",
-    "Shrinkage",
-    "How far the spread within classes is pulled towards a sphere.",
-    0.3,
-    (0.1, 0.3, 0.5, 0.7, 0.9),
-)
+_SHRINKING = "How far the covariance within classes is shrunk towards a sphere."
+SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9))
 
 
 class BuildOptions(NamedTuple):
@@ -62,7 +57,8 @@ class BuildOptions(NamedTuple):
 
 @dataclass(frozen=True)
 class Classifier:
-    """
+    """A kind of classifier: how to build it, and what training data it needs.
+
     Attributes:
         least_images: the fewest training images it can work with.
         least_per_class: the same within each class.
@@ -97,64 +93,48 @@ class ClassifierSpec:
 
     def build(self, shape: tuple[int, ...], seed: int) -> BaseEstimator:
         entry = CLASSIFIERS[self.kind]
-        return entry.build(
-            BuildOptions(
-                shape,
-                seed,
-                self.hyperparameter or (entry.hyperparameter and entry.hyperparameter.default),
-            )
-        )
+        value = self.hyperparameter or (entry.hyperparameter and entry.hyperparameter.default)
+        return entry.build(BuildOptions(shape, seed, value))
 
 
-def _scaled_svm(kernel: str) -> Callable[[BuildOptions], BaseEstimator]:
-    return lambda setup: make_pipeline(
-        TotalVarianceScaler(), KernelSVC(kernel, 100, setup.hyperparameter)
-    )
+def _scaled_svm(kernel: str, options: BuildOptions) -> BaseEstimator:
+    return make_pipeline(TotalVarianceScaler(), KernelSVC(kernel, 100, options.hyperparameter))
 
 
-def _laplacian_svm(setup: BuildOptions) -> BaseEstimator:
-    return make_pipeline(RootSpreadScaler(), KernelSVC("laplacian", 10, setup.hyperparameter))
+def _laplacian_svm(options: BuildOptions) -> BaseEstimator:
+    return make_pipeline(RootSpreadScaler(), KernelSVC("laplacian", 10, options.hyperparameter))
 
 
 def _neighbours(label: str, description: str, count: int, metric: str) -> Classifier:
-    return Classifier(
-        label,
-        description,
-        lambda _: KNeighborsClassifier(
-            count, weights=votes_with_ties_to_the_nearest, metric=metric, algorithm="brute"
-        ),
-        least_images=count,
-        metric=metric,
-    )
+    settings = {"weights": votes_with_ties_to_the_nearest, "metric": metric, "algorithm": "brute"}
+    build = partial(KNeighborsClassifier, count, **settings)
+    return Classifier(label, description, lambda _: build(), least_images=count, metric=metric)
 
 
-def _quadratic(setup: BuildOptions) -> BaseEstimator:
-    return make_pipeline(
-        TotalVarianceScaler(),
-        PCA(min(_QD_COMPONENTS, *setup.shape), random_state=setup.seed),
-        QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.5, tol=0),
-    )
+def _quadratic(options: BuildOptions) -> BaseEstimator:
+    discriminant = QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.5, tol=0)
+    return _after_pca(_QD_COMPONENTS, options, discriminant)
 
 
-def _discriminant_neighbour(setup: BuildOptions) -> BaseEstimator:
-    return make_pipeline(
-        TotalVarianceScaler(),
-        PCA(min(_LDA_COMPONENTS, *setup.shape), random_state=setup.seed),
-        LinearDiscriminantAnalysis(solver="eigen", shrinkage=setup.hyperparameter),
-        KNeighborsClassifier(1, metric="cosine", algorithm="brute"),
-    )
+def _discriminant_neighbour(options: BuildOptions) -> BaseEstimator:
+    discriminant = LinearDiscriminantAnalysis(solver="eigen", shrinkage=options.hyperparameter)
+    neighbour = KNeighborsClassifier(1, metric="cosine", algorithm="brute")
+    return _after_pca(_LDA_COMPONENTS, options, discriminant, neighbour)
 
 
-def _perceptron(setup: BuildOptions) -> BaseEstimator:
-    return make_pipeline(
-        TotalVarianceScaler(),
-        _times(setup.shape[1] ** 0.5),  # its initial weights expect a variance near 1 in each input
-        MLPClassifier((50, 50), random_state=setup.seed),
-    )
+def _after_pca(components: int, options: BuildOptions, *steps: BaseEstimator) -> BaseEstimator:
+    pca = PCA(min(components, *options.shape), random_state=options.seed)
+    return make_pipeline(TotalVarianceScaler(), pca, *steps)
 
 
-def _unscaled_perceptron(setup: BuildOptions) -> BaseEstimator:
-    return make_pipeline(_times(255), MLPClassifier(100, max_iter=60, random_state=setup.seed))
+def _perceptron(options: BuildOptions) -> BaseEstimator:
+    net = MLPClassifier((50, 50), random_state=options.seed)
+    # The net's initial weights expect a variance near 1 in each input.
+    return make_pipeline(TotalVarianceScaler(), _times(options.shape[1] ** 0.5), net)
+
+
+def _unscaled_perceptron(options: BuildOptions) -> BaseEstimator:
+    return make_pipeline(_times(255), MLPClassifier(100, max_iter=60, random_state=options.seed))
 
 
 def _times(factor: float) -> BaseEstimator:
@@ -165,20 +145,20 @@ CLASSIFIERS = {
     "linear-svm": Classifier(
         "Linear SVM",
         "C = 100, on features centred and scaled to a total variance of 1.",
-        _scaled_svm("linear"),
+        partial(_scaled_svm, "linear"),
         most_images=_KERNEL_IMAGES,
     ),
     "rbf-svm": Classifier(
         "RBF SVM",
         "C = 100, with the kernel's width set by the spread of the training features.",
-        _scaled_svm("rbf"),
+        partial(_scaled_svm, "rbf"),
         most_images=_KERNEL_IMAGES,
         hyperparameter=GAMMA,
     ),
     "fixed-rbf-svm": Classifier(
         "RBF SVM, fixed width",
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
-        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer state.",
+        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer comparison.",
         lambda _: KernelSVC("rbf", 100),
         most_images=_KERNEL_IMAGES,
     ),
@@ -219,12 +199,12 @@ CLASSIFIERS = {
         "Neural net, unscaled",
         "100 hidden units for 60 epochs on grey levels of 0 to 255, which behaves like the NN of "
         "Kisil et al. (2018). It fails on inputs that are not centred: Neural net is the fairer "
-        "contest.",
+        "comparison.",
         _unscaled_perceptron,
     ),
     "forest": Classifier(
         "Random forest",
         "Ten fully grown trees.",
-        lambda setup: RandomForestClassifier(10, random_state=setup.seed),
+        lambda options: RandomForestClassifier(10, random_state=options.seed),
     ),
 }

@@ -1,17 +1,23 @@
-"""Small scikit-learn steps that the classifiers are assembled from."""
+"""The small scikit-learn steps and the kernels that the classifiers are assembled from."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 from tnviz.checks import Floats, Indices
-from tnviz.experiments.kernels import KERNELS
+from tnviz.progress import report
+
+_ENTRIES_IN_CACHE = 60_000
+_FEW_FEATURES = 500
 
 
 class TotalVarianceScaler(TransformerMixin, BaseEstimator):
-    """Centres the features and scales them all by one number, so that their variances sum to 1."""
+    """A scaler that centres features, and divides all by one number for a total variance of 1."""
 
     def fit(self, features: Floats, labels: Indices | None = None) -> Self:
         self.mean_ = features.mean(axis=0)
@@ -26,7 +32,7 @@ class TotalVarianceScaler(TransformerMixin, BaseEstimator):
 
 
 class RootSpreadScaler(TotalVarianceScaler):
-    """Divides each feature by the root of its sd, and all by one number so that the sds sum to 1.
+    """A scaler that divides each feature by the root of its sd, then makes the sds sum to 1.
 
     Weak features then count for more, but not as much as after standardising.
     """
@@ -38,7 +44,7 @@ class RootSpreadScaler(TotalVarianceScaler):
 
 
 class KernelSVC(ClassifierMixin, BaseEstimator):
-    """`SVC` on a kernel that is computed at once, which is far faster on thousands of pixels.
+    """An `SVC` on a precomputed kernel, which is far faster on thousands of pixels.
 
     A `gamma` of None is 1 / the number of features, as `SVC(gamma="auto")`.
     """
@@ -65,8 +71,50 @@ class KernelSVC(ClassifierMixin, BaseEstimator):
 
 
 def votes_with_ties_to_the_nearest(distances: Floats) -> Floats:
-    """A vote for each neighbour, nearest first, with bonuses that together are less than a vote.
+    """Give each neighbour a vote, plus a bonus for nearness that can only break ties.
 
     scikit-learn's equal votes give a tie to the class that happens to be numbered first.
     """
     return np.ones_like(distances) + 0.5 ** np.arange(1, distances.shape[1] + 1)
+
+
+def _sklearn_kernel(name: str, rows: Floats, columns: Floats, gamma: float) -> Floats:
+    # With one argument the product is symmetric, and costs half.
+    others = None if columns is rows else columns.astype(np.float64)
+    return pairwise_kernels(rows.astype(np.float64), others, name, filter_params=True, gamma=gamma)
+
+
+def _rbf(rows: Floats, columns: Floats, gamma: float) -> Floats:
+    if rows.shape[1] > _FEW_FEATURES:
+        return _sklearn_kernel("rbf", rows, columns, gamma)
+    # With few features each pass over the kernel is costly, so one product gives the exponents.
+    a, b = (each.astype(np.float64) * gamma**0.5 for each in (rows, columns))
+    left = np.column_stack([2 * a, -np.vecdot(a, a), np.ones(len(a))])
+    exponents = left @ np.column_stack([b, np.ones(len(b)), -np.vecdot(b, b)]).T
+    return np.exp(exponents, out=exponents)
+
+
+def city_block_distances(rows: Floats, columns: Floats) -> Floats:
+    """Compute Σ|a − b| for every pair of rows, as Σa + Σb − 2 Σ min(a, b).
+
+    In blocks that stay in the processor's cache this is over twice as fast as SciPy's `cdist`.
+    """
+    step = max(1, _ENTRIES_IN_CACHE // rows.shape[1])
+    is_symmetric, ones = columns is rows, np.ones(rows.shape[1], rows.dtype)
+    overlaps = np.zeros((len(rows), len(columns)), rows.dtype)
+    for start in range(0, len(columns), step):
+        report("Comparing images", start / len(columns))
+        block = columns[start : start + step]
+        smaller = np.empty_like(block)
+        for row in range(start if is_symmetric else 0, len(rows)):
+            overlaps[row, start : start + step] = np.minimum(block, rows[row], out=smaller) @ ones
+    if is_symmetric:
+        overlaps = np.tril(overlaps) + np.tril(overlaps, -1).T
+    return (rows @ ones)[:, None] + columns @ ones - 2 * overlaps
+
+
+KERNELS: dict[str, Callable[[Floats, Floats, float], Floats]] = {
+    "linear": partial(_sklearn_kernel, "linear"),
+    "rbf": _rbf,
+    "laplacian": lambda rows, columns, gamma: np.exp(-gamma * city_block_distances(rows, columns)),
+}

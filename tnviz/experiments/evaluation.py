@@ -7,15 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tnviz.checks import (
-    Floats,
-    Indices,
-    instance_of,
-    non_negative,
-    one_of,
-    rank_per_mode,
-    whole_number,
-)
+from tnviz import checks
+from tnviz.checks import Floats, Indices, non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.errors import InputError
@@ -30,7 +23,7 @@ from tnviz.notebook import HasSummary
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(HasSummary):
-    """One trial's outcome on each of several splits. `trial` is the first of them."""
+    """The outcomes of one trial on several splits. `trial` is the one on the first split."""
 
     dataset: Dataset = field(repr=False)
     trial: trials.Trial
@@ -42,7 +35,7 @@ class Evaluation(HasSummary):
 
     @property
     def accuracies(self) -> Floats:
-        """In per cent, one for each split."""
+        """The accuracy on each split, in per cent."""
         return np.array([each.accuracy for each in self.outcomes])
 
     @property
@@ -94,9 +87,9 @@ def evaluate(
         features: such as "raw", "pca", "ll1" or "sum", with `ranks` in the order of the sliders.
         classifier: such as "rbf-svm" or "1-nn". `dial` is its γ or shrinkage, if it has one.
         by_object: keep all views of an object on the same side of a split.
-        perturbation: spoils the test images, as in ("noise", 20), in per cent.
+        perturbation: degrades the test images, as in ("noise", 20), in per cent.
     """
-    instance_of("data", data, Dataset)
+    checks.instance_of("data", data, Dataset)
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
         ranks = [min(rank.default, rank.limit(data.image_shape)) for rank in wanted]
@@ -110,11 +103,9 @@ def evaluate(
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
+    repeats = whole_number("repeats", repeats)
     with threadpool_limits(1):
-        outcomes = [
-            trials.evaluate(data, trial.repeated(repeat))
-            for repeat in range(whole_number("repeats", repeats))
-        ]
+        outcomes = [trials.evaluate(data, trial.repeated(repeat)) for repeat in range(repeats)]
     if note := UsableClasses.of(data, by_object).note:
         warnings.warn(note, stacklevel=2)
     return Evaluation(data, trial, outcomes)

@@ -24,7 +24,7 @@ class ConfusionCell(NamedTuple):
 
 
 class ConfusedImage(NamedTuple):
-    """An image that fell in a cell in `times` of the `tested` repeats, first in `repeat`."""
+    """An image that fell in a cell in `times` of its `tested` repeats, and first in `repeat`."""
 
     image: int
     times: int
@@ -41,7 +41,7 @@ class Neighbours(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`kept` is the picture that the image's features stand for."""
+    """What a classifier saw of one test image. `kept` is the image rebuilt from its features."""
 
     image: int
     predicted: int
@@ -51,13 +51,13 @@ class Explanation:
 
 
 def ranked_cells(confusion: Indices) -> list[ConfusionCell]:
-    """The cells that hold images: mistakes, commonest first, and then the right answers."""
+    """List the non-empty cells: mistakes, commonest first, and then the right answers."""
     cells = [ConfusionCell(*cell) for cell in np.argwhere(confusion).tolist()]
     return sorted(cells, key=lambda cell: (cell.true == cell.predicted, -confusion[cell]))
 
 
 def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[ConfusedImage]:
-    """The images of a cell, most often seen first."""
+    """List the images in a cell, with those that fell in it most often first."""
     found = [o.test[(o.true == cell.true) & (o.predicted == cell.predicted)] for o in outcomes]
     repeats = np.repeat(np.arange(len(found)), [len(images) for images in found])
     images, first, times = np.unique(np.concatenate(found), return_index=True, return_counts=True)
@@ -68,7 +68,7 @@ def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[Co
 
 @cached
 def explain(dataset: Dataset, trial: Trial, image: int) -> Explanation:
-    """`image` is one of the trial's test images, by its position in the set."""
+    """Explain the prediction for a test image, which `image` gives by its position in the set."""
     train, test = trial.split.indices(dataset)
     (position,) = np.flatnonzero(test == image)
     training, query = dataset.images[train], trial.test_images(dataset)[[position]]

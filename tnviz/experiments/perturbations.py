@@ -1,4 +1,4 @@
-"""Ways to spoil test images. The app offers whatever is listed here."""
+"""Ways to degrade test images. The app offers all that are listed here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,18 +10,19 @@ from tnviz.checks import Floats
 
 @dataclass(frozen=True)
 class PerturbationKind:
-    """
+    """One way to degrade images.
+
     Attributes:
         measure: what a strength is, for a slider or an axis.
         strengths: in per cent. 0 is among them, and changes nothing.
-        spoil: takes images, a strength as a share of 1, and a generator.
+        apply: takes images, a strength as a share of 1, and a generator.
     """
 
     label: str
     description: str
     measure: str
     strengths: range
-    spoil: Callable[[Floats, float, np.random.Generator], Floats]
+    apply: Callable[[Floats, float, np.random.Generator], Floats]
 
 
 def _noise(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
@@ -55,7 +56,7 @@ def _brightness(images: Floats, strength: float, _rng: np.random.Generator) -> F
 PERTURBATIONS = {
     "noise": PerturbationKind(
         "Noise",
-        "Every pixel gets Gaussian noise of its own.",
+        "Every pixel gets independent Gaussian noise.",
         "Noise sd (% of white)",
         range(0, 51, 10),
         _noise,
@@ -92,6 +93,6 @@ class Perturbation:
     strength: int
 
     def applied(self, images: Floats, seed: int) -> Floats:
-        """A spoiled copy within [0, 1]. One seed makes the same draws at every strength."""
+        """Give a degraded copy in [0, 1]. One seed makes the same draws at every strength."""
         rng = np.random.default_rng(seed)
-        return np.clip(PERTURBATIONS[self.kind].spoil(images, self.strength / 100, rng), 0, 1)
+        return np.clip(PERTURBATIONS[self.kind].apply(images, self.strength / 100, rng), 0, 1)

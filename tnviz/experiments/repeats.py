@@ -12,7 +12,7 @@ from tnviz.experiments.trials import Trial, evaluate
 def repeat_trials(
     dataset: Dataset, trials: Sequence[Trial], repeats: int, seed: int, jobs: int
 ) -> Iterator[list[float]]:
-    """The trials' accuracies on each of the seed's splits in turn, the same at any `jobs`.
+    """Yield the trials' accuracies on each of the seed's splits. `jobs` does not change them.
 
     It sets this process's thread limits while it works, so a server must not call it.
     """

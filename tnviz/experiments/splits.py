@@ -13,7 +13,7 @@ from tnviz.errors import InputError
 
 @dataclass(frozen=True)
 class Split:
-    """One repeat's division of a set. Each class gives the same share to training.
+    """One division of a set into training and test images, in the same proportion in each class.
 
     With `by_object`, all views of an object fall on the same side. A class that is too small
     to be on both sides is on neither.
@@ -26,12 +26,12 @@ class Split:
 
     @property
     def random_state(self) -> int:
-        """A seed of this repeat's own, for whatever is fitted on it."""
+        """A seed that is specific to this repeat, for whatever is fitted on it."""
         entropy = [whole_number("seed", self.seed, least=0), self.repeat]
         return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
     def indices(self, dataset: Dataset) -> tuple[Indices, Indices]:
-        """The positions of the training images and of the test images."""
+        """Give the positions of the training images and of the test images."""
         if not 0 < self.train_share < 1:
             raise InputError(f"train_share is {self.train_share}, but must lie between 0 and 1.")
         usable = UsableClasses.of(dataset, self.by_object)

@@ -11,7 +11,7 @@ from tnviz.experiments.splits import Split
 
 
 class Spread(NamedTuple):
-    """`sd` is the sample standard deviation, or None for a single value."""
+    """A mean with its sample standard deviation, which is None for a single value."""
 
     mean: float
     sd: float | None
@@ -27,7 +27,7 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Gain:
-    """Points of accuracy above a baseline on the same splits.
+    """The lead in accuracy over a baseline on the same splits, in percentage points.
 
     Attributes:
         margin: half the width of the 95% interval, or None if there are too few splits for one.
@@ -41,22 +41,22 @@ class Gain:
 
     @classmethod
     def of(cls, ours: Sequence[float], baseline: Sequence[float], split: Split) -> "Gain":
-        """Over the repeats that both have finished.
+        """Compare the accuracies of the repeats that both have finished.
 
         Splits of one set overlap, so a plain t interval would shrink to nothing with enough of
-        them. The correction of Nadeau and Bengio (2003) keeps the doubt that the set itself leaves.
+        them. The correction of Nadeau and Bengio (2003) allows for that overlap.
         """
         gains = [mine - theirs for mine, theirs in zip(ours, baseline, strict=False)]
         count, spread, margin = len(gains), Spread.of(gains), None
         if spread.sd is not None:
             overlap = (1 - split.train_share) / split.train_share
             margin = float(stdtrit(count - 1, 0.975) * spread.sd * np.sqrt(1 / count + overlap))
-            margin = margin if margin < 100 else None  # it would hold every possible gain
+            margin = margin if margin < 100 else None  # so wide an interval says nothing
         return cls(spread.mean, margin, sum(gain > 0 for gain in gains), count)
 
     @property
     def is_clear(self) -> bool:
-        """Whether the interval leaves out zero."""
+        """Whether the interval excludes zero."""
         return self.margin is not None and abs(self.mean) > self.margin
 
     def text(self) -> str:

@@ -10,7 +10,7 @@ from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Ra
 
 @dataclass(frozen=True)
 class RankSweep:
-    """Sets all of `ranks` to each of `steps`, which stop short of ranks that take long to fit."""
+    """A series of `steps` that all of `ranks` take together. It stops before fits get slow."""
 
     label: str
     ranks: tuple[Rank, ...]
@@ -24,7 +24,7 @@ class RankSweep:
         return replace(features, ranks=tuple(value if r in self.ranks else v for r, v in named))
 
     def value_in(self, features: Features) -> int | None:
-        """The value that the features have now, if they lie on the sweep."""
+        """Give the swept ranks' value in these features, or None if they have no single one."""
         named = zip(FEATURES[features.kind].ranks, features.ranks, strict=True)
         values = {value for rank, value in named if rank in self.ranks}
         return values.pop() if len(values) == 1 else None
@@ -44,7 +44,7 @@ SWEEPS = {
 
 
 def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict[str, RankSweep]:
-    """Those that change some of the features, in the features' order."""
+    """Find the sweeps that change any of the features, in the features' order."""
     return {
         name: sweep
         for each in features

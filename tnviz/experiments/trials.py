@@ -6,7 +6,7 @@ Each step is kept, so a new classifier refits no features and new test images re
 import warnings
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -26,7 +26,7 @@ from tnviz.features.catalogue import FEATURES
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
 warnings.filterwarnings("ignore", "The number of unique classes is greater")
 
-_ROUNDING = 1e-5  # of features, which are on the scale of pixels in [0, 1]
+_ROUNDING = 1e-5  # features that vary by less are constant; pixels lie in [0, 1]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Trial:
 
     @property
     def settings(self) -> dict[str, object]:
-        """Named as in `tnviz.evaluate`. Saved JSON and CSV files hold these names."""
+        """The settings under their names in `tnviz.evaluate`, as JSON and CSV files hold them."""
         return {
             "features": self.features.kind,
             "ranks": self.features.ranks,
@@ -67,7 +67,7 @@ class Trial:
         }
 
     def repeated(self, repeat: int, seed: int | None = None) -> Self:
-        """The same on another of the seed's splits."""
+        """Give the same trial on another of the seed's splits."""
         seed = self.split.seed if seed is None else seed
         return replace(self, split=replace(self.split, seed=seed, repeat=repeat))
 
@@ -80,7 +80,8 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """
+    """The predictions of one trial.
+
     Attributes:
         test: the test images' positions in the set; `true` and `predicted` are their classes.
         seconds: what fitting, training and testing took when each was first done.
@@ -94,18 +95,13 @@ class Outcome:
 
     @property
     def accuracy(self) -> float:
-        """In per cent."""
+        """The share of right predictions, in per cent."""
         return float(100 * np.mean(self.true == self.predicted))
-
-
-class TrainedClassifier(NamedTuple):
-    classifier: BaseEstimator
-    seconds: float
 
 
 @cached
 def prepared(dataset: Dataset, method: str) -> Any:
-    """What a method can work out for each image alone, ahead of any fit."""
+    """Do a method's per-image work, which all splits and ranks share."""
     prepare = FEATURES[method].prepare
     return prepare(dataset.images) if prepare else dataset.images
 
@@ -117,7 +113,7 @@ def fit_features(dataset: Dataset, features: Features, split: Split) -> ImageTra
 def usable_indices(
     dataset: Dataset, classifier: ClassifierSpec, split: Split
 ) -> tuple[Indices, Indices]:
-    """The split's training and test images, if they are enough for the classifier."""
+    """Give the split's training and test images, after checking that they suit the classifier."""
     train, test = split.indices(dataset)
     entry = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
     per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
@@ -142,13 +138,14 @@ def usable_indices(
 @cached
 def train_classifier(
     dataset: Dataset, features: Features, classifier: ClassifierSpec, split: Split
-) -> TrainedClassifier:
+) -> tuple[BaseEstimator, float]:
+    """Train the classifier on the split's features. Give it with the seconds that it took."""
     train, _ = usable_indices(dataset, classifier, split)
     fitted = fit_features(dataset, features, split)
     start = perf_counter()
     images = dataset.images[train]
     rows = fitted.transform(images)
-    # Copies of one image leave the weights on its bases open, so those can differ by any amount.
+    # For copies of one image the weights are not unique, so its features may differ anyway.
     is_one_image = all(np.array_equal(image, images[0]) for image in images)
     if is_one_image or np.ptp(rows, axis=0).max() < _ROUNDING:
         raise InputError(
@@ -162,18 +159,18 @@ def train_classifier(
             f"{classifier.label} needs the training images of each class to differ, but some "
             f"class's {features.label} features are all alike. Choose another classifier."
         ) from error
-    return TrainedClassifier(trained, perf_counter() - start)
+    return trained, perf_counter() - start
 
 
 @cached
 def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
-    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)
+    model, train_seconds = train_classifier(dataset, trial.features, trial.classifier, trial.split)
     fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
     test = trial.split.indices(dataset)[1]
     start = perf_counter()
     rows = fitted.transform(trial.test_images(dataset))
-    predicted = model.classifier.predict(rows)
-    seconds = fit_seconds + model.seconds + perf_counter() - start
+    predicted = model.predict(rows)
+    seconds = fit_seconds + train_seconds + perf_counter() - start
     return Outcome(test, dataset.labels[test], predicted, rows.shape[1], seconds)
 
 

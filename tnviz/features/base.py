@@ -1,5 +1,7 @@
 """What all of the image transformers share."""
 
+import math
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -8,12 +10,13 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from tnviz.checks import Floats, image_stack, shape_text
+from tnviz.checks import Floats, image_stack, real_array, shape_text
 from tnviz.errors import InputError
+from tnviz.features.cores import expand, project
 
 
 class ImageTransformer(TransformerMixin, BaseEstimator):
-    """Takes images (n, height, width, channels), or (n, height, width) if grey, to rows."""
+    """A transformer from images (n, height, width, channels), or grey without channels, to rows."""
 
     image_shape_: tuple[int, ...]
 
@@ -33,7 +36,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
 
     @property
     def feature_shape_(self) -> tuple[int, ...]:
-        """The shape of the array that a row of features runs through, row by row."""
+        """The shape of one image's features, before they are flattened in row-major order."""
         return self.image_shape_
 
     @property
@@ -42,7 +45,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         return self.image_shape_[0]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
-        """The class's name with each feature's place in its array, as in `sumofnetworks_0_2_1`."""
+        """Name each feature by the class and its index, as in `sumofnetworks_0_2_1`."""
         check_is_fitted(self)
         name, places = type(self).__name__.lower(), np.ndindex(self.feature_shape_)
         return np.array(["_".join([name, *map(str, place)]) for place in places], object)
@@ -57,10 +60,10 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         self.image_shape_ = image_stack(images).shape[1:]
 
     def as_images(self, features: Floats) -> Floats:
-        """What rows of features keep of their images: (n, height, width, channels)."""
+        """Rebuild images from rows of features: (n, height, width, channels)."""
         return features.reshape(-1, *self.image_shape_)
 
-    def _like_training(self, images: ArrayLike) -> Floats:
+    def _checked_images(self, images: ArrayLike) -> Floats:
         check_is_fitted(self)
         stack = image_stack(images)
         if stack.shape[1:] != self.image_shape_:
@@ -69,3 +72,32 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
                 f"{shape_text(self.image_shape_)}, like the training images."
             )
         return stack
+
+
+class CoreFeatures(ImageTransformer):
+    """A transformer that projects each image on one shared basis per mode."""
+
+    bases_: tuple[Floats, ...]
+
+    def __init__(self, ranks: Sequence[int] = (3, 3, 3)) -> None:
+        self.ranks = ranks
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Give each image's core as one row: (n, R1·R2·R3)."""
+        stack = self._checked_images(X)
+        return project(stack, self.bases_).reshape(len(stack), -1)
+
+    def inverse_transform(self, features: ArrayLike) -> Floats:
+        """Rebuild images from their features: (n, height, width, channels)."""
+        check_is_fitted(self)
+        rows, ranks = real_array("features", features), self.feature_shape_
+        if rows.shape[1:] != (count := math.prod(ranks),):
+            raise InputError(f"features has shape {rows.shape}, but must be (n, {count}).")
+        return expand(rows.reshape(-1, *ranks), self.bases_)
+
+    @property
+    def feature_shape_(self) -> tuple[int, ...]:
+        return tuple(basis.shape[1] for basis in self.bases_)
+
+    def as_images(self, features: Floats) -> Floats:
+        return self.inverse_transform(features)

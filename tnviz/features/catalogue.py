@@ -19,7 +19,8 @@ from tnviz.features.sum_of_networks import SumOfNetworks
 
 @dataclass(frozen=True)
 class FeatureKind:
-    """
+    """A kind of features: its ranks, and how to build its transformer.
+
     Attributes:
         method: kinds that name the same method share one fit, and one colour.
         build: makes the transformer from one value for each of `ranks`, and a seed.
@@ -38,7 +39,7 @@ class FeatureKind:
     is_remainder: bool = False
 
     def view_of(self, fitted: ImageTransformer) -> ImageTransformer:
-        """The method's fitted transformer, set to give this kind's output."""
+        """Give the method's fitted transformer, set to give this kind's output."""
         return copy(fitted).set_params(output=self.output) if self.output else fitted
 
 
@@ -52,10 +53,8 @@ def _parts(name: str) -> dict[str, FeatureKind]:
     kind = FeatureKind("", name, ranks, partial(_common_individual, name))
     return {
         name: replace(kind, label=f"{method.label} individual", is_remainder=True),
-        **{
-            f"{name}-{output}": replace(kind, label=f"{method.label} {output}", output=output)
-            for output in ("common", "weights")
-        },
+        f"{name}-common": replace(kind, label=f"{method.label} common", output="common"),
+        f"{name}-weights": replace(kind, label=f"{method.label} weights", output="weights"),
     }
 
 

@@ -13,9 +13,9 @@ OUTPUTS = ("individual", "common", "weights")
 
 
 class CommonIndividual(ImageTransformer):
-    """Splits each image into a part that the training images share and a part of its own.
+    """A transformer that splits each image into a part common to the training images, and the rest.
 
-    `fit` deals the training images into groups of one random image per class, decomposes each
+    `fit` splits the training images into groups of one random image per class, decomposes each
     group and pools the bases. Without labels, with one class, or with a class of one image, all
     the images form a single group. `transform` gives any image its non-negative least-squares
     weights on the pool, so it needs no label.
@@ -57,17 +57,14 @@ class CommonIndividual(ImageTransformer):
             seed = int(np.random.default_rng().integers(2**32))
         else:
             seed = whole_number("random_state", self.random_state, least=0)
-        self.bases_ = np.concatenate(
-            [
-                common_bases(stack[group], self.method, self.terms, self.rank, seed).bases_
-                for group in self._groups(len(stack), labels, seed)
-            ]
-        )
+        groups = (stack[group] for group in self._groups(len(stack), labels, seed))
+        found = [common_bases(each, self.method, self.terms, self.rank, seed) for each in groups]
+        self.bases_ = np.concatenate([each.bases_ for each in found])
         self.image_shape_ = stack.shape[1:]
 
     def transform(self, X: ArrayLike) -> Floats:
-        """(n, pixels), or (n, bases) for the weights."""
-        stack = self._like_training(X)
+        """Give the chosen output as rows: (n, pixels), or (n, bases) for the weights."""
+        stack = self._checked_images(X)
         output = getattr(explain_with(self.bases_, stack), one_of("output", self.output, OUTPUTS))
         return output.reshape(len(stack), -1)
 
@@ -85,9 +82,8 @@ class CommonIndividual(ImageTransformer):
         if labels is not None:
             labels = np.asarray(labels)
             if labels.shape != (count,):
-                raise InputError(
-                    f"labels has shape {labels.shape}, but must be ({count},): one per image."
-                )
+                wanted = f"({count},): one per image"
+                raise InputError(f"labels has shape {labels.shape}, but must be {wanted}.")
             groups = deal_groups(np.unique(labels, return_inverse=True)[1], seed)
             if min(groups.shape) > 1:
                 return groups[:max_groups]

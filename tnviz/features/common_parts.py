@@ -9,13 +9,13 @@ import numpy as np
 
 from tnviz.checks import Floats, one_of, whole_number
 from tnviz.decompositions.cpd import cpd
-from tnviz.decompositions.least_squares import weights_on
+from tnviz.decompositions.linalg import weights_on
 from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.terms import RIDGE, TermsFit
 
 
 class BasisMethod(NamedTuple):
-    """`decompose(x, terms, rank, **options)`; `has_rank` is whether it reads `rank`."""
+    """A way to find bases: `decompose(x, terms, rank, **options)`, which may ignore `rank`."""
 
     label: str
     decompose: Callable[..., TermsFit]
@@ -47,7 +47,7 @@ class Parts:
     weights: Floats
 
     def of(self, selection: int | slice | list[int]) -> "Parts":
-        """The parts of some of the images."""
+        """Select the parts of some of the images."""
         chosen = np.atleast_1d(np.arange(len(self.images))[selection])
         return Parts(self.images[chosen], self.bases, self.weights[chosen])
 
@@ -67,12 +67,12 @@ class Parts:
 
     @cached_property
     def error(self) -> float:
-        """The same over all the images."""
+        """||individual|| / ||images||, over all the images together."""
         return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.images)))
 
 
 class CommonBases(NamedTuple):
-    """What figures need of a fitted `CommonIndividual`, for pages that avoid scikit-learn."""
+    """Fitted bases, with the attributes of a `CommonIndividual` but no need of scikit-learn."""
 
     method: str
     rank: int

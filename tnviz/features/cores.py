@@ -15,7 +15,7 @@ _BATCH = 64
 
 
 def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
-    """Checked ranks for height, width and colour. Grey images take a colour rank of 1."""
+    """Check the ranks for height, width and colour. Grey images get a colour rank of 1."""
     asked = list(rank_per_mode(ranks, len(MODE_NAMES)))
     if image_shape[2] == 1:
         asked[2] = 1
@@ -26,7 +26,7 @@ def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
 
 
 def project(images: Floats, bases: Sequence[Floats]) -> Floats:
-    """image ×₁ Aᵀ ×₂ Bᵀ ×₃ Cᵀ for each image: (n, R1, R2, R3)."""
+    """Compute image ×₁ Aᵀ ×₂ Bᵀ ×₃ Cᵀ for each image: (n, R1, R2, R3)."""
     result = images
     for basis in bases:  # each step contracts the first mode and appends its result as the last
         count, size, *rest = result.shape
@@ -36,19 +36,19 @@ def project(images: Floats, bases: Sequence[Floats]) -> Floats:
 
 
 def expand(cores: Floats, bases: Sequence[Floats]) -> Floats:
-    """The images that cores stand for."""
+    """Rebuild images from their cores."""
     return project(cores, [basis.mT for basis in bases])
 
 
 def mode_grams(images: Floats, mode: int) -> Floats:
-    """X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
+    """Compute X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
     fibres = np.moveaxis(images, mode + 1, 1).astype(np.float64, order="C")
     fibres = fibres.reshape(len(images), images.shape[mode + 1], -1)
     return fibres @ fibres.mT
 
 
 def pooled_gram(images: Floats, mode: int) -> Floats:
-    """The sum of `mode_grams` over the images."""
+    """Sum `mode_grams` over the images."""
     gram = np.zeros((images.shape[mode + 1],) * 2)
     for batch in batches(len(images)):
         fibres = unfold(images[batch], mode + 1).astype(np.float64, copy=False)
@@ -57,10 +57,10 @@ def pooled_gram(images: Floats, mode: int) -> Floats:
 
 
 def batches(count: int) -> list[slice]:
-    """Few enough images at a time for their copies in float64 to stay in the processor's cache."""
+    """Split images into batches whose float64 copies fit in the processor's cache."""
     return [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
 
 
 def relative_error(image: Floats, rebuilt: Floats) -> float:
-    """||image - rebuilt|| / ||image||; 0 for a black image."""
+    """Compute ||image - rebuilt|| / ||image||, or 0 for a black image."""
     return float(np.linalg.norm(image - rebuilt) / (np.linalg.norm(image) or 1))

@@ -27,11 +27,9 @@ class ImageNetworks:
 
     @classmethod
     def of(cls, images: Floats, ranks: Sequence[int]) -> "ImageNetworks":
-        """The truncated HOSVD of every image. To try several ranks, use `ImageSpectra`."""
+        """Compute every image's truncated HOSVD. To try several ranks, use `ImageSpectra`."""
         count, *sizes = images.shape
-        factors = [
-            np.empty((count, *pair), images.dtype) for pair in zip(sizes, ranks, strict=True)
-        ]
+        factors = [np.empty((count, sizes[n], rank), images.dtype) for n, rank in enumerate(ranks)]
         for batch in _reported_batches(count):
             for mode, (factor, rank) in enumerate(zip(factors, ranks, strict=True)):
                 factor[batch] = leading_eigenvectors(mode_grams(images[batch], mode), rank)
@@ -39,29 +37,25 @@ class ImageNetworks:
 
     @classmethod
     def on(cls, images: Floats, factors: Sequence[Floats]) -> "ImageNetworks":
-        """Each image projected on its own orthonormal factors."""
+        """Project each image on its own orthonormal factors."""
         cores = project(images, factors)
         eta = np.linalg.norm(cores.reshape(len(cores), -1), axis=1)[:, None, None]
-        return cls(
-            cores / np.where(eta > 0, eta, 1)[..., None],
-            tuple(factor * np.cbrt(eta) for factor in factors),
-        )
+        scaled = tuple(factor * np.cbrt(eta) for factor in factors)
+        return cls(cores / np.where(eta > 0, eta, 1)[..., None], scaled)
 
     def rebuilt(self) -> Floats:
         return expand(self.cores, self.factors)
 
     def networks(self) -> list[TensorNetwork]:
-        return [
-            tucker_network(core, factors)
-            for core, *factors in zip(self.cores, *self.factors, strict=True)
-        ]
+        images = zip(self.cores, *self.factors, strict=True)
+        return [tucker_network(core, factors) for core, *factors in images]
 
 
 @dataclass(frozen=True, eq=False)
 class ImageSpectra:
-    """Images with the singular vectors of each, per mode, so that any ranks are only a slice.
+    """Images with all their singular vectors, so that truncating to any ranks is only slicing.
 
-    No image's vectors depend on another image, so a selection knows nothing of the rest.
+    Each image's vectors depend on it alone, so a training selection leaks nothing from the rest.
 
     Attributes:
         vectors: for each mode (n, size, size), strongest column first.
@@ -83,21 +77,18 @@ class ImageSpectra:
         return cls(images, vectors, values)
 
     def __getitem__(self, selection: Indices) -> "ImageSpectra":
-        vectors, values = (
-            tuple(each[selection] for each in by_mode) for by_mode in (self.vectors, self.values)
-        )
+        vectors = tuple(each[selection] for each in self.vectors)
+        values = tuple(each[selection] for each in self.values)
         return ImageSpectra(self.images[selection], vectors, values)
 
     def pooled_gram(self, mode: int) -> Floats:
-        """That of the images, without a pass over them."""
+        """Sum the images' Gram matrices from their spectra, without reading the images."""
         return pooled_gram(self.vectors[mode] * self.values[mode][:, None], 0)
 
     def truncated(self, ranks: Sequence[int]) -> ImageNetworks:
-        """The truncated HOSVD of every image."""
-        factors = [
-            np.ascontiguousarray(vectors[..., :rank])
-            for vectors, rank in zip(self.vectors, ranks, strict=True)
-        ]
+        """Give the truncated HOSVD of every image."""
+        pairs = zip(self.vectors, ranks, strict=True)
+        factors = [np.ascontiguousarray(vectors[..., :rank]) for vectors, rank in pairs]
         return ImageNetworks.on(self.images, factors)
 
 

@@ -1,4 +1,4 @@
-"""The baselines, which know nothing of an image's rows and columns."""
+"""The baselines, which ignore an image's structure of rows and columns."""
 
 from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
@@ -11,7 +11,7 @@ class RawPixels(ImageTransformer):
     """Each image's pixels in one row."""
 
     def transform(self, X: ArrayLike) -> Floats:
-        stack = self._like_training(X)
+        stack = self._checked_images(X)
         return stack.reshape(len(stack), -1)
 
 

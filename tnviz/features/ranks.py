@@ -13,13 +13,17 @@ _MOST_COMPONENTS = 256
 
 @dataclass(frozen=True)
 class Rank:
-    """`name` is also its link parameter. `limit` takes (height, width, channels)."""
+    """A rank that a user sets. `name` is its link parameter; `limit` takes an image's shape."""
 
     name: str
     label: str
     meaning: str
     default: int
     limit: Callable[[Sequence[int]], int]
+
+
+def _side_limit(mode: int) -> Callable[[Sequence[int]], int]:
+    return lambda shape: min(shape[mode], _MOST_TUCKER_RANK)
 
 
 TERMS = Rank(
@@ -37,26 +41,14 @@ BASIS_RANK = Rank(
     lambda shape: min(shape[0], shape[1] * shape[2], _MOST_BASIS_RANK),
 )
 TUCKER_RANKS = (
-    Rank(
-        "r1",
-        "Height rank R₁",
-        "How many top-to-bottom patterns are kept.",
-        3,
-        lambda shape: min(shape[0], _MOST_TUCKER_RANK),
-    ),
-    Rank(
-        "r2",
-        "Width rank R₂",
-        "How many left-to-right patterns are kept.",
-        3,
-        lambda shape: min(shape[1], _MOST_TUCKER_RANK),
-    ),
+    Rank("r1", "Height rank R₁", "How many top-to-bottom patterns are kept.", 3, _side_limit(0)),
+    Rank("r2", "Width rank R₂", "How many left-to-right patterns are kept.", 3, _side_limit(1)),
     Rank("r3", "Colour rank R₃", "How many colour mixes are kept.", 3, lambda shape: shape[2]),
 )
 COMPONENTS = Rank(
     "components",
     "PCA components",
-    "How many principal components are kept, if there are as many training images.",
+    "How many principal components are kept: at most one for each training image.",
     40,
     lambda shape: min(math.prod(shape), _MOST_COMPONENTS),
 )

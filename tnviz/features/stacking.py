@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from tnviz.checks import image_stack
 from tnviz.decompositions.linalg import eigenbasis
-from tnviz.features.core_features import CoreFeatures
+from tnviz.features.base import CoreFeatures
 from tnviz.features.cores import image_ranks, pooled_gram
 
 

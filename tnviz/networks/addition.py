@@ -88,17 +88,16 @@ class NetworkSum(HasSummary):
 
     @cached_property
     def contracted(self) -> Floats:
-        """From the dense fused cores. `contract` alone adds the summands, and proves nothing."""
+        """The sum's tensor, from dense cores. `total.contract()` only adds the summands'."""
         cores = {name: (self.total.core(name), axes) for name, axes in self.total.topology.items()}
         return TensorNetwork(cores).contract(self.order)
 
     def distance(self, tensor: Floats) -> float:
-        """From the weighted sum of the summands' tensors, relative to it unless it is zero."""
+        """Measure how far a tensor is from the summands' weighted sum, relatively unless 0."""
         expected = np.tensordot(self.weights, self.tensors, 1)
-        norm, bulk = np.linalg.norm(expected), np.linalg.norm(self.tensors)
-        return float(
-            np.linalg.norm(tensor - expected) / (norm if norm > 1e-9 * bulk else bulk or 1)
-        )
+        norm, of_parts = np.linalg.norm(expected), np.linalg.norm(self.tensors)
+        scale = norm if norm > 1e-9 * of_parts else of_parts or 1
+        return float(np.linalg.norm(tensor - expected) / scale)
 
     @property
     def storage(self) -> Storage:
@@ -107,13 +106,13 @@ class NetworkSum(HasSummary):
         return Storage(self.total.n_parameters, dense, self.contracted.size)
 
     def own_blocks(self, core: str) -> list[Block]:
-        """Each summand's core, where it lies in the fused one."""
+        """Give each summand's block of a core, with its position in the sum's core."""
         if len(self.total.topology) == 1:
             return [each.blocks(core)[0] for each in self.weighted]
         return self.total.blocks(core)
 
     def is_new(self, bond: str) -> bool:
-        """Whether the sum added it, to join separate pieces."""
+        """Tell whether the sum added this bond, to join separate pieces."""
         return bond not in self.summands[0].sizes
 
     def why(self, core: str) -> str:
@@ -127,7 +126,7 @@ class NetworkSum(HasSummary):
             return f"It has one bond, so the cores are concatenated along {bonds[0]}{sharing}."
         return (
             f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}: "
-            "on that diagonal, no summand meets another."
+            "they lie on a block diagonal, so the summands do not mix."
         )
 
     def what_joins(self, bond: str) -> str:
@@ -135,9 +134,9 @@ class NetworkSum(HasSummary):
         if self.is_new(bond):
             return (
                 f"The sum adds it between {cores}, with size 1 for each summand. Without it, one "
-                "summand's piece would multiply another's."
+                "summand's piece would be multiplied by another summand's."
             )
         return (
             f"It joins {cores}, whose entries are multiplied and summed along it. Each summand "
-            "has a stretch of it to itself."
+            "uses its own range of this index."
         )

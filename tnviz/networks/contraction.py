@@ -27,17 +27,17 @@ def contract(operands: Iterable[tuple[Floats, Indices]], output: Sequence[str]) 
     return np.asarray(opt_einsum.contract(equation, *arrays, optimize=path.path))
 
 
-def effort(
+def contraction_cost(
     inputs: Sequence[Indices], output: Sequence[str], sizes: Mapping[str, int]
 ) -> tuple[int, int]:
-    """The entries of the largest array in a contraction, and its operations."""
+    """Count the entries of the largest array in a contraction, and its operations."""
     shapes = tuple(tuple(sizes[index] for index in indices) for indices in inputs)
     path = _path(_equation(inputs, output), shapes)
     return max(int(path.largest_intermediate), *map(math.prod, shapes)), int(path.opt_cost)
 
 
 def unfolded(array: Floats, indices: Sequence[str], rows: Sequence[str]) -> Floats:
-    """A matrix with `rows` down, and the other indices across in their order."""
+    """Unfold an array into a matrix, with the indices `rows` down and the others across."""
     moved = np.moveaxis(array, [indices.index(index) for index in rows], range(len(rows)))
     return moved.reshape(math.prod(moved.shape[: len(rows)]), -1)
 

@@ -14,7 +14,7 @@ _Letter = tuple[int, str]
 
 
 class EquationError(InputError):
-    """`position` is that of the character at fault."""
+    """A mistake in an einsum string. `position` is that of the character at fault."""
 
     def __init__(self, message: str, position: int) -> None:
         super().__init__(message)
@@ -23,7 +23,7 @@ class EquationError(InputError):
 
 @dataclass(frozen=True)
 class Equation:
-    """Each core's indices, with a letter for each, and the physical ones in their order."""
+    """A network's graph: the letters of each core's indices, and the physical ones in order."""
 
     inputs: tuple[str, ...]
     output: str
@@ -42,7 +42,7 @@ class Equation:
 
 
 def parse(text: str) -> Equation:
-    """Without an arrow, the physical indices come in alphabetical order, as in NumPy."""
+    """Parse an einsum string. Without an arrow the result's indices are sorted, as in NumPy."""
     if len(text) > MOST_CHARACTERS:
         raise EquationError(f"It may have at most {MOST_CHARACTERS} characters.", MOST_CHARACTERS)
     cores: list[list[_Letter]] = [[]]
@@ -85,18 +85,17 @@ def _check_core(cores: list[list[_Letter]], end: int) -> None:
 
 
 def _physical(cores: list[list[_Letter]]) -> dict[str, int]:
-    """The indices that occur once, with their positions."""
+    """Find the indices that occur once, with their positions."""
     places: dict[str, list[int]] = {}
     for at, letter in (each for core in cores for each in core):
         places.setdefault(letter, []).append(at)
     physical = {letter: at for letter, (at, *again) in places.items() if not again}
     bonds = [at for at, *again in places.values() if again]
-    for found, most, what in (
-        (list(physical.values()), MOST_PHYSICAL, "physical indices"),
-        (bonds, MOST_BONDS, "bonds"),
-    ):
-        if len(found) > most:
-            raise EquationError(f"There may be at most {most} {what}.", found[most])
+    if len(physical) > MOST_PHYSICAL:
+        at = list(physical.values())[MOST_PHYSICAL]
+        raise EquationError(f"There may be at most {MOST_PHYSICAL} physical indices.", at)
+    if len(bonds) > MOST_BONDS:
+        raise EquationError(f"There may be at most {MOST_BONDS} bonds.", bonds[MOST_BONDS])
     return physical
 
 
@@ -109,7 +108,6 @@ def _check_output(output: list[_Letter], physical: dict[str, int], known: set[st
             raise EquationError(f"Index {letter} {reason}.", at)
     for letter, at in physical.items():
         if letter not in (each for _, each in output):
-            reason = (
-                "is on one core only, so it is physical. Add it to the result or to another core"
-            )
-            raise EquationError(f"Index {letter} {reason}.", at)
+            advice = "Add it to the result or to another core."
+            reason = "is on one core only, so it is physical"
+            raise EquationError(f"Index {letter} {reason}. {advice}", at)

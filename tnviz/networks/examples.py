@@ -1,4 +1,4 @@
-"""The topologies on offer."""
+"""The example topologies that the app offers."""
 
 from tnviz.networks.equations import Equation
 

@@ -1,4 +1,4 @@
-"""Questions about a network's graph alone."""
+"""Properties of a network's graph, which do not depend on its cores' values."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ Topology = dict[str, tuple[str, ...]]
 
 
 def holders(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    """The cores that carry each index, in order of first appearance."""
+    """List the cores that carry each index, in order of first appearance."""
     found: dict[str, list[str]] = {}
     for name, indices in topology.items():
         for index in indices:
@@ -23,7 +23,7 @@ def bonds(topology: Topology) -> tuple[str, ...]:
 
 
 def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
-    """New bonds that would join separate pieces, with the two cores of each."""
+    """Name the new bonds that would connect separate pieces, with the two cores of each."""
     pieces: dict[str, set[str]] = {}
     for name, indices in topology.items():
         touched = [first for first, reach in pieces.items() if reach.intersection(indices)]
@@ -39,7 +39,7 @@ def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
 
 
 def spanning_tree(topology: Topology) -> dict[str, str | None]:
-    """The cores that the first one reaches, depth first, each with the bond that led to it."""
+    """List the cores that the first one reaches, depth first, each with the bond that led to it."""
     cores_of = holders(topology)
     reached: dict[str, str | None] = {}
     ahead: list[tuple[str, str | None]] = [(next(iter(topology)), None)]
@@ -52,7 +52,7 @@ def spanning_tree(topology: Topology) -> dict[str, str | None]:
 
 
 def is_tree(topology: Topology) -> bool:
-    """Whether it is connected and free of loops, with every bond between two cores."""
+    """Tell whether the graph is connected and free of loops, with every bond between two cores."""
     tree = spanning_tree(topology)
     ends = sum(len(cores) for cores in holders(topology).values() if len(cores) > 1)
     return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1

@@ -25,7 +25,7 @@ _Summand = dict[str, Floats]
 
 @dataclass(frozen=True)
 class Block:
-    """One summand's share of a core: its values and where they lie."""
+    """One summand's part of a core: its values and their position."""
 
     values: Floats
     position: tuple[slice, ...]
@@ -103,7 +103,7 @@ class TensorNetwork(HasSummary):
         }
 
     def blocks(self, name: str) -> list[Block]:
-        """The parts of a core that come from each summand. All its other entries are zero."""
+        """List the parts of a core that come from each summand. All its other entries are zero."""
         indices = self._topology[one_of("The core's name", name, self._topology)]
         is_bond = np.array([index not in self.physical for index in indices], bool)
         start = np.zeros(len(indices), int)
@@ -115,7 +115,7 @@ class TensorNetwork(HasSummary):
         return blocks
 
     def core(self, name: str) -> Floats:
-        """A core as a dense array, zeros included."""
+        """Give a core as a dense array, zeros included."""
         blocks, sizes = self.blocks(name), self.sizes
         shape = [sizes[index] for index in self._topology[name]]
         check_dense(f"Core {name!r}", shape)
@@ -125,12 +125,11 @@ class TensorNetwork(HasSummary):
         return dense
 
     def contract(self, order: Sequence[str] | None = None) -> Floats:
-        """The tensor that the network stands for, with its physical indices in `order`."""
+        """Contract the network into a tensor, with its physical indices in `order`."""
         order = self.physical if order is None else tuple(order)
         if Counter(order) != Counter(self.physical):
-            raise InputError(
-                f"order is {order}, but must list each physical index once: {self.physical}."
-            )
+            wanted = f"list each physical index once: {self.physical}"
+            raise InputError(f"order is {order}, but must {wanted}.")
         # Blocks of different summands meet only zeros, so each summand contracts by itself.
         parts = (
             contract(((summand[name], indices) for name, indices in self._topology.items()), order)
@@ -139,7 +138,7 @@ class TensorNetwork(HasSummary):
         return np.asarray(sum(parts))
 
     def recompress(self, tol: float = 1e-10) -> Self:
-        """A network with smaller bonds whose tensor is within `tol` of this one's, relatively.
+        """Give a network with smaller bonds, whose tensor has a relative error of at most `tol`.
 
         The graph must have no loop. A CPD gets fewer terms, though maybe not the fewest.
         """
@@ -152,7 +151,7 @@ class TensorNetwork(HasSummary):
             return NotImplemented
         left, right = self._connected(), other._connected()
         if left is not self and right is not other:
-            self._aligned(other)  # so that a mismatch is told without the joining bonds
+            self._aligned(other)  # so that an error does not mention the added bonds
         summands = left._summands + left._aligned(right)
         if len(left._topology) == 1:  # with no bond to offset along, entries add
             (name,) = left._topology
@@ -160,7 +159,7 @@ class TensorNetwork(HasSummary):
         return self._from_summands(left._topology, summands)
 
     def __radd__(self, zero: int) -> Self:
-        """Lets the built-in `sum` start from 0."""
+        """Let the built-in `sum` start from 0."""
         return self if isinstance(zero, int) and zero == 0 else NotImplemented
 
     def __mul__(self, factor: float) -> Self:
@@ -192,9 +191,9 @@ class TensorNetwork(HasSummary):
         return f"<TensorNetwork {' '.join(cores)}>"
 
     def _connected(self) -> Self:
-        """The same tensor with separate pieces joined by bonds of size 1.
+        """Join separate pieces by bonds of size 1, which leaves the tensor unchanged.
 
-        Summed without those, one summand's piece would multiply the other's.
+        In a sum without those, one summand's piece would be multiplied by the other summand's.
         """
         if not (joins := graph.joining_bonds(self._topology)):
             return self
@@ -206,7 +205,7 @@ class TensorNetwork(HasSummary):
         return self._from_summands(topology, [summand])
 
     def _aligned(self, other: "TensorNetwork") -> list[_Summand]:
-        """The other network's summands with their axes in this one's order."""
+        """Check that the other network matches, and give its summands in this one's axis order."""
         ours, theirs = self._topology, other._topology
         if unmatched := sorted(ours.keys() ^ theirs.keys()):
             raise InputError(f"Core {unmatched[0]!r} is in one network only, but must be in both.")
@@ -225,10 +224,7 @@ class TensorNetwork(HasSummary):
                     f"{their_sizes[index]} in the other, but the sizes must be equal."
                 )
         axes = {name: [theirs[name].index(index) for index in ours[name]] for name in ours}
-        return [
-            {name: summand[name].transpose(axes[name]) for name in ours}
-            for summand in other._summands
-        ]
+        return [{name: s[name].transpose(axes[name]) for name in ours} for s in other._summands]
 
 
 def _checked_core(name: str, core: object) -> tuple[Floats, tuple[str, ...]]:
@@ -247,7 +243,7 @@ def _checked_core(name: str, core: object) -> tuple[Floats, tuple[str, ...]]:
 
 def _frozen(values: ArrayLike) -> Floats:
     array = np.asarray(values)
-    array.flags.writeable = False  # sums share it
+    array.flags.writeable = False  # since sums share their summands' arrays
     return array
 
 

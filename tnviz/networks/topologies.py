@@ -17,41 +17,28 @@ def factor_name(mode: int) -> str:
 
 
 def cpd_network(factors: Sequence[Floats]) -> TensorNetwork:
-    """All factors share the one bond r."""
-    return TensorNetwork(
-        {factor_name(mode): (factor, (f"i{mode + 1}", "r")) for mode, factor in enumerate(factors)}
-    )
+    """Build a CPD's network, in which all factors share the one bond r."""
+    cores = {factor_name(n): (each, (f"i{n + 1}", "r")) for n, each in enumerate(factors)}
+    return TensorNetwork(cores)
 
 
 def ll1_network(a: Floats, b: Floats, c: Floats) -> TensorNetwork:
-    """Bond r counts the terms and bond l the columns within a term."""
-    terms = c.shape[1]
-    return TensorNetwork(
-        {
-            "A": (a.reshape(len(a), terms, -1), ("i1", "r", "l")),
-            "B": (b.reshape(len(b), terms, -1), ("i2", "r", "l")),
-            "C": (c, ("i3", "r")),
-        }
-    )
+    """Build an LL1's network. Bond r runs over the terms, and l over the columns of a term."""
+    a, b = (factor.reshape(len(factor), c.shape[1], -1) for factor in (a, b))
+    cores = {"A": (a, ("i1", "r", "l")), "B": (b, ("i2", "r", "l")), "C": (c, ("i3", "r"))}
+    return TensorNetwork(cores)
 
 
 def tucker_network(core: Floats, factors: Sequence[Floats]) -> TensorNetwork:
-    """Bonds r1, r2, r3, ... join the core G to each factor."""
+    """Build a Tucker network. Bonds r1, r2, r3, ... join the core G to each factor."""
     bonds = tuple(f"r{mode + 1}" for mode in range(core.ndim))
-    leaves = {
-        factor_name(mode): (factor, (f"i{mode + 1}", bonds[mode]))
-        for mode, factor in enumerate(factors)
-    }
+    leaves = {factor_name(n): (each, (f"i{n + 1}", bonds[n])) for n, each in enumerate(factors)}
     return TensorNetwork({TUCKER_CORE: (core, bonds), **leaves})
 
 
 def train_network(cores: Sequence[Floats]) -> TensorNetwork:
-    """Bonds r1, r2, ... join neighbours. The cores' end bonds, of size 1, are left out."""
+    """Build a train with the bonds r1, r2, ... The end bonds, of size 1, are left out."""
     arrays = [cores[0][0], *cores[1:-1], cores[-1][..., 0]]
     chain = [index for at in range(1, len(cores) + 1) for index in (f"i{at}", f"r{at}")][:-1]
-    return TensorNetwork(
-        {
-            factor_name(mode): (array, chain[max(2 * mode - 1, 0) : 2 * mode + 2])
-            for mode, array in enumerate(arrays)
-        }
-    )
+    indices = [chain[max(2 * mode - 1, 0) : 2 * mode + 2] for mode in range(len(cores))]
+    return TensorNetwork({factor_name(n): (each, indices[n]) for n, each in enumerate(arrays)})

@@ -1,4 +1,4 @@
-"""The screen that takes a visitor's files."""
+"""The screen where a visitor uploads files."""
 
 from collections.abc import Sequence
 from typing import NoReturn
@@ -16,11 +16,11 @@ from tnviz.data.own.loading import File, Source
 from tnviz.data.own.picture_files import FORMAT_NAMES
 from tnviz.errors import InputError
 
-_ROUND, _PROBLEM = "own upload round", "own problem"
+_UPLOAD_COUNT, _PROBLEM = "own upload round", "own problem"
 
 
 def require_upload() -> Upload:
-    """What the visitor loaded. Without that, the page asks for it and ends there."""
+    """Give the visitor's upload. If there is none, ask for files and stop the page."""
     return upload.loaded() or ask_for_files()
 
 
@@ -30,7 +30,7 @@ def ask_for_files() -> NoReturn:
         st.stop()
     earlier = upload.loaded()
     lead = (
-        "An upload belongs to the tab that sent it, and no one else can see it. It outlasts a "
+        "An upload belongs to the tab that sent it, and no one else can see it. It survives a "
         f"reload or a lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought "
         "you here, **the file must be uploaded again**; the link's settings then apply."
     )
@@ -40,42 +40,35 @@ def ask_for_files() -> NoReturn:
     if problem := st.session_state.pop(_PROBLEM, None):
         mistake(problem)
     status = st.container()
-    files = _dropped_files()
+    files = _file_uploaders()
     if earlier:
-        st.button(
-            "Keep the loaded data", icon=":material/arrow_back:", on_click=upload.stop_replacing
-        )
+        back = ":material/arrow_back:"
+        st.button("Keep the loaded data", icon=back, on_click=upload.stop_replacing)
     if files:
         with status:
             try:
-                _take(Source(tuple(File(each.name, each.getvalue()) for each in files)))
+                _load_or_ask(Source(tuple(File(each.name, each.getvalue()) for each in files)))
             except InputError as error:
-                st.session_state[_PROBLEM] = InputError(str(error))  # without the frames' arrays
-        _release(files)
+                st.session_state[_PROBLEM] = InputError(str(error))  # a traceback holds arrays
+        _clear_uploaders(files)
         st.rerun()
     st.stop()
 
 
-def _dropped_files() -> Sequence[UploadedFile]:
-    turn = st.session_state.get(_ROUND, 0)
+def _file_uploaders() -> Sequence[UploadedFile]:
+    count = st.session_state.get(_UPLOAD_COUNT, 0)
     left, right = st.columns(2)
     with left.card("Files", icon=":material/upload_file:", height="stretch"):
-        files = st.file_uploader(
-            "Pictures, an archive of class folders, or one file of arrays",
-            accept_multiple_files=True,
-            key=f"own-files-{turn}",
-        )
+        label = "Pictures, an archive of class folders, or one file of arrays"
+        files = st.file_uploader(label, accept_multiple_files=True, key=f"own-files-{count}")
         st.caption(
             f"**Pictures:** {FORMAT_NAMES}, loose or in a zip or tar. Several frames or bands "
             f"are a stack.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.npy`, `.npz` or "
             "`.mat`, as a tensor or as images with labels."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
-        folder = st.file_uploader(
-            "With one folder in it for each class",
-            accept_multiple_files="directory",
-            key=f"own-folder-{turn}",
-        )
+        label, key = "With one folder in it for each class", f"own-folder-{count}"
+        folder = st.file_uploader(label, accept_multiple_files="directory", key=key)
         st.caption(
             "A browser sends a folder file by file, so a zip is much faster for more than a few "
             "hundred pictures."
@@ -87,7 +80,7 @@ def _dropped_files() -> Sequence[UploadedFile]:
     return files or folder
 
 
-def _take(source: Source) -> None:
+def _load_or_ask(source: Source) -> None:
     if arrays := source.arrays():
         questions.start(source, arrays)
         return
@@ -96,12 +89,12 @@ def _take(source: Source) -> None:
     except InputError:
         if not source.is_one_file:
             raise
-        upload.load_picture_as_tensor(source)  # which may have missing values, unlike images
+        upload.load_picture_as_tensor(source)  # a tensor may have missing values, unlike images
 
 
-def _release(files: Sequence[UploadedFile]) -> None:
-    """Empty the fields, or the next files would join these; and drop Streamlit's copies."""
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+def _clear_uploaders(files: Sequence[UploadedFile]) -> None:
+    """Empty the upload fields, so that later files are not added, and free their bytes."""
+    st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
     if run := get_script_run_ctx():
         for file in files:
             run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]

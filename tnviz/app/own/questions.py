@@ -1,4 +1,4 @@
-"""Asks what a file of arrays leaves open, with thumbnails to choose by."""
+"""Asks how to read an ambiguous file of arrays, with thumbnails to choose by."""
 
 import math
 import re
@@ -21,7 +21,7 @@ from tnviz.app.own.upload import DRAFT
 from tnviz.checks import counted, shape_text
 from tnviz.data.own.array_images import are_surely_images, plausible_layouts
 from tnviz.data.own.arrays import ArrayFile
-from tnviz.data.own.brightness import check_finite
+from tnviz.data.own.frames import check_finite
 from tnviz.data.own.layouts import ORDERS, ImageLayout, layouts
 from tnviz.data.own.loading import Source
 from tnviz.data.tensors import plain_tensor
@@ -37,7 +37,7 @@ _MOST_CARDS = 12
 
 @dataclass
 class Draft:
-    """`key` keeps its controls apart from those of an earlier file."""
+    """An array file that awaits the visitor's choices. `key` makes its widgets' keys unique."""
 
     source: Source
     arrays: ArrayFile
@@ -49,13 +49,13 @@ class Draft:
 
     @property
     def nbytes(self) -> int:
-        """At most: the file, and its arrays as doubles."""
+        """An upper bound on its memory: the file, and its arrays as doubles."""
         shapes = (self.arrays.variables[key].shape for key in self.arrays.candidates)
         return self.source.files[0].size + 8 * sum(map(math.prod, shapes))
 
 
 def start(source: Source, arrays: ArrayFile) -> None:
-    """Load the file if it leaves nothing open, and otherwise keep it to ask about."""
+    """Load the file if it can be read in only one way, and otherwise keep it as a draft."""
     draft = Draft(source, arrays)
     if not arrays.candidates or arrays.evident is not None:
         variable = arrays.chosen(None)
@@ -80,26 +80,15 @@ def ask(draft: Draft) -> None:
         "black to white, or **a tensor** of measurements, which is kept as it is.",
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    options = arrays.candidates
-    variable = row.selectbox(
-        "Variable",
-        options,
-        options.index(
-            arrays.evident or max(options, key=lambda key: math.prod(arrays.variables[key].shape))
-        ),
-        arrays.describe,
-        key=f"variable-{draft.key}",
-        width=260,
-    )
+    options, key = arrays.candidates, f"variable-{draft.key}"
+    largest = max(options, key=lambda each: math.prod(arrays.variables[each].shape))
+    first = options.index(arrays.evident or largest)
+    variable = row.selectbox("Variable", options, first, arrays.describe, key=key, width=260)
     try:
         values = draft.values(variable)
-        kind = row.segmented_control(
-            "Read it as",
-            ["Images", "A tensor"],
-            default="Images" if plausible_layouts(arrays, variable, values) else "A tensor",
-            required=True,
-            key=f"kind-{draft.key}-{variable}",
-        )
+        kinds, key = ["Images", "A tensor"], f"kind-{draft.key}-{variable}"
+        likely = "Images" if plausible_layouts(arrays, variable, values) else "A tensor"
+        kind = row.segmented_control("Read it as", kinds, default=likely, required=True, key=key)
         if kind == "Images":
             _ask_for_layout(draft, variable, row)
         else:
@@ -121,22 +110,12 @@ def _offer_tensor(draft: Draft, variable: str) -> None:
 def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
     arrays, values = draft.arrays, draft.values(variable)
     check_finite(values, arrays.title(variable))
-    options = ["", *arrays.label_candidates(variable)]
-    labels = row.selectbox(
-        "Classes",
-        options,
-        options.index(arrays.evident_labels(variable) or ""),
-        lambda key: arrays.describe(key) if key else "None",
-        key=f"labels-{draft.key}-{variable}",
-        width=220,
-    )
-    typed = row.text_input(
-        "Another image shape",
-        placeholder="112 x 92, or 32 x 32 x 3",
-        max_chars=30,
-        key=f"shape-{draft.key}-{variable}",
-        width=220,
-    )
+    options = {"": "None"} | {at: arrays.describe(at) for at in arrays.label_candidates(variable)}
+    names, key = list(options), f"{draft.key}-{variable}"
+    first = names.index(arrays.evident_labels(variable) or "")
+    labels = row.selectbox("Classes", names, first, options.get, key=f"labels-{key}", width=220)
+    label, example = "Another image shape", "112 x 92, or 32 x 32 x 3"
+    typed = row.text_input(label, placeholder=example, max_chars=30, key=f"shape-{key}", width=220)
     count = len(arrays.labels(variable, labels)) if labels else None
     shape = [int(side) for side in re.findall("[0-9]+", typed)] if typed.strip() else None
     found = layouts(values, count, image_shape=shape, usual_order=arrays.usual_order)
@@ -148,24 +127,16 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
             "tensor."
         )
     picked, draft.picked = draft.picked, None
-    if picked in found:
-        assert picked
+    if picked and picked in found:
         chosen_labels = labels or ("" if arrays.evident_labels(variable) else None)
-        upload.load_images(
-            draft.source,
-            arrays,
-            variable=variable or None,
-            labels=chosen_labels,
-            **picked.arguments,
-        )
+        choices = {"variable": variable or None, "labels": chosen_labels, **picked.arguments}
+        upload.load_images(draft.source, arrays, **choices)
         st.rerun()
 
     def pick(position: int) -> None:
         draft.picked = found[position % len(found)]
 
-    advice = (
-        "Upright, and without stripes or repeats. If they are no pictures, choose **A tensor**."
-    )
+    advice = "It is upright, with no stripes or repeats. If none is, choose **A tensor**."
     if len(found) > _MOST_CARDS:
         advice += f" These are the {_MOST_CARDS} smoothest of {len(found)}; type any other shape."
     section("Click the one that looks right", advice)

@@ -21,12 +21,23 @@ from tnviz.errors import InputError
 
 OWN = "own"  # in links
 _LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"
-_OF_ONE_UPLOAD = ("class", "page", "group", "image", "cell", "budget", "at", "plane", *METHODS)
+_UPLOAD_SPECIFIC_KEYS = (
+    "class",
+    "page",
+    "group",
+    "image",
+    "cell",
+    "budget",
+    "at",
+    "plane",
+    *METHODS,
+)
 
 
 @dataclass(frozen=True)
 class Upload:
-    """
+    """A visitor's files, and the data that was read from them.
+
     Attributes:
         choices: the arguments with which the package's loader gives the same.
         notes: on how a tensor was read. A `Dataset` has its own.
@@ -56,22 +67,22 @@ def loaded() -> Upload | None:
 
 
 def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> None:
-    """`arrays` is what `source.arrays()` gave, which can take a second."""
+    """Load the files as images. `arrays` is `source.arrays()`, which is slow to repeat."""
     with progress_bar():
         read = Collection(dataset_from(arrays, **choices)) if arrays else source.pictures(**choices)
-    _keep(Upload(source, read.dataset, choices, (), read.levels, read.level))
+    _set_loaded(Upload(source, read.dataset, choices, (), read.levels, read.level))
 
 
 def load_tensor(source: Source, arrays: ArrayFile, variable: str) -> None:
-    tensor = _usable(arrays.tensor(variable), arrays.title(variable))
-    _keep(Upload(source, tensor, {"variable": variable or None}))
+    tensor = _decomposable(arrays.tensor(variable), arrays.title(variable))
+    _set_loaded(Upload(source, tensor, {"variable": variable or None}))
 
 
 def load_picture_as_tensor(source: Source) -> None:
     with progress_bar():
         pictures = source.pictures(as_tensor=True).dataset
     values = checked_tensor(stacked_images(pictures.images).values, source.name)
-    _keep(Upload(source, _usable(values, source.name), {}, pictures.notes))
+    _set_loaded(Upload(source, _decomposable(values, source.name), {}, pictures.notes))
 
 
 def stop_replacing() -> None:
@@ -81,10 +92,10 @@ def stop_replacing() -> None:
 
 def forget() -> None:
     kept_uploads.put(_LOADED, None)
-    url_state.forget(_OF_ONE_UPLOAD, everywhere=True)
+    url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
 
 
-def _usable(values: Floats, name: str) -> NamedTensor:
+def _decomposable(values: Floats, name: str) -> NamedTensor:
     if values.squeeze().ndim < 2:
         raise InputError(f"{name} has only one row of values, but a tensor needs two modes.")
     if (tensor := plain_tensor(values)).extremes == (0, 0):
@@ -92,11 +103,11 @@ def _usable(values: Floats, name: str) -> NamedTensor:
     return tensor
 
 
-def _keep(upload: Upload) -> None:
+def _set_loaded(upload: Upload) -> None:
     # A first upload may be what a link asked for, so the link's settings stay.
     if earlier := loaded():
         if earlier.source is not upload.source or earlier.level != upload.level:
-            url_state.forget(_OF_ONE_UPLOAD, everywhere=True)
+            url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
         if isinstance(earlier.content, NamedTensor):
             url_state.forget(["tensor"])
     if isinstance(upload.content, NamedTensor):

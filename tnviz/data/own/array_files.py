@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from tnviz.data import archives
 from tnviz.data.own import limits
+from tnviz.data.own.arrays import NUMBERS, TEXT, Opener, Variable
 from tnviz.data.own.matlab import mat_variables
 from tnviz.data.own.names import readable
-from tnviz.data.own.variables import NUMBERS, TEXT, Opener, Variable
 from tnviz.errors import InputError
 
 _DTYPE_KINDS = dict.fromkeys("biuf", NUMBERS) | dict.fromkeys("US", TEXT)
@@ -37,28 +37,28 @@ def is_array_file(name: str) -> bool:
 
 
 def variables_of(opener: Opener, name: str) -> dict[str, Variable]:
-    """A `.npy` file's one array has the name ""."""
+    """List a file's arrays by name. The one array of a `.npy` file has the name ""."""
 
     def checked(key: str, variable: Variable) -> NDArray[Any]:
         limits.check_values(variable.shape, f"{key} in {name}" if key else name, "Save a part.")
-        with _explained(opener, name):
+        with _as_input_errors(opener, name):
             return variable.read()
 
-    with _explained(opener, name):
+    with _as_input_errors(opener, name):
         found = _READERS[PurePosixPath(name).suffix.lower()](opener, name)
     named = {readable(key): each for key, each in sorted(found.items())}
     return {key: each._replace(read=partial(checked, key, each)) for key, each in named.items()}
 
 
 @contextmanager
-def _explained(opener: Opener, name: str) -> Iterator[None]:
+def _as_input_errors(opener: Opener, name: str) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
     except MemoryError as error:
         raise InputError(f"{name} does not fit in the memory that is free.") from error
-    except Exception as error:  # the readers answer damage with errors of any kind
+    except Exception as error:  # a damaged file can raise any kind of error
         with opener() as file:
             start = file.read(32)
         suffix = PurePosixPath(name).suffix.lower()

@@ -11,9 +11,8 @@ from tnviz.checks import counted, shape_text, some_of
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits
 from tnviz.data.own.arrays import ArrayFile
-from tnviz.data.own.brightness import check_finite, to_unit
 from tnviz.data.own.folders import NO_CLASS
-from tnviz.data.own.frames import WHITE_16, resized_floats
+from tnviz.data.own.frames import WHITE_16, check_finite, resized_floats, to_unit
 from tnviz.data.own.layouts import ImageLayout, evident, layouts
 from tnviz.data.own.names import numbered
 from tnviz.errors import InputError
@@ -29,7 +28,7 @@ def dataset_from(
     size: int | None = None,
     **given: Any,
 ) -> Dataset:
-    """`given` narrows the layouts. With `labels=""` the images have no classes."""
+    """Read an array as images. `given` fixes parts of the layout; `labels=""` means no classes."""
     key = file.chosen(variable)
     values, notes = file.values(key), []
     check_finite(values, file.title(key))
@@ -38,17 +37,15 @@ def dataset_from(
         if not labels and (unfit := file.customary_labels(key)):
             notes.append(f"{unfit[0]} does not hold one class for each image, so it was left out.")
         elif not labels and (unnamed := file.label_candidates(key)):
-            notes.append(
-                f"The images have no classes, but {some_of(unnamed)} could serve as labels."
-            )
+            listed = some_of(unnamed)
+            notes.append(f"The images have no classes, but {listed} could serve as labels.")
     classes = file.labels(key, labels) if labels else None
     if is_saved := file.is_saved_set(key):
         given["sample_axis"] = given.get("sample_axis") or 0
-    found = layouts(
-        values, len(classes) if classes else None, usual_order=file.usual_order, **given
-    )
+    label_count = len(classes) if classes else None
+    found = layouts(values, label_count, usual_order=file.usual_order, **given)
     if not (layout := evident(found, values)):
-        raise _left_open(file.title(key), values.shape, found, given, classes)
+        raise _layout_error(file.title(key), values.shape, found, given, classes)
 
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
@@ -79,7 +76,7 @@ def dataset_from(
 
 
 def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[ImageLayout]:
-    """All its layouts if the array looks like images, and none if it looks like measurements."""
+    """List the array's layouts if it looks like images, or none if like measurements."""
     if not np.isfinite(values).all():
         return []
     labels = file.evident_labels(key)
@@ -87,12 +84,14 @@ def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[I
     found = layouts(values, count, usual_order=file.usual_order)
     some = values.flat[:: max(values.size // 10_000, 1)].astype(float)
     are_levels = some.min() >= 0 and (some.max() <= 1 or (some % 1 == 0).all())
-    has_room = any(math.prod(sorted(each.image_shape)[-2:]) >= _LEAST_PIXELS for each in found)
-    return found if labels or (are_levels and has_room) else []
+    is_large_enough = any(
+        math.prod(sorted(each.image_shape)[-2:]) >= _LEAST_PIXELS for each in found
+    )
+    return found if labels or (are_levels and is_large_enough) else []
 
 
 def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
-    """Whether the file tells images from measurements, and in only one layout."""
+    """Tell whether the array clearly holds images, and has only one likely layout."""
     if file.is_saved_set(key):
         return True
     layout = evident(plausible_layouts(file, key, values), values)
@@ -101,7 +100,7 @@ def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
     return len(layout.image_shape) == 3 or file.evident_labels(key) is not None
 
 
-def _left_open(
+def _layout_error(
     title: str,
     shape: Sequence[int],
     found: Sequence[ImageLayout],
@@ -110,18 +109,18 @@ def _left_open(
 ) -> InputError:
     title = f"{title} is {shape_text(shape)}"
     if not found:
-        terms = [_written(given), f"{len(classes):,} labels" if classes else ""]
+        terms = [_arguments_text(given), f"{len(classes):,} labels" if classes else ""]
         terms_text = f" with {' and '.join(filter(None, terms))}" if any(terms) else ""
         return InputError(
             f"{title}, which gives no images{terms_text}. Flattened images need an image_shape "
             "with as many entries as a row or column has. Any array can be read as a tensor."
         )
-    options = [f"  {_written(each.arguments)}" for each in found[:_MOST_LISTED]]
+    options = [f"  {_arguments_text(each.arguments)}" for each in found[:_MOST_LISTED]]
     more = [f"  and {len(found) - _MOST_LISTED} more"] * (len(found) > _MOST_LISTED)
     advice = ['MATLAB flattens in order "F", and NumPy in "C".'] * any(e.order for e in found)
     opening = f"{title}, which can hold images in several ways. Choose one:"
     return InputError("\n".join([opening, *options, *more, *advice]))
 
 
-def _written(arguments: dict[str, Any]) -> str:
+def _arguments_text(arguments: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)

@@ -1,9 +1,9 @@
-"""Which of a file's variables is the data, and which holds its labels."""
+"""The variables of an array file: which of them is the data, and which holds its labels."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,20 @@ from numpy.typing import NDArray
 from tnviz.checks import Floats, real_array, refuse_infinities, shape_text, some_of
 from tnviz.data.own import limits
 from tnviz.data.own.names import readable
-from tnviz.data.own.variables import NUMBERS, TEXT, Variable
 from tnviz.errors import InputError
 
+Opener = Callable[[], IO[bytes]]
+NUMBERS, TEXT = "numbers", "text"
 _DATA_NAMES = ("x", "fea", "images")
 _LABEL_NAMES = ("gnd", "y", "labels", "label", "target", "targets", "classes")
+
+
+class Variable(NamedTuple):
+    """One array of a file. `kind` is NUMBERS, TEXT, or a description of what else it holds."""
+
+    shape: tuple[int, ...]
+    kind: str
+    read: Callable[[], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class ArrayFile:
 
     @property
     def evident(self) -> str | None:
-        """The only candidate, or the only one with a customary name."""
+        """The variable to read by default: the only candidate, or the only one named like `X`."""
         customary = [key for key in self.candidates if key.lower() in _DATA_NAMES]
         return next((each[0] for each in (self.candidates, customary) if len(each) == 1), None)
 
@@ -44,8 +53,8 @@ class ArrayFile:
 
     def describe(self, key: str) -> str:
         shape, kind, _ = self.variables[key]
-        what = shape_text(shape) or "one number"
-        return f"{key or 'one array'} ({what if kind == NUMBERS else _KIND_NAMES.get(kind, kind)})"
+        described = {NUMBERS: shape_text(shape) or "one number", TEXT: "text or cells"}
+        return f"{key or 'one array'} ({described.get(kind, kind)})"
 
     def title(self, key: str) -> str:
         return f"{key} in {self.name}" if key else self.name
@@ -61,19 +70,15 @@ class ArrayFile:
         if key is not None and key in self.candidates:
             return key
         problem = "several arrays" if variable is None else f"no usable array named {variable!r}"
-        options = (
-            f"  variable={key!r}  # {shape_text(self.variables[key].shape)}"
-            for key in self.candidates
-        )
+        shapes = {key: shape_text(self.variables[key].shape) for key in self.candidates}
+        options = (f"  variable={key!r}  # {shape}" for key, shape in shapes.items())
         raise InputError("\n".join([f"{self.name} holds {problem}. Choose one:", *options]))
 
     def values(self, key: str) -> NDArray[Any]:
-        """In the type that the file gives, and folded if the file has `DimX` for `X`."""
+        """Read a variable in its stored type. `X` is reshaped if the file has a `DimX`."""
         shape = self._folded_shape(key)
-        if _order(shape) > limits.MAX_ORDER:
-            raise InputError(
-                f"{self.title(key)} has order {_order(shape)}, but the limit is {limits.MAX_ORDER}."
-            )
+        if (order := _order(shape)) > (most := limits.MAX_ORDER):
+            raise InputError(f"{self.title(key)} has order {order}, but the limit is {most}.")
         values = self.variables[key].read()
         if values.dtype.kind == "c":
             raise InputError(f"{self.title(key)} holds complex numbers, but must hold real ones.")
@@ -85,7 +90,7 @@ class ArrayFile:
         return checked_tensor(values, self.title(key))
 
     def label_candidates(self, key: str) -> list[str]:
-        """The variables with one class for each position along some axis of `key`."""
+        """List the variables with one class for each position along some axis of `key`."""
         sizes = self._folded_shape(key)
         return [
             other
@@ -99,11 +104,9 @@ class ArrayFile:
         ]
 
     def customary_labels(self, key: str) -> list[str]:
-        """Those named like labels of `key`, such as `gnd`, or `y_test` for `x_test`."""
+        """List the variables named like labels of `key`: `gnd`, or `y_test` for `x_test`."""
         name = key.lower()
-        paired = {
-            name.replace(data, label, 1) for data in _DATA_NAMES for label in _LABEL_NAMES
-        } - {name}
+        paired = {name.replace(x, y, 1) for x in _DATA_NAMES for y in _LABEL_NAMES} - {name}
         # A plain `y` belongs to `X`, and not to an `X_test` beside it.
         for names in (paired, _LABEL_NAMES if self.evident in (key, None) else ()):
             if found := [each for each in self.variables if each.lower() in names and each != key]:
@@ -123,7 +126,7 @@ class ArrayFile:
         return self.entries(labels) or []
 
     def is_saved_set(self, key: str) -> bool:
-        """Whether `key` holds images as Save writes them, with a name and a class for each."""
+        """Tell whether `key` holds images as Save writes them, with names and classes."""
         shape = self.variables[key].shape
         beside = (name for name in ("labels", "image_names", "objects") if name in self.variables)
         return (
@@ -133,7 +136,7 @@ class ArrayFile:
         )
 
     def entries(self, key: str) -> list[str] | None:
-        """A vector of texts or whole numbers, or one-hot rows, as a text each. Otherwise None."""
+        """Read texts, whole numbers or one-hot rows as one text each. Anything else gives None."""
         try:
             values = np.atleast_1d(self.variables[key].read().squeeze())
         except (InputError, KeyError):
@@ -160,9 +163,6 @@ class ArrayFile:
                 f"{shape_text(shape)}. Correct it, or save {key} without it."
             )
         return folded
-
-
-_KIND_NAMES = {TEXT: "text or cells"}
 
 
 def checked_tensor(values: Floats, name: str) -> Floats:

@@ -14,9 +14,8 @@ from tnviz.data import eth80_views
 from tnviz.data.archives import Entry
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits, picture_files
-from tnviz.data.own.brightness import check_finite, to_unit
-from tnviz.data.own.folders import Place, by_folder, is_clutter, is_hidden, places
-from tnviz.data.own.frames import WHITE_16, Frame, Header
+from tnviz.data.own.folders import Place, is_hidden, is_system_file, places, summarise_paths
+from tnviz.data.own.frames import WHITE_16, Frame, Header, check_finite, to_unit
 from tnviz.data.own.names import natural, numbered, readable
 from tnviz.data.own.picture_files import NotAPicture
 from tnviz.errors import InputError
@@ -27,7 +26,7 @@ _DIVIDED = f"The 16-bit values were divided by {WHITE_16:,}, so that white is 1.
 
 
 class Collection(NamedTuple):
-    """`levels` has the names of the folders at each depth, and `level` is the classes', from 1."""
+    """A data set with its folders' names at each depth. `level`, from 1, names the classes."""
 
     dataset: Dataset
     levels: Sequence[Sequence[str]] = ()
@@ -36,7 +35,7 @@ class Collection(NamedTuple):
 
 @dataclass
 class _Skipped:
-    """`causes` says for each path why it could not be read."""
+    """The files that were skipped. `causes` says why each unreadable one failed."""
 
     hidden: list[str]
     other_files: list[str] = field(default_factory=list)
@@ -45,15 +44,15 @@ class _Skipped:
     def notes(self) -> Iterator[str]:
         yield from (f"Skipped: {cause}" for cause in list(self.causes.values())[:_MOST_CAUSES])
         if more := list(self.causes)[_MOST_CAUSES:]:
-            yield f"Skipped {len(more):,} more that could not be read: {by_folder(more)}."
+            yield f"Skipped {len(more):,} more that could not be read: {summarise_paths(more)}."
         if self.other_files:
             count = counted(len(self.other_files), "file")
-            yield f"Skipped {count} of other kinds: {by_folder(self.other_files)}."
+            yield f"Skipped {count} of other kinds: {summarise_paths(self.other_files)}."
         if self.hidden:
             count = counted(len(self.hidden), "hidden picture")
-            yield f"Skipped {count}: {by_folder(self.hidden)}."
+            yield f"Skipped {count}: {summarise_paths(self.hidden)}."
 
-    def nothing_left(self, name: str) -> InputError:
+    def no_pictures_error(self, name: str) -> InputError:
         if len(self.causes) == 1:
             return InputError(*self.causes.values())
         return InputError(
@@ -70,11 +69,11 @@ def read_collection(
     *,
     as_tensor: bool = False,
 ) -> Collection:
-    """Reads each file twice: all headers first, so that a limit is met before any decoding.
+    """Read picture files as a data set. All headers come first, to check limits before decoding.
 
-    `as_tensor` keeps the size unless one is given, and keeps measurements as they are.
+    With `as_tensor`, pictures keep their size unless one is given, and measurements are not scaled.
     """
-    named = _named(entries)
+    named = _by_unique_path(entries)
     files = {path: each for path, each in named.items() if not is_hidden(path)}
     skipped = _Skipped([p for p in named if is_hidden(p) and picture_files.looks_like_picture(p)])
     pictures = [path for path in files if picture_files.looks_like_picture(path)]
@@ -82,16 +81,14 @@ def read_collection(
     if class_level is None and _is_eth80(pictures):
         return Collection(_eth80({path: files[path] for path in pictures}, name, size))
 
-    headers = _headers(files, name, skipped, as_tensor)
-    if not headers:
-        raise skipped.nothing_left(name)
-    # With the unreadable pictures, so that their loss does not move the classes to another level.
+    if not (headers := _headers(files, name, skipped, as_tensor)):
+        raise skipped.no_pictures_error(name)
+    # Unreadable pictures count too, so that losing them does not move the classes to another level.
     unreadable = (path for path in skipped.causes if PurePosixPath(path).suffix)
     folders = places([*headers, *unreadable], class_level)
     place_of, notes = folders.places, folders.notes
-    headers = {path: each for path, each in headers.items() if path in place_of}
-    if not headers:
-        raise skipped.nothing_left(name)
+    if not (headers := {path: each for path, each in headers.items() if path in place_of}):
+        raise skipped.no_pictures_error(name)
     shape = _working_shape(list(headers.values()), size or as_tensor * limits.MAX_PIXELS)
 
     frames = {}
@@ -105,7 +102,7 @@ def read_collection(
         except InputError as error:
             skipped.causes[path] = str(error)
     if not frames:
-        raise skipped.nothing_left(name)
+        raise skipped.no_pictures_error(name)
 
     paths = sorted(frames, key=lambda path: (*map(natural, place_of[path]), path))
     images, changes = _stacked([frame for path in paths for frame in frames[path]], as_tensor)
@@ -114,12 +111,12 @@ def read_collection(
         notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
     if any("\\x" in path for path in paths):
         notes.append("Some names are not UTF-8, so bytes show as \\x81. Zip them as UTF-8.")
-    located = [each for path in paths for each in _by_frame(place_of[path], len(frames[path]))]
+    located = [each for path in paths for each in place_of[path].per_frame(len(frames[path]))]
     dataset = _dataset(name, images, located, [*skipped.notes(), *notes, *changes])
     return Collection(dataset, folders.levels, folders.level)
 
 
-def _named(entries: Sequence[Entry]) -> dict[str, Entry]:
+def _by_unique_path(entries: Sequence[Entry]) -> dict[str, Entry]:
     files: dict[str, Entry] = {}
     for entry in entries:
         path = first = readable(entry.path)
@@ -127,7 +124,7 @@ def _named(entries: Sequence[Entry]) -> dict[str, Entry]:
         while path in files:  # loose files from several folders may share a name
             copies += 1
             path = f"{first} ({copies})"
-        if not is_clutter(path):
+        if not is_system_file(path):
             files[path] = entry._replace(path=path)
     return files
 
@@ -140,13 +137,13 @@ def _is_eth80(paths: Sequence[str]) -> bool:
 def _eth80(files: Mapping[str, Entry], name: str, size: int | None) -> Dataset:
     size = size or eth80_views.DEFAULT_SIZE
     views = [path for path in files if eth80_views.FILE_NAME.search(path)]
-    _check_room(sum("-map" not in path for path in views), (size, size), 3)
+    _check_size(sum("-map" not in path for path in views), (size, size), 3)
     contents = ((path, files[path].read()) for path in views)
     dataset = eth80_views.prepare(contents, name, size, "view").to_dataset("view")
     note = f"This is ETH-80, so each view was cropped by its mask and reduced to {size} × {size}."
     notes = [note, *dataset.notes]
     if others := [path for path in files if not eth80_views.FILE_NAME.search(path)]:
-        notes.append(f"Skipped {counted(len(others), 'other picture')}: {by_folder(others)}.")
+        notes.append(f"Skipped {counted(len(others), 'other picture')}: {summarise_paths(others)}.")
     return replace(dataset, notes=tuple(notes))
 
 
@@ -177,16 +174,16 @@ def _working_shape(headers: Sequence[Header], size: int | None) -> tuple[int, in
     count = sum(each.frames for each in headers)
     channels = 1 if all(each.is_grey for each in headers) else 3
     shape = limits.reduced(typical, size or limits.working_size(count, typical, channels))
-    _check_room(count, shape, channels)
+    _check_size(count, shape, channels)
     return shape
 
 
-def _check_room(count: int, shape: tuple[int, int], channels: int) -> None:
+def _check_size(count: int, shape: tuple[int, int], channels: int) -> None:
     limits.check_values((count, *shape, channels), "At this size the set", "Choose a smaller size.")
 
 
 def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str]]:
-    """The frames as one array, and notes on what was done to them."""
+    """Stack the frames into one array, and give notes on what was done to them."""
     shape = frames[0].pixels.shape[:2]
     greys = sum(not np.diff(each.pixels).any() for each in frames)
     channels = 1 if greys == len(frames) else 3
@@ -208,7 +205,7 @@ def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str
     if transparent := sum(each.is_transparent for each in frames):
         notes.append(f"Laid {counted(transparent, 'transparent image')} on white.")
 
-    # Each depth by itself, or the deepest would blacken the others.
+    # Scale each bit depth separately, or the 16-bit images would turn the others black.
     for white in (WHITE_16, *[None] * (not as_tensor)):
         if any(chosen := [each.white == white for each in frames]):
             levels = np.rint(images[chosen] * white) if white else images[chosen]
@@ -216,12 +213,6 @@ def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str
             notes += to_unit(levels, white) or divided
             images[chosen] = levels
     return images if as_tensor else images.astype(np.float32, copy=False), notes
-
-
-def _by_frame(place: Place, count: int) -> list[Place]:
-    if count == 1:
-        return [place]
-    return [place._replace(image_name=f"{place.image_name} #{at + 1}") for at in range(count)]
 
 
 def _dataset(name: str, images: Floats, located: Sequence[Place], notes: list[str]) -> Dataset:

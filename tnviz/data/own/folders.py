@@ -13,22 +13,27 @@ NO_CLASS, _NO_FOLDER = "all", "(no folder)"
 _SPLIT = re.compile(
     r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|pred)(set)?(?![a-z])", re.I
 )
-_CLUTTER = re.compile(
+_SYSTEM_FILE = re.compile(
     r"(^|/)(__macosx|@eadir|\.ipynb_checkpoints|\.git|\._[^/]*|thumbs\.db|desktop\.ini)(/|$)", re.I
 )
 _MOST_FOLDERS_NAMED = 20
 
 
 class Place(NamedTuple):
-    """`object_name` is empty for a picture that lies directly in its class's folder."""
+    """A picture's class, object and name. The object is empty directly in a class's folder."""
 
     class_name: str
     object_name: str
     image_name: str
 
+    def per_frame(self, count: int) -> list["Place"]:
+        numbered = [self._replace(image_name=f"{self.image_name} #{n + 1}") for n in range(count)]
+        return [self] if count == 1 else numbered
+
 
 class Folders(NamedTuple):
-    """
+    """The result of sorting paths into classes by their folders.
+
     Attributes:
         places: of each path that has a class.
         levels: the names of the folders at each depth, the outermost first.
@@ -41,17 +46,17 @@ class Folders(NamedTuple):
     notes: list[str]
 
 
-def is_clutter(path: str) -> bool:
-    """Whether an operating system or a tool left it there."""
-    return bool(_CLUTTER.search(path))
+def is_system_file(path: str) -> bool:
+    """Tell whether an operating system or a program left the file, such as `Thumbs.db`."""
+    return bool(_SYSTEM_FILE.search(path))
 
 
 def is_hidden(path: str) -> bool:
     return any(part.startswith(".") for part in _parts(path))
 
 
-def by_folder(paths: Sequence[str]) -> str:
-    """Names a few files, and more by their folders, as in "6 in pets/cats and cover.png"."""
+def summarise_paths(paths: Sequence[str]) -> str:
+    """Name a few files, and count more by folder, as in "6 in pets/cats and cover.png"."""
     folders = defaultdict(list)
     for path in paths:
         folders[path.rpartition("/")[0]].append(path)
@@ -63,10 +68,10 @@ def by_folder(paths: Sequence[str]) -> str:
 
 
 def places(paths: Collection[str], level: int | None = None) -> Folders:
-    """The folders at one level name the classes, however many pictures each holds.
+    """Assign each path to a class, by its folder at one `level`.
 
-    Unless it is given, that is the first level whose folders differ and are not all named like
-    `train` and `test`. Pictures above it are left out, unless there would be only one class.
+    By default that is the first level whose folders differ and are not all named like `train` and
+    `test`. Pictures above it are left out, unless there would be only one class.
     """
     folders = _folders(paths)
     depth = max(map(len, folders.values()))
@@ -92,9 +97,9 @@ def places(paths: Collection[str], level: int | None = None) -> Folders:
     if len(parents) > 1:
         merged = some_of(sorted(parents, key=natural))
         notes.append(f"The folders {merged} were merged by class.")
-    if strays := [path for path in paths if path not in found]:
-        count = counted(len(strays), "picture")
-        notes.append(f"Skipped {count} outside the class folders: {by_folder(strays)}.")
+    if outside := [path for path in paths if path not in found]:
+        count = counted(len(outside), "picture")
+        notes.append(f"Skipped {count} outside the class folders: {summarise_paths(outside)}.")
     return Folders(found, levels, level, notes)
 
 
@@ -103,7 +108,7 @@ def _parts(path: str) -> list[str]:
 
 
 def _folders(paths: Collection[str]) -> dict[str, list[str]]:
-    """Each path's folders. One that holds only its namesake, as after unzipping, counts once."""
+    """List each path's folders. Nested ones such as `a/a`, which unzipping makes, count once."""
     contents = defaultdict(set)
     for parts in map(_parts, paths):
         for at, part in enumerate(parts):

@@ -1,4 +1,4 @@
-"""What the readers of picture files give, and the steps that they share."""
+"""What the readers of pictures give, and how they turn, resize and scale pixels."""
 
 from typing import Any, NamedTuple
 
@@ -7,13 +7,16 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tnviz.checks import Floats
+from tnviz.errors import InputError
 
 WHITE_16 = 65535
 QUARTER_TURNS = (5, 6, 7, 8)  # values of the orientation tag
+_WHITE_12 = 4095
+_DIMMEST_8_BITS = 32  # below it, values are more likely a scale of their own than dark pixels
 
 
 class Header(NamedTuple):
-    """`shape` is the upright height and width of the first frame."""
+    """What is known of a file before decoding. `shape` is its first frame's, when upright."""
 
     shape: tuple[int, int]
     frames: int
@@ -38,21 +41,46 @@ class Frame(NamedTuple):
 
 
 def upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
-    """Turned and mirrored as the orientation tag of EXIF and TIFF asks."""
+    """Turn and mirror pixels as the orientation tag of EXIF and TIFF asks."""
     pixels = pixels.swapaxes(0, 1) if orientation in QUARTER_TURNS else pixels
     down, across = (-1 if orientation in tags else 1 for tags in ((3, 4, 7, 8), (2, 3, 6, 7)))
     return pixels[::down, ::across]
 
 
 def resized(image: Image.Image, shape: tuple[int, int]) -> Image.Image:
-    """Scaled to cover `shape`, and cropped to it about its centre."""
+    """Scale an image to cover `shape`, and crop it to that about its centre."""
     # Unlike Lanczos, this filter cannot overshoot the values that it averages.
     return ImageOps.fit(image, shape[::-1], Image.Resampling.HAMMING)
 
 
 def resized_floats(pixels: NDArray[Any], shape: tuple[int, int]) -> Floats:
-    """The same for (height, width, channels) of any type, as floats that can hold that type."""
+    """Resize (height, width, channels) of any type likewise, into floats that can hold it."""
     if pixels.shape[:2] == shape:
         return pixels.astype(np.result_type(pixels.dtype, np.float32))
     planes = (Image.fromarray(plane.astype(np.float32)) for plane in np.moveaxis(pixels, 2, 0))
     return np.dstack([np.asarray(resized(plane, shape)) for plane in planes])
+
+
+def check_finite(values: NDArray[Any], name: str) -> None:
+    if count := values.size - np.count_nonzero(np.isfinite(values)):
+        raise InputError(
+            f"{name} has {count:,} missing or infinite values, but images may have none. "
+            "Read as a tensor, it keeps its missing values."
+        )
+
+
+def to_unit(values: Floats, white: int | None) -> list[str]:
+    """Scale values to [0, 1] in place, with a note if it guessed. `white` is for 16-bit data."""
+    low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
+    if low >= 0 and high <= 1:
+        return []
+    if white and white > _WHITE_12 >= high:
+        values /= _WHITE_12
+        return [f"No 16-bit value is above {_WHITE_12:,}, so that is white, as in 12-bit data."]
+    if white or (low >= 0 and _DIMMEST_8_BITS <= high <= 255):
+        values /= white or 255
+        return []
+    low = min(low, 0)
+    values -= low
+    values /= high - low or 1
+    return [f"Values from {low:.4g} to {high:.4g} were scaled to run from black to white."]

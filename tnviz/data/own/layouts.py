@@ -13,12 +13,12 @@ from tnviz.errors import InputError
 
 ORDERS = {"C": "row-major", "F": "column-major"}
 _CHANNELS = (1, 3, 4)
-_ROUGHER = 1.5
-_LEAST_SIDE, _MOST_ASPECT = 4, 2  # of the shapes that are offered unasked
+_MOST_ROUGHNESS_RATIO = 1.5
+_LEAST_SIDE, _MOST_ASPECT = 4, 2  # of the image shapes that are guessed
 
 
 class ImageLayout(NamedTuple):
-    """Each slice along `sample_axis` is read in `order` into `image_shape`.
+    """A way to read images: each slice along `sample_axis`, in `order`, into `image_shape`.
 
     That shape is (height, width), (height, width, channels) or (channels, height, width).
     Without a sample axis the whole array is one image. Only a flattened image has an order.
@@ -36,7 +36,7 @@ class ImageLayout(NamedTuple):
         return 1 if self.sample_axis is None else shape[self.sample_axis]
 
     def images(self, values: NDArray[Any], chosen: slice = slice(None)) -> NDArray[Any]:
-        """(n, height, width, channels), with any alpha left out."""
+        """Extract the images as (n, height, width, channels), without any alpha channel."""
         axis, shape, order = self
         samples = (values[None] if axis is None else np.moveaxis(values, axis, 0))[chosen]
         images = samples.reshape(len(samples), *shape, order="F" if order == "F" else "C")
@@ -60,20 +60,20 @@ def layouts(
     *,
     usual_order: str = "C",
 ) -> list[ImageLayout]:
-    """Those that agree with all that is given, the smoothest pictures first.
+    """List the layouts that agree with the arguments, with the smoothest pictures first.
 
-    `count` is the number of labels. A picture is as smooth on its side, so `usual_order` leads.
+    `count` is the number of labels. A transposed picture is as smooth, so `usual_order` wins ties.
     """
     axes: list[int | None] = [None, *(at for at, size in enumerate(values.shape) if size > 1)]
     if sample_axis is not None:
         last = values.ndim - 1
         axes = [whole_number("sample_axis", sample_axis, least=-last - 1, most=last) % values.ndim]
-    asked = None if image_shape is None else _checked(image_shape)
+    asked = None if image_shape is None else _checked_shape(image_shape)
     orders = list(ORDERS) if order is None else [one_of("order", order, ORDERS)]
     found = [
         layout
         for axis in axes
-        for layout in _along(values.shape, axis, asked, orders)
+        for layout in _layouts_along(values.shape, axis, asked, orders)
         if count in (None, layout.count(values.shape))
         and (layout.order or not order or not _is_matrix(values.shape))
     ]
@@ -84,16 +84,16 @@ def layouts(
 
 
 def evident(found: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
-    """The only layout; or the only customary one, unless another gives much smoother pictures."""
+    """Pick the only layout, or the only conventional one unless another is much smoother."""
     if len(found) == 1:
         return found[0]
     customary = [each for each in found if _is_customary(each, values.shape)]
     if len(customary) != 1:
         return None
     (layout,) = customary
-    rivals = (each for each in found if len(each.image_shape) == len(layout.image_shape))
-    smoothest = min(_roughness(each, values) for each in rivals)
-    return layout if _roughness(layout, values) <= _ROUGHER * smoothest else None
+    others = (each for each in found if len(each.image_shape) == len(layout.image_shape))
+    smoothest = min(_roughness(each, values) for each in others)
+    return layout if _roughness(layout, values) <= _MOST_ROUGHNESS_RATIO * smoothest else None
 
 
 def _is_customary(layout: ImageLayout, shape: Sequence[int]) -> bool:
@@ -104,9 +104,9 @@ def _is_customary(layout: ImageLayout, shape: Sequence[int]) -> bool:
         if axis is None:
             return sides[2] == 3
         return axis == 0 or (axis == len(shape) - 1 and sides[2] in _CHANNELS)
-    if len(shape) == 4 and 1 in shape:  # its axis of channels is there, and tells the others
+    if len(shape) == 4 and 1 in shape:  # the axis of length 1 is the channels, which fixes the rest
         return (axis, shape.index(1)) in ((0, 3), (0, 1), (3, 2))
-    is_few = layout.count(shape) in _CHANNELS  # as likely the channels of one image
+    is_few = layout.count(shape) in _CHANNELS  # so they may be the channels of one image
     return sides[0] == sides[1] and not is_few
 
 
@@ -114,7 +114,7 @@ def _is_matrix(shape: Sequence[int]) -> bool:
     return sum(size > 1 for size in shape) == 2
 
 
-def _along(
+def _layouts_along(
     shape: Sequence[int], axis: int | None, asked: tuple[int, ...] | None, orders: Sequence[str]
 ) -> Iterator[ImageLayout]:
     rest = tuple(size for at, size in enumerate(shape) if at != axis and size > 1)
@@ -123,15 +123,14 @@ def _along(
         if _is_image_shape(rest) and is_asked:
             yield ImageLayout(axis, rest)
         return
-    for sides in [asked] if asked else _foldings(rest[0]):
+    for sides in [asked] if asked else _image_shapes(rest[0]):
         if math.prod(sides) == rest[0]:
             is_planar = len(sides) == 3 and sides[2] not in _CHANNELS
-            yield from (
-                ImageLayout(axis, sides, o) for o in orders if asked or o == "C" or not is_planar
-            )
+            usable = (order for order in orders if asked or order == "C" or not is_planar)
+            yield from (ImageLayout(axis, sides, order) for order in usable)
 
 
-def _foldings(length: int) -> Iterator[tuple[int, ...]]:
+def _image_shapes(length: int) -> Iterator[tuple[int, ...]]:
     for channels in (1, 3):
         pixels, left = divmod(length, channels)
         least = max(math.ceil(math.sqrt(pixels / _MOST_ASPECT)), _LEAST_SIDE)
@@ -145,22 +144,20 @@ def _is_image_shape(shape: Sequence[int]) -> bool:
     return len(shape) == 2 or (len(shape) == 3 and (shape[2] in _CHANNELS or shape[0] == 3))
 
 
-def _checked(image_shape: Sequence[int]) -> tuple[int, ...]:
+def _checked_shape(image_shape: Sequence[int]) -> tuple[int, ...]:
     sides = list(image_shape) if np.ndim(image_shape) == 1 else []
     if not _is_image_shape(sides):
-        raise InputError(
-            f"image_shape is {image_shape!r}, but must be (height, width), (height, width, 3) or "
-            "(3, height, width)."
-        )
+        wanted = "(height, width), (height, width, 3) or (3, height, width)"
+        raise InputError(f"image_shape is {image_shape!r}, but must be {wanted}.")
     return tuple(whole_number(f"image_shape[{at}]", side) for at, side in enumerate(sides))
 
 
 def _roughness(layout: ImageLayout, values: NDArray[Any]) -> float:
-    """How much neighbouring pixels differ, in a few of the images."""
+    """Measure how much neighbouring pixels differ, in a few of the images."""
     step = math.ceil(layout.count(values.shape) / 6)
     images = layout.images(values, slice(step // 2, None, step))[:, :256, :256].astype(float)
     with np.errstate(all="ignore"):
         steps = [np.abs(np.diff(images, axis=axis)).sum() / images.size for axis in (1, 2)]
         # Unrelated channels would look as smooth as true colours do.
-        tint = np.abs(np.diff(np.diff(images, axis=3), axis=2)).sum() / images.size
-        return round(float(np.nan_to_num((sum(steps) + tint) / (images.std() or 1))), 6)
+        colour_steps = np.abs(np.diff(np.diff(images, axis=3), axis=2)).sum() / images.size
+        return round(float(np.nan_to_num((sum(steps) + colour_steps) / (images.std() or 1))), 6)

@@ -1,4 +1,4 @@
-"""How much of a user's data tnviz takes. `archives` limits the bytes."""
+"""Limits on the size of a user's data. Those on bytes are in `archives`."""
 
 import math
 from collections.abc import Sequence
@@ -16,14 +16,13 @@ MAX_VARIABLES = 1_000
 
 SIZES = (16, 24, 32, 48, 64, 96, 128, 192, 256, 384, MAX_SIZE)
 _USUAL_SIZE = 128
-_COMFORTABLE_VALUES = 50_000_000
+_MOST_QUICK_VALUES = 50_000_000
 
 
 def check_image_count(count: int, name: str) -> None:
     if count > MAX_IMAGES:
-        raise InputError(
-            f"{name} holds more than the limit of {MAX_IMAGES:,} images. Give a part of them."
-        )
+        limit = f"the limit of {MAX_IMAGES:,} images"
+        raise InputError(f"{name} holds more than {limit}. Give a part of them.")
 
 
 def check_pixels(count: int, name: str) -> None:
@@ -42,24 +41,18 @@ def check_variable_count(count: int, name: str) -> None:
 
 def check_values(shape: Sequence[int], name: str, advice: str) -> None:
     if math.prod(shape) > MAX_VALUES:
-        raise InputError(
-            f"{name} is {shape_text(shape)}, more than the limit of {MAX_VALUES:,} entries. "
-            f"{advice}"
-        )
+        limit = f"the limit of {MAX_VALUES:,} entries"
+        raise InputError(f"{name} is {shape_text(shape)}, more than {limit}. {advice}")
 
 
 def reduced(shape: Sequence[int], size: int) -> tuple[int, int]:
-    """A height and width in the same proportion, with no side above `size`."""
+    """Shrink a height and width in proportion, until neither is above `size`."""
     height, width = shape[:2]
     factor = min(size / max(height, width), 1)
     return max(round(height * factor), 1), max(round(width * factor), 1)
 
 
 def working_size(count: int, shape: Sequence[int], channels: int) -> int:
-    """The largest usual size at which the pages stay quick."""
-    return max(
-        size
-        for size in SIZES
-        if size <= _USUAL_SIZE
-        and count * math.prod(reduced(shape, size)) * channels <= _COMFORTABLE_VALUES
-    )
+    """Choose the largest usual size at which the pages stay quick."""
+    values = {size: count * math.prod(reduced(shape, size)) * channels for size in SIZES}
+    return max(size for size in SIZES if size <= _USUAL_SIZE and values[size] <= _MOST_QUICK_VALUES)

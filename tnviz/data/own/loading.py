@@ -29,7 +29,7 @@ _ARCHIVE_ENDING = re.compile(r"\.(zip|tar(\.gz|\.bz2|\.xz)?|tgz|tbz2?|txz)$", re
 
 
 class File(NamedTuple):
-    """`name` is only ever a label. An upload's `content` is its bytes, never a path."""
+    """A file's name and its bytes or path. The name is never opened, and an upload has no path."""
 
     name: str
     content: bytes | Path
@@ -89,11 +89,11 @@ class Source:
 
     @property
     def is_one_file(self) -> bool:
-        """Whether it is neither several files, nor a folder or an archive."""
+        """Whether it is a single file, and not a folder or an archive."""
         return len(self.files) == 1 and not self.files[0].holds_files
 
     def arrays(self) -> ArrayFile | None:
-        """None unless it is one file of arrays."""
+        """Open the source as a file of arrays, or give None if it is anything else."""
         first = self.files[0]
         if len(self.files) > 1 or first.is_folder:
             return None
@@ -132,14 +132,12 @@ class Source:
                     continue
                 source = file.content if isinstance(file.content, Path) else file.open()
                 listing = opened.enter_context(archives.listed(source, readable(file.name)))
-                # Several archives are several classes. A lone one's name is not its contents'.
-                top = (
-                    file.name.lstrip(".") if file.is_folder else _ARCHIVE_ENDING.sub("", file.name)
-                )
-                top = "." if len(self.files) == 1 and not file.is_folder else top
-                entries += [
-                    each._replace(path=f"{top}/{each.path}".removeprefix("./")) for each in listing
-                ]
+                # With several archives, each one's name is a class. A single one's is ignored.
+                if file.is_folder:
+                    top = file.name.lstrip(".")
+                else:
+                    top = _ARCHIVE_ENDING.sub("", file.name) if len(self.files) > 1 else "."
+                entries += [e._replace(path=f"{top}/{e.path}".removeprefix("./")) for e in listing]
             yield archives.within_limits(entries, self.name)
 
 
@@ -154,7 +152,7 @@ def load_dataset(
     image_shape: Sequence[int] | None = None,
     order: str | None = None,
 ) -> Dataset:
-    """Labelled images from your own files. `Dataset.notes` says what was skipped or changed.
+    """Load labelled images from your own files. `Dataset.notes` says what was skipped or changed.
 
     Where an array leaves a choice open, the error lists the arguments that would settle it.
 
@@ -183,7 +181,7 @@ def load_dataset(
 
 
 def load_tensor(path: Paths, *, variable: str | None = None, size: int | None = None) -> Floats:
-    """An array of order 2 to 6 from a `.npy`, `.npz` or `.mat` file. NaN marks a missing entry.
+    """Load an array of order 2 to 6 from `.npy`, `.npz` or `.mat`. NaN marks a missing entry.
 
     `variable` chooses among several arrays. Pictures give height × width × colour × image,
     without an axis of length 1, at their own size unless `size` is given. White is 1, but signed,
@@ -208,6 +206,5 @@ def _checked_size(size: int | None) -> int | None:
 def _refuse_for_pictures(source: Source, **arguments: object) -> None:
     for name, value in arguments.items():
         if value is not None:
-            raise InputError(
-                f"{name} is for .npy, .npz and .mat files, which {source.name} is not."
-            )
+            formats = ".npy, .npz and .mat files"
+            raise InputError(f"{name} is for {formats}, which {source.name} is not.")

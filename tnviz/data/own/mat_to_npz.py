@@ -1,7 +1,7 @@
-"""A program: takes a `.mat` from before v7.3 on its input, and writes its variables as `.npz`.
+"""A program that converts a `.mat` from before v7.3 on stdin to `.npz` on stdout.
 
-SciPy's reader can crash on a damaged file, so it gets a process that can be spared. The one
-argument lists the variables as JSON. Each is saved under its position, or left out if damaged.
+SciPy's reader can crash on a damaged file, so it runs in a process of its own. The one argument
+lists the variables as JSON. Each is saved under its position, or left out if damaged.
 """
 
 import io
@@ -15,7 +15,7 @@ from scipy.io import loadmat
 
 
 def _without_cells(values: Any) -> Any:
-    """Cells of one text each become texts, and any others nothing."""
+    """Convert a cell array of texts to an array of texts, and any other to an empty array."""
     if values.dtype.kind != "O":
         return values
     if not all(cell.dtype.kind == "U" and cell.size == 1 for cell in values.flat):

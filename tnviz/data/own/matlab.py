@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from tnviz.data import archives
 from tnviz.data.own import limits
+from tnviz.data.own.arrays import NUMBERS, TEXT, Opener, Variable
 from tnviz.data.own.names import readable
-from tnviz.data.own.variables import NUMBERS, TEXT, Opener, Variable
 from tnviz.errors import InputError
 from tnviz.imports import importing
 
@@ -41,13 +41,10 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
         listed = [
             each for key, part in parts if key not in ("", "None") for each in matlab.whosmat(part)
         ]
-    readable_ones = [each for each in listed if _matlab_kind(each[2]) in (NUMBERS, TEXT)]
-    sizes = (
-        math.prod(shape) * np.dtype(_MATLAB_TYPES.get(kind, "u1")).itemsize
-        for _, shape, kind in readable_ones
-    )
-    archives.check_bytes(sum(sizes), name)
-    keys = [key for key, shape, _ in readable_ones if math.prod(shape) <= limits.MAX_VALUES]
+    supported = [each for each in listed if _matlab_kind(each[2]) in (NUMBERS, TEXT)]
+    sizes = [(math.prod(shape), _MATLAB_TYPES.get(kind, "u1")) for _, shape, kind in supported]
+    archives.check_bytes(sum(count * np.dtype(dtype).itemsize for count, dtype in sizes), name)
+    keys = [key for key, shape, _ in supported if math.prod(shape) <= limits.MAX_VALUES]
     converted = _as_npz(opener, keys)
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
@@ -64,18 +61,14 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
 
 
 def _as_npz(opener: Opener, keys: list[str]) -> bytes:
-    command = [
-        sys.executable,
-        "-P",
-        str(Path(__file__).with_name("mat_to_npz.py")),
-        json.dumps(keys),
-    ]
+    program = Path(__file__).with_name("mat_to_npz.py")
+    command = [sys.executable, "-P", str(program), json.dumps(keys)]
     with opener() as file:
         return subprocess.run(command, input=file.read(), capture_output=True, check=True).stdout
 
 
 def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
-    """MATLAB's v7.3, which stores the axes in reverse."""
+    """List the variables of a v7.3 file, which is HDF5 with the axes in reverse."""
     try:
         with importing:
             import h5py
@@ -87,7 +80,7 @@ def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
         with opener() as file, h5py.File(file) as root:
-            values = _stored_here(root[key], name)[()].T
+            values = _checked_dataset(root[key], name)[()].T
             if matlab_class == "cell":
                 limits.check_image_count(values.size, f"{key} in {name}")
                 cells = [_one_text(_hdf5_text(root[each], name)) for each in values.flat]
@@ -109,14 +102,13 @@ def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
             matlab_class = "sparse" if "MATLAB_sparse" in attributes else matlab_class
             shape = (0, 0) if "MATLAB_empty" in attributes else getattr(root[key], "shape", (1, 1))
             shape = shape[::-1][: -1 if matlab_class == "char" else None]
-            found[key] = Variable(
-                shape, _matlab_kind(matlab_class), partial(read, key, matlab_class)
-            )
+            kind = _matlab_kind(matlab_class)
+            found[key] = Variable(shape, kind, partial(read, key, matlab_class))
     return found
 
 
-def _stored_here(dataset: "h5py.Dataset", name: str) -> "h5py.Dataset":
-    """HDF5 can take values from any path, which would let a visitor read the server's files."""
+def _checked_dataset(dataset: "h5py.Dataset", name: str) -> "h5py.Dataset":
+    """Refuse a huge dataset, or one in other files, which could expose the server's own."""
     if dataset.external or dataset.is_virtual:
         raise InputError(f"{name} keeps its values in other files, which tnviz does not open.")
     archives.check_bytes(dataset.nbytes, name)
@@ -126,7 +118,7 @@ def _stored_here(dataset: "h5py.Dataset", name: str) -> "h5py.Dataset":
 def _hdf5_text(dataset: "h5py.Dataset", name: str) -> NDArray[Any]:
     if dataset.attrs.get("MATLAB_class") not in (b"char", "char"):
         return np.empty(0)
-    rows = _stored_here(dataset, name)[()].T.astype("<u2")
+    rows = _checked_dataset(dataset, name)[()].T.astype("<u2")
     return np.array([row.tobytes().decode("utf-16-le", "replace").rstrip() for row in rows])
 
 

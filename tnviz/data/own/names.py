@@ -14,13 +14,13 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # which XML, and so 
 
 
 def readable(name: str) -> str:
-    """With composed accents, and with `\\x81` for a byte that is not UTF-8."""
+    """Make a name printable: compose its accents, and write a non-UTF-8 byte as `\\x81`."""
     text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
     return _CONTROLS.sub(lambda m: ascii(m[0])[1:-1], unicodedata.normalize("NFC", text))
 
 
 def numbered(names: Sequence[str]) -> tuple[tuple[str, ...], Indices]:
-    """The distinct names in natural order, and each name's position among them."""
+    """Give the distinct names in natural order, and each name's position among them."""
     distinct = sorted(set(names), key=lambda name: (natural(name), name))
     if all(re.fullmatch("-?[0-9]{1,18}", name) for name in distinct):
         distinct.sort(key=int)

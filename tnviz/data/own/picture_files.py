@@ -22,7 +22,7 @@ _UNSUPPORTED = (".heic", ".heif", ".avif", ".svg", ".jp2", ".psd", ".dcm", *_CAM
 _TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _TIFF_READER = "tnviz.data.own.tiff_files"
 
-# The limit here is the lower one, and has its own message.
+# tnviz's limit on pixels is lower than Pillow's, and has its own message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
@@ -35,26 +35,25 @@ def looks_like_picture(path: str) -> bool:
 
 
 def header(content: bytes, path: str, as_tensor: bool = False) -> Header:
-    with _explained(content, path):
+    with _as_input_errors(content, path):
         if content.startswith(_TIFF_STARTS):
             return late_import(_TIFF_READER).header(content, path, as_tensor)
         with _opened(content, path) as image:
             # A PNG's own `getexif` would decode all its pixels.
             is_turned = _orientation(image, Image.Image.getexif) in QUARTER_TURNS
             is_grey = Image.getmodebase(image.mode) == "L" and image.mode != "PA"
-            return Header(
-                image.size if is_turned else image.size[::-1], _frame_count(image), is_grey
-            )
+            shape = image.size if is_turned else image.size[::-1]
+            return Header(shape, _frame_count(image), is_grey)
 
 
 def frames(content: bytes, path: str, shape: tuple[int, int], as_tensor: bool) -> list[Frame]:
-    """Each frame, scaled to cover `shape` and cropped to it about its centre."""
+    """Decode each frame, scaled to cover `shape` and cropped to it about its centre."""
 
     def by_pillow(number: int) -> Frame:
         with _opened(content, path) as image:
             return _frame(image, number, shape, path)
 
-    with _explained(content, path):
+    with _as_input_errors(content, path):
         if content.startswith(_TIFF_STARTS):
             return late_import(_TIFF_READER).frames(content, path, shape, as_tensor, by_pillow)
         with _opened(content, path) as image:
@@ -79,14 +78,13 @@ def _frame(image: Image.Image, number: int, shape: tuple[int, int], path: str) -
     if orientation in QUARTER_TURNS:
         height, width, shape = width, height, shape[::-1]
     pixels = np.asarray(resized(image, shape), np.float32) / np.float32(white or 1)
-    return Frame(
-        np.atleast_3d(upright(pixels, orientation)), (height, width), white, is_transparent
-    )
+    pixels = np.atleast_3d(upright(pixels, orientation))
+    return Frame(pixels, (height, width), white, is_transparent)
 
 
 def _orientation(image: Image.Image, read_tags: Callable[[Image.Image], Image.Exif]) -> int:
-    """`ImageOps.exif_transpose` writes all the tags back, and fails on one of the wrong type."""
-    with suppress(Exception):  # damaged tags leave the pixels sound
+    """Read the orientation tag. `ImageOps.exif_transpose` fails if any tag has a wrong type."""
+    with suppress(Exception):  # the pixels may be fine though the tags are damaged
         return int(read_tags(image)[ExifTags.Base.Orientation])
     return 1
 
@@ -109,7 +107,7 @@ def _opened(content: bytes, path: str) -> Image.Image:
 
 
 @contextmanager
-def _explained(content: bytes, path: str) -> Iterator[None]:
+def _as_input_errors(content: bytes, path: str) -> Iterator[None]:
     if not content:
         raise (InputError if looks_like_picture(path) else NotAPicture)(f"{path} is empty.")
     if PurePosixPath(path).suffix.lower() in _CAMERA_RAW and content.startswith(_TIFF_STARTS):
@@ -122,15 +120,14 @@ def _explained(content: bytes, path: str) -> Iterator[None]:
         raise limits.too_many_pixels(path) from error
     except UnidentifiedImageError as error:
         raise _unidentified(path) from error
-    except Exception as error:  # the decoders answer damage with errors of any kind
+    except Exception as error:  # a damaged file can raise any kind of error
         raise InputError(f"{path} is damaged or cut short.") from error
 
 
 def _unidentified(path: str) -> InputError:
     if (suffix := PurePosixPath(path).suffix.lower()) in _UNSUPPORTED:
-        return InputError(
-            f"{path} is {suffix[1:].upper()}, which tnviz does not read. Save it as PNG or JPEG."
-        )
+        kind = suffix[1:].upper()
+        return InputError(f"{path} is {kind}, which tnviz does not read. Save it as PNG or JPEG.")
     if looks_like_picture(path):
         return InputError(
             f"{path} holds no picture that tnviz can read: it is wrongly named, damaged, or an "

@@ -27,7 +27,7 @@ _THIS_FILE_ONLY: dict[str, Any] = dict.fromkeys(("_multifile", "is_mmstack", "is
 
 @dataclass(frozen=True)
 class _Page:
-    """A page, or one that stands for the `copies` like it that follow without a header."""
+    """A TIFF page. With `copies` above 1, it also describes headerless pages that follow it."""
 
     page: TiffPage
     copies: int
@@ -36,7 +36,7 @@ class _Page:
 
     @property
     def white(self) -> int | None:
-        """None for signed, floating and 32-bit samples, which have no fixed scale."""
+        """The value of white, or None for signed, floating and 32-bit samples, which have none."""
         bits = np.max(self.page.bitspersample)
         return 2 ** int(bits) - 1 if self.page.sampleformat == 1 and bits <= 16 else None
 
@@ -46,7 +46,7 @@ class _Page:
 
     @property
     def needs_pillow(self) -> bool:
-        """tifffile converts no colour space but interleaved JPEG's, and lacks old compressions."""
+        """Whether tifffile cannot convert the page's colour space, or lacks its compression."""
         meaning, compression = self.page.photometric, self.page.compression
         is_jpeg, has_planes = compression == COMPRESSION.JPEG, self.page.shaped[0] > 1
         return (
@@ -108,14 +108,12 @@ class _Page:
         elif meaning == PHOTOMETRIC.MINISWHITE and (white or not self.as_tensor):
             pixels = (white or 0) - pixels.astype(np.result_type(pixels.dtype, np.float32))
         elif "GDAL_NODATA" in page.tags and (self.as_tensor or not white):
-            pixels = _without_marked(pixels, str(page.tags.valueof("GDAL_NODATA")))
+            pixels = _no_data_as_nan(pixels, str(page.tags.valueof("GDAL_NODATA")))
 
         is_transparent = alpha is not None and bool(alpha.min() < 1)
         if alpha is not None and white and is_transparent:
-            is_multiplied = EXTRASAMPLE.ASSOCALPHA in page.extrasamples
-            pixels = np.minimum(
-                pixels * (1 if is_multiplied else alpha) + white * (1 - alpha), white
-            )
+            opacity = 1 if EXTRASAMPLE.ASSOCALPHA in page.extrasamples else alpha  # premultiplied
+            pixels = np.minimum(pixels * opacity + white * (1 - alpha), white)
         scaled = resized_floats(pixels, shape) / np.float32(white or 1)
         return Frame(scaled, (len(pixels), pixels.shape[1]), white, is_transparent)
 
@@ -136,7 +134,7 @@ def frames(
     as_tensor: bool,
     by_pillow: Callable[[int], Frame],
 ) -> list[Frame]:
-    """In the file's order. `by_pillow` reads the page of that number."""
+    """Decode the frames in the file's order. `by_pillow` reads a page that tifffile cannot."""
     with TiffFile(io.BytesIO(content), **_THIS_FILE_ONLY) as file:
         pages, found = _pages(file, path, as_tensor), list[Frame]()
         for each in pages:
@@ -145,12 +143,12 @@ def frames(
         if len(file.pages) > len(pages):
             notes.append("Left out the thumbnails, overviews and masks inside TIFF files.")
         if len(found) > 1 and (file.is_imagej or file.is_ome):
-            notes += _order_of_stack(file, len(found))
+            notes += _stack_order_note(file, len(found))
         return [found[0]._replace(notes=tuple(notes)), *found[1:]]
 
 
 def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
-    """Those at full size, checked against the limits. Nothing is decoded."""
+    """List the full-size pages and check them against the limits, without decoding any."""
     limits.check_image_count(len(file.pages) // 2, path)  # LSM has a thumbnail after each
     handle = file.filehandle
     handle.seek(file.pages.next_page_offset or 0)
@@ -168,13 +166,11 @@ def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
 
     for each in pages:
         page = each.page
-        limits.check_pixels(
-            max(page.imagelength * page.imagewidth, page.tilelength * page.tilewidth), path
-        )
+        areas = page.imagelength * page.imagewidth, page.tilelength * page.tilewidth
+        limits.check_pixels(max(areas), path)
         if len(each.pictures) * each.copies * page.imagedepth > 1 or page.samplesperpixel > 5:
-            limits.check_values(
-                (each.copies, *page.shape)[each.copies == 1 :], path, "Save a part."
-            )
+            shape = (each.copies, *page.shape) if each.copies != 1 else page.shape
+            limits.check_values(shape, path, "Save a part.")
         if page.photometric in _CAMERA_RAW:
             raise InputError(f"{path} is camera raw, which tnviz does not read. Save it as PNG.")
         if page.dtype is not None and page.dtype.kind == "c":
@@ -185,8 +181,8 @@ def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
     return pages
 
 
-def _without_marked(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
-    """With NaN for the value that a GIS tool names as missing."""
+def _no_data_as_nan(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
+    """Replace the value that a GIS program declares as missing with NaN."""
     try:
         marker = float(no_data.replace(",", "."))
     except ValueError:  # empty, or Windows' 1.#QNAN
@@ -198,8 +194,8 @@ def _without_marked(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
         return np.where(pixels == marker, np.float32(np.nan), pixels)
 
 
-def _order_of_stack(file: TiffFile, count: int) -> list[str]:
-    """A note on a stack that has several axes, which become one."""
+def _stack_order_note(file: TiffFile, count: int) -> list[str]:
+    """Say in which order a stack with several axes was flattened, if it has several."""
     stack = file.series[0]
     sizes = {a: n for a, n in zip(stack.axes, stack.shape, strict=True) if a in _AXES}
     if len(sizes) < 2 or math.prod(sizes.values()) != count:

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from tnviz.experiments.papers.tables import Accuracies, Cell
 from tnviz.experiments.summary import Gain, Spread
 
-NEAR = 1.0  # points
+NEAR = 1.0  # percentage points
 
 
 class Verdict(StrEnum):
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Reproduces:
-    """That no cell's mean is more than `NEAR` from the published figure.
+    """The claim that no cell's mean is more than `NEAR` from the published figure.
 
     With `or_more`, a mean above the published figure counts as reaching it.
     """
@@ -50,13 +50,13 @@ class Reproduces:
             f"{worst.row} with {worst.column}: {means[worst]:.1f} measured, "
             f"{worst.published:g} published."
         )
-        verdicts = {_of_gap(gap, accuracies[cell.trial]) for cell, gap in gaps.items()}
+        verdicts = {_judge_gap(gap, accuracies[cell.trial]) for cell, gap in gaps.items()}
         return Finding(_overall(verdicts), self.statement, f"{evidence} {self.remark}".strip())
 
 
 @dataclass(frozen=True)
 class Beats:
-    """That the first cell of each pair scores more than the second, beyond their interval."""
+    """The claim that each pair's first cell beats the second, by more than the 95% interval."""
 
     statement: str
     pairs: tuple[tuple[Cell, Cell], ...]
@@ -67,14 +67,14 @@ class Beats:
         for ours, theirs in self.pairs:
             scores = accuracies[ours.trial], accuracies[theirs.trial]
             gain = Gain.of(*scores, ours.trial.split)
-            verdicts.add(_of_gain(gain))
+            verdicts.add(_judge_gain(gain))
             mine, other = (Spread.of(each[: gain.count]).mean for each in scores)
             parts.append(f"{ours.column}: {mine:.1f} against {other:.1f} ({gain.text()}).")
         return Finding(_overall(verdicts), self.statement, " ".join([*parts, self.remark]).strip())
 
 
-def _of_gap(gap: float, accuracies: Sequence[float]) -> Verdict:
-    """A miss counts only if more splits of the same set would hardly close it."""
+def _judge_gap(gap: float, accuracies: Sequence[float]) -> Verdict:
+    """Judge a cell's gap. It fails only if more splits of the set would hardly close the gap."""
     if (sd := Spread.of(accuracies).sd) is None:
         return Verdict.UNTESTED
     if gap <= NEAR:
@@ -83,7 +83,7 @@ def _of_gap(gap: float, accuracies: Sequence[float]) -> Verdict:
     return Verdict.FAILS if gap - margin > NEAR else Verdict.UNCLEAR
 
 
-def _of_gain(gain: Gain) -> Verdict:
+def _judge_gain(gain: Gain) -> Verdict:
     if gain.is_clear:
         return Verdict.HOLDS if gain.mean > 0 else Verdict.FAILS
     return Verdict.UNTESTED if gain.margin is None else Verdict.UNCLEAR

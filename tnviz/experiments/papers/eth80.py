@@ -91,7 +91,7 @@ ETH80 = Paper(
         Beats(
             "The sum of networks beats raw pixels when the SVM's γ suits both.",
             _BASELINES.against(_OURS, "Raw pixels", [_FITTED]),
-            "The γ that reproduces the table suits 27 numbers far better than 3,072.",
+            "The γ that reproduces the table suits 27 features far better than 3,072 pixels.",
         ),
         Beats(
             "The sum of networks beats raw pixels on objects that it has never seen.",

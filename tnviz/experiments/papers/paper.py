@@ -12,7 +12,8 @@ from tnviz.experiments.trials import Trial
 
 @dataclass(frozen=True)
 class Paper:
-    """
+    """A paper's tables and claims, with the baselines that tnviz adds.
+
     Attributes:
         name: its data set's name in links and commands.
         load: gives that set from a path, or from where it is usually found.
@@ -39,11 +40,11 @@ class Paper:
 
     @property
     def trials(self) -> list[Trial]:
-        """Each once, with the published table's first."""
+        """The distinct trials of all the tables, with the published table's first."""
         return list(dict.fromkeys(cell.trial for table in self.tables for cell in table.cells))
 
     def findings(self, accuracies: Accuracies) -> list[Finding]:
-        """Empty until every trial has a result."""
+        """Judge each claim, or none until every trial has a result."""
         if not all(accuracies.get(trial) for trial in self.trials):
             return []
         return [claim.judge(accuracies) for claim in self.claims]

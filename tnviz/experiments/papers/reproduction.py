@@ -1,6 +1,7 @@
-"""A run of a paper's trials, and its form as JSON."""
+"""A run of a paper's trials, and its form as JSON or as text."""
 
 import json
+import textwrap
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,12 +9,14 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from tnviz.checks import one_of, whole_number
+from tabulate import tabulate
+
+from tnviz.checks import counted, one_of, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
-from tnviz.experiments.papers.tables import Accuracies, Cell
+from tnviz.experiments.papers.tables import Accuracies, Cell, Table
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
 from tnviz.experiments.summary import Spread
@@ -21,11 +24,12 @@ from tnviz.experiments.trials import Features, Trial
 
 _FORMAT = 1
 _DIGITS = 4
+_WIDTH = 100
 
 
 @dataclass(frozen=True)
 class Reproduction:
-    """`data_fingerprint` and `notes` are those of the data set that it ran on."""
+    """The accuracies of one run. `data_fingerprint` and `notes` are those of its data set."""
 
     paper: Paper
     seed: int
@@ -37,7 +41,7 @@ class Reproduction:
     def of(
         cls, paper: Paper, dataset: Dataset, seed: int, measured: Sequence[float]
     ) -> "Reproduction":
-        """`measured` runs through `paper.trials` once for each repeat, and may stop anywhere."""
+        """Collect accuracies, which list `paper.trials` repeat by repeat and may stop anywhere."""
         trials = paper.trials
         accuracies = {trial: measured[at :: len(trials)] for at, trial in enumerate(trials)}
         return cls(paper, seed, accuracies, dataset.fingerprint, dataset.notes)
@@ -55,12 +59,11 @@ class Reproduction:
         return f"tnviz reproduce {self.paper.name} --repeats {self.repeats} --seed {self.seed}"
 
     def agreement(self, other: "Reproduction") -> str:
-        """A sentence on the splits that this run shares with a stored one, if it shares any."""
+        """Say how well this run agrees with a stored one on the splits that they share."""
+        cells = {cell.trial: cell for table in self.paper.tables[::-1] for cell in table.cells}
         gaps = [
             (abs(mine - theirs), cell)
-            for trial, cell in {
-                c.trial: c for t in self.paper.tables[::-1] for c in t.cells
-            }.items()
+            for trial, cell in cells.items()
             for mine, theirs in zip(self.accuracies[trial], other.accuracies[trial], strict=False)
         ]
         if not gaps or (self.seed, self.data_fingerprint) != (other.seed, other.data_fingerprint):
@@ -76,7 +79,7 @@ class Reproduction:
         return text
 
     def difference_from(self, dataset: Dataset, trial: Trial, measured: Sequence[float]) -> str:
-        """Why a trial's accuracies so far give another figure than this stored run, if they do."""
+        """Explain why `measured` has another mean than this stored run, or give "" if not."""
         if trial not in self.accuracies:
             return ""
         count, mean = len(self.accuracies[trial]), f"{Spread.of(self.accuracies[trial]).mean:.1f}"
@@ -136,7 +139,7 @@ class Reproduction:
 
 
 def _unrounded(accuracy: float) -> float:
-    """The share of up to 1,000 test images that it was rounded from.
+    """Recover the exact share of up to 1,000 test images from a rounded accuracy.
 
     Without it a stored mean of 89.05 can print as 89.1, and the same splits measured live as 89.0.
     """
@@ -146,7 +149,7 @@ def _unrounded(accuracy: float) -> float:
 
 @cache
 def stored(name: str) -> Reproduction:
-    """The full run that ships with tnviz. `make papers` renews it."""
+    """Load the full run that ships with tnviz. `make papers` renews it."""
     path = files(__package__) / "stored" / f"{name}.json"
     return Reproduction.from_json(path.read_text(encoding="utf-8"))
 
@@ -163,3 +166,37 @@ def reproduce(
     dataset = entry.load(None) if data is None else data
     rows = repeat_trials(dataset, entry.trials, repeats, whole_number("seed", seed, least=0), 1)
     return Reproduction.of(entry, dataset, seed, [accuracy for row in rows for accuracy in row])
+
+
+def report(run: Reproduction) -> str:
+    """Write a run as text for a terminal. Its tables are also valid Markdown."""
+    paper = run.paper
+    lead = (
+        f"{paper.citation}, on {paper.set_label}. Per cent of test images, as mean ± sd over "
+        f"{counted(run.repeats, 'split')} from seed {run.seed}; the paper has {paper.repeats}. "
+        "Published figures are in brackets."
+    )
+    parts = [textwrap.fill(" ".join([lead, *run.notes]), _WIDTH)]
+    for table in paper.tables:
+        parts += [textwrap.fill(f"{table.title}. {table.note}", _WIDTH), table_text(run, table)]
+    findings = [f"{f.verdict}: {f.statement} {f.evidence}" for f in paper.findings(run.accuracies)]
+    parts += ["What holds. A ± here is half the 95% interval of a difference.", _bullets(findings)]
+    parts += ["Our own choices.", _bullets(list(paper.choices))]
+    return "\n\n".join(parts)
+
+
+def table_text(run: Reproduction, table: Table) -> str:
+    def text(row: str, column: str) -> str:
+        cell = table[row, column]
+        measured = Spread.of(run.accuracies[cell.trial]).text(2)
+        if table is run.paper.tuned:
+            return f"{measured}: {cell.trial.summary}"
+        return measured if cell.published is None else f"{measured} ({cell.published:g})"
+
+    rows = [[row, *(text(row, column) for column in table.columns)] for row in table.rows]
+    return tabulate(rows, ["Features", *table.columns], "github", disable_numparse=True)
+
+
+def _bullets(sentences: list[str]) -> str:
+    wrapper = textwrap.TextWrapper(_WIDTH, initial_indent="- ", subsequent_indent="  ")
+    return "\n".join(map(wrapper.fill, sentences))

@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """`cells` run row by row. `note` says how to read them."""
+    """A table of trials. `cells` run row by row, and `note` says how to read them."""
 
     title: str
     note: str
@@ -36,7 +36,7 @@ class Table:
         columns: Mapping[str, tuple[ClassifierSpec, Split]],
         published: Sequence[Sequence[float]] | None = None,
     ) -> "Table":
-        """Every row's features with every column's classifier."""
+        """Make a table that pairs every row's features with every column's classifier."""
         cells = (
             Cell(row, column, Trial(features, *setting), published[i][j] if published else None)
             for i, (row, features) in enumerate(rows.items())
@@ -66,11 +66,11 @@ class Table:
 
 
 def tuned_table(columns: Mapping[str, Mapping[str, Trial]]) -> Table:
-    """The winners that `benchmarks/tuning.py` prints, by column and then by row."""
+    """Make the table of the best trials that `benchmarks/tuning.py` finds, given by column."""
     rows = next(iter(columns.values()))
     return Table(
         "Past the paper",
-        "Each row has the best of one grid of classifiers, and of its own ranks. They were chosen "
-        "on the splits of seed 1, which hold the same images, so all rows are a little flattered.",
+        "Each row has its best ranks and the best of the same set of classifiers. They were chosen "
+        "on the splits of seed 1, which hold the same images, so all rows are a little optimistic.",
         tuple(Cell(row, name, trials[row]) for row in rows for name, trials in columns.items()),
     )

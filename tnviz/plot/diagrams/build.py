@@ -1,4 +1,4 @@
-"""A network on a layout as shapes, spread out until every label has room."""
+"""Turns a network and its layout into shapes, spread out until every label has room."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from tnviz.checks import and_list, shape_text
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.network import TensorNetwork
-from tnviz.plot.diagrams.labelling import Occupancy, beside, past
+from tnviz.plot.diagrams.labelling import Occupancy, at_side, at_tip
 from tnviz.plot.diagrams.layout import Layout
 from tnviz.plot.diagrams.shapes import Diagram, Label, Node, Part, Strand, Word
 
@@ -23,27 +23,27 @@ _TERMS_TO_A_LINE = 3
 
 @dataclass(frozen=True)
 class Style:
-    """In pixels. `pitch` is the least length of a bond, and `leg` that of a physical index.
+    """A diagram's sizes in pixels. `pitch` is a bond's least length, and `leg` a physical index's.
 
-    `clarity` is that of a `Occupancy`, at first.
+    `separation` is the first value tried for that of `Occupancy`.
     """
 
     radius: float
     font: float
     pitch: float
     leg: float
-    clarity: float = 2.0
+    separation: float = 2.0
 
 
 SMALL, MEDIUM, LARGE = Style(9, 11.5, 42, 9, 1.3), Style(14, 14, 74, 14), Style(20, 15, 124, 18)
 
 
-def _looks(network: TensorNetwork, layout: Layout, *rest: object, **named: object) -> str:
-    """All that a diagram depends on, which leaves out the cores' values."""
+def _diagram_key(network: TensorNetwork, layout: Layout, *rest: object, **named: object) -> str:
+    """Make a cache key of all that a diagram depends on, which excludes the cores' values."""
     return repr((network.topology, network.summand_sizes, layout, rest, named))
 
 
-@cached(RESULTS, _looks, ACCESS)
+@cached(RESULTS, _diagram_key, ACCESS)
 def network_diagram(
     network: TensorNetwork,
     layout: Layout,
@@ -52,12 +52,12 @@ def network_diagram(
     description: str,
     names: Mapping[str, str] | None = None,
 ) -> Diagram:
-    """A bond has a strand in each summand's colour. An index in `names` is labelled with it."""
+    """Draw a network, with a strand in each summand's colour. `names` labels the indices."""
     for attempt in range(_MOST_TRIES):
         pitch = style.pitch * _GROWTH**attempt
-        leg = max(style.leg, pitch / 7)  # longer bonds alone free no label of a crowded core
-        clarity = max(style.clarity - 0.1 * attempt, 1.15)
-        spread = replace(style, pitch=pitch, leg=leg, clarity=clarity)
+        leg = max(style.leg, pitch / 7)  # a crowded core's labels need longer legs too
+        separation = max(style.separation - 0.1 * attempt, 1.15)
+        spread = replace(style, pitch=pitch, leg=leg, separation=separation)
         if parts := _parts(network, layout, colours, spread, names or {}):
             return Diagram(parts, description)
     raise InputError("This network is too tangled to draw. Use fewer bonds.")
@@ -70,7 +70,7 @@ def _parts(
     style: Style,
     names: Mapping[str, str],
 ) -> tuple[Part, ...] | None:
-    """None if something finds no room."""
+    """Draw the cores and indices, or give None if a node or a label has no room."""
     cores_of, each = graph.holders(network.topology), network.summand_sizes
     cores = _cores(network, layout, colours[0] if len(colours) == 1 else None, style)
     centres = {part.name: part.nodes[0].centre for part in cores}
@@ -87,23 +87,23 @@ def _parts(
         hub = style.pitch * layout.hubs[index] if index in layout.hubs else None
         strands, dots, wires[index] = _bond(ends, hub, sizes, colours, style)
         words = [Word(str(n), colour, "bold") for n, colour in zip(sizes, colours, strict=True)]
-        label = _label(
-            names.get(index), words if len(words) > 1 else [Word(str(*sizes))], style.font
-        )
+        words = words if len(words) > 1 else [Word(str(*sizes))]
+        label = _label(names.get(index), words, style.font)
         joins = f"Bond {index}, of size {sum(sizes)}, joins {and_list(cores_of[index])}"
         indices.append(Part(index, joins, strands, dots, (label,)))
 
     nodes = [node for part in (*indices, *cores) for node in part.nodes]
-    if any(
-        abs(a.centre - b.centre) < 2 * a.radius + style.leg for a in nodes for b in nodes if a != b
-    ):
+    pairs = ((a, b) for a in nodes for b in nodes if a != b)
+    if any(abs(a.centre - b.centre) < 2 * a.radius + style.leg for a, b in pairs):
         return None
-    sheet = Occupancy(wires, nodes, style.clarity)
+    taken = Occupancy(wires, nodes, style.separation)
     middle, placed = sum(centres.values()) / len(centres), []
     for part in indices:
         (label,), own = part.labels, wires[part.name]
-        places = list(past(label, *own)) if part.name in layout.legs else beside(label, own, middle)
-        if not (found := sheet.place(part.name, label, places)):
+        places = (
+            list(at_tip(label, *own)) if part.name in layout.legs else at_side(label, own, middle)
+        )
+        if not (found := taken.place(part.name, label, places)):
             return None
         placed.append(replace(part, labels=(found,)))
     return (*placed, *cores)
@@ -114,9 +114,8 @@ def _cores(network: TensorNetwork, layout: Layout, colour: str | None, style: St
     for name, indices in network.topology.items():
         centre, is_physical = style.pitch * layout.cores[name], layout.legs.keys() & set(indices)
         node = Node("circle" if is_physical else "square", centre, style.radius, colour)
-        label = Label(
-            ((Word(name, style="bold"),),), min(1.1 * style.radius, style.font + 1), centre
-        )
+        font = min(1.1 * style.radius, style.font + 1)
+        label = Label(((Word(name, style="bold"),),), font, centre)
         kind, shape = "Physical" if is_physical else "Contraction", map(sizes.__getitem__, indices)
         parts.append(Part(name, f"{kind} core {name}, {shape_text(shape)}", (), (node,), (label,)))
     return parts
@@ -129,7 +128,7 @@ def _bond(
     colours: Sequence[str],
     style: Style,
 ) -> tuple[tuple[Strand, ...], tuple[Node, ...], list[Strand]]:
-    """Its strands, its dot if it branches, and the wires that the strands fill together."""
+    """Draw a bond: its strands, its dot if it branches, and wires as wide as all the strands."""
     paths: list[tuple[complex, ...]] = [tuple(ends)]
     if hub is not None:
         paths = [_arc(ends[0], hub, ends[1])] if len(ends) == 2 else [(hub, end) for end in ends]
@@ -152,7 +151,7 @@ def _arc(start: complex, control: complex, end: complex) -> tuple[complex, ...]:
 
 
 def _shifted(path: Sequence[complex], distance: float) -> tuple[complex, ...]:
-    """The parallel line. The first summand's is uppermost whichever way the path runs."""
+    """Offset a path sideways. The first summand lies uppermost whichever way the path runs."""
     side = 1j if ((1 + 0.01j) * (path[-1] - path[0])).real > 0 else -1j
     normals = [side * (end - start) / abs(end - start) for start, end in pairwise(path)]
     mitres = [(a + b) / (1 + (a * b.conjugate()).real) for a, b in pairwise(normals)]
@@ -161,7 +160,7 @@ def _shifted(path: Sequence[complex], distance: float) -> tuple[complex, ...]:
 
 
 def _label(name: str | None, terms: Sequence[Word], size: float) -> Label:
-    """As in "a = 3 + 2"."""
+    """Write an index's label, as in "a = 3 + 2"."""
     first, *later = [word for term in terms for word in (Word("+"), term)][1:]
     head = [Word(name, style="italic"), Word("="), first] if name else [first]
     cut = 2 * (_TERMS_TO_A_LINE - 1) if len(terms) > _TERMS_TO_A_LINE + 1 else len(later)

@@ -15,11 +15,11 @@ _ALONG = (0.5, 0.58, 0.42, 0.66, 0.34, 0.74, 0.26)
 class Occupancy:
     """What is drawn so far: wires and nodes as many small discs, and labels as boxes.
 
-    A label must be `clarity` times as far from any other wire as from its own.
+    A label must be `separation` times as far from any other wire as from its own.
     """
 
     def __init__(
-        self, wires: Mapping[str, Sequence[Strand]], nodes: Iterable[Node], clarity: float
+        self, wires: Mapping[str, Sequence[Strand]], nodes: Iterable[Node], separation: float
     ) -> None:
         discs = [
             (centre, wire.width / 2, index)
@@ -30,25 +30,19 @@ class Occupancy:
         ]
         discs += [(n.centre, n.radius * (1.42 if n.shape == "square" else 1), "") for n in nodes]
         self._centres, self._radii, self._owners = map(np.array, zip(*discs, strict=True))
-        self._clarity = clarity
+        self._separation = separation
         self._labels: list[Label] = []
 
     def place(self, index: str, label: Label, centres: Sequence[complex]) -> Label | None:
-        """At the first of `centres` that is free, and where no other wire could claim it."""
+        """Put a label at the first of `centres` that is free and clearly nearest its own wire."""
         reach, apart = label.reach, self._centres - np.array(centres)[:, None]
-        gaps = np.hypot(
-            np.maximum(abs(apart.real) - reach.real, 0), np.maximum(abs(apart.imag) - reach.imag, 0)
-        )
-        gaps -= self._radii
-        is_rival = (self._owners != index) & (self._owners != "")
-        own, rival = (
-            abs(apart).min(axis=1, where=which, initial=np.inf)
-            for which in (self._owners == index, is_rival)
-        )
-        is_free = (gaps > np.where(is_rival, 2 * _GAP, _GAP / 2)).all(axis=1) & (
-            self._clarity * own < rival
-        )
-        for centre in compress(centres, is_free):
+        across = np.maximum(abs(apart.real) - reach.real, 0)
+        gaps = np.hypot(across, np.maximum(abs(apart.imag) - reach.imag, 0)) - self._radii
+        is_other = (self._owners != index) & (self._owners != "")
+        own = abs(apart).min(axis=1, where=self._owners == index, initial=np.inf)
+        other_wire = abs(apart).min(axis=1, where=is_other, initial=np.inf)
+        is_clear = (gaps > np.where(is_other, 2 * _GAP, _GAP / 2)).all(axis=1)
+        for centre in compress(centres, is_clear & (self._separation * own < other_wire)):
             placed = replace(label, centre=centre)
             if not any(_too_close(placed, other) for other in self._labels):
                 self._labels.append(placed)
@@ -56,8 +50,8 @@ class Occupancy:
         return None
 
 
-def beside(label: Label, wires: Sequence[Strand], middle: complex) -> list[complex]:
-    """Places along either side of the wires; the side away from `middle`, or above, first."""
+def at_side(label: Label, wires: Sequence[Strand], middle: complex) -> list[complex]:
+    """List places along both sides of the wires, first those away from `middle`, or above."""
     places = []
     for along in _ALONG:
         for wire in wires:
@@ -70,8 +64,8 @@ def beside(label: Label, wires: Sequence[Strand], middle: complex) -> list[compl
     return places
 
 
-def past(label: Label, leg: Strand) -> Iterator[complex]:
-    """Places at a leg's tip: straight on, and then to its sides."""
+def at_tip(label: Label, leg: Strand) -> Iterator[complex]:
+    """Yield places at a leg's tip: straight on, and then to its sides."""
     start, tip = leg.points
     for turn in (1, 1j, -1j):
         way = turn * (tip - start) / abs(tip - start)
@@ -80,7 +74,7 @@ def past(label: Label, leg: Strand) -> Iterator[complex]:
 
 
 def _clear_of(label: Label, at: complex, normal: complex, half_width: float) -> complex:
-    """The label's nearest corner comes to lie just off the wire at `at`."""
+    """Find the centre at which the label's nearest corner lies just off the wire at `at`."""
     way = complex(*(np.clip(3 * side, -1, 1) for side in (normal.real, normal.imag)))
     corner = complex(way.real * label.reach.real, way.imag * label.reach.imag)
     needed = abs(normal.real) * label.reach.real + abs(normal.imag) * label.reach.imag

@@ -23,7 +23,7 @@ _DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 @dataclass(frozen=True)
 class Layout:
-    """`hubs` has where a bond branches, or the control point of its arc if it has a twin."""
+    """Positions of cores, and directions of legs. A hub is a bond's fork, or its arc's control."""
 
     cores: Mapping[str, complex]
     hubs: Mapping[str, complex]
@@ -31,7 +31,7 @@ class Layout:
 
 
 def row_layout(topology: Topology) -> Layout:
-    """For little room: physical cores in a row with their legs down, and the rest above them.
+    """Lay out compactly: physical cores in a row with their legs down, and the rest above.
 
     It suits one contraction core or one branching bond, with other bonds between neighbours.
     A graph with any other bond gets the free layout.
@@ -51,7 +51,7 @@ def row_layout(topology: Topology) -> Layout:
 
 
 def free_layout(topology: Topology) -> Layout:
-    """For any connected graph: distances on the page follow those along the bonds."""
+    """Lay out any connected graph, so that distances on the page follow those along bonds."""
     return _free_layout(tuple(topology.items()))
 
 
@@ -74,23 +74,23 @@ def _free_layout(cores: tuple[tuple[str, tuple[str, ...]], ...]) -> Layout:
     wires = np.array(list(lengths), int).reshape(-1, 2)
     points = np.zeros(1, complex)
     if lengths:
-        points = _spread(_distances(lengths, len(names) + len(hubs)), wires)
-        points = _squared_up(points, wires, list(owners.values()) or [0, 1])
-    places, pulls = points.tolist(), wires.tolist()
-    for ends, twins in between.items():
-        if len(twins) > 1:
-            pulls += [[end, len(places) + at] for at in range(len(twins)) for end in ends]
-            places += _arcs(points, ends, len(twins))
-            hubs += twins
+        points = _stress_layout(_distances(lengths, len(names) + len(hubs)), wires)
+        points = _oriented(points, wires, list(owners.values()) or [0, 1])
+    places, edges = points.tolist(), wires.tolist()
+    for ends, parallel in between.items():
+        if len(parallel) > 1:
+            edges += [[end, len(places) + at] for at in range(len(parallel)) for end in ends]
+            places += _arcs(points, ends, len(parallel))
+            hubs += parallel
     return Layout(
         dict(zip(names, places, strict=False)),
         dict(zip(hubs, places[len(names) :], strict=True)),
-        _legs(np.array(places), np.array(pulls), owners),
+        _legs(np.array(places), np.array(edges), owners),
     )
 
 
 def _arcs(points: Points, ends: tuple[int, ...], count: int) -> list[complex]:
-    """Control points for parallel bonds, from the top down, that keep them off all other points."""
+    """Place the control points of parallel bonds, from the top down, clear of all other points."""
     start, end = sorted(points[list(ends)], key=lambda point: point.real + 0.01 * point.imag)
     room = np.min(abs(np.delete(points, ends) - (start + end) / 2), initial=np.inf)
     widest = min(_BETWEEN_ARCS * (count - 1) / 2, room / 3)
@@ -107,27 +107,27 @@ def _distances(lengths: Mapping[tuple[int, ...], float], count: int) -> Floats:
     return distances
 
 
-def _spread(distances: Floats, wires: Indices) -> Points:
-    """The tidiest result of stress majorisation from several starts, or else a circle."""
+def _stress_layout(distances: Floats, wires: Indices) -> Points:
+    """Pick the tidiest of a circle and of stress majorisation from several starts."""
     count = len(distances)
     weights = np.where(distances > 0, distances, np.inf) ** -2
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     points = np.random.default_rng(0).standard_normal((_STARTS, count, 2)) @ np.array([1, 1j])
-    points[0] = distances[distances.sum(axis=1).argmax()]  # a chain is straight from here alone
+    points[0] = distances[distances.sum(axis=1).argmax()]  # only this start makes a chain straight
     for _ in range(_STEPS):
         apart = points[:, :, None] - points[:, None]
         points = (weights * distances * apart / (abs(apart) + 1e-12)).sum(axis=2) @ inverse
     circle = np.exp(2j * np.pi * np.arange(count) / count) * max(count / 5, 1)
 
-    def untidiness(each: Points) -> tuple[float, int, float]:
+    def cost(each: Points) -> tuple[float, int, float]:
         stress = (weights * (abs(each[:, None] - each) - distances) ** 2).sum()
         return max(_CLEARANCE - _clearance(each, wires), 0), _crossings(each, wires), stress
 
-    return min(np.vstack([points, circle]), key=untidiness)
+    return min(np.vstack([points, circle]), key=cost)
 
 
 def _clearance(points: Points, wires: Indices) -> float:
-    """The least distance from a point to a wire that does not end there."""
+    """Measure the least distance from a point to a wire that does not end there."""
     starts, ends = points[wires].T
     spans = ends - starts + 1e-12
     local = (points[:, None] - starts) / spans
@@ -143,22 +143,22 @@ def _crossings(points: Points, wires: Indices) -> int:
     return int((straddles & straddles.T).sum())
 
 
-def _squared_up(points: Points, wires: Indices, reading_order: list[int]) -> Points:
-    """Turned to lie low with a wire level or upright, and mirrored to read from the top left."""
+def _oriented(points: Points, wires: Indices, reading_order: list[int]) -> Points:
+    """Rotate to the least height with a wire level or upright. Mirror to read from top left."""
     points = points - points.mean()
     spans = points[wires] @ np.array([1, -1])
     turned = [points * turn * abs(span) / span for span in spans for turn in (1, 1j)]
     points = min(turned, key=lambda each: np.ptp(each.imag))
-    xs, ys = _lined_up(points.real), _lined_up(points.imag)
+    xs, ys = _snapped(points.real), _snapped(points.imag)
     if _clearance(xs + 1j * ys, wires) < min(_CLEARANCE, _clearance(points, wires)):
         xs, ys = points.real, points.imag
-    earliness = np.linspace(1, -1, len(reading_order))
+    priority = np.linspace(1, -1, len(reading_order))
     mirrored = (x * xs + 1j * _FLATTENING * y * ys for x in (1, -1) for y in (1, -1))
-    return min(mirrored, key=lambda each: ((1 - 1j) * earliness @ each[reading_order]).real)
+    return min(mirrored, key=lambda each: ((1 - 1j) * priority @ each[reading_order]).real)
 
 
-def _lined_up(values: Floats) -> Floats:
-    """Values that are nearly equal become equal."""
+def _snapped(values: Floats) -> Floats:
+    """Make nearly equal values equal."""
     order, result = np.argsort(values), values.copy()
     for group in np.split(order, np.flatnonzero(np.diff(values[order]) > _IN_LINE) + 1):
         if np.ptp(values[group]) < 2 * _IN_LINE:
@@ -167,7 +167,7 @@ def _lined_up(values: Floats) -> Floats:
 
 
 def _legs(points: Points, wires: Indices, owners: Mapping[str, int]) -> dict[str, complex]:
-    """Each core's legs fan out into its widest gap; of equal gaps, outwards and then down."""
+    """Point each core's legs into the widest gap between its wires. Ties go outwards, then down."""
     legs: dict[str, complex] = {}
     for core in dict.fromkeys(owners.values()):
         own = [index for index, owner in owners.items() if owner == core]
@@ -178,8 +178,8 @@ def _legs(points: Points, wires: Indices, owners: Mapping[str, int]) -> dict[str
         fans = np.array(list(combinations(_DIRECTIONS[:: 1 if len(own) < 3 else 2], len(own))))
         to_wires = abs(np.angle(fans[..., None] / taken)).min(axis=(1, 2))
         between = abs(np.angle(fans[..., None] / fans[:, None])) + np.pi * np.eye(len(own))
-        pull = 0.1 * points[core] / (abs(points[core]) + 0.1) + 0.01j
+        preferred = 0.1 * points[core] / (abs(points[core]) + 0.1) + 0.01j
         room = np.minimum(to_wires, between.min(axis=(1, 2)))
-        best = fans[(room + (fans * pull.conjugate()).real.mean(axis=1)).argmax()]
+        best = fans[(room + (fans * preferred.conjugate()).real.mean(axis=1)).argmax()]
         legs |= zip(own, best.tolist(), strict=True)
     return legs

@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 
 from tnviz.plot.figure import Figure
 
-SPACE, LINE = 0.28, 1.2  # of the font size
+SPACE, LINE = 0.28, 1.2  # a space and a line, relative to the font size
 TINT = 0.25  # how much of its colour fills a contraction core
 _MARGIN = 4
 _PRINTED_WIDTH = 660  # 17.5 cm
 
 
 class Word(NamedTuple):
-    """With no colour, it has the ink's. An index's name is in italics."""
+    """A word of a label. With no colour it has the text colour. An index's name is in italics."""
 
     text: str
     colour: str | None = None
@@ -36,7 +36,7 @@ class Label:
 
     @cached_property
     def reach(self) -> complex:
-        """From the centre to a corner, in the widest of the fonts that draw it."""
+        """The offset from the centre to a corner, in the widest of the fonts that draw it."""
         widest = max(
             sum(_width(letter) for word in line for letter in word.text) + SPACE * (len(line) - 1)
             for line in self.lines
@@ -44,7 +44,7 @@ class Label:
         return self.size * complex(widest, LINE * len(self.lines) - 0.25) / 2
 
     def rows(self) -> Iterator[tuple[complex, tuple[Word, ...]]]:
-        """Each line with its centre."""
+        """Yield each line with its centre."""
         for number, line in enumerate(self.lines):
             yield self.centre + 1j * LINE * self.size * (number - (len(self.lines) - 1) / 2), line
 
@@ -58,7 +58,7 @@ class Strand:
 
 @dataclass(frozen=True)
 class Node:
-    """A physical core is a circle and a contraction core a square. A dot joins wires."""
+    """A circle for a physical core, a square for a contraction core, or a dot that joins wires."""
 
     shape: Literal["circle", "square", "dot"]
     centre: complex
@@ -99,14 +99,12 @@ class Diagram(Figure):
 
     @property
     def print_scale(self) -> float:
-        """1, or less if it would print wider than a page."""
+        """The scale for print: 1, or less if it would be wider than a page."""
         return min(_PRINTED_WIDTH / self.box.width, 1)
 
     @cached_property
     def box(self) -> Box:
-        corners = [
-            centre + side * reach for centre, reach in _extents(self.parts) for side in (-1, 1)
-        ]
+        corners = [at + side * reach for at, reach in _extents(self.parts) for side in (-1, 1)]
         xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
         left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
         return Box(left, top, max(xs) + _MARGIN - left, max(ys) + _MARGIN - top)

@@ -12,7 +12,7 @@ _WIDEST, _OPERATOR, _TITLE = 900, 40, 26
 
 
 class Term(NamedTuple):
-    """`operator` stands before the diagram, and `title` above it."""
+    """One diagram of a sum, with the `operator` before it and the `title` above it."""
 
     operator: str
     title: Word
@@ -42,7 +42,7 @@ def as_diagram(figure: Figure) -> Diagram:
 
 
 def in_a_row(terms: Sequence[Term], description: str) -> Diagram:
-    """Too long a row is broken into centred lines of nearly equal counts."""
+    """Join diagrams in a row. A long one is broken into centred lines of nearly equal counts."""
     for count in range(len(terms), 0, -1):
         lines = -(-len(terms) // count)
         even = -(-len(terms) // lines)
@@ -58,7 +58,7 @@ def in_a_row(terms: Sequence[Term], description: str) -> Diagram:
             if term.operator:
                 parts.append(_text(Word(term.operator), 26, complex(left + _OPERATOR / 2, middle)))
                 left += _OPERATOR
-            drop = (height - box.height) / 2 if height - box.height > 60 else 0  # else in line
+            drop = (height - box.height) / 2 if height - box.height > 60 else 0  # or titles align
             parts.append(_text(term.title, 17, complex(left + box.width / 2, top + drop + 10)))
             shift = complex(left - box.left, middle - box.height / 2 - box.top)
             parts += [part.moved(shift) for part in term.diagram.parts]
