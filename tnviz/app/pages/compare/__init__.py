@@ -33,7 +33,7 @@ def show() -> None:
         + f" This tensor is **{selected.extent}**." * bool(selected.extent),
     )
     view = controls.switch("view", "View", _VIEWS, "columns", labelled=False, clears=["frame"])
-    method = "cpd" if view == "advice" else None
+    method = None
     if view in _OF_ONE_FIT:
         labels = {name: each.fit.label for name, each in METHODS.items()}
         stale = "frame", "column"
@@ -43,9 +43,9 @@ def show() -> None:
         for warning in settings.warnings:
             st.caption(f":orange[:material/warning:] {warning}")
     with st.container(key=f"view-{view}"):
-        if view not in _OF_ONE_FIT:
-            (advice if method else side_by_side).show(settings)
-        elif settings.specs:
-            _OF_ONE_FIT[view](settings, *settings.specs.values())
+        if method is None:
+            (advice if view == "advice" else side_by_side).show(settings)
+        elif method in settings.specs:
+            _OF_ONE_FIT[view](settings, settings.specs[method])
         else:
-            st.info(*settings.unsupported.values())
+            st.info(settings.unsupported[method])

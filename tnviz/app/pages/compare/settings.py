@@ -63,9 +63,9 @@ class CompareSettings:
 
 
 def choose_settings(
-    selected: SelectedTensor, plane: Plane, sidebar: DeltaGenerator, only: str | None
+    selected: SelectedTensor, plane: Plane, sidebar: DeltaGenerator, viewed: str | None
 ) -> CompareSettings:
-    """`only` is the method that a view of one fit shows. Other views show the visitor's choice."""
+    """Give ranks to the methods that the visitor chose, and to the one that is `viewed` alone."""
     tensor, shape = plane.tensor, plane.tensor.shape
     # Faces diverge without the penalty. A link that says anything of the fits is left as it is.
     is_group = selected.settings["tensor"] == "group"
@@ -77,11 +77,7 @@ def choose_settings(
         budget = controls.stepped("budget", "Parameter budget", steps, opening, meaning, [*METHODS])
         labels = {name: method.fit.label for name, method in METHODS.items()}
         meaning = "They stand side by side, in this order."
-        shown = (
-            [only]
-            if only
-            else controls.several("methods", "Methods", labels, _DEFAULT_METHODS, meaning)
-        )
+        shown = controls.several("methods", "Methods", labels, _DEFAULT_METHODS, meaning)
         by_hand = st.expander("Ranks by hand")
         penalised = controls.toggle(
             "penalty",
@@ -91,7 +87,7 @@ def choose_settings(
         )
 
     specs, unsupported, own = {}, {}, []
-    for name in shown:
+    for name in dict.fromkeys(filter(None, [*shown, viewed])):
         method = METHODS[name]
         if reason := method.unsupported_reason(shape):
             unsupported[name] = reason
