@@ -1,9 +1,14 @@
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import cachetools
 import numpy as np
 import pytest
 
+from tnviz import InputError, cache
 from tnviz.cache import cached
 
 
@@ -11,8 +16,13 @@ def zeros(size):
     return np.zeros(size, np.uint8)
 
 
-def test_a_cache_keeps_to_its_megabytes_or_to_one_result():
-    kept, sizes = memo(megabytes=1)(zeros), (400_000, 400_001, 400_002, 2_000_000)
+@pytest.fixture(autouse=True)
+def _one_megabyte(monkeypatch):
+    monkeypatch.setattr(cache, "RESULTS", cachetools.LRUCache(10**6, cache.RESULTS.getsizeof))
+
+
+def test_the_cache_keeps_to_its_budget_and_a_huge_result_does_not_empty_it():
+    kept, sizes = cached(zeros), (400_000, 400_001, 400_002, 2_000_000)
 
     def held():
         return [size for size in sizes if kept.known(size) is not None]
@@ -21,24 +31,37 @@ def test_a_cache_keeps_to_its_megabytes_or_to_one_result():
         kept(size)
     assert held() == [400_001, 400_002]
     kept(2_000_000)
-    assert held() == [2_000_000]
+    assert held() == [400_002, 2_000_000]
 
 
 def test_tiny_results_are_bounded_too():
-    kept = memo(megabytes=1)(abs)
+    kept = cached(abs)
     assert [kept(n) for n in range(2000)] == list(range(2000))
     assert (kept.known(0), kept.known(1999)) == (None, 1999)
 
 
-def test_functions_share_a_store_but_not_their_results():
-    store = memo(megabytes=1)
-    first, second = store(zeros), store(lambda size: zeros(size) + 1)
-    assert (first(600_000)[0], second(600_000)[0]) == (0, 1)
-    assert first.known(600_000) is None
+def test_functions_share_one_budget_but_not_their_results():
+    first, second = cached(zeros), cached(lambda size: zeros(size) + 1)
+    assert (first(400_000)[0], second(400_000)[0]) == (0, 1)
+    second(400_001)
+    assert first.known(400_000) is None
+
+
+def test_a_lecturer_sets_the_budget():
+    script = "from tnviz.cache import RESULTS; print(RESULTS.maxsize)"
+    environment = {**os.environ, "TNVIZ_MEMORY_MB": "300"}
+    assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == 3e8
+
+
+@pytest.mark.parametrize("text", ["1 GB", "-5", "199", "2e3"])
+def test_a_senseless_budget_is_refused(monkeypatch, text):
+    monkeypatch.setenv("TNVIZ_MEMORY_MB", text)
+    with pytest.raises(InputError, match=f"TNVIZ_MEMORY_MB is '{text}'"):
+        cache.budget_in_bytes()
 
 
 def test_arrays_count_by_their_contents_wherever_they_stand():
-    total = memo(entries=9)(lambda parts: object())
+    total = cached(lambda parts: object())
     seen = total(parts={"a": [zeros(3)]})
     assert total(parts={"a": [zeros(3)]}) is seen
     for other in ({"a": [zeros(3) + 1]}, {"b": [zeros(3)]}, {"a": [zeros((3, 1))]}):

@@ -11,7 +11,13 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_package_does_not_import_streamlit():
-    script = "import sys; from tnviz import *; print('streamlit' in sys.modules)"
+    script = """
+import sys
+from tnviz import *
+from tnviz.plot import *
+lesson("outer").to_bytes("html")
+print("streamlit" in sys.modules)
+"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

@@ -1,7 +1,8 @@
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
-from tnviz.app import saving
+import tnviz
+from tnviz.app import download_menus
 from tnviz.app.pages.compare import side_by_side
 
 
@@ -16,9 +17,19 @@ def _no_search_for_installed_components(monkeypatch):
 @pytest.fixture
 def offered(monkeypatch):
     """What each run offered for saving."""
-    takeaways, offer = [], saving.offer
-    monkeypatch.setattr(saving, "offer", lambda each: (takeaways.append(each), offer(each)))
-    return takeaways
+    seen, show = [], download_menus.show_downloads
+    monkeypatch.setattr(
+        download_menus, "show_downloads", lambda each: (seen.append(each), show(each))
+    )
+    return seen
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The figures that scripts show."""
+    figures = []
+    monkeypatch.setattr(tnviz.plot, "show", lambda *each: figures.extend(each))
+    return figures
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 import tnviz
-from tests.app.visiting import boards, click, prose, visit
+from tests.app.visiting import click, figure_text, markup, prose, shown, visit
+from tests.plot.reading import screen_charts
 from tnviz.data.tensors import planted
 from tnviz.decompositions.methods import METHODS
 
@@ -20,20 +21,41 @@ TENSORS = [
 def test_the_columns_show_what_the_package_gives():
     x = planted(2, 0.3, seed=5).values
     ranks = {"cpd": 3, "ll1": "2,2", "tucker": "2,3,2", "tt": "2,1", "svd": 1}
-    shown = boards(
+    text = figure_text(
         visit("compare", tensor="planted", planted=2, noise=30, seed=5, budget=500, **ranks)
     )
     fits = tnviz.cpd(x, 3), tnviz.ll1(x, 2, 2), tnviz.tucker(x, (2, 3, 2))
     for fit in (*fits, tnviz.tensor_train(x, (2, 1))):
         count = fit.n_parameters
-        assert f"|{fit.error:.3f}|{count:,}|{x.size / count:.0f}×|" in shown
+        assert f"|{fit.error:.3f}|{count:,}|{x.size / count:.0f}×|" in text
 
 
 def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
     page = visit("compare", tensor="il2", budget=200)
-    assert "|LL1|LL1 needs order 3. This tensor has order 4.|Tucker|" in boards(page)
-    assert "|632, over budget|" in boards(page)
+    assert "LL1 needs order 3. This tensor has order 4." in prose(page)
+    assert re.findall(r'data-method="(\w+)', markup(page)) == ["cpd", "tucker", "tt", "svd"]
+    assert "|632, over budget|" in figure_text(page)
     assert "192 entries are missing" in prose(page)
+
+
+def test_the_visitor_chooses_the_methods_and_their_order():
+    page = visit("compare", tensor="planted", methods="ring,cpd", ring="2,1,2")
+    assert re.findall(r'data-method="(\w+)', markup(page)) == ["ring", "cpd"]
+    assert (
+        f"|{tnviz.tensor_ring(tnviz.planted_tensor(4, 0.2), (2, 1, 2)).error:.3f}|"
+        in figure_text(page)
+    )
+    assert "Choose a method" in visit("compare", tensor="planted", methods="none").info[0].value
+
+
+@pytest.mark.parametrize(
+    ("link", "coloured"), [({"column": 20}, [6]), ({"columns": 6}, range(1, 7))]
+)
+def test_any_terms_can_be_in_colour(link, coloured):
+    figure = shown(visit("compare", tensor="planted", view="inside", cpd=6, **link))
+    for chart in screen_charts(figure["The factor vectors"]):
+        names = [each["name"] for each in chart["data"] if each["name"] != "the others"]
+        assert names == [f"term {n}" for n in coloured]
 
 
 @pytest.mark.parametrize("link", TENSORS)
@@ -41,7 +63,7 @@ def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
 def test_every_method_can_be_looked_into_or_says_why_not(link, view):
     for name in METHODS:
         page = visit("compare", view=view, fit=name, column=99, **link)
-        assert bool(boards(page)) != bool(page.info)
+        assert bool(figure_text(page)) != bool(page.info)
 
 
 @pytest.mark.parametrize("link", TENSORS)
@@ -74,7 +96,7 @@ def test_enough_noise_hides_the_planted_rank_as_the_teachers_plan_says(noise, is
 def test_the_first_view_has_no_warning_and_nothing_over_budget(data):
     page = visit("compare", data=data)
     assert "warning" not in prose(page)
-    assert "over budget" not in boards(page)
+    assert "over budget" not in figure_text(page)
     assert not visit("compare", data=data, cpd=2, view="inside").toggle[0].value
 
 
@@ -82,7 +104,7 @@ def test_the_first_view_has_no_warning_and_nothing_over_budget(data):
 @pytest.mark.parametrize("rank", [3, 16, 48])
 def test_the_link_of_lesson_8_has_room_for_the_students_fit(method, rank):
     lesson = visit("learn", lesson="tucker", **{"tucker.method": method, "tucker.rank": rank})
-    count = int(re.search(r"([\d,]+) numbers, error", boards(lesson))[1].replace(",", ""))
+    count = int(re.search(r"([\d,]+) numbers, error", figure_text(lesson))[1].replace(",", ""))
     link = dict(parse_qsl(lesson.get("page_link")[0].proto.query_string))
     assert visit("compare", view="inside", fit=method, **link).select_slider[0].value >= count
 

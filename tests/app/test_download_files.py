@@ -3,25 +3,19 @@ import io
 import shutil
 import subprocess
 
-import numpy as np
 import pytest
-from PIL import Image
 from scipy.io import loadmat
-from tnviz.exports import files
-from tnviz.figures.sheets import Pictures, Scale, Tile
 
+from tnviz.app import download_files as files
 from tnviz.app.downloads import Downloads
 
 NAMES = ["plain", "héron 1", "猫/猫0.png", "😀 x"]
-MAT = files.mat_file(Takeaway({}, lambda: {"names": NAMES, "counts": [1, 3]}, "", list, ""))
-
-
-def takeaway(rows=(), figures=None):
-    return Downloads(figures or {}, dict, "", lambda: rows, "", {"seed": 3})
+MAT = files.mat_file(Downloads(lambda: {"names": NAMES, "counts": [1, 3]}, "", list, str))
 
 
 def cells(value):
-    text = files.csv_file(takeaway([{"name": value}])).decode("utf-8-sig")
+    downloads = Downloads(dict, "", lambda: [{"name": value}], str, {"seed": 3})
+    text = files.csv_file(downloads).decode("utf-8-sig")
     return next(csv.DictReader(io.StringIO(text, newline="")))
 
 
@@ -52,18 +46,6 @@ def test_a_spreadsheet_is_kept_from_reading_a_name_as_anything_else(name):
 @pytest.mark.parametrize("name", ["s1/1", "12", "-1", "猫", 'a,"b"', "mare", "#3", "1.png", -0.5])
 def test_other_cells_are_left_alone(name):
     assert cells(name) == {"name": str(name), "seed": "3", "made_by": "tnviz 0.1.0"}
-
-
-def test_a_figure_is_fit_for_print():
-    halves = np.array([[[-1.0], [1.0]]] * 2)
-    sheet = takeaway(figures={"": lambda: Pictures([[Tile(halves, "a", Scale.signed("b", 1))]])})
-    picture = Image.open(io.BytesIO(files.figure_file(sheet, "", "png")))
-    assert round(picture.info["dpi"][0]) == 300
-    left, right = (picture.getpixel((picture.width // 2 + step, 200)) for step in (-3, 3))
-    assert (left[:3], right[:3]) == ((0x07, 0x1A, 0x4A), (0xFF, 0xF8, 0xDC))
-    pdf = files.figure_file(sheet, "", "pdf")
-    assert b"/FontFile2" in pdf
-    assert b"/Type3" not in pdf
 
 
 def test_a_name_that_repeats_a_month_is_left_alone():

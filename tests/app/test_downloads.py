@@ -1,26 +1,38 @@
 """Every view's script, arrays, table and figures, against what the page shows."""
 
+import base64
 import csv
 import io
 import json
 import re
 from html import unescape
+from xml.etree import ElementTree
 
+import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from PIL import Image
 from scipy.io import loadmat
-from tnviz.exports import files
 
 import tnviz
-from tests.app.visiting import boards, click, go_to, prose, upload, visit
+from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
+from tests.plot.reading import WIDEST_PRINT, print_text, printed, screen_charts, screen_text
 from tests.support import as_zip, distance, npz, png
+from tnviz.app import download_files as files
 from tnviz.app.navigation import PAGES
+from tnviz.app.pages.compare import side_by_side
 from tnviz.course.lessons import course
 from tnviz.data.own.layouts import ImageLayout
-from tnviz.experiments import trials
-from tnviz.experiments.papers.reproduction import stored
+from tnviz.experiments.papers import reproduction
+from tnviz.plot.diagrams.shapes import Diagram
+from tnviz.plot.render import files as figure_files
+from tnviz.plot.render.html import to_html
+from tnviz.plot.specs import Animation
 
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
+TIME = re.compile(r'<span title="Time">.*?</span>|<span>Time</span>|\d+\.\d\d s(?=<)')
+IN_A_LIST = re.compile(r"(?<=[\[,])-?\d+\.\d+(?:e-\d+)?(?=[,\]])")
 RNG = np.random.default_rng(0)
 PICTURES = {
     f"{name}/{number}.png": png(RNG.integers(0, 150, (9, 7, 3)) + 25 * label)
@@ -35,9 +47,12 @@ UPLOADS = {
 }
 IMAGES, TENSOR = {"data": "own"}, {"tensor": "own"}
 SWEEP = {**IMAGES, "features": "sum,ll1", "terms": 1, "classifier": "1-nn", "repeats": 2}
+RING = {"tensor": "planted", "methods": "ring,cpd", "fit": "ring", "ring": "2,1,2"}
 VIEWS = {
     "home": ("home", {}),
     "data": ("data", IMAGES),
+    "class": ("data", {**IMAGES, "class": "007"}),
+    "objects": ("data", {"data": "shapes", "class": "star"}),
     "tensor": ("data", {"data": "own", **TENSOR}),
     "columns": ("compare", {**TENSOR, "penalty": "on", "budget": 50}),
     "rising": (
@@ -46,20 +61,30 @@ VIEWS = {
     ),
     "replay": ("compare", {"tensor": "il2", "view": "replay", "fit": "tucker"}),
     "inside": ("compare", {"tensor": "planted", "view": "inside", "fit": "tt", "seed": 2}),
+    "terms": ("compare", {"tensor": "planted", "view": "inside", "column": 2, "columns": 2}),
     "advice": ("compare", {**IMAGES, "tensor": "set", "view": "advice"}),
     "common": ("common", {"data": "shapes", "terms": 2, "rank": 4, "seed": 3}),
     "integers": ("networks", {"summands": 3, "x": "2,1,3", "seed": 5, "tol": 0.05}),
+    "bond": ("networks", {"part": "b"}),
+    "sliced": ("networks", {"topology": "own", "einsum": "abcd,ia,jb,kc,ld", "at": 2}),
     "blend": (
         "networks",
         {**IMAGES, "fill": "images", "topology": "train", "weight-y": -30, "y": 2, "tol": 0.5},
     ),
     "ring": ("networks", {**IMAGES, "fill": "images", "topology": "ring", "copies": "on", "x": 2}),
     "fusion": ("fusion", {**IMAGES, "r1": 2, "r3": 2, "seed": 1}),
+    "solid": ("fusion", {**IMAGES, "axes": 3, "block": 1, "images": 2}),
+    "papers": ("papers", {}),
+    "mistakes": ("classify", {**SWEEP, "inspect": "ll1"}),
     "ranks": ("classify", {**SWEEP, "view": "rank", "vary": "colour", "seed": 4}),
     "spoiled": (
         "classify",
         {**SWEEP, "view": "perturb", "perturb": "shift", "classifier": "rbf-svm", "gamma": 2},
     ),
+}
+VIEWS |= {
+    f"ring-{name}": ("compare", {**RING, "view": name})
+    for name in ("columns", "rising", "replay", "inside")
 }
 VIEWS |= {name: ("learn", {"lesson": name}) for name in course()}
 VIEWS |= {
@@ -79,25 +104,32 @@ def numbers(text):
     return [each.replace(",", "") for each in NUMBER.findall(text.replace("−", "-"))]
 
 
-def on_screen(page):
-    return numbers(f"{prose(page)} {boards(page)}")
-
-
 def run(script, capsys):
-    assert not re.search(r"tnviz\.\w+\.|from tnviz", script), "It must keep to the public API."
+    text = script.text()
+    public = {*tnviz.__all__, *(f"plot.{name}" for name in tnviz.plot.__all__)}
+    assert set(re.findall(r"tnviz\.([\w.]+)", text)) <= public
+    assert not re.search(r"from tnviz|import tnviz\.", text)
     capsys.readouterr()
-    exec(script, {})
+    exec(text, {})
     return capsys.readouterr().out
 
 
-def assert_shown(printed, shown):
+def assert_alike(*figures):
+    """But for their times, the links that only the app can follow, and rounding in their charts."""
+    pages = [re.sub(r"<a [^>]*>", "<a>", TIME.sub("", to_html(each))) for each in figures]
+    own, other = (IN_A_LIST.sub("", each).split("><") for each in pages)
+    assert own == other
+    own, other = (np.array(IN_A_LIST.findall(each), float) for each in pages)
+    np.testing.assert_allclose(own, other, atol=1e-5, rtol=1e-4)
+
+
+def assert_shown(output, on_page):
     """Each result equals a number on the page, which may have one digit fewer."""
-    results = [each for each in numbers(printed) if "." in each or len(each) > 2]
+    results = [each for each in numbers(output) if "." in each or len(each) > 2]
     for result in results:
         digits = len(result.partition(".")[2])
         shorter = f"{float(result):.{max(digits - 1, 3)}f}"
-        assert result in shown or shorter in shown, f"{result} is not on the page:\n{printed}"
-    return len(results)
+        assert result in on_page or shorter in on_page, f"{result} is not on the page:\n{output}"
 
 
 @pytest.fixture
@@ -106,67 +138,114 @@ def view(request, offered, tmp_path, monkeypatch):
     name, link = VIEWS[request.param]
     monkeypatch.chdir(tmp_path)
     page = visit(name, **link)
-    if "own" in link.values():
+    if "own" in (link.get("data"), link.get("tensor")):
         file = "t.npz" if link.get("tensor") == "own" else "it's.zip"
         (tmp_path / file).write_bytes(UPLOADS[file])
         upload(page, {file: UPLOADS[file]})
     return page, offered[-1]
 
 
+@pytest.fixture
+def _stored_accuracies(monkeypatch):
+    """Each call must name its cell's trial. tests/experiments recomputes the stored accuracies."""
+
+    def looked_up(_data, trials, repeats, seed, _workers):
+        found = reproduction.stored("orl").accuracies
+        return [[found[each.repeated(0, seed)][n] for each in trials] for n in range(repeats)]
+
+    monkeypatch.setattr(reproduction, "repeat_trials", looked_up)
+
+
 def test_every_page_is_covered():
-    assert {name for name, _ in VIEWS.values()} | {"papers"} == {page.name for page in PAGES}
+    assert {name for name, _ in VIEWS.values()} == {page.name for page in PAGES}
 
 
+@pytest.mark.usefixtures("_stored_accuracies")
 @pytest.mark.parametrize("view", VIEWS, indirect=True)
-def test_the_script_prints_what_the_page_shows_and_every_file_opens(request, view, capsys):
-    page, takeaway = view
-    printed = run(takeaway.script, capsys)
-    if request.node.callspec.id == "data":
-        assert "(24, 9, 7, 3)" in printed
-        assert "007: 6 images" in printed
-    elif request.node.callspec.id in ("diagrams", "diagrams-tucker", "sums"):  # small counts alone
-        assert set(numbers(printed)) - {"20"} <= set(on_screen(page))
+def test_the_script_draws_the_pages_figures_and_every_file_opens(view, drawn, capsys, monkeypatch):
+    page, downloads = view
+    figures = shown(page)
+    output = run(downloads.script(), capsys)
+    if "The step on show" in figures:  # an animation, which is saved in two ways
+        assert [to_html(each) for each in drawn] == [markup(page)]
     else:
-        assert assert_shown(printed, on_screen(page)) >= 1
-    assert "False" not in printed
+        for own, other in zip(drawn, figures.values(), strict=True):
+            assert_alike(own, other)
+    if page.session_state["visited"] == "learn":
+        assert output
+        assert_shown(output, numbers(f"{prose(page)} {figure_text(page)}"))
+    assert "False" not in output
 
-    in_npz = np.load(io.BytesIO(files.npz_file(takeaway)))
-    in_mat = loadmat(io.BytesIO(files.mat_file(takeaway)), squeeze_me=True)
+    notebook = nbformat.reads(downloads.script().notebook(), 4)
+    nbformat.validate(notebook)
+    assert all(cell.source.startswith("tnviz.plot.") for cell in notebook.cells[-len(drawn) :])
+    assert_arrays_and_rows_open(downloads)
+    monkeypatch.setattr(figure_files, "_DOTS_PER_INCH", 50)  # for speed
+    for title, figure in figures.items():
+        assert_saves_in_every_format(figure, title)
+
+
+def assert_saves_in_every_format(figure, title):
+    """Each format is written from one drawing, since laying it out takes most of the time."""
+    canvas = printed(figure)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(figure_files, "to_matplotlib", lambda _: canvas)
+        saved = {each: figure.to_bytes(each, title) for each in ("png", "svg", "pdf", "html")}
+    assert np.ptp(Image.open(io.BytesIO(saved["png"])).convert("L")) > 50
+    assert len(ElementTree.fromstring(saved["svg"])) > 1
+    width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", saved["pdf"])[1])
+    assert 0 < 2.54 * width / 72 <= WIDEST_PRINT
+    assert to_html(figure).encode() in saved["html"]
+    if any(figure.find(Diagram)):
+        assert rb"\node" in figure.to_bytes("tex")
+
+
+def assert_arrays_and_rows_open(downloads):
+    in_npz = np.load(io.BytesIO(files.npz_file(downloads)))
+    in_mat = loadmat(io.BytesIO(files.mat_file(downloads)), squeeze_me=True)
     for name, array in in_npz.items():
         if name not in ("features", "svd_factor_1"):  # flattened, each in its language's order
             np.testing.assert_array_equal(array.squeeze(), in_mat[name])
-    rows = list(csv.DictReader(io.StringIO(files.csv_file(takeaway).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(files.csv_file(downloads).decode("utf-8-sig"))))
     assert rows[0].keys() >= json.loads(in_npz["settings"].item()).keys() - {"format"}
     assert not any(cell.startswith("=") for row in rows for cell in row.values())
-    for title in takeaway.figures:
-        if not re.match("The network of", title):  # like others that are drawn
-            assert b"</svg>" in files.figure_file(takeaway, title, "svg")
 
 
-def test_the_papers_script_measures_the_stored_tables(offered, monkeypatch, capsys):
-    """Each call must name its cell's trial. tests/experiments recomputes the stored accuracies."""
+@pytest.mark.parametrize("view", ["terms"], indirect=True)
+def test_the_notebook_runs_and_outputs_the_figures(view):
+    notebook = nbformat.reads(view[1].script().notebook(), 4)
+    NotebookClient(notebook, timeout=120).execute()
+    outputs = [cell.outputs[-1].data for cell in notebook.cells[-3:]]
+    for data in outputs:
+        assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).width > 600
+    (bars,) = screen_charts(shown(view[0])["The core"])
+    live = outputs[-1]["application/vnd.plotly.v1+json"]
+    assert [each["y"] for each in live["data"]] == [each["y"] for each in bars["data"]]
 
-    def looked_up(_data, trial):
-        accuracy = stored("orl").accuracies[trial.repeated(0)][trial.split.repeat]
-        is_wrong = np.arange(120) >= round(1.2 * accuracy)
-        return trials.Outcome(None, np.zeros(120, int), is_wrong.astype(int), 0, 0)
 
-    page = visit("papers")
-    monkeypatch.setattr(trials, "evaluate", looked_up)
-    printed = run(offered[-1].script, capsys)
-    cells = [cell for table in stored("orl").paper.tables for cell in table.cells]
-    shown = map(float, re.findall(r"(\d+\.\d) ±\s\d+\.\d\|", boards(page)))
-    means = [float(line.split()[-1]) for line in printed.splitlines()]
-    assert means == pytest.approx(list(shown), abs=0.051)
-    assert len(files.csv_file(offered[-1]).splitlines()) == 1 + len(cells)
-    assert files.figure_file(offered[-1], next(iter(offered[-1].figures)), "pdf")
+def test_the_script_of_a_full_chart_repeats_every_point(offered, drawn, capsys, monkeypatch):
+    monkeypatch.setattr(side_by_side, "run_next", lambda jobs, _: [job() for job in jobs])
+    page = visit("compare", tensor="planted", planted=1, methods="ll1,tt,svd", seed=9).run()
+    assert not offered[-1].unfinished
+    run(offered[-1].script(), capsys)
+    assert screen_charts(drawn[1]) == screen_charts(shown(page)["Error against parameters"])
+    assert all(len(each["x"]) > 2 for each in screen_charts(drawn[1])[0]["data"][3:])
+
+
+@pytest.mark.parametrize("view", ["ring-columns"], indirect=True)
+def test_the_saved_ring_rebuilds_the_fit_in_its_column(view):
+    page, downloads = view
+    saved = np.load(io.BytesIO(files.npz_file(downloads)))
+    model = np.einsum("aib,bjc,cka->ijk", *(saved[f"ring_factor_{n}"] for n in (1, 2, 3)))
+    error = distance(tnviz.planted_tensor(4, 0.2), model)
+    assert re.search(rf"\|Tensor ring\|.*\|{error:.3f}\|.*\|CPD\|", figure_text(page))
 
 
 @pytest.mark.parametrize("view", ["columns"], indirect=True)
 def test_saved_factors_rebuild_the_fits_of_the_table(view):
-    _, takeaway = view
-    x, saved = tnviz.load_tensor("t.npz").squeeze(), np.load(io.BytesIO(files.npz_file(takeaway)))
-    errors = {row["method"]: row["error"] for row in takeaway.rows() if "seconds" in row}
+    _, downloads = view
+    x, saved = tnviz.load_tensor("t.npz").squeeze(), np.load(io.BytesIO(files.npz_file(downloads)))
+    errors = {row["method"]: row["error"] for row in downloads.rows() if "seconds" in row}
     for label, einsum, names in [
         ("CPD", "ir,jr,kr", "cpd_factor_1 cpd_factor_2 cpd_factor_3"),
         ("Tucker", "abc,ia,jb,kc", "tucker_core tucker_factor_1 tucker_factor_2 tucker_factor_3"),
@@ -177,9 +256,9 @@ def test_saved_factors_rebuild_the_fits_of_the_table(view):
         assert error == pytest.approx(errors[label], abs=1e-4)
 
 
-def both_files(takeaway):
+def both_files(downloads):
     """The saved arrays, by the order in which each file's language reshapes."""
-    in_npz, in_mat = io.BytesIO(files.npz_file(takeaway)), io.BytesIO(files.mat_file(takeaway))
+    in_npz, in_mat = io.BytesIO(files.npz_file(downloads)), io.BytesIO(files.mat_file(downloads))
     return {"C": np.load(in_npz), "F": loadmat(in_mat)}
 
 
@@ -198,18 +277,13 @@ def test_features_reshape_to_the_same_core_in_each_language(offered, page, link)
     assert np.array_equal(*(each["features"][5].reshape(4, 3, 2, order=o) for o, each in saved))
 
 
-def test_the_script_of_a_blend_names_the_cores_as_the_page_does(offered, capsys):
-    visit("networks", fill="images", data="shapes", x=2, y=2)
-    assert re.findall(r"(\w)\(", run(offered[-1].script, capsys))[:4] == list("GABC")
-
-
-def test_the_front_page_saves_the_face_on_show(offered):
-    shown = boards(visit("home", item=27, step=5))
-    title = next(iter(offered[-1].figures))
-    original, _, individual = offered[-1].drawing(title).rows[0]
-    assert re.fullmatch(r"Face s28/\d+ at L = 5", title)
-    assert original.title.split()[1] in title
-    assert individual.title.partition("\n")[2] in shown
+def test_the_front_page_saves_the_face_on_show():
+    figures = shown(visit("home", item=27, step=5))
+    frames = figures["The step on show"].side_by_side(27, most=10)
+    error = re.search(r"L = 5\|.*?(error [\d.]+)", screen_text(frames))[1]
+    text = print_text(printed(figures["The step on show"]))
+    assert re.findall(r"s\d+(?=/)|error [\d.]+", text) == ["s28", error]
+    assert not any(figures["Several steps"].find(Animation))
 
 
 def test_save_names_a_text_that_has_no_glyph():
@@ -233,19 +307,19 @@ def test_saved_images_open_again(view, tmp_path, suffix):
 
 
 @pytest.mark.parametrize("view", ["data"], indirect=True)
-def test_names_stay_text_in_printed_figures(view, offered):
-    go_to(view[0], "fusion")
-    drawing = unescape(files.figure_file(offered[-1], "The whole set", "svg").decode())
+def test_names_stay_text_in_printed_figures(view):
+    drawing = unescape(shown(go_to(view[0], "fusion"))["The whole set"].to_bytes("svg").decode())
     for name in ("=1+1", "_a$_$b", "<b>é<b>", "007"):
         assert f">{name}</text>" in drawing
 
 
-def test_a_script_repeats_the_choices_of_reading(offered, tmp_path, monkeypatch, capsys):
+def test_a_script_repeats_the_choices_of_reading(offered, drawn, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.npz").write_bytes(content := npz(X=RNG.integers(0, 256, (3, 40, 40))))
     page = upload(visit("data", data="own"), {"a.npz": content})
     page.session_state["kept uploads"].items["own draft"].picked = ImageLayout(0, (40, 40), None)
     page.run().select_slider[0].set_value(16).run()
-    assert run(offered[-1].script, capsys).startswith("(3, 16, 16, 1)")
+    assert run(offered[-1].script(), capsys).startswith("(3, 16, 16, 1)")
     assert "3 × 16 × 16 × 1" in prose(page)
+    assert to_html(*drawn) in markup(page)
     assert "**the file must be uploaded again**" in prose(click(page, "Forget my upload"))

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.app.visiting import boards, click, go_to, prose, visit
+from tests.app.visiting import click, figure_text, go_to, prose, visit
 from tnviz.app.navigation import PAGES
 from tnviz.course.lessons import course
 
@@ -54,7 +54,7 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
     keys = [f"{name}.{key}" for key in offered[-1].settings]
     for value in (-999, 999, "nonsense"):
         other = visit("learn", lesson=name, **dict.fromkeys(keys, value))
-        assert boards(other) or "needs 1 to 4 numbers" in prose(other)
+        assert figure_text(other) or "needs 1 to 4 numbers" in prose(other)
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
 def test_a_link_opens_on_the_lessons_own_numbers(name, page, shown):
     lesson = visit("learn", lesson=name, **{f"{name}.rank": 5})
     link = dict(parse_qsl(lesson.get("page_link")[0].proto.query_string))
-    number = re.search(shown, boards(lesson))[1]
-    assert number in prose(go_to(lesson, page, **link)) + boards(lesson)
+    number = re.search(shown, figure_text(lesson))[1]
+    assert number in prose(go_to(lesson, page, **link)) + figure_text(lesson)
 
 
 def test_a_reply_is_checked_and_only_then_explained():

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from tests.app.visiting import boards, prose, visit
+from tests.app.visiting import figure_text, prose, visit
 from tnviz.networks.examples import TOPOLOGIES
 
 
 def shown_distance(page):
-    return float(re.search(r"Distance of Z from [^|]+\|([^|]+)\|", boards(page))[1])
+    return float(re.search(r"Distance of Z from [^|]+\|([^|]+)\|", figure_text(page))[1])
 
 
 @pytest.mark.parametrize("topology", TOPOLOGIES)
@@ -31,7 +31,7 @@ def test_a_crowded_core_of_six_summands_is_drawn(einsum):
 
 def test_a_mistake_is_marked_and_stays_text():
     page = visit("networks", topology="own", einsum="ia,<b>aj")
-    assert "|ia,|&lt;|b&gt;aj|At character 4: “&lt;” cannot stand here." in boards(page)
+    assert "|ia,|&lt;|b&gt;aj|At character 4: “&lt;” cannot stand here." in figure_text(page)
 
 
 def test_a_number_cannot_hold_an_image():
@@ -40,7 +40,7 @@ def test_a_number_cannot_hold_an_image():
 
 
 def test_each_bond_has_its_own_size_and_recompression_undoes_a_copy():
-    shown = boards(visit("networks", topology="chain", x="2,3", y="x", copies="on"))
+    shown = figure_text(visit("networks", topology="chain", x="2,3", y="x", copies="on"))
     assert "|b| |=| |3| |+| |3|" in shown
     assert shown.split("Z recompressed")[-1].count("|=| |2|") == 2
 
@@ -51,25 +51,25 @@ def test_images_that_cancel_still_get_their_check():
 
 
 def test_copies_of_an_image_recompress_to_its_bonds():
-    shown = boards(visit("networks", fill="images", topology="chain", x=20, copies="on"))
+    shown = figure_text(visit("networks", fill="images", topology="chain", x=20, copies="on"))
     assert shown.split("Z recompressed")[-1].count("|=| |20|") == 2
 
 
 def test_a_core_with_four_bonds_shows_every_summand():
     link = {"topology": "own", "einsum": "abcd,ia,jb,kc,ld"}
-    assert "|A of Y|2 × 2 × 2, sliced along a|" in boards(visit("networks", **link))
-    assert "|A of Z|5 × 5 × 5, sliced along b|" in boards(visit("networks", part="a", **link))
+    assert "|A of Y|2 × 2 × 2, sliced along a|" in figure_text(visit("networks", **link))
+    assert "|A of Z|5 × 5 × 5, sliced along b|" in figure_text(visit("networks", part="a", **link))
 
 
 def test_the_largest_fused_matrix_keeps_its_numbers():
     link = {"topology": "chain", "summands": 6, **dict.fromkeys("xywvut", 4)}
-    fused = boards(visit("networks", **link)).split("→")[1].split("B of Z")[0]
+    fused = figure_text(visit("networks", **link)).split("→")[1].split("B of Z")[0]
     assert len(re.findall(r"(?<=\|)\d(?=\|)", fused)) == 6 * 4 * 4
 
 
 def test_a_bright_sum_gets_its_own_scale():
     weights = {"weight-x": 100, "weight-y": 100}
-    assert "|0|2|Z|contracted|" in boards(visit("networks", fill="images", **weights))
+    assert "|0|2|Z|contracted|" in figure_text(visit("networks", fill="images", **weights))
 
 
 def test_joining_bonds_are_not_read_as_markdown():
@@ -79,4 +79,6 @@ def test_joining_bonds_are_not_read_as_markdown():
 @pytest.mark.parametrize("topology", TOPOLOGIES)
 def test_adding_x_to_itself_promises_only_what_the_topology_can_do(topology):
     page = visit("networks", topology=topology)
-    assert ("cannot be recompressed" in page.toggle[0].help) != ("Z recompressed" in boards(page))
+    assert ("cannot be recompressed" in page.toggle[0].help) != (
+        "Z recompressed" in figure_text(page)
+    )

@@ -7,7 +7,7 @@ import pytest
 import tifffile
 from cachetools import TTLCache
 
-from tests.app.visiting import boards, click, go_to, prose, upload, visit
+from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
 from tests.support import as_zip, npz, png
 from tnviz.app import kept_uploads
 from tnviz.data.own.layouts import ImageLayout
@@ -36,7 +36,7 @@ def test_a_link_asks_for_the_file_again(page):
 def test_a_links_settings_apply_after_the_upload_which_no_one_else_sees():
     page = upload(visit("common", data="own", terms=2), {"a.zip": as_zip(pictures([3] * 5))})
     assert "Both have R = 2" in prose(page)
-    assert not boards(visit("common", data="own", terms=2))
+    assert not figure_text(visit("common", data="own", terms=2))
 
 
 def test_a_bad_upload_names_its_cause_and_loses_nothing():
@@ -64,7 +64,7 @@ def test_odd_collections_give_every_page(sizes, shape, verdict):
         ("networks", {"fill": "images"}),
         ("compare", {"view": "inside"}),
     ]:
-        assert boards(go_to(page, name, data="own", **link))
+        assert figure_text(go_to(page, name, data="own", **link))
         assert "did not work" not in prose(page)
     link = {"features": "none", "repeats": 1, "classifier": "1-nn"}
     assert verdict in prose(go_to(page, "classify", data="own", **link))
@@ -89,7 +89,7 @@ def test_names_reach_markdown_only_as_code():
         go_to(page, name, data="own", **link)
         for element in [*page.markdown, *page.caption, *page.title, *page.header]:
             assert NAME not in element.value.replace(f"` {NAME}", "")
-        assert NAME in boards(page) + prose(page)
+        assert NAME in figure_text(page) + prose(page)
 
 
 @pytest.mark.parametrize("shape", [(3, 400), (3, 2, 4, 2, 3, 2)])
@@ -100,7 +100,7 @@ def test_a_tensor_is_compared_and_other_pages_say_that_they_need_images(shape):
     assert "Missing entries: **7**" in prose(page)
     assert go_to(page, "common").title[0].value == "This view needs images"
     assert "7 entries are missing" in prose(go_to(page, "compare"))
-    assert "Tucker" in boards(page)
+    assert "Tucker" in figure_text(page)
 
 
 def test_the_visitor_chooses_among_variables():
@@ -129,9 +129,9 @@ def test_the_visitor_chooses_the_level_of_the_classes(offered):
     (levels,) = page.main.selectbox
     assert levels.options[:2] == ["Level 2: cats and dogs", "Level 3: fido and rex"]
     levels.set_value(3).run()
-    assert "|fido|" in boards(page)
+    assert "|fido|" in figure_text(page)
     assert "outside the class folders: pets/cats/1.png" in prose(page)
-    assert "class_level=3" in offered[-1].script
+    assert "class_level=3" in offered[-1].script().text()
 
 
 def test_a_tiff_with_holes_is_a_tensor_whose_empty_slice_is_named(offered):

@@ -10,7 +10,7 @@ import pytest
 import streamlit as st
 
 import tnviz
-from tests.app.visiting import NONSENSE, boards, click, go_to, markup, prose, visit
+from tests.app.visiting import NONSENSE, click, figure_text, go_to, markup, prose, visit
 from tests.support import as_tgz, as_zip, mock_eth80, serving
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.classify.settings import link_to
@@ -83,7 +83,7 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
     ]
     link = {"classifier": "1-nn", "split": "objects", "train": 50, "seed": 3}
     page = visit("classify", data="shapes", features="sum", r1=4, r3=2, repeats=2, **link)
-    assert re.findall(r"\d+\.\d%", boards(page)) == expected
+    assert re.findall(r"\|(\d+\.\d%)", figure_text(page)) == expected
 
 
 @pytest.mark.parametrize("row", PAPERS["orl"].tuned.rows)
@@ -91,7 +91,7 @@ def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
     table = PAPERS["orl"].tuned
     trial = table[row, table.columns[0]].trial
     page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial, 2)).query)))
-    assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in boards(page)
+    assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in figure_text(page)
 
 
 def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeypatch):
@@ -104,7 +104,7 @@ def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeyp
 def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
     link = {"features": "none", "classifier": "1-nn", "train": 10, "repeats": 5, "noise": 0}
     page = visit("classify", data="shapes", view="perturb", **link)
-    (score,) = re.findall(r"\|Raw pixels\|(\d+\.\d%)", boards(page))
+    (score,) = re.findall(r"\|Raw pixels\|(\d+\.\d%)", figure_text(page))
     assert f"At this strength: Raw pixels **{score}**" in prose(page)
 
 
@@ -120,7 +120,7 @@ def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
 def test_the_papers_page_needs_no_eth80_until_it_is_rerun():
     page = visit("papers", data="eth80")
     assert "tnviz reproduce eth80 --repeats 50 --seed 0" in prose(page)
-    assert boards(page).count("|published ") == 12
+    assert figure_text(page).count("|published ") == 12
     assert page.button[0].click().run().title[0].value == "Get ETH-80"
 
 
@@ -128,7 +128,7 @@ def test_a_classifier_that_cannot_work_gets_a_sentence():
     link = {"features": "stacking", "classifier": "qd", "train": 10}
     page = visit("classify", **link)
     assert "needs at least 2 training images in each class" in prose(page)
-    assert not boards(page)
+    assert not figure_text(page)
 
 
 @pytest.mark.usefixtures("no_eth80_left_behind")
@@ -169,17 +169,20 @@ class TestGettingEth80:
         page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
         assert "12 images of 4 objects in 2 classes" in prose(page)
         assert "have no mask and keep their whole frame" in prose(page)
-        assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script
+        assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script().text()
         assert visit("data", data="eth80").title[0].value == "Get ETH-80"
 
-    def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(self, offered, capsys):
+    def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(
+        self, offered, drawn, capsys
+    ):
         page = visit("data", data="eth80")
         page.file_uploader[0].upload("mine.tgz", as_tgz(mock_eth80(2, 2, 3))).run()
         forget_all()
         page = visit("data", data="eth80")
         assert "12 images of 4 objects" in prose(page)
-        exec(offered[-1].script, {})
+        exec(offered[-1].script().text(), {})
         assert "(12, 32, 32, 3)" in capsys.readouterr().out
+        assert len(drawn) == 1
         assert click(page, "Forget this copy").title[0].value == "Get ETH-80"
 
     @pytest.mark.parametrize(

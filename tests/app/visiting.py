@@ -1,9 +1,10 @@
 """Opens a page without a browser, and reads it."""
 
-import json
 import re
 
 from streamlit.testing.v1 import AppTest
+
+from tnviz.app.components import SHOWN
 
 SCRIPT = """
 import streamlit as st
@@ -43,14 +44,16 @@ def prose(app):
     return " ".join(element.value for element in [*app.markdown, *app.caption, *app.text])
 
 
-def boards(app):
-    """The text of all the page's boards."""
-    return re.sub(r"(<[^>]*>)+", "|", markup(app))
+def figure_text(app):
+    """The text of all the page's figures, with a bar for each run of tags."""
+    return re.sub(r"(<script.*?</script>|<[^>]*>)+", "|", markup(app))
 
 
 def markup(app):
-    return "".join(
-        each.proto.bytes.decode().partition("\n")[2]
-        or json.loads(each.proto.json).get("markup", "")
-        for each in app.get("bidi_component")
-    )
+    figures = app.get("bidi_component")
+    return "".join(each.proto.bytes.decode().partition("\n")[2] for each in figures)
+
+
+def shown(app):
+    """The figures that Save offers, by title."""
+    return app.session_state[SHOWN]

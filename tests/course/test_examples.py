@@ -68,9 +68,9 @@ def test_low_rank_factors_rebuild_a_matrix_of_that_rank():
     assert np.allclose(a @ b.T, matrix)
 
 
-def test_what_the_lessons_say_of_the_faces_holds(orl):
-    run = running_sum(face_tensor(orl), 40)
+def test_what_the_lessons_say_of_the_faces_holds():
+    run = running_sum(face_tensor(), 40)
     assert (np.diff(run.errors) < 0).all()
-    before, after = face_cosines(orl, 20)
+    before, after = face_cosines(20)
     assert before > 0.85
     assert abs(after) < 0.05

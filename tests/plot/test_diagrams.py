@@ -6,20 +6,19 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
-from tnviz.figures.networks.overview import sum_terms
-from tnviz.figures.printing import printed
 
 from tests.networks.graphs import filled, random_topology
-from tnviz import TensorNetwork
+from tnviz import TensorNetwork, plot
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.palette import SUMMANDS
 from tnviz.plot.diagrams.build import MEDIUM, network_diagram
 from tnviz.plot.diagrams.layout import free_layout
 from tnviz.plot.diagrams.sums import in_a_row
-from tnviz.plot.render.html_cores import Patch, core_figure
+from tnviz.plot.render.html import to_html
 from tnviz.plot.render.svg_diagrams import svg_file
 from tnviz.plot.render.tikz import tikz_file
+from tnviz.plot.specs import Core, Patch
 
 EQUATIONS = {name: equation for name, (_, equation) in TOPOLOGIES.items()}
 
@@ -60,7 +59,7 @@ def assert_nothing_crosses_a_label(diagram):
 @pytest.mark.parametrize("name", EQUATIONS)
 @pytest.mark.parametrize("bonds", [(1, 1), (3, 2, 4), (12,) * 4, (10,) * 6])
 def test_no_label_is_crossed_at_any_size(name, bonds):
-    assert_nothing_crosses_a_label(in_a_row(sum_terms(addition_of(name, *bonds)), ""))
+    assert_nothing_crosses_a_label(in_a_row(plot.diagram(addition_of(name, *bonds)).terms, ""))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -76,7 +75,7 @@ def test_any_graph_gets_every_index_labelled_and_uncrossed(seed):
 
 @pytest.fixture(scope="module")
 def tucker_sum():
-    return sum_terms(addition_of("tucker", 8, 2))[-1].diagram
+    return plot.diagram(addition_of("tucker", 8, 2)).terms[-1].diagram
 
 
 def test_bonds_add_and_thicken_and_the_two_kinds_of_core_differ(tucker_sum):
@@ -97,18 +96,18 @@ def test_all_formats_draw_one_geometry(tucker_sum):
     in_tikz = re.findall(r"\\draw.*\((\S+), (\S+)\) -- \((\S+), (\S+)\)", tikz)
     assert np.array_equal(np.array(in_svg, float), np.array(in_tikz, float))
     assert tikz.count(r"\node") == len(texts)
-    page = re.search(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", printed(tucker_sum, "pdf", "")).groups()
-    assert np.array(page, float) == pytest.approx(0.75 * np.array(tucker_sum.box[2:]))
+    page = re.search(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", tucker_sum.to_bytes("pdf")).groups()
+    assert np.array(page, float) == pytest.approx(0.75 * np.add(tucker_sum.box[2:], 12))
 
 
 def test_tikz_sets_a_joining_bonds_tilde_as_no_accent_and_its_label_tightly():
-    tikz = tikz_file(sum_terms(addition_of("pieces", 2, 2))[-1].diagram).decode()
+    tikz = tikz_file(plot.diagram(addition_of("pieces", 2, 2)).terms[-1].diagram).decode()
     assert r"\textsl{A$\sim$B}\,=\," in tikz
 
 
 def test_each_side_of_a_block_shows_its_outer_slice_as_seen_from_outside():
     patch = Patch(np.arange(1.0, 9).reshape(2, 2, 2), (1, 1, 0), "#0000ff", "X")
-    scene = ElementTree.fromstring(core_figure((3, 3, 2), [patch], "abc", np.full(3, 20), "G"))
+    scene = ElementTree.fromstring(to_html(Core((3, 3, 2), [patch], "abc", np.full(3, 20), "G")))
     block = scene.find(".//*[@title='X']")
     assert {face.get("class").split()[-1]: "".join(face.itertext()) for face in block} == {
         "front": "1357",
