@@ -3,15 +3,20 @@
 from tables import print_table
 
 import tnviz
-from tnviz.features.common_parts import decompose_group
+from tnviz.checks import Floats
+from tnviz.features.common_parts import common_bases, explain_with
 
 RANKS = ((10, 1), (40, 1), (3, 20), (5, 10), (10, 10), (20, 8))
+
+
+def error(images: Floats, terms: int, rank: int) -> float:
+    return explain_with(common_bases(images, "ll1", terms, rank, seed=0).bases_, images).error
 
 
 def main() -> None:
     faces = tnviz.load_orl().images
     rows = (
-        [name, *(f"{decompose_group(images, 'll1', *r, seed=0).error:.3f}" for r in RANKS)]
+        [name, *(f"{error(images, *r):.3f}" for r in RANKS)]
         for name, images in {"Each person's first image": faces[::10], "All 400": faces}.items()
     )
     print_table("LL1 error on ORL", ["(R, L)", *map(str, RANKS)], rows)
