@@ -4,7 +4,7 @@ import pytest
 
 import tnviz
 from tests.support import as_zip, mock_eth80, serving, whole_mock_archive
-from tnviz.data import download, eth80
+from tnviz.data import eth80
 from tnviz.paths import cache_folder
 from tnviz.progress import listening
 
@@ -65,7 +65,7 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(sources, path, cau
 
 def test_a_download_past_the_limit_is_refused(sources, monkeypatch):
     sources("/whole")
-    monkeypatch.setattr(download, "MAX_BYTES", 1000)
+    monkeypatch.setattr(eth80, "MAX_DOWNLOAD_BYTES", 1000)
     with pytest.raises(tnviz.InputError, match="larger than the limit"):
         tnviz.load_eth80()
 

@@ -59,10 +59,10 @@ def put(name: str, item: Sized | None) -> None:
     with _lock:
         _recent.pop(earlier.key, None)
     st.session_state[_SESSION_KEY] = _Uploads(items)
-    renewed_key()
+    renew()
 
 
-def renewed_key() -> str | None:
+def renew() -> str | None:
     """Restart the expiry time of this tab's uploads, and give their key if there are any."""
     if not (uploads := st.session_state.get(_SESSION_KEY)):
         return None

@@ -33,7 +33,7 @@ def enter(page: str, keys: Sequence[str]) -> None:
         if st.query_params:
             _apply_link(st.query_params)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
-    write_url(parameters, kept_uploads.renewed_key(), _resume_session)
+    write_url(parameters, kept_uploads.renew(), _resume_session)
     if "own" in (parameters.get("data"), parameters.get("tensor")):
         wait_for_claim()
 

@@ -32,17 +32,17 @@ MAX_SIDE = 2048
 class Entry(NamedTuple):
     """A file in a folder or an archive. `path` has forward slashes; `fetch` is None for a folder.
 
-    An unreadable file is listed too, so that messages can name it. `refusal` then says why.
+    An unreadable file is listed too, so that messages can name it. `problem` then says why.
     """
 
     path: str
     size: int
     fetch: Callable[[], bytes] | None
-    refusal: str = ""
+    problem: str = ""
 
     def read(self) -> bytes:
-        if self.refusal:
-            raise InputError(f"{self.path} {self.refusal}.")
+        if self.problem:
+            raise InputError(f"{self.path} {self.problem}.")
         assert self.fetch
         if self.size > MAX_ENTRY_BYTES:
             limit = MAX_ENTRY_BYTES // 10**6
@@ -85,7 +85,7 @@ def within_limits(entries: Iterable[Entry], name: str) -> list[Entry]:
         check_bytes(unpacked, name)
         if count % 500 == 0:
             report(f"Listing file {count:,}")
-        if entry.fetch or entry.refusal:
+        if entry.fetch or entry.problem:
             files.append(entry._replace(path=entry.path.replace("\\", "/")))
     return files
 

@@ -9,18 +9,21 @@ import tempfile
 import threading
 import zipfile
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+from urllib.parse import urlsplit
 
 import numpy as np
+import pooch
 
 from tnviz.checks import one_of, whole_number
 from tnviz.data.archives import existing_path, folder_entries, read_files
 from tnviz.data.dataset import Dataset
-from tnviz.data.download import download
-from tnviz.data.eth80_views import DEFAULT_SIZE, FILE_NAME, VIEW_COUNT, Prepared, prepare
+from tnviz.data.eth80_views import DEFAULT_SIZE, FILE_NAME, VIEW_COUNT, PreparedViews, prepare
 from tnviz.errors import InputError
 from tnviz.paths import cache_folder
+from tnviz.progress import report
 
 SOURCES: tuple[str, ...] = (
     "http://datasets.d2.mpi-inf.mpg.de/eth80/eth80-cropped-close128.tgz",
@@ -34,6 +37,8 @@ _DOWNLOAD, _UPLOAD, _RECORD = "eth80-download.archive", "eth80-upload.archive", 
 
 _log = logging.getLogger(__name__)
 _one_download_at_a_time = threading.Lock()
+MAX_DOWNLOAD_BYTES = 1_000_000_000
+TIMEOUT_SECONDS = 15
 
 
 class GivenCopy(NamedTuple):
@@ -111,7 +116,7 @@ def _remember(path: Path) -> None:
         _store(cache_folder() / _RECORD, io.BytesIO(json.dumps(record).encode()))
 
 
-def _from_cache(size: int, crop: str) -> Prepared | None:
+def _from_cache(size: int, crop: str) -> PreparedViews | None:
     with suppress(InputError):  # absent or damaged: a new download replaces it
         return _from_path(cache_folder() / _DOWNLOAD, size, crop, origin="download")
     if not (copy := given_copy()):
@@ -122,11 +127,11 @@ def _from_cache(size: int, crop: str) -> Prepared | None:
         return _load_arrays(_arrays_file(copy.stamp, size, crop))
 
 
-def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> Prepared:
+def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> PreparedViews:
     return prepare(read_files(source, name, FILE_NAME.search), name, size, crop)
 
 
-def _from_path(path: Path, size: int, crop: str, origin: str = "") -> Prepared:
+def _from_path(path: Path, size: int, crop: str, origin: str = "") -> PreparedViews:
     cached = _arrays_file(origin or _stamp(path), size, crop)
     if (prepared := _load_arrays(cached)) is None:
         prepared = _read(path, str(path), size, crop)
@@ -144,11 +149,11 @@ def _stamp(path: Path) -> str:
     return hashlib.sha256(repr((path.resolve(), stats)).encode()).hexdigest()[:16]
 
 
-def _from_new_download(size: int, crop: str) -> Prepared:
+def _from_new_download(size: int, crop: str) -> PreparedViews:
     failures = []
     for url in SOURCES:
         try:
-            archive = download(url)
+            archive = _download(url)
             prepared = _read(archive, "the download", size, crop)
             # No hash is dependable: GitHub's zip bytes vary and the publisher states none.
             if not prepared.is_complete():
@@ -170,15 +175,15 @@ def _arrays_file(origin: str, size: int, crop: str) -> Path:
     return cache_folder() / f"eth80-{origin}-{size}-{crop}-v{_PREPARATION}.npz"
 
 
-def _load_arrays(path: Path) -> Prepared | None:
+def _load_arrays(path: Path) -> PreparedViews | None:
     try:
         with path.open("rb") as file, np.load(file) as arrays:
-            return Prepared(arrays["pixels"], arrays["names"], arrays["cropped"])
+            return PreparedViews(arrays["pixels"], arrays["names"], arrays["cropped"])
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
         return None
 
 
-def _store_arrays(path: Path, prepared: Prepared) -> None:
+def _store_arrays(path: Path, prepared: PreparedViews) -> None:
     content = io.BytesIO()
     np.savez(content, pixels=prepared.pixels, names=prepared.names, cropped=prepared.cropped)
     _store(path, content)
@@ -196,3 +201,42 @@ def _store(path: Path, content: io.BytesIO) -> bool:
         _log.warning("ETH-80 was not cached (%s). Set TNVIZ_CACHE to a writable folder.", error)
         return False
     return True
+
+
+@dataclass
+class _ProgressBar:
+    """A progress bar as pooch expects it. `total` is 0 if the server does not give it."""
+
+    host: str
+    received: io.BytesIO
+    total: int = 0
+
+    def update(self, _chunk_size: int) -> None:
+        done = self.received.tell()
+        if max(done, self.total) > MAX_DOWNLOAD_BYTES:
+            limit = MAX_DOWNLOAD_BYTES // 10**6
+            raise InputError(f"the file is larger than the limit of {limit:,} MB.")
+        of_total = f" of {self.total / 1e6:.0f}" if self.total else ""
+        share = min(done / self.total, 1) if self.total else None
+        report(f"Downloading from {self.host}: {done / 1e6:.0f}{of_total} MB", share)
+
+    def reset(self) -> None:
+        """Do nothing, as there is nothing to redraw."""
+
+    def close(self) -> None:
+        """Do nothing, as there is nothing to release."""
+
+
+def _download(url: str) -> io.BytesIO:
+    """Download a file into memory, so that a failure leaves nothing on disk."""
+    host, received = urlsplit(url).netloc, io.BytesIO()
+    report(f"Contacting {host}")
+    progress = _ProgressBar(host, received)
+    fetch = pooch.HTTPDownloader(progressbar=progress, chunk_size=2**19, timeout=TIMEOUT_SECONDS)
+    try:
+        fetch(url, received, None)
+    except OSError as error:  # the base class of all errors from requests
+        if (response := getattr(error, "response", None)) is not None:
+            raise InputError(f"the server answered with error {response.status_code}.") from error
+        raise InputError("the connection failed or broke off.") from error
+    return received

@@ -38,7 +38,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedViews:
     """The views at their working size, as the cache stores them."""
 
     pixels: NDArray[np.uint8]
@@ -49,11 +49,9 @@ class Prepared:
         """Tell whether there are 8 classes of 10 objects, each in 41 views."""
         dataset = self.to_dataset(crop="frame")
         assert dataset.groups is not None
-        return bool(
-            len(dataset) == VIEW_COUNT
-            and (np.bincount(dataset.groups) == VIEWS_PER_OBJECT).all()
-            and (np.bincount(dataset.labels) == OBJECTS_PER_CLASS * VIEWS_PER_OBJECT).all()
-        )
+        has_all_views = (np.bincount(dataset.groups) == VIEWS_PER_OBJECT).all()
+        is_balanced = (np.bincount(dataset.labels) == OBJECTS_PER_CLASS * VIEWS_PER_OBJECT).all()
+        return bool(len(dataset) == VIEW_COUNT and has_all_views and is_balanced)
 
     def to_dataset(self, crop: str) -> Dataset:
         views = [_parse(f"{name}.png")[0] for name in self.names]
@@ -81,7 +79,7 @@ class Prepared:
             )
 
 
-def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str) -> Prepared:
+def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str) -> PreparedViews:
     """Crop and resize the views among `files`, whose paths all match `FILE_NAME`."""
     pictures: dict[View, bytes] = {}
     masks: dict[View, bytes] = {}
@@ -107,7 +105,7 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
                 picture = picture.crop(square)
                 cropped[position] = True
         pixels[position] = np.asarray(picture.resize((size, size), Image.Resampling.LANCZOS))
-    return Prepared(pixels, np.array([str(view) for view in views]), cropped)
+    return PreparedViews(pixels, np.array([str(view) for view in views]), cropped)
 
 
 def _parse(file_name: str) -> tuple[View, bool]:

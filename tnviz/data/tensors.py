@@ -52,8 +52,8 @@ class NamedTensor:
             for mode, places in found.items()
         )
         return (
-            f"Wholly missing: {'; '.join(named)}. The data say nothing there, so ignore what a fit "
-            "shows there, and those rows of its factors."
+            f"Wholly missing: {'; '.join(named)}. With no data for these slices, ignore what a fit "
+            "shows for them, and those rows of its factors."
         ) * bool(found)
 
     @cached_property

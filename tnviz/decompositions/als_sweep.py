@@ -16,7 +16,7 @@ from tnviz.checks import Floats
 from tnviz.decompositions.fit import Target
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
-_LEAST_ENTRIES = 100_000  # entries; below that a sweep's time is all overhead
+_LEAST_ENTRIES = 100_000  # below this a sweep is all overhead, so a sketch saves nothing
 _HALS_PASSES = 3
 
 

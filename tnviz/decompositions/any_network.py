@@ -79,9 +79,8 @@ def _by_sweeps(
 ) -> dict[str, Floats]:
     sizes = {**bond_sizes, **dict(zip(modes, x.shape, strict=True))}
     draw = np.random.default_rng(0).standard_normal
-    cores: dict[str, Floats] = {
-        name: draw([sizes[at] for at in indices]) for name, indices in topology.items()
-    }
+    shapes = {name: [sizes[index] for index in indices] for name, indices in topology.items()}
+    cores: dict[str, Floats] = {name: draw(shape) for name, shape in shapes.items()}
     for _ in range(_SWEEPS):
         for name, indices in topology.items():
             report("Fitting")

@@ -209,10 +209,16 @@ class Target:
         for mode, places in checks.empty_slices(self.missing).items():
             warnings.warn(
                 f"x is wholly missing at index {some_of(list(map(str, places)), 50)} of mode "
-                f"{mode} (both from 0). The data say nothing there, so ignore the fit's values "
+                f"{mode} (both from 0). With no data for those slices, ignore the fit's values "
                 f"there, and those rows of factors[{mode}].",
                 stacklevel=3,
             )
+
+    def warn_if_lowered(self, asked: tuple[int, ...], possible: tuple[int, ...], why: str) -> None:
+        if possible != asked:
+            tensor = f"a {shape_text(self.values.shape)} tensor"
+            message = f"ranks {asked} were lowered to {possible} for {tensor}: {why}."
+            warnings.warn(message, stacklevel=3)
 
     def error(self, model: Floats) -> float:
         """Compute the relative error of a model of `values`."""

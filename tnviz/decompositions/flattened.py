@@ -24,7 +24,7 @@ class FlatFit(Fit):
     tensor_shape: Shape
 
     name, label, colour = "svd", "Flat SVD", palette.GREY
-    term_meaning = "A term is a whole slice, free of any structure, with a weight for each slice."
+    term_meaning = "A term is one array the size of a slice, of any rank, with a weight per slice."
 
     @property
     def shape(self) -> Shape:

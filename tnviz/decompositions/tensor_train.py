@@ -1,7 +1,6 @@
 """The tensor train."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.cache import cached
-from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
+from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions.fit import Diagonal, Fit, Target
 from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
@@ -83,12 +82,8 @@ def tensor_train(
     asked = rank_per_mode(ranks, tensor.ndim - 1, "inner bond")
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_bonds(asked, tensor.shape)
-    if possible != asked:
-        warnings.warn(
-            f"ranks {asked} were lowered to {possible} for a {shape_text(tensor.shape)} tensor: a "
-            "bond can exceed neither neighbouring bond times the size of the mode between them.",
-            stacklevel=2,
-        )
+    why = "a bond can exceed neither neighbouring bond times the size of the mode between them"
+    target.warn_if_lowered(asked, possible, why)
 
     previous = math.inf
     for _ in range(max_iter):

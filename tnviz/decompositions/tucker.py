@@ -1,7 +1,6 @@
 """The Tucker decomposition."""
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, non_negative, rank_per_mode, shape_text, whole_number
+from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions import linalg
 from tnviz.decompositions.fit import Fit, Target
 from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
@@ -72,12 +71,8 @@ def tucker(
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, tensor.shape)
-    if possible != asked:
-        warnings.warn(
-            f"ranks {asked} were lowered to {possible} for a {shape_text(tensor.shape)} tensor: a "
-            "rank can exceed neither its mode's size nor the product of the other ranks.",
-            stacklevel=2,
-        )
+    why = "a rank can exceed neither its mode's size nor the product of the other ranks"
+    target.warn_if_lowered(asked, possible, why)
 
     factors = [leading_vectors(unfold(tensor, mode), rank) for mode, rank in enumerate(possible)]
     core = mode_products(tensor, [factor.T for factor in factors])

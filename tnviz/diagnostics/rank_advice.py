@@ -38,7 +38,7 @@ class Evidence(NamedTuple):
     agreement: float
 
     @property
-    def is_sound(self) -> bool:
+    def passes_checks(self) -> bool:
         return self.consistency >= CONSISTENT and self.agreement >= AGREED
 
 
@@ -77,8 +77,8 @@ def advise(tensor: NamedTensor, ridge: float = 0.0) -> Advice:
     evidence, is_matrix = _evidence(tensor, ridge), len(tensor.shape) == 2
     useful = [each for each in evidence[:-1] if each.gain > _NEGLIGIBLE or each.rank == 1]
     # Both checks are about how terms interact, so rank 1 passes without them.
-    sound = [each for each in useful if each.is_sound or each.rank == 1]
-    if clear := [each for each in sound if _levels_off(each, evidence)]:
+    passing = [each for each in useful if each.passes_checks or each.rank == 1]
+    if clear := [each for each in passing if _levels_off(each, evidence)]:
         best = clear[-1]
         return Advice(best.rank, _reason(best, evidence, is_matrix), evidence, True, is_matrix)
 

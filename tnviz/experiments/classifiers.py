@@ -18,12 +18,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from tnviz.experiments.estimators import (
-    KernelSVC,
-    RootSpreadScaler,
-    TotalVarianceScaler,
-    votes_with_ties_to_the_nearest,
-)
+from tnviz.experiments import estimators
+from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, TotalVarianceScaler
 
 _KERNEL_IMAGES = 10_000  # a kernel matrix of so many images takes 800 MB
 _QD_COMPONENTS = 40
@@ -41,7 +37,7 @@ class Hyperparameter(NamedTuple):
 
 
 GAMMA = Hyperparameter(
-    "gamma", "Kernel sharpness γ", "At a larger γ only nearer images count.", 1, (0.5, 1, 2, 4)
+    "gamma", "Kernel sharpness γ", "A larger γ ignores more distant images.", 1, (0.5, 1, 2, 4)
 )
 _SHRINKING = "How far the covariance within classes is shrunk towards a sphere."
 SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9))
@@ -106,8 +102,8 @@ def _laplacian_svm(options: BuildOptions) -> BaseEstimator:
 
 
 def _neighbours(label: str, description: str, count: int, metric: str) -> Classifier:
-    settings = {"weights": votes_with_ties_to_the_nearest, "metric": metric, "algorithm": "brute"}
-    build = partial(KNeighborsClassifier, count, **settings)
+    votes = estimators.votes_with_ties_to_the_nearest
+    build = partial(KNeighborsClassifier, count, weights=votes, metric=metric, algorithm="brute")
     return Classifier(label, description, lambda _: build(), least_images=count, metric=metric)
 
 
@@ -141,33 +137,30 @@ def _times(factor: float) -> BaseEstimator:
     return FunctionTransformer(partial(operator.mul, factor))
 
 
+_svm = partial(Classifier, most_images=_KERNEL_IMAGES)
 CLASSIFIERS = {
-    "linear-svm": Classifier(
+    "linear-svm": _svm(
         "Linear SVM",
         "C = 100, on features centred and scaled to a total variance of 1.",
         partial(_scaled_svm, "linear"),
-        most_images=_KERNEL_IMAGES,
     ),
-    "rbf-svm": Classifier(
+    "rbf-svm": _svm(
         "RBF SVM",
         "C = 100, with the kernel's width set by the spread of the training features.",
         partial(_scaled_svm, "rbf"),
-        most_images=_KERNEL_IMAGES,
         hyperparameter=GAMMA,
     ),
-    "fixed-rbf-svm": Classifier(
+    "fixed-rbf-svm": _svm(
         "RBF SVM, fixed width",
         "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
         "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer comparison.",
         lambda _: KernelSVC("rbf", 100),
-        most_images=_KERNEL_IMAGES,
     ),
-    "laplacian-svm": Classifier(
+    "laplacian-svm": _svm(
         "Laplacian SVM",
         "C = 10, on city-block distances, with each feature divided by the root of its spread. "
         "It takes seconds on thousands of raw images.",
         _laplacian_svm,
-        most_images=_KERNEL_IMAGES,
         hyperparameter=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),

@@ -14,6 +14,8 @@ from tnviz.checks import Floats, image_stack, real_array, shape_text
 from tnviz.errors import InputError
 from tnviz.features.cores import expand, project
 
+Labels = ArrayLike | None
+
 
 class ImageTransformer(TransformerMixin, BaseEstimator):
     """A transformer from images (n, height, width, channels), or grey without channels, to rows."""
@@ -21,12 +23,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
     image_shape_: tuple[int, ...]
 
     def fit(
-        self,
-        X: Any = None,
-        y: ArrayLike | None = None,
-        *,
-        images: Any = None,
-        labels: ArrayLike | None = None,
+        self, X: Any = None, y: Labels = None, *, images: Any = None, labels: Labels = None
     ) -> Self:
         """Fit to the images `X` with their classes `y`. `images` and `labels` mean the same."""
         if (X is None) == (images is None) or (y is not None and labels is not None):
@@ -56,7 +53,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _fit(self, images: Any, labels: ArrayLike | None) -> None:
+    def _fit(self, images: Any, labels: Labels) -> None:
         self.image_shape_ = image_stack(images).shape[1:]
 
     def as_images(self, features: Floats) -> Floats:

@@ -126,7 +126,7 @@ class NetworkSum(HasSummary):
             return f"It has one bond, so the cores are concatenated along {bonds[0]}{sharing}."
         return (
             f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}: "
-            "they lie on a block diagonal, so the summands do not mix."
+            "on that block diagonal the summands do not mix."
         )
 
     def what_joins(self, bond: str) -> str:

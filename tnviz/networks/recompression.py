@@ -63,9 +63,8 @@ def _orthogonalised(
         below = {
             axis: r_factors.pop(index) for axis, index in enumerate(indices) if index in r_factors
         }
-        shape = [
-            len(below[a][0]) if a in below else n for a, n in enumerate(summands[0][name].shape)
-        ]
+        first = summands[0][name]
+        shape = [len(below[a][0]) if a in below else n for a, n in enumerate(first.shape)]
         if upward is not None:
             up = indices.index(upward)
             widths = [summand[name].shape[up] for summand in summands]

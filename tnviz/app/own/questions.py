@@ -57,7 +57,7 @@ class Draft:
 def start(source: Source, arrays: ArrayFile) -> None:
     """Load the file if it can be read in only one way, and otherwise keep it as a draft."""
     draft = Draft(source, arrays)
-    if not arrays.candidates or arrays.evident is not None:
+    if not arrays.candidates or arrays.default_variable is not None:
         variable = arrays.chosen(None)
         values = draft.values(variable)
         if are_surely_images(arrays, variable, values):
@@ -82,7 +82,7 @@ def ask(draft: Draft) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     options, key = arrays.candidates, f"variable-{draft.key}"
     largest = max(options, key=lambda each: math.prod(arrays.variables[each].shape))
-    first = options.index(arrays.evident or largest)
+    first = options.index(arrays.default_variable or largest)
     variable = row.selectbox("Variable", options, first, arrays.describe, key=key, width=260)
     try:
         values = draft.values(variable)
@@ -112,7 +112,7 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
     check_finite(values, arrays.title(variable))
     options = {"": "None"} | {at: arrays.describe(at) for at in arrays.label_candidates(variable)}
     names, key = list(options), f"{draft.key}-{variable}"
-    first = names.index(arrays.evident_labels(variable) or "")
+    first = names.index(arrays.default_labels(variable) or "")
     labels = row.selectbox("Classes", names, first, options.get, key=f"labels-{key}", width=220)
     label, example = "Another image shape", "112 x 92, or 32 x 32 x 3"
     typed = row.text_input(label, placeholder=example, max_chars=30, key=f"shape-{key}", width=220)
@@ -128,7 +128,7 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
         )
     picked, draft.picked = draft.picked, None
     if picked and picked in found:
-        chosen_labels = labels or ("" if arrays.evident_labels(variable) else None)
+        chosen_labels = labels or ("" if arrays.default_labels(variable) else None)
         choices = {"variable": variable or None, "labels": chosen_labels, **picked.arguments}
         upload.load_images(draft.source, arrays, **choices)
         st.rerun()

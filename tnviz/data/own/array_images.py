@@ -13,7 +13,7 @@ from tnviz.data.own import limits
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.folders import NO_CLASS
 from tnviz.data.own.frames import WHITE_16, check_finite, resized_floats, to_unit
-from tnviz.data.own.layouts import ImageLayout, evident, layouts
+from tnviz.data.own.layouts import ImageLayout, default_layout, layouts
 from tnviz.data.own.names import numbered
 from tnviz.errors import InputError
 
@@ -33,8 +33,8 @@ def dataset_from(
     values, notes = file.values(key), []
     check_finite(values, file.title(key))
     if labels is None:
-        labels = file.evident_labels(key)
-        if not labels and (unfit := file.customary_labels(key)):
+        labels = file.default_labels(key)
+        if not labels and (unfit := file.named_like_labels(key)):
             notes.append(f"{unfit[0]} does not hold one class for each image, so it was left out.")
         elif not labels and (unnamed := file.label_candidates(key)):
             listed = some_of(unnamed)
@@ -44,8 +44,8 @@ def dataset_from(
         given["sample_axis"] = given.get("sample_axis") or 0
     label_count = len(classes) if classes else None
     found = layouts(values, label_count, usual_order=file.usual_order, **given)
-    if not (layout := evident(found, values)):
-        raise _layout_error(file.title(key), values.shape, found, given, classes)
+    if not (layout := default_layout(found, values)):
+        raise _layout_error(file.title(key), values.shape, found, given, label_count or 0)
 
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
@@ -79,7 +79,7 @@ def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[I
     """List the array's layouts if it looks like images, or none if like measurements."""
     if not np.isfinite(values).all():
         return []
-    labels = file.evident_labels(key)
+    labels = file.default_labels(key)
     count = len(file.labels(key, labels)) if labels else None
     found = layouts(values, count, usual_order=file.usual_order)
     some = values.flat[:: max(values.size // 10_000, 1)].astype(float)
@@ -94,22 +94,18 @@ def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
     """Tell whether the array clearly holds images, and has only one likely layout."""
     if file.is_saved_set(key):
         return True
-    layout = evident(plausible_layouts(file, key, values), values)
+    layout = default_layout(plausible_layouts(file, key, values), values)
     if not layout or values.dtype != np.uint8:
         return False
-    return len(layout.image_shape) == 3 or file.evident_labels(key) is not None
+    return len(layout.image_shape) == 3 or file.default_labels(key) is not None
 
 
 def _layout_error(
-    title: str,
-    shape: Sequence[int],
-    found: Sequence[ImageLayout],
-    given: dict[str, Any],
-    classes: Sequence[str] | None,
+    title: str, shape: Sequence[int], found: list[ImageLayout], given: dict[str, Any], labels: int
 ) -> InputError:
     title = f"{title} is {shape_text(shape)}"
     if not found:
-        terms = [_arguments_text(given), f"{len(classes):,} labels" if classes else ""]
+        terms = [_arguments_text(given), f"{labels:,} labels" if labels else ""]
         terms_text = f" with {' and '.join(filter(None, terms))}" if any(terms) else ""
         return InputError(
             f"{title}, which gives no images{terms_text}. Flattened images need an image_shape "

@@ -42,10 +42,10 @@ class ArrayFile:
         ]
 
     @property
-    def evident(self) -> str | None:
+    def default_variable(self) -> str | None:
         """The variable to read by default: the only candidate, or the only one named like `X`."""
-        customary = [key for key in self.candidates if key.lower() in _DATA_NAMES]
-        return next((each[0] for each in (self.candidates, customary) if len(each) == 1), None)
+        conventional = [key for key in self.candidates if key.lower() in _DATA_NAMES]
+        return next((each[0] for each in (self.candidates, conventional) if len(each) == 1), None)
 
     @property
     def usual_order(self) -> str:
@@ -66,7 +66,7 @@ class ArrayFile:
                 f"{self.name} holds {held}, but no array of real numbers of order 2 to "
                 f"{limits.MAX_ORDER}. Save the array as a plain, full variable of its own."
             )
-        key = self.evident if variable is None else variable
+        key = self.default_variable if variable is None else variable
         if key is not None and key in self.candidates:
             return key
         problem = "several arrays" if variable is None else f"no usable array named {variable!r}"
@@ -103,19 +103,19 @@ class ArrayFile:
             and self.entries(other) is not None
         ]
 
-    def customary_labels(self, key: str) -> list[str]:
+    def named_like_labels(self, key: str) -> list[str]:
         """List the variables named like labels of `key`: `gnd`, or `y_test` for `x_test`."""
         name = key.lower()
         paired = {name.replace(x, y, 1) for x in _DATA_NAMES for y in _LABEL_NAMES} - {name}
         # A plain `y` belongs to `X`, and not to an `X_test` beside it.
-        for names in (paired, _LABEL_NAMES if self.evident in (key, None) else ()):
+        for names in (paired, _LABEL_NAMES if self.default_variable in (key, None) else ()):
             if found := [each for each in self.variables if each.lower() in names and each != key]:
                 return found
         return []
 
-    def evident_labels(self, key: str) -> str | None:
+    def default_labels(self, key: str) -> str | None:
         usable = self.label_candidates(key)
-        return next((each for each in self.customary_labels(key) if each in usable), None)
+        return next((each for each in self.named_like_labels(key) if each in usable), None)
 
     def labels(self, key: str, labels: str) -> list[str]:
         if labels not in (usable := self.label_candidates(key)):

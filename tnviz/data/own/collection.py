@@ -62,12 +62,7 @@ class _Skipped:
 
 
 def read_collection(
-    entries: Sequence[Entry],
-    name: str,
-    size: int | None,
-    class_level: int | None = None,
-    *,
-    as_tensor: bool = False,
+    entries: Sequence[Entry], name: str, size: int | None, class_level: int | None, as_tensor: bool
 ) -> Collection:
     """Read picture files as a data set. All headers come first, to check limits before decoding.
 
@@ -110,7 +105,7 @@ def read_collection(
     if lost := sorted({each.class_name for each in place_of.values()} - kept):
         notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
     if any("\\x" in path for path in paths):
-        notes.append("Some names are not UTF-8, so bytes show as \\x81. Zip them as UTF-8.")
+        notes.append("Some names are not UTF-8, so they show codes like \\x81. Zip them as UTF-8.")
     located = [each for path in paths for each in place_of[path].per_frame(len(frames[path]))]
     dataset = _dataset(name, images, located, [*skipped.notes(), *notes, *changes])
     return Collection(dataset, folders.levels, folders.level)

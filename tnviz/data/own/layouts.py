@@ -78,25 +78,24 @@ def layouts(
         and (layout.order or not order or not _is_matrix(values.shape))
     ]
     few_enough = [each for each in found if each.count(values.shape) <= limits.MAX_IMAGES]
-    return sorted(
-        few_enough or found, key=lambda each: (_roughness(each, values), each.order != usual_order)
-    )
+    found = few_enough or found
+    return sorted(found, key=lambda each: (_roughness(each, values), each.order != usual_order))
 
 
-def evident(found: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
+def default_layout(found: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
     """Pick the only layout, or the only conventional one unless another is much smoother."""
     if len(found) == 1:
         return found[0]
-    customary = [each for each in found if _is_customary(each, values.shape)]
-    if len(customary) != 1:
+    conventional = [each for each in found if _is_conventional(each, values.shape)]
+    if len(conventional) != 1:
         return None
-    (layout,) = customary
+    (layout,) = conventional
     others = (each for each in found if len(each.image_shape) == len(layout.image_shape))
     smoothest = min(_roughness(each, values) for each in others)
     return layout if _roughness(layout, values) <= _MOST_ROUGHNESS_RATIO * smoothest else None
 
 
-def _is_customary(layout: ImageLayout, shape: Sequence[int]) -> bool:
+def _is_conventional(layout: ImageLayout, shape: Sequence[int]) -> bool:
     axis, sides, order = layout
     if order or _is_matrix(shape):
         return False

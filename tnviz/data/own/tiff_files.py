@@ -20,6 +20,7 @@ from tnviz.progress import report
 _CHANNELS = {PHOTOMETRIC.RGB: 3, PHOTOMETRIC.YCBCR: 3, PHOTOMETRIC.SEPARATED: 4}
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 _CAMERA_RAW = (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
+_PageReader = Callable[[int], Frame]
 _AXES = {"T": "time", "Z": "depth", "C": "channel"}
 # These would make tifffile open the files that the metadata name, and fill absent ones with zeros.
 _THIS_FILE_ONLY: dict[str, Any] = dict.fromkeys(("_multifile", "is_mmstack", "is_ndtiff"), False)
@@ -128,11 +129,7 @@ def header(content: bytes, path: str, as_tensor: bool) -> Header:
 
 
 def frames(
-    content: bytes,
-    path: str,
-    shape: tuple[int, int],
-    as_tensor: bool,
-    by_pillow: Callable[[int], Frame],
+    content: bytes, path: str, shape: tuple[int, int], as_tensor: bool, by_pillow: _PageReader
 ) -> list[Frame]:
     """Decode the frames in the file's order. `by_pillow` reads a page that tifffile cannot."""
     with TiffFile(io.BytesIO(content), **_THIS_FILE_ONLY) as file:
@@ -202,6 +199,6 @@ def _stack_order_note(file: TiffFile, count: int) -> list[str]:
         return []
     axes = " × ".join(_AXES[axis] for axis in sizes)
     return [
-        f"A stack of {shape_text(sizes.values())} ({axes}) is one row of images, in which the "
-        "last of those changes fastest."
+        f"A stack of {shape_text(sizes.values())} ({axes}) was read as one sequence of images, "
+        "in which the last of those axes changes fastest."
     ]

@@ -11,7 +11,7 @@ from tnviz.experiments.trials import Features, Trial
 _IMAGES, _OBJECTS = Split(0.75), Split(0.8, by_object=True)
 _RAW, _SUM, _STACKING = Features("raw"), Features("sum", (3, 3, 3)), Features("stacking", (3, 3, 3))
 _SVM, _FITTED_SVM = ClassifierSpec("fixed-rbf-svm"), ClassifierSpec("rbf-svm", 1)
-_OURS, _RIVAL = "Sum of networks", "Tensor stacking"
+_SUMMED, _STACKED = "Sum of networks", "Tensor stacking"
 _FITTED, _UNSEEN, _FITTED_UNSEEN = "SVM, γ fitted", "SVM, new objects", "γ fitted, new objects"
 _COLUMNS = {
     "SVM": (_SVM, _IMAGES),
@@ -20,12 +20,12 @@ _COLUMNS = {
     "RF": (ClassifierSpec("forest"), _IMAGES),
 }
 
-_PUBLISHED = Table.crossing(
+_PUBLISHED = Table.grid(
     "The paper's table",
     "Eight classes of object recognised from 3,072 pixel values, or from 27 numbers by tensor "
     "stacking or the sum of networks. SVM is a support vector machine, kNN a vote of neighbours, "
     "MLP a neural net and RF a random forest.",
-    {"Original": _RAW, _RIVAL: _STACKING, _OURS: _SUM},
+    {"Original": _RAW, _STACKED: _STACKING, _SUMMED: _SUM},
     _COLUMNS,
     published=[
         (89.84, 88.31, 85.43, 83.33),
@@ -33,11 +33,16 @@ _PUBLISHED = Table.crossing(
         (94.81, 90.51, 89.23, 86.20),
     ],
 )
-_BASELINES = Table.crossing(
+_BASELINES = Table.grid(
     "Fair baselines",
     "PCA with as many numbers; an SVM whose γ is fitted to the spread of the training features; "
     "and tests on new objects, of which no view was seen in training.",
-    {"Raw pixels": _RAW, "PCA, 27 numbers": Features("pca", (27,)), _RIVAL: _STACKING, _OURS: _SUM},
+    {
+        "Raw pixels": _RAW,
+        "PCA, 27 numbers": Features("pca", (27,)),
+        _STACKED: _STACKING,
+        _SUMMED: _SUM,
+    },
     _COLUMNS
     | {
         _FITTED: (_FITTED_SVM, _IMAGES),
@@ -49,12 +54,14 @@ _BEST, _BEST_UNSEEN = "Tuned, on random splits", "Tuned, on new objects"
 _TUNED = tuned_table(
     {
         _BEST: {
-            _OURS: Trial(_SUM, ClassifierSpec("laplacian-svm", 2), _IMAGES),
+            _SUMMED: Trial(_SUM, ClassifierSpec("laplacian-svm", 2), _IMAGES),
             "PCA": Trial(Features("pca", (80,)), ClassifierSpec("rbf-svm", 2), _IMAGES),
             "Raw pixels": Trial(_RAW, ClassifierSpec("laplacian-svm", 1), _IMAGES),
         },
         _BEST_UNSEEN: {
-            _OURS: Trial(Features("sum", (6, 6, 3)), ClassifierSpec("laplacian-svm", 2), _OBJECTS),
+            _SUMMED: Trial(
+                Features("sum", (6, 6, 3)), ClassifierSpec("laplacian-svm", 2), _OBJECTS
+            ),
             "PCA": Trial(Features("pca", (160,)), ClassifierSpec("rbf-svm", 2), _OBJECTS),
             "Raw pixels": Trial(_RAW, ClassifierSpec("laplacian-svm", 1), _OBJECTS),
         },
@@ -82,25 +89,25 @@ ETH80 = Paper(
         ),
         Beats(
             "The sum of networks beats raw pixels with the paper's SVM and kNN.",
-            _PUBLISHED.against(_OURS, "Original", ["SVM", "kNN"]),
+            _PUBLISHED.against(_SUMMED, "Original", ["SVM", "kNN"]),
         ),
         Beats(
             "The sum of networks beats tensor stacking with the paper's SVM and kNN.",
-            _PUBLISHED.against(_OURS, _RIVAL, ["SVM", "kNN"]),
+            _PUBLISHED.against(_SUMMED, _STACKED, ["SVM", "kNN"]),
         ),
         Beats(
             "The sum of networks beats raw pixels when the SVM's γ suits both.",
-            _BASELINES.against(_OURS, "Raw pixels", [_FITTED]),
+            _BASELINES.against(_SUMMED, "Raw pixels", [_FITTED]),
             "The γ that reproduces the table suits 27 features far better than 3,072 pixels.",
         ),
         Beats(
             "The sum of networks beats raw pixels on objects that it has never seen.",
-            _BASELINES.against(_OURS, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
+            _BASELINES.against(_SUMMED, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
             "A random split is easier, since it tests on other views of the training objects.",
         ),
         Beats(
             "After equal tuning, the sum of networks beats raw pixels.",
-            _TUNED.against(_OURS, "Raw pixels", [_BEST, _BEST_UNSEEN]),
+            _TUNED.against(_SUMMED, "Raw pixels", [_BEST, _BEST_UNSEEN]),
         ),
     ),
     choices=(

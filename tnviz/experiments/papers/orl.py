@@ -10,6 +10,7 @@ from tnviz.experiments.trials import Features, Trial
 
 _SPLIT = Split(0.7)
 _RAW, _CPD, _LL1 = Features("raw"), Features("cpd", (3,)), Features("ll1", (3, 20))
+_INDIVIDUAL = "LL1 individual"
 _NET, _NEIGHBOUR, _SCALED_NET = "NN as a net", "NN as neighbour", "Net, scaled"
 _NAMED = ("SVM", "QD", "cKNN")  # the classifiers that the slides leave in no doubt
 _COLUMNS = {
@@ -20,7 +21,7 @@ _COLUMNS = {
     "cKNN": (ClassifierSpec("cosine-10-nn"), _SPLIT),
 }
 
-_PUBLISHED = Table.crossing(
+_PUBLISHED = Table.grid(
     "The paper's table",
     "Faces recognised from their pixels, or from their individual parts by the CPD or LL1. "
     "SVM is a support vector machine, QD a quadratic discriminant, and cKNN a vote of neighbours "
@@ -33,7 +34,7 @@ _PUBLISHED = Table.crossing(
         (94.7, 92.2, 92.2, 86.8, 84.3),
     ],
 )
-_BASELINES = Table.crossing(
+_BASELINES = Table.grid(
     "Fair baselines",
     "Simpler features on the same splits, and a neural net whose inputs are centred and scaled.",
     {
@@ -42,7 +43,7 @@ _BASELINES = Table.crossing(
         "PCA, 40 numbers": Features("pca", (40,)),
         "Sum of networks, 36 numbers": Features("sum", (6, 6, 1)),
         "CPD individual": _CPD,
-        "LL1 individual": _LL1,
+        _INDIVIDUAL: _LL1,
     },
     _COLUMNS | {_SCALED_NET: (ClassifierSpec("mlp"), _SPLIT)},
 )
@@ -101,20 +102,18 @@ ORL = Paper(
         ),
         Beats(
             "LL1 features beat subtracting the mean face, with cKNN and an unscaled net.",
-            _BASELINES.against("LL1 individual", "Minus the mean face", ["cKNN", _NET]),
+            _BASELINES.against(_INDIVIDUAL, "Minus the mean face", ["cKNN", _NET]),
         ),
         Beats(
             "LL1 features beat raw pixels with SVM, QD, the nearest neighbour and a scaled net.",
-            _BASELINES.against(
-                "LL1 individual", "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]
-            ),
-            "These ignore a part that all images share, and a face's weights on the common "
-            "bases, which LL1 drops, say something of who it is.",
+            _BASELINES.against(_INDIVIDUAL, "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]),
+            "These classifiers already ignore a part that all images share. LL1 also drops a "
+            "face's weights on the common bases, which help to identify it.",
         ),
         Beats(
             "After equal tuning, 144 tensor features beat all 10,304 pixels.",
             _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
-            "Even a tie is a 72-fold compression.",
+            "Even a tie would take 72 times fewer numbers.",
         ),
     ),
     choices=(

@@ -28,7 +28,7 @@ class Table:
     cells: tuple[Cell, ...]
 
     @classmethod
-    def crossing(
+    def grid(
         cls,
         title: str,
         note: str,
@@ -60,9 +60,9 @@ class Table:
         return tuple(self[row, column] for row in rows for column in columns)
 
     def against(
-        self, row: str, rival: str, columns: Sequence[str]
+        self, row: str, other_row: str, columns: Sequence[str]
     ) -> tuple[tuple[Cell, Cell], ...]:
-        return tuple((self[row, column], self[rival, column]) for column in columns)
+        return tuple((self[row, column], self[other_row, column]) for column in columns)
 
 
 def tuned_table(columns: Mapping[str, Mapping[str, Trial]]) -> Table:

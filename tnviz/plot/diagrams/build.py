@@ -19,6 +19,7 @@ from tnviz.plot.diagrams.shapes import Diagram, Label, Node, Part, Strand, Word
 _GROWTH, _MOST_TRIES = 1.1, 40
 _LEG_WIDTH, _ARC_STEPS = 1.6, 25
 _TERMS_TO_A_LINE = 3
+_Names = Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def network_diagram(
     colours: Sequence[str],
     style: Style,
     description: str,
-    names: Mapping[str, str] | None = None,
+    names: _Names | None = None,
 ) -> Diagram:
     """Draw a network, with a strand in each summand's colour. `names` labels the indices."""
     for attempt in range(_MOST_TRIES):
@@ -64,11 +65,7 @@ def network_diagram(
 
 
 def _parts(
-    network: TensorNetwork,
-    layout: Layout,
-    colours: Sequence[str],
-    style: Style,
-    names: Mapping[str, str],
+    network: TensorNetwork, layout: Layout, colours: Sequence[str], style: Style, names: _Names
 ) -> tuple[Part, ...] | None:
     """Draw the cores and indices, or give None if a node or a label has no room."""
     cores_of, each = graph.holders(network.topology), network.summand_sizes
@@ -122,11 +119,7 @@ def _cores(network: TensorNetwork, layout: Layout, colour: str | None, style: St
 
 
 def _bond(
-    ends: Sequence[complex],
-    hub: complex | None,
-    sizes: Sequence[int],
-    colours: Sequence[str],
-    style: Style,
+    ends: list[complex], hub: complex | None, sizes: list[int], colours: Sequence[str], style: Style
 ) -> tuple[tuple[Strand, ...], tuple[Node, ...], list[Strand]]:
     """Draw a bond: its strands, its dot if it branches, and wires as wide as all the strands."""
     paths: list[tuple[complex, ...]] = [tuple(ends)]
