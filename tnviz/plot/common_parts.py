@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, Indices, number_text
+from tnviz.checks import Floats, Indices, instance_of, number_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import balanced_sample
 from tnviz.errors import InputError
@@ -16,7 +16,7 @@ from tnviz.features.common_parts import METHODS, Parts, explain_with
 from tnviz.palette import FEATURE_METHODS
 from tnviz.plot import specs
 from tnviz.plot.axes import Axis
-from tnviz.plot.datasets import fitted_images
+from tnviz.plot.datasets import fitted_images, positions
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import bold, column, equation, line, panel, row, thumbnails, tile
 from tnviz.plot.specs import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
@@ -43,7 +43,7 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
 def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
     """Show the first images split by each transformer, one above the next, with its top bases."""
     stack = np.asarray(images)
-    splits = [_parts(each, stack[:_MOST_COMPARED]) for each in transformers]
+    splits = [_parts(each, stack[:_MOST_COMPARED]) for each in transformers or [None]]
     scale, shown = Scale.shared(*(each.individual for each in splits)), splits[0].images
 
     def strip(title: str, pictures: Floats, scale: Scale = PIXELS) -> Figure:
@@ -68,7 +68,7 @@ def similarities(
     transformer: Any, data: Dataset, seed: int
 ) -> tuple[Indices, Similarity, Similarity]:
     """Sample the set by class, and compare its images and then their individual parts."""
-    sample = balanced_sample(data.labels, _SIMILARITY_SAMPLE, seed)
+    sample = balanced_sample(instance_of("data", data, Dataset).labels, _SIMILARITY_SAMPLE, seed)
     own, labels = _parts(transformer, data.images[sample]), data.labels[sample]
     return sample, cosine_similarity(own.images, labels), cosine_similarity(own.individual, labels)
 
@@ -96,7 +96,9 @@ def parts_by_rank(
 ) -> Animation:
     """Animate the `shown` images of a group splitting, with a slider for the LL1 `rank`."""
     stack, names = np.asarray(images), names or [f"image {at}" for at in shown]
-    by_rank = {each.rank: _parts(each, stack[list(shown)]) for each in transformers}
+    chosen = stack[positions("shown", shown, len(stack))]
+    splits = [_parts(each, chosen) for each in transformers or [None]]
+    by_rank = {each.rank: own for each, own in zip(transformers, splits, strict=True)}
     scale = Scale.shared(*(each.individual for each in by_rank.values()))
     last, frames = by_rank[max(by_rank)], list[Figure | str]()
     frames += [replace(_original(last, n, names[n], 230), item=at) for n, at in enumerate(shown)]

@@ -2,14 +2,14 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from tnviz.cache import cached
-from tnviz.checks import Floats, counted, image_stack, instance_of, one_of, shape_text
+from tnviz.checks import Floats, counted, image_stack, instance_of, one_of, shape_text, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members, spread_over
 from tnviz.errors import InputError
@@ -24,6 +24,7 @@ _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
 def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> Figure:
     """Show a card for each class, or the images of one class, by object if the set has objects."""
     room = page_size(instance_of("data", data, Dataset), class_name)
+    page = whole_number("page", page)
     shown, classes = slice((page - 1) * room, page * room), class_members(data.labels)
     if class_name is None:
         cards = []
@@ -82,3 +83,8 @@ def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
         found = shape_text(stack.shape[1:])
         raise InputError(f"The image is {found}, but the transformer's are {shape_text(shape)}.")
     return stack
+
+
+def positions(name: str, values: Iterable[object], count: int) -> list[int]:
+    """Check that the values index `count` items."""
+    return [whole_number(f"each of {name}", each, least=0, most=count - 1) for each in values]

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from tnviz.checks import one_of
+from tnviz.checks import instance_of, one_of
 from tnviz.imports import late_import
 
 FORMATS = ("png", "svg", "pdf", "html", "tex")
@@ -59,6 +59,7 @@ class Figure:
 
 def show(*figures: Figure) -> None:
     """Show figures in the notebook, or else on one page in the web browser."""
+    figures = tuple(instance_of("each figure", each, Figure) for each in figures)
     if (notebook := _renderer("files").running_notebook()) is not None:
         notebook.display(*figures)
         return

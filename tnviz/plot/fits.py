@@ -120,6 +120,8 @@ def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
 
 def replay(x: ArrayLike | Plane, method: Callable[..., Fit], **arguments: object) -> Animation:
     """Fit x and animate it sweep by sweep, as in `replay(x, tnviz.cpd, rank=8)`."""
+    if not callable(method):
+        raise InputError(f"method is {method!r}, but must be a function such as tnviz.cpd.")
     shown, seen = plane(x), list[tuple[float, Floats]]()
 
     def keep(fit: Fit) -> None:

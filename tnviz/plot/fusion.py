@@ -20,7 +20,7 @@ from tnviz.palette import CLASSES, GREY, INK, SUMMANDS, VIOLET
 from tnviz.plot import specs
 from tnviz.plot.axes import Axis
 from tnviz.plot.cores import cell_sides
-from tnviz.plot.datasets import fitted_images, previews
+from tnviz.plot.datasets import fitted_images, positions, previews
 from tnviz.plot.diagrams.build import LARGE, SMALL, network_diagram
 from tnviz.plot.diagrams.layout import free_layout
 from tnviz.plot.figure import Figure
@@ -38,7 +38,7 @@ def summed(
     """Give the Tucker networks of a few images, and their sum."""
     whole_number("the number of images", len(images), most=len(SUMMANDS))
     possible = image_ranks(ranks, instance_of("data", data, Dataset).image_shape)
-    own = ImageSpectra.of(data.images[list(images)]).truncated(possible)
+    own = ImageSpectra.of(data.images[positions("images", images, len(data))]).truncated(possible)
     first, *others = own.networks()
     return own, sum(others, start=first)
 

@@ -14,6 +14,7 @@ from tnviz.experiments.evaluation import Evaluation
 from tnviz.features.catalogue import FEATURES
 from tnviz.palette import BLUE, RUST
 from tnviz.plot.axes import Axis
+from tnviz.plot.datasets import positions
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import button, cell, column, equation, legend, panel, row, table, tile
 from tnviz.plot.scores import Results, named, series_of
@@ -45,8 +46,8 @@ def confusion(result: Evaluation, *, marked: tuple[int, int] | None = None) -> F
         symbols.append(Series(word + f", up to {most:,}" * bool(most), (), (), colour, "bars"))
     x = Axis.of_classes("Predicted class", names, [1] * len(names), _SIDE)
     y = replace(x, title="True class")
-    outlined, width = tuple(marked or ())[::-1], _SIDE + round(y.label_width) + 36
-    chart = Chart(x, y.reversed(), [], width, _SIDE, heatmaps=heatmaps, highlight=outlined)
+    outlined, left = tuple(positions("marked", marked or (), len(names))), round(y.label_width) + 36
+    chart = Chart(x, y.reversed(), [], _SIDE + left, _SIDE, "", heatmaps, highlight=outlined[::-1])
     return column("stack", legend(reversed(symbols), toggles=False), chart)
 
 
@@ -57,6 +58,7 @@ def cell_title(true: str, predicted: str) -> str:
 def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
     """Show the images of one cell of the confusion matrix, over how often each fell there."""
     data, buttons = instance_of("result", result, Evaluation).dataset, []
+    positions("true and predicted", (true, predicted), len(data.class_names))
     found = analysis.confused_images(result.outcomes, analysis.ConfusionCell(true, predicted))
     for image, times, tested, _ in found[:MOST_CONFUSED]:
         name = f"{data.image_names[image]}: in {times} of {counted(tested, 'test')}"

@@ -6,10 +6,12 @@ from dataclasses import replace
 from tnviz.checks import Floats, instance_of
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.fit import Fit
+from tnviz.errors import InputError
 from tnviz.features.cores import relative_error
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.networks.network import TensorNetwork
 from tnviz.palette import GREY, SUMMANDS, VIOLET
+from tnviz.plot.datasets import positions
 from tnviz.plot.diagrams.build import MEDIUM, SMALL, network_diagram
 from tnviz.plot.diagrams.layout import free_layout, row_layout
 from tnviz.plot.diagrams.shapes import Diagram, Word
@@ -40,7 +42,9 @@ def small_diagram(fit: Fit) -> Diagram:
 def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
     """Show what each summand rebuilds of its image in `data`, and what their sum does."""
     parts: list[Figure | str] = []
-    shape = data.image_shape
+    shape, images = data.image_shape, positions("images", images, len(data))
+    if instance_of("z", z, NetworkSum).contracted.size != data.images[0].size:
+        raise InputError(f"z must have as many entries as an image, {data.images[0].size:,}.")
     width = min(150 * shape[1] // max(shape[:2]), 1000 // (len(images) + 1) - 64)
     for weight, summand, tensor, at in zip(z.weights, NAMES, z.tensors, images, strict=False):
         rebuilt, sign = tensor.reshape(shape), "− " if weight < 0 else "+ " if parts else ""
@@ -55,7 +59,10 @@ def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
 def storage(z: NetworkSum, smaller: TensorNetwork | None = None) -> Figure:
     """Show how far the fused cores are from the true sum, and what each way to store it costs."""
     ways = ("As blocks", "As dense cores", "As a full tensor")
-    costs = [(way, cost, GREY) for way, cost in zip(ways, z.storage, strict=True)]
+    costs = [
+        (way, cost, GREY)
+        for way, cost in zip(ways, instance_of("z", z, NetworkSum).storage, strict=True)
+    ]
     costs += [("Recompressed", smaller.n_parameters, VIOLET)] if smaller else []
     most = max(cost for _, cost, _ in costs)
     entries = ((way, cost / most, colour, f"{cost:,}") for way, cost, colour in costs)
@@ -69,6 +76,7 @@ def recompression(
 ) -> Figure:
     """Draw a sum before and after recompression, and then as an image if it holds one."""
     name, colours = f"{TOTAL} recompressed", SUMMANDS[: len(z.summands)]
+    instance_of("smaller", smaller, TensorNetwork)
     terms = [
         Term("", Word(TOTAL, style="bold"), _diagram(z.total, colours, TOTAL)),
         Term("≈", Word(name, VIOLET, "bold"), _diagram(smaller, [VIOLET], name, z)),

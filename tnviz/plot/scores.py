@@ -87,6 +87,8 @@ def accuracy_curves(
 
     Each curve has a result for each value of the setting. One that never changes is a level line.
     """
+    if not curves or not all(isinstance(curve, Mapping) and curve for curve in curves):
+        raise InputError("curves must be a list of dicts, each with a result for every value.")
     values = sorted({value for curve in curves for value in curve})
     series, ends = [], []
     for curve in curves:
