@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driving import QUIET, chromium_path, running
+from tests.browser.driving import PATIENCE, QUIET, chromium_path, running
 from tests.support import missing
 
 _ETH80 = os.environ.get("TNVIZ_ETH80")
@@ -35,7 +35,7 @@ def app(browser, tmp_path_factory):
 def page(browser):
     """A new visitor, whose browser must meet no error and contact nothing but the app."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(PATIENCE)
     errors, hosts = [], set()
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

@@ -10,8 +10,9 @@ from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=90_000)
-QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
+PATIENCE = int(os.environ.get("TNVIZ_TEST_PATIENCE", 90_000))
+expect.set_options(timeout=PATIENCE)
+QUIET = """--enable-unsafe-swiftshader --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync"""
 
 
@@ -57,12 +58,34 @@ def _answers(address):
     return True
 
 
-def board(page, key):
-    return page.locator(f".st-key-{key} .board")
+def figure_in(page, key):
+    return page.locator(f".st-key-{key} .html-figure")
+
+
+def plot_in(figure):
+    """The figure's first chart, in view and drawn."""
+    plot = figure.locator(".plot").first
+    expect(plot).to_be_attached()
+    plot.evaluate("plot => plot.scrollIntoView({ block: 'center' })")
+    expect(plot.locator(".main-svg").first).to_be_visible()
+    return plot
+
+
+def point_at(plot, x, y):
+    """Moves the pointer to a place on the chart's own axes, and gives that place on the screen."""
+    place = plot.evaluate(
+        """(plot, [x, y]) => {
+          const { xaxis, yaxis } = plot._fullLayout, { left, top } = plot.getBoundingClientRect();
+          return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];
+        }""",
+        [x, y],
+    )
+    plot.page.mouse.move(*place)
+    return place
 
 
 def settle(page):
-    """Waits for the end of the run, whose boards arrive one by one."""
+    """Waits for the end of the run, whose figures arrive one by one."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 

@@ -8,10 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
-    board,
     changing,
     choose_data,
+    downloaded,
+    figure_in,
     open_page,
+    plot_in,
     raise_rank,
     running,
     settle,
@@ -19,7 +21,7 @@ from tests.browser.driving import (
 from tests.support import as_zip, mock_eth80, serving
 from tnviz.paths import APP_SCRIPT
 
-FIRST_BOARDS = {
+FIRST_FIGURES = {
     "Learn": "lesson-tensors",
     "Data": "gallery",
     "Compare": "columns",
@@ -55,34 +57,33 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
     settle(page)
     page.get_by_role("button", name=re.compile("Open class (s2|car)$")).press("Enter")
     expect(page.get_by_role("heading", name=re.compile("Class (s2|car)"))).to_be_visible()
-    expect(board(page, "gallery").locator(":is(.sheet, .stack):focus")).to_be_attached()
+    expect(figure_in(page, "gallery").locator(":is(.sheet, .stack):focus")).to_be_attached()
 
     open_page(page, "Common parts")
-    error = board(page, "split").get_by_text("error 0.")
+    error = figure_in(page, "split").get_by_text("error 0.")
     with changing(picture=common, number=error):
         raise_rank(page, "Terms R")
     with changing(picture=common, number=error):
-        board(page, "group-images").get_by_role("button").nth(2).click()
-    expect(board(page, "comparison").locator(".lead b")).to_have_text(["CPD", "LL1"])
-    expect(board(page, "similarity").get_by_text("Mean within classes")).to_have_count(2)
+        figure_in(page, "group-images").get_by_role("button").nth(2).click()
+    expect(figure_in(page, "comparison").locator(".lead b")).to_have_text(["CPD", "LL1"])
+    expect(figure_in(page, "similarity").get_by_text("Mean within classes")).to_have_count(2)
 
     open_page(page, "Fusion")
-    features = board(page, "features-of-one")
-    rebuilt = features.get_by_alt_text("rebuilt from its features")
+    features = figure_in(page, "features-of-one")
+    rebuilt = features.get_by_alt_text("The image rebuilt")
     with changing(picture=rebuilt, number=features.get_by_text("error 0.")):
         raise_rank(page, "Height rank")
-    expect(board(page, "sum").get_by_text("4 + 4 + 4 + 4")).to_be_visible()
+    expect(figure_in(page, "sum").get_by_text("4 + 4 + 4 + 4")).to_be_visible()
     expect(page.get_by_role("group", name=f"The fused core, {fused_core}")).to_be_visible()
-    expect(board(page, "scatter").locator("g path")).to_have_count(400 if data == "ORL" else 3280)
-    board(page, "scatter").locator(".item").first.hover()
-    expect(board(page, "scatter").locator("g").last).to_have_css("opacity", "0.15")
+    count = "plot => plot.data.flatMap(({ x }) => x).length - 1"  # less the ring
+    assert plot_in(figure_in(page, "scatter")).evaluate(count) == (400 if data == "ORL" else 3280)
 
     page.goto(f"{app}/classify?data={data.lower().replace('-', '')}&repeats=3&train=20")
-    scores, finished = board(page, "scoreboard"), page.get_by_text("Finished 9 trials")
+    scores, finished = figure_in(page, "scoreboard"), page.get_by_text("Finished 9 trials")
     page.wait_for_function("/Running trial [2-9] of 9/.test(document.body.innerText)")
     expect(finished).to_be_visible()
-    expect(scores.get_by_role("button").first.locator("circle")).to_have_count(3 + 1)
-    accuracy, confusion = scores.locator(".figure b").first, board(page, "confusion")
+    expect(scores.get_by_role("button").first.locator(".strip svg > path")).to_have_count(3 + 1)
+    accuracy, confusion = scores.locator(".figure b").first, figure_in(page, "confusion")
     before = accuracy.text_content(), confusion.text_content()
     page.get_by_role("slider", name=classify_rank).press("Home")
     expect(confusion).not_to_have_text(before[1])
@@ -92,10 +93,10 @@ def test_a_rank_changes_the_picture_and_the_number_on_every_page(
 
 def test_the_address_reproduces_the_view(app, page):
     page.goto(f"{app}/common?data=shapes")
-    split = board(page, "split")
+    split = figure_in(page, "split")
     raise_rank(page, "Terms R")
     expect(split.get_by_alt_text("Basis 4")).to_be_visible()
-    board(page, "group-images").get_by_role("button").nth(5).click()
+    figure_in(page, "group-images").get_by_role("button").nth(5).click()
     expect(split).to_contain_text("drop")
     seen = split.text_content()
     page.wait_for_url("**image=*")
@@ -113,7 +114,7 @@ def test_a_links_settings_follow_the_visitor_and_back_takes_one_press(app, page)
     expect(page).to_have_url(f"{app}/data?data=orl")
     page.go_back()
     expect(page.get_by_alt_text("Basis 4")).to_be_visible()
-    expect(board(page, "split")).to_contain_text("heart")
+    expect(figure_in(page, "split")).to_contain_text("heart")
     expect(page).to_have_url(f"{app}/common?data=shapes&terms=4")
 
 
@@ -140,10 +141,14 @@ def test_the_installed_wheel_serves_every_page_with_its_faces_and_theme(page, tm
         page.goto(f"{app}")
         expect(page.get_by_alt_text("Image s4/5").first).to_be_visible()
         expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(29, 36, 51)")
-        for title, key in FIRST_BOARDS.items():
+        for title, key in FIRST_FIGURES.items():
             open_page(page, title)
-            expect(board(page, key)).to_be_visible()
-        expect(board(page, "published").get_by_text("published 94.7", exact=True)).to_be_visible()
+            expect(figure_in(page, key)).to_be_visible()
+        expect(
+            figure_in(page, "published").get_by_text("published 94.7", exact=True)
+        ).to_be_visible()
+        page.goto(f"{app}/compare?tensor=planted&view=inside")
+        expect(plot_in(figure_in(page, "vectors")).locator(".js-line").first).to_be_attached()
 
 
 def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, page):
@@ -159,9 +164,11 @@ def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, pa
     expect(page.get_by_text("L = 14", exact=True)).to_be_visible()
 
     page.get_by_role("slider").press("ArrowLeft")
-    board(page, "story").get_by_role("button").nth(2).click()
+    figure_in(page, "story").get_by_role("button").nth(2).click()
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("combobox")).to_have_value(re.compile(r"Face s14/\d+ at L = 10"))
+    saved = downloaded(page, "SVG").decode()
+    assert re.findall(r">(s\d+)/", saved) == ["s14"]
+    assert figure_in(page, "story").locator("span:visible", has_text="error").inner_text() in saved
     expect(page).to_have_url(f"{app}/?step=10&item=13")
 
 
@@ -187,29 +194,30 @@ def test_naming_another_host_leaves_the_servers_own_browser_in(page, tmp_path):
     command = [sys.executable, "-c", "import tnviz.cli as c; c.main()"]
     with running([*command, "--server.allowedHosts", "lab.example.org"], tmp_path) as app:
         page.goto(f"{app}/papers")
-        expect(board(page, "published")).to_be_visible()
+        expect(figure_in(page, "published")).to_be_visible()
 
 
 def test_a_grid_is_one_tab_stop_with_arrow_keys_inside(app, page):
     page.goto(f"{app}/common")
-    faces = board(page, "group-images")
-    expect(board(page, "split")).to_be_visible()
+    faces = figure_in(page, "group-images")
+    expect(figure_in(page, "split")).to_be_visible()
     settle(page)
     stop = faces.locator("button[tabindex='0']")
     stop.press("ArrowLeft")
     expect(stop).to_have_count(1)
     expect(faces.get_by_role("button").last).to_be_focused()
     page.keyboard.press("Enter")
-    expect(board(page, "split")).to_contain_text("s40/")
+    expect(figure_in(page, "split")).to_contain_text("s40/")
 
 
 def test_an_upright_tablet_gets_text_of_nine_pixels_or_more(app, page):
-    smallest = """board => Math.min(...[...board.querySelectorAll("text")].map((text) => {
+    smallest = """figure => Math.min(...[...figure.querySelectorAll("text")].map((text) => {
       const { a, b } = text.getScreenCTM();
       return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
     }))"""
     page.set_viewport_size({"width": 820, "height": 1180})
     for link, key in (("networks", "diagrams"), ("fusion", "scatter")):
         page.goto(f"{app}/{link}")
-        expect(board(page, key).locator("text").first).to_be_attached()
-        assert board(page, key).evaluate(smallest) >= 9
+        figure_in(page, key).scroll_into_view_if_needed()
+        expect(figure_in(page, key).locator("text").first).to_be_attached()
+        assert figure_in(page, key).evaluate(smallest) >= 9

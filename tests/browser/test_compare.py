@@ -2,16 +2,18 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing, open_page, settle
+from tests.browser.driving import changing, figure_in, open_page, settle
 
 
-def test_the_budget_and_a_click_on_the_chart_choose_the_ranks(app, page):
+def test_the_budget_and_a_key_on_the_chart_choose_the_ranks(app, page):
     page.goto(f"{app}/compare?tensor=planted&planted=3")
-    column = board(page, "columns").locator("[data-method=cpd]")
+    column = figure_in(page, "columns").locator("[data-method=cpd]")
     with changing(picture=column.locator("img").first, number=column.locator(".heading")):
         page.get_by_role("slider", name="Parameter budget").press("ArrowRight")
     expect(page.get_by_text("Tried every budget")).to_be_visible()
-    board(page, "frontier").get_by_role("button", name="CPD, rank 9:").press("Enter")
+    figure_in(page, "frontier").get_by_role("button", name=re.compile("^CPD, rank 9:")).press(
+        "Enter"
+    )
     expect(column.locator(".heading")).to_contain_text("rank 9")
     page.wait_for_url("**cpd=9*")
     page.reload()
@@ -23,21 +25,21 @@ def test_the_scrubbers_send_nothing_to_the_server(app, page):
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     for view, first in (("rising", "rank 1"), ("replay", "sweep 1 of")):
         page.goto(f"{app}/compare?tensor=planted&view={view}")
-        film = board(page, "film")
-        frame = film.locator(".frame:visible")
+        film = figure_in(page, "film")
+        frame = film.locator(".equation[data-step]:visible")
         expect(frame).to_have_count(1)
         before, picture = len(sent), frame.locator("img").first.get_attribute("src")
         film.get_by_role("slider").press("Home")
         expect(frame).to_contain_text(first)
         expect(frame.locator("img").first).not_to_have_attribute("src", picture)
-        expect(film.locator("circle:visible")).to_have_count(1)
+        expect(film.locator("g[data-step] path:visible")).to_have_count(1)
         expect(page).to_have_url(re.compile("frame=1"))
         assert len(sent) == before > 0
 
 
 def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, page):
     page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
-    film = board(page, "film")
+    film = figure_in(page, "film")
     width = film.locator(".play").bounding_box()["width"]
     film.get_by_role("button", name="Play").click()
     expect(page).not_to_have_url(re.compile("frame=1$"))
@@ -45,7 +47,7 @@ def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, pag
     film.get_by_role("button", name="Pause").click()
     step, frame = (
         film.get_by_role("slider").get_attribute("aria-valuetext"),
-        film.locator(".frame:visible"),
+        film.locator(".equation[data-step]:visible"),
     )
     assert int(step) < 20
     with changing(picture=frame.locator("img").first, number=film.locator("figure").first):
@@ -58,9 +60,9 @@ def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, pag
 
 def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
     page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
-    film = board(page, "film")
+    film = figure_in(page, "film")
     film.get_by_role("button", name="Play").click()
-    picture = film.locator(".frame:visible img").first
+    picture = film.locator(".equation[data-step]:visible img").first
     with changing(picture=picture, number=film.locator("figure").first):
         page.get_by_role("slider", name="Image shown").press("ArrowRight")
     settle(page)
@@ -70,7 +72,7 @@ def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
     film.get_by_role("button", name="Play").click()
     expect(page).not_to_have_url(re.compile(f"frame={step}$"))
     open_page(page, "Networks")
-    expect(board(page, "check")).to_be_visible()
+    expect(figure_in(page, "check")).to_be_visible()
     settle(page)
     assert page.url == f"{app}/networks"
 
@@ -78,4 +80,6 @@ def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
 def test_the_suggested_rank_can_be_taken(app, page):
     page.goto(f"{app}/compare?tensor=planted&planted=5&budget=200&view=advice")
     page.get_by_role("button", name="Use rank 5").click()
-    expect(board(page, "columns").locator("[data-method=cpd] .heading")).to_contain_text("rank 5")
+    expect(figure_in(page, "columns").locator("[data-method=cpd] .heading")).to_contain_text(
+        "rank 5"
+    )

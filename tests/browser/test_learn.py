@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing, settle
+from tests.browser.driving import changing, figure_in, settle
 from tnviz.course.lessons import course
 
 
@@ -138,7 +138,7 @@ def test_every_lessons_try_this(app, page):
     for step in STEPS:
         if step is not STEPS[0]:
             page.get_by_role("button", name="Next").click()
-        figure = board(page, f"lesson-{step.__name__}")
+        figure = figure_in(page, f"lesson-{step.__name__}")
         expect(figure).to_be_visible()
         settle(page)
         step(page, figure)

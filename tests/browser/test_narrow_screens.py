@@ -8,7 +8,7 @@ from tnviz.app.navigation import HOME, PAGES
 from tnviz.course.lessons import course
 
 WIDTHS = (1024, 768, 390)
-HEIGHT = 1600  # a board that is out of view is drawn late
+HEIGHT = 1600  # a figure that is out of view is drawn late
 # Views that no switch in the body of a page leads to, and settings that make slow pages quick.
 LINKS = {
     "data": ("", "class=s1", "data=own"),
@@ -25,6 +25,16 @@ ADDRESSES = [
 
 FAULTS = """async () => {
   await document.fonts.ready;
+  // A chart is drawn, and takes a new width, only when it comes near.
+  const hosts = [...document.querySelectorAll("[data-testid=stMain] *")];
+  const plots = hosts.flatMap((each) => [...(each.shadowRoot?.querySelectorAll(".plot") ?? [])]);
+  for (const plot of plots) {
+    for (let frame = 0; plot.clientWidth && plot.layout?.width !== plot.clientWidth; frame++) {
+      if (frame > 3000) return ["a chart is never drawn at its width"];
+      plot.scrollIntoView({ block: "nearest" });
+      await new Promise(requestAnimationFrame);
+    }
+  }
   // Streamlit lays some parts out in script, a frame after their size has changed.
   const main = document.querySelector("[data-testid=stMain]");
   for (let before, calm = 0; calm < 2; ) {
@@ -67,11 +77,11 @@ FAULTS = """async () => {
     if (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 1) {
       faults.add(`sideways scroll: ${element === main ? "the page" : name(element)}`);
     }
-    if (element.matches(".board :is(img, svg:not(svg svg), .swatch)")) {
+    if (element.matches(".html-figure :is(img, svg:not(svg svg))")) {
       const least = Math.min(24, (parseFloat(element.getAttribute("width")) || 48) / 2);
       if (box.width < least) faults.add(`picture without width: ${name(element)}`);
       if (sticksOut(box, screen)) faults.add(`cut picture: ${name(element)}`);
-      if (element.matches("img, .swatch")) place(element, box, within);
+      if (element.matches("img")) place(element, box, within);
     }
     const inside = {
       frames: clips ? [...within.frames, box] : within.frames,
@@ -110,7 +120,7 @@ def wait_for_figures(page):
     # A page that fills in reruns itself, and seems at rest between two runs.
     expect(page.locator("[role=progressbar]:not([aria-valuenow='100'])")).to_have_count(0)
     settle(page)
-    expect(page.locator("[data-testid=stSkeleton], .board:empty")).to_have_count(0)
+    expect(page.locator("[data-testid=stSkeleton], .html-figure:empty")).to_have_count(0)
 
 
 def choose(page, option):

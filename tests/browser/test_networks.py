@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, changing, downloaded
+from tests.browser.driving import changing, downloaded, figure_in
 
 OVERLAPS = """terms => {
   const boxes = [...terms.querySelectorAll("text")].map((text) => text.getBoundingClientRect());
@@ -13,7 +13,7 @@ OVERLAPS = """terms => {
 
 def test_cores_and_bonds_open_by_click_and_by_keyboard(app, page):
     page.goto(f"{app}/networks")
-    diagrams, part = board(page, "diagrams"), board(page, "part")
+    diagrams, part = figure_in(page, "diagrams"), figure_in(page, "part")
     diagrams.get_by_role("button", name="Physical core A").locator("text").click()
     expect(page.get_by_text("concatenated along a")).to_be_visible()
     expect(part.get_by_role("img", name="The fused core A").locator("span")).to_have_count(4 * 5)
@@ -26,7 +26,7 @@ def test_cores_and_bonds_open_by_click_and_by_keyboard(app, page):
 
 def test_the_cubes_turn_by_drag_and_by_keyboard(app, page):
     page.goto(f"{app}/networks")
-    scene = board(page, "part").get_by_role("group", name="The fused core G")
+    scene = figure_in(page, "part").get_by_role("group", name="The fused core G")
     front = scene.locator(".face.front").first
     widths = [front.bounding_box()["width"]]
     scene.drag_to(scene, target_position={"x": 60, "y": 100})
@@ -37,7 +37,7 @@ def test_the_cubes_turn_by_drag_and_by_keyboard(app, page):
 
 def test_a_weight_blends_two_faces_and_the_tolerance_shrinks_the_bonds(app, page):
     page.goto(f"{app}/networks?topology=chain&fill=images")
-    images, smaller = board(page, "images"), board(page, "recompressed")
+    images, smaller = figure_in(page, "images"), figure_in(page, "recompressed")
     with changing(picture=images.get_by_alt_text("Z as an image"), number=images):
         page.get_by_role("slider", name="Weight of X").press("End")
     with changing(picture=smaller.locator("img"), number=smaller):
@@ -63,12 +63,12 @@ def test_a_typed_network_is_drawn_and_saved(app, page):
 @pytest.mark.parametrize("topology", ["tucker", "grid"])
 def test_labels_do_not_overlap_in_the_real_font(app, page, topology):
     page.goto(f"{app}/networks?topology={topology}&summands=6")
-    assert board(page, "diagrams").locator(".terms").evaluate(OVERLAPS) == 0
+    assert figure_in(page, "diagrams").locator(".terms").evaluate(OVERLAPS) == 0
 
 
 def test_a_block_of_the_fused_core_shows_its_image(app, page):
     page.goto(f"{app}/fusion")
-    name = board(page, "own-networks").locator(".summand b").nth(4).text_content()
-    fused = board(page, "sum")
-    fused.get_by_role("button", name=f"The core of {name}").locator(".front").click()
+    name = figure_in(page, "own-networks").locator(".summand b").nth(4).text_content()
+    fused = figure_in(page, "sum")
+    fused.get_by_role("button", name=name).locator(".front").click()
     expect(fused.locator("figcaption")).to_have_text(f"Block 3comes from {name}")

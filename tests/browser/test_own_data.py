@@ -4,7 +4,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import board, choose_data, downloaded, open_page, settle
+from tests.browser.driving import choose_data, downloaded, figure_in, open_page, settle
 from tests.support import as_folder, npz, png
 
 
@@ -16,19 +16,19 @@ def test_from_a_folder_and_a_file_of_rows_to_saved_files(app, page, tmp_path):
     page.goto(f"{app}/data?data=own")
     expect(page.get_by_text("the file must be uploaded again")).to_be_visible()
     page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "top")
-    expect(board(page, "gallery").locator(".card-title b")).to_have_text(names)
+    expect(figure_in(page, "gallery").locator(".card-title b")).to_have_text(names)
     expect(page.get_by_text("Skipped 1 file of other kinds: top/notes.txt")).to_be_visible()
 
     page.get_by_role("button", name="Open other data").click()
     (tmp_path / "rows.npz").write_bytes(npz(fea=faces.mT.reshape(6, -1), gnd=[1, 2, 3] * 2))
     page.locator("input[type=file]").first.set_input_files(tmp_path / "rows.npz")
-    expect(board(page, "layouts").get_by_role("button")).to_have_count(2)
+    expect(figure_in(page, "layouts").get_by_role("button")).to_have_count(2)
     settle(page)
     page.get_by_role("button", name="column-major").click()
     expect(page.get_by_text("6 images in 3 classes")).to_be_visible()
 
     open_page(page, "Common parts")
-    expect(board(page, "similarity")).to_be_visible()
+    expect(figure_in(page, "similarity")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Save").first.click()
     assert downloaded(page, "PNG").startswith(b"\x89PNG")
@@ -36,8 +36,9 @@ def test_from_a_folder_and_a_file_of_rows_to_saved_files(app, page, tmp_path):
     assert np.allclose(255 * saved["images"][..., 0], faces[[0, 3]])
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Show the code").click()
-    expect(page.get_by_test_id("stCode")).to_contain_text("tnviz.load_dataset('rows.npz'")
-    assert b"image_shape=(16, 16), order='F')" in downloaded(page, "Save as .py")
+    expect(page.get_by_test_id("stCode")).to_contain_text("tnviz.load_dataset( 'rows.npz'")
+    assert b"order='F'" in downloaded(page, "Save as .py")
+    assert b"tnviz.plot.similarity(" in downloaded(page, "Save as .ipynb")
 
 
 def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
@@ -54,7 +55,7 @@ def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
     page.goto(f"{app}/data?data=orl")
     page.get_by_role("button", name="Open your own data").click()
     page.locator("input[type=file]").first.set_input_files(tmp_path / "x.npz")
-    expect(board(page, "layouts")).to_be_visible()
+    expect(figure_in(page, "layouts")).to_be_visible()
     page.reload()
     page.get_by_role("radio", name="A tensor").click()
     page.get_by_role("button", name="Use this tensor").click()
