@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -79,13 +80,18 @@ def tensor_ring(
             if not fits:  # TensorLy reports its random start too
                 fits.append(RingFit((), math.inf))
                 return False
-            if target.missing is not None:  # it reads `tensor` anew in every sweep
-                model = RingFit(tuple(cores), error).to_tensor()
-                error, tensor[...] = target.error(model), target.completed(model)
-            previous, fits[0] = fits[0].error, _standardised(cores, target.scale, float(error))
+            fit = _standardised(cores, target.scale, float(error))
+            if target.missing is not None or solver == "lstsq":  # whose cores can grow vast
+                model = fit.to_tensor() / target.scale
+                fit = replace(fit, error=target.error(model))
+                if target.missing is not None:  # TensorLy reads `tensor` anew in every sweep
+                    tensor[...] = target.completed(model)
+            if (gain := fits[0].error - fit.error) < 0:  # rounding has taken over
+                return True
+            fits[0] = fit
             if callback:
                 callback(fits[0])
-            return previous - error <= tol * error
+            return gain <= tol * fit.error
 
         als = late_import("tensorly.decomposition").tensor_ring_als
         als(tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
@@ -104,10 +110,8 @@ def _standardised(ring: Any, scale: float, error: float) -> RingFit:
     for at, core in enumerate(cores[:-1]):
         columns, rest = np.linalg.qr(cores[at].reshape(-1, core.shape[2]))
         if len(rest) == core.shape[2]:
-            cores[at], cores[at + 1] = (
-                columns.reshape(core.shape),
-                np.tensordot(rest, cores[at + 1], 1),
-            )
+            cores[at] = columns.reshape(core.shape)
+            cores[at + 1] = np.tensordot(rest, cores[at + 1], 1)
     return RingFit((*cores[:-1], cores[-1] * scale), error)
 
 

@@ -69,24 +69,44 @@ function drawChart(root, chart) {
   Plotly.react(plot, data, layout, options);
   if (plot.isListening) return;
   plot.isListening = true;
-  plot.on("plotly_click", ({ points }) => {
-    const value = points.map((point) => valueAt(point, "picks")).find(Number.isInteger);
-    if (value !== undefined) root.pick(value);
-  });
+  plot.on("plotly_beforehover", (event) => hoverNearest(plot, event));
+  const pick = (points) => points.map((point) => valueAt(point, "picks")).filter(Number.isInteger).slice(0, 1).forEach(root.pick);
+  plot.on("plotly_click", ({ points }) => plot.nearest === undefined && pick(points));
+  plot.addEventListener("click", ({ target }) => target.matches(".nsewdrag") && plot.nearest && pick([plot.nearest]));
   plot.on("plotly_relayout", () => requestDraw(root, plot.parentElement));
-  plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews"), points[0].bbox));
+  plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews"), plot.pointer?.clientX, plot.pointer?.clientY));
+  plot.addEventListener("pointermove", (event) => (plot.pointer = event));
   plot.on("plotly_unhover", () => showPreview(plot.parentElement));
+  plot.addEventListener("pointerleave", () => showPreview(plot.parentElement));
+}
+
+// Where dots overlap, plotly takes the top one. This takes the one whose centre is nearest.
+function hoverNearest(plot, { target, clientX, clientY }) {
+  const dots = plot.data.map(({ visible, meta, type }) => visible && (type ?? "scatter") === "scatter" && meta.picks.length + meta.previews.length > 0);
+  if (plot.layout.hovermode !== "closest" || !dots.includes(true)) return true;
+  const [{ xaxis, yaxis }, { left, top }] = [plot._fullLayout, target.getBoundingClientRect()];
+  let [nearest, least] = [null, 20];
+  plot.data.forEach(({ x, y }, curveNumber) => dots[curveNumber] && x.forEach((_, pointNumber) => {
+    const distance = Math.hypot(left + xaxis.d2p(x[pointNumber]) - clientX, top + yaxis.d2p(y[pointNumber]) - clientY);
+    if (distance < least) [nearest, least] = [{ curveNumber, pointNumber }, distance];
+  }));
+  plot.nearest = nearest && { data: plot.data[nearest.curveNumber], pointNumber: nearest.pointNumber };
+  if (nearest) Plotly.Fx.hover(plot, [nearest]);
+  else Plotly.Fx.unhover(plot);
+  showPreview(plot.parentElement, nearest ? valueAt(plot.nearest, "previews") : undefined, clientX, clientY);
+  return false;
 }
 
 function valueAt({ data, pointNumber }, name) {
   return [pointNumber].flat().reduce((values, at) => values?.[at], data.meta?.[name]);
 }
 
-function showPreview(chart, number, box) {
+function showPreview(chart, number, x, y) {
   const preview = chart.querySelector(".preview");
   if (!preview) return;
   preview.hidden = number === undefined;
-  if (box) Object.assign(preview.style, { left: `${box.x0}px`, top: `${box.y0}px` });
+  const { left, top } = chart.getBoundingClientRect();
+  Object.assign(preview.style, { left: `${x - left}px`, top: `${y - top}px` });
   const [columns, rows] = preview.dataset.grid.split(",").map(Number);
   const share = (at, count) => `${(100 * at) / Math.max(count - 1, 1)}%`;
   preview.style.backgroundSize = `${100 * columns}% ${100 * rows}%`;

@@ -22,7 +22,7 @@ Json = dict[str, Any]
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross")
 _MODES = {"line": "lines", "curve": "lines+markers", "text": "text"}
 _GRID = "rgba(138,143,154,0.28)"  # suits both themes
-_SCENE_AXIS = {"gridcolor": "rgba(138,143,154,0.5)", "zeroline": False, "showspikes": False}
+_SCENE_AXIS = {"gridcolor": GREY, "zeroline": False, "showspikes": False}
 _MOST_IN_SVG = 1000  # points in a chart. More are drawn with WebGL.
 
 
@@ -142,7 +142,7 @@ def _trace(chart: Chart, series: Series) -> Json:
     trace["marker"] |= {"size": series.size, "symbol": symbol + "-open" * (series.style == "rings")}
     trace["marker"]["line"] = {"width": 2.5 * (series.style == "rings")}
     if chart.z:
-        trace["marker"]["size"] /= 2  # which plotly doubles in 3-D
+        trace["marker"]["size"] /= 2.6  # plotly draws them larger in 3-D
         return trace | {"type": "scatter3d", "z": _numbers(series.z)}
     if series.spread is not None:
         trace["error_y"] = {"array": _numbers(series.spread), "width": 0, "color": colour}
