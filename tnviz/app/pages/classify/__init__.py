@@ -89,7 +89,7 @@ def show() -> None:
 
 
 def _stored_note(state: ClassifyState) -> str:
-    """If the first row is a stored cell of /papers, why its figure here differs, if it does."""
+    """Say why the first row differs from the same cell stored on /papers, if it does."""
     paper = next((each for each in PAPERS.values() if each.set_label == state.dataset.name), None)
     trial = next(iter(state.trials.values()))
     if not paper or state.repeats != paper.repeats:

@@ -45,7 +45,7 @@ def choose_state(dataset: Dataset) -> ClassifyState:
 
 
 def link_to(data: str, trial: Trial, repeats: int) -> str:
-    """An address, relative to any page, that opens on so many repeats of the trial."""
+    """Write a relative link that opens /classify on that many repeats of the trial."""
     kind, tuned = trial.features.kind, CLASSIFIERS[trial.classifier.kind].hyperparameter
     ranks = zip(FEATURES[kind].ranks, trial.features.ranks, strict=True)
     parameters = {

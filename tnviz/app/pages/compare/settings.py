@@ -50,7 +50,7 @@ class CompareSettings:
 
     @property
     def warnings(self) -> list[str]:
-        """Where fits show numbers that the data do not determine."""
+        """Warn of places where fits show numbers that the data do not determine."""
         tensor = self.plane.tensor
         found = [tensor.empty_slices] * bool(tensor.empty_slices)
         if "svd" in self.specs and tensor.empty_fibres and len(tensor.shape) > 2:

@@ -56,12 +56,12 @@ class SelectedTensor(NamedTuple):
 
     @property
     def whole(self) -> str:
-        """What an error is taken over."""
+        """Name the data that an error is taken over."""
         return self.extent or "the whole tensor"
 
 
 def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[SelectedTensor, Plane]:
-    """The controls that matter most go in `first`, and the rest in `later`."""
+    """Ask for a tensor and its plane. The main controls go in `first`, and the rest in `later`."""
     with first:
         kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_KIND)
     if kind == OWN:
@@ -129,7 +129,7 @@ def _check_size(entries: int, advice: str) -> None:
 
 
 def _turned(tensor: NamedTensor) -> NamedTensor:
-    """With the two modes that the visitor wants to see."""
+    """Let the visitor choose the two modes that pictures show."""
     pairs = {f"{a + 1},{b + 1}": (a, b) for a, b in combinations(range(len(tensor.shape)), 2)}
     if len(pairs) == 1:
         return tensor
