@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import expect
 
-PATIENCE = int(os.environ.get("TNVIZ_TEST_PATIENCE", 90_000))
+PATIENCE = int(os.environ.get("TNVIZ_TEST_PATIENCE", 90_000))  # milliseconds
 expect.set_options(timeout=PATIENCE)
 QUIET = """--enable-unsafe-swiftshader --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync"""
