@@ -14,6 +14,10 @@ PATIENCE = int(os.environ.get("TNVIZ_TEST_PATIENCE", 90_000))  # milliseconds
 expect.set_options(timeout=PATIENCE)
 QUIET = """--enable-unsafe-swiftshader --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync"""
+_IS_DRAWN = """plot => {
+  const root = plot.closest(".html-figure"), data = plot.parentElement.querySelector("script");
+  return root.markup === (root.options.markup ?? null) && plot.state.startsWith(data.textContent);
+}"""
 
 
 def chromium_path():
@@ -68,6 +72,8 @@ def plot_in(figure):
     expect(plot).to_be_attached()
     plot.evaluate("plot => plot.scrollIntoView({ block: 'center' })")
     expect(plot.locator(".main-svg").first).to_be_visible()
+    # A redraw would take a tooltip away, so wait for the latest data to be on the plot.
+    plot.page.wait_for_function(_IS_DRAWN, arg=plot.element_handle())
     return plot
 
 

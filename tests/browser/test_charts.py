@@ -72,8 +72,9 @@ def test_a_dot_tells_its_fit_and_a_click_goes_to_every_dot_on_the_spot(app, page
     page.mouse.click(*place)
     expect(page).to_have_url(re.compile(rf"cpd={rank}\b"))
 
+    expect(figure_in(page, "columns").locator("[data-method=cpd]")).to_contain_text(f"rank {rank}")
     settle(page)
-    place = point_at(plot, 954, 0.193)
+    place = point_at(plot_in(figure_in(page, "frontier")), 954, 0.193)
     expect(hint).to_contain_text("CPD, rank 9: error 0.193 with 954")
     expect(hint).to_contain_text("Tensor train, (3, 6): error 0.194 with 948")
     page.mouse.click(*place)

@@ -105,7 +105,10 @@ FAULTS = """async () => {
         Math.min(a.box[to], b.box[to]) - Math.max(a.box[from], b.box[from]);
       // A line's box is a third taller than its letters.
       const slack = Math.min(a.box.height, a.box.width, b.box.height, b.box.width, 18) / 3;
-      if (shared("left", "right") > 2 && shared("top", "bottom") > slack) {
+      const overlap = [shared("left", "right"), shared("top", "bottom")];
+      const isTurned = ({ node }) => node.parentElement.matches("text[transform*='rotate(-90']");
+      const [along, across] = [a, b].every(isTurned) ? overlap.reverse() : overlap;
+      if (along > 2 && across > slack) {
         faults.add(`overlap: ${name(b.node)} and ${name(a.node)}`);
       }
     }
