@@ -119,8 +119,9 @@ def test_the_scatter_shows_the_image_under_the_pointer_and_turns_in_3d(app, page
 def test_a_chart_that_is_out_of_view_does_not_widen_a_narrowed_page(app, page):
     page.goto(f"{app}/fusion?data=shapes")
     settle(page)
-    plot_in(figure_in(page, "scatter"))
+    plot = plot_in(figure_in(page, "scatter")).element_handle()
     page.get_by_role("heading", level=1).scroll_into_view_if_needed()
+    page.wait_for_function("plot => !plot.parentElement.isNear", arg=plot)
     page.set_viewport_size({"width": 800, "height": 500})
     fits = "main => main.clientWidth <= 800 && main.scrollWidth <= main.clientWidth + 1"
     page.wait_for_function(fits, arg=page.get_by_test_id("stMain").element_handle())
