@@ -54,6 +54,7 @@ function drawChart(root, chart) {
   adoptPlotlyStyles(root.getRootNode());
 
   const { data, layout } = JSON.parse(source);
+  if (plot.layout && !plot.layout.scene !== !layout.scene) Plotly.purge(plot); // or it forgets the camera
   window.tnvizHasWebGl ??= data.some(({ type }) => /gl|3d/.test(type)) ? !!document.createElement("canvas").getContext("webgl") : undefined;
   for (const trace of data) {
     trace.visible = !root.hiddenSeries.has(trace.legendgroup);
@@ -66,18 +67,18 @@ function drawChart(root, chart) {
   layout.hoverlabel = { font: { family, size: 13 }, align: "left" };
   if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls the page
   const options = layout.scene ? { ...PLOTLY_OPTIONS, scrollZoom: false, modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]] } : PLOTLY_OPTIONS;
+  const isListening = !!plot.on;
   Plotly.react(plot, data, layout, options);
-  if (plot.isListening) return;
-  plot.isListening = true;
+  if (isListening) return;
   plot.on("plotly_beforehover", (event) => hoverNearest(plot, event));
   const pick = (points) => points.map((point) => valueAt(point, "picks")).filter(Number.isInteger).slice(0, 1).forEach(root.pick);
   plot.on("plotly_click", ({ points }) => plot.nearest === undefined && pick(points));
-  plot.addEventListener("click", ({ target }) => target.matches(".nsewdrag") && plot.nearest && pick([plot.nearest]));
+  plot.onclick = ({ target }) => void (target.matches(".nsewdrag") && plot.nearest && pick([plot.nearest]));
   plot.on("plotly_relayout", () => requestDraw(root, plot.parentElement));
   plot.on("plotly_hover", ({ points }) => showPreview(plot.parentElement, valueAt(points[0], "previews"), plot.pointer?.clientX, plot.pointer?.clientY));
-  plot.addEventListener("pointermove", (event) => (plot.pointer = event));
+  plot.onpointermove = (event) => (plot.pointer = event);
   plot.on("plotly_unhover", () => showPreview(plot.parentElement));
-  plot.addEventListener("pointerleave", () => showPreview(plot.parentElement));
+  plot.onpointerleave = () => showPreview(plot.parentElement);
 }
 
 // Where dots overlap, plotly takes the top one. This takes the one whose centre is nearest.

@@ -58,8 +58,8 @@ def keyboard_targets(chart: Chart) -> dict[int, tuple[str, Json]]:
     """Give each value that a click can pick, with its hint and its point for `Fx.hover`."""
     targets: dict[int, tuple[str, Json]] = {}
     for number, heatmap in enumerate(chart.heatmaps):
-        for place, (hint, pick) in heatmap.cells.items():
-            targets[pick] = hint, {"curveNumber": number, "pointNumber": place}
+        for (y, x), (hint, pick) in heatmap.cells.items():
+            targets[pick] = hint, {"curveNumber": number, "xval": x, "yval": y}
     for number, series in enumerate(chart.series, len(chart.heatmaps)):
         for at, pick in enumerate(series.picks):
             targets.setdefault(pick, (series.hints[at], {"curveNumber": number, "pointNumber": at}))
