@@ -4,13 +4,13 @@ from tables import print_table
 
 import tnviz
 from tnviz.checks import Floats
-from tnviz.features.common_parts import common_bases, explain_with
+from tnviz.features.common_parts import common_bases, split_on_bases
 
 RANKS = ((10, 1), (40, 1), (3, 20), (5, 10), (10, 10), (20, 8))
 
 
 def error(images: Floats, terms: int, rank: int) -> float:
-    return explain_with(common_bases(images, "ll1", terms, rank, seed=0).bases_, images).error
+    return split_on_bases(common_bases(images, "ll1", terms, rank, seed=0).bases_, images).error
 
 
 def main() -> None:

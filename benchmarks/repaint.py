@@ -13,7 +13,7 @@ from typing import NamedTuple
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from tables import print_table
 
-from tests.browser.driving import QUIET, board, chromium_path, running
+from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
 PRESSES, STARTS = 5, 5
 TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
@@ -38,7 +38,7 @@ WATCH = """(element) => {
 
 
 class Case(NamedTuple):
-    """`slider` changes the board named `picture`. Without a name, it is the board's own."""
+    """`slider` changes the figure named `picture`. Without a name, it is the figure's own."""
 
     link: str
     slider: str
@@ -58,7 +58,7 @@ CASES = [
 ]
 SCRUBBERS = [
     Case("/", "", "story", "ArrowLeft"),
-    Case("/compare?view=rising", "", "film", "ArrowLeft"),
+    Case("/compare?view=rising", "", "animation", "ArrowLeft"),
 ]
 
 
@@ -99,7 +99,7 @@ class Race:
     def row(self, case: Case) -> list[str]:
         page = self.page
         page.goto(self.app + case.link)
-        picture = board(page, case.picture)
+        picture = figure_in(page, case.picture)
         if case in SCRUBBERS:
             return [
                 case.link,
@@ -144,7 +144,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
         turns = [
             (
-                first_picture(browser, TNVIZ, ".board img"),
+                first_picture(browser, TNVIZ, ".html-figure img"),
                 first_picture(browser, EMPTY, "[data-testid=stText]"),
             )
             for _ in range(STARTS)

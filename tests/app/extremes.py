@@ -80,7 +80,7 @@ def _bounded_work(monkeypatch, eth80):
             raise InputError("Given up.")
 
     monkeypatch.setattr(classify, "run_next", run_a_few)
-    monkeypatch.setattr(waiting, "_give_way", give_up)
+    monkeypatch.setattr(waiting, "_stop_if_outdated", give_up)
     monkeypatch.setattr(eth80_setup, "_installed", lambda: eth80)
 
 

@@ -25,7 +25,7 @@ def test_the_scrubbers_send_nothing_to_the_server(app, page):
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     for view, first in (("rising", "rank 1"), ("replay", "sweep 1 of")):
         page.goto(f"{app}/compare?tensor=planted&view={view}")
-        film = figure_in(page, "film")
+        film = figure_in(page, "animation")
         frame = film.locator(".equation[data-step]:visible")
         expect(frame).to_have_count(1)
         before, picture = len(sent), frame.locator("img").first.get_attribute("src")
@@ -39,7 +39,7 @@ def test_the_scrubbers_send_nothing_to_the_server(app, page):
 
 def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, page):
     page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
-    film = figure_in(page, "film")
+    film = figure_in(page, "animation")
     width = film.locator(".play").bounding_box()["width"]
     film.get_by_role("button", name="Play").click()
     expect(page).not_to_have_url(re.compile("frame=1$"))
@@ -60,7 +60,7 @@ def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, pag
 
 def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
     page.goto(f"{app}/compare?view=rising&budget=5000&frame=1")
-    film = figure_in(page, "film")
+    film = figure_in(page, "animation")
     film.get_by_role("button", name="Play").click()
     picture = film.locator(".equation[data-step]:visible img").first
     with changing(picture=picture, number=film.locator("figure").first):

@@ -3,8 +3,8 @@ import numpy as np
 from tnviz.data.sampling import (
     balanced_sample,
     class_sample,
-    deal_groups,
-    spread_over,
+    evenly_spaced,
+    one_per_class_groups,
     varied_sample,
 )
 
@@ -12,10 +12,10 @@ LABELS = np.array([0, 1, 2] * 4 + [0, 0, 1])
 
 
 def test_groups_hold_one_image_of_each_class_and_share_none():
-    groups = deal_groups(LABELS, seed=0)
+    groups = one_per_class_groups(LABELS, seed=0)
     assert LABELS[groups].tolist() == [[0, 1, 2]] * 4
     assert len(set(groups.ravel())) == 12
-    assert not np.array_equal(groups, deal_groups(LABELS, seed=1))
+    assert not np.array_equal(groups, one_per_class_groups(LABELS, seed=1))
 
 
 def test_a_balanced_sample_is_sorted_by_class():
@@ -32,8 +32,8 @@ def test_a_class_sample_is_capped_at_the_class():
 
 
 def test_a_spread_is_even_and_never_repeats():
-    assert spread_over(np.arange(100), 2).tolist() == [25, 75]
-    assert spread_over(np.arange(3), 10).tolist() == [0, 1, 2]
+    assert evenly_spaced(np.arange(100), 2).tolist() == [25, 75]
+    assert evenly_spaced(np.arange(3), 10).tolist() == [0, 1, 2]
 
 
 def test_a_class_of_one_image_does_not_cut_the_samples_short():

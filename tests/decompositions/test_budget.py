@@ -92,7 +92,7 @@ def test_a_planted_tensor_has_the_rank_and_the_noise_asked_for():
 def test_the_bundled_tensors_have_named_modes(name, sizes):
     tensor = BUNDLED[name][1]()
     assert dict(zip(tensor.modes, tensor.shape, strict=True)) == sizes
-    assert bool(tensor.gaps) == (name != "pines")
+    assert bool(tensor.n_missing) == (name != "pines")
 
 
 def test_the_cpd_takes_no_more_terms_than_an_exact_fit_needs():

@@ -60,9 +60,7 @@ def test_the_flat_svd_leaves_the_tail_of_the_singular_values(seed):
     assert flat_svd(x, rank).error ** 2 == pytest.approx(tail(flat, rank), abs=1e-9)
 
 
-
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.filterwarnings("ignore:Determining the TR-rank")
 def test_the_ring_reports_its_error_and_keeps_the_bound_of_its_last_bonds(seed):
     x, ranks = drawn(seed)
     fit = tensor_ring(x, ranks)

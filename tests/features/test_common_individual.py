@@ -6,7 +6,7 @@ from scipy.optimize import nnls
 from tests.support import distance
 from tnviz import CommonIndividual, InputError
 from tnviz.features.analysis import cosine_similarity
-from tnviz.features.common_parts import common_bases, explain_with
+from tnviz.features.common_parts import common_bases, split_on_bases
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_weights_are_the_non_negative_least_squares_solution():
     rng = np.random.default_rng(0)
     bases, images = rng.standard_normal((5, 6, 4, 3)), rng.standard_normal((3, 6, 4, 3))
     expected = [nnls(bases.reshape(5, -1).T, image.ravel())[0] for image in images]
-    assert_allclose(explain_with(bases, images).weights, expected, atol=1e-10)
+    assert_allclose(split_on_bases(bases, images).weights, expected, atol=1e-10)
 
 
 @pytest.mark.parametrize("labels", [None, [0] * 60, [0] * 59 + [1]])
@@ -49,7 +49,7 @@ def test_without_usable_classes_all_images_form_one_group(faces, labels):
 
 def test_a_colour_group_is_decomposed_as_wide_matrices(shapes):
     group = shapes.images[::96]
-    parts = explain_with(common_bases(group, "ll1", terms=2, rank=4, seed=0).bases_, group)
+    parts = split_on_bases(common_bases(group, "ll1", terms=2, rank=4, seed=0).bases_, group)
     assert np.linalg.matrix_rank(parts.bases.reshape(2, 40, 120), tol=1e-3).tolist() == [4, 4]
     assert parts.error == pytest.approx(distance(parts.images, parts.common), rel=1e-4)
     assert parts.errors[3] == pytest.approx(distance(parts.images[3], parts.common[3]), rel=1e-4)

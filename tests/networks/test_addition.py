@@ -60,7 +60,7 @@ def test_storage_counts_blocks_dense_cores_and_the_tensor():
     ],
 )
 def test_each_core_has_its_reason(name, core, reason):
-    assert reason in integers(EQUATIONS[name], 1, 2).why(core)
+    assert reason in integers(EQUATIONS[name], 1, 2).explain_core(core)
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def assert_nothing_crosses_a_label(diagram):
         return Bbox([[p.real, p.imag] for p in (centre - reach, centre + reach)])
 
     labels = [
-        box(label.centre, label.reach)
+        box(label.centre, label.half_size)
         for part in diagram.parts
         for label in part.labels
         if not any(node.centre == label.centre for node in part.nodes)

@@ -76,7 +76,7 @@ def seed(meaning: str) -> int:
     return value
 
 
-def typed(
+def text_input(
     key: str, label: str, default: str, meaning: str | None, clears: Sequence[str] = ()
 ) -> str:
     value = default if (chosen := url_state.read(key)) is None else chosen
@@ -135,7 +135,7 @@ def menu(
     return value
 
 
-def several(
+def multiselect(
     key: str, label: str, options: Mapping[str, str], default: Sequence[str], meaning: str
 ) -> list[str]:
     """Show a multiple choice. A link lists the names with commas, or says `none`."""
@@ -148,7 +148,7 @@ def several(
     return value
 
 
-def stepped(
+def select_slider(
     key: str,
     label: str,
     steps: Sequence[Number],

@@ -32,7 +32,7 @@ def show_notes(notes: Sequence[str]) -> None:
         st.container(border=True, key="notes").text("\n".join(notes))
 
 
-def mistake(error: InputError) -> None:
+def show_error(error: InputError) -> None:
     # A message may quote a file name, and st.error would read that as Markdown.
     with st.container(border=True):
         st.markdown(":red[:material/error: **That did not work**]")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from tnviz.app import kept_uploads, url_state
-from tnviz.app.display import heading, mistake
+from tnviz.app.display import heading, show_error
 from tnviz.app.exposure import is_private
 from tnviz.app.waiting import progress_bar
 from tnviz.cache import cached
@@ -103,4 +103,4 @@ def _show_setup(problem: InputError | None = None) -> None:
     except InputError as error:
         problem = error
     if problem:
-        mistake(problem)
+        show_error(problem)

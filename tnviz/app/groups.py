@@ -5,7 +5,7 @@ import numpy as np
 from tnviz.app import controls
 from tnviz.checks import Indices
 from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import class_sample, deal_groups
+from tnviz.data.sampling import class_sample, one_per_class_groups
 
 _MIXED = ""
 _MOST_IN_A_GROUP = 40
@@ -23,5 +23,5 @@ def choose_group(dataset: Dataset) -> str:
 
 def group_members(dataset: Dataset, group: str, seed: int) -> Indices:
     if group == _MIXED:
-        return deal_groups(dataset.labels, seed)[0][:_MOST_IN_A_GROUP]
+        return one_per_class_groups(dataset.labels, seed)[0][:_MOST_IN_A_GROUP]
     return class_sample(dataset.labels, dataset.class_names.index(group), _MOST_IN_A_GROUP, seed)

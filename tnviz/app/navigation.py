@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from tnviz.app import download_menus, url_state
-from tnviz.app.display import mistake
+from tnviz.app.display import show_error
 from tnviz.app.waiting import working
 from tnviz.decompositions.methods import METHODS
 from tnviz.errors import InputError
@@ -40,7 +40,7 @@ class PageEntry:
             try:
                 self.module().show()
             except InputError as error:
-                mistake(error)
+                show_error(error)
 
     def module(self) -> ModuleType:
         """Imported on first use, so that no page waits for another's libraries."""
@@ -54,7 +54,7 @@ PAGES = (
         "learn",
         "Learn",
         "school",
-        f"lesson {url_state.OF_A_LESSON}",
+        f"lesson {url_state.LESSON_KEYS}",
         "What is a tensor? Take the course.",
     ),
     PageEntry(

@@ -14,9 +14,9 @@ import streamlit as st
 from tnviz.app import kept_uploads
 from tnviz.app.components import write_url
 
-OF_A_LESSON = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
+LESSON_KEYS = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
 # Several pages use these names for different things, so each page has its own value.
-OF_ONE_PAGE = ("at", "noise", "view")
+PER_PAGE_KEYS = ("at", "noise", "view")
 _SECONDS_FOR_A_CLAIM = 0.6
 
 
@@ -26,7 +26,7 @@ def enter(page: str, keys: Sequence[str]) -> None:
     chosen = st.session_state.setdefault("chosen", {})
     if (left := st.session_state.get("page")) != page:
         put_aside = st.session_state.setdefault("put aside", {})
-        put_aside[left] = {key: chosen.pop(key) for key in OF_ONE_PAGE if key in chosen}
+        put_aside[left] = {key: chosen.pop(key) for key in PER_PAGE_KEYS if key in chosen}
         chosen.update(put_aside.pop(page, {}))
         st.session_state.update(page=page, link_keys=keys)
         # A link or Back brings parameters, which set the whole view. The menu brings none.
@@ -55,7 +55,7 @@ def read(key: str) -> str | None:
 
 
 def forget(keys: Sequence[str], *, everywhere: bool = False) -> None:
-    """Forget these keys. With `everywhere`, also other pages' values for `OF_ONE_PAGE`."""
+    """Forget these keys. With `everywhere`, also other pages' values for `PER_PAGE_KEYS`."""
     others = st.session_state["put aside"].values() if everywhere else ()
     for chosen in (st.session_state["chosen"], *others):
         for key in _matching(keys, chosen):

@@ -7,7 +7,7 @@ from time import perf_counter
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app.display import mistake
+from tnviz.app.display import show_error
 from tnviz.errors import InputError
 from tnviz.progress import listening
 
@@ -17,7 +17,10 @@ _SECONDS_BETWEEN_PAINTS = 0.25
 @contextmanager
 def working() -> Iterator[None]:
     """Show a timer during slow work, and stop the work if the visitor moves a control or leaves."""
-    with st.container(key="waiting").spinner("Computing", show_time=True), listening(_give_way):
+    with (
+        st.container(key="waiting").spinner("Computing", show_time=True),
+        listening(_stop_if_outdated),
+    ):
         yield
 
 
@@ -34,7 +37,7 @@ def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -
                 break
     except InputError as error:
         with failure:
-            mistake(error)
+            show_error(error)
     else:
         st.rerun()
 
@@ -58,6 +61,6 @@ def progress_bar() -> Iterator[None]:
         bar.empty()
 
 
-def _give_way(_activity: str, _share: float | None) -> None:
+def _stop_if_outdated(_activity: str, _share: float | None) -> None:
     # Streamlit stops an outdated run at its next read of the session's state.
     st.session_state.get("page")

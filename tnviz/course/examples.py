@@ -7,12 +7,12 @@ import numpy as np
 from tnviz.cache import cached
 from tnviz.checks import Floats, Indices
 from tnviz.data.built_in import orl
-from tnviz.data.sampling import deal_groups
+from tnviz.data.sampling import one_per_class_groups
 from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.fit import Fit
 from tnviz.features.analysis import cosine_similarity
-from tnviz.features.common_parts import CommonBases, Parts, common_bases, explain_with
+from tnviz.features.common_parts import CommonBases, Parts, common_bases, split_on_bases
 from tnviz.scripts import assignment, lines
 
 TERMS = 3
@@ -22,7 +22,7 @@ RECORDING_SHAPE = (6, 40, 5, 3)  # channels, times, trials, subjects
 
 def face_group() -> Indices:
     """Give one image of each person: the group that /common and /compare open on."""
-    return deal_groups(orl().labels, seed=0)[0]
+    return one_per_class_groups(orl().labels, seed=0)[0]
 
 
 @cached
@@ -37,7 +37,7 @@ def face_bases(rank: int) -> CommonBases:
 
 @cached
 def face_parts(rank: int) -> Parts:
-    return explain_with(face_bases(rank).bases_, orl().images[face_group()])
+    return split_on_bases(face_bases(rank).bases_, orl().images[face_group()])
 
 
 def face_parts_code(rank: int) -> str:

@@ -74,10 +74,10 @@ class LessonControls:
     def slider(self, name: str, label: str, default: int, least: int, most: int) -> int:
         return self.hidden(name, range(least, most + 1), default)
 
-    def stepped(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
+    def select_slider(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
         return self.hidden(name, steps, default)
 
-    def typed(self, name: str, label: str, default: str) -> str:
+    def text_input(self, name: str, label: str, default: str) -> str:
         return self._record(name, str(self._given.get(name, default)), default)
 
     def picked(self, name: str, count: int, default: int) -> int:

@@ -10,7 +10,7 @@ def class_members(labels: Indices) -> list[Indices]:
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
-def deal_groups(labels: Indices, seed: int | None) -> Indices:
+def one_per_class_groups(labels: Indices, seed: int | None) -> Indices:
     """Form disjoint groups of one random image per class: (smallest class's size, classes)."""
     rng = np.random.default_rng(seed)
     shuffled = [rng.permutation(members) for members in class_members(labels)]
@@ -18,7 +18,7 @@ def deal_groups(labels: Indices, seed: int | None) -> Indices:
     return np.stack([members[:count] for members in shuffled], axis=1)
 
 
-def spread_over(members: Indices, count: int) -> Indices:
+def evenly_spaced(members: Indices, count: int) -> Indices:
     """Pick at most `count` of `members`, evenly spaced."""
     count = min(count, len(members))
     return members[((np.arange(count) + 0.5) * len(members) / count).astype(int)]
@@ -35,7 +35,7 @@ def balanced_sample(labels: Indices, size: int, seed: int) -> Indices:
 
 def varied_sample(labels: Indices, size: int, seed: int) -> Indices:
     """Pick `size` random images, using every class once before any is repeated."""
-    groups, rng = deal_groups(labels, seed), np.random.default_rng(seed)
+    groups, rng = one_per_class_groups(labels, seed), np.random.default_rng(seed)
     dealt = groups[:, rng.permutation(groups.shape[1])].ravel()
     # There are only as many groups as the smallest class has images, which may be 1.
     rest = rng.permutation(np.setdiff1d(np.arange(len(labels)), dealt))

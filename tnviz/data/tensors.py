@@ -40,13 +40,13 @@ class NamedTensor:
         return [mode for mode in range(len(self.shape)) if mode not in self.plane]
 
     @cached_property
-    def gaps(self) -> int:
+    def n_missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
     @cached_property
     def empty_slices(self) -> str:
         """A warning that names the wholly missing slices, from 1, or "" if there are none."""
-        found = empty_slices(np.isnan(self.values)) if self.gaps else {}
+        found = empty_slices(np.isnan(self.values)) if self.n_missing else {}
         named = (
             f"{self.modes[mode]} at {some_of([str(at + 1) for at in places], 50)}"
             for mode, places in found.items()
@@ -59,7 +59,7 @@ class NamedTensor:
     @cached_property
     def empty_fibres(self) -> int:
         """How many positions are missing in every slice along the last mode."""
-        return int(np.isnan(self.values).all(axis=-1).sum()) if self.gaps else 0
+        return int(np.isnan(self.values).all(axis=-1).sum()) if self.n_missing else 0
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

@@ -19,12 +19,12 @@ class UsableClasses:
     Attributes:
         is_usable: for each class.
         note: names the classes that are left out, if there are any.
-        obstacle: why no split is possible, if none is.
+        unsupported_reason: why no split is possible, if none is.
     """
 
     is_usable: NDArray[np.bool_]
     note: str
-    obstacle: str
+    unsupported_reason: str
 
     @classmethod
     def of(cls, dataset: Dataset, by_object: bool = False) -> "UsableClasses":
@@ -34,17 +34,19 @@ class UsableClasses:
                 raise InputError(f"{dataset.name} has no objects to hold out. Use a random split.")
             labels = labels[np.unique(dataset.groups, return_index=True)[1]]
         is_usable = np.bincount(labels, minlength=len(dataset.class_names)) >= 2
-        note = obstacle = ""
+        note = unsupported_reason = ""
         if small := [dataset.class_names[label] for label in np.flatnonzero(~is_usable)]:
             note = (
                 f"Classification leaves out {counted(len(small), 'class')} with a single {unit}, "
                 f"since it needs one to train on and one to test: {some_of(small, _MOST_NAMED)}."
             )
         if len(is_usable) < 2:
-            obstacle = (
+            unsupported_reason = (
                 f"{dataset.name} has 1 class, but classification needs at least 2. Give each class "
                 "a folder, or give an array its labels."
             )
         elif is_usable.sum() < 2:
-            obstacle = f"{note} It needs at least 2 classes, and that leaves {is_usable.sum()}."
-        return cls(is_usable, note, obstacle)
+            unsupported_reason = (
+                f"{note} It needs at least 2 classes, and that leaves {is_usable.sum()}."
+            )
+        return cls(is_usable, note, unsupported_reason)

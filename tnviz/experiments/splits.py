@@ -35,8 +35,8 @@ class Split:
         if not 0 < self.train_share < 1:
             raise InputError(f"train_share is {self.train_share}, but must lie between 0 and 1.")
         usable = UsableClasses.of(dataset, self.by_object)
-        if usable.obstacle:
-            raise InputError(usable.obstacle)
+        if usable.unsupported_reason:
+            raise InputError(usable.unsupported_reason)
         images = np.flatnonzero(usable.is_usable[dataset.labels])
         units = np.asarray(dataset.groups)[images] if self.by_object else images
         names, first_image = np.unique(units, return_index=True)

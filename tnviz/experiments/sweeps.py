@@ -16,7 +16,7 @@ class RankSweep:
     ranks: tuple[Rank, ...]
     steps: tuple[int, ...]
 
-    def moves(self, features: Features) -> bool:
+    def applies_to(self, features: Features) -> bool:
         return self.ranks[0] in FEATURES[features.kind].ranks
 
     def at(self, features: Features, value: int) -> Features:
@@ -49,5 +49,5 @@ def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict
         name: sweep
         for each in features
         for name, sweep in SWEEPS.items()
-        if sweep.moves(each) and len(sweep.values(image_shape)) > 1
+        if sweep.applies_to(each) and len(sweep.values(image_shape)) > 1
     }

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, Indices, image_stack, one_of, whole_number
-from tnviz.data.sampling import deal_groups
+from tnviz.data.sampling import one_per_class_groups
 from tnviz.errors import InputError
 from tnviz.features.base import ImageTransformer
-from tnviz.features.common_parts import common_bases, explain_with
+from tnviz.features.common_parts import common_bases, split_on_bases
 
 OUTPUTS = ("individual", "common", "weights")
 
@@ -65,7 +65,7 @@ class CommonIndividual(ImageTransformer):
     def transform(self, X: ArrayLike) -> Floats:
         """Give the chosen output as rows: (n, pixels), or (n, bases) for the weights."""
         stack = self._checked_images(X)
-        output = getattr(explain_with(self.bases_, stack), one_of("output", self.output, OUTPUTS))
+        output = getattr(split_on_bases(self.bases_, stack), one_of("output", self.output, OUTPUTS))
         return output.reshape(len(stack), -1)
 
     @property
@@ -84,7 +84,7 @@ class CommonIndividual(ImageTransformer):
             if labels.shape != (count,):
                 wanted = f"({count},): one per image"
                 raise InputError(f"labels has shape {labels.shape}, but must be {wanted}.")
-            groups = deal_groups(np.unique(labels, return_inverse=True)[1], seed)
+            groups = one_per_class_groups(np.unique(labels, return_inverse=True)[1], seed)
             if min(groups.shape) > 1:
                 return groups[:max_groups]
         return np.arange(count)[None]

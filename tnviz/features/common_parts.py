@@ -93,7 +93,7 @@ def common_bases(images: Floats, method: str, terms: int, rank: int, seed: int) 
     return CommonBases(method, rank, bases.reshape(terms, *images.shape[1:]).astype(images.dtype))
 
 
-def explain_with(bases: Floats, images: Floats) -> Parts:
+def split_on_bases(bases: Floats, images: Floats) -> Parts:
     """Give any images their non-negative least-squares weights on known bases."""
     rows = (stack.reshape(len(stack), -1) for stack in (bases, images))
     return Parts(images, bases, weights_on(*rows, nonnegative=True).astype(images.dtype))

@@ -115,7 +115,7 @@ class NetworkSum(HasSummary):
         """Tell whether the sum added this bond, to join separate pieces."""
         return bond not in self.summands[0].sizes
 
-    def why(self, core: str) -> str:
+    def explain_core(self, core: str) -> str:
         indices, physical = self.total.topology[core], self.total.physical
         bonds = [index for index in indices if index not in physical]
         shared = [index for index in indices if index in physical]
@@ -129,8 +129,8 @@ class NetworkSum(HasSummary):
             "on that block diagonal the summands do not mix."
         )
 
-    def what_joins(self, bond: str) -> str:
-        cores = and_list(graph.holders(self.total.topology)[bond])
+    def explain_bond(self, bond: str) -> str:
+        cores = and_list(graph.cores_by_index(self.total.topology)[bond])
         if self.is_new(bond):
             return (
                 f"The sum adds it between {cores}, with size 1 for each summand. Without it, one "

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 Topology = dict[str, tuple[str, ...]]
 
 
-def holders(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+def cores_by_index(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
     """List the cores that carry each index, in order of first appearance."""
     found: dict[str, list[str]] = {}
     for name, indices in topology.items():
@@ -15,11 +15,11 @@ def holders(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
 
 
 def physical_indices(topology: Topology) -> tuple[str, ...]:
-    return tuple(index for index, cores in holders(topology).items() if len(cores) == 1)
+    return tuple(index for index, cores in cores_by_index(topology).items() if len(cores) == 1)
 
 
 def bonds(topology: Topology) -> tuple[str, ...]:
-    return tuple(index for index, cores in holders(topology).items() if len(cores) > 1)
+    return tuple(index for index, cores in cores_by_index(topology).items() if len(cores) > 1)
 
 
 def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
@@ -40,7 +40,7 @@ def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
 
 def spanning_tree(topology: Topology) -> dict[str, str | None]:
     """List the cores that the first one reaches, depth first, each with the bond that led to it."""
-    cores_of = holders(topology)
+    cores_of = cores_by_index(topology)
     reached: dict[str, str | None] = {}
     ahead: list[tuple[str, str | None]] = [(next(iter(topology)), None)]
     while ahead:
@@ -54,5 +54,5 @@ def spanning_tree(topology: Topology) -> dict[str, str | None]:
 def is_tree(topology: Topology) -> bool:
     """Tell whether the graph is connected and free of loops, with every bond between two cores."""
     tree = spanning_tree(topology)
-    ends = sum(len(cores) for cores in holders(topology).values() if len(cores) > 1)
+    ends = sum(len(cores) for cores in cores_by_index(topology).values() if len(cores) > 1)
     return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1

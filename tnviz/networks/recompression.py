@@ -25,7 +25,7 @@ def unsupported_reason(topology: Topology) -> str:
     in_tree = set(graph.spanning_tree(topology).values())
     if loops := [bond for bond in graph.bonds(topology) if bond not in in_tree]:
         return f"Bond {loops[0]!r} closes a loop, but recompression needs a network without loops."
-    bond, cores = max(graph.holders(topology).items(), key=lambda pair: len(pair[1]))
+    bond, cores = max(graph.cores_by_index(topology).items(), key=lambda pair: len(pair[1]))
     return (
         f"Bond {bond!r} joins {len(cores)} cores, but recompression needs every bond to join 2, "
         "or a single bond in all."
@@ -88,7 +88,7 @@ def _truncate(
     topology: Topology, tree: Mapping[str, str | None], cores: Cores, allowed: float
 ) -> None:
     """Move the norm round the tree, and truncate each bond by an SVD on the way down."""
-    cores_of = graph.holders(topology)
+    cores_of = graph.cores_by_index(topology)
 
     def move_norm(source: str, bond: str, allowed: float | None) -> None:
         (target,) = set(cores_of[bond]) - {source}

@@ -12,7 +12,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import balanced_sample
 from tnviz.errors import InputError
 from tnviz.features.analysis import Similarity, cosine_similarity
-from tnviz.features.common_parts import METHODS, Parts, explain_with
+from tnviz.features.common_parts import METHODS, Parts, split_on_bases
 from tnviz.palette import FEATURE_METHODS
 from tnviz.plot import specs
 from tnviz.plot.axes import Axis
@@ -122,7 +122,7 @@ def parts_by_rank(
 def _parts(transformer: Any, images: Any) -> Parts:
     if not hasattr(transformer, "method") or not hasattr(transformer, "bases_"):
         raise InputError("transformer must be a CommonIndividual that has been fitted.")
-    return explain_with(transformer.bases_, fitted_images(images, transformer.bases_.shape[1:]))
+    return split_on_bases(transformer.bases_, fitted_images(images, transformer.bases_.shape[1:]))
 
 
 def _original(own: Parts, at: int, name: str, width: int) -> Group:

@@ -100,7 +100,7 @@ def bond(z: NetworkSum, bond: str) -> Figure:
         stretches.append(line("stretch", bold(name), f" {span}", colour=colour, html=style))
         start += size
     tiles = []
-    for core in graph.holders(z.total.topology)[bond]:
+    for core in graph.cores_by_index(z.total.topology)[bond]:
         held = dict.fromkeys(held_indices(z, core, bond), 0)
         axes, shape, sides = _frame(z, core, held, (160, 280), (130, 160, 130))
         patches = _fused_patches(z, core, held)

@@ -11,7 +11,7 @@ from PIL import Image
 from tnviz.cache import cached
 from tnviz.checks import Floats, counted, image_stack, instance_of, one_of, shape_text, whole_number
 from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import class_members, spread_over
+from tnviz.data.sampling import class_members, evenly_spaced
 from tnviz.errors import InputError
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import bold, button, column, panel, row, tile
@@ -30,7 +30,9 @@ def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> F
         cards = []
         for label, members in list(enumerate(classes))[shown]:
             name, count = data.class_names[label], Text(counted(len(members), "image"))
-            sample = Picture(mosaic(data.images[spread_over(members, _MOST_ON_A_CARD)], 5), 215, "")
+            sample = Picture(
+                mosaic(data.images[evenly_spaced(members, _MOST_ON_A_CARD)], 5), 215, ""
+            )
             card = column("", sample, row("card-title", bold(name), count))
             cards.append(button(label, f"Open class {name}", card))
         return row("cards", *cards)

@@ -152,7 +152,7 @@ def _animation(
     x = Axis.counting(title, max(steps), 6)
     chart = Chart(x, Axis.of_errors(errors), series, 320, 215, is_static=True)
     slider = Slider("Drag: ", {at: steps[at].reading for at in stops}, can_play=True)
-    content = column("stack film", slider, row("panels", pictures, chart))
+    content = column("stack steps", slider, row("panels", pictures, chart))
     return Animation(content, stops[-1])
 
 

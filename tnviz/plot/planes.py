@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, real_array, shape_text, whole_number
-from tnviz.data.sampling import spread_over
+from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.fit import Fit
 from tnviz.errors import InputError
@@ -135,7 +135,7 @@ def slices(x: ArrayLike | Plane) -> Figure:
     """Show up to twelve evenly spaced planes of a tensor, on one scale."""
     tensor = plane(x).tensor
     sizes = [tensor.shape[mode] for mode in tensor.other_modes]
-    numbers = spread_over(np.arange(math.prod(sizes)), _MOST_SLICES)
+    numbers = evenly_spaced(np.arange(math.prod(sizes)), _MOST_SLICES)
     planes = [Plane.at(tensor, list(map(int, np.unravel_index(n, sizes)))) for n in numbers]
     scale = PIXELS if tensor.is_image else _scale_of(np.array(tensor.extremes))
     room = (480, 380) if len(planes) == 1 else (158, 190)

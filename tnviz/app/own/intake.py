@@ -8,7 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tnviz.app import kept_uploads
-from tnviz.app.display import heading, literal, mistake
+from tnviz.app.display import heading, literal, show_error
 from tnviz.app.own import questions, upload
 from tnviz.app.own.upload import DRAFT, Upload
 from tnviz.data.own import limits
@@ -38,7 +38,7 @@ def ask_for_files() -> NoReturn:
         lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."
     heading("Open your own data", lead)
     if problem := st.session_state.pop(_PROBLEM, None):
-        mistake(problem)
+        show_error(problem)
     status = st.container()
     files = _file_uploaders()
     if earlier:

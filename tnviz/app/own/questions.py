@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tnviz import plot
 from tnviz.app import kept_uploads
 from tnviz.app.components import show_figure
-from tnviz.app.display import heading, literal, mistake, section
+from tnviz.app.display import heading, literal, section, show_error
 from tnviz.app.own import upload
 from tnviz.app.own.upload import DRAFT
 from tnviz.checks import counted, shape_text
@@ -94,7 +94,7 @@ def ask(draft: Draft) -> None:
         else:
             _offer_tensor(draft, variable)
     except InputError as error:
-        mistake(error)
+        show_error(error)
     st.button("Cancel", icon=":material/arrow_back:", on_click=upload.stop_replacing)
 
 

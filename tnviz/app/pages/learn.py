@@ -6,7 +6,7 @@ import streamlit as st
 
 from tnviz.app import controls, download_menus, url_state
 from tnviz.app.components import show_figure
-from tnviz.app.display import mistake
+from tnviz.app.display import show_error
 from tnviz.app.downloads import Downloads
 from tnviz.app.navigation import page_named
 from tnviz.checks import number_text
@@ -33,12 +33,14 @@ class _Widgets(LessonControls):
         value = controls.slider(self.key(name), label, default, least, most, None)
         return self._record(name, value, default)
 
-    def stepped(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
-        value = controls.stepped(self.key(name), label, steps, default, None)
+    def select_slider(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
+        value = controls.select_slider(self.key(name), label, steps, default, None)
         return self._record(name, value, default)
 
-    def typed(self, name: str, label: str, default: str) -> str:
-        return self._record(name, controls.typed(self.key(name), label, default, None), default)
+    def text_input(self, name: str, label: str, default: str) -> str:
+        return self._record(
+            name, controls.text_input(self.key(name), label, default, None), default
+        )
 
     def hidden(self, name: str, offered: Sequence[Value], default: Value) -> Value:
         value = offered[controls.picked(self.key(name), offered, offered.index(default))]
@@ -52,7 +54,7 @@ def show() -> None:
     st.title(f"{at + 1}. {lesson.title}", anchor=False)
     titles = {key: f"{n} {each.short_title}" for n, (key, each) in enumerate(course().items(), 1)}
     controls.switch(
-        "lesson", "Lesson", titles, names[0], labelled=False, clears=[url_state.OF_A_LESSON]
+        "lesson", "Lesson", titles, names[0], labelled=False, clears=[url_state.LESSON_KEYS]
     )
     with st.container(key="lesson"):
         words, figure = st.columns((37, 63), gap="medium")
@@ -79,7 +81,7 @@ def _show_view(name: str, lesson: Lesson) -> LessonView | None:
             view = lesson.view(widgets)
     except InputError as error:
         with place:
-            mistake(error)
+            show_error(error)
         return None
     formula.latex(in_colour(view.formula))
 
@@ -150,5 +152,5 @@ def _show_links(names: list[str], at: int, view: LessonView | None) -> None:
 
 
 def _open(name: str) -> None:
-    url_state.forget([url_state.OF_A_LESSON])
+    url_state.forget([url_state.LESSON_KEYS])
     url_state.write("lesson", name)

@@ -32,7 +32,9 @@ _INDICES = (r"\blue{i}", r"\orange{j}", r"\green{k}")
 
 
 def _view(controls: LessonControls) -> LessonView:
-    texts = {name: controls.typed(name, f"Vector {name}", start) for name, start in _START.items()}
+    texts = {
+        name: controls.text_input(name, f"Vector {name}", start) for name, start in _START.items()
+    }
     count = int(controls.switch("step", "Build up", _STEPS, "3"))
     a, b, c = vectors = [typed_vector(name, text) for name, text in texts.items()]
     x = outer(*vectors[:count])

@@ -36,11 +36,11 @@ def _view(controls: LessonControls) -> LessonView:
             f"{_CHANNELS[at].capitalize()} in sample {sample + 1}",
         )
         colours[sample, at] = (
-            controls.stepped(name, label, _LEVELS, float(start))
+            controls.select_slider(name, label, _LEVELS, float(start))
             if sample == chosen
             else controls.hidden(name, _LEVELS, float(start))
         )
-    bases = blended_bases(controls.stepped("blend", "Blend the bases", _SHARES, 0.0))
+    bases = blended_bases(controls.select_slider("blend", "Blend the bases", _SHARES, 0.0))
     weights = weights_on_bases(colours, bases)
 
     heads = (

@@ -68,7 +68,7 @@ def _parts(
     network: TensorNetwork, layout: Layout, colours: Sequence[str], style: Style, names: _Names
 ) -> tuple[Part, ...] | None:
     """Draw the cores and indices, or give None if a node or a label has no room."""
-    cores_of, each = graph.holders(network.topology), network.summand_sizes
+    cores_of, each = graph.cores_by_index(network.topology), network.summand_sizes
     cores = _cores(network, layout, colours[0] if len(colours) == 1 else None, style)
     centres = {part.name: part.nodes[0].centre for part in cores}
     indices, wires = [], {}

@@ -35,7 +35,7 @@ class Occupancy:
 
     def place(self, index: str, label: Label, centres: Sequence[complex]) -> Label | None:
         """Put a label at the first of `centres` that is free and clearly nearest its own wire."""
-        reach, apart = label.reach, self._centres - np.array(centres)[:, None]
+        reach, apart = label.half_size, self._centres - np.array(centres)[:, None]
         across = np.maximum(abs(apart.real) - reach.real, 0)
         gaps = np.hypot(across, np.maximum(abs(apart.imag) - reach.imag, 0)) - self._radii
         is_other = (self._owners != index) & (self._owners != "")
@@ -69,18 +69,18 @@ def at_tip(label: Label, leg: Strand) -> Iterator[complex]:
     start, tip = leg.points
     for turn in (1, 1j, -1j):
         way = turn * (tip - start) / abs(tip - start)
-        reach = label.reach + _GAP * (1 + 1j)
+        reach = label.half_size + _GAP * (1 + 1j)
         yield tip + way / max(abs(way.real) / reach.real, abs(way.imag) / reach.imag)
 
 
 def _clear_of(label: Label, at: complex, normal: complex, half_width: float) -> complex:
     """Find the centre at which the label's nearest corner lies just off the wire at `at`."""
     way = complex(*(np.clip(3 * side, -1, 1) for side in (normal.real, normal.imag)))
-    corner = complex(way.real * label.reach.real, way.imag * label.reach.imag)
-    needed = abs(normal.real) * label.reach.real + abs(normal.imag) * label.reach.imag
+    corner = complex(way.real * label.half_size.real, way.imag * label.half_size.imag)
+    needed = abs(normal.real) * label.half_size.real + abs(normal.imag) * label.half_size.imag
     return at + corner + normal * (needed - (normal.conjugate() * corner).real + half_width + _GAP)
 
 
 def _too_close(first: Label, second: Label) -> bool:
-    apart, reach = first.centre - second.centre, first.reach + second.reach
+    apart, reach = first.centre - second.centre, first.half_size + second.half_size
     return abs(apart.real) < reach.real + first.size / 2 and abs(apart.imag) < reach.imag + _GAP

@@ -36,7 +36,7 @@ def row_layout(topology: Topology) -> Layout:
     It suits one contraction core or one branching bond, with other bonds between neighbours.
     A graph with any other bond gets the free layout.
     """
-    physical, cores_of = graph.physical_indices(topology), graph.holders(topology)
+    physical, cores_of = graph.physical_indices(topology), graph.cores_by_index(topology)
     row = [cores_of[index][0] for index in physical]
     pairs = [cores for cores in cores_of.values() if len(cores) == 2 and {*cores} <= {*row}]
     spans = [abs(row.index(first) - row.index(second)) for first, second in pairs]
@@ -58,7 +58,7 @@ def free_layout(topology: Topology) -> Layout:
 @lru_cache(256)
 def _free_layout(cores: tuple[tuple[str, tuple[str, ...]], ...]) -> Layout:
     topology = dict(cores)
-    names, cores_of = list(topology), graph.holders(topology)
+    names, cores_of = list(topology), graph.cores_by_index(topology)
     hubs: list[str] = []
     lengths: dict[tuple[int, ...], float] = {}
     between: dict[tuple[int, ...], list[str]] = {}

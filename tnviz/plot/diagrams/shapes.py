@@ -35,7 +35,7 @@ class Label:
     centre: complex = 0
 
     @cached_property
-    def reach(self) -> complex:
+    def half_size(self) -> complex:
         """The offset from the centre to a corner, in the widest of the fonts that draw it."""
         widest = max(
             sum(_width(letter) for word in line for letter in word.text) + SPACE * (len(line) - 1)
@@ -114,7 +114,7 @@ def _extents(parts: Iterable[Part]) -> Iterator[tuple[complex, complex]]:
     for part in parts:
         yield from ((p, s.width * (0.5 + 0.5j)) for s in part.strands for p in s.points)
         yield from ((node.centre, node.radius * (1 + 1j)) for node in part.nodes)
-        yield from ((label.centre, label.reach) for label in part.labels)
+        yield from ((label.centre, label.half_size) for label in part.labels)
 
 
 def _width(letter: str) -> float:

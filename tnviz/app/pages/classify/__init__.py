@@ -33,9 +33,9 @@ _VIEWS = {
 
 def show() -> None:
     dataset = choose_dataset(clears=["cell"])
-    if obstacle := UsableClasses.of(dataset).obstacle:
+    if unsupported_reason := UsableClasses.of(dataset).unsupported_reason:
         heading(_TITLE, "This set cannot be classified.")
-        show_notes([obstacle])
+        show_notes([unsupported_reason])
         return
     with st.sidebar:
         state = choose_state(dataset)

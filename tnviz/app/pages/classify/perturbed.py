@@ -24,7 +24,7 @@ def show(state: ClassifyState) -> Script:
         name = controls.switch("perturb", "Perturbation", labels, "noise", labelled=False)
         entry, trials = PERTURBATIONS[name], state.trials.values()
         steps = list(entry.strengths)
-        chosen = controls.stepped(name, entry.measure, steps, steps[-3], entry.description)
+        chosen = controls.select_slider(name, entry.measure, steps, steps[-3], entry.description)
         # Asked for first, so that the chosen strength is run first.
         first_split = [state.result(perturbed(trial, chosen), 1) for trial in trials]
         show_figure("examples", "Six test images", partial(plot.predictions, first_split))

@@ -32,7 +32,9 @@ def show(state: ClassifyState) -> Script:
             "To check it, change the seed."
         )
 
-    moved = {kind: trial for kind, trial in state.trials.items() if sweep.moves(trial.features)}
+    moved = {
+        kind: trial for kind, trial in state.trials.items() if sweep.applies_to(trial.features)
+    }
     current = sweep.value_in(next(iter(moved.values())).features)
     values = sweep.values(shape, current)
     swept = {

@@ -68,7 +68,7 @@ def link_to(data: str, trial: Trial, repeats: int) -> str:
 
 def _features(dataset: Dataset, default: tuple[str, ...]) -> list[Features]:
     offered = {name: entry.label for name, entry in FEATURES.items() if name != BASELINE}
-    kinds = controls.several("features", "Features", offered, default, "Raw pixels always run.")
+    kinds = controls.multiselect("features", "Features", offered, default, "Raw pixels always run.")
     ranks = list(dict.fromkeys(rank for kind in kinds for rank in FEATURES[kind].ranks))
     values = dict(zip(ranks, controls.rank_sliders(ranks, dataset.image_shape), strict=True))
     return [
@@ -81,7 +81,7 @@ def _classifier_spec(default: str) -> ClassifierSpec:
     labels = {name: entry.label for name, entry in CLASSIFIERS.items()}
     kind = controls.menu("classifier", "Classifier", labels, default)
     if tuned := CLASSIFIERS[kind].hyperparameter:
-        value = controls.stepped(
+        value = controls.select_slider(
             tuned.name, tuned.label, tuned.values, tuned.default, tuned.meaning
         )
         return ClassifierSpec(kind, value)

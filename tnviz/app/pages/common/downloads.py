@@ -8,7 +8,7 @@ from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.terms import RIDGE
-from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, explain_with
+from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, split_on_bases
 from tnviz.plot.common_parts import similarities
 from tnviz.scripts import Script, assignment, call, lines
 
@@ -31,7 +31,7 @@ class CommonSettings(NamedTuple):
 def _fit(settings: CommonSettings, method: str) -> tuple[CommonBases, Parts]:
     dataset, members, terms, rank, seed = settings
     model = common_bases(dataset.images[members], method, terms, rank, seed)
-    return model, explain_with(model.bases_, dataset.images[members])
+    return model, split_on_bases(model.bases_, dataset.images[members])
 
 
 def of_group(settings: CommonSettings, method: str, image: int, loading: str) -> Downloads:

@@ -16,7 +16,7 @@ _VIEWS = {
     "inside": "Inside a fit",
     "advice": "Which rank?",
 }
-_OF_ONE_FIT = {
+_SINGLE_FIT_VIEWS = {
     "rising": animations.show_rising,
     "replay": animations.show_replay,
     "inside": inside.show,
@@ -34,7 +34,7 @@ def show() -> None:
     )
     view = controls.switch("view", "View", _VIEWS, "columns", labelled=False, clears=["frame"])
     method = None
-    if view in _OF_ONE_FIT:
+    if view in _SINGLE_FIT_VIEWS:
         labels = {name: each.fit.label for name, each in METHODS.items()}
         stale = "frame", "column"
         method = controls.switch("fit", "Method", labels, "cpd", labelled=False, clears=stale)
@@ -46,6 +46,6 @@ def show() -> None:
         if method is None:
             (advice if view == "advice" else side_by_side).show(settings)
         elif method in settings.specs:
-            _OF_ONE_FIT[view](settings, settings.specs[method])
+            _SINGLE_FIT_VIEWS[view](settings, settings.specs[method])
         else:
             st.info(settings.unsupported[method])

@@ -20,7 +20,7 @@ def show_rising(settings: CompareSettings, spec: FitSpec) -> None:
     tensor = settings.plane.tensor
     specs = rising_specs(spec, tensor.shape)
     fits = [fitted(tensor, each).fit for each in specs]
-    show_animation("film", partial(plot.rising_rank, settings.plane, fits), frame=None)
+    show_animation("animation", partial(plot.rising_rank, settings.plane, fits), frame=None)
     if len(fits) == 1:
         st.caption("This fit has rank 1, so there is nothing to drag. Raise the budget first.")
     else:
@@ -37,7 +37,7 @@ def show_rising(settings: CompareSettings, spec: FitSpec) -> None:
 
 def show_replay(settings: CompareSettings, spec: FitSpec) -> None:
     replay = partial(plot.replay, settings.plane, METHODS[spec.method].function, **spec.arguments)
-    animation = show_animation("film", replay, frame=None)
+    animation = show_animation("animation", replay, frame=None)
     errors = np.asarray(next(animation.find(Chart)).series[0].y).tolist()
     if len(errors) == 1:
         st.caption("There is little to replay: one pass gives this fit.")

@@ -74,10 +74,12 @@ def choose_settings(
     with sidebar:
         meaning = "Each method takes its best ranks that store no more numbers than this."
         steps, opening = budgets(shape), default_budget(tensor)
-        budget = controls.stepped("budget", "Parameter budget", steps, opening, meaning, [*METHODS])
+        budget = controls.select_slider(
+            "budget", "Parameter budget", steps, opening, meaning, [*METHODS]
+        )
         labels = {name: method.fit.label for name, method in METHODS.items()}
         meaning = "They stand side by side, in this order."
-        shown = controls.several("methods", "Methods", labels, _DEFAULT_METHODS, meaning)
+        shown = controls.multiselect("methods", "Methods", labels, _DEFAULT_METHODS, meaning)
         by_hand = st.expander("Ranks by hand")
         penalised = controls.toggle(
             "penalty",

@@ -69,7 +69,8 @@ def _how_to_read(settings: CompareSettings) -> str:
         f"Flat SVD, the reference, {flat}." * ("svd" in settings.specs),
         "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." * ("ll1" in settings.specs),
         *settings.unsupported.values(),
-        f"{tensor.gaps:,} entries are missing, and hatched where shown." * bool(tensor.gaps),
+        f"{tensor.n_missing:,} entries are missing, and hatched where shown."
+        * bool(tensor.n_missing),
     ]
     return " ".join(filter(None, sentences))
 

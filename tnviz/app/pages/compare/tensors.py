@@ -24,13 +24,13 @@ from tnviz.decompositions.methods import METHODS
 from tnviz.errors import InputError
 from tnviz.plot.planes import Plane
 
-_OF_IMAGES = {"image": "One image", "group": "A group of images", "set": "A whole set"}
-_KINDS = _OF_IMAGES | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}
+_IMAGE_KINDS = {"image": "One image", "group": "A group of images", "set": "A whole set"}
+_KINDS = _IMAGE_KINDS | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}
 _KINDS[OWN] = "Your own tensor"
 _MOST_ENTRIES = 20_000_000  # twice all of ETH-80
 # What suits one tensor means nothing for the next.
-_OF_ONE_TENSOR = (*METHODS, "budget", "at", "frame")
-_OF_ONE_KIND = (*_OF_ONE_TENSOR, "penalty")
+_TENSOR_KEYS = (*METHODS, "budget", "at", "frame")
+_KIND_KEYS = (*_TENSOR_KEYS, "penalty")
 
 _planted = cached(planted)
 
@@ -63,7 +63,7 @@ class SelectedTensor(NamedTuple):
 def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[SelectedTensor, Plane]:
     """Ask for a tensor and its plane. The main controls go in `first`, and the rest in `later`."""
     with first:
-        kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_OF_ONE_KIND)
+        kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_KIND_KEYS)
     if kind == OWN:
         chosen = _uploaded(later)
     elif kind == "planted":
@@ -71,7 +71,7 @@ def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[Selecte
     elif kind in BUNDLED:
         chosen = SelectedTensor(bundled(kind), scripts.BUNDLED[kind], {})
     else:
-        chosen = _choose_images(choose_dataset(_OF_ONE_TENSOR, first), loading_code(), kind, later)
+        chosen = _choose_images(choose_dataset(_TENSOR_KEYS, first), loading_code(), kind, later)
     _check_size(chosen.tensor.values.size, "The Python package goes further.")
     with later:
         plane = _choose_plane(chosen.tensor, chosen.image_names)

@@ -25,7 +25,7 @@ def of_images(dataset: Dataset, loading: str, class_name: str | None, page: int)
 
 def of_tensor(tensor: NamedTensor, loading: str) -> Downloads:
     low, high = tensor.extremes
-    row = {"shape": tensor.shape, "missing": tensor.gaps, "lowest": low, "highest": high}
+    row = {"shape": tensor.shape, "missing": tensor.n_missing, "lowest": low, "highest": high}
     figure = call("tnviz.plot.slices", call("tnviz.plot.plane", "x", axes=tensor.plane))
     script = Script([f"x = {loading}.squeeze()"], [figure])
     return Downloads(lambda: {"X": tensor.values}, "The tensor", lambda: [row], lambda: script)

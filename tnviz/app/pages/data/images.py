@@ -49,7 +49,7 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
         st.caption(f"Credit: {dataset.credit}")
     if loaded:
         choose_class_level(loaded)
-        _show_ways_on(dataset)
+        _show_links(dataset)
 
     start, stop = (page - 1) * room, min(page * room, count)
     extent = f" This page has {start + 1:,} to {stop:,} of {count:,}." * (count > room)
@@ -69,11 +69,11 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
     show_downloads_of(dataset, of_images(dataset, loading_code(), name or None, page))
 
 
-def _show_ways_on(dataset: Dataset) -> None:
+def _show_links(dataset: Dataset) -> None:
     ways = {"compare": "Decompose them", "common": "See what they share"}
     classes = UsableClasses.of(dataset)
-    show_notes([*dataset.notes, *filter(None, [classes.obstacle or classes.note])])
-    if not classes.obstacle:
+    show_notes([*dataset.notes, *filter(None, [classes.unsupported_reason or classes.note])])
+    if not classes.unsupported_reason:
         ways["classify"] = "Classify them"
     with st.container(horizontal=True):
         for name, label in ways.items():

@@ -9,7 +9,7 @@ import streamlit as st
 from tnviz import plot
 from tnviz.app import download_menus
 from tnviz.app.components import show_figure
-from tnviz.app.display import heading, literal, mistake, section, show_notes
+from tnviz.app.display import heading, literal, section, show_error, show_notes
 from tnviz.app.navigation import page_named
 from tnviz.app.own import questions, upload
 from tnviz.app.own.upload import Upload
@@ -28,9 +28,9 @@ _WANTED = "own reading wanted"
 def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
     name, variable = literal(loaded.source.name), loaded.choices.get("variable")
     gaps = "No entry is missing."
-    if tensor.gaps:
-        share = tensor.gaps / math.prod(tensor.shape)
-        gaps = f"Missing entries: **{tensor.gaps:,}** ({share:.1%}). The fits leave them out."
+    if tensor.n_missing:
+        share = tensor.n_missing / math.prod(tensor.shape)
+        gaps = f"Missing entries: **{tensor.n_missing:,}** ({share:.1%}). The fits leave them out."
     low, high = tensor.extremes
     heading(
         "Your tensor",
@@ -47,7 +47,7 @@ def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
     plane = Plane.at(tensor, tensor.default_position)
     section(
         "Slices",
-        plane.directions + " Missing entries are hatched." * bool(tensor.gaps),
+        plane.directions + " Missing entries are hatched." * bool(tensor.n_missing),
     )
     show_figure("slices", "Slices", partial(plot.slices, plane))
     download_menus.show_downloads(
@@ -66,7 +66,7 @@ def read_again_if_asked(loaded: Upload) -> None:
             upload.load_images(loaded.source, loaded.source.arrays(), **loaded.choices | wanted)
     except InputError as error:
         with st.sidebar:
-            mistake(error)
+            show_error(error)
     else:
         st.rerun()
 

@@ -73,12 +73,12 @@ def _show_images(settings: NetworkSumSettings) -> None:
 def _show_part(z: NetworkSum, name: str, is_shaded: bool) -> str:
     """Show the clicked core or bond, and return the code that draws it."""
     if name not in z.total.topology:
-        section(f"Bond {literal(name)}", z.what_joins(name))
+        section(f"Bond {literal(name)}", z.explain_bond(name))
         show_figure("part", f"Bond {name}", partial(plot.bond, z, name))
         return call("tnviz.plot.bond", "z", repr(name))
     held = held_indices(z, name)
     is_solid = len(z.total.topology[name]) >= 3
-    why = z.why(name).replace("~", r"\~")  # two joining bonds would strike text out
+    why = z.explain_core(name).replace("~", r"\~")  # two joining bonds would strike text out
     hints = " Larger entries are more vivid." * is_shaded + " Drag to turn them." * is_solid
     section(f"Core {name}", why + hints)
     limits = [max(sizes[index] for sizes in z.total.summand_sizes) for index in held]

@@ -32,7 +32,7 @@ def show_check(settings: NetworkSumSettings) -> float | None:
         opening = 0.05 if len(set(settings.images)) > 1 else _TOLERANCES[0]
         with control:
             meaning = "The relative error allowed."
-            tol = controls.stepped("tol", "Tolerance", _TOLERANCES, opening, meaning)
+            tol = controls.select_slider("tol", "Tolerance", _TOLERANCES, opening, meaning)
     smaller = None if tol is None else settings.recompressed(tol)
     with figures:
         show_figure("check", "The check", partial(plot.storage, z, smaller))

@@ -30,7 +30,7 @@ def choose_equation() -> Equation | None:
         if name != _OWN:
             return TOPOLOGIES[name][1]
         meaning = "A letter for each index, commas between cores, and the result after ->."
-        text = controls.typed("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
+        text = controls.text_input("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
     try:
         return parse(text)
     except EquationError as error:
