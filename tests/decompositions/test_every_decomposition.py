@@ -197,7 +197,7 @@ def test_a_bad_tensor_is_refused(decompose, x, message):
 )
 def test_a_bad_argument_is_named_with_its_limit(mistake, message):
     with pytest.raises(InputError, match=message):
-        show_error()
+        mistake()
 
 
 def test_one_number_stands_for_all_ranks():

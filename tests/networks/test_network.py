@@ -125,7 +125,7 @@ def chain(rows=2, name="A", index="i"):
 )
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(InputError, match=message):
-        show_error()
+        mistake()
 
 
 def test_a_mismatch_of_separate_pieces_names_only_their_own_indices():
