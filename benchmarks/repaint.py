@@ -3,6 +3,7 @@
 Each press alternates with one in an empty Streamlit app, so that a slow spell hits both alike.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -23,15 +24,23 @@ EMPTY = [
 ]
 # It ends when the frame that holds the change has been painted.
 WATCH = """(element) => {
+  const plots = element.querySelectorAll(".plot");
   window.repainted = new Promise((done, fail) => {
     setTimeout(fail, 60_000, "The picture did not change.");
     addEventListener("keydown", ({ timeStamp }) => {
-      const observer = new MutationObserver(() => {
+      let timer;
+      const painted = () => {
         observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
-      });
+        requestAnimationFrame(() => setTimeout(() => {
+          clearTimeout(timer);
+          timer = setTimeout(done, plots.length ? 700 : 0, performance.now() - timeStamp);
+        }));
+      };
+      const observer = new MutationObserver(painted);
       const what = { childList: true, characterData: true, attributeFilter: ["hidden"] };
-      observer.observe(element, { subtree: true, ...what });
+      // Charts have changed only when plotly has drawn the last, which is after their new markup.
+      for (const plot of plots) plot.once("plotly_react", painted);
+      if (!plots.length) observer.observe(element, { subtree: true, ...what });
     }, { once: true, capture: true });
   });
 }"""
@@ -56,7 +65,16 @@ CASES = [
     Case("/classify?repeats=1", "Terms R", "scoreboard"),
     Case("/papers", "", "published"),
 ]
-SCRUBBERS = [
+CHARTS = [
+    Case("/compare?cpd=4&view=inside", "Rank R", "vectors"),
+    Case("/compare?tensor=planted", "Rank R", "frontier"),
+    Case("/common", "Terms R", "similarity"),
+    Case("/fusion", "Height rank", "bases"),
+    Case("/fusion", "Height rank", "scatter"),
+    Case("/fusion?data=eth80", "Height rank", "scatter"),
+    Case("/classify?repeats=1&features=sum", "Height rank", "confusion"),
+]
+ANIMATIONS = [
     Case("/", "", "story", "ArrowLeft"),
     Case("/compare?view=rising", "", "animation", "ArrowLeft"),
 ]
@@ -75,6 +93,10 @@ def wait_for_rest(page: Page) -> None:
 def press(control: Locator, key: str, picture: Locator) -> float:
     """In milliseconds."""
     control.focus()
+    picture.wait_for()
+    if picture.locator(".plot").count():
+        picture.scroll_into_view_if_needed()
+        picture.locator(".js-plotly-plot").last.wait_for()
     wait_for_rest(control.page)
     picture.evaluate(WATCH)
     control.page.keyboard.press(key)
@@ -100,7 +122,7 @@ class Race:
         page = self.page
         page.goto(self.app + case.link)
         picture = figure_in(page, case.picture)
-        if case in SCRUBBERS:
+        if case in ANIMATIONS:
             return [
                 case.link,
                 self.multiple([(picture.get_by_role("slider"), case.key)] * PRESSES, picture),
@@ -110,12 +132,13 @@ class Race:
             press(first, "Space", picture)
             turns = [(each, "Space") for each in (second, first)] * 3
             return [case.link, "", self.multiple(turns, picture)]
-        if case.link == "/compare":
+        if case.link.startswith("/compare"):
             page.get_by_text("Ranks by hand").click()
         slider = page.get_by_role("slider", name=case.slider).first
         count = 3 if case.link.startswith("/networks") else PRESSES
         new = self.multiple([(slider, "ArrowRight")] * count, picture)
-        return [case.link, new, self.multiple([(slider, "ArrowLeft")] * count, picture)]
+        seen = self.multiple([(slider, "ArrowLeft")] * count, picture)
+        return [case.link, *[case.picture] * (case in CHARTS), new, seen]
 
 
 def _sets(case: Case) -> tuple[str, str]:
@@ -152,11 +175,17 @@ def main() -> None:
         ours, theirs = map(median, zip(*turns, strict=True))
         start = [[f"{ours / theirs:.2f} ({ours:.1f} s against {theirs:.1f})"]]
         print_table("From the command to the first picture", ["Times the empty app"], start)
-        with running(TNVIZ, folder) as app, running(EMPTY, folder) as empty:
+        eth80 = {"TNVIZ_ETH80": os.environ["TNVIZ_ETH80"]}
+        with running(TNVIZ, folder, **eth80) as app, running(EMPTY, folder) as empty:
             race = Race(browser, app, empty)
             for title, header, cases in (
                 ("A control", ["Page", "A new rank", "Settings seen before"], CASES),
-                ("A step of a scrubber", ["Page", "Step"], SCRUBBERS),
+                (
+                    "A chart in view",
+                    ["Page", "Chart", "A new rank", "Settings seen before"],
+                    CHARTS,
+                ),
+                ("A step of an animation", ["Page", "Step"], ANIMATIONS),
             ):
                 print(
                     f"\n{title}, as a multiple of the empty app's rerun\n\n| {' | '.join(header)} |"

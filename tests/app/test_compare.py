@@ -6,8 +6,10 @@ import pytest
 import tnviz
 from tests.app.visiting import click, figure_text, markup, prose, shown, visit
 from tests.plot.reading import screen_charts
+from tnviz.app.pages.compare import side_by_side
 from tnviz.data.tensors import planted
 from tnviz.decompositions.methods import METHODS
+from tnviz.plot.specs import Text
 
 TENSORS = [
     {"tensor": "image"},
@@ -114,3 +116,13 @@ def test_a_suggested_rank_goes_with_its_planted_rank():
     assert "Set by hand" in prose(page)
     page.slider(key="control-planted").set_value(2).run()
     assert "Set by hand" not in prose(page)
+
+
+def test_a_slow_fit_is_shown_after_a_few_sweeps_and_then_finished(monkeypatch):
+    shown, show = [], side_by_side.show_figure
+    monkeypatch.setattr(side_by_side, "show_figure", lambda *a, **k: shown.append(show(*a, **k)))
+    visit("compare", methods="cpd", cpd=29, seed=77)
+    early, final = ([text.text for text in each.find(Text)][-4:] for each in shown[:2])
+    assert early[-1] == "still fitting…"
+    assert final[-1].endswith("s")
+    assert float(final[0]) < float(early[0])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from tnviz.decompositions.rank_grids import rank_grid
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.decompositions.terms import RIDGE
 
-_RISING_STEPS = 16
+_RISING_STEPS, _PREVIEW_SWEEPS = 16, 5
+_QUICK_WORK = 1e7  # entries times ranks, which take about a tenth of a second
 
 
 class FitSpec(NamedTuple):
@@ -46,6 +48,15 @@ def fitted(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
     start = perf_counter()
     fit = METHODS[spec.method].function(tensor.values, **spec.arguments)
     return TimedFit(spec, fit, perf_counter() - start)
+
+
+def preview(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
+    """Give the fit if it is at hand or quick. Otherwise give its first sweeps, with no time."""
+    method = METHODS[spec.method]
+    if method.is_slow and tensor.values.size * math.prod(spec.ranks) > _QUICK_WORK:
+        early = partial(method.function, tensor.values, **spec.arguments, max_iter=_PREVIEW_SWEEPS)
+        return fitted.known(tensor, spec) or TimedFit(spec, early(), math.nan)
+    return fitted(tensor, spec)
 
 
 @cached

@@ -75,7 +75,7 @@ def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) 
 
 
 class CPDMethod(Method):
-    fit, function, has_penalty = CPDFit, staticmethod(cpd), True
+    fit, function, has_penalty, is_slow = CPDFit, staticmethod(cpd), True, True
     keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:

@@ -32,6 +32,7 @@ class Method(ABC):
         fit: the class of its fits, which has its name, label and colour.
         function: its public function. It takes `callback`, and `ridge` if `has_penalty`.
         keywords: the function's argument for each rank, unless it takes them all as `ranks`.
+        is_slow: it takes many sweeps, so a page first shows a `max_iter` of a few.
         why_lowered: tells a user why `possible` lowered their ranks.
     """
 
@@ -39,7 +40,7 @@ class Method(ABC):
     function: Callable[..., Fit]
     keywords: tuple[str, ...] = ()
     why_lowered = ""
-    has_penalty = False
+    has_penalty = is_slow = False
 
     @abstractmethod
     def rank_names(self, modes: Sequence[str]) -> list[str]: ...

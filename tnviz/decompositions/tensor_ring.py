@@ -116,7 +116,7 @@ def _standardised(ring: Any, scale: float, error: float) -> RingFit:
 
 
 class RingMethod(Method):
-    fit, function = RingFit, staticmethod(tensor_ring)
+    fit, function, is_slow = RingFit, staticmethod(tensor_ring), True
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return [f"Bond before {mode}" for mode in modes]

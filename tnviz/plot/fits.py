@@ -31,7 +31,7 @@ def compare(
     Args:
         fits: a list of fits, or a dict that names them.
         budget: a number of parameters. A fit with more is marked, and cannot be the best.
-        seconds: the time that each fit took.
+        seconds: the time that each fit took, or NaN for one that is not finished.
     """
     shown, named = plane(x), _named(fits)
     models, shape = [shown.of_fit(fit) for _, fit in named], shown.tensor.shape
@@ -53,7 +53,7 @@ def compare(
             error_text(fit.error),
             f"{count:,}" + ", over budget" * (count > budget),
             f"{ratio:,.{0 if ratio >= 10 else 1}f}×",
-            *(f"{math.ceil(1000 * s)} ms" if s < 1 else f"{s:.1f} s" for s in seconds[at : at + 1]),
+            *map(_time_text, seconds[at : at + 1]),
         ]
         is_best = count <= budget and facts[0] == error_text(lowest)
         cells = (Text(fact, hint=title) for fact, title in zip(facts, titles, strict=True))
@@ -167,6 +167,12 @@ def _named(fits: Fits, least: int = 1) -> list[tuple[str, Fit]]:
 
 def _heading(name: str, detail: str) -> Group:
     return column("heading", bold(name), Text(detail))
+
+
+def _time_text(seconds: float) -> str:
+    if math.isnan(seconds):
+        return "still fitting…"
+    return f"{math.ceil(1000 * seconds)} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
 def _hint(fit: Fit) -> str:

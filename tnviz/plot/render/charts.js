@@ -39,7 +39,7 @@ function requestDraw(root, chart) {
   if (!chart.isNear || chart.isRequested) return;
   chart.isRequested = true;
   const draw = () => plotlyLoaded(root.options.plotly).then(() => drawChart(root, chart)).finally(() => (chart.isRequested = false));
-  requestAnimationFrame(() => setTimeout(draw, 30));
+  requestAnimationFrame(() => setTimeout(draw));
 }
 
 function drawChart(root, chart) {

@@ -11,9 +11,12 @@ function showInStreamlit({ data, parentElement, setTriggerValue, setStateValue }
     const onFrame = (values) => setStateValue("frame", { values, time: Date.now() });
     showFigure(root, { ...JSON.parse(options), markup, onPick, onFrame });
   };
-  // While this script loads, an outdated call can come after the latest. Streamlit ends it at once.
-  const timer = setTimeout(update);
-  return () => clearTimeout(timer);
+  // While this script loads, an outdated call can come after the latest. Streamlit ends that one
+  // within a few microtasks. A timer would wait for them too, but also for React's next render.
+  let isEnded = false;
+  const afterMicrotasks = (count) => queueMicrotask(() => (count ? afterMicrotasks(count - 1) : isEnded || update()));
+  afterMicrotasks(20);
+  return () => (isEnded = true);
 }
 
 // Without `markup` among the options, the root holds its figure already.

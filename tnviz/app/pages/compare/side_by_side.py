@@ -1,5 +1,6 @@
 """The chosen methods' fits in columns, and their error against parameters."""
 
+import math
 from functools import partial
 
 import streamlit as st
@@ -11,7 +12,7 @@ from tnviz.app.display import section
 from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
 from tnviz.app.waiting import run_next
-from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within, fitted
+from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within, fitted, preview
 from tnviz.plot.fits import coinciding
 from tnviz.scripts import Script, fitting, fitting_each, lines, listing
 
@@ -20,13 +21,17 @@ _CHART = "Error against parameters"
 
 def show(settings: CompareSettings) -> None:
     tensor = settings.plane.tensor
-    results = [fitted(tensor, spec) for spec in settings.specs.values()]
+    results = [preview(tensor, spec) for spec in settings.specs.values()]
     if not results:
         st.info(" ".join([*settings.unsupported.values(), "Choose a method in the sidebar."]))
         return
     fits, seconds = [each.fit for each in results], [each.seconds for each in results]
     columns = partial(plot.compare, settings.plane, fits, budget=settings.budget, seconds=seconds)
     show_figure("columns", "Fits and residuals", columns)
+    if any(map(math.isnan, seconds)):  # finish the fits while their previews are on show
+        for spec in settings.specs.values():
+            fitted(tensor, spec)
+        st.rerun()
     warn_of_divergence(settings, fits)
     st.caption(_how_to_read(settings))
 
@@ -47,7 +52,7 @@ def show(settings: CompareSettings) -> None:
     section(
         _CHART,
         "Lower and further left is better. Rings mark the fits above; click a point to use its "
-        "ranks there. Drag to zoom, and click a name to hide its curve.",
+        "ranks there. Drag to zoom, and double-click to return.",
     )
     chart = partial(plot.error_vs_size, others, marked=fits)
     show_figure("frontier", _CHART, chart, on_pick=use_ranks)
