@@ -72,7 +72,7 @@ CHARTS = [
     Case("/fusion", "Height rank", "bases"),
     Case("/fusion", "Height rank", "scatter"),
     Case("/fusion?data=eth80", "Height rank", "scatter"),
-    Case("/classify?repeats=1&features=sum", "Height rank", "confusion"),
+    Case("/classify?data=shapes&repeats=1&features=sum", "Height rank", "confusion"),
 ]
 ANIMATIONS = [
     Case("/", "", "story", "ArrowLeft"),

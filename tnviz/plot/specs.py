@@ -261,6 +261,10 @@ class Chart(Figure):
     css: str = ""
 
     @property
+    def is_matrix(self) -> bool:
+        return self.x.is_named and self.y.is_named
+
+    @property
     def margins(self) -> tuple[float, float]:
         """The room that the labels take on the left and below."""
         left = (self.y.label_width + (28 if self.y.title else 8)) * self.y.is_labelled

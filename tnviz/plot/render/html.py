@@ -95,7 +95,7 @@ def _chart(chart: specs.Chart) -> Markup:
         shape, grid = f"aspect-ratio:{1 / sheet.aspect:.3f}", f"{sheet.columns},{sheet.rows}"
         parts.append(div("preview", style=shape, data_grid=grid, hidden=""))
     size = f"--width:{chart.width};--height:{height:.0f}"
-    return div("chart square" if chart.heatmaps else "chart", *parts, style=size)
+    return div("chart square" if chart.is_matrix else "chart", *parts, style=size)
 
 
 @to_html.register

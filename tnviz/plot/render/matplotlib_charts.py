@@ -36,7 +36,7 @@ def draw_chart(axes: Any, chart: Chart, series: list[Series], point: float) -> N
         return
     if chart.x.is_crowded(chart.width - chart.margins[0]):
         axes.tick_params("x", labelrotation=90)
-    if not chart.heatmaps:
+    if not chart.is_matrix:
         axes.spines[:].set_visible(False)
         axes.spines["bottom"].set(visible=chart.x.is_labelled, color="0.6")
         axes.grid(axis="x" if chart.y.is_named else "y", color="0.88", linewidth=0.6)

@@ -36,12 +36,12 @@ def chart_json(chart: Chart) -> Json:
         "plot_bgcolor": "rgba(0,0,0,0)",
         "barmode": "overlay",
         # Anywhere in a named column is near enough to its points.
-        "hovermode": "x" if chart.x.is_named and not chart.heatmaps else "closest",
+        "hovermode": "x" if chart.x.is_named and not chart.is_matrix else "closest",
         "xaxis": _axis(chart.x) | {"showgrid": False, "showline": True},
-        "yaxis": _axis(chart.y) | {"showgrid": not chart.heatmaps, "showline": True},
+        "yaxis": _axis(chart.y) | {"showgrid": not chart.is_matrix, "showline": True},
         "shapes": [_highlight(*chart.highlight)] if chart.highlight else [],
     }
-    if chart.heatmaps:
+    if chart.is_matrix:
         layout["xaxis"] |= {"constrain": "domain", "mirror": True, "tickangle": -90}
         layout["yaxis"] |= {"constrain": "domain", "mirror": True, "scaleanchor": "x"}
     if chart.z:
@@ -90,7 +90,7 @@ def to_plotly(figure: Figure) -> Any:
         for axis in (drawn["layout"][name] for name in ("xaxis", "yaxis")):
             axis["tickmode"] = "auto" if "tickformat" in axis and axis["type"] != "log" else "array"
         whole.update_xaxes(drawn["layout"]["xaxis"], **place)
-        own_x = {"scaleanchor": f"x{number + 1 if number else ''}"} if chart.heatmaps else {}
+        own_x = {"scaleanchor": f"x{number + 1 if number else ''}"} if chart.is_matrix else {}
         whole.update_yaxes(drawn["layout"]["yaxis"] | own_x, **place)
         for shape in drawn["layout"]["shapes"]:
             whole.add_shape(shape, **place)
