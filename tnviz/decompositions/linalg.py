@@ -1,5 +1,6 @@
 """Linear algebra that several decompositions and features share."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import TypeVar
@@ -15,6 +16,7 @@ Entry = TypeVar("Entry", bound=np.generic)
 # Past this size a full eigendecomposition costs far more than the fit it starts.
 _LARGEST_EXACT_GRAM = 800
 _LARGEST_ANGLE = 1e-6
+_FEW_BASES = 3
 
 
 def unfold(tensor: NDArray[Entry], mode: int, order: str = "C") -> NDArray[Entry]:
@@ -122,5 +124,11 @@ def _weights(bases: Floats, samples: Floats, nonnegative: bool) -> Floats:
     targets = samples @ q.astype(samples.dtype)
     if not nonnegative:
         return np.linalg.lstsq(r, targets.T)[0].T
-    nnls = late_import("scipy.optimize").nnls  # slow to import, and the first page does not need it
-    return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])
+    if len(bases) > _FEW_BASES:
+        nnls = late_import("scipy.optimize").nnls
+        return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])
+    # Trying every set of non-zero weights spares the first page SciPy's slow import.
+    supports = itertools.product((0, 1), repeat=len(bases))
+    tried = np.array([np.linalg.lstsq(r * each, targets.T)[0].T.clip(0) for each in supports])
+    best = np.linalg.norm(tried @ r.T - targets, axis=2).argmin(axis=0)
+    return tried[best, np.arange(len(targets))]
