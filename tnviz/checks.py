@@ -1,6 +1,7 @@
 """Checks on the values that enter the package, and helpers for the wording of messages."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -31,6 +32,11 @@ def error_text(error: float) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, as in "1 image" and "2 classes"."""
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def capitalised(name: str) -> str:
+    """Give a first word its capital, unless it is a symbol such as pH, m/z or λ."""
+    return name[0].upper() + name[1:] if re.match(r"[a-z]{2,}( |$)", name) else name
 
 
 def and_list(words: Iterable[str]) -> str:

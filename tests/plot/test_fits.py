@@ -197,3 +197,22 @@ def test_a_fits_diagram_has_its_sizes(fits):
     for text in (screen_text(figure), in_print):
         assert re.findall(r"=[\s|]*(\d+)", text) == ["18", "16", "6", "4", "3", "2"]
     assert elements(to_html(figure))[0]["aria-label"].startswith("The network of Tucker")
+
+
+def test_error_vs_size_keeps_fits_of_one_size_and_the_names_of_a_dict(x):
+    good, poor = tnviz.cpd(x, 3), tnviz.cpd(x[::-1] + 1, 3)
+    figure = plot.error_vs_size([good, poor])
+    assert_series(figure, printed(figure), 0, "CPD", [poor.error, good.error])
+    traces = plot.error_vs_size({"good": good, "poor": poor}, marked=good).to_plotly().data
+    assert [trace.name for trace in traces] == ["good", "good", "poor"]
+    np.testing.assert_allclose(traces[2].y, [poor.error], rtol=1e-5)
+
+
+def test_the_names_of_modes_keep_their_case(fits):
+    figure = plot.factors(fits["cpd"], modes=["pH", "m/z", "time in UTC"])
+    assert_texts(figure, printed(figure), "pH: 18 × 3", "m/z: 16 × 3", "Time in UTC: 6 × 3")
+
+
+def test_a_slice_of_a_core_along_a_numbered_mode_is_readable(fits):
+    figure = plot.core(fits["tt"])
+    assert_texts(figure, printed(figure), "mode 2 at 16")

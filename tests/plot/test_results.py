@@ -161,3 +161,32 @@ def test_findings_give_every_claim_its_verdict_and_evidence():
     for text in (screen_text(figure), print_text(printed(figure))):
         for finding in run.paper.findings(run.accuracies):
             assert "".join("".join(finding).split()) in re.sub(r"[\s|]", "", text)
+
+
+def test_an_axis_of_tiny_values_tells_its_ticks_apart():
+    assert list(Axis.spanning("", (-1e-12, 1e-12), 2).ticks.values()) == ["−1e−12", "0", "1e−12"]
+
+
+def test_one_result_needs_no_list(results):
+    assert screen_text(plot.accuracies(results[0])) == screen_text(plot.accuracies(results[:1]))
+
+
+def test_results_on_other_images_are_not_paired(small, results):
+    other = replace(small, labels=small.labels[::-1])
+    both = [tnviz.evaluate(other, "pca", 2, repeats=6, train_share=0.5), results[1]]
+    assert "ahead in" not in screen_text(plot.accuracies(both))
+    with pytest.raises(tnviz.InputError, match="same labels"):
+        plot.predictions(both)
+
+
+def test_long_class_names_leave_the_axis_titles_on_the_page(small, common):
+    data = replace(small, class_names=("WILD MEADOWS", "Quercus robur", "c"))
+    for figure in (plot.confusion(tnviz.evaluate(data, repeats=1)), plot.similarity(common, data)):
+        canvas = printed(figure)
+        for axes in print_charts(canvas):
+            assert min(axes.get_tightbbox().min) >= 0
+
+
+def test_the_scoreboard_in_plotly_names_each_row_once(results):
+    axes = plot.accuracies(results).to_plotly().select_yaxes()
+    assert [axis.showticklabels for axis in axes] == [True, False] * 2

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
+from tnviz.checks import Floats, capitalised, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions import linalg
 from tnviz.decompositions.fit import Fit, Target
 from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
@@ -125,7 +125,7 @@ class TuckerMethod(Method):
     why_lowered = "No rank can exceed the product of the others."
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
-        return [f"{mode.capitalize()} rank" for mode in modes]
+        return [f"{capitalised(mode)} rank" for mode in modes]
 
     def limits(self, shape: Shape) -> Ranks:
         return self.possible((MOST_RANK,) * len(shape), shape)

@@ -54,9 +54,14 @@ class Evaluation(HasSummary):
     def spread(self) -> Spread:
         return Spread.of(self.accuracies.tolist())
 
+    def has_splits_of(self, other: "Evaluation") -> bool:
+        """Tell whether both results tested the same images, so that they can be paired."""
+        is_same_set = np.array_equal(self.dataset.labels, other.dataset.labels)
+        return is_same_set and self.trial.split == other.trial.split
+
     def gain(self, baseline: "Evaluation") -> Gain:
-        if baseline.trial.split != self.trial.split:
-            raise InputError("baseline must have the same train_share, by_object and seed.")
+        if not self.has_splits_of(baseline):
+            raise InputError("baseline must have the same labels, train_share, by_object and seed.")
         return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
 
     def gain_over(self, baseline: "Evaluation") -> tuple[float, float | None]:

@@ -43,7 +43,7 @@ class Axis:
         if low == high:
             low -= 1
         ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
-        labels = {tick: number_text(round(tick, 9), "z,g") for tick in ticks}
+        labels = {t: number_text(t * (abs(t) > 1e-9 * (high - low)), "z,g") for t in ticks}
         return cls(title, ticks[0], ticks[-1], labels)
 
     @classmethod

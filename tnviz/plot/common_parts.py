@@ -77,10 +77,10 @@ def similarity(transformer: Any, data: Dataset, *, seed: int = 0) -> Figure:
     """Chart the cosines between about 200 images, before and after their common parts go."""
     sample, *both = similarities(transformer, data, seed)
     sizes = np.bincount(data.labels[sample])
-    x = Axis.of_classes("Images, by class", data.class_names[: len(sizes)], sizes, 370)
     titles = "Original images", f"Individual parts ({METHODS[transformer.method].label})"
     panels = []
-    for title, each in zip(titles, both, strict=True):
+    for title, subject, each in zip(titles, ("Images", "Individual parts"), both, strict=True):
+        x = Axis.of_classes(f"{subject}, by class", data.class_names[: len(sizes)], sizes, 370)
         means = ("undefined" if np.isnan(m) else number_text(m, "z.2f") for m in each[1:])
         within, between = map(bold, means)
         text = line("means", "Mean within classes ", within, ", between classes ", between)

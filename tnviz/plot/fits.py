@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, error_text, shape_text
@@ -36,7 +37,9 @@ def compare(
     shown, named = plane(x), _named(fits)
     models, shape = [shown.of_fit(fit) for _, fit in named], shown.tensor.shape
     scale, room = shown.residual_scale(models), (144, 150)
-    titles = ["Error", "Parameters", "Compression", *["Time"] * bool(seconds)]
+    if np.shape(seconds) not in ((0,), (len(named),)):
+        raise InputError(f"seconds is {seconds!r}, but must be a list with a time for each fit.")
+    titles = ["Error", "Parameters", "Compression", *["Time"] * (len(seconds) > 0)]
     original = column(
         "column original",
         _heading("Original", shown.name),
@@ -72,20 +75,29 @@ def compare(
 
 
 def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
-    """Chart error against parameters, with a curve for each method and rings on `marked` fits."""
-    plotted, ringed = ([f for _, f in _named(each, least=0)] for each in (fits, marked))
-    every = [fit for _, fit in _named([*plotted, *ringed])]
+    """Chart error against parameters, with a curve for each method and rings on `marked` fits.
+
+    The fits of a dict are not joined: each is a dot, under its name.
+    """
+    plotted, ringed = _named(fits, least=0), _named(marked, least=0)
+    every = [fit for _, fit in _named([fit for _, fit in (*plotted, *ringed)])]
+    names = {id(fit): name for name, fit in (*ringed, *plotted)}
+    # Each spot's first position in `every`, which a click reports.
+    spots: dict[str, dict[tuple[int, float], int]] = {name: {} for name in names.values()}
+    for at, fit in enumerate(every):
+        own = spots[names[id(fit)]]
+        if at < len(plotted) or all(size != fit.n_parameters for size, _ in own):
+            own.setdefault((fit.n_parameters, -fit.error), at)
     series = []
-    for variant, label in enumerate(dict.fromkeys(fit.label for fit in (*ringed, *plotted))):
-        # Each size once, and by its position in `fits` if it is there, which a click reports.
-        own = {f.n_parameters: at for at, f in reversed(list(enumerate(every))) if f.label == label}
-        picks = [own[size] for size in sorted(own)]
+    for variant, (name, own) in enumerate(spots.items()):
+        picks = [own[spot] for spot in sorted(own)]
         hints = ["\n".join(map(_hint, coinciding(every, every[at]))) for at in picks]
-        points = sorted(own), [every[at].error for at in picks]
-        curve = Series(label, *points, every[picks[0]].colour, "curve", variant, size=9)
+        points = [every[at].n_parameters for at in picks], [every[at].error for at in picks]
+        curve = Series(name, *points, every[picks[0]].colour, "curve", variant, size=9)
         series.append(replace(curve, hints=hints, picks=picks))
     rings = [
-        Series(f.label, [f.n_parameters], [f.error], f.colour, "rings", size=19) for f in ringed
+        Series(names[id(f)], [f.n_parameters], [f.error], f.colour, "rings", size=19)
+        for _, f in ringed
     ]
     x = Axis.logarithmic("Parameters", [fit.n_parameters for fit in every], 9)
     y = Axis.of_errors([fit.error for fit in every])

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, counted, instance_of, shape_text, whole_number
+from tnviz.checks import Floats, capitalised, counted, instance_of, shape_text, whole_number
 from tnviz.decompositions.fit import Fit
 from tnviz.palette import GREY, TERMS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import charts, column, folded, panel, row, tile
-from tnviz.plot.planes import Plane, mode_names, plane
+from tnviz.plot.planes import Plane, mode_names, plane, slice_name
 from tnviz.plot.specs import DASHES, PAGE_WIDTH, UNIT, Chart, ColourBar, Picture, Scale, Series
 
 _MOST_TERMS, _MOST_SLICES = 10, 6
@@ -59,8 +59,8 @@ def factors(
             style = TERMS[at % len(TERMS)], DASHES[at // len(TERMS) % len(DASHES)]
             series.append(_lines(label, matrix[:, owners == at], *style))
         width = min(PAGE_WIDTH // min(len(vectors), 3 if len(vectors) != 4 else 2) - 12, 680)
-        x, y = Axis.counting(name.capitalize(), len(matrix), 5), np.append(matrix, 0)
-        title = f"{name.capitalize()}: {shape_text(matrix.shape)}"
+        x, y = Axis.counting(capitalised(name), len(matrix), 5), np.append(matrix, 0)
+        title = f"{capitalised(name)}: {shape_text(matrix.shape)}"
         panels.append(Chart(x, Axis.spanning("Entry", y), series, width, 150, title))
     return charts(*panels)
 
@@ -96,7 +96,9 @@ def fit_core(fit: Fit, modes: Sequence[str] | None) -> Figure:
             values = values.reshape(*values.shape, *[1] * (len(bonds) == 2))
             along = "slice" if len(bonds) == 2 else f"{bonds.pop()} ="
             places = list(range(values.shape[-1]))[:_MOST_SLICES]
-        matrices = {f"{along} {at + 1}": values[..., at].reshape(len(values), -1) for at in places}
+        matrices = {
+            slice_name(along, at): values[..., at].reshape(len(values), -1) for at in places
+        }
         title = f"Core {core}: bond {bonds[0]} runs down and {' × '.join(bonds[1:])} across"
         panels.append(panel(title, *_matrices(matrices)))
     return column("stack", *panels)

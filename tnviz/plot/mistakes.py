@@ -112,6 +112,8 @@ def predictions(results: Results) -> Figure:
     """Show six test images of the first split, over what each result took them for."""
     rows = named(results)
     data, trial = (first := next(iter(rows.values()))).dataset, first.trial
+    if not all(each.has_splits_of(first) for each in rows.values()):
+        raise InputError("results must have the same labels, train_share, by_object and seed.")
     true = data.labels[trial.split.indices(data)[1]]
     shown = varied_sample(true, _EXAMPLES, trial.split.seed)
     pairs = zip(trial.test_images(data)[shown], true[shown], strict=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_array, shape_text, whole_number
+from tnviz.checks import Floats, capitalised, real_array, shape_text, whole_number
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.fit import Fit
@@ -31,9 +31,7 @@ class Plane:
     @classmethod
     def at(cls, tensor: NamedTensor, position: Sequence[int]) -> "Plane":
         modes = (tensor.modes[mode] for mode in tensor.other_modes)
-        pairs = zip(modes, position, strict=True)
-        name = ", ".join(f"{mode}{' at' * mode[-1].isdigit()} {at + 1}" for mode, at in pairs)
-        return cls(tensor, tuple(position), name)
+        return cls(tensor, tuple(position), ", ".join(map(slice_name, modes, position)))
 
     @property
     def fingerprint(self) -> Hashable:
@@ -42,7 +40,7 @@ class Plane:
     @property
     def directions(self) -> str:
         down, across = (self.tensor.modes[mode] for mode in self.tensor.plane[:2])
-        return "" if self.tensor.is_image else f"{down.capitalize()} runs down and {across} across."
+        return "" if self.tensor.is_image else f"{capitalised(down)} runs down and {across} across."
 
     @cached_property
     def values(self) -> Floats:
@@ -129,6 +127,11 @@ def mode_names(modes: Sequence[str] | None, order: int) -> tuple[str, ...]:
     if isinstance(modes, str) or len(modes) != order or not all(modes):
         raise InputError(f"modes is {modes!r}, but must hold {order} names.")
     return tuple(modes)
+
+
+def slice_name(mode: str, at: int) -> str:
+    """Name a position along a mode, as in "sample 4" and "mode 3 at 4"."""
+    return f"{mode}{' at' * mode[-1].isdigit()} {at + 1}"
 
 
 def slices(x: ArrayLike | Plane) -> Figure:

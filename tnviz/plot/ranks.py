@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import instance_of
+from tnviz.checks import capitalised, instance_of
 from tnviz.decompositions.cpd import CPDFit
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.diagnostics.rank_advice import AGREED, CONSISTENT, Advice
@@ -48,5 +48,5 @@ def singular_values(x: ArrayLike | Plane) -> Figure:
         hints = [f"Vector {at}: {value:.3g}" for at, value in enumerate(values, start=1)]
         bars = Series("", np.arange(len(values)) + 1, values, style="bars", hints=hints)
         across, width = Axis.counting("Singular vector", len(values), 5), min(len(shown), 4)
-        panels.append(Chart(across, y, [bars], PAGE_WIDTH // width - 12, 125, mode.capitalize()))
+        panels.append(Chart(across, y, [bars], PAGE_WIDTH // width - 12, 125, capitalised(mode)))
     return charts(*panels)

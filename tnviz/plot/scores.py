@@ -1,6 +1,6 @@
 """The accuracies of several kinds of features, from `tnviz.evaluate`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Any
@@ -18,7 +18,7 @@ from tnviz.plot.figure import Figure
 from tnviz.plot.layout import bold, button, charts, column, row
 from tnviz.plot.specs import Chart, Group, Series, Text
 
-Results = Mapping[str, Evaluation] | Sequence[Evaluation]
+Results = Evaluation | Mapping[str, Evaluation] | Sequence[Evaluation]
 _TITLES = ("Test accuracy", "Difference from raw pixels", "Features", "Time")
 
 
@@ -32,7 +32,8 @@ def series_of(kind: str, x: Any = (), y: Any = (), **options: Any) -> Series:
 
 def named(results: Results) -> dict[str, Evaluation]:
     """Name listed results by their features."""
-    listed = list(results.values() if isinstance(results, Mapping) else results)
+    given = results.values() if isinstance(results, Mapping) else results
+    listed = list(given) if isinstance(given, Iterable) else [given]
     kinds = [instance_of("each result", each, Evaluation).trial.features for each in listed]
     labels = [each.label for each in kinds]
     names = [f"{k.label} {k.ranks}" if labels.count(k.label) > 1 else k.label for k in kinds]
@@ -54,7 +55,7 @@ def accuracies(results: Results) -> Figure:
         name: each.gain(raw)
         for name, each in rows.items()
         if raw and raw.outcomes and each.outcomes and each is not raw
-        if each.trial.split == raw.trial.split
+        if each.has_splits_of(raw)
     }
     scores = np.concatenate([each.accuracies for each in rows.values()])
     accuracy = Axis.of_accuracy("Per cent; a dot for each split", scores)

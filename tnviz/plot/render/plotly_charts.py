@@ -76,7 +76,8 @@ def to_plotly(figure: Figure) -> Any:
     columns = 2 if len(charts) == 4 or len({each.x.title for each in charts}) == 2 else columns
     rows, kind = math.ceil(len(charts) / columns), {"type": "scene" if charts[0].z else "xy"}
     titles = _literal(each.title for each in charts)
-    whole = make_subplots(rows, columns, specs=[[kind] * columns] * rows, subplot_titles=titles)
+    kinds, gap = [[kind] * columns] * rows, 0.2 if charts[0].is_matrix else 0.11
+    whole = make_subplots(rows, columns, specs=kinds, subplot_titles=titles, horizontal_spacing=gap)
     named = {""}
     for number, chart in enumerate(charts):
         place = {"row": number // columns + 1, "col": number % columns + 1}
@@ -91,7 +92,8 @@ def to_plotly(figure: Figure) -> Any:
             axis["tickmode"] = "auto" if "tickformat" in axis and axis["type"] != "log" else "array"
         whole.update_xaxes(drawn["layout"]["xaxis"], **place)
         own_x = {"scaleanchor": f"x{number + 1 if number else ''}"} if chart.is_matrix else {}
-        whole.update_yaxes(drawn["layout"]["yaxis"] | own_x, **place)
+        is_labelled = chart.y.is_labelled or place["col"] == 1
+        whole.update_yaxes(drawn["layout"]["yaxis"] | own_x, showticklabels=is_labelled, **place)
         for shape in drawn["layout"]["shapes"]:
             whole.add_shape(shape, **place)
     height = 160 + rows * max(*(each.height + 70 for each in charts), 300 // rows)

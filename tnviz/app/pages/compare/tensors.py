@@ -16,7 +16,7 @@ from tnviz.app.groups import choose_group, group_members
 from tnviz.app.own.intake import require_upload
 from tnviz.app.own.upload import OWN
 from tnviz.cache import cached
-from tnviz.checks import shape_text
+from tnviz.checks import capitalised, shape_text
 from tnviz.data.built_in import bundled
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
@@ -151,7 +151,7 @@ def _choose_plane(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
     modes = [tensor.modes[mode] for mode in tensor.other_modes]
     limits = [tensor.shape[mode] for mode in tensor.other_modes]
     counts = controls.numbers("at", limits) or [at + 1 for at in tensor.default_position]
-    controls.sliders("at", [f"{mode.capitalize()} shown" for mode in modes], counts, limits)
+    controls.sliders("at", [f"{capitalised(mode)} shown" for mode in modes], counts, limits)
     if tensor.credit:
         st.caption(f"Data: {tensor.credit}")
     place = tuple(count - 1 for count in counts)
