@@ -308,6 +308,9 @@ class Animation(Figure):
         for at in np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int)):
             title = Text(next(self.find(Slider)).readings[steps[at]], "bold")
             own = (g for g in self.find(Group) if g.step == steps[at] and g.item in (None, item))
-            frames = (replace(each, step=None, item=None) for each in own)
-            columns.append(Group("column", [title, *frames], "panel"))
-        return Group("row", columns, "tiles")
+            parts: list[Figure] = [title]
+            for frame in (replace(each, step=None, item=None) for each in own):
+                parts += [tile for tile in frame.find(Group) if tile.tag == "figure"] or [frame]
+            columns.append(Group("column", parts, "panel"))
+        bars = Group("row", list(self.find(ColourBar)), "spread")
+        return Group("column", [Group("columns", columns, "tiles"), bars], "stack")

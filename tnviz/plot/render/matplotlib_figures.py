@@ -211,26 +211,21 @@ class _Page:
 
     @measure.register
     def _chart(self, chart: specs.Chart, room: float) -> _Box:
-        # The margins rest on an estimate of the labels, which names in this font can exceed.
-        left, below = chart.margins
-        plotted = max(chart.width - left - 8, 1)
-        if chart.is_matrix:
-            left, below = (
-                max(
-                    room,
-                    28 + max(self.measure(name, chart.width).width for name in a.ticks.values()),
-                )
-                for room, a in ((left, chart.y), (below, chart.x))
-            )
+        (left, below), height = chart.margins, chart.height
+        if chart.is_matrix:  # it stays square, beside names whose true widths are known here
+            names = (self.measure(name, room).width for name in chart.y.ticks.values())
+            left = max(left, 28 + max(names))
+            below = left if chart.x.is_crowded(chart.width - chart.margins[0]) else below
+            height = round(chart.width - left - 8)
         series = [each for each in chart.series if each.step in (None, self.step)]
 
         def draw(x: float, y: float) -> None:
             solid: Any = {"projection": "3d"} if chart.z else {}
-            box = x + left, y + 6, plotted, chart.height
+            box = x + left, y + 6, max(chart.width - left - 8, 1), height
             draw_chart(self._axes(*box, label=chart.title, **solid), chart, series, self.point)
 
         title = self.measure(specs.Text(chart.title, "bold"), chart.width)
-        return _grid([[title], [_Box(left + plotted + 8, chart.height + below + 6, draw)]], 0)
+        return _grid([[title], [_Box(chart.width, height + below + 6, draw)]], 0)
 
     @measure.register
     def _core(self, core: specs.Core, room: float) -> _Box:
