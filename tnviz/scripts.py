@@ -74,8 +74,18 @@ def listing(entries: Iterable[str], brackets: str = "[]", room: int = 60) -> str
     return brackets[0] + joined + brackets[1]
 
 
+def wrapped_list(opening: str, values: Iterable[object]) -> str:
+    """Write a list after `opening`, and break its lines only between values."""
+    rows = [list[str]()]
+    for entry in map(repr, values):
+        if len(opening + ", ".join([*rows[-1], entry])) > _WIDTH - 8:
+            rows.append([])
+        rows[-1].append(entry)
+    return f"{opening}[" + ",\n    ".join(map(", ".join, rows)) + "]"
+
+
 def assignment(name: str, numbers: Iterable[int]) -> str:
-    return textwrap.fill(f"{name} = {[int(n) for n in numbers]}", _WIDTH, subsequent_indent="    ")
+    return wrapped_list(f"{name} = ", map(int, numbers))
 
 
 def loading(function: str, source: Source, **choices: object) -> str:
@@ -108,7 +118,5 @@ def fitting_each(specs: Sequence[FitSpec]) -> str:
     rows = [tuple(each.values()) for each in by_name]
     values = [each if len(each) > 1 else each[0] for each in rows]
     one = call(function_name(specs[0]), "x", *by_name[0], ridge=specs[0].ridge or None)
-    loop = textwrap.fill(
-        f"for {', '.join(by_name[0])} in {values}", _WIDTH - 4, subsequent_indent="    "
-    )
+    loop = wrapped_list(f"for {', '.join(by_name[0])} in ", dict.fromkeys(values))
     return f"[\n    {one}\n{textwrap.indent(loop, '    ')}\n]"

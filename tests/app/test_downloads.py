@@ -24,11 +24,13 @@ from tnviz.app.navigation import PAGES
 from tnviz.app.pages.compare import side_by_side
 from tnviz.course.lessons import course
 from tnviz.data.own.layouts import ImageLayout
+from tnviz.decompositions.budget import FitSpec
 from tnviz.experiments.papers import reproduction
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.render import files as figure_files
 from tnviz.plot.render.html import to_html
 from tnviz.plot.specs import Animation
+from tnviz.scripts import fitting_each
 
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
 TIME = re.compile(r'<span title="Time">.*?</span>|<span>Time</span>|\d+\.\d\d s(?=<)')
@@ -323,3 +325,23 @@ def test_a_script_repeats_the_choices_of_reading(offered, drawn, tmp_path, monke
     assert "3 × 16 × 16 × 1" in prose(page)
     assert to_html(*drawn) in markup(page)
     assert "**the file must be uploaded again**" in prose(click(page, "Forget my upload"))
+
+
+def test_several_steps_stand_side_by_side_on_one_page():
+    canvas = printed(shown(visit("home"))["Several steps"])
+    titles = [text for text in canvas.texts if text.get_text().startswith("L = ")]
+    assert len(titles) == 5
+    assert len({title.get_position()[1] for title in titles}) == 1
+    assert 2.54 * canvas.get_figheight() < 22
+
+
+def test_a_loop_over_ranks_has_each_once_and_on_one_line():
+    code = fitting_each([FitSpec("ring", (n, n, n)) for n in (1, *range(1, 11))])
+    assert all(code.count(str((n, n, n))) == 1 for n in range(1, 11))
+    assert max(map(len, code.splitlines())) <= 88
+
+
+def test_only_a_view_of_the_flat_svd_warns_of_what_it_cannot_estimate():
+    for fit in ("cpd", "svd"):
+        captions = visit("compare", tensor="il2", view="inside", fit=fit).caption
+        assert any("cannot estimate" in each.value for each in captions) == (fit == "svd")

@@ -83,3 +83,9 @@ def test_the_suggested_rank_can_be_taken(app, page):
     expect(figure_in(page, "columns").locator("[data-method=cpd] .heading")).to_contain_text(
         "rank 5"
     )
+
+
+def test_the_methods_control_shows_all_six_without_scrolling(app, page):
+    page.goto(f"{app}/compare?tensor=planted&methods=cpd,ll1,tucker,tt,svd,ring")
+    control = page.get_by_test_id("stMultiSelect")
+    expect(control.get_by_text("Tensor ring", exact=True)).to_be_in_viewport(ratio=1)

@@ -10,7 +10,7 @@ from tnviz.app import controls, url_state
 from tnviz.app.components import show_figure
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.experiments.sweeps import sweeps_for
-from tnviz.scripts import Script, lines, listing
+from tnviz.scripts import Script, lines, listing, wrapped_list
 
 
 def show(state: ClassifyState) -> Script:
@@ -50,7 +50,9 @@ def show(state: ClassifyState) -> Script:
     with right:
         chart = partial(plot.accuracy_curves, curves, sweep.label, marked=current)
         show_figure("rank-curve", "Accuracy against rank", chart, picked=current, on_pick=use)
-    listed = (f"{k!r}: {[t.features.ranks for t in swept[k].values()]}" for k in moved)
+    listed = (
+        wrapped_list(f"{k!r}: ", (t.features.ranks for t in swept[k].values())) for k in moved
+    )
     code = """
         curves = [{value: results[kind] for value in values} for kind in ranks]
         for curve, kind in zip(curves, ranks):

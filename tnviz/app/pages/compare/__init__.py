@@ -40,7 +40,7 @@ def show() -> None:
         method = controls.switch("fit", "Method", labels, "cpd", labelled=False, clears=stale)
     settings = choose_settings(selected, plane, middle, method)
     with st.container():  # always there, so that the view below keeps its place
-        for warning in settings.warnings:
+        for warning in settings.warnings(settings.specs if view == "columns" else [method]):
             st.caption(f":orange[:material/warning:] {warning}")
     with st.container(key=f"view-{view}"):
         if method is None:

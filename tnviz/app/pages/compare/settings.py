@@ -1,6 +1,6 @@
 """Each method's ranks: the best within one budget, unless the visitor set them by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -33,7 +33,7 @@ class CompareSettings:
     budget: int
 
     def show_downloads(self, downloads: Downloads) -> None:
-        warned = {"warning": " ".join(self.warnings)} if self.warnings else {}
+        warned = {"warning": " ".join(found)} if (found := self.warnings(self.specs)) else {}
         used = {**self.selected.settings, "budget": self.budget, **warned}
         download_menus.show_downloads(downloads.with_settings(**used))
 
@@ -48,12 +48,11 @@ class CompareSettings:
         opening = lines(self.selected.making, f"modes = {tensor.modes}", f"plane = {plane}")
         return Script([opening, *steps], figures)
 
-    @property
-    def warnings(self) -> list[str]:
+    def warnings(self, methods_shown: Collection[str | None]) -> list[str]:
         """Warn of places where fits show numbers that the data do not determine."""
         tensor = self.plane.tensor
         found = [tensor.empty_slices] * bool(tensor.empty_slices)
-        if "svd" in self.specs and tensor.empty_fibres and len(tensor.shape) > 2:
+        if "svd" in methods_shown and tensor.empty_fibres and len(tensor.shape) > 2:
             found.append(
                 f"{METHODS['svd'].fit.label} cannot estimate the "
                 f"{counted(tensor.empty_fibres, 'position')} missing all along {tensor.modes[-1]}, "
