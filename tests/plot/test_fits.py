@@ -216,3 +216,10 @@ def test_the_names_of_modes_keep_their_case(fits):
 def test_a_slice_of_a_core_along_a_numbered_mode_is_readable(fits):
     figure = plot.core(fits["tt"])
     assert_texts(figure, printed(figure), "mode 2 at 16")
+
+
+def test_long_numbers_stay_on_the_printed_page(x):
+    tiny = 1.234e-13 * x
+    for figure in (plot.core(tnviz.cpd(tiny, 2)), plot.slices(tiny)):
+        for axes in printed(figure).axes:
+            assert axes.get_tightbbox().xmin >= 0

@@ -124,7 +124,8 @@ def plane(
 def mode_names(modes: Sequence[str] | None, order: int) -> tuple[str, ...]:
     if modes is None:
         return tuple(f"mode {number + 1}" for number in range(order))
-    if isinstance(modes, str) or len(modes) != order or not all(modes):
+    are_names = not isinstance(modes, str) and all(isinstance(m, str) and m for m in modes)
+    if not are_names or len(modes) != order:
         raise InputError(f"modes is {modes!r}, but must hold {order} names.")
     return tuple(modes)
 

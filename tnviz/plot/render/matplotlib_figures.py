@@ -182,7 +182,7 @@ class _Page:
     @measure.register
     def _colour_bar(self, bar: specs.ColourBar, room: float) -> _Box:
         def draw(x: float, y: float) -> None:
-            axes = self._axes(x + 14, y + 2, width - 28, 7, label="Colour bar")
+            axes = self._axes(x + inset, y + 2, width - 2 * inset, 7, label="Colour bar")
             colours = colour_map(colour_stops(bar.scale, bar.channels))
             axes.imshow([np.arange(256)], colours, aspect="auto")
             axes.set_yticks([])
@@ -190,7 +190,8 @@ class _Page:
             axes.tick_params(length=0, pad=2)
             axes.spines[:].set(color="0.7", linewidth=0.4)
 
-        width = 140 if bar.channels == 1 else 170
+        inset = max(14, 3.3 * max(map(len, bar.ticks[:: len(bar.ticks) - 1])))  # half an end label
+        width = 2 * inset + (112 if bar.channels == 1 else 142)
         return _Box(width, 26, draw)
 
     @measure.register
@@ -212,9 +213,9 @@ class _Page:
     @measure.register
     def _chart(self, chart: specs.Chart, room: float) -> _Box:
         (left, below), height = chart.margins, chart.height
-        if chart.is_matrix:  # it stays square, beside names whose true widths are known here
-            names = (self.measure(name, room).width for name in chart.y.ticks.values())
-            left = max(left, 28 + max(names))
+        if chart.y.is_labelled and chart.y.title:  # the margins only estimate the labels' widths
+            left = max([left, *(28 + self.measure(t, room).width for t in chart.y.ticks.values())])
+        if chart.is_matrix:  # it stays square
             below = left if chart.x.is_crowded(chart.width - chart.margins[0]) else below
             height = round(chart.width - left - 8)
         series = [each for each in chart.series if each.step in (None, self.step)]
