@@ -1,4 +1,5 @@
 import pytest
+import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 import tnviz
@@ -36,3 +37,9 @@ def drawn(monkeypatch):
 def _no_filling_of_the_chart(monkeypatch):
     """It takes dozens of fits. tests/browser watches it fill."""
     monkeypatch.setattr(side_by_side, "run_next", lambda *_: None)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _the_projects_own_config():
+    """Streamlit reads it once, from the working folder, which some tests change."""
+    st.get_option("server.address")
