@@ -40,13 +40,13 @@ JOBS = 4  # of a page that fills in live: one for each row
 ENDS = {
     "slider": lambda least, most, **_: [least, most],
     "sliders": lambda limits, **_: [",".join(map(str, e)) for e in ([1] * len(limits), limits)],
-    "stepped": lambda steps, **_: [steps[0], steps[-1]],
+    "select_slider": lambda steps, **_: [steps[0], steps[-1]],
     "seed": lambda **_: [controls.MOST_SEED],
     "toggle": lambda **_: ["on"],
     "switch": lambda options, **_: list(options),
     "menu": lambda options, **_: list(options)[:: 1 if len(options) < 15 else len(options) - 1],
-    "several": lambda options, **_: [controls.NONE, ",".join(options)],
-    "typed": lambda **_: NONSENSE,
+    "multiselect": lambda options, **_: [controls.NONE, ",".join(options)],
+    "text_input": lambda **_: NONSENSE,
 }
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, real_tensor, whole_number
+from tnviz.checks import Floats, counted, real_tensor, whole_number
+from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.fit import Diagonal, Fit, Flattened
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
 from tnviz.decompositions.tensor_train import TrainFit, tensor_train
@@ -71,6 +72,7 @@ def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
 
 class FlatMethod(Method):
     fit, function = FlatFit, staticmethod(flat_svd)
+    remark = "Flat SVD, the reference, takes each slice along the last mode as one vector."
     keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
@@ -81,3 +83,8 @@ class FlatMethod(Method):
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (math.prod(shape[:-1]) + shape[-1])
+
+    def warning(self, tensor: NamedTensor) -> str:
+        places, mode = counted(tensor.empty_fibres, "position"), tensor.modes[-1]
+        text = f"cannot estimate the {places} missing all along {mode}, so ignore its values there."
+        return f"{self.fit.label} {text}" if tensor.empty_fibres and len(tensor.shape) > 2 else ""

@@ -99,6 +99,7 @@ def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int
 
 class LL1Method(Method):
     fit, function, has_penalty, is_slow = LL1Fit, staticmethod(ll1), True, True
+    remark = "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD."
     why_lowered = "A higher R × L would take too long to fit here."
     keywords = ("terms", "rank")
 

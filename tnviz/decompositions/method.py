@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tnviz.checks import Floats
+from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.fit import Fit
 
 Ranks = tuple[int, ...]
@@ -33,13 +34,14 @@ class Method(ABC):
         function: its public function. It takes `callback`, and `ridge` if `has_penalty`.
         keywords: the function's argument for each rank, unless it takes them all as `ranks`.
         is_slow: it takes many sweeps, so a page first shows a `max_iter` of a few.
+        remark: what to know when it stands beside other methods.
         why_lowered: tells a user why `possible` lowered their ranks.
     """
 
     fit: type[Fit]
     function: Callable[..., Fit]
     keywords: tuple[str, ...] = ()
-    why_lowered = ""
+    why_lowered = remark = ""
     has_penalty = is_slow = False
 
     @abstractmethod
@@ -59,6 +61,10 @@ class Method(ABC):
 
     def unsupported_reason(self, shape: Shape) -> str:
         """Say why the method cannot fit a tensor of this shape, or nothing if it can."""
+        return ""
+
+    def warning(self, tensor: NamedTensor) -> str:
+        """Say where this method alone would show numbers that the data do not determine."""
         return ""
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:

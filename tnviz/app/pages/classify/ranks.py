@@ -10,7 +10,7 @@ from tnviz.app import controls, url_state
 from tnviz.app.components import show_figure
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.experiments.sweeps import sweeps_for
-from tnviz.scripts import Script, lines, listing, wrapped_list
+from tnviz.scripts import Script, lines, listing
 
 
 def show(state: ClassifyState) -> Script:
@@ -50,16 +50,15 @@ def show(state: ClassifyState) -> Script:
     with right:
         chart = partial(plot.accuracy_curves, curves, sweep.label, marked=current)
         show_figure("rank-curve", "Accuracy against rank", chart, picked=current, on_pick=use)
-    listed = (
-        wrapped_list(f"{k!r}: ", (t.features.ranks for t in swept[k].values())) for k in moved
-    )
+    listed = []
+    for kind, trials in swept.items():
+        entries = (f"{value}: {trial.features.ranks}" for value, trial in trials.items())
+        listed.append(f"{kind!r}: {listing(entries, '{}', 72)}")
     code = """
-        curves = [{value: results[kind] for value in values} for kind in ranks]
-        for curve, kind in zip(curves, ranks):
-            for value, each in zip(values, swept.get(kind, [])):
-                curve[value] = tnviz.evaluate(data, kind, each, **settings)
+        curves = [
+            {value: tnviz.evaluate(data, kind, r, **settings) for value, r in tried.items()}
+            for kind, tried in ranks_tried.items()
+        ]
     """
-    steps = lines(f"values = {list(values)}", f"swept = {listing(listed, '{}')}", code)
-    return Script(
-        [steps], [f"tnviz.plot.accuracy_curves(curves, {sweep.label!r}, marked={current})"]
-    )
+    figure = f"tnviz.plot.accuracy_curves(curves, {sweep.label!r}, marked={current})"
+    return Script([lines(f"ranks_tried = {listing(listed, '{}')}", code)], [figure])

@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 from tnviz.app import controls, download_menus, url_state
 from tnviz.app.downloads import Downloads
 from tnviz.app.pages.compare.tensors import SelectedTensor
-from tnviz.checks import counted
 from tnviz.decompositions.budget import FitSpec, TimedFit, budgets, default_budget, ranks_within
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.methods import METHODS
@@ -51,14 +50,8 @@ class CompareSettings:
     def warnings(self, methods_shown: Collection[str | None]) -> list[str]:
         """Warn of places where fits show numbers that the data do not determine."""
         tensor = self.plane.tensor
-        found = [tensor.empty_slices] * bool(tensor.empty_slices)
-        if "svd" in methods_shown and tensor.empty_fibres and len(tensor.shape) > 2:
-            found.append(
-                f"{METHODS['svd'].fit.label} cannot estimate the "
-                f"{counted(tensor.empty_fibres, 'position')} missing all along {tensor.modes[-1]}, "
-                "so ignore its values there."
-            )
-        return found
+        own = (METHODS[name].warning(tensor) for name in methods_shown)
+        return list(filter(None, [tensor.empty_slices, *own]))
 
 
 def choose_settings(

@@ -13,6 +13,7 @@ from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
 from tnviz.app.waiting import run_next
 from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within, fitted, preview
+from tnviz.decompositions.methods import METHODS
 from tnviz.plot.fits import coinciding
 from tnviz.scripts import Script, fitting, fitting_each, lines, listing
 
@@ -65,14 +66,10 @@ def show(settings: CompareSettings) -> None:
 
 def _how_to_read(settings: CompareSettings) -> str:
     tensor = settings.plane.tensor
-    flat = (
-        "sees each slice as one long vector" if len(tensor.shape) > 2 else "is the plain SVD here"
-    )
     sentences = [
         f"Above is each fit and below what it misses. {settings.plane.directions}",
         f"The error is over {settings.selected.whole}.",
-        f"Flat SVD, the reference, {flat}." * ("svd" in settings.specs),
-        "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD." * ("ll1" in settings.specs),
+        *(METHODS[name].remark for name in settings.specs),
         *settings.unsupported.values(),
         f"{tensor.n_missing:,} entries are missing, and hatched where shown."
         * bool(tensor.n_missing),
