@@ -50,7 +50,7 @@ class CompareSettings:
     def warnings(self, methods_shown: Collection[str | None]) -> list[str]:
         """Warn of places where fits show numbers that the data do not determine."""
         tensor = self.plane.tensor
-        own = (METHODS[name].warning(tensor) for name in methods_shown)
+        own = (METHODS[name].warning(tensor) for name in methods_shown if name)
         return list(filter(None, [tensor.empty_slices, *own]))
 
 
