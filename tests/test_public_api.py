@@ -22,8 +22,9 @@ print("streamlit" in sys.modules)
 
 
 def test_the_examples_in_the_docs_give_what_they_show():
-    examples = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
-    page = doctest.DocTestParser().get_doctest("\n".join(examples), {}, "api.md", None, 0)
+    text = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("api", "figures"))
+    examples = re.findall(r"```pycon\n(.*?)```", text, re.S)
+    page = doctest.DocTestParser().get_doctest("\n".join(examples), {}, "docs", None, 0)
     for result in (doctest.DocTestRunner().run(page), doctest.testmod(network)):
         assert result.attempted > 0
         assert result.failed == 0

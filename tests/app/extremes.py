@@ -81,7 +81,7 @@ def _bounded_work(monkeypatch, eth80):
 
     monkeypatch.setattr(classify, "run_next", run_a_few)
     monkeypatch.setattr(waiting, "_stop_if_outdated", give_up)
-    monkeypatch.setattr(eth80_setup, "_installed", lambda: eth80)
+    monkeypatch.setattr(eth80_setup, "_installed", lambda _given: eth80)
 
 
 def check(page, link):
