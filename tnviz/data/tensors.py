@@ -62,6 +62,11 @@ class NamedTensor:
         return int(np.isnan(self.values).all(axis=-1).sum()) if self.n_missing else 0
 
     @cached_property
+    def norm(self) -> float:
+        """The Frobenius norm of the entries that are not missing."""
+        return float(np.sqrt(np.nansum(np.square(self.values), dtype=np.float64)))
+
+    @cached_property
     def extremes(self) -> tuple[float, float]:
         return float(np.nanmin(self.values)), float(np.nanmax(self.values))
 

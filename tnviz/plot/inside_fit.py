@@ -22,8 +22,7 @@ DEFAULT_COUNT = 4
 def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
     """Show each term of a fit of x scaled to ±1, strongest first, with its norm relative to x's."""
     shown, tiles = plane(x), []
-    norm = np.sqrt(np.nansum(np.square(shown.tensor.values), dtype=np.float64))
-    shares = instance_of("fit", fit, Fit).strengths / norm
+    shares = instance_of("fit", fit, Fit).strengths / shown.tensor.norm
     for at in np.argsort(-shares, kind="stable").tolist():
         values, name = shown.of_fit(fit.term(at)), f"Term {at + 1}"
         picture = shown.picture(values / (np.abs(values).max() or 1), (88, 108), name, UNIT)

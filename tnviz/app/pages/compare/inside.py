@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from tnviz import plot
@@ -48,7 +47,7 @@ def show(settings: CompareSettings, spec: FitSpec) -> None:
     show_figure("core", "The core", partial(plot.core, fit, modes=modes))
 
     def rows() -> Rows:
-        norms = fit.strengths / np.sqrt(np.nansum(np.square(plane.tensor.values), dtype=float))
+        norms = fit.strengths / plane.tensor.norm
         return ({"term": at, "norm": norm} for at, norm in enumerate(norms, start=1))
 
     figures = [

@@ -47,7 +47,8 @@ def show(settings: CompareSettings) -> None:
     others = [each.fit for each in tried]
 
     def use_ranks(at: int) -> None:
-        for fit in coinciding([*others, *fits], [*others, *fits][at % len([*others, *fits])]):
+        plotted = [*others, *fits]
+        for fit in coinciding(plotted, plotted[at % len(plotted)]):
             controls.write_numbers(fit.name, fit.model_ranks)
 
     section(
