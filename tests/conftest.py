@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import xarray
 from scipy.io import loadmat
 
 import tnviz
@@ -47,6 +48,19 @@ def real_files():
 @pytest.fixture(scope="session")
 def nway_tensor(real_files):
     return lambda name: loadmat(real_files / f"{name}.mat")["X"]
+
+
+@pytest.fixture(scope="session")
+def measured(real_files):
+    """Gives claus.mat or sugar.mat with its wavelengths, read without our own reader."""
+
+    def read(name):
+        file = loadmat(real_files / f"{name}.mat")
+        axes = {"emission": file["EmAx"][0], "excitation": file["ExAx"][0]}
+        coords = {dim: (dim, values, {"units": "nm"}) for dim, values in axes.items()}
+        return xarray.DataArray(file["X"], coords, ("sample", *axes))
+
+    return read
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+import xarray
 from PIL import Image
 
 from tnviz.data.eth80_views import CLASSES
@@ -128,3 +129,15 @@ def serving(files):
             yield f"http://127.0.0.1:{server.server_port}", asked
         finally:
             server.shutdown()
+
+
+def labelled(values):
+    """Label an array of order 3 as fluorescence, with uneven, unsigned wavelengths."""
+    samples, emissions, excitations = values.shape
+    coords = {
+        "sample": [f"mix{n + 1}" for n in range(samples)],
+        "group": ("sample", [f"day {n % 2}" for n in range(samples)]),
+        "emission": ("emission", 300 + np.arange(emissions, dtype="u2") ** 2, {"units": "nm"}),
+        "excitation": ("excitation", 290.5 - 10 * np.arange(excitations), {"units": "nm"}),
+    }
+    return xarray.DataArray(values, coords, ("sample", "emission", "excitation"))

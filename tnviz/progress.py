@@ -1,10 +1,14 @@
 """Lets long work report its progress, without a callback in every signature."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+from tnviz.imports import late_import
 
 Listener = Callable[[str, float | None], object]
+Item = TypeVar("Item")
 
 _listener: ContextVar[Listener | None] = ContextVar("tnviz_progress", default=None)
 
@@ -13,6 +17,16 @@ def report(activity: str, share_done: float | None = None) -> None:
     """Report progress to the current listener, if any. It may raise to abandon the work."""
     if listener := _listener.get():
         listener(activity, share_done)
+
+
+def steps(items: Sequence[Item], activity: str) -> Iterator[Item]:
+    """Yield the items, and report each. With no listener, slow work gets a bar on the terminal."""
+    if not _listener.get():
+        yield from late_import("tqdm").tqdm(items, activity, leave=False, delay=1, unit="rank")
+        return
+    for done, item in enumerate(items):
+        report(activity, done / len(items))
+        yield item
 
 
 @contextmanager

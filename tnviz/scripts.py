@@ -11,24 +11,8 @@ from tnviz.decompositions.methods import METHODS
 from tnviz.imports import late_import
 
 _WIDTH, _MOST_FILES = 88, 6
-_IMPORTS = {
-    "np": "import numpy as np",
-    "sklearn": "import sklearn.datasets",
-    "tensorly": "import tensorly.datasets",
-    "tnviz": "import tnviz",
-}
-BUNDLED = {
-    "photo": """
-        photo = sklearn.datasets.load_sample_image("china.jpg")[:424] / 255
-        x = photo.reshape(106, 4, 160, 4, 3).mean(axis=(1, 3))  # a quarter of the size
-    """,
-    "kinetic": """
-        kinetic = tensorly.datasets.load_kinetic()
-        x = np.where(kinetic.missing_values_position, np.nan, kinetic.tensor)
-    """,
-    "il2": "x = tensorly.datasets.load_IL2data().tensor",
-    "pines": "x = tensorly.datasets.load_indian_pines().tensor",
-}
+_IMPORTS = {"np": "import numpy as np", "tnviz": "import tnviz"}
+PHOTO = 'x = tnviz.load_bundled("photo").values'
 
 
 class Script(NamedTuple):

@@ -16,7 +16,7 @@ from tnviz.app import controls, eth80_setup, waiting
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages import classify
 from tnviz.course.lessons import course
-from tnviz.data.tensors import BUNDLED
+from tnviz.data.bundled import BUNDLED
 from tnviz.errors import InputError
 from tnviz.networks.examples import TOPOLOGIES
 

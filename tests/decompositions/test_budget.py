@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.support import distance
-from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
+from tnviz.data.bundled import BUNDLED
+from tnviz.data.tensors import named_tensor, planted, stacked_images
 from tnviz.decompositions.budget import FitSpec, budgets, fitted, ranks_within, rising_specs
 from tnviz.decompositions.methods import METHODS
 
@@ -62,7 +63,7 @@ def test_a_tensor_with_no_best_fit_is_flagged_and_the_penalty_cures_it():
     x = np.zeros((2, 2, 2))
     x[0, 0, 1] = x[0, 1, 0] = x[1, 0, 0] = 1
     turn = np.random.default_rng(0).standard_normal((3, 6, 2))
-    tensor = NamedTensor(np.einsum("abc,ia,jb,kc->ijk", x, *turn), ("a", "b", "c"), (0, 1), 2)
+    tensor = named_tensor(np.einsum("abc,ia,jb,kc->ijk", x, *turn))
     assert fitted(tensor, FitSpec.of("cpd", (2,), penalised=False)).fit.cancellation > 3
     assert fitted(tensor, FitSpec.of("cpd", (2,), penalised=True)).fit.cancellation < 3
     assert fitted(planted(3, 0.1, 0), FitSpec("cpd", (3,))).fit.cancellation < 3
@@ -91,7 +92,7 @@ def test_a_planted_tensor_has_the_rank_and_the_noise_asked_for():
 )
 def test_the_bundled_tensors_have_named_modes(name, sizes):
     tensor = BUNDLED[name][1]()
-    assert dict(zip(tensor.modes, tensor.shape, strict=True)) == sizes
+    assert dict(zip(tensor.modes.names, tensor.shape, strict=True)) == sizes
     assert bool(tensor.n_missing) == (name != "pines")
 
 

@@ -4,10 +4,21 @@ import tracemalloc
 
 import numpy as np
 import pytest
+import tensorly
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tests.support import distance
-from tnviz import InputError, cpd, flat_svd, ll1, tensor_ring, tensor_train, tucker
+from tests.support import distance, labelled
+from tnviz import (
+    ConvergenceWarning,
+    InputError,
+    cpd,
+    flat_svd,
+    from_tensorly,
+    ll1,
+    tensor_ring,
+    tensor_train,
+    tucker,
+)
 
 DECOMPOSITIONS = {
     "cpd": lambda x, **options: cpd(x, 2, **options),
@@ -214,3 +225,42 @@ def test_a_slice_that_is_wholly_missing_is_named(solve, mode):
     with pytest.warns(UserWarning, match=f"index 1 and 3 of mode {mode} ") as caught:
         solve(x, 2)
     assert [each.filename for each in caught] == [__file__]
+
+
+@every
+def test_labels_reach_the_fit_its_network_and_its_arrays(decompose):
+    x = labelled(PIXELS)
+    fit, plain = decompose(x), decompose(PIXELS)
+    assert fit.dims == x.dims
+    assert all(map(np.array_equal, fit.factors, plain.factors))
+    assert fit.to_xarray().identical(x.copy(data=plain.to_tensor()))
+    assert fit.loadings("excitation").index.equals(x.indexes["excitation"])
+    network = 2 * fit.to_network() + fit.to_network()
+    assert network.physical[-1] == "excitation"
+    assert_array_equal(network.coords["excitation"], x.excitation)
+    assert fit.arrays["mode_1_labels"].tolist() == x["sample"].values.tolist()
+    assert "mode_names" not in plain.arrays
+
+
+@every
+def test_the_history_ends_at_the_error_and_a_short_fit_warns(decompose):
+    holed = np.where(np.random.default_rng(1).random(PIXELS.shape) > 0.2, PIXELS, np.nan)
+    fit = decompose(holed, max_iter=5000)
+    assert (fit.converged, fit.history[-1]) == (True, fit.error)
+    assert (np.diff(fit.history) < 1e-9).all()
+    with pytest.warns(ConvergenceWarning, match="stopped after 2 sweeps"):
+        short = decompose(holed, max_iter=2)
+    assert (short.converged, len(short.history)) == (False, 2)
+    assert "not converged" in repr(short)
+
+
+@pytest.mark.parametrize(
+    ("name", "rebuild"),
+    list(zip(DECOMPOSITIONS, ["cp", "cp", "tucker", "tt", "tr", "cp"], strict=True)),
+)
+def test_tensorly_rebuilds_the_same_tensor_and_gives_the_fit_back(name, rebuild):
+    fit = DECOMPOSITIONS[name](PIXELS)
+    theirs = getattr(tensorly, f"{rebuild}_to_tensor")(fit.to_tensorly())
+    assert_allclose(theirs.reshape(fit.shape), fit.to_tensor())
+    back = from_tensorly(fit.to_tensorly(), PIXELS.reshape(theirs.shape))
+    assert back.error == pytest.approx(fit.error)

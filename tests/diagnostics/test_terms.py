@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import tnviz
-from tnviz.decompositions.cpd import CPDFit
-from tnviz.diagnostics.rank_advice import agreement, core_consistency
+from tnviz.decompositions.cpd import agreement
+from tnviz.diagnostics.validation import core_consistency
 
 NOISE = np.random.default_rng(0).standard_normal((6, 5, 7))
 
@@ -23,11 +21,11 @@ def test_core_consistency_matches_plain_least_squares():
 
 
 def test_agreement_ignores_order_sign_and_scale_and_reports_the_worst_term():
-    fit = CPDFit((np.eye(4)[:, :3],) * 3, 0)
-    a, b, c = (factor[:, [2, 0, 1]] for factor in fit.factors)
-    assert agreement(fit, replace(fit, factors=(-a, 5 * b, c))) == pytest.approx(1)
+    factors = (np.eye(4)[:, :3],) * 3
+    a, b, c = (factor[:, [2, 0, 1]] for factor in factors)
+    assert agreement(factors, (-a, 5 * b, c)) == pytest.approx(1)
     a[:, 0] = [0, 0, 0.6, 0.8]
-    assert agreement(fit, replace(fit, factors=(a, b, c))) == pytest.approx(0.6)
+    assert agreement(factors, (a, b, c)) == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize("fit", [tnviz.cpd(NOISE, 3), tnviz.ll1(NOISE, 2, [3, 1])])

@@ -6,11 +6,14 @@ from pathlib import Path
 import streamlit as st
 
 from tnviz.app.threads import one_thread_each
+from tnviz.errors import ConvergenceWarning
 from tnviz.imports import late_import
 
 _HERE = Path(__file__).parent
 
-warnings.filterwarnings("ignore", "x is wholly missing")  # the pages say it instead
+# The pages say these instead.
+warnings.filterwarnings("ignore", "x is wholly missing")
+warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def run() -> None:

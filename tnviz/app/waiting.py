@@ -46,12 +46,14 @@ def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -
 def progress_bar() -> Iterator[None]:
     """Show a bar with the progress that the enclosed work reports."""
     bar = st.empty()
-    painted = 0.0
+    painted, latest = 0.0, (0.0, "")
 
     def show(activity: str, share: float | None) -> None:
-        nonlocal painted
+        nonlocal painted, latest
+        if share is not None or not latest[0]:  # a step within counted work keeps the count
+            latest = share or 0.0, activity
         if perf_counter() - painted > _SECONDS_BETWEEN_PAINTS:
-            bar.progress(share or 0.0, activity)
+            bar.progress(*latest)
             painted = perf_counter()
 
     try:

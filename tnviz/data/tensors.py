@@ -1,17 +1,17 @@
-"""Tensors with named modes: stacked images, a planted one, and those that libraries bundle."""
+"""Tensors with named modes: stacked images, any other array, and a planted one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from tnviz.cache import contents
-from tnviz.checks import Floats, empty_slices, non_negative, some_of, whole_number
-from tnviz.imports import late_import
+from tnviz.checks import Floats, empty_slices, non_negative, real_array, some_of, whole_number
+from tnviz.data.modes import Modes
 
 _PLANTED_SHAPE = (40, 36, 30)
-PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,14 @@ class NamedTensor:
     """
 
     values: Floats = field(repr=False)
-    modes: tuple[str, ...]
+    modes: Modes
     plane: tuple[int, ...]
     default_rank: int
     is_image: bool = False
     credit: str = ""
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
+        return np.array(self.values, dtype, copy=copy)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -45,11 +48,12 @@ class NamedTensor:
 
     @cached_property
     def empty_slices(self) -> str:
-        """A warning that names the wholly missing slices, from 1, or "" if there are none."""
+        """A warning that names the wholly missing slices, or "" if there are none."""
         found = empty_slices(np.isnan(self.values)) if self.n_missing else {}
         named = (
-            f"{self.modes[mode]} at {some_of([str(at + 1) for at in places], 50)}"
-            for mode, places in found.items()
+            f"{mode.name} at {some_of(np.take(mode.texts, found[n]).tolist(), 50)}"
+            for n, mode in enumerate(self.modes)
+            if n in found
         )
         return (
             f"Wholly missing: {'; '.join(named)}. With no data for these slices, ignore what a fit "
@@ -102,15 +106,24 @@ def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
     values = np.ascontiguousarray(np.moveaxis(images, 0, -1)).reshape(*sizes.values())
     plane = (0, 1, 2) if channels > 1 else (0, 1)
     rank = min(height, width) // 6 + 1 if count == 1 else 40 if count <= 40 else 32
-    return NamedTensor(values, tuple(sizes), plane, rank, is_image=True, credit=credit)
+    return NamedTensor(
+        values, Modes.named(sizes, values.shape), plane, rank, is_image=True, credit=credit
+    )
 
 
-def plain_tensor(values: Floats) -> NamedTensor:
-    """Wrap any array, without its axes of length 1. Pictures show its two longest modes."""
-    values = values.squeeze()
-    longest = np.argsort(np.negative(values.shape), kind="stable")[:2]
-    modes = tuple(f"mode {number + 1}" for number in range(values.ndim))
-    return NamedTensor(values, modes, tuple(sorted(longest.tolist())), default_rank=3)
+def named_tensor(x: ArrayLike) -> NamedTensor:
+    """Wrap any array, without its axes of length 1."""
+    values, modes = real_array("x", x).squeeze(), Modes(m for m in Modes.of(x) if m.size > 1)
+    modes = modes if modes.are_labelled else Modes.named(None, values.shape)
+    return NamedTensor(values, modes, longest_modes(modes), default_rank=3)
+
+
+def longest_modes(modes: Modes) -> tuple[int, ...]:
+    """Choose two modes for pictures: the longest, other than the samples' if that is known."""
+    sizes = np.array(modes.shape)
+    if modes.are_labelled and len(modes) > 2:
+        sizes[modes.number(None)] = 0
+    return tuple(sorted(np.argsort(-sizes, kind="stable")[:2].tolist()))
 
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
@@ -130,40 +143,4 @@ def planted(rank: int, noise: float, seed: int) -> NamedTensor:
     signal = np.einsum("ir,jr,kr->ijk", *factors, optimize=True)
     errors = rng.standard_normal(_PLANTED_SHAPE)
     values = signal + errors * (noise * np.linalg.norm(signal) / np.linalg.norm(errors))
-    return NamedTensor(values, ("row", "column", "slice"), (0, 1), rank)
-
-
-def _kinetic() -> NamedTensor:
-    data = late_import("tensorly.datasets").load_kinetic()
-    values = np.where(data.missing_values_position, np.nan, data.tensor)
-    modes = ("sample", "emission", "excitation", "time")
-    credit = "Nikolajsen, Booksh, Hansen and Bro (2003), as bundled with TensorLy."
-    return NamedTensor(values, modes, plane=(0, 3), default_rank=4, credit=credit)
-
-
-def _il2() -> NamedTensor:
-    values = late_import("tensorly.datasets").load_IL2data().tensor
-    modes = ("ligand", "time", "dose", "cell type")
-    credit = "Orcutt-Jahns and others (2021), as bundled with TensorLy."
-    return NamedTensor(values, modes, plane=(0, 2), default_rank=5, credit=credit)
-
-
-def _indian_pines() -> NamedTensor:
-    values = late_import("tensorly.datasets").load_indian_pines().tensor
-    modes = ("row", "column", "band")
-    credit = "Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0, as bundled with TensorLy."
-    return NamedTensor(values, modes, plane=(0, 1), default_rank=48, credit=credit)
-
-
-def _photograph() -> NamedTensor:
-    pixels = late_import("sklearn.datasets").load_sample_image("china.jpg")
-    blocks = pixels[:424].reshape(106, 4, 160, 4, 3)
-    return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")
-
-
-BUNDLED: dict[str, tuple[str, Callable[[], NamedTensor]]] = {
-    "photo": ("A colour photograph", _photograph),
-    "kinetic": ("Kinetic fluorescence", _kinetic),
-    "il2": ("IL-2 response", _il2),
-    "pines": ("Indian Pines", _indian_pines),
-}
+    return NamedTensor(values, Modes.named(("row", "column", "slice"), values.shape), (0, 1), rank)

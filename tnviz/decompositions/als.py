@@ -4,17 +4,18 @@ It minimises ||x - fit||² + ridge · Σ_r ||term_r||².
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
-from tnviz.decompositions.als_start import further_starts, random_start, svd_start
+from tnviz.decompositions import als_start
+from tnviz.decompositions.als_rows import RowSweep
 from tnviz.decompositions.als_sweep import AlsState, AlsSweep, Sketch
-from tnviz.decompositions.fit import Target
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import TermsFit, rebuild, standardised, used_columns
 from tnviz.progress import report
 
@@ -23,14 +24,18 @@ DEFAULT_MAX_ITER = 500
 # The solver holds (R·L)² Gram matrices and solves them in every sweep.
 MAX_COLUMNS = 4096
 _PATIENCE = 5  # sweeps over which `tol` is judged
-_MOST_RESTARTS = 8
+_MOST_RESTARTS, _ROW_RESTARTS = 8, 3
+_MANY_SWEEPS = 30  # a fit that needs more has terms that are alike, and so local minima
+_RESTART_WORK = 15 * 10**8  # in sweeps × entries × rank², or about half a second
 
 Result = TypeVar("Result", bound=TermsFit)
 
 
 @dataclass(frozen=True)
 class AlsSettings:
-    nonnegative: bool = False
+    """`nonnegative` holds the numbers of the constrained modes."""
+
+    nonnegative: Collection[int] = ()
     ridge: float = 0.0
     seed: int = 0
     tol: float = DEFAULT_TOL
@@ -43,72 +48,113 @@ class AlsSettings:
         whole_number("seed", self.seed, least=0)
 
 
-def fit_terms(
-    target: Target,
-    ranks: Sequence[int],
-    settings: AlsSettings,
-    as_fit: Callable[[tuple[Floats, ...], float, tuple[int, ...]], Result],
-    callback: Callable[[Result], object] | None = None,
-    *,
-    at_random: bool = False,
-) -> Result:
-    """Fit one term for each of `ranks`. `as_fit` gets the factors, error and ranks in order."""
-    rng = np.random.default_rng(settings.seed)
-    shape, nonnegative = target.values.shape, settings.nonnegative
-    sketch = Sketch.of(target, len(ranks))
-    tensors: list[Target | Sketch] = [sketch, target] if sketch else [target]
-    stages = [AlsSweep(each, ranks, nonnegative, settings.ridge) for each in tensors]
-    precision = stages[-1].precision
+class Run(NamedTuple):
+    """The sweeps from one start: the error after each, and where they ended."""
 
-    def finished(factors: Sequence[Floats], error: float) -> Result:
-        (*leading, weights), order = standardised(factors, signed_weights=not nonnegative)
-        in_order = tuple(ranks[term] for term in order)
-        used = used_columns(in_order)
-        return as_fit((*(f[:, used] for f in leading), weights * target.scale), error, in_order)
-
-    if at_random:
-        start, floor = random_start(shape, ranks, nonnegative, rng), 1.0
-    else:
-        start, floor = svd_start(sketch or Sketch(target.values), ranks, nonnegative, rng)
-    best = _iterate(stages, start, settings)
-    others = further_starts(target.values, ranks, nonnegative, rng)
-    for _ in range(_MOST_RESTARTS):
-        # Restart only if the slices span so few matrices that a far better fit may exist.
-        if best.loss < max(100 * floor, 10 * math.sqrt(settings.ridge + precision)):
-            break
-        other = next(others)
-        if (end := _iterate(stages, other, settings)).loss < best.loss:
-            start, best = other, end
-    if callback:  # only now is it known which start wins
-        _iterate(stages, start, settings, lambda now: callback(finished(now.factors, now.error)))
-    is_accurate = precision < 1e-9 * best.error**2
-    return finished(
-        best.factors, best.error if is_accurate else target.error(rebuild(best.factors))
-    )
+    start: list[Floats]
+    errors: list[float]
+    end: AlsState
+    converged: bool
 
 
-def _iterate(
-    stages: Sequence[AlsSweep],
-    start: list[Floats],
-    settings: AlsSettings,
-    on_sweep: Callable[[AlsState], object] = lambda _state: None,
-) -> AlsState:
-    """Sweep the sketch, if there is one, and then the tensor itself at least once."""
-    losses: list[float] = []
-    for sweep in stages:
-        is_last = sweep is stages[-1]
-        most = settings.max_iter if is_last else settings.max_iter - 1
-        enough = 10 * sweep.precision if is_last else sweep.noise_floor
-        for state in islice(_sweeps(sweep, start, settings.nonnegative), most - len(losses)):
-            start = state.factors
-            losses.append(state.loss)
-            on_sweep(state)
-            if state.loss < enough or _has_stalled(losses, settings.tol):
+class AlsSolver:
+    """Fits one term for each of `ranks` to a tensor, from one start or another."""
+
+    def __init__(self, target: Target, ranks: Sequence[int], settings: AlsSettings) -> None:
+        self.target, self.ranks, self.settings = target, ranks, settings
+        self.rng, self.nonnegative = np.random.default_rng(settings.seed), settings.nonnegative
+        self.rows = self.sketch = None
+        self.stages: Sequence[AlsSweep | RowSweep]
+        if max(ranks) == 1 and RowSweep.suits(target, len(ranks), self.nonnegative):
+            self.rows = RowSweep(target, len(ranks), self.nonnegative, settings.ridge)
+            self.stages = [self.rows]
+        else:
+            self.sketch = Sketch.of(target, len(ranks))
+            tensors: list[Target | Sketch] = [self.sketch, target] if self.sketch else [target]
+            self.stages = [AlsSweep(t, ranks, self.nonnegative, settings.ridge) for t in tensors]
+
+    def usual_run(self) -> Run:
+        """Run from the usual start, and from others where that is likely to have gone astray."""
+        values, exact = self.target.values, self._exact
+        if self.rows and (values.ndim > 2 or self.nonnegative):
+            runs = [run := self.random_run()]
+            if run.end.loss > exact and len(run.errors) > _MANY_SWEEPS:
+                affordable = _RESTART_WORK // (len(run.errors) * values.size * len(self.ranks) ** 2)
+                runs += [self.random_run() for _ in range(min(affordable, _ROW_RESTARTS))]
+            return min(runs, key=lambda each: each.end.loss)
+
+        are_positive = values.ndim - 1 in self.nonnegative
+        sketch = self.sketch or Sketch(values)
+        start, floor = als_start.svd_start(sketch, self.ranks, are_positive, self.rng)
+        best = self.run(start)
+        others = als_start.further_starts(values, self.ranks, are_positive, self.rng)
+        for _ in range(_MOST_RESTARTS):
+            # Restart only if the slices span so few matrices that a far better fit may exist.
+            if best.end.loss < max(100 * floor, math.hypot(10 * self.settings.ridge**0.5, exact)):
                 break
-    return state
+            best = min(best, self.run(next(others)), key=lambda each: each.end.loss)
+        return best
+
+    def random_run(self) -> Run:
+        """Run a CPD from a random start."""
+        shape, rank = self.target.values.shape, len(self.ranks)
+        return self.run(als_start.orthogonal_start(self.stages[0], shape, rank, self.rng))
+
+    def run(
+        self, start: list[Floats], on_sweep: Callable[[AlsState], object] = lambda _state: None
+    ) -> Run:
+        """Sweep the sketch, if there is one, and then the tensor itself at least once."""
+        factors, settings = als_start.oriented(start, self.nonnegative), self.settings
+        losses, errors = list[float](), list[float]()
+        for sweep in self.stages:
+            is_last = sweep is self.stages[-1]
+            most = settings.max_iter if is_last else settings.max_iter - 1
+            enough = 10 * sweep.precision if is_last else sweep.noise_floor
+            for state in islice(_sweeps(sweep, factors, self.nonnegative), most - len(losses)):
+                factors = state.factors
+                losses.append(state.loss)
+                errors.append(state.error)
+                on_sweep(state)
+                if converged := state.loss < enough or _has_stalled(losses, self._tol):
+                    break
+        return Run(start, errors, state, converged)
+
+    def fit(
+        self,
+        run: Run,
+        as_fit: Callable[[tuple[Floats, ...], float, tuple[int, ...]], Result],
+        callback: Callable[[Result], object] | None = None,
+    ) -> Result:
+        """Make the fit of a run. `as_fit` gets its factors, error and ranks in order."""
+
+        def fit_of(factors: Sequence[Floats], error: float) -> Result:
+            (*leading, weights), order = standardised(factors, self.nonnegative)
+            in_order = tuple(self.ranks[term] for term in order)
+            used, weights = used_columns(in_order), weights * self.target.scale
+            return self.target.labelled(
+                as_fit((*(f[:, used] for f in leading), weights), error, in_order)
+            )
+
+        if callback:  # only now is it known which start wins
+            self.run(run.start, lambda now: callback(fit_of(now.factors, now.error)))
+        factors, error, _ = run.end
+        if self.stages[-1].precision > 1e-9 * error**2:  # too small to read from Gram matrices
+            error = self.target.error(rebuild(factors))
+        return fit_of(factors, error).after([*run.errors[:-1], error], run.converged)
+
+    @property
+    def _exact(self) -> float:
+        return 10 * math.sqrt(self.stages[-1].precision)
+
+    @property
+    def _tol(self) -> float:
+        # Those fits are read term by term, and their terms settle later than their error does.
+        return self.settings.tol / 10 if self.rows else self.settings.tol
 
 
-def _sweeps(sweep: AlsSweep, start: list[Floats], nonnegative: bool) -> Iterator[AlsState]:
+def _sweeps(
+    sweep: AlsSweep | RowSweep, start: list[Floats], nonnegative: Collection[int]
+) -> Iterator[AlsState]:
     """Yield sweep after sweep, each from a point extrapolated along the line of the last two."""
     previous = state = sweep(start)
     step = 0.5
@@ -117,8 +163,8 @@ def _sweeps(sweep: AlsSweep, start: list[Floats], nonnegative: bool) -> Iterator
         report("Fitting")
         pairs = zip(state.factors, previous.factors, strict=True)
         ahead = [now + step * (now - before) for now, before in pairs]
-        if nonnegative:
-            ahead[-1] = np.maximum(ahead[-1], 0)
+        for mode in nonnegative:
+            ahead[mode] = np.maximum(ahead[mode], 0)
         trial = sweep(ahead)
         if trial.loss <= state.loss:
             step = min(step * 1.1, 1.15)

@@ -1,18 +1,21 @@
 """Starting points for alternating least squares on a sum of terms."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 
 import numpy as np
 
 from tnviz.checks import Floats
-from tnviz.decompositions.als_sweep import Sketch
-from tnviz.decompositions.linalg import leading_vectors, mode_products, unfold
+from tnviz.decompositions.als_rows import RowSweep
+from tnviz.decompositions.als_sweep import AlsSweep, Sketch
+from tnviz.decompositions.linalg import leading_vectors, mode_products, unfold, unit_columns
 from tnviz.decompositions.terms import side_by_side, used_columns
 
 # Keeps every weight off zero, since a term with zero weights would never change.
 _WEIGHT_NOISE = 1e-2
 _POWER_ITERATIONS = 6
+_ORTHOGONAL_SWEEPS = 3
 
 
 def svd_start(
@@ -44,15 +47,43 @@ def further_starts(
     if tensor.ndim == 3 and sum(ranks) <= min(tensor.shape[:2]):
         yield _pencil_start(tensor.astype(np.float64), ranks, nonnegative, rng)
     while True:
-        yield random_start(tensor.shape, ranks, nonnegative, rng)
+        yield _random_start(tensor.shape, ranks, nonnegative, rng)
 
 
-def random_start(
+def _random_start(
     shape: Sequence[int], ranks: Sequence[int], nonnegative: bool, rng: np.random.Generator
 ) -> list[Floats]:
     weights = rng.standard_normal((shape[-1], len(ranks))) / np.sqrt(shape[-1])
     stacks = _random_stacks(shape[:-1], len(ranks), max(ranks), rng)
     return [*_factors(stacks, ranks), np.abs(weights) if nonnegative else weights]
+
+
+def orthogonal_start(
+    sweep: AlsSweep | RowSweep, shape: Sequence[int], rank: int, rng: np.random.Generator
+) -> list[Floats]:
+    """Start a CPD at random, with a few unconstrained sweeps from orthogonalised factors.
+
+    Those keep two terms from sharing one component, where sweeps would stall for long.
+    """
+    sweep = copy(sweep)
+    sweep.nonnegative = ()
+    factors: list[Floats] = [rng.standard_normal((size, rank)) for size in shape]
+    for _ in range(_ORTHOGONAL_SWEEPS):
+        factors = [np.linalg.qr(f)[0] if len(f) >= rank else unit_columns(f) for f in factors]
+        factors = sweep(factors).factors
+    return factors
+
+
+def oriented(start: list[Floats], nonnegative: Collection[int]) -> list[Floats]:
+    """Make the constrained factors non-negative, by moving signs to a free mode if there is one."""
+    factors = list(start)
+    free = next((mode for mode in range(len(start)) if mode not in nonnegative), None)
+    for mode in (mode for mode in nonnegative if start[mode].min() < 0):
+        signs = np.where((start[mode] ** 3).sum(axis=0) < 0, -1, 1)
+        factors[mode] = np.maximum(start[mode] * signs, 0)
+        if free is not None:  # which in LL1 has several columns to a term
+            factors[free] = factors[free] * signs.repeat(start[free].shape[1] // len(signs))
+    return factors
 
 
 def _pencil_start(

@@ -5,7 +5,7 @@ their thread pools against each other, which is many times slower.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -13,11 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.checks import Floats
-from tnviz.decompositions.fit import Target
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
 _LEAST_ENTRIES = 100_000  # below this a sweep is all overhead, so a sketch saves nothing
-_HALS_PASSES = 3
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,11 @@ class AlsSweep:
     """
 
     def __init__(
-        self, data: Target | Sketch, ranks: Sequence[int], nonnegative: bool, ridge: float
+        self,
+        data: Target | Sketch,
+        ranks: Sequence[int],
+        nonnegative: Collection[int],
+        ridge: float,
     ) -> None:
         self.data, self.terms, self.rank = data, len(ranks), max(ranks)
         self.nonnegative, self.ridge = nonnegative, ridge
@@ -109,13 +112,15 @@ class AlsSweep:
         grams = [factor.T @ factor for factor in leading]
         for mode in range(len(leading)):
             gram = math.prod(grams[:mode] + grams[mode + 1 :], start=coupling)
-            leading[mode] = self._solve(gram, self._mttkrp(mixed, leading, mode), leading[mode])
+            leading[mode] = self._solve(
+                mode, gram, self._mttkrp(mixed, leading, mode), leading[mode]
+            )
             grams[mode] = leading[mode].T @ leading[mode]
 
         rhs = slices.inner_products(leading, self.terms)
         overlap = np.prod(grams, axis=0).reshape(self.terms, self.rank, self.terms, -1).sum((1, 3))
         gram = overlap * self.penalty
-        weights = (_hals if self.nonnegative else self._solve)(gram, rhs, weights)
+        weights = self._solve(len(leading), gram, rhs, weights)
 
         squared = 1 - 2 * np.vdot(weights, rhs) + np.vdot(weights @ overlap, weights)
         if missing:  # take the filled-in entries back out of the error
@@ -141,8 +146,10 @@ class AlsSweep:
             partial = np.einsum("rbil,rbl->ril", partial, before)
         return side_by_side(partial)
 
-    def _solve(self, gram: Floats, rhs: Floats, current: Floats) -> Floats:
+    def _solve(self, mode: int, gram: Floats, rhs: Floats, current: Floats) -> Floats:
         """Solve F·gram = rhs. Slight damping towards `current` handles a singular Gram."""
+        if mode in self.nonnegative:
+            return hals(gram, rhs.T, current.T).T
         diagonal = gram.diagonal()
         damping = 10 * self.precision * np.where(diagonal > 0, diagonal, 1)
         return np.linalg.solve(gram + np.diag(damping), (rhs + current * damping).T).T
@@ -167,11 +174,21 @@ class _MissingEntries:
         return guesses
 
 
-def _hals(gram: Floats, rhs: Floats, current: Floats) -> Floats:
-    """Improve non-negative weights one term at a time (hierarchical ALS)."""
-    rows, diagonal = current.T.copy(), gram.diagonal()
-    scale = np.where(diagonal > 0, diagonal, 1)[:, None]
-    steps = zip(rows, rhs.T / scale, (gram - np.diag(diagonal)) / scale, strict=True)
-    for row, alone, shares in list(compress(steps, diagonal > 0)) * _HALS_PASSES:
-        np.maximum(alone - shares.dot(rows), 0.0, out=row)
-    return rows.T
+def hals(gram: Floats, rhs: Floats, current: Floats, passes: int = 3) -> Floats:
+    """Improve a non-negative factor, held as (terms, size), a term at a time: hierarchical ALS.
+
+    `gram` is one matrix, or has a last axis with one for each of the `size` rows.
+    """
+    new, diagonal = current.copy(), gram.diagonal().T.reshape(len(gram), -1)
+    scale = np.where(diagonal > 0, diagonal, 1)
+    shares = gram.reshape(len(gram), len(gram), -1) / scale[:, None]
+    shares.reshape(-1, shares.shape[-1])[:: len(gram) + 1] = 0
+    product: Callable[[Floats, Floats], Floats]
+    if gram.ndim == 2:
+        shares, others, product = shares[..., 0], new, np.dot
+    else:
+        shares, others, product = shares.mT, new.T, np.vecdot
+    steps = compress(zip(new, rhs / scale, shares, strict=True), diagonal[:, 0] > 0)
+    for term, alone, share in list(steps) * passes:
+        np.maximum(alone - product(share, others), 0.0, out=term)
+    return new

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, real_array, whole_number
+from tnviz.data.modes import Modes
 from tnviz.decompositions.linalg import column_signs, leading_vectors
 from tnviz.errors import InputError
 from tnviz.networks import graph
@@ -39,7 +40,9 @@ def fit_network(
         if not isinstance(names, Sequence) or not len(set(names)) == len(names) == count:
             raise InputError(f"names is {names!r}, but must hold {count} different names.")
         topology = dict(zip(names, topology.values(), strict=True))
-    return fit_topology(values, equation.output, topology, sizes)
+    labels = zip(equation.output, Modes.of(x), strict=True)
+    coords = {index: mode.labels for index, mode in labels if mode.labels is not None}
+    return fit_topology(values, equation.output, topology, sizes).renamed({}, coords)
 
 
 def fit_topology(

@@ -46,7 +46,7 @@ class TimedFit(NamedTuple):
 @cached
 def fitted(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
     start = perf_counter()
-    fit = METHODS[spec.method].function(tensor.values, **spec.arguments)
+    fit = METHODS[spec.method].function(tensor, **spec.arguments)
     return TimedFit(spec, fit, perf_counter() - start)
 
 
@@ -54,7 +54,7 @@ def preview(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
     """Give the fit if it is at hand or quick. Otherwise give its first sweeps, with no time."""
     method = METHODS[spec.method]
     if method.is_slow and tensor.values.size * math.prod(spec.ranks) > _QUICK_WORK:
-        early = partial(method.function, tensor.values, **spec.arguments, max_iter=_PREVIEW_SWEEPS)
+        early = partial(method.function, tensor, **spec.arguments, max_iter=_PREVIEW_SWEEPS)
         return fitted.known(tensor, spec) or TimedFit(spec, early(), math.nan)
     return fitted(tensor, spec)
 

@@ -1,25 +1,42 @@
 """The canonical polyadic decomposition."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, whole_number
+from tnviz.checks import Floats, Indices, counted, whole_number
+from tnviz.data.modes import ModeKey
 from tnviz.decompositions import als
-from tnviz.decompositions.fit import Target
+from tnviz.decompositions.constraints import nonnegative_modes
+from tnviz.decompositions.linalg import unit_columns
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import TermsFit
+from tnviz.errors import InputError
+from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 
+Nonnegative = bool | ModeKey | Sequence[ModeKey]
+AGREED = 0.9  # the cosine from which two terms count as the same
+MOST_STARTS = 1000
 _EXACT = 1e-6
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class CPDFit(TermsFit):
-    """A CPD. `factors[n]` is (size of mode n, rank); the last carries the scale of each term."""
+    """A CPD. `factors[n]` is (size of mode n, rank); the last carries the scale of each term.
+
+    Attributes:
+        start_agreements: for each start, its `agreement` with the best, which is this fit.
+    """
+
+    start_agreements: tuple[float, ...] = field(default=(1.0,), kw_only=True)
 
     name, label, colour = "cpd", "CPD", palette.ORANGE
     term_meaning = "A term is an outer product of one vector for each mode."
@@ -28,7 +45,21 @@ class CPDFit(TermsFit):
     def ranks(self) -> Ranks:
         return (self.weights.shape[1],)
 
-    def to_network(self) -> TensorNetwork:
+    @property
+    def starts(self) -> int:
+        return len(self.start_agreements)
+
+    @property
+    def starts_agreeing(self) -> int:
+        """How many starts found these same terms, counting the one that gave this fit."""
+        return sum(each >= AGREED for each in self.start_agreements)
+
+    @property
+    def remarks(self) -> list[str]:
+        agreeing = f"{self.starts_agreeing} of {self.starts} starts agree"
+        return [*super().remarks, *[agreeing] * (self.starts > 1)]
+
+    def _network(self) -> TensorNetwork:
         return cpd_network(self.factors)
 
 
@@ -36,6 +67,9 @@ def cpd(
     x: ArrayLike,
     rank: int,
     *,
+    nonnegative: Nonnegative = False,
+    starts: int = 1,
+    init: CPDFit | None = None,
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
     seed: int = 0,
@@ -46,32 +80,87 @@ def cpd(
     """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
 
     Args:
-        x: a tensor of order 2 or more. NaN marks a missing entry. With more terms than the
-            data need, its guess is not determined and can be wild; `ridge` tames it.
-            A slice that is wholly missing is named in a warning.
+        x: an array or `xarray.DataArray` of order 2 or more. NaN marks a missing entry. With more
+            terms than the data need, its guess is not determined and can be wild; `ridge` tames
+            it. A slice that is wholly missing is named in a warning.
         rank: the number of terms. It may exceed the size of a mode.
+        nonnegative: keep these modes' factors at or above zero: True for all, or a list.
+        starts: keep the best of so many fits. `starts_agreeing` says how many found the same terms.
+        init: continue from this CPD. If both have labels, its rows are matched by them, so x may
+            have lost or gained samples.
         nonnegative_weights: keep the last factor at or above zero.
         ridge: adds this multiple of the terms' squared norms to the squared error, which stops
             terms from growing large and cancelling. 1e-3 suits images; 0 allows an exact fit.
-        seed: for the random part of the start.
-        tol: stop when five sweeps lower the error by less than this share of it.
-        max_iter: stop after this many sweeps at the latest.
+        seed: for the random part of the starts.
+        tol: stop when five sweeps lower the error by less than this share of it. With missing
+            entries or `nonnegative`, up to rank 16, it must be less than a tenth of that.
+        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
         callback: gets the fit as it stood after each sweep.
     """
     rank = whole_number("rank", rank, most=als.MAX_COLUMNS)
-    settings = als.AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
-    target = Target.of(x)
+    starts, target = whole_number("starts", starts, most=MOST_STARTS), Target.of(x)
+    modes = {
+        *nonnegative_modes(target, nonnegative),
+        *[len(target.modes) - 1] * bool(nonnegative_weights),
+    }
+    solver = als.AlsSolver(target, [1] * rank, als.AlsSettings(modes, ridge, seed, tol, max_iter))
     target.warn_of_empty_slices()
-    return als.fit_terms(target, [1] * rank, settings, _as_fit, callback)
+    first = solver.usual_run() if init is None else solver.run(_start_from(init, target, rank))
+    return best_fit(solver, first, starts, callback).warn_if_stopped_short()
 
 
-def cpd_from_random_start(target: Target, rank: int, settings: als.AlsSettings) -> CPDFit:
-    """Fit a CPD from a fully random start, so that different seeds are independent."""
-    return als.fit_terms(target, [1] * rank, settings, _as_fit, at_random=True)
+def best_fit(
+    solver: als.AlsSolver,
+    first: als.Run,
+    starts: int,
+    callback: Callable[[CPDFit], object] | None = None,
+) -> CPDFit:
+    """Add random runs to the first until there are `starts`, and keep the best."""
+    runs = [first, *(solver.random_run() for _ in range(starts - 1))]
+    best = min(runs, key=lambda run: run.end.loss)
+    if first.end.loss < best.end.loss + 1e-9:  # of a matrix, only the usual run gives the SVD
+        best = first
+    agreements = (1.0 if r is best else agreement(best.end.factors, r.end.factors) for r in runs)
+    fit = solver.fit(best, lambda factors, error, _ranks: CPDFit(factors, error), callback)
+    return replace(fit, start_agreements=tuple(agreements))
 
 
-def _as_fit(factors: tuple[Floats, ...], error: float, _ranks: tuple[int, ...]) -> CPDFit:
-    return CPDFit(factors, error)
+def matched_terms(
+    first: Sequence[Floats], second: Sequence[Floats], skipped: Collection[int] = ()
+) -> tuple[Indices, Floats]:
+    """Match two CPDs' factors: give the partner of each of the first's terms, and their cosine.
+
+    The cosine is the product of those in each mode that is not `skipped`, without its sign.
+    """
+    pairs = (pair for at, pair in enumerate(zip(first, second, strict=True)) if at not in skipped)
+    cosines = np.abs(np.prod([unit_columns(a).T @ unit_columns(b) for a, b in pairs], axis=0))
+    terms, partners = late_import("scipy.optimize").linear_sum_assignment(cosines, maximize=True)
+    return partners, np.minimum(cosines[terms, partners], 1)
+
+
+def agreement(first: Sequence[Floats], second: Sequence[Floats]) -> float:
+    """Give the cosine of the least similar pair of matched terms: 1 if all agree."""
+    return float(matched_terms(first, second)[1].min())
+
+
+def _start_from(init: CPDFit, target: Target, rank: int) -> list[Floats]:
+    if not isinstance(init, CPDFit):
+        found = f"init is a {type(init).__name__}, but must be a fit from tnviz.cpd."
+        raise InputError(f"{found} tnviz.from_tensorly converts TensorLy's.")
+    if init.ranks != (rank,):
+        raise InputError(f"init has {counted(init.ranks[0], 'term')}, but rank is {rank}.")
+    start = [*init.factors[:-1], init.weights / target.scale]
+    if not target.modes.are_labelled or set(target.modes.names) != set(init.dims):
+        target.modes.check_same(init.modes)
+        return start
+    by_name = dict(zip(init.dims, zip(init.modes, start, strict=True), strict=True))
+    for at, mode in enumerate(target.modes):
+        earlier, factor = by_name[mode.name]
+        if earlier.texts != mode.texts:  # a new label starts from the mean row
+            rows = dict(zip(earlier.texts, factor, strict=True))
+            factor = np.array([rows.get(text, factor.mean(axis=0)) for text in mode.texts])
+        start[at] = factor
+    return start
 
 
 class CPDMethod(Method):

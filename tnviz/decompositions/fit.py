@@ -1,25 +1,24 @@
-"""What every decomposition takes and returns."""
+"""What every decomposition returns."""
 
-import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike
 
 from tnviz import checks
 from tnviz.cache import contents
-from tnviz.checks import Floats, Indices, real_array, real_tensor, shape_text, some_of
-from tnviz.decompositions.linalg import weights_on
-from tnviz.errors import InputError
+from tnviz.checks import Floats, Indices, counted, real_array, shape_text
+from tnviz.data.modes import Labels, ModeKey, Modes
+from tnviz.decompositions.linalg import column_norms, column_signs, unfold, unit_columns, weights_on
+from tnviz.errors import ConvergenceWarning, InputError
+from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.notebook import HasSummary
-
-_SAFE_NORMS = 1e-10, 1e10
 
 
 class Diagonal(NamedTuple):
@@ -55,12 +54,18 @@ class Fit(ABC, HasSummary):
     Attributes:
         factors: one matrix for each mode.
         error: ||x - fit|| / ||x||, over the entries of x that are not missing.
+        history: the error after each sweep.
+        converged: False if the sweeps ended at `max_iter`, while the error was still falling.
         name: the method's name in links and saved files. Figures use its `label` and `colour`.
         term_meaning: a sentence that says what one of its terms is.
     """
 
     factors: tuple[Floats, ...]
     error: float
+    _: KW_ONLY
+    labelled_modes: Modes | None = None
+    history: tuple[float, ...] = ()
+    converged: bool = True
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -68,8 +73,28 @@ class Fit(ABC, HasSummary):
     term_meaning: ClassVar[str]
 
     def __repr__(self) -> str:
-        size = f"error {self.error:.3g}, {self.n_parameters:,} parameters"
-        return f"<{self.label} of {shape_text(self.shape)}, {self.ranks_text}: {size}>"
+        facts = [f"error {self.error:.3g}", f"{self.n_parameters:,} parameters", *self.remarks]
+        return f"<{self.label} of {shape_text(self.shape)}, {self.ranks_text}: {', '.join(facts)}>"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader should know about how the fit ended."""
+        return [] if self.converged else [f"not converged in {counted(len(self.history), 'sweep')}"]
+
+    def after(self, errors: Sequence[float], converged: bool) -> Self:
+        """Give the fit with the record of its sweeps."""
+        return replace(self, history=tuple(map(float, errors)), converged=bool(converged))
+
+    def warn_if_stopped_short(self) -> Self:
+        """Give the fit back. A warning points at the caller's caller."""
+        if not self.converged:
+            message = (
+                f"The {self.label} fit did not converge: it stopped after "
+                f"{counted(len(self.history), 'sweep')}, at an error of {self.error:.4g}. Raise "
+                "max_iter, or try a lower rank."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return self
 
     @property
     @abstractmethod
@@ -89,16 +114,67 @@ class Fit(ABC, HasSummary):
         return tuple(map(len, self.vectors))
 
     @property
+    def modes(self) -> Modes:
+        return self.labelled_modes or Modes.named(None, self.shape)
+
+    @property
+    def dims(self) -> tuple[str, ...]:
+        """The modes' names."""
+        return self.modes.names
+
+    @property
+    def coords(self) -> dict[str, Labels]:
+        """The labels along each mode, if x had any."""
+        return {mode.name: mode.labels for mode in self.modes if mode.labels is not None}
+
+    def loadings(self, mode: ModeKey, scale: ModeKey | None = None) -> Any:
+        """Give a mode's factor as a `pandas.DataFrame`: a row per label and a column per term.
+
+        Args:
+            scale: the mode whose columns carry each term's size, while all others have norm 1. By
+                default it is the samples'. A fit whose core is not diagonal keeps its scale there.
+        """
+        matrix = self.scaled_vectors(scale)[self.factor_number(mode)]
+        noun = "term" if self.diagonal and matrix.shape[1] == len(self.strengths) else "column"
+        names = [f"{noun} {at + 1}" for at in range(matrix.shape[1])]
+        index = self.modes[self.modes.number(mode)].index
+        return late_import("pandas").DataFrame(matrix, index, names, copy=True)
+
+    def factor_number(self, mode: object, argument: str = "mode") -> int:
+        """Find which of `vectors` runs along a mode."""
+        return self.modes.number(mode, argument)
+
+    def scaled_vectors(self, scale: ModeKey | None = None) -> list[Floats]:
+        """Give `vectors` with the scale in one mode, as `loadings` describes."""
+        if not (diagonal := self.diagonal):
+            if scale is not None:
+                raise InputError(
+                    f"scale is {scale!r}, but a {self.label} fit keeps it in its cores."
+                )
+            return list(self.vectors)
+        vectors = list(map(unit_columns, self.vectors))
+        is_flat = scale is None and len(vectors) < len(self.shape)
+        at = len(vectors) - 1 if is_flat else self.factor_number(scale, "scale")
+        vectors[at] = vectors[at] * (self.strengths if at == len(vectors) - 1 else diagonal.values)
+        # Spectra should point up, so signs go to the samples, unless those are kept non-negative.
+        samples = self.modes.number(None)
+        if self.labelled_modes and not is_flat and len({each.shape[1] for each in vectors}) == 1:
+            for other in range(len(vectors)) if vectors[samples].min() < 0 else ():
+                signs = 1 if other == samples else column_signs(vectors[other])
+                vectors[other], vectors[samples] = vectors[other] * signs, vectors[samples] * signs
+        return vectors
+
+    @property
     def arrays(self) -> dict[str, object]:
-        """The factors, every other array that the fit holds, and its ranks, named for saving."""
+        """The factors, the fit's other arrays, its ranks and its labels, named for saving."""
         named: dict[str, object] = {f"factor_{n}": each for n, each in enumerate(self.factors, 1)}
         named |= {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
-        named["ranks"] = self.model_ranks
-        return {f"{self.name}_{key}": each for key, each in named.items()}
+        named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
+        return {f"{self.name}_{key}": each for key, each in named.items()} | self.modes.arrays
 
     @cached_property
     def fingerprint(self) -> Hashable:
-        return contents((self.arrays, self.error))
+        return contents((self.arrays, self.error, self.remarks))
 
     @property
     def diagonal(self) -> Diagonal | None:
@@ -115,40 +191,81 @@ class Fit(ABC, HasSummary):
         """How many numbers the fit stores."""
         return sum(factor.size for factor in self.factors)
 
-    @abstractmethod
     def to_network(self) -> TensorNetwork:
-        """Convert the fit to a tensor network."""
+        """Convert the fit to a tensor network. Its physical indices take x's names and labels."""
+        if not self.labelled_modes:
+            return self._network()
+        own = self.modes if len(self.vectors) == len(self.shape) else self.modes[-1:]
+        numbered = enumerate(own, len(self.vectors) - len(own) + 1)
+        return self._network().renamed({f"i{n}": mode.name for n, mode in numbered}, self.coords)
+
+    @abstractmethod
+    def _network(self) -> TensorNetwork:
+        """Build the network, with the physical indices i1, i2 and so on."""
+
+    @abstractmethod
+    def to_tensorly(self) -> Any:
+        """Convert the fit to TensorLy's class for it, which TLViz takes too."""
+
+    def to_xarray(self) -> Any:
+        """Rebuild the dense tensor as an `xarray.DataArray`, with x's labels."""
+        return self.modes.labelled(self.to_tensor())
 
     @abstractmethod
     def to_tensor(self) -> Floats:
         """Rebuild the dense tensor."""
 
-    def transform(self, x: ArrayLike, *, nonnegative_weights: bool = False) -> Floats:
-        """Find least-squares weights for new samples, with all but the last factor held fixed.
+    def transform(
+        self, x: ArrayLike, *, mode: ModeKey | None = None, nonnegative_weights: bool = False
+    ) -> Floats:
+        """Find least-squares weights for new samples, with the other modes' factors held fixed.
 
         Args:
-            x: samples along the last mode, or just one without it. NaN marks a missing entry.
+            x: samples along `mode`, or just one without it. NaN marks a missing entry.
+            mode: by default the one named like "sample", or else the last.
             nonnegative_weights: keep the weights at or above zero.
 
         Returns:
-            A row for each sample, like a row of the last factor; NaN if all of it is missing.
+            A row for each sample, like a row of `loadings(mode, scale=mode)`; NaN if all of it is
+            missing.
         """
-        *leading, last = self.vectors
-        bases = self._with([*leading, np.eye(last.shape[1])]).to_tensor()
-        samples, shape = real_array("x", x), bases.shape[:-1]
-        if shape not in (samples.shape, samples.shape[:-1]):
+        named = (n for n, each in enumerate(self.modes) if each.is_named_like_samples)
+        along = self.modes.number(next(named, -1) if mode is None else mode)
+        at = self.factor_number(along)
+        is_scaled = self.diagonal and (self.labelled_modes or along < len(self.shape) - 1)
+        bases = self._bases(self.scaled_vectors(along) if is_scaled else self.vectors, at)
+        samples, shape = real_array("x", x), self.shape[:along] + self.shape[along + 1 :]
+        modes = Modes.of(x)
+        if samples.ndim == len(shape):
+            samples = np.expand_dims(samples, along)
+        if samples.shape[:along] + samples.shape[along + 1 :] != shape:
+            wanted = [f"{size:,}" for size in shape]
+            wanted.insert(along, "n")
             raise InputError(
-                f"x has shape {shape_text(samples.shape)}, but must be {shape_text(shape)} × n, "
+                f"x has shape {shape_text(modes.shape)}, but must be {' × '.join(wanted)}, "
                 "for n samples like those of the fit."
             )
+        others = (
+            Modes(m for m in each if m.name != self.dims[along]) for each in (modes, self.modes)
+        )
+        if modes.are_labelled and self.labelled_modes:
+            Modes.check_same(*others)
         checks.refuse_infinities("x", samples)
-        rows = (each.reshape(math.prod(shape), -1).T for each in (bases, samples))
-        return weights_on(*rows, nonnegative=nonnegative_weights)
+        return weights_on(
+            unfold(bases, along), unfold(samples, along), nonnegative=nonnegative_weights
+        )
 
-    @property
+    def _bases(self, vectors: Sequence[Floats], at: int = -1) -> Floats:
+        """Rebuild the tensor with one slice for each column of a factor, in place of its rows."""
+        vectors = list(vectors)
+        vectors[at] = np.eye(vectors[at].shape[1])
+        return self._with(vectors).to_tensor()
+
+    @cached_property
     def strengths(self) -> Floats:
         """Each term's norm. Any fit is a sum of terms, one for each vector of the last mode."""
-        return np.linalg.norm(self.vectors[-1], axis=0)
+        bases = self._bases(self.vectors)
+        return column_norms(bases.reshape(-1, bases.shape[-1])) * column_norms(self.vectors[-1])
 
     @property
     def vectors(self) -> tuple[Floats, ...]:
@@ -167,70 +284,3 @@ class Fit(ABC, HasSummary):
 
     def _with(self, vectors: Sequence[Floats]) -> Self:
         return replace(self, factors=tuple(vectors))
-
-
-@dataclass(frozen=True)
-class Target:
-    """A checked tensor, scaled to norm 1 so that no solver meets overflow or needs a scale.
-
-    Attributes:
-        values: the tensor divided by `scale`, with the mean in place of each missing entry.
-        missing: where the tensor has NaN, or None if nowhere.
-    """
-
-    values: Floats
-    scale: float
-    missing: NDArray[np.bool_] | None
-
-    @classmethod
-    def of(cls, x: ArrayLike, dtype: DTypeLike | None = None) -> "Target":
-        values = np.ascontiguousarray(real_tensor(x), dtype)
-        with np.errstate(over="ignore"):
-            norm = _norm(values)
-        if _SAFE_NORMS[0] < norm < _SAFE_NORMS[1]:  # so no entry is NaN or infinite
-            return cls(values / norm, norm, None)
-
-        checks.refuse_infinities("x", values)
-        missing = np.isnan(values)
-        values = np.where(missing, 0, values)
-        largest = float(np.abs(values).max())
-        if largest == 0:
-            raise InputError("The tensor is all zero or missing, so there is nothing to decompose.")
-        values /= largest
-        norm = _norm(values)
-        values /= norm
-        values[missing] = values[~missing].mean()
-        return cls(values, largest * norm, missing if missing.any() else None)
-
-    def warn_of_empty_slices(self) -> None:
-        """Warn of wholly missing slices. The warning points at the caller's caller."""
-        if self.missing is None:
-            return
-        for mode, places in checks.empty_slices(self.missing).items():
-            warnings.warn(
-                f"x is wholly missing at index {some_of(list(map(str, places)), 50)} of mode "
-                f"{mode} (both from 0). With no data for those slices, ignore the fit's values "
-                f"there, and those rows of factors[{mode}].",
-                stacklevel=3,
-            )
-
-    def warn_if_lowered(self, asked: tuple[int, ...], possible: tuple[int, ...], why: str) -> None:
-        if possible != asked:
-            tensor = f"a {shape_text(self.values.shape)} tensor"
-            message = f"ranks {asked} were lowered to {possible} for {tensor}: {why}."
-            warnings.warn(message, stacklevel=3)
-
-    def error(self, model: Floats) -> float:
-        """Compute the relative error of a model of `values`."""
-        residual = self.values - model
-        return _norm(residual if self.missing is None else np.where(self.missing, 0, residual))
-
-    def completed(self, model: Floats) -> Floats:
-        """Fill each missing entry of `values` with the model's value."""
-        assert self.missing is not None
-        return np.where(self.missing, model.astype(self.values.dtype, copy=False), self.values)
-
-
-def _norm(values: Floats) -> float:
-    rows = values.reshape(-1, values.shape[-1])  # short sums keep float32 accurate
-    return float(np.sqrt(np.vecdot(rows, rows).sum(dtype=np.float64)))

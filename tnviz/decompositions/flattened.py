@@ -10,10 +10,13 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, counted, real_tensor, whole_number
+from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.cpd import CPDFit
 from tnviz.decompositions.fit import Diagonal, Fit, Flattened
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
 from tnviz.decompositions.tensor_train import TrainFit, tensor_train
+from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 
@@ -43,7 +46,18 @@ class FlatFit(Fit):
     def arrays(self) -> dict[str, object]:
         return super().arrays | {"svd_factor_1": Flattened(self.factors[0], 0, self.shape[:-1])}
 
-    def to_network(self) -> TensorNetwork:
+    def factor_number(self, mode: object, argument: str = "mode") -> int:
+        if self.modes.number(mode, argument) < len(self.shape) - 1 and len(self.shape) > 2:
+            raise InputError(
+                f"{argument} is {mode!r}, but a flat SVD keeps only the last mode apart."
+            )
+        return min(self.modes.number(mode), 1)
+
+    def to_tensorly(self) -> Any:
+        """Convert to the `CPTensor` of the flattened matrix."""
+        return CPDFit(self.factors, self.error).to_tensorly()
+
+    def _network(self) -> TensorNetwork:
         return cpd_network(self.factors)
 
     def to_tensor(self) -> Floats:
@@ -61,9 +75,12 @@ def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
     `options` are those of `tensor_train`.
     """
     tensor, rank = real_tensor(x), whole_number("rank", rank)
+    modes = Modes.of(x)
 
     def flat(train: TrainFit) -> FlatFit:
-        return FlatFit(train.vectors, train.error, tensor.shape)
+        labelled = modes if modes.are_labelled else None
+        fit = FlatFit(train.vectors, train.error, tensor.shape, labelled_modes=labelled)
+        return fit.after(train.history, train.converged)
 
     if callback := options.get("callback"):
         options["callback"] = lambda train: callback(flat(train))
@@ -85,6 +102,6 @@ class FlatMethod(Method):
         return ranks[0] * (math.prod(shape[:-1]) + shape[-1])
 
     def warning(self, tensor: NamedTensor) -> str:
-        places, mode = counted(tensor.empty_fibres, "position"), tensor.modes[-1]
+        places, mode = counted(tensor.empty_fibres, "position"), tensor.modes[-1].name
         text = f"cannot estimate the {places} missing all along {mode}, so ignore its values there."
         return f"{self.fit.label} {text}" if tensor.empty_fibres and len(tensor.shape) > 2 else ""

@@ -38,6 +38,17 @@ def column_signs(matrices: Floats) -> Floats:
     return np.where(largest < 0, -1, 1).astype(matrices.dtype)
 
 
+def column_norms(matrix: Floats) -> Floats:
+    largest = np.abs(matrix).max() or 1  # so that no square overflows
+    return largest * np.linalg.norm(matrix / largest, axis=0)
+
+
+def unit_columns(matrix: Floats) -> Floats:
+    """Scale each column to norm 1, unless it is zero."""
+    norms = column_norms(matrix)
+    return matrix / np.where(norms > 0, norms, 1)
+
+
 def eigenbasis(grams: Floats) -> tuple[Floats, Floats]:
     """Find M's singular values and left singular vectors from M Mᵀ, or from a stack of those.
 

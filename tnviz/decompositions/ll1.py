@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.checks import Floats, counted, shape_text, whole_number
 from tnviz.decompositions import als
-from tnviz.decompositions.fit import Diagonal, Target
+from tnviz.decompositions.fit import Diagonal
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import TermsFit, used_columns
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
@@ -47,7 +48,7 @@ class LL1Fit(TermsFit):
         a[:, used], b[:, used] = self.factors[:2]
         return a, b, self.weights
 
-    def to_network(self) -> TensorNetwork:
+    def _network(self) -> TensorNetwork:
         return ll1_network(*self.padded)
 
 
@@ -71,15 +72,16 @@ def ll1(
         rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD. A list gives
             each term its own L; the fit's `ranks` has them in the order of its terms.
 
-    The other arguments are those of `cpd`.
+    The other arguments are as in `cpd`.
     """
     target = Target.of(x)
     shape = target.values.shape
     if len(shape) != 3:
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
     target.warn_of_empty_slices()
-    settings = als.AlsSettings(nonnegative_weights, ridge, seed, tol, max_iter)
-    return als.fit_terms(target, _term_ranks(terms, rank, shape[:2]), settings, LL1Fit, callback)
+    settings = als.AlsSettings((2,) if nonnegative_weights else (), ridge, seed, tol, max_iter)
+    solver = als.AlsSolver(target, _term_ranks(terms, rank, shape[:2]), settings)
+    return solver.fit(solver.usual_run(), LL1Fit, callback).warn_if_stopped_short()
 
 
 def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int]:

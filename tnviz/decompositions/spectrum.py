@@ -6,9 +6,9 @@ import numpy as np
 
 from tnviz.cache import cached
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.fit import Target
 from tnviz.decompositions.linalg import leading_vectors, mode_products, unfold
 from tnviz.decompositions.method import MOST_RANK, Spectrum
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.tucker import possible_ranks, tucker
 from tnviz.progress import report
 
@@ -20,7 +20,9 @@ def spectrum(tensor: NamedTensor) -> Spectrum:
     values = target.values
     if target.missing is not None:
         ranks = possible_ranks([min(math.ceil(size / 2), 8) for size in tensor.shape], tensor.shape)
-        values = target.completed(tucker(tensor.values, ranks).to_tensor() / target.scale)
+        values = target.completed(
+            tucker(tensor.values, ranks, tol=1e-5, max_iter=5000).to_tensor() / target.scale
+        )
         values /= np.linalg.norm(values)
     bases, singular_values = [], []
     for mode in range(values.ndim):

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
-from tnviz.decompositions.fit import Target
 from tnviz.decompositions.method import Method, Ranks, Shape
+from tnviz.decompositions.target import Target
 from tnviz.decompositions.tensor_train import CoresFit
 from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
@@ -35,13 +35,10 @@ class RingFit(CoresFit):
     def ranks(self) -> Ranks:
         return tuple(map(len, self.factors))
 
-    @property
-    def strengths(self) -> Floats:
-        *leading, last = self.vectors
-        bases = self._with([*leading, np.eye(last.shape[1])]).to_tensor()
-        return np.linalg.norm(bases.reshape(-1, last.shape[1]), axis=0) * super().strengths
+    def to_tensorly(self) -> Any:
+        return late_import("tensorly.tr_tensor").TRTensor([core.copy() for core in self.factors])
 
-    def to_network(self) -> TensorNetwork:
+    def _network(self) -> TensorNetwork:
         order = len(self.factors)
         indices = [(f"r{n + 1}", f"i{n + 1}", f"r{(n + 1) % order + 1}") for n in range(order)]
         return TensorNetwork({factor_name(n): (self.factors[n], indices[n]) for n in range(order)})
@@ -80,18 +77,19 @@ def tensor_ring(
             if not fits:  # TensorLy reports its random start too
                 fits.append(RingFit((), math.inf))
                 return False
-            fit = _standardised(cores, target.scale, float(error))
+            fit = target.labelled(_standardised(cores, target.scale, float(error)))
             if target.missing is not None or solver == "lstsq":  # whose cores can grow vast
                 model = fit.to_tensor() / target.scale
                 fit = replace(fit, error=target.error(model))
                 if target.missing is not None:  # TensorLy reads `tensor` anew in every sweep
                     tensor[...] = target.completed(model)
             if (gain := fits[0].error - fit.error) < 0:  # rounding has taken over
+                fits[0] = replace(fits[0], converged=True)
                 return True
-            fits[0] = fit
+            fits[0] = fit.after([*fits[0].history, fit.error], gain <= tol * fit.error)
             if callback:
                 callback(fits[0])
-            return gain <= tol * fit.error
+            return fits[0].converged
 
         als = late_import("tensorly.decomposition").tensor_ring_als
         als(tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
@@ -100,8 +98,8 @@ def tensor_ring(
     # The normal equations are three times faster, but fail where the data cannot fill the bonds.
     if target.values.size > _LARGE:
         with suppress(np.linalg.LinAlgError):
-            return solve("normal_eq")
-    return solve("lstsq")
+            return solve("normal_eq").warn_if_stopped_short()
+    return solve("lstsq").warn_if_stopped_short()
 
 
 def _standardised(ring: Any, scale: float, error: float) -> RingFit:

@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.cache import cached
 from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
-from tnviz.decompositions.fit import Diagonal, Fit, Target
+from tnviz.decompositions.fit import Diagonal, Fit
 from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.decompositions.rank_grids import rank_grid
+from tnviz.decompositions.target import Target
+from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
 from tnviz.progress import report
@@ -50,7 +52,10 @@ class TrainFit(CoresFit):
     def diagonal(self) -> Diagonal | None:
         return Diagonal.of(self.strengths) if len(self.factors) == 2 else None
 
-    def to_network(self) -> TensorNetwork:
+    def to_tensorly(self) -> Any:
+        return late_import("tensorly.tt_tensor").TTTensor([core.copy() for core in self.factors])
+
+    def _network(self) -> TensorNetwork:
         return train_network(self.factors)
 
     def to_tensor(self) -> Floats:
@@ -85,18 +90,19 @@ def tensor_train(
     why = "a bond can exceed neither neighbouring bond times the size of the mode between them"
     target.warn_if_lowered(asked, possible, why)
 
-    previous = math.inf
+    errors = [math.inf]
     for _ in range(max_iter):
         report("Fitting")
         *leading, last = cores = _sweep(tensor, possible)
         model = _rebuild(cores)
-        fit = TrainFit((*leading, last * target.scale), target.error(model))
+        fit = target.labelled(TrainFit((*leading, last * target.scale), target.error(model)))
         if callback:
             callback(fit)
-        if target.missing is None or previous - fit.error < tol:
+        errors.append(fit.error)
+        if converged := target.missing is None or errors[-2] - fit.error < tol:
             break
-        previous, tensor = fit.error, target.completed(model)
-    return fit
+        tensor = target.completed(model)
+    return fit.after(errors[1:], converged).warn_if_stopped_short()
 
 
 def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

@@ -7,15 +7,17 @@ products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats, Indices
 from tnviz.decompositions.fit import Diagonal, Fit
-from tnviz.decompositions.linalg import column_signs
+from tnviz.decompositions.linalg import column_norms, column_signs, unit_columns
+from tnviz.imports import late_import
 
 # The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
 RIDGE = 1e-3
@@ -58,7 +60,9 @@ def rebuild(factors: Sequence[Floats]) -> Floats:
     return flat.reshape([len(factor) for factor in factors])
 
 
-def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[Floats], Indices]:
+def standardised(
+    factors: Sequence[Floats], nonnegative: Collection[int]
+) -> tuple[list[Floats], Indices]:
     """Normalise the bases, fix the signs and put the strongest term first. Give the order too."""
     *leading, weights = factors
     terms = weights.shape[1]
@@ -70,15 +74,14 @@ def standardised(factors: Sequence[Floats], signed_weights: bool) -> tuple[list[
         norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
         stacks[mode] = stack / np.where(norms > 0, norms, 1)
         weights = weights * norms[:, 0, 0]
-    # Push each sign into the last leading mode, and then into the weights if they may be negative.
-    for mode in range(len(stacks) - 1):
+    # Push each sign into one mode that may be negative, by choice the last leading one.
+    stacks.append(by_term(weights, terms))
+    free = [m for m in (*reversed(range(len(leading))), len(leading)) if m not in nonnegative]
+    for mode in free[1:]:
         signs = column_signs(stacks[mode])
-        stacks[mode], stacks[-1] = stacks[mode] * signs, stacks[-1] * signs
-    if signed_weights:
-        signs = column_signs(weights)
-        weights, stacks[-1] = weights * signs, stacks[-1] * signs.T[:, None]
+        stacks[mode], stacks[free[0]] = stacks[mode] * signs, stacks[free[0]] * signs
     order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
-    return [*(side_by_side(stack[order]) for stack in stacks), weights[:, order]], order
+    return [side_by_side(stack[order]) for stack in stacks], order
 
 
 def _as_svd(a: Floats, b: Floats) -> list[Floats]:
@@ -109,6 +112,18 @@ class TermsFit(Fit):
 
     def to_tensor(self) -> Floats:
         return rebuild(self.padded)
+
+    def to_tensorly(self) -> Any:
+        """Convert to a `CPTensor` whose columns have norm 1. LL1 repeats a term's weights."""
+        values, terms = self.diagonal
+        factors = [*self.factors[:-1], self.weights[:, terms]]
+        return late_import("tensorly.cp_tensor").CPTensor(
+            (values, list(map(unit_columns, factors)))
+        )
+
+    @property
+    def strengths(self) -> Floats:
+        return column_norms(self.weights)
 
     @property
     def diagonal(self) -> Diagonal:

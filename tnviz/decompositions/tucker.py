@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.checks import Floats, capitalised, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions import linalg
-from tnviz.decompositions.fit import Fit, Target
+from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.target import Target
+from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
@@ -36,11 +38,11 @@ class TuckerFit(Fit):
     def n_parameters(self) -> int:
         return super().n_parameters + self.core.size
 
-    @property
-    def strengths(self) -> Floats:
-        return np.linalg.norm(unfold(self.core, -1), axis=1)
+    def to_tensorly(self) -> Any:
+        parts = self.core.copy(), [factor.copy() for factor in self.factors]
+        return late_import("tensorly.tucker_tensor").TuckerTensor(parts)
 
-    def to_network(self) -> TensorNetwork:
+    def _network(self) -> TensorNetwork:
         return tucker_network(self.core, self.factors)
 
     def to_tensor(self) -> Floats:
@@ -62,7 +64,7 @@ def tucker(
         ranks: the size of the core along each mode, or one size for all. A rank can exceed neither
             its mode's size nor the product of the others; one that does is lowered, with a warning.
         tol: stop when a sweep changes the relative error by less than this.
-        max_iter: stop after this many sweeps at the latest.
+        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
         callback: gets the start, which is the truncated HOSVD, and the fit after each sweep.
     """
     target = Target.of(x, np.float64)
@@ -76,7 +78,7 @@ def tucker(
 
     factors = [leading_vectors(unfold(tensor, mode), rank) for mode, rank in enumerate(possible)]
     core = mode_products(tensor, [factor.T for factor in factors])
-    previous = math.inf
+    errors = [math.inf]
     for sweeps in range(max_iter + 1):
         report("Fitting")
         error = math.sqrt(max(1 - np.vdot(core, core), 0))
@@ -86,11 +88,13 @@ def tucker(
             error = target.error(model)
             tensor = tensor if target.missing is None else target.completed(model)
         if callback:
-            callback(_standardised(core * target.scale, factors, error))
-        if previous - error < tol or sweeps == max_iter:
+            callback(target.labelled(_standardised(core * target.scale, factors, error)))
+        errors.append(error)
+        if (converged := errors[-2] - error < tol) or sweeps == max_iter:
             break
-        previous, core = error, _sweep(tensor, factors)
-    return _standardised(core * target.scale, factors, error)
+        core = _sweep(tensor, factors)
+    fit = target.labelled(_standardised(core * target.scale, factors, error))
+    return fit.after(errors[2:], converged).warn_if_stopped_short()
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """A tensor network and the sum of networks (Calvi, Kisil and Mandic, 2018)."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from tnviz.cache import contents
 from tnviz.checks import Floats, non_negative, one_of, real_array
+from tnviz.data.modes import Labels
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense, contract
@@ -53,12 +55,23 @@ class TensorNetwork(HasSummary):
         checked = {name: _checked_core(name, core) for name, core in cores.items()}
         self._topology: Topology = {name: indices for name, (_, indices) in checked.items()}
         self._summands: list[_Summand] = [{name: array for name, (array, _) in checked.items()}]
+        self.coords: Mapping[str, Labels] = {}  # the labels along physical indices, if any
         _index_sizes(self._topology, self._summands[0])
 
-    @classmethod
-    def _from_summands(cls, topology: Topology, summands: list[_Summand]) -> Self:
-        network = cls.__new__(cls)
-        network._topology, network._summands = topology, summands
+    def _from_summands(self, topology: Topology, summands: list[_Summand]) -> Self:
+        network = object.__new__(type(self))
+        network._topology, network._summands, network.coords = topology, summands, self.coords
+        return network
+
+    def renamed(self, names: Mapping[str, str], coords: Mapping[str, Labels]) -> Self:
+        """Rename some indices, and label physical ones. Any other index in the way gets a prime."""
+        new = dict(names)
+        for index in (each for each in self.sizes if each not in names):
+            primed = (index + "'" * count for count in itertools.count())
+            new[index] = next(name for name in primed if name not in new.values())
+        topology = {core: tuple(new[i] for i in own) for core, own in self._topology.items()}
+        network = self._from_summands(topology, self._summands)
+        network.coords = {index: coords[index] for index in network.physical if index in coords}
         return network
 
     @property
@@ -92,7 +105,7 @@ class TensorNetwork(HasSummary):
 
     @cached_property
     def fingerprint(self) -> Hashable:
-        return contents((self._topology, self._summands))
+        return contents((self._topology, self._summands, self.coords))
 
     def named_arrays(self, prefix: str) -> dict[str, object]:
         """Give each core as a dense array with the names of its indices, named for saving."""
@@ -144,7 +157,8 @@ class TensorNetwork(HasSummary):
         """
         whole = self._connected()
         cores = recompressed(whole._topology, whole._summands, non_negative("tol", tol))
-        return type(self)({name: (cores[name], axes) for name, axes in whole._topology.items()})
+        smaller = type(self)({name: (cores[name], axes) for name, axes in whole._topology.items()})
+        return smaller.renamed({}, self.coords)
 
     def __add__(self, other: "TensorNetwork") -> Self:
         if not isinstance(other, TensorNetwork):
@@ -223,6 +237,9 @@ class TensorNetwork(HasSummary):
                     f"Physical index {index!r} has size {our_sizes[index]} in one network and "
                     f"{their_sizes[index]} in the other, but the sizes must be equal."
                 )
+            labels = [each.coords[index] for each in (self, other) if index in each.coords]
+            if len(labels) == 2 and labels[0].tolist() != labels[1].tolist():
+                raise InputError(f"Physical index {index!r} has other labels in each network.")
         axes = {name: [theirs[name].index(index) for index in ours[name]] for name in ours}
         return [{name: s[name].transpose(axes[name]) for name in ours} for s in other._summands]
 

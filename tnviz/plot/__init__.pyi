@@ -36,3 +36,7 @@ from .ranks import rank_advice as rank_advice
 from .ranks import singular_values as singular_values
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
+from .validation import cross_validation as cross_validation
+from .validation import history as history
+from .validation import outliers as outliers
+from .validation import split_half as split_half

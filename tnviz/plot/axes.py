@@ -43,8 +43,24 @@ class Axis:
         if low == high:
             low -= 1
         ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
-        labels = {t: number_text(t * (abs(t) > 1e-9 * (high - low)), "z,g") for t in ticks}
+        labels = {t: number_text(t * (abs(t) > 1e-9 * (high - low)), "z,.10g") for t in ticks}
         return cls(title, ticks[0], ticks[-1], labels)
+
+    @classmethod
+    def around(cls, title: str, values: Floats, room: float) -> "Axis":
+        """Make an axis just wide enough for a mode's numbers. It is logarithmic if they are."""
+        low, high = float(values.min()), float(values.max())
+        if low > 0 and high > 100 * low and np.median(values) < 0.1 * high:
+            return cls.logarithmic(title, values, 4)
+        margin = 0.03 * (high - low) or 1
+        whole = cls.spanning(title, (low - margin, high + margin), max(int(room // 55), 3))
+        are_whole = (values % 1 == 0).all()
+        ticks = {
+            tick: text.replace(",", "") if high < 1e4 else text  # as in 1024 nm, or a year
+            for tick, text in whole.ticks.items()
+            if low - margin <= tick <= high + margin and not (are_whole and "." in text)
+        }
+        return cls(title, low - margin, high + margin, ticks)
 
     @classmethod
     def counting(cls, title: str, count: int, intervals: int = 10) -> "Axis":
@@ -97,6 +113,12 @@ class Axis:
     def label_width(self) -> float:
         """That of the longest tick label, in pixels."""
         return _CHARACTER_WIDTH * max(map(len, self.ticks.values()), default=0)
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits place a value on it, even after a zoom."""
+        reach = max(abs(self.start), abs(self.end)) / (abs(self.end - self.start) or 1)
+        return 6 + int(math.log10(max(reach, 1)))
 
     def is_crowded(self, room: float) -> bool:
         return len(self.ticks) * (self.label_width + 3) > room

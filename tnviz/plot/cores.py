@@ -7,6 +7,7 @@ import numpy as np
 
 from tnviz.checks import Floats, and_list, instance_of, one_of, shape_text, whole_number
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.addition import TOTAL, NetworkSum
@@ -39,7 +40,8 @@ def core(
             its diagonal or slices of its cores, labelled with its `modes`.
         at: where to slice a core of order 4 or more, from 0, along its physical indices first.
     """
-    if isinstance(network, Fit):
+    if isinstance(network, Fit) or is_tensorly(network):
+        network = as_fit(network)
         return fit_core(network, modes) if name is None else core(network.to_network(), name, at=at)
     z = network if isinstance(network, NetworkSum) else NetworkSum([network])
     name = one_of("name", name, z.total.topology)

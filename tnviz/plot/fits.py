@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, error_text, shape_text
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import from_tensorly, is_tensorly
 from tnviz.decompositions.rank_grids import rank_grid
 from tnviz.errors import InputError
 from tnviz.plot.axes import Axis
@@ -34,7 +35,7 @@ def compare(
         budget: a number of parameters. A fit with more is marked, and cannot be the best.
         seconds: the time that each fit took, or NaN for one that is not finished.
     """
-    shown, named = plane(x), _named(fits)
+    named = _named(fits, (shown := plane(x)).tensor)
     models, shape = [shown.of_fit(fit) for _, fit in named], shown.tensor.shape
     scale, room = shown.residual_scale(models), (144, 150)
     if np.shape(seconds) not in ((0,), (len(named),)):
@@ -43,7 +44,7 @@ def compare(
     original = column(
         "column original",
         _heading("Original", shown.name),
-        column("remark", bold(shape_text(shape)), " × ".join(shown.tensor.modes)),
+        column("remark", bold(shape_text(shape)), " × ".join(shown.tensor.modes.names)),
         shown.picture(shown.values, room, f"The original, {shown.name}"),
         column("ramps", "Values", shown.colour_bar(), "Residuals", shown.colour_bar(scale)),
         column("facts", *map(Text, titles)),
@@ -123,7 +124,7 @@ class _Step(NamedTuple):
 def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
     """Animate separate fits of x by one method, with a slider for their highest rank."""
     shown = plane(x)
-    by_rank = {max(fit.model_ranks): fit for _, fit in _named(fits)}
+    by_rank = {max(fit.model_ranks): fit for _, fit in _named(fits, shown.tensor)}
     steps = {n: _Step(f.ranks_text, f.error, shown.of_fit(f)) for n, f in sorted(by_rank.items())}
     last = by_rank[max(by_rank)]
     title = "Rank" if len(last.model_ranks) == 1 else "Highest of the ranks"
@@ -139,7 +140,7 @@ def replay(x: ArrayLike | Plane, method: Callable[..., Fit], **arguments: object
     def keep(fit: Fit) -> None:
         seen.append((fit.error, shown.of_fit(fit)))
 
-    colour = method(shown.tensor.values, **arguments, callback=keep).colour
+    colour = method(shown.tensor, **arguments, callback=keep).colour
     steps = {n: _Step(f"sweep {n} of {len(seen)}", *each) for n, each in enumerate(seen, start=1)}
     return _animation(shown, steps, rank_grid(len(seen), _MOST_SWEEPS), "Sweep", colour)
 
@@ -168,11 +169,16 @@ def _animation(
     return Animation(content, stops[-1])
 
 
-def _named(fits: Fits, least: int = 1) -> list[tuple[str, Fit]]:
+def _named(fits: Fits, x: ArrayLike | None = None, least: int = 1) -> list[tuple[str, Fit]]:
+    """Name the fits. TensorLy's decompositions are converted, with their error on x."""
+    fits = [cast(Fit, fits)] if is_tensorly(fits) else fits
     given = fits.values() if isinstance(fits, Mapping) else fits
     listed = list(given) if isinstance(given, Iterable) else [given]
-    if len(listed) < least or not all(isinstance(each, Fit) for each in listed):
+    if len(listed) < least or not all(isinstance(f, Fit) or is_tensorly(f) for f in listed):
         raise InputError("fits must be a list or a dict of fits, such as [tnviz.cpd(x, 3)].")
+    listed = [each if isinstance(each, Fit) else from_tensorly(each, x) for each in listed]
+    if any(math.isnan(each.error) for each in listed):
+        raise InputError("A fit's error is unknown. Convert it by tnviz.from_tensorly(fit, x).")
     names = map(str, fits) if isinstance(fits, Mapping) else (each.label for each in listed)
     return list(zip(names, listed, strict=True))
 

@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, capitalised, counted, instance_of, shape_text, whole_number
+from tnviz.checks import Floats, capitalised, counted, shape_text, whole_number
+from tnviz.data.modes import Mode, ModeKey
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import as_fit
+from tnviz.decompositions.linalg import unit_columns
 from tnviz.palette import GREY, TERMS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, folded, panel, row, tile
-from tnviz.plot.planes import Plane, mode_names, plane, slice_name
+from tnviz.plot.layout import charts, column, folded, panel, panel_width, row, tile
+from tnviz.plot.modes import ModeAxis
+from tnviz.plot.planes import Plane, plane
 from tnviz.plot.specs import DASHES, PAGE_WIDTH, UNIT, Chart, ColourBar, Picture, Scale, Series
 
 _MOST_TERMS, _MOST_SLICES = 10, 6
@@ -21,8 +25,8 @@ DEFAULT_COUNT = 4
 
 def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
     """Show each term of a fit of x scaled to ±1, strongest first, with its norm relative to x's."""
-    shown, tiles = plane(x), []
-    shares = instance_of("fit", fit, Fit).strengths / shown.tensor.norm
+    shown, tiles, fit = plane(x), [], as_fit(fit)
+    shares = fit.strengths / shown.tensor.norm
     for at in np.argsort(-shares, kind="stable").tolist():
         values, name = shown.of_fit(fit.term(at)), f"Term {at + 1}"
         picture = shown.picture(values / (np.abs(values).max() or 1), (88, 108), name, UNIT)
@@ -33,34 +37,45 @@ def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
 
 
 def factors(
-    fit: Fit, *, modes: Sequence[str] | None = None, first: int = 1, count: int = DEFAULT_COUNT
+    fit: Fit,
+    *,
+    modes: Sequence[str] | None = None,
+    scale: ModeKey | None = None,
+    first: int = 1,
+    count: int | None = None,
 ) -> Figure:
-    """Chart each mode's factor: `count` terms in colour from the `first` on, and the rest in grey.
+    """Chart each mode's factor over its labels: lines along numbers, and dots for categories.
 
-    If the core is diagonal, it alone carries the scale, and every column has norm 1. Otherwise the
-    colours number each factor's own columns.
+    Args:
+        scale: the mode that carries each term's size, as in `loadings`. By default it is the
+            samples', and for a plain array none, so that every column has norm 1.
+        first, count: the terms in colour, while the rest are grey. By default that is up to eight,
+            or else four. Unless the core is diagonal, they number each factor's own columns.
     """
-    names = mode_names(modes, len(instance_of("fit", fit, Fit).shape))
-    first = whole_number("first", first, most=colourable(fit))
-    coloured = range(first - 1, first - 1 + whole_number("count", count))
+    fit = as_fit(fit)
+    named, most, diagonal = fit.modes.renamed(modes), colourable(fit), fit.diagonal
+    first = whole_number("first", first, most=most)
+    count = (most if most <= len(TERMS) else DEFAULT_COUNT) if count is None else count
+    coloured = range(first - 1, min(first - 1 + whole_number("count", count), most))
+    vectors = fit.scaled_vectors(named.number(scale, "scale") if scale is not None else None)
+    if diagonal and scale is None and not named.are_labelled:
+        vectors = list(map(unit_columns, vectors))
     # A flattened fit's other vectors are whole slices, which `terms` shows.
-    vectors = fit.vectors if len(fit.vectors) == len(names) else fit.vectors[-1:]
-    panels, diagonal = [], fit.diagonal
-    for name, matrix in zip(names[-len(vectors) :], vectors, strict=True):
+    vectors = vectors if len(vectors) == len(named) else vectors[-1:]
+    panels, width = [], panel_width(len(vectors))
+    for mode, matrix in zip(named[-len(vectors) :], vectors, strict=True):
         owners: Any = np.arange(matrix.shape[1])
-        if diagonal:
-            matrix = matrix / np.linalg.norm(matrix, axis=0).clip(1e-300)
-            owners = diagonal.terms if len(diagonal.terms) == len(owners) else owners
-        rest = matrix[:, ~np.isin(owners, coloured)]
-        series = [_lines("the others", rest, GREY, opacity=0.22)] * bool(rest.size)
+        owners = diagonal.terms if diagonal and len(diagonal.terms) == len(owners) else owners
+        along, rest = ModeAxis.of(mode, width - 60), matrix[:, ~np.isin(owners, coloured)]
+        series = [along.series("the others", rest, GREY, opacity=0.22)] if rest.size else []
         for at in (at for at in coloured if at in owners):
             label = f"{'term' if diagonal else 'column'} {at + 1}"
             style = TERMS[at % len(TERMS)], DASHES[at // len(TERMS) % len(DASHES)]
-            series.append(_lines(label, matrix[:, owners == at], *style))
-        width = min(PAGE_WIDTH // min(len(vectors), 3 if len(vectors) != 4 else 2) - 12, 680)
-        x, y = Axis.counting(capitalised(name), len(matrix), 5), np.append(matrix, 0)
-        title = f"{capitalised(name)}: {shape_text(matrix.shape)}"
-        panels.append(Chart(x, Axis.spanning("Entry", y), series, width, 150, title))
+            slot = coloured.index(at), len(coloured)
+            series.append(along.series(label, matrix[:, owners == at], *style, slot=slot))
+        y = Axis.spanning("Loading" if named.are_labelled else "Entry", np.append(matrix, 0))
+        title = f"{capitalised(mode.name)}: {shape_text(matrix.shape)}"
+        panels.append(Chart(along.axis, y, series, width, 150, title))
     return charts(*panels)
 
 
@@ -83,7 +98,7 @@ def fit_core(fit: Fit, modes: Sequence[str] | None) -> Figure:
         return charts(Chart(x, y, series, PAGE_WIDTH, 130))
 
     network, panels = fit.to_network(), []
-    names = dict(zip(network.physical, mode_names(modes, len(fit.shape)), strict=True))
+    names = dict(zip(network.physical, fit.modes.renamed(modes), strict=True))
     for core, indices in network.topology.items():
         if len(bonds := [index for index in indices if index not in names]) < 2:
             continue
@@ -93,11 +108,9 @@ def fit_core(fit: Fit, modes: Sequence[str] | None) -> Figure:
             places = np.linspace(0, values.shape[-1] - 1, _MOST_SLICES).astype(int).tolist()
         else:  # its first slices are its strongest
             values = values.reshape(*values.shape, *[1] * (len(bonds) == 2))
-            along = "slice" if len(bonds) == 2 else f"{bonds.pop()} ="
+            along = Mode("slice" if len(bonds) == 2 else f"{bonds.pop()} =", values.shape[-1])
             places = list(range(values.shape[-1]))[:_MOST_SLICES]
-        matrices = {
-            slice_name(along, at): values[..., at].reshape(len(values), -1) for at in places
-        }
+        matrices = {along.slice_name(at): values[..., at].reshape(len(values), -1) for at in places}
         title = f"Core {core}: bond {bonds[0]} runs down and {' × '.join(bonds[1:])} across"
         panels.append(panel(title, *_matrices(matrices)))
     return column("stack", *panels)
@@ -113,13 +126,3 @@ def _matrices(matrices: dict[str, Floats]) -> tuple[Figure, Figure]:
         for name, m in matrices.items()
     )
     return row("tiles", *tiles), ColourBar(scale)
-
-
-def _lines(
-    name: str, columns: Floats, colour: str, dashes: Any = "solid", opacity: float = 1
-) -> Series:
-    """Join several columns in one series, with a gap after each."""
-    size, count = columns.shape
-    x, y = np.tile(np.arange(size + 1) + 1.0, count), np.vstack([columns, np.full(count, np.nan)])
-    style: Any = "line" if size > 4 else "curve"
-    return Series(name, x[:-1], y.T.ravel()[:-1], colour, style, 0, dashes, 6, opacity)

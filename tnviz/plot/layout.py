@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tnviz.checks import Floats, shortened
-from tnviz.plot.specs import Bar, Chart, Group, Item, Picture, Series, Text
+from tnviz.plot.specs import PAGE_WIDTH, Bar, Chart, Group, Item, Picture, Series, Text
 
 _MOST_IN_LEGEND = 40
 
@@ -92,6 +92,11 @@ def legend(series: Iterable[Series], *, toggles: bool = True) -> Group:
         pairs = zip(named, items, strict=True)
         items = [replace(item, tag="button", html={"data_series": name}) for name, item in pairs]
     return row("key", *items[:_MOST_IN_LEGEND])
+
+
+def panel_width(count: int) -> int:
+    """Give the width of each of so many charts, in rows of up to three."""
+    return min(PAGE_WIDTH // min(count, 3 if count != 4 else 2) - 12, 680)
 
 
 def charts(*panels: Chart) -> Group:

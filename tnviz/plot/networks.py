@@ -6,6 +6,7 @@ from dataclasses import replace
 from tnviz.checks import Floats, instance_of
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
 from tnviz.errors import InputError
 from tnviz.features.cores import relative_error
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
@@ -27,7 +28,8 @@ def diagram(network_or_fit: TensorNetwork | Fit | NetworkSum) -> Figure:
     """Draw a network or a fit. A `NetworkSum` is drawn with its summands, as X + Y = Z."""
     if isinstance(whole := network_or_fit, NetworkSum):
         return _sum_diagram(whole)
-    if isinstance(whole, Fit):
+    if isinstance(whole, Fit) or is_tensorly(whole):
+        whole = as_fit(whole)
         return _diagram(whole.to_network(), [whole.colour], f"{whole.label}, {whole.ranks_text}")
     count = len(instance_of("network_or_fit", whole, TensorNetwork).summand_sizes)
     colours = [SUMMANDS[at % len(SUMMANDS)] for at in range(count)]

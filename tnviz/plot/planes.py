@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, capitalised, real_array, shape_text, whole_number
+from tnviz.checks import Floats, capitalised, real_array, whole_number
+from tnviz.data.modes import Mode, ModeKey, Modes
 from tnviz.data.sampling import evenly_spaced
-from tnviz.data.tensors import NamedTensor
+from tnviz.data.tensors import NamedTensor, longest_modes
 from tnviz.decompositions.fit import Fit
 from tnviz.errors import InputError
 from tnviz.plot.figure import Figure
@@ -31,7 +32,7 @@ class Plane:
     @classmethod
     def at(cls, tensor: NamedTensor, position: Sequence[int]) -> "Plane":
         modes = (tensor.modes[mode] for mode in tensor.other_modes)
-        return cls(tensor, tuple(position), ", ".join(map(slice_name, modes, position)))
+        return cls(tensor, tuple(position), ", ".join(map(Mode.slice_name, modes, position)))
 
     @property
     def fingerprint(self) -> Hashable:
@@ -39,7 +40,7 @@ class Plane:
 
     @property
     def directions(self) -> str:
-        down, across = (self.tensor.modes[mode] for mode in self.tensor.plane[:2])
+        down, across = (self.tensor.modes[mode].extent for mode in self.tensor.plane[:2])
         return "" if self.tensor.is_image else f"{capitalised(down)} runs down and {across} across."
 
     @cached_property
@@ -59,9 +60,7 @@ class Plane:
 
     def of_fit(self, fit: Fit) -> Floats:
         """Give the fit's values on this plane."""
-        if fit.shape != self.tensor.shape:
-            shapes = shape_text(self.tensor.shape), shape_text(fit.shape)
-            raise InputError("x is {}, but the fit is of a tensor of {}.".format(*shapes))
+        self.tensor.modes.check_same(fit.modes)
         return self.tensor.picture(fit.part(self.tensor.selection(self.position)))
 
     def picture(
@@ -83,7 +82,7 @@ def plane(
     x: ArrayLike | Plane,
     *,
     modes: Sequence[str] | None = None,
-    axes: tuple[int, int] | None = None,
+    axes: tuple[ModeKey, ModeKey] | None = None,
     at: Sequence[int] | None = None,
     name: str = "",
 ) -> Plane:
@@ -93,7 +92,7 @@ def plane(
         modes: a name for each mode. If they begin with "height" and "width", x holds images
             whose black is 0 and white 1, in colour if the third is "colour".
         axes: the two modes that run down and across. By default they are the first two, or the
-            two longest if one of those is short.
+            two longest if one of those is short. With labels, the samples' is never one of them.
         at: the position along each other mode, from 0. By default it is the strongest plane.
         name: what to call the plane.
     """
@@ -102,16 +101,19 @@ def plane(
     values = real_array("x", x)
     if (order := values.ndim) < 2:
         raise InputError(f"x has order {order}, but must have order 2 or more.")
-    names = mode_names(modes, order)
+    named = Modes.of(x).renamed(modes)
+    names = named.names
     is_image = names[:2] == ("height", "width") and axes in (None, (0, 1))
     shown: Sequence[int] = (0, 1, 2) if is_image and names[2:3] == ("colour",) else (0, 1)
     if axes is not None and not is_image:
-        shown = sorted({whole_number("each of axes", a, least=0, most=order - 1) for a in axes})
-    elif not is_image and min(values.shape[:2]) < _SMALLEST_PICTURE:
-        shown = sorted(np.argsort(np.negative(values.shape), kind="stable")[:2].tolist())
+        shown = named.numbers(axes, "each of axes")
+    elif (not is_image and named.are_labelled) or (
+        not is_image and min(values.shape[:2]) < _SMALLEST_PICTURE
+    ):
+        shown = longest_modes(named)
     if len(shown) != 2 and not is_image:
         raise InputError(f"axes is {axes!r}, but must hold two different modes.")
-    tensor = NamedTensor(values, names, tuple(shown), 1, is_image)
+    tensor = NamedTensor(values, named, tuple(shown), 1, is_image)
     position, others = tensor.default_position if at is None else at, tensor.other_modes
     if np.shape(position) != (len(others),):
         raise InputError(f"at is {at!r}, but must be a list of {len(others)}: one for each mode.")
@@ -119,20 +121,6 @@ def plane(
         whole_number(f"at, along {names[mode]},", place, least=0, most=values.shape[mode] - 1)
     found = Plane.at(tensor, position)
     return replace(found, name=name or found.name)
-
-
-def mode_names(modes: Sequence[str] | None, order: int) -> tuple[str, ...]:
-    if modes is None:
-        return tuple(f"mode {number + 1}" for number in range(order))
-    are_names = not isinstance(modes, str) and all(isinstance(m, str) and m for m in modes)
-    if not are_names or len(modes) != order:
-        raise InputError(f"modes is {modes!r}, but must hold {order} names.")
-    return tuple(modes)
-
-
-def slice_name(mode: str, at: int) -> str:
-    """Name a position along a mode, as in "sample 4" and "mode 3 at 4"."""
-    return f"{mode}{' at' * mode[-1].isdigit()} {at + 1}"
 
 
 def slices(x: ArrayLike | Plane) -> Figure:

@@ -216,6 +216,10 @@ class Series(Figure):
     previews: Sequence[int] = ()
     step: int | None = None
 
+    def hollow(self) -> "Series":
+        """Turn points into rings, so that they can lie around others."""
+        return replace(self, style="rings", size=self.size + 4) if self.style == "points" else self
+
 
 class Heatmap(NamedTuple):
     """A matrix whose entry [y, x] lies at (x, y). NaN is left empty.

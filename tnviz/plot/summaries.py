@@ -46,6 +46,8 @@ def _fit(fit: Fit) -> Summary:
     smaller = math.prod(fit.shape) / fit.n_parameters
     size = f"{fit.n_parameters:,}, a compression of {smaller:,.1f}×"
     facts = {"Tensor": shape_text(fit.shape), "Error": error_text(fit.error), "Parameters": size}
+    facts |= {"Modes": " × ".join(fit.dims)} if fit.labelled_modes else {}
+    facts |= {"Note": "; ".join(fit.remarks)} if fit.remarks else {}
     picture = diagram(fit) if len(fit.shape) <= _MOST_DRAWN else None
     return picture, f"{fit.label}, {fit.ranks_text}", facts
 

@@ -24,7 +24,7 @@ from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.frames import check_finite
 from tnviz.data.own.layouts import ORDERS, ImageLayout, layouts
 from tnviz.data.own.loading import Source
-from tnviz.data.tensors import plain_tensor
+from tnviz.data.tensors import named_tensor
 from tnviz.errors import InputError
 from tnviz.plot import layout
 from tnviz.plot.datasets import mosaic
@@ -99,7 +99,7 @@ def ask(draft: Draft) -> None:
 
 
 def _offer_tensor(draft: Draft, variable: str) -> None:
-    tensor = plain_tensor(draft.arrays.tensor(variable))
+    tensor = named_tensor(draft.arrays.tensor(variable))
     section(f"A tensor of {shape_text(tensor.shape)}", "These are some of its slices.")
     if st.button("Use this tensor", type="primary"):
         upload.load_tensor(draft.source, draft.arrays, variable)

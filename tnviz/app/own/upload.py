@@ -15,7 +15,7 @@ from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.arrays import ArrayFile, checked_tensor
 from tnviz.data.own.collection import Collection
 from tnviz.data.own.loading import Source
-from tnviz.data.tensors import NamedTensor, plain_tensor, stacked_images
+from tnviz.data.tensors import NamedTensor, named_tensor, stacked_images
 from tnviz.decompositions.methods import METHODS
 from tnviz.errors import InputError
 
@@ -98,7 +98,7 @@ def forget() -> None:
 def _decomposable(values: Floats, name: str) -> NamedTensor:
     if values.squeeze().ndim < 2:
         raise InputError(f"{name} has only one row of values, but a tensor needs two modes.")
-    if (tensor := plain_tensor(values)).extremes == (0, 0):
+    if (tensor := named_tensor(values)).extremes == (0, 0):
         raise InputError(f"{name} is all zero, so there is nothing to decompose.")
     return tensor
 

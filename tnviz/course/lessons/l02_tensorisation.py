@@ -13,7 +13,7 @@ from tnviz.course.figures import (
 )
 from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled, shapes
-from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.palette import PINK
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
@@ -46,7 +46,7 @@ def _view(controls: LessonControls) -> LessonView:
     kind = controls.switch("kind", "Stack", _KINDS, "colour")
     link = Link("compare", "Decompose a real experiment of order 4", {"tensor": "kinetic"})
     if kind == "colour":
-        x, making = bundled("photo").values, scripts.BUNDLED["photo"]
+        x, making = bundled("photo").values, scripts.PHOTO
         planes = _pictures([x * channel for channel in np.eye(3)], 250)
         parts: Figure | None = tile(Picture(x, 250, "A photograph"), "One photograph", "")
         whole, source = deck(planes, _MODES[kind]), f"Photograph: {PHOTO_CREDIT}"

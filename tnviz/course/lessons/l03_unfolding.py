@@ -14,7 +14,7 @@ from tnviz.course.figures import (
 )
 from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled
-from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.decompositions.linalg import mode_product, unfold
 from tnviz.palette import GREY, MODES, VIOLET
 from tnviz.plot.figure import Figure
@@ -86,9 +86,7 @@ def _view(controls: LessonControls) -> LessonView:
             "See the mode products that rebuild this photograph",
             {"tensor": "photo", "view": "inside", "fit": "tucker"},
         ),
-        code=lines(
-            code, scripts.BUNDLED["photo"], f"size = x.shape[{mode}]", _MAKING[kind], applying
-        ),
+        code=lines(code, scripts.PHOTO, f"size = x.shape[{mode}]", _MAKING[kind], applying),
         results={"row": down, "column": across, "product_shape": y.shape},
         arrays={"block": x, "unfolding": matrix, "X": photo, "M": m, "Y": y},
         picked=picked,

@@ -9,7 +9,7 @@ from tnviz.course.figures import (
 )
 from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled
-from tnviz.data.tensors import PHOTO_CREDIT
+from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.decompositions.budget import FitSpec, budget_for, fitted
 from tnviz.decompositions.linalg import unfold
 from tnviz.decompositions.methods import METHODS
@@ -80,7 +80,7 @@ def _view(controls: LessonControls) -> LessonView:
                 "budget": budget_for(fit.n_parameters, photo.shape),
             },
         ),
-        code=lines(scripts.BUNDLED["photo"], f"fit = {scripts.fitting(spec)}", printing),
+        code=lines(scripts.PHOTO, f"fit = {scripts.fitting(spec)}", printing),
         results={"ranks": spec.ranks, "parameters": fit.n_parameters, "error": fit.error},
         arrays=fit.arrays,
     )

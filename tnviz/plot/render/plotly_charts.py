@@ -125,13 +125,15 @@ def _trace(chart: Chart, series: Series) -> Json:
     trace: Json = {
         "name": name,
         "legendgroup": series.name,
-        "x": _numbers(chart.x.shown(series.x)),
+        "x": _numbers(chart.x.shown(series.x), chart.x.digits),
         "y": _numbers(chart.y.shown(series.y)),
         "opacity": series.opacity,
         "marker": {"color": colour},
         "meta": {"picks": list(series.picks), "previews": list(series.previews)},
     }
-    if series.hints:
+    if series.style == "text":
+        trace |= {"text": _literal(series.hints), "hoverinfo": "skip"}
+    elif series.hints:
         trace |= {"text": _literal(series.hints), "hovertemplate": "%{text}<extra></extra>"}
     elif series.name and series.style != "rings":
         trace["hovertemplate"] = "%{fullData.name}<br>%{x}: %{y:.3~g}<extra></extra>"
@@ -189,8 +191,10 @@ def _highlight(x: float, y: float | None = None) -> Json:
     return across | shade | {"yref": "y domain", "y0": 0, "y1": 1}
 
 
-def _numbers(values: ArrayLike | None) -> list[float | None]:
-    return [None if math.isnan(v) else float(f"{v:.6g}") for v in np.asarray(values).tolist()]
+def _numbers(values: ArrayLike | None, digits: int = 6) -> list[float | None]:
+    return [
+        None if math.isnan(v) else float(f"{v:.{digits}g}") for v in np.asarray(values).tolist()
+    ]
 
 
 def _literal(texts: Iterable[str]) -> list[str]:

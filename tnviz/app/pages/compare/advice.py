@@ -10,16 +10,19 @@ from tnviz.app.components import show_figure
 from tnviz.app.display import section
 from tnviz.app.downloads import Downloads
 from tnviz.app.pages.compare.settings import CompareSettings
+from tnviz.app.waiting import progress_bar
 from tnviz.decompositions.budget import FitSpec
 from tnviz.decompositions.spectrum import spectrum
-from tnviz.diagnostics.rank_advice import STARTS, advise
+from tnviz.diagnostics.rank_advice import advise
+from tnviz.diagnostics.rank_evidence import STARTS, Constraints
 from tnviz.scripts import call
 
 
 def show(settings: CompareSettings) -> None:
     tensor = settings.plane.tensor
     ridge = FitSpec.of("cpd", (1,), settings.penalised).ridge
-    advice = advise(tensor, ridge)
+    with progress_bar():
+        advice = advise(tensor, Constraints(ridge=ridge))
 
     def use() -> None:
         url_state.write("cpd", advice.rank)
@@ -36,9 +39,9 @@ def show(settings: CompareSettings) -> None:
         st.caption(
             "A sound rank is above both dashed lines. Consistency is 100 when letting the terms "
             "mix would gain nothing, and negative values are drawn at 0. Agreement is the cosine "
-            f"of the least alike terms after matching, between the best of {STARTS} random starts "
-            "and a typical other. Those two checks use a reduced copy with its gaps filled in. The "
-            "errors are those of the other views."
+            f"of the least alike terms after matching: between the best of {STARTS} random starts "
+            "and a typical other, and between two halves of the samples. A large tensor is thinned "
+            "for the checks. The errors on fitted entries are those of the other views."
         )
     section(
         "Each mode's singular values",

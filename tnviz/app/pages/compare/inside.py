@@ -16,7 +16,7 @@ from tnviz.scripts import call, fitting
 
 
 def show(settings: CompareSettings, spec: FitSpec) -> None:
-    plane, modes = settings.plane, settings.plane.tensor.modes
+    plane, modes = settings.plane, settings.plane.tensor.modes.names
     fit = (result := fitted(plane.tensor, spec)).fit
     warn_of_divergence(settings, [fit])
     where = f"shown at {literal(plane.name)} and " if plane.name else ""
@@ -29,9 +29,16 @@ def show(settings: CompareSettings, spec: FitSpec) -> None:
     title, left, right = st.columns((2, 1, 1), vertical_alignment="bottom")
     unit, most = "term" if fit.diagonal else "column", colourable(fit)
     with title:
-        scale = "Each has norm 1, and the core has the scale. A colour is one term in every panel."
-        reading = scale if fit.diagonal else "The colours number each factor's own columns."
-        section("Factor vectors", f"Each line is one column of a factor. {reading}")
+        reading = "The colours number each factor's own columns."
+        if fit.diagonal:
+            reading = "Each has norm 1, and the core has the scale."
+            if fit.labelled_modes:
+                carrier = modes[fit.modes.number(None) if len(fit.vectors) == len(modes) else -1]
+                reading = f"Those along {literal(carrier)} have the scale, and the others norm 1."
+            reading += " A colour is one term in every panel."
+        section(
+            "Factor vectors", f"Each line, or row of dots, is one column of a factor. {reading}"
+        )
     with left:
         first = controls.slider("column", f"From {unit}", 1, 1, most, None)
     with right:

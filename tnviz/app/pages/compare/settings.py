@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from tnviz.app import controls, download_menus, url_state
 from tnviz.app.downloads import Downloads
 from tnviz.app.pages.compare.tensors import SelectedTensor
+from tnviz.checks import and_list
 from tnviz.decompositions.budget import FitSpec, TimedFit, budgets, default_budget, ranks_within
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.methods import METHODS
@@ -44,7 +45,7 @@ class CompareSettings:
         plane = call(
             "tnviz.plot.plane", "x", "modes=modes", axes=axes, at=position or None, name=named
         )
-        opening = lines(self.selected.making, f"modes = {tensor.modes}", f"plane = {plane}")
+        opening = lines(self.selected.making, f"modes = {tensor.modes.names}", f"plane = {plane}")
         return Script([opening, *steps], figures)
 
     def warnings(self, methods_shown: Collection[str | None]) -> list[str]:
@@ -94,7 +95,7 @@ def choose_settings(
         specs[name] = FitSpec.of(name, ranks, penalised)
         with by_hand:
             st.markdown(f"**{labels[name]}**")
-            controls.sliders(name, method.rank_names(tensor.modes), asked or ranks, limits)
+            controls.sliders(name, method.rank_names(tensor.modes.names), asked or ranks, limits)
             if asked and asked != ranks:
                 st.caption(f"Lowered to {ranks}. {method.why_lowered}")
     if own:
@@ -105,13 +106,18 @@ def choose_settings(
 
 def fit_row(result: TimedFit) -> dict[str, object]:
     (_, ranks, ridge), fit = result.spec, result.fit
-    size = {"parameters": fit.n_parameters, "error": fit.error}
+    size = {"parameters": fit.n_parameters, "error": fit.error, "converged": fit.converged}
     return {"method": fit.label, "ranks": ranks, "ridge": ridge, **size}
 
 
 def warn_of_divergence(settings: CompareSettings, fits: Sequence[Fit]) -> None:
     place = st.empty()  # clears an old warning at once, though the run goes on
     if not (diverging := [fit for fit in fits if fit.cancellation > _DIVERGING]):
+        if short := [f"{fit.label} after {len(fit.history)}" for fit in fits if not fit.converged]:
+            place.markdown(
+                ":orange[:material/warning:] **Not converged.** The error was still falling when "
+                f"the sweeps ended: {and_list(short)}."
+            )
         return
     sizes = " and ".join(
         f"{f.cancellation:,.0f} times the size of the {f.label} fit" for f in diverging

@@ -18,8 +18,9 @@ from tnviz.app.own.upload import OWN
 from tnviz.cache import cached
 from tnviz.checks import capitalised, shape_text
 from tnviz.data.built_in import bundled
+from tnviz.data.bundled import BUNDLED
 from tnviz.data.dataset import Dataset
-from tnviz.data.tensors import BUNDLED, NamedTensor, planted, stacked_images
+from tnviz.data.tensors import NamedTensor, planted, stacked_images
 from tnviz.decompositions.methods import METHODS
 from tnviz.errors import InputError
 from tnviz.plot.planes import Plane
@@ -69,7 +70,8 @@ def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[Selecte
     elif kind == "planted":
         chosen = _choose_planted(first, later)
     elif kind in BUNDLED:
-        chosen = SelectedTensor(bundled(kind), scripts.BUNDLED[kind], {})
+        making = scripts.PHOTO if kind == "photo" else f"x = tnviz.load_bundled({kind!r})"
+        chosen = SelectedTensor(bundled(kind), making, {})
     else:
         chosen = _choose_images(choose_dataset(_TENSOR_KEYS, first), loading_code(), kind, later)
     _check_size(chosen.tensor.values.size, "The Python package goes further.")
@@ -148,7 +150,7 @@ def _along(tensor: NamedTensor, plane: tuple[int, int]) -> NamedTensor:
 
 
 def _choose_plane(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
-    modes = [tensor.modes[mode] for mode in tensor.other_modes]
+    modes = [tensor.modes[mode].name for mode in tensor.other_modes]
     limits = [tensor.shape[mode] for mode in tensor.other_modes]
     counts = controls.numbers("at", limits) or [at + 1 for at in tensor.default_position]
     controls.sliders("at", [f"{capitalised(mode)} shown" for mode in modes], counts, limits)

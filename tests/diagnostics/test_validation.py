@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+import tlviz
+from numpy.testing import assert_allclose
+
+import tnviz
+from tests.support import labelled
+from tnviz import InputError, cross_validate, outliers, split_half
+
+X = labelled(tnviz.planted_tensor(3, 0.3)[:20, :18, :15])
+
+
+def test_halves_agree_at_the_true_rank_and_not_beyond_it():
+    result = split_half(X, 3)
+    assert result > 0.98
+    assert split_half(X, 4) < 0.5
+    first, second = result.halves
+    assert sorted([*first.coords["sample"], *second.coords["sample"]]) == sorted(X["sample"].values)
+    score = tlviz.factor_tools.factor_match_score(
+        first.to_tensorly(), second.to_tensorly(), consider_weights=False, skip_mode=0
+    )
+    assert (result, result.agreements.mean()) == (result.agreements.min(), pytest.approx(score))
+
+
+def test_a_term_of_one_sample_is_not_found_again():
+    x = X.copy()
+    x[4] += 3 * np.outer(np.hanning(18), np.hanning(15))
+    assert tnviz.cpd(x, 4, starts=3).starts_agreeing == 3
+    assert split_half(x, 4, "sample") < 0.5
+
+
+def test_held_out_entries_find_the_rank_and_the_noise():
+    table = cross_validate(X.where(X.emission > X.excitation + 20), range(1, 6))
+    assert table.test_error.idxmin() == 3
+    assert table.train_error.is_monotonic_decreasing
+    assert table.test_error[3] == pytest.approx(0.3, abs=0.06)
+    noise = cross_validate(np.random.default_rng(0).standard_normal((9, 9, 9)), [1, 3])
+    assert (noise.train_error < 1).all()
+    assert (noise.test_error > 1).all()  # which a leak would lower
+
+
+def test_a_strong_sample_has_leverage_and_a_noisy_one_a_residual():
+    x = X.copy()
+    x[2] *= 4
+    x[5] += 6 * np.random.default_rng(0).standard_normal((18, 15))
+    x[7], x[9, :9] = np.nan, np.nan
+    table = outliers(tnviz.cpd(x, 3), x)
+    assert table.idxmax().tolist() == ["mix3", "mix6"]
+    assert_allclose(table.sum(), [3, 1])
+    assert table.loc["mix8"].isna().all()
+
+
+def test_one_sample_of_sugar_stands_out(measured):
+    x = measured("sugar")
+    # The second is also the leverage in the best converged fit of tensortools' masked HALS.
+    for nonnegative, leverage in ((False, 0.25), (True, 0.11)):
+        table = outliers(tnviz.cpd(x, 4, nonnegative=nonnegative), x)
+        assert table.idxmax().tolist() == [70, 70]
+        assert table.leverage.max() == pytest.approx(leverage, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: split_half(X[:3], 1), "too few samples to split: 'sample' has 3"),
+        (lambda: split_half(X, 2, mode="day"), "'day', but there is no such mode"),
+        (lambda: cross_validate(X, []), "ranks is empty"),
+        (lambda: cross_validate(X, [2], folds=1), "folds is 1, but must be at least 2"),
+        (lambda: outliers(tnviz.cpd(X, 1), X[::-1]), "different labels along 'sample'"),
+        (lambda: outliers(tnviz.cpd(X, 1), X.T), "x has the modes"),
+    ],
+)
+def test_a_mistake_is_named(mistake, message):
+    with pytest.raises(InputError, match=message):
+        mistake()

@@ -1,0 +1,83 @@
+"""The real tensors that TensorLy and scikit-learn bundle, with their labels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tnviz.checks import Floats, one_of
+from tnviz.data.modes import Mode, Modes
+from tnviz.data.tensors import NamedTensor, stacked_images
+from tnviz.imports import late_import
+
+PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
+
+
+def load_bundled(name: str) -> Any:
+    """Load "serology", "kinetic", "il2", "pines" or "photo" as an `xarray.DataArray`.
+
+    Its `attrs["credit"]` says whose it is.
+    """
+    tensor = BUNDLED[one_of("name", name, BUNDLED)][1]()
+    return tensor.modes.labelled(tensor.values).assign_attrs(credit=tensor.credit)
+
+
+def _mode(name: str, labels: Any, unit: str = "", **descriptors: Any) -> Mode:
+    return Mode(name, len(labels), np.array(labels), unit, descriptors)
+
+
+def _tensor(
+    values: Floats, modes: list[Mode], plane: tuple[int, int], rank: int, authors: str
+) -> NamedTensor:
+    credit = f"{authors}, as bundled with TensorLy."
+    return NamedTensor(values, Modes(modes), plane, rank, credit=credit)
+
+
+def _serology() -> NamedTensor:
+    data = late_import("tensorly.datasets").load_covid19_serology()
+    status, antigens, receptors = data.ticks
+    samples = _mode("sample", np.arange(len(status)) + 1, status=status.astype(str))
+    modes = [samples, _mode("antigen", antigens), _mode("receptor", receptors)]
+    authors = "Zohar and others (2020) and Tan and others (2021)"
+    return _tensor(data.tensor, modes, (1, 2), 3, authors)
+
+
+def _kinetic() -> NamedTensor:
+    data = late_import("tensorly.datasets").load_kinetic()
+    values = np.where(data.missing_values_position, np.nan, data.tensor)
+    names, units = ("sample", "emission", "excitation", "time"), ("", "nm", "nm", "min")
+    modes = list(map(_mode, names, [np.round(each, 4) for each in data.ticks], units))
+    return _tensor(values, modes, (0, 3), 4, "Nikolajsen, Booksh, Hansen and Bro (2003)")
+
+
+def _il2() -> NamedTensor:
+    data = late_import("tensorly.datasets").load_IL2data()
+    ligands, times, doses, cells = data.ticks
+    doses = [float(f"{dose:.3g}") for dose in doses]
+    modes = list(
+        map(_mode, ("ligand", "time", "dose", "cell type"), (ligands, times, doses, cells))
+    )
+    return _tensor(data.tensor, modes, (0, 2), 5, "Orcutt-Jahns and others (2021)")
+
+
+def _indian_pines() -> NamedTensor:
+    data = late_import("tensorly.datasets").load_indian_pines()
+    rows, columns = (np.arange(size) + 1 for size in data.tensor.shape[:2])
+    modes = [_mode("row", rows), _mode("column", columns), _mode("band", data.ticks[1], "nm")]
+    authors = "Baumgardner, Biehl and Landgrebe (2015), CC BY 3.0"
+    return _tensor(data.tensor, modes, (0, 1), 48, authors)
+
+
+def _photograph() -> NamedTensor:
+    pixels = late_import("sklearn.datasets").load_sample_image("china.jpg")
+    blocks = pixels[:424].reshape(106, 4, 160, 4, 3)
+    return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")
+
+
+BUNDLED: dict[str, tuple[str, Callable[[], NamedTensor]]] = {
+    "photo": ("A colour photograph", _photograph),
+    "kinetic": ("Kinetic fluorescence", _kinetic),
+    "il2": ("IL-2 response", _il2),
+    "serology": ("COVID-19 serology", _serology),
+    "pines": ("Indian Pines", _indian_pines),
+}

@@ -1,0 +1,221 @@
+"""The names of a tensor's modes, and the labels along them."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tnviz.cache import contents
+from tnviz.checks import Floats, Indices, and_list, capitalised, shape_text
+from tnviz.errors import InputError
+from tnviz.imports import late_import
+
+Labels = NDArray[Any]  # numbers, dates or texts
+ModeKey = str | int  # a mode's name, or its number from 0
+_SAMPLE_NAMES = ("sample", "subject", "patient", "participant", "specimen", "trial", "image")
+
+
+@dataclass(frozen=True, eq=False)
+class Mode:
+    """One mode of a tensor.
+
+    Attributes:
+        labels: one for each position, or None in a plain array.
+        descriptors: further facts about each position, such as a sample's group.
+    """
+
+    name: str
+    size: int
+    labels: Labels | None = None
+    unit: str = ""
+    descriptors: Mapping[str, Labels] = field(default_factory=dict)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return contents(vars(self))
+
+    @property
+    def title(self) -> str:
+        return capitalised(self.name) + f" ({self.unit})" * bool(self.unit)
+
+    @property
+    def extent(self) -> str:
+        """Its name, with its first and last labels if it has any."""
+        if self.labels is None:
+            return self.name
+        first, last = label_texts(self.labels[[0, -1]])
+        return f"{self.name} ({first} to {last}{f' {self.unit}' if self.unit else ''})"
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.labels is not None and are_numbers(self.labels)
+
+    @property
+    def is_named_like_samples(self) -> bool:
+        return self.name.lower().startswith(_SAMPLE_NAMES) and not self.name.lower().endswith("ing")
+
+    @property
+    def texts(self) -> list[str]:
+        """The labels as people read them. Without any, the positions are numbered from 1."""
+        return label_texts(np.arange(self.size) + 1 if self.labels is None else self.labels)
+
+    @property
+    def index(self) -> Any:
+        """The labels as a pandas index. Without any, the positions are numbered from 0."""
+        labels = range(self.size) if self.labels is None else self.labels
+        return late_import("pandas").Index(labels, name=self.name)
+
+    def slice_name(self, at: int) -> str:
+        """Name a position, as in "sample mix2", "emission 300 nm" and "mode 3 at 4"."""
+        label = at + 1 if self.labels is None else label_texts(self.labels[at : at + 1])[0]
+        return f"{self.name}{' at' * self.name[-1:].isdigit()} {label} {self.unit}".rstrip()
+
+    def take(self, positions: Indices) -> "Mode":
+        labels = None if self.labels is None else self.labels[positions]
+        descriptors = {name: each[positions] for name, each in self.descriptors.items()}
+        return Mode(self.name, len(positions), labels, self.unit, descriptors)
+
+
+class Modes(tuple[Mode, ...]):
+    """A tensor's modes. Either all have labels, or none has."""
+
+    @classmethod
+    def of(cls, x: Any) -> "Modes":
+        """Read the modes of an `xarray.DataArray`, a `pandas.DataFrame` or any other array."""
+        if isinstance(own := getattr(x, "modes", None), Modes) and own.are_labelled:
+            return own
+        if hasattr(x, "iloc") and not hasattr(x, "dims") and x.ndim == 2:
+            names = [str(x.index.name or "row"), str(x.columns.name or "column")]
+            labels = map(_plain_labels, x.axes)
+            return cls(map(Mode, names, x.shape, labels))
+        if not hasattr(x, "dims") or not hasattr(x, "coords"):
+            return cls.named(None, np.shape(x))
+        if len(set(map(str, x.dims))) < x.ndim:
+            raise InputError(f"x has the modes {x.dims}, but their names must differ.")
+        modes = []
+        for dim in x.dims:
+            along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
+            descriptors = {str(name): _plain_labels(each) for name, each in along.items()}
+            unit = str(x[dim].attrs.get("units", ""))
+            modes.append(Mode(str(dim), x.sizes[dim], _plain_labels(x[dim]), unit, descriptors))
+        return cls(modes)
+
+    @classmethod
+    def named(cls, names: Iterable[str] | None, shape: Sequence[int]) -> "Modes":
+        """Make modes without labels. By default they are "mode 1", "mode 2" and so on."""
+        return cls(map(Mode, names or (f"mode {n + 1}" for n in range(len(shape))), shape))
+
+    def renamed(self, names: Sequence[str] | None) -> "Modes":
+        if names is None:
+            return self
+        is_list = np.iterable(names) and not isinstance(names, str)
+        are_names = is_list and all(isinstance(name, str) and name for name in names)
+        if not are_names or not len(set(names)) == len(names) == len(self):
+            raise InputError(f"modes is {names!r}, but must hold {len(self)} names that differ.")
+        return Modes(replace(mode, name=name) for mode, name in zip(self, names, strict=True))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(mode.name for mode in self)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(mode.size for mode in self)
+
+    @property
+    def are_labelled(self) -> bool:
+        return any(mode.labels is not None for mode in self)
+
+    def number(self, key: object, argument: str = "mode") -> int:
+        """Find a mode by its name or its number from 0. None stands for the samples' mode.
+
+        That is the one named like "sample"; or else the first, or in a plain array the last.
+        """
+        if key is None:
+            named = (at for at, mode in enumerate(self) if mode.is_named_like_samples)
+            return next(named, 0) if self.are_labelled else len(self) - 1
+        if isinstance(key, str) and key in self.names:
+            return self.names.index(key)
+        is_number = isinstance(key, int | np.integer) and not isinstance(key, bool)
+        if is_number and key in range(-len(self), len(self)):
+            return range(len(self))[cast(int, key)]
+        known = f"The modes are {and_list(map(repr, self.names))}, or"
+        known = known if self.are_labelled else "A plain array's modes have no names: they are"
+        raise InputError(
+            f"{argument} is {key!r}, but there is no such mode. {known} 0 to {len(self) - 1}."
+        )
+
+    def numbers(self, keys: object, argument: str) -> list[int]:
+        """Find the modes of one key or a list of them. True stands for all, and None for none."""
+        if keys is None or isinstance(keys, bool | np.bool_):
+            return list(range(len(self) if keys else 0))
+        listed = keys if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
+        return sorted({self.number("None" if k is None else k, argument) for k in listed})
+
+    def take(self, mode: int, positions: Indices) -> "Modes":
+        return Modes(each.take(positions) if at == mode else each for at, each in enumerate(self))
+
+    def check_same(self, of_fit: "Modes") -> None:
+        """Check that a tensor with these modes is the one that a fit with those describes."""
+        are_labelled = self.are_labelled and of_fit.are_labelled
+        if are_labelled and self.names != of_fit.names:
+            raise InputError(f"x has the modes {self.names}, but the fit has {of_fit.names}.")
+        if self.shape != of_fit.shape:
+            shapes = shape_text(self.shape), shape_text(of_fit.shape)
+            raise InputError("x is {}, but the fit is of a tensor of {}.".format(*shapes))
+        for ours, theirs in zip(self, of_fit, strict=True) if are_labelled else ():
+            if ours.texts != theirs.texts:
+                raise InputError(f"x and the fit have different labels along {ours.name!r}.")
+
+    def labelled(self, values: Floats) -> Any:
+        """Make an `xarray.DataArray` of values with these modes."""
+        coords: dict[str, Any] = {}
+        for mode in self:
+            coords |= {name: (mode.name, each) for name, each in mode.descriptors.items()}
+        for mode in (each for each in self if each.labels is not None):
+            coords[mode.name] = mode.name, mode.labels, {"units": mode.unit} if mode.unit else {}
+        return late_import("xarray").DataArray(values, coords, self.names)
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        """The names, units, labels and descriptors, named for saving. A plain array has none."""
+        if not self.are_labelled:
+            return {}
+        named: dict[str, object] = {"mode_names": self.names, "mode_units": [m.unit for m in self]}
+        for n, mode in enumerate(self, 1):
+            own = {"labels": mode.labels}
+            if mode.descriptors:
+                own["descriptors"] = np.array(list(mode.descriptors))
+            own |= {f"descriptor_{k}": v for k, v in enumerate(mode.descriptors.values(), 1)}
+            named |= {f"mode_{n}_{key}": _storable(np.asarray(v)) for key, v in own.items()}
+        return named
+
+
+def are_numbers(labels: Labels) -> bool:
+    return labels.dtype.kind in "if"
+
+
+def label_texts(labels: Labels) -> list[str]:
+    if labels.dtype.kind == "M":
+        return np.datetime_as_string(labels, unit="auto").tolist()
+    return [f"{each:.12g}" if isinstance(each, float) else str(each) for each in labels.tolist()]
+
+
+def _storable(labels: Labels) -> Labels:
+    return np.array(label_texts(labels)) if labels.dtype.kind == "M" else labels
+
+
+def _plain_labels(given: Any) -> Labels:
+    """Convert to signed numbers, dates or texts. Unsigned ones would wrap round if subtracted."""
+    labels = np.array(given)
+    if labels.dtype.kind == "O" and all(isinstance(each, int | float) for each in labels):
+        labels = np.array(labels.tolist())
+    if labels.dtype == np.float32:  # so that 0.1 does not read 0.100000001
+        return labels.astype(str).astype(np.float64)
+    if labels.dtype.kind in "iufM":
+        return labels.astype(np.int64) if labels.dtype.kind == "u" else labels
+    if labels.dtype.kind in "mS":
+        labels = late_import("pandas").Series(labels).astype(str)
+    return np.array([str(each) for each in labels], str)

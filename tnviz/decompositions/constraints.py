@@ -1,0 +1,39 @@
+"""Whether a tensor can meet a constraint."""
+
+import warnings
+
+import numpy as np
+
+from tnviz.decompositions.target import Target
+from tnviz.errors import InputError
+
+# Shares of the squared norm that lie in negative entries.
+_MOSTLY_NEGATIVE, _MUCH_NEGATIVE = 0.75, 0.25
+_CENTRED = 1e-5
+
+
+def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
+    """Find the modes to keep non-negative, and refuse those that the data cannot meet."""
+    if not (chosen := target.modes.numbers(nonnegative, "nonnegative")):
+        return ()
+    values = target.values if target.missing is None else np.where(target.missing, 0, target.values)
+    if values.min() >= 0:
+        return tuple(chosen)
+    for at in chosen:
+        if np.abs(values.sum(axis=at)).max() < _CENTRED * max(values.max(), -values.min()):
+            mode = repr(target.modes[at].name) if target.modes.are_labelled else f"mode {at}"
+            raise InputError(
+                f"x is centred across {mode}, so each term sums to zero along it and cannot be "
+                "non-negative there. Leave out the centring, or constrain only the other modes."
+            )
+    if len(chosen) == values.ndim:
+        share = float(np.square(np.minimum(values, 0)).sum())
+        found = (
+            f"Negative entries hold {share:.0%} of the squared norm of x, and terms that are "
+            "non-negative in every mode cannot fit those. Leave one mode free, or check the sign."
+        )
+        if share > _MOSTLY_NEGATIVE:
+            raise InputError(found)
+        if share > _MUCH_NEGATIVE:
+            warnings.warn(found, stacklevel=3)
+    return tuple(chosen)

@@ -1,0 +1,220 @@
+"""Checks of a CPD: split halves, cross-validation, core consistency and outlying samples."""
+
+import math
+import warnings
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.cache import contents
+from tnviz.checks import Floats, Indices, counted, whole_number
+from tnviz.data.modes import ModeKey
+from tnviz.decompositions.als import MAX_COLUMNS, AlsSettings, AlsSolver
+from tnviz.decompositions.constraints import nonnegative_modes
+from tnviz.decompositions.cpd import MOST_STARTS, CPDFit, Nonnegative, best_fit, matched_terms
+from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import as_fit
+from tnviz.decompositions.linalg import mode_products, unfold, unit_columns
+from tnviz.decompositions.target import Target
+from tnviz.errors import InputError
+from tnviz.imports import late_import
+from tnviz.progress import steps
+
+_FEWEST_SAMPLES = 4
+
+
+class SplitHalf(float):
+    """The agreement of two halves' terms, from 0 to 1: that of the term that agrees least.
+
+    Attributes:
+        halves: the two fits. The second's terms are in the order of their partners in the first.
+        agreements: that of each term.
+        mode: the number of the mode that was split.
+    """
+
+    halves: tuple[CPDFit, CPDFit]
+    agreements: Floats
+    mode: int
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return contents((self.halves, self.mode))
+
+
+def split_half(
+    x: ArrayLike,
+    rank: int,
+    mode: ModeKey | None = None,
+    *,
+    nonnegative: Nonnegative = False,
+    ridge: float = 0.0,
+    starts: int = 3,
+    seed: int = 0,
+) -> SplitHalf:
+    """Fit a CPD to each of two random halves of the samples, and measure how their terms agree.
+
+    Terms are matched, and each pair's cosines in all the other modes are multiplied. The result is
+    the lowest such product. From about 0.9 on, every term is found again in independent samples.
+
+    Args:
+        mode: the one to split; by default the samples'.
+        seed: for the split and the starts. The other arguments are as in `cpd`.
+    """
+    target, rank = Target.of(x), whole_number("rank", rank, most=MAX_COLUMNS)
+    settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
+    at, starts = target.modes.number(mode), whole_number("starts", starts, most=MOST_STARTS)
+    count, name = len(observed_slices(target, at)), target.modes[at].name
+    if count < _FEWEST_SAMPLES:
+        raise InputError(
+            f"There are too few samples to split: {name!r} has {count} with data, but needs at "
+            f"least {_FEWEST_SAMPLES}."
+        )
+    if count < 2 * rank:
+        warnings.warn(
+            f"A half has only {counted(count // 2, 'sample')} for {rank} terms, so a low agreement "
+            "may say more about their number than about the rank.",
+            stacklevel=2,
+        )
+    return compare_halves(target, rank, at, settings, starts)
+
+
+def compare_halves(
+    target: Target, rank: int, mode: int, settings: AlsSettings, starts: int
+) -> SplitHalf:
+    dealt = np.random.default_rng(settings.seed).permutation(observed_slices(target, mode))
+    # Each half has starts of its own, so that the two cannot agree by sharing one.
+    first, second = (
+        quiet_cpd(target.take(mode, np.sort(dealt[n::2])), rank, own, starts)
+        for n, own in enumerate((settings, replace(settings, seed=settings.seed + 1)))
+    )
+    partners, agreements = matched_terms(first.factors, second.factors, [mode])
+    second = replace(second, factors=tuple(factor[:, partners] for factor in second.factors))
+    result = SplitHalf(agreements.min())
+    result.halves, result.agreements, result.mode = (first, second), agreements, mode
+    return result
+
+
+def observed_slices(target: Target, mode: int) -> Indices:
+    if target.missing is None:
+        return np.arange(target.values.shape[mode])
+    return np.flatnonzero(~unfold(target.missing, mode).all(axis=1))
+
+
+def quiet_cpd(target: Target, rank: int, settings: AlsSettings, starts: int) -> CPDFit:
+    """Fit without warnings, since a check is meant to try ranks that do not converge."""
+    solver = AlsSolver(target, [1] * rank, settings)
+    is_usual = target.values.ndim == 2 or not solver.rows
+    return best_fit(solver, solver.usual_run() if is_usual else solver.random_run(), starts)
+
+
+def cross_validate(
+    x: ArrayLike,
+    ranks: int | Iterable[int],
+    *,
+    folds: int = 5,
+    nonnegative: Nonnegative = False,
+    ridge: float = 0.0,
+    starts: int = 2,
+    seed: int = 0,
+) -> Any:
+    """Measure how well a CPD of each rank predicts entries that it was not fitted on.
+
+    The observed entries are dealt into `folds` at random, and each fold is held out in turn. The
+    other arguments are as in `cpd`.
+
+    Returns:
+        A `pandas.DataFrame` by rank, with the relative `train_error` and `test_error` of all folds.
+        Past the rank that the data support, the first still falls and the second no longer does.
+    """
+    target, listed = Target.of(x), list(ranks) if isinstance(ranks, Iterable) else [ranks]
+    if not listed:
+        raise InputError("ranks is empty, but must hold at least one rank.")
+    listed = [whole_number("each of ranks", rank, most=MAX_COLUMNS) for rank in listed]
+    settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
+    starts, entries = whole_number("starts", starts, most=MOST_STARTS), _observed_entries(target)
+    because = "the number of observed entries, or 100"
+    folds = whole_number("folds", folds, least=2, most=min(len(entries), 100), because=because)
+    held = held_out(target, folds, seed)
+    rows = [
+        fold_errors(target, held, r, settings, starts) for r in steps(listed, "Cross-validating")
+    ]
+    pandas = late_import("pandas")
+    return pandas.DataFrame(rows, pandas.Index(listed, name="rank"), ["train_error", "test_error"])
+
+
+def held_out(target: Target, folds: int, seed: int) -> list[Indices]:
+    """Deal the observed entries into folds, as positions in the flattened tensor."""
+    return np.array_split(np.random.default_rng(seed).permutation(_observed_entries(target)), folds)
+
+
+def fold_errors(
+    target: Target, folds: list[Indices], rank: int, settings: AlsSettings, starts: int
+) -> tuple[float, float]:
+    """Fit without each fold in turn. Give the relative error on the rest, and on the folds."""
+    train, test = np.zeros(2), np.zeros(2)  # squared errors, and squared values
+    for places in folds:
+        values, rest = target.values.take(places).astype(np.float64), target.with_nan()
+        rest.put(places, np.nan)
+        training = Target.of(rest)
+        fit = quiet_cpd(training, rank, settings, starts)
+        train += np.square(training.scale) * np.array([fit.error**2, 1])
+        test += np.square([values - fit.to_tensor().take(places), values]).sum(axis=1)
+    return math.sqrt(train[0] / train[1]), math.sqrt(test[0] / test[1]) if test[1] else math.nan
+
+
+def _observed_entries(target: Target) -> Indices:
+    missing = target.missing
+    return np.arange(target.values.size) if missing is None else np.flatnonzero(~missing)
+
+
+def core_consistency(x: Floats, fit: CPDFit) -> float:
+    """Compute 100 · (1 − ||G − I||² / R), where G is the best Tucker core on the factors.
+
+    A CPD claims that G is the diagonal I. Near 100, letting the terms interact would gain nothing;
+    near or below 0, there are too many terms. The fit fills in any missing entries.
+    """
+    x = np.where(np.isnan(x), fit.to_tensor(), x)
+    # The score depends on which factor carries the scale, so all carry an equal share.
+    share = fit.strengths ** (1 / x.ndim)
+    core = mode_products(x, [np.linalg.pinv(unit_columns(f) * share) for f in fit.factors])
+    core[np.diag_indices(len(core), core.ndim)] -= 1
+    return float(100 * (1 - np.square(core).sum() / len(core)))
+
+
+def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
+    """Measure how far each sample pulls the fit, and how badly the fit describes it.
+
+    Args:
+        fit: a fit of x, ours or TensorLy's.
+        mode: by default the samples'.
+
+    Returns:
+        A `pandas.DataFrame` by label. `leverage` is the diagonal of A (AᵀA)⁻¹ Aᵀ for that mode's
+        factor A: from 0 to 1, with a mean of rank / samples. `residual` is the sample's mean
+        squared residual, as a share of the sum over all. A sample without data has NaN in both.
+    """
+    target = Target.of(x, np.float64)
+    fit = as_fit(fit, x)
+    target.modes.check_same(fit.modes)
+    fit = target.labelled(fit)
+    at = fit.modes.number(mode)
+    scores, kept = (
+        fit.vectors[fit.factor_number(at if mode is None else mode)],
+        observed_slices(target, at),
+    )
+    squares = unfold(np.square(target.with_nan() - fit.to_tensor() / target.scale), at)
+    residuals, scores = np.nanmean(squares[kept], axis=1), unit_columns(scores[kept])
+    table = np.full((len(squares), 2), np.nan)
+    table[kept, 0] = np.vecdot(scores, np.linalg.pinv(scores, 1e-10).T)
+    table[kept, 1] = residuals / (residuals.sum() or 1)
+    return late_import("pandas").DataFrame(table, fit.modes[at].index, ["leverage", "residual"])
+
+
+def standing_out(leverage: Floats, residual: Floats) -> Indices:
+    """List the samples with over three times the mean of either, the most extreme first."""
+    excess = np.fmax(*(each / (np.nanmean(each) or 1) for each in (leverage, residual)))
+    order = np.argsort(-excess, kind="stable")
+    return order[excess[order] > 3]
