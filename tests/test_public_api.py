@@ -22,7 +22,7 @@ print("streamlit" in sys.modules)
 
 
 def test_the_examples_in_the_docs_give_what_they_show():
-    text = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("api", "figures"))
+    text = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))
     examples = re.findall(r"```pycon\n(.*?)```", text, re.S)
     page = doctest.DocTestParser().get_doctest("\n".join(examples), {}, "docs", None, 0)
     for result in (doctest.DocTestRunner().run(page), doctest.testmod(network)):

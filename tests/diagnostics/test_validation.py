@@ -7,7 +7,7 @@ import tnviz
 from tests.support import labelled
 from tnviz import InputError, cross_validate, outliers, split_half
 
-X = labelled(tnviz.planted_tensor(3, 0.3)[:20, :18, :15])
+X = labelled(tnviz.planted_tensor(3, 0.3)[::2, ::2, ::2])
 
 
 def test_halves_agree_at_the_true_rank_and_not_beyond_it():
@@ -42,7 +42,7 @@ def test_held_out_entries_find_the_rank_and_the_noise():
 def test_a_strong_sample_has_leverage_and_a_noisy_one_a_residual():
     x = X.copy()
     x[2] *= 4
-    x[5] += 6 * np.random.default_rng(0).standard_normal((18, 15))
+    x[5] += 3 * np.random.default_rng(0).standard_normal((18, 15))
     x[7], x[9, :9] = np.nan, np.nan
     table = outliers(tnviz.cpd(x, 3), x)
     assert table.idxmax().tolist() == ["mix3", "mix6"]

@@ -173,13 +173,19 @@ def test_singular_values_are_those_of_each_unfolding_and_are_bars_in_print_too(x
         assert_series(figure, canvas, mode, "", values, np.arange(size) + 1)
 
 
-def test_rank_advice_charts_its_evidence_and_shades_its_rank(x):
-    advice = tnviz.suggest_rank(x)
+def test_rank_advice_charts_its_evidence_and_shades_its_rank():
+    advice = tnviz.suggest_rank(tnviz.planted_tensor(3, 0.2), highest=5)
     figure = plot.rank_advice(advice)
     canvas, ranks = printed(figure), [each.rank for each in advice.evidence]
-    for chart, name in enumerate(["error", "consistency", "agreement"]):
-        values = [max(getattr(each, name), 0) for each in advice.evidence]
-        assert_series(figure, canvas, chart, "", values, ranks)
+    for chart, name, field in [
+        (0, "fitted entries", "error"),
+        (0, "held-out entries", "test_error"),
+        (1, "", "consistency"),
+        (2, "restarts", "agreement"),
+        (2, "split halves", "split_half"),
+    ]:
+        values = [max(getattr(each, field), 0) for each in advice.evidence]
+        assert_series(figure, canvas, chart, name, values, ranks)
         (shade,) = screen_charts(figure)[chart]["layout"]["shapes"]
         assert (shade["x0"], shade["x1"]) == (2.5, 3.5)
 

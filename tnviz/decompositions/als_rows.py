@@ -113,7 +113,7 @@ def _contractions(tensor: Floats, factors: Sequence[Floats]) -> Iterator[Floats]
     The caller may replace a factor in the list between turns.
     """
     flat = tensor.reshape(-1, tensor.shape[-1])
-    partial = (flat @ factors[-1].T).T
+    partial = (flat @ np.ascontiguousarray(factors[-1].T)).T  # twice as fast as on a view
     for at, size in enumerate(tensor.shape[:-2]):
         partial = partial.reshape(len(partial), size, -1)
         yield (partial @ reduce(_row_products, factors[at + 1 : -1])[..., None])[..., 0]

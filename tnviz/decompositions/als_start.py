@@ -79,7 +79,7 @@ def oriented(start: list[Floats], nonnegative: Collection[int]) -> list[Floats]:
     factors = list(start)
     free = next((mode for mode in range(len(start)) if mode not in nonnegative), None)
     for mode in (mode for mode in nonnegative if start[mode].min() < 0):
-        signs = np.where((start[mode] ** 3).sum(axis=0) < 0, -1, 1)
+        signs = np.where((start[mode] * np.abs(start[mode])).sum(axis=0) < 0, -1, 1)
         factors[mode] = np.maximum(start[mode] * signs, 0)
         if free is not None:  # which in LL1 has several columns to a term
             factors[free] = factors[free] * signs.repeat(start[free].shape[1] // len(signs))

@@ -5,9 +5,8 @@ their thread pools against each other, which is many times slower.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -179,16 +178,19 @@ def hals(gram: Floats, rhs: Floats, current: Floats, passes: int = 3) -> Floats:
 
     `gram` is one matrix, or has a last axis with one for each of the `size` rows.
     """
-    new, diagonal = current.copy(), gram.diagonal().T.reshape(len(gram), -1)
-    scale = np.where(diagonal > 0, diagonal, 1)
-    shares = gram.reshape(len(gram), len(gram), -1) / scale[:, None]
-    shares.reshape(-1, shares.shape[-1])[:: len(gram) + 1] = 0
-    product: Callable[[Floats, Floats], Floats]
-    if gram.ndim == 2:
-        shares, others, product = shares[..., 0], new, np.dot
-    else:
-        shares, others, product = shares.mT, new.T, np.vecdot
-    steps = compress(zip(new, rhs / scale, shares, strict=True), diagonal[:, 0] > 0)
-    for term, alone, share in list(steps) * passes:
-        np.maximum(alone - product(share, others), 0.0, out=term)
+    terms, diagonal = len(gram), gram.diagonal().T
+    if not diagonal.all():  # a term that is zero in another mode stays as it is
+        gram, rhs = gram + np.diag(diagonal == 0), rhs + current * (diagonal == 0)[:, None]
+        diagonal = gram.diagonal()
+    zero = np.zeros(current.shape[1])  # which NumPy takes faster than a number
+    if gram.ndim == 2:  # with the right sides stacked below the factor, one product updates a term
+        shares = np.concatenate([np.diag(diagonal) - gram, np.eye(terms)], 1) / diagonal[:, None]
+        both = np.concatenate([current, rhs])
+        for term, share in list(zip(both, shares, strict=False)) * passes:
+            np.maximum(share.dot(both), zero, out=term)
+        return both[:terms]
+    new, shares = current.copy(), gram / diagonal[:, None]
+    shares.reshape(terms**2, -1)[:: terms + 1] = 0
+    for term, alone, share in list(zip(new, rhs / diagonal, shares, strict=True)) * passes:
+        np.maximum(alone - np.einsum("ti,ti->i", share, new), zero, out=term)
     return new

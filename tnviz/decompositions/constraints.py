@@ -17,16 +17,16 @@ def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
     if not (chosen := target.modes.numbers(nonnegative, "nonnegative")):
         return ()
     values = target.values if target.missing is None else np.where(target.missing, 0, target.values)
-    if values.min() >= 0:
+    if (lowest := float(values.min())) >= 0:
         return tuple(chosen)
-    for at in chosen:
-        if np.abs(values.sum(axis=at)).max() < _CENTRED * max(values.max(), -values.min()):
+    for at in chosen if abs(values.sum()) < _CENTRED * values.size**0.5 else ():
+        if np.abs(values.sum(axis=at)).max() < _CENTRED * max(values.max(), -lowest):
             mode = repr(target.modes[at].name) if target.modes.are_labelled else f"mode {at}"
             raise InputError(
                 f"x is centred across {mode}, so each term sums to zero along it and cannot be "
                 "non-negative there. Leave out the centring, or constrain only the other modes."
             )
-    if len(chosen) == values.ndim:
+    if len(chosen) == values.ndim and lowest**2 * values.size > _MUCH_NEGATIVE:
         share = float(np.square(np.minimum(values, 0)).sum())
         found = (
             f"Negative entries hold {share:.0%} of the squared norm of x, and terms that are "
