@@ -4,6 +4,7 @@ from .data.dataset import Dataset as Dataset
 from .data.eth80 import load_eth80 as load_eth80
 from .data.orl import load_orl as load_orl
 from .data.own.loading import load_dataset as load_dataset
+from .data.own.loading import load_labelled as load_labelled
 from .data.own.loading import load_tensor as load_tensor
 from .data.preprocessing import preprocess as preprocess
 from .data.shapes import load_shapes as load_shapes

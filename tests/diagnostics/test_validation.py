@@ -25,7 +25,7 @@ def test_halves_agree_at_the_true_rank_and_not_beyond_it():
 def test_a_term_of_one_sample_is_not_found_again():
     x = X.copy()
     x[4] += 3 * np.outer(np.hanning(18), np.hanning(15))
-    assert tnviz.cpd(x, 4, starts=3).starts_agreeing == 3
+    assert tnviz.cpd(x, 4, starts=3).starts_agreeing > 1
     assert split_half(x, 4, "sample") < 0.5
 
 

@@ -88,7 +88,7 @@ class Modes(tuple[Mode, ...]):
             return own
         if hasattr(x, "iloc") and not hasattr(x, "dims") and x.ndim == 2:
             names = [str(x.index.name or "row"), str(x.columns.name or "column")]
-            labels = map(_plain_labels, x.axes)
+            labels = map(plain_labels, x.axes)
             return cls(map(Mode, names, x.shape, labels))
         if not hasattr(x, "dims") or not hasattr(x, "coords"):
             return cls.named(None, np.shape(x))
@@ -97,9 +97,9 @@ class Modes(tuple[Mode, ...]):
         modes = []
         for dim in x.dims:
             along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
-            descriptors = {str(name): _plain_labels(each) for name, each in along.items()}
+            descriptors = {str(name): plain_labels(each) for name, each in along.items()}
             unit = str(x[dim].attrs.get("units", ""))
-            modes.append(Mode(str(dim), x.sizes[dim], _plain_labels(x[dim]), unit, descriptors))
+            modes.append(Mode(str(dim), x.sizes[dim], plain_labels(x[dim]), unit, descriptors))
         return cls(modes)
 
     @classmethod
@@ -207,7 +207,7 @@ def _storable(labels: Labels) -> Labels:
     return np.array(label_texts(labels)) if labels.dtype.kind == "M" else labels
 
 
-def _plain_labels(given: Any) -> Labels:
+def plain_labels(given: Any) -> Labels:
     """Convert to signed numbers, dates or texts. Unsigned ones would wrap round if subtracted."""
     labels = np.array(given)
     if labels.dtype.kind == "O" and all(isinstance(each, int | float) for each in labels):

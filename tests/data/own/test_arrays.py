@@ -216,7 +216,7 @@ class Trap:
         ("a.npz", npz(x=np.full((2, 2), np.inf)), "4 infinite values"),
         ("a.npz", npz(x=np.full((2, 2), np.nan)), "Every entry"),
         ("a.mat", mat(x=np.eye(2) * 1j), "complex numbers"),
-        ("a.mat", mat(s={"x": np.eye(2)}), "class struct"),
+        ("a.mat", mat(s={"x": "text"}), "no array"),
         ("a.npy", npy_header((10**5, 10**5)), "limit of 200,000,000 entries"),
     ],
     ids=range(18),

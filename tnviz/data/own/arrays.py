@@ -44,8 +44,11 @@ class ArrayFile:
     @property
     def default_variable(self) -> str | None:
         """The variable to read by default: the only candidate, or the only one named like `X`."""
-        conventional = [key for key in self.candidates if key.lower() in _DATA_NAMES]
-        return next((each[0] for each in (self.candidates, conventional) if len(each) == 1), None)
+        outer = [key for key in self.candidates if not {".", "{"} & set(key)]  # not in a struct
+        usual = [key for key in outer if key.lower() in _DATA_NAMES]
+        inner = [key for key in self.candidates if key.lower().endswith((".x", ".data"))]
+        tried = (outer, usual) if outer else (self.candidates, inner)
+        return next((each[0] for each in tried if len(each) == 1), None)
 
     @property
     def usual_order(self) -> str:
@@ -64,7 +67,7 @@ class ArrayFile:
             held = some_of([self.describe(key) for key in self.variables] or ["nothing"])
             raise InputError(
                 f"{self.name} holds {held}, but no array of real numbers of order 2 to "
-                f"{limits.MAX_ORDER}. Save the array as a plain, full variable of its own."
+                f"{limits.MAX_ORDER}. Save the array as a full array, and not as a table."
             )
         key = self.default_variable if variable is None else variable
         if key is not None and key in self.candidates:
@@ -76,7 +79,7 @@ class ArrayFile:
 
     def values(self, key: str) -> NDArray[Any]:
         """Read a variable in its stored type. `X` is reshaped if the file has a `DimX`."""
-        shape = self._folded_shape(key)
+        shape = self.shape(key)
         if (order := _order(shape)) > (most := limits.MAX_ORDER):
             raise InputError(f"{self.title(key)} has order {order}, but the limit is {most}.")
         values = self.variables[key].read()
@@ -91,7 +94,7 @@ class ArrayFile:
 
     def label_candidates(self, key: str) -> list[str]:
         """List the variables with one class for each position along some axis of `key`."""
-        sizes = self._folded_shape(key)
+        sizes = self.shape(key)
         return [
             other
             for other, (shape, kind, _) in self.variables.items()
@@ -152,7 +155,8 @@ class ArrayFile:
             return list(map(str, values.argmax(axis=1))) if is_one_hot else None
         return [str(int(each)) for each in values] if (values % 1 == 0).all() else None
 
-    def _folded_shape(self, key: str) -> tuple[int, ...]:
+    def shape(self, key: str) -> tuple[int, ...]:
+        """Give a variable's shape, or the one that its `Dim` vector folds it to."""
         shape, sizes = self.variables[key].shape, self.variables.get(f"Dim{key}")
         if len(shape) > 2 or not sizes or sizes.kind != NUMBERS or _order(sizes.shape) != 1:
             return shape

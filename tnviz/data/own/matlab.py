@@ -45,19 +45,34 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
     sizes = [(math.prod(shape), _MATLAB_TYPES.get(kind, "u1")) for _, shape, kind in supported]
     archives.check_bytes(sum(count * np.dtype(dtype).itemsize for count, dtype in sizes), name)
     keys = [key for key, shape, _ in supported if math.prod(shape) <= limits.MAX_VALUES]
-    converted = _as_npz(opener, keys)
+    holders = [key for key, _, kind in listed if kind in ("struct", "object")]
+    converted = _as_npz(opener, [*keys, *holders])
+    archives.check_bytes(len(converted), name)
+    with np.load(io.BytesIO(converted)) as arrays:
+        positions = {key: at for at, key in enumerate(arrays["names"].tolist())}
+    limits.check_variable_count(len(positions), name)
 
     def read(key: str, matlab_class: str) -> NDArray[Any]:
         with np.load(io.BytesIO(converted)) as arrays:
-            values = arrays[str(keys.index(key))]
+            values = arrays[f"arr_{positions[key]}"]
         if values.dtype.kind in "biuf":  # MATLAB stores whole doubles in a smaller type
-            return values.astype(_MATLAB_TYPES[matlab_class], copy=False)
-        return np.char.rstrip(values) if matlab_class == "char" else values
+            return values.astype(_MATLAB_TYPES.get(matlab_class, values.dtype), copy=False)
+        return (
+            np.char.rstrip(values)
+            if values.dtype.kind == "U" and matlab_class != "cell"
+            else values
+        )
 
-    return {
+    found = {
         key: Variable(shape, _matlab_kind(matlab_class), partial(read, key, matlab_class))
         for key, shape, matlab_class in listed
     }
+    for key in positions.keys() - found.keys():  # those inside structs, objects and cells
+        values = read(key, "")
+        found[key] = Variable(
+            values.shape, TEXT if values.dtype.kind == "U" else NUMBERS, partial(read, key, "")
+        )
+    return found
 
 
 def _as_npz(opener: Opener, keys: list[str]) -> bytes:
@@ -93,17 +108,20 @@ def _hdf5_mat(opener: Opener, name: str) -> dict[str, Variable]:
 
     found = {}
     with opener() as file, h5py.File(file) as root:
-        limits.check_variable_count(len(root), name)
-        for key in root:
+        keys = list(root)
+        for key in keys:  # which grows by the fields of each struct
+            limits.check_variable_count(len(keys), name)
             if key.startswith("#") or not isinstance(root.get(key, getlink=True), h5py.HardLink):
                 continue
             attributes = root[key].attrs
+            if isinstance(root[key], h5py.Group) and "MATLAB_sparse" not in attributes:
+                keys += [f"{key}/{field}" for field in root[key]]
             matlab_class = np.asarray(attributes.get("MATLAB_class", "unknown")).astype(str).item()
             matlab_class = "sparse" if "MATLAB_sparse" in attributes else matlab_class
             shape = (0, 0) if "MATLAB_empty" in attributes else getattr(root[key], "shape", (1, 1))
             shape = shape[::-1][: -1 if matlab_class == "char" else None]
             kind = _matlab_kind(matlab_class)
-            found[key] = Variable(shape, kind, partial(read, key, matlab_class))
+            found[key.replace("/", ".")] = Variable(shape, kind, partial(read, key, matlab_class))
     return found
 
 

@@ -1,0 +1,192 @@
+"""A tensor that was read with its labels, and the labels that lie beside an array in its file."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tnviz.checks import Floats
+from tnviz.data.modes import Labels, Mode, Modes, plain_labels
+from tnviz.data.own.arrays import NUMBERS, TEXT, ArrayFile
+from tnviz.data.own.names import readable
+from tnviz.data.own.tables.numbers import name_and_unit
+from tnviz.errors import InputError
+
+_MOST_DESCRIPTOR_COLUMNS, _LONGEST_TEXT = 12, 200
+_AXIS_ENDING = re.compile(r"(?<=\w)_?(Ax|[Aa]xis|AX)$")
+_WAVELENGTHS = {"em": "emission", "ex": "excitation"}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """
+    Attributes:
+        notes: on what was skipped or changed.
+        chosen: what was taken for each choice that the file left open.
+    """
+
+    values: Floats
+    modes: Modes
+    notes: list[str] = field(default_factory=list)
+    chosen: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def named(self, headings: Sequence[str]) -> "Labelled":
+        """Name the modes. A heading such as "time (s)" gives a unit too."""
+        pairs = zip(self.modes.renamed(headings), map(name_and_unit, headings), strict=True)
+        modes = Modes(
+            replace(mode, name=name, unit=unit or mode.unit) for mode, (name, unit) in pairs
+        )
+        return replace(self, modes=modes.renamed(modes.names))
+
+    def with_distinct_names(self) -> "Labelled":
+        """Number any mode or descriptor whose name is taken, since all share one DataArray."""
+        taken = set[str]()
+
+        def distinct(name: str) -> str:
+            tried = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
+            taken.add(new := next(each for each in tried if each not in taken))
+            return new
+
+        modes = [replace(mode, name=distinct(mode.name)) for mode in self.modes]
+        for at, mode in enumerate(modes):
+            descriptors = {distinct(name): each for name, each in mode.descriptors.items()}
+            modes[at] = replace(mode, descriptors=descriptors)
+        return replace(self, modes=Modes(modes))
+
+
+def numbered(modes: Modes) -> Modes:
+    """Label each mode that has no labels with the numbers from 1."""
+    return Modes(replace(m, labels=np.arange(m.size) + 1) if m.labels is None else m for m in modes)
+
+
+def axis_options(file: ArrayFile, key: str) -> list[list[str]]:
+    """List for each mode the variables that could label it: distinct texts, or ordered numbers."""
+    vectors = {name: each for name, each in _beside(file, key).items() if each.ndim == 1}
+    axes = [name for name, each in vectors.items() if _is_axis(each)]
+    return [[name for name in axes if len(vectors[name]) == size] for size in file.shape(key)]
+
+
+def from_arrays(file: ArrayFile, key: str, axes: Sequence[str | None] | None = None) -> Labelled:
+    """Read an array with the labels beside it. Its modes have none if the file has none."""
+    values = file.tensor(key)
+    if axes is None and (saved := _saved_modes(file, values.shape)):
+        return Labelled(values, saved)
+    options, beside = axis_options(file, key), _beside(file, key)
+    axes = _only_axes(file, key, options) if axes is None else axes
+    is_list = isinstance(axes, list | tuple) and len(axes) == len(options)
+    if not is_list or any(a not in (None, *own) for a, own in zip(axes, options, strict=True)):
+        raise InputError(
+            f"axes is {axes!r}, but must hold one choice for each mode:\n{_listed(options)}"
+        )
+
+    modes = []
+    for at, (size, axis) in enumerate(zip(values.shape, axes, strict=True)):
+        # A vector that fits two modes is taken to describe the first.
+        own = {n: v for n, v in beside.items() if n not in axes and at == values.shape.index(size)}
+        descriptors = _descriptors(own, size)
+        labels = None if axis is None else beside[axis]
+        name, unit = f"mode {at + 1}", ""
+        if axis and (at or beside[axis].dtype.kind != "U"):
+            name = _AXIS_ENDING.sub("", axis.rpartition(".")[2])
+            name = _WAVELENGTHS.get(name.lower(), name)
+            is_light = name.lower() in _WAVELENGTHS.values() and beside[axis].dtype.kind != "U"
+            unit = "nm" if is_light and 150 <= beside[axis].min() <= 2500 else ""
+        elif not at and any(axes):
+            name = "sample"
+        modes.append(Mode(name, size, labels, unit, descriptors))
+    is_bare = not any(axes) and not any(mode.descriptors for mode in modes)
+    found = Modes(modes) if is_bare else numbered(Modes(modes))
+    return Labelled(values, found, chosen={"axes": [axis or "" for axis in axes]})
+
+
+def _only_axes(file: ArrayFile, key: str, options: list[list[str]]) -> list[str | None]:
+    every = [name for own in options for name in own]
+    if any(len(own) > 1 for own in options) or len(set(every)) < len(every):
+        raise AmbiguousAxes(
+            f"Several variables could label the modes of {file.title(key)}. Choose one for each "
+            f"mode with axes=[…]:\n{_listed(options)}"
+        )
+    return [own[0] if own else None for own in options]
+
+
+class AmbiguousAxes(InputError):
+    """Two variables could label one mode, or one variable two modes."""
+
+
+def _listed(options: list[list[str]]) -> str:
+    choices = (" or ".join(map(repr, [*own[:8], None])) for own in options)
+    return "\n".join(f"  mode {at}: {each}" for at, each in enumerate(choices, 1))
+
+
+def _beside(file: ArrayFile, key: str) -> dict[str, Labels]:
+    """Read the vectors and narrow matrices in the same struct as `key`, or outside any."""
+    sizes, found = set(file.shape(key)) - {1}, {}
+    home = key.rpartition(".")[0]
+    for name, (shape, kind, read) in file.variables.items():
+        is_near = "." not in name or (name.startswith(f"{home}.") and bool(home))
+        if name in (key, f"Dim{key}") or kind not in (NUMBERS, TEXT) or not is_near:
+            continue
+        widest = _LONGEST_TEXT if kind == TEXT else _MOST_DESCRIPTOR_COLUMNS
+        if not 1 < math.prod(shape) <= max(sizes, default=0) * widest:
+            continue
+        try:
+            values = read().squeeze()
+        except (InputError, KeyError):
+            continue
+        if values.dtype.kind in "US" and values.ndim == 1:
+            found[name] = np.array(file.entries(name) or [], str)
+        elif values.dtype.kind in "biuf" and values.ndim in (1, 2):
+            found[name] = _numbers(values)
+    return found
+
+
+def _numbers(values: Labels) -> Labels:
+    """Convert to signed numbers, and to whole ones if all are, since a .mat has only doubles."""
+    numbers = plain_labels(values.ravel() + 0).reshape(values.shape)
+    are_whole = (np.abs(numbers) < 1e15).all() and (numbers % 1 == 0).all()
+    return numbers.astype(np.int64) if are_whole else numbers
+
+
+def _is_axis(vector: Labels) -> bool:
+    if vector.dtype.kind == "U":
+        return len(set(vector.tolist())) == len(vector)
+    steps = np.diff(vector)
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def _descriptors(beside: Mapping[str, Labels], size: int) -> dict[str, Labels]:
+    """Take each vector of that size, and each column of a matrix with that many rows."""
+    found = {}
+    for name, values in beside.items():
+        short = name.rpartition(".")[2]
+        if values.shape == (size,):
+            found[short] = values
+        elif values.ndim == 2 and len(values) == size > values.shape[1] <= _MOST_DESCRIPTOR_COLUMNS:
+            texts = [v for v in beside.values() if v.dtype.kind == "U" and len(v) == len(values.T)]
+            for at, column in enumerate(values.T):  # a lone list of as many texts names them
+                found[f"{short} {texts[0][at] if len(texts) == 1 else at + 1}"] = column
+    return found
+
+
+def _saved_modes(file: ArrayFile, shape: Sequence[int]) -> Modes | None:
+    """Read the labels that `Modes.arrays` gave to a saved file, if they are there and fit."""
+
+    def vector(name: str) -> Labels:
+        values = np.ravel(file.variables[name].read()) if name in file.variables else np.empty(0)
+        if values.dtype.kind == "U":
+            return np.array([readable(str(each)) for each in values], str)
+        return _numbers(values)
+
+    names, units = vector("mode_names").tolist(), vector("mode_units").tolist()
+    if not len(names) == len(units) == len(shape):
+        return None
+    modes = []
+    for n, (name, size, unit) in enumerate(zip(names, shape, units, strict=True), 1):
+        described = enumerate(vector(f"mode_{n}_descriptors").tolist(), 1)
+        descriptors = {str(each): vector(f"mode_{n}_descriptor_{k}") for k, each in described}
+        if any(len(each) != size for each in (vector(f"mode_{n}_labels"), *descriptors.values())):
+            return None
+        modes.append(Mode(str(name), size, vector(f"mode_{n}_labels"), str(unit), descriptors))
+    return Modes(modes)
