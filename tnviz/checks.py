@@ -98,7 +98,11 @@ def one_of(name: str, value: object, options: Collection[str]) -> str:
 
 def instance_of(name: str, value: Checked, kind: type) -> Checked:
     if not isinstance(value, kind):
-        raise InputError(f"{name} is a {type(value).__name__}, but must be a {kind.__name__}.")
+        found, wanted = (
+            f"{'an' if each.__name__[0] in 'AEIOaeio' else 'a'} {each.__name__}"
+            for each in (type(value), kind)
+        )
+        raise InputError(f"{name} is {found}, but must be {wanted}.")
     return value
 
 
@@ -107,6 +111,12 @@ def real_array(name: str, value: ArrayLike) -> Floats:
 
     The masked entries of a masked array become NaN.
     """
+    if variables := getattr(value, "data_vars", None):
+        choice = f"{name}[{next(iter(variables))!r}]"
+        raise InputError(f"{name} is an xarray.Dataset. Pass one of its arrays, such as {choice}.")
+    table: Any = value
+    if hasattr(table, "columns") and hasattr(table, "iloc") and _are_nullable(table.dtypes):
+        value = table.to_numpy(float, na_value=np.nan)
     try:
         array = np.asanyarray(value)
     except ValueError as error:
@@ -120,6 +130,12 @@ def real_array(name: str, value: ArrayLike) -> Floats:
         raise InputError(f"{name} has shape {shape}, but every axis needs at least 1 entry.")
     floats = array.astype(np.float32 if array.dtype == np.float32 else np.float64, copy=False)
     return np.asarray(np.ma.filled(floats, np.nan))
+
+
+def _are_nullable(dtypes: Iterable[Any]) -> bool:
+    """Tell whether a DataFrame holds numbers, with pandas' own mark for missing ones."""
+    kinds = [(each.kind, hasattr(each, "na_value")) for each in dtypes]
+    return all(kind in "biuf" for kind, _ in kinds) and any(nullable for _, nullable in kinds)
 
 
 def real_tensor(x: ArrayLike) -> Floats:

@@ -1,6 +1,7 @@
 """The CPD with non-negative modes, holes, several starts and an earlier fit."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.io import loadmat
@@ -123,6 +124,8 @@ X = labelled(planted()[0])
         (lambda: cpd(X, 2).loadings(3), "mode is 3, but there is no such mode"),
         (lambda: cpd(-X, 2, nonnegative=True), "Negative entries hold 100%"),
         (lambda: cpd(X - X.mean("sample"), 2, nonnegative=True), "centred across 'sample'"),
+        (lambda: cpd(X, 2, nonnegative=[True, False, True]), "by name or number"),
+        (lambda: cpd(X.to_dataset(name="counts"), 2), r"such as x\['counts'\]"),
         (lambda: cpd(X, 2, starts=0), "starts is 0"),
         (lambda: cpd(X, 2, init=cpd(X, 3)), "init has 3 terms, but rank is 2"),
         (lambda: cpd(X, 2, init="svd"), "init is a str"),
@@ -140,3 +143,24 @@ def test_a_mistake_is_named(mistake, message):
 def test_much_negative_data_get_a_warning():
     with pytest.warns(UserWarning, match="Negative entries hold [34].%"):
         cpd(tnviz.planted_tensor(3), 3, nonnegative=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "holds_samples"),
+    [("Samples", True), ("patient_id", True), ("sample rate", False), ("image row", False)],
+)
+def test_the_samples_mode_is_known_by_its_name_or_else_is_the_first(name, holds_samples):
+    x = X.rename(sample="mixture", excitation=name)
+    fit, at = cpd(x, 3), 2 if holds_samples else 0
+    assert_allclose(fit.transform(x), fit.loadings(at, scale=at), atol=1e-5)
+
+
+def test_pandas_times_and_gaps_are_taken():
+    times = pd.date_range("2024-03-01 12:00", periods=3, tz="Asia/Tokyo")
+    table = pd.DataFrame(
+        [[1, 2], [2, None], [3, 6]], times, pd.to_timedelta([0, 90], "min"), "Int64"
+    )
+    fit = cpd(table, 1)
+    assert fit.to_tensor()[1, 1] == pytest.approx(4, abs=1e-3)
+    assert fit.modes[0].texts[0] == "2024-03-01T12:00"
+    assert fit.modes[1].extent == "column (0 to 90 min)"

@@ -39,7 +39,10 @@ def test_it_fits_faces_as_well_as_tensorly(orl):
 
 
 def test_the_rank_may_exceed_every_size():
-    assert tnviz.cpd(np.random.default_rng(0).random((3, 3, 3)), rank=8).error < 1e-3
+    with pytest.warns(tnviz.ConvergenceWarning, match="terms diverge and cancel"):
+        fit = tnviz.cpd(np.random.default_rng(0).random((3, 3, 3)), rank=8)
+    assert fit.error < 1e-3
+    assert "terms diverge" in repr(fit)
 
 
 @pytest.mark.parametrize("samples", [30, 200], ids=["in float32", "on fewer slices"])

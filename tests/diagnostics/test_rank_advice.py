@@ -71,7 +71,13 @@ def test_terms_that_the_noise_hides_leave_it_unsure():
     assert "the noise could hide a term" in advice.reason
 
 
-def test_the_halves_of_sugar_agree_up_to_four_terms(measured):
+def test_the_guess_for_sugar_has_halves_that_agree_though_some_restarts_do_not(measured):
     advice = tnviz.suggest_rank(measured("sugar"), nonnegative=True, highest=6)
-    assert advice.rank == 4
-    assert [each.split_half > 0.9 for each in advice.evidence] == [True] * 4 + [False] * 2
+    assert (advice.rank, advice.is_clear) == (4, False)
+    assert advice.evidence[3].split_half > 0.9 > advice.evidence[5].split_half
+
+
+def test_a_rank_whose_terms_diverge_is_no_guess_though_it_predicts_best():
+    advice = tnviz.suggest_rank(tnviz.load_bundled("serology"), highest=6, starts=3)
+    assert min(advice.evidence, key=lambda each: each.test_error).consistency < 0
+    assert advice.rank == 2

@@ -1,5 +1,6 @@
 """The names of a tensor's modes, and the labels along them."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
@@ -14,7 +15,12 @@ from tnviz.imports import late_import
 
 Labels = NDArray[Any]  # numbers, dates or texts
 ModeKey = str | int  # a mode's name, or its number from 0
-_SAMPLE_NAMES = ("sample", "subject", "patient", "participant", "specimen", "trial", "image")
+_SAMPLE_NAME = re.compile(
+    r"(sample|subject|patient|participant|specimen|trial|image)s?"
+    r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
+    re.IGNORECASE,
+)
+_TIME_UNITS = {"days": "D", "h": "h", "min": "m", "s": "s", "ms": "ms"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +60,7 @@ class Mode:
 
     @property
     def is_named_like_samples(self) -> bool:
-        return self.name.lower().startswith(_SAMPLE_NAMES) and not self.name.lower().endswith("ing")
+        return bool(_SAMPLE_NAME.fullmatch(self.name))
 
     @property
     def texts(self) -> list[str]:
@@ -88,8 +94,7 @@ class Modes(tuple[Mode, ...]):
             return own
         if hasattr(x, "iloc") and not hasattr(x, "dims") and x.ndim == 2:
             names = [str(x.index.name or "row"), str(x.columns.name or "column")]
-            labels = map(plain_labels, x.axes)
-            return cls(map(Mode, names, x.shape, labels))
+            return cls(map(_mode_of, names if len(set(names)) == 2 else ("row", "column"), x.axes))
         if not hasattr(x, "dims") or not hasattr(x, "coords"):
             return cls.named(None, np.shape(x))
         if len(set(map(str, x.dims))) < x.ndim:
@@ -98,8 +103,9 @@ class Modes(tuple[Mode, ...]):
         for dim in x.dims:
             along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
             descriptors = {str(name): plain_labels(each) for name, each in along.items()}
-            unit = str(x[dim].attrs.get("units", ""))
-            modes.append(Mode(str(dim), x.sizes[dim], plain_labels(x[dim]), unit, descriptors))
+            unit = str(x.coords[dim].attrs.get("units", "")) if dim in x.coords else ""
+            mode = _mode_of(str(dim), x.get_index(dim), unit)
+            modes.append(replace(mode, descriptors=descriptors))
         return cls(modes)
 
     @classmethod
@@ -151,7 +157,9 @@ class Modes(tuple[Mode, ...]):
         """Find the modes of one key or a list of them. True stands for all, and None for none."""
         if keys is None or isinstance(keys, bool | np.bool_):
             return list(range(len(self) if keys else 0))
-        listed = keys if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
+        listed = list(keys) if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
+        if any(isinstance(key, bool | np.bool_) for key in listed):
+            raise InputError(f"{argument} is {keys!r}, but must list the modes by name or number.")
         return sorted({self.number("None" if k is None else k, argument) for k in listed})
 
     def take(self, mode: int, positions: Indices) -> "Modes":
@@ -191,6 +199,17 @@ class Modes(tuple[Mode, ...]):
             own |= {f"descriptor_{k}": v for k, v in enumerate(mode.descriptors.values(), 1)}
             named |= {f"mode_{n}_{key}": _storable(np.asarray(v)) for key, v in own.items()}
         return named
+
+
+def _mode_of(name: str, index: Any, unit: str = "") -> Mode:
+    """Make a mode of a pandas index. Times stay as on their own clock, and spans become numbers."""
+    if getattr(index, "tz", None):
+        index = index.tz_localize(None)
+    if index.dtype.kind == "m":
+        spans = {unit: index / np.timedelta64(1, code) for unit, code in _TIME_UNITS.items()}
+        unit = next((unit for unit, each in spans.items() if abs(each).max() >= 3), "ms")
+        index = spans[unit]
+    return Mode(name, len(index), plain_labels(index), unit)
 
 
 def are_numbers(labels: Labels) -> bool:

@@ -117,7 +117,7 @@ class AlsSolver:
                 on_sweep(state)
                 if converged := state.loss < enough or _has_stalled(losses, self._tol):
                     break
-        return Run(start, errors, state, converged)
+        return Run(start, errors, state, converged or state.loss < self._exact)
 
     def fit(
         self,

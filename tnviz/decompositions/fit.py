@@ -222,15 +222,14 @@ class Fit(ABC, HasSummary):
 
         Args:
             x: samples along `mode`, or just one without it. NaN marks a missing entry.
-            mode: by default the one named like "sample", or else the last.
+            mode: by default the samples', which in a plain array is the last.
             nonnegative_weights: keep the weights at or above zero.
 
         Returns:
             A row for each sample, like a row of `loadings(mode, scale=mode)`; NaN if all of it is
             missing.
         """
-        named = (n for n, each in enumerate(self.modes) if each.is_named_like_samples)
-        along = self.modes.number(next(named, -1) if mode is None else mode)
+        along = self.modes.number(mode)
         at = self.factor_number(along)
         is_scaled = self.diagonal and (self.labelled_modes or along < len(self.shape) - 1)
         bases = self._bases(self.scaled_vectors(along) if is_scaled else self.vectors, at)

@@ -34,7 +34,7 @@ def from_tensorly(decomposition: Any, x: ArrayLike | None = None) -> Fit:
             the error is NaN.
     """
     try:
-        fit = _converted(decomposition)
+        fit = decomposition if isinstance(decomposition, Fit) else _converted(decomposition)
     except InputError:
         raise
     except (TypeError, ValueError, IndexError) as error:

@@ -21,6 +21,7 @@ from tnviz.imports import late_import
 
 # The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
 RIDGE = 1e-3
+DIVERGING = 3  # the `cancellation` above which no term means anything alone
 
 
 def by_term(factor: Floats, terms: int) -> Floats:
@@ -128,6 +129,10 @@ class TermsFit(Fit):
     @property
     def diagonal(self) -> Diagonal:
         return Diagonal.of(self.strengths)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [*super().remarks, *["terms diverge"] * (self.cancellation > DIVERGING)]
 
     @cached_property
     def cancellation(self) -> float:

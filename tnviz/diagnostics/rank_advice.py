@@ -24,10 +24,11 @@ _NEGLIGIBLE = 1e-9  # as a share of the squared norm
 
 @dataclass(frozen=True)
 class Advice(HasSummary):
-    """A suggested rank. Unless it `is_clear`, it is only a guess, and `reason` says so."""
+    """A suggested rank. Unless it `is_clear`, it is only a guess, and `summary` says so."""
 
     rank: int
-    reason: str
+    summary: str
+    details: str
     evidence: list[Evidence]
     is_clear: bool
     is_matrix: bool
@@ -35,6 +36,10 @@ class Advice(HasSummary):
     @property
     def fingerprint(self) -> Hashable:
         return self.reason, repr(self.evidence)
+
+    @property
+    def reason(self) -> str:
+        return f"{self.summary} {self.details}"
 
     @property
     def verdict(self) -> str:
@@ -81,25 +86,28 @@ def advice_from(evidence: list[Evidence], is_matrix: bool) -> Advice:
     """Suggest the highest sound rank after which the error levels off, unless in doubt."""
     useful = [each for each in evidence[:-1] if each.gain > _NEGLIGIBLE or each.rank == 1]
     # The checks are about how terms interact, so rank 1 passes without them.
-    repeatable = [each for each in useful[1:] if each.is_repeatable]
-    sound = [useful[0], *(each for each in repeatable if each.consistency >= CONSISTENT)]
+    consistent = (each for each in useful[1:] if each.consistency >= CONSISTENT)
+    sound = [useful[0], *(each for each in consistent if each.is_repeatable)]
     clear = [each for each in sound if _levels_off(each, evidence)]
     predictive = _predicts_best(evidence)
     hidden = evidence[clear[-1].rank].gain / (1 - clear[-1].error ** 2 or 1) if clear else 0
+    checks = "" if is_matrix else " that passes the checks"
     if clear and predictive in (None, clear[-1]) and hidden < _LARGEST_HIDDEN:
         best = clear[-1]
-        return Advice(best.rank, _reason(best, evidence, is_matrix), evidence, True, is_matrix)
+        summary = f"Of the ranks after which the error levels off, it is the highest{checks}."
+        details = _details(best, evidence, is_matrix)
+        return Advice(best.rank, summary, details, evidence, True, is_matrix)
 
-    checks = "" if is_matrix else " that passes the checks"
-    doubt = f"The error does not level off after any rank{checks}."
+    doubt = f"The error does not level off after any rank{checks}"
     if clear:
         doubt = f"The error levels off after rank {clear[-1].rank}, but " + (
-            f"the noise could hide a term with {_percent(hidden)} of the fit's squared norm."
+            f"the noise could hide a term with {_percent(hidden)} of the fit's squared norm"
             if predictive in (None, clear[-1])
-            else "held-out entries point to another rank."
+            else "held-out entries point to another rank"
         )
+    repeatable = [each for each in useful[1:] if each.is_found_again]
     elbows = [each for each in repeatable if _gain_drop(each, evidence) >= _ELBOW]
-    if predictive and (predictive.is_repeatable or not elbows):
+    if predictive and (predictive.is_found_again or (not elbows and predictive.consistency > 0)):
         best, why = predictive, "which predicts held-out entries best"
     elif elbows:
         best, why = elbows[-1], "after which terms explain much less"
@@ -107,8 +115,10 @@ def advice_from(evidence: list[Evidence], is_matrix: bool) -> Advice:
         best, why = repeatable[-1], "the highest rank whose terms are found again"
     else:
         best, why = useful[0], "as no higher rank stands out"
-    reason = f"{doubt} The best guess is {best.rank}, {why}. {_reason(best, evidence, is_matrix)}"
-    return Advice(best.rank, reason, evidence, False, is_matrix)
+    summary = f"{doubt}; the best guess is {best.rank}, {why}."
+    return Advice(
+        best.rank, summary, _details(best, evidence, is_matrix), evidence, False, is_matrix
+    )
 
 
 def _predicts_best(evidence: list[Evidence]) -> Evidence | None:
@@ -140,7 +150,7 @@ def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
     return after.error > 1e-4 and evidence[-1].error < 0.85 * after.error
 
 
-def _reason(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
+def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     following, last = evidence[best.rank], evidence[-1]
     sentences = [
         f"Term {best.rank} explains {_percent(best.gain)} of the squared norm, and one more would "

@@ -49,7 +49,13 @@ class Evidence(NamedTuple):
 
     @property
     def is_repeatable(self) -> bool:
-        return self.agreement >= AGREED and not self.split_half < AGREED
+        """Halves that agree are the stronger proof: their samples differ, as do their starts."""
+        return (self.agreement if math.isnan(self.split_half) else self.split_half) >= AGREED
+
+    @property
+    def is_found_again(self) -> bool:
+        """By restarts or by halves, which is enough for a guess. Noise hits a half harder."""
+        return self.agreement >= AGREED or self.is_repeatable
 
 
 @cached

@@ -13,12 +13,11 @@ from tnviz.checks import and_list
 from tnviz.decompositions.budget import FitSpec, TimedFit, budgets, default_budget, ranks_within
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.methods import METHODS
-from tnviz.decompositions.terms import RIDGE
+from tnviz.decompositions.terms import DIVERGING, RIDGE
 from tnviz.plot.planes import Plane
 from tnviz.scripts import Script, call, lines
 
 _DEFAULT_METHODS = ("cpd", "ll1", "tucker", "tt", "svd")
-_DIVERGING = 3  # of a fit's `cancellation`
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def fit_row(result: TimedFit) -> dict[str, object]:
 
 def warn_of_divergence(settings: CompareSettings, fits: Sequence[Fit]) -> None:
     place = st.empty()  # clears an old warning at once, though the run goes on
-    if not (diverging := [fit for fit in fits if fit.cancellation > _DIVERGING]):
+    if not (diverging := [fit for fit in fits if fit.cancellation > DIVERGING]):
         if short := [f"{fit.label} after {len(fit.history)}" for fit in fits if not fit.converged]:
             place.markdown(
                 ":orange[:material/warning:] **Not converged.** The error was still falling when "
