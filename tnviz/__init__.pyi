@@ -6,6 +6,8 @@ from .data.orl import load_orl as load_orl
 from .data.own.loading import load_dataset as load_dataset
 from .data.own.loading import load_labelled as load_labelled
 from .data.own.loading import load_tensor as load_tensor
+from .data.preprocessing import leave_out as leave_out
+from .data.preprocessing import mask_band as mask_band
 from .data.preprocessing import preprocess as preprocess
 from .data.shapes import load_shapes as load_shapes
 from .data.tensors import planted_tensor as planted_tensor

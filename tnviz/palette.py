@@ -21,4 +21,7 @@ FEATURE_METHODS = {
 
 # Diverges in hue from a grey zero, but only rises in lightness, so that a face stays a face.
 SIGNED = ("#071a4a", "#27559f", "#8b8d92", "#f0b24e", "#fff8dc")
+MEASURED = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # five stops of viridis
+QUARTERS = (VIOLET, SKY, GREEN, ORANGE)  # from low to high
+MISSING = RUST
 GREYS = ("#000000", "#ffffff")

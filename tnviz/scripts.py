@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tnviz.data.own.loading import Source
+from tnviz.data.own.source import Source
 from tnviz.decompositions.budget import FitSpec
 from tnviz.decompositions.methods import METHODS
 from tnviz.imports import late_import

@@ -18,6 +18,7 @@ from tnviz.plot.render.html import to_html
 from tnviz.plot.specs import Chart
 
 SHOWN = "figures on show"  # by title, for Save
+_RESCALING = ("cpd-rank", "refits", "centre", "scale", "model")
 Description = Figure | partial[Any]
 
 
@@ -78,7 +79,7 @@ def _chart_options(key: str, figure: Figure) -> dict[str, str]:
     # A declared component's folder is the one way to serve a file from outside the app's own.
     library = declare_component("plotly", html_page.plotly_folder())
     chosen = st.session_state["chosen"]
-    subject = str([chosen.get(name) for name in ("data", "tensor", "fit")])
+    subject = str([chosen.get(name) for name in ("data", "tensor", "fit", *_RESCALING)])
     options = {"plotly": f"component/{library.name}/plotly.min.js", "subject": subject}
     if previews := next(figure.find(Chart)).previews:
         media = Runtime.instance().media_file_mgr

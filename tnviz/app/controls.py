@@ -77,10 +77,17 @@ def seed(meaning: str) -> int:
 
 
 def text_input(
-    key: str, label: str, default: str, meaning: str | None, clears: Sequence[str] = ()
+    key: str,
+    label: str,
+    default: str,
+    meaning: str | None,
+    clears: Sequence[str] = (),
+    example: str | None = None,
 ) -> str:
     value = default if (chosen := url_state.read(key)) is None else chosen
-    st.text_input(label, value, help=meaning, **_binding(key, value, clears=clears))
+    st.text_input(
+        label, value, placeholder=example, help=meaning, **_binding(key, value, clears=clears)
+    )
     return value
 
 
@@ -111,7 +118,7 @@ def switch(
     return value
 
 
-def toggle(key: str, label: str, meaning: str, clears: Sequence[str] = ()) -> bool:
+def toggle(key: str, label: str, meaning: str | None, clears: Sequence[str] = ()) -> bool:
     """Show a toggle, which is off unless the URL says `on`."""
     value = url_state.read(key) == "on"
     binding = _binding(key, value, lambda on: "on" if on else "off", clears=clears)
@@ -136,7 +143,12 @@ def menu(
 
 
 def multiselect(
-    key: str, label: str, options: Mapping[str, str], default: Sequence[str], meaning: str
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: Sequence[str],
+    meaning: str | None,
+    empty: str = "Choose some",
 ) -> list[str]:
     """Show a multiple choice. A link lists the names with commas, or says `none`."""
     text = url_state.read(key) or ""
@@ -144,7 +156,7 @@ def multiselect(
     value = value if value or text == NONE else list(default)
     binding = _binding(key, value, lambda chosen: ",".join(chosen) or NONE)
     names, shown = list(options), options.__getitem__
-    st.multiselect(label, names, value, shown, help=meaning, placeholder="Choose some", **binding)
+    st.multiselect(label, names, value, shown, help=meaning, placeholder=empty, **binding)
     return value
 
 
@@ -157,15 +169,20 @@ def select_slider(
     clears: Sequence[str] = (),
 ) -> Number:
     """Show a slider that stops only at `steps`."""
-    try:
-        wanted = min(max(float(url_state.read(key) or default), steps[0]), steps[-1])
-    except ValueError:
-        wanted = default
-    value = default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
+    value = nearest(key, steps, default)
     if len(steps) > 1:
         binding = _binding(key, value, clears=clears)
         st.select_slider(label, steps, value, "{:,.9g}".format, help=meaning, **binding)
     return value
+
+
+def nearest(key: str, steps: Sequence[Number], default: Number) -> Number:
+    """Read a number from the URL, and give the step that is nearest to it."""
+    try:
+        wanted = min(max(float(url_state.read(key) or default), steps[0]), steps[-1])
+    except ValueError:
+        wanted = default
+    return default if math.isnan(wanted) else min(steps, key=lambda step: abs(step - wanted))
 
 
 def picked(key: str, offered: Sequence[object], default: int = 0) -> int:

@@ -1,6 +1,7 @@
 """The choice of data set, which follows the visitor from page to page."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,11 +11,15 @@ from tnviz.app.display import heading, literal
 from tnviz.app.downloads import Downloads
 from tnviz.app.eth80_setup import eth80_code, require_eth80
 from tnviz.app.navigation import page_named
+from tnviz.app.own import questions
 from tnviz.app.own.intake import require_upload
-from tnviz.app.own.upload import OWN
+from tnviz.app.own.upload import OWN, Upload, ask_to_replace
 from tnviz.checks import shape_text
 from tnviz.data.built_in import orl, shapes
 from tnviz.data.dataset import Dataset
+from tnviz.data.own.array_files import is_array_file
+
+_ARROW = ":material/arrow_forward:"
 
 
 def _own_images() -> Dataset:
@@ -23,11 +28,32 @@ def _own_images() -> Dataset:
         return upload.content
     name, shape = literal(upload.source.name), shape_text(upload.content.shape)
     heading("This view needs images", f"{name} is loaded as a tensor of {shape}.")
-    arrow = ":material/arrow_forward:"
-    label, link = "Decompose it on the Compare page", {"tensor": OWN, "data": OWN}
-    st.page_link(page_named("compare"), label=label, icon=arrow, query_params=link)
-    st.page_link(page_named("data"), label="Read it as images, or open other data", icon=arrow)
+    link_to_analyses()
+    st.page_link(page_named("data"), label="Read it as images, or open other data", icon=_ARROW)
     st.stop()
+
+
+def link_to_analyses() -> None:
+    """Link to the pages that take an uploaded tensor."""
+    url_state.write("tensor", OWN)
+    with st.container(horizontal=True):
+        st.page_link(page_named("analyse"), label="**Find its components on Analyse**", icon=_ARROW)
+        st.page_link(page_named("compare"), label="Decompose it on the Compare page", icon=_ARROW)
+
+
+def show_upload_buttons(loaded: Upload) -> None:
+    source = loaded.source
+    if source.holds_tables or (source.is_one_file and is_array_file(source.name)):
+        again = partial(questions.reopen, loaded)
+        meaning = "Choose other columns, variables or labels, or rename the modes."
+        st.button(
+            "Read it another way",
+            icon=":material/tune:",
+            width="stretch",
+            on_click=again,
+            help=meaning,
+        )
+    st.button("Open other data", icon=":material/upload:", width="stretch", on_click=ask_to_replace)
 
 
 _SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
@@ -42,7 +68,7 @@ def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) 
     labels = {name: label for name, (label, _) in _SETS.items()}
     meaning = (
         "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
-        "Yours: pictures or arrays that you upload."
+        "Yours: tables, pictures or arrays that you upload."
     )
     with place:
         return controls.switch("data", "Data set", labels, "orl", meaning, clears=clears)

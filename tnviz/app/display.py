@@ -1,10 +1,13 @@
 """Headings and sentences, written the same way on every page."""
 
+import re
 from collections.abc import Sequence
 
 import streamlit as st
 
-from tnviz.errors import InputError
+from tnviz.errors import InputError, OpenChoice
+
+_PLAIN_WORD = re.compile(r"\(?(-?\d+(\.\d+)?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
 
 
 def heading(title: str, lead: str) -> None:
@@ -26,6 +29,11 @@ def literal(text: str) -> str:
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
+def escaped(text: str) -> str:
+    """Make a text safe for Markdown. Plain words stay as they are, and any other is quoted."""
+    return " ".join(word if _PLAIN_WORD.fullmatch(word) else literal(word) for word in text.split())
+
+
 def show_notes(notes: Sequence[str]) -> None:
     """Show what a reader skipped or changed, as plain text since it quotes file names."""
     if notes:
@@ -36,4 +44,4 @@ def show_error(error: InputError) -> None:
     # A message may quote a file name, and st.error would read that as Markdown.
     with st.container(border=True):
         st.markdown(":red[:material/error: **That did not work**]")
-        st.text(str(error))
+        st.text(error.args[0] if isinstance(error, OpenChoice) else str(error))

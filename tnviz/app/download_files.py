@@ -28,6 +28,11 @@ _NOT_LEFT_AS_TEXT = re.compile(
 )
 
 
+def stem(*titles: str) -> str:
+    """Make a file's name, without its ending."""
+    return "-".join(re.findall(r"[a-z0-9]+", " ".join(titles).lower().replace("'", "")))[:80]
+
+
 def npz_file(downloads: Downloads) -> bytes:
     file = io.BytesIO()
     np.savez(file, **_arrays(downloads, "C"), settings=_settings_text(downloads))

@@ -1,6 +1,5 @@
 """The two menus at the top right of every page: files to save, and the code."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -47,25 +46,26 @@ def _show_files(downloads: Downloads, page: str) -> None:
                 ":orange[**Still running.**] Its charts can be saved at the end. Other files hold "
                 "the results so far."
             )
-        _show_figure_files(downloads, page)
-        st.space("xxsmall")
+        if st.session_state[SHOWN]:
+            _show_figure_files(downloads, page)
+            st.space("xxsmall")
         st.caption(f"**Arrays.** {downloads.contents}.")
         with st.container(horizontal=True):
-            _button("NumPy .npz", partial(files.npz_file, downloads), f"{page}.npz")
-            _button("MATLAB .mat", partial(files.mat_file, downloads), f"{page}.mat")
+            save_button("NumPy .npz", partial(files.npz_file, downloads), f"{page}.npz")
+            save_button("MATLAB .mat", partial(files.mat_file, downloads), f"{page}.mat")
         st.space("xxsmall")
         st.caption("**Results** with their settings, and the code as a notebook.")
         with st.container(horizontal=True):
-            _button("CSV", partial(files.csv_file, downloads), f"{page}.csv")
-            _button("Jupyter .ipynb", lambda: downloads.script().notebook(), f"{page}.ipynb")
+            save_button("CSV", partial(files.csv_file, downloads), f"{page}.csv")
+            save_button("Jupyter .ipynb", lambda: downloads.script().notebook(), f"{page}.ipynb")
 
 
 def _show_code(downloads: Downloads, page: str) -> None:
     script = downloads.script()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("This script draws the figures of this view.", width="stretch")
-        _button("Save as .py", script.text, f"{page}.py")
-        _button("Save as .ipynb", script.notebook, f"{page}.ipynb")
+        save_button("Save as .py", script.text, f"{page}.py")
+        save_button("Save as .ipynb", script.notebook, f"{page}.ipynb")
     st.code(script.text(), width=656, wrap_lines=True)
 
 
@@ -77,13 +77,13 @@ def _show_figure_files(downloads: Downloads, page: str) -> None:
         figures |= {summary.items[0]: content for summary, content in folded}  # type: ignore[misc, union-attr]
     title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
     figure = figures[title]
-    stem = "-".join([page, *re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))])[:80]
+    stem = files.stem(page, title)
     waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
     formats = {label: label.lower() for label in ("PNG", "SVG", "PDF", "HTML")}
     is_diagram = isinstance(figure, Diagram) or any(figure.find(DiagramSum))
     with st.container(horizontal=True, gap="xsmall"):
         for label, ending in (formats | ({"TikZ": "tex"} if is_diagram else {})).items():
-            _button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
+            save_button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
     if texts := late_import("tnviz.plot.render.files").without_glyphs(figure):
         st.caption(
             f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
@@ -92,7 +92,9 @@ def _show_figure_files(downloads: Downloads, page: str) -> None:
         )
 
 
-def _button(label: str, make: Callable[[], bytes | str], name: str, waits: bool = False) -> None:
+def save_button(
+    label: str, make: Callable[[], bytes | str], name: str, waits: bool = False
+) -> None:
     st.download_button(
         label, make, f"tnviz-{name}", "application/octet-stream", on_click="ignore", disabled=waits
     )

@@ -13,17 +13,18 @@ _HERE = Path(__file__).parent
 
 # The pages say these instead.
 warnings.filterwarnings("ignore", "x is wholly missing")
+warnings.filterwarnings("ignore", "A half has only|Negative entries hold|The steps did not settle")
 warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def run() -> None:
     one_thread_each()
-    pages = late_import("tnviz.app.navigation").PAGES
+    menu = late_import("tnviz.app.navigation").menu
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
     icon = logo.replace('96 32" width="96"', '32 32" width="32"')  # the mark without the name
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
     st.logo(logo, size="large")
     st.html(_HERE / "app.css")
-    page = st.navigation([entry.page() for entry in pages], position="top")
+    page = st.navigation(menu(), position="top")
     st.set_page_config(page_title=f"{page.title} · tnviz")
     page.run()

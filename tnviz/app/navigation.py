@@ -23,6 +23,7 @@ class PageEntry:
     icon: str
     link_keys: str
     summary: str = ""
+    group: str = ""
 
     def page(self) -> StreamlitPage:
         return st.Page(
@@ -65,19 +66,21 @@ PAGES = (
         "Browse the sets, or open your own.",
     ),
     PageEntry(
+        "analyse",
+        "Analyse",
+        "science",
+        f"tensor view at {' '.join(url_state.TENSOR_KEYS)} model starts highest",
+        "What is in my data, and can I trust it?",
+        "Decompose",
+    ),
+    PageEntry(
         "compare",
         "Compare",
         "view_column",
         f"tensor data group image planted noise seed methods budget {' '.join(METHODS)} penalty "
-        "at view fit frame column columns plane",
+        f"at view fit frame column columns plane {' '.join(url_state.PREPARATION_KEYS)}",
         "Which decomposition, at which rank?",
-    ),
-    PageEntry(
-        "common",
-        "Common parts",
-        "join_inner",
-        "data method terms rank group seed image",
-        "What do these images share?",
+        "Decompose",
     ),
     PageEntry(
         "networks",
@@ -86,6 +89,15 @@ PAGES = (
         "topology einsum fill data summands x y w v u t weight-x weight-y weight-w weight-v "
         "weight-u weight-t copies seed part at tol",
         "How do two networks add?",
+        "Networks",
+    ),
+    PageEntry(
+        "common",
+        "Common parts",
+        "join_inner",
+        "data method terms rank group seed image",
+        "What do these images share?",
+        "The papers",
     ),
     PageEntry(
         "fusion",
@@ -93,6 +105,7 @@ PAGES = (
         "hub",
         "data r1 r2 r3 images seed image block axes",
         "How does their sum give features?",
+        "The papers",
     ),
     PageEntry(
         "classify",
@@ -102,6 +115,7 @@ PAGES = (
         "repeats seed view inspect cell image vary perturb noise shift occlusion "
         "brightness",
         "Do the features beat raw pixels?",
+        "The papers",
     ),
     PageEntry(
         "papers",
@@ -109,8 +123,16 @@ PAGES = (
         "fact_check",
         "data splits seed live",
         "Do the published tables hold?",
+        "The papers",
     ),
 )
+
+
+def menu() -> dict[str, list[StreamlitPage]]:
+    groups: dict[str, list[StreamlitPage]] = {}
+    for entry in PAGES:
+        groups.setdefault(entry.group, []).append(entry.page())
+    return groups
 
 
 def page_named(name: str) -> StreamlitPage:

@@ -17,6 +17,20 @@ from tnviz.app.components import write_url
 LESSON_KEYS = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
 # Several pages use these names for different things, so each page has its own value.
 PER_PAGE_KEYS = ("at", "noise", "view")
+PREPARATION_KEYS = (
+    *(f"without{mode}" for mode in range(1, 7)),
+    *("band", "below", "band2", "refits", "centre", "scale"),
+)
+# Those of /analyse that mean nothing for another tensor.
+TENSOR_KEYS = (
+    *PREPARATION_KEYS,
+    "cpd-rank",
+    "tucker-ranks",
+    "nonnegative",
+    "colour",
+    "against",
+    "sample",
+)
 _SECONDS_FOR_A_CLAIM = 0.6
 
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.cache import contents
-from tnviz.checks import Floats, Indices, and_list, capitalised, shape_text
+from tnviz.checks import Floats, Indices, and_list, capitalised, shape_text, whole_number
 from tnviz.errors import InputError
 from tnviz.imports import late_import
 
@@ -20,7 +22,7 @@ _SAMPLE_NAME = re.compile(
     r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
     re.IGNORECASE,
 )
-_TIME_UNITS = {"days": "D", "h": "h", "min": "m", "s": "s", "ms": "ms"}
+_TIME_UNITS: dict[str, Any] = {"days": "D", "h": "h", "min": "m", "s": "s", "ms": "ms"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class Mode:
 
     @property
     def fingerprint(self) -> Hashable:
-        return contents(vars(self))
+        return contents((self.name, self.size, self.labels, self.unit, dict(self.descriptors)))
 
     @property
     def title(self) -> str:
@@ -62,7 +64,7 @@ class Mode:
     def is_named_like_samples(self) -> bool:
         return bool(_SAMPLE_NAME.fullmatch(self.name))
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         """The labels as people read them. Without any, the positions are numbered from 1."""
         return label_texts(np.arange(self.size) + 1 if self.labels is None else self.labels)
@@ -75,8 +77,19 @@ class Mode:
 
     def slice_name(self, at: int) -> str:
         """Name a position, as in "sample mix2", "emission 300 nm" and "mode 3 at 4"."""
-        label = at + 1 if self.labels is None else label_texts(self.labels[at : at + 1])[0]
-        return f"{self.name}{' at' * self.name[-1:].isdigit()} {label} {self.unit}".rstrip()
+        at_word = " at" * self.name[-1:].isdigit()
+        return f"{self.name}{at_word} {self.texts[at]} {self.unit}".rstrip()
+
+    def position(self, label: object) -> int:
+        """Find a label, which may be given as its text. Without labels, it is a position from 0."""
+        if self.labels is None:
+            return whole_number("label", label, least=0, most=self.size - 1)
+        is_date = self.labels.dtype.kind == "M"
+        with suppress(ValueError, TypeError):
+            given = np.array([label], "M") if is_date else plain_labels([label])
+            return self.texts.index(label_texts(given)[0])
+        shown = label if isinstance(label, np.number) else repr(label)
+        raise InputError(f"There is no label {shown} along {self.extent}.")
 
     def take(self, positions: Indices) -> "Mode":
         labels = None if self.labels is None else self.labels[positions]
@@ -113,13 +126,14 @@ class Modes(tuple[Mode, ...]):
         """Make modes without labels. By default they are "mode 1", "mode 2" and so on."""
         return cls(map(Mode, names or (f"mode {n + 1}" for n in range(len(shape))), shape))
 
-    def renamed(self, names: Sequence[str] | None) -> "Modes":
+    def renamed(self, names: Sequence[str] | None, argument: str = "modes") -> "Modes":
         if names is None:
             return self
         is_list = np.iterable(names) and not isinstance(names, str)
         are_names = is_list and all(isinstance(name, str) and name for name in names)
         if not are_names or not len(set(names)) == len(names) == len(self):
-            raise InputError(f"modes is {names!r}, but must hold {len(self)} names that differ.")
+            wanted = f"{len(self)} names that differ"
+            raise InputError(f"{argument} is {names!r}, but must hold {wanted}.")
         return Modes(replace(mode, name=name) for mode, name in zip(self, names, strict=True))
 
     @property

@@ -1,13 +1,14 @@
-"""Centring and scaling of a tensor (Bro and Smilde, 2003)."""
+"""Prepares a tensor for a fit: leaves parts out, masks a band, centres and scales."""
 
 import warnings
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_tensor, refuse_infinities
+from tnviz.checks import Floats, non_negative, real_tensor, refuse_infinities
 from tnviz.data.modes import ModeKey, Modes
 from tnviz.errors import InputError
 
@@ -21,7 +22,8 @@ def preprocess(
 ) -> Any:
     """Centre across one mode and scale within another, in that order. Neither changes a CPD's rank.
 
-    NaN is skipped, and stays. A `DataArray` gives one with the same labels; x is left as it is.
+    This follows Bro and Smilde (2003). NaN is skipped, and stays. A `DataArray` gives one with the
+    same labels; x is left as it is.
 
     Args:
         centre: every fibre along this mode loses its mean, as each variable does over the samples.
@@ -57,6 +59,73 @@ def preprocess(
     else:
         warnings.warn("The steps did not settle, so only the last holds exactly.", stacklevel=2)
     values[~known] = np.nan
+    return _like(x, values, modes)
+
+
+def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
+    """Remove positions along a mode of a labelled tensor. At least two must be left.
+
+    Args:
+        labels: one, or a list. Along numbers, a pair (low, high) in the list stands for all from
+            low to high.
+    """
+    values, modes = real_tensor(x), _labelled_modes(x)
+    along = modes[at := modes.number(mode)]
+    is_gone, own = np.zeros(along.size, bool), np.asarray(along.labels)
+    is_list = np.iterable(labels) and not isinstance(labels, str)
+    for label in labels if is_list else [labels]:  # type: ignore[attr-defined]
+        is_pair = isinstance(label, tuple | list) and len(label) == 2
+        if is_pair and along.is_numeric and all(isinstance(end, Real) for end in label):
+            low, high = sorted(label)
+            if not (found := (low <= own) & (own <= high)).any():
+                raise InputError(f"Nothing lies from {low:g} to {high:g} along {along.extent}.")
+            is_gone |= found
+        else:
+            is_gone |= own == own[along.position(label)]
+    if len(kept := np.flatnonzero(~is_gone)) < 2:
+        raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")
+    if hasattr(x, "isel"):
+        return x.isel({x.dims[at]: kept})
+    return modes.take(at, kept).labelled(values.take(kept, at))
+
+
+def mask_band(
+    x: ArrayLike,
+    first: ModeKey,
+    second: ModeKey,
+    width: float,
+    *,
+    factor: float = 1,
+    below: bool = False,
+) -> Any:
+    """Mark as missing where |first − factor · second| ≤ width, for two modes of numbers.
+
+    In fluorescence, with emission first and excitation second, that is the scattered light.
+    `factor=2` gives its second order. `below` also marks all where first is lower still.
+    """
+    values, modes = real_tensor(x), _labelled_modes(x)
+    pair, grids = (modes.number(first, "first"), modes.number(second, "second")), []
+    if pair[0] == pair[1]:
+        raise InputError(f"first and second are both {modes[pair[0]].name!r}, but must differ.")
+    for at in pair:
+        if not modes[at].is_numeric:
+            raise InputError(f"A band needs numbers along {modes[at].extent}.")
+        shape = [-1 if axis == at else 1 for axis in range(len(modes))]
+        grids.append(np.asarray(modes[at].labels, float).reshape(shape))
+    gaps = grids[0] - non_negative("factor", factor) * grids[1]
+    reach = non_negative("width", width) + 1e-12 * np.abs(grids[0]).max()  # allows for rounding
+    if np.isnan(masked := np.where((gaps if below else abs(gaps)) <= reach, np.nan, values)).all():
+        raise InputError(f"A band of width {width:g} would cover every entry.")
+    return _like(x, masked, modes)
+
+
+def _labelled_modes(x: ArrayLike) -> Modes:
+    if not (modes := Modes.of(x)).are_labelled:
+        raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
+    return modes
+
+
+def _like(x: Any, values: Floats, modes: Modes) -> Any:
     if hasattr(x, "dims") and hasattr(x, "copy"):
         return x.copy(data=values)
     return modes.labelled(values) if modes.are_labelled else values

@@ -27,7 +27,7 @@ def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
                 "non-negative there. Leave out the centring, or constrain only the other modes."
             )
     if len(chosen) == values.ndim and lowest**2 * values.size > _MUCH_NEGATIVE:
-        share = float(np.square(np.minimum(values, 0)).sum())
+        share = negative_share(target)
         found = (
             f"Negative entries hold {share:.0%} of the squared norm of x, and terms that are "
             "non-negative in every mode cannot fit those. Leave one mode free, or check the sign."
@@ -37,3 +37,8 @@ def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
         if share > _MUCH_NEGATIVE:
             warnings.warn(found, stacklevel=3)
     return tuple(chosen)
+
+
+def negative_share(target: Target) -> float:
+    """Give the share of the squared norm that lies in negative entries."""
+    return float(np.nansum(np.square(np.minimum(target.with_nan(), 0))))

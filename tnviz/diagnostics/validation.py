@@ -213,8 +213,12 @@ def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
     return late_import("pandas").DataFrame(table, fit.modes[at].index, ["leverage", "residual"])
 
 
+def excess(leverage: Floats, residual: Floats) -> Floats:
+    """Give each sample's leverage or residual over the mean, whichever is higher."""
+    return np.fmax(*(each / (np.nanmean(each) or 1) for each in (leverage, residual)))
+
+
 def standing_out(leverage: Floats, residual: Floats) -> Indices:
     """List the samples with over three times the mean of either, the most extreme first."""
-    excess = np.fmax(*(each / (np.nanmean(each) or 1) for each in (leverage, residual)))
-    order = np.argsort(-excess, kind="stable")
-    return order[excess[order] > 3]
+    order = np.argsort(-(ratios := excess(leverage, residual)), kind="stable")
+    return order[ratios[order] > 3]

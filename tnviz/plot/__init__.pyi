@@ -2,6 +2,7 @@ from .common_parts import compare_parts as compare_parts
 from .common_parts import parts as parts
 from .common_parts import parts_by_rank as parts_by_rank
 from .common_parts import similarity as similarity
+from .components import components as components
 from .cores import bond as bond
 from .cores import core as core
 from .datasets import gallery as gallery
@@ -20,6 +21,9 @@ from .fusion import shared_bases as shared_bases
 from .inside_fit import factors as factors
 from .inside_fit import terms as terms
 from .lessons import lesson as lesson
+from .measurements import heatmaps as heatmaps
+from .measurements import missing as missing
+from .measurements import sample as sample
 from .mistakes import confused_images as confused_images
 from .mistakes import confusion as confusion
 from .mistakes import explanation as explanation

@@ -47,10 +47,10 @@ class Axis:
         return cls(title, ticks[0], ticks[-1], labels)
 
     @classmethod
-    def around(cls, title: str, values: Floats, room: float) -> "Axis":
-        """Make an axis just wide enough for a mode's numbers. It is logarithmic if they are."""
+    def around(cls, title: str, values: Floats, room: float, *, logarithmic: bool = True) -> "Axis":
+        """Make an axis just wide enough for a mode's numbers. It may be logarithmic if they are."""
         low, high = float(values.min()), float(values.max())
-        if low > 0 and high > 100 * low and np.median(values) < 0.1 * high:
+        if logarithmic and low > 0 and high > 100 * low and np.median(values) < 0.1 * high:
             return cls.logarithmic(title, values, 4)
         margin = 0.03 * (high - low) or 1
         whole = cls.spanning(title, (low - margin, high + margin), max(int(room // 55), 3))
@@ -98,10 +98,17 @@ class Axis:
         return cls(title, -0.5, len(names) - 0.5, dict(enumerate(names)), is_named=True)
 
     @classmethod
-    def of_classes(cls, title: str, names: Sequence[str], sizes: ArrayLike, room: float) -> "Axis":
+    def of_classes(
+        cls,
+        title: str,
+        names: Sequence[str],
+        sizes: ArrayLike,
+        room: float,
+        longest: int = _LONGEST_NAME,
+    ) -> "Axis":
         """Make an axis along which items come in classes, and name as many as there is room for."""
         ends = np.cumsum(sizes) - 0.5
-        short = (shortened(name, _LONGEST_NAME) for name in names)
+        short = (shortened(name, longest) for name in names)
         named = list(zip((ends - np.divide(sizes, 2)).tolist(), short, strict=True))
         ticks = dict(named[:: math.ceil(len(named) * _LINE_HEIGHT / room)])
         return cls(title, -0.5, float(ends[-1]), ticks, is_named=True)

@@ -96,7 +96,9 @@ def legend(series: Iterable[Series], *, toggles: bool = True) -> Group:
 
 def panel_width(count: int) -> int:
     """Give the width of each of so many charts, in rows of up to three."""
-    return min(PAGE_WIDTH // min(count, 3 if count != 4 else 2) - 12, 680)
+    return {1: 680, 2: PAGE_WIDTH // 2 - 18, 4: PAGE_WIDTH // 2 - 18}.get(
+        count, PAGE_WIDTH // 3 - 12
+    )
 
 
 def charts(*panels: Chart) -> Group:

@@ -11,6 +11,7 @@ from tnviz.plot.axes import Axis
 from tnviz.plot.specs import Dashes, Series
 
 _MOST_HINTS = 3000  # in one series
+_LONGEST_NAME = 18
 _DODGE = 0.5  # of the room of a category, over which its dots are spread
 
 
@@ -34,9 +35,15 @@ class ModeAxis:
             days = (labels - labels.min()) / np.timedelta64(1, "D")
             named = np.argsort(days)[np.linspace(0, mode.size - 1, 3).astype(int)]
             ticks = dict(zip(days[named].tolist(), label_texts(labels[named]), strict=True))
-            axis = Axis.spanning(mode.title, days)
-            return cls(mode, replace(axis, ticks=ticks, is_named=True), days)
-        return cls(mode, Axis.of_classes(mode.title, mode.texts, np.ones(mode.size), room), steps)
+            axis = Axis(mode.title, 0, days.max() or 1, ticks, is_named=True)
+            margin = axis.end * min(0.6 * axis.label_width / room, 0.2)  # for half a date
+            return cls(mode, replace(axis, start=-margin, end=axis.end + margin), days)
+        return cls.evenly(mode, room)
+
+    @classmethod
+    def evenly(cls, mode: Mode, room: float) -> "ModeAxis":
+        axis = Axis.of_classes(mode.title, mode.texts, np.ones(mode.size), room, _LONGEST_NAME)
+        return cls(mode, axis, np.arange(mode.size, dtype=float))
 
     @property
     def has_categories(self) -> bool:
@@ -71,6 +78,7 @@ class ModeAxis:
         # A gap after each column lets them share one series.
         x, y = np.tile(np.append(x, x[-1]), count), np.vstack([y, np.full(count, np.nan)]).T.ravel()
         dot, variant = 4 if size > 60 else 7, slot[0] if self.has_categories and size <= 60 else 0
+        opacity *= 0.6 if self.has_categories and size > 60 else 1  # so that none hides another
         return Series(
             name, x[:-1], y[:-1], colour, style, variant, dashes, dot, opacity, hints=hints[:-1]
         )

@@ -10,26 +10,42 @@ from tnviz.checks import capitalised, instance_of, number_text
 from tnviz.decompositions.cpd import AGREED
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.diagnostics.rank_advice import Advice
-from tnviz.diagnostics.rank_evidence import CONSISTENT
-from tnviz.palette import GREEN, ORANGE, VIOLET
+from tnviz.diagnostics.rank_evidence import CONSISTENT, Evidence
+from tnviz.palette import GREEN, PINK, VIOLET
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts
+from tnviz.plot.layout import charts, column, remark
 from tnviz.plot.planes import Plane, plane
 from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
 from tnviz.plot.validation import error_axis, error_curves
 
 _MOST_VALUES = 20
+_READING = (
+    " Look for the rank after which the error levels off, with the other curves above the dashed "
+    "lines. Held-out entries are a fifth that the fit never saw. Core consistency is 100 when "
+    "letting the terms mix would gain nothing, and is drawn at 0 if negative. Agreement is that of "
+    "the least alike term: between random restarts, and between two halves of the samples."
+)
 
 
 def rank_advice(advice: Advice) -> Figure:
     """Chart the errors, the core consistency, and how starts and halves agree, against the rank."""
-    marked = (advice.rank,) if instance_of("advice", advice, Advice).is_clear else ()
-    ranks, errors, _, consistency, starts, halves, held_out = zip(*advice.evidence, strict=True)
-    x, width = Axis.counting("CPD rank", len(ranks)), 480 if advice.is_matrix else 294
+    evidence = instance_of("advice", advice, Advice).evidence
+    shade = "suggested rank" if advice.is_clear else "best guess, as no rank is clear"
+    reading = f"The shade marks the {shade}." + _READING * (not advice.is_matrix)
+    drawn = evidence_charts(evidence, len(evidence), advice.is_matrix, (advice.rank,))
+    return column("stack", drawn, remark(reading))
+
+
+def evidence_charts(
+    evidence: Sequence[Evidence], highest: int, is_matrix: bool, marked: tuple[int, ...] = ()
+) -> Figure:
+    """Chart the evidence that there is so far. A click on a point reports its rank."""
+    ranks, errors, _, consistency, starts, halves, held_out = zip(*evidence, strict=True)
+    x, width = Axis.counting("CPD rank", highest), 480 if is_matrix else 294
 
     def curve(name: str, values: Sequence[float], colour: str, variant: int) -> Series:
-        readings = (number_text(value, ".3g") for value in values)
+        readings = (number_text(value, "z,.0f" if abs(value) > 99 else ".3g") for value in values)
         hints = [f"Rank {r}, {name}: {text}" for r, text in zip(ranks, readings, strict=True)]
         return Series(
             name, ranks, np.maximum(values, 0), colour, "curve", variant, size=7, hints=hints
@@ -37,17 +53,18 @@ def rank_advice(advice: Advice) -> Figure:
 
     def chart(title: str, y: Axis, curves: list[Series], threshold: float = 0) -> Chart:
         line = [Series("", (x.start, x.end), [threshold] * 2, dashes="dash")] * bool(threshold)
-        return Chart(x, y, [*line, *curves], width, 125, title, highlight=marked)
+        curves = [replace(each, picks=ranks) for each in curves]
+        return Chart(x, y, [*line, *curves], width, 140, title, highlight=marked)
 
     agreeing = [curve("restarts", starts, VIOLET, 3)]
     agreeing += [] if np.isnan(halves).all() else [curve("split halves", halves, GREEN, 4)]
-    consistent = [replace(curve("consistency", consistency, ORANGE, 0), name="")]
+    consistent = [curve("core consistency", consistency, PINK, 2)]
     panels = [
         chart("Error", error_axis(errors, held_out), error_curves(ranks, errors, held_out)),
         chart("Core consistency", Axis.spanning("Per cent", (0, 100), 5), consistent, CONSISTENT),
         chart("Agreement", Axis.spanning("Cosine", (0, 1), 5), agreeing, AGREED),
     ]
-    return charts(*panels[: 1 if advice.is_matrix else None])
+    return charts(*panels[: 1 if is_matrix else None])
 
 
 def singular_values(x: ArrayLike | Plane) -> Figure:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats
-from tnviz.palette import GREY
+from tnviz.palette import GREY, GREYS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 
@@ -28,12 +28,14 @@ Item = Figure | str | None  # None leaves a cell empty
 class Scale(NamedTuple):
     """Maps values to colours: black to white, or clear to `colour` if there is one.
 
-    From −high to +high it takes the signed colours instead, with grey at zero.
+    From −high to +high it takes the signed colours instead, with grey at zero. `stops` replace
+    black and white.
     """
 
     low: float = 0
     high: float = 1
     colour: str | None = None
+    stops: tuple[str, ...] = GREYS
 
     @classmethod
     def signed(cls, limit: float) -> "Scale":
@@ -225,12 +227,17 @@ class Heatmap(NamedTuple):
     """A matrix whose entry [y, x] lies at (x, y). NaN is left empty.
 
     `cells` has the hint and the pick of those entries that can be clicked, in keyboard order.
+    `edges` moves the entries: it has the borders of the columns, and of the rows. NaN then shows in
+    the colour of missing entries. `hints` has each entry's text on hover, or one for all, in which
+    {x}, {y} and {z} stand for its numbers.
     """
 
     values: Floats
     scale: Scale
     cells: Mapping[tuple[int, int], tuple[str, int]] = {}
     is_numbered: bool = False
+    edges: tuple[Floats, Floats] | None = None
+    hints: str | Sequence[Sequence[str]] = ""
 
 
 class Previews(NamedTuple):
@@ -266,15 +273,25 @@ class Chart(Figure):
 
     @property
     def is_matrix(self) -> bool:
-        return self.x.is_named and self.y.is_named
+        return self.x.is_named and self.y.is_named and not self.is_of_measurements
+
+    @property
+    def is_of_measurements(self) -> bool:
+        return any(each.edges for each in self.heatmaps)
+
+    @property
+    def has_turned_labels(self) -> bool:
+        return self.x.is_crowded(self.width - self._left)
+
+    @property
+    def _left(self) -> float:
+        return (self.y.label_width + (28 if self.y.title else 8)) * self.y.is_labelled
 
     @property
     def margins(self) -> tuple[float, float]:
         """The room that the labels take on the left and below."""
-        left = (self.y.label_width + (28 if self.y.title else 8)) * self.y.is_labelled
-        is_turned = self.x.is_crowded(self.width - left)
-        below = (self.x.label_width if is_turned else 14) + (28 if self.x.title else 8)
-        return left, below * self.x.is_labelled
+        below = (self.x.label_width if self.has_turned_labels else 14) + (28 if self.x.title else 8)
+        return self._left, below * self.x.is_labelled
 
     @property
     def description(self) -> str:

@@ -7,7 +7,9 @@ import numpy as np
 
 from tnviz.checks import Floats, instance_of, shortened
 from tnviz.data.modes import Mode, Modes
+from tnviz.decompositions.cpd import matched_terms
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.from_tensorly import as_fit
 from tnviz.decompositions.linalg import column_signs, unit_columns
 from tnviz.diagnostics.validation import SplitHalf, standing_out
 from tnviz.errors import InputError
@@ -19,11 +21,12 @@ from tnviz.plot.modes import ModeAxis
 from tnviz.plot.specs import Chart, Series
 
 _MOST_NAMED = 5
+_NAME_SIZE = 0.013, 0.07  # of a character, as shares of the two axes
 
 
 def history(fit: Fit) -> Figure:
     """Chart a fit's error after each sweep."""
-    if not (errors := instance_of("fit", fit, Fit).history):
+    if not (errors := (fit := as_fit(fit)).history):
         raise InputError("This fit has no history, as its sweeps were not made by tnviz.")
     hints = [f"Sweep {n}: {error:.6g}" for n, error in enumerate(errors, 1)]
     style: Any = "curve" if len(errors) < 40 else "line"
@@ -33,17 +36,29 @@ def history(fit: Fit) -> Figure:
     return charts(Chart(x, Axis.of_errors(errors), [curve], 560, 220, title))
 
 
-def split_half(result: SplitHalf) -> Figure:
-    """Lay the terms of two halves over each other, in each mode that was not split."""
+def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
+    """Lay the terms of two halves over each other, in each mode that was not split.
+
+    `like` is a CPD of all the samples, whose terms then give their numbers and colours.
+    """
     first, second = instance_of("result", result, SplitHalf).halves
+    order = np.arange(len(result.agreements))
+    if like is not None:
+        shapes = [
+            [each.shape for at, each in enumerate(fit.factors) if at != result.mode]
+            for fit in (as_fit(like), first)
+        ]
+        if shapes[0] != shapes[1]:
+            raise InputError("like must be a CPD of the same tensor and rank as the halves.")
+        order = matched_terms(as_fit(like).factors, first.factors, [result.mode])[0].astype(int)
     others = [at for at in range(len(first.shape)) if at != result.mode]
     panels, width, count = [], panel_width(len(others)), len(result.agreements)
     for at in others:
-        ours, theirs = (unit_columns(half.factors[at]) for half in result.halves)
+        ours, theirs = (unit_columns(half.factors[at][:, order]) for half in result.halves)
         ours = ours * column_signs(ours)
         theirs = theirs * np.where((ours * theirs).sum(axis=0) < 0, -1, 1)
         along, series = ModeAxis.of(first.modes[at], width), []
-        for term, agreement in enumerate(result.agreements):
+        for term, agreement in enumerate(result.agreements[order]):
             name, colour = f"term {term + 1}: {agreement:.3f}", TERMS[term % len(TERMS)]
             series += [
                 along.series(name, theirs[:, [term]], colour, "dot", slot=(term, count)).hollow(),
@@ -53,8 +68,8 @@ def split_half(result: SplitHalf) -> Figure:
         panels.append(Chart(along.axis, y, series, width, 170))
     sizes = first.shape[result.mode], second.shape[result.mode]
     reading = (
-        "Solid lines and dots come from a half of {:,}, and dotted lines and rings from the other "
-        "{:,}. The number is how well a term agrees, from 0 to 1."
+        "Solid lines and dots are fitted on {:,} of the samples, and dotted lines and rings on the "
+        "other {:,}. The number is how well a term agrees, from 0 to 1."
     )
     return column("stack", charts(*panels), remark(reading.format(*sizes)))
 
@@ -99,7 +114,7 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
     known, beyond = np.flatnonzero(~np.isnan(leverage)), standing_out(leverage, residual)
     limits = np.minimum(3 * np.nanmean([leverage, residual], axis=1), [1, 100]).tolist()
     x = Axis.spanning("Leverage", [0, min(1.06 * max(*leverage[known], limits[0]), 1)], 6)
-    y = Axis.spanning("Residual (% of all)", [0, 1.12 * max(*residual[known], limits[1])], 5)
+    y = Axis.spanning("Residual (% of all)", [0, 1.15 * max(*residual[known], limits[1])], 5)
     series = [
         Series("", [limits[0]] * 2, [y.start, y.end], dashes="dash"),
         Series("", [x.start, x.end], [limits[1]] * 2, dashes="dash"),
@@ -111,14 +126,24 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
         ]
         points = leverage[own], residual[own]
         series.append(Series("", *points, colour, "points", hints=hints, picks=own.tolist()))
-    named = beyond[:_MOST_NAMED]
-    names, above = [shortened(texts[at], 16) for at in named], residual[named] + 0.035 * y.end
-    series.append(Series("", leverage[named], above, INK, "text", hints=names))
+    names, named = [shortened(text, 16) for text in texts], list[int]()
+    for at in beyond[:_MOST_NAMED].tolist():
+        if not any(
+            abs(leverage[at] - leverage[n]) < _NAME_SIZE[0] * x.end * len(names[at] + names[n]) / 2
+            and abs(residual[at] - residual[n]) < _NAME_SIZE[1] * y.end
+            for n in named
+        ):
+            named.append(at)
+    above = residual[named] + 0.055 * y.end
+    series.append(Series("", leverage[named], above, INK, "text", hints=[names[n] for n in named]))
     if marked is not None:
-        if not len(ringed := np.flatnonzero(table.index == marked)):
-            raise InputError(f"marked is {marked!r}, but must be a label of the table.")
+        ringed = [mode.position(marked)]
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
-    return charts(Chart(x, y, series, 640, 280))
+    reading = (
+        f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
+        "top are described badly. The dashed lines are at three times the means."
+    )
+    return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
 
 
 def _columns(table: Any, names: tuple[str, str], function: str) -> list[Floats]:

@@ -12,15 +12,19 @@ from tnviz.app.display import heading, literal, show_error
 from tnviz.app.own import questions, upload
 from tnviz.app.own.upload import DRAFT, Upload
 from tnviz.data.own import limits
-from tnviz.data.own.loading import File, Source
+from tnviz.data.own.loading import LabelledReader
 from tnviz.data.own.picture_files import FORMAT_NAMES
+from tnviz.data.own.source import File, Source
+from tnviz.data.own.tables.cells import ENDINGS
 from tnviz.errors import InputError
 
 _UPLOAD_COUNT, _PROBLEM = "own upload round", "own problem"
 
 
-def require_upload() -> Upload:
-    """Give the visitor's upload. If there is none, ask for files and stop the page."""
+def require_upload(*, may_replace: bool = False) -> Upload:
+    """Give the visitor's upload. If there is none, or they want another, ask and stop the page."""
+    if may_replace and (st.session_state.get(upload.IS_REPLACING) or kept_uploads.get(DRAFT)):
+        ask_for_files()
     return upload.loaded() or ask_for_files()
 
 
@@ -59,15 +63,19 @@ def _file_uploaders() -> Sequence[UploadedFile]:
     count = st.session_state.get(_UPLOAD_COUNT, 0)
     left, right = st.columns(2)
     with left.card("Files", icon=":material/upload_file:", height="stretch"):
-        label = "Pictures, an archive of class folders, or one file of arrays"
+        label = "Tables, pictures, an archive of either, or one file of arrays"
         files = st.file_uploader(label, accept_multiple_files=True, key=f"own-files-{count}")
         st.caption(
-            f"**Pictures:** {FORMAT_NAMES}, loose or in a zip or tar. Several frames or bands "
-            f"are a stack.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.npy`, `.npz` or "
-            "`.mat`, as a tensor or as images with labels."
+            f"**Tables:** {', '.join(f'`{each}`' for each in ENDINGS)}; long, wide, or a matrix "
+            f"for each sample.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy` or "
+            f"`.npz`, as a tensor or as images.  \n**Pictures:** {FORMAT_NAMES}, loose or in a "
+            "zip or tar. Several frames or bands are a stack."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
-        label, key = "With one folder in it for each class", f"own-folder-{count}"
+        label, key = (
+            "With a table for each sample, or a folder of pictures for each class",
+            f"own-folder-{count}",
+        )
         folder = st.file_uploader(label, accept_multiple_files="directory", key=key)
         st.caption(
             "A browser sends a folder file by file, so a zip is much faster for more than a few "
@@ -81,8 +89,8 @@ def _file_uploaders() -> Sequence[UploadedFile]:
 
 
 def _load_or_ask(source: Source) -> None:
-    if arrays := source.arrays():
-        questions.start(source, arrays)
+    if (reader := LabelledReader(source)).arrays or source.holds_tables:
+        questions.start(reader)
         return
     try:
         upload.load_images(source, None)

@@ -1,114 +1,104 @@
-"""Asks how to read an ambiguous file of arrays, with thumbnails to choose by."""
+"""Asks how to read a file: as a tensor, or as images, with thumbnails to choose by."""
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from contextlib import suppress
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import streamlit as st
-from numpy.typing import NDArray
 
-from tnviz import plot
 from tnviz.app import kept_uploads
 from tnviz.app.components import show_figure
 from tnviz.app.display import heading, literal, section, show_error
-from tnviz.app.own import upload
-from tnviz.app.own.upload import DRAFT
+from tnviz.app.own import labelling, upload
+from tnviz.app.own.draft import Draft
+from tnviz.app.own.upload import DRAFT, Upload
+from tnviz.app.waiting import progress_bar
 from tnviz.checks import counted, shape_text
 from tnviz.data.own.array_images import are_surely_images, plausible_layouts
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.frames import check_finite
+from tnviz.data.own.labelled import axis_options
 from tnviz.data.own.layouts import ORDERS, ImageLayout, layouts
-from tnviz.data.own.loading import Source
-from tnviz.data.tensors import named_tensor
-from tnviz.errors import InputError
+from tnviz.data.own.loading import LabelledReader
+from tnviz.errors import InputError, OpenChoice
 from tnviz.plot import layout
 from tnviz.plot.datasets import mosaic
 from tnviz.plot.figure import Figure
-from tnviz.plot.planes import Plane
 from tnviz.plot.specs import Picture
 
 _MOST_CARDS = 12
 
 
-@dataclass
-class Draft:
-    """An array file that awaits the visitor's choices. `key` makes its widgets' keys unique."""
-
-    source: Source
-    arrays: ArrayFile
-    key: str = field(default_factory=lambda: uuid4().hex)
-    picked: ImageLayout | None = None
-
-    def __post_init__(self) -> None:
-        self.values: Callable[[str], NDArray[Any]] = lru_cache(1)(self.arrays.values)
-
-    @property
-    def nbytes(self) -> int:
-        """An upper bound on its memory: the file, and its arrays as doubles."""
-        shapes = (self.arrays.variables[key].shape for key in self.arrays.candidates)
-        return self.source.files[0].size + 8 * sum(map(math.prod, shapes))
-
-
-def start(source: Source, arrays: ArrayFile) -> None:
-    """Load the file if it can be read in only one way, and otherwise keep it as a draft."""
-    draft = Draft(source, arrays)
-    if not arrays.candidates or arrays.default_variable is not None:
+def start(reader: LabelledReader) -> None:
+    """Load a file of bare arrays if it can be read in only one way. Otherwise keep a draft."""
+    draft, source, arrays = Draft(reader), reader.source, reader.arrays
+    if arrays is None:
+        with suppress(OpenChoice), progress_bar():
+            reader.blocks(None, None)  # so that a file with no table is refused at once
+    elif not arrays.candidates or arrays.default_variable is not None:
         variable = arrays.chosen(None)
         values = draft.values(variable)
         if are_surely_images(arrays, variable, values):
             return upload.load_images(source, arrays)
-        if not plausible_layouts(arrays, variable, values):
-            return upload.load_tensor(source, arrays, variable)
+        if not any(axis_options(arrays, variable)) and not plausible_layouts(
+            arrays, variable, values
+        ):
+            return upload.load_tensor(source, reader.read(variable), variable=variable or None)
     kept_uploads.put(DRAFT, draft)
 
 
-def reopen(source: Source) -> None:
-    if arrays := source.arrays():
-        kept_uploads.put(DRAFT, Draft(source, arrays))
+def reopen(loaded: Upload) -> None:
+    """Ask again, beginning with the choices that the loaded tensor was read with."""
+    earlier = loaded.choices if loaded.numbered else None
+    kept_uploads.put(DRAFT, Draft(LabelledReader(loaded.source), earlier))
 
 
 def ask(draft: Draft) -> None:
-    arrays = draft.arrays
+    if arrays := draft.reader.arrays:
+        _ask_of_arrays(draft, arrays)
+    else:
+        heading(
+            "Is this your tensor?",
+            f"This is what tnviz found in {literal(draft.reader.source.name)}.",
+        )
+        labelling.ask_of_tables(draft)
+    st.button("Cancel", icon=":material/arrow_back:", on_click=upload.stop_replacing)
+
+
+def _ask_of_arrays(draft: Draft, arrays: ArrayFile) -> None:
     heading(
         "How should it be read?",
-        f"{literal(arrays.name)} does not say whether it holds **images**, which are scaled from "
+        f"{literal(arrays.name)} can be read as **images**, which are scaled from "
         "black to white, or **a tensor** of measurements, which is kept as it is.",
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")
     options, key = arrays.candidates, f"variable-{draft.key}"
     largest = max(options, key=lambda each: math.prod(arrays.variables[each].shape))
-    first = options.index(arrays.default_variable or largest)
+    first = options.index(
+        (draft.earlier or {}).get("variable") or arrays.default_variable or largest
+    )
     variable = row.selectbox("Variable", options, first, arrays.describe, key=key, width=260)
     try:
         values = draft.values(variable)
         kinds, key = ["Images", "A tensor"], f"kind-{draft.key}-{variable}"
-        likely = "Images" if plausible_layouts(arrays, variable, values) else "A tensor"
+        is_measured = draft.earlier is not None or any(
+            len(own) == 1 for own in axis_options(arrays, variable)[1:]
+        )
+        is_picture = not is_measured and plausible_layouts(arrays, variable, values)
+        likely = "Images" if is_picture else "A tensor"
         kind = row.segmented_control("Read it as", kinds, default=likely, required=True, key=key)
         if kind == "Images":
-            _ask_for_layout(draft, variable, row)
+            _ask_for_layout(draft, arrays, variable, row)
         else:
-            _offer_tensor(draft, variable)
+            labelling.ask_of_array(draft, arrays, variable, row)
     except InputError as error:
         show_error(error)
-    st.button("Cancel", icon=":material/arrow_back:", on_click=upload.stop_replacing)
 
 
-def _offer_tensor(draft: Draft, variable: str) -> None:
-    tensor = named_tensor(draft.arrays.tensor(variable))
-    section(f"A tensor of {shape_text(tensor.shape)}", "These are some of its slices.")
-    if st.button("Use this tensor", type="primary"):
-        upload.load_tensor(draft.source, draft.arrays, variable)
-        st.rerun()
-    show_figure("slices", "", plot.slices(Plane.at(tensor, tensor.default_position)))
-
-
-def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
-    arrays, values = draft.arrays, draft.values(variable)
+def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Any) -> None:
+    values = draft.values(variable)
     check_finite(values, arrays.title(variable))
     options = {"": "None"} | {at: arrays.describe(at) for at in arrays.label_candidates(variable)}
     names, key = list(options), f"{draft.key}-{variable}"
@@ -130,7 +120,7 @@ def _ask_for_layout(draft: Draft, variable: str, row: Any) -> None:
     if picked and picked in found:
         chosen_labels = labels or ("" if arrays.default_labels(variable) else None)
         choices = {"variable": variable or None, "labels": chosen_labels, **picked.arguments}
-        upload.load_images(draft.source, arrays, **choices)
+        upload.load_images(draft.reader.source, arrays, **choices)
         st.rerun()
 
     def pick(position: int) -> None:

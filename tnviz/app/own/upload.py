@@ -1,7 +1,7 @@
-"""What a visitor has loaded, and the file of arrays that they are still choosing from."""
+"""What a visitor has loaded, and the file that they are still choosing from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -9,28 +9,24 @@ import streamlit as st
 from tnviz import scripts
 from tnviz.app import kept_uploads, url_state
 from tnviz.app.waiting import progress_bar
-from tnviz.checks import Floats
 from tnviz.data.dataset import Dataset
+from tnviz.data.modes import Modes
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.arrays import ArrayFile, checked_tensor
 from tnviz.data.own.collection import Collection
-from tnviz.data.own.loading import Source
-from tnviz.data.tensors import NamedTensor, named_tensor, stacked_images
+from tnviz.data.own.labelled import Labelled, numbered
+from tnviz.data.own.loading import LabelledReader
+from tnviz.data.own.source import Source
+from tnviz.data.tensors import NamedTensor, longest_modes, named_tensor
 from tnviz.decompositions.methods import METHODS
 from tnviz.errors import InputError
 
 OWN = "own"  # in links
 _LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"
 _UPLOAD_SPECIFIC_KEYS = (
-    "class",
-    "page",
-    "group",
-    "image",
-    "cell",
-    "budget",
-    "at",
-    "plane",
+    *("class", "page", "group", "image", "cell", "budget", "at", "plane"),
     *METHODS,
+    *url_state.TENSOR_KEYS,
 )
 
 
@@ -42,6 +38,7 @@ class Upload:
         choices: the arguments with which the package's loader gives the same.
         notes: on how a tensor was read. A `Dataset` has its own.
         levels, level: as in a `Collection`.
+        numbered: a tensor as `load_labelled` gives it, so with numbers where it has no labels.
     """
 
     source: Source
@@ -50,6 +47,7 @@ class Upload:
     notes: Sequence[str] = ()
     levels: Sequence[Sequence[str]] = ()
     level: int = 0
+    numbered: NamedTensor | None = None
 
     @property
     def nbytes(self) -> int:
@@ -58,8 +56,15 @@ class Upload:
 
     @property
     def code(self) -> str:
-        function = "load_dataset" if isinstance(self.content, Dataset) else "load_tensor"
-        return scripts.loading(function, self.source, **self.choices)
+        if isinstance(self.content, Dataset):
+            return scripts.loading("load_dataset", self.source, **self.choices)
+        if self.content.modes.are_labelled:
+            return self.labelled_code
+        return f"{scripts.loading('load_tensor', self.source, **self.choices)}.squeeze()"
+
+    @property
+    def labelled_code(self) -> str:
+        return f"{scripts.loading('load_labelled', self.source, **self.choices)}.squeeze(drop=True)"
 
 
 def loaded() -> Upload | None:
@@ -73,16 +78,27 @@ def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> Non
     _set_loaded(Upload(source, read.dataset, choices, (), read.levels, read.level))
 
 
-def load_tensor(source: Source, arrays: ArrayFile, variable: str) -> None:
-    tensor = _decomposable(arrays.tensor(variable), arrays.title(variable))
-    _set_loaded(Upload(source, tensor, {"variable": variable or None}))
+def load_tensor(source: Source, read: Labelled, **choices: Any) -> None:
+    """Keep a tensor. `choices` are the arguments with which `load_labelled` reads it."""
+    modes = Modes(each for each in numbered(read.modes) if each.size > 1)
+    if len(modes) < 2:
+        raise InputError(f"{source.name} has only one row of values, but a tensor needs two modes.")
+    if (plain := named_tensor(read.values)).extremes == (0, 0):
+        raise InputError(f"{source.name} is all zero, so there is nothing to decompose.")
+    labelled = replace(plain, modes=modes, plane=longest_modes(modes))
+    content = labelled if read.modes.are_labelled or choices.get("names") else plain
+    _set_loaded(Upload(source, content, choices, read.notes, numbered=labelled))
 
 
 def load_picture_as_tensor(source: Source) -> None:
     with progress_bar():
-        pictures = source.pictures(as_tensor=True).dataset
-    values = checked_tensor(stacked_images(pictures.images).values, source.name)
-    _set_loaded(Upload(source, _decomposable(values, source.name), {}, pictures.notes))
+        read = LabelledReader(source).read()
+    checked_tensor(read.values, source.name)
+    load_tensor(source, read)
+
+
+def ask_to_replace() -> None:
+    st.session_state[IS_REPLACING] = True
 
 
 def stop_replacing() -> None:
@@ -95,18 +111,15 @@ def forget() -> None:
     url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
 
 
-def _decomposable(values: Floats, name: str) -> NamedTensor:
-    if values.squeeze().ndim < 2:
-        raise InputError(f"{name} has only one row of values, but a tensor needs two modes.")
-    if (tensor := named_tensor(values)).extremes == (0, 0):
-        raise InputError(f"{name} is all zero, so there is nothing to decompose.")
-    return tensor
-
-
 def _set_loaded(upload: Upload) -> None:
     # A first upload may be what a link asked for, so the link's settings stay.
     if earlier := loaded():
-        if earlier.source is not upload.source or earlier.level != upload.level:
+        is_same_tensor = _layout(earlier) == _layout(upload)
+        if (
+            earlier.source is not upload.source
+            or earlier.level != upload.level
+            or not is_same_tensor
+        ):
             url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
         if isinstance(earlier.content, NamedTensor):
             url_state.forget(["tensor"])
@@ -115,3 +128,8 @@ def _set_loaded(upload: Upload) -> None:
     url_state.write("data", OWN)
     stop_replacing()
     kept_uploads.put(_LOADED, upload)
+
+
+def _layout(upload: Upload) -> object:
+    """Give what a tensor's settings rest on: the labels along each mode, but not its name."""
+    return upload.numbered and [mode.texts for mode in upload.numbered.modes]

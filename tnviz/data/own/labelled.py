@@ -12,7 +12,7 @@ from tnviz.data.modes import Labels, Mode, Modes, plain_labels
 from tnviz.data.own.arrays import NUMBERS, TEXT, ArrayFile
 from tnviz.data.own.names import readable
 from tnviz.data.own.tables.numbers import name_and_unit
-from tnviz.errors import InputError
+from tnviz.errors import InputError, OpenChoice
 
 _MOST_DESCRIPTOR_COLUMNS, _LONGEST_TEXT = 12, 200
 _AXIS_ENDING = re.compile(r"(?<=\w)_?(Ax|[Aa]xis|AX)$")
@@ -32,13 +32,15 @@ class Labelled:
     notes: list[str] = field(default_factory=list)
     chosen: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
-    def named(self, headings: Sequence[str]) -> "Labelled":
+    def named(self, headings: Sequence[str], argument: str = "modes") -> "Labelled":
         """Name the modes. A heading such as "time (s)" gives a unit too."""
-        pairs = zip(self.modes.renamed(headings), map(name_and_unit, headings), strict=True)
+        pairs = zip(
+            self.modes.renamed(headings, argument), map(name_and_unit, headings), strict=True
+        )
         modes = Modes(
             replace(mode, name=name, unit=unit or mode.unit) for mode, (name, unit) in pairs
         )
-        return replace(self, modes=modes.renamed(modes.names))
+        return replace(self, modes=modes.renamed(modes.names, argument))
 
     def with_distinct_names(self) -> "Labelled":
         """Number any mode or descriptor whose name is taken, since all share one DataArray."""
@@ -104,15 +106,11 @@ def from_arrays(file: ArrayFile, key: str, axes: Sequence[str | None] | None = N
 def _only_axes(file: ArrayFile, key: str, options: list[list[str]]) -> list[str | None]:
     every = [name for own in options for name in own]
     if any(len(own) > 1 for own in options) or len(set(every)) < len(every):
-        raise AmbiguousAxes(
-            f"Several variables could label the modes of {file.title(key)}. Choose one for each "
-            f"mode with axes=[…]:\n{_listed(options)}"
+        raise OpenChoice(
+            f"Several variables could label the modes of {file.title(key)}.",
+            f"Choose one for each mode with axes=[…]:\n{_listed(options)}",
         )
     return [own[0] if own else None for own in options]
-
-
-class AmbiguousAxes(InputError):
-    """Two variables could label one mode, or one variable two modes."""
 
 
 def _listed(options: list[list[str]]) -> str:

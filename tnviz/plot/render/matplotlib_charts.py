@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 
-from tnviz.palette import BLUE, INK
+from tnviz.palette import BLUE, INK, MISSING
 from tnviz.plot.render.png import colour_map, colour_stops
 from tnviz.plot.specs import Chart, Core, Heatmap, Series
 
@@ -34,9 +34,12 @@ def draw_chart(axes: Any, chart: Chart, series: list[Series], point: float) -> N
         axes.set(**{f"{letter}lim": (axis.start, axis.end)})
     if chart.z:
         return
-    if chart.x.is_crowded(chart.width - chart.margins[0]):
+    if chart.has_turned_labels:
         axes.tick_params("x", labelrotation=90)
-    if not chart.is_matrix:
+    if chart.is_of_measurements:
+        axes.spines[:].set_visible(False)
+        axes.set_facecolor(MISSING)
+    elif not chart.is_matrix:
         axes.spines[:].set_visible(False)
         axes.spines["bottom"].set(visible=chart.x.is_labelled, color="0.6")
         axes.grid(axis="x" if chart.y.is_named else "y", color="0.88", linewidth=0.6)
@@ -76,8 +79,11 @@ def draw_series(axes: Axes, series: Series, chart: Chart | None, point: float) -
 
 
 def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
-    values, (low, high, _) = heatmap.values, heatmap.scale
+    values, (low, high) = heatmap.values, heatmap.scale[:2]
     colours = colour_map(colour_stops(heatmap.scale))
+    if heatmap.edges:
+        axes.pcolormesh(*heatmap.edges, values, cmap=colours, vmin=low, vmax=high, rasterized=True)
+        return
     axes.imshow(values, colours, vmin=low, vmax=high, aspect="auto", interpolation="none")
     for row, column in heatmap.cells if heatmap.is_numbered else ():
         axes.text(column, row, f"{values[row, column]:g}", **_CENTRED)

@@ -216,7 +216,7 @@ class _Page:
         if chart.y.is_labelled and chart.y.title:  # the margins only estimate the labels' widths
             left = max([left, *(28 + self.measure(t, room).width for t in chart.y.ticks.values())])
         if chart.is_matrix:  # it stays square
-            below = left if chart.x.is_crowded(chart.width - chart.margins[0]) else below
+            below = left if chart.has_turned_labels else below
             height = round(chart.width - left - 8)
         series = [each for each in chart.series if each.step in (None, self.step)]
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from tnviz.errors import InputError
 from tnviz.imports import importing
-from tnviz.palette import BLUE, GREY, INK
+from tnviz.palette import BLUE, GREY, INK, MISSING
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 from tnviz.plot.render.png import colour_stops
@@ -29,6 +29,7 @@ _MOST_IN_SVG = 1000  # points in a chart. More are drawn with WebGL.
 def chart_json(chart: Chart) -> Json:
     """Give one chart's traces and layout. Its legend and title are the page's to draw."""
     left, below = chart.margins
+    has_columns = all(np.size(each.x) <= 2 * len(chart.x.ticks) for each in chart.series)
     layout: Json = {
         "margin": {"l": left, "r": 8, "t": 9, "b": below - 3},
         "showlegend": False,
@@ -36,11 +37,15 @@ def chart_json(chart: Chart) -> Json:
         "plot_bgcolor": "rgba(0,0,0,0)",
         "barmode": "overlay",
         # Anywhere in a named column is near enough to its points.
-        "hovermode": "x" if chart.x.is_named and not chart.is_matrix else "closest",
+        "hovermode": "x" if chart.x.is_named and not chart.heatmaps and has_columns else "closest",
         "xaxis": _axis(chart.x) | {"showgrid": False, "showline": True},
-        "yaxis": _axis(chart.y) | {"showgrid": not chart.is_matrix, "showline": True},
+        "yaxis": _axis(chart.y) | {"showgrid": not chart.heatmaps, "showline": True},
         "shapes": [_highlight(*chart.highlight)] if chart.highlight else [],
     }
+    if chart.x.is_named and chart.has_turned_labels:
+        layout["xaxis"]["tickangle"] = -90
+    if chart.is_of_measurements:
+        layout["plot_bgcolor"] = MISSING
     if chart.is_matrix:
         layout["xaxis"] |= {"constrain": "domain", "mirror": True, "tickangle": -90}
         layout["yaxis"] |= {"constrain": "domain", "mirror": True, "scaleanchor": "x"}
@@ -156,18 +161,23 @@ def _trace(chart: Chart, series: Series) -> Json:
 
 def _heatmap(heatmap: Heatmap) -> Json:
     stops, values = colour_stops(heatmap.scale), heatmap.values
-    channels = (np.multiply(to_rgba(stop), (255, 255, 255, 1)) for stop in stops)
-    colours = ["rgba({:.0f},{:.0f},{:.0f},{:.2f})".format(*each) for each in channels]
     trace = {
         "type": "heatmap",
         "name": "",
         "zmin": heatmap.scale.low,
         "zmax": heatmap.scale.high,
-        "colorscale": [[at / (len(stops) - 1), each] for at, each in enumerate(colours)],
+        "colorscale": [[at / (len(stops) - 1), _rgba(each)] for at, each in enumerate(stops)],
         "showscale": False,
         "hoverongaps": False,
         "hovertemplate": "%{z:.2f}<extra></extra>",
     }
+    if heatmap.edges:
+        trace |= {"x": _numbers(heatmap.edges[0], 12), "y": _numbers(heatmap.edges[1], 12)}
+        if isinstance(hint := heatmap.hints, str):
+            hint = _literal([hint])[0].format(x="%{x:~g}", y="%{y:~g}", z="%{z:.4~g}")
+        else:
+            trace["hovertext"], hint = list(map(_literal, hint)), "%{hovertext}: %{z:.4~g}"
+        trace["hovertemplate"] = f"{hint}<extra></extra>"
     if not heatmap.cells:  # large, so in binary
         binary = base64.b64encode(np.ascontiguousarray(values, "<f4").data).decode()
         return trace | {"z": {"dtype": "f4", "bdata": binary, "shape": str(values.shape)[1:-1]}}
@@ -181,6 +191,12 @@ def _heatmap(heatmap: Heatmap) -> Json:
         "meta": {"picks": picks.tolist()},
         **({"texttemplate": "%{z}", "textfont": {"color": INK}} if heatmap.is_numbered else {}),
     }
+
+
+def _rgba(colour: str) -> str:
+    return "rgba({:.0f},{:.0f},{:.0f},{:.2f})".format(
+        *np.multiply(to_rgba(colour), (255, 255, 255, 1))
+    )
 
 
 def _highlight(x: float, y: float | None = None) -> Json:

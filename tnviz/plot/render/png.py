@@ -18,7 +18,7 @@ _LONGEST_SIDE = 1024  # more than any page shows
 def colour_stops(scale: Scale, channels: int = 1) -> tuple[str, ...]:
     if scale.colour:
         return f"{scale.colour}00", f"{scale.colour}ff"
-    return SIGNED if scale.is_signed and channels == 1 else GREYS
+    return SIGNED if scale.is_signed and channels == 1 else scale.stops
 
 
 @cached

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tnviz.app import controls
-from tnviz.app.display import heading
+from tnviz.app.display import escaped, heading
 from tnviz.app.pages.compare import advice, animations, inside, side_by_side
 from tnviz.app.pages.compare.settings import choose_settings
 from tnviz.app.pages.compare.tensors import choose_tensor
@@ -41,7 +41,7 @@ def show() -> None:
     settings = choose_settings(selected, plane, middle, method)
     with st.container():  # always there, so that the view below keeps its place
         for warning in settings.warnings(settings.specs if view == "columns" else [method]):
-            st.caption(f":orange[:material/warning:] {warning}")
+            st.caption(f":orange[:material/warning:] {escaped(warning)}")
     with st.container(key=f"view-{view}"):
         if method is None:
             (advice if view == "advice" else side_by_side).show(settings)

@@ -14,7 +14,7 @@ from tnviz.app.waiting import progress_bar
 from tnviz.decompositions.budget import FitSpec
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.diagnostics.rank_advice import advise
-from tnviz.diagnostics.rank_evidence import STARTS, Constraints
+from tnviz.diagnostics.rank_evidence import Constraints
 from tnviz.scripts import call
 
 
@@ -24,8 +24,8 @@ def show(settings: CompareSettings) -> None:
     with progress_bar():
         advice = advise(tensor, Constraints(ridge=ridge))
 
-    def use() -> None:
-        url_state.write("cpd", advice.rank)
+    def use(rank: int = advice.rank) -> None:
+        url_state.write("cpd", rank)
         url_state.write("view", "columns")
 
     verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
@@ -34,15 +34,7 @@ def show(settings: CompareSettings) -> None:
         verdict.button(f"Use rank {advice.rank}", type="primary", on_click=use)
     elif advice.rank > 1:
         verdict.button(f"Try rank {advice.rank}", on_click=use)
-    show_figure("evidence", "The evidence", partial(plot.rank_advice, advice))
-    if not advice.is_matrix:
-        st.caption(
-            "A sound rank is above both dashed lines. Consistency is 100 when letting the terms "
-            "mix would gain nothing, and negative values are drawn at 0. Agreement is the cosine "
-            f"of the least alike terms after matching: between the best of {STARTS} random starts "
-            "and a typical other, and between two halves of the samples. A large tensor is thinned "
-            "for the checks. The errors on fitted entries are those of the other views."
-        )
+    show_figure("evidence", "The evidence", partial(plot.rank_advice, advice), on_pick=use)
     section(
         "Each mode's singular values",
         "A cliff marks that mode's Tucker rank. An exact CPD needs at least as many terms.",

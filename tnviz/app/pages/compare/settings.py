@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.app import controls, download_menus, url_state
+from tnviz.app.display import escaped
 from tnviz.app.downloads import Downloads
 from tnviz.app.pages.compare.tensors import SelectedTensor
 from tnviz.checks import and_list
@@ -80,7 +81,7 @@ def choose_settings(
             "error, which stops them from growing and cancelling.",
         )
 
-    specs, unsupported, own = {}, {}, []
+    specs, unsupported, own, names = {}, {}, [], list(map(escaped, tensor.modes.names))
     for name in dict.fromkeys(filter(None, [*shown, viewed])):
         method = METHODS[name]
         if reason := method.unsupported_reason(shape):
@@ -94,7 +95,7 @@ def choose_settings(
         specs[name] = FitSpec.of(name, ranks, penalised)
         with by_hand:
             st.markdown(f"**{labels[name]}**")
-            controls.sliders(name, method.rank_names(tensor.modes.names), asked or ranks, limits)
+            controls.sliders(name, method.rank_names(names), asked or ranks, limits)
             if asked and asked != ranks:
                 st.caption(f"Lowered to {ranks}. {method.why_lowered}")
     if own:

@@ -10,8 +10,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import scripts
-from tnviz.app import controls
+from tnviz.app import controls, preparation, url_state
 from tnviz.app.datasets import choose_dataset, loading_code
+from tnviz.app.display import escaped
 from tnviz.app.groups import choose_group, group_members
 from tnviz.app.own.intake import require_upload
 from tnviz.app.own.upload import OWN
@@ -22,16 +23,14 @@ from tnviz.data.bundled import BUNDLED
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, planted, stacked_images
 from tnviz.decompositions.methods import METHODS
-from tnviz.errors import InputError
 from tnviz.plot.planes import Plane
 
 _IMAGE_KINDS = {"image": "One image", "group": "A group of images", "set": "A whole set"}
 _KINDS = _IMAGE_KINDS | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}
 _KINDS[OWN] = "Your own tensor"
-_MOST_ENTRIES = 20_000_000  # twice all of ETH-80
 # What suits one tensor means nothing for the next.
 _TENSOR_KEYS = (*METHODS, "budget", "at", "frame")
-_KIND_KEYS = (*_TENSOR_KEYS, "penalty")
+_KIND_KEYS = (*_TENSOR_KEYS, "penalty", *url_state.TENSOR_KEYS)
 
 _planted = cached(planted)
 
@@ -66,29 +65,41 @@ def choose_tensor(first: DeltaGenerator, later: DeltaGenerator) -> tuple[Selecte
     with first:
         kind = controls.menu("tensor", "Tensor", _KINDS, "group", clears=_KIND_KEYS)
     if kind == OWN:
-        chosen = _uploaded(later)
+        chosen = _uploaded(first, later)
     elif kind == "planted":
         chosen = _choose_planted(first, later)
     elif kind in BUNDLED:
         making = scripts.PHOTO if kind == "photo" else f"x = tnviz.load_bundled({kind!r})"
         chosen = SelectedTensor(bundled(kind), making, {})
+        if kind in preparation.EXAMPLES:
+            chosen = _prepared(kind, first) or chosen
     else:
         chosen = _choose_images(choose_dataset(_TENSOR_KEYS, first), loading_code(), kind, later)
-    _check_size(chosen.tensor.values.size, "The Python package goes further.")
+    preparation.check_size(chosen.tensor.values.size, "The Python package goes further.")
     with later:
         plane = _choose_plane(chosen.tensor, chosen.image_names)
     settings = {"tensor": kind, **chosen.settings, "shape": chosen.tensor.shape}
     return chosen._replace(settings=settings), plane
 
 
-def _uploaded(place: DeltaGenerator) -> SelectedTensor:
+def _uploaded(first: DeltaGenerator, later: DeltaGenerator) -> SelectedTensor:
     upload = require_upload()
     if isinstance(upload.content, Dataset):
-        return _choose_images(upload.content, upload.code, "set", place)
-    with place:
-        tensor = _turned(upload.content)
+        return _choose_images(upload.content, upload.code, "set", later)
     settings = {"data": upload.source.name, **upload.choices}
-    return SelectedTensor(tensor, f"x = {upload.code}.squeeze()", settings)
+    chosen = _prepared(OWN, first) or SelectedTensor(upload.content, f"x = {upload.code}", settings)
+    with later:
+        return chosen._replace(tensor=_turned(chosen.tensor))
+
+
+def _prepared(kind: str, place: DeltaGenerator) -> SelectedTensor | None:
+    """Give the tensor as it was prepared on /analyse, if it was."""
+    if not (prepared := preparation.prepare(kind)).steps:
+        return None
+    with place:
+        st.caption("Prepared on the Analyse page:")
+        preparation.show_steps(prepared)
+    return SelectedTensor(prepared.tensor, prepared.code(), prepared.settings)
 
 
 def _choose_planted(first: DeltaGenerator, later: DeltaGenerator) -> SelectedTensor:
@@ -108,7 +119,7 @@ def _choose_images(
 ) -> SelectedTensor:
     with place:
         members = _members(dataset, kind)
-    _check_size(
+    preparation.check_size(
         len(members) * math.prod(dataset.image_shape),
         "Choose a group, or a smaller working size on the Data page.",
     )
@@ -122,21 +133,14 @@ def _choose_images(
     )
 
 
-def _check_size(entries: int, advice: str) -> None:
-    if entries > _MOST_ENTRIES:
-        raise InputError(
-            f"This tensor has {entries:,} entries, and the page compares up to {_MOST_ENTRIES:,}. "
-            f"{advice}"
-        )
-
-
 def _turned(tensor: NamedTensor) -> NamedTensor:
     """Let the visitor choose the two modes that pictures show."""
     pairs = {f"{a + 1},{b + 1}": (a, b) for a, b in combinations(range(len(tensor.shape)), 2)}
     if len(pairs) == 1:
         return tensor
     labels = {
-        name: f"Modes {a + 1} and {b + 1}: {shape_text([tensor.shape[a], tensor.shape[b]])}"
+        name: f"{capitalised(tensor.modes[a].name)} and {tensor.modes[b].name}: "
+        + shape_text([tensor.shape[a], tensor.shape[b]])
         for name, (a, b) in pairs.items()
     }
     default = next(name for name, pair in pairs.items() if pair == tensor.plane)
@@ -153,7 +157,9 @@ def _choose_plane(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
     modes = [tensor.modes[mode].name for mode in tensor.other_modes]
     limits = [tensor.shape[mode] for mode in tensor.other_modes]
     counts = controls.numbers("at", limits) or [at + 1 for at in tensor.default_position]
-    controls.sliders("at", [f"{capitalised(mode)} shown" for mode in modes], counts, limits)
+    controls.sliders(
+        "at", [f"{escaped(capitalised(mode))} shown" for mode in modes], counts, limits
+    )
     if tensor.credit:
         st.caption(f"Data: {tensor.credit}")
     place = tuple(count - 1 for count in counts)

@@ -17,9 +17,7 @@ def show() -> None:
             "Open your own data", icon=":material/upload:", width="stretch", on_click=_open_own
         )
         return
-    if st.session_state.get(upload.IS_REPLACING) or kept_uploads.get(upload.DRAFT):
-        intake.ask_for_files()
-    loaded = intake.require_upload()
+    loaded = intake.require_upload(may_replace=True)
     own.read_again_if_asked(loaded)
     if isinstance(loaded.content, NamedTensor):
         own.show_tensor(loaded, loaded.content)
@@ -30,4 +28,4 @@ def show() -> None:
 
 def _open_own() -> None:
     url_state.write("data", upload.OWN)
-    st.session_state[upload.IS_REPLACING] = True
+    upload.ask_to_replace()

@@ -27,5 +27,10 @@ def of_tensor(tensor: NamedTensor, loading: str) -> Downloads:
     low, high = tensor.extremes
     row = {"shape": tensor.shape, "missing": tensor.n_missing, "lowest": low, "highest": high}
     figure = call("tnviz.plot.slices", call("tnviz.plot.plane", "x", axes=tensor.plane))
-    script = Script([f"x = {loading}.squeeze()"], [figure])
-    return Downloads(lambda: {"X": tensor.values}, "The tensor", lambda: [row], lambda: script)
+    script = Script([f"x = {loading}"], [figure])
+    return Downloads(
+        lambda: {"X": tensor.values, **tensor.modes.arrays},
+        "The tensor",
+        lambda: [row],
+        lambda: script,
+    )

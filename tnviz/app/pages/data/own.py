@@ -9,9 +9,9 @@ import streamlit as st
 from tnviz import plot
 from tnviz.app import download_menus
 from tnviz.app.components import show_figure
+from tnviz.app.datasets import link_to_analyses, show_upload_buttons
 from tnviz.app.display import heading, literal, section, show_error, show_notes
-from tnviz.app.navigation import page_named
-from tnviz.app.own import questions, upload
+from tnviz.app.own import upload
 from tnviz.app.own.upload import Upload
 from tnviz.app.pages.data.downloads import of_tensor
 from tnviz.checks import shape_text, shortened, some_of
@@ -39,11 +39,7 @@ def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
         f"with values from {low:.4g} to {high:.4g}. {gaps}",
     )
     show_notes([*loaded.notes, *filter(None, [tensor.empty_slices])])
-    st.page_link(
-        page_named("compare"),
-        label="**Decompose it on the Compare page**",
-        icon=":material/arrow_forward:",
-    )
+    link_to_analyses()
     plane = Plane.at(tensor, tensor.default_position)
     section(
         "Slices",
@@ -90,19 +86,11 @@ def show_controls(loaded: Upload) -> None:
     with st.sidebar:
         if isinstance(loaded.content, Dataset):
             _choose_size(loaded, max(loaded.content.image_shape[:2]))
-        if source.is_one_file:
-            label, action = "Read it another way", partial(questions.reopen, source)
-            if not is_array_file(source.name):
-                label = "Read it as a tensor" if is_images else "Read it as images"
-                action = partial(_ask, as_tensor=is_images)
+        if source.is_one_file and not is_array_file(source.name) and not source.holds_tables:
+            label = "Read it as a tensor" if is_images else "Read it as images"
+            action = partial(_ask, as_tensor=is_images)
             st.button(label, icon=":material/tune:", width="stretch", on_click=action)
-        st.button(
-            "Open other data",
-            icon=":material/upload:",
-            width="stretch",
-            on_click=st.session_state.update,
-            args=({upload.IS_REPLACING: True},),
-        )
+        show_upload_buttons(loaded)
         st.button(
             "Forget my upload", icon=":material/delete:", width="stretch", on_click=upload.forget
         )

@@ -25,7 +25,7 @@ def show() -> None:
         "above zero and blue below, so the individual part shows where this face is brighter or "
         "darker than its common part. Each basis is scaled to ±1."
     )
-    cards = st.container(key="cards").grid(4, min_column_width=200)
+    cards = st.container(key="cards").grid(3, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:
             with cards.container(border=True, height="stretch", gap="xsmall"):

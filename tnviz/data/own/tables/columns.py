@@ -11,7 +11,7 @@ import numpy as np
 from tnviz.checks import Indices, some_of
 from tnviz.data.own.tables.block import Block
 from tnviz.data.own.tables.numbers import sorted_labels
-from tnviz.errors import InputError
+from tnviz.errors import InputError, OpenChoice
 from tnviz.imports import late_import
 
 _VALUE_NAME = re.compile(r"(value|intensity|signal|measurement|response)s?(\W.*)?", re.IGNORECASE)
@@ -48,16 +48,17 @@ class Columns:
         every = [at for at in range(len(self.names)) if at not in values]
         rest = [at for at in every if at in chosen or not self._is_index(at)]
         if not (chosen := chosen or self._key(rest, values) or self._key(every, values)):
-            raise InputError(
-                f"No column of {self.block.name} labels its rows. It has {self._listed}. Name the "
-                "label columns with modes=[…]."
+            raise OpenChoice(
+                f"No column of {self.block.name} labels its rows. It has {self._listed}.",
+                "Name the label columns with modes=[…].",
             )
         others = [at for at in rest if at not in chosen]
         described = {at: m for at in others for m in chosen[::-1] if self._follows(at, m)}
         if not (values := values or self._values_beside(chosen, others, described)):
-            raise InputError(
+            raise OpenChoice(
                 f"{self.block.name} has no column of values beside its labels. It has "
-                f"{self._listed}. Name one with value=, and the label columns with modes=[…]."
+                f"{self._listed}.",
+                "Name one with value=, and the label columns with modes=[…].",
             )
         others = [at for at in others if at not in values]
         described = {at: m for at, m in described.items() if at in others and self.counts[at] > 1}

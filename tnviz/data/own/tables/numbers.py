@@ -9,7 +9,7 @@ import numpy as np
 from tnviz.checks import Floats, Indices
 from tnviz.data.modes import Labels
 from tnviz.data.own.names import numbered, readable
-from tnviz.errors import InputError
+from tnviz.errors import OpenChoice
 
 MISSING = {"", "na", "nan", "-nan", "n/a", "#n/a", "n.a.", "null", "none", "-", "--", "–", "?", "."}
 _NUMBER = (
@@ -25,7 +25,7 @@ _WITH_UNIT = re.compile(r"(\S*?\d)(?: +|(?=nm$))([^\d\s]\S*)")
 _NAME_WITH_UNIT = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]+)[)\]]")
 
 
-class AmbiguousDecimalMark(InputError):
+class AmbiguousDecimalMark(OpenChoice):
     """A comma could mark the decimals or the thousands."""
 
 
@@ -46,8 +46,8 @@ def resolved(both: Floats, texts: Sequence[str], decimal: str | None, name: str)
     if decimal is None and not votes.any():
         for at in np.flatnonzero(np.abs(both[:, 0]) > np.abs(both[:, 1]))[:1]:
             raise AmbiguousDecimalMark(
-                f"{texts[at]} in {name} could be {both[at, 1]:g} or {both[at, 0]:g}. Give the "
-                'decimal mark: decimal="," for the first, or decimal="." for the second.'
+                f"{texts[at]} in {name} could be {both[at, 1]:g} or {both[at, 0]:g}.",
+                'Give the decimal mark: decimal="," for the first, or decimal="." for the second.',
             )
     usual = int(decimal == "," if decimal else votes[1] > votes[0])
     return np.where(is_number[:, usual], both[:, usual], both[:, 1 - usual])

@@ -21,11 +21,11 @@ from tnviz.data.own.tables.block import Block, NoTable, find_block
 from tnviz.data.own.tables.cells import sheets_of
 from tnviz.data.own.tables.columns import Columns, Roles
 from tnviz.data.own.tables.numbers import name_and_unit, sorted_labels
-from tnviz.errors import InputError
+from tnviz.errors import InputError, OpenChoice
 from tnviz.progress import report
 
 
-class RepeatedLabels(InputError):
+class RepeatedLabels(OpenChoice):
     """A combination of labels occurs more than once."""
 
 
@@ -214,8 +214,9 @@ def _filled(
         found = f"{counted(len(repeated), 'combination')} of labels more than once"
         if duplicates != "mean":
             raise RepeatedLabels(
-                f"{block.name} has {found}, such as {named} (line {lines}). Add the column that "
-                'tells them apart to the modes, or take their mean with duplicates="mean".'
+                f"{block.name} has {found}, such as {named} (line {lines}).",
+                "Add the column that tells them apart to the modes, or take their mean with "
+                'duplicates="mean".',
             )
         notes.append(f"Took the mean where {block.name} has {found}.")
     is_known, first = ~np.isnan(values.ravel()), first.ravel()

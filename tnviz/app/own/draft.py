@@ -1,0 +1,43 @@
+"""Files that await the visitor's choices."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+from uuid import uuid4
+
+from numpy.typing import NDArray
+
+from tnviz.data.own.labelled import Labelled
+from tnviz.data.own.layouts import ImageLayout
+from tnviz.data.own.loading import LabelledReader
+
+_BYTES_FOR_A_BYTE = 30  # of a table, whose cells are each held as a text
+
+
+@dataclass
+class Draft:
+    """
+    Attributes:
+        earlier: the choices with which its tensor is loaded already, if it is.
+        key: makes its widgets' keys unique.
+    """
+
+    reader: LabelledReader
+    earlier: Mapping[str, Any] | None = None
+    key: str = field(default_factory=lambda: uuid4().hex)
+    picked: ImageLayout | None = None
+
+    def __post_init__(self) -> None:
+        self.read: Callable[..., Labelled] = lru_cache(1)(self.reader.read)
+        if arrays := self.reader.arrays:
+            self.values: Callable[[str], NDArray[Any]] = lru_cache(1)(arrays.values)
+
+    @property
+    def nbytes(self) -> int:
+        """An estimate of its memory: the files, and what is read from them."""
+        size = sum(file.size for file in self.reader.source.files)
+        if not (arrays := self.reader.arrays):
+            return _BYTES_FOR_A_BYTE * size
+        return size + 8 * sum(math.prod(arrays.variables[key].shape) for key in arrays.candidates)

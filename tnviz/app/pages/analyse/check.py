@@ -1,0 +1,156 @@
+"""Step 5: outlying samples, and whether two halves give the same terms."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz import plot
+from tnviz.app import controls, preparation, url_state
+from tnviz.app.display import escaped, section
+from tnviz.app.downloads import Rows
+from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis, keep_rank
+from tnviz.app.preparation import Prepared
+from tnviz.cache import cached
+from tnviz.checks import capitalised, counted, shortened
+from tnviz.decompositions.cpd import AGREED
+from tnviz.diagnostics import validation
+from tnviz.diagnostics.rank_evidence import FEWEST_SAMPLES
+from tnviz.errors import InputError
+from tnviz.plot.figure import Figure
+from tnviz.scripts import call
+
+outliers, _split_half = cached(validation.outliers), cached(validation.split_half)
+
+
+def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
+    analysis = choose_analysis(prepared, sidebar)
+    analysis.show_summary()
+    samples, table = analysis.samples, outliers(analysis.fit, analysis.tensor)
+    original = prepared.original.modes[prepared.original.modes.number(None)]
+    numbers, chosen = _numbers(analysis), _chosen(analysis)
+
+    def leave_out() -> None:
+        keep_rank(analysis)
+        earlier = [at + 1 for at in preparation.positions("refits", original)]
+        url_state.write("refits", ",".join([*map(str, earlier), numbers[chosen]]))
+        url_state.forget(["sample"])
+
+    chart, sample = shown = sample_figures(analysis)
+    left, right = st.columns((5, 2), gap="medium")
+    with left:
+        chart.show(
+            "outliers",
+            titled=False,
+            picked=chosen,
+            on_pick=lambda at: url_state.write("sample", numbers[at % len(numbers)]),
+        )
+    with right:
+        st.markdown(escaped(chart.reading))
+        options = {
+            number: shortened(text, 40) for number, text in zip(numbers, samples.texts, strict=True)
+        }
+        controls.menu("sample", "Click a dot, or choose one", options, numbers[chosen])
+        st.button(
+            "Leave it out and refit",
+            type="primary",
+            width="stretch",
+            on_click=leave_out,
+            disabled=samples.size < 3,
+        )
+    sample.show("sample", titled=False)
+    st.caption(sample.reading)
+    if isinstance(halves := halves_figure(analysis), str):
+        section("Split halves", escaped(halves))
+    else:
+        halves.show("halves")
+        shown.append(halves)
+
+    def rows() -> Rows:
+        return (
+            {"label": label, **row}
+            for label, row in zip(samples.texts, table.to_dict("records"), strict=True)
+        )
+
+    analysis.show_downloads(shown, rows)
+
+
+def sample_figures(analysis: Analysis) -> list[PageFigure]:
+    """Give the chart of all samples, and the data, model and residual of the chosen one."""
+    tensor, fit, samples, at = analysis.tensor, analysis.fit, analysis.samples, _chosen(analysis)
+    label = np.asarray(samples.labels)[at].item() if samples.is_numeric else samples.texts[at]
+    reading = (
+        "A good residual is noise. Structure in it is something that the model lacks. Leave a "
+        "sample out only if you can tell what is wrong with it."
+    )
+    return [
+        PageFigure(
+            "Leverage and residual",
+            _finding(analysis),
+            partial(_outlier_chart, fit, tensor, label),
+            call("tnviz.plot.outliers", "table", marked=label),
+            "table = tnviz.outliers(fit, x)",
+        ),
+        PageFigure(
+            "One sample",
+            reading,
+            partial(plot.sample, tensor, fit, label),
+            call("tnviz.plot.sample", "x", "fit", repr(label)),
+        ),
+    ]
+
+
+def halves_figure(analysis: Analysis) -> PageFigure | str:
+    """Give the figure, or else the reason why there is none."""
+    if not analysis.is_cpd or len(analysis.tensor.shape) == 2:
+        return "This model's columns can be rotated without changing the fit, so those of two halves need not agree."
+    (rank,), count = analysis.ranks, analysis.samples.size
+    if count < (needed := max(FEWEST_SAMPLES, 2 * rank)):
+        return f"There are {count} samples, and two halves need {needed} to say anything of {counted(rank, 'term')}."
+    try:
+        halves = _split_half(analysis.tensor, rank, **analysis.options)
+    except InputError as error:
+        return str(error)
+    found = int((halves.agreements >= AGREED).sum())
+    verdict = (
+        "Every term is found again"
+        if found == rank
+        else f"Only {found} of the {counted(rank, 'term')} can be found again"
+    )
+    return PageFigure(
+        "Split halves",
+        f"{verdict} in two random halves of the samples. The least alike agrees to {halves:.3f}, and from {AGREED} on it counts as the same.",
+        partial(plot.split_half, halves, like=analysis.fit),
+        "tnviz.plot.split_half(halves, like=fit)",
+        f"halves = {call('tnviz.split_half', 'x', str(rank), **analysis.options)}",
+    )
+
+
+def _outlier_chart(fit: Any, tensor: Any, label: object) -> Figure:
+    return plot.outliers(outliers(fit, tensor), marked=label)
+
+
+def _numbers(analysis: Analysis) -> list[str]:
+    """Give each sample's number in the original, so that a link names it whatever is left out."""
+    modes = analysis.prepared.original.modes
+    numbers = {text: str(at) for at, text in enumerate(modes[modes.number(None)].texts, 1)}
+    return [numbers[text] for text in analysis.samples.texts]
+
+
+def _chosen(analysis: Analysis) -> int:
+    leverage, residual = outliers(analysis.fit, analysis.tensor).to_numpy().T
+    most = int(np.nanargmax(validation.excess(leverage, residual)))
+    return controls.picked("sample", _numbers(analysis), most)
+
+
+def _finding(analysis: Analysis) -> str:
+    leverage, residual = outliers(analysis.fit, analysis.tensor).to_numpy().T
+    if not len(beyond := validation.standing_out(leverage, residual)):
+        return "No sample stands out: none has three times the mean leverage or residual."
+    at, others = int(beyond[0]), len(beyond) - 1
+    return (
+        f"{capitalised(analysis.samples.slice_name(at))} stands out most, with a leverage of {leverage[at]:.2g} against "
+        f"a mean of {np.nanmean(leverage):.2g}, and {residual[at] / (np.nanmean(residual) or 1):.1f} times the mean residual."
+    ) + f" {others:,} more {'is' if others == 1 else 'are'} beyond the lines." * bool(others)

@@ -1,0 +1,162 @@
+"""A user's files, given by path or held in memory."""
+
+import io
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from tnviz.checks import counted, some_of
+from tnviz.data import archives
+from tnviz.data.archives import Entry, existing_path
+from tnviz.data.own.array_files import is_array_file, variables_of
+from tnviz.data.own.arrays import ArrayFile
+from tnviz.data.own.collection import Collection, read_collection
+from tnviz.data.own.names import readable
+from tnviz.data.own.picture_files import FORMAT_NAMES, NotAPicture, header
+from tnviz.data.own.tables.block import Block
+from tnviz.data.own.tables.cells import ENDINGS, is_table_file
+from tnviz.data.own.tables.reading import blocks_of
+from tnviz.errors import InputError
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+_ARCHIVE_ENDING = re.compile(r"\.(zip|tar(\.gz|\.bz2|\.xz)?|tgz|tbz2?|txz)$", re.IGNORECASE)
+_PICTURE_ENDING = re.compile(r"\.(png|jpe?g|tiff?|gif|bmp|webp|p[gp]m)$", re.IGNORECASE)
+_HIDDEN = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/)")  # ~$ marks the lock of an open workbook
+
+
+class File(NamedTuple):
+    """A file's name and its bytes or path. The name is never opened, and an upload has no path."""
+
+    name: str
+    content: bytes | Path
+
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.content, Path) and self.content.is_dir()
+
+    @property
+    def holds_files(self) -> bool:
+        return self.is_folder or bool(_ARCHIVE_ENDING.search(self.name))
+
+    def open(self) -> BinaryIO:
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        try:
+            return self.content.open("rb")
+        except OSError as error:
+            raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or folder, or several."""
+
+    files: tuple[File, ...]
+
+    @classmethod
+    def at(cls, paths: Paths) -> "Source":
+        listed = paths if isinstance(paths, list | tuple) and paths else [paths]
+        found = [(each, existing_path("path", each, "a file or folder")) for each in listed]
+        # A link keeps its own name, whose ending says what it holds.
+        named = [(Path(os.path.abspath(each)), path) for each, path in found]  # type: ignore[arg-type]  # noqa: PTH100
+        top = os.path.commonpath([given.parent for given, _ in named])
+        return cls(tuple(File(given.relative_to(top).as_posix(), path) for given, path in named))
+
+    @property
+    def folder(self) -> str | None:
+        """The one folder that all the files lie in, if their names have one."""
+        tops = {each.name.partition("/")[:2] for each in self.files}
+        return tops.pop()[0] if len(tops) == 1 and "/" in self.files[0].name else None
+
+    @property
+    def name(self) -> str:
+        first = self.files[0].name
+        if len(self.files) > 1 and not self.folder:
+            return f"{readable(first)} and {counted(len(self.files) - 1, 'more file')}"
+        return readable(self.folder or first)
+
+    @property
+    def is_one_file(self) -> bool:
+        """Whether it is a single file, and not a folder or an archive."""
+        return len(self.files) == 1 and not self.files[0].holds_files
+
+    def arrays(self) -> ArrayFile | None:
+        """Open the source as a file of arrays, or give None if it is anything else."""
+        first = self.files[0]
+        if len(self.files) > 1 or first.is_folder:
+            return None
+        if not first.size:
+            raise InputError(f"{self.name} is empty.")
+        if not is_array_file(first.name):
+            return None
+        archives.check_bytes(first.size, self.name)
+        name = readable(first.name)
+        return ArrayFile(name, variables_of(first.open, name))
+
+    @cached_property
+    def holds_tables(self) -> bool:
+        """Tell whether it holds tables, and no pictures."""
+        with self._entries() as entries:
+            paths = [entry.path for entry in _visible(entries)]
+        return any(map(is_table_file, paths)) and not any(map(_PICTURE_ENDING.search, paths))
+
+    def blocks(self, sheet: str | None, decimal: str | None) -> tuple[dict[str, Block], list[str]]:
+        """Find the blocks of numbers in its tables, with notes on what was skipped."""
+        with self._entries() as entries:
+            tables = [each for each in _visible(entries) if is_table_file(each.path)]
+            others = [readable(e.path) for e in _visible(entries) if not is_table_file(e.path)]
+            blocks, notes = blocks_of(tables, sheet, decimal)
+        return blocks, notes + ([f"Skipped, as not tables: {some_of(others)}."] if others else [])
+
+    def pictures(
+        self, size: int | None = None, class_level: int | None = None, *, as_tensor: bool = False
+    ) -> Collection:
+        with self._entries() as entries:
+            if self.is_one_file:
+                self._check_format(entries[0])
+            return read_collection(entries, self.name, size, class_level, as_tensor=as_tensor)
+
+    def _check_format(self, entry: Entry) -> None:
+        try:
+            header(entry.read(), self.name)
+        except NotAPicture as error:
+            raise InputError(
+                f"{self.name} is in a format that tnviz does not read. It reads pictures "
+                f"({FORMAT_NAMES}), tables ({', '.join(ENDINGS)}), a zip or tar of either, and "
+                "arrays in .npy, .npz or .mat."
+            ) from error
+
+    @contextmanager
+    def _entries(self) -> Iterator[list[Entry]]:
+        with ExitStack() as opened:
+            entries = []
+            for file in self.files:
+                if not file.holds_files or (self.folder and not file.is_folder):
+                    entries.append(Entry(file.name, file.size, file.read))
+                    continue
+                source = file.content if isinstance(file.content, Path) else file.open()
+                listing = opened.enter_context(archives.listed(source, readable(file.name)))
+                # With several archives, each one's name is a class. A single one's is ignored.
+                if file.is_folder:
+                    top = file.name.lstrip(".")
+                else:
+                    top = _ARCHIVE_ENDING.sub("", file.name) if len(self.files) > 1 else "."
+                entries += [e._replace(path=f"{top}/{e.path}".removeprefix("./")) for e in listing]
+            yield archives.within_limits(entries, self.name)
+
+
+def _visible(entries: list[Entry]) -> list[Entry]:
+    return [each for each in entries if each.fetch and not _HIDDEN.search(each.path)]
