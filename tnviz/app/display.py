@@ -7,7 +7,7 @@ import streamlit as st
 
 from tnviz.errors import InputError, OpenChoice
 
-_PLAIN_WORD = re.compile(r"\(?(-?\d+(\.\d+)?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
+_PLAIN_WORD = re.compile(r"\(?(-?\d[\d,]*(\.\d+)?%?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
 
 
 def heading(title: str, lead: str) -> None:

@@ -1,4 +1,4 @@
-"""The steps that prepare a measured tensor. They are set on /analyse, and /compare takes them too."""
+"""The steps that prepare a measured tensor. /analyse sets them, and /compare takes them too."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -81,7 +81,7 @@ class Prepared:
         return {**self.source, "preparation": "; ".join(each.text for each in _done(self.steps))}
 
     def code(self, fitting: str = "", refitting: str = "") -> str:
-        """Write the code that makes `x`. `fitting` follows it, and `refitting` follows each drop."""
+        """Write the code that makes `x`. `fitting` follows it, and `refitting` each drop."""
         name = "data" if _done(self.scaling) else "x"
         scaling = [f"x = {each.code(name)}" for each in _done(self.scaling)]
         code = [f"{name} = {self.loading}", *(f"{name} = {s.code(name)}" for s in _done(self.cuts))]

@@ -166,7 +166,7 @@ def _select(
 ) -> str | None:
     # By position, since None is one of the options and Streamlit takes it for no choice.
     values, texts = list(options), list(options.values())
-    start = values.index(first) if first in values else 0  # type: ignore[arg-type]
+    start = values.index(first) if first in values else 0
     width = 130 if options is _MARKS else 200
     return values[
         place.selectbox(label, range(len(values)), start, texts.__getitem__, key=key, width=width)

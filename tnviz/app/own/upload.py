@@ -121,6 +121,7 @@ def _set_loaded(upload: Upload) -> None:
             or not is_same_tensor
         ):
             url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
+            url_state.forget(["view"] * (st.session_state["page"] == "analyse"))  # its first step
         if isinstance(earlier.content, NamedTensor):
             url_state.forget(["tensor"])
     if isinstance(upload.content, NamedTensor):

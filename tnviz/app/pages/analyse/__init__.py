@@ -4,7 +4,7 @@ import streamlit as st
 
 from tnviz.app import controls, preparation, url_state
 from tnviz.app.datasets import show_upload_buttons
-from tnviz.app.display import heading, literal
+from tnviz.app.display import escaped, heading, literal
 from tnviz.app.own import upload
 from tnviz.app.own.intake import require_upload
 from tnviz.app.pages.analyse import check, components, look, prepare, rank, save
@@ -49,7 +49,7 @@ def show() -> None:
         url_state.write("tensor", kind)
     if credit := prepared.tensor.credit:
         foot.caption(f"Data: {credit}")
-    axes = " × ".join(map(literal, prepared.tensor.modes.names))
+    axes = " × ".join(map(escaped, prepared.tensor.modes.names))
     heading(
         "What is in my data, and can I trust it?",
         f"{name}: **{shape_text(prepared.tensor.shape)}**, as {axes}.",

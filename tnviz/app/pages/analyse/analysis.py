@@ -109,7 +109,8 @@ class Analysis:
         if fit.cancellation > DIVERGING:
             found.append(
                 f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size of "
-                "their sum, so none means anything alone. Lower the rank, or keep them non-negative."
+                "their sum, so none means anything alone. Lower the rank, or keep them "
+                "non-negative."
             )
         elif not fit.converged:
             found.append(
@@ -122,7 +123,8 @@ class Analysis:
         is_all = self.is_cpd and self.options.get("nonnegative") is True
         if is_all and (share := _negative_share(self.tensor)) > 5 * _SLIGHT:
             found.append(
-                f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms cannot fit those."
+                f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms "
+                "cannot fit those."
             )
         return list(filter(None, found))
 
@@ -165,8 +167,8 @@ def choose_model(prepared: Prepared, sidebar: DeltaGenerator) -> tuple[Analysis,
     with sidebar:
         if len(modes) > 2:  # of a matrix, the two are the same
             meaning = (
-                "A CPD's terms can be read one by one, like the substances in a mixture. Tucker lets "
-                "them mix, and suits data whose CPD fails its checks."
+                "A CPD's terms can be read one by one, like the substances in a mixture. Tucker "
+                "lets them mix, and suits data whose CPD fails its checks."
             )
             is_cpd = (
                 controls.switch(

@@ -105,10 +105,16 @@ def sample_figures(analysis: Analysis) -> list[PageFigure]:
 def halves_figure(analysis: Analysis) -> PageFigure | str:
     """Give the figure, or else the reason why there is none."""
     if not analysis.is_cpd or len(analysis.tensor.shape) == 2:
-        return "This model's columns can be rotated without changing the fit, so those of two halves need not agree."
+        return (
+            "This model's columns can be rotated without changing the fit, so those of two halves "
+            "need not agree."
+        )
     (rank,), count = analysis.ranks, analysis.samples.size
     if count < (needed := max(FEWEST_SAMPLES, 2 * rank)):
-        return f"There are {count} samples, and two halves need {needed} to say anything of {counted(rank, 'term')}."
+        return (
+            f"There are {count} samples, and two halves need {needed} to say anything of "
+            f"{counted(rank, 'term')}."
+        )
     try:
         halves = _split_half(analysis.tensor, rank, **analysis.options)
     except InputError as error:
@@ -121,7 +127,8 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
     )
     return PageFigure(
         "Split halves",
-        f"{verdict} in two random halves of the samples. The least alike agrees to {halves:.3f}, and from {AGREED} on it counts as the same.",
+        f"{verdict} in two random halves of the samples. The least alike agrees to {halves:.3f}, "
+        f"and from {AGREED} on it counts as the same.",
         partial(plot.split_half, halves, like=analysis.fit),
         "tnviz.plot.split_half(halves, like=fit)",
         f"halves = {call('tnviz.split_half', 'x', str(rank), **analysis.options)}",
@@ -151,6 +158,7 @@ def _finding(analysis: Analysis) -> str:
         return "No sample stands out: none has three times the mean leverage or residual."
     at, others = int(beyond[0]), len(beyond) - 1
     return (
-        f"{capitalised(analysis.samples.slice_name(at))} stands out most, with a leverage of {leverage[at]:.2g} against "
-        f"a mean of {np.nanmean(leverage):.2g}, and {residual[at] / (np.nanmean(residual) or 1):.1f} times the mean residual."
+        f"{capitalised(analysis.samples.slice_name(at))} stands out most, with a leverage of "
+        f"{leverage[at]:.2g} against a mean of {np.nanmean(leverage):.2g}, and "
+        f"{residual[at] / (np.nanmean(residual) or 1):.1f} times the mean residual."
     ) + f" {others:,} more {'is' if others == 1 else 'are'} beyond the lines." * bool(others)

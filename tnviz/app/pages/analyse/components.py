@@ -62,13 +62,19 @@ def figures(analysis: Analysis) -> list[PageFigure]:
         "against": named.get(against, False if against == controls.NONE else None),
     }
     options = {name: each for name, each in options.items() if each is not None}
-    reading = "Each row is one term, the strongest first. Its scores say how much of it each sample has, and its loadings, of norm 1, what it looks like."
+    reading = (
+        "Each row is one term, the strongest first. Its scores say how much of it each sample has, "
+        "and its loadings, of norm 1, what it looks like."
+    )
     if not analysis.is_cpd:
-        reading = "Each row has one column of each factor, of norm 1. They do not form a term, as the core below mixes every column with all those of the other modes."
+        reading = (
+            "Each row has one column of each factor, of norm 1. They do not form a term, as the "
+            "core below mixes every column with all those of the other modes."
+        )
     if samples.descriptors:
         reading += (
-            " r is the correlation. The AUC says how well the scores tell a group from the rest: 0.5 is chance, and 1 is "
-            "perfect. Both describe these samples, and neither is a test."
+            " r is the correlation. The AUC says how well the scores tell a group from the rest: "
+            "0.5 is chance, and 1 is perfect. Both describe these samples, and neither is a test."
         )
     drawing = partial(plot.components, fit, **options)  # type: ignore[arg-type]
     found = [

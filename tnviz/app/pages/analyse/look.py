@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -55,7 +56,7 @@ def figures(tensor: NamedTensor, at: Sequence[int] = ()) -> list[PageFigure]:
     reading += (
         "Look for spikes, stripes and samples unlike the rest. Hover for a value, or drag to zoom."
     )
-    options = {"axes": tensor.plane, "at": list(at) or None}
+    options: dict[str, Any] = {"axes": tensor.plane, "at": list(at) or None}
     found = [
         PageFigure(
             "Slices",
@@ -63,9 +64,12 @@ def figures(tensor: NamedTensor, at: Sequence[int] = ()) -> list[PageFigure]:
             partial(plot.heatmaps, tensor, **options),
             call("tnviz.plot.heatmaps", "x", **options),
         )
-    ]  # type: ignore[arg-type]
+    ]
     if count := tensor.n_missing:
-        reading = f"{count:,} entries are missing, or {100 * count / tensor.values.size:.3g}%. The fits leave them out."
+        reading = (
+            f"{count:,} entries are missing, or {100 * count / tensor.values.size:.3g}%. The fits "
+            "leave them out."
+        )
         found.append(
             PageFigure(
                 "Missing entries", reading, partial(plot.missing, tensor), "tnviz.plot.missing(x)"

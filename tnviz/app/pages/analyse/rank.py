@@ -82,7 +82,8 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
 
 def figure(analysis: Analysis) -> PageFigure:
     if not analysis.is_cpd:
-        reading = "A cliff marks that mode's Tucker rank. Missing entries count as the mean."
+        reading = "A cliff marks that mode's Tucker rank."
+        reading += " A small fit fills the missing entries first." * bool(analysis.tensor.n_missing)
         spectra = partial(plot.singular_values, analysis.tensor)
         return PageFigure(
             "Each mode's singular values", reading, spectra, "tnviz.plot.singular_values(x)"

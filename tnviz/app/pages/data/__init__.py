@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tnviz.app import kept_uploads, url_state
+from tnviz.app import url_state
 from tnviz.app.datasets import choose_name, named_dataset
 from tnviz.app.own import intake, upload
 from tnviz.app.pages.data import images, own
