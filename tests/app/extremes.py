@@ -24,6 +24,7 @@ SETS = [{"data": name} for name in ("orl", "shapes", "eth80")]
 STARTS = {
     "learn": [{"lesson": name} for name in course()],
     "data": SETS,
+    "analyse": [{"tensor": name} for name in ("serology", "il2")],
     "common": SETS,
     "fusion": SETS,
     "networks": [{"topology": n} for n in TOPOLOGIES] + [s | {"fill": "images"} for s in SETS],

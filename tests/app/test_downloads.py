@@ -88,6 +88,20 @@ VIEWS |= {
     f"ring-{name}": ("compare", {**RING, "view": name})
     for name in ("columns", "rising", "replay", "inside")
 }
+PREPARED = {
+    **TENSOR,
+    "without2": "2 to 3",
+    "refits": "2,4",
+    "scale": 3,
+    "highest": 3,
+    "cpd-rank": 1,
+}
+VIEWS |= {
+    f"analyse-{name}": ("analyse", {**PREPARED, "view": name})
+    for name in ("look", "rank", "components", "check")
+}
+VIEWS["analyse-tucker"] = "analyse", {**TENSOR, "view": "save", "model": "tucker", "centre": 1}
+VIEWS["prepared"] = "compare", {**PREPARED, "view": "inside"}
 VIEWS |= {name: ("learn", {"lesson": name}) for name in course()}
 VIEWS |= {
     f"{name}-{value}": ("learn", {"lesson": name, f"{name}.{key}": value})
@@ -206,7 +220,9 @@ def assert_arrays_and_rows_open(downloads):
     in_npz = np.load(io.BytesIO(files.npz_file(downloads)))
     in_mat = loadmat(io.BytesIO(files.mat_file(downloads)), squeeze_me=True)
     for name, array in in_npz.items():
-        if name not in ("features", "svd_factor_1"):  # flattened, each in its language's order
+        if name == "mode_units":  # SciPy reads an empty text as an empty array
+            assert array.tolist() == ["".join(each) for each in in_mat[name]]
+        elif name not in ("features", "svd_factor_1"):  # flattened, each in its language's order
             np.testing.assert_array_equal(array.squeeze(), in_mat[name])
     rows = list(csv.DictReader(io.StringIO(files.csv_file(downloads).decode("utf-8-sig"))))
     assert rows[0].keys() >= json.loads(in_npz["settings"].item()).keys() - {"format"}

@@ -14,7 +14,7 @@ from tests.app.visiting import NONSENSE, click, figure_text, go_to, markup, pros
 from tests.support import as_tgz, as_zip, mock_eth80, serving
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.classify.settings import link_to
-from tnviz.app.url_state import PER_PAGE_KEYS
+from tnviz.app.url_state import PER_PAGE_KEYS, PREPARATION_KEYS
 from tnviz.cache import forget_all
 from tnviz.data import eth80, eth80_views
 from tnviz.experiments.classifiers import ClassifierSpec
@@ -111,6 +111,7 @@ def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
 def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
     counts = Counter(key for page in PAGES for key in page.link_keys.split())
     shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
+    shared |= {"tensor", *PREPARATION_KEYS}
     assert {key for key, count in counts.items() if count > 1} == shared | set(PER_PAGE_KEYS)
     page = visit("compare", tensor="planted", view="inside", at=2, noise=50)
     assert not go_to(page, "networks").session_state["chosen"].keys() & PER_PAGE_KEYS

@@ -1,6 +1,7 @@
 """Starts the real app, and works its controls as a visitor would."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import expect
+
+from tnviz.app.navigation import PAGES
 
 PATIENCE = int(os.environ.get("TNVIZ_TEST_PATIENCE", 90_000))  # milliseconds
 expect.set_options(timeout=PATIENCE)
@@ -96,7 +99,9 @@ def settle(page):
 
 
 def open_page(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    if group := next(each.group for each in PAGES if each.title == title):
+        page.get_by_test_id("stTopNavSection").filter(has_text=group).first.click()
+    page.get_by_test_id(re.compile("stTopNav.*Link")).filter(has_text=title).first.click()
 
 
 def choose_data(page, name):

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.support import labelled
-from tnviz import InputError, preprocess
+from tnviz import InputError, leave_out, mask_band, preprocess
 
 RNG = np.random.default_rng(0)
 X = labelled(np.where(RNG.random((6, 5, 4)) < 0.9, RNG.random((6, 5, 4)) * [1, 5, 20, 99], np.nan))
@@ -41,3 +41,20 @@ def test_a_mistake_is_named():
         preprocess(X, centre="day")
     with pytest.raises(InputError, match="would leave only zeros"):
         preprocess(X[:1], centre="sample")
+
+
+def test_labels_and_ranges_are_left_out():
+    assert leave_out(X, "sample", ["mix2", "mix5"]).identical(X.drop_sel(sample=["mix2", "mix5"]))
+    assert leave_out(X, 1, [(304, 301), 316]).emission.values.tolist() == [300, 309]
+    with pytest.raises(InputError, match="Nothing lies from 1 to 2"):
+        leave_out(X, "emission", [(1, 2)])
+    with pytest.raises(InputError, match="would leave 0 along emission"):
+        leave_out(X, "emission", [(0, 999)])
+
+
+@pytest.mark.parametrize(("factor", "below"), [(1, False), (1, True), (2, False)])
+def test_a_band_is_masked_by_the_labels(factor, below):
+    x = X.assign_coords(emission=[20, 30, 40, 50, 80], excitation=[40, 30, 25, 10])
+    gap = x.emission - factor * x.excitation
+    masked = mask_band(x, "emission", "excitation", 5, factor=factor, below=below)
+    assert_allclose(masked, x.where((gap if below else abs(gap)) > 5))

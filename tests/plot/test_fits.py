@@ -180,7 +180,7 @@ def test_rank_advice_charts_its_evidence_and_shades_its_rank():
     for chart, name, field in [
         (0, "fitted entries", "error"),
         (0, "held-out entries", "test_error"),
-        (1, "", "consistency"),
+        (1, "core consistency", "consistency"),
         (2, "restarts", "agreement"),
         (2, "split halves", "split_half"),
     ]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.metrics import roc_auc_score
 
 import tnviz
 from tests.support import labelled
@@ -71,3 +72,19 @@ def test_the_charts_hold_their_tables():
     *_, usual, unusual, names = next(plot.outliers(table).find(Chart)).series
     assert (len(usual.picks), unusual.picks, names.hints) == (11, [4], ["mix5"])
     assert_allclose([unusual.x[0], unusual.y[0] / 100], table.loc["mix5"])
+
+
+def test_scores_stand_against_the_descriptor_that_they_follow():
+    scores = FIT.loadings("sample")
+    group = np.where(scores["term 2"].rank().isin([1, 2, 3, 5]), "low", "high")
+    x = X.assign_coords(dose=("sample", 1 - 2 * scores["term 1"].values), kind=("sample", group))
+    first, second, _ = list(plot.components(tnviz.cpd(x, 3)).find(Chart))[::3]
+    assert (first.title, first.x.title) == ("Scores: r = −1.000", "Dose")
+    assert_allclose(first.series[0].y, scores["term 1"])
+    assert f"AUC {roc_auc_score(group == 'high', scores['term 2']):.2f}" in second.title
+
+
+def test_a_samples_model_and_residual_add_up_to_its_data():
+    data, model, residual = (c.heatmaps[0].values for c in plot.sample(X, FIT, "mix3").find(Chart))
+    assert_allclose(model + residual, data, atol=1e-6)
+    assert_allclose(np.sort(data, None), np.sort(X.sel(sample="mix3"), None), atol=1e-6)

@@ -283,3 +283,39 @@ def test_two_vectors_that_could_fit_need_a_choice(read):
     x = read(content, "s.mat", axes=["s.names", "s.em", "s.ex"])
     assert_same(x)
     assert x.dims == DIMS
+
+
+# The numbers of its first row rise, as those of a heading do.
+RISING = LONG.iloc[np.r_[1:36, 0]].to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RISING.replace("-", "−"),
+        with_second_line(RISING, ",,-,-,-"),
+        RISING.replace("mon", "mo\u0301n").replace("o\u0301", "ó", 1),
+    ],
+    ids=["minus signs", "dashes for units", "accents in two forms"],
+)
+def test_typography_changes_nothing(read, text):
+    assert_same(read(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (RISING + "Total,,9,9,9", "Left out 1 line below"),
+        (RISING.replace("mon", "Mon", 1), "not used: day"),
+    ],
+)
+def test_a_total_is_no_sample_and_a_slip_in_a_descriptor_makes_no_mode(read, text, note):
+    with pytest.warns(UserWarning, match=note):
+        assert_same(read(text))
+
+
+def test_a_first_row_without_its_value_is_no_heading(read):
+    table = LONG.assign(intensity=LONG.intensity.mask(LONG.index == 0))
+    expected = X.copy()
+    expected[0, 0, 0] = np.nan
+    assert_same(read(table.to_csv(index=False)), expected)

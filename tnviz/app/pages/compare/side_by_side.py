@@ -8,7 +8,7 @@ import streamlit as st
 from tnviz import plot
 from tnviz.app import controls
 from tnviz.app.components import show_figure
-from tnviz.app.display import section
+from tnviz.app.display import escaped, section
 from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
 from tnviz.app.waiting import run_next
@@ -68,7 +68,7 @@ def show(settings: CompareSettings) -> None:
 def _how_to_read(settings: CompareSettings) -> str:
     tensor = settings.plane.tensor
     sentences = [
-        f"Above is each fit and below what it misses. {settings.plane.directions}",
+        f"Above is each fit and below what it misses. {escaped(settings.plane.directions)}",
         f"The error is over {settings.selected.whole}.",
         *(METHODS[name].remark for name in settings.specs),
         *settings.unsupported.values(),

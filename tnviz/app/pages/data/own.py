@@ -10,7 +10,7 @@ from tnviz import plot
 from tnviz.app import download_menus
 from tnviz.app.components import show_figure
 from tnviz.app.datasets import link_to_analyses, show_upload_buttons
-from tnviz.app.display import heading, literal, section, show_error, show_notes
+from tnviz.app.display import escaped, heading, literal, section, show_error, show_notes
 from tnviz.app.own import upload
 from tnviz.app.own.upload import Upload
 from tnviz.app.pages.data.downloads import of_tensor
@@ -43,7 +43,7 @@ def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
     plane = Plane.at(tensor, tensor.default_position)
     section(
         "Slices",
-        plane.directions + " Missing entries are hatched." * bool(tensor.n_missing),
+        escaped(plane.directions) + " Missing entries are hatched." * bool(tensor.n_missing),
     )
     show_figure("slices", "Slices", partial(plot.slices, plane))
     download_menus.show_downloads(

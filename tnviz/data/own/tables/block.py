@@ -1,5 +1,7 @@
 """Finds a table's block of numbers and its heading, among lines of settings, units and remarks."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +16,7 @@ from tnviz.imports import late_import
 
 Marks = NDArray[np.bool_]
 _MOST_HEADING_LINES = 8
+_TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 class NoTable(InputError):
@@ -57,7 +60,10 @@ class Block:
 
 def find_block(cells: Cells, name: str, decimal: str | None) -> Block:
     codes, typed = late_import("pandas").factorize(cells.ravel())
-    codes, texts = codes.reshape(cells.shape), [text.strip() for text in typed]
+    codes, texts = (
+        codes.reshape(cells.shape),
+        [unicodedata.normalize("NFC", t.strip()) for t in typed],
+    )
     cells, both = np.array(texts, object)[codes], readings(texts)
     lines, used = (np.flatnonzero(np.any(cells != "", axis=axis)) for axis in (1, 0))
     cells, codes = cells[np.ix_(lines, used)], codes[np.ix_(lines, used)]
@@ -127,6 +133,10 @@ class _Grid:
         # Rows whose last values are missing are narrower. Remarks stand apart, or look different.
         while last + 1 < len(self.cells) and self._continues(last + 1):
             last += 1
+        while (
+            last > first and _TOTAL.fullmatch(self.cells[last, self.left]) and self._is_sole(last)
+        ):
+            last -= 1
         top, shift = self._heading(first, self.widths[first : last + 1].max())
         start = first if top is None else top + 1
         while start < first and not self._is_row(start):
@@ -140,6 +150,10 @@ class _Grid:
     def _has_known_label(self, row: int) -> bool:
         label = self.cells[row, self.left]
         return bool(label and label in self.cells[self.is_data & self.is_wide, self.left])
+
+    def _is_sole(self, row: int) -> bool:
+        """Tell whether no other row has this one's label, as in a matrix but not a long table."""
+        return bool((self.cells[:, self.left] == self.cells[row, self.left]).sum() == 1)
 
     def _is_row(self, row: int) -> bool:
         """Tell a row of data, even one with a stray word, from a further line of the heading."""
@@ -163,6 +177,8 @@ class _Grid:
                 return row, 0
         # R, and any file with spaces between its cells, leaves the corner out.
         is_short = first > 0 and self.widths[first - 1] == width - 1
+        labels = self.cells[first:, self.left][self.is_data[first:]]
+        is_short &= 2 * len(set(labels)) > len(labels)  # or it is a row without its last value
         if is_short and self._is_axis(self.numbers[first - 1, self.left : width - 1]):
             return first - 1, 1
         words = [r for r in above if len(set(self.cells[r, value_columns])) == len(value_columns)]
@@ -173,6 +189,7 @@ class _Grid:
         has_labels = not self.is_numeric[self.left] or self._is_axis(down[np.isfinite(down)])
         is_own = has_labels and self._is_axis(self.numbers[first, self.left + 1 : width])
         is_own &= self.is_numeric[self.left] or not (first and self._has_known_label(first - 1))
+        is_own &= self.is_numeric[self.left] or self._is_sole(first)
         is_apart = first > 0 and self.lines[first] - self.lines[first - 1] > 1
         if is_own and (words[-1:] != [first - 1] or is_apart):
             return first, 0

@@ -29,7 +29,7 @@ def sheets_of(content: bytes, name: str) -> dict[str, Cells]:
     """Read a file's cells, by sheet. A text file has one sheet, named ""."""
     if name.lower().endswith(".xlsx"):
         return _workbook(content, name)
-    encodings = ["utf_8", "utf_16", "cp1252"]
+    encodings = ["ascii", "utf_8", "utf_16", "cp1252"]
     read = late_import("charset_normalizer").from_bytes(
         content, cp_isolation=encodings, threshold=1
     )

@@ -66,7 +66,7 @@ class Columns:
 
     def has_mode_across(self, roles: Roles) -> bool:
         """Tell whether the columns of values surely form a mode, which a user may then name."""
-        rows = reduce(self._combined, roles.modes[1:], self.codes[roles.modes[0]]).max() + 1
+        rows = self._distinct(roles.modes)
         return len(roles.values) > 1 and (rows == self.rows or bool(self._values_by_heading()))
 
     def _values_beside(
@@ -126,8 +126,12 @@ class Columns:
         for at in (at for at in columns if at not in measured and self.counts[at] < self.rows):
             if (finer := self._combined(combined, at)).max() > combined.max():
                 key, combined = [*key, at], finer
-        # A column that another determines, as a sample does its day, describes that one.
-        key = [at for at in key if not any(self._follows(at, m) for m in key if m != at)]
+        # A column that another determines but for a few slips, as a sample its day, is no mode.
+        for at in sorted(key, key=self.counts.__getitem__):
+            others = [each for each in key if each != at]
+            is_tied = any(self._distinct([m, at]) <= 1.1 * self.counts[m] + 1 for m in others)
+            if is_tied and self._distinct(others) == combined.max() + 1:
+                key = others
         is_dense = 2 * (combined.max() + 1) >= math.prod(self.counts[at] for at in key)
         # A matrix has one column with a label for each row.
         unique = [at for at in columns if self.counts[at] == self.rows]
@@ -139,6 +143,10 @@ class Columns:
     def _combined(self, codes: Indices, at: int) -> Indices:
         return np.unique(codes * self.counts[at] + self.codes[at], return_inverse=True)[1]
 
+    def _distinct(self, columns: list[int]) -> int:
+        """Count the combinations of labels in those columns."""
+        return int(reduce(self._combined, columns[1:], self.codes[columns[0]]).max()) + 1
+
     def _follows(self, at: int, mode: int) -> bool:
         """Tell whether a column has one value for each label of a mode."""
-        return bool(self._combined(self.codes[mode], at).max() + 1 == self.counts[mode])
+        return self._distinct([mode, at]) == self.counts[mode]
