@@ -13,6 +13,8 @@ from .data.shapes import load_shapes as load_shapes
 from .data.tensors import planted_tensor as planted_tensor
 from .decompositions.any_network import fit_network as fit_network
 from .decompositions.cpd import cpd as cpd
+from .decompositions.einsum_fit import fit_einsum as fit_einsum
+from .decompositions.einsum_fit import split_core as split_core
 from .decompositions.flattened import flat_svd as flat_svd
 from .decompositions.from_tensorly import from_tensorly as from_tensorly
 from .decompositions.ll1 import ll1 as ll1
@@ -32,3 +34,4 @@ from .features.stacking import TensorStacking as TensorStacking
 from .features.sum_of_networks import SumOfNetworks as SumOfNetworks
 from .networks.addition import NetworkSum as NetworkSum
 from .networks.network import TensorNetwork as TensorNetwork
+from .networks.plans import contraction as contraction

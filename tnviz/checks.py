@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -23,6 +24,14 @@ def shape_text(shape: Iterable[int]) -> str:
 def number_text(value: float, pattern: str) -> str:
     """Format a number for people to read, with a true minus sign."""
     return format(value, pattern).replace("-", "−")
+
+
+def large_number_text(count: int) -> str:
+    """Write a count in full, or from a million million on as in 1.23 × 10¹⁵."""
+    if count < 10**12:
+        return f"{count:,}"
+    digits, _, power = f"{Decimal(count):.2e}".partition("e+")
+    return f"{digits} × 10{power.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
 
 
 def error_text(error: float) -> str:

@@ -45,12 +45,13 @@ def test_the_amino_acids_end_in_three_spectra_whose_scores_follow_the_concentrat
 
 
 def test_the_sugars_outlier_is_left_out_and_the_step_undone(real_files):
-    link = {"view": "check", "cpd-rank": 4, "starts": 1}
+    link = {"view": "check", "cpd-rank": 4}
     page = opened("sugar.mat", (real_files / "sugar.mat").read_bytes(), **link)
     assert "Sample 71 stands out most" in (before := prose(page))
     text = prose(click(page, "Leave it out and refit"))
     assert "**267 × 53 × 7**" in text
     assert "Sample 71 stands" not in text
+    assert "No other start" not in text
     assert prose(click(page, "Undo")) == before
 
 

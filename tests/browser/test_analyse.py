@@ -33,4 +33,5 @@ def test_from_a_table_to_a_refit_without_its_outlier_and_a_report(app, page, tmp
     expect(page.get_by_text("11 × 10 × 8").first).to_be_visible()
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.get_by_role("listitem").nth(1)).to_have_text("Left out sample mix1 after a check.")
-    expect(page.locator(".main-svg").first).to_be_visible()
+    page.pdf()
+    expect(page.locator(".plot:not(:has(.main-svg))")).to_have_count(0)

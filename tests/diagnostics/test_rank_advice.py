@@ -81,3 +81,12 @@ def test_a_rank_whose_terms_diverge_is_no_guess_though_it_predicts_best():
     advice = tnviz.suggest_rank(tnviz.load_bundled("serology"), highest=6, starts=3)
     assert min(advice.evidence, key=lambda each: each.test_error).consistency < 0
     assert advice.rank == 2
+
+
+def test_a_rank_that_could_fit_any_noise_is_not_suggested():
+    assert tnviz.suggest_rank(np.random.default_rng(1).random((2, 2, 2)), highest=4).rank == 1
+
+
+def test_the_order_of_the_labels_does_not_change_the_guess():
+    x = tnviz.load_bundled("serology").sortby("antigen").sortby("receptor")
+    assert tnviz.suggest_rank(x, highest=6, starts=3).rank == 2

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 import tnviz
 from tests.support import labelled
 from tnviz import InputError, cross_validate, outliers, split_half
+from tnviz.diagnostics.validation import standing_out
 
 X = labelled(tnviz.planted_tensor(3, 0.3)[::2, ::2, ::2])
 
@@ -73,3 +74,8 @@ def test_one_sample_of_sugar_stands_out(measured):
 def test_a_mistake_is_named(mistake, message):
     with pytest.raises(InputError, match=message):
         mistake()
+
+
+def test_among_few_samples_one_with_a_term_of_its_own_stands_out():
+    assert standing_out(np.array([0.5, 0.6, 1, 0.4, 0.5]), np.full(5, 0.2)).tolist() == [2]
+    assert not standing_out(np.ones(3), np.full(3, 1 / 3)).size

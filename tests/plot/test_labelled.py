@@ -88,3 +88,13 @@ def test_a_samples_model_and_residual_add_up_to_its_data():
     data, model, residual = (c.heatmaps[0].values for c in plot.sample(X, FIT, "mix3").find(Chart))
     assert_allclose(model + residual, data, atol=1e-6)
     assert_allclose(np.sort(data, None), np.sort(X.sel(sample="mix3"), None), atol=1e-6)
+
+
+def test_a_range_that_was_left_out_is_a_gap():
+    x = tnviz.leave_out(labelled(tnviz.planted_tensor(1)), "excitation", [(100, 200)])
+    *_, spectrum = plot.components(tnviz.cpd(x, 1)).find(Chart)
+    (gap,) = np.flatnonzero(np.isnan(spectrum.series[0].y))
+    assert spectrum.series[0].x[[gap - 1, gap + 1]].tolist() == [90.5, 200.5]
+    (heatmap,) = next(plot.heatmaps(x).find(Chart)).heatmaps
+    assert np.isnan(heatmap.values).all(axis=1).nonzero()[0].tolist() == [gap]
+    assert heatmap.edges[1][[gap, gap + 1]].tolist() == [95.5, 195.5]

@@ -18,7 +18,17 @@ from tnviz.plot.render.html import to_html
 from tnviz.plot.specs import Chart
 
 SHOWN = "figures on show"  # by title, for Save
-_RESCALING = ("cpd-rank", "refits", "centre", "scale", "model")
+_RESCALING = (
+    "cpd-rank",
+    "refits",
+    "centre",
+    "scale",
+    "model",
+    "network",
+    "picture",
+    "core",
+    "legs",
+)
 Description = Figure | partial[Any]
 
 

@@ -92,6 +92,14 @@ PAGES = (
         "Networks",
     ),
     PageEntry(
+        "draw",
+        "Draw",
+        "draw",
+        "network sizes cores view order entry core legs bond picture image",
+        "What does my network compute, cost and keep?",
+        "Networks",
+    ),
+    PageEntry(
         "common",
         "Common parts",
         "join_inner",

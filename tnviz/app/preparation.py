@@ -152,7 +152,7 @@ def positions(key: str, mode: Mode) -> list[int]:
 
 def band_modes(modes: Modes) -> tuple[Mode, Mode, list[float]] | None:
     """Find two axes of one unit that come close, the higher first, and the widths of a band."""
-    axes = [m for at, m in enumerate(modes) if takes_ranges(modes, at) and not _is_counted(m)]
+    axes = [m for at, m in enumerate(modes) if takes_ranges(modes, at) and not m.is_counted]
     for first, second in permutations(axes, 2):
         high, low = (np.asarray(each.labels, float) for each in (first, second))
         widths = list(Axis.spanning("", (0, np.ptp(high) / 4), 25).ticks)
@@ -160,10 +160,6 @@ def band_modes(modes: Modes) -> tuple[Mode, Mode, list[float]] | None:
         if first.unit == second.unit and high.mean() >= low.mean() and is_close:
             return first, second, [float(f"{each:.9g}") for each in widths]
     return None
-
-
-def _is_counted(mode: Mode) -> bool:
-    return np.array_equal(np.asarray(mode.labels), np.arange(mode.size) + 1)
 
 
 def _cuts(modes: Modes) -> Iterator[Step]:

@@ -20,8 +20,8 @@ export default function ({ data, setStateValue }) {
   if (data.uploads) storage?.setItem(UPLOADS, data.uploads);
 
   const address = new URL(location);
-  if (address.searchParams.get("lesson") !== (data.parameters.lesson ?? null)) {
-    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0); // a new lesson starts at its top
+  if (["lesson", "view"].some((name) => address.searchParams.get(name) !== (data.parameters[name] ?? null) && (name === "lesson" || /analyse$/.test(address.pathname)))) {
+    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0); // a new lesson or step starts at its top
   }
   const forStreamlit = [...address.searchParams].filter(([name]) => name.startsWith("embed"));
   address.search = new URLSearchParams([...Object.entries(data.parameters), ...forStreamlit]);

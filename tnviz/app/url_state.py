@@ -48,7 +48,7 @@ def enter(page: str, keys: Sequence[str]) -> None:
             _apply_link(st.query_params)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
     write_url(parameters, kept_uploads.renew(), _resume_session)
-    if "own" in (parameters.get("data"), parameters.get("tensor")):
+    if "own" in map(parameters.get, ("data", "tensor", "picture")):
         wait_for_claim()
 
 

@@ -61,6 +61,11 @@ class Mode:
         return self.labels is not None and are_numbers(self.labels)
 
     @property
+    def is_counted(self) -> bool:
+        """Whether its labels are only 1, 2, 3 and so on."""
+        return not self.unit and np.array_equal(np.asarray(self.labels), np.arange(self.size) + 1)
+
+    @property
     def is_named_like_samples(self) -> bool:
         return bool(_SAMPLE_NAME.fullmatch(self.name))
 

@@ -23,8 +23,9 @@ def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
         if np.abs(values.sum(axis=at)).max() < _CENTRED * max(values.max(), -lowest):
             mode = repr(target.modes[at].name) if target.modes.are_labelled else f"mode {at}"
             raise InputError(
-                f"x is centred across {mode}, so each term sums to zero along it and cannot be "
-                "non-negative there. Leave out the centring, or constrain only the other modes."
+                f"The tensor is centred across {mode}, so each term sums to zero along it and "
+                "cannot be non-negative there. Leave out the centring, or constrain only the other "
+                "modes."
             )
     if len(chosen) == values.ndim and lowest**2 * values.size > _MUCH_NEGATIVE:
         share = negative_share(target)

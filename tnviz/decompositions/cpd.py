@@ -106,7 +106,8 @@ def cpd(
     }
     solver = als.AlsSolver(target, [1] * rank, als.AlsSettings(modes, ridge, seed, tol, max_iter))
     target.warn_of_empty_slices()
-    first = solver.usual_run() if init is None else solver.run(_start_from(init, target, rank))
+    first = [] if init is None else [solver.run(_start_from(init, target, rank))]
+    first += [solver.usual_run()] if len(first) < starts else []
     fit = best_fit(solver, first, starts, callback)
     if fit.cancellation > DIVERGING:
         message = (
@@ -120,13 +121,13 @@ def cpd(
 
 def best_fit(
     solver: als.AlsSolver,
-    first: als.Run,
+    given: list[als.Run],
     starts: int,
     callback: Callable[[CPDFit], object] | None = None,
 ) -> CPDFit:
-    """Add random runs to the first until there are `starts`, and keep the best."""
-    runs = [first, *(solver.random_run() for _ in range(starts - 1))]
-    best = min(runs, key=lambda run: run.end.loss)
+    """Add random runs to those given until there are `starts`, and keep the best."""
+    runs = [*given, *(solver.random_run() for _ in range(starts - len(given)))]
+    first, best = runs[0], min(runs, key=lambda run: run.end.loss)
     if first.end.loss < best.end.loss + 1e-9:  # of a matrix, only the usual run gives the SVD
         best = first
     agreements = (1.0 if r is best else agreement(best.end.factors, r.end.factors) for r in runs)

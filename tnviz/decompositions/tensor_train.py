@@ -21,6 +21,8 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
 from tnviz.progress import report
 
+_MOST_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
+
 
 class CoresFit(Fit):
     """A fit whose `factors[n]` is a core of (bond before, size of mode n, bond after)."""
@@ -157,7 +159,21 @@ class TrainMethod(Method):
 @cached
 def _energy_table(spectrum: Spectrum) -> Floats:
     """List many choices of bonds, each in a row that ends with the squared norm that it keeps."""
+    if spectrum.core.ndim > _MOST_ORDER_TO_SEARCH:
+        return np.array([_energy_row(spectrum.core, each) for each in np.geomspace(1, 1e-7, 200)])
     return np.array(list(_energy_rows(spectrum.core[None], ())))
+
+
+def _energy_row(core: Floats, least: float) -> tuple[float, ...]:
+    """Keep at every bond the directions that hold at least so much of the squared norm."""
+    report("Trying bonds")
+    rest, bonds = core.reshape(1, -1), []
+    for size in core.shape[:-1]:
+        matrix = rest.reshape(len(rest) * size, -1)
+        rows = leading_vectors(matrix, MOST_RANK).T @ matrix
+        rest = rows[: max(int((np.vecdot(rows, rows) >= least).sum()), 1)]
+        bonds.append(len(rest))
+    return (*bonds, float(np.square(rest).sum()))
 
 
 def _energy_rows(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:

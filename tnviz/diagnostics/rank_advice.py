@@ -19,6 +19,7 @@ from tnviz.progress import steps
 HIGHEST_RANK = 10
 _ELBOW, _SHARP_ELBOW = 3, 30  # how many times more a term explains than any later one
 _LARGEST_HIDDEN = 0.01  # what one more term may add, as a share of what the fit explains
+_ALIKE = 0.6  # halves that agree less rule out a guess that only restarts support
 _NEGLIGIBLE = 1e-9  # as a share of the squared norm
 
 
@@ -79,12 +80,19 @@ def advise(
 ) -> Advice:
     ranks = steps(range(1, highest + 1), "Checking each rank")
     evidence = [evidence_at(tensor, r, tensor.modes.number(mode), constraints) for r in ranks]
-    return advice_from(evidence, len(tensor.shape) == 2)
+    return advice_from(evidence, len(tensor.shape) == 2, most_testable_rank(tensor))
 
 
-def advice_from(evidence: list[Evidence], is_matrix: bool) -> Advice:
+def most_testable_rank(tensor: NamedTensor) -> int:
+    """Give the highest rank whose CPD has fewer free numbers than the tensor has entries."""
+    known, shape = tensor.values.size - tensor.n_missing, tensor.shape
+    return min(shape) - 1 if len(shape) == 2 else (known - 1) // (sum(shape) - len(shape) + 1)
+
+
+def advice_from(evidence: list[Evidence], is_matrix: bool, most: float = math.inf) -> Advice:
     """Suggest the highest sound rank after which the error levels off, unless in doubt."""
-    useful = [each for each in evidence[:-1] if each.gain > _NEGLIGIBLE or each.rank == 1]
+    first, *later = evidence[:-1]
+    useful = [first, *(each for each in later if each.gain > _NEGLIGIBLE and each.rank <= most)]
     # The checks are about how terms interact, so rank 1 passes without them.
     consistent = (each for each in useful[1:] if each.consistency >= CONSISTENT)
     sound = [useful[0], *(each for each in consistent if each.is_repeatable)]
@@ -94,7 +102,10 @@ def advice_from(evidence: list[Evidence], is_matrix: bool) -> Advice:
     checks = "" if is_matrix else " that passes the checks"
     if clear and predictive in (None, clear[-1]) and hidden < _LARGEST_HIDDEN:
         best = clear[-1]
-        summary = f"Of the ranks after which the error levels off, it is the highest{checks}."
+        summary = (
+            f"It is the highest rank{checks}{' and' * bool(checks)} after which the error levels "
+            "off."
+        )
         details = _details(best, evidence, is_matrix)
         return Advice(best.rank, summary, details, evidence, True, is_matrix)
 
@@ -111,8 +122,8 @@ def advice_from(evidence: list[Evidence], is_matrix: bool) -> Advice:
         best, why = predictive, "which predicts held-out entries best"
     elif elbows:
         best, why = elbows[-1], "after which terms explain much less"
-    elif repeatable and not is_matrix:
-        best, why = repeatable[-1], "the highest rank whose terms are found again"
+    elif (alike := [e for e in repeatable if not e.split_half < _ALIKE]) and not is_matrix:
+        best, why = alike[-1], "the highest rank whose terms are found again"
     else:
         best, why = useful[0], "as no higher rank stands out"
     summary = f"{doubt}; the best guess is {best.rank}, {why}."
@@ -164,14 +175,14 @@ def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     if _goes_on_falling(best, evidence):
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
-            f"{last.rank}, so take a higher rank to compress."
+            f"{last.rank}, which matters only if the aim is to compress."
         )
     return " ".join(sentences)
 
 
 def _checks_text(evidence: Evidence) -> str:
     consistency = f"{evidence.consistency:.0f}" if evidence.consistency >= 0 else "below 0"
-    agreeing = f"restarts agree to {evidence.agreement:.2f}"
+    agreeing = f"short restarts agree to {evidence.agreement:.2f}"
     if math.isnan(evidence.split_half):
         return f"core consistency is {consistency} and {agreeing}"
     return f"core consistency is {consistency}, {agreeing} and halves to {evidence.split_half:.2f}"

@@ -54,7 +54,7 @@ class Evidence(NamedTuple):
 
     @property
     def is_found_again(self) -> bool:
-        """By restarts or by halves, which is enough for a guess. Noise hits a half harder."""
+        """By restarts or by halves. Noise hits a half harder, so it can back up a guess."""
         return self.agreement >= AGREED or self.is_repeatable
 
 
@@ -63,7 +63,7 @@ def cpd_of(tensor: NamedTensor, rank: int, constraints: Constraints) -> CPDFit:
     """Give the fit that `cpd` gives, without its warnings."""
     settings = AlsSettings(constraints.nonnegative, constraints.ridge)
     solver = AlsSolver(Target.of(tensor), [1] * rank, settings)
-    return best_fit(solver, solver.usual_run(), constraints.starts)
+    return best_fit(solver, [solver.usual_run()], constraints.starts)
 
 
 @cached

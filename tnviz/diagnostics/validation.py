@@ -107,7 +107,7 @@ def quiet_cpd(target: Target, rank: int, settings: AlsSettings, starts: int) -> 
     """Fit without warnings, since a check is meant to try ranks that do not converge."""
     solver = AlsSolver(target, [1] * rank, settings)
     is_usual = target.values.ndim == 2 or not solver.rows
-    return best_fit(solver, solver.usual_run() if is_usual else solver.random_run(), starts)
+    return best_fit(solver, [solver.usual_run()] if is_usual else [], starts)
 
 
 def cross_validate(
@@ -213,12 +213,19 @@ def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
     return late_import("pandas").DataFrame(table, fit.modes[at].index, ["leverage", "residual"])
 
 
+def outlier_limits(leverage: Floats, residual: Floats) -> tuple[float, float]:
+    """Give three times each mean. Among few samples, the first is that of a term of one's own."""
+    mean = float(np.nanmean(leverage))
+    return min(3 * mean, max(0.99, 1.05 * mean)), 3 * float(np.nanmean(residual))
+
+
 def excess(leverage: Floats, residual: Floats) -> Floats:
-    """Give each sample's leverage or residual over the mean, whichever is higher."""
-    return np.fmax(*(each / (np.nanmean(each) or 1) for each in (leverage, residual)))
+    """Give each sample's leverage or residual over its limit, whichever is higher."""
+    limits = outlier_limits(leverage, residual)
+    return np.fmax(leverage / (limits[0] or 1), residual / (limits[1] or 1))
 
 
 def standing_out(leverage: Floats, residual: Floats) -> Indices:
-    """List the samples with over three times the mean of either, the most extreme first."""
+    """List the samples that are beyond either limit, the most extreme first."""
     order = np.argsort(-(ratios := excess(leverage, residual)), kind="stable")
-    return order[ratios[order] > 3]
+    return order[ratios[order] > 1]

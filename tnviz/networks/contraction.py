@@ -1,7 +1,7 @@
 """Contracts arrays whose axes have names, within a limit on memory."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,10 +21,7 @@ def contract(operands: Iterable[tuple[Floats, Indices]], output: Sequence[str]) 
     """Sum over every index that is not in `output`."""
     arrays, inputs = zip(*operands, strict=True)
     equation = _equation(inputs, output)
-    path = _path(equation, tuple(array.shape for array in arrays))
-    check_dense("The contracted tensor", [path.size_dict[at] for at in path.output_subscript])
-    check_dense("A step of the contraction", [int(path.largest_intermediate)])
-    return np.asarray(opt_einsum.contract(equation, *arrays, optimize=path.path))
+    return np.asarray(_expression(equation, tuple(array.shape for array in arrays))(*arrays))
 
 
 def contraction_cost(
@@ -61,3 +58,11 @@ def _equation(inputs: Sequence[Indices], output: Sequence[str]) -> str:
 @lru_cache(1024)
 def _path(equation: str, shapes: Shapes) -> PathInfo:
     return opt_einsum.contract_path(equation, *shapes, shapes=True)[1]
+
+
+@lru_cache(1024)
+def _expression(equation: str, shapes: Shapes) -> Callable[..., Floats]:
+    path = _path(equation, shapes)
+    check_dense("The contracted tensor", [path.size_dict[at] for at in path.output_subscript])
+    check_dense("A step of the contraction", [int(path.largest_intermediate)])
+    return opt_einsum.contract_expression(equation, *shapes, optimize=path.path)

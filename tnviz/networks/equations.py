@@ -1,113 +1,175 @@
-"""Reads a network from an einsum string such as `ia,ajb,bk->ijk`. Nothing is evaluated."""
+"""Reads an einsum string such as `ia,ajb,bk->ijk`, and points at its mistakes."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from string import ascii_lowercase, ascii_uppercase
+from itertools import count, islice
+from string import ascii_letters, ascii_uppercase
+from typing import NamedTuple
 
+from tnviz.checks import instance_of
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.graph import Topology
 
-MOST_CHARACTERS, MOST_CORES, MOST_ORDER, MOST_PHYSICAL, MOST_BONDS = 100, 8, 5, 6, 10
-
-_Letter = tuple[int, str]
+ELLIPSIS = "..."
+_CONTEXT = 39  # characters that are quoted on each side of a mistake
 
 
 class EquationError(InputError):
     """A mistake in an einsum string. `position` is that of the character at fault."""
 
-    def __init__(self, message: str, position: int) -> None:
-        super().__init__(message)
-        self.position = position
+    def __init__(self, reason: str, text: str, position: int) -> None:
+        super().__init__(reason, text, position)
+        self.reason, self.position = reason, position
+        quoted = text[max(position - _CONTEXT, 0) : position], text[position:][:_CONTEXT]
+        self.before, self.after = (re.sub(r"\s", " ", each) for each in quoted)
+
+    def __str__(self) -> str:
+        pointer = f"{self.before}{self.after}\n{' ' * len(self.before)}^"
+        return f"At character {self.position + 1}: {self.reason}\n{pointer}"
 
 
 @dataclass(frozen=True)
 class Equation:
-    """A network's graph: the letters of each core's indices, and the physical ones in order."""
+    """A network's graph: the letters of each core's indices, and those of the result in order."""
 
     inputs: tuple[str, ...]
     output: str
-    names: str = ascii_uppercase
+    given_names: Sequence[str] = ()
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.given_names or core_names(len(self.inputs), set("".join(self.inputs)))
 
     @property
     def topology(self) -> Topology:
-        return {name: tuple(core) for name, core in zip(self.names, self.inputs, strict=False)}
+        return {name: tuple(core) for name, core in zip(self.names, self.inputs, strict=True)}
 
     @property
     def bonds(self) -> tuple[str, ...]:
-        return graph.bonds(self.topology)
+        """The indices that are summed over."""
+        return tuple(i for i in graph.cores_by_index(self.topology) if i not in self.output)
 
     def __str__(self) -> str:
         return f"{','.join(self.inputs)}->{self.output}"
 
 
-def parse(text: str) -> Equation:
-    """Parse an einsum string. Without an arrow the result's indices are sorted, as in NumPy."""
-    if len(text) > MOST_CHARACTERS:
-        raise EquationError(f"It may have at most {MOST_CHARACTERS} characters.", MOST_CHARACTERS)
-    cores: list[list[_Letter]] = [[]]
-    output: list[_Letter] | None = None
-    for match in re.finditer(r"->|\S", text):
-        at, token = match.start(), match.group()
-        if token in (",", "->", "→"):
-            if output is not None:
-                raise EquationError("After the arrow come only the result's indices.", at)
-            _check_core(cores, at)
+class Letter(NamedTuple):
+    """An index or an ellipsis, and where it stands."""
+
+    position: int
+    name: str
+
+
+class Limits(NamedTuple):
+    """The most that a page takes. `order` counts one core's indices."""
+
+    characters: int
+    cores: int
+    order: int
+    physical: int
+    bonds: int
+
+
+def core_names(wanted: int, taken: Collection[str] = ()) -> tuple[str, ...]:
+    """Give the names A, B, C and so on, and then A2, but none that is taken."""
+    every = (f"{letter}{n if n > 1 else ''}" for n in count(1) for letter in ascii_uppercase)
+    return tuple(islice((name for name in every if name not in taken), wanted))
+
+
+class Subscripts:
+    """The letters of any string that `np.einsum` takes. Nothing is evaluated.
+
+    Attributes:
+        starts: where each core's letters begin.
+        output: without an arrow, it has the indices that occur once, sorted as in NumPy.
+    """
+
+    def __init__(self, text: str, limits: Limits | None = None) -> None:
+        self.text = instance_of("The einsum", text, str)
+        if limits and len(text) > limits.characters:
+            raise self.error(
+                f"It may have at most {limits.characters} characters.", limits.characters
+            )
+        self.cores: list[list[Letter]] = [[]]
+        self.starts, output = [0], None
+        for match in re.finditer(r"->|\.\.\.|\S", text):
+            at, token = match.start(), match.group().replace("…", ELLIPSIS)
+            own = self.cores[-1] if output is None else output
+            if token in (",", "->", "→") and output is not None:
+                raise self.error("After the arrow come only the result's indices.", at)
             if token == ",":
-                cores.append([])
+                self.cores.append([])
+                self.starts.append(at + 1)
+            elif token in ("->", "→"):
+                output = list[Letter]()
+            elif token != ELLIPSIS and token not in ascii_letters:
+                hint = (
+                    "Indices are the letters a to z and A to Z, with commas between cores and then "
+                    "->."
+                )
+                raise self.error(f"“{token}” cannot stand here. {hint}", at)
+            elif (token == ELLIPSIS or own is output) and token in _indices(own):
+                what = "The ellipsis" if token == ELLIPSIS else f"Index {token}"
+                place = "in the result" if own is output else "on one core"
+                raise self.error(f"{what} is twice {place}, but may be there once.", at)
             else:
-                output = []
-        elif token in ascii_lowercase:
-            letters = cores[-1] if output is None else output
-            if token in (letter for _, letter in letters):
-                place = "on one core" if output is None else "in the result"
-                raise EquationError(f"Index {token} is twice {place}, but may be there once.", at)
-            letters.append((at, token))
-        else:
-            hint = "Indices are the small letters a to z, with commas between cores and then ->."
-            raise EquationError(f"“{token}” cannot stand here. {hint}", at)
-    _check_core(cores, len(text))
-    physical = _physical(cores)
-    if output is not None:
-        _check_output(output, physical, {letter for core in cores for _, letter in core})
-    result = sorted(physical) if output is None else [letter for _, letter in output]
-    return Equation(tuple("".join(letter for _, letter in core) for core in cores), "".join(result))
+                own.append(Letter(at, token))
+        self.letters = [letter for core in self.cores for letter in core]
+        self.counts = Counter(_indices(self.letters))
+        first = {letter.name: letter for letter in self.letters[::-1]}
+        once = (first[i] for i in sorted(first) if self.counts[i] == 1 or i == ELLIPSIS)
+        self.output = list(once) if output is None else output
+        for at, index in self.output:
+            if index != ELLIPSIS and index not in first:
+                raise self.error(f"Index {index} is in the result, but on no core.", at)
+        if limits:
+            self._check(limits, sorted(first.values()))
+
+    def error(self, reason: str, position: int) -> EquationError:
+        return EquationError(reason, self.text, position)
+
+    @property
+    def equation(self) -> Equation:
+        *inputs, output = ("".join(_indices(each)) for each in (*self.cores, self.output))
+        return Equation(tuple(inputs), output)
+
+    def _check(self, limits: Limits, distinct: list[Letter]) -> None:
+        kept = _indices(self.output)
+        for most, what, positions in (
+            (limits.cores, "cores", self.starts),
+            *((limits.order, "indices on a core", [at for at, _ in c]) for c in self.cores),
+            (limits.physical, "open indices", [at for at, i in distinct if i in kept]),
+            (limits.bonds, "bonds", [at for at, i in distinct if i not in kept]),
+        ):
+            if len(positions) > most:
+                raise self.error(f"There may be at most {most} {what}.", positions[most])
 
 
-def _check_core(cores: list[list[_Letter]], end: int) -> None:
-    core = cores[-1]
-    if not core:
-        raise EquationError("A core is missing here. It needs at least 1 index, as in ij.", end)
-    if len(cores) > MOST_CORES:
-        raise EquationError(f"There may be at most {MOST_CORES} cores.", core[0][0])
-    if len(core) > MOST_ORDER:
-        raise EquationError(f"A core may have at most {MOST_ORDER} indices.", core[MOST_ORDER][0])
-
-
-def _physical(cores: list[list[_Letter]]) -> dict[str, int]:
-    """Find the indices that occur once, with their positions."""
-    places: dict[str, list[int]] = {}
-    for at, letter in (each for core in cores for each in core):
-        places.setdefault(letter, []).append(at)
-    physical = {letter: at for letter, (at, *again) in places.items() if not again}
-    bonds = [at for at, *again in places.values() if again]
-    if len(physical) > MOST_PHYSICAL:
-        at = list(physical.values())[MOST_PHYSICAL]
-        raise EquationError(f"There may be at most {MOST_PHYSICAL} physical indices.", at)
-    if len(bonds) > MOST_BONDS:
-        raise EquationError(f"There may be at most {MOST_BONDS} bonds.", bonds[MOST_BONDS])
-    return physical
-
-
-def _check_output(output: list[_Letter], physical: dict[str, int], known: set[str]) -> None:
-    for at, letter in output:
-        if letter not in known:
-            raise EquationError(f"Index {letter} is in the result, but on no core.", at)
-        if letter not in physical:
-            reason = "joins cores, so it is summed over and cannot be in the result"
-            raise EquationError(f"Index {letter} {reason}.", at)
-    for letter, at in physical.items():
-        if letter not in (each for _, each in output):
+def parse_network(text: str, limits: Limits | None = None) -> Equation:
+    """Read the einsum of a `TensorNetwork`, in which each index is either open or a bond."""
+    read = Subscripts(text, limits)
+    kept = _indices(read.output)
+    for start, core in zip(read.starts, read.cores, strict=True):
+        if not core:
+            raise read.error("A core is missing here. It needs at least 1 index, as in ij.", start)
+        for number, (at, index) in enumerate(core):
+            if index == ELLIPSIS:
+                raise read.error("Write a letter for each index in place of the ellipsis.", at)
+            if index in _indices(core[:number]):
+                raise read.error(f"Index {index} is twice on one core, but may be there once.", at)
+    for at, index in read.output:
+        if read.counts[index] != 1:
+            reason = "joins cores, so it must be summed over and cannot be in the result"
+            raise read.error(f"Index {index} {reason}.", at)
+    for at, index in read.letters:
+        if read.counts[index] == 1 and index not in kept:
             advice = "Add it to the result or to another core."
-            reason = "is on one core only, so it is physical"
-            raise EquationError(f"Index {letter} {reason}. {advice}", at)
+            raise read.error(f"Index {index} is on one core only, so it is physical. {advice}", at)
+    return read.equation
+
+
+def _indices(letters: Sequence[Letter]) -> list[str]:
+    return [letter.name for letter in letters]

@@ -22,13 +22,19 @@ def bonds(topology: Topology) -> tuple[str, ...]:
     return tuple(index for index, cores in cores_by_index(topology).items() if len(cores) > 1)
 
 
+def pieces(topology: Topology) -> list[list[str]]:
+    """Group the cores that bonds connect, in their own order."""
+    found, left = [], dict(topology)
+    while left:
+        reached = spanning_tree(left)
+        found.append([name for name in left if name in reached])
+        left = {name: own for name, own in left.items() if name not in reached}
+    return found
+
+
 def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
     """Name the new bonds that would connect separate pieces, with the two cores of each."""
-    pieces: dict[str, set[str]] = {}
-    for name, indices in topology.items():
-        touched = [first for first, reach in pieces.items() if reach.intersection(indices)]
-        pieces[min([name, *touched], key=str)] = set(indices).union(*map(pieces.pop, touched))
-    first, *others = sorted(pieces, key=str)
+    first, *others = sorted((min(piece, key=str) for piece in pieces(topology)), key=str)
     joins: dict[str, tuple[str, str]] = {}
     for other in others:
         bond = f"{first}~{other}"

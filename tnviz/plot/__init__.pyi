@@ -3,6 +3,10 @@ from .common_parts import parts as parts
 from .common_parts import parts_by_rank as parts_by_rank
 from .common_parts import similarity as similarity
 from .components import components as components
+from .contractions import contraction as contraction
+from .contractions import costs as costs
+from .contractions import einsum as einsum
+from .contractions import products as products
 from .cores import bond as bond
 from .cores import core as core
 from .datasets import gallery as gallery
@@ -11,6 +15,7 @@ from .figure import show as show
 from .fits import compare as compare
 from .fits import error_vs_size as error_vs_size
 from .fits import replay as replay
+from .fits import residual as residual
 from .fits import rising_rank as rising_rank
 from .fusion import features as features
 from .fusion import fused_core as fused_core
@@ -38,6 +43,7 @@ from .planes import plane as plane
 from .planes import slices as slices
 from .ranks import rank_advice as rank_advice
 from .ranks import singular_values as singular_values
+from .ranks import split_core as split_core
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
 from .validation import cross_validation as cross_validation

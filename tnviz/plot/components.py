@@ -28,6 +28,7 @@ def components(
     colour_by: str | None = None,
     against: str | bool = True,
     mode: ModeKey | None = None,
+    scale: ModeKey | None = None,
 ) -> Figure:
     """Chart a row for each of up to 16 terms: its scores, and its loadings in each other mode.
 
@@ -36,6 +37,7 @@ def components(
         against: the descriptor to plot the scores against. True takes for each term the one that
             it goes with best, if |r| or the AUC reaches 0.9. False takes the samples' own order.
         mode: the one that has the scores; by default the samples'.
+        scale: the one that carries each term's size; by default `mode`.
     """
     fit = as_fit(fit)
     counts = [each.shape[1] for each in fit.vectors]
@@ -44,7 +46,8 @@ def components(
             f"A term of a {fit.label} fit is not one vector for each mode. Use factors."
         )
     at = fit.modes.number(mode)
-    samples, vectors = fit.modes[at], fit.scaled_vectors(at if fit.diagonal else None)
+    samples = fit.modes[at]
+    vectors = fit.scaled_vectors(at if fit.diagonal and scale is None else scale)
     groups = None if colour_by is None else _groups(_descriptor(samples, "colour_by", colour_by))
     if not isinstance(against, bool):
         _descriptor(samples, "against", against)
@@ -147,8 +150,11 @@ def _loadings(mode: Mode, values: Floats, colour: str, width: int) -> Chart:
     series: Sequence[Series] = [along.series("", values[:, None], colour)]
     if along.axis.is_named and along.has_categories and mode.size <= _MOST_BARS:
         series = [replace(series[0], style="bars")]
-    if mode.is_numeric and not along.has_categories and values.any():
-        title += f": peak at {mode.texts[int(np.abs(values).argmax())]} {mode.unit}".rstrip()
+    peak = int(np.abs(values).argmax())
+    beside_gaps = np.argsort(along.places)[np.append(along.gaps, along.gaps - 1)]
+    is_spectrum = mode.is_numeric and not along.has_categories and not mode.is_counted
+    if is_spectrum and values[peak] > 0 and peak not in beside_gaps:
+        title += f": peak at {mode.texts[peak]} {mode.unit}".rstrip()
     return Chart(
         along.axis, Axis.spanning("Loading", np.append(values, 0), 3), series, width, _HEIGHT, title
     )

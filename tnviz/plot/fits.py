@@ -105,6 +105,24 @@ def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
     return charts(Chart(x, y, [*rings, *series], PAGE_WIDTH, 330))
 
 
+def residual(x: ArrayLike | Plane, fit: Fit) -> Figure:
+    """Show x as the picture that a fit keeps, plus the residual that it misses."""
+    ((_, fit),) = _named([fit], (shown := plane(x)).tensor)
+    model, room = shown.of_fit(fit), (140, 190)
+    scale, size = shown.residual_scale([model]), f"{fit.n_parameters:,} numbers"
+    whole = tile(
+        shown.picture(shown.values, room, "The original"),
+        "Original",
+        shown.name or shape_text(shown.tensor.shape),
+    )
+    kept = tile(shown.picture(model, room, "The fit"), "Kept", size)
+    rest = shown.picture(shown.values - model, room, "The residual", scale)
+    pictures = equation(
+        whole, "=", kept, "+", tile(rest, "Residual", f"error {error_text(fit.error)}")
+    )
+    return column("stack fit", pictures, row("spread", shown.colour_bar(), shown.colour_bar(scale)))
+
+
 def coinciding(fits: Iterable[Fit], fit: Fit) -> list[Fit]:
     """List the fits, one for each method, whose dots cover this one's or lie under it."""
 

@@ -172,7 +172,7 @@ def _heatmap(
         columns
     ) <= _MOST_HINTS:
         names = [
-            [shortened(m.slice_name(at), 60) for at in own.tolist()]
+            [shortened(m.slice_name(at), 60) if at >= 0 else "a gap" for at in own.tolist()]
             for m, own in ((across, columns), (up, rows))
         ]
         hints = [[f"{a}, {b}" for a in names[0]] for b in names[1]]
@@ -183,7 +183,8 @@ def _heatmap(
             if not axis.is_named
         )
         hints = ", ".join([*places, f"value {{z}}{unit}"])
-    heatmap = Heatmap(values[np.ix_(columns, rows)].T, scale, edges=(x_edges, y_edges), hints=hints)
+    cells = np.where((columns >= 0)[:, None] & (rows >= 0), values[np.ix_(columns, rows)], np.nan)
+    heatmap = Heatmap(cells.T, scale, edges=(x_edges, y_edges), hints=hints)
     return Chart(x, y, [], *size, title, [heatmap])
 
 
@@ -193,14 +194,26 @@ def _is_even(*edges: Floats) -> bool:
 
 
 def _cells(mode: Mode, room: float, tick_room: float = 1) -> tuple[Axis, Indices, Floats]:
-    """Give a heatmap's axis, the positions that it shows in order, and their cells' edges."""
+    """Give a heatmap's axis, the positions that it shows in order, and their cells' edges.
+
+    The position of a gap is -1.
+    """
     along = ModeAxis.of(mode, room / tick_room if mode.is_numeric else room)
-    if along.axis.is_log or along.axis.is_named or len(np.unique(along.places)) < max(mode.size, 2):
+    steps = np.delete(np.diff(np.sort(along.places)), along.gaps - 1)
+    if (
+        along.axis.is_log
+        or along.axis.is_named
+        or not len(steps)
+        or steps.max() >= 30 * steps.min()
+    ):
         along = ModeAxis.evenly(mode, room)
     kept = evenly_spaced(np.argsort(along.places, kind="stable"), _MOST_CELLS)
     places = along.places[kept]
     ends = 2 * places[[0, -1]] - places[[1, -2]] if len(kept) > 1 else places + np.array([-1, 1])
     padded = np.concatenate([ends[:1], places, ends[1:]])
     edges = (padded[1:] + padded[:-1]) / 2
+    for at in along.gaps[::-1] if len(kept) == mode.size else ():  # an empty cell fills each
+        sides = [2 * places[at - 1] - edges[at - 1], 2 * places[at] - edges[at + 1]]
+        edges, kept = np.insert(np.delete(edges, at), at, sides), np.insert(kept, at, -1)
     ticks = {at: text for at, text in along.axis.ticks.items() if edges[0] <= at <= edges[-1]}
     return replace(along.axis, start=edges[0], end=edges[-1], ticks=ticks), kept, edges

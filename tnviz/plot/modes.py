@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.checks import Floats, number_text, shortened
+from tnviz.checks import Floats, Indices, number_text, shortened
 from tnviz.data.modes import Mode, label_texts
 from tnviz.plot.axes import Axis
 from tnviz.plot.specs import Dashes, Series
 
 _MOST_HINTS = 3000  # in one series
-_LONGEST_NAME = 18
+_LONGEST_NAME, _GAP = 18, 4
 _DODGE = 0.5  # of the room of a category, over which its dots are spread
 
 
@@ -51,6 +51,13 @@ class ModeAxis:
         labels = self.mode.labels
         return labels is not None and (labels.dtype.kind == "U" or self.mode.is_named_like_samples)
 
+    @property
+    def gaps(self) -> Indices:
+        """The sorted places that follow a step far longer than those beside it, as after a cut."""
+        steps = np.diff(np.sort(self.places))
+        is_gap = steps[1:-1] > _GAP * np.maximum(steps[:-2], steps[2:])
+        return np.flatnonzero(is_gap & (not self.axis.is_log) & (not self.has_categories)) + 2
+
     def series(
         self,
         name: str,
@@ -63,7 +70,9 @@ class ModeAxis:
         """Draw columns as lines, or as dots for categories. `slot` is (which, of how many)."""
         size, count = columns.shape
         order = np.argsort(self.places, kind="stable")
-        x, y = self.places[order], columns[order]
+        order = np.insert(order, gaps := self.gaps, order[gaps])
+        x, y = self.places[order], columns[order].astype(float)
+        y[gaps + np.arange(len(gaps))] = np.nan  # which breaks the line
         hints = []
         if self.mode.labels is not None and opacity == 1 and columns.size <= _MOST_HINTS:
             where = [shortened(self.mode.slice_name(at), 80) for at in order.tolist()]

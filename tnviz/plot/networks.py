@@ -10,6 +10,7 @@ from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
 from tnviz.errors import InputError
 from tnviz.features.cores import relative_error
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
+from tnviz.networks.equations import EquationError
 from tnviz.networks.network import TensorNetwork
 from tnviz.palette import GREY, SUMMANDS, VIOLET
 from tnviz.plot.datasets import positions
@@ -18,7 +19,7 @@ from tnviz.plot.diagrams.layout import free_layout, row_layout
 from tnviz.plot.diagrams.shapes import Diagram, Word
 from tnviz.plot.diagrams.sums import DiagramSum, Term
 from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bars, bold, column, equation, row, tile
+from tnviz.plot.layout import bars, bold, column, equation, line, row, tile
 from tnviz.plot.specs import PIXELS, ColourBar, Picture, Scale, Text
 
 _BRIGHTEST = 1.05  # equal weights, rounded, can add to a little over 1
@@ -39,6 +40,14 @@ def diagram(network_or_fit: TensorNetwork | Fit | NetworkSum) -> Figure:
 def small_diagram(fit: Fit) -> Diagram:
     network, name = fit.to_network(), f"The network of {fit.label}, {fit.ranks_text}"
     return network_diagram(network, row_layout(network.topology), [fit.colour], SMALL, name)
+
+
+def mistake(error: EquationError) -> Figure:
+    """Quote an einsum with the character at fault marked."""
+    fault = line("", error.after[:1] or " ", tag="mark")
+    quoted = line("", error.before, fault, error.after[1:], tag="code")
+    said = f"At character {error.position + 1}: {error.reason}"
+    return column("stack typo", quoted, said, html={"role": "alert"})
 
 
 def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:

@@ -11,7 +11,7 @@ from tnviz.decompositions.cpd import matched_terms
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
 from tnviz.decompositions.linalg import column_signs, unit_columns
-from tnviz.diagnostics.validation import SplitHalf, standing_out
+from tnviz.diagnostics.validation import SplitHalf, outlier_limits, standing_out
 from tnviz.errors import InputError
 from tnviz.palette import BLUE, GREY, INK, ORANGE, RUST, TERMS
 from tnviz.plot.axes import Axis
@@ -112,9 +112,9 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
     mode: Mode = Modes.of(table)[0]
     residual, texts = 100 * residual, mode.texts
     known, beyond = np.flatnonzero(~np.isnan(leverage)), standing_out(leverage, residual)
-    limits = np.minimum(3 * np.nanmean([leverage, residual], axis=1), [1, 100]).tolist()
+    limits = np.minimum(outlier_limits(leverage, residual), [1, 100]).tolist()
     x = Axis.spanning("Leverage", [0, min(1.06 * max(*leverage[known], limits[0]), 1)], 6)
-    y = Axis.spanning("Residual (% of all)", [0, 1.15 * max(*residual[known], limits[1])], 5)
+    y = Axis.spanning("Residual (% of all)", [0, 1.2 * max(*residual[known], limits[1])], 5)
     series = [
         Series("", [limits[0]] * 2, [y.start, y.end], dashes="dash"),
         Series("", [x.start, x.end], [limits[1]] * 2, dashes="dash"),
@@ -134,7 +134,7 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
             for n in named
         ):
             named.append(at)
-    above = residual[named] + 0.055 * y.end
+    above = residual[named] + 0.085 * y.end
     series.append(Series("", leverage[named], above, INK, "text", hints=[names[n] for n in named]))
     if marked is not None:
         ringed = [mode.position(marked)]
@@ -142,6 +142,8 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
     reading = (
         f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
         "top are described badly. The dashed lines are at three times the means."
+    ) + " So few have a high leverage anyway, so its line marks a term of one's own." * (
+        limits[0] >= 0.99
     )
     return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
 

@@ -319,3 +319,31 @@ def test_a_first_row_without_its_value_is_no_heading(read):
     expected = X.copy()
     expected[0, 0, 0] = np.nan
     assert_same(read(table.to_csv(index=False)), expected)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["12/30/2023", "1/2/2024", "1/10/2024"],
+        ["20/12/2023", "15/01/2024", "01/02/2024"],
+        ["Jan", "Feb", "Mar"],
+        ["30 min", "2 h", "24 h"],
+    ],
+)
+def test_labels_of_time_stay_as_typed_and_sort_by_time(read, labels):
+    table = LONG.assign(excitation=LONG.excitation.map(dict(zip(EXCITATION, labels, strict=True))))
+    assert_same(read(table[::-1].to_csv(index=False)), X.assign_coords(excitation=labels))
+
+
+def test_merged_labels_per_cent_signs_and_a_column_of_spreads(read):
+    merged = workbook({"a": WIDE.set_index(["sample", "day", "emission"])})
+    with pytest.warns(UserWarning, match="under 'sample' took the label above"):
+        assert_same(read(merged, "a.xlsx"))
+    table = LONG.assign(intensity=LONG.intensity.map("{}%".format), SD=np.arange(36) / 7)
+    with pytest.warns(UserWarning, match="not used: SD"):
+        assert_same(read(table.rename(columns={"intensity": "RFU"}).to_csv(index=False)))
+
+
+def test_a_column_that_is_left_out_of_the_values_describes_the_samples(read):
+    x = read("sample,Ca,K,age\na,0.1,0.2,20\nb,0.3,0.5,31\nc,0.7,0.4,44", value=["Ca", "K"])
+    assert (x.shape, x.age.values.tolist()) == ((3, 2), [20, 31, 44])

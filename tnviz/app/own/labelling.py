@@ -24,7 +24,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.errors import InputError
 
 _MARKS = {None: "As found", ".": "Point: 1.5", ",": "Comma: 1,5"}
-_MOST_COLUMNS = 200  # to choose from
+_MOST_COLUMNS, _MOST_LISTED = 200, 30  # to choose from, and to show as chosen
 
 
 def ask_of_array(draft: Draft, arrays: ArrayFile, variable: str, row: DeltaGenerator) -> None:
@@ -79,11 +79,10 @@ def _ask_for_roles(
 ) -> dict[str, Any]:
     if block.heading is None:
         return {}
-    columns, found, values = Columns(block), [], "As found"
+    columns, found, values = Columns(block), [], []
     with suppress(InputError):
         roles = columns.roles((), None)
-        found = [columns.names[at] for at in roles.modes]
-        values = f"As found: {some_of([columns.names[at] for at in roles.values], 2)}"
+        found, values = ([columns.names[at] for at in each] for each in (roles.modes, roles.values))
     names, key = (
         list(dict.fromkeys([*columns.names[:_MOST_COLUMNS], *found])),
         f"{draft.key}-{sheet}",
@@ -96,9 +95,18 @@ def _ask_for_roles(
         placeholder="As found",
         width=420,
     )
-    named = {None: values} | dict(zip(names, names, strict=True))
-    value = _select(row, "Values", named, _earlier(draft, "value"), f"value-{key}")
-    return {"modes": tuple(modes) if modes and modes != found else None, "value": value}
+    usual = values if len(values) <= _MOST_LISTED else []
+    chosen = row.multiselect(
+        "Columns of values",
+        names,
+        [name for name in _earlier(draft, "value") or usual if name in names],
+        key=f"value-{key}",
+        placeholder=f"As found: {some_of(values, 2)}" if values else "As found",
+        help="Any other column with one value for each sample describes the samples.",
+        width=300,
+    )
+    pairs = ("modes", modes, found), ("value", chosen, values)
+    return {name: tuple(own) if own and own != first else None for name, own, first in pairs}
 
 
 def _offer(draft: Draft, **choices: Any) -> None:
@@ -133,6 +141,7 @@ def _offer(draft: Draft, **choices: Any) -> None:
             facts.append(
                 f"Described by {some_of([shortened(d, 30) for d in mode.descriptors], 5)}."
             )
+        facts += ["The file does not name it."] * (mode.name in ("row", "column"))
         card.text("\n".join(facts))
 
     share = np.isnan(read.values).mean()

@@ -1,7 +1,5 @@
 """Nodes, edges and contraction."""
 
-from dataclasses import replace
-
 from tnviz.checks import shape_text
 from tnviz.course.figures import (
     readout,
@@ -71,12 +69,11 @@ def _view(controls: LessonControls) -> LessonView:
             remark(f"{shapes}: {network.n_parameters} numbers in all.", "centred"),
         ),
         link=Link(
-            "networks",
-            "Add two such networks, or type your own",
+            "draw",
+            "Change this network, or draw your own",
             {
-                "topology": name if name in ("cpd", "tucker") else "own",
-                "einsum": str(equation),
-                "x": size,
+                "network": str(equation),
+                "sizes": ",".join(f"{i} {n}" for i, n in network.sizes.items()),
             },
         ),
         code=lines(*making, code),
@@ -91,13 +88,7 @@ def _diagram(network: TensorNetwork) -> Diagram:
     drawn = network_diagram(
         network, layout, [BLUE], _STYLE, f"The network of {', '.join(network.topology)}", names
     )
-    parts = (
-        replace(part, nodes=(replace(part.nodes[0], colour=None),))
-        if part.name in network.topology
-        else part
-        for part in drawn.parts
-    )
-    return replace(drawn, parts=tuple(parts))
+    return drawn.recoloured(network.topology, None)
 
 
 def _question() -> Question:

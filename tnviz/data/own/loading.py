@@ -62,7 +62,7 @@ def load_labelled(
     *,
     variable: str | None = None,
     modes: Sequence[str] | None = None,
-    value: str | None = None,
+    value: str | Sequence[str] | None = None,
     axes: Sequence[str | None] | None = None,
     decimal: str | None = None,
     duplicates: str = "refuse",
@@ -79,7 +79,7 @@ def load_labelled(
         variable: which array, such as "study.X", or which sheet.
         modes: a table's label columns, in order. Where the file has no name for a mode, it gives
             one: for a matrix (rows, columns), and for several (sample, rows, columns).
-        value: the column of a long table that holds the numbers.
+        value: the column that holds the numbers, or a list of several, which then form a mode.
         axes: for each mode of an array, the variable with its labels, or None.
         decimal: "." or ",", if a table's numbers leave that open.
         duplicates: "mean" averages the values of a combination of labels that occurs twice.
@@ -103,7 +103,7 @@ class LabelledReader:
         self,
         variable: str | None = None,
         modes: Sequence[str] | None = None,
-        value: str | None = None,
+        value: str | Sequence[str] | None = None,
         axes: Sequence[str | None] | None = None,
         decimal: str | None = None,
         duplicates: str = "refuse",
@@ -138,7 +138,7 @@ def load_tensor(
     variable: str | None = None,
     size: int | None = None,
     modes: Sequence[str] | None = None,
-    value: str | None = None,
+    value: str | Sequence[str] | None = None,
     decimal: str | None = None,
     duplicates: str = "refuse",
 ) -> Floats:

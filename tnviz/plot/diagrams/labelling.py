@@ -33,8 +33,13 @@ class Occupancy:
         self._separation = separation
         self._labels: list[Label] = []
 
-    def place(self, index: str, label: Label, centres: Sequence[complex]) -> Label | None:
-        """Put a label at the first of `centres` that is free and clearly nearest its own wire."""
+    def place(
+        self, index: str, label: Label, centres: Sequence[complex], *, must_fit: bool = True
+    ) -> Label | None:
+        """Put a label at the first of `centres` that is free and clearly nearest its own wire.
+
+        If there is none, and it need not fit, it takes the one with most room.
+        """
         reach, apart = label.half_size, self._centres - np.array(centres)[:, None]
         across = np.maximum(abs(apart.real) - reach.real, 0)
         gaps = np.hypot(across, np.maximum(abs(apart.imag) - reach.imag, 0)) - self._radii
@@ -47,7 +52,12 @@ class Occupancy:
             if not any(_too_close(placed, other) for other in self._labels):
                 self._labels.append(placed)
                 return placed
-        return None
+        if must_fit:
+            return None
+        tried = [replace(label, centre=centre) for centre in centres]
+        clashes = [any(_too_close(each, other) for other in self._labels) for each in tried]
+        self._labels.append(tried[(gaps.min(axis=1) - 20 * np.array(clashes)).argmax()])
+        return self._labels[-1]
 
 
 def at_side(label: Label, wires: Sequence[Strand], middle: complex) -> list[complex]:

@@ -1,6 +1,6 @@
 """The geometry that every format draws, in CSS pixels."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -91,11 +91,23 @@ class Part:
 
 @dataclass(frozen=True, repr=False)
 class Diagram(Figure):
-    """A network's shapes, of which later ones lie on top. A part in `picks` is a button."""
+    """A network's shapes, of which later ones lie on top. A part in `picks` is a button.
+
+    `room` has points that its box must hold too, so that several diagrams can share one.
+    """
 
     parts: tuple[Part, ...]
     description: str
     picks: Mapping[str, int] = field(default_factory=dict)
+    room: tuple[complex, ...] = ()
+
+    def recoloured(self, names: Collection[str], colour: str | None) -> "Diagram":
+        def painted(part: Part) -> Part:
+            strands = tuple(replace(s, colour=colour, width=max(s.width, 3)) for s in part.strands)
+            nodes = tuple(replace(node, colour=colour) for node in part.nodes)
+            return replace(part, strands=strands, nodes=nodes)
+
+        return replace(self, parts=tuple(painted(p) if p.name in names else p for p in self.parts))
 
     @property
     def print_scale(self) -> float:
@@ -105,6 +117,7 @@ class Diagram(Figure):
     @cached_property
     def box(self) -> Box:
         corners = [at + side * reach for at, reach in _extents(self.parts) for side in (-1, 1)]
+        corners += self.room
         xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
         left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
         return Box(left, top, max(xs) + _MARGIN - left, max(ys) + _MARGIN - top)

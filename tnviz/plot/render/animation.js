@@ -5,6 +5,7 @@ function animate(figure, { frame = [], onFrame }) {
   const root = figure.querySelector(".animation");
   const slider = root.querySelector("input");
   const playButton = root.querySelector(".play");
+  const itemButtons = root.querySelector("[data-item]") ? [...root.querySelectorAll("[data-pick]")] : [];
   const steps = slider.dataset.steps.split(",");
   const position = () => Object.fromEntries(frame.map(([name], at) => [name, [root.step, root.item][at]]));
 
@@ -13,7 +14,7 @@ function animate(figure, { frame = [], onFrame }) {
       const { step = root.step, item = root.item } = frame.dataset;
       frame.toggleAttribute("hidden", step !== root.step || item !== root.item);
     }
-    for (const button of root.querySelectorAll("[data-pick]")) {
+    for (const button of itemButtons) {
       button.setAttribute("aria-pressed", button.dataset.pick === root.item);
     }
     slider.value = steps.indexOf(root.step);
@@ -30,7 +31,7 @@ function animate(figure, { frame = [], onFrame }) {
     history.replaceState(history.state, "", address);
   };
   const report = () => {
-    if (!root.hasMoved || !root.isConnected || !onFrame) return;
+    if (!root.hasMoved || !frame.length || !root.isConnected || !onFrame) return;
     remember();
     root.hasMoved = false;
     onFrame(position());
@@ -58,7 +59,7 @@ function animate(figure, { frame = [], onFrame }) {
   slider.onchange = () => (root.isLeft ? report() : remember());
   root.onclick = (event) => {
     const button = event.target.closest("[data-pick]");
-    if (button) move({ item: button.dataset.pick });
+    if (itemButtons.includes(button)) move({ item: button.dataset.pick });
     else if (event.target !== playButton) return;
     else if (root.timer) pause();
     else {

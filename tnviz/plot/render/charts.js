@@ -18,6 +18,8 @@ function plotlyLoaded(address) {
 
 // Call it after new markup, with the plots that the old markup had.
 function showCharts(root, plots) {
+  // Paper does not scroll, so print needs the charts that have not come near yet.
+  if (!root.nearing) addEventListener("beforeprint", () => window.Plotly && root.querySelectorAll(".chart").forEach((chart) => drawChart(root, chart)));
   root.nearing ??= new IntersectionObserver(
     (entries) => entries.forEach(({ target, isIntersecting }) => requestDraw(root, Object.assign(target, { isNear: isIntersecting }))),
     { rootMargin: "200px", scrollMargin: "200px" },

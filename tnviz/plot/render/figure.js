@@ -79,7 +79,7 @@ function showFigure(root, options) {
     root.pick(Number(button.dataset.pick));
   };
   root.pick = (value) => {
-    if (!options.onPick || root.querySelector(".animation")) return;
+    if (!options.onPick || root.querySelector(".animation [data-item]")) return;
     mark(value);
     options.onPick(value);
   };

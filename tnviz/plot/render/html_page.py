@@ -21,6 +21,7 @@ body {
   --st-background-color: light-dark(#fff, #10141c); --st-border-color: #8a8f9a48;
   --st-secondary-background-color: light-dark(#f3f5f8, #1b212d);
 }
+@media print { body { width: 1000px; max-width: none; zoom: 0.7; print-color-adjust: exact; } }
 """
 
 

@@ -1,5 +1,7 @@
 """/analyse: what is in my data, and can I trust it?"""
 
+from itertools import pairwise
+
 import streamlit as st
 
 from tnviz.app import controls, preparation, url_state
@@ -62,6 +64,10 @@ def show() -> None:
             preparation.show_steps(prepared)
     with st.container(key=f"view-{view}"):
         _STEPS[view][1](prepared, own)
+    if following := dict(pairwise(labels)).get(view):
+        st.button(
+            f"Next: {labels[following][2:]}", on_click=url_state.write, args=("view", following)
+        )
 
 
 def _open_own() -> None:

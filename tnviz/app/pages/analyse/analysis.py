@@ -25,7 +25,7 @@ from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import DIVERGING
 from tnviz.decompositions.tucker import possible_ranks, tucker
-from tnviz.diagnostics.rank_advice import Advice, advise
+from tnviz.diagnostics.rank_advice import Advice, advise, most_testable_rank
 from tnviz.diagnostics.rank_evidence import Constraints, cpd_of
 from tnviz.scripts import Script, call
 
@@ -115,6 +115,10 @@ class Analysis:
         elif not fit.converged:
             found.append(
                 f"Not converged: the error was still falling after {len(fit.history):,} sweeps."
+            )
+        if self.is_cpd and self.ranks[0] > most_testable_rank(self.tensor):
+            found.append(
+                "The model has as many free numbers as the data, so it could fit any noise."
             )
         if self.is_cpd and len(self.tensor.shape) == 2:
             found.append("A matrix has no unique CPD, so other terms may fit it as well as these.")

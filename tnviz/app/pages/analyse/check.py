@@ -55,10 +55,12 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
         controls.menu("sample", "Click a dot, or choose one", options, numbers[chosen])
         st.button(
             "Leave it out and refit",
-            type="primary",
+            type="primary"
+            if chosen in validation.standing_out(*table.to_numpy().T)
+            else "secondary",
             width="stretch",
             on_click=leave_out,
-            disabled=samples.size < 3,
+            disabled=samples.size <= max(analysis.ranks[0] + 1, 2),
         )
     sample.show("sample", titled=False)
     st.caption(sample.reading)
@@ -155,7 +157,7 @@ def _chosen(analysis: Analysis) -> int:
 def _finding(analysis: Analysis) -> str:
     leverage, residual = outliers(analysis.fit, analysis.tensor).to_numpy().T
     if not len(beyond := validation.standing_out(leverage, residual)):
-        return "No sample stands out: none has three times the mean leverage or residual."
+        return "No sample stands out: none is beyond a dashed line."
     at, others = int(beyond[0]), len(beyond) - 1
     return (
         f"{capitalised(analysis.samples.slice_name(at))} stands out most, with a leverage of "

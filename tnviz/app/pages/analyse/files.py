@@ -22,6 +22,10 @@ from tnviz.plot.layout import column, line
 from tnviz.plot.render.html_page import html_page
 
 _FORMAT = 1  # of the workbook
+_EVIDENCE = (
+    *("rank", "error", "share explained by the last term", "core consistency"),
+    *("agreement of restarts", "agreement of halves", "held-out error"),
+)
 _NOT_IN_A_SHEETS_NAME = re.compile(r"[\[\]:*?/\\']")
 
 
@@ -50,7 +54,8 @@ def report(
     def part(title: str, *content: Figure) -> Figure:
         return column("stack report", line("", title, tag="h2"), *content)
 
-    steps = (line("", each, tag="li") for each in [*_steps(analysis), *analysis.warnings, *remarks])
+    steps = (line("", each, tag="li") for each in _steps(analysis))
+    warnings = [line("", each) for each in (*analysis.warnings, *remarks)]
     title = f"Analysis of {_source(analysis)}"
     parts = [
         column(
@@ -59,6 +64,7 @@ def report(
             line("remark", f"Made with tnviz {version('tnviz')}."),
         ),
         part("Steps taken", column("", *steps, tag="ol")),
+        *[part("Warnings", *warnings)] * bool(warnings),
         *(
             part(each.title, line("", each.reading), rendered(each.description)[0])
             for each in shown
@@ -104,7 +110,7 @@ def _sheets(analysis: Analysis) -> Iterator[tuple[str, Iterable[Sequence[object]
         rows = zip(*([name, *values] for name, values in columns), strict=True)
         yield "Scores" if at == samples else mode.name, rows
     if analysis.is_cpd:
-        yield "Ranks", [analysis.advice.evidence[0]._fields, *analysis.advice.evidence]
+        yield "Ranks", [_EVIDENCE, *analysis.advice.evidence]
     else:
         core = fit.to_tensorly().core
         entries = ([*(n + 1 for n in place), value] for place, value in np.ndenumerate(core))
@@ -123,6 +129,7 @@ def _sheets(analysis: Analysis) -> Iterator[tuple[str, Iterable[Sequence[object]
             ("what", "value"),
             *about,
             ("scale", scale),
+            ("residual", "A sample's share of the squared residual, from 0 to 1."),
             ("error", fit.error),
             ("made by", f"tnviz {version('tnviz')}"),
             ("format", _FORMAT),

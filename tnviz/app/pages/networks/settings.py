@@ -11,10 +11,10 @@ from tnviz.app.own.upload import OWN
 from tnviz.app.pages.networks.state import NetworkSumSettings
 from tnviz.decompositions.summands import largest_bond
 from tnviz.networks.addition import NAMES
-from tnviz.networks.equations import Equation, EquationError, parse
-from tnviz.networks.examples import TOPOLOGIES
+from tnviz.networks.equations import Equation, EquationError, parse_network
+from tnviz.networks.examples import LIMITS, TOPOLOGIES
 from tnviz.networks.recompression import unsupported_reason
-from tnviz.plot.layout import column, line
+from tnviz.plot.networks import mistake
 
 _OWN, _EXAMPLE = "own", "ia,ajb,bk->ijk"
 _BOND_KEYS = [name.lower() for name in NAMES]
@@ -32,20 +32,9 @@ def choose_equation() -> Equation | None:
         meaning = "A letter for each index, commas between cores, and the result after ->."
         text = controls.text_input("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
     try:
-        return parse(text)
+        return parse_network(text, LIMITS)
     except EquationError as error:
-        at = error.position
-        marked = line(
-            "",
-            text[:at],
-            line("", text[at : at + 1] or " ", tag="mark"),
-            text[at + 1 :][:39],
-            tag="code",
-        )
-        said = column(
-            "stack typo", marked, f"At character {at + 1}: {error}", html={"role": "alert"}
-        )
-        show_figure("mistake", "", said)
+        show_figure("mistake", "", mistake(error))
         return None
 
 

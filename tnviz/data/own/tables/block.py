@@ -46,11 +46,13 @@ class Block:
 
     def values(self, columns: list[int]) -> Floats:
         """Give those columns' numbers, and refuse any text among them."""
-        for row, at in np.argwhere(self.is_text[:, columns])[:1]:
+        for row, at in (places := np.argwhere(self.is_text[:, columns]))[:1]:
             found = shortened(readable(self.cells[row, columns[at]]), 40)
             raise InputError(
                 f'{self.where(row)} has "{found}" among the values. Make it a number, or leave it '
                 "empty to mark it as missing."
+                + f" There are {len(places):,} such cells."
+                * (len(places) > 1)
             )
         return self.numbers[:, columns]
 
@@ -90,6 +92,16 @@ def find_block(cells: Cells, name: str, decimal: str | None) -> Block:
             units = cells[top + 1]
     below = len(cells) - 1 - rows[-1]
     note = f"Left out {counted(below, 'line')} below the table, from line {lines[rows[-1]] + 2:,}."
+    notes = [note] * bool(below)
+    # Merged cells and pivot tables name a group of rows only in its first.
+    for at in columns[:-2] if top is not None else ():
+        is_named = cells[rows, at] != ""
+        if not is_named[0] or is_named.mean() > 0.5:
+            break
+        above = rows[is_named][np.cumsum(is_named) - 1]
+        for each in (cells, codes, is_text):
+            each[rows, at] = each[above, at]
+        notes.append(f"Each empty cell under {readable(heading[at])!r} took the label above it.")
     body = np.ix_(rows, columns)
     return Block(
         name,
@@ -100,7 +112,7 @@ def find_block(cells: Cells, name: str, decimal: str | None) -> Block:
         numbers[codes[body]],
         is_text[body],
         lines[rows] + 1,
-        [note] * bool(below),
+        notes,
     )
 
 

@@ -15,6 +15,9 @@ from tnviz.errors import InputError, OpenChoice
 from tnviz.imports import late_import
 
 _VALUE_NAME = re.compile(r"(value|intensity|signal|measurement|response)s?(\W.*)?", re.IGNORECASE)
+_SPREAD_NAME = re.compile(
+    r"(.*[ _])?(SD|sd|SEM?|sem|[Ss]t\.? ?[Dd](ev)?|[Ee]rr(or)?|[Uu]ncertainty)"
+)
 _INDEX_NAME = re.compile(r"|unnamed: \d+|index|#|no\.?|nr\.?|row|id|x|\.\.\.1", re.IGNORECASE)
 
 
@@ -39,9 +42,12 @@ class Columns:
         self.counts = [int(each.max()) + 1 for each in self.codes]
         self.are_numeric = np.isfinite(block.numbers).sum(axis=0) >= block.is_text.sum(axis=0)
 
-    def roles(self, modes: Sequence[str], value: str | None) -> Roles:
+    def roles(self, modes: Sequence[str], value: str | Sequence[str] | None) -> Roles:
         """Settle the roles. Those of `modes` that name a column are taken, as is `value`."""
-        values = self._values_by_heading() if value is None else [self.number("value", value)]
+        wanted = value if isinstance(value, list | tuple) else [] if value is None else [value]
+        values = (
+            sorted({self.number("value", each) for each in wanted}) or self._values_by_heading()
+        )
         chosen = [self.number("modes", name) for name in modes if name in self.names]
         if set(chosen) & set(values):
             raise InputError(f"{self.names[values[0]]!r} cannot be both a mode and the values.")
@@ -73,6 +79,7 @@ class Columns:
         self, modes: list[int], others: list[int], described: Container[int]
     ) -> list[int]:
         numeric = [at for at in others if self.are_numeric[at]]
+        numeric = [at for at in numeric if not _SPREAD_NAME.fullmatch(self.names[at])] or numeric
         if len(modes) == 1:  # then every column follows it
             return numeric
         if len(named := [at for at in numeric if _VALUE_NAME.fullmatch(self.names[at])]) == 1:

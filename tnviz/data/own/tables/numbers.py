@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,18 +12,21 @@ from tnviz.checks import Floats, Indices
 from tnviz.data.modes import Labels
 from tnviz.data.own.names import numbered, readable
 from tnviz.errors import OpenChoice
+from tnviz.imports import late_import
 
 MISSING = {"", "na", "nan", "-nan", "n/a", "#n/a", "n.a.", "null", "none", "-", "--", "–", "?", "."}
 _NUMBER = (
     r"[+\-−]?(?=\D?\d)(\d*|[1-9]\d{{0,2}}([{0}' \xa0\u202f]\d{{3}})+)([{1}]\d*)?([eE][+\-−]?\d+)?"
+    r" ?%?"
 )
 _WITH = {".": re.compile(_NUMBER.format(",", ".")), ",": re.compile(_NUMBER.format(".", ","))}
 _PLAIN = {
-    mark: str.maketrans({"−": "-", mark: "."} | dict.fromkeys(f"{other}' \xa0\u202f"))
+    mark: str.maketrans({"−": "-", mark: "."} | dict.fromkeys(f"{other}%' \xa0\u202f"))
     for mark, other in (".,", ",.")
 }
 _CODE = re.compile(r"[+-]?0\d|\d+[eE]\d|\d{16}")  # such as 007, the well 2E1, or a long ID
-_WITH_UNIT = re.compile(r"(\S*?\d)(?: +|(?=nm$))([^\d\s]\S*)")
+_WITH_UNIT = re.compile(r"(\S*?\d)(?: +|(?=nm$|%$))([^\d\s]\S*)")
+_DATE_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y", "%b", "%B", "%b %Y")
 _NAME_WITH_UNIT = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -79,7 +84,22 @@ def sorted_labels(typed: Sequence[str], numbers: Floats | None = None) -> Sorted
         places = np.searchsorted(labels, values)[positions]
         return Sorted(labels.astype(np.int64) if are_whole else labels, places, unit)
     names, in_order = numbered([readable(text) for text in distinct])
+    if (by_time := _order_in_time(names)) is not None:
+        return Sorted(np.array(names)[by_time], np.argsort(by_time)[in_order[positions]], "")
     return Sorted(np.array(names), in_order[positions], "")
+
+
+def _order_in_time(names: Sequence[str]) -> Indices | None:
+    """Sort dates, months or durations such as "30 min". A date with two readings is left alone."""
+    pandas, readings = late_import("pandas"), list[Any]()
+    for pattern in _DATE_FORMATS:
+        with suppress(ValueError):
+            readings.append([datetime.strptime(name, pattern) for name in names])
+    if all(map(_WITH_UNIT.fullmatch, names)):
+        with suppress(ValueError, OverflowError):
+            readings.append(pandas.to_timedelta(names))
+    orders = {tuple(np.argsort(each, kind="stable").tolist()) for each in readings}
+    return np.array(orders.pop()) if len(orders) == 1 else None
 
 
 def plain_numbers(texts: Sequence[str]) -> Floats:

@@ -34,7 +34,7 @@ class TableChoices:
     """The arguments of `load_labelled` that concern tables."""
 
     modes: Sequence[str] = ()
-    value: str | None = None
+    value: str | Sequence[str] | None = None
     duplicates: str = "refuse"
 
 
@@ -96,7 +96,7 @@ def _stacked(blocks: dict[str, Block], choices: TableChoices) -> Labelled:
         raise InputError(
             f"The axes of {some_of([blocks[path].name for path in odd], 10)} differ from those of "
             f"{blocks[like].name}. {_difference(tables[odd[0]].modes, tables[like].modes)} Give "
-            "them the same axes, or leave them out."
+            "them the same axes, or leave them out. A single sheet can be chosen too."
         )
     paths = [PurePosixPath(path).parts for path in tables]
     names = [parts[-1] for parts in paths]
@@ -214,7 +214,9 @@ def _filled(
         found = f"{counted(len(repeated), 'combination')} of labels more than once"
         if duplicates != "mean":
             raise RepeatedLabels(
-                f"{block.name} has {found}, such as {named} (line {lines}).",
+                f"{block.name} has {found}, such as {named} (line {lines})."
+                + " Its heading repeats a name. If it takes two rows, save it as a long table."
+                * (values.ndim > 1 and values.shape[1] > modes.shape[-1]),
                 "Add the column that tells them apart to the modes, or take their mean with "
                 'duplicates="mean".',
             )

@@ -1,0 +1,71 @@
+"""/draw: what does this network compute, cost and keep?"""
+
+import streamlit as st
+
+from tnviz.app import controls
+from tnviz.app.display import heading
+from tnviz.app.navigation import page_named
+from tnviz.app.pages.draw import contract, editor, fit, split, state
+from tnviz.app.pages.draw.downloads import show_downloads
+from tnviz.networks import examples
+from tnviz.networks.drawing import Drawing
+from tnviz.networks.equations import EquationError, parse_network
+
+_VIEWS = {"draw": "1 Draw", "contract": "2 Contract", "split": "3 Split", "fit": "4 Fit"}
+
+
+def show() -> None:
+    with st.sidebar:
+        own, gallery, foot = st.container(), st.container(key="gallery", gap=None), st.container()
+    drawing = state.current()
+    with gallery:
+        _show_gallery(drawing)
+    remarks = (r for _, r, (einsum, _, _) in examples.DRAWINGS.values() if einsum == drawing.einsum)
+    heading(
+        "What does this network compute?",
+        next(remarks, "A node is a tensor. A wire between two is summed over; an open one stays."),
+    )
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left:
+        view = controls.switch("view", "Step", _VIEWS, "draw", labelled=False)
+    with right:
+        editor.ask_for_einsum(drawing)
+    with st.container():  # always there, so that the view below keeps its place
+        editor.show_mistake()
+    with foot:
+        _link_to_sum(drawing)
+    with st.container(key=f"view-{view}"):
+        if view == "draw" or not drawing.topology:
+            editor.show(drawing, height=400)
+            if drawing.topology:
+                show_downloads(
+                    drawing, contract.own_plan(drawing), ["tnviz.plot.einsum(plan, places, legs)"]
+                )
+        else:
+            {"contract": contract, "split": split, "fit": fit}[view].show(drawing, own)
+
+
+def _show_gallery(drawing: Drawing) -> None:
+    st.markdown("**Gallery**")
+    empty = {"empty": ("An empty canvas", "", ("", "", ""))}
+    for name, (title, _, link) in (examples.DRAWINGS | empty).items():
+        st.button(
+            f"**{title}**" if link[0] == drawing.einsum else title,
+            f"example-{name}",
+            type="tertiary",
+            on_click=lambda link=link: state.replace(Drawing.from_link(*link)),
+        )
+
+
+def _link_to_sum(drawing: Drawing) -> None:
+    if not drawing.topology:
+        return
+    try:
+        parse_network(drawing.einsum, examples.LIMITS)
+    except EquationError as error:
+        st.caption(f"The Networks page cannot add this one to another. {error.reason}")
+        return
+    link = {"topology": "own", "einsum": drawing.einsum}
+    st.page_link(
+        page_named("networks"), label="Add it to another", icon=":material/add:", query_params=link
+    )

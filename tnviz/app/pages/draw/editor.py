@@ -1,0 +1,141 @@
+"""The canvas and the einsum, which edit each other. `editor.js` reports gestures as edits."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from tnviz.app.components import SHOWN, show_figure
+from tnviz.app.pages.draw import state
+from tnviz.checks import and_list, large_number_text, shape_text
+from tnviz.networks import graph
+from tnviz.networks.drawing import MOST_SIZE, Drawing
+from tnviz.networks.equations import EquationError
+from tnviz.networks.plans import Plan
+from tnviz.plot.contractions import parts
+from tnviz.plot.diagrams.build import drawn_diagram
+from tnviz.plot.networks import mistake
+from tnviz.plot.render import html_page
+from tnviz.plot.render.svg_diagrams import inline_svg
+
+_EDITS: Mapping[str, Callable[..., Drawing]] = {
+    "core": Drawing.with_core,
+    "leg": Drawing.with_leg,
+    "join": Drawing.joined,
+    "move": Drawing.moved,
+    "turn": Drawing.turned,
+    "open": Drawing.opened,
+    "size": Drawing.resized,
+    "delete": Drawing.without,
+    "tidy": lambda drawing: replace(drawing, places={}, legs={}),
+}
+_KEY, _FIELD, _DONE = "editor", "typed-einsum", "last edit"
+
+
+def ask_for_einsum(drawing: Drawing) -> None:
+    def retype() -> None:
+        if st.session_state["page"] == "draw":
+            try:
+                state.replace(state.current().retyped(typed := st.session_state[_FIELD]))
+            except EquationError as error:
+                st.session_state[state.MISTAKE] = typed, error
+
+    text = st.session_state.get(state.MISTAKE, [drawing.einsum])[0]
+    if st.session_state.get(_FIELD) != text:
+        st.session_state[_FIELD] = text
+    st.text_input(
+        "Einsum",
+        key=_FIELD,
+        on_change=retype,
+        placeholder="Type an einsum, such as ij,jk->ik",
+        icon=":material/functions:",
+        label_visibility="collapsed",
+    )
+
+
+def show_mistake() -> None:
+    if found := st.session_state.get(state.MISTAKE):
+        show_figure("mistake", "", mistake(found[1]))
+        st.caption("The drawing stays as it was.")
+
+
+def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) -> None:
+    """Show the canvas. `fixed` has the sizes that a picture gives to the open indices."""
+    shown = replace(drawing, sizes={**drawing.sizes, **(fixed or {})})
+    ends, markup, summary = graph.cores_by_index(shown.topology), "", ""
+    if shown.topology:
+        diagram = st.session_state[SHOWN]["The drawing"] = drawn_diagram(shown)
+        picks = {name: at for at, name in enumerate(parts(shown))}
+        markup, summary = inline_svg(replace(diagram, picks=picks)), _summary(state.plan_of(shown))
+    data = {
+        "markup": markup,
+        "cores": [{"name": n, "at": [at.real, at.imag]} for n, at in shown.places.items()],
+        "indices": [
+            {
+                "name": i,
+                "ends": ends[i],
+                "size": n,
+                "isOpen": i in shown.physical,
+                "isFixed": i in (fixed or {}),
+            }
+            for i, n in shown.sizes.items()
+        ],
+        "summary": summary,
+        "notice": st.session_state.pop(state.REFUSAL, None) or _unfinished(shown),
+        "undo": bool(st.session_state.get(state.UNDO)),
+        "redo": bool(st.session_state.get(state.REDO)),
+        "done": st.session_state.get(_DONE, 0),
+        "height": height,
+        "mostSize": MOST_SIZE,
+    }
+    html, css, js = _sources()
+    component = st.components.v2.component("editor", html=html, css=css, js=js)
+    component(key=_KEY, data=json.dumps(data).encode(), on_edits_change=_take_edits)
+
+
+def _take_edits() -> None:
+    """Take those that are new. The browser sends each until it is done, as runs can be dropped."""
+    sent: Any = st.session_state[_KEY].get("edits") or ()
+    for number, name, *arguments in sent:
+        if number > st.session_state.get(_DONE, 0):
+            st.session_state[_DONE] = number
+            if name in _EDITS:
+                state.edit(lambda drawing: _EDITS[name](drawing, *arguments))  # noqa: B023
+            else:
+                state.go_back(*(state.UNDO, state.REDO)[:: 1 if name == "undo" else -1])
+
+
+def _summary(plan: Plan) -> str:
+    cost, largest = map(large_number_text, (plan.multiplications, plan.largest))
+    result = shape_text(plan.shape) or "one number"
+    if len(plan.shapes) == 1:
+        return f"{plan.equation} gives {result}, with no multiplication."
+    order = "at best" if plan.is_optimal else "in the best order found"
+    return (
+        f"{plan.equation} gives {result}. It takes {cost} multiplications {order}, and its largest "
+        f"step makes {largest} {'entry' if largest == '1' else 'entries'}."
+    )
+
+
+def _unfinished(drawing: Drawing) -> str:
+    if not drawing.topology:
+        return "There is no core yet. Click the canvas to add one, or type an einsum."
+    if not (bare := [name for name, own in drawing.topology.items() if not own]):
+        return ""
+    one = len(bare) == 1
+    return (
+        f"{and_list(bare)} {'has' if one else 'have'} no index yet, and so "
+        f"{'is one number' if one else 'are single numbers'}. Drag from a core to give it one."
+    )
+
+
+@cache
+def _sources() -> tuple[str, str, str]:
+    html, css, js = (
+        Path(__file__).with_suffix(ending).read_text("utf-8") for ending in (".html", ".css", ".js")
+    )
+    return html, html_page.styles() + css, js

@@ -1,0 +1,116 @@
+"""Step 4: the drawing fitted to a picture, beside the standard decompositions."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz import plot
+from tnviz.app.components import show_figure
+from tnviz.app.display import section
+from tnviz.app.pages.draw import editor, state
+from tnviz.app.pages.draw.downloads import show_downloads
+from tnviz.app.pages.draw.picture import choose_picture
+from tnviz.app.waiting import run_next
+from tnviz.cache import cached
+from tnviz.checks import error_text, shape_text
+from tnviz.data.modes import Modes
+from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within
+from tnviz.decompositions.einsum_fit import EinsumFit
+from tnviz.networks.drawing import Drawing
+from tnviz.scripts import fitting_each, lines
+
+_RIVALS, _CHART = ("cpd", "tucker", "tt"), "Error against parameters"
+_MOST_BUDGET = 6000  # of the curves, unless the drawing is larger
+
+
+def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
+    picture = choose_picture(drawing, sidebar)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        editor.show(drawing, 250, picture.open_sizes)
+    with right:
+        fit, plan = picture.fit(), state.plan_of(picture.folded)
+        if isinstance(fit, str):
+            st.info(fit)
+            show_downloads(picture.folded, plan, ["tnviz.plot.einsum(plan, places, legs)"])
+            return
+        show_figure("kept", "The picture that it keeps", partial(plot.residual, picture.plane, fit))
+        verdict = st.container(gap="xsmall")
+    shape = tuple(picture.open_sizes.values())
+    tensor, size = _folded(picture.tensor, shape), fit.n_parameters
+    equal = [min(size, max(chart_budgets(shape)[-1], _MOST_BUDGET))]
+    budgets = [*equal, *(b for b in chart_budgets(shape) if b <= max(_MOST_BUDGET, 2 * size))]
+    asked = [(tensor, name, budget, False) for budget in budgets for name in _RIVALS]
+    known = [fits_within.known(*each) for each in asked]
+    pending = [partial(fits_within, *a) for a, k in zip(asked, known, strict=True) if k is None]
+    tried = [r for name in _RIVALS for k in known for r in k or () if r.spec.method == name]
+    others = [each.fit for each in tried]
+    with verdict:
+        st.markdown(
+            _verdict(fit, tried, tensor)
+            if None not in known[: len(_RIVALS)]
+            else "Fitting its rivals…"
+        )
+        st.caption(_remarks(picture.folded, fit, picture.tensor))
+    section(
+        "Can you draw a better decomposition?",
+        "Lower and further left is better. The ring is your network. The others are fitted to the "
+        f"same {shape_text(shape)} tensor, each at its best ranks for its size.",
+    )
+    show_figure("frontier", _CHART, partial(plot.error_vs_size, [*others, fit], marked=[fit]))
+    own = ([r.spec for r in tried if r.spec.method == name] for name in _RIVALS)
+    loops = (f"others += {fitting_each(specs)}" for specs in own if specs)
+    code = lines(picture.code, f"x = np.reshape(np.asarray(x), {shape})", "others = []", *loops)
+    figures = [
+        "tnviz.plot.einsum(plan, places, legs)",
+        "tnviz.plot.residual(plane, fit)",
+        "tnviz.plot.error_vs_size([*others, fit], marked=[fit])",
+    ]
+    show_downloads(picture.folded, plan, figures, code, [fit, *others], len(pending))
+    if pending:
+        st.progress(1 - len(pending) / len(asked), "Fitting the CPD, Tucker and the train")
+        run_next(pending, st.empty())
+
+
+@cached
+def _folded(tensor: NamedTensor, shape: tuple[int, ...]) -> NamedTensor:
+    values = tensor.values.reshape(shape)
+    return replace(
+        tensor, values=values, modes=Modes.named(None, shape), plane=(0, 1), is_image=False
+    )
+
+
+def _verdict(fit: EinsumFit, tried: list[TimedFit], tensor: NamedTensor) -> str:
+    size, entries = fit.n_parameters, tensor.values.size
+    text = f"Your network stores **{size:,}** numbers, at an error of **{error_text(fit.error)}**."
+    if size >= entries:
+        return f"{text} The tensor itself has {entries:,}, so nothing is saved."
+    if not (rivals := [each.fit for each in tried if each.fit.n_parameters <= size]):
+        return f"{text} No CPD, Tucker or train is that small."
+    best = min(rivals, key=lambda each: each.error)
+    found = f"the best of the three within that size is {best.label}, at {error_text(best.error)}"
+    if abs(fit.error - best.error) <= 0.01 * best.error + 1e-6:
+        return f"{text} **It is a tie:** {found}."
+    return (
+        f"{text} **{'Yours is better' if fit.error < best.error else 'Not better yet'}:** {found}."
+    )
+
+
+def _remarks(drawing: Drawing, fit: EinsumFit, tensor: NamedTensor) -> str:
+    folds = ", ".join(f"{index} = {fit.sizes[index]}" for index in drawing.physical)
+    lowered = [f"{i} to {n}" for i, n in fit.sizes.items() if n < drawing.sizes[i]]
+    return " ".join(
+        filter(
+            None,
+            [
+                f"Its {shape_text(tensor.shape)} entries are folded, row by row, into {folds}.",
+                f"Bonds that it cannot fill are lowered: {', '.join(lowered)}." * bool(lowered),
+                f"The error was still falling after {len(fit.history)} sweeps."
+                * (not fit.converged),
+                f"Data: {tensor.credit}" * bool(tensor.credit),
+            ],
+        )
+    )

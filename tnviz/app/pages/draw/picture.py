@@ -1,0 +1,132 @@
+"""The picture or tensor that a drawing is fitted to, folded into its open indices."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz.app import controls
+from tnviz.app.own.intake import require_upload
+from tnviz.app.own.upload import OWN
+from tnviz.app.waiting import progress_bar
+from tnviz.cache import cached
+from tnviz.checks import counted, shape_text
+from tnviz.data.built_in import bundled, orl
+from tnviz.data.dataset import Dataset
+from tnviz.data.tensors import NamedTensor, stacked_images
+from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum
+from tnviz.decompositions.summands import folded_shape
+from tnviz.errors import InputError
+from tnviz.networks.drawing import Drawing
+from tnviz.networks.equations import EquationError
+from tnviz.plot.planes import Plane
+from tnviz.scripts import call, lines
+
+_KINDS = {"face": "A face", "photo": "A photograph", OWN: "Your own data"}
+_MOST_ENTRIES = 2_000_000
+_fit_einsum = cached(fit_einsum)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`making` is the code that makes it, as `x`."""
+
+    plane: Plane
+    making: str
+    drawing: Drawing
+
+    @property
+    def tensor(self) -> NamedTensor:
+        return self.plane.tensor
+
+    @cached_property
+    def problem(self) -> str:
+        """Why the drawing cannot hold it, if it cannot."""
+        count = len(self.drawing.physical)
+        if count < 2:
+            return (
+                f"A picture needs two open legs or more, and this network has {count}. Drag from a "
+                "core to an empty spot for each."
+            )
+        if min(shape := folded_shape(self.drawing.equation, self.tensor.shape)) < 2:
+            return (
+                f"{shape_text(self.tensor.shape)} folds into at most "
+                f"{counted(sum(n > 1 for n in shape), 'mode')}, and this network has {count} open "
+                "legs."
+            )
+        if (entries := self.tensor.values.size) > _MOST_ENTRIES:
+            return (
+                f"This tensor has {entries:,} entries, and the page fits up to {_MOST_ENTRIES:,}."
+            )
+        return ""
+
+    @cached_property
+    def open_sizes(self) -> dict[str, int]:
+        """The sizes of the open indices: as drawn if those multiply to its entries."""
+        if self.problem:
+            return {}
+        drawn = {index: self.drawing.sizes[index] for index in self.drawing.physical}
+        if math.prod(drawn.values()) == self.tensor.values.size:
+            return drawn
+        return dict(zip(drawn, folded_shape(self.drawing.equation, self.tensor.shape), strict=True))
+
+    @property
+    def folded(self) -> Drawing:
+        return replace(self.drawing, sizes={**self.drawing.sizes, **self.open_sizes})
+
+    def fit(self) -> EinsumFit | str:
+        """Fit the drawing, or else say why not."""
+        names, sizes = list(self.drawing.topology), dict(self.folded.sizes)
+        try:
+            with progress_bar():
+                return self.problem or _fit_einsum(
+                    self.tensor, self.drawing.einsum, sizes, names=names
+                )
+        except InputError as error:
+            return error.reason if isinstance(error, EquationError) else str(error)
+
+    @property
+    def code(self) -> str:
+        """The code that makes `x`, its `plane` and the `fit`."""
+        tensor, names = self.tensor, list(self.drawing.topology)
+        axes = None if tensor.is_image else tensor.plane
+        showing = call(
+            "tnviz.plot.plane",
+            "x",
+            modes=tensor.modes.names,
+            axes=axes,
+            name=self.plane.name or None,
+        )
+        fitting = call(
+            "tnviz.fit_einsum", "x", "einsum", repr(dict(self.folded.sizes)), names=names
+        )
+        return lines(self.making, f"plane = {showing}", f"fit = {fitting}", "print(fit)")
+
+
+def choose_picture(drawing: Drawing, sidebar: DeltaGenerator) -> Picture:
+    """Ask in the sidebar, and for an upload on the page."""
+    with sidebar:
+        kind = controls.menu("picture", "Fit it to", _KINDS, "face", clears=["bond"])
+    tensor, making = _built_in(kind) if kind != OWN else _uploaded(sidebar)
+    return Picture(Plane.at(tensor, tensor.default_position), making, drawing)
+
+
+@cached
+def _built_in(kind: str) -> tuple[NamedTensor, str]:
+    """Each is cropped to sides with many factors, so that it folds into many modes."""
+    if kind == "face":
+        making = "x = tnviz.load_orl().images[0, 2:110, 1:91, 0]"
+        return stacked_images(orl().images[:1, 2:110, 1:91], orl().credit), making
+    photo, making = bundled("photo"), 'x = tnviz.load_bundled("photo").values[5:101]'
+    return stacked_images(photo.values[None, 5:101], photo.credit), making
+
+
+def _uploaded(sidebar: DeltaGenerator) -> tuple[NamedTensor, str]:
+    upload = require_upload()
+    if not isinstance(data := upload.content, Dataset):
+        return data, f"x = {upload.code}"
+    with sidebar:
+        at = controls.slider("image", "Image index", 0, 0, len(data) - 1, "The first is 0.")
+    making = f"x = {upload.code}.images[{at}].squeeze()"
+    return stacked_images(data.images[at : at + 1]), making
