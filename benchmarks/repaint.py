@@ -74,6 +74,7 @@ CHARTS = [
     Case("/fusion?data=eth80", "Height rank", "scatter"),
     Case("/classify?data=shapes&repeats=1&features=sum", "Height rank", "confusion"),
 ]
+EDITS = ["/draw", "/draw?network=mag,nabh,obi,pcgj,qcdhk,rdil,sej,tefk,ufl"]
 ANIMATIONS = [
     Case("/", "", "story", "ArrowLeft"),
     Case("/compare?view=rising", "", "animation", "ArrowLeft"),
@@ -140,6 +141,12 @@ class Race:
         seen = self.multiple([(slider, "ArrowLeft")] * count, picture)
         return [case.link, *[case.picture] * (case in CHARTS), new, seen]
 
+    def edit(self, link: str) -> list[str]:
+        """Give a core one more leg, until the line with the result's shape and cost has changed."""
+        self.page.goto(self.app + link)
+        cores, summary = self.page.locator(".editor .core"), self.page.locator(".editor .summary")
+        return [link, self.multiple([(cores.nth(n % 3), "l") for n in range(PRESSES)], summary)]
+
 
 def _sets(case: Case) -> tuple[str, str]:
     return ("ETH-80", "ORL") if case.link == "/papers" else ("ORL", "Shapes")
@@ -192,6 +199,7 @@ def main() -> None:
                 )
                 for case in cases:
                     print(f"| {' | '.join(race.row(case))} |", flush=True)
+            print_table("An edit of a drawing", ["Page", "A new leg"], map(race.edit, EDITS))
 
 
 if __name__ == "__main__":

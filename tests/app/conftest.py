@@ -5,6 +5,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 import tnviz
 from tnviz.app import download_menus
 from tnviz.app.pages.compare import side_by_side
+from tnviz.app.pages.draw import fit
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +37,8 @@ def drawn(monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_filling_of_the_chart(monkeypatch):
     """It takes dozens of fits. tests/browser watches it fill."""
-    monkeypatch.setattr(side_by_side, "run_next", lambda *_: None)
+    for page in (side_by_side, fit):
+        monkeypatch.setattr(page, "run_next", lambda *_: None)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -18,13 +18,14 @@ from tnviz.app.pages import classify
 from tnviz.course.lessons import course
 from tnviz.data.bundled import BUNDLED
 from tnviz.errors import InputError
-from tnviz.networks.examples import TOPOLOGIES
+from tnviz.networks.examples import DRAWINGS, TOPOLOGIES
 
 SETS = [{"data": name} for name in ("orl", "shapes", "eth80")]
 STARTS = {
     "learn": [{"lesson": name} for name in course()],
     "data": SETS,
     "analyse": [{"tensor": name} for name in ("serology", "il2")],
+    "draw": [{"network": einsum, "sizes": sizes} for _, _, (einsum, sizes, _) in DRAWINGS.values()],
     "common": SETS,
     "fusion": SETS,
     "networks": [{"topology": n} for n in TOPOLOGIES] + [s | {"fill": "images"} for s in SETS],

@@ -101,6 +101,16 @@ VIEWS |= {
     for name in ("look", "rank", "components", "check")
 }
 VIEWS["analyse-tucker"] = "analyse", {**TENSOR, "view": "save", "model": "tucker", "centre": 1}
+VIEWS |= {
+    "draw": ("draw", {"network": "iij,jk,k,->k", "sizes": "j 1000000"}),
+    "draw-contract": (
+        "draw",
+        {"view": "contract", "network": "ia,ab,bc,cj", "order": "1-2,0-2", "entry": 4},
+    ),
+    "draw-split": ("draw", {"view": "split", "picture": "photo"}),
+    "draw-digits": ("draw", {"view": "split", "network": "ijk,ijk->", "legs": "j"}),
+    "draw-fit": ("draw", {"view": "fit", "picture": "own", **TENSOR}),
+}
 VIEWS["prepared"] = "compare", {**PREPARED, "view": "inside"}
 VIEWS |= {name: ("learn", {"lesson": name}) for name in course()}
 VIEWS |= {

@@ -8,7 +8,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from tests.networks.graphs import filled, random_topology
-from tnviz import TensorNetwork, plot
+from tnviz import TensorNetwork, contraction, plot
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.palette import SUMMANDS
@@ -118,3 +118,41 @@ def test_each_side_of_a_block_shows_its_outer_slice_as_seen_from_outside():
         "bottom": "5768",
     }
     assert "translate3d(10.0px, 10.0px, -0.0px)" in block.get("style")
+
+
+def drawn(einsum, **options):
+    shapes = [(3,) * len(term) for term in einsum.split("->")[0].split(",")]
+    return plot.einsum(contraction(einsum, *shapes), **options)
+
+
+@pytest.mark.parametrize(
+    ("einsum", "fewest"),
+    [
+        ("abci,adej,bdfk,cefl", 0),  # a tetrahedron
+        ("abc,ade,bfg,dfh,cij,eik,gjl,hkl", 0),  # a cube
+        ("abcd,aefg,behi,fhjk,cijl,dgkl", 0),  # an octahedron
+        ("abcd,aefg,behi,cfhj,dgij", 1),  # five cores that are all joined
+    ],
+)
+def test_dense_networks_cross_as_few_wires_as_they_can(einsum, fewest):
+    diagram = drawn(einsum)
+    wires = [
+        Path([[p.real, p.imag] for p in s.points]) for part in diagram.parts for s in part.strands
+    ]
+    apart = ((a, b) for a, b in combinations(wires, 2) if not _share_an_end(a, b))
+    assert sum(a.intersects_path(b, filled=False) for a, b in apart) == fewest
+    assert_nothing_crosses_a_label(diagram)
+
+
+def _share_an_end(first, second):
+    return any(np.allclose(first.vertices[a], second.vertices[b]) for a in (0, -1) for b in (0, -1))
+
+
+def test_traces_shared_indices_and_pieces_are_drawn_and_a_bond_goes_round_a_core():
+    places = {"A": (0, 0), "B": (100, 0), "C": (200, 0), "D": (100, 200)}
+    parts = {part.name: part for part in drawn("iiab,b,ab,c->b", places=places).parts}
+    (loop,), (arc,) = parts["i"].strands, parts["a"].strands
+    assert loop.points[0] == pytest.approx(loop.points[-1])
+    assert min(abs(np.array(arc.points) - 100)) > 30
+    assert [(len(parts[i].strands), len(parts[i].nodes)) for i in "bc"] == [(4, 1), (1, 1)]
+    assert parts["D"].nodes[0].centre == 100 + 200j

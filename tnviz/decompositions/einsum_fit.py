@@ -18,7 +18,14 @@ from tnviz.decompositions.target import Target
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import contract, unfolded
-from tnviz.networks.equations import ELLIPSIS, Equation, Subscripts, core_names, parse_network
+from tnviz.networks.equations import (
+    ELLIPSIS,
+    Equation,
+    Subscripts,
+    core_names,
+    parse_network,
+    unused_index,
+)
 from tnviz.networks.network import TensorNetwork
 from tnviz.progress import report
 
@@ -209,9 +216,13 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
     u, values, v_t = np.linalg.svd(unfolded(cores[core], own, legs), full_matrices=False)
     left = u.reshape(*(sizes[index] for index in legs), -1)
     right = (values[:, None] * v_t).reshape(-1, *(sizes[index] for index in rest))
-    bond = "λ"  # no einsum that is fitted has it
+    bond = unused_index({*fit.sizes, *equation.names})
     inputs = (*map("".join, topology.values()), legs + bond, bond + rest)
-    parts = Equation(inputs, equation.output, (*topology, *core_names(1, equation.names), core))
+    parts = Equation(
+        inputs,
+        equation.output,
+        (*topology, *core_names(1, {*equation.names, *fit.sizes, bond}), core),
+    )
     whole = EinsumFit(
         (*(cores[name] for name in topology), left, right), fit.error, parts, fit.shape
     )

@@ -1,16 +1,22 @@
 """A network as someone drew it, the edits that change it, and its form in a link."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from string import ascii_letters
 
 import numpy as np
 
 from tnviz.checks import Floats, one_of, whole_number
 from tnviz.errors import InputError
 from tnviz.networks import graph
-from tnviz.networks.equations import ELLIPSIS, Equation, Limits, Subscripts, core_names
+from tnviz.networks.equations import (
+    ELLIPSIS,
+    Equation,
+    Limits,
+    Subscripts,
+    core_names,
+    unused_index,
+)
 from tnviz.networks.graph import Topology
 from tnviz.networks.plans import Plan, Step, contraction, without
 
@@ -45,7 +51,10 @@ class Drawing:
         if not network.strip():
             return cls()
         read = Subscripts(network, LIMITS)
-        text, spare = str(read.equation), _unused(read.counts) if ELLIPSIS in read.counts else ""
+        text, spare = (
+            str(read.equation),
+            unused_index(read.counts) if ELLIPSIS in read.counts else "",
+        )
         equation = Subscripts(text.replace(ELLIPSIS, spare)).equation
         indices = dict.fromkeys("".join(equation.inputs), USUAL_SIZE)
         sized = re.findall(r"(?:^|,)([a-zA-Z]) ([0-9]{1,12})(?: ([0-9]{1,3}))?(?=,|$)", sizes)
@@ -124,7 +133,7 @@ class Drawing:
         return replace(self, places={**self.places, core: place})
 
     def with_leg(self, core: str, angle: int | None = None) -> "Drawing":
-        index = _unused({*self.sizes, *self.topology}, _LEG_LETTERS)
+        index = unused_index({*self.sizes, *self.topology}, _LEG_LETTERS)
         new = replace(self._with_index(index, core), physical=(*self.physical, index))
         return new if angle is None else new.turned(index, angle)
 
@@ -134,7 +143,7 @@ class Drawing:
     def joined(self, core: str, other: str) -> "Drawing":
         """Join a core to another or to itself by a new bond, or to an index that is there."""
         if other in self.topology:
-            return self._with_index(_unused({*self.sizes, *self.topology}), core, other)
+            return self._with_index(unused_index({*self.sizes, *self.topology}), core, other)
         is_leg = len(graph.cores_by_index(self.topology)[self._index(other)]) == 1
         new = self._with_index(other, core)
         return new.opened(other, is_open=False) if is_leg else new
@@ -161,7 +170,7 @@ class Drawing:
         """Move some of a core's indices to a new core, which a new bond joins to it."""
         middle, ends = self.places[self._core(core)], graph.cores_by_index(self.topology)
         *_, (name, _) = (wider := self.with_core()).topology.items()
-        bond = _unused({*self.sizes, *wider.topology})
+        bond = unused_index({*self.sizes, *wider.topology})
         kept = [index for index in self.topology[core] if index not in legs]
         # The new core goes to the side where its neighbours are, or else to the left.
         pulls = (
@@ -222,13 +231,6 @@ class Drawing:
 
     def _index(self, name: str) -> str:
         return one_of("The index", name, self.sizes)
-
-
-def _unused(taken: Iterable[str], preferred: str = "") -> str:
-    used = set(taken)
-    for letter in (each for each in preferred + ascii_letters if each not in used):
-        return letter
-    raise InputError("No letter is left for another index, since np.einsum has only 52.")
 
 
 def _on_canvas(x: float, y: float) -> complex:

@@ -79,6 +79,12 @@ def core_names(wanted: int, taken: Collection[str] = ()) -> tuple[str, ...]:
     return tuple(islice((name for name in every if name not in taken), wanted))
 
 
+def unused_index(taken: Collection[str], preferred: str = "") -> str:
+    for letter in (each for each in preferred + ascii_letters if each not in taken):
+        return letter
+    raise InputError("No letter is left for another index, since np.einsum has only 52.")
+
+
 class Subscripts:
     """The letters of any string that `np.einsum` takes. Nothing is evaluated.
 

@@ -22,7 +22,7 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     "train": (
         "Tensor train",
         "Three small cores stand for one tensor of order 3.",
-        ("ia,ajb,bk->ijk", "i 3,a 4,j 2,b 5,k 4", "A 0 0,B 140 0,C 280 0"),
+        ("ia,ajb,bk->ijk", "i 5,a 4,j 2,b 6,k 2", "A 0 0,B 140 0,C 280 0"),
     ),
     "product": (
         "Matrix product",

@@ -112,7 +112,9 @@ def _parts(
     indices, wires, tips = [], {}, {}
     for index in sorted(cores_of, key=lambda index: index in layout.legs, reverse=True):
         owners, is_open = cores_of[index], index in network.physical
-        paths, fork, leg = _route(index, owners, is_open, layout, style)
+        crowding = sum(each in layout.legs for each in network.topology[owners[0]]) / 3.5
+        own = replace(style, leg=style.leg * max(crowding, 1) ** 1.25)
+        paths, fork, leg = _route(index, owners, is_open, layout, own)
         sizes = [summand[index] for summand in each][: 1 if is_open else None]
         strands, dots, wires[index] = _bond(paths, fork, sizes, None if is_open else colours, style)
         if leg:

@@ -11,7 +11,7 @@ from tnviz.networks.graph import Topology
 from tnviz.plot.diagrams.placement import CLEARANCE, NEARBY, Points, gaps, placed, tangle
 
 _SPOKE, _BETWEEN_ARCS = 0.75, 0.3
-_BETWEEN_PIECES, _WIDEST_ROW = 1.7, 6
+_BETWEEN_PIECES, _WIDEST_ROW = 1.4, 7
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _free_layout(
     for piece in graph.pieces(topology):
         points, forks = _placed_piece({name: topology[name] for name in piece}, physical)
         if corner.real + np.ptp(points.real) > _WIDEST_ROW and places:
-            corner = 1j * (bottom + 0.75 * _BETWEEN_PIECES)
+            corner = 1j * (bottom + 0.7 * _BETWEEN_PIECES)
         if places:
             points += corner - complex(points.real.min(), points.imag.min())
         places |= zip(piece, points.tolist(), strict=False)
@@ -87,7 +87,7 @@ def _placed_piece(topology: Topology, physical: Collection[str]) -> tuple[Points
         else:
             lengths |= {(end, len(names) + len(forks)): _SPOKE for end in ends}
             forks.append(index)
-    return placed(lengths, len(names) + len(forks), reading or [0, 1]), forks
+    return placed(lengths, len(names) + len(forks), reading or range(len(names))), forks
 
 
 def wired(

@@ -43,7 +43,7 @@ def show(drawing: Drawing, _sidebar: DeltaGenerator) -> None:
     with right:
         replay = partial(plot.contraction, best, *placing(drawing), at=1, title=name)
         show_figure("best-order", name, replay)
-    with left.container(horizontal=True, vertical_alignment="center"):
+    with left.container(horizontal=True, vertical_alignment="center", wrap=False):
         advice = "Click a bond to merge its two cores, or click two cores in turn."
         advice = "Drag back to a step to go on from there." if is_done else advice
         st.caption(st.session_state.pop(_NOTICE, advice), width="stretch")

@@ -74,8 +74,9 @@ class Editor {
       this.frame(!hadPending);
     }
     this.select(this.named(this.selected)?.name, hasFocus && isNew);
-    this.find(".summary").textContent = data.summary;
-    this.find(".notice").textContent = data.notice;
+    for (const name of ["summary", "notice"]) {
+      if (this.find(`.${name}`).textContent !== data[name]) this.find(`.${name}`).textContent = data[name]; // or it is read out again
+    }
   }
 
   // Shows the whole drawing. The view stays still for as long as that fits in it.

@@ -113,10 +113,10 @@ def _summary(plan: Plan) -> str:
     cost, largest = map(large_number_text, (plan.multiplications, plan.largest))
     result = shape_text(plan.shape) or "one number"
     if len(plan.shapes) == 1:
-        return f"{plan.equation} gives {result}, with no multiplication."
+        return f"The result is {result}, with no multiplication."
     order = "at best" if plan.is_optimal else "in the best order found"
     return (
-        f"{plan.equation} gives {result}. It takes {cost} multiplications {order}, and its largest "
+        f"The result is {result}. It takes {cost} multiplications {order}, and its largest "
         f"step makes {largest} {'entry' if largest == '1' else 'entries'}."
     )
 

@@ -49,16 +49,17 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
     tried = [r for name in _RIVALS for k in known for r in k or () if r.spec.method == name]
     others = [each.fit for each in tried]
     with verdict:
+        is_judged = None not in known[: len(_RIVALS)]
         st.markdown(
-            _verdict(fit, tried, tensor)
-            if None not in known[: len(_RIVALS)]
-            else "Fitting its rivals…"
+            f"Your network stores **{size:,}** numbers, at an error of "
+            f"**{error_text(fit.error)}**. "
+            + (_verdict(fit, tried, tensor) if is_judged else "Its rivals are being fitted.")
         )
         st.caption(_remarks(picture.folded, fit, picture.tensor))
     section(
         "Can you draw a better decomposition?",
-        "Lower and further left is better. The ring is your network. The others are fitted to the "
-        f"same {shape_text(shape)} tensor, each at its best ranks for its size.",
+        "Lower and further left is better. The circled dot is your network. The others are fitted "
+        f"to the same {shape_text(shape)} tensor, each at its best ranks for its size.",
     )
     show_figure("frontier", _CHART, partial(plot.error_vs_size, [*others, fit], marked=[fit]))
     own = ([r.spec for r in tried if r.spec.method == name] for name in _RIVALS)
@@ -85,18 +86,15 @@ def _folded(tensor: NamedTensor, shape: tuple[int, ...]) -> NamedTensor:
 
 def _verdict(fit: EinsumFit, tried: list[TimedFit], tensor: NamedTensor) -> str:
     size, entries = fit.n_parameters, tensor.values.size
-    text = f"Your network stores **{size:,}** numbers, at an error of **{error_text(fit.error)}**."
     if size >= entries:
-        return f"{text} The tensor itself has {entries:,}, so nothing is saved."
+        return f"The tensor itself has {entries:,}, so nothing is saved."
     if not (rivals := [each.fit for each in tried if each.fit.n_parameters <= size]):
-        return f"{text} No CPD, Tucker or train is that small."
+        return "No CPD, Tucker or train is that small."
     best = min(rivals, key=lambda each: each.error)
     found = f"the best of the three within that size is {best.label}, at {error_text(best.error)}"
     if abs(fit.error - best.error) <= 0.01 * best.error + 1e-6:
-        return f"{text} **It is a tie:** {found}."
-    return (
-        f"{text} **{'Yours is better' if fit.error < best.error else 'Not better yet'}:** {found}."
-    )
+        return f"**It is a tie:** {found}."
+    return f"**{'Yours is better' if fit.error < best.error else 'Not better yet'}:** {found}."
 
 
 def _remarks(drawing: Drawing, fit: EinsumFit, tensor: NamedTensor) -> str:

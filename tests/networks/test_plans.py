@@ -1,0 +1,104 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from tnviz import InputError, contraction
+
+CHAIN = "ab,bc,cd,de,ef,fg->ag", (30, 35), (35, 15), (15, 5), (5, 10), (10, 20), (20, 25)
+
+
+def generated(seed):
+    """An einsum that may have traces, shared indices, scalars, an ellipsis and broadcasts."""
+    rng = np.random.default_rng(seed)
+    sizes, terms, arrays = dict(zip("abcXYZ", rng.integers(2, 5, 6), strict=True)), [], []
+    for _ in range(rng.integers(1, 6)):
+        letters = rng.choice(list(sizes), rng.integers(0, 4)).tolist()
+        own = {index: 1 if rng.random() < 0.1 else size for index, size in sizes.items()}
+        shape = [own[index] for index in letters]
+        if seed % 3 == 0 and rng.random() < 0.6:
+            at = rng.integers(len(letters) + 1)
+            letters.insert(at, "...")
+            shape[at:at] = [2, rng.choice([1, 3])][rng.integers(3) :]
+        terms.append("".join(letters))
+        arrays.append(rng.standard_normal(shape))
+    einsum = ",".join(terms)
+    kept = [index for index in rng.permutation(list(sizes)) if index in einsum][: rng.integers(4)]
+    return einsum + f"->{'...' * ('.' in einsum)}{''.join(kept)}" * (seed % 2), arrays
+
+
+def every_order(count):
+    if count == 1:
+        return [[]]
+    return [
+        [pair, *rest] for pair in combinations(range(count), 2) for rest in every_order(count - 1)
+    ]
+
+
+@pytest.mark.parametrize("seeds", np.split(np.arange(300), 6), ids=lambda each: str(each[0]))
+def test_any_einsum_gives_what_numpy_gives_and_an_optimal_order_is_the_cheapest(seeds):
+    for einsum, arrays in map(generated, seeds):
+        expected, best = np.einsum(einsum, *arrays), contraction(einsum, *arrays)
+        for plan in (best, contraction(einsum, *(each.shape for each in arrays), order="left")):
+            assert plan.shape == expected.shape
+            np.testing.assert_allclose(plan.run(*arrays), expected, atol=1e-10)
+            assert best.multiplications <= plan.multiplications
+        ordered = np.einsum(einsum, *arrays, optimize=["einsum_path", *best.order])
+        np.testing.assert_allclose(ordered, expected, atol=1e-10)
+        if best.is_optimal:
+            tried = (contraction(einsum, *arrays, order=each) for each in every_order(len(arrays)))
+            assert best.multiplications == min(each.multiplications for each in tried)
+
+
+def test_the_matrix_chain():
+    best, left = contraction(*CHAIN), contraction(*CHAIN, order="left")
+    assert (best.multiplications, left.multiplications, left.largest) == (15_125, 40_500, 750)
+    assert contraction(*CHAIN, order=best.order).steps == best.steps
+    assert best.after([(0, 1)]).multiplications == 15_750 + 2250 + 3500 + 3750
+
+
+def test_a_long_chain_gets_the_textbook_optimum_and_vast_sizes_cost_nothing():
+    sizes = np.random.default_rng(0).integers(2, 10**6, 21).tolist()
+    least = {(at, at + 1): 0 for at in range(20)}
+    for i, k in sorted(combinations(range(21), 2), key=lambda pair: pair[1] - pair[0])[20:]:
+        least[i, k] = min(
+            least[i, j] + least[j, k] + sizes[i] * sizes[j] * sizes[k] for j in range(i + 1, k)
+        )
+    operands = [each for at in range(20) for each in ((sizes[at], sizes[at + 1]), [at, at + 1])]
+    plan = contraction(*operands)
+    assert (plan.multiplications, plan.shape) == (least[0, 20], (sizes[0], sizes[20]))
+
+
+def test_small_integers_are_widened_as_in_numpy():
+    arrays = np.full(3, 100, np.int8), np.full(3, 100, np.int8), np.ones(3)
+    assert contraction("i,i,i->", *arrays, order="left").run(*arrays) == 30_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "position", "message"),
+    [
+        (("ij,jk", (2, 3), (4, 5)), 3, "Index j has size 4 here, but 3 before"),
+        (("ii", (2, 1)), 1, "Index i has size 1 here, but 2 before"),
+        (("ij,jk", (2, 3), (3,)), 3, "do not match the 1 axes"),
+        (("ij,jk", (2, 3)), 3, "2 cores, but comes with 1 shape"),
+        (("...i,...i", (2, 3), (4, 3)), 5, "An axis of the ellipsis"),
+        (("i1", (2, 3)), 1, "cannot stand here"),
+    ],
+)
+def test_a_mistake_is_pointed_at(arguments, position, message):
+    with pytest.raises(InputError, match=message) as caught:
+        contraction(*arguments)
+    assert str(caught.value).endswith(f"{arguments[0]}\n{' ' * position}^")
+
+
+@pytest.mark.parametrize("order", ["worst", [(0, 1)], [(0, 0)] * 5, [(0, 5)] * 5, [0] * 5, None])
+def test_a_bad_order_is_refused(order):
+    with pytest.raises(InputError, match="order"):
+        contraction(*CHAIN, order=order)
+
+
+def test_a_run_is_refused_other_shapes_and_a_vast_result():
+    with pytest.raises(InputError, match="the plan is for"):
+        contraction("i", (3,)).run(np.ones(4))
+    with pytest.raises(InputError, match="at most 100,000,000"):
+        contraction("i,j", (10**5,), (10**5,)).run(np.ones(10**5), np.ones(10**5))
