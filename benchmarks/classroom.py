@@ -28,7 +28,8 @@ LATER_CLASSES, HURRIED_PAUSE = 4, 1
 SECONDS_TO_START = 15  # between the command and the first student
 TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
 PLAN = re.findall(
-    r"localhost:8501(/[^)]*)", (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8")
+    r"\| \[.*?localhost:8501(/[^)]*)",
+    (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8"),
 )
 SECRETS = [f"secret-of-visitor-{number}-".encode() for number in range(UPLOADERS)]
 LARGEST_JOB = "/compare?tensor=pines&cpd=128&ll1=64,2&tucker=128,128,128&view=rising"

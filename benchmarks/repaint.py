@@ -4,6 +4,7 @@ Each press alternates with one in an empty Streamlit app, so that a slow spell h
 """
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -74,6 +75,11 @@ CHARTS = [
     Case("/fusion?data=eth80", "Height rank", "scatter"),
     Case("/classify?data=shapes&repeats=1&features=sum", "Height rank", "confusion"),
 ]
+EXPORTED = [
+    Case("tensors.html", "Order N", ""),
+    Case("cpd.html", "Terms R", ""),
+    Case("tucker.html", "Rank in space", "", "ArrowLeft"),
+]
 EDITS = ["/draw", "/draw?network=mag,nabh,obi,pcgj,qcdhk,rdil,sej,tefk,ufl"]
 ANIMATIONS = [
     Case("/", "", "story", "ArrowLeft"),
@@ -84,7 +90,7 @@ ANIMATIONS = [
 def wait_for_rest(page: Page) -> None:
     """Until the page has made no run for half a second."""
     calm, start = 0, perf_counter()
-    while calm < 5:
+    while calm < 5 and not page.url.startswith("file:"):
         assert perf_counter() - start < 120, f"{page.url} does not come to rest."
         state = page.get_by_test_id("stApp").get_attribute("data-test-script-state")
         calm = calm + 1 if state == "notRunning" else 0
@@ -140,6 +146,14 @@ class Race:
         new = self.multiple([(slider, "ArrowRight")] * count, picture)
         seen = self.multiple([(slider, "ArrowLeft")] * count, picture)
         return [case.link, *[case.picture] * (case in CHARTS), new, seen]
+
+    def exported(self, site: Path, case: Case) -> list[str]:
+        self.page.goto(f"{site.as_uri()}/{case.link}")
+        slider, picture = (
+            self.page.get_by_role("slider", name=case.slider),
+            self.page.locator(".work .html-figure"),
+        )
+        return [case.link, self.multiple([(slider, case.key)] * PRESSES, picture)]
 
     def edit(self, link: str) -> list[str]:
         """Give a core one more leg, until the line with the result's shape and cost has changed."""
@@ -200,6 +214,9 @@ def main() -> None:
                 for case in cases:
                     print(f"| {' | '.join(race.row(case))} |", flush=True)
             print_table("An edit of a drawing", ["Page", "A new leg"], map(race.edit, EDITS))
+            subprocess.run([*TNVIZ, "site", site := Path(folder, "site")], check=True)
+            rows = [race.exported(site, case) for case in EXPORTED]
+            print_table("A control of the exported course", ["Lesson", "A step"], rows)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 _PATIENCE = 120  # seconds
 # These would leave the teacher's link, or ask for a download.
-_LEFT_ALONE = ("control-lesson", "control-data", "control-splits")
+_LEFT_ALONE = ("control-data", "control-splits")
 
 
 class Visitor:

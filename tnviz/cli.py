@@ -3,7 +3,10 @@
 import argparse
 import io
 import sys
+import warnings
+from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 
 from tnviz.errors import InputError
 
@@ -12,8 +15,8 @@ _INTERRUPTED = 130
 
 def main() -> None:
     # Streamlit's flags take values that a subparser would mistake for a command.
-    if sys.argv[1:2] == ["reproduce"]:
-        _reproduce(sys.argv[2:])
+    if command := {"reproduce": _reproduce, "site": _site}.get("".join(sys.argv[1:2])):
+        command(sys.argv[2:])
     else:
         _serve(sys.argv[1:])
 
@@ -22,7 +25,10 @@ def _serve(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz",
         description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
-        epilog="To measure a paper's table instead: tnviz reproduce {orl,eth80} [--help]",
+        epilog=(
+            "Other commands, each with its own --help: tnviz reproduce {orl,eth80} measures a "
+            "paper's table, and tnviz site FOLDER writes the course as plain files."
+        ),
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"tnviz {version('tnviz')}")
@@ -31,6 +37,55 @@ def _serve(arguments: list[str]) -> None:
     from tnviz.app.server import serve
 
     serve(flags)
+
+
+def _site(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="tnviz site",
+        description=(
+            "Write the course as plain files, which work from any static host or from disk."
+        ),
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "folder", type=Path, help="where to write. Only its own earlier files are replaced."
+    )
+    app_help = "a running app, for the links to its other pages (default: they say how to start it)"
+    parser.add_argument("--app", metavar="URL", help=app_help)
+    options = parser.parse_args(arguments)
+    _print_result(parser, lambda: _export_text(options.folder, options.app))
+
+
+def _export_text(folder: Path, app: str | None) -> str:
+    from tqdm import tqdm
+
+    from tnviz.errors import ConvergenceWarning
+    from tnviz.progress import listening
+    from tnviz.site.export import export
+
+    def show(activity: str, share: float | None) -> None:
+        if share is not None and activity.endswith((".html", ".js")):
+            bar.n = share
+            bar.set_description_str(activity)
+
+    warnings.simplefilter("ignore", ConvergenceWarning)  # some lessons overfit on purpose
+    with (
+        tqdm(total=1, leave=False, bar_format="{percentage:3.0f}% {elapsed} {desc}") as bar,
+        listening(show),
+    ):
+        size = export(folder, app)
+    return f"Wrote {size / 1e6:.0f} MB. Open {folder / 'index.html'}, or upload the whole folder."
+
+
+def _print_result(parser: argparse.ArgumentParser, work: Callable[[], str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a file in its code page
+    try:
+        print(work())
+    except InputError as error:
+        parser.exit(2, f"{parser.prog}: error: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(_INTERRUPTED)
 
 
 def _reproduce(arguments: list[str]) -> None:
@@ -52,14 +107,7 @@ def _reproduce(arguments: list[str]) -> None:
     add("--jobs", type=int, default=-1, metavar="N", help=jobs_help)
     add("--json", action="store_true", help="print JSON, with the accuracy of every repeat")
     options = parser.parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a file in its code page
-    try:
-        print(_reproduction_text(options))
-    except InputError as error:
-        parser.exit(2, f"{parser.prog}: error: {error}\n")
-    except KeyboardInterrupt:
-        parser.exit(_INTERRUPTED)
+    _print_result(parser, lambda: _reproduction_text(options))
 
 
 def _reproduction_text(options: argparse.Namespace) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.app.visiting import click, figure_text, go_to, prose, visit
 from tnviz.app.navigation import PAGES
+from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
 
 # Worked out by hand. A lesson's name and its controls' are in links, so they stay.
@@ -22,6 +23,9 @@ PROMISED = {
     "parts": (0.639 - 0.356 - 0.257 - 0.098, "face row column"),
     "sums": (90, "stage x y core"),
     "judging": (100, "classifier split"),
+    "unique": (2, "angle"),
+    "missing": (720 / 240, "hidden rank"),
+    "order": (2 * 30 * 4 + 20 * 2 * 4, "first size"),
 }
 
 
@@ -30,9 +34,12 @@ def words(text):
 
 
 @pytest.mark.parametrize("name", course())
-def test_a_lesson_is_short(name):
+def test_a_lesson_is_short_and_each_option_has_its_own_explanation(name):
     lesson = course()[name]
-    assert words(f"{lesson.text} {lesson.try_this} {lesson.question().prompt}") <= 200
+    assert words(f"{lesson.text} {lesson.try_this}") <= 180
+    for choice in (lesson.prediction, lesson.idea):
+        assert len(set(choice.options.values())) == 3
+    assert not re.search(r"[$\\]", repr([lesson.prediction, lesson.question(), lesson.idea]))
 
 
 @pytest.mark.parametrize("name", PROMISED)
@@ -68,18 +75,52 @@ def test_a_link_opens_on_the_lessons_own_numbers(name, page, shown):
     assert number in prose(go_to(lesson, page, **link)) + figure_text(lesson)
 
 
-def test_a_reply_is_checked_and_only_then_explained():
-    page = visit("learn", lesson="outer")
-    for reply, expected in (("many", "Type one number"), ("1999", "Not yet")):
-        page.text_input(key="reply-outer").set_value(reply)
-        assert expected in click(page, "Check").warning[0].value
-        assert not page.success
-    assert "The answer is 1,998" in click(page, "Show the answer").info[0].value
-    page.text_input(key="reply-outer").set_value("1,998")
-    assert "3 × 6 × 111" in click(page, "Check").success[0].value
+def results(name, **settings):
+    return course()[name].view(LessonControls(settings)).results
 
 
-def test_the_last_lessons_lead_goes_as_it_says(offered):
+def test_the_new_lessons_predictions_come_true():
+    start, blend, end = (results("unique", angle=each) for each in (0, 45, 90))
+    assert blend["svd_error"] == pytest.approx(start["svd_error"])
+    assert (
+        blend["cpd_error"] > 10 * start["cpd_error"] == pytest.approx(10 * end["cpd_error"], 1e-3)
+    )
+    hidden = [results("missing", rank=rank)["error_hidden"] for rank in range(1, 9)]
+    assert hidden.index(min(hidden)) + 1 == 3
+    assert hidden[-1] > 1.5 * min(hidden)
+    assert [
+        results("order", size=1, first=way)["multiplications"] for way in ("left", "right")
+    ] == [5050, 1500]
+
+
+def test_the_lessons_agree_with_one_another_and_with_their_controls():
+    both = (
+        f"{results('ll1', rank=1)['error']:.3f}",
+        f"{results('cpd', terms=3)['error_together']:.3f}",
+    )
+    assert re.search(
+        "may not be negative.*{}.*{}".format(*both), figure_text(visit("learn", lesson="ll1"))
+    )
+    assert "once in 231 million" in course()["judging"].question().explanation
+    page = visit("learn", lesson="tucker", **{"tucker.rank": 1})
+    assert [each.label for each in page.slider] == ["Rank in space"]
+    assert "only one colour" in figure_text(page)
+    assert (
+        "all 1"
+        not in visit("learn", lesson="cpd", **{"cpd.terms": 1}).get("page_link")[0].proto.label
+    )
+
+
+def test_reset_brings_back_the_starting_vectors_even_after_a_mistake():
+    page = visit("learn", lesson="outer", **{"outer.c": "x"})
+    assert click(page, "Reset").text_input[2].value == "1, 10, 100"
+
+
+def test_homework_keeps_to_its_lessons():
+    assert visit("learn", homework="ll1,x,cpd", lesson="outer").title[0].value.startswith("6.")
+
+
+def test_the_judging_lessons_lead_goes_as_it_says(offered):
     gains = []
     for setting in ({}, {"judging.classifier": "rbf-svm"}, {"judging.split": "objects"}):
         visit("learn", lesson="judging", **setting)

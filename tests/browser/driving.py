@@ -95,7 +95,12 @@ def point_at(plot, x, y):
 
 def settle(page):
     """Waits for the end of the run, whose figures arrive one by one."""
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    if page.url.startswith("file:"):  # the exported course
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+    else:
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
 
 
 def open_page(page, title):

@@ -24,6 +24,7 @@ from tnviz.paths import APP_SCRIPT
 FIRST_FIGURES = {
     "Learn": "lesson-tensors",
     "Data": "gallery",
+    "Analyse": "components",
     "Compare": "columns",
     "Common parts": "split",
     "Networks": "diagrams",
@@ -147,6 +148,8 @@ def test_the_installed_wheel_serves_every_page_with_its_faces_and_theme(page, tm
         expect(
             figure_in(page, "published").get_by_text("published 94.7", exact=True)
         ).to_be_visible()
+        open_page(page, "Draw")
+        expect(page.get_by_role("button", name="core A")).to_be_visible()
         page.goto(f"{app}/compare?tensor=planted&view=inside")
         expect(plot_in(figure_in(page, "vectors")).locator(".js-line").first).to_be_attached()
 

@@ -137,7 +137,7 @@ def choose(page, option):
 def views(page):
     """Stops at the view on show, and at each other option of its switches."""
     yield
-    switches = page.locator("[data-testid=stMain] [role=radiogroup]:not(.st-key-control-lesson *)")
+    switches = page.locator("[data-testid=stMain] [role=radiogroup]")
     # From the last, since an earlier switch can take a later one away.
     for switch in reversed(switches.all()):
         for label in switch.get_by_role("radio", checked=False).all_inner_texts():
@@ -146,9 +146,9 @@ def views(page):
 
 
 def lessons(page):
-    for at in range(len(course())):
+    for at in range(len(course()) + 1):
         if at:
-            choose(page, page.get_by_role("radiogroup", name="Lesson").get_by_role("radio").nth(at))
+            choose(page, page.get_by_role("link", name="Next"))
         yield from views(page)
 
 

@@ -43,7 +43,7 @@ def test_a_bad_vector_is_refused(text):
         ("inf", None),
     ],
 )
-def test_answers_are_read_as_people_write_them(text, value):
+def test_numbers_are_read_as_people_write_them(text, value):
     assert typed_number(text) == value
 
 

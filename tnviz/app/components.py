@@ -99,17 +99,20 @@ def _chart_options(key: str, figure: Figure) -> dict[str, str]:
 
 def write_url(
     parameters: Mapping[str, str],
+    step: str | None,
     uploads_key: str | None,
     on_resume: Callable[[str | None, str | None], None],
 ) -> None:
     """Put the parameters in the address, and give the tab the key to its uploads.
 
-    If the tab had a session before this one, `on_resume` gets that key and the address's query.
+    A change of the parameter `step` adds to the browser's history. After Back, or if the tab had a
+    session before this one, `on_resume` gets the address's query, and that session's key.
     """
     session = st.session_state.setdefault("session", uuid4().hex)
 
     def report() -> None:
         if (tab := st.session_state["address"].get("tab")) and tab["session"] == session:
+            st.session_state["last back"] = tab.get("back")
             on_resume(tab.get("uploads"), tab.get("query"))
 
     component = st.components.v2.component("address", js=_url_script())
@@ -118,6 +121,8 @@ def write_url(
         "parameters": parameters,
         "uploads": uploads_key,
         "session": session,
+        "step": step,
+        "back": st.session_state.get("last back"),
         "run": uuid4().hex,
     }
     component(key="address", data=data, on_tab_change=report)

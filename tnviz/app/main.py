@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)
 def run() -> None:
     one_thread_each()
     menu = late_import("tnviz.app.navigation").menu
-    logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
+    logo = (_HERE.parent / "course" / "logo.svg").read_text(encoding="utf-8")
     icon = logo.replace('96 32" width="96"', '32 32" width="32"')  # the mark without the name
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=280)
     st.logo(logo, size="large")

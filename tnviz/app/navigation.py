@@ -55,7 +55,7 @@ PAGES = (
         "learn",
         "Learn",
         "school",
-        f"lesson {url_state.LESSON_KEYS}",
+        f"lesson homework {url_state.LESSON_KEYS}",
         "What is a tensor? Take the course.",
     ),
     PageEntry(

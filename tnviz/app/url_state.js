@@ -19,13 +19,23 @@ export default function ({ data, setStateValue }) {
   document.body.classList.remove("resuming");
   if (data.uploads) storage?.setItem(UPLOADS, data.uploads);
 
+  // Back within a page: the server is told of the old address, and until then must not change it.
+  window.tnvizGoBack = () => {
+    if (location.pathname !== window.tnvizPath) return;
+    window.tnvizBack = Date.now();
+    setStateValue("tab", { query: location.search, session: data.session, back: window.tnvizBack });
+  };
+  if (!window.tnvizPath) addEventListener("popstate", () => window.tnvizGoBack());
+  const isNewPage = window.tnvizPath !== location.pathname;
+  if (!isNewPage && window.tnvizBack && window.tnvizBack !== data.back) return;
+  [window.tnvizPath, window.tnvizBack] = [location.pathname, null];
+
+  // A lesson, or a step of an analysis, is a step of the history. No other change is.
   const address = new URL(location);
-  if (["lesson", "view"].some((name) => address.searchParams.get(name) !== (data.parameters[name] ?? null) && (name === "lesson" || /analyse$/.test(address.pathname)))) {
-    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0); // a new lesson or step starts at its top
-  }
+  const isNewStep = !isNewPage && data.step && address.searchParams.get(data.step) !== (data.parameters[data.step] ?? null);
+  if (isNewStep) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   const forStreamlit = [...address.searchParams].filter(([name]) => name.startsWith("embed"));
   address.search = new URLSearchParams([...Object.entries(data.parameters), ...forStreamlit]);
-  // Replaces the current step of the history, so that Back leaves the page in one press.
-  history.replaceState(history.state, "", address);
+  history[isNewStep ? "pushState" : "replaceState"](history.state, "", address);
   dispatchEvent(new Event("tnviz-address"));
 }

@@ -31,6 +31,7 @@ TENSOR_KEYS = (
     "against",
     "sample",
 )
+_STEP_KEYS = {"learn": "lesson", "analyse": "view"}  # to whose earlier values Back returns
 _SECONDS_FOR_A_CLAIM = 0.6
 
 
@@ -47,7 +48,7 @@ def enter(page: str, keys: Sequence[str]) -> None:
         if st.query_params:
             _apply_link(st.query_params)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
-    write_url(parameters, kept_uploads.renew(), _resume_session)
+    write_url(parameters, _STEP_KEYS.get(page), kept_uploads.renew(), _resume_session)
     if "own" in map(parameters.get, ("data", "tensor", "picture")):
         wait_for_claim()
 

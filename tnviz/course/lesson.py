@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from tnviz import palette
@@ -11,6 +11,7 @@ from tnviz.errors import InputError
 from tnviz.plot.figure import Figure
 
 Value = TypeVar("Value")
+Number = TypeVar("Number", int, float)
 _COLOURS = {
     name: getattr(palette, name.upper())
     for name in ("blue", "orange", "green", "pink", "violet", "rust", "grey")
@@ -23,6 +24,28 @@ class Link(NamedTuple):
     page: str
     label: str
     parameters: Mapping[str, object]
+
+
+class Pick(NamedTuple):
+    """The setting that a click on a figure gives its value to.
+
+    With a `width`, the value is a pixel of a picture that wide, and sets `row` and `column` from 1.
+    """
+
+    name: str = ""
+    width: int = 0
+
+    def settings(self, value: int) -> dict[str, int]:
+        if not self.width:
+            return {self.name: value}
+        return {"row": value // self.width + 1, "column": value % self.width + 1}
+
+
+class Choice(NamedTuple):
+    """A question whose options each have an explanation. The right one is written first."""
+
+    prompt: str
+    options: Mapping[str, str]
 
 
 class Question(NamedTuple):
@@ -43,7 +66,6 @@ class LessonView:
         formula: LaTeX, in which `\\blue{i}` and the like take the palette's colours.
         results: the numbers on show, by name, for the CSV. `code` prints them.
         picked: the value of the figure's marked button.
-        on_pick: turns a clicked button's value into the settings that it changes.
     """
 
     formula: str
@@ -53,7 +75,7 @@ class LessonView:
     results: Mapping[str, object]
     arrays: Mapping[str, Any]
     picked: int | None = None
-    on_pick: Callable[[int], Mapping[str, object]] = lambda _value: {}
+    pick: Pick | None = None
 
 
 class LessonControls:
@@ -72,9 +94,11 @@ class LessonControls:
         return self.hidden(name, list(options), default)
 
     def slider(self, name: str, label: str, default: int, least: int, most: int) -> int:
-        return self.hidden(name, range(least, most + 1), default)
+        return self.select_slider(name, label, range(least, most + 1), default)
 
-    def select_slider(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
+    def select_slider(
+        self, name: str, label: str, steps: Sequence[Number], default: Number
+    ) -> Number:
         return self.hidden(name, steps, default)
 
     def text_input(self, name: str, label: str, default: str) -> str:
@@ -107,14 +131,25 @@ class LessonControls:
 
 @dataclass(frozen=True)
 class Lesson:
-    """The texts are Markdown with `$LaTeX$`, and have at most 200 words together."""
+    """`text` and `try_this` are Markdown with `$LaTeX$`, of at most 180 words together.
+
+    Attributes:
+        prediction: is asked before the figure is touched, and `try_this` then settles it.
+        question, idea: one to compute, and one whose wrong options are misconceptions. All three
+            are plain text.
+        offline: the few values that the exported course offers, for each control that is free text
+            or has too many. They must allow `try_this`.
+    """
 
     title: str
     short_title: str
     text: str
     try_this: str
     view: Callable[[LessonControls], LessonView]
+    prediction: Choice
     question: Callable[[], Question]
+    idea: Choice
+    offline: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
 def in_colour(text: str) -> str:

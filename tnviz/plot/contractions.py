@@ -244,7 +244,7 @@ def _numbers(
     matrices = []
     for at, place in enumerate(np.ndindex(values.shape[:-2])):
         where = ", ".join(f"{index} = {n + 1}" for index, n in zip(indices, place, strict=False))
-        grid = Group(across, cells[at * each : (at + 1) * each], "entries")
+        grid = Group(across, cells[at * each : (at + 1) * each], "digits")
         matrices.append(column("", grid, remark(where) if where else None))
     axes = zip(indices[::-1], ("across", "down"), strict=False)
     detail = ", ".join(reversed([f"{index} {way}" for index, way in axes]))

@@ -1,17 +1,19 @@
 """/learn: one lesson at a time."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
 from tnviz.app import controls, download_menus, url_state
 from tnviz.app.components import show_figure
+from tnviz.app.course_progress import show_part
 from tnviz.app.display import show_error
 from tnviz.app.downloads import Downloads
 from tnviz.app.navigation import page_named
-from tnviz.checks import number_text
-from tnviz.course.blocks import typed_number
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Question, Value, in_colour
+from tnviz.cache import cached
+from tnviz.course import progress
+from tnviz.course.lesson import Lesson, LessonControls, Number, Value, in_colour
 from tnviz.course.lessons import course
 from tnviz.errors import InputError
 from tnviz.plot.layout import column
@@ -33,7 +35,9 @@ class _Widgets(LessonControls):
         value = controls.slider(self.key(name), label, default, least, most, None)
         return self._record(name, value, default)
 
-    def select_slider(self, name: str, label: str, steps: Sequence[float], default: float) -> float:
+    def select_slider(
+        self, name: str, label: str, steps: Sequence[Number], default: Number
+    ) -> Number:
         value = controls.select_slider(self.key(name), label, steps, default, None)
         return self._record(name, value, default)
 
@@ -48,31 +52,41 @@ class _Widgets(LessonControls):
 
 
 def show() -> None:
-    names = list(course())
-    at = controls.picked("lesson", names)
-    name, lesson = names[at], course()[names[at]]
-    st.title(f"{at + 1}. {lesson.title}", anchor=False)
-    titles = {key: f"{n} {each.short_title}" for n, (key, each) in enumerate(course().items(), 1)}
-    controls.switch(
-        "lesson", "Lesson", titles, names[0], labelled=False, clears=[url_state.LESSON_KEYS]
+    homework = [name for name in course() if name in (url_state.read("homework") or "").split(",")]
+    names = [*(homework or course()), progress.END]
+    name = names[controls.picked("lesson", names)]
+    lessons = progress.contents()
+    part = partial(
+        show_part, on_open=_open, lessons=lessons, current=name, homework=",".join(homework)
     )
+    titles = {each["name"]: each["title"] for each in lessons}
+    st.title(titles.get(name, progress.END_TITLE), anchor=False)
+    part("bar")
+    if name == progress.END:
+        part("ending", pages=[(title, about, page) for page, title, about in progress.ONWARD])
+        return
+    lesson = course()[name]
     with st.container(key="lesson"):
         words, figure = st.columns((37, 63), gap="medium")
     with words, st.container(key="lesson-text"):
         st.markdown(in_colour(lesson.text))
+        asking = st.container()
         with st.container(key="try-this"):
             st.markdown(f":material/touch_app: **Try this.** {lesson.try_this}")
-    with figure:
-        view = _show_view(name, lesson)
-    with st.container(key="lesson-end"):
-        asking, leaving = st.columns((66, 34), gap="medium")
+    with figure, st.container(key="lesson-work"):
+        _show_view(name, lesson)
+    questions = _questions(name)
     with asking:
-        _ask(name, lesson.question())
-    with leaving:
-        _show_links(names, at, view)
+        part("predict", questions=questions)
+    part("check", questions=questions)
 
 
-def _show_view(name: str, lesson: Lesson) -> LessonView | None:
+@cached
+def _questions(name: str) -> dict[str, dict[str, object]]:
+    return progress.questions(course()[name])
+
+
+def _show_view(name: str, lesson: Lesson) -> None:
     widgets = _Widgets(name)
     row = st.container(key="lesson-controls", horizontal=True, gap="medium")
     formula, place = st.container(key="formula"), st.container()
@@ -82,16 +96,25 @@ def _show_view(name: str, lesson: Lesson) -> LessonView | None:
     except InputError as error:
         with place:
             show_error(error)
-        return None
+        return
+    finally:
+        if widgets.changed:
+            row.button("Reset", type="tertiary", on_click=_open, args=(name,))
     formula.latex(in_colour(view.formula))
 
     def pick(value: int) -> None:
-        for setting, chosen in view.on_pick(value).items():
+        for setting, chosen in view.pick.settings(value).items() if view.pick else ():
             url_state.write(widgets.key(setting), chosen)
 
     with place:
         figure = column("lesson", view.figure)
         show_figure(f"lesson-{name}", lesson.title, figure, picked=view.picked, on_pick=pick)
+    page, label, parameters = view.link
+    texts = {key: str(value) for key, value in parameters.items()}
+    with st.container(key="lesson-link", horizontal_alignment="center"):
+        st.page_link(
+            page_named(page), label=label, icon=":material/open_in_new:", query_params=texts
+        )
     downloads = Downloads(
         lambda: view.arrays,
         "What the figure is drawn from",
@@ -100,55 +123,6 @@ def _show_view(name: str, lesson: Lesson) -> LessonView | None:
         {"lesson": name, **widgets.settings},
     )
     download_menus.show_downloads(downloads)
-    return view
-
-
-def _ask(name: str, question: Question) -> None:
-    with st.form(f"question-{name}"):
-        st.markdown(f"**Check yourself.** {in_colour(question.prompt)}")
-        with st.container(horizontal=True):
-            reply = st.text_input(
-                "Your answer",
-                placeholder="A number",
-                max_chars=20,
-                label_visibility="collapsed",
-                width=160,
-                key=f"reply-{name}",
-            )
-            is_checked = st.form_submit_button("Check", type="primary")
-            gives_up = st.form_submit_button("Show the answer", type="tertiary")
-        explanation, value = in_colour(question.explanation), typed_number(reply)
-        if value is not None and abs(value - question.answer) <= question.tolerance:
-            st.success(f"**Right.** {explanation}", icon=":material/check:")
-        elif gives_up:
-            answer = number_text(round(question.answer, 3), "z,g")
-            st.info(f"**The answer is {answer}.** {explanation}")
-        elif is_checked and value is None:
-            st.warning("Type one number, such as 12 or -0.5.")
-        elif is_checked:
-            st.warning(f"**Not yet.** {question.hint}")
-
-
-def _show_links(names: list[str], at: int, view: LessonView | None) -> None:
-    if view:
-        page, label, parameters = view.link
-        texts = {name: str(value) for name, value in parameters.items()}
-        with st.container(key="lesson-link"):
-            st.page_link(
-                page_named(page), label=label, icon=":material/open_in_new:", query_params=texts
-            )
-    with st.container(
-        key="lesson-steps", horizontal=True, gap="xsmall", vertical_alignment="center"
-    ):
-        for label, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
-            st.button(
-                label,
-                icon=f":material/{icon}:",
-                type="primary" if step > 0 else "secondary",
-                disabled=not 0 <= at + step < len(names),
-                on_click=_open,
-                args=(names[(at + step) % len(names)],),
-            )
 
 
 def _open(name: str) -> None:

@@ -11,7 +11,7 @@ from tnviz.course.figures import (
     place_text,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.palette import GREY, MODES, VIOLET
 from tnviz.plot.axes import Axis
 from tnviz.plot.layout import (
@@ -87,7 +87,7 @@ def _view(controls: LessonControls) -> LessonView:
         results={"entries": full[order - 1], "cpd_parameters": small[order - 1]},
         arrays={"X": x, "part": x[part]},
         picked=picked,
-        on_pick=lambda value: {"entry": value},
+        pick=Pick("entry"),
     )
 
 
@@ -96,7 +96,7 @@ def _question() -> Question:
     return Question(
         "How many different mode-2 fibres does the block have?",
         count,
-        rf"A mode-2 fibre fixes $\blue{{i}}$ and $\green{{k}}$ and lets $\orange{{j}}$ run. "
+        "A mode-2 fibre fixes i and k, and lets j run. "
         f"There are {SHAPE[0]} × {SHAPE[2]} = {count} ways to fix them.",
         hint="Such a fibre is a row. Count the rows at the back too.",
     )
@@ -124,5 +124,32 @@ LESSON = Lesson(
     try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
     "fill a disk of 8 TB.",
     view=_view,
+    prediction=Choice(
+        "With 100 along each mode, order 3 takes 8 MB. Which order fills a disk of 8 TB, a million "
+        "times as much?",
+        {
+            "Order 6": "Each mode multiplies the size by 100, so three more give a million.",
+            "Order 9": (
+                "That would be so if each mode multiplied it by 10. It multiplies it by its size, "
+                "100."
+            ),
+            "An order in the millions": (
+                "That would be so if modes added to the size. They multiply it."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "A table has 1,000 rows and 500 columns. What is its order?",
+        {
+            "2": "It takes two indices to name an entry, however long each mode is.",
+            "500": (
+                "That is the size of one mode. People say “500 dimensions”, but the order counts "
+                "indices."
+            ),
+            "It depends on the numbers in it": (
+                "That is so for its rank. The order depends only on how it is indexed."
+            ),
+        },
+    ),
 )

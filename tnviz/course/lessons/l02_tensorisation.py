@@ -11,7 +11,7 @@ from tnviz.course.figures import (
     deck,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled, shapes
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.palette import PINK
@@ -165,5 +165,33 @@ LESSON = Lesson(
     """,
     try_this="Step through the four stacks, and watch the order when you reach **Subjects**.",
     view=_view,
+    prediction=Choice(
+        "Several subjects each do several trials, and each trial gives a matrix. Stacked, what "
+        "order will they have?",
+        {
+            "4": "Channel, time, trial and subject each need an index.",
+            "3, as it is one taller stack": (
+                "They would fit in one pile, but it would forget which trials belong to one "
+                "subject."
+            ),
+            "One more for each subject": (
+                "More subjects make that one mode longer. They add no further mode."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "What do you gain by stacking matrices into a tensor?",
+        {
+            "It keeps track of which numbers belong together": (
+                "A decomposition can then give each mode patterns of its own."
+            ),
+            "It takes less memory": (
+                "It holds the very same numbers. Only a decomposition makes it smaller."
+            ),
+            "It averages out the noise": (
+                "Nothing is added up: every matrix is still there, with its noise."
+            ),
+        },
+    ),
 )

@@ -12,7 +12,7 @@ from tnviz.course.figures import (
     grid,
     place_text,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.data.built_in import bundled
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.decompositions.linalg import mode_product, unfold
@@ -90,7 +90,7 @@ def _view(controls: LessonControls) -> LessonView:
         results={"row": down, "column": across, "product_shape": y.shape},
         arrays={"block": x, "unfolding": matrix, "X": photo, "M": m, "Y": y},
         picked=picked,
-        on_pick=lambda value: {"entry": value},
+        pick=Pick("entry"),
     )
 
 
@@ -118,8 +118,7 @@ def _question() -> Question:
     return Question(
         f"In which column of the row-major mode-1 unfolding does entry {place_text(place)} land?",
         by_rows,
-        rf"Row-major lets $\green{{k}}$ change fastest, so the column is "
-        rf"$(\orange{{j}} - 1)\,\green{{K}} + \green{{k}}$ = {by_rows}. "
+        f"Row-major lets k change fastest, so the column is (j − 1) × K + k = {by_rows}. "
         f"Column-major would put it in column {by_columns}.",
         hint="Choose mode 1 and Row-major, and find the number 20.",
     )
@@ -145,5 +144,29 @@ LESSON = Lesson(
     try_this="Choose **Reverse**, and guess what mode **3** will do to the photograph before you "
     "click it.",
     view=_view,
+    prediction=Choice(
+        "M will reverse every mode-3 fibre of the photograph. What will that do?",
+        {
+            "Swap red and blue": (
+                "A mode-3 fibre is one pixel's red, green and blue. Reversed, only green stays."
+            ),
+            "Mirror it": "That is mode 2, whose fibres are rows of pixels.",
+            "Make it a negative": (
+                "Reversing moves values to other places. It does not turn light into dark."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "A mode-1 product with a 5 × 100 matrix acts on a tensor of 100 × 80 × 3. What comes out?",
+        {
+            "A tensor of 5 × 80 × 3": (
+                "Every mode-1 fibre of 100 becomes one of 5, and the other modes stay."
+            ),
+            "A matrix of 5 × 240": "That is its unfolding. The mode product folds it back.",
+            "A matrix of 80 × 3": (
+                "A mode goes away only when it is summed against a vector. A matrix replaces it."
+            ),
+        },
+    ),
 )

@@ -10,7 +10,7 @@ from tnviz.course.figures import (
     place_text,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.palette import BLUE, GREEN, GREY, MODES, ORANGE
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
@@ -92,7 +92,7 @@ def _view(controls: LessonControls) -> LessonView:
         results={"shape": x.shape, "entry": x[place], "numbers_stored": stored},
         arrays={"a": a, "b": b, "c": c, "X": x},
         picked=picked,
-        on_pick=lambda value: {"entry": value},
+        pick=Pick("entry"),
     )
 
 
@@ -105,7 +105,8 @@ def _question() -> Question:
     total = float(outer(*vectors).sum())
     sums = shape_text(round(vector.sum()) for vector in vectors)
     return Question(
-        "With the starting vectors, what do all 27 entries add up to? There is a short cut.",
+        "Take a = ({a}), b = ({b}) and c = ({c}), as after Reset. ".format(**_START)
+        + "What do all 27 entries of their outer product add up to? There is a short cut.",
         total,
         f"Every entry is a product, so the sum splits into the vectors' own sums: {sums} = "
         f"{total:,.0f}. Much work on a rank-1 tensor can be done on its vectors alone.",
@@ -132,5 +133,34 @@ LESSON = Lesson(
     try_this="Step through **Build up**. Then set **c** to `1, 0, -1` and press Enter. What "
     "happens to each slice?",
     view=_view,
+    prediction=Choice(
+        "You will set c to 1, 0, −1. What will the three slices be?",
+        {
+            "The times table, all zeros, and its negative": (
+                "Each entry of c multiplies one whole slice."
+            ),
+            "Each has a middle column of zeros": (
+                "That would be a zero in b. The vector c runs over the slices."
+            ),
+            "All zeros, as c adds up to zero": (
+                "An outer product sums nothing. You are thinking of the inner product."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "What is true of every tensor of rank 1?",
+        {
+            "All its slices along a mode are multiples of one matrix": (
+                "One pattern is shared, and a vector says how strongly each slice shows it."
+            ),
+            "It has only one mode": (
+                "That is order 1. The rank counts outer products, and the order counts modes."
+            ),
+            "All its slices are equal": (
+                "Only if the entries of c are equal. In general each slice has its own scale."
+            ),
+        },
+    ),
+    offline={"a": ["1, 2", "2, 0, -1"], "b": ["1, -1"], "c": ["1, 0, -1", "1, 1", "3, 2, 1, 0"]},
 )

@@ -7,7 +7,7 @@ from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
 from tnviz.course.figures import (
     swatch,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.palette import VIOLET
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
@@ -80,7 +80,7 @@ def _view(controls: LessonControls) -> LessonView:
         results={f"weight_on_base_{at + 1}": each for at, each in enumerate(weights[chosen])},
         arrays={"samples": colours, "bases": bases, "weights": weights},
         picked=chosen,
-        on_pick=lambda value: {"sample": value},
+        pick=Pick("sample"),
     )
 
 
@@ -131,5 +131,35 @@ LESSON = Lesson(
     try_this="Drag **Blend the bases** to 1. The samples do not change at all. What happens to the "
     "weights?",
     view=_view,
+    prediction=Choice(
+        "You will blend the bases until they are yellow, cyan and magenta. What will happen?",
+        {
+            "The samples stay, but a weight turns negative": (
+                "Any three independent colours rebuild them exactly, though not always by adding "
+                "light."
+            ),
+            "The samples change their colours": (
+                "The weights change so as to undo the blend, and the samples are rebuilt exactly."
+            ),
+            "Some samples can no longer be rebuilt": (
+                "They all can, as long as the bases are independent and weights may be negative."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "A decomposition rebuilds the samples exactly. What does that say of its bases?",
+        {
+            "Little: many sets of bases would do that": (
+                "It takes a constraint, or richer data, to single out the true ones."
+            ),
+            "They are the true ingredients": (
+                "The blended bases fit exactly too, and they were not the ingredients."
+            ),
+            "They are orthogonal": (
+                "Yellow and cyan share green, so they are not, and still they fit exactly."
+            ),
+        },
+    ),
+    offline={f"{each}{n}": (-0.5, 0, 0.5, 1) for each in _CHANNELS for n in range(1, 6)},
 )

@@ -8,7 +8,7 @@ from tnviz.course.examples import FACES_ON_OFFER, face_group, face_tensor, runni
 from tnviz.course.figures import (
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.decompositions.budget import FitSpec, fitted
 from tnviz.palette import MODES
 from tnviz.plot.axes import Axis
@@ -74,7 +74,9 @@ def _view(controls: LessonControls) -> LessonView:
         figure=column("stack", row("stage close", *vectors), row("stage close", *pictures), errors),
         link=Link(
             "compare",
-            f"Watch all {count} being refitted together",
+            f"Watch all {count} being refitted together"
+            if count > 1
+            else "Watch this term being fitted",
             {"tensor": "group", "data": "orl", "cpd": count, "view": "replay", "at": _FACE + 1},
         ),
         code=f"{making}\n{lines(code)}",
@@ -95,7 +97,7 @@ def _question() -> Question:
     count = sum(term.n_parameters for term in running_sum(tensor, _MOST).terms[:_ASKED])
     return Question(
         f"The tensor is {shape_text(tensor.shape)}. How many numbers do {_ASKED} terms store, "
-        r"with each $\lambda_r$ folded into $\green{\mathbf c_r}$?",
+        "with each λ folded into its c?",
         count,
         f"A term has three vectors, so {' + '.join(map(str, tensor.shape))} = {sum(tensor.shape)} "
         f"numbers, and {_ASKED} terms have {count:,}. The tensor has {tensor.values.size:,}.",
@@ -125,5 +127,35 @@ LESSON = Lesson(
     try_this="Drag **Terms R** from 1 to 40. When do eyes and a mouth appear, though every term is "
     "a plaid?",
     view=_view,
+    prediction=Choice(
+        "Every term is a plaid. Can a sum of 40 of them show eyes and a mouth?",
+        {
+            "Yes: plaids add up to shapes that are no plaids": (
+                "Where their stripes cross and agree they build up, and elsewhere they cancel."
+            ),
+            "No: a sum of plaids is a plaid": (
+                "A sum of two already has rank 2. Any image is a sum of enough plaids."
+            ),
+            "Yes, and exactly, with a term for each face": (
+                "One term is far too simple for one face. All faces share all terms, and an error "
+                "remains."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "Why is the error lower when the terms are refitted together?",
+        {
+            "The best few terms need not include the best single one": (
+                "For a matrix they do, which is why the SVD can go term by term. For a tensor they "
+                "do not."
+            ),
+            "The refit stores more numbers": (
+                "Both store exactly as many: three vectors for each term."
+            ),
+            "The refit makes the terms orthogonal": (
+                "A CPD's terms are not orthogonal. They are free to overlap and cancel."
+            ),
+        },
+    ),
 )

@@ -1,17 +1,26 @@
 """Bases of a higher rank."""
 
-from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts, face_parts_code
+from tnviz.course.examples import (
+    FACES_ON_OFFER,
+    TERMS,
+    face_group,
+    face_parts,
+    face_parts_code,
+    face_tensor,
+)
 from tnviz.course.figures import (
     matrix_picture,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
+from tnviz.decompositions.budget import FitSpec, fitted
 from tnviz.decompositions.linalg import low_rank_factors
 from tnviz.palette import BLUE, GREEN, ORANGE
 from tnviz.plot.layout import (
     bold,
     column,
     operator,
+    remark,
     row,
     tile,
 )
@@ -66,6 +75,11 @@ def _view(controls: LessonControls) -> LessonView:
             row("stage", *product),
             row("stage close", *weighted, common, operator("≈"), face),
             readout(f"Over all {len(group)} faces, the error is {parts.error:.3f}."),
+            remark(
+                "Here weights may not be negative, and large terms are penalised. So L = 1 leaves "
+                f"{face_parts(1).error:.3f}, where the free CPD of lesson 6 leaves "
+                f"{fitted(face_tensor(), FitSpec('cpd', (TERMS,))).fit.error:.3f}."
+            ),
         ),
         link=Link(
             "common",
@@ -81,8 +95,8 @@ def _view(controls: LessonControls) -> LessonView:
 def _question() -> Question:
     a, b = low_rank_factors(face_parts(_ASKED).bases[0, ..., 0], _ASKED)
     return Question(
-        rf"A face is {len(a)} × {len(b)}. How many numbers do $\blue{{\mathbf A_r}}$ and "
-        rf"$\orange{{\mathbf B_r}}$ of one basis hold together at $L = {_ASKED}$?",
+        f"A face is {len(a)} × {len(b)}. How many numbers do A and B of one basis hold together at "
+        f"L = {_ASKED}?",
         a.size + b.size,
         f"Each has {_ASKED} columns, so {_ASKED} × ({len(a)} + {len(b)}) = {a.size + b.size:,}. "
         "That "
@@ -102,7 +116,7 @@ LESSON = Lesson(
 
         The **rank-(L, L, 1) decomposition**, or LL1, gives each basis $L$ columns
         $\blue{\mathbf A_r}$ and $L$ rows $\orange{\mathbf B_r^{\mathsf T}}$. Their product is a
-        matrix of rank $L$, whose rows mix $L$ different ones. At $L = 1$ it is the CPD.
+        matrix of rank $L$, whose rows mix $L$ different ones. At $L = 1$ it is a CPD.
 
         The "1" is the third mode. All $L$ plaids of a basis share **one** weight for each face,
         $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why
@@ -110,5 +124,32 @@ LESSON = Lesson(
     """,
     try_this="Drag **L** down to 1 and then up to 20. The error barely moves, so watch the bases.",
     view=_view,
+    prediction=Choice(
+        "As L rises from 1 to 20, what will change most?",
+        {
+            "The look of the bases": (
+                "They turn from plaids into faces, while the error moves little."
+            ),
+            "The error, which will fall to nearly 0": (
+                "Each face is still a mix of just three pictures, however fine those are."
+            ),
+            "The number of bases": "That is R, which stays 3. L is the rank of each basis.",
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "How does LL1 with 3 bases of rank 10 differ from a CPD with 30 terms?",
+        {
+            "Each ten plaids share one weight for each face": (
+                "They rise and fall together, so they form one picture."
+            ),
+            "It does not: both add 30 plaids": (
+                "Both do, but the CPD gives each plaid a weight of its own."
+            ),
+            "It fits better, as its bases are richer": (
+                "It is that CPD with a restriction, so at best it fits as well. Its gain is bases "
+                "that can be read."
+            ),
+        },
+    ),
 )

@@ -7,7 +7,7 @@ from tnviz.checks import Floats, shape_text
 from tnviz.course.figures import (
     matrix_picture,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.decompositions.budget import FitSpec, budget_for, fitted
@@ -41,7 +41,11 @@ def _view(controls: LessonControls) -> LessonView:
         "method", "Decomposition", {name: METHODS[name].fit.label for name in _FORMULAS}, "tucker"
     )
     rank = controls.slider("rank", "Rank in space", 16, 1, 48)
-    colours = controls.slider("colours", "Rank in colour", 3, 1, 3)
+    is_single = method == "tucker" and rank == 1  # its core then has room for one colour only
+    if is_single:
+        colours = controls.hidden("colours", range(1, 4), 3)
+    else:
+        colours = controls.slider("colours", "Rank in colour", 3, 1, 3)
     photo = bundled("photo")
     asked = (rank, rank, colours) if method == "tucker" else (rank, colours)
     spec = FitSpec(method, METHODS[method].possible(asked, photo.shape))
@@ -69,6 +73,9 @@ def _view(controls: LessonControls) -> LessonView:
             "stack",
             row("stage close", *pair),
             row("stage close", *tiles),
+            remark("One pattern in space can carry only one colour, so that rank is 1 too.")
+            if is_single
+            else None,
             remark(f"Photograph: {PHOTO_CREDIT}", "centred"),
         ),
         link=Link(
@@ -129,5 +136,34 @@ LESSON = Lesson(
     try_this="Set the **rank in colour** to 1. Then find the lowest rank in space at which you "
     "still see a pagoda.",
     view=_view,
+    prediction=Choice(
+        "You will lower the rank in colour from 3 to 1. What will the photograph be like?",
+        {
+            "One tint, lighter and darker": (
+                "Every pixel becomes a multiple of one colour, which is close to its mean colour."
+            ),
+            "Only its red plane": (
+                "The one colour that is kept is the best mix of all three, and not one of them."
+            ),
+            "Blurred, but in all its colours": (
+                "Blur comes from the ranks in space. Each rank limits its own mode."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "Why use a train, and not Tucker, for a tensor of order 20?",
+        {
+            "Tucker's core would have order 20 too": (
+                "Even at rank 3 it holds 3²⁰ numbers. A train's pieces have order 3 at most."
+            ),
+            "Tucker is defined only for order 3": (
+                "It is defined for any order, with one factor for each mode."
+            ),
+            "A train always has the lower error": (
+                "Neither always wins. It depends on the data, as the Compare page shows."
+            ),
+        },
+    ),
+    offline={"rank": (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48)},
 )

@@ -4,7 +4,7 @@ from tnviz.checks import shape_text
 from tnviz.course.figures import (
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.decompositions.summands import of_integers
 from tnviz.networks.equations import Equation
 from tnviz.networks.examples import TOPOLOGIES
@@ -128,5 +128,25 @@ LESSON = Lesson(
     try_this="Choose **Tucker** and raise the size of the bonds. The pieces store more. Does the "
     "shape of the result change?",
     view=_view,
+    prediction=Choice(
+        "You will raise the size of every bond. What will happen to the shape of the result?",
+        {
+            "Nothing": "Bonds are summed away, so only the open edges give the result its shape.",
+            "Its sides grow with the bonds": (
+                "The pieces grow and store more, but no bond is an index of the result."
+            ),
+            "It gains a mode": "A mode is an open edge. A larger bond is still one closed edge.",
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "A network has five nodes and no open edge. What does it stand for?",
+        {
+            "One number": "Every index is summed, as in a dot product or a trace.",
+            "A tensor of order 5": "Nodes are the pieces. The order is the number of open edges.",
+            "Nothing: it is not a valid network": (
+                "It is valid, and often useful: a norm or an inner product looks like this."
+            ),
+        },
+    ),
 )

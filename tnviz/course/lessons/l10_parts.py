@@ -13,7 +13,7 @@ from tnviz.course.figures import (
     framed,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.features.common_parts import Parts
 from tnviz.palette import BLUE, GREEN, PINK
 from tnviz.plot.figure import Figure
@@ -49,8 +49,9 @@ def _view(controls: LessonControls) -> LessonView:
     )
     before, after = face_cosines(_RANK)
     cosines = (
-        f"Mean cosine between different people: {number_text(before, 'z.2f')} for the faces, "
-        f"{number_text(after, 'z.2f')} for their individual parts."
+        f"Mean cosine among these {len(group)} people: {number_text(before, 'z.2f')} for the "
+        f"faces, {number_text(after, 'z.2f')} for their individual parts. The link below measures "
+        "a larger sample, so its figures differ a little."
     )
     code = f"""
         place = {position}, {down}, {across}, 0
@@ -80,7 +81,7 @@ def _view(controls: LessonControls) -> LessonView:
         code=lines(face_parts_code(_RANK), code),
         results={"value": value, "remainder": rest, "cosine_before": before, "cosine_after": after},
         arrays={"bases": own.bases, "weights": own.weights[0], "individual": own.individual[0]},
-        on_pick=lambda number: {"row": number // width + 1, "column": number % width + 1},
+        pick=Pick(width=width),
     )
 
 
@@ -142,5 +143,38 @@ LESSON = Lesson(
     try_this="Click the face on an eye, on the hair and on the background. Where does the "
     "individual part matter most?",
     view=_view,
+    prediction=Choice(
+        "A pixel of the face is darker than the weighted bases make it. What will its individual "
+        "part be?",
+        {
+            "Negative": (
+                "The individual part is the face minus its common part. Blue marks such pixels."
+            ),
+            "Zero, as nothing may be negative": (
+                "Only the weights are kept non-negative. The remainder is free."
+            ),
+            "Small but positive, as the pixel is dark": (
+                "It is a difference and not a share, so its sign says darker or lighter."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "Different people's individual parts have a cosine near 0. What follows?",
+        {
+            "Little: subtracting the mean face does that too": (
+                "Only a test on new images, beside a fair baseline, shows whether they help."
+            ),
+            "They must classify better than pixels": (
+                "Images of one person can become less alike too. Lesson 12 shows how to judge."
+            ),
+            "They are only noise": (
+                "Unrelated does not mean empty: they hold each person's own outline and features."
+            ),
+        },
+    ),
+    offline={
+        "row": (*range(5, 112, 6), _CHEEK[0] + 1),
+        "column": (*range(1, 92, 6), _CHEEK[1] + 1),
+    },
 )

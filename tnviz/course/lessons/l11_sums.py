@@ -10,7 +10,7 @@ from tnviz.course.figures import (
     matrix_picture,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.data.built_in import shapes
 from tnviz.decompositions.linalg import leading_vectors
 from tnviz.decompositions.summands import of_integers
@@ -104,7 +104,7 @@ def _view(controls: LessonControls) -> LessonView:
         results={"entries_in_blocks": blocks, "entries_in_dense_cores": dense},
         arrays=z.arrays,
         picked=cores.index(core),
-        on_pick=lambda value: {"core": value},
+        pick=Pick("core"),
     )
 
 
@@ -203,5 +203,32 @@ LESSON = Lesson(
     try_this="Choose **Tucker** and drag the large cube round. Then choose **Images**, and compare "
     "the first column of each A.",
     view=_view,
+    prediction=Choice(
+        "You will add two Tucker networks, with cores of 3 × 3 × 3 and 2 × 2 × 2. What will the "
+        "sum's core be?",
+        {
+            "5 × 5 × 5, with two blocks and many zeros": (
+                "The blocks lie on its diagonal, so each meets only its own factors."
+            ),
+            "3 × 3 × 3, with the entries added": (
+                "The cores belong to different factors, so their entries cannot be added."
+            ),
+            "6 × 6 × 6, as the sizes multiply": (
+                "Bonds multiply in an entry-by-entry product of two networks. In a sum they add."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "Why not simply add the two networks node by node?",
+        {
+            "Their product would then mix X's pieces with Y's": (
+                "(A + C)(B + D) has the cross terms AD and CB. The zeros keep those out."
+            ),
+            "You can, if their bonds have the same sizes": (
+                "The shapes then match, but the result is not X + Y: it has cross terms."
+            ),
+            "It would store more numbers": "It would store fewer. It just would not be the sum.",
+        },
+    ),
 )

@@ -1,12 +1,14 @@
 """Test sets, leakage and fair baselines."""
 
+import math
+
 import numpy as np
 
 from tnviz.course.figures import (
     framed,
     readout,
 )
-from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import shapes
 from tnviz.imports import importing
 from tnviz.palette import GREEN, GREY, ORANGE
@@ -127,15 +129,22 @@ def _question() -> Question:
         from tnviz.course.leakage import leak
         from tnviz.experiments.splits import Split
 
-    seen = leak(shapes(), Split(_SHARE)).seen
+    data = shapes()
+    found = leak(data, Split(_SHARE))
+    images, held = (int((each == 0).sum()) for each in (data.labels, data.labels[found.test]))
+    odds = math.comb(images, _VIEWS) / math.comb(held, _VIEWS)
     return Question(
-        f"Each object has {_VIEWS} views, and a random quarter of all images is held out. What per "
-        "cent of the test images show an object that was seen in training?",
-        seen,
-        f"Counted on this split, {seen:.0f}%. An object is new only if all {_VIEWS} of its views "
-        f"are held out, which happens about once in {4**_VIEWS / 1e6:.0f} million.",
+        f"Go back to Random images. Each object has {_VIEWS} views, and {held} of a class's "
+        f"{images} images are held out at random. What per cent of the test images show an object "
+        "that was seen in training?",
+        found.seen,
+        f"Counted on this split, {found.seen:.0f}%. An object is new only if all {_VIEWS} of its "
+        f"views are among the {held}, which happens about once in {odds / 1e6:.0f} million.",
         tolerance=1,
-        hint="Is any row outlined from end to end?",
+        hint=(
+            "With Random images, take any outlined image. Does its row also have a view that is "
+            "not outlined, and so was trained on? For how many outlined images is that so?"
+        ),
     )
 
 
@@ -159,5 +168,33 @@ LESSON = Lesson(
     try_this="Choose **Suited to each**: where is our lead? Then **Whole objects**: how much of "
     "both scores was leakage?",
     view=_view,
+    prediction=Choice(
+        "Our features lead raw pixels by far. What will the lead do when each gets a setting that "
+        "suits it?",
+        {
+            "Vanish": "The lead came from a setting that cripples raw pixels.",
+            "Stay, as both were treated the same before": (
+                "The same setting is not the same care. It suited 27 features, and not thousands "
+                "of pixels."
+            ),
+            "Grow, as our features gain from it too": (
+                "The setting suited them already. It is the baseline that has something to gain."
+            ),
+        },
+    ),
     question=_question,
+    idea=Choice(
+        "You try 50 settings, and report the best one's test accuracy. What is wrong with that?",
+        {
+            "The test set has helped to choose, so the figure is too high": (
+                "Choose on other data, and use the test set once."
+            ),
+            "Nothing, as no model was trained on the test set": (
+                "Choosing by it is a kind of training: the winner was partly lucky on these images."
+            ),
+            "Nothing, if the test set was drawn at random": (
+                "A random set is fair to one model. It still flatters the best of 50."
+            ),
+        },
+    ),
 )

@@ -12,7 +12,7 @@ from tnviz.plot.render.png import data_uri
 from tnviz.plot.specs import Chart
 
 # The app's theme, from .streamlit/config.toml, under the names that Streamlit gives a component.
-_THEME = """
+THEME = """
 body {
   color-scheme: light dark; max-width: 1000px; margin: 16px auto; padding-inline: 12px;
   display: grid; grid-template-columns: 100%; gap: 36px; background: var(--st-background-color);
@@ -34,7 +34,7 @@ def html_page(figures: Sequence[Figure], title: str) -> Markup:
     head = (
         Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         tag("title", title),
-        tag("style", Markup(_THEME + styles())),
+        tag("style", Markup(THEME + styles())),
     )
     body = (
         *(div("html-figure", to_html(each), style=_previews(each)) for each in figures),

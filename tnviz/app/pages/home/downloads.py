@@ -4,27 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from tnviz import plot
 from tnviz.app.downloads import Downloads, image_labels
-from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_bases, face_group, face_parts
+from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts
+from tnviz.course.front import RANKS, example, face_names
 from tnviz.data.built_in import orl
 from tnviz.decompositions.terms import RIDGE
-from tnviz.plot.figure import Figure
 from tnviz.scripts import Script, assignment, call, lines
 
-RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
-
-
-def example() -> Figure:
-    group = orl().images[face_group()]
-    return plot.parts_by_rank([face_bases(rank) for rank in RANKS], group, FACES_ON_OFFER, _names())
-
-
 EXAMPLE = partial(example)
-
-
-def _names() -> list[str]:
-    return [orl().image_names[at] for at in face_group()[list(FACES_ON_OFFER)]]
 
 
 def _script() -> Script:
@@ -36,7 +23,7 @@ def _script() -> Script:
     """
     making = lines(assignment("group", face_group()), "faces = tnviz.load_orl().images[group]")
     figure = call(
-        "tnviz.plot.parts_by_rank", "models", "faces", shown=FACES_ON_OFFER, names=_names()
+        "tnviz.plot.parts_by_rank", "models", "faces", shown=FACES_ON_OFFER, names=face_names()
     )
     return Script([making, fitting], [figure])
 
@@ -52,7 +39,7 @@ DOWNLOADS = Downloads(
     lambda: (
         {"image": name, "rank": rank, "error": face_parts(rank).errors[position]}
         for rank in RANKS
-        for position, name in zip(FACES_ON_OFFER, _names(), strict=True)
+        for position, name in zip(FACES_ON_OFFER, face_names(), strict=True)
     ),
     _script,
     {"data": "ORL", "method": "LL1", "terms": TERMS, "ridge": RIDGE, "seed": 0},

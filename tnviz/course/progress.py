@@ -1,0 +1,39 @@
+"""What `progress.js` needs to ask the questions and keep a student's progress in their browser."""
+
+import zlib
+
+from tnviz.checks import number_text
+from tnviz.course.lesson import Choice, Lesson
+from tnviz.course.lessons import course
+
+END = "end"  # the name of the page after the last lesson
+END_TITLE = "The course, and your results"
+ONWARD = (
+    (
+        "analyse",
+        "Analyse your own data",
+        "Take a table of measurements to a CPD that you can trust.",
+    ),
+    ("draw", "Draw your own network", "Contract it by hand, and see what it keeps of a picture."),
+)
+
+
+def contents() -> list[dict[str, str]]:
+    return [
+        {"name": name, "title": f"{n}. {lesson.title}", "short": lesson.short_title}
+        for n, (name, lesson) in enumerate(course().items(), 1)
+    ]
+
+
+def questions(lesson: Lesson) -> dict[str, dict[str, object]]:
+    asked = lesson.question()
+    shown = number_text(round(asked.answer, 3), "z,g")
+    number = {**asked._asdict(), "answer": float(asked.answer), "shown": shown}
+    return {"predict": _choice(lesson.prediction), "compute": number, "idea": _choice(lesson.idea)}
+
+
+def _choice(choice: Choice) -> dict[str, object]:
+    """Its options are shuffled, in the same way for everyone."""
+    texts = sorted(choice.options, key=lambda text: zlib.crc32((choice.prompt + text).encode()))
+    options = [[text, choice.options[text]] for text in texts]
+    return {"prompt": choice.prompt, "options": options, "answer": next(iter(choice.options))}

@@ -1,0 +1,1 @@
+"""The course as plain files, which need no server and no network."""

@@ -1,0 +1,79 @@
+"""Writes the course to a folder, and never over a file that it did not write."""
+
+import hashlib
+import json
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tnviz.checks import some_of
+from tnviz.errors import InputError
+from tnviz.progress import report
+from tnviz.site.pages import site_files
+
+_MANIFEST, _FORMAT = "tnviz-site.json", 1
+
+
+def export(folder: Path, app: str | None = None) -> int:
+    """Write the files, remove those that only an earlier export had, and give their size in bytes.
+
+    The manifest lists the digests of what was written, so an edited file counts as someone else's.
+    """
+    if app is not None and (urlsplit(app).scheme not in ("http", "https") or {*"?# "} & {*app}):
+        raise InputError(
+            f"--app is {app!r}, but must be an address such as https://example.org/tnviz."
+        )
+    makers = site_files(app)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _check(folder, list(makers))
+        contents = {}
+        for done, (name, make) in enumerate(makers.items()):
+            report(name, done / len(makers))
+            contents[name] = make().encode()
+        old = _check(folder, list(makers))  # again, as that took a while
+        new = {name: [_digest(content)] for name, content in contents.items()}
+        # Should the writing be cut short, both versions of each file are known as ours.
+        _write_manifest(folder, {n: old.get(n, []) + new.get(n, []) for n in old | new})
+        for name, content in contents.items():
+            (folder / name).write_bytes(content)
+        for path in (each for each in folder.iterdir() if each.name not in new):
+            if _is_ours(path, old):
+                path.unlink()
+        _write_manifest(folder, new)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or folder} cannot be written: {error.strerror}."
+        ) from error
+    return sum(map(len, contents.values()))
+
+
+def _check(folder: Path, names: list[str]) -> dict[str, list[str]]:
+    """Refuse to replace anything of someone else's. Give the earlier export's digests."""
+    digests, foreign = {}, []
+    if (path := folder / _MANIFEST).exists() or path.is_symlink():
+        try:
+            manifest = json.loads(path.read_bytes())
+            digests = {name: list(each) for name, each in manifest["files"].items()}
+            foreign += [_MANIFEST] * (manifest["format"] != _FORMAT or path.is_symlink())
+        except (ValueError, KeyError, TypeError, AttributeError):
+            foreign.append(_MANIFEST)
+    there = (path for path in map(folder.joinpath, names) if path.exists() or path.is_symlink())
+    if foreign := foreign + [path.name for path in there if not _is_ours(path, digests)]:
+        raise InputError(
+            f"{folder} has {some_of(foreign)}, which tnviz did not write or which someone has "
+            "changed since. Nothing was written. Move those away, or choose another folder."
+        )
+    return digests
+
+
+def _is_ours(path: Path, digests: dict[str, list[str]]) -> bool:
+    is_plain = path.name in digests and path.is_file() and not path.is_symlink()
+    return is_plain and _digest(path.read_bytes()) in digests[path.name]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _write_manifest(folder: Path, digests: dict[str, list[str]]) -> None:
+    (folder / _MANIFEST).write_text(json.dumps({"format": _FORMAT, "files": digests}, indent=1))

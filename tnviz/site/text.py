@@ -1,0 +1,41 @@
+"""A lesson's Markdown as HTML, with its formulas drawn as SVG so that they need no font."""
+
+import re
+from functools import cache
+from xml.etree import ElementTree
+
+import ziamath
+from markdown_it import MarkdownIt
+
+from tnviz.course.lesson import in_colour
+from tnviz.plot.render.markup import Markup, tag
+
+_SIZE = 20  # pixels to an em
+
+ziamath.config.svg2 = False  # or each glyph has an id, which a page may hold only once
+ziamath.config.precision = 2
+
+
+def prose(text: str) -> Markup:
+    parts = in_colour(text).split("$")
+    html = MarkdownIt().render("\ue000".join(parts[::2]))
+    formulas = iter(parts[1::2])
+    return Markup(re.sub("\ue000", lambda _: _drawn(next(formulas), inline=True), html))
+
+
+def formula(latex: str) -> Markup:
+    """Draw a displayed formula, in parts that may go on separate lines."""
+    parts = in_colour(latex).split(r"\allowbreak")
+    return Markup("".join(_drawn(each, inline=False) for each in parts))
+
+
+@cache
+def _drawn(latex: str, *, inline: bool) -> Markup:
+    braced = re.sub(r"(\\math[a-z]+)\s+(\w)", r"\1{\2}", latex)
+    drawing = ziamath.Latex(braced, size=_SIZE, inline=inline, color="currentColor").svgxml()
+    _, top, width, height = (float(each) / _SIZE for each in drawing.attrib["viewBox"].split())
+    shapes = (Markup(ElementTree.tostring(each, "unicode")) for each in drawing)
+    style = f"width:{width:.2f}em;vertical-align:{-top - height:.2f}em"
+    spoken = " ".join(re.sub(r"\\textcolor\{#\w+\}", "", latex).split())
+    look = {"class_": "maths", "viewBox": drawing.attrib["viewBox"], "style": style}
+    return tag("svg", *shapes, role="img", aria_label=spoken, **look)
