@@ -34,6 +34,10 @@ def large_number_text(count: int) -> str:
     return f"{digits} × 10{power.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
 
 
+def large_count(count: int, noun: str) -> str:
+    return f"{large_number_text(count)} {noun}{'s' * (count != 1)}"
+
+
 def error_text(error: float) -> str:
     return "below 1e-6" if error < 1e-6 else f"{error:.3f}" if error >= 0.01 else f"{error:.2g}"
 

@@ -7,6 +7,7 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, figure_text, prose, visit
+from tnviz.app.pages.draw import fit
 from tnviz.networks.examples import DRAWINGS
 
 
@@ -29,7 +30,7 @@ def test_the_bill_of_an_own_order_stands_beside_the_best():
 def test_the_products_of_an_entry_add_up_to_it():
     text = figure_text(visit("draw", view="contract", network="bij,bjk->bik", entry=7))
     products, total = re.search(
-        r"b = 1, i = 3, k = 2 = (.*) = (\d+)", text.replace("|", "")
+        r"b = 1, i = 3, k = 2: (.*) = (\d+)", text.replace("|", "")
     ).groups()
     rng = np.random.default_rng(0)
     first, second = (rng.integers(1, 5, (3, 3, 3)) for _ in range(2))
@@ -41,14 +42,14 @@ def test_the_products_of_an_entry_add_up_to_it():
 
 def test_two_splits_make_a_train_that_ties_with_the_real_one(orl):
     page = click(visit("draw", view="split", network="ijk->ijk", bond=6), "Split A")
-    assert click(page, "Split A").text_input[0].value == "bk,ia,ajb->ijk"
+    assert click(page, "Split A").text_input[0].value == "ia,ajb,bk->ijk"
     x = orl.images[0, 2:110, 1:91, 0].reshape(12, 9, 90)
-    fit = tnviz.tensor_train(x, (6, 8))
+    train = tnviz.tensor_train(x, (6, 8))
     text = prose(page.button_group[0].set_value("fit").run())
     size, error = re.search(
-        r"stores \*\*([\d,]+)\*\* numbers, at an error of \*\*([\d.]+)", text
+        r"stores \*\*([\d,]+)\*\* numbers, and its error is \*\*([\d.]+)", text
     ).groups()
-    assert (size, float(error)) == (f"{fit.n_parameters:,}", pytest.approx(fit.error, abs=1e-3))
+    assert (size, float(error)) == (f"{train.n_parameters:,}", pytest.approx(train.error, abs=1e-3))
 
 
 def test_a_mistyped_einsum_is_pointed_at_and_the_drawing_stays():
@@ -64,7 +65,12 @@ def test_a_network_that_is_too_large_says_so():
 
 
 def test_a_grid_can_be_added_to_another_but_a_trace_cannot():
-    assert "cannot add this one" in prose(visit("draw", network="ii"))
-    assert "cannot add" not in prose(visit("draw", network=DRAWINGS["grid"][2][0]))
+    assert "To be added to another" in prose(visit("draw", network="ii"))
+    assert "added to another" not in prose(visit("draw", network=DRAWINGS["grid"][2][0]))
     for einsum in (DRAWINGS["grid"][2][0], "iA,Aj"):
         assert "Distance of Z" in figure_text(visit("networks", topology="own", einsum=einsum))
+
+
+def test_a_large_train_only_ties_with_the_train(monkeypatch):
+    monkeypatch.setattr(fit, "run_next", lambda jobs, _: [job() for job in list(jobs)[:3]])
+    assert "It is a tie" in prose(visit("draw", view="fit", network="ij,jk", sizes="j 45").run())

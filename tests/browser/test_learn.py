@@ -178,14 +178,18 @@ def walk(page, find):
         figure = find(page, name)
         assert step is STEPS[0] or page.locator("h1:focus").count()
         expect(page.get_by_role("link", name="Next")).to_be_in_viewport()
-        page.get_by_role("button", name=list(lesson.prediction.options)[1], exact=True).click()
+        page.locator("form").get_by_role(
+            "button", name=list(lesson.prediction.options)[1], exact=True
+        ).click()
         step(page, figure)
         settle(page)
         assert page.locator(".katex-error").count() == 0
         page.wait_for_url(re.compile(rf"[?&]{name}\."))
         page.get_by_label("Your answer").fill(f"{lesson.question().answer:,.3f}".replace("-", "−"))
         page.keyboard.press("Enter")
-        page.get_by_role("button", name=next(iter(lesson.idea.options)), exact=True).click()
+        page.locator("form").get_by_role(
+            "button", name=next(iter(lesson.idea.options)), exact=True
+        ).click()
         expect(page.get_by_role("link", name=f"{lesson.title}, finished")).to_be_attached()
         page.wait_for_timeout(150)  # for the address
         seen[name] = urlsplit(page.url).query, figure.text_content()

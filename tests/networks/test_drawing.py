@@ -31,6 +31,8 @@ def test_an_edit_changes_the_einsum_and_the_link_holds_all_of_it(edit, einsum):
 
 def test_a_retyped_einsum_keeps_its_sizes_and_if_alike_its_places():
     alike, other = PRODUCT.retyped("ij,jkl"), PRODUCT.retyped("ja,ab,bj")
+    longer, shorter = PRODUCT.retyped("ij,jk,kl"), PRODUCT.retyped("jk")
+    assert (longer.places, shorter.places) == ({**PRODUCT.places, "C": 240}, {"B": 100})
     assert (alike.places, other.places, other.sizes["j"]) == (PRODUCT.places, {}, 7)
 
 

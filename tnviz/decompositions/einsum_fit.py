@@ -31,7 +31,7 @@ from tnviz.progress import report
 
 _MOST_SWEEPS, _FEWEST_SWEEPS, _SETTLED = 80, 8, 3e-4
 _MOST_OPERATIONS, _MOST_ENTRIES = 4e10, 2e7  # of a whole fit, which take a few seconds
-MOST_BOND = 64  # of a split
+MOST_BOND = 128  # of a split
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,7 +117,7 @@ def fit_einsum(
             f"multiply to {target.values.size:,}."
         )
     values = target.values.reshape(folded).copy()
-    is_tree = graph.is_tree(topology) and set(graph.physical_indices(topology)) == set(modes)
+    is_tree = graph.is_tree(topology, modes)
     cores = by_svds(values, modes, topology, own) if is_tree else {}
     own |= {i: n for name in cores for i, n in zip(topology[name], cores[name].shape, strict=True)}
     entries, operations = sweep_cost(topology, modes, own)
@@ -173,7 +173,7 @@ class CoreSplit:
 
     Attributes:
         whole: the fit with the core replaced by its two parts, which come last, at a full bond.
-        errors: that of the whole fit on x, when the new bond is 1, 2, 3 and so on, up to 64.
+        errors: that of the whole fit on x, when the new bond is 1, 2, 3 and so on, up to 128.
     """
 
     core: str
@@ -208,7 +208,7 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
     if target.values.shape != fit.shape:
         raise InputError(f"x must be {shape_text(fit.shape)}, as the fit is.")
     cores, rooted = dict(zip(equation.names, fit.factors, strict=True)), {core: own} | topology
-    if graph.is_tree(rooted) and set(graph.physical_indices(rooted)) == set(equation.output):
+    if graph.is_tree(rooted, equation.output):
         folded = fit.to_tensor().reshape([sizes[index] for index in equation.output])
         cores = by_svds(folded, tuple(equation.output), rooted, sizes)
     sizes = dict(zip(own, cores[core].shape, strict=True))

@@ -109,13 +109,36 @@ class Drawing:
         return [np.asarray(rng.integers(1, 5, shape), float) for shape in self.shapes]
 
     def retyped(self, einsum: str) -> "Drawing":
-        """Take another einsum. Sizes stay, and so do places if at least half of the cores do."""
-        link = self.link
-        new = Drawing.from_link(einsum, link["sizes"], link["cores"])
-        same = sum(map(tuple.__eq__, new.topology.values(), self.topology.values()))
-        if new.places and 2 * same >= len(new.topology):
-            return new
-        return replace(Drawing.from_link(einsum, link["sizes"]), legs={})
+        """Take another einsum. Sizes stay, and so do names and places if half of the cores do."""
+        new, left, names = Drawing.from_link(einsum, self.link["sizes"]), dict(self.topology), {}
+        for (
+            name,
+            own,
+        ) in new.topology.items():  # each is the old core that shares most of its indices
+            shares = {old: _share(own, its) for old, its in left.items() if old not in new.sizes}
+            if shares and shares[old := max(shares, key=shares.__getitem__)] > 0.4:
+                names[name] = old
+                del left[old]
+        if 2 * len(names) < max(len(new.topology), len(self.topology), 1) or not self.places:
+            return replace(new, legs={})
+        spare = iter(core_names(len(new.topology), {*names.values(), *new.sizes}))
+        topology = {names.get(name) or next(spare): own for name, own in new.topology.items()}
+        new = replace(
+            new, topology=topology, places={name: self.places[name] for name in names.values()}
+        )
+        for name in (name for name in topology if name not in new.places):
+            beside = [
+                at for other, at in new.places.items() if {*topology[other]} & {*topology[name]}
+            ]
+            spot = (
+                sum(beside) / len(beside) + PITCH * (1j if beside[1:] else 1.4)
+                if beside
+                else PITCH * 1j
+            )
+            new = replace(
+                new, places={**new.places, name: new._free_near(_on_canvas(spot.real, spot.imag))}
+            )
+        return new._with(topology)
 
     def with_core(self, x: int | None = None, y: int | None = None) -> "Drawing":
         """Add a core with no index: there, or else beside the last."""
@@ -182,10 +205,15 @@ class Drawing:
         places = {
             n: at + way * PITCH * (way * (at - middle).real > 0) for n, at in self.places.items()
         }
-        topology = self.topology | {core: (bond, *kept), name: (*legs, bond)}
+        pair = [(name, (*legs, bond)), (core, (bond, *kept))][::-way]  # in order from the left
+        topology = dict(
+            new for old in self.topology.items() for new in (pair if old[0] == core else [old])
+        )
         directions = {i: angle for i, angle in self.legs.items() if i not in self.topology[core]}
         places[name] = middle + way * PITCH
-        return Drawing(topology, self.physical, {**self.sizes, bond: size}, places, directions)
+        return Drawing(
+            topology, self.physical, {**self.sizes, bond: size}, places, directions
+        )._with(topology)
 
     def merged(self, step: Step, number: int) -> "Drawing":
         """Give the drawing after a step. The new core comes last, named after its parts if few."""
@@ -231,6 +259,10 @@ class Drawing:
 
     def _index(self, name: str) -> str:
         return one_of("The index", name, self.sizes)
+
+
+def _share(first: Sequence[str], second: Sequence[str]) -> float:
+    return len({*first} & {*second}) / len({*first, *second}) if first or second else 1
 
 
 def _on_canvas(x: float, y: float) -> complex:

@@ -1,6 +1,6 @@
 """Properties of a network's graph, which do not depend on its cores' values."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 Topology = dict[str, tuple[str, ...]]
 
@@ -57,8 +57,13 @@ def spanning_tree(topology: Topology) -> dict[str, str | None]:
     return reached
 
 
-def is_tree(topology: Topology) -> bool:
-    """Tell whether the graph is connected and free of loops, with every bond between two cores."""
+def is_tree(topology: Topology, physical: Collection[str] | None = None) -> bool:
+    """Tell whether the graph is connected and free of loops, with every bond between two cores.
+
+    If its `physical` indices are given, they must be just those that occur once.
+    """
+    if physical is not None and set(physical) != set(physical_indices(topology)):
+        return False
     tree = spanning_tree(topology)
     ends = sum(len(cores) for cores in cores_by_index(topology).values() if len(cores) > 1)
     return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1

@@ -117,10 +117,12 @@ def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "be
     7500
 
     Args:
-        order: "best" has the fewest multiplications. Beyond ten cores it is the best that a quick
-            search finds. "left" goes from left to right. A list of pairs is read as by NumPy: the
-            cores at those two positions leave the list, and their result is appended.
+        order: "best" has the fewest multiplications if the plan `is_optimal`, and is otherwise the
+            best that a quick search finds. "left" goes from left to right. A list of pairs is read
+            as by NumPy: the cores at those positions leave the list, and their result is appended.
     """
+    if isinstance(einsum, bytes):
+        einsum = einsum.decode(errors="replace")
     if not isinstance(einsum, str):
         einsum, operands = _from_sublists([einsum, *operands])
     shapes = tuple(map(_shape, operands))

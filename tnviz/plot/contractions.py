@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from tnviz.checks import (
     counted,
     instance_of,
+    large_count,
     large_number_text,
     number_text,
     real_array,
@@ -31,7 +32,7 @@ from tnviz.plot.specs import Animation, Group, Item, Slider, Text
 Places = Mapping[str, tuple[float, float]]
 MOST_ENTRIES = 128  # of an array whose numbers are shown
 PARTS_OF_A_FRAME = 100  # a click reports its frame times this, plus its place in `parts`
-_MOST_PRODUCTS = 24
+_MOST_FACTORS = 60  # that are written out
 
 
 def einsum(
@@ -87,7 +88,8 @@ def contraction(
             rows.append([cell(label, header="row"), *map(cell, counts)])
         is_open = steps is not None and number < len(plan.steps)
         diagram = replace(diagram, picks=picks if is_open else {}, room=(low, high))
-        frames.append(column("frame", diagram, said, step=number))
+        least = {"style": f"--least:{0.7 * (high - low).real:.0f}px"}  # any smaller, it scrolls
+        frames.append(column("frame", row("scrolling", diagram, html=least), said, step=number))
     headings = [
         cell(each, header="col") for each in ("Step", "Entries", "Multiplications", "So far")
     ]
@@ -139,8 +141,8 @@ def products(
         whole_number("entry", entry, least=0, most=result.size - 1), result.shape
     )
     fixed, summed = dict(zip(equation.output, map(int, place), strict=True)), equation.bonds
-    terms: list[Item] = []
-    for values in islice(_counting([sizes[index] for index in summed]), _MOST_PRODUCTS):
+    terms, most = list[Item](), max(_MOST_FACTORS // len(cores), 1)
+    for values in islice(_counting([sizes[index] for index in summed]), most):
         at = fixed | dict(zip(summed, values, strict=True))
         terms += [" + "] * bool(terms)
         for n, (core, own) in enumerate(zip(cores, equation.inputs, strict=True)):
@@ -149,7 +151,7 @@ def products(
             ]
             terms += ["·"] * bool(n) + [bold(_number(value), TERMS[n % len(TERMS)])]
     count = math.prod(sizes[index] for index in summed)
-    terms += [f" + … ({counted(count, 'product')} in all)"] * (count > _MOST_PRODUCTS)
+    terms += [f" + … ({counted(count, 'product')} in all)"] * (count > most)
     where = ", ".join(f"{index} = {n + 1}" for index, n in fixed.items())
     tiles: list[Item] = [
         _numbers(name, core, own, fixed, TERMS[n % len(TERMS)])
@@ -161,7 +163,7 @@ def products(
     ]
     total = line(
         "sum",
-        f"{names[-1]}{f' at {where}' * bool(where)} = ",
+        f"{names[-1]}{f' at {where}' * bool(where)}: ",
         *terms,
         " = ",
         bold(_number(result[place])),
@@ -207,11 +209,11 @@ def _formula(step: Step, names: Sequence[str], made: str) -> Group:
     summed = "".join(dict.fromkeys(i for i in "".join(step.inputs) if i not in step.output))
     right = [each for pair in zip(names, step.inputs, strict=True) for each in tensor(*pair)]
     sigma = tensor("Σ", summed, BLUE) if summed else []
-    cost = f"{large_number_text(step.multiplications)} multiplications"
+    cost, shape = large_count(step.multiplications, "multiplication"), shape_text(step.shape)
     return column(
         "",
         line("formula", *tensor(made, step.output, ORANGE), "= ", *sigma, *right),
-        remark(f"{cost} make {shape_text(step.shape) or 'one number'}."),
+        remark(f"It takes {cost}, and makes {f'an array of {shape}' if shape else 'one number'}."),
     )
 
 

@@ -110,11 +110,16 @@ def split_core(split: CoreSplit, bond: int) -> Figure:
     curve = Series("", sizes, errors, RUST, "curve", size=6, hints=hints, picks=sizes.tolist())
     y = Axis.logarithmic("Relative to the first", np.maximum(values, 1e-6), 5)
     x, width = Axis.counting("Number", len(errors), 8), PAGE_WIDTH // 2 - 18
+    count = len(split.singular_values)
+    title = (
+        f"The {f'first {len(errors)} of the {count:,} ' * (count > len(errors))}singular values of "
+        f"{split.core}"
+    )
     bonds, fall = (
         replace(x, title="Size of the new bond"),
         Axis.spanning("Relative error", [0, max(*errors, 1e-3)]),
     )
     return charts(
-        Chart(x, y, points, width, 150, f"The singular values of {split.core}"),
+        Chart(x, y, points, width, 150, title),
         Chart(bonds, fall, [curve], width, 150, "The error after the split", highlight=(bond,)),
     )

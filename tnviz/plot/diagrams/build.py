@@ -122,7 +122,11 @@ def _parts(
             strands, wires[index] = (*strands, tips[index]), [*wires[index], tips[index]]
         words = [Word(str(n), colour, "bold") for n, colour in zip(sizes, colours, strict=False)]
         label = _label(
-            names.get(index), words if len(words) > 1 else [Word(str(*sizes))], style.font
+            names.get(index),
+            words
+            if len(words) > 1
+            else [Word(f"{sizes[0]:,}" if sizes[0] > 9999 else str(*sizes))],
+            style.font,
         )
         kind, verb = "Open index" if is_open else "Bond", "joins" if len(owners) > 1 else "is on"
         joins = f"{kind} {index}, of size {sum(sizes):,}, {verb} {and_list(owners)}"
@@ -207,7 +211,9 @@ def _bond(
         strands += [Strand(_shifted(path, edge + width / 2), width, colour) for path in paths]
         edge += width + 0.8
     colour = colours[0] if colours and len(sizes) == 1 else None
-    dots = () if fork is None else (Node("dot", fork, whole / 2 + 2.5 + (not colours), colour),)
+    dots = (
+        () if fork is None else (Node("dot", fork, whole / 2 + max(style.radius / 4, 2.5), colour),)
+    )
     return tuple(strands), dots, [Strand(path, whole) for path in paths]
 
 

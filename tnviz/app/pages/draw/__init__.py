@@ -61,11 +61,26 @@ def _link_to_sum(drawing: Drawing) -> None:
     if not drawing.topology:
         return
     try:
-        parse_network(drawing.einsum, examples.LIMITS)
-    except EquationError as error:
-        st.caption(f"The Networks page cannot add this one to another. {error.reason}")
+        bonds = parse_network(drawing.einsum).bonds
+    except EquationError:
+        st.caption(
+            "To be added to another, each core needs an index, and each index must be an open leg "
+            "of one core or a bond between different ones."
+        )
         return
-    link = {"topology": "own", "einsum": drawing.einsum}
+    try:
+        parse_network(drawing.einsum, limits := examples.LIMITS)
+    except EquationError:
+        st.caption(
+            f"It is too large to be added to another. The Networks page takes {limits.cores} cores "
+            f"of order {limits.order}, with {limits.physical} open legs and {limits.bonds} bonds."
+        )
+        return
+    sizes = ",".join(str(drawing.sizes[bond]) for bond in bonds)
     st.page_link(
-        page_named("networks"), label="Add it to another", icon=":material/add:", query_params=link
+        page_named("networks"),
+        label="Add it to another",
+        icon=":material/add:",
+        query_params={"topology": "own", "einsum": drawing.einsum, "x": sizes},
+        help="The Networks page keeps its sizes small, so that you can read every entry.",
     )

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
 from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
+from tnviz.app.components import SHOWN, show_figure
 from tnviz.app.display import section
 from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, placing, show_downloads
@@ -18,6 +18,7 @@ from tnviz.networks.drawing import Drawing
 from tnviz.networks.orders import Order
 from tnviz.networks.plans import Plan, contraction, without
 from tnviz.plot.contractions import MOST_ENTRIES, PARTS_OF_A_FRAME, has_few_entries, parts, stages
+from tnviz.plot.diagrams.build import drawn_diagram
 from tnviz.scripts import call
 
 _HELD, _NOTICE = "core to merge", "why no merge"
@@ -31,6 +32,7 @@ def show(drawing: Drawing, _sidebar: DeltaGenerator) -> None:
     plans = {yours: own} if order else {}
     plans |= {name: best, "Left to right": state.plan_of(drawing, "left")}
     held = st.session_state.get(_HELD, (None, None))
+    st.session_state[SHOWN]["The drawing"] = drawn_diagram(drawing)
     left, right = st.columns(2, gap="medium")
     with left:
         show_figure(
@@ -45,6 +47,9 @@ def show(drawing: Drawing, _sidebar: DeltaGenerator) -> None:
         show_figure("best-order", name, replay)
     with left.container(horizontal=True, vertical_alignment="center", wrap=False):
         advice = "Click a bond to merge its two cores, or click two cores in turn."
+        advice = (
+            advice if len(drawing.topology) > 1 else "There is one core, and so one step. Click it."
+        )
         advice = "Drag back to a step to go on from there." if is_done else advice
         st.caption(st.session_state.pop(_NOTICE, advice), width="stretch")
         if order:
@@ -55,6 +60,7 @@ def show(drawing: Drawing, _sidebar: DeltaGenerator) -> None:
     show_figure("costs", "The cost of each order", partial(plot.costs, plans))
     orders = (f"{title!r}: {_planning(title, each, best)}" for title, each in plans.items())
     figures = [
+        "tnviz.plot.einsum(plan, places, legs)",
         call("tnviz.plot.contraction", "plan, places, legs", steps=len(order), title="Your order"),
         call("tnviz.plot.contraction", "best, places, legs", at=1, title=name),
         f"tnviz.plot.costs({{{', '.join(orders)}}})",
@@ -150,8 +156,13 @@ def _show_products(drawing: Drawing, plan: Plan, done: int) -> list[str]:
 
 
 def _offer_small_sizes(drawing: Drawing) -> list[str]:
-    section("The numbers", f"They are shown while no array has more than {MOST_ENTRIES} entries.")
-    if max(drawing.sizes.values(), default=0) > 2:
-        small = replace(drawing, sizes={index: min(n, 2) for index, n in drawing.sizes.items()})
-        st.button("Make every size 2", on_click=state.replace, args=(small,))
+    small = replace(drawing, sizes={index: min(n, 2) for index, n in drawing.sizes.items()})
+    would_show = has_few_entries(state.plan_of(small))
+    advice = "" if would_show else " Take a step, to see those of that step alone."
+    section(
+        "The numbers", f"They are shown while no array has over {MOST_ENTRIES} entries.{advice}"
+    )
+    if would_show and small != drawing:
+        meaning = "Undo in step 1 brings the sizes back."
+        st.button("Make every size 2", help=meaning, on_click=state.replace, args=(small,))
     return []

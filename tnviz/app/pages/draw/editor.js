@@ -109,7 +109,7 @@ class Editor {
       this.isOpen.checked = part.isOpen;
     }
     const hint = this.isBonding ? HINTS.bond : part?.isFixed ? "The picture sets this size." : part ? "" : HINTS[this.tool];
-    this.find(".hint").textContent = hint;
+    this.find(".hint").textContent = (this.canvas.scrollWidth > this.canvas.clientWidth + 1 ? "Scroll sideways for the rest. " : "") + hint;
     this.root.classList.toggle("moving", this.tool === "move");
     for (const tool of ["draw", "move"]) this.find(`[data-do=${tool}]`).ariaPressed = this.tool === tool;
     this.find("[data-do=bond]").ariaPressed = Boolean(this.isBonding);
@@ -183,6 +183,7 @@ class Editor {
   press(event) {
     if (event.button || !event.isPrimary) return;
     this.usesKeys = false;
+    this.size.blur(); // which sends a size that was typed. A touch on a part would not.
     const part = this.partAt(event);
     this.grip = { part, from: this.place(event), moves: part?.at && (this.tool === "move" || event.shiftKey) };
     this.svg.setPointerCapture(event.pointerId);
@@ -212,7 +213,7 @@ class Editor {
     const [{ part, hasLeft, moves }, target, [x, y]] = [this.grip, this.partAt(event), this.place(event)];
     const angleFrom = (at) => 15 * Math.round((Math.atan2(y - at[1], x - at[0]) * 12) / Math.PI);
     this.selectsNew = true;
-    if (!hasLeft && !part && this.tool === "draw" && !this.isBonding) {
+    if (!hasLeft && !part && this.tool === "draw" && !this.isBonding && !this.named(this.selected)?.ends) {
       this.send("core", ...[x, y].map((each) => 2 * GRID * Math.round(each / (2 * GRID))));
       this.select(undefined, true);
     } else if (!hasLeft) this.choose(part);

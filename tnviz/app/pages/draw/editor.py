@@ -11,7 +11,7 @@ import streamlit as st
 
 from tnviz.app.components import SHOWN, show_figure
 from tnviz.app.pages.draw import state
-from tnviz.checks import and_list, large_number_text, shape_text
+from tnviz.checks import and_list, large_count, shape_text
 from tnviz.networks import graph
 from tnviz.networks.drawing import MOST_SIZE, Drawing
 from tnviz.networks.equations import EquationError
@@ -110,15 +110,15 @@ def _take_edits() -> None:
 
 
 def _summary(plan: Plan) -> str:
-    cost, largest = map(large_number_text, (plan.multiplications, plan.largest))
-    result = shape_text(plan.shape) or "one number"
+    result = f"has shape {shape_text(plan.shape)}" if plan.shape else "is one number"
     if len(plan.shapes) == 1:
-        return f"The result is {result}, with no multiplication."
+        return f"The result {result}. It takes no multiplication."
     order = "at best" if plan.is_optimal else "in the best order found"
-    return (
-        f"The result is {result}. It takes {cost} multiplications {order}, and its largest "
-        f"step makes {largest} {'entry' if largest == '1' else 'entries'}."
+    cost, largest = (
+        large_count(plan.multiplications, "multiplication"),
+        large_count(plan.largest, "number"),
     )
+    return f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
 
 
 def _unfinished(drawing: Drawing) -> str:

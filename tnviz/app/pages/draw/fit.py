@@ -41,7 +41,7 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
         verdict = st.container(gap="xsmall")
     shape = tuple(picture.open_sizes.values())
     tensor, size = _folded(picture.tensor, shape), fit.n_parameters
-    equal = [min(size, max(chart_budgets(shape)[-1], _MOST_BUDGET))]
+    equal = [min(size, tensor.values.size)]
     budgets = [*equal, *(b for b in chart_budgets(shape) if b <= max(_MOST_BUDGET, 2 * size))]
     asked = [(tensor, name, budget, False) for budget in budgets for name in _RIVALS]
     known = [fits_within.known(*each) for each in asked]
@@ -51,11 +51,13 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
     with verdict:
         is_judged = None not in known[: len(_RIVALS)]
         st.markdown(
-            f"Your network stores **{size:,}** numbers, at an error of "
+            f"Your network stores **{size:,}** numbers, and its error is "
             f"**{error_text(fit.error)}**. "
             + (_verdict(fit, tried, tensor) if is_judged else "Its rivals are being fitted.")
         )
-        st.caption(_remarks(picture.folded, fit, picture.tensor))
+        if pending:
+            st.progress(1 - len(pending) / len(asked), "Fitting the CPD, Tucker and the train")
+        st.caption(picture.remarks(fit))
     section(
         "Can you draw a better decomposition?",
         "Lower and further left is better. The circled dot is your network. The others are fitted "
@@ -72,7 +74,6 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
     ]
     show_downloads(picture.folded, plan, figures, code, [fit, *others], len(pending))
     if pending:
-        st.progress(1 - len(pending) / len(asked), "Fitting the CPD, Tucker and the train")
         run_next(pending, st.empty())
 
 
@@ -91,24 +92,14 @@ def _verdict(fit: EinsumFit, tried: list[TimedFit], tensor: NamedTensor) -> str:
     if not (rivals := [each.fit for each in tried if each.fit.n_parameters <= size]):
         return "No CPD, Tucker or train is that small."
     best = min(rivals, key=lambda each: each.error)
-    found = f"the best of the three within that size is {best.label}, at {error_text(best.error)}"
+    found = (
+        f"within that size, the best is {best.label}, with {best.n_parameters:,} numbers and an "
+        f"error of {error_text(best.error)}"
+    )
     if abs(fit.error - best.error) <= 0.01 * best.error + 1e-6:
         return f"**It is a tie:** {found}."
-    return f"**{'Yours is better' if fit.error < best.error else 'Not better yet'}:** {found}."
-
-
-def _remarks(drawing: Drawing, fit: EinsumFit, tensor: NamedTensor) -> str:
-    folds = ", ".join(f"{index} = {fit.sizes[index]}" for index in drawing.physical)
-    lowered = [f"{i} to {n}" for i, n in fit.sizes.items() if n < drawing.sizes[i]]
-    return " ".join(
-        filter(
-            None,
-            [
-                f"Its {shape_text(tensor.shape)} entries are folded, row by row, into {folds}.",
-                f"Bonds that it cannot fill are lowered: {', '.join(lowered)}." * bool(lowered),
-                f"The error was still falling after {len(fit.history)} sweeps."
-                * (not fit.converged),
-                f"Data: {tensor.credit}" * bool(tensor.credit),
-            ],
-        )
-    )
+    if fit.error > best.error:
+        return f"**Not better yet:** {found}."
+    # A win must not rest on the rivals' limits, or on their coarser steps in size.
+    is_fair = best.n_parameters >= 0.9 * size
+    return f"**{'Yours is better' if is_fair else 'Yours is closer, but larger'}:** {found}."

@@ -18,6 +18,7 @@ from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum
 from tnviz.decompositions.summands import folded_shape
 from tnviz.errors import InputError
+from tnviz.networks import graph
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.plot.planes import Plane
@@ -35,6 +36,7 @@ class Picture:
     plane: Plane
     making: str
     drawing: Drawing
+    seed: int
 
     @property
     def tensor(self) -> NamedTensor:
@@ -46,8 +48,8 @@ class Picture:
         count = len(self.drawing.physical)
         if count < 2:
             return (
-                f"A picture needs two open legs or more, and this network has {count}. Drag from a "
-                "core to an empty spot for each."
+                f"A picture needs two open legs or more, and this network has {count}. Add some in "
+                "step 1."
             )
         if min(shape := folded_shape(self.drawing.equation, self.tensor.shape)) < 2:
             return (
@@ -81,10 +83,25 @@ class Picture:
         try:
             with progress_bar():
                 return self.problem or _fit_einsum(
-                    self.tensor, self.drawing.einsum, sizes, names=names
+                    self.tensor, self.drawing.einsum, sizes, names=names, seed=self.seed
                 )
         except InputError as error:
             return error.reason if isinstance(error, EquationError) else str(error)
+
+    def remarks(self, fit: EinsumFit) -> str:
+        """Say how the picture and the fit differ from the drawing."""
+        drawing, tensor = self.folded, self.tensor
+        folds = ", ".join(f"{index}\u00a0=\u00a0{fit.sizes[index]}" for index in drawing.physical)
+        lowered = [f"{i} to {n}" for i, n in fit.sizes.items() if n < drawing.sizes[i]]
+        sentences = [
+            f"Its {shape_text(tensor.shape)} entries are folded, row by row, into {folds}. To fold "
+            f"it your way, draw open legs that multiply to {tensor.values.size:,} in step 1.",
+            f"Bonds that it cannot fill are lowered: {', '.join(lowered)}." * bool(lowered),
+            f"The error was still falling after {len(fit.history)} sweeps." * (not fit.converged),
+            "The fit starts at random, so another seed may do better." * _is_random(drawing),
+            f"Data: {tensor.credit}" * bool(tensor.credit),
+        ]
+        return " ".join(filter(None, sentences))
 
     @property
     def code(self) -> str:
@@ -99,7 +116,12 @@ class Picture:
             name=self.plane.name or None,
         )
         fitting = call(
-            "tnviz.fit_einsum", "x", "einsum", repr(dict(self.folded.sizes)), names=names
+            "tnviz.fit_einsum",
+            "x",
+            "einsum",
+            repr(dict(self.folded.sizes)),
+            names=names,
+            seed=self.seed,
         )
         return lines(self.making, f"plane = {showing}", f"fit = {fitting}", "print(fit)")
 
@@ -108,8 +130,13 @@ def choose_picture(drawing: Drawing, sidebar: DeltaGenerator) -> Picture:
     """Ask in the sidebar, and for an upload on the page."""
     with sidebar:
         kind = controls.menu("picture", "Fit it to", _KINDS, "face", clears=["bond"])
+        seed = controls.seed("Starts the fit elsewhere.") if _is_random(drawing) else 0
     tensor, making = _built_in(kind) if kind != OWN else _uploaded(sidebar)
-    return Picture(Plane.at(tensor, tensor.default_position), making, drawing)
+    return Picture(Plane.at(tensor, tensor.default_position), making, drawing, seed)
+
+
+def _is_random(drawing: Drawing) -> bool:
+    return not graph.is_tree(drawing.topology, drawing.physical)
 
 
 @cached

@@ -49,12 +49,13 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
     else:
         split, code = _split_core(picture.tensor, fit, core, legs), picture.code
     with left:
-        bond = _choose_bond(split)
+        bond = _choose_bond(split, shown)
     if not isinstance(fit, str):
         with right:
             kept = partial(plot.residual, picture.plane, split.at(bond))
             show_figure("kept", "What the split keeps", kept)
-            st.caption(f"Before the split, the network's error is {error_text(fit.error)}.")
+            before = f"Before the split, the network's error is {error_text(fit.error)}."
+            st.caption(f"{before} {picture.remarks(fit)}")
         figures.append(f"tnviz.plot.residual(plane, split.at({bond}))")
     chart, pick = partial(plot.split_core, split, bond), partial(url_state.write, "bond")
     show_figure("singular-values", "The singular values", chart, on_pick=pick)
@@ -101,13 +102,15 @@ def _of_digits(drawing: Drawing, core: str, legs: str) -> tuple[CoreSplit, str]:
     return _split_core(x, fit_einsum(x, alone.einsum, {}, names=[core]), core, legs), code
 
 
-def _choose_bond(split: CoreSplit) -> int:
+def _choose_bond(split: CoreSplit, shown: Drawing) -> int:
     most = len(split.errors)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         usual = min(_USUAL_BOND, most // 2 + 1)
         bond = controls.slider("bond", "Size of the new bond", usual, 1, most, None)
-        cut = partial(Drawing.split, core=split.core, legs=split.legs, size=bond)
-        st.button(f"Split {split.core}", type="primary", on_click=state.edit, args=(cut,))
+        cut = partial(shown.split, split.core, split.legs, bond)
+        st.button(
+            f"Split {split.core}", type="primary", on_click=state.edit, args=(lambda _: cut(),)
+        )
         if st.session_state.get(state.UNDO):
             st.button("Undo", type="tertiary", icon=":material/undo:", on_click=state.go_back)
     if refusal := st.session_state.pop(state.REFUSAL, None):
