@@ -30,6 +30,7 @@ from .errors import InputError as InputError
 from .experiments.evaluation import evaluate as evaluate
 from .experiments.papers.reproduction import reproduce as reproduce
 from .features.common_individual import CommonIndividual as CommonIndividual
+from .features.edges import OrientedEdges as OrientedEdges
 from .features.stacking import TensorStacking as TensorStacking
 from .features.sum_of_networks import SumOfNetworks as SumOfNetworks
 from .networks.addition import NetworkSum as NetworkSum

@@ -74,7 +74,10 @@ def _series(vectors: Floats) -> list[Series]:
 
 
 def _chart(vectors: Floats) -> Figure:
-    x, y = Axis.spanning("Emission (nm)", spectra.EMISSION, 3), Axis.spanning("", (-0.4, 0.4))
+    x, y = (
+        Axis("Emission (nm)", 300, 450, {n: str(n) for n in (325, 375, 425)}),
+        Axis.spanning("", (-0.4, 0.4)),
+    )
     return Chart(x, y, _series(vectors), 310, 200, is_static=True)
 
 

@@ -69,7 +69,7 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
             st.markdown(f"**{title}**  \n{contents}")
             save_button(label, make, name)
     st.code(script.text(), wrap_lines=True)
-    label = "Try other decompositions of this tensor on the Compare page"
+    label = "Try other decompositions of it"
     st.page_link(
         page_named("compare"),
         label=label,

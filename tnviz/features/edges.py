@@ -1,0 +1,105 @@
+"""Images as tensors whose third mode is the direction of an edge."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz.checks import Floats, image_stack, non_negative, whole_number
+from tnviz.features.base import ImageTransformer, Labels
+from tnviz.features.cores import batches
+from tnviz.progress import report
+
+ORIENTATIONS = 12
+_CELLS = 8  # along an image's shorter side
+_BLUR, _COLOUR_WEIGHT = 0.45, 0.5  # σ over the step; the norm of the colours beside the edges' 1
+
+
+class OrientedEdges(ImageTransformer):
+    """A transformer from images to (n, height, width, orientations), on a coarse grid.
+
+    At each pixel it takes the gradient of the strongest channel, and shares its magnitude between
+    the two nearest directions. It blurs those maps, keeps every `step`-th pixel, takes the square
+    root and scales each image to norm 1. It learns nothing from the training images.
+
+    Args:
+        orientations: how many directions share the full circle. The first is that of brightness
+            rising to the right, and the later ones turn clockwise.
+        step: in pixels. By default it is an eighth of the shorter side.
+        sigma: that of the Gaussian blur, in pixels. By default it is 0.45 steps.
+        colour: append the image's own channels, blurred in the same way.
+    """
+
+    def __init__(
+        self,
+        orientations: int = ORIENTATIONS,
+        *,
+        step: int | None = None,
+        sigma: float | None = None,
+        colour: bool = False,
+    ) -> None:
+        self.orientations = orientations
+        self.step = step
+        self.sigma = sigma
+        self.colour = colour
+
+    def _fit(self, images: Any, labels: Labels) -> None:
+        self.image_shape_ = *sides, _ = image_stack(images).shape[1:]
+        whole_number("orientations", self.orientations, least=2, most=64)
+        step = max(round(min(sides) / _CELLS), 1) if self.step is None else self.step
+        step = whole_number("step", step)
+        sigma = _BLUR * step if self.sigma is None else non_negative("sigma", self.sigma)
+        self.pooling_ = [_pooling(size, step, sigma) for size in sides]
+
+    @property
+    def feature_shape_(self) -> tuple[int, ...]:
+        channels = self.orientations + self.image_shape_[2] * bool(self.colour)
+        return *map(len, self.pooling_), channels
+
+    def transform(self, X: ArrayLike) -> Floats:
+        stack = self._checked_images(X)
+        tensors = np.empty((len(stack), *self.feature_shape_), stack.dtype)
+        for batch in batches(len(stack)):
+            report("Finding edges", batch.start / len(stack))
+            edges = np.sqrt(self._pooled(_by_direction(stack[batch], self.orientations)))
+            norms = np.sqrt(np.square(edges).sum(axis=(1, 2, 3), keepdims=True))
+            tensors[batch, ..., : self.orientations] = edges / np.where(norms > 0, norms, 1)
+            if self.colour:
+                colours = self._pooled(stack[batch])
+                tensors[batch, ..., self.orientations :] = colours * colour_scale(colours.shape[1:])
+        return tensors
+
+    def _pooled(self, maps: Floats) -> Floats:
+        down, across = (each.astype(maps.dtype) for each in self.pooling_)
+        count, height, width, channels = maps.shape
+        return across @ (down @ maps.reshape(count, height, -1)).reshape(count, -1, width, channels)
+
+
+def colour_scale(shape: tuple[int, ...]) -> float:
+    """Give the factor on coarse colours of this shape, by which mid grey gets its usual norm."""
+    return 2 * _COLOUR_WEIGHT / float(np.prod(shape)) ** 0.5
+
+
+def _by_direction(images: Floats, count: int) -> Floats:
+    """Give each pixel's gradient magnitude, shared between its two nearest directions."""
+    padded = np.pad(images, ((0, 0), (1, 1), (1, 1), (0, 0)), "edge")
+    down, right = (
+        padded[:, 2:, 1:-1] - padded[:, :-2, 1:-1],
+        padded[:, 1:-1, 2:] - padded[:, 1:-1, :-2],
+    )
+    strongest = (down * down + right * right).argmax(axis=3, keepdims=True)
+    down, right = (np.take_along_axis(each, strongest, 3) for each in (down, right))
+    lower, share = np.divmod(np.arctan2(down, right) * (count / (2 * np.pi)), 1)
+    maps, size = np.zeros((*images.shape[:3], count), images.dtype), np.hypot(down, right)
+    for direction, weight in ((lower, 1 - share), (lower + 1, share)):
+        np.put_along_axis(maps, direction.astype(int) % count, size * weight, 3)
+    return maps
+
+
+def _pooling(size: int, step: int, sigma: float) -> Floats:
+    """Make the matrix that blurs along a side and keeps every `step`-th place, centred."""
+    count = max(round(size / step), 1)
+    centres = (size - 1) / 2 + step * (np.arange(count) - (count - 1) / 2)
+    squares = np.square(np.subtract.outer(centres, np.arange(size)))
+    weights = np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * max(sigma, 1e-3) ** 2))
+    return weights / weights.sum(axis=1, keepdims=True)
