@@ -81,13 +81,17 @@ def results(name, **settings):
 
 def test_the_new_lessons_predictions_come_true():
     start, blend, end = (results("unique", angle=each) for each in (0, 45, 90))
-    assert blend["svd_error"] == pytest.approx(start["svd_error"])
+    assert blend["error_as_matrix"] == pytest.approx(start["error_as_matrix"])
     assert (
-        blend["cpd_error"] > 10 * start["cpd_error"] == pytest.approx(10 * end["cpd_error"], 1e-3)
+        blend["error_as_cpd"]
+        > 10 * start["error_as_cpd"]
+        == pytest.approx(10 * end["error_as_cpd"], 1e-3)
     )
-    hidden = [results("missing", rank=rank)["error_hidden"] for rank in range(1, 9)]
-    assert hidden.index(min(hidden)) + 1 == 3
-    assert hidden[-1] > 1.5 * min(hidden)
+    for share in (20, 80):
+        known, hidden = zip(
+            *(results("missing", hidden=share, rank=n).values() for n in range(1, 9)), strict=True
+        )
+        assert (hidden.index(min(hidden)) + 1, sorted(known)) == (3, list(known[::-1]))
     assert [
         results("order", size=1, first=way)["multiplications"] for way in ("left", "right")
     ] == [5050, 1500]
@@ -109,6 +113,11 @@ def test_the_lessons_agree_with_one_another_and_with_their_controls():
         "all 1"
         not in visit("learn", lesson="cpd", **{"cpd.terms": 1}).get("page_link")[0].proto.label
     )
+
+
+def test_picking_the_longest_option_is_no_better_than_chance():
+    ideas = [list(lesson.idea.options) for lesson in course().values()]
+    assert sum(max(each, key=len) == each[0] for each in ideas) <= len(ideas) / 3
 
 
 def test_reset_brings_back_the_starting_vectors_even_after_a_mistake():

@@ -131,7 +131,7 @@ def judging(page, figure):
 
 def unique(page, figure):
     slide(page, "Blend", *["ArrowRight"] * 3)
-    expect(figure).to_contain_text("the SVD's error by 1.0")
+    expect(figure).to_contain_text("this blend fits just as well")
 
 
 def missing(page, figure):
@@ -185,6 +185,7 @@ def walk(page, find):
         settle(page)
         assert page.locator(".katex-error").count() == 0
         page.wait_for_url(re.compile(rf"[?&]{name}\."))
+        page.get_by_role("button", name="was I right?").click()
         page.get_by_label("Your answer").fill(f"{lesson.question().answer:,.3f}".replace("-", "−"))
         page.keyboard.press("Enter")
         page.locator("form").get_by_role(
@@ -266,6 +267,8 @@ def test_homework_hides_the_answers_keeps_the_hint_and_gives_a_file(app, page):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="They are orthogonal").click()
     expect(page.get_by_text("Yellow and cyan share green")).to_be_visible()
+    page.goto(app)
+    page.get_by_role("link", name="Go on with your homework").click()
     page.get_by_role("link", name="Next").click()
     in_app(page, "diagrams")
     page.get_by_role("link", name="Next").click()
@@ -281,7 +284,7 @@ def test_homework_hides_the_answers_keeps_the_hint_and_gives_a_file(app, page):
         "1",
     ]
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Clear my progress").click()
+    page.get_by_role("button", name="Clear this homework").click()
     expect(page.get_by_text("with 0 of 6 points")).to_be_visible()
     page.goto(app)
     expect(page.get_by_role("link", name="Go on with lesson 5")).to_be_visible()

@@ -1,6 +1,6 @@
 // Asks the questions and keeps the answers, in the app and in the exported course alike.
 // They stay in this browser. Each homework has a record of its own, apart from the free course's.
-const [RECORD, FORMAT, END] = ["tnviz course", 1, "end"];
+const [RECORD, FORMAT, FIRST, END] = ["tnviz course", 1, "tensors", "end"];
 const KINDS = { predict: "Predict", compute: "Work it out", idea: "The idea" };
 const unsaved = (window.tnvizUnsaved ??= {}); // where the browser refuses to store
 
@@ -29,6 +29,7 @@ class Progress {
   constructor(root, data, go) {
     Object.assign(this, data, { root, go, every: data.lessons ?? [] });
     const set = this.every.filter(({ name }) => data.homework?.split(",").includes(name));
+    this.unknown = data.lessons ? (data.homework ?? "").split(",").filter((name) => name && !set.some((each) => each.name === name)) : [];
     this.homework = data.lessons ? set.map(({ name }) => name).join(",") : data.homework;
     this.lessons = set.length ? set : this.every;
     this.key = RECORD + (this.homework ? `/${this.homework}` : "");
@@ -113,6 +114,7 @@ class Progress {
       ...this.lessons.map(chip),
       Object.assign(this.link(END, "button", this.homework ? "Hand in" : "Contents"), { ariaCurrent: this.current === END ? "page" : null }),
       make("span", "line onward", before && this.link(before.name, "button", "‹ Previous"), after && this.link(after.name, "button primary", "Next ›")),
+      this.unknown.length && make("p", "warning", `The link's homework names no lesson “${this.unknown.join("”, “").slice(0, 80)}”. Ask for the right link.`),
     ]);
   }
 
@@ -130,9 +132,18 @@ class Progress {
     const { last, contents = [] } = this.record;
     const from = Math.max(contents.findIndex(({ name }) => name === last), 0);
     const next = [...contents.slice(from), ...contents].find((each) => !this.isFinished(each));
-    if (!last) return this.lessons.length && make("div", "line", this.link(this.lessons[0].name, "button primary", `Start the ${this.homework ? "homework" : "course"} ›`));
-    const done = make("span", "soft", `${contents.filter(this.isFinished).length} of ${contents.length} lessons finished`);
-    return make("div", "line", this.link(next?.name ?? END, "button primary", next ? `Go on with lesson ${next.title} ›` : "See your results ›"), done);
+    const own = !last ? [this.link(this.lessons[0]?.name ?? FIRST, "button primary", `Start the ${this.homework ? "homework" : "course"} ›`)] : [
+      this.link(next?.name ?? END, "button primary", next ? `Go on with lesson ${next.title} ›` : "See your results ›"),
+      make("span", "soft", `${contents.filter(this.isFinished).length} of ${contents.length} lessons finished`),
+    ];
+    let others = [];
+    try {
+      const begun = Object.keys(localStorage).filter((key) => key.startsWith(`${RECORD}/`) && key !== this.key);
+      others = begun.map((key) => [key.slice(RECORD.length + 1), JSON.parse(localStorage.getItem(key))]).filter(([, record]) => record.last);
+    } catch {}
+    const homework = ([names, { last, contents }]) =>
+      make("a", { className: "button", href: this.href(last, names) }, `Go on with your homework on ${contents.length > 1 ? "lessons" : "lesson"} ${contents.map(({ title }) => parseInt(title)).join(", ")} ›`);
+    return make("div", "line", own, others.map(homework));
   }
 
   contents() {
@@ -150,12 +161,12 @@ class Progress {
       const lead = done === count ? `You have finished the ${this.homework ? "homework" : "course"}` : `You have finished ${done} of ${count} lessons`;
       return [make("b", "", `${lead}, with ${this.score(this.lessons)} of ${3 * count} points. `), "A prediction earns 1. Any other question earns 1 at the first try, and ½ at a later one."];
     });
-    const name = make("input", { type: "text", maxLength: 80, oninput: () => this.save({ student: name.value }) });
+    const name = make("input", { type: "text", maxLength: 80, required: Boolean(this.homework), oninput: () => this.save({ student: name.value }) });
     this.updates.push(() => name.matches(":focus") || (name.value = this.record.student ?? ""));
-    const clear = () => confirm("Clear your answers and your progress in this browser?") && this.save(null);
+    const clear = () => confirm(this.homework ? "Clear your answers to this homework?" : "Clear your answers and your progress? Any homework is kept apart, and stays.") && this.save(null);
     const handing = make("div", "line", make("label", "", "Your name", name),
-      make("button", { className: this.homework ? "primary" : "", onclick: () => this.download() }, "Download my answers (CSV)"),
-      make("button", { className: "quiet", onclick: clear }, "Clear my progress"),
+      make("button", { className: this.homework ? "primary" : "", onclick: () => name.reportValidity() && this.download() }, "Download my answers (CSV)"),
+      make("button", { className: "quiet", onclick: clear }, this.homework ? "Clear this homework" : "Clear my progress"),
       this.homework && make("a", { className: "button quiet", href: this.href(END, "") }, "Leave the homework"));
     const privacy = "Your answers stay in this browser, and nothing is sent anywhere. The file is not proof against cheating: it can be edited, and the page holds the answers.";
     const onward = this.pages.map(([title, text, href]) => make("div", "box list", make("a", { href }, make("b", "", `${title} ›`)), make("p", "", text)));
@@ -186,7 +197,7 @@ class Progress {
     const cell = (value) => (typeof value === "string" ? `"${value.replace(/^(?!-?[\d.]+$)(?=[=+\-@\t\r]|\d+\/)/, "'").replaceAll('"', '""')}"` : value);
     const lines = [header, ...rows.map((row) => [this.record.student ?? "", ...row, FORMAT])].map((row) => row.map(cell).join(","));
     const href = URL.createObjectURL(new Blob([`\ufeff${lines.join("\r\n")}\r\n`], { type: "text/csv" }));
-    make("a", { href, download: "tnviz-answers.csv" }).click();
+    make("a", { href, download: `${["tnviz-answers", ...(this.record.student?.match(/[\p{L}\p{N}]+/gu) ?? [])].join("-")}.csv` }).click();
   }
 
   question(kind) {
@@ -195,7 +206,8 @@ class Progress {
     const note = (changes) => this.save({ answers: { ...this.record.answers, [`${this.current}.${kind}`]: { ...own(), ...changes } } });
     const reply = (text, isRight) => {
       const { given = [], isDone } = own();
-      if (!isDone && !given.includes(text)) note({ given: [...given, text], tries: given.length + 1, isRight, isDone: isRight || kind === "predict" });
+      const all = [...given.filter((each) => each !== text), text]; // the same answer again is no new try
+      if (!isDone && !(kind === "predict" && given.length)) note({ given: all, tries: all.length, isRight, isDone: isRight && kind !== "predict" });
     };
     const say = (className, lead, text) => make("p", className, make("b", "", `${lead} `), text);
     const button = (text, onclick, className = "quiet") => make("button", { type: "button", className, onclick }, text);
@@ -206,7 +218,7 @@ class Progress {
 
     if (options) {
       // A prediction is judged only when the student asks, after they have tried it.
-      const isJudged = () => kind !== "predict" || own().isCompared;
+      const isJudged = () => kind !== "predict" || own().isDone;
       const why = (text) => new Map(options).get(text) ?? "";
       const option = ([text]) => {
         const isGiven = Boolean(own().given?.includes(text));
@@ -215,7 +227,7 @@ class Progress {
       };
       box.append(this.live("div", "options list", () => [...options.map(option), kind === "idea" && giveUp()]), said(() => {
         const { given = [], isRight, isDone } = own();
-        if (!isJudged()) return isDone && [say("plain", "Noted.", "Now try it on the figure."), button("I have tried it: was I right?", () => note({ isCompared: true }), "")];
+        if (!isJudged()) return given.length && [say("plain", "Noted.", "Now try it on the figure."), button("I have tried it: was I right?", () => note({ isDone: true }), "")];
         const wrong = given.length && !isRight && say("", isDone ? "Not so." : "Not yet.", why(given.at(-1)));
         return [wrong, isDone && say(isRight ? "good" : "plain", isRight ? "Right." : "In fact:", why(answer))];
       }));

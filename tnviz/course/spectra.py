@@ -23,18 +23,22 @@ def mixtures() -> Floats:
     return x + 0.005 * np.random.default_rng(0).standard_normal(x.shape)
 
 
+def singular_vectors() -> tuple[Floats, float]:
+    """Give the unfolding's first two, with the error of the matrix that they span."""
+    u, values, _ = np.linalg.svd(unfold(mixtures(), 0), full_matrices=False)
+    return (u * column_signs(u))[:, :2], float(np.linalg.norm(values[2:]) / np.linalg.norm(values))
+
+
 @cached
-def blended(degrees: float) -> dict[str, tuple[Floats, float]]:
-    """Rotate each method's two emission spectra, and refit all else. Give them with the error."""
+def blended(degrees: float) -> tuple[Floats, float, float]:
+    """Blend the CPD's emission spectra. Give them, and the error as a matrix and as a CPD."""
     x, angle = mixtures(), np.radians(degrees)
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     matrix, (a, b, c) = unfold(x, 0), cpd(x, 2, nonnegative=True).factors
-    u = np.linalg.svd(matrix, full_matrices=False)[0][:, :2]
-    u, a = u * column_signs(u) @ rotation, unit_columns(a) @ rotation
-    b = b @ rotation
+    a, b = unit_columns(a) @ rotation, b @ rotation
     for _ in range(200):
         c = np.einsum("ijk,ir,jr->kr", x, a, b) @ np.linalg.pinv((a.T @ a) * (b.T @ b))
         b = np.einsum("ijk,ir,kr->jr", x, a, c) @ np.linalg.pinv((a.T @ a) * (c.T @ c))
-    missed = matrix - u @ (u.T @ matrix), x - np.einsum("ir,jr,kr->ijk", a, b, c)
+    missed = matrix - a @ np.linalg.pinv(a) @ matrix, x - np.einsum("ir,jr,kr->ijk", a, b, c)
     first, second = (float(np.linalg.norm(each) / np.linalg.norm(x)) for each in missed)
-    return {"SVD": (u, first), "CPD": (a, second)}
+    return a, first, second

@@ -25,7 +25,10 @@ from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
 
 _PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
-_FEW = "This page offers a chosen few of the settings. The app has the rest."
+_FEW = (
+    "This page offers a chosen few settings, of the controls that are on show. The app has the "
+    "rest."
+)
 
 
 def site_files(app: str | None) -> dict[str, Callable[[], str]]:
@@ -129,13 +132,14 @@ def _ending(to_app: str) -> str:
 def _how_to_start() -> str:
     steps = """
         This site holds the course. The other pages compute as you work, so they need the tnviz app,
-        which runs on your own computer. With Python 3.11 or newer, run this in a copy of tnviz:
+        which runs on your own computer. With Python 3.11 or newer, run this in a copy of
+        its source, which whoever gave you this course can point you to:
 
             pip install .
             tnviz
     """
     link = tag("a", "Then open this view in the app", href="http://localhost:8501/", class_="local")
-    return _page("This view is in the app", {}, text.prose(steps), tag("p", link))
+    return _page("This view is in the app", {}, text.prose(steps), tag("p", link), _part("resume"))
 
 
 def _lesson_page(name: str, lesson: Lesson, to_app: str) -> str:
@@ -143,13 +147,14 @@ def _lesson_page(name: str, lesson: Lesson, to_app: str) -> str:
     view, number = lesson.view(LessonControls({})), list(course()).index(name) + 1
     trying = div("try-this", text.prose(f"**Try this.** {lesson.try_this}"))
     working = (
+        trying,
         div("controls", role="group", aria_label="Controls", aria_busy="true"),
         div("equations", text.formula(view.formula)),
         div("html-figure", _figure(view)),
         tag("p", tag("a", view.link.label, href=to_app + _address(view), class_="to-app")),
         tag("p", _FEW, class_="remark few", hidden=None if lesson.offline else ""),
     )
-    columns = div("words", text.prose(lesson.text), _part("predict"), trying), div("work", *working)
+    columns = div("words", text.prose(lesson.text), _part("predict")), div("work", *working)
     data: dict[str, object] = {
         "current": name,
         "questions": progress.questions(lesson),

@@ -41,10 +41,12 @@ function showLesson(pieces, tree) {
   const widgets = new Map();
   let timer;
 
+  const isSame = (value, text) => String(value).replaceAll(" ", "") === text?.replaceAll(" ", "") || (Boolean(text) && value === +text);
+
   // The offered value that a link's text means: the same, else the nearest number, else the usual.
   const position = ({ name, values, usual }) => {
     const text = parameters.get(prefix + name);
-    const same = values.findIndex((value) => String(value) === text);
+    const same = values.findIndex((value) => isSame(value, text));
     if (same >= 0 || typeof usual !== "number" || !text || !Number.isFinite(+text)) return same >= 0 ? same : values.indexOf(usual);
     const gaps = values.map((value) => Math.abs(value - text));
     return gaps.indexOf(Math.min(...gaps));
@@ -79,13 +81,14 @@ function showLesson(pieces, tree) {
   };
 
   const show = (isChanged) => {
-    const shown = [];
+    const [shown, used] = [[], []];
     let [node, isUsual, isExact] = [tree, true, true];
     while (node[0] >= 0) {
       const control = JSON.parse(pieces[node[0]]);
       const [at, key] = [position(control), prefix + control.name];
+      used.push(key);
       if (isChanged && parameters.has(key)) parameters.set(key, control.values[at]);
-      isExact &&= !parameters.has(key) || String(control.values[at]) === parameters.get(key) || control.values[at] === +parameters.get(key);
+      isExact &&= !parameters.has(key) || isSame(control.values[at], parameters.get(key));
       isUsual &&= control.values[at] === control.usual;
       if (control.kind !== "picked") {
         if (!widgets.has(node[0])) widgets.set(node[0], widget(control));
@@ -102,7 +105,8 @@ function showLesson(pieces, tree) {
     const { label, address, pick } = JSON.parse(pieces[rest]);
     if (find(".equations").piece !== formula) Object.assign(find(".equations"), { piece: formula, innerHTML: expanded(pieces, formula) });
     Object.assign(find(".to-app"), { href: page.toApp + address, textContent: label });
-    if (!isExact) find(".few").hidden = false;
+    if (isChanged) [...parameters.keys()].filter((key) => key.startsWith(prefix) && !used.includes(key)).forEach((key) => parameters.delete(key));
+    if (!isExact) Object.assign(find(".few"), { hidden: false, textContent: "The link asks for a setting that only the app has. This is the nearest one here." });
     const onPick = pick && ((value) => change(pick[1] ? { row: Math.floor(value / pick[1]) + 1, column: (value % pick[1]) + 1 } : { [pick[0]]: value }));
     showFigure(find(".work .html-figure"), { markup: expanded(pieces, figure), picked, onPick });
   };

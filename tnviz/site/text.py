@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from tnviz.course.lesson import in_colour
 from tnviz.plot.render.markup import Markup, tag
 
+_STYLING = re.compile(r"\\(textcolor\{#\w+\}|math\w+|text|underline|q?quad|[,;])|[{}\\]")
 _SIZE = 20  # pixels to an em
 
 ziamath.config.svg2 = False  # or each glyph has an id, which a page may hold only once
@@ -36,6 +37,6 @@ def _drawn(latex: str, *, inline: bool) -> Markup:
     _, top, width, height = (float(each) / _SIZE for each in drawing.attrib["viewBox"].split())
     shapes = (Markup(ElementTree.tostring(each, "unicode")) for each in drawing)
     style = f"width:{width:.2f}em;vertical-align:{-top - height:.2f}em"
-    spoken = " ".join(re.sub(r"\\textcolor\{#\w+\}", "", latex).split())
+    spoken = " ".join(_STYLING.sub(" ", latex).split())
     look = {"class_": "maths", "viewBox": drawing.attrib["viewBox"], "style": style}
     return tag("svg", *shapes, role="img", aria_label=spoken, **look)

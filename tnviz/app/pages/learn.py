@@ -52,13 +52,12 @@ class _Widgets(LessonControls):
 
 
 def show() -> None:
-    homework = [name for name in course() if name in (url_state.read("homework") or "").split(",")]
+    asked = url_state.read("homework") or ""
+    homework = [name for name in course() if name in asked.split(",")]
     names = [*(homework or course()), progress.END]
     name = names[controls.picked("lesson", names)]
     lessons = progress.contents()
-    part = partial(
-        show_part, on_open=_open, lessons=lessons, current=name, homework=",".join(homework)
-    )
+    part = partial(show_part, on_open=_open, lessons=lessons, current=name, homework=asked)
     titles = {each["name"]: each["title"] for each in lessons}
     st.title(titles.get(name, progress.END_TITLE), anchor=False)
     part("bar")
@@ -71,9 +70,9 @@ def show() -> None:
     with words, st.container(key="lesson-text"):
         st.markdown(in_colour(lesson.text))
         asking = st.container()
+    with figure, st.container(key="lesson-work", gap="xsmall"):
         with st.container(key="try-this"):
             st.markdown(f":material/touch_app: **Try this.** {lesson.try_this}")
-    with figure, st.container(key="lesson-work"):
         _show_view(name, lesson)
     questions = _questions(name)
     with asking:

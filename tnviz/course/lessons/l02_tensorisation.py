@@ -160,8 +160,8 @@ LESSON = Lesson(
         Other tensors come from how an experiment is designed. Each trial gives a matrix of
         channels by time. Repeating it adds a third mode, and inviting more people a fourth.
 
-        Stacking changes no number. It keeps track of which numbers belong together, so that we can
-        ask what the matrices **share** and what each has **alone**.
+        Stacking changes no number. Each condition gets a mode, with its own patterns, so that we
+        can ask what the matrices **share** and what each has **alone**.
     """,
     try_this="Step through the four stacks, and watch the order when you reach **Subjects**.",
     view=_view,
@@ -184,12 +184,12 @@ LESSON = Lesson(
         "What do you gain by stacking matrices into a tensor?",
         {
             "It keeps track of which numbers belong together": (
-                "A decomposition can then give each mode patterns of its own."
+                "A decomposition can then tell what varies by trial from what varies by person."
             ),
-            "It takes less memory": (
+            "It takes less memory, as shared parts are stored once": (
                 "It holds the very same numbers. Only a decomposition makes it smaller."
             ),
-            "It averages out the noise": (
+            "It averages out the noise in each of the matrices": (
                 "Nothing is added up: every matrix is still there, with its noise."
             ),
         },

@@ -163,7 +163,9 @@ LESSON = Lesson(
             "A tensor of 5 × 80 × 3": (
                 "Every mode-1 fibre of 100 becomes one of 5, and the other modes stay."
             ),
-            "A matrix of 5 × 240": "That is its unfolding. The mode product folds it back.",
+            "A matrix of 5 × 240, or 5 × (80 · 3)": (
+                "That is its unfolding. The mode product folds it back."
+            ),
             "A matrix of 80 × 3": (
                 "A mode goes away only when it is summed against a vector. A matrix replaces it."
             ),

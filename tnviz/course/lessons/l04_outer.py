@@ -130,8 +130,7 @@ LESSON = Lesson(
         matrix is a pattern that **every slice shares**, and $\green{\mathbf c}$ says only how
         strongly each slice shows it. Lesson 10 uses this division to split faces.
     """,
-    try_this="Step through **Build up**. Then set **c** to `1, 0, -1` and press Enter. What "
-    "happens to each slice?",
+    try_this="Step through **Build up**. Then set **c** to `1, 0, -1`. What happens to each slice?",
     view=_view,
     prediction=Choice(
         "You will set c to 1, 0, −1. What will the three slices be?",
@@ -151,13 +150,13 @@ LESSON = Lesson(
     idea=Choice(
         "What is true of every tensor of rank 1?",
         {
-            "All its slices along a mode are multiples of one matrix": (
+            "Its slices are multiples of one matrix": (
                 "One pattern is shared, and a vector says how strongly each slice shows it."
             ),
-            "It has only one mode": (
+            "It has only one mode, so it is really a vector": (
                 "That is order 1. The rank counts outer products, and the order counts modes."
             ),
-            "All its slices are equal": (
+            "Its slices are all equal to one another": (
                 "Only if the entries of c are equal. In general each slice has its own scale."
             ),
         },

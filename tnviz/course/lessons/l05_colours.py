@@ -128,8 +128,7 @@ LESSON = Lesson(
         three independent colours rebuild flat patches exactly. Constraints, and richer data, narrow
         the choice.
     """,
-    try_this="Drag **Blend the bases** to 1. The samples do not change at all. What happens to the "
-    "weights?",
+    try_this="Drag **Blend the bases** to 1. Watch the samples, and the weights.",
     view=_view,
     prediction=Choice(
         "You will blend the bases until they are yellow, cyan and magenta. What will happen?",
@@ -150,10 +149,10 @@ LESSON = Lesson(
     idea=Choice(
         "A decomposition rebuilds the samples exactly. What does that say of its bases?",
         {
-            "Little: many sets of bases would do that": (
+            "They are one of many sets that would do": (
                 "It takes a constraint, or richer data, to single out the true ones."
             ),
-            "They are the true ingredients": (
+            "They are the true ingredients, as no others could fit": (
                 "The blended bases fit exactly too, and they were not the ingredients."
             ),
             "They are orthogonal": (

@@ -124,8 +124,7 @@ LESSON = Lesson(
         miss, over the tensor's norm. Here each term fits what the others left. Refitting them all
         together does better.
     """,
-    try_this="Drag **Terms R** from 1 to 40. When do eyes and a mouth appear, though every term is "
-    "a plaid?",
+    try_this="Drag **Terms R** from 1 to 40. Watch each new term, and the sum so far.",
     view=_view,
     prediction=Choice(
         "Every term is a plaid. Can a sum of 40 of them show eyes and a mouth?",
@@ -148,13 +147,13 @@ LESSON = Lesson(
         {
             "The best few terms need not include the best single one": (
                 "For a matrix they do, which is why the SVD can go term by term. For a tensor they "
-                "do not."
+                "need not."
             ),
-            "The refit stores more numbers": (
+            "The refit has more numbers to work with than the single terms": (
                 "Both store exactly as many: three vectors for each term."
             ),
             "The refit makes the terms orthogonal": (
-                "A CPD's terms are not orthogonal. They are free to overlap and cancel."
+                "A CPD's terms need not be orthogonal. They are free to overlap and cancel."
             ),
         },
     ),

@@ -122,7 +122,7 @@ LESSON = Lesson(
         $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why
         they line up into a face. The price is more numbers and a slower fit.
     """,
-    try_this="Drag **L** down to 1 and then up to 20. The error barely moves, so watch the bases.",
+    try_this="Drag **L** down to 1 and then up to 20. Watch the error and the bases.",
     view=_view,
     prediction=Choice(
         "As L rises from 1 to 20, what will change most?",
@@ -143,7 +143,7 @@ LESSON = Lesson(
             "Each ten plaids share one weight for each face": (
                 "They rise and fall together, so they form one picture."
             ),
-            "It does not: both add 30 plaids": (
+            "It does not, since both add up 30 plaids in the end": (
                 "Both do, but the CPD gives each plaid a weight of its own."
             ),
             "It fits better, as its bases are richer": (

@@ -160,7 +160,7 @@ LESSON = Lesson(
             "Tucker is defined only for order 3": (
                 "It is defined for any order, with one factor for each mode."
             ),
-            "A train always has the lower error": (
+            "A train has the lower error at any given size": (
                 "Neither always wins. It depends on the data, as the Compare page shows."
             ),
         },

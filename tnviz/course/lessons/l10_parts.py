@@ -140,8 +140,10 @@ LESSON = Lesson(
         The paper trains its classifiers on individual parts, hoping for a smaller space to search
         and less overfitting.
     """,
-    try_this="Click the face on an eye, on the hair and on the background. Where does the "
-    "individual part matter most?",
+    try_this=(
+        "Click the face on an eye, on the hair and on the background. Where is the individual part "
+        "negative, and why?"
+    ),
     view=_view,
     prediction=Choice(
         "A pixel of the face is darker than the weighted bases make it. What will its individual "
@@ -162,13 +164,14 @@ LESSON = Lesson(
     idea=Choice(
         "Different people's individual parts have a cosine near 0. What follows?",
         {
-            "Little: subtracting the mean face does that too": (
-                "Only a test on new images, beside a fair baseline, shows whether they help."
+            "Nothing yet about how well they classify": (
+                "Subtracting the mean face does that too. Only a test on new images, beside a fair "
+                "baseline, shows whether they help."
             ),
             "They must classify better than pixels": (
                 "Images of one person can become less alike too. Lesson 12 shows how to judge."
             ),
-            "They are only noise": (
+            "They are only noise, with no trace of the person": (
                 "Unrelated does not mean empty: they hold each person's own outline and features."
             ),
         },

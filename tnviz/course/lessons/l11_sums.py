@@ -225,7 +225,7 @@ LESSON = Lesson(
             "Their product would then mix X's pieces with Y's": (
                 "(A + C)(B + D) has the cross terms AD and CB. The zeros keep those out."
             ),
-            "You can, if their bonds have the same sizes": (
+            "You can, as long as all their bonds have the same sizes": (
                 "The shapes then match, but the result is not X + Y: it has cross terms."
             ),
             "It would store more numbers": "It would store fewer. It just would not be the sum.",

@@ -143,7 +143,8 @@ def _question() -> Question:
         tolerance=1,
         hint=(
             "With Random images, take any outlined image. Does its row also have a view that is "
-            "not outlined, and so was trained on? For how many outlined images is that so?"
+            "not outlined, and so was trained on? For what per cent of the outlined images is that "
+            "so?"
         ),
     )
 
@@ -163,14 +164,16 @@ LESSON = Lesson(
 
         **Did the test leak?** If another view of the same object is in training, a classifier can
         recognise the object and know nothing about its class. Holding out whole objects is harder,
-        and asks what we usually want to know. The Papers page examines both papers this way.
+        and asks what we usually want to know. The app's Papers page examines both papers this way.
     """,
-    try_this="Choose **Suited to each**: where is our lead? Then **Whole objects**: how much of "
-    "both scores was leakage?",
+    try_this=(
+        "Choose **Suited to each**, and watch the gain. Then **Whole objects**, and watch both "
+        "scores."
+    ),
     view=_view,
     prediction=Choice(
-        "Our features lead raw pixels by far. What will the lead do when each gets a setting that "
-        "suits it?",
+        "Our features lead raw pixels by about ten points. What will the lead do when each gets a "
+        "setting that suits it?",
         {
             "Vanish": "The lead came from a setting that cripples raw pixels.",
             "Stay, as both were treated the same before": (
@@ -186,7 +189,7 @@ LESSON = Lesson(
     idea=Choice(
         "You try 50 settings, and report the best one's test accuracy. What is wrong with that?",
         {
-            "The test set has helped to choose, so the figure is too high": (
+            "The test set helped to choose, so it flatters": (
                 "Choose on other data, and use the test set once."
             ),
             "Nothing, as no model was trained on the test set": (

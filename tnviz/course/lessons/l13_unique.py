@@ -11,21 +11,24 @@ from tnviz.plot.layout import bold, column, legend, remark, row, tile
 from tnviz.plot.specs import Chart, Series
 from tnviz.scripts import lines
 
-_TITLES = {"SVD": "SVD of the unfolding", "CPD": "CPD of the tensor"}
-
 
 def _view(controls: LessonControls) -> LessonView:
     angle = controls.select_slider("angle", "Blend the two terms (degrees)", range(0, 91, 15), 0)
-    x, found = spectra.mixtures(), spectra.blended(angle)
+    x, (blend, as_matrix, as_cpd) = spectra.mixtures(), spectra.blended(angle)
+    svd, svd_error = spectra.singular_vectors()
+    errors = f"error {as_matrix:.3f} as a matrix, {as_cpd:.3f} as a CPD"
     tiles = [
-        tile(_chart(vectors), bold(_TITLES[name]), f"error {error:.3f}")
-        for name, (vectors, error) in found.items()
+        tile(_chart(svd), bold("What the SVD picks"), f"error {svd_error:.3f} as a matrix"),
+        tile(_chart(blend), bold("The CPD's spectra" + ", blended" * bool(angle)), errors),
     ]
-    first = spectra.blended(0)
-    svd, cpd = (found[name][1] / first[name][1] for name in _TITLES)
-    verdict = f"Blending multiplies the SVD's error by {svd:.1f}, and the CPD's by {cpd:.1f}."
-    if not angle:
-        verdict = "Both fit down to the noise, but only the CPD's terms are the true spectra."
+    verdict = {
+        0: "Both fit down to the noise, but only the CPD gives the true spectra.",
+        90: "These are the same two terms. They have only swapped places, and one its sign.",
+    }.get(
+        angle,
+        "As a matrix, this blend fits just as well. As a CPD, its error is "
+        f"{as_cpd / spectra.blended(0)[2]:.0f} times as large.",
+    )
     code = f"""
         def spectra(wavelengths, peaks, width):
             bells = np.exp(-(((wavelengths[:, None] - peaks) / width) ** 2) / 2)
@@ -39,30 +42,30 @@ def _view(controls: LessonControls) -> LessonView:
         t = np.radians({angle})
         rotation = np.array([[np.cos(t), -np.sin(t)], [np.sin(t), np.cos(t)]])
         matrix = x.reshape(len(x), -1)
-        u = np.linalg.svd(matrix)[0][:, :2] @ rotation
         a, b, c = tnviz.cpd(x, 2, nonnegative=True).factors
         a, b = a / np.linalg.norm(a, axis=0) @ rotation, b @ rotation
         for _ in range(200):  # refit the other two modes
             c = np.einsum("ijk,ir,jr->kr", x, a, b) @ np.linalg.pinv((a.T @ a) * (b.T @ b))
             b = np.einsum("ijk,ir,kr->jr", x, a, c) @ np.linalg.pinv((a.T @ a) * (c.T @ c))
-        for missed in matrix - u @ u.T @ matrix, x - np.einsum("ir,jr,kr->ijk", a, b, c):
+        as_matrix = a @ np.linalg.pinv(a) @ matrix
+        for missed in matrix - as_matrix, x - np.einsum("ir,jr,kr->ijk", a, b, c):
             print(f"error {{np.linalg.norm(missed) / np.linalg.norm(x):.3f}}")
     """
     return LessonView(
-        formula=r"\mathbf A \mathbf B^{\mathsf T} = (\mathbf A \violet{\mathbf Q})"
-        r"(\mathbf B \violet{\mathbf Q})^{\mathsf T}"
-        r"\quad\allowbreak\text{for every rotation } \violet{\mathbf Q}",
+        formula=r"\mathbf A \mathbf B^{\mathsf T} = (\mathbf A \violet{\mathbf M})"
+        r"(\violet{\mathbf M}^{-1} \mathbf B^{\mathsf T})"
+        r"\quad\allowbreak\text{for every invertible } \violet{\mathbf M}",
         figure=column(
             "stack roomy",
-            legend(_series(found["CPD"][0]), toggles=False),
+            legend(_series(blend), toggles=False),
             row("stage", *tiles),
             readout(verdict),
             remark(f"Made-up spectra: {shape_text(x.shape)}, as emission × excitation × sample."),
         ),
         link=Link("analyse", "Find the substances in real fluorescence", {"tensor": "kinetic"}),
         code=lines(code),
-        results={f"{name.lower()}_error": error for name, (_, error) in found.items()},
-        arrays={"X": x} | {f"{name.lower()}_spectra": each for name, (each, _) in found.items()},
+        results={"error_as_matrix": as_matrix, "error_as_cpd": as_cpd},
+        arrays={"X": x, "svd_spectra": svd, "blended_spectra": blend},
     )
 
 
@@ -86,8 +89,8 @@ def _question() -> Question:
     wanted = 2 * terms + 2
     return Question(
         "Kruskal showed that R terms are unique if the k-ranks of the three factors add up to at "
-        f"least 2R + 2. With R = {terms}, two factors have k-rank {terms}. What is the least that "
-        "the third needs?",
+        f"least 2R + 2. With R = {terms}, two factors have k-rank {terms}. What is the least "
+        "k-rank of the third that meets his condition?",
         wanted - 2 * terms,
         f"2 × {terms} + 2 = {wanted}, and the first two give {2 * terms}. A k-rank of 2 only asks "
         "that no two of its columns are proportional. Two samples can be enough.",
@@ -104,8 +107,8 @@ LESSON = Lesson(
         we get the spectra back from the mixtures?
 
         Unfold the tensor, and the **SVD** finds the right plane but not the right lines in it. Any
-        rotation $\violet{\mathbf Q}$ of one factor is undone in the other, so every blend fits
-        equally well. The SVD merely picks the blend that is orthogonal.
+        blend $\violet{\mathbf M}$ of one factor is undone in the other, so the true spectra are one
+        of countless equal fits. The SVD picks the one in which both factors are orthogonal.
 
         A **CPD** has a third mode to satisfy. A blend of two outer products is no outer product, so
         nothing can undo it. The terms are **unique**, but for their order, scale and sign. That
@@ -113,16 +116,16 @@ LESSON = Lesson(
         for which every k columns are independent.
     """,
     try_this=(
-        "Drag **Blend** slowly to 90, and watch both errors. What has happened to the CPD's terms "
-        "at the end?"
+        "Drag **Blend** slowly to 90, and watch both errors. What has become of the two terms at "
+        "the end?"
     ),
     view=_view,
     prediction=Choice(
-        "You will blend each method's two spectra by 45 degrees, and refit all else. Whose error "
-        "rises?",
+        "You will blend the two spectra by 45 degrees, and refit all else: once as a matrix, and "
+        "once as a CPD. Whose error rises?",
         {
             "Only the CPD's": (
-                "The SVD's other factor undoes the blend exactly. The CPD's other two cannot."
+                "The matrix's other factor undoes the blend exactly. The CPD's other two cannot."
             ),
             "Both, as each was the best fit": (
                 "A best fit need not be the only one. A matrix has infinitely many."
@@ -136,15 +139,17 @@ LESSON = Lesson(
     idea=Choice(
         "Why does the SVD miss the true spectra?",
         {
-            "A matrix cannot tell blends apart, and the SVD picks an orthogonal one": (
+            "Many blends fit, and it picks an orthogonal one": (
                 "Real spectra overlap, so they are not orthogonal. The SVD's second vector has to "
                 "go negative."
             ),
-            "It fits the data worse than the CPD": (
+            "It fits worse, as unfolding throws away the third mode": (
                 "It fits at least as well, since it has more freedom. A good fit does not make "
                 "terms true."
             ),
-            "The noise misleads it": "It gives almost the same vectors with no noise at all.",
+            "The noise misleads it more than it does the CPD": (
+                "It gives almost the same vectors with no noise at all."
+            ),
         },
     ),
 )

@@ -14,7 +14,7 @@ from tnviz.plot.layout import charts, column, operator, row, tile
 from tnviz.plot.specs import Chart, Picture, Scale, Series
 from tnviz.scripts import lines
 
-_PLANTED, _NOISE, _RANKS, _SHARES = 3, 0.3, range(1, 9), (20, 40, 60, 80, 90)
+_PLANTED, _NOISE, _RANKS, _SHARES = 3, 0.3, range(1, 9), (20, 40, 60, 70, 80)
 _SHAPE, _RIDGE, _SLICE = (20, 18, 10), 1e-4, 0
 
 
@@ -50,10 +50,10 @@ def _view(controls: LessonControls) -> LessonView:
     _, *errors = zip(*(_fitted(share, each) for each in _RANKS[:rank]), strict=True)
     named = zip(("known entries", "hidden entries"), errors, (ORANGE, BLUE), strict=True)
     series = [
-        Series(name, _RANKS[:rank], np.minimum(own, 1), colour, "curve", at)
+        Series(name, _RANKS[:rank], own, colour, "curve", at)
         for at, (name, own, colour) in enumerate(named)
     ]
-    axes = Axis.counting("Rank R", len(_RANKS)), Axis.spanning("Error", (0, 1))
+    axes = Axis.counting("Rank R", len(_RANKS)), Axis.spanning("Error", (0, max(1, *errors[1])))
     code = f"""
         x = tnviz.planted_tensor(rank={_PLANTED}, noise={_NOISE})[::2, ::2, ::3]
         hidden = np.random.default_rng(0).random(x.shape) < {share / 100}
@@ -63,7 +63,7 @@ def _view(controls: LessonControls) -> LessonView:
     """
     return LessonView(
         formula=r"\text{minimise} \sum_{\orange{\text{known }} ijk} (x_{ijk} - \hat x_{ijk})^2,"
-        r"\quad\allowbreak\text{and judge on the } \blue{\text{hidden}} \text{ entries}",
+        r"\quad\allowbreak\text{and judge on the } \blue{\text{hidden entries}}",
         figure=column(
             "stack",
             row("stage close", pictures[0], operator("→"), pictures[1], operator("≈"), pictures[2]),
@@ -104,13 +104,15 @@ LESSON = Lesson(
         That also gives a way to choose the rank. Hide some entries on purpose, fit the others, and
         measure the error on the **hidden** ones. This is **cross-validation**.
 
-        On the known entries, another term always helps, since it can follow their noise. That is
-        **overfitting**. The noise in a hidden entry is new, so there such a term only does harm.
-        This tensor was made from a few terms plus noise, and the lowest hidden error tells how
-        many. In real data the noise has structure too, so check also that two halves of the
-        samples give the same terms.
+        On the known entries, the best fit with another term is always closer, since it can follow
+        their noise. That is **overfitting**. The noise in a hidden entry is new, so there such a
+        term cannot help, and usually harms. This tensor was made from a few terms plus noise, and
+        the lowest hidden error tells how many. In real data the noise has structure too, so check
+        also that two halves of the samples give the same terms.
     """,
-    try_this="Raise **Rank R** one step at a time. How many terms were planted? Then hide 90%.",
+    try_this=(
+        "Raise **Rank R** one step at a time. How many terms were planted? Then hide only 20%."
+    ),
     view=_view,
     prediction=Choice(
         "As the rank rises from 1 to 8, what will the error on the hidden entries do?",

@@ -81,7 +81,7 @@ LESSON = Lesson(
         its **cost** is the product of all their sizes, with a shared index counted once. It leaves
         a new node with the indices that were not summed, and later steps pay for those.
 
-        A good order therefore sums away large indices early, and keeps the nodes on the way small.
+        A good order therefore keeps each step, and the nodes on the way, small.
         Which order that is depends on the sizes. With many nodes, the best is hard to find, and a
         bad one may not fit in any memory. This is what makes networks useful: a train stands for a
         vast tensor, and a good order never has to build it.
