@@ -6,6 +6,7 @@ from .data.orl import load_orl as load_orl
 from .data.own.loading import load_dataset as load_dataset
 from .data.own.loading import load_labelled as load_labelled
 from .data.own.loading import load_tensor as load_tensor
+from .data.own.one_picture import load_picture as load_picture
 from .data.preprocessing import leave_out as leave_out
 from .data.preprocessing import mask_band as mask_band
 from .data.preprocessing import preprocess as preprocess
@@ -33,6 +34,7 @@ from .features.common_individual import CommonIndividual as CommonIndividual
 from .features.edges import OrientedEdges as OrientedEdges
 from .features.stacking import TensorStacking as TensorStacking
 from .features.sum_of_networks import SumOfNetworks as SumOfNetworks
+from .features.tensors import tensorise as tensorise
 from .networks.addition import NetworkSum as NetworkSum
 from .networks.network import TensorNetwork as TensorNetwork
 from .networks.plans import contraction as contraction

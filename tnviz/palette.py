@@ -11,6 +11,7 @@ MODES = (BLUE, ORANGE, GREEN)
 CLASSES = (RUST, SKY, OLIVE, VIOLET, ORANGE, GREEN, PINK, GREY)
 FEATURE_METHODS = {
     "raw": GREY,
+    "flat": SKY,
     "centred": OLIVE,
     "pca": VIOLET,
     "cpd": ORANGE,

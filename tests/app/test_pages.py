@@ -111,7 +111,7 @@ def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
 def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
     counts = Counter(key for page in PAGES for key in page.link_keys.split())
     shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
-    shared |= {"tensor", *PREPARATION_KEYS}
+    shared |= {"tensor", "channels", *PREPARATION_KEYS}
     assert {key for key, count in counts.items() if count > 1} == shared | set(PER_PAGE_KEYS)
     page = visit("compare", tensor="planted", view="inside", at=2, noise=50)
     assert not go_to(page, "networks").session_state["chosen"].keys() & PER_PAGE_KEYS

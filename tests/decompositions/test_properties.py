@@ -7,7 +7,12 @@ from scipy.stats import ortho_group
 
 from tests.support import distance
 from tnviz import cpd, flat_svd, ll1, tensor_ring, tensor_train, tucker
-from tnviz.decompositions.linalg import eigenbasis, leading_eigenvectors, mode_products
+from tnviz.decompositions.linalg import (
+    column_signs,
+    eigenbasis,
+    leading_eigenvectors,
+    mode_products,
+)
 from tnviz.decompositions.tensor_train import possible_bonds
 from tnviz.decompositions.tucker import possible_ranks
 
@@ -82,4 +87,5 @@ def test_iterated_eigenvectors_are_the_exact_ones_however_the_spectrum_falls(dec
     turns = ortho_group.rvs(30, 20, random_state=0)
     grams = turns * decay ** np.arange(30) @ turns.mT
     grams[0] = 0
-    assert_allclose(leading_eigenvectors(grams, 3), eigenbasis(grams)[1][..., :3], atol=1e-5)
+    found = leading_eigenvectors(grams, 3)
+    assert_allclose(found * column_signs(found), eigenbasis(grams)[1][..., :3], atol=1e-5)

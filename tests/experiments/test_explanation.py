@@ -38,7 +38,7 @@ def test_cells_and_their_images_from_known_outcomes(faces):
 def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
     trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     train, test = SPLIT.indices(faces)
-    found = explanation.explain(faces, trial, test[4])
+    found = explanation.explain(faces, trial, faces.images[test[4]])
     assert faces.labels[found.in_features.images[0]] == found.predicted
     distances = np.linalg.norm(
         (faces.images[train] - faces.images[test[4]]).reshape(70, -1), axis=1
@@ -51,7 +51,9 @@ def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
 def test_what_is_kept_has_the_features_of_the_image(faces, kind):
     trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     image = SPLIT.indices(faces)[1][0]
-    pair = np.stack([explanation.explain(faces, trial, image).kept, faces.images[image]])
+    pair = np.stack(
+        [explanation.explain(faces, trial, faces.images[image]).kept, faces.images[image]]
+    )
     assert_allclose(*fit_features(faces, trial.features, SPLIT).transform(pair), atol=1e-3)
 
 

@@ -128,6 +128,20 @@ def write_url(
     component(key="address", data=data, on_tab_change=report)
 
 
+def component_beside(module: str) -> Callable[..., Any]:
+    """Make a component of the .html, .css and .js files that share a module's name."""
+    html, css, js = _sources(path := Path(module))
+    return st.components.v2.component(path.stem, html=html, css=css, js=js)
+
+
+@cache
+def _sources(module: Path) -> tuple[str, str, str]:
+    html, css, js = (
+        module.with_suffix(each).read_text("utf-8") for each in (".html", ".css", ".js")
+    )
+    return html, html_page.styles() + css, js
+
+
 @cache
 def _url_script() -> str:
     return Path(__file__).with_name("url_state.js").read_text(encoding="utf-8")

@@ -36,10 +36,12 @@ def slider(
     return value
 
 
-def rank_sliders(ranks: Sequence[Rank], image_shape: Sequence[int]) -> tuple[int, ...]:
+def rank_sliders(
+    ranks: Sequence[Rank], image_shape: Sequence[int], tensor: str = "pixels"
+) -> tuple[int, ...]:
     return tuple(
         slider(rank.name, rank.label, rank.default, 1, rank.limit(image_shape), rank.meaning)
-        for rank in ranks
+        for rank in (each.on(tensor) for each in ranks)
     )
 
 

@@ -32,6 +32,15 @@ class Downloads:
     unfinished: int = 0
     unfinished_figure: str | None = None
 
+    def with_more(self, more: Script, at: int) -> "Downloads":
+        """Add steps to the script, and put their figures at a position among its own."""
+
+        def script() -> Script:
+            steps, figures = self.script()
+            return Script([*steps, *more.steps], [*figures[:at], *more.figures, *figures[at:]])
+
+        return replace(self, script=script)
+
     def with_settings(self, **settings: object) -> "Downloads":
         return replace(self, settings={**settings, **self.settings})
 

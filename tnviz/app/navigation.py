@@ -111,7 +111,7 @@ PAGES = (
         "fusion",
         "Fusion",
         "hub",
-        "data r1 r2 r3 images seed image block axes",
+        "data channels r1 r2 r3 images seed image block axes",
         "How does their sum give features?",
         "The papers",
     ),
@@ -119,8 +119,8 @@ PAGES = (
         "classify",
         "Classify",
         "target",
-        "data features terms rank r1 r2 r3 components classifier gamma shrinkage split train "
-        "repeats seed view inspect cell image vary perturb noise shift occlusion "
+        "data channels features terms rank r1 r2 r3 components classifier gamma shrinkage split "
+        "train repeats seed view inspect cell image vary perturb noise shift occlusion "
         "brightness",
         "Do the features beat raw pixels?",
         "The papers",

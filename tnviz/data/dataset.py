@@ -22,6 +22,7 @@ class Dataset(HasSummary):
         image_names: what to call each image.
         credit: whom to credit for the images.
         notes: what a user should know about how the images were prepared.
+        originals: the images, where `images` holds other tensors that were made from them.
     """
 
     name: str
@@ -32,9 +33,15 @@ class Dataset(HasSummary):
     groups: Indices | None = field(default=None, repr=False)
     credit: str = ""
     notes: tuple[str, ...] = ()
+    originals: NDArray[np.float32] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.images)
+
+    @property
+    def pictures(self) -> NDArray[np.float32]:
+        """What to show for each image."""
+        return self.images if self.originals is None else self.originals
 
     @property
     def image_shape(self) -> tuple[int, ...]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -59,27 +60,36 @@ def eigenbasis(grams: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(np.maximum(values[..., ::-1], 0)), vectors * column_signs(vectors)
 
 
-def leading_eigenvectors(grams: Floats, count: int) -> Floats:
-    """Find a stack's first `count` vectors of `eigenbasis`, by subspace iteration if faster.
+def leading_eigenvectors(grams: Floats, count: int, angle: float = _LARGEST_ANGLE) -> Floats:
+    """Find a stack's first `count` eigenvectors, of any sign, by subspace iteration if faster.
 
-    A matrix for which that has not converged gets the full decomposition.
+    A matrix for which that has not come within `angle` of their span gets the full decomposition.
     """
-    size, kept = grams.shape[-1], 2 * count + 1
-    if 3 * kept > size:
-        return eigenbasis(grams)[1][..., :count]
+    size, kept = grams.shape[-1], count + 3 + count // 8
+    if 2 * kept > size:
+        return np.linalg.eigh(grams)[1][..., : -count - 1 : -1]
     traces = np.trace(grams, axis1=1, axis2=2)[:, None, None]
     scaled = grams / np.where(traces > 0, traces, 1)
     squared = scaled @ scaled
-    span = np.linalg.qr(squared @ np.random.default_rng(0).standard_normal((size, kept)))[0]
+    span = np.linalg.qr(squared @ _random_columns(size, kept))[0]
     for _ in range(2):
         span = np.linalg.qr(squared @ (squared @ span))[0]
-    values, rotations = np.linalg.eigh(span.mT @ (scaled @ span))
-    values, vectors = values[:, ::-1], span @ rotations[..., : -count - 1 : -1]
+    product = scaled @ span
+    values, rotations = np.linalg.eigh(span.mT @ product)
+    values, rotations = values[:, ::-1], np.ascontiguousarray(rotations[..., : -count - 1 : -1])
+    vectors = span @ rotations
     # The residual over the gap to the next eigenvalue bounds the angle to the true subspace.
-    residuals = np.linalg.norm(scaled @ vectors - vectors * values[:, None, :count], axis=(1, 2))
-    unconverged = residuals + 1e-15 >= _LARGEST_ANGLE * (values[:, count - 1] - values[:, count])
-    vectors[unconverged] = eigenbasis(grams[unconverged])[1][..., :count]
-    return vectors * column_signs(vectors)
+    missed = (product @ rotations - vectors * values[:, None, :count]).reshape(len(grams), -1)
+    residuals = np.sqrt(np.vecdot(missed, missed))
+    unconverged = residuals + 1e-15 >= angle * (values[:, count - 1] - values[:, count])
+    if unconverged.any():
+        vectors[unconverged] = np.linalg.eigh(grams[unconverged])[1][..., : -count - 1 : -1]
+    return vectors
+
+
+@cache
+def _random_columns(size: int, count: int) -> Floats:
+    return np.random.default_rng(0).standard_normal((size, count))
 
 
 def leading_vectors(matrix: Floats, count: int) -> Floats:

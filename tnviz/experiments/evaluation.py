@@ -18,6 +18,7 @@ from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.summary import Gain, Spread
 from tnviz.features.catalogue import FEATURES
+from tnviz.features.tensors import PIXELS, TENSORS, tensor_shape
 from tnviz.notebook import HasSummary
 
 
@@ -82,6 +83,7 @@ def evaluate(
     repeats: int = 10,
     seed: int = 0,
     perturbation: tuple[str, int] | None = None,
+    tensor: str = PIXELS,
 ) -> Evaluation:
     """Fit features and a classifier on each split's training images, and test on the rest.
 
@@ -93,17 +95,23 @@ def evaluate(
         classifier: such as "rbf-svm" or "1-nn". `dial` is its γ or shrinkage, if it has one.
         by_object: keep all views of an object on the same side of a split.
         perturbation: degrades the test images, as in ("noise", 20), in per cent.
+        tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
     """
     checks.instance_of("data", data, Dataset)
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
-        ranks = [min(rank.default, rank.limit(data.image_shape)) for rank in wanted]
+        shape = tensor_shape(data, tensor)
+        ranks = [min(rank.on(tensor).default, rank.limit(shape)) for rank in wanted]
     if dial is not None:
         if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
             raise InputError(f"dial is {dial!r}, but {classifier} has none.")
         dial = non_negative("dial", dial)
     trial = trials.Trial(
-        trials.Features(features, rank_per_mode(ranks, len(wanted), f"rank of {features}")),
+        trials.Features(
+            features,
+            rank_per_mode(ranks, len(wanted), f"rank of {features}"),
+            one_of("tensor", tensor, TENSORS),
+        ),
         ClassifierSpec(classifier, dial),
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
+from sklearn.metrics import pairwise_distances
 
 from tnviz.cache import cached
 from tnviz.checks import Floats, Indices
 from tnviz.data.dataset import Dataset
+from tnviz.data.sampling import evenly_spaced
 from tnviz.experiments.classifiers import CLASSIFIERS
-from tnviz.experiments.trials import Outcome, Trial, evaluate, fit_features
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features, Outcome, Trial, fit_features, train_classifier
+from tnviz.features.catalogue import BASELINE
+from tnviz.features.tensors import tensorise, tensors_of
 
-NEIGHBOURS = 4
+NEIGHBOURS, _MOST_COMPARED = 4, 1000
+FAR = 0.95  # the strangeness from which an image is called far from all that was trained on
 
 
 class ConfusionCell(NamedTuple):
@@ -41,9 +46,9 @@ class Neighbours(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """What a classifier saw of one test image. `kept` is the image rebuilt from its features."""
+    """What a classifier saw of one image. `kept` is its `tensor`, rebuilt from its features."""
 
-    image: int
+    tensor: Floats
     predicted: int
     kept: Floats
     in_pixels: Neighbours
@@ -67,24 +72,55 @@ def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[Co
 
 
 @cached
-def explain(dataset: Dataset, trial: Trial, image: int) -> Explanation:
-    """Explain the prediction for a test image, which `image` gives by its position in the set."""
-    train, test = trial.split.indices(dataset)
-    (position,) = np.flatnonzero(test == image)
-    training, query = dataset.images[train], trial.test_images(dataset)[[position]]
+def explain(dataset: Dataset, trial: Trial, image: Floats) -> Explanation:
+    """Explain the prediction for any image of the set's shape."""
+    tensor = tensors_of(image[None], trial.features.tensor)
     fitted = fit_features(dataset, trial.features, trial.split)
+    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)[0]
+    train, row = trial.split.indices(dataset)[0], fitted.transform(tensor)
 
-    def nearest(rows: Floats, row: Floats) -> Neighbours:
-        metric = CLASSIFIERS[trial.classifier.kind].metric
-        search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(rows)), metric=metric)
-        distances, positions = search.set_params(algorithm="brute").fit(rows).kneighbors(row)
-        return Neighbours(train[positions[0]], distances[0])
+    def nearest(features: Features, query: Floats) -> Neighbours:
+        rows, metric = (
+            _training_rows(dataset, features, trial.split),
+            CLASSIFIERS[trial.classifier.kind].metric,
+        )
+        (distances,) = pairwise_distances(query, rows, metric)
+        order = np.argsort(distances, kind="stable")[:NEIGHBOURS]
+        return Neighbours(train[order], distances[order])
 
-    features = fitted.transform(query)
     return Explanation(
-        image,
-        int(evaluate(dataset, trial).predicted[position]),
-        fitted.as_images(features)[0],
-        nearest(training.reshape(len(train), -1), query.reshape(1, -1)),
-        nearest(fitted.transform(training), features),
+        tensor[0],
+        int(model.predict(row)[0]),
+        fitted.as_images(row)[0],
+        nearest(Features(BASELINE), image.reshape(1, -1)),
+        nearest(trial.features, row),
     )
+
+
+def strangeness(dataset: Dataset, split: Split, image: Floats) -> float:
+    """Give the share of training images that lie nearer to another than this image does to any.
+
+    It compares edges, whatever the features, as those tell strangers apart best.
+    """
+    rows, usual = _nearest_others(dataset, split)
+    query = tensors_of(image[None], "edges").reshape(1, -1)
+    return float(np.mean(usual < pairwise_distances(query, rows).min()))
+
+
+@cached
+def _nearest_others(dataset: Dataset, split: Split) -> tuple[Floats, Floats]:
+    """Give the training edges, and each one's distance from the nearest that could be tested."""
+    rows, train = (
+        _training_rows(dataset, Features(BASELINE, (), "edges"), split),
+        split.indices(dataset)[0],
+    )
+    units = np.asarray(dataset.groups)[train] if split.by_object else train
+    sample = evenly_spaced(np.arange(len(rows)), _MOST_COMPARED)
+    distances = pairwise_distances(rows[sample], rows)
+    return rows, distances.min(axis=1, where=units[sample, None] != units, initial=np.inf)
+
+
+@cached
+def _training_rows(dataset: Dataset, features: Features, split: Split) -> Floats:
+    tensors = tensorise(dataset, features.tensor).images[split.indices(dataset)[0]]
+    return fit_features(dataset, features, split).transform(tensors)

@@ -38,7 +38,7 @@ SWEEPS = {
     "terms": RankSweep(TERMS.label, (TERMS,), (1, 2, 3, 5, 8, 12, 20)),
     "rank": RankSweep(BASIS_RANK.label, (BASIS_RANK,), (1, 2, 3, 5, 8, 12, 20)),
     "sides": RankSweep("Height and width ranks", TUCKER_RANKS[:2], (1, 2, 3, 4, 6, 8, 12, 16)),
-    "colour": RankSweep(TUCKER_RANKS[2].label, TUCKER_RANKS[2:], (1, 2, 3)),
+    "colour": RankSweep("Third rank R₃", TUCKER_RANKS[2:], (1, 2, 3, 5, 7, 9, 12)),
     "components": RankSweep(COMPONENTS.label, (COMPONENTS,), (1, 2, 5, 10, 20, 40, 80, 160)),
 }
 

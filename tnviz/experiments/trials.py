@@ -20,7 +20,8 @@ from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.features.base import ImageTransformer
-from tnviz.features.catalogue import FEATURES
+from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
+from tnviz.features.tensors import PIXELS, tensorise, tensors_of
 
 # Both are expected: the neural nets have a stated number of epochs, and a class may have one image.
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
@@ -31,14 +32,23 @@ _ROUNDING = 1e-5  # features that vary by less are constant; pixels lie in [0, 1
 
 @dataclass(frozen=True)
 class Features:
-    """A key of `FEATURES`, with a value for each of its ranks."""
+    """A key of `FEATURES`, with a value for each of its ranks, on one of `TENSORS`."""
 
     kind: str
     ranks: tuple[int, ...] = ()
+    tensor: str = PIXELS
+
+    @property
+    def name(self) -> str:
+        """Its row's name on a page, where the flat tensor stands beside the raw pixels."""
+        return FLAT if self.kind == BASELINE and self.tensor != PIXELS else self.kind
 
     @property
     def label(self) -> str:
-        return FEATURES[self.kind].label
+        if self.tensor == PIXELS:
+            return FEATURES[self.kind].label
+        held = "edges" if self.tensor == "edges" else "edges and colour"
+        return f"Flat {held}" if self.name == FLAT else f"{FEATURES[self.kind].label} of {held}"
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,7 @@ class Trial:
             "dial": self.classifier.hyperparameter,
             "train_share": self.split.train_share,
             "by_object": self.split.by_object,
+            **({} if self.features.tensor == PIXELS else {"tensor": self.features.tensor}),
         }
 
     def repeated(self, repeat: int, seed: int | None = None) -> Self:
@@ -76,6 +87,11 @@ class Trial:
         if self.perturbation is None:
             return images
         return self.perturbation.applied(images, self.split.random_state)
+
+    def test_tensors(self, dataset: Dataset) -> Floats:
+        if self.perturbation is None:
+            return self.test_images(tensorise(dataset, self.features.tensor))
+        return tensors_of(self.test_images(dataset), self.features.tensor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +159,7 @@ def train_classifier(
     train, _ = usable_indices(dataset, classifier, split)
     fitted = fit_features(dataset, features, split)
     start = perf_counter()
-    images = dataset.images[train]
+    images = tensorise(dataset, features.tensor).images[train]
     rows = fitted.transform(images)
     # For copies of one image the weights are not unique, so its features may differ anyway.
     is_one_image = all(np.array_equal(image, images[0]) for image in images)
@@ -168,7 +184,7 @@ def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
     fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
     test = trial.split.indices(dataset)[1]
     start = perf_counter()
-    rows = fitted.transform(trial.test_images(dataset))
+    rows = fitted.transform(trial.test_tensors(dataset))
     predicted = model.predict(rows)
     seconds = fit_seconds + train_seconds + perf_counter() - start
     return Outcome(test, dataset.labels[test], predicted, rows.shape[1], seconds)
@@ -178,7 +194,9 @@ def _timed_fit(
     dataset: Dataset, features: Features, split: Split
 ) -> tuple[ImageTransformer, float]:
     kind = FEATURES[one_of("features", features.kind, FEATURES)]
-    fitted, seconds = _fit_method(dataset, kind.method, features.ranks, split)
+    fitted, seconds = _fit_method(
+        tensorise(dataset, features.tensor), kind.method, features.ranks, split
+    )
     return kind.view_of(fitted), seconds
 
 

@@ -3,7 +3,7 @@
 A basis is one matrix (size, rank) for all images, or a stack (n, size, rank) with one for each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +14,10 @@ MODE_NAMES = ("height", "width", "colour")
 _BATCH = 64
 
 
+def mode_names(channels: int) -> tuple[str, ...]:
+    return MODE_NAMES if channels in (1, 3) else (*MODE_NAMES[:2], "channel")
+
+
 def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
     """Check the ranks for height, width and colour. Grey images get a colour rank of 1."""
     asked = list(rank_per_mode(ranks, len(MODE_NAMES)))
@@ -21,7 +25,9 @@ def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
         asked[2] = 1
     return tuple(
         whole_number(f"ranks[{mode}]", rank, most=size, because=f"the size of the {name} mode")
-        for mode, (rank, size, name) in enumerate(zip(asked, image_shape, MODE_NAMES, strict=True))
+        for mode, (rank, size, name) in enumerate(
+            zip(asked, image_shape, mode_names(image_shape[2]), strict=True)
+        )
     )
 
 
@@ -40,11 +46,18 @@ def expand(cores: Floats, bases: Sequence[Floats]) -> Floats:
     return project(cores, [basis.mT for basis in bases])
 
 
-def mode_grams(images: Floats, mode: int) -> Floats:
-    """Compute X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
-    fibres = np.moveaxis(images, mode + 1, 1).astype(np.float64, order="C")
-    fibres = fibres.reshape(len(images), images.shape[mode + 1], -1)
-    return fibres @ fibres.mT
+def mode_grams(images: Floats, modes: Sequence[int] = (0, 1, 2)) -> Iterator[Floats]:
+    """Yield for each mode X₍ₙ₎ X₍ₙ₎ᵀ of each image X: (n, size, size)."""
+    count, height, width, channels = images.shape
+    planes = images.swapaxes(2, 3).astype(np.float64, order="C")  # the first two unfold as views
+    for mode in modes:
+        if mode == 2:
+            fibres = planes.swapaxes(1, 2).reshape(count, channels, -1)
+        else:
+            fibres = (
+                planes.reshape(count, -1, width).mT if mode else planes.reshape(count, height, -1)
+            )
+        yield fibres @ fibres.mT
 
 
 def pooled_gram(images: Floats, mode: int) -> Floats:

@@ -12,7 +12,7 @@ from tnviz.progress import report
 
 ORIENTATIONS = 12
 _CELLS = 8  # along an image's shorter side
-_BLUR, _COLOUR_WEIGHT = 0.45, 0.5  # σ over the step; the norm of the colours beside the edges' 1
+_BLUR, _COLOUR_WEIGHT = 0.5, 0.6  # sigma over the step; the norm of mid grey beside the edges' 1
 
 
 class OrientedEdges(ImageTransformer):
@@ -26,7 +26,7 @@ class OrientedEdges(ImageTransformer):
         orientations: how many directions share the full circle. The first is that of brightness
             rising to the right, and the later ones turn clockwise.
         step: in pixels. By default it is an eighth of the shorter side.
-        sigma: that of the Gaussian blur, in pixels. By default it is 0.45 steps.
+        sigma: that of the Gaussian blur, in pixels. By default it is half a step.
         colour: append the image's own channels, blurred in the same way.
     """
 

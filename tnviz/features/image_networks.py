@@ -12,6 +12,8 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
 
+_ANGLES = (1e-6, 1e-3)  # the most that an image's vectors may be off, in float64 and in float32
+
 
 @dataclass(frozen=True, eq=False)
 class ImageNetworks:
@@ -27,12 +29,20 @@ class ImageNetworks:
 
     @classmethod
     def of(cls, images: Floats, ranks: Sequence[int]) -> "ImageNetworks":
-        """Compute every image's truncated HOSVD. To try several ranks, use `ImageSpectra`."""
+        """Compute every image's truncated HOSVD. To try several ranks, use `ImageSpectra`.
+
+        A mode at full rank keeps the identity, since any basis of it gives the same sum.
+        """
         count, *sizes = images.shape
-        factors = [np.empty((count, sizes[n], rank), images.dtype) for n, rank in enumerate(ranks)]
+        factors = [
+            np.tile(np.eye(sizes[n], rank, dtype=images.dtype), (count, 1, 1))
+            for n, rank in enumerate(ranks)
+        ]
+        cut = [mode for mode, rank in enumerate(ranks) if rank < sizes[mode]]
+        angle = _ANGLES[images.dtype == np.float32]
         for batch in _reported_batches(count):
-            for mode, (factor, rank) in enumerate(zip(factors, ranks, strict=True)):
-                factor[batch] = leading_eigenvectors(mode_grams(images[batch], mode), rank)
+            for mode, grams in zip(cut, mode_grams(images[batch], cut), strict=True):
+                factors[mode][batch] = leading_eigenvectors(grams, ranks[mode], angle)
         return cls.on(images, factors)
 
     @classmethod
@@ -72,8 +82,8 @@ class ImageSpectra:
         vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
         values = tuple(np.empty((count, size)) for size in sizes)
         for batch in _reported_batches(count):
-            for mode, (own_values, own_vectors) in enumerate(zip(values, vectors, strict=True)):
-                own_values[batch], own_vectors[batch] = eigenbasis(mode_grams(images[batch], mode))
+            for mode, grams in enumerate(mode_grams(images[batch])):
+                values[mode][batch], vectors[mode][batch] = eigenbasis(grams)
         return cls(images, vectors, values)
 
     def __getitem__(self, selection: Indices) -> "ImageSpectra":

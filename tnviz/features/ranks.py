@@ -2,13 +2,23 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 # Higher ranks are valid but slow, and show nothing new.
 _MOST_TERMS = 40
 _MOST_BASIS_RANK = 24
 _MOST_TUCKER_RANK = 32
 _MOST_COMPONENTS = 256
+_ON_EDGES: dict[str, dict[str, Any]] = {
+    "r1": {"default": 6},
+    "r2": {"default": 6},
+    "r3": {
+        "default": 7,
+        "label": "Direction rank R₃",
+        "meaning": "How many mixes of directions are kept.",
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,10 @@ class Rank:
     meaning: str
     default: int
     limit: Callable[[Sequence[int]], int]
+
+    def on(self, tensor: str) -> "Rank":
+        """Give it as it is for "pixels", or with the default and the words that suit edges."""
+        return self if tensor == "pixels" else replace(self, **_ON_EDGES.get(self.name, {}))
 
 
 def _side_limit(mode: int) -> Callable[[Sequence[int]], int]:

@@ -10,6 +10,7 @@ from .contractions import products as products
 from .cores import bond as bond
 from .cores import core as core
 from .datasets import gallery as gallery
+from .edges import edges as edges
 from .figure import Figure as Figure
 from .figure import show as show
 from .fits import compare as compare
@@ -32,6 +33,7 @@ from .measurements import sample as sample
 from .mistakes import confused_images as confused_images
 from .mistakes import confusion as confusion
 from .mistakes import explanation as explanation
+from .mistakes import new_image as new_image
 from .mistakes import predictions as predictions
 from .networks import diagram as diagram
 from .networks import image_sum as image_sum

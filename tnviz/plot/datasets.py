@@ -31,7 +31,7 @@ def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> F
         for label, members in list(enumerate(classes))[shown]:
             name, count = data.class_names[label], Text(counted(len(members), "image"))
             sample = Picture(
-                mosaic(data.images[evenly_spaced(members, _MOST_ON_A_CARD)], 5), 215, ""
+                mosaic(data.pictures[evenly_spaced(members, _MOST_ON_A_CARD)], 5), 215, ""
             )
             card = column("", sample, row("card-title", bold(name), count))
             cards.append(button(label, f"Open class {name}", card))
@@ -39,11 +39,11 @@ def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> F
     every = classes[data.class_names.index(one_of("class_name", class_name, data.class_names))]
     members = every[shown]
     if data.groups is None:
-        named = ((data.images[at], data.image_names[at]) for at in members)
+        named = ((data.pictures[at], data.image_names[at]) for at in members)
         return row("sheet", *(tile(Picture(image, 172, name), name) for image, name in named))
     rows, objects = [], np.unique(data.groups[every])
     for group in np.unique(data.groups[members]):
-        views = data.images[members[data.groups[members] == group]]
+        views = data.pictures[members[data.groups[members] == group]]
         name = f"Object {np.searchsorted(objects, group) + 1}, {counted(len(views), 'view')}"
         columns = min(len(views), 21)
         rows.append(panel(name, Picture(mosaic(views, columns), min(82 * columns, 1014), name)))
@@ -72,8 +72,10 @@ def mosaic(images: Floats, columns: int, side: int = _THUMBNAIL_SIDE, gap: int =
 def previews(data: Dataset) -> Previews:
     columns = math.ceil(math.sqrt(len(data)))
     side = min(_THUMBNAIL_SIDE, math.isqrt(_PREVIEW_PIXELS // len(data)))
-    sheet = np.rint(255 * np.nan_to_num(mosaic(data.images, columns, side, gap=0))).astype(np.uint8)
-    file, (height, width, channels) = io.BytesIO(), data.image_shape
+    sheet = np.rint(255 * np.nan_to_num(mosaic(data.pictures, columns, side, gap=0))).astype(
+        np.uint8
+    )
+    file, (height, width, channels) = io.BytesIO(), data.pictures.shape[1:]
     Image.fromarray(sheet[..., 0] if channels == 1 else sheet).save(file, "JPEG", quality=88)
     return Previews(file.getvalue(), columns, math.ceil(len(data) / columns), height / width)
 

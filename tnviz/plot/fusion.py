@@ -12,7 +12,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members
 from tnviz.errors import InputError
 from tnviz.features.analysis import principal_axes
-from tnviz.features.cores import MODE_NAMES, image_ranks, relative_error
+from tnviz.features.cores import MODE_NAMES, image_ranks, mode_names, relative_error
 from tnviz.features.image_networks import ImageNetworks, ImageSpectra
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
@@ -23,11 +23,13 @@ from tnviz.plot.cores import cell_sides
 from tnviz.plot.datasets import fitted_images, positions, previews
 from tnviz.plot.diagrams.build import LARGE, SMALL, network_diagram
 from tnviz.plot.diagrams.layout import free_layout
+from tnviz.plot.edges import channel_axis, drawable
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import charts, column, equation, panel, remark, row, tile
 from tnviz.plot.specs import DASHES, PAGE_WIDTH, Chart, ColourBar, Picture, Scale, Series
 
 _KEPT = VIOLET  # no summand has this colour
+_SLICES_IN_A_ROW = 4
 _POSITIONS = ("Row, from the top", "Column, from the left")
 
 
@@ -51,8 +53,10 @@ def image_networks(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -
     ):
         image, name = data.images[at], data.image_names[at]
         error = f"error {relative_error(image, rebuilt):.3f}"
-        original = tile(Picture(image, 68, f"Image {name}"), name)
-        pair = equation(original, "≈", tile(Picture(rebuilt, 68, f"{name} rebuilt"), error))
+        original = tile(Picture(drawable(image), 68, f"Image {name}"), name)
+        pair = equation(
+            original, "≈", tile(Picture(drawable(rebuilt, image), 68, f"{name} rebuilt"), error)
+        )
         layout = free_layout(network.topology)
         drawn = network_diagram(network, layout, [colour], SMALL, f"The network of {name}")
         cards.append(column("summand", pair, drawn, colour=colour))
@@ -65,7 +69,10 @@ def fused_core(
     """Show the sum of those networks, its core, and the image that one `block` of it came from."""
     total, names = summed(data, images, ranks)[1], [data.image_names[at] for at in images]
     block = whole_number("block", block, least=0, most=len(images) - 1)
-    modes, layout = dict(zip(total.physical, MODE_NAMES, strict=True)), free_layout(total.topology)
+    modes, layout = (
+        dict(zip(total.physical, mode_names(data.image_shape[2]), strict=True)),
+        free_layout(total.topology),
+    )
     title = f"The sum of {len(images)} Tucker networks"
     drawn = network_diagram(total, layout, SUMMANDS[: len(images)], LARGE, title, modes)
     patches = [
@@ -75,7 +82,7 @@ def fused_core(
     shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
     bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
     cubes = specs.Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
-    picture = Picture(data.images[images[block]], 104, f"The block's image, {names[block]}")
+    picture = Picture(data.pictures[images[block]], 104, f"The block's image, {names[block]}")
     source = tile(picture, f"Block {block + 1}", f"comes from {names[block]}")
     inside = row("cores", cubes, column("summand", source, colour=SUMMANDS[block]))
     panels = panel("The sum", drawn), panel(f"Inside its core {TUCKER_CORE}", inside)
@@ -85,7 +92,7 @@ def fused_core(
 def fused_factors(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -> Figure:
     """Show each mode's factor of that sum, with every image's columns marked in its colour."""
     total, panels = summed(data, images, ranks)[1], []
-    for mode, mode_name in enumerate(MODE_NAMES):
+    for mode, mode_name in enumerate(mode_names(data.image_shape[2])):
         factor = total.core(name := factor_name(mode))
         title, scale = f"{name}: {shape_text(factor.shape)}", Scale.shared(factor)
         if len(factor) == 1:
@@ -110,7 +117,7 @@ def shared_bases(transformer: Any) -> Figure:
     modes = [at for at, basis in enumerate(transformer.bases_) if len(basis) > 1] or [0]
     width, above, below = PAGE_WIDTH // len(modes) - 12, [], []
     for mode in modes:
-        basis, name = transformer.bases_[mode], MODE_NAMES[mode]
+        basis, name = transformer.bases_[mode], mode_names(transformer.image_shape_[2])[mode]
         size, rank = basis.shape
         values = transformer.singular_values_[mode][: max(10, rank + 4)]
         places, hints = np.arange(len(values)) + 1, [f"{value:.1f}" for value in values]
@@ -119,10 +126,9 @@ def shared_bases(transformer: Any) -> Figure:
         x, y = Axis.counting("Singular vector", len(values)), Axis.spanning("Value", (0, values[0]))
         above.append(Chart(x, y, bars[: 1 + (size > rank)], width, 105, name.capitalize()))
 
-        is_colour, rows = name == "colour", np.arange(size) + (name != "colour")
-        x = Axis.of_names("Channel", ("red", "green", "blue"))
-        x = x if is_colour else Axis.counting(_POSITIONS[mode], size, 6)
-        style: Any = "curve" if is_colour else "line"
+        is_colour, rows = mode == 2, np.arange(size) + (mode < 2)
+        x = channel_axis(size) if is_colour else Axis.counting(_POSITIONS[mode], size, 6)
+        style: Any = "curve" if is_colour and size < 4 else "line"
         dashed = enumerate(zip(basis.T, DASHES, strict=False))
         lines = [Series(f"vector {n + 1}", rows, v, _KEPT, style, dashes=d) for n, (v, d) in dashed]
         rest = [Series("the others", rows, each, opacity=0.35) for each in basis.T[len(lines) :]]
@@ -141,16 +147,29 @@ def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     core = values.reshape(transformer.feature_shape_)
     (rebuilt,) = transformer.inverse_transform(values)
     (rows, columns, count), scale = core.shape, Scale.shared(core)
-    side = min(300 / count / columns, 150 / rows)
+    across = min(count, _SLICES_IN_A_ROW)
+    side = min(300 / across / columns, 150 / rows)
     width, height = (max(round(side * each), 36) for each in (columns, rows))
     numbers = "z.1f" if width / columns >= 30 and height / rows >= 14 else ""
     look: Any = {"scale": scale, "aspect": height / width, "is_exact": True, "numbers": numbers}
     cells = (Picture(core[..., [at]], width, f"Slice {at + 1}", **look) for at in range(count))
     size = f"{shape_text(core.shape)} = {counted(core.size, 'number')}"
     error = f"error {relative_error(original, rebuilt):.3f}"
-    first = tile(Picture(original, 160, "The image"), name or "Image", f"{original.size:,} numbers")
-    middle = tile(column("stack", row("slices", *cells), ColourBar(scale)), "Its features", size)
-    last = tile(Picture(rebuilt, 160, "The image rebuilt"), "What they rebuild", error)
+    first = tile(
+        Picture(drawable(original), 160, "The image"), name or "Image", f"{original.size:,} numbers"
+    )
+    middle = tile(
+        column(
+            "stack",
+            row("slices", *cells) if across == count else specs.Group(across, list(cells), "views"),
+            ColourBar(scale),
+        ),
+        "Its features",
+        size,
+    )
+    last = tile(
+        Picture(drawable(rebuilt, original), 160, "The image rebuilt"), "What they rebuild", error
+    )
     return row("centred", equation(first, "→", middle, "→", last))
 
 

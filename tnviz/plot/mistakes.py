@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tnviz.checks import counted, instance_of, whole_number
 from tnviz.data.dataset import Dataset
@@ -11,12 +12,14 @@ from tnviz.data.sampling import varied_sample
 from tnviz.errors import InputError
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.trials import Trial
 from tnviz.features.catalogue import FEATURES
 from tnviz.palette import BLUE, RUST
 from tnviz.plot.axes import Axis
-from tnviz.plot.datasets import positions
+from tnviz.plot.datasets import fitted_images, positions
+from tnviz.plot.edges import channels_of, drawable
 from tnviz.plot.figure import Figure
-from tnviz.plot.layout import button, cell, column, equation, legend, panel, row, table, tile
+from tnviz.plot.layout import bold, button, cell, column, equation, legend, panel, row, table, tile
 from tnviz.plot.scores import Results, named, series_of
 from tnviz.plot.specs import PIXELS, Chart, ColourBar, Heatmap, Picture, Scale, Series, Text
 
@@ -78,26 +81,29 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     if not tested:
         where = "any split" if split is None else f"split {split}"
         raise InputError(f"Image {image} was not a test image of {where}.")
-    found = analysis.explain(data, result.trial.repeated(tested[0]), image)
-    values, true, name = data.images[image], data.labels[image], data.image_names[image]
-    is_remainder = FEATURES[result.trial.features.kind].is_remainder
-    kept, dropped = found.kept, values - found.kept
-    signed = Scale.shared(kept if is_remainder else dropped)
-    scales = (signed, PIXELS) if is_remainder else (PIXELS, signed)
+    trial = result.trial.repeated(tested[0])
+    given = trial.test_images(data)[outcomes[tested[0]].test == image][0]
+    found, true, name = (
+        analysis.explain(data, trial, given),
+        data.labels[image],
+        data.image_names[image],
+    )
+    is_remainder = FEATURES[trial.features.kind].is_remainder
+    kept, dropped, signed = _kept_and_dropped(found, trial, 92)
     parts = equation(
-        tile(Picture(values, 92, f"Image {name}"), "Test image", name),
-        "=",
-        tile(Picture(kept, 92, "What its features keep", scales[0]), "Kept", "by its features"),
+        tile(Picture(given, 92, f"Image {name}"), "Test image", name),
+        "=" if signed else "→",
+        tile(kept, "Kept", "by its features"),
         "+",
-        tile(Picture(dropped, 92, "What its features drop", scales[1]), "Dropped", "by them"),
+        tile(dropped, "Dropped", "by them"),
     )
     verdict = column(
         "verdict",
         Text(f"True class: {data.class_names[true]}"),
         Text("Prediction"),
         _judged(data, found.predicted, true),
-        Text(f"Scale of the {'kept' if is_remainder else 'dropped'} part"),
-        ColourBar(signed, values.shape[2]),
+        Text(f"Scale of the {'kept' if is_remainder else 'dropped'} part") if signed else None,
+        ColourBar(signed, given.shape[2]) if signed else None,
     )
     spaces = []
     for space, (nearest, distances) in (("pixel", found.in_pixels), ("feature", found.in_features)):
@@ -106,6 +112,78 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
         tiles = map(tile, pictures, classes, (f"{each:#.3g}" for each in distances))
         spaces.append(panel(f"Nearest in {space} space", row("neighbours", *tiles)))
     return column("stack", row("explained", parts, verdict), row("spaces", *spaces))
+
+
+def new_image(results: Results, image: ArrayLike) -> Figure:
+    """Show any image as each result's first classifier sees it, and say if it is a stranger.
+
+    Each row has what the features keep, the prediction, and the nearest training images.
+    """
+    rows = named(results)
+    data, split = (first := next(iter(rows.values()))).dataset, first.trial.split
+    (given,) = fitted_images([image], data.image_shape)
+    share, count = analysis.strangeness(data, split, given), len(data.class_names)
+    is_far = share >= analysis.FAR
+    verdict = column(
+        "",
+        bold(
+            "It is far from everything that was trained on."
+            if is_far
+            else "It is about as near as the training images are to one another."
+        ),
+        f"By its edges, it is further from its nearest training image than {share:.0%} of those "
+        "are from theirs. "
+        + (
+            f"It is probably none of the {count} classes, or framed or lit in another way. A "
+            "classifier must name one all the same."
+            if is_far
+            else f"That does not prove that it is one of the {count} classes."
+        ),
+    )
+    lines = []
+    for name, result in rows.items():
+        found = analysis.explain(result.dataset, result.trial, given)
+        pictures = (
+            tile(
+                Picture(data.images[at], 52, data.image_names[at]),
+                Text(data.class_names[data.labels[at]]),
+            )
+            for at in found.in_features.images
+        )
+        lines.append(
+            [
+                cell(row("name", series_of(result.trial.features), name), header="row"),
+                cell(_kept_and_dropped(found, result.trial, 72)[0]),
+                cell(Text(data.class_names[found.predicted] + "?" * is_far, "bold", css="taken")),
+                cell(row("neighbours", *pictures)),
+            ]
+        )
+    titles = [
+        cell(each, header="col") for each in ("", "Kept", "Taken for", "Nearest in its features")
+    ]
+    lead = row(
+        "stranger far" if is_far else "stranger", Picture(given, 72, "Your picture"), verdict
+    )
+    return column("stack", lead, table("new-image", titles, *lines))
+
+
+def _kept_and_dropped(
+    found: analysis.Explanation, trial: Trial, width: int
+) -> tuple[Picture, Picture, Scale | None]:
+    """Give both pictures, and the signed scale of one of them. Edges are drawn without sign."""
+    parts, alts = (
+        (found.kept, found.tensor - found.kept),
+        ("What its features keep", "What its features drop"),
+    )
+    scales, signed = [PIXELS, PIXELS], None
+    if not channels_of(found.tensor.shape[2])[0]:
+        at = int(not FEATURES[trial.features.kind].is_remainder)
+        scales[at] = signed = Scale.shared(parts[at])
+    kept, dropped = (
+        Picture(drawable(p, found.tensor), width, a, s)
+        for p, a, s in zip(parts, alts, scales, strict=True)
+    )
+    return kept, dropped, signed
 
 
 def predictions(results: Results) -> Figure:
@@ -120,7 +198,7 @@ def predictions(results: Results) -> Figure:
     pictures = (cell(Picture(p, 52, f"A {data.class_names[n]}"), header="col") for p, n in pairs)
     lines = []
     for name, each in rows.items():
-        title = cell(row("name", series_of(each.trial.features.kind), name), header="row")
+        title = cell(row("name", series_of(each.trial.features), name), header="row")
         verdicts: Sequence[Figure | str] = ["…"] * len(shown)
         if each.outcomes:
             verdicts = [_judged(data, each.outcomes[0].predicted[at], true[at]) for at in shown]

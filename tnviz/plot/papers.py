@@ -53,7 +53,7 @@ def paper_table(
     rows = []
     for title in shown.rows:
         cells = [shown[title, each] for each in shown.columns]
-        symbol = series_of(cells[0].trial.features.kind)
+        symbol = series_of(cells[0].trial.features)
         rows.append([cell(row("name", symbol, title), header="row"), *map(entry, cells)])
     header = [cell(), *(cell(bold(title), header="col") for title in shown.columns)]
     if name != "published":
@@ -85,7 +85,7 @@ def _dot_plots(shown: Table, spreads: Mapping[Cell, Spread]) -> list[Group]:
         series = []
         for name, left in zip(shown.rows, np.linspace(0.24, 0.76, len(shown.rows)), strict=True):
             own = shown[name, title]
-            colour = series_of(own.trial.features.kind).colour
+            colour = series_of(own.trial.features).colour
             found = [Spread(own.published or 0, None), *filter(None, [spreads.get(own)])]
             for (mean, sd), look, side in zip(found, _LOOKS.values(), (-1, 1), strict=False):
                 hint, bar = f"{name}, {title}: {look.name} {mean:.2f}", [sd] if sd else None

@@ -11,7 +11,8 @@ from tnviz.checks import instance_of, number_text
 from tnviz.errors import InputError
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.summary import Gain
-from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.experiments.trials import Features
+from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
 from tnviz.palette import FEATURE_METHODS, GREY, INK
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
@@ -22,11 +23,17 @@ Results = Evaluation | Mapping[str, Evaluation] | Sequence[Evaluation]
 _TITLES = ("Test accuracy", "Difference from raw pixels", "Features", "Time")
 
 
-def series_of(kind: str, x: Any = (), y: Any = (), **options: Any) -> Series:
+def series_of(features: Features, x: Any = (), y: Any = (), **options: Any) -> Series:
     """Make a series in the look of a kind of features: its method's colour, its output's dashes."""
-    entry = FEATURES[kind]
+    entry = FEATURES[features.kind]
     dashes: Any = {"common": "dash", "weights": "dot"}.get(entry.output or "", "solid")
-    series = Series(entry.label, x, y, FEATURE_METHODS[entry.method], dashes=dashes)
+    series = Series(
+        features.label,
+        x,
+        y,
+        FEATURE_METHODS[FLAT if features.name == FLAT else entry.method],
+        dashes=dashes,
+    )
     return replace(series, **options)
 
 
@@ -50,7 +57,7 @@ def accuracies(results: Results) -> Figure:
     If one result is of raw pixels, the others show their difference from it on the same splits.
     """
     rows = named(results)
-    raw = next((r for r in rows.values() if r.trial.features.kind == BASELINE), None)
+    raw = next((r for r in rows.values() if r.trial.features.name == BASELINE), None)
     gains = {
         name: each.gain(raw)
         for name, each in rows.items()
@@ -63,7 +70,7 @@ def accuracies(results: Results) -> Figure:
     difference = Axis.spanning("Points, with the 95% interval", (-reach, reach))
     lines: list[Figure] = []
     for position, (name, each) in enumerate(rows.items()):
-        symbol = series_of(each.trial.features.kind, name="")
+        symbol = series_of(each.trial.features, name="")
         costs = []
         if each.outcomes:
             seconds = median(outcome.seconds for outcome in each.outcomes)
@@ -94,12 +101,12 @@ def accuracy_curves(
     series, ends = [], []
     for curve in curves:
         results = [instance_of("each result", curve[v], Evaluation) for v in sorted(curve)]
-        picks, kind = sorted(curve), results[0].trial.features.kind
+        picks, kind = sorted(curve), results[0].trial.features
         # A line across values that are still running would claim to know them.
         means = np.array([each.spread.mean if each.outcomes else np.nan for each in results])
         sds = np.array([each.spread.sd or 0 if each.outcomes else 0 for each in results])
         ends += [end for end in (*(means - sds), *(means + sds)) if not np.isnan(end)]
-        label = FEATURES[kind].label
+        label = kind.label
         hints = [f"{label} at {v}: {mean:.1f}%" for v, mean in zip(picks, means, strict=True)]
         line = series_of(kind, [values.index(v) for v in picks], means, hints=hints, picks=picks)
         is_level = len(results) > 1 and len({each.trial for each in results}) == 1

@@ -1,16 +1,15 @@
 """The screen where a visitor uploads files."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NoReturn
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tnviz.app import kept_uploads
 from tnviz.app.display import heading, literal, show_error
-from tnviz.app.own import questions, upload
+from tnviz.app.own import new_set, questions, upload
 from tnviz.app.own.upload import DRAFT, Upload
+from tnviz.app.own.uploaders import take_files
 from tnviz.data.own import limits
 from tnviz.data.own.loading import LabelledReader
 from tnviz.data.own.picture_files import FORMAT_NAMES
@@ -18,7 +17,7 @@ from tnviz.data.own.source import File, Source
 from tnviz.data.own.tables.cells import ENDINGS
 from tnviz.errors import InputError
 
-_UPLOAD_COUNT, _PROBLEM = "own upload round", "own problem"
+_PROBLEM = "own problem"
 
 
 def require_upload(*, may_replace: bool = False) -> Upload:
@@ -31,6 +30,9 @@ def require_upload(*, may_replace: bool = False) -> Upload:
 def ask_for_files() -> NoReturn:
     if draft := kept_uploads.get(DRAFT):
         questions.ask(draft)
+        st.stop()
+    if (new := kept_uploads.get(new_set.KEPT)) and new.is_open:
+        new_set.show(new)
         st.stop()
     earlier = upload.loaded()
     lead = (
@@ -51,20 +53,18 @@ def ask_for_files() -> NoReturn:
     if files:
         with status:
             try:
-                _load_or_ask(Source(tuple(File(each.name, each.getvalue()) for each in files)))
+                _load_or_ask(Source(tuple(files)))
             except InputError as error:
                 st.session_state[_PROBLEM] = InputError(str(error))  # a traceback holds arrays
-        _clear_uploaders(files)
         st.rerun()
     st.stop()
 
 
-def _file_uploaders() -> Sequence[UploadedFile]:
-    count = st.session_state.get(_UPLOAD_COUNT, 0)
+def _file_uploaders() -> list[File]:
     left, right = st.columns(2)
     with left.card("Files", icon=":material/upload_file:", height="stretch"):
         label = "Tables, pictures, an archive of either, or one file of arrays"
-        files = st.file_uploader(label, accept_multiple_files=True, key=f"own-files-{count}")
+        files = take_files("own-files", label)
         st.caption(
             f"**Tables:** {', '.join(f'`{each}`' for each in ENDINGS)}; long, wide, or a matrix "
             f"for each sample.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy` or "
@@ -72,15 +72,20 @@ def _file_uploaders() -> Sequence[UploadedFile]:
             "zip or tar. Several frames or bands are a stack."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
-        label, key = (
-            "With a table for each sample, or a folder of pictures for each class",
-            f"own-folder-{count}",
-        )
-        folder = st.file_uploader(label, accept_multiple_files="directory", key=key)
+        label = "With a table for each sample, or a folder of pictures for each class"
+        folder = take_files("own-folder", label, many="directory")
         st.caption(
             "A browser sends a folder file by file, so a zip is much faster for more than a few "
             "hundred pictures."
         )
+    making = (
+        "Go on with the set that you made"
+        if kept_uploads.get(new_set.KEPT)
+        else "Make a small set with the camera"
+    )
+    st.button(
+        making, icon=":material/photo_camera:", on_click=partial(new_set.change, is_open=True)
+    )
     st.caption(
         f"Up to {limits.MAX_IMAGES:,} images of {limits.MAX_PIXELS // 10**6} megapixels each, or "
         f"{limits.MAX_VALUES // 10**6} million entries."
@@ -98,11 +103,3 @@ def _load_or_ask(source: Source) -> None:
         if not source.is_one_file:
             raise
         upload.load_picture_as_tensor(source)  # a tensor may have missing values, unlike images
-
-
-def _clear_uploaders(files: Sequence[UploadedFile]) -> None:
-    """Empty the upload fields, so that later files are not added, and free their bytes."""
-    st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
-    if run := get_script_run_ctx():
-        for file in files:
-            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]

@@ -23,6 +23,7 @@ from tnviz.errors import InputError
 
 OWN = "own"  # in links
 _LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"
+NEW_SET = "own set"
 _UPLOAD_SPECIFIC_KEYS = (
     *("class", "page", "group", "image", "cell", "budget", "at", "plane"),
     *METHODS,
@@ -107,7 +108,8 @@ def stop_replacing() -> None:
 
 
 def forget() -> None:
-    kept_uploads.put(_LOADED, None)
+    for name in (_LOADED, NEW_SET):
+        kept_uploads.put(name, None)
     url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
 
 

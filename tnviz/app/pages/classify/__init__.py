@@ -1,4 +1,4 @@
-"""/classify: features beside raw pixels on the same splits, and three ways to question them."""
+"""/classify: features beside raw pixels on the same splits, and four ways to question them."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from tnviz.app import controls, url_state
 from tnviz.app.components import show_figure
 from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
 from tnviz.app.display import heading, show_notes
-from tnviz.app.pages.classify import mistakes, perturbed, ranks
+from tnviz.app.pages.classify import mistakes, own, perturbed, ranks
 from tnviz.app.pages.classify.downloads import of_trials
 from tnviz.app.pages.classify.settings import choose_state
 from tnviz.app.pages.classify.state import ClassifyState
@@ -28,6 +28,7 @@ _VIEWS = {
     "mistakes": ("Where it goes wrong", mistakes.show),
     "rank": ("Accuracy against rank", ranks.show),
     "perturb": ("Perturbed test images", perturbed.show),
+    "own": ("Your picture", own.show),
 }
 
 
@@ -69,7 +70,7 @@ def show() -> None:
     )
 
     failure = st.empty()
-    left, right = st.columns((3, 2), vertical_alignment="center")
+    left, right = st.columns((5, 2), vertical_alignment="center")
     with left:
         labels = {name: label for name, (label, _) in _VIEWS.items()}
         view = controls.switch("view", "View", labels, "mistakes", labelled=False)

@@ -42,10 +42,10 @@ def show(state: ClassifyState) -> Script:
     code = f"""
         def at(step, kind):
             change = {name!r}, step
-            return tnviz.evaluate(data, kind, ranks[kind], perturbation=change, **settings)
+            return tnviz.evaluate(data, **rows[kind], perturbation=change, **settings)
 
         steps = {steps}
-        curves = [{{step: at(step, kind) for step in steps}} for kind in ranks]
+        curves = [{{step: at(step, kind) for step in steps}} for kind in rows]
     """
     examples = f"tnviz.plot.predictions([curve[{chosen}] for curve in curves])"
     return Script(

@@ -10,11 +10,12 @@ from tnviz.app import controls, url_state
 from tnviz.app.components import show_figure
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.experiments.sweeps import sweeps_for
+from tnviz.features.tensors import tensor_shape
 from tnviz.scripts import Script, lines, listing
 
 
 def show(state: ClassifyState) -> Script:
-    shape = state.dataset.image_shape
+    shape = tensor_shape(state.dataset, state.features[0].tensor)
     sweeps = sweeps_for(state.features, shape)
     if not sweeps:
         st.markdown("These features have no rank. Add PCA or a tensor method in the sidebar.")
@@ -55,10 +56,10 @@ def show(state: ClassifyState) -> Script:
         entries = (f"{value}: {trial.features.ranks}" for value, trial in trials.items())
         listed.append(f"{kind!r}: {listing(entries, '{}', 72)}")
     code = """
-        curves = [
-            {value: tnviz.evaluate(data, kind, r, **settings) for value, r in tried.items()}
-            for kind, tried in ranks_tried.items()
-        ]
+        def at(row, ranks):
+            return tnviz.evaluate(data, **rows[row] | {"ranks": ranks}, **settings)
+
+        curves = [{v: at(row, r) for v, r in own.items()} for row, own in ranks_tried.items()]
     """
     figure = f"tnviz.plot.accuracy_curves(curves, {sweep.label!r}, marked={current})"
     return Script([lines(f"ranks_tried = {listing(listed, '{}')}", code)], [figure])

@@ -6,15 +6,17 @@ import streamlit as st
 
 from tnviz.app import controls
 from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.tensor_choice import choose_tensor
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.features.tensors import PIXELS, tensor_shape
 
 # Features, classifier and training share: those of the paper that used the set, if one did.
-_PAPER_SETTINGS = {
+_PAPER_SETTINGS: dict[str, tuple[tuple[str, ...], str, int]] = {
     "ORL": (("ll1", "pca"), "linear-svm", 70),
     "ETH-80": (("sum", "stacking"), "fixed-rbf-svm", 75),
 }
@@ -24,7 +26,9 @@ _MOST_REPEATS = max(paper.repeats for paper in PAPERS.values())
 
 def choose_state(dataset: Dataset) -> ClassifyState:
     kinds, default, share = _PAPER_SETTINGS.get(dataset.name, _OTHER_SETTINGS)
-    features = _features(dataset, kinds)
+    if (tensor := choose_tensor()) != PIXELS:
+        kinds, default = ("sum",), "rbf-svm"
+    features = _features(dataset, kinds, tensor)
     classifier = _classifier_spec(default)
     units = {"images": "Images", "objects": "Objects"}
     meaning = "Images: a random split. Objects: all views of an object fall on the same side."
@@ -39,7 +43,7 @@ def choose_state(dataset: Dataset) -> ClassifyState:
             "repeats", "Repeats", 10, 1, _MOST_REPEATS, "Each draws a new split."
         )
         seed = controls.seed("Draws other splits.")
-    inspected = features[controls.picked("inspect", [each.kind for each in features])].kind
+    inspected = features[controls.picked("inspect", [each.name for each in features])].name
     split = Split(share / 100, by_object, seed)
     return ClassifyState(dataset, features, classifier, split, repeats, inspected)
 
@@ -66,15 +70,16 @@ def link_to(data: str, trial: Trial, repeats: int) -> str:
     return f"classify?{urlencode(parameters)}"
 
 
-def _features(dataset: Dataset, default: tuple[str, ...]) -> list[Features]:
+def _features(dataset: Dataset, default: tuple[str, ...], tensor: str) -> list[Features]:
     offered = {name: entry.label for name, entry in FEATURES.items() if name != BASELINE}
     kinds = controls.multiselect("features", "Features", offered, default, "Raw pixels always run.")
     ranks = list(dict.fromkeys(rank for kind in kinds for rank in FEATURES[kind].ranks))
-    values = dict(zip(ranks, controls.rank_sliders(ranks, dataset.image_shape), strict=True))
-    return [
-        Features(kind, tuple(values[rank] for rank in FEATURES[kind].ranks))
-        for kind in (*kinds, BASELINE)
-    ]
+    chosen = controls.rank_sliders(ranks, tensor_shape(dataset, tensor), tensor)
+    values = dict(zip(ranks, chosen, strict=True))
+    own = (
+        Features(k, tuple(values[r] for r in FEATURES[k].ranks), tensor) for k in (*kinds, BASELINE)
+    )
+    return list(dict.fromkeys([*own, Features(BASELINE)]))
 
 
 def _classifier_spec(default: str) -> ClassifierSpec:

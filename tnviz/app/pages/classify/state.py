@@ -29,7 +29,7 @@ class ClassifyState:
     @property
     def trials(self) -> dict[str, Trial]:
         """The first repeat of each kind of features."""
-        return {each.kind: Trial(each, self.classifier, self.split) for each in self.features}
+        return {each.name: Trial(each, self.classifier, self.split) for each in self.features}
 
     @property
     def curve_note(self) -> str:

@@ -3,13 +3,11 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from tnviz.app.components import SHOWN, show_figure
+from tnviz.app.components import SHOWN, component_beside, show_figure
 from tnviz.app.pages.draw import state
 from tnviz.checks import and_list, large_count, shape_text
 from tnviz.networks import graph
@@ -19,7 +17,6 @@ from tnviz.networks.plans import Plan
 from tnviz.plot.contractions import parts
 from tnviz.plot.diagrams.build import drawn_diagram
 from tnviz.plot.networks import mistake
-from tnviz.plot.render import html_page
 from tnviz.plot.render.svg_diagrams import inline_svg
 
 _EDITS: Mapping[str, Callable[..., Drawing]] = {
@@ -92,8 +89,7 @@ def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) 
         "height": height,
         "mostSize": MOST_SIZE,
     }
-    html, css, js = _sources()
-    component = st.components.v2.component("editor", html=html, css=css, js=js)
+    component = component_beside(__file__)
     component(key=_KEY, data=json.dumps(data).encode(), on_edits_change=_take_edits)
 
 
@@ -131,11 +127,3 @@ def _unfinished(drawing: Drawing) -> str:
         f"{and_list(bare)} {'has' if one else 'have'} no index yet, and so "
         f"{'is one number' if one else 'are single numbers'}. Drag from a core to give it one."
     )
-
-
-@cache
-def _sources() -> tuple[str, str, str]:
-    html, css, js = (
-        Path(__file__).with_suffix(ending).read_text("utf-8") for ending in (".html", ".css", ".js")
-    )
-    return html, html_page.styles() + css, js

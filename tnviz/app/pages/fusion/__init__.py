@@ -10,14 +10,17 @@ from tnviz.app.components import show_figure
 from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
 from tnviz.app.display import heading, section
 from tnviz.app.pages.fusion.downloads import of_fusion
+from tnviz.app.tensor_choice import choose_tensor
 from tnviz.cache import cached
-from tnviz.checks import shape_text
+from tnviz.checks import and_list, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.tucker import possible_ranks
 from tnviz.experiments.trials import prepared
+from tnviz.features.cores import mode_names
 from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.sum_of_networks import SumOfNetworks
+from tnviz.features.tensors import PIXELS, tensorise
 from tnviz.networks.topologies import TUCKER_CORE
 from tnviz.palette import SUMMANDS
 from tnviz.plot.fusion import summed
@@ -32,9 +35,10 @@ def _fitted(dataset: Dataset, ranks: tuple[int, ...]) -> SumOfNetworks:
 
 
 def show() -> None:
-    dataset = choose_dataset()
+    images = choose_dataset()
     with st.sidebar:
-        ranks = controls.rank_sliders(TUCKER_RANKS, dataset.image_shape)
+        dataset = tensorise(images, tensor := choose_tensor())
+        ranks = controls.rank_sliders(TUCKER_RANKS, dataset.image_shape, tensor)
         if (usable := possible_ranks(ranks, dataset.image_shape)) != ranks:
             st.caption(
                 f":material/info: One image's core can use no more than {shape_text(usable)}: no "
@@ -53,6 +57,16 @@ def show() -> None:
         "patterns then describe any image in a few numbers.",
     )
     shown = offered[:count]
+    with st.container():  # always there, so that the figures below keep their places
+        if tensor != PIXELS:
+            section(
+                "First, each image becomes a tensor of edges",
+                "A slice shows where the image gets brighter in one direction, which its small key "
+                "draws. Below, a tensor is shown as strokes along its edges, with a colour for "
+                "each direction.",
+            )
+            edges = partial(plot.edges, images.images[shown[0]], colour=tensor == "both")
+            show_figure("edges", "The tensor of edges", edges)
     block = _show_sum(dataset, shown, ranks)
     model = _fitted(dataset, ranks)
     section(
@@ -76,7 +90,7 @@ def show() -> None:
     show_figure("scatter", "The whole set", scatter)
     st.caption("Method: Algorithm 1 of Calvi, Kisil and Mandic (2018).")
     show_downloads_of(
-        dataset, of_fusion(dataset, loading_code(), model, shown, block, chosen, axes)
+        images, of_fusion(dataset, loading_code(), tensor, model, shown, block, chosen, axes)
     )
 
 
@@ -85,8 +99,9 @@ def _show_sum(dataset: Dataset, shown: list[int], ranks: tuple[int, ...]) -> int
     block = controls.picked("block", range(len(shown)))
     section(
         "1. Each image becomes a Tucker network",
-        f"A core G of {shape_text(ranks)} is joined to factors A, B and C, for height, width and "
-        "colour. A number is the size of an index. The right picture is what the network rebuilds.",
+        f"A core G of {shape_text(ranks)} is joined to factors A, B and C, for "
+        f"{and_list(mode_names(dataset.image_shape[2]))}. A number is the size of an index. The "
+        "right picture is what the network rebuilds.",
     )
     networks = partial(plot.image_networks, dataset, shown, ranks)
     show_figure("own-networks", "Each image's network", networks)
@@ -118,9 +133,9 @@ def _show_features(dataset: Dataset, offered: list[int], model: SumOfNetworks) -
     section(
         "5. An image's features are its projection on those bases",
         "Click an image. Each grid is a slice of its new core: rows follow the height basis and "
-        "columns the width basis, with one grid for each colour basis vector.",
+        "columns the width basis, with one grid for each vector of the third basis.",
     )
-    images, names = dataset.images[offered], [dataset.image_names[at] for at in offered]
+    images, names = dataset.pictures[offered], [dataset.image_names[at] for at in offered]
     choices, choose = (
         partial(thumbnails, images, offered, names, 48),
         partial(url_state.write, "image"),

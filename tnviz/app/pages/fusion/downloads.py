@@ -6,12 +6,13 @@ from tnviz.decompositions.fit import Flattened
 from tnviz.features.analysis import principal_axes
 from tnviz.features.cores import MODE_NAMES, relative_error
 from tnviz.features.sum_of_networks import SumOfNetworks
+from tnviz.features.tensors import PIXELS
 from tnviz.plot.fusion import summed
 from tnviz.scripts import Script, call
 
 
 def of_fusion(
-    dataset: Dataset, loading: str, model: SumOfNetworks, shown: list[int], *view: int
+    dataset: Dataset, loading: str, tensor: str, model: SumOfNetworks, shown: list[int], *view: int
 ) -> Downloads:
     """`view` is the clicked block, the chosen image and the scatter's number of axes."""
     (block, chosen, axes), ranks = view, tuple(model.ranks)
@@ -54,6 +55,9 @@ def of_fusion(
         call("tnviz.plot.features", "model", image, name=name),
         f"tnviz.plot.scatter(model, data, axes={axes}, marked={chosen})",
     ]
+    if tensor != PIXELS:
+        loading = f"tnviz.tensorise({loading}, {tensor!r})"
+        figures.insert(0, f"tnviz.plot.edges(data.pictures[{shown[0]}], colour={tensor == 'both'})")
     script = Script([f"data = {loading}", fitting], figures)
     contents = "Every image's features, the shared bases, and the cores of the sum"
-    return Downloads(arrays, contents, rows, lambda: script, {"ranks": ranks})
+    return Downloads(arrays, contents, rows, lambda: script, {"ranks": ranks, "tensor": tensor})

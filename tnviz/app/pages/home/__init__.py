@@ -7,17 +7,20 @@ from tnviz.app.animation import show_animation
 from tnviz.app.course_progress import show_part
 from tnviz.app.display import heading
 from tnviz.app.navigation import HOME, PAGES
+from tnviz.app.own.picture import show_own_parts
 from tnviz.app.pages.home.downloads import DOWNLOADS, EXAMPLE
 from tnviz.course import front
-from tnviz.course.examples import FACES_ON_OFFER
+from tnviz.course.examples import FACES_ON_OFFER, face_bases
+from tnviz.data.built_in import orl
 
 
 def show() -> None:
     heading(front.TITLE, front.LEAD)
     show_part("resume")
     show_animation("story", EXAMPLE, step=None, item=FACES_ON_OFFER)
-    download_menus.show_downloads(DOWNLOADS)
     st.caption(front.READING)
+    own = show_own_parts(orl(), face_bases(front.RANKS[-1]), "tnviz.load_orl()", "models[-1]")
+    download_menus.show_downloads(DOWNLOADS.with_more(own, 1))
     cards = st.container(key="cards").grid(3, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:

@@ -1,0 +1,36 @@
+"""The tensors that an image can be turned into before its features are found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tnviz.cache import cached
+from tnviz.checks import Floats, instance_of, one_of
+from tnviz.data.dataset import Dataset
+from tnviz.features.edges import OrientedEdges
+
+PIXELS = "pixels"
+TENSORS = {PIXELS: "Pixels", "edges": "Edges", "both": "Both"}
+
+
+def tensors_of(images: Floats, tensor: str) -> Floats:
+    if one_of("tensor", tensor, TENSORS) == PIXELS:
+        return images
+    return OrientedEdges(colour=tensor == "both").fit_transform(images)
+
+
+def tensor_shape(data: Dataset, tensor: str) -> Sequence[int]:
+    return tensors_of(data.images[:1], tensor).shape[1:]
+
+
+def tensorise(data: Dataset, tensor: str) -> Dataset:
+    """Give the set with its images as "pixels", as `OrientedEdges` for "edges", or as "both".
+
+    Each image's tensor depends on it alone, so nothing passes from test images to training.
+    """
+    instance_of("data", data, Dataset)
+    return data if one_of("tensor", tensor, TENSORS) == PIXELS else _tensorised(data, tensor)
+
+
+@cached
+def _tensorised(data: Dataset, tensor: str) -> Dataset:
+    return replace(data, images=tensors_of(data.pictures, tensor), originals=data.pictures)
