@@ -35,14 +35,15 @@ def row(images: Floats, ranks: tuple[int, ...]) -> list[str]:
     rebuilt = (expand(project(images, bases), bases) for bases in (fit() for fit in rivals))
     errors = " / ".join(f"{relative_error(images, each):.4f}" for each in rebuilt)
     times = (race(*rivals, threads=threads, turns=5) for threads in THREADS.values())
-    return [str(ranks), errors, *(ratio(*each) for each in times)]
+    return [f"{ranks} of {images.shape[1:]}", errors, *(ratio(*each) for each in times)]
 
 
 def main() -> None:
     if (objects := eth80_if_present()) is None:
         raise SystemExit(NEEDS_ETH80)
     images = objects.images[Split(0.75).indices(objects)[0]]
-    rows = (row(images, ranks) for ranks in ((3, 3, 3), (6, 6, 3)))
+    edges = tnviz.OrientedEdges().fit_transform(images)
+    rows = [row(images, (3, 3, 3)), row(images, (6, 6, 3)), row(edges, (6, 6, 7))]
     header = ["Ranks", "Error, ours / peer's", *THREADS]
     print_table(f"Algorithm 1 on {len(images):,} images, beside HOSVD in a loop", header, rows)
 

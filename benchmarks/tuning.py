@@ -1,10 +1,13 @@
 """Chooses the settings that go past the papers. Run it with `make tune`.
 
-It sees the splits of seed 1 alone; the reported figures use seed 0. Raw pixels, PCA and the sum of
-networks each try every classifier, and the best mean wins.
+It chooses on the splits of seed 1 alone, and measures its choices on those of seed 0. The flat
+tensor, PCA and the sum of networks each try every classifier, and the best mean wins. Name "pixels"
+or "edges" to run that half alone.
 """
 
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from tables import print_table
@@ -12,11 +15,12 @@ from tables import print_table
 import tnviz
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
+from tnviz.experiments.explanation import FAR, strangeness
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 
-SEED = 1
+SEED, EDGES = 1, ("edges", "both")
 
 
 def every_setting(*kinds: str) -> list[ClassifierSpec]:
@@ -26,41 +30,79 @@ def every_setting(*kinds: str) -> list[ClassifierSpec]:
     ]
 
 
+def grid(
+    tensors: Sequence[str], ranks: Sequence[tuple[int, ...]], components: Sequence[int]
+) -> list[Features]:
+    kinds = [*(("sum", each) for each in ranks), *(("pca", (n,)) for n in components), ("raw", ())]
+    return [Features(*kind, tensor) for tensor in tensors for kind in kinds]
+
+
 def tune(
     dataset: tnviz.Dataset,
     split: Split,
-    repeats: int,
-    sides: Sequence[int],
+    repeats: tuple[int, int],
+    features: Sequence[Features],
     learners: Sequence[ClassifierSpec],
 ) -> None:
-    features = [
-        *(Features("sum", (side, side, dataset.image_shape[2])) for side in sides),
-        *(Features("pca", (count,)) for count in (20, 40, 80, 160, 256)),
-        Features("raw"),
-    ]
+    """`repeats` counts the splits that choose, and then those that measure."""
     trials = [Trial(each, classifier, split) for each in features for classifier in learners]
-    means = np.mean(list(repeat_trials(dataset, trials, repeats, SEED, jobs=-1)), axis=0)
+    means = np.mean(list(repeat_trials(dataset, trials, repeats[0], SEED, jobs=-1)), axis=0)
     best = {trials[at].features.kind: (trials[at], means[at]) for at in means.argsort(stable=True)}
+    chosen = [trial for trial, _ in best.values()]
+    scores = np.array(list(repeat_trials(dataset, chosen, repeats[1], 0, jobs=-1))).T
     print_table(
-        f"{dataset.name}, {'objects' if split.by_object else 'images'} held out, {repeats} splits",
-        ["Features", "Ranks", "Classifier", f"Accuracy on seed {SEED}"],
+        f"{dataset.name}, {'objects' if split.by_object else 'images'} held out",
+        ["Features", "Ranks", "Classifier", f"Seed {SEED}", f"Seed 0, {repeats[1]} splits"],
         (
-            [trial.features.label, str(trial.features.ranks), trial.classifier.label, f"{mean:.2f}"]
-            for trial, mean in best.values()
+            [
+                trial.features.label,
+                str(trial.features.ranks),
+                trial.classifier.label,
+                f"{mean:.2f}",
+                f"{each.mean():.2f} ± {each.std(ddof=1):.2f}",
+            ]
+            for (trial, mean), each in zip(best.values(), scores, strict=True)
         ),
     )
 
 
-def main() -> None:
-    svms = every_setting("rbf-svm", "laplacian-svm")
-    face_learners = svms + every_setting("linear-svm", "lda-cosine")
-    tune(tnviz.load_orl(), Split(0.7), 30, (6, 8, 10, 12, 14, 16), face_learners)
-    objects = eth80_if_present()
-    if objects is None:
-        raise SystemExit("The rest needs ETH-80: download it in the app or set TNVIZ_ETH80.")
-    for split in (Split(0.75), Split(0.8, by_object=True)):
-        tune(objects, split, 10, (3, 4, 5, 6, 8), svms)
+def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
+    """How often a picture is called far from everything, with five people left out of training."""
+    shares = []
+    for draw in range(draws):
+        is_left = np.isin(faces.labels, np.random.default_rng(draw).choice(40, 5, replace=False))
+        labels = np.unique(faces.labels[~is_left], return_inverse=True)[1]
+        known = replace(
+            faces,
+            images=faces.images[~is_left],
+            labels=labels,
+            class_names=faces.class_names[:35],
+            image_names=faces.image_names[:350],
+        )
+        split = Split(0.7, seed=draw)
+        groups = faces.images[is_left], known.images[split.indices(known)[1]]
+        shares.append([np.mean([strangeness(known, split, x) >= FAR for x in g]) for g in groups])
+    print("\nCalled far: {:.1%} of strangers, {:.1%} of known people".format(*np.mean(shares, 0)))
+
+
+def main(halves: Sequence[str]) -> None:
+    if (objects := eth80_if_present()) is None:
+        raise SystemExit("It needs ETH-80: download it in the app or set TNVIZ_ETH80.")
+    strangers(tnviz.load_orl())
+    for half in halves:
+        if half == "pixels":
+            svms, components = every_setting("rbf-svm", "laplacian-svm"), (20, 40, 80, 160, 256)
+            of_faces = grid([half], [(n, n, 1) for n in range(6, 17, 2)], components)
+            of_objects = grid([half], [(n, n, 3) for n in (3, 4, 5, 6, 8)], components)
+        else:
+            svms = every_setting("rbf-svm")
+            of_faces = grid(EDGES, [(6, 5, 8), (6, 6, 7), (7, 6, 6)], (64, 128, 256))
+            of_objects = grid(EDGES, [(5, 5, 10), (6, 6, 7), (7, 7, 5)], (64, 128, 256))
+        face_learners = svms + every_setting("linear-svm", "lda-cosine")
+        tune(tnviz.load_orl(), Split(0.7), (30, 100), of_faces, face_learners)
+        for split in (Split(0.75), Split(0.8, by_object=True)):
+            tune(objects, split, (10, 50), of_objects, svms)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ("pixels", "edges"))

@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import re
+from base64 import b64decode
 from html import unescape
 from xml.etree import ElementTree
 
@@ -35,6 +36,7 @@ from tnviz.scripts import fitting_each
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
 TIME = re.compile(r'<span title="Time">.*?</span>|<span>Time</span>|\d+\.\d\d s(?=<)')
 IN_A_LIST = re.compile(r"(?<=[\[,])-?\d+\.\d+(?:e-\d+)?(?=[,\]])")
+PNG = re.compile(r"(?<=image/png;base64,)[\w+/=]+")
 RNG = np.random.default_rng(0)
 PICTURES = {
     f"{name}/{number}.png": png(RNG.integers(0, 150, (9, 7, 3)) + 25 * label)
@@ -76,7 +78,11 @@ VIEWS = {
     "ring": ("networks", {**IMAGES, "fill": "images", "topology": "ring", "copies": "on", "x": 2}),
     "fusion": ("fusion", {**IMAGES, "r1": 2, "r3": 2, "seed": 1}),
     "solid": ("fusion", {**IMAGES, "axes": 3, "block": 1, "images": 2}),
+    "edges": ("fusion", {**IMAGES, "channels": "both", "r3": 4}),
     "papers": ("papers", {}),
+    "edge-mistakes": ("classify", {**SWEEP, "channels": "edges", "inspect": "sum"}),
+    "edge-ranks": ("classify", {**SWEEP, "channels": "both", "view": "rank", "vary": "colour"}),
+    "edge-spoiled": ("classify", {**SWEEP, "channels": "both", "view": "perturb"}),
     "mistakes": ("classify", {**SWEEP, "inspect": "ll1"}),
     "ranks": ("classify", {**SWEEP, "view": "rank", "vary": "colour", "seed": 4}),
     "spoiled": (
@@ -118,6 +124,7 @@ VIEWS |= {
     for name, key, value in [
         ("tensorisation", "kind", "clip"),
         ("tensorisation", "kind", "subjects"),
+        ("tensorisation", "kind", "edges"),
         ("unfolding", "matrix", "shrink"),
         ("tucker", "method", "tt"),
         ("diagrams", "network", "tucker"),
@@ -141,10 +148,14 @@ def run(script, capsys):
 
 
 def assert_alike(*figures):
-    """But for their times, the links that only the app can follow, and rounding in their charts."""
+    """But for their times, the links that only the app can follow, and rounding."""
     pages = [re.sub(r"<a [^>]*>", "<a>", TIME.sub("", to_html(each))) for each in figures]
-    own, other = (IN_A_LIST.sub("", each).split("><") for each in pages)
+    own, other = (PNG.sub("", IN_A_LIST.sub("", each)).split("><") for each in pages)
     assert own == other
+    for pair in zip(*map(PNG.findall, pages), strict=True):
+        if pair[0] != pair[1]:
+            own, other = (np.array(Image.open(io.BytesIO(b64decode(each))), int) for each in pair)
+            np.testing.assert_allclose(own, other, atol=1)
     own, other = (np.array(IN_A_LIST.findall(each), float) for each in pages)
     np.testing.assert_allclose(own, other, atol=1e-5, rtol=1e-4)
 
@@ -209,6 +220,21 @@ def test_the_script_draws_the_pages_figures_and_every_file_opens(view, drawn, ca
     monkeypatch.setattr(figure_files, "_DOTS_PER_INCH", 50)  # for speed
     for title, figure in figures.items():
         assert_saves_in_every_format(figure, title)
+
+
+@pytest.mark.parametrize("name", ["home", "common", "classify"])
+def test_the_script_repeats_what_was_done_with_a_visitors_picture(
+    name, offered, drawn, capsys, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "me.png").write_bytes(picture := png(RNG.integers(0, 255, (40, 60, 3))))
+    page = upload(visit("classify", view="own", repeats=1), {"me.png": picture})
+    figures = shown(
+        go_to(page, name, **({"view": "own", "repeats": 1} if name == "classify" else {}))
+    )
+    run(offered[-1].script(), capsys)
+    at = min(list(figures).index("Your picture"), len(drawn) - 1)  # an animation is listed twice
+    assert_alike(drawn[at], figures["Your picture"])
 
 
 def assert_saves_in_every_format(figure, title):

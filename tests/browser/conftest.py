@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driving import PATIENCE, QUIET, chromium_path, running
 from tests.support import missing
 
+_CAMERA = "--use-fake-device-for-media-stream --use-fake-ui-for-media-stream"
 _ETH80 = os.environ.get("TNVIZ_ETH80")
 
 
@@ -19,7 +20,7 @@ def browser():
     if not path:
         missing("needs Chromium: put it on PATH, or set TNVIZ_CHROMIUM to its path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        yield playwright.chromium.launch(executable_path=path, args=f"{QUIET} {_CAMERA}".split())
 
 
 @pytest.fixture(scope="session")

@@ -63,3 +63,21 @@ def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
     assert SWEEPS["sides"].values((10, 7, 1), also=5) == [1, 2, 3, 4, 5, 6, 7]
     assert SWEEPS["sides"].at(features[0], 2) == Features("sum", (2, 2, 1))
     assert SWEEPS["sides"].value_in(Features("sum", (5, 4, 1))) is None
+
+
+def test_people_who_were_left_out_are_called_far_much_more_often_than_known_ones(orl):
+    known = replace(
+        orl,
+        images=orl.images[:350],
+        labels=orl.labels[:350],
+        class_names=orl.class_names[:35],
+        image_names=orl.image_names[:350],
+    )
+    split = Split(0.7)
+    strangers, others = (
+        np.mean(
+            [explanation.strangeness(known, split, image) >= explanation.FAR for image in images]
+        )
+        for images in (orl.images[350:], known.images[split.indices(known)[1]])
+    )
+    assert others < 0.1 < 0.3 < strangers

@@ -131,8 +131,8 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
             if is_far
             else "It is about as near as the training images are to one another."
         ),
-        f"By its edges, it is further from its nearest training image than {share:.0%} of those "
-        "are from theirs. "
+        f"By its edges, it is further from its nearest training image than "
+        f"{'all' if share == 1 else f'{share:.0%}'} of those are from theirs. "
         + (
             f"It is probably none of the {count} classes, or framed or lit in another way. A "
             "classifier must name one all the same."

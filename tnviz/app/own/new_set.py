@@ -75,7 +75,7 @@ def show(new: NewSet) -> None:
             range(len(titles)),
             default=0,
             required=True,
-            format_func=lambda at: f"{at + 1} {escaped(titles[at])}",
+            format_func=lambda at: f"{at + 1}: {escaped(new.names[at].strip() or 'unnamed')}",
             key="class-to-fill",
         )
         label = min(label or 0, len(titles) - 1)

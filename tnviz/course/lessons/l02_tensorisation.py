@@ -12,11 +12,13 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.data.built_in import bundled, shapes
+from tnviz.data.built_in import bundled, orl, shapes
 from tnviz.data.bundled import PHOTO_CREDIT
-from tnviz.palette import PINK
+from tnviz.imports import importing
+from tnviz.palette import GREEN, GREY, PINK
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
+    bars,
     bold,
     column,
     operator,
@@ -32,6 +34,7 @@ _KINDS = {
     "clip": "Video clip",
     "trials": "Trials",
     "subjects": "Subjects",
+    "edges": "Edges",
 }
 _MODES = {
     "colour": ("height", "width", "colour"),
@@ -39,11 +42,20 @@ _MODES = {
     "trials": ("channel", "time", "trial"),
     "subjects": ("channel", "time", "trial", "subject"),
 }
+_TENSORS, _REPEATS = {"pixels": GREY, "edges": GREEN}, 10
+_METHODS = {"raw": "all", "pca": "PCA", "stacking": "Tucker"}
+_TRIALS = [  # each compresses to 144 numbers
+    (tensor, kind, ranks)
+    for tensor, core in (("pixels", (12, 12, 1)), ("edges", (6, 6, 4)))
+    for kind, ranks in (("raw", ()), ("pca", (144,)), ("stacking", core))
+]
 _STAR = 96  # the first of one object's views
 
 
 def _view(controls: LessonControls) -> LessonView:
     kind = controls.switch("kind", "Stack", _KINDS, "colour")
+    if kind == "edges":
+        return _edges_view()
     link = Link("compare", "Decompose a real experiment of order 4", {"tensor": "kinetic"})
     if kind == "colour":
         x, making = bundled("photo").values, scripts.PHOTO
@@ -100,6 +112,51 @@ def _view(controls: LessonControls) -> LessonView:
         code=lines(making, 'print(x.shape, f"order {x.ndim}, with {x.size:,} entries")'),
         results={"shape": x.shape, "entries": x.size},
         arrays={"X": x},
+    )
+
+
+def _edges_view() -> LessonView:
+    # scikit-learn is slow to import, and the other stacks need not wait for it.
+    with importing:
+        from tnviz.experiments.evaluation import evaluate
+        from tnviz.features.tensors import tensors_of
+        from tnviz.plot.edges import edges
+
+    faces = orl()
+    means = {
+        (tensor, kind): evaluate(
+            faces, kind, ranks, tensor=tensor, repeats=_REPEATS
+        ).accuracies.mean()
+        for tensor, kind, ranks in _TRIALS
+    }
+    scores = (
+        (
+            f"{tensor.title()}, {_METHODS[kind]}",
+            (100 - mean) / 5,
+            _TENSORS[tensor],
+            f"{100 - mean:.1f}%",
+        )
+        for (tensor, kind), mean in means.items()
+    )
+    code = f"""
+        faces = tnviz.load_orl()
+        for tensor, features, ranks in {_TRIALS}:
+            result = tnviz.evaluate(faces, features, ranks, tensor=tensor, repeats={_REPEATS})
+            print(tensor, features, f"{{100 - result.accuracies.mean():.1f}}% wrong")
+    """
+    title = f"ORL faces that a linear SVM gets wrong, the mean of {_REPEATS} splits"
+    return LessonView(
+        formula=r"x_{\blue{i}\,\orange{j}\,\green{k}} = \text{edges near } (\blue{i}, \orange{j}) "
+        r"\text{ in direction } \green{k}",
+        figure=column("stack", edges(faces.images[0]), bars("bars scores", title, scores)),
+        link=Link(
+            "classify",
+            "Classify with this tensor",
+            {"data": "orl", "channels": "edges", "features": "pca,stacking"},
+        ),
+        code=lines(code),
+        results={f"accuracy_{tensor}_{kind}": mean for (tensor, kind), mean in means.items()},
+        arrays={"X": tensors_of(faces.images[:1], "edges")[0]},
     )
 
 
@@ -162,8 +219,13 @@ LESSON = Lesson(
 
         Stacking changes no number. Each condition gets a mode, with its own patterns, so that we
         can ask what the matrices **share** and what each has **alone**.
+
+        You can also **make** a mode. Stack a picture's edges by their direction, and faces are told
+        apart better. That choice of tensor matters more than the method that follows.
     """,
-    try_this="Step through the four stacks, and watch the order when you reach **Subjects**.",
+    try_this=(
+        "Step through the stacks. Watch the order at **Subjects**, and the errors at **Edges**."
+    ),
     view=_view,
     prediction=Choice(
         "Several subjects each do several trials, and each trial gives a matrix. Stacked, what "
