@@ -4,13 +4,19 @@ import hashlib
 import os
 import pickle
 import threading
-from collections.abc import Callable, Hashable
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial, update_wrapper
+from pathlib import Path
+from time import thread_time
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import cachetools
 import numpy as np
 
+from tnviz import disk_cache
 from tnviz.errors import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -41,25 +47,100 @@ RESULTS = cachetools.LRUCache[Hashable, Any](budget_in_bytes(), _bytes_held)
 ACCESS = threading.Condition()
 
 
+class Private:
+    """The keys of one visitor's results, which never go to disk, and leave memory with this."""
+
+    def __init__(self) -> None:
+        self.keys: set[Hashable] = set()
+        # A finaliser can run in any thread at any moment, so it only notes them.
+        weakref.finalize(self, _ended.append, self.keys)
+
+
+_ended: list[set[Hashable]] = []
+# Whose work this thread does: nobody's outside the app, True for everyone's, or one visitor's.
+_owner: ContextVar[Private | bool] = ContextVar("tnviz_owner", default=False)
+
+
+@contextmanager
+def serving(owner: Private | None = None) -> Iterator[None]:
+    """Let the enclosed work use the disk cache. With an `owner`, it may only read."""
+    token = _owner.set(owner or True)
+    try:
+        yield
+    finally:
+        _owner.reset(token)
+
+
+def continue_for(owner: Private) -> None:
+    """Make the rest of the work under `serving` private."""
+    if _owner.get():
+        _owner.set(owner)
+
+
+def forget_ended() -> bool:
+    """Drop the results of every `Private` that is gone, and say if there was one."""
+    with ACCESS:
+        had_any = bool(_ended)
+        while _ended:
+            for key in _ended.pop():
+                RESULTS.pop(key, None)
+    return had_any
+
+
+def _key(name: object, /, *args: Any, **kwargs: Any) -> Hashable:
+    return name, contents(args), contents(kwargs)
+
+
 class cached(Generic[Arguments, Result]):
     """Decorate a function so that its results are kept. Threads that ask at once share one call.
 
     Unlike Streamlit's caches, it counts bytes without copying, and can be asked what it holds.
     """
 
+    on_disk = True
+
     def __init__(self, work: Callable[Arguments, Result]) -> None:
         update_wrapper(self, work)
-        self._key: Any = lambda *args, **kwargs: (work, contents(args), contents(kwargs))
-        self._work = cachetools.cached(RESULTS, self._key, condition=ACCESS)(work)
+        self._work, self._key = work, partial(_key, work)
+        self._name = f"{work.__module__}.{work.__qualname__}"
+        self._call = cachetools.cached(RESULTS, self._key, condition=ACCESS)(self._load_or_compute)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return self._work(*args, **kwargs)
+        return self._call(*args, **kwargs)
 
     def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
         """Give the result if it is in the cache, without computing it."""
         key = self._key(*args, **kwargs)
         with ACCESS:
-            return RESULTS.get(key)
+            if key in RESULTS:
+                return RESULTS[key]
+        if (path := self._path(key)) and (result := disk_cache.load(path)) is not None:
+            with ACCESS:
+                return RESULTS.setdefault(key, result)
+        return None
+
+    def _load_or_compute(self, *args: Any, **kwargs: Any) -> Result:
+        path = self._path(key := self._key(*args, **kwargs))
+        if path and (result := disk_cache.load(path)) is not None:
+            return result
+        start, result = thread_time(), self._work(*args, **kwargs)
+        if isinstance(owner := _owner.get(), Private):
+            owner.keys.add(key)
+        elif path:
+            disk_cache.store(path, result, _bytes_held(result), thread_time() - start)
+        return result
+
+    def _path(self, key: Any) -> Path | None:
+        is_named = "<" not in self._name  # lambdas and local functions can share a name
+        if _owner.get() and self.on_disk and is_named and disk_cache.budget_in_bytes():
+            return disk_cache.path_for((self._name, key[1:]))
+        return None
+
+
+class cached_in_memory(cached[Arguments, Result]):
+    """The same, for a function whose result depends on more than its arguments and our code."""
+
+    on_disk = False
 
 
 def forget_all() -> None:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tnviz.imports import importing
+from platformdirs import user_cache_dir
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds the clone's top-level files in _bundled, so both have the same layout.
@@ -15,7 +15,4 @@ SAMPLE_DATA = _ROOT / "sample_data"
 
 def cache_folder() -> Path:
     """Give `TNVIZ_CACHE` if it is set, and otherwise the platform's cache folder."""
-    with importing:
-        import pooch  # slow to import, and only ETH-80 needs it
-
-    return Path(os.environ.get("TNVIZ_CACHE") or pooch.os_cache("tnviz")).expanduser()
+    return Path(os.environ.get("TNVIZ_CACHE") or user_cache_dir("tnviz")).expanduser()

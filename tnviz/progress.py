@@ -30,9 +30,13 @@ def steps(items: Sequence[Item], activity: str) -> Iterator[Item]:
 
 
 @contextmanager
-def listening(listener: Listener) -> Iterator[None]:
-    """Send this thread's reports to `listener` for the length of the block."""
-    token = _listener.set(listener)
+def listening(listener: Listener, *, alone: bool = False) -> Iterator[None]:
+    """Send this thread's reports to `listener` for the length of the block.
+
+    Any earlier listener gets them too, unless `alone`.
+    """
+    earlier = None if alone else _listener.get()
+    token = _listener.set(lambda *news: (earlier and earlier(*news), listener(*news)))
     try:
         yield
     finally:

@@ -38,7 +38,7 @@ def drawn(monkeypatch):
 def _no_filling_of_the_chart(monkeypatch):
     """It takes dozens of fits. tests/browser watches it fill."""
     for page in (side_by_side, fit):
-        monkeypatch.setattr(page, "run_next", lambda *_: None)
+        monkeypatch.setattr(page, "run_next", lambda *_, **__: None)
 
 
 @pytest.fixture(autouse=True, scope="session")

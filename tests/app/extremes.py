@@ -70,7 +70,7 @@ def ends(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _bounded_work(monkeypatch, eth80):
-    def run_a_few(pending, failure):
+    def run_a_few(pending, failure, **__):
         if "has run" not in st.session_state:
             st.session_state["has run"] = True
             for job in islice(pending, JOBS):

@@ -95,7 +95,7 @@ def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
 
 
 def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeypatch):
-    monkeypatch.setattr("tnviz.app.pages.classify.run_next", lambda *_: None)
+    monkeypatch.setattr("tnviz.app.pages.classify.run_next", lambda *_, **__: None)
     link = unescape(re.search(r'href="classify\?([^"]+)', markup(visit("papers")))[1])
     text = prose(visit("classify", **dict(parse_qsl(link))))
     assert "The Papers page stores 97.6% for Raw pixels on these 100 splits" in text

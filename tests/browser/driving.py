@@ -43,7 +43,8 @@ def started(command, folder, **environment):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
-    environment = {**os.environ, "TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), **environment}
+    usual = {"TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), "TNVIZ_DISK_MB": "0"}
+    environment = {**os.environ, **usual, **environment}
     flags = ["--server.port", str(port), "--server.headless", "true"]
     with subprocess.Popen(
         [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL

@@ -9,7 +9,7 @@ from tnviz.app import kept_uploads, url_state
 from tnviz.app.display import heading, show_error
 from tnviz.app.exposure import is_private
 from tnviz.app.waiting import progress_bar
-from tnviz.cache import cached
+from tnviz.cache import cached_in_memory
 from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
 from tnviz.errors import InputError
@@ -26,14 +26,14 @@ class _Upload(NamedTuple):
         return self.dataset.images.nbytes
 
 
-@cached
+@cached_in_memory
 def _installed(_given: eth80.GivenCopy | None) -> Dataset:
     if (dataset := eth80.eth80_if_present()) is None:
         raise LookupError  # unlike None, an exception is not cached
     return dataset
 
 
-@cached
+@cached_in_memory
 def _downloaded() -> Dataset:
     """Download the set, and keep it in memory too, as the cache folder may be read-only."""
     return eth80.load_eth80()
@@ -95,6 +95,7 @@ def _show_setup(problem: InputError | None = None) -> None:
                 _downloaded()
             st.rerun()
         if archive:
+            kept_uploads.keep_work_private()
             with progress_bar():
                 dataset = eth80.eth80_from_upload(archive, archive.name, keep=keep)
             if not (keep and eth80.given_copy()):

@@ -4,7 +4,10 @@ Either of those starts a new session. The tab then claims its uploads with a ran
 it holds in the browser's session storage and which is never part of a link.
 """
 
+import ctypes
+import gc
 import secrets
+import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -15,9 +18,13 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import TTLCache
+from streamlit.runtime import Runtime
+
+from tnviz.cache import Private, continue_for, forget_ended
 
 MINUTES, MEGABYTES = 60, 2000  # time kept after the last use; memory for all tabs together
-_SESSION_KEY = "kept uploads"
+_SESSION_KEY, _OWNER_KEY = "kept uploads", "owner of results"
+_SECONDS_BETWEEN_CHECKS = 30
 
 
 class Sized(Protocol):
@@ -30,6 +37,7 @@ class _Uploads:
     """A tab's uploads. They are immutable, so a duplicated tab cannot change the other's."""
 
     items: Mapping[str, Sized]
+    results: Private
     key: str = field(default_factory=secrets.token_urlsafe)
 
     @property
@@ -45,6 +53,19 @@ _in_use: WeakValueDictionary[str, _Uploads] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
+def owner() -> Private | None:
+    """Give what marks this tab's results as private, if it has ever sent anything of its own."""
+    return st.session_state.get(_OWNER_KEY)
+
+
+def keep_work_private() -> Private:
+    """Keep this tab's results off the disk from now on. Call it before using what it has sent."""
+    if not (results := owner()):
+        results = st.session_state[_OWNER_KEY] = Private()
+    continue_for(results)
+    return results
+
+
 def get(name: str) -> Any:
     uploads = st.session_state.get(_SESSION_KEY)
     return uploads and uploads.items.get(name)
@@ -54,11 +75,11 @@ def put(name: str, item: Sized | None) -> None:
     """Keep the item for this tab, or forget it if it is None."""
     if get(name) is item:
         return
-    earlier = st.session_state.get(_SESSION_KEY) or _Uploads({})
+    earlier = st.session_state.get(_SESSION_KEY) or _Uploads({}, keep_work_private())
     items = {key: each for key, each in {**earlier.items, name: item}.items() if each is not None}
     with _lock:
         _recent.pop(earlier.key, None)
-    st.session_state[_SESSION_KEY] = _Uploads(items)
+    st.session_state[_SESSION_KEY] = _Uploads(items, earlier.results)
     renew()
 
 
@@ -79,7 +100,7 @@ def claim(key: str) -> None:
     with _lock:
         uploads = _in_use.get(key)
     if uploads and _SESSION_KEY not in st.session_state:
-        st.session_state[_SESSION_KEY] = uploads
+        st.session_state.update({_SESSION_KEY: uploads, _OWNER_KEY: uploads.results})
 
 
 @cache
@@ -88,8 +109,24 @@ def _start_expiring() -> None:
 
     def expire() -> None:
         while True:
-            time.sleep(30)
-            with _lock:
-                _recent.expire()
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
+            _release_expired()
 
     threading.Thread(target=expire, daemon=True).start()
+
+
+def _release_expired() -> None:
+    with _lock:
+        has_ended = bool(_recent.expire())
+    if Runtime.exists():
+        # Streamlit drops its closed sessions only when it looks at them, and their downloads only
+        # after another run.
+        runtime = Runtime.instance()
+        runtime._session_mgr.list_sessions()
+        runtime.media_file_mgr.remove_orphaned_files()
+    if has_ended or len(_in_use) > len(_recent):
+        gc.collect()
+    if forget_ended():
+        gc.collect()
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # glibc would otherwise keep the freed pages

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from tnviz.app import warm_up
 from tnviz.app.threads import one_thread_each
 from tnviz.errors import ConvergenceWarning
 from tnviz.imports import late_import
@@ -27,4 +28,6 @@ def run() -> None:
     st.html(_HERE / "app.css")
     page = st.navigation(menu(), position="top")
     st.set_page_config(page_title=f"{page.title} · tnviz")
+    if st.context.headers:  # a real server, which `streamlit run` may have started
+        warm_up.start()
     page.run()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from streamlit.web import cli
 
+from tnviz.app import warm_up
 from tnviz.app.exposure import LOCAL_HOSTS
 from tnviz.app.threads import one_thread_each
 from tnviz.imports import importing, late_import
@@ -35,8 +36,11 @@ def _warm_up() -> None:
     with importing:
         from tnviz.app.components import rendered
         from tnviz.app.pages.home.downloads import EXAMPLE
+        from tnviz.cache import serving
 
-    rendered(EXAMPLE)
+    with serving():
+        rendered(EXAMPLE)
+    warm_up.start()
     time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
     for page in late_import("tnviz.app.navigation").PAGES:
         page.module()

@@ -1,40 +1,69 @@
 """How every page waits for its work."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
 from time import perf_counter
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tnviz.app import kept_uploads, turns
 from tnviz.app.display import show_error
+from tnviz.cache import serving
 from tnviz.errors import InputError
 from tnviz.progress import listening
 
 _SECONDS_BETWEEN_PAINTS = 0.25
+_SECONDS_BEFORE_A_NOTICE = 0.7
+_JOBS_AT_ONCE = min(turns.CORES, 4)  # more could push each other's results out of the cache
+_waiting: ContextVar[turns.Waiting] = ContextVar("tnviz_waiting")
 
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Show a timer during slow work, and stop the work if the visitor moves a control or leaves."""
+    """Run a page's work in its turn, with a timer, and stop it if the visitor moves on."""
+    place = st.container(key="waiting", gap="xsmall")
+    notice, since, is_shown = place.empty(), math.inf, False
+
+    def waiting(must_wait: bool) -> None:
+        nonlocal since, is_shown
+        _stop_if_outdated()
+        since = min(since, perf_counter()) if must_wait else math.inf
+        if is_shown != (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
+            if is_shown:
+                notice.caption("The server is busy. Waiting for your turn.")
+            else:
+                notice.empty()
+
+    _waiting.set(waiting)
     with (
-        st.container(key="waiting").spinner("Computing", show_time=True),
-        listening(_stop_if_outdated),
+        place.spinner("Computing", show_time=True),
+        serving(kept_uploads.owner()),
+        turns.in_turn(waiting),
     ):
         yield
 
 
-def run_next(pending: Iterable[Callable[[], object]], failure: DeltaGenerator) -> None:
+def run_next(
+    pending: Iterable[Callable[[], object]], failure: DeltaGenerator, *, is_urgent: bool = False
+) -> None:
     """Run a few jobs and rerun the page, whose charts then update in place. Call it last.
 
-    If a job fails, its message is shown in `failure`.
+    They run on the pool, unless the first one `is_urgent`, as the page is empty without it. If a
+    job fails, its message is shown in `failure`.
     """
-    start = perf_counter()
+    start, jobs = perf_counter(), iter(pending)
     try:
-        for job in pending:
-            job()
-            if perf_counter() - start > _SECONDS_BETWEEN_PAINTS:
-                break
+        if is_urgent:
+            next(jobs)()
+        else:
+            while perf_counter() - start < _SECONDS_BETWEEN_PAINTS and (
+                batch := list(islice(jobs, _JOBS_AT_ONCE))
+            ):
+                turns.run_in_background(batch, _waiting.get())
     except InputError as error:
         with failure:
             show_error(error)
@@ -63,6 +92,6 @@ def progress_bar() -> Iterator[None]:
         bar.empty()
 
 
-def _stop_if_outdated(_activity: str, _share: float | None) -> None:
+def _stop_if_outdated() -> None:
     # Streamlit stops an outdated run at its next read of the session's state.
     st.session_state.get("page")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from time import perf_counter
+from time import thread_time
 from typing import NamedTuple
 
 from tnviz.cache import cached
@@ -45,9 +45,9 @@ class TimedFit(NamedTuple):
 
 @cached
 def fitted(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
-    start = perf_counter()
+    start = thread_time()
     fit = METHODS[spec.method].function(tensor, **spec.arguments)
-    return TimedFit(spec, fit, perf_counter() - start)
+    return TimedFit(spec, fit, thread_time() - start)
 
 
 def preview(tensor: NamedTensor, spec: FitSpec) -> TimedFit:

@@ -5,7 +5,7 @@ Each step is kept, so a new classifier refits no features and new test images re
 
 import warnings
 from dataclasses import dataclass, replace
-from time import perf_counter
+from time import thread_time
 from typing import Any, Self
 
 import numpy as np
@@ -158,7 +158,7 @@ def train_classifier(
     """Train the classifier on the split's features. Give it with the seconds that it took."""
     train, _ = usable_indices(dataset, classifier, split)
     fitted = fit_features(dataset, features, split)
-    start = perf_counter()
+    start = thread_time()
     images = tensorise(dataset, features.tensor).images[train]
     rows = fitted.transform(images)
     # For copies of one image the weights are not unique, so its features may differ anyway.
@@ -175,7 +175,7 @@ def train_classifier(
             f"{classifier.label} needs the training images of each class to differ, but some "
             f"class's {features.label} features are all alike. Choose another classifier."
         ) from error
-    return trained, perf_counter() - start
+    return trained, thread_time() - start
 
 
 @cached
@@ -183,10 +183,10 @@ def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
     model, train_seconds = train_classifier(dataset, trial.features, trial.classifier, trial.split)
     fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
     test = trial.split.indices(dataset)[1]
-    start = perf_counter()
+    start = thread_time()
     rows = fitted.transform(trial.test_tensors(dataset))
     predicted = model.predict(rows)
-    seconds = fit_seconds + train_seconds + perf_counter() - start
+    seconds = fit_seconds + train_seconds + thread_time() - start
     return Outcome(test, dataset.labels[test], predicted, rows.shape[1], seconds)
 
 
@@ -207,6 +207,6 @@ def _fit_method(
     train, _ = split.indices(dataset)
     kind = FEATURES[method]
     inputs = prepared(dataset, method) if kind.prepare else dataset.images
-    start = perf_counter()
+    start = thread_time()
     fitted = kind.build(ranks, split.random_state).fit(inputs[train], dataset.labels[train])
-    return fitted, perf_counter() - start
+    return fitted, thread_time() - start

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from tnviz.app import kept_uploads
 from tnviz.data.own.source import File
 
 
@@ -17,6 +18,7 @@ def take_files(key: str, label: str, *, many: Any = True) -> list[File]:
     given = st.file_uploader(label, accept_multiple_files=many, key=f"{key}-{rounds.get(key, 0)}")
     if not (uploaded := list(given) if many else [given] * bool(given)):
         return []
+    kept_uploads.keep_work_private()
     rounds[key] = rounds.get(key, 0) + 1
     if run := get_script_run_ctx():
         for file in uploaded:

@@ -47,7 +47,8 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
         if known:
             so_far = evidence_charts(known, len(jobs), len(tensor.shape) == 2)
             show_figure("evidence", "", so_far, on_pick=pick)
-        run_next((partial(evidence_at, *job) for job in jobs[len(known) :]), st.container())
+        pending = (partial(evidence_at, *job) for job in jobs[len(known) :])
+        run_next(pending, st.container(), is_urgent=not known)
         return
 
     advice, (rank,) = analysis.advice, choose_ranks(analysis, place).ranks

@@ -86,7 +86,8 @@ def show() -> None:
     )
     right.progress(done / wanted, status)
     if pending:
-        run_next((partial(evaluate, dataset, trial) for trial in pending), failure)
+        jobs = (partial(evaluate, dataset, trial) for trial in pending)
+        run_next(jobs, failure, is_urgent=not state.finished)
 
 
 def _stored_note(state: ClassifyState) -> str:

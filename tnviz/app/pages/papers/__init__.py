@@ -52,7 +52,6 @@ def show() -> None:
 def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     trials = [each.repeated(repeat, seed) for repeat in range(repeats) for each in paper.trials]
     measured = _measured(dataset.fingerprint, seed)
-    # After Back or a reload this session is new, but the server still has the results.
     while len(measured) < len(trials) and (known := evaluate.known(dataset, trials[len(measured)])):
         measured.append(known.accuracy)
     done = min(len(measured), len(trials))
@@ -68,11 +67,8 @@ def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
     loading = loading_code() if paper.name == "eth80" else ""
     download_menus.show_downloads(of_run(run, repeats, loading, len(trials) - done))
 
-    def measure_next() -> None:
-        measured.append(evaluate(dataset, trials[len(measured)]).accuracy)
-
     if done < len(trials):
-        run_next([measure_next] * (len(trials) - done), status)
+        run_next((partial(evaluate, dataset, trial) for trial in trials[done:]), status)
 
 
 def _measured(fingerprint: str, seed: int) -> list[float]:

@@ -1,0 +1,69 @@
+"""Fills the disk cache with every page's opening view and every lesson, from a process of its own.
+
+That process has the lowest priority, so it works only while the server is idle.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from functools import cache
+
+from tnviz.disk_cache import budget_in_bytes
+
+_SECONDS_BEFORE = 10  # for the server's own start
+_PATIENCE = 3600  # seconds for one page, on a server that is seldom idle
+_VISIT = """
+import streamlit as st
+from tnviz.app.navigation import PAGES
+PAGES[st.session_state["number"]].show()
+"""
+
+
+@cache
+def start() -> None:
+    """Start it in a while, once, unless the disk cache is switched off."""
+    if budget_in_bytes():
+        timer = threading.Timer(_SECONDS_BEFORE, _run_process)
+        timer.daemon = True
+        timer.start()
+
+
+def _run_process() -> None:
+    command = [sys.executable, "-m", __name__]
+    idle = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
+    quiet = subprocess.DEVNULL  # a page that fails here fails for its visitor too, and is logged
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=idle
+    ) as process:
+        process.wait()
+
+
+def opening_views() -> list[tuple[int, dict[str, str]]]:
+    """List each view by its page's place in the menu, and its link's parameters."""
+    from tnviz.app.navigation import PAGES
+    from tnviz.course.lessons import course
+
+    learn = [page.name for page in PAGES].index("learn")
+    return [(at, {}) for at in range(len(PAGES))] + [(learn, {"lesson": n}) for n in course()]
+
+
+def visit_all() -> None:
+    from streamlit.testing.v1 import AppTest
+
+    from tnviz.app.threads import one_thread_each
+
+    one_thread_each()
+    for number, link in opening_views():
+        visitor = AppTest.from_string(_VISIT, default_timeout=_PATIENCE)
+        visitor.session_state["number"] = number
+        visitor.query_params.update(link)
+        visitor.run()
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(19)
+    # Its input closes when the server ends, however that happens.
+    threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
+    visit_all()

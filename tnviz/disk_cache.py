@@ -1,0 +1,108 @@
+"""The app's results on built-in data, kept on disk so that they outlast a restart.
+
+A file's name is a digest of the code's version, the function and its arguments' contents. Any file
+may be deleted or damaged at any time, and several processes may share the folder.
+"""
+
+import gzip
+import hashlib
+import io
+import os
+import pickle
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from tnviz.errors import InputError
+from tnviz.paths import cache_folder
+
+_FORMAT = 1
+_DEFAULT_MEGABYTES = 500
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "pandas",
+    "xarray",
+    "matplotlib",
+    "plotly",
+    "pillow",
+)
+# A result is stored unless it was very quick, or is large for the time that it took.
+_LEAST_SECONDS, _SMALL_BYTES, _BYTES_A_SECOND, _MOST_BYTES = 0.001, 1e5, 50e6, 20e6
+_written = float("inf")  # bytes since the last trim
+
+
+def budget_in_bytes() -> int:
+    text = os.environ.get("TNVIZ_DISK_MB") or str(_DEFAULT_MEGABYTES)
+    if not text.isdecimal():
+        raise InputError(f"TNVIZ_DISK_MB is {text!r}, but must be a whole number, 0 or more.")
+    return int(text) * 10**6
+
+
+def path_for(call: object) -> Path | None:
+    """Give the file for a call's result, or None if its arguments cannot be told by contents."""
+    pickler = _ByContents(data := io.BytesIO(), protocol=5)
+    pickler.fast = True  # or equal arguments would differ by which of their parts are one object
+    try:
+        pickler.dump((_code_version(), call))
+    except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError):
+        return None
+    return cache_folder() / "results" / hashlib.sha256(data.getbuffer()).hexdigest()
+
+
+def load(path: Path) -> Any:
+    """Give the stored result, or None."""
+    try:
+        result = pickle.loads(gzip.decompress(path.read_bytes()))  # gzip has a checksum
+    except Exception:  # a damaged file can raise anything
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return result
+
+
+def store(path: Path, result: object, size: float, seconds: float) -> None:
+    """Store a result of about `size` bytes, if the time that it took is worth that."""
+    global _written
+    if seconds < _LEAST_SECONDS or size > min(
+        _SMALL_BYTES + seconds * _BYTES_A_SECOND, _MOST_BYTES
+    ):
+        return
+    with suppress(OSError):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            _written += file.write(gzip.compress(pickle.dumps(result, protocol=5), 0))
+        Path(file.name).replace(path)
+        if _written > budget_in_bytes() / 10:
+            _written = 0
+            _trim(path.parent)
+
+
+def _trim(folder: Path) -> None:
+    """Delete the least recently used files, down to nine tenths of the budget."""
+    room = 0.9 * budget_in_bytes()
+    files = {file: file.stat() for file in folder.iterdir()}
+    for file in sorted(files, key=lambda each: -files[each].st_mtime):
+        if (room := room - files[file].st_size) < 0:
+            file.unlink(missing_ok=True)
+
+
+class _ByContents(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if not isinstance(value, type) and hasattr(value, "fingerprint"):
+            return tuple, ((type(value).__name__, value.fingerprint),)
+        return NotImplemented
+
+
+@cache
+def _code_version() -> str:
+    digest = hashlib.sha256(repr((_FORMAT, sys.version, *map(version, _LIBRARIES))).encode())
+    for file in sorted(Path(__file__).parent.rglob("*")):
+        if file.suffix in (".py", ".js", ".css", ".json"):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
