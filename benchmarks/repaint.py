@@ -13,12 +13,12 @@ from time import perf_counter, sleep
 from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from servers import TNVIZ
 from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
 PRESSES, STARTS = 5, 5
-TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),

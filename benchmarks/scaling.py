@@ -31,9 +31,21 @@ def peak_bytes(work: Callable[[], object]) -> int:
     return peak
 
 
-def row(name: str, fit: Callable[[Floats], object], few: Floats, many: Floats) -> list[str]:
+def more_faces(faces: Floats) -> Floats:
+    """Ten times as many: each at five shifts, and mirrored."""
+    shifted = [np.roll(faces, shift, (0, 1)) for shift in range(-2, 3)]
+    return np.concatenate([*shifted, *(each[:, ::-1] for each in shifted)], axis=-1)
+
+
+def with_holes(x: Floats) -> Floats:
+    return np.where(np.random.default_rng(0).random(x.shape) < 0.1, np.nan, x)
+
+
+def row(
+    name: str, fit: Callable[[Floats], object], few: Floats, many: Floats, turns: int = 5
+) -> list[str]:
     sizes = [partial(fit, np.ascontiguousarray(x)) for x in (few, many)]
-    times = [race(*sizes, threads=threads, turns=5) for threads in THREADS.values()]
+    times = [race(*sizes, threads=threads, turns=turns) for threads in THREADS.values()]
     return [name, *(f"{large / small:.1f}×" for small, large in (*times, map(peak_bytes, sizes)))]
 
 
@@ -42,6 +54,12 @@ def main() -> None:
     rows = [
         row(f"{n}, 40 to 400 faces", fit, faces[..., ::10], faces) for n, fit in ON_FACES.items()
     ]
+    many = more_faces(faces)
+    for kind, sizes, turns in (
+        ("faces", (faces, many), 3),
+        ("faces, a tenth missing", (with_holes(faces), with_holes(many)), 1),
+    ):
+        rows += [row(f"{n}, 400 to 4,000 {kind}", f, *sizes, turns) for n, f in ON_FACES.items()]
     if objects is not None:
         images = objects.images
         rows.append(

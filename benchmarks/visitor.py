@@ -1,7 +1,6 @@
 """A visitor without a browser, who speaks Streamlit's protocol to a server on loopback."""
 
 import asyncio
-import json
 import random
 from time import perf_counter
 from urllib.parse import urlsplit
@@ -27,6 +26,7 @@ class Visitor:
         self._shown = self._elements  # as the last awaited run left them
         self._finished = asyncio.Event()
         self._has_started = False
+        self._pictured: asyncio.Future[float] = asyncio.Future()
         self._link = urlsplit("/")
         self.errors: list[str] = []
         self.heard: set[bytes] = set()
@@ -47,19 +47,16 @@ class Visitor:
         self._listener.cancel()
         await self._socket.close()
 
-    @property
-    def view(self) -> str:
-        """The page and the settings on show."""
-        components = (each.bidi_component for each in self._shown.values())
-        address = next(each for each in components if each.component_name == "address")
-        return f"{self._link.path} {sorted(json.loads(address.json)['parameters'].items())}"
-
     async def open(self, link: str, wait: bool = True) -> float:
         """A link to the page that is open already needs a visit elsewhere first, as a load does."""
         if urlsplit(link).path == self._link.path and self._elements:
             await self.open("/papers")
         self._link = urlsplit(link)
         return await self._run([], wait)
+
+    async def first_picture(self) -> float:
+        """The seconds from the last request to this visitor's first figure."""
+        return await asyncio.wait_for(self._pictured, _PATIENCE) - self._asked
 
     async def change(self, rng: random.Random) -> float | None:
         """Moves a control at random. The seconds until the answer, or None if it has none."""
@@ -118,11 +115,11 @@ class Visitor:
         message.rerun_script.widget_states.widgets.extend(states)
         self._has_started = False
         self._finished.clear()
-        start = perf_counter()
+        self._asked = perf_counter()
         await self._socket.send(message.SerializeToString())
         if wait:
             await asyncio.wait_for(self._finished.wait(), _PATIENCE)
-        return perf_counter() - start
+        return perf_counter() - self._asked
 
     def _is_answer(self, end: ForwardMsg) -> bool:
         # A page that fills in live ends each run early, and draws its progress bar last.
@@ -148,5 +145,7 @@ class Visitor:
                 element = self._elements[tuple(message.metadata.delta_path)] = (
                     message.delta.new_element
                 )
+                if element.bidi_component.component_name == "figure" and not self._pictured.done():
+                    self._pictured.set_result(perf_counter())
                 if element.HasField("exception"):
                     self.errors.append(f"{self._link.geturl()}: {element.exception.message}")

@@ -21,6 +21,7 @@ from tnviz.errors import InputError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Key = Callable[..., Hashable]
 
 DEFAULT_MEGABYTES, _LEAST_MEGABYTES = 1000, 200
 _BYTES_OF_A_KEY = 1000  # generous, so that many tiny results count too
@@ -44,7 +45,7 @@ def _bytes_held(result: object) -> float:
 
 
 RESULTS = cachetools.LRUCache[Hashable, Any](budget_in_bytes(), _bytes_held)
-ACCESS = threading.Condition()
+_ACCESS = threading.Condition()
 
 
 class Private:
@@ -79,7 +80,7 @@ def continue_for(owner: Private) -> None:
 
 def forget_ended() -> bool:
     """Drop the results of every `Private` that is gone, and say if there was one."""
-    with ACCESS:
+    with _ACCESS:
         had_any = bool(_ended)
         while _ended:
             for key in _ended.pop():
@@ -87,8 +88,8 @@ def forget_ended() -> bool:
     return had_any
 
 
-def _key(name: object, /, *args: Any, **kwargs: Any) -> Hashable:
-    return name, contents(args), contents(kwargs)
+def _arguments(*args: Any, **kwargs: Any) -> Hashable:
+    return contents(args), contents(kwargs)
 
 
 class cached(Generic[Arguments, Result]):
@@ -99,11 +100,12 @@ class cached(Generic[Arguments, Result]):
 
     on_disk = True
 
-    def __init__(self, work: Callable[Arguments, Result]) -> None:
+    def __init__(self, work: Callable[Arguments, Result], key: Key = _arguments) -> None:
         update_wrapper(self, work)
-        self._work, self._key = work, partial(_key, work)
+        self._work = work
+        self._key: Key = lambda *args, **kwargs: (work, key(*args, **kwargs))
         self._name = f"{work.__module__}.{work.__qualname__}"
-        self._call = cachetools.cached(RESULTS, self._key, condition=ACCESS)(self._load_or_compute)
+        self._call = cachetools.cached(RESULTS, self._key, condition=_ACCESS)(self._load_or_compute)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         return self._call(*args, **kwargs)
@@ -111,11 +113,11 @@ class cached(Generic[Arguments, Result]):
     def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
         """Give the result if it is in the cache, without computing it."""
         key = self._key(*args, **kwargs)
-        with ACCESS:
+        with _ACCESS:
             if key in RESULTS:
                 return RESULTS[key]
         if (path := self._path(key)) and (result := disk_cache.load(path)) is not None:
-            with ACCESS:
+            with _ACCESS:
                 return RESULTS.setdefault(key, result)
         return None
 
@@ -133,8 +135,13 @@ class cached(Generic[Arguments, Result]):
     def _path(self, key: Any) -> Path | None:
         is_named = "<" not in self._name  # lambdas and local functions can share a name
         if _owner.get() and self.on_disk and is_named and disk_cache.budget_in_bytes():
-            return disk_cache.path_for((self._name, key[1:]))
+            return disk_cache.path_for((self._name, key[1]))
         return None
+
+
+def cached_by(key: Key) -> Callable[[Callable[Arguments, Result]], cached[Arguments, Result]]:
+    """The same, for a function whose result depends only on `key` of its arguments."""
+    return lambda work: cached(work, key)
 
 
 class cached_in_memory(cached[Arguments, Result]):
@@ -144,7 +151,7 @@ class cached_in_memory(cached[Arguments, Result]):
 
 
 def forget_all() -> None:
-    with ACCESS:
+    with _ACCESS:
         RESULTS.clear()
 
 

@@ -9,6 +9,7 @@ from cachetools import TTLCache
 
 from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
 from tests.support import as_zip, npz, png
+from tnviz import cache
 from tnviz.app import kept_uploads
 from tnviz.data.own.layouts import ImageLayout
 
@@ -37,6 +38,23 @@ def test_a_links_settings_apply_after_the_upload_which_no_one_else_sees():
     page = upload(visit("common", data="own", terms=2), {"a.zip": as_zip(pictures([3] * 5))})
     assert "Both have R = 2" in prose(page)
     assert not figure_text(visit("common", data="own", terms=2))
+
+
+def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(tmp_path):
+    cache.forget_all()
+    page = with_own(pictures([4] * 3, (24, 20)))
+    for name in ("common", "fusion", "compare", "classify", "analyse"):
+        go_to(page, name, data="own", repeats=1)
+    assert len(cache.RESULTS) > 20
+    assert not list(tmp_path.glob("cache/results/*"))
+
+    del page
+    kept_uploads._recent.clear()
+    gc.collect()
+    kept_uploads._release_expired()
+    assert len(cache.RESULTS) == 0
+    visit("common", data="shapes")
+    assert list(tmp_path.glob("cache/results/*"))
 
 
 def test_a_bad_upload_names_its_cause_and_loses_nothing():

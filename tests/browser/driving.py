@@ -38,9 +38,9 @@ def running(command, folder, **environment):
 
 
 @contextmanager
-def started(command, folder, **environment):
+def started(command, folder, port=0, **environment):
     """The same, with the server's process."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     usual = {"TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), "TNVIZ_DISK_MB": "0"}

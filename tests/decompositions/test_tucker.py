@@ -31,3 +31,12 @@ def test_impossible_ranks_are_lowered_with_a_warning(asked, given):
     with pytest.warns(UserWarning, match="were lowered to"):
         fit = tnviz.tucker(np.random.default_rng(0).random((6, 5, 4)), asked)
     assert fit.core.shape == given
+
+
+@pytest.mark.parametrize("shape", [(30, 30, 900), (900, 30, 30), (850, 820)])
+def test_the_start_recovers_planted_ranks_along_a_very_long_mode(shape):
+    rng, errors = np.random.default_rng(0), []
+    factors = [rng.standard_normal((size, 4)) for size in shape]
+    x = tensorly.tucker_to_tensor((rng.standard_normal((4,) * len(shape)), factors))
+    tnviz.tucker(x, 4, callback=lambda fit: errors.append(fit.error))
+    assert errors[0] < 1e-10

@@ -92,13 +92,17 @@ def _random_columns(size: int, count: int) -> Floats:
     return np.random.default_rng(0).standard_normal((size, count))
 
 
+def is_large(rows: int, columns: int) -> bool:
+    return min(rows, columns) > _LARGEST_EXACT_GRAM
+
+
 def leading_vectors(matrix: Floats, count: int) -> Floats:
     """Find the top `count` left singular vectors, or as many as the shorter side allows.
 
     Approximate for a very large matrix, which is enough for the start of an iteration.
     """
     rows, columns = matrix.shape
-    if min(rows, columns) > _LARGEST_EXACT_GRAM:
+    if is_large(rows, columns):
         return late_import("sklearn.utils.extmath").randomized_svd(matrix, count, random_state=0)[0]
     if rows <= columns:
         return eigenbasis(matrix @ matrix.T)[1][:, :count]

@@ -76,8 +76,7 @@ def tucker(
     why = "a rank can exceed neither its mode's size nor the product of the other ranks"
     target.warn_if_lowered(asked, possible, why)
 
-    factors = [leading_vectors(unfold(tensor, mode), rank) for mode, rank in enumerate(possible)]
-    core = mode_products(tensor, [factor.T for factor in factors])
+    core, factors = _start(tensor, possible)
     errors = [math.inf]
     for sweeps in range(max_iter + 1):
         report("Fitting")
@@ -102,6 +101,18 @@ def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...
     within = [min(rank, size) for rank, size in zip(ranks, shape, strict=True)]
     # At most one rank can exceed the product of the others, so one pass is enough.
     return tuple(min(rank, math.prod(within) // rank) for rank in within)
+
+
+def _start(tensor: Floats, ranks: Sequence[int]) -> tuple[Floats, list[Floats]]:
+    """Truncate the HOSVD. A very long mode goes last, on the tensor that the others have shrunk."""
+    modes = range(tensor.ndim)
+    long = [m for m in modes if linalg.is_large(tensor.shape[m], tensor.size // tensor.shape[m])]
+    factors = {m: leading_vectors(unfold(tensor, m), ranks[m]) for m in modes if m not in long}
+    core = mode_products(tensor, [factors[m].T if m in factors else None for m in modes])
+    for mode in long:
+        factors[mode] = leading_vectors(unfold(core, mode), ranks[mode])
+        core = mode_product(core, factors[mode].T, mode)
+    return core, [factors[mode] for mode in modes]
 
 
 def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:

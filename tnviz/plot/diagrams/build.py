@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from cachetools import cached
-
-from tnviz.cache import ACCESS, RESULTS
+from tnviz.cache import cached, cached_by
 from tnviz.checks import and_list, shape_text
 from tnviz.errors import InputError
 from tnviz.networks import graph
@@ -50,7 +48,7 @@ def _diagram_key(network: _Network, layout: Layout, *rest: object, **named: obje
     return repr((network.topology, network.physical, network.summand_sizes, layout, rest, named))
 
 
-@cached(RESULTS, _diagram_key, ACCESS)
+@cached_by(_diagram_key)
 def network_diagram(
     network: _Network,
     layout: Layout,
@@ -85,7 +83,7 @@ def laid_out(drawing: Drawing) -> Drawing:
     return placed
 
 
-@cached(RESULTS, lambda drawing: ("diagram", drawing.fingerprint), ACCESS)
+@cached
 def drawn_diagram(drawing: Drawing) -> Diagram:
     """Draw a network whose cores stay where they were put, even if its labels are then cramped."""
     return Diagram(_drawn_parts(laid_out(drawing)) or (), f"The network {drawing.einsum}")

@@ -1,0 +1,81 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+from tnviz import InputError
+from tnviz.app import turns
+from tnviz.progress import report
+
+
+@pytest.fixture(autouse=True)
+def _one_core(monkeypatch):
+    monkeypatch.setattr(turns, "CORES", 1)
+    monkeypatch.setattr(turns, "_SILENCE", 600)
+
+
+def must_wait(turn):
+    def say(answer):
+        raise InterruptedError(answer)
+
+    with pytest.raises(InterruptedError) as told:
+        turn.take(say)
+    return told.value.args[0]
+
+
+def test_a_newcomer_goes_before_long_work_and_background_work_takes_turns(monkeypatch):
+    used = [0.0]
+    monkeypatch.setattr(turns.time, "thread_time", lambda: used[0])
+    first, second = (turns.Turn(is_background=True) for _ in range(2))
+    monkeypatch.setattr(turns, "_turns", {first: 1, second: 2})
+    assert (must_wait(first), must_wait(second)) == (False, True)
+    used[0] = 0.6
+    assert must_wait(first)
+
+    turns._turns[long := turns.Turn()] = 3
+    used[0] = 2
+    assert (must_wait(long), must_wait(first), must_wait(second)) == (False, True, True)
+    turns._turns[newcomer := turns.Turn()] = 4
+    assert (must_wait(newcomer), must_wait(long)) == (False, True)
+
+
+def test_work_that_has_gone_silent_holds_nobody_up(monkeypatch):
+    silent, later = turns.Turn(), turns.Turn()
+    monkeypatch.setattr(turns, "_turns", {silent: 1, later: 2})
+    assert must_wait(later)
+    silent.seen -= 601
+    assert not must_wait(later)
+
+
+def test_a_queued_visitor_is_told_so_and_abandoned_jobs_stop_or_never_start(monkeypatch):
+    monkeypatch.setattr(turns, "_POOL", pool := ThreadPoolExecutor(1))
+    has_begun, has_left, ran = threading.Event(), threading.Event(), []
+
+    def endless():
+        has_begun.set()
+        while True:
+            report("Fitting")
+
+    def visit(job, is_leaving):
+        def waiting(is_queued):
+            if is_leaving(is_queued):
+                raise InterruptedError
+
+        with suppress(InterruptedError):
+            turns.run_in_background([job], waiting)
+
+    first = threading.Thread(target=visit, args=(endless, lambda _: has_left.is_set()))
+    first.start()
+    assert has_begun.wait(60)
+    visit(lambda: ran.append(1), lambda is_queued: is_queued)
+    has_left.set()
+    assert pool.submit(lambda: ran).result(60) == []
+
+
+def test_a_jobs_error_reaches_its_page():
+    def refuse():
+        raise InputError("Too few images.")
+
+    with pytest.raises(InputError, match="Too few images"):
+        turns.run_in_background([int, refuse], bool)

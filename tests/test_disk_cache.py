@@ -1,0 +1,103 @@
+import gc
+import time
+
+import numpy as np
+import pytest
+
+from tnviz import InputError, cache, disk_cache
+from tnviz.cache import Private, cached, forget_all, serving
+
+calls = []
+
+
+@cached
+def doubled(x):
+    calls.append(1)
+    start = time.thread_time()
+    while time.thread_time() - start < 0.002:  # quicker work is not worth a file
+        pass
+    return 2 * x
+
+
+@pytest.fixture(autouse=True)
+def _fresh():
+    forget_all()
+    calls.clear()
+
+
+@pytest.fixture
+def files(tmp_path):
+    return lambda: list(tmp_path.glob("cache/results/*"))
+
+
+def after_a_restart(x):
+    forget_all()
+    with serving():
+        return doubled(x)
+
+
+def test_a_result_outlasts_a_restart_and_is_found_by_contents():
+    for start in (0, 0, 1, 0, 1):
+        assert list(after_a_restart(np.arange(start, 3))) == list(range(2 * start, 6, 2))
+    assert len(calls) == 2
+    forget_all()
+    with serving():
+        assert list(doubled.known(np.arange(3))) == [0, 2, 4]
+
+
+def test_new_code_does_not_meet_old_results(monkeypatch):
+    after_a_restart(1)
+    monkeypatch.setattr(disk_cache, "_code_version", lambda: "another")
+    after_a_restart(1)
+    assert len(calls) == 2
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-9],
+        lambda data: data[:4000] + bytes([data[4000] ^ 1]) + data[4001:],
+    ],
+)
+def test_a_damaged_file_costs_one_computation(files, damage):
+    after_a_restart(x := np.arange(1000.0))
+    (file,) = files()
+    file.write_bytes(damage(file.read_bytes()))
+    assert all(np.array_equal(after_a_restart(x), 2 * x) for _ in range(2))
+    assert len(calls) == 2
+
+
+def test_a_folder_that_cannot_be_made_costs_only_time(tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert after_a_restart(1) == after_a_restart(1) == 2
+
+
+def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypatch):
+    monkeypatch.setenv("TNVIZ_DISK_MB", "1")
+    for value in range(1, 40):
+        after_a_restart(np.full(10_000, value))
+        after_a_restart(np.full(10_000, 0))
+        assert sum(file.stat().st_size for file in files()) <= 10**6
+    assert len(calls) == 40
+
+
+def test_the_package_alone_and_a_budget_of_zero_write_nothing(files, monkeypatch):
+    doubled(1)
+    monkeypatch.setenv("TNVIZ_DISK_MB", "0")
+    after_a_restart(1)
+    assert not files()
+    monkeypatch.setenv("TNVIZ_DISK_MB", "1 GB")
+    with pytest.raises(InputError, match="TNVIZ_DISK_MB is '1 GB'"):
+        after_a_restart(1)
+
+
+def test_a_visitors_own_results_stay_off_the_disk_and_end_with_them(files):
+    with serving(owner := Private()):
+        doubled(1)
+    cache.forget_ended()
+    assert (doubled.known(1), files()) == (2, [])
+    del owner
+    gc.collect()
+    assert cache.forget_ended()
+    assert doubled.known(1) is None
