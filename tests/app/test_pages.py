@@ -62,7 +62,8 @@ def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
 def test_nonsense_in_every_parameter_gives_a_picture(page):
     for value in NONSENSE[:-1]:
         link = dict.fromkeys([*page.link_keys.split(), "unheard-of"], value)
-        assert markup(visit(page.name, **link | (QUICK if page.name == "classify" else {})))
+        app = visit(page.name, **link | (QUICK if page.name == "classify" else {}))
+        assert markup(app) or app.get("bidi_component")[-1].proto.component_name == "editor"
 
 
 def test_the_common_page_shows_the_error_that_the_package_gives(orl):

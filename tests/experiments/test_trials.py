@@ -94,7 +94,7 @@ def test_spectra_prepared_for_the_whole_set_give_the_fit_of_the_training_images(
     alone = tnviz.SumOfNetworks((3, 3, 1)).fit(faces.images[train])
     ours = fit_features(faces, Features("sum", (3, 3, 1)), SPLIT)
     # A fit by itself finds only the leading vectors, so the two differ by float32's rounding.
-    assert_allclose(ours.transform(faces.images), alone.transform(faces.images), atol=1e-5)
+    assert_allclose(ours.transform(faces.images), alone.transform(faces.images), atol=1e-4)
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

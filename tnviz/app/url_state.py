@@ -81,6 +81,16 @@ def write(key: str, value: object) -> None:
     st.session_state["chosen"][key] = str(value)
 
 
+def update(values: Mapping[str, str | None]) -> None:
+    """Write several keys in one step, and forget those whose value is None."""
+    chosen = st.session_state["chosen"]
+    for key, value in values.items():
+        if value is None:
+            chosen.pop(key, None)
+        else:
+            chosen[key] = value
+
+
 def _apply_link(parameters: Mapping[str, str]) -> None:
     keys = st.session_state["link_keys"]
     forget(keys)

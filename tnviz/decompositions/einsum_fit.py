@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -137,8 +136,12 @@ def fit_einsum(
         return target.error(model)
 
     errors, is_settled = [error_of(cores) if is_tree else math.inf], True
-    for swept in islice(sweeps(values, modes, topology, cores), count):
-        report(f"Fitting your network: sweep {len(errors)}", len(errors) / count)
+    for done in range(count * (len(topology) > 1)):
+        report(f"Fitting your network: sweep {done + 1}", done / count)
+        swept = next(sweeps(values, modes, topology, cores))
+        if not is_tree and done % 2:  # a longer step in the same direction ends slow spells
+            further = {n: swept[n] + math.sqrt(done) * (swept[n] - cores[n]) for n in swept}
+            swept = further if error_of(swept) > error_of(further) else swept
         if (error := error_of(swept)) > errors[-1]:  # the ridge has taken over
             is_settled = True
             break

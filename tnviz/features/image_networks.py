@@ -12,7 +12,7 @@ from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 from tnviz.progress import report
 
-_ANGLES = (1e-6, 1e-3)  # the most that an image's vectors may be off, in float64 and in float32
+_ANGLES = (1e-9, 1e-3)  # the most that an image's vectors may be off, in float64 and in float32
 
 
 @dataclass(frozen=True, eq=False)

@@ -207,7 +207,7 @@ LESSON = Lesson(
     title="Tensorisation",
     short_title="Tensorising",
     text=r"""
-        Data often come as many matrices that measure one thing under changing conditions. To
+        Data often come as matrices that measure one thing under changing conditions. To
         **tensorise** them is to stack them, so that the condition becomes a mode, $\green{k}$.
 
         Some data are tensors by nature. A colour image is a red, a green and a blue plane. A clip
@@ -220,8 +220,8 @@ LESSON = Lesson(
         Stacking changes no number. Each condition gets a mode, with its own patterns, so that we
         can ask what the matrices **share** and what each has **alone**.
 
-        You can also **make** a mode. Stack a picture's edges by their direction, and faces are told
-        apart better. That choice of tensor matters more than the method that follows.
+        You can also **make** a mode. Stack a picture's edges by direction, and faces are told
+        apart better: the tensor matters more than the method.
     """,
     try_this=(
         "Step through the stacks. Watch the order at **Subjects**, and the errors at **Edges**."

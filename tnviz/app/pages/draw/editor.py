@@ -30,7 +30,7 @@ _EDITS: Mapping[str, Callable[..., Drawing]] = {
     "delete": Drawing.without,
     "tidy": lambda drawing: replace(drawing, places={}, legs={}),
 }
-_KEY, _FIELD, _DONE = "editor", "typed-einsum", "last edit"
+_KEY, _FIELD = "editor", "typed-einsum"
 
 
 def ask_for_einsum(drawing: Drawing) -> None:
@@ -68,6 +68,7 @@ def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) 
         diagram = st.session_state[SHOWN]["The drawing"] = drawn_diagram(shown)
         picks = {name: at for at, name in enumerate(parts(shown))}
         markup, summary = inline_svg(replace(diagram, picks=picks)), _summary(state.plan_of(shown))
+    history = state.history()
     data = {
         "markup": markup,
         "cores": [{"name": n, "at": [at.real, at.imag]} for n, at in shown.places.items()],
@@ -83,9 +84,9 @@ def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) 
         ],
         "summary": summary,
         "notice": st.session_state.pop(state.REFUSAL, None) or _unfinished(shown),
-        "undo": bool(st.session_state.get(state.UNDO)),
-        "redo": bool(st.session_state.get(state.REDO)),
-        "done": st.session_state.get(_DONE, 0),
+        "undo": bool(history.undo),
+        "redo": bool(history.redo),
+        "done": history.done,
         "height": height,
         "mostSize": MOST_SIZE,
     }
@@ -96,13 +97,14 @@ def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) 
 def _take_edits() -> None:
     """Take those that are new. The browser sends each until it is done, as runs can be dropped."""
     sent: Any = st.session_state[_KEY].get("edits") or ()
+    history = state.history()
     for number, name, *arguments in sent:
-        if number > st.session_state.get(_DONE, 0):
-            st.session_state[_DONE] = number
+        if number > history.done:
             if name in _EDITS:
                 state.edit(lambda drawing: _EDITS[name](drawing, *arguments))  # noqa: B023
             else:
-                state.go_back(*(state.UNDO, state.REDO)[:: 1 if name == "undo" else -1])
+                state.undo(is_redo=name == "redo")
+            history.done = number
 
 
 def _summary(plan: Plan) -> str:

@@ -111,8 +111,8 @@ def _choose_bond(split: CoreSplit, shown: Drawing) -> int:
         st.button(
             f"Split {split.core}", type="primary", on_click=state.edit, args=(lambda _: cut(),)
         )
-        if st.session_state.get(state.UNDO):
-            st.button("Undo", type="tertiary", icon=":material/undo:", on_click=state.go_back)
+        if state.history().undo:
+            st.button("Undo", type="tertiary", icon=":material/undo:", on_click=state.undo)
     if refusal := st.session_state.pop(state.REFUSAL, None):
         st.warning(refusal)
     return bond

@@ -1,6 +1,7 @@
 """The drawing, which lives in the link, and the edits that can be undone."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -16,15 +17,27 @@ from tnviz.plot.diagrams.build import laid_out
 _KEYS = ("network", "sizes", "cores")
 # What was chosen within one network means nothing in the next.
 _STALE = ("order", "entry", "core", "legs", "bond")
-UNDO, REDO, MISTAKE, REFUSAL = (
-    "drawings before",
-    "drawings after",
-    "mistyped einsum",
-    "refused edit",
-)
+MISTAKE, REFUSAL = "mistyped einsum", "refused edit"
 _MOST_UNDONE = 200
 
 _contraction = cached(contraction)
+
+
+@dataclass
+class History:
+    """The links before and after the present one, and the number of the editor's last edit.
+
+    A newer run can stop this one at any read of the session's state. So an edit reads all that it
+    needs first, and then changes the link and this object.
+    """
+
+    undo: list[dict[str, str | None]] = field(default_factory=list)
+    redo: list[dict[str, str | None]] = field(default_factory=list)
+    done: int = 0
+
+
+def history() -> History:
+    return st.session_state.setdefault("drawings", History())
 
 
 def current() -> Drawing:
@@ -51,11 +64,9 @@ def replace(new: Drawing) -> None:
     """Make an edit that can be undone."""
     st.session_state.pop(MISTAKE, None)
     if (new := laid_out(new)).link != (old := current()).link:
-        st.session_state[UNDO] = [*st.session_state.get(UNDO, []), _link()][-_MOST_UNDONE:]
-        st.session_state[REDO] = []
-        url_state.forget(_STALE * (new.einsum != old.einsum))
-        for key, value in new.link.items():
-            url_state.write(key, value)
+        own, before = history(), _link()
+        url_state.update(dict.fromkeys(_STALE * (new.einsum != old.einsum)) | new.link)
+        own.undo, own.redo = [*own.undo, before][-_MOST_UNDONE:], []
 
 
 def edit(change: Callable[[Drawing], Drawing]) -> None:
@@ -66,14 +77,15 @@ def edit(change: Callable[[Drawing], Drawing]) -> None:
         st.session_state[REFUSAL] = str(error)
 
 
-def go_back(source: str = UNDO, other: str = REDO) -> None:
-    if st.session_state.get(source):
-        st.session_state[other] = [*st.session_state.get(other, []), _link()]
+def undo(*, is_redo: bool = False) -> None:
+    own, before = history(), _link()
+    source, other = (own.redo, own.undo) if is_redo else (own.undo, own.redo)
+    if source:
         st.session_state.pop(MISTAKE, None)
-        url_state.forget([*_KEYS, *_STALE])
-        for key, value in st.session_state[source].pop().items():
-            url_state.write(key, value)
+        url_state.update(source[-1])
+        source.pop()
+        other.append(before)
 
 
-def _link() -> dict[str, str]:
-    return {key: value for key in (*_KEYS, *_STALE) if (value := url_state.read(key)) is not None}
+def _link() -> dict[str, str | None]:
+    return {key: url_state.read(key) for key in (*_KEYS, *_STALE)}
