@@ -117,7 +117,7 @@ def fit_einsum(
         )
     values = target.values.reshape(folded).copy()
     is_tree = graph.is_tree(topology, modes)
-    cores = by_svds(values, modes, topology, own) if is_tree else {}
+    cores: Mapping[str, Floats] = by_svds(values, modes, topology, own) if is_tree else {}
     own |= {i: n for name in cores for i, n in zip(topology[name], cores[name].shape, strict=True)}
     entries, operations = sweep_cost(topology, modes, own)
     count = min(int(_MOST_OPERATIONS) // operations, _MOST_SWEEPS) * (entries <= _MOST_ENTRIES)
@@ -138,10 +138,10 @@ def fit_einsum(
     errors, is_settled = [error_of(cores) if is_tree else math.inf], True
     for done in range(count * (len(topology) > 1)):
         report(f"Fitting your network: sweep {done + 1}", done / count)
-        swept = next(sweeps(values, modes, topology, cores))
+        swept: Mapping[str, Floats] = next(sweeps(values, modes, topology, cores))
         if not is_tree and done % 2:  # a longer step in the same direction ends slow spells
             further = {n: swept[n] + math.sqrt(done) * (swept[n] - cores[n]) for n in swept}
-            swept = further if error_of(swept) > error_of(further) else swept
+            swept = min(swept, further, key=error_of)
         if (error := error_of(swept)) > errors[-1]:  # the ridge has taken over
             is_settled = True
             break
