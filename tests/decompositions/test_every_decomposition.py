@@ -264,3 +264,23 @@ def test_tensorly_rebuilds_the_same_tensor_and_gives_the_fit_back(name, rebuild)
     assert_allclose(theirs.reshape(fit.shape), fit.to_tensor())
     back = from_tensorly(fit.to_tensorly(), PIXELS.reshape(theirs.shape))
     assert back.error == pytest.approx(fit.error)
+
+
+@pytest.mark.parametrize("holes", [0, 0.2])
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda x: ll1(x, 2, 2, max_iter=5),
+        lambda x: tucker(x, 3, max_iter=5),
+        lambda x: tensor_train(x, 3, max_iter=5),
+    ],
+)
+def test_a_fit_is_the_same_whether_its_model_is_built_whole_or_in_blocks(fit, holes, monkeypatch):
+    rng = np.random.default_rng(0)
+    x = np.where(rng.random((11, 7, 6)) < holes, np.nan, rng.random((11, 7, 6)))
+    whole = fit(x)
+    for module in ("target", "als_sweep"):
+        monkeypatch.setattr(f"tnviz.decompositions.{module}.BLOCK", 100)
+    in_blocks = fit(x)
+    assert in_blocks.error == pytest.approx(whole.error)
+    assert np.allclose(in_blocks.to_tensor(), whole.to_tensor())

@@ -48,7 +48,18 @@ def test_the_grid_suits_the_images_size(shape, expected):
     assert OrientedEdges(colour=True).fit_transform(np.ones((2, *shape))).shape[1:] == expected
 
 
-@pytest.mark.parametrize("bad", [{"orientations": 1}, {"step": 0}, {"sigma": -1}, {"step": "2"}])
+@pytest.mark.parametrize(
+    ("images", "cause"),
+    [(np.ones((8, 8, 3)), "one colour image"), (np.full((2, 8, 8, 3), 200, np.uint8), "by 255")],
+)
+def test_images_that_would_be_misread_are_refused(images, cause):
+    with pytest.raises(InputError, match=cause):
+        OrientedEdges(colour=True).fit(images)
+
+
+@pytest.mark.parametrize(
+    "bad", [{"orientations": 1}, {"step": 0}, {"sigma": -1}, {"step": "2"}, {"colour": "no"}]
+)
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         OrientedEdges(**bad).fit(IMAGES)

@@ -6,6 +6,7 @@ It minimises ||x - fit||² + ridge · Σ_r ||term_r||².
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -79,8 +80,7 @@ class AlsSolver:
         if self.rows and (values.ndim > 2 or self.nonnegative):
             runs = [run := self.random_run()]
             if run.end.loss > exact and len(run.errors) > _MANY_SWEEPS:
-                affordable = _RESTART_WORK // (len(run.errors) * values.size * len(self.ranks) ** 2)
-                runs += [self.random_run() for _ in range(min(affordable, _ROW_RESTARTS))]
+                runs += [self.random_run() for _ in range(self._affordable(run, _ROW_RESTARTS))]
             return min(runs, key=lambda each: each.end.loss)
 
         are_positive = values.ndim - 1 in self.nonnegative
@@ -88,7 +88,9 @@ class AlsSolver:
         start, floor = als_start.svd_start(sketch, self.ranks, are_positive, self.rng)
         best = self.run(start)
         others = als_start.further_starts(values, self.ranks, are_positive, self.rng)
-        for _ in range(_MOST_RESTARTS):
+        # Filled holes spoil the floor, so only the time bounds their restarts.
+        is_complete = self.target.missing is None
+        for _ in range(_MOST_RESTARTS if is_complete else self._affordable(best, _MOST_RESTARTS)):
             # Restart only if the slices span so few matrices that a far better fit may exist.
             if best.end.loss < max(100 * floor, math.hypot(10 * self.settings.ridge**0.5, exact)):
                 break
@@ -139,8 +141,12 @@ class AlsSolver:
             self.run(run.start, lambda now: callback(fit_of(now.factors, now.error)))
         factors, error, _ = run.end
         if self.stages[-1].precision > 1e-9 * error**2:  # too small to read from Gram matrices
-            error = self.target.error(rebuild(factors))
+            error = self.target.error(partial(rebuild, factors))
         return fit_of(factors, error).after([*run.errors[:-1], error], run.converged)
+
+    def _affordable(self, run: Run, most: int) -> int:
+        work = len(run.errors) * self.target.values.size * len(self.ranks) ** 2
+        return min(_RESTART_WORK // work, most)
 
     @property
     def _exact(self) -> float:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.checks import Floats
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.target import BLOCK, Target
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
 _LEAST_ENTRIES = 100_000  # below this a sweep is all overhead, so a sketch saves nothing
@@ -160,12 +160,16 @@ class _MissingEntries:
     def __init__(self, target: Target) -> None:
         self.filled = target.values.copy()
         self.places = np.flatnonzero(np.asarray(target.missing))
-        rows, self.columns = np.divmod(self.places, self.filled.shape[-1])
-        self.rows, self.among_rows = np.unique(rows, return_inverse=True)
+        rows, columns = np.divmod(self.places, length := self.filled.shape[-1])
+        self.rows, among_rows = np.unique(rows, return_inverse=True)
+        self.step = max(BLOCK // length, 1)
+        ends = np.searchsorted(among_rows, range(self.step, len(self.rows), self.step))
+        self.in_blocks = np.split(among_rows % self.step * length + columns, ends)
 
     def model(self, leading: Sequence[Floats], weights: Floats) -> Floats:
-        bases = flat_bases(leading, weights.shape[1])
-        return (bases[:, self.rows].T @ weights.T)[self.among_rows, self.columns]
+        bases = flat_bases(leading, weights.shape[1]).T[self.rows]
+        blocks = (bases[at : at + self.step] @ weights.T for at in range(0, len(bases), self.step))
+        return np.concatenate(list(map(np.take, blocks, self.in_blocks)))
 
     def fill(self, leading: Sequence[Floats], weights: Floats) -> Floats:
         guesses = self.model(leading, weights)

@@ -131,9 +131,7 @@ def fit_einsum(
 
     def error_of(cores: Mapping[str, Floats]) -> float:
         model = contract(((cores[name], topology[name]) for name in topology), modes).reshape(shape)
-        if target.missing is not None:
-            values[...] = target.completed(model).reshape(folded)
-        return target.error(model)
+        return target.error(model, fill=values.reshape(shape))
 
     errors, is_settled = [error_of(cores) if is_tree else math.inf], True
     for done in range(count * (len(topology) > 1)):

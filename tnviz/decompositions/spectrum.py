@@ -20,9 +20,8 @@ def spectrum(tensor: NamedTensor) -> Spectrum:
     values = target.values
     if target.missing is not None:
         ranks = possible_ranks([min(math.ceil(size / 2), 8) for size in tensor.shape], tensor.shape)
-        values = target.completed(
-            tucker(tensor.values, ranks, tol=1e-5, max_iter=5000).to_tensor() / target.scale
-        )
+        model = tucker(tensor.values, ranks, tol=1e-5, max_iter=5000).to_tensor()
+        values = np.where(target.missing, model / target.scale, values)
         values /= np.linalg.norm(values)
     bases, singular_values = [], []
     for mode in range(values.ndim):

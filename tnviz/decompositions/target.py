@@ -1,6 +1,7 @@
 """The checked tensor that every decomposition works on."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from tnviz.decompositions.fit import Fit
 from tnviz.errors import InputError
 
 _SAFE_NORMS = 1e-10, 1e10
+BLOCK = 500_000  # entries
 AnyFit = TypeVar("AnyFit", bound=Fit)
 
 
@@ -74,6 +76,10 @@ class Target:
             message = f"ranks {asked} were lowered to {possible} for {tensor}: {why}."
             warnings.warn(message, stacklevel=3)
 
+    def to_fill(self) -> Floats:
+        """Give `values`, or a copy whose missing entries `error` may fill."""
+        return self.values if self.missing is None else self.values.copy()
+
     def with_nan(self) -> Floats:
         """Copy `values`, with NaN at each missing entry."""
         return np.where(False if self.missing is None else self.missing, np.nan, self.values)
@@ -85,15 +91,25 @@ class Target:
     def labelled(self, fit: AnyFit) -> AnyFit:
         return replace(fit, labelled_modes=self.modes) if self.modes.are_labelled else fit
 
-    def error(self, model: Floats) -> float:
-        """Compute the relative error of a model of `values`."""
-        residual = self.values - model
-        return _norm(residual if self.missing is None else np.where(self.missing, 0, residual))
+    def error(self, model: Floats | Callable[[slice], Floats], fill: Floats | None = None) -> float:
+        """Compute the relative error of a model of `values`.
 
-    def completed(self, model: Floats) -> Floats:
-        """Fill each missing entry of `values` with the model's value."""
-        assert self.missing is not None
-        return np.where(self.missing, model.astype(self.values.dtype, copy=False), self.values)
+        Args:
+            model: an array, or a function that builds a range of its first mode. A large model is
+                much faster to build a block at a time than whole.
+            fill: gets the model's value at each missing entry.
+        """
+        step, squares = max(BLOCK * len(self.values) // self.values.size, 1), 0.0
+        for start in range(0, len(self.values), step):
+            rows = slice(start, start + step)
+            block = model(rows) if callable(model) else model[rows]
+            residual = self.values[rows] - block
+            if self.missing is not None:
+                np.putmask(residual, self.missing[rows], 0)
+                if fill is not None:
+                    np.copyto(fill[rows], block, where=self.missing[rows])
+            squares += _norm(residual) ** 2
+        return squares**0.5
 
 
 def _norm(values: Floats) -> float:

@@ -79,10 +79,8 @@ def tensor_ring(
                 return False
             fit = target.labelled(_standardised(cores, target.scale, float(error)))
             if target.missing is not None or solver == "lstsq":  # whose cores can grow vast
-                model = fit.to_tensor() / target.scale
-                fit = replace(fit, error=target.error(model))
-                if target.missing is not None:  # TensorLy reads `tensor` anew in every sweep
-                    tensor[...] = target.completed(model)
+                # TensorLy reads `tensor` anew in every sweep.
+                fit = replace(fit, error=target.error(fit.to_tensor() / target.scale, fill=tensor))
             if (gain := fits[0].error - fit.error) < 0:  # rounding has taken over
                 fits[0] = replace(fits[0], converged=True)
                 return True

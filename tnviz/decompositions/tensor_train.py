@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -85,7 +86,7 @@ def tensor_train(
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    tensor = target.values
+    tensor = target.to_fill()
     asked = rank_per_mode(ranks, tensor.ndim - 1, "inner bond")
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_bonds(asked, tensor.shape)
@@ -96,14 +97,13 @@ def tensor_train(
     for _ in range(max_iter):
         report("Fitting")
         *leading, last = cores = _sweep(tensor, possible)
-        model = _rebuild(cores)
-        fit = target.labelled(TrainFit((*leading, last * target.scale), target.error(model)))
+        error = target.error(partial(_rebuild, cores), fill=tensor)
+        fit = target.labelled(TrainFit((*leading, last * target.scale), error))
         if callback:
             callback(fit)
         errors.append(fit.error)
         if converged := target.missing is None or errors[-2] - fit.error < tol:
             break
-        tensor = target.completed(model)
     return fit.after(errors[1:], converged).warn_if_stopped_short()
 
 
@@ -128,8 +128,8 @@ def _sweep(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
     return [*cores, rest[..., None]]
 
 
-def _rebuild(cores: Sequence[Floats]) -> Floats:
-    product = np.ones((1, 1))
+def _rebuild(cores: Sequence[Floats], rows: slice = slice(None)) -> Floats:
+    product, cores = np.ones((1, 1)), [cores[0][:, rows], *cores[1:]]
     for core in cores:
         product = product.reshape(-1, len(core)) @ core.reshape(len(core), -1)
     return product.reshape([core.shape[1] for core in cores])

@@ -55,8 +55,8 @@ def flat_bases(leading: Sequence[Floats], terms: int) -> Floats:
     return (left * right if left.shape[2] == 1 else left @ right).reshape(terms, -1)
 
 
-def rebuild(factors: Sequence[Floats]) -> Floats:
-    *leading, weights = factors
+def rebuild(factors: Sequence[Floats], rows: slice = slice(None)) -> Floats:
+    *leading, weights = factors = [factors[0][rows], *factors[1:]]
     flat = flat_bases(leading, weights.shape[1]).T @ weights.T
     return flat.reshape([len(factor) for factor in factors])
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,7 @@ def tucker(
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    tensor = target.values
+    tensor = target.to_fill()
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, tensor.shape)
@@ -83,9 +84,7 @@ def tucker(
         error = math.sqrt(max(1 - np.vdot(core, core), 0))
         # That formula is inaccurate near zero, and cannot leave out missing entries.
         if target.missing is not None or error < 1e-2:
-            model = mode_products(core, factors)
-            error = target.error(model)
-            tensor = tensor if target.missing is None else target.completed(model)
+            error = target.error(partial(_rebuild, core, factors), fill=tensor)
         if callback:
             callback(target.labelled(_standardised(core * target.scale, factors, error)))
         errors.append(error)
@@ -113,6 +112,10 @@ def _start(tensor: Floats, ranks: Sequence[int]) -> tuple[Floats, list[Floats]]:
         factors[mode] = leading_vectors(unfold(core, mode), ranks[mode])
         core = mode_product(core, factors[mode].T, mode)
     return core, [factors[mode] for mode in modes]
+
+
+def _rebuild(core: Floats, factors: Sequence[Floats], rows: slice) -> Floats:
+    return mode_products(core, [factors[0][rows], *factors[1:]])
 
 
 def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:

@@ -19,6 +19,7 @@ from tnviz.features.tensors import tensorise, tensors_of
 
 NEIGHBOURS, _MOST_COMPARED = 4, 1000
 FAR = 0.95  # the strangeness from which an image is called far from all that was trained on
+FEWEST_TO_JUDGE = 10  # training images. Four would call a fifth of their own classes' pictures far.
 
 
 class ConfusionCell(NamedTuple):

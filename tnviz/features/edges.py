@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, image_stack, non_negative, whole_number
+from tnviz.checks import Floats, image_stack, instance_of, non_negative, whole_number
+from tnviz.errors import InputError
 from tnviz.features.base import ImageTransformer, Labels
 from tnviz.features.cores import batches
 from tnviz.progress import report
 
 ORIENTATIONS = 12
+_MOST_COLOUR = 4  # noise may take a value past 1
 _CELLS = 8  # along an image's shorter side
 _BLUR, _COLOUR_WEIGHT = 0.5, 0.6  # sigma over the step; the norm of mid grey beside the edges' 1
 
@@ -27,7 +29,7 @@ class OrientedEdges(ImageTransformer):
             rising to the right, and the later ones turn clockwise.
         step: in pixels. By default it is an eighth of the shorter side.
         sigma: that of the Gaussian blur, in pixels. By default it is half a step.
-        colour: append the image's own channels, blurred in the same way.
+        colour: append the image's own channels, blurred in the same way. They must run from 0 to 1.
     """
 
     def __init__(
@@ -44,7 +46,14 @@ class OrientedEdges(ImageTransformer):
         self.colour = colour
 
     def _fit(self, images: Any, labels: Labels) -> None:
-        self.image_shape_ = *sides, _ = image_stack(images).shape[1:]
+        self.image_shape_ = *sides, _ = (stack := image_stack(images)).shape[1:]
+        if np.shape(images)[2:] == (3,):
+            raise InputError("images looks like one colour image. Give a stack, such as [image].")
+        if instance_of("colour", self.colour, bool) and stack.max() > _MOST_COLOUR:
+            raise InputError(
+                f"With colour, images must run from 0 to 1, but reach {stack.max():g}. Divide "
+                "bytes by 255."
+            )
         whole_number("orientations", self.orientations, least=2, most=64)
         step = max(round(min(sides) / _CELLS), 1) if self.step is None else self.step
         step = whole_number("step", step)

@@ -36,7 +36,11 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
         picture = Picture(basis, width, f"Basis {number}", UNIT)
         bases.append(tile(column("", picture, bar), f"× {weight:.2f}"))
     title = "The common bases, and its weight on each"
-    chosen = panel("The chosen image", split, row("right", ColourBar(scale, channels)))
+    chosen = panel(
+        "Your picture" if name == "yours" else "The chosen image",
+        split,
+        row("right", ColourBar(scale, channels)),
+    )
     return row("panels", chosen, panel(title, row("bases", *bases), ColourBar(UNIT, channels)))
 
 

@@ -47,7 +47,8 @@ def drawable(values: Floats, like: Floats | None = None) -> Floats:
     directions, colours = channels_of(values.shape[2])
     if not directions:
         return values
-    top = np.abs(values if like is None else like)[..., :directions].max() or 1
+    # The few strongest strokes saturate, or they would leave all others dark.
+    top = np.quantile(np.abs(values if like is None else like)[..., :directions].max(2), 0.92) or 1
     strengths = np.minimum(np.abs(values[..., :directions]) / top, 1) ** 2  # which undoes the root
     strokes = strengths[..., None, None] * _strokes(directions)
     ink, hues = strokes.max(axis=2)[..., None], _hues(directions)[strokes.argmax(axis=2)]

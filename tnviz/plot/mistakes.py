@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import counted, instance_of, whole_number
+from tnviz.checks import Floats, counted, instance_of, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.errors import InputError
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Trial
 from tnviz.features.catalogue import FEATURES
 from tnviz.palette import BLUE, RUST
@@ -25,6 +26,7 @@ from tnviz.plot.specs import PIXELS, Chart, ColourBar, Heatmap, Picture, Scale, 
 
 _SIDE, _MOST_NUMBERED, _EXAMPLES = 320, 12, 6
 MOST_CONFUSED = 120
+_RATHER_FAR = 0.8
 
 
 def confusion(result: Evaluation, *, marked: tuple[int, int] | None = None) -> Figure:
@@ -122,24 +124,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     rows = named(results)
     data, split = (first := next(iter(rows.values()))).dataset, first.trial.split
     (given,) = fitted_images([image], data.image_shape)
-    share, count = analysis.strangeness(data, split, given), len(data.class_names)
-    is_far = share >= analysis.FAR
-    verdict = column(
-        "",
-        bold(
-            "It is far from everything that was trained on."
-            if is_far
-            else "It is about as near as the training images are to one another."
-        ),
-        f"By its edges, it is further from its nearest training image than "
-        f"{'all' if share == 1 else f'{share:.0%}'} of those are from theirs. "
-        + (
-            f"It is probably none of the {count} classes, or framed or lit in another way. A "
-            "classifier must name one all the same."
-            if is_far
-            else f"That does not prove that it is one of the {count} classes."
-        ),
-    )
+    verdict, is_far = _strangeness(data, split, given)
     lines = []
     for name, result in rows.items():
         found = analysis.explain(result.dataset, result.trial, given)
@@ -153,7 +138,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
         lines.append(
             [
                 cell(row("name", series_of(result.trial.features), name), header="row"),
-                cell(_kept_and_dropped(found, result.trial, 72)[0]),
+                cell(_kept_and_dropped(found, result.trial, 96)[0]),
                 cell(Text(data.class_names[found.predicted] + "?" * is_far, "bold", css="taken")),
                 cell(row("neighbours", *pictures)),
             ]
@@ -164,7 +149,38 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     lead = row(
         "stranger far" if is_far else "stranger", Picture(given, 72, "Your picture"), verdict
     )
-    return column("stack", lead, table("new-image", titles, *lines))
+    has_edges = any(each.trial.features.tensor != "pixels" for each in rows.values())
+    key = (
+        "A stroke lies along an edge. Its colour is the direction, and its brightness the strength."
+    )
+    return column(
+        "stack", lead, table("new-image", titles, *lines), Text(key) if has_edges else None
+    )
+
+
+def _strangeness(data: Dataset, split: Split, image: Floats) -> tuple[Figure, bool]:
+    classes, trained = f"of the {len(data.class_names)} classes", len(split.indices(data)[0])
+    if trained < analysis.FEWEST_TO_JUDGE:
+        heading = bold(f"{trained} training images are too few to recognise a stranger.")
+        return column("", heading, f"Any picture is taken for one {classes}."), False
+    share = analysis.strangeness(data, split, image)
+    if is_far := share >= analysis.FAR:
+        title = "It is far from everything that was trained on."
+        meaning = (
+            f"It is probably none {classes}, or framed or lit in another way. A classifier must "
+            "name one all the same."
+        )
+    elif share >= _RATHER_FAR:
+        title = "It is rather far from what was trained on."
+        meaning = f"It may be none {classes}."
+    else:
+        title = "It is about as near as the training images are to one another."
+        meaning = f"That does not prove that it is one {classes}."
+    some = {0.0: "No training image has", 1.0: "Every training image has"}.get(
+        share, f"{min(max(share, 0.01), 0.99):.0%} of the training images have"
+    )
+    evidence = f"{some} a closer match than this picture has, judged by their edges."
+    return column("", bold(title), f"{evidence} {meaning}"), is_far
 
 
 def _kept_and_dropped(
@@ -180,7 +196,7 @@ def _kept_and_dropped(
         at = int(not FEATURES[trial.features.kind].is_remainder)
         scales[at] = signed = Scale.shared(parts[at])
     kept, dropped = (
-        Picture(drawable(p, found.tensor), width, a, s)
+        Picture(drawable(p, parts[0]), width, a, s)
         for p, a, s in zip(parts, alts, scales, strict=True)
     )
     return kept, dropped, signed

@@ -51,10 +51,13 @@ class OwnImage(NamedTuple):
 def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
     """Ask for a picture and its frame. Give it, if there is one, as an image of the set."""
     place = st.container()
-    if files := take_files("picture", "Upload a photograph", many=False):
-        _keep(files[0])
-        st.rerun()
     picture: _Picture | None = kept_uploads.get(_KEPT)
+    # Folded away, so that on a phone the result follows the frame.
+    with (fold := st.expander("Change or forget it") if picture else st.container()):
+        if files := take_files("picture", "Upload a photograph", many=False):
+            _keep(files[0])
+            st.rerun()
+        show_where_pictures_go()
     cropping = {}
     if picture:
         whole, wanted = np.array(picture.pixels.shape[1::-1]), np.array(like.image_shape[1::-1])
@@ -68,10 +71,9 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
         show_camera("own-picture", lambda _, jpeg: _keep(File(_TAKEN, jpeg)), _move, **cropping)
         if problem := st.session_state.pop(_PROBLEM, None):
             show_error(problem)
-    show_where_pictures_go()
     if not picture:
         return None
-    with st.container(horizontal=True):
+    with fold.container(horizontal=True):
         st.button(
             "Forget it",
             type="tertiary",

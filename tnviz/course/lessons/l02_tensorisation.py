@@ -148,7 +148,7 @@ def _edges_view() -> LessonView:
     return LessonView(
         formula=r"x_{\blue{i}\,\orange{j}\,\green{k}} = \text{edges near } (\blue{i}, \orange{j}) "
         r"\text{ in direction } \green{k}",
-        figure=column("stack", edges(faces.images[0]), bars("bars scores", title, scores)),
+        figure=column("stack", bars("bars scores", title, scores), edges(faces.images[0])),
         link=Link(
             "classify",
             "Classify with this tensor",

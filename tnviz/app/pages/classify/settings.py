@@ -27,7 +27,13 @@ _MOST_REPEATS = max(paper.repeats for paper in PAPERS.values())
 def choose_state(dataset: Dataset) -> ClassifyState:
     kinds, default, share = _PAPER_SETTINGS.get(dataset.name, _OTHER_SETTINGS)
     if (tensor := choose_tensor()) != PIXELS:
-        kinds, default = ("sum",), "rbf-svm"
+        kinds, is_fixed = ("sum",), default == "fixed-rbf-svm"
+        default = "rbf-svm" if is_fixed else default
+        st.caption(
+            "Edges start with the sum of networks"
+            + ", and with an SVM whose width suits them" * is_fixed
+            + "."
+        )
     features = _features(dataset, kinds, tensor)
     classifier = _classifier_spec(default)
     units = {"images": "Images", "objects": "Objects"}

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tnviz.app import download_menus
+from tnviz.app import controls, download_menus
 from tnviz.app.animation import show_animation
 from tnviz.app.course_progress import show_part
 from tnviz.app.display import heading
@@ -19,7 +19,8 @@ def show() -> None:
     show_part("resume")
     show_animation("story", EXAMPLE, step=None, item=FACES_ON_OFFER)
     st.caption(front.READING)
-    own = show_own_parts(orl(), face_bases(front.RANKS[-1]), "tnviz.load_orl()", "models[-1]")
+    at = controls.picked("step", front.RANKS, -1) % len(front.RANKS)
+    own = show_own_parts(orl(), face_bases(front.RANKS[at]), "tnviz.load_orl()", f"models[{at}]")
     download_menus.show_downloads(DOWNLOADS.with_more(own, 1))
     cards = st.container(key="cards").grid(3, min_column_width=200)
     for entry in PAGES:
