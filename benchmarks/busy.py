@@ -99,6 +99,10 @@ async def with_uploads(address: str, server: psutil.Process) -> list[list[str]]:
             np.save(file := io.BytesIO(), np.random.default_rng(seed).random((300, 250, 250)))
             visitor = await stack.enter_async_context(Visitor(address, []))
             await visitor.upload("mine.npy", file.getvalue())
+            if seed:  # the first stays at the question of what the file holds
+                await visitor.choose("A tensor")
+                await visitor.choose("Use this tensor")
+                await visitor.open("/analyse?tensor=own")
         sizes.append(server.memory_info().rss)
     await asyncio.sleep(20)
     sizes.append(server.memory_info().rss)

@@ -28,6 +28,7 @@ class Visitor:
         self._has_started = False
         self._pictured: asyncio.Future[float] = asyncio.Future()
         self._link = urlsplit("/")
+        self._chosen: list[WidgetState] = []
         self.errors: list[str] = []
         self.heard: set[bytes] = set()
 
@@ -83,6 +84,17 @@ class Visitor:
                 min(max(widget.default[0] + step * widget.step, widget.min), widget.max)
             )
         return await self._run([state])
+
+    async def choose(self, label: str) -> None:
+        """Clicks the button or the option that has this label."""
+        for element in self._shown.values():
+            if element.button.label == label:
+                state = WidgetState(id=element.button.id, trigger_value=True)
+            elif any(each.content == label for each in element.button_group.options):
+                state = WidgetState(id=element.button_group.id)
+                state.string_array_value.data.append(label)
+        await self._run([*self._chosen, state])
+        self._chosen = [] if state.trigger_value else [state]
 
     async def upload(self, name: str, content: bytes) -> None:
         await self.open("/data?data=own")

@@ -19,6 +19,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import TTLCache
 from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from tnviz.cache import Private, continue_for, forget_ended
 
@@ -50,6 +51,8 @@ _recent: TTLCache[str, _Uploads] = TTLCache(
 )
 # An open tab's session holds its uploads anyway, however old or large they are.
 _in_use: WeakValueDictionary[str, _Uploads] = WeakValueDictionary()
+# The sessions with something of their own, by id: their state, and when they were last connected.
+_sessions: dict[str, tuple[Any, float]] = {}
 _lock = threading.Lock()
 
 
@@ -61,7 +64,7 @@ def owner() -> Private | None:
 def keep_work_private() -> Private:
     """Keep this tab's results off the disk from now on. Call it before using what it has sent."""
     if not (results := owner()):
-        results = st.session_state[_OWNER_KEY] = Private()
+        _own(results := Private())
     continue_for(results)
     return results
 
@@ -79,7 +82,9 @@ def put(name: str, item: Sized | None) -> None:
     items = {key: each for key, each in {**earlier.items, name: item}.items() if each is not None}
     with _lock:
         _recent.pop(earlier.key, None)
-    st.session_state[_SESSION_KEY] = _Uploads(items, earlier.results)
+    if not items:  # so that what was computed from them is forgotten too
+        _own(Private())
+    st.session_state[_SESSION_KEY] = _Uploads(items, keep_work_private())
     renew()
 
 
@@ -88,7 +93,6 @@ def renew() -> str | None:
     if not (uploads := st.session_state.get(_SESSION_KEY)):
         return None
     with _lock:
-        _start_expiring()
         _in_use[uploads.key] = uploads
         if 0 < uploads.nbytes <= _recent.maxsize:
             _recent[uploads.key] = uploads
@@ -100,7 +104,16 @@ def claim(key: str) -> None:
     with _lock:
         uploads = _in_use.get(key)
     if uploads and _SESSION_KEY not in st.session_state:
-        st.session_state.update({_SESSION_KEY: uploads, _OWNER_KEY: uploads.results})
+        _own(uploads.results)
+        st.session_state[_SESSION_KEY] = uploads
+
+
+def _own(results: Private) -> None:
+    st.session_state[_OWNER_KEY] = results
+    if st.context.headers and (run := get_script_run_ctx()):  # in a real server
+        with _lock:
+            _start_expiring()
+            _sessions[run.session_id] = run.session_state._state, time.monotonic()
 
 
 @cache
@@ -117,16 +130,22 @@ def _start_expiring() -> None:
 
 def _release_expired() -> None:
     with _lock:
-        has_ended = bool(_recent.expire())
-    if Runtime.exists():
-        # Streamlit drops its closed sessions only when it looks at them, and their downloads only
-        # after another run.
-        runtime = Runtime.instance()
-        runtime._session_mgr.list_sessions()
-        runtime.media_file_mgr.remove_orphaned_files()
-    if has_ended or len(_in_use) > len(_recent):
+        has_ended = bool(_recent.expire()) | any([*map(_empty_if_closed, list(_sessions))])
+    if has_ended:
         gc.collect()
     if forget_ended():
         gc.collect()
         if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
             trim(0)  # glibc would otherwise keep the freed pages
+
+
+def _empty_if_closed(session_id: str) -> bool:
+    """Empty a session that can no longer reconnect. Streamlit keeps it until others come."""
+    runtime, (state, seen) = Runtime.instance(), _sessions[session_id]
+    if runtime.is_active_session(session_id):
+        _sessions[session_id] = state, time.monotonic()
+    elif time.monotonic() - seen > st.get_option("server.disconnectedSessionTTL"):
+        _sessions.pop(session_id)[0].__init__()  # its clear() keeps the widgets' callbacks
+        runtime.media_file_mgr.clear_session_refs(session_id)
+        runtime.media_file_mgr.remove_orphaned_files()
+    return session_id not in _sessions
