@@ -5,12 +5,11 @@ Each load is by a browser with nothing cached, and alternates with one of an emp
 
 import tempfile
 from statistics import median
-from time import sleep
 from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, sync_playwright
 from repaint import EMPTY, new_page
-from servers import SECONDS_TO_START, tnviz_in, warm_up
+from servers import tnviz_in, wait_until_idle, warm_up
 from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, running
@@ -19,9 +18,11 @@ from tnviz.app.warm_up import opening_views
 
 RESTARTS = 3
 LINKS = [f"/{PAGES[at].name * bool(at)}?{urlencode(query)}" for at, query in opening_views()]
+WITH_CHARTS = ["/analyse?", "/classify?"]
 # Whole means that the run has ended for good, and that every chart in the window is drawn.
 WATCH = """
-const isDrawn = (plot) => plot.getBoundingClientRect().top > innerHeight || plot.firstElementChild;
+const isDrawn = (plot) =>
+  plot.getBoundingClientRect().top > innerHeight || plot.parentElement.querySelector("%s");
 const plots = () => [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].flatMap(
   (host) => [...(host.shadowRoot?.querySelectorAll(".plot") ?? [])]);
 const isWhole = () =>
@@ -36,9 +37,10 @@ window.whole = new Promise((done) => {
 });"""
 
 
-def load(browser: Browser, address: str) -> float:
+def load(browser: Browser, address: str, chart: str = "svg") -> float:
+    """`chart` selects what must be in a chart: any drawing, or else plotly's own."""
     with new_page(browser) as page:
-        page.add_init_script(WATCH)
+        page.add_init_script(WATCH % chart)
         page.goto(address)
         seconds = page.evaluate("window.whole") / 1000
         assert not page.get_by_test_id("stException").count(), address
@@ -46,28 +48,34 @@ def load(browser: Browser, address: str) -> float:
 
 
 def cell(pairs: list[tuple[float, float]]) -> str:
+    if not pairs:
+        return ""
     ours, empty = map(median, zip(*pairs, strict=True))
     return f"{ours / empty:.2f} ({ours:.2f} s against {empty:.2f})"
 
 
 def main() -> None:
-    later, at_once = ({link: [] for link in LINKS} for _ in range(2))
+    later, live, at_once = ({link: [] for link in LINKS} for _ in range(3))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
         warm_up(folder)
         for _ in range(RESTARTS):
-            with tnviz_in(folder) as (app, _), running(EMPTY, folder) as empty:
-                sleep(SECONDS_TO_START)
+            with tnviz_in(folder) as (app, server), running(EMPTY, folder) as empty:
+                wait_until_idle(server)
                 for link in LINKS:
                     later[link].append((load(browser, app + link), load(browser, empty)))
+                for link in WITH_CHARTS:
+                    live[link].append(
+                        (load(browser, app + link, ".main-svg"), load(browser, empty))
+                    )
         for link in LINKS[: len(PAGES)]:
             with tnviz_in(folder) as (app, _):
                 ours = load(browser, app + link)
             with running(EMPTY, folder) as empty:
                 at_once[link].append((ours, load(browser, empty)))
-    rows = ([link, cell(later[link]), at_once[link] and cell(at_once[link])] for link in LINKS)
-    header = ["View", "Its first visit", "The instant that the server answers"]
-    print_table("Times the empty app's load", header, ([each or "" for each in r] for r in rows))
+    rows = ([link, *(cell(each[link]) for each in (later, live, at_once))] for link in LINKS)
+    header = ["View", "Its first visit", "With plotly's charts", "As soon as the server answers"]
+    print_table("Times the empty app's load", header, rows)
 
 
 if __name__ == "__main__":

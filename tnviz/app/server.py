@@ -32,7 +32,7 @@ def _with_local_hosts(flags: Sequence[str]) -> list[str]:
 
 
 def _warm_up() -> None:
-    """Compute the front page, and later import the libraries that would stall a class."""
+    """Compute the front page, and later load the libraries and data that would stall a class."""
     with importing:
         from tnviz.app.components import rendered
         from tnviz.app.pages.home.downloads import EXAMPLE
@@ -44,3 +44,6 @@ def _warm_up() -> None:
     time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
     for page in late_import("tnviz.app.navigation").PAGES:
         page.module()
+    late_import("tnviz.data.built_in").shapes()
+    late_import("tnviz.data.bundled").bundled("serology")
+    late_import("tnviz.experiments.papers.reproduction").stored("orl")

@@ -11,7 +11,7 @@ from tnviz.plot.render.html_cores import core_html
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.plotly_charts import chart_json, keyboard_targets
 from tnviz.plot.render.png import colour_stops, png_uri
-from tnviz.plot.render.svg_charts import chart_svg, symbol_svg
+from tnviz.plot.render.svg_charts import chart_svg, still, symbol_svg
 from tnviz.plot.render.svg_diagrams import inline_svg
 
 
@@ -88,6 +88,7 @@ def _chart(chart: specs.Chart) -> Markup:
     parts = [
         div("panel-title", chart.title),
         div("plot", role="img", aria_label=chart.description),
+        div("before-plotly", still(chart), aria_hidden="true"),
         div("targets", *targets),
         tag("script", Markup(data), type="application/json"),
     ]

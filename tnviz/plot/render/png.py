@@ -35,7 +35,7 @@ def png_uri(values: Floats, scale: Scale) -> str:
         picture.putpalette(colour_map(stops)(np.arange(256), bytes=True).tobytes(), "RGBA")
     if (missing := np.isnan(values).any(axis=2)).any():
         picture = picture.convert("LA" if picture.mode == "L" else "RGBA")
-        picture.putalpha(Image.fromarray(~missing))
+        picture.putalpha(Image.fromarray(np.asarray(picture)[..., -1] * ~missing))
     width, height = (min(side, _LONGEST_SIDE) for side in picture.size)
     file = io.BytesIO()
     picture.resize((width, height), Image.Resampling.NEAREST).save(file, "PNG", compress_level=1)

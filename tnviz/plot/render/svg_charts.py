@@ -1,4 +1,7 @@
-"""Small charts as plain SVG. They narrow to fit, while their text and marks keep their size."""
+"""Charts as plain SVG: small ones, and others until plotly has loaded.
+
+They narrow to fit, while their text and marks keep their size.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from tnviz.palette import INK
-from tnviz.plot.render.markup import Markup, svg, tag
+from tnviz.plot.render.markup import Markup, div, svg, tag
+from tnviz.plot.render.png import png_uri
 from tnviz.plot.specs import Chart, Series
 
+_MOST_IN_A_STILL = 2000  # points
+_WHOLE: dict[str, Any] = {"width": "100%", "height": "100%"}
 _DASHES = {"solid": None, "dash": "7 3", "dot": "2 3"}
 # A circle, square, diamond, triangle and cross of radius 1, as in the other renderers.
 _MARKERS = (
@@ -29,6 +35,45 @@ def chart_svg(chart: Chart) -> Markup:
     return tag("svg", *_axes(chart), *marks, **size, **look, **reading)
 
 
+def still(chart: Chart) -> str:
+    """Draw a chart where plotly will, unless it is large or needs more than SVG offers."""
+    points = sum(np.size(each.x) for each in chart.series)
+    if chart.z or chart.is_of_measurements or points > _MOST_IN_A_STILL:
+        return ""
+    images = []
+    for heatmap in chart.heatmaps:
+        rows = heatmap.values[:: 1 if chart.y.start > chart.y.end else -1, :, None]
+        source = png_uri(rows, heatmap.scale)
+        images.append(tag("image", href=source, preserveAspectRatio="none", **_WHOLE))
+    marks = (mark for each in chart.series for mark in _plain_series(chart, each))
+    left, below = chart.margins
+    drawn = tag("svg", *images, *_axes(chart), *marks, class_="static", **_WHOLE)
+    return div("still", drawn, style=f"inset:9px 8px {below - 3:.0f}px {left:.0f}px")
+
+
+def _plain_series(chart: Chart, series: Series) -> Iterator[Markup]:
+    """Draw bars, or many points as dots, as one path."""
+    if series.style not in ("bars", "points"):
+        yield from _series(chart, series)
+        return
+    xs, ys = 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
+    known = [(x, y) for x, y in zip(xs, ys, strict=True) if np.isfinite(x + y)]
+    look = _stroke(series) | {"stroke_width": series.size, "stroke_linecap": "round"}
+    outline = "".join(f"M{x:.1f} {y:.1f}h0" for x, y in known)
+    if series.style == "bars":
+        half, base = 40 / abs(chart.x.end - chart.x.start), 100 - 100 * chart.y.along(0)
+        bars = (
+            f"M{x - half:.1f} {y:.1f}h{2 * half:.1f}V{base:.1f}h{-2 * half:.1f}" for x, y in known
+        )
+        look, outline = {"fill": _colour(series), "opacity": series.opacity}, "".join(bars)
+    yield _stretched(tag("path", d=outline, **look))
+
+
+def _stretched(drawn: Markup) -> Markup:
+    """Put a shape in a box of 100 × 100 that stretches, as its points cannot be in per cent."""
+    return tag("svg", drawn, viewBox="0 0 100 100", preserveAspectRatio="none")
+
+
 def symbol_svg(series: Series) -> Markup:
     """Draw the series' symbol for a legend."""
     parts = [tag("line", x1=-11, x2=11, **_stroke(series))] * (series.style in ("line", "curve"))
@@ -39,6 +84,7 @@ def symbol_svg(series: Series) -> Markup:
 def _axes(chart: Chart) -> Iterator[Markup]:
     """Grid lines follow the axis of the values: y, unless only x has numbers."""
     x, y = chart.x, chart.y
+    is_turned = not chart.is_static and x.is_named and (chart.is_matrix or chart.has_turned_labels)
     for value, label in y.ticks.items():
         at = f"{1 - y.along(value):z.2%}"
         if not y.is_named:
@@ -47,13 +93,23 @@ def _axes(chart: Chart) -> Iterator[Markup]:
             yield tag("text", label, x=-6, y=at, text_anchor="end", class_="faint")
     for value, label in x.ticks.items():
         at = f"{x.along(value):z.2%}"
-        if y.is_named:
+        if y.is_named and not chart.heatmaps:
             yield tag("line", x1=at, x2=at, y2="100%", class_="outline")
-        if x.is_labelled:
+        if x.is_labelled and is_turned:
+            look = {"transform": "rotate(-90)", "text_anchor": "end", "class_": "faint"}
+            yield tag("svg", tag("text", label, x=-4, **look), x=at, y="100%")
+        elif x.is_labelled:
             yield tag("text", label, x=at, y="100%", dy=11, text_anchor="middle", class_="faint")
     title = {"text_anchor": "middle", "class_": "axis-title"}
     if x.is_labelled:
-        yield tag("text", x.title, x="50%", y="100%", dy=28, **title)
+        yield tag(
+            "text",
+            x.title,
+            x="50%",
+            y="100%",
+            dy=28 if chart.is_static else chart.margins[1] - 14,
+            **title,
+        )
     if y.is_labelled:
         turned = tag("text", y.title, transform="rotate(-90)", **title)
         yield tag("svg", turned, x=8 - chart.margins[0], y="50%")
@@ -66,10 +122,8 @@ def _series(chart: Chart, series: Series) -> Iterator[Markup]:
         ends = [chart.y.along(np.add(series.y, side * np.array(series.spread))) for side in (-1, 1)]
         lines += [([x, x], 100 - 100 * np.array(y)) for x, *y in zip(xs, *ends, strict=True)]
     for line in lines:
-        # Points cannot be given in per cent, so each line gets a box that stretches.
         points = " ".join(f"{x:.2f},{y:.2f}" for x, y in zip(*line, strict=True))
-        drawn = tag("polyline", points=points, fill="none", **_stroke(series))
-        yield tag("svg", drawn, viewBox="0 0 100 100", preserveAspectRatio="none")
+        yield _stretched(tag("polyline", points=points, fill="none", **_stroke(series)))
     if series.style == "line":
         return
     for x, y, hint in zip(xs, ys, series.hints or [""] * len(xs), strict=True):
