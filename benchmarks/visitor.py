@@ -49,9 +49,10 @@ class Visitor:
         await self._socket.close()
 
     async def open(self, link: str, wait: bool = True) -> float:
-        """A link to the page that is open already needs a visit elsewhere first, as a load does."""
+        """A link to the page that is open already starts a new session, as a load does."""
         if urlsplit(link).path == self._link.path and self._elements:
-            await self.open("/papers")
+            await self.__aexit__()
+            await self.__aenter__()
         self._link = urlsplit(link)
         return await self._run([], wait)
 

@@ -45,7 +45,19 @@ def _bytes_held(result: object) -> float:
 
 
 RESULTS = cachetools.LRUCache[Hashable, Any](budget_in_bytes(), _bytes_held)
-_ACCESS = threading.Condition()
+BLOCKED: set[int] = set()  # the threads that are waiting for another's result
+
+
+class _Access(threading.Condition):
+    def wait(self, timeout: float | None = None) -> bool:
+        BLOCKED.add(threading.get_ident())
+        try:
+            return super().wait(timeout)
+        finally:
+            BLOCKED.discard(threading.get_ident())
+
+
+_ACCESS = _Access()
 
 
 class Private:

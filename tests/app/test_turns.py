@@ -6,6 +6,7 @@ import pytest
 
 from tnviz import InputError
 from tnviz.app import turns
+from tnviz.cache import cached
 from tnviz.progress import report
 
 
@@ -46,6 +47,28 @@ def test_work_that_has_gone_silent_holds_nobody_up(monkeypatch):
     assert must_wait(later)
     silent.seen -= 601
     assert not must_wait(later)
+
+
+def test_those_who_wait_for_a_result_do_not_hold_up_the_one_who_computes_it():
+    has_begun, was_asked = threading.Event(), threading.Event()
+
+    @cached
+    def shared():
+        has_begun.set()
+        assert was_asked.wait(60)
+        report("Fitting")
+        return 1
+
+    def visit(is_background):
+        with turns.in_turn(bool, is_background=is_background):
+            if not is_background:
+                was_asked.set()
+            return shared()
+
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(visit, True)
+        assert has_begun.wait(60)
+        assert pool.submit(visit, False).result(60) == first.result() == 1
 
 
 def test_a_queued_visitor_is_told_so_and_abandoned_jobs_stop_or_never_start(monkeypatch):

@@ -44,6 +44,6 @@ def _warm_up() -> None:
     time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
     for page in late_import("tnviz.app.navigation").PAGES:
         page.module()
-    late_import("tnviz.data.built_in").shapes()
-    late_import("tnviz.data.bundled").bundled("serology")
+    (data := late_import("tnviz.data.built_in")).shapes()
+    data.bundled("serology")
     late_import("tnviz.experiments.papers.reproduction").stored("orl")

@@ -1,8 +1,8 @@
 """Shares the cores between visitors: first pictures first, and the rest evenly.
 
 A page's own work runs in its visitor's thread, and further work on a pool. Both pause at their
-reports of progress while every core has more urgent work. Nothing holds a lock meanwhile, so work
-that waits for another's result cannot block it.
+reports of progress while every core has more urgent work. Work that waits for another's result
+holds no core, or it would block that other.
 """
 
 import threading
@@ -15,12 +15,13 @@ from contextvars import copy_context
 
 from joblib import cpu_count
 
+from tnviz.cache import BLOCKED
 from tnviz.progress import listening
 
 CORES = cpu_count()
 # Seconds of work after which a page's own work drops a level. At the last it ranks as background.
 _LEVELS = (0.25, 1, 4)
-_SLICE, _SILENCE, _PAUSE = 0.5, 0.5, 0.02  # seconds
+_SLICE, _SILENCE, _PAUSE = 0.5, 0.5, 0.01  # seconds
 _POOL = ThreadPoolExecutor(CORES, "tnviz background")
 Waiting = Callable[[bool], object]  # is told whether the work must wait, and may raise to end it
 
@@ -44,11 +45,15 @@ class Turn:
         while True:
             self.seen = time.monotonic()
             with _lock:
-                ahead = sum(t.rank < self.rank and t.seen > self.seen - _SILENCE for t in _turns)
+                ahead = sum(
+                    each.rank < self.rank and each.seen > self.seen - _SILENCE
+                    for each, thread in _turns.items()
+                    if thread not in BLOCKED
+                )
             waiting(ahead >= CORES)
             if ahead < CORES:
                 return
-            time.sleep(_PAUSE)
+            time.sleep(min(_PAUSE * ahead / CORES, _SILENCE / 2))  # a long queue looks less often
 
 
 _turns: dict[Turn, int] = {}  # with its thread
@@ -90,7 +95,7 @@ def run_in_background(jobs: Sequence[Callable[[], object]], waiting: Waiting) ->
             del _turns[turn]
     futures = [_POOL.submit(copy_context().run, run, job) for job in jobs]
     try:
-        while unfinished := wait(futures, 5 * _PAUSE).not_done:
+        while unfinished := wait(futures, 10 * _PAUSE).not_done:
             waiting(not any(each.running() for each in unfinished))
         for future in futures:
             future.result()
