@@ -6,20 +6,23 @@ The yardstick is some of the same visitors one after another, on a server as fre
 import asyncio
 import random
 import re
+import shutil
 import tempfile
 from pathlib import Path
 from statistics import median, quantiles
+from subprocess import Popen
 from time import perf_counter
 
 import numpy as np
 import psutil
-from servers import tnviz_in, wait_until_idle
+from servers import TNVIZ, tnviz_in, wait_until_idle, warm_up
 from tables import print_table
 from visitor import Visitor
 
+from tests.browser.proxy import behind_nginx
 from tests.support import as_zip, png
 
-VISITORS, LONE_VISITORS, UPLOADERS = 100, 20, 3
+VISITORS, LONE_VISITORS, UPLOADERS = 100, 10, 3
 CHANGES, PAUSE = 30, 10  # for each visitor; seconds
 PLAN = re.findall(
     r"\| \[.*?localhost:8501(/[^)]*)",
@@ -51,31 +54,29 @@ async def attend(visitor: Visitor, number: int, pause: float, changes: list[floa
             changes.append(seconds)
 
 
-async def hold_class(address: str, server: psutil.Process, alone: float) -> list[list[str]]:
+async def hold_class(address: str, processes: list[Popen], alone: float) -> list[str]:
+    servers = [psutil.Process(each.pid) for each in processes]
     changes: list[float] = []
-    visitors, megabytes = [Visitor(address, SECRETS) for _ in range(VISITORS)], []
+    visitors, megabytes, cores = [Visitor(address, SECRETS) for _ in range(VISITORS)], [], []
 
     async def student(at: int) -> None:
         async with visitors[at]:
             await attend(visitors[at], at, PAUSE, changes)
 
-    server.cpu_percent()
     lesson = asyncio.gather(*map(student, range(VISITORS)))
     while not lesson.done():
-        megabytes.append(server.memory_info().rss / 1e6)
+        megabytes.append(sum(each.memory_info().rss for each in servers) / 1e6)
+        cores.append(sum(each.cpu_percent() for each in servers) / 100)
         await asyncio.sleep(1)
     await lesson
     assert all(SECRETS[number] in visitors[number].heard for number in range(UPLOADERS))
-    errors = [error for visitor in visitors for error in visitor.errors]
+    print(*(errors := [error for visitor in visitors for error in visitor.errors])[:5], sep="\n")
     leaks = sum(len(v.heard - set(SECRETS[at : at + 1])) for at, v in enumerate(visitors))
     return [
-        ["Changes; errors; others' data seen", f"{len(changes)}; {len(errors)}; {leaks}"],
-        ["Within 10 times the lone median", f"{np.mean(np.array(changes) <= 10 * alone):.1%}"],
-        ["In the class", spread(changes)],
-        ["Cores at work", f"{server.cpu_percent() / 100:.2f}"],
-        ["Memory at each minute (MB)", ", ".join(f"{each:.0f}" for each in megabytes[59::60])],
-        ["Its peak", f"{max(megabytes):.0f}"],
-        *(["Error", error] for error in errors[:5]),
+        f"{len(changes)}; {len(errors)}; {leaks}",
+        *answers(changes, alone),
+        f"{np.mean(cores):.2f}",
+        f"{max(megabytes):.0f}",
     ]
 
 
@@ -87,19 +88,45 @@ async def attend_alone(address: str) -> list[float]:
     return changes
 
 
-def spread(seconds: list[float]) -> str:
-    times = [1000 * each for each in seconds]
-    return f"median {median(times):.0f} ms, 95% within {quantiles(times, n=20)[-1]:.0f} ms"
+def answers(seconds: list[float], alone: float) -> list[str]:
+    return [
+        f"{np.mean(np.array(seconds) <= 10 * alone):.1%}",
+        f"{1000 * median(seconds):.0f}, {1000 * quantiles(seconds, n=20)[-1]:.0f}",
+    ]
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, tnviz_in(folder) as (address, process):
-        wait_until_idle(process)
-        alone = asyncio.run(attend_alone(address))
-    with tempfile.TemporaryDirectory() as folder, tnviz_in(folder) as (address, process):
-        wait_until_idle(process)
-        rows = asyncio.run(hold_class(address, psutil.Process(process.pid), median(alone)))
-    print_table(f"{VISITORS} visitors", ["What", "Measured"], [*rows, ["Alone", spread(alone)]])
+    with tempfile.TemporaryDirectory() as warm:
+        warm_up(warm)
+
+        def copy() -> tempfile.TemporaryDirectory[str]:
+            shutil.copytree(warm, (fresh := tempfile.TemporaryDirectory()).name, dirs_exist_ok=True)
+            return fresh
+
+        with copy() as folder, tnviz_in(folder) as (address, server):
+            wait_until_idle(server)
+            alone = median(lone := asyncio.run(attend_alone(address)))
+        with copy() as folder, tnviz_in(folder) as (address, server):
+            wait_until_idle(server)
+            one = asyncio.run(hold_class(address, [server], alone))
+        settings = {"TNVIZ_DISK_MB": "", "TNVIZ_MEMORY_MB": "400"}
+        with copy() as folder, behind_nginx(TNVIZ, folder, **settings) as (address, servers):
+            wait_until_idle(*servers)
+            two = asyncio.run(hold_class(address, servers, alone))
+    header = [
+        "",
+        "Changes; errors; others' data seen",
+        "Within 10 times the lone median",
+        "Median and 95th percentile (ms)",
+        "Cores at work",
+        "Peak memory (MB)",
+    ]
+    rows = [
+        ["Alone", "", *answers(lone, alone), "", ""],
+        ["One process", *one],
+        ["Two behind nginx", *two],
+    ]
+    print_table(f"{VISITORS} visitors", header, rows)
 
 
 if __name__ == "__main__":

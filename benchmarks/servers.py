@@ -24,7 +24,7 @@ def warm_up(folder: str) -> None:
         wait_until_idle(server)
 
 
-def wait_until_idle(server: Popen) -> None:
+def wait_until_idle(*servers: Popen) -> None:
     sleep(SECONDS_TO_START)
-    while psutil.Process(server.pid).children():
+    while any(psutil.Process(server.pid).children() for server in servers):
         sleep(0.5)

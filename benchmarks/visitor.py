@@ -12,7 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
-_PATIENCE = 120  # seconds
+_PATIENCE = 240  # seconds
 # These would leave the teacher's link, or ask for a download.
 _LEFT_ALONE = ("control-data", "control-splits")
 
@@ -29,16 +29,21 @@ class Visitor:
         self._pictured: asyncio.Future[float] = asyncio.Future()
         self._link = urlsplit("/")
         self._chosen: list[WidgetState] = []
+        self._http = requests.Session()
+        self._http.trust_env = False
         self.errors: list[str] = []
         self.heard: set[bytes] = set()
 
     async def __aenter__(self) -> "Visitor":
-        self._http = requests.Session()
-        self._http.trust_env = False
         await asyncio.to_thread(self._http.get, f"{self._address}/_stcore/health")
         stream = f"{self._address.replace('http', 'ws')}/_stcore/stream"
         self._socket: ClientConnection = await connect(
-            stream, max_size=None, proxy=None, ping_interval=None, subprotocols=["streamlit"]
+            stream,
+            max_size=None,
+            proxy=None,
+            ping_interval=None,
+            subprotocols=["streamlit"],
+            additional_headers={"Cookie": f"tnviz={self._http.cookies.get('tnviz')}"},
         )
         self._urls: asyncio.Queue = asyncio.Queue()
         self._listener = asyncio.create_task(self._listen())

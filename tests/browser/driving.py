@@ -40,8 +40,7 @@ def running(command, folder, **environment):
 @contextmanager
 def started(command, folder, port=0, **environment):
     """The same, with the server's process."""
-    with socket.create_server(("127.0.0.1", port)) as probe:
-        port = probe.getsockname()[1]
+    port = port or free_port()
     address = f"http://127.0.0.1:{port}"
     usual = {"TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), "TNVIZ_DISK_MB": "0"}
     environment = {**os.environ, **usual, **environment}
@@ -50,12 +49,21 @@ def started(command, folder, port=0, **environment):
         [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL
     ) as server:
         try:
-            while not _answers(address):
-                assert server.poll() is None, "The app did not start."
-                time.sleep(0.05)
+            wait_for_answer(address, server)
             yield address, server
         finally:
             server.kill()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_answer(address, server):
+    while not _answers(address):
+        assert server.poll() is None, "The server did not start."
+        time.sleep(0.05)
 
 
 def _answers(address):

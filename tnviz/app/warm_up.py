@@ -13,6 +13,7 @@ from tnviz.disk_cache import budget_in_bytes
 
 _SECONDS_BEFORE = 10  # for the server's own start
 _PATIENCE = 3600  # seconds for one page, on a server that is seldom idle
+_IN_THE_TEACHERS_PLAN = {"tensor": "planted", "planted": "6", "view": "advice"}
 _VISIT = """
 import streamlit as st
 from tnviz.app.navigation import PAGES
@@ -51,14 +52,22 @@ def opening_views() -> list[tuple[int, dict[str, str]]]:
 def visit_all() -> None:
     from streamlit.testing.v1 import AppTest
 
+    from tnviz.app.navigation import PAGES
     from tnviz.app.threads import one_thread_each
+    from tnviz.cache import serving
+    from tnviz.course.lessons import course
+    from tnviz.site.states import Pieces, every_state
 
     one_thread_each()
-    for number, link in opening_views():
+    compare = [page.name for page in PAGES].index("compare")
+    for number, link in [*opening_views(), (compare, _IN_THE_TEACHERS_PLAN)]:
         visitor = AppTest.from_string(_VISIT, default_timeout=_PATIENCE)
         visitor.session_state["number"] = number
         visitor.query_params.update(link)
         visitor.run()
+    with serving():
+        for lesson in course().values():
+            every_state(lesson, Pieces(), id)
 
 
 if __name__ == "__main__":
