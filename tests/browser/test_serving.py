@@ -44,4 +44,4 @@ def test_behind_the_guides_proxy_a_visitor_keeps_their_upload_and_gets_charts_an
         plot_in(figure_in(page, "similarity"))
         settle(page)
         page.get_by_role("button", name="Save").first.click()
-        assert downloaded(page, "PNG").startswith(b"\x89PNG")
+        assert downloaded(page, "PDF").startswith(b"%PDF")
