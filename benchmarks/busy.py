@@ -21,7 +21,7 @@ from tests.browser.driving import started
 CROWD, TURNS = 20, 7
 # The number is one that nobody has used, so the work is in no cache.
 CROWD_LINKS = ["/compare?seed={}", "/classify?seed={}&repeats=50"]
-NEW_LINKS = ["/compare?seed={}", "/common?seed={}", "/fusion?seed={}"]
+NEW_LINKS = ["/compare?seed={}", "/classify?seed={}", "/common?seed={}", "/fusion?seed={}"]
 LARGEST_JOB = "/compare?tensor=pines&cpd=128&ll1=64,2&tucker=128,128,128&view=rising"
 # The app, with an upload's hour and a closed session's two minutes cut to five seconds.
 HURRIED = """

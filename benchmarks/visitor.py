@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from time import perf_counter
 from urllib.parse import urlsplit
 
@@ -139,6 +140,12 @@ class Visitor:
             await asyncio.wait_for(self._finished.wait(), _PATIENCE)
         return perf_counter() - self._asked
 
+    def _is_picture(self, element: Element) -> bool:
+        """The figures of /classify are empty until they hold an accuracy."""
+        wanted = rb"\d\.\d%</b" if self._link.path == "/classify" else b""
+        figure = element.bidi_component
+        return figure.component_name == "figure" and bool(re.search(wanted, figure.bytes))
+
     def _is_answer(self, end: ForwardMsg) -> bool:
         # A page that fills in live ends each run early, and draws its progress bar last.
         is_drawn = end.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY or any(
@@ -163,7 +170,7 @@ class Visitor:
                 element = self._elements[tuple(message.metadata.delta_path)] = (
                     message.delta.new_element
                 )
-                if element.bidi_component.component_name == "figure" and not self._pictured.done():
+                if self._is_picture(element) and not self._pictured.done():
                     self._pictured.set_result(perf_counter())
                 if element.HasField("exception"):
                     self.errors.append(f"{self._link.geturl()}: {element.exception.message}")

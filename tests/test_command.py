@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -112,3 +114,12 @@ def test_a_mistake_is_named_and_ends_with_status_2(reproduce, capsys, arguments,
     with pytest.raises(SystemExit, match="2"):
         reproduce(*arguments)
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["TNVIZ_DISK_MB", "TNVIZ_MEMORY_MB"])
+def test_the_app_does_not_start_with_a_senseless_budget(name):
+    command = [sys.executable, "-c", "import tnviz.cli as c; c.main()", "--server.port=0"]
+    environment = {**os.environ, name: "2GB"}
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    assert ended.returncode == 2
+    assert ended.stderr.startswith(f"tnviz: {name} is '2GB'")

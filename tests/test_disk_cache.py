@@ -73,13 +73,16 @@ def test_a_folder_that_cannot_be_made_costs_only_time(tmp_path):
     assert after_a_restart(1) == after_a_restart(1) == 2
 
 
-def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypatch):
+def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypatch, tmp_path):
+    (marks := tmp_path / "cache/results/marks.xlsx").parent.mkdir(parents=True)
+    marks.write_text("not ours")
     monkeypatch.setenv("TNVIZ_DISK_MB", "1")
     for value in range(1, 40):
         after_a_restart(np.full(10_000, value))
         after_a_restart(np.full(10_000, 0))
         assert sum(file.stat().st_size for file in files()) <= 10**6
     assert len(calls) == 40
+    assert marks.exists()
 
 
 def test_the_package_alone_and_a_budget_of_zero_write_nothing(files, monkeypatch):

@@ -36,7 +36,10 @@ def _serve(arguments: list[str]) -> None:
 
     from tnviz.app.server import serve
 
-    serve(flags)
+    try:
+        serve(flags)
+    except InputError as error:
+        parser.exit(2, f"tnviz: {error}\n")
 
 
 def _site(arguments: list[str]) -> None:

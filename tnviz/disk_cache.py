@@ -21,6 +21,7 @@ from tnviz.errors import InputError
 from tnviz.paths import cache_folder
 
 _FORMAT = 1
+_SUFFIX = f".tnviz-v{_FORMAT}"  # no other file is ever deleted
 _DEFAULT_MEGABYTES = 500
 _LIBRARIES = (
     "numpy",
@@ -52,7 +53,7 @@ def path_for(call: object) -> Path | None:
         pickler.dump((_code_version(), call))
     except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError):
         return None
-    return cache_folder() / "results" / hashlib.sha256(data.getbuffer()).hexdigest()
+    return cache_folder() / "results" / f"{hashlib.sha256(data.getbuffer()).hexdigest()}{_SUFFIX}"
 
 
 def load(path: Path) -> Any:
@@ -75,7 +76,7 @@ def store(path: Path, result: object, size: float, seconds: float) -> None:
         return
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+        with tempfile.NamedTemporaryFile(suffix=_SUFFIX, dir=path.parent, delete=False) as file:
             _written += file.write(gzip.compress(pickle.dumps(result, protocol=5), 0))
         Path(file.name).replace(path)
         if _written > budget_in_bytes() / 10:
@@ -86,7 +87,7 @@ def store(path: Path, result: object, size: float, seconds: float) -> None:
 def _trim(folder: Path) -> None:
     """Delete the least recently used files, down to nine tenths of the budget."""
     room = 0.9 * budget_in_bytes()
-    files = {file: file.stat() for file in folder.iterdir()}
+    files = {file: file.stat() for file in folder.glob("*.tnviz-v*")}
     for file in sorted(files, key=lambda each: -files[each].st_mtime):
         if (room := room - files[file].st_size) < 0:
             file.unlink(missing_ok=True)
@@ -101,7 +102,7 @@ class _ByContents(pickle.Pickler):
 
 @cache
 def _code_version() -> str:
-    digest = hashlib.sha256(repr((_FORMAT, sys.version, *map(version, _LIBRARIES))).encode())
+    digest = hashlib.sha256(repr((sys.version, *map(version, _LIBRARIES))).encode())
     for file in sorted(Path(__file__).parent.rglob("*")):
         if file.suffix in (".py", ".js", ".css", ".json"):
             digest.update(file.read_bytes())

@@ -18,8 +18,10 @@ _HOSTS = "--server.allowedHosts"
 
 def serve(flags: Sequence[str]) -> None:
     one_thread_each()
-    import numpy  # noqa: F401  Streamlit imports it too, and knows nothing of `importing`
+    # The cache checks its budget and imports NumPy, as Streamlit would do without `importing`.
+    from tnviz import cache, disk_cache  # noqa: F401
 
+    disk_cache.budget_in_bytes()
     threading.Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(APP_SCRIPT), *_with_local_hosts(flags)], prog_name="streamlit")
 

@@ -32,11 +32,8 @@ def working() -> Iterator[None]:
         nonlocal since, is_shown
         _stop_if_outdated()
         since = min(since, perf_counter()) if must_wait else math.inf
-        if is_shown != (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
-            if is_shown:
-                notice.caption("The server is busy. Waiting for your turn.")
-            else:
-                notice.empty()
+        if not is_shown and (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
+            notice.markdown("The server is busy, so you take turns with others.")
 
     _waiting.set(waiting)
     with (

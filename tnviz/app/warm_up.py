@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from functools import cache
+from pathlib import Path
 
 from tnviz.disk_cache import budget_in_bytes
 
@@ -31,13 +32,22 @@ def start() -> None:
 
 
 def _run_process() -> None:
-    command = [sys.executable, "-m", __name__]
-    idle = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
-    quiet = subprocess.DEVNULL  # a page that fails here fails for its visitor too, and is logged
+    # It must import this very package, and nothing from the working folder.
+    folders = filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])])
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=idle
+        [sys.executable, "-P", "-m", __name__],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(folders)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
     ) as process:
-        process.wait()
+        assert process.stderr
+        last_words = process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+        if process.wait():
+            print(f"  Views will be computed when first visited, because of: {last_words}")
+        else:
+            print("  Every lesson and opening view is ready.", flush=True)
 
 
 def opening_views() -> list[tuple[int, dict[str, str]]]:
