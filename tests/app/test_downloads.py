@@ -150,6 +150,8 @@ def run(script, capsys):
 def assert_alike(*figures):
     """But for their times, the links that only the app can follow, and rounding."""
     pages = [re.sub(r"<a [^>]*>", "<a>", TIME.sub("", to_html(each))) for each in figures]
+    # A chart's still repeats its data, which are compared below.
+    pages = [re.sub(r'<div class="still".*?</div>', "", each) for each in pages]
     own, other = (PNG.sub("", IN_A_LIST.sub("", each)).split("><") for each in pages)
     assert own == other
     for pair in zip(*map(PNG.findall, pages), strict=True):

@@ -149,3 +149,19 @@ def test_saved_html_works_from_a_file_and_asks_for_nothing(page, tmp_path):
             f"error {fit.error:.3f}"
         )
     assert [url for url in asked if not url.startswith("data:")] == [chart.as_uri(), film.as_uri()]
+
+
+def test_a_chart_shows_as_a_still_until_plotly_draws_it_in_the_same_place(app, page):
+    held = []
+    page.route("**/plotly.min.js", lambda route: held.append(route))
+    with page.expect_request("**/plotly.min.js"):
+        page.goto(f"{app}/analyse")
+    settle(page)
+    chart = page.locator(".chart").nth(1)
+    bars = chart.locator(".still path")
+    expect(bars).to_be_visible()
+    still = bars.bounding_box()
+    held[0].continue_()
+    expect(bars).to_be_hidden()
+    live = chart.locator(".barlayer").bounding_box()
+    assert still == pytest.approx(live, abs=8)
