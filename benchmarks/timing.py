@@ -1,8 +1,13 @@
+import warnings
 from collections.abc import Callable
 from statistics import median
 from time import perf_counter, sleep
 
 from threadpoolctl import threadpool_limits
+
+warnings.filterwarnings(
+    "ignore", "The .* fit did not converge"
+)  # the sweeps are limited on purpose
 
 # None leaves the libraries' defaults, as users have them.
 THREADS = {"one thread": 1, "default threads": None}

@@ -16,6 +16,7 @@ Entry = TypeVar("Entry", bound=np.generic)
 
 # Past this size a full eigendecomposition costs far more than the fit it starts.
 _LARGEST_EXACT_GRAM = 800
+_EXTRA_VECTORS, _POWER_ITERATIONS = 15, 3
 _LARGEST_ANGLE = 1e-6
 _FEW_BASES = 3
 
@@ -103,7 +104,11 @@ def leading_vectors(matrix: Floats, count: int) -> Floats:
     """
     rows, columns = matrix.shape
     if is_large(rows, columns):
-        return late_import("sklearn.utils.extmath").randomized_svd(matrix, count, random_state=0)[0]
+        kept = min(count + _EXTRA_VECTORS, rows, columns)
+        span = np.random.default_rng(0).standard_normal((columns, kept)).astype(matrix.dtype)
+        for each in (matrix.T, matrix) * _POWER_ITERATIONS + (matrix.T,):
+            span = np.linalg.qr((span.T @ each).T)[0]
+        return span @ np.linalg.svd(matrix.T @ span, full_matrices=False)[2][:count].T
     if rows <= columns:
         return eigenbasis(matrix @ matrix.T)[1][:, :count]
     return np.linalg.qr(matrix @ eigenbasis(matrix.T @ matrix)[1][:, :count])[0]
