@@ -89,7 +89,8 @@ def _bounded_work(monkeypatch, eth80):
 def check(page, link):
     print(page, link)  # shown on a failure
     app = visit(page, **link)
-    assert markup(app) or app.text or app.info
+    has_editor = any(each.proto.component_name == "editor" for each in app.get("bidi_component"))
+    assert markup(app) or has_editor or app.text or app.info
     if "Given up." in prose(app):
         warnings.warn(f"Still at work after {PATIENCE} s: {page} {link}", stacklevel=1)
 

@@ -55,6 +55,9 @@ class Editor {
     const known = this.parts?.map((part) => part.name);
     const hadPending = this.pending.length > 0;
     this.pending = this.pending.filter(([number]) => number > data.done);
+    // A run that took them may have been dropped. Edit 0 is never made, but makes the report new.
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.pending.length && this.report([[0, Date.now()], ...this.pending]), 400);
     // A core that was moved again must not jump back to its earlier place.
     if (this.pending.length && this.pending.every(([, name]) => name === "move")) return;
     const hasFocus = this.canvas.matches(":focus-within");

@@ -34,19 +34,22 @@ _KEY, _FIELD = "editor", "typed-einsum"
 
 
 def ask_for_einsum(drawing: Drawing) -> None:
+    # A new field after each edit. The next edit may bring the old text, which would look typed.
+    field = f"{_FIELD}-{state.history().done}"
+
     def retype() -> None:
-        if st.session_state["page"] == "draw":
+        if st.session_state["page"] == "draw" and st.session_state.get(field, text) != text:
             try:
-                state.replace(state.current().retyped(typed := st.session_state[_FIELD]))
+                state.replace(state.current().retyped(typed := st.session_state[field]))
             except EquationError as error:
                 st.session_state[state.MISTAKE] = typed, error
 
     text = st.session_state.get(state.MISTAKE, [drawing.einsum])[0]
-    if st.session_state.get(_FIELD) != text:
-        st.session_state[_FIELD] = text
+    if st.session_state.get(field) != text:
+        st.session_state[field] = text
     st.text_input(
         "Einsum",
-        key=_FIELD,
+        key=field,
         on_change=retype,
         placeholder="Type an einsum, such as ij,jk->ik",
         icon=":material/functions:",
