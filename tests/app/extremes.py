@@ -90,7 +90,8 @@ def check(page, link):
     print(page, link)  # shown on a failure
     app = visit(page, **link)
     has_editor = any(each.proto.component_name == "editor" for each in app.get("bidi_component"))
-    assert markup(app) or has_editor or app.text or app.info
+    has_files = link.get("view") == "save" and app.get("download_button")
+    assert markup(app) or has_editor or has_files or app.text or app.info
     if "Given up." in prose(app):
         warnings.warn(f"Still at work after {PATIENCE} s: {page} {link}", stacklevel=1)
 
