@@ -91,7 +91,8 @@ def check(page, link):
     app = visit(page, **link)
     has_editor = any(each.proto.component_name == "editor" for each in app.get("bidi_component"))
     has_files = link.get("view") == "save" and app.get("download_button")
-    assert markup(app) or has_editor or has_files or app.text or app.info
+    asks_for_a_file = link.get("picture") == "own" and app.file_uploader
+    assert markup(app) or has_editor or has_files or asks_for_a_file or app.text or app.info
     if "Given up." in prose(app):
         warnings.warn(f"Still at work after {PATIENCE} s: {page} {link}", stacklevel=1)
 
