@@ -1,7 +1,6 @@
 """One cache of results within one memory budget, shared by all visitors and the command."""
 
 import hashlib
-import os
 import pickle
 import threading
 import weakref
@@ -17,7 +16,6 @@ import cachetools
 import numpy as np
 
 from tnviz import disk_cache
-from tnviz.errors import InputError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -28,12 +26,7 @@ _BYTES_OF_A_KEY = 1000  # generous, so that many tiny results count too
 
 
 def budget_in_bytes() -> int:
-    text = os.environ.get("TNVIZ_MEMORY_MB") or str(DEFAULT_MEGABYTES)
-    if not text.isdecimal() or int(text) < _LEAST_MEGABYTES:
-        raise InputError(
-            f"TNVIZ_MEMORY_MB is {text!r}, but must be a whole number, {_LEAST_MEGABYTES} or more."
-        )
-    return int(text) * 10**6
+    return disk_cache.bytes_set_by("TNVIZ_MEMORY_MB", DEFAULT_MEGABYTES, _LEAST_MEGABYTES)
 
 
 def _bytes_held(result: object) -> float:
@@ -117,10 +110,12 @@ class cached(Generic[Arguments, Result]):
         self._work = work
         self._key: Key = lambda *args, **kwargs: (work, key(*args, **kwargs))
         self._name = f"{work.__module__}.{work.__qualname__}"
-        self._call = cachetools.cached(RESULTS, self._key, condition=_ACCESS)(self._load_or_compute)
+        self._call = cachetools.cached(RESULTS, lambda key, _: key, condition=_ACCESS)(
+            self._load_or_compute
+        )
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return self._call(*args, **kwargs)
+        return self._call(self._key(*args, **kwargs), partial(self._work, *args, **kwargs))
 
     def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
         """Give the result if it is in the cache, without computing it."""
@@ -133,11 +128,11 @@ class cached(Generic[Arguments, Result]):
                 return RESULTS.setdefault(key, result)
         return None
 
-    def _load_or_compute(self, *args: Any, **kwargs: Any) -> Result:
-        path = self._path(key := self._key(*args, **kwargs))
+    def _load_or_compute(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        path = self._path(key)
         if path and (result := disk_cache.load(path)) is not None:
             return result
-        start, result = thread_time(), self._work(*args, **kwargs)
+        start, result = thread_time(), compute()
         if isinstance(owner := _owner.get(), Private):
             owner.keys.add(key)
         elif path:

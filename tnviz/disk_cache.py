@@ -38,11 +38,16 @@ _LEAST_SECONDS, _SMALL_BYTES, _BYTES_A_SECOND, _MOST_BYTES = 0.001, 1e5, 50e6, 2
 _written = float("inf")  # bytes since the last trim
 
 
-def budget_in_bytes() -> int:
-    text = os.environ.get("TNVIZ_DISK_MB") or str(_DEFAULT_MEGABYTES)
-    if not text.isdecimal():
-        raise InputError(f"TNVIZ_DISK_MB is {text!r}, but must be a whole number, 0 or more.")
+def bytes_set_by(variable: str, default: int, least: int) -> int:
+    """Read a cache's budget from an environment variable that holds megabytes."""
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or int(text) < least:
+        raise InputError(f"{variable} is {text!r}, but must be a whole number, {least} or more.")
     return int(text) * 10**6
+
+
+def budget_in_bytes() -> int:
+    return bytes_set_by("TNVIZ_DISK_MB", _DEFAULT_MEGABYTES, 0)
 
 
 def path_for(call: object) -> Path | None:

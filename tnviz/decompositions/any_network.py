@@ -1,9 +1,8 @@
 """Fits a network of any topology to a small, complete tensor."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +63,9 @@ def fit_topology(
     if graph.is_tree(topology):
         cores = by_svds(x, modes, topology, bond_sizes)
     else:
-        start = random_cores(topology, {**bond_sizes, **dict(zip(modes, x.shape, strict=True))}, 0)
-        *_, cores = islice(sweeps(x, modes, topology, start), _SWEEPS)
+        cores = random_cores(topology, {**bond_sizes, **dict(zip(modes, x.shape, strict=True))}, 0)
+        for _ in range(_SWEEPS):
+            cores = sweep(x, modes, topology, cores)
     return TensorNetwork({name: (cores[name], indices) for name, indices in topology.items()})
 
 
@@ -94,34 +94,24 @@ def random_cores(topology: Topology, sizes: Mapping[str, int], seed: int) -> dic
     return {name: draw([sizes[index] for index in own]) for name, own in topology.items()}
 
 
-def sweeps(
+def sweep(
     x: Floats, modes: tuple[str, ...], topology: Topology, start: Mapping[str, Floats]
-) -> Iterator[dict[str, Floats]]:
-    """Solve for each core in turn by least squares, and yield all cores after every sweep."""
+) -> dict[str, Floats]:
+    """Solve for each of two or more cores in turn, by least squares."""
     cores = dict(start)
     sizes = {i: n for name in cores for i, n in zip(topology[name], cores[name].shape, strict=True)}
-    while len(topology) > 1:
-        for name, indices in topology.items():
-            report("Fitting")
-            system, others = (
-                _System.of(name, topology, modes),
-                [cores[n] for n in topology if n != name],
-            )
-            shape = [
-                math.prod(sizes[index] for index in each) for each in (system.shared, system.bonds)
-            ]
-            gram = contract(zip(2 * others, system.both, strict=True), system.gram).reshape(
-                *shape, -1
-            )
-            right = contract(zip([*others, x], system.once, strict=True), system.right).reshape(
-                *shape, -1
-            )
-            ridges = _RIDGE * gram.trace(axis1=1, axis2=2)[:, None, None]
-            solved = np.linalg.solve(
-                gram + np.where(ridges > 0, ridges, 1) * np.eye(shape[1]), right
-            )
-            cores[name] = _as_core(solved, system.right, indices, sizes)
-        yield dict(cores)
+    for name, indices in topology.items():
+        report("Fitting")
+        system = _System.of(name, topology, modes)
+        others = [cores[other] for other in topology if other != name]
+        shape = [math.prod(sizes[i] for i in each) for each in (system.shared, system.bonds)]
+        gram = contract(zip(2 * others, system.both, strict=True), system.gram)
+        right = contract(zip([*others, x], system.once, strict=True), system.right)
+        gram, right = gram.reshape(*shape, -1), right.reshape(*shape, -1)
+        ridges = _RIDGE * gram.trace(axis1=1, axis2=2)[:, None, None]
+        solved = np.linalg.solve(gram + np.where(ridges > 0, ridges, 1) * np.eye(shape[1]), right)
+        cores[name] = _as_core(solved, system.right, indices, sizes)
+    return cores
 
 
 def sweep_cost(

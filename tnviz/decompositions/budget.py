@@ -108,3 +108,13 @@ def rising_specs(spec: FitSpec, shape: tuple[int, ...]) -> list[FitSpec]:
         ranks = METHODS[spec.method].possible(scaled, shape)
         by_highest[max(ranks)] = spec._replace(ranks=ranks)
     return list(by_highest.values())
+
+
+def fits_so_far(
+    tensor: NamedTensor, methods: Sequence[str], budgets: Sequence[int], penalised: bool
+) -> tuple[list[TimedFit], list[partial[list[TimedFit]]]]:
+    """Give the finished fits by method, and the calls of `fits_within` still to make by budget."""
+    asked = [(tensor, name, budget, penalised) for budget in budgets for name in methods]
+    known = [fits_within.known(*each) for each in asked]
+    tried = [r for name in methods for k in known for r in k or () if r.spec.method == name]
+    return tried, [partial(fits_within, *a) for a, k in zip(asked, known, strict=True) if k is None]

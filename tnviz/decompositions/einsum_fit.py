@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.cache import contents
 from tnviz.checks import Floats, instance_of, large_number_text, one_of, shape_text, whole_number
-from tnviz.decompositions.any_network import by_svds, named, random_cores, sweep_cost, sweeps
+from tnviz.decompositions.any_network import by_svds, named, random_cores, sweep, sweep_cost
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.target import Target
 from tnviz.errors import InputError
@@ -136,7 +136,7 @@ def fit_einsum(
     errors, is_settled = [error_of(cores) if is_tree else math.inf], True
     for done in range(count * (len(topology) > 1)):
         report(f"Fitting your network: sweep {done + 1}", done / count)
-        swept: Mapping[str, Floats] = next(sweeps(values, modes, topology, cores))
+        swept: Mapping[str, Floats] = sweep(values, modes, topology, cores)
         if not is_tree and done % 2:  # a longer step in the same direction ends slow spells
             further = {n: swept[n] + math.sqrt(done) * (swept[n] - cores[n]) for n in swept}
             swept = min(swept, further, key=error_of)

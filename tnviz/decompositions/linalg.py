@@ -103,7 +103,7 @@ def leading_vectors(matrix: Floats, count: int) -> Floats:
     Approximate for a very large matrix, which is enough for the start of an iteration.
     """
     rows, columns = matrix.shape
-    if is_large(rows, columns):
+    if is_large(rows, columns):  # in half the passes of scikit-learn's randomised SVD
         kept = min(count + _EXTRA_VECTORS, rows, columns)
         span = np.random.default_rng(0).standard_normal((columns, kept)).astype(matrix.dtype)
         for each in (matrix.T, matrix) * _POWER_ITERATIONS + (matrix.T,):

@@ -18,7 +18,7 @@ from tnviz.networks.equations import (
     unused_index,
 )
 from tnviz.networks.graph import Topology
-from tnviz.networks.plans import Plan, Step, contraction, without
+from tnviz.networks.plans import Step, without
 
 LIMITS = Limits(characters=400, cores=25, order=12, physical=52, bonds=52)
 MOST_SIZE, USUAL_SIZE = 10**9, 3
@@ -99,9 +99,6 @@ class Drawing:
     @property
     def shapes(self) -> list[tuple[int, ...]]:
         return [tuple(self.sizes[index] for index in own) for own in self.topology.values()]
-
-    def plan(self, order: str = "best") -> Plan:
-        return contraction(self.einsum, *self.shapes, order=order)
 
     def digits(self) -> list[Floats]:
         """Fill the cores with digits from 1 to 4, as floats so that no product overflows."""

@@ -12,7 +12,7 @@ from tnviz.app.display import escaped, section
 from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
 from tnviz.app.waiting import run_next
-from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within, fitted, preview
+from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_so_far, fitted, preview
 from tnviz.decompositions.methods import METHODS
 from tnviz.plot.fits import coinciding
 from tnviz.scripts import Script, fitting, fitting_each, lines, listing
@@ -37,13 +37,8 @@ def show(settings: CompareSettings) -> None:
     st.caption(_how_to_read(settings))
 
     budgets = chart_budgets(tensor.shape)
-    asked = [
-        (tensor, name, each, settings.penalised) for each in budgets for name in settings.specs
-    ]
-    known = [fits_within.known(*each) for each in asked]
-    pending = [partial(fits_within, *a) for a, k in zip(asked, known, strict=True) if k is None]
     # By method, since a click reports a position, and the script lists them so.
-    tried = [r for name in settings.specs for k in known for r in k or () if r.spec.method == name]
+    tried, pending = fits_so_far(tensor, list(settings.specs), budgets, settings.penalised)
     others = [each.fit for each in tried]
 
     def use_ranks(at: int) -> None:
@@ -60,7 +55,7 @@ def show(settings: CompareSettings) -> None:
     show_figure("frontier", _CHART, chart, on_pick=use_ranks)
     settings.show_downloads(_downloads(settings, results, tried, len(pending)))
     state = f"Trying a budget of {pending[0].args[2]:,}" if pending else "Tried every budget"
-    st.progress(1 - len(pending) / len(asked), state)
+    st.progress(1 - len(pending) / (len(budgets) * len(settings.specs)), state)
     if pending:
         run_next(pending, st.empty())
 

@@ -17,7 +17,7 @@ from tnviz.cache import cached
 from tnviz.checks import error_text, shape_text
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_within
+from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_so_far
 from tnviz.decompositions.einsum_fit import EinsumFit
 from tnviz.networks.drawing import Drawing
 from tnviz.scripts import fitting_each, lines
@@ -41,22 +41,22 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
         verdict = st.container(gap="xsmall")
     shape = tuple(picture.open_sizes.values())
     tensor, size = _folded(picture.tensor, shape), fit.n_parameters
-    equal = [min(size, tensor.values.size)]
-    budgets = [*equal, *(b for b in chart_budgets(shape) if b <= max(_MOST_BUDGET, 2 * size))]
-    asked = [(tensor, name, budget, False) for budget in budgets for name in _RIVALS]
-    known = [fits_within.known(*each) for each in asked]
-    pending = [partial(fits_within, *a) for a, k in zip(asked, known, strict=True) if k is None]
-    tried = [r for name in _RIVALS for k in known for r in k or () if r.spec.method == name]
+    equal = min(size, tensor.values.size)
+    budgets = [equal, *(b for b in chart_budgets(shape) if b <= max(_MOST_BUDGET, 2 * size))]
+    tried, pending = fits_so_far(tensor, _RIVALS, budgets, False)
     others = [each.fit for each in tried]
     with verdict:
-        is_judged = None not in known[: len(_RIVALS)]
+        is_judged = all(job.args[2] != equal for job in pending)
         st.markdown(
             f"Your network stores **{size:,}** numbers, and its error is "
             f"**{error_text(fit.error)}**. "
             + (_verdict(fit, tried, tensor) if is_judged else "Its rivals are being fitted.")
         )
         if pending:
-            st.progress(1 - len(pending) / len(asked), "Fitting the CPD, Tucker and the train")
+            st.progress(
+                1 - len(pending) / (len(budgets) * len(_RIVALS)),
+                "Fitting the CPD, Tucker and the train",
+            )
         st.caption(picture.remarks(fit))
     section(
         "Can you draw a better decomposition?",
