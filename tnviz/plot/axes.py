@@ -38,8 +38,8 @@ class Axis:
 
     @classmethod
     def spanning(cls, title: str, values: ArrayLike, intervals: int = 4) -> "Axis":
-        """Make an axis with round ends that holds all the values."""
-        low, high = float(np.min(values)), float(np.max(values))
+        """Make an axis with round ends that holds all the known values."""
+        low, high = _ends(values, (0, 1))
         if low == high:
             low -= 1
         ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
@@ -49,7 +49,8 @@ class Axis:
     @classmethod
     def around(cls, title: str, values: Floats, room: float, *, logarithmic: bool = True) -> "Axis":
         """Make an axis just wide enough for a mode's numbers. It may be logarithmic if they are."""
-        low, high = float(values.min()), float(values.max())
+        low, high = _ends(values, (0, 1))
+        values = values[np.isfinite(values)]
         if logarithmic and low > 0 and high > 100 * low and np.median(values) < 0.1 * high:
             return cls.logarithmic(title, values, 4)
         margin = 0.03 * (high - low) or 1
@@ -71,8 +72,9 @@ class Axis:
 
     @classmethod
     def logarithmic(cls, title: str, values: ArrayLike, most_ticks: int = 6) -> "Axis":
-        """Make an axis of equal ratios that holds all the values, which are above zero."""
-        low, high = float(np.min(values)) / 1.15, float(np.max(values)) * 1.15
+        """Make an axis of equal ratios that holds all the known values, which are above zero."""
+        low, high = _ends(values, (0.1, 1))
+        low, high = low / 1.15, high * 1.15
         powers = 10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high))
         for digits in _LOG_DIGITS:
             ticks = [tick for tick in np.outer(powers, digits).flat if low <= tick <= high]
@@ -85,8 +87,8 @@ class Axis:
     @classmethod
     def of_accuracy(cls, title: str, values: ArrayLike, intervals: int = 5) -> "Axis":
         """Make an axis within 0 to 100 per cent that holds the values, if there are any."""
-        span = (np.min(values) - 0.3, np.max(values) + 0.3) if np.size(values) else (0, 100)
-        return cls.spanning(title, np.clip(span, 0, 100), intervals)
+        low, high = _ends(values, (0, 100))
+        return cls.spanning(title, np.clip((low - 0.3, high + 0.3), 0, 100), intervals)
 
     @classmethod
     def of_errors(cls, errors: Sequence[float]) -> "Axis":
@@ -131,11 +133,23 @@ class Axis:
         return len(self.ticks) * (self.label_width + 3) > room
 
     def shown(self, values: ArrayLike) -> Floats:
-        """Give the values as floats. On a log axis, those below it are raised to its start."""
-        return np.maximum(np.asarray(values, float), self.start if self.is_log else -np.inf)
+        """Give the values as floats, with NaN for any that is not finite.
+
+        On a log axis, those below it are raised to its start.
+        """
+        numbers = np.asarray(values, float)
+        raised = np.maximum(numbers, self.start if self.is_log else -np.inf)
+        return np.where(np.isfinite(numbers), raised, np.nan)
 
     def along(self, values: ArrayLike) -> Floats:
         """Give each value's place, which is 0 at the start and 1 at the end."""
         if self.is_log:
             return np.log(self.shown(values) / self.start) / math.log(self.end / self.start)
         return (self.shown(values) - self.start) / (self.end - self.start)
+
+
+def _ends(values: ArrayLike, otherwise: tuple[float, float]) -> tuple[float, float]:
+    """Give the least and the greatest of the finite values, or `otherwise` if there are none."""
+    numbers = np.asarray(values, float)
+    known = numbers[np.isfinite(numbers)]
+    return (float(known.min()), float(known.max())) if known.size else otherwise

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from tnviz.data.sampling import class_members, evenly_spaced
 from tnviz.errors import InputError
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import bold, button, column, panel, row, tile
-from tnviz.plot.specs import Picture, Previews, Text
+from tnviz.plot.specs import Group, Picture, Previews, Text
 
 _MOST_ON_A_CARD, _THUMBNAIL_SIDE, _PREVIEW_PIXELS = 20, 64, 4_000_000
 _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
@@ -33,20 +34,24 @@ def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> F
             sample = Picture(
                 mosaic(data.pictures[evenly_spaced(members, _MOST_ON_A_CARD)], 5), 215, ""
             )
-            card = column("", sample, row("card-title", bold(name), count))
+            card = column("", sample, row("card-title", bold(name), count), align="start")
             cards.append(button(label, f"Open class {name}", card))
-        return row("cards", *cards)
+        return Group(4, cards, "cards", align="start")
     every = classes[data.class_names.index(one_of("class_name", class_name, data.class_names))]
     members = every[shown]
     if data.groups is None:
         named = ((data.pictures[at], data.image_names[at]) for at in members)
-        return row("sheet", *(tile(Picture(image, 172, name), name) for image, name in named))
+        tiles = [tile(Picture(image, 168, name), name) for image, name in named]
+        return Group(5, tiles, "sheet", align="start")
     rows, objects = [], np.unique(data.groups[every])
+    # All objects get the same columns, so that their views line up and have one size.
+    counts = np.unique(data.groups[members], return_counts=True)[1]
+    columns = min(int(counts.max(initial=1)), 21)
     for group in np.unique(data.groups[members]):
         views = data.pictures[members[data.groups[members] == group]]
         name = f"Object {np.searchsorted(objects, group) + 1}, {counted(len(views), 'view')}"
-        columns = min(len(views), 21)
-        rows.append(panel(name, Picture(mosaic(views, columns), min(82 * columns, 1014), name)))
+        picture = Picture(mosaic(views, columns), min(82 * columns, 1014), name)
+        rows.append(replace(panel(name, picture), align="start"))
     return column("stack", *rows)
 
 

@@ -46,8 +46,7 @@ def evidence_charts(
     x, width = Axis.counting("CPD rank", highest), 480 if is_matrix else 294
 
     def curve(name: str, values: Sequence[float], colour: str, variant: int) -> Series:
-        readings = (number_text(value, "z,.0f" if abs(value) > 99 else ".3g") for value in values)
-        hints = [f"Rank {r}, {name}: {text}" for r, text in zip(ranks, readings, strict=True)]
+        hints = [f"Rank {r}, {name}: {_reading(v)}" for r, v in zip(ranks, values, strict=True)]
         return Series(
             name, ranks, np.maximum(values, 0), colour, "curve", variant, size=7, hints=hints
         )
@@ -66,6 +65,12 @@ def evidence_charts(
         chart("Agreement", Axis.spanning("Cosine", (0, 1), 5), agreeing, AGREED),
     ]
     return charts(*panels[: 1 if is_matrix else None])
+
+
+def _reading(value: float) -> str:
+    if np.isnan(value):
+        return "not measured"
+    return number_text(value, "z,.0f" if abs(value) > 99 else ".3g")
 
 
 def singular_values(x: ArrayLike | Plane) -> Figure:

@@ -10,19 +10,25 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats
+from tnviz.checks import Floats, Indices, number_text
 from tnviz.palette import GREY, GREYS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 
 PAGE_WIDTH = 920  # a page's room for figures, which prints as 17.5 cm with 7-point text
 LARGEST_CELL, SMALLEST_NUMBERED_CELL = 28, 13  # of a core
+LONE_DOT = 5  # the diameter of a line's point that has no neighbour
 _TALLEST = 2  # times the width that a picture was given
 _SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched into a picture
 
 Dashes = Literal["solid", "dash", "dot"]
 DASHES: tuple[Dashes, ...] = ("solid", "dash", "dot")
 Item = Figure | str | None  # None leaves a cell empty
+
+
+def entry_text(value: float, spec: str) -> str:
+    """Write the number in a cell, which stays empty for NaN."""
+    return "" if np.isnan(value) else number_text(float(value), spec)
 
 
 class Scale(NamedTuple):
@@ -47,7 +53,8 @@ class Scale(NamedTuple):
     ) -> "Scale":
         """Make one signed scale for the arrays. Their largest are clipped, so the rest show."""
         magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
-        limit = np.quantile(np.nan_to_num(magnitudes), 1 - clipped, method="higher")
+        known = magnitudes[np.isfinite(magnitudes)]
+        limit = np.quantile(known, 1 - clipped, method="higher") if known.size else 0
         return cls.signed(float(f"{max(limit, least):.2g}"))
 
     @property
@@ -79,6 +86,8 @@ class Group(Figure):
         direction: a "row" wraps, and a "line" is running text. A "table" holds rows whose items
             line up, and "columns" holds columns whose items do. A number makes a grid so wide.
         colour: that of its frame or its ground.
+        align: in print, "start" sets a grid's items apart and at the top of their cells, and a
+            column's at the left.
         step, item: in an `Animation`, the only frames that show it.
         tag, html: its element in a browser, and that element's other attributes. Print leaves
             out a "details" and a "nav".
@@ -92,6 +101,7 @@ class Group(Figure):
     item: int | None = None
     tag: str = "div"
     html: Mapping[str, object] = field(default_factory=dict)
+    align: Literal["centre", "start"] = "centre"
 
     def contents(self) -> Sequence[object]:
         return self.items
@@ -148,6 +158,11 @@ class Bar(Figure):
     colour: str
     width: int = 300
 
+    @property
+    def filled(self) -> float:
+        """Its share, or nothing if that is unknown."""
+        return self.share if np.isfinite(self.share) else 0
+
 
 class Patch(NamedTuple):
     """A block of a core, with the position of its first entry. With `pick`, it is a button."""
@@ -160,9 +175,11 @@ class Patch(NamedTuple):
 
     @property
     def shades(self) -> Floats:
-        """From 0.2 to 1. One entry holds most of an image's core, so a root keeps the rest seen."""
+        """From 0.2 to 1, or 0 for NaN."""
         magnitudes = np.abs(self.values)
-        return 0.2 + 0.8 * np.sqrt(magnitudes / (magnitudes.max() or 1))
+        largest = np.nanmax(magnitudes, initial=0) or 1
+        # One entry holds most of an image's core, so a root keeps the rest seen.
+        return np.nan_to_num(0.2 + 0.8 * np.sqrt(magnitudes / largest))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -185,12 +202,16 @@ class Core(Figure):
     @staticmethod
     def is_numbered(values: Floats, sides: Floats) -> bool:
         """Whether a face writes out its values, which it does for whole numbers that fit."""
-        return bool(sides.min() >= SMALLEST_NUMBERED_CELL and (values == np.rint(values)).all())
+        known = values[~np.isnan(values)]
+        are_whole = known.size > 0 and (known == np.rint(known)).all()
+        return bool(sides.min() >= SMALLEST_NUMBERED_CELL and are_whole)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Series(Figure):
     """Points of a chart. On its own it is drawn as its symbol in a legend.
+
+    A point with NaN is left out, and a line breaks there.
 
     Attributes:
         name: series that share a name are hidden together. One without is not in the legend.
@@ -217,6 +238,25 @@ class Series(Figure):
     picks: Sequence[int] = ()
     previews: Sequence[int] = ()
     step: int | None = None
+
+    @property
+    def known(self) -> Indices:
+        """The positions of the points that can be drawn."""
+        coordinates = [self.x, self.y] if self.z is None else [self.x, self.y, self.z]
+        return np.flatnonzero(np.isfinite(np.array(coordinates, float)).all(axis=0))
+
+    @property
+    def stretches(self) -> list[Indices]:
+        """The known positions, split wherever a line breaks."""
+        known = self.known
+        return np.split(known, np.flatnonzero(np.diff(known) > 1) + 1) if known.size else []
+
+    @property
+    def lone(self) -> list[int]:
+        """The positions that a plain line joins to no other. They need a dot to be seen."""
+        if self.style != "line":
+            return []
+        return [int(stretch[0]) for stretch in self.stretches if len(stretch) == 1]
 
     def hollow(self) -> "Series":
         """Turn points into rings, so that they can lie around others."""

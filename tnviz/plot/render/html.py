@@ -3,7 +3,6 @@
 import json
 from functools import singledispatch
 
-from tnviz.checks import number_text
 from tnviz.plot import specs
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.diagrams.sums import DiagramSum, row_width
@@ -56,7 +55,7 @@ def _picture(picture: specs.Picture) -> Markup:
         return image
     shades = zip(picture.values.flat, picture.scale.shares(picture.values).flat, strict=True)
     numbers = (
-        tag("span", number_text(float(value), picture.numbers), class_="on-dark" * int(at < 0.42))
+        tag("span", specs.entry_text(value, picture.numbers), class_="on-dark" * int(at < 0.42))
         for value, at in shades
     )
     return div("cells", image, div("numbers", *numbers, style=f"--columns:{columns}"))
@@ -71,7 +70,7 @@ def _colour_bar(bar: specs.ColourBar) -> Markup:
 
 @to_html.register
 def _bar(bar: specs.Bar) -> Markup:
-    return div("bar", div("fill", style=f"width:{bar.share:.1%};background:{bar.colour}"))
+    return div("bar", div("fill", style=f"width:{bar.filled:.1%};background:{bar.colour}"))
 
 
 @to_html.register

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats, counted, number_text, shape_text
+from tnviz.checks import Floats, counted, shape_text
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import png_uri
-from tnviz.plot.specs import LARGEST_CELL, Core, Patch, Scale
+from tnviz.plot.specs import LARGEST_CELL, Core, Patch, Scale, entry_text
 
 _SMALLEST_RULED_CELL = 5
 
@@ -80,7 +80,7 @@ def _face(
     rows, columns = values.shape
     style = f"--colour: {colour}; --rows: {rows}; --columns: {columns}; {place}"
     if Core.is_numbered(values, sides):
-        numbers = (tag("span", number_text(float(value), "z.0f")) for value in values.flat)
+        numbers = (tag("span", entry_text(value, "z.0f")) for value in values.flat)
         font = f"font-size: {min(0.55 * sides.min() + 2, 14):.0f}px"
         return div(f"face numbered ruled {side}", *numbers, style=f"{font}; {style}")
     picture = f"--picture: url({png_uri(strengths[..., None], Scale(0, 1, colour))})"

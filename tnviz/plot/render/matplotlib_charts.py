@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 
 from tnviz.palette import BLUE, INK, MISSING
 from tnviz.plot.render.png import colour_map, colour_stops
-from tnviz.plot.specs import Chart, Core, Heatmap, Series
+from tnviz.plot.specs import LONE_DOT, Chart, Core, Heatmap, Series, entry_text
 
 _MARKERS = "osD^P"
 _DASHES = {"solid": "-", "dash": "--", "dot": ":"}
@@ -53,18 +53,20 @@ def draw_chart(axes: Any, chart: Chart, series: list[Series], point: float) -> N
 
 def draw_series(axes: Axes, series: Series, chart: Chart | None, point: float) -> None:
     """Without a chart, the series is a symbol in a legend, and has its own coordinates."""
-    x, y = (chart.x.shown(series.x), chart.y.shown(series.y)) if chart else (series.x, series.y)
-    style, colour = series.style, series.colour
+    x, y = np.asarray(series.x), np.asarray(series.y)
+    if chart:
+        x, y = chart.x.shown(x), chart.y.shown(y)
+    style, colour, known = series.style, series.colour, series.known
     shared: dict[str, Any] = {"color": colour, "alpha": series.opacity, "label": series.name}
     if style == "bars":
-        axes.bar(x, y, **shared)
+        axes.bar(x[known], y[known], **shared)
     elif style == "text":
-        for *place, hint in zip(np.ravel(x), np.ravel(y), series.hints, strict=True):
-            axes.text(place[0], place[1], hint, color=colour, ha="center", va="bottom")
+        for at in known:
+            axes.text(x[at], y[at], series.hints[at], color=colour, ha="center", va="bottom")
     else:
         if series.spread is not None and chart:
             axes.errorbar(x, y, series.spread, fmt="none", ecolor=colour, elinewidth=1.6 * point)
-        axes.plot(
+        (drawn,) = axes.plot(
             *[x, y, series.z][: 3 if chart and chart.z else 2],  # type: ignore[arg-type]
             linewidth=2 * point,
             linestyle=_DASHES[series.dashes] if style in ("line", "curve") else "none",
@@ -76,6 +78,8 @@ def draw_series(axes: Axes, series: Series, chart: Chart | None, point: float) -
             clip_on=style == "line",
             **shared,
         )
+        if lone := series.lone:
+            drawn.set(marker="o", markersize=LONE_DOT * point, markevery=lone)
 
 
 def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
@@ -124,7 +128,7 @@ def draw_core(axes: Axes, core: Core, point: float) -> None:
             # Only the front has room for numbers.
             for place, value in np.ndenumerate(values) if is_numbered and tone == 0.24 else ():
                 middle = grid[place] + (first + second) / 2
-                axes.text(middle.real, middle.imag, f"{value:g}", zorder=1, **_CENTRED)
+                axes.text(middle.real, middle.imag, entry_text(value, "zg"), zorder=1, **_CENTRED)
     places = [down / 2 - 9, down + across / 2 + 10j, down + across + away / 2 + 9 + 9j]
     labels = ["", *core.labels] if order == 1 else core.labels
     for label, at, angle in zip(labels, places, (90, 0, 38), strict=False):

@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 import matplotlib
 import numpy as np
 from matplotlib import font_manager
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
-from tnviz.checks import number_text, shortened
+from tnviz.checks import shortened
 from tnviz.palette import INK, RUST
 from tnviz.plot import specs
 from tnviz.plot.diagrams.shapes import Diagram
@@ -29,6 +30,7 @@ from tnviz.plot.render.png import colour_map, colour_stops
 
 _INCHES, _MARGIN, _GAP = 6.88, 6, 8  # the width is two columns of a journal
 _FONT, _LINE, _CAPTION = 13, 17, 165
+_SHORTEST_LINE = 8  # letters
 # DejaVu Sans comes with matplotlib. These add the scripts that it lacks, where they are installed.
 _MORE_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS"),
@@ -103,10 +105,10 @@ class _Page:
         size = 20 if text.emphasis == "large" and len(text.text) < 3 else _FONT
         weight: Any = "bold" if text.emphasis == "bold" else "normal"
         font = font_manager.FontProperties(size=size, weight=weight)
-        if not (lines := textwrap.wrap(shortened(text.text, 400), max(int(room / 7.2), 8))):
+        lines, width = _broken(shortened(text.text, 400), font, room)
+        if not lines:
             return _Box()
         before, after = (4 * each(" ") for each in (text.text.startswith, text.text.endswith))
-        width = max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
 
         def draw(x: float, y: float) -> None:
             style = {"color": text.colour or INK, "weight": weight, "size": size * self.point}
@@ -122,10 +124,11 @@ class _Page:
         is_on_show = group.step in (None, self.step) and group.item in (None, self.item)
         if group.tag in ("details", "nav") or not is_on_show:
             return _Box()
-        items, direction = group.items, group.direction
+        items, direction, at_start = group.items, group.direction, group.align == "start"
         if isinstance(direction, int):
             cells = [self.measure(item, room) for item in items]
-            box = _grid([cells[at : at + direction] for at in range(0, len(cells), direction)], 4)
+            filled = [cells[at : at + direction] for at in range(0, len(cells), direction)]
+            box = _grid(filled, 12, top_from=0) if at_start else _grid(filled, 4)
         elif direction in ("table", "columns"):
             lines = [each.contents() for each in items if isinstance(each, Figure)]
             rows = lines if direction == "table" else list(zip_longest(*lines))
@@ -138,7 +141,8 @@ class _Page:
             drawn = {at: self.measure(i, room) for at, i in enumerate(items) if not _is_text(i)}
             width = max([_CAPTION, *(each.width for each in drawn.values())]) if drawn else room
             cells = [drawn.get(at) or self.measure(item, width) for at, item in enumerate(items)]
-            box = _grid([[each] for each in cells], 12 if len(drawn) > 1 else 3 if drawn else 0)
+            gap = 12 if len(drawn) > 1 else 3 if drawn else 0
+            box = _grid([[each] for each in cells], gap, at_left=at_start)
         else:
             cells = [self.measure(item, room) for item in items]
             is_of_panels = sum(each.width > 240 for each in cells) > 1 and len(cells) < 3
@@ -167,12 +171,15 @@ class _Page:
         def draw(x: float, y: float) -> None:
             axes = self._axes(x, y, *size, label=picture.alt)
             axes.set_axis_off()
-            shown = values if values.shape[2] == 1 else np.nan_to_num(scale.shares(values), nan=1)
+            shown = values
+            if values.shape[2] > 1:
+                gap = to_rgb(RUST if picture.marks_missing else "white")
+                shown = np.where(np.isnan(values).any(2, keepdims=True), gap, scale.shares(values))
             limits = {"vmin": scale.low, "vmax": scale.high}
             axes.imshow(shown, colours, aspect="auto", interpolation="none", **limits)
             for (row, column, _), value in np.ndenumerate(values) if picture.numbers else ():
                 ink = "white" if scale.shares(value) < 0.42 else "black"
-                text = number_text(float(value), picture.numbers)
+                text = specs.entry_text(value, picture.numbers)
                 axes.text(column, row, text, ha="center", va="center", color=ink, size="small")
             if picture.ring:
                 axes.plot(*picture.ring[::-1], "o", color="white", markerfacecolor="none")
@@ -196,7 +203,7 @@ class _Page:
 
     @measure.register
     def _bar(self, bar: specs.Bar, room: float) -> _Box:
-        length, style = bar.width * bar.share, {"color": bar.colour, "lw": 0}
+        length, style = bar.width * bar.filled, {"color": bar.colour, "lw": 0}
         return _Box(bar.width, 10, lambda x, y: self._fill(x, y + 1, length, 8, **style))
 
     @measure.register
@@ -205,7 +212,7 @@ class _Page:
             axes = self._axes(x, y, 22, 12, xlim=(0, 2), ylim=(0, 2), label="Legend")
             axes.set_axis_off()
             shape: Any = {"style": "points", "variant": 1} if series.style == "bars" else {}
-            symbol = replace(series, x=[0, 1, 2], y=[1, 1, 1], size=9, **shape)
+            symbol = replace(series, x=[0, 1, 2], y=[1, 1, 1], z=None, size=9, **shape)
             draw_series(axes, symbol, None, self.point)
 
         return _Box(22, 12, draw)
@@ -261,14 +268,28 @@ class _Page:
         return self.measure(animation.figure, room)
 
 
+def _broken(text: str, font: font_manager.FontProperties, room: float) -> tuple[list[str], float]:
+    """Break a text into lines that fit the room. Give them, and the width of the longest."""
+    length = max(int(room / 7.2), _SHORTEST_LINE)  # by the usual width of a letter
+    while True:
+        lines = textwrap.wrap(text, length)
+        widths = (text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
+        width = max(widths, default=0)
+        if width <= room or length == _SHORTEST_LINE:
+            return lines, width
+        length = max(int(length * room / width), _SHORTEST_LINE)
+
+
 def _is_text(item: object) -> bool:
     if isinstance(item, specs.Group):
         return all(map(_is_text, item.items))
     return not isinstance(item, Figure) or isinstance(item, specs.Text)
 
 
-def _grid(rows: Sequence[Sequence[_Box]], gap: float, *, at_top: bool = False) -> _Box:
-    """Centre each box in its cell. `at_top` aligns those that are nearly as high as their row."""
+def _grid(
+    rows: Sequence[Sequence[_Box]], gap: float, *, top_from: float = 1, at_left: bool = False
+) -> _Box:
+    """Centre each box in its cell. One above `top_from` times its row's height is at the top."""
     rows = [each for each in rows if any(box.height for box in each)]
     widths = [max(box.width for box in each) for each in zip_longest(*rows, fillvalue=_Box())]
     heights = [max(box.height for box in each) for each in rows]
@@ -278,8 +299,9 @@ def _grid(rows: Sequence[Sequence[_Box]], gap: float, *, at_top: bool = False) -
     def draw(x: float, y: float) -> None:
         for boxes, top, height in zip(rows, tops, heights, strict=False):
             for box, left, width in zip(boxes, lefts, widths, strict=False):
-                drop = 0 if at_top and box.height > 0.6 * height else (height - box.height) / 2
-                box.draw(x + left + (width - box.width) / 2, y + top + drop)
+                drop = 0 if box.height > top_from * height else (height - box.height) / 2
+                indent = 0 if at_left else (width - box.width) / 2
+                box.draw(x + left + indent, y + top + drop)
 
     return _Box(lefts[-1] - gap - 4, tops[-1] - gap, draw) if rows else _Box()
 
@@ -291,4 +313,4 @@ def _wrapped(boxes: Sequence[_Box], room: float, gap: float) -> _Box:
         if used > 32 and used + box.width > room:  # a symbol stays beside its name
             lines.append([])
         lines[-1].append(box)
-    return _grid([[_grid([each], gap - 4, at_top=True)] for each in lines], gap + 2)
+    return _grid([[_grid([each], gap - 4, top_from=0.6)] for each in lines], gap + 2)

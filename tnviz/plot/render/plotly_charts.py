@@ -16,7 +16,7 @@ from tnviz.palette import BLUE, GREY, INK, MISSING
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 from tnviz.plot.render.png import colour_stops
-from tnviz.plot.specs import Chart, Heatmap, Series
+from tnviz.plot.specs import LONE_DOT, Chart, Heatmap, Series
 
 Json = dict[str, Any]
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross")
@@ -153,6 +153,10 @@ def _trace(chart: Chart, series: Series) -> Json:
     if chart.z:
         trace["marker"]["size"] /= 2.6  # plotly draws them larger in 3-D
         return trace | {"type": "scatter3d", "z": _numbers(series.z)}
+    if lone := series.lone:
+        sizes = np.where(np.isin(range(np.size(series.x)), lone), LONE_DOT, 0)
+        trace["mode"] = "lines+markers"
+        trace["marker"] |= {"size": sizes.tolist(), "opacity": 1}
     if series.spread is not None:
         trace["error_y"] = {"array": _numbers(series.spread), "width": 0, "color": colour}
     count = sum(np.size(each.x) for each in chart.series if each.style == "points")
@@ -209,7 +213,7 @@ def _highlight(x: float, y: float | None = None) -> Json:
 
 def _numbers(values: ArrayLike | None, digits: int = 6) -> list[float | None]:
     return [
-        None if math.isnan(v) else float(f"{v:.{digits}g}") for v in np.asarray(values).tolist()
+        float(f"{v:.{digits}g}") if math.isfinite(v) else None for v in np.asarray(values).tolist()
     ]
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.palette import INK
+from tnviz.palette import BLUE, INK
 from tnviz.plot.render.markup import Markup, div, svg, tag
 from tnviz.plot.render.png import png_uri
-from tnviz.plot.specs import Chart, Series
+from tnviz.plot.specs import LONE_DOT, Chart, Series
 
 _MOST_IN_A_STILL = 2000  # points
 _WHOLE: dict[str, Any] = {"width": "100%", "height": "100%"}
@@ -32,7 +32,7 @@ def chart_svg(chart: Chart) -> Markup:
     size = {"width": chart.width, "height": chart.height + below}
     look = {"style": f"padding:0 0 {below:.0f}px {left:.0f}px", "class_": f"static {chart.css}"}
     reading = {"role": "img", "aria_label": chart.description}
-    return tag("svg", *_axes(chart), *marks, **size, **look, **reading)
+    return tag("svg", *_highlight(chart), *_axes(chart), *marks, **size, **look, **reading)
 
 
 def still(chart: Chart) -> str:
@@ -47,8 +47,22 @@ def still(chart: Chart) -> str:
         images.append(tag("image", href=source, preserveAspectRatio="none", **_WHOLE))
     marks = (mark for each in chart.series for mark in _plain_series(chart, each))
     left, below = chart.margins
-    drawn = tag("svg", *images, *_axes(chart), *marks, class_="static", **_WHOLE)
+    parts = *images, *_highlight(chart), *_axes(chart), *marks
+    drawn = tag("svg", *parts, class_="static", **_WHOLE)
     return div("still", drawn, style=f"inset:9px 8px {below - 3:.0f}px {left:.0f}px")
+
+
+def _highlight(chart: Chart) -> Iterator[Markup]:
+    if not chart.highlight:
+        return
+    left, right = sorted(chart.x.along(np.add(chart.highlight[0], (-0.5, 0.5))))
+    across = {"x": f"{left:z.2%}", "width": f"{right - left:.2%}"}
+    if len(chart.highlight) == 1:
+        yield tag("rect", **across, height="100%", fill=BLUE, opacity=0.15)
+        return
+    top, bottom = sorted(1 - chart.y.along(np.add(chart.highlight[1], (-0.5, 0.5))))
+    down = {"y": f"{top:z.2%}", "height": f"{bottom - top:.2%}"}
+    yield tag("rect", **across, **down, fill="none", stroke="currentColor", stroke_width=2.5)
 
 
 def _plain_series(chart: Chart, series: Series) -> Iterator[Markup]:
@@ -57,7 +71,7 @@ def _plain_series(chart: Chart, series: Series) -> Iterator[Markup]:
         yield from _series(chart, series)
         return
     xs, ys = 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
-    known = [(x, y) for x, y in zip(xs, ys, strict=True) if np.isfinite(x + y)]
+    known = list(zip(xs[series.known], ys[series.known], strict=True))
     look = _stroke(series) | {"stroke_width": series.size, "stroke_linecap": "round"}
     outline = "".join(f"M{x:.1f} {y:.1f}h0" for x, y in known)
     if series.style == "bars":
@@ -117,20 +131,24 @@ def _axes(chart: Chart) -> Iterator[Markup]:
 
 def _series(chart: Chart, series: Series) -> Iterator[Markup]:
     xs, ys = 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
-    lines: list[Any] = [(xs, ys)] * (series.style in ("line", "curve"))
+    lines: list[Any] = []
+    if series.style in ("line", "curve"):
+        lines += [(xs[stretch], ys[stretch]) for stretch in series.stretches]
     if series.spread is not None:
         ends = [chart.y.along(np.add(series.y, side * np.array(series.spread))) for side in (-1, 1)]
-        lines += [([x, x], 100 - 100 * np.array(y)) for x, *y in zip(xs, *ends, strict=True)]
+        bars = (([x, x], 100 - 100 * np.array(y)) for x, *y in zip(xs, *ends, strict=True))
+        lines += [bar for bar in bars if np.isfinite(bar).all()]
     for line in lines:
         points = " ".join(f"{x:.2f},{y:.2f}" for x, y in zip(*line, strict=True))
         yield _stretched(tag("polyline", points=points, fill="none", **_stroke(series)))
-    if series.style == "line":
-        return
-    for x, y, hint in zip(xs, ys, series.hints or [""] * len(xs), strict=True):
-        mark = _marker(series, series.size / 2)
+    marked, size = (
+        (series.lone, LONE_DOT) if series.style == "line" else (series.known, series.size)
+    )
+    for at in marked:
+        hint, mark = series.hints[at] if series.hints else "", _marker(series, size / 2)
         if series.style == "text":
             mark = tag("text", hint, y=-8, text_anchor="middle", style=f"fill:{series.colour}")
-        yield tag("svg", tag("title", hint), mark, x=f"{x:z.2f}%", y=f"{y:z.2f}%")
+        yield tag("svg", tag("title", hint), mark, x=f"{xs[at]:z.2f}%", y=f"{ys[at]:z.2f}%")
 
 
 def _marker(series: Series, radius: float) -> Markup:
