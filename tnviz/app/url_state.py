@@ -17,9 +17,10 @@ from tnviz.app.components import write_url
 LESSON_KEYS = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
 # Several pages use these names for different things, so each page has its own value.
 PER_PAGE_KEYS = ("at", "noise", "view")
+MADE_FOR = "made-for"  # names the data that the keys below were chosen for
 PREPARATION_KEYS = (
     *(f"without{mode}" for mode in range(1, 7)),
-    *("band", "below", "band2", "refits", "centre", "scale"),
+    *("band", "below", "band2", "emission", "refits", "centre", "scale", MADE_FOR),
 )
 # Those of /analyse that mean nothing for another tensor.
 TENSOR_KEYS = (
@@ -67,6 +68,11 @@ def read(key: str) -> str | None:
     is_listed = _matching(st.session_state["link_keys"], [key])
     assert is_listed, f"List {key!r} in the page's entry in PAGES."
     return st.session_state["chosen"].get(key)
+
+
+def has_any(keys: Sequence[str]) -> bool:
+    """Tell whether any of these keys has a value, even if only another page reads it."""
+    return bool(_matching(keys, st.session_state["chosen"]))
 
 
 def forget(keys: Sequence[str], *, everywhere: bool = False) -> None:
