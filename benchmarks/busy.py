@@ -25,9 +25,9 @@ NEW_LINKS = ["/compare?seed={}", "/classify?seed={}", "/common?seed={}", "/fusio
 LARGEST_JOB = "/compare?tensor=pines&cpd=128&ll1=64,2&tucker=128,128,128&view=rising"
 # The app, with an upload's hour and a closed session's two minutes cut to five seconds.
 HURRIED = """
-from tnviz.app import kept_uploads as uploads
+from tnviz.app import housekeeping, kept_uploads as uploads
 uploads._recent = uploads.TTLCache(uploads._recent.maxsize, 5, getsizeof=uploads._recent.getsizeof)
-uploads._SECONDS_BETWEEN_CHECKS = 2
+housekeeping.SECONDS_BETWEEN_ROUNDS = 2
 from tnviz.cli import main
 main()
 """

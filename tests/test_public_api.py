@@ -21,6 +21,11 @@ print("streamlit" in sys.modules)
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
+def test_no_module_hides_the_public_function_of_its_name():
+    script = "import tnviz.plot.edges; print(callable(tnviz.plot.edges))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "True"
+
+
 def test_the_examples_in_the_docs_give_what_they_show():
     text = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))
     examples = re.findall(r"```pycon\n(.*?)```", text, re.S)

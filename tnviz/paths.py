@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
 
 APP_SCRIPT = _ROOT / "app.py"
+START_CONFIG = _ROOT / ".streamlit" / "config.toml"
 SAMPLE_DATA = _ROOT / "sample_data"
 
 

@@ -3,7 +3,7 @@ import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 import tnviz
-from tnviz.app import download_menus
+from tnviz.app import configuration, download_menus
 from tnviz.app.pages.compare import side_by_side
 from tnviz.app.pages.draw import fit
 
@@ -43,5 +43,7 @@ def _no_filling_of_the_chart(monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def _the_projects_own_config():
-    """Streamlit reads it once, from the working folder, which some tests change."""
+    """Streamlit reads its files once, also from the working folder, which some tests change."""
+    configuration.skip_start_config()
+    configuration.use_defaults()
     st.get_option("server.address")

@@ -51,7 +51,7 @@ def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(tmp_path)
     del page
     kept_uploads._recent.clear()
     gc.collect()
-    kept_uploads._release_expired()
+    kept_uploads.release_expired()
     assert len(cache.RESULTS) == 0
     visit("common", data="shapes")
     assert list(tmp_path.glob("cache/results/*"))

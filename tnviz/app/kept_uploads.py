@@ -12,7 +12,6 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
@@ -25,7 +24,6 @@ from tnviz.cache import Private, continue_for, forget_ended
 
 MINUTES, MEGABYTES = 60, 2000  # time kept after the last use; memory for all tabs together
 _SESSION_KEY, _OWNER_KEY = "kept uploads", "owner of results"
-_SECONDS_BETWEEN_CHECKS = 30
 
 
 class Sized(Protocol):
@@ -112,25 +110,15 @@ def _own(results: Private) -> None:
     st.session_state[_OWNER_KEY] = results
     if st.context.headers and (run := get_script_run_ctx()):  # in a real server
         with _lock:
-            _start_expiring()
             _sessions[run.session_id] = run.session_state._state, time.monotonic()
 
 
-@cache
-def _start_expiring() -> None:
-    """Start a thread that drops expired uploads, which an idle TTLCache would not do."""
-
-    def expire() -> None:
-        while True:
-            time.sleep(_SECONDS_BETWEEN_CHECKS)
-            _release_expired()
-
-    threading.Thread(target=expire, daemon=True).start()
-
-
-def _release_expired() -> None:
+def release_expired() -> None:
+    """Drop the expired uploads, which an idle TTLCache would not do, and then their results."""
     with _lock:
-        has_ended = bool(_recent.expire()) | any([*map(_empty_if_closed, list(_sessions))])
+        has_ended = bool(_recent.expire())
+        for session_id in list(_sessions):
+            has_ended |= _empty_if_closed(session_id)
     if has_ended:
         gc.collect()
     if forget_ended():
@@ -141,11 +129,13 @@ def _release_expired() -> None:
 
 def _empty_if_closed(session_id: str) -> bool:
     """Empty a session that can no longer reconnect. Streamlit keeps it until others come."""
-    runtime, (state, seen) = Runtime.instance(), _sessions[session_id]
+    runtime = Runtime.instance()
+    state, seen = _sessions[session_id]
     if runtime.is_active_session(session_id):
         _sessions[session_id] = state, time.monotonic()
     elif time.monotonic() - seen > st.get_option("server.disconnectedSessionTTL"):
-        _sessions.pop(session_id)[0].__init__()  # its clear() keeps the widgets' callbacks
+        del _sessions[session_id]
+        runtime.uploaded_file_mgr.remove_session_files(session_id)
         runtime.media_file_mgr.clear_session_refs(session_id)
-        runtime.media_file_mgr.remove_orphaned_files()
+        state.__init__()  # its clear() keeps the widgets' callbacks
     return session_id not in _sessions

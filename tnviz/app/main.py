@@ -5,8 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from tnviz.app import warm_up
-from tnviz.app.threads import one_thread_each
 from tnviz.errors import ConvergenceWarning
 from tnviz.imports import late_import
 
@@ -19,7 +17,6 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def run() -> None:
-    one_thread_each()
     menu = late_import("tnviz.app.navigation").menu
     logo = (_HERE.parent / "course" / "logo.svg").read_text(encoding="utf-8")
     icon = logo.replace('96 32" width="96"', '32 32" width="32"')  # the mark without the name
@@ -28,6 +25,4 @@ def run() -> None:
     st.html(_HERE / "app.css")
     page = st.navigation(menu(), position="top")
     st.set_page_config(page_title=f"{page.title} · tnviz")
-    if st.context.headers:  # a real server, which `streamlit run` may have started
-        warm_up.start()
     page.run()

@@ -1,36 +1,66 @@
 """Starts the Streamlit server."""
 
+import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
+import streamlit as st
+from starlette.middleware import Middleware
+from streamlit import cli_util
 from streamlit.web import cli
+from streamlit.web.server import server_util
 
-from tnviz.app import warm_up
-from tnviz.app.exposure import LOCAL_HOSTS
+from tnviz import disk_cache
+from tnviz.app import configuration, warm_up
+from tnviz.app.host_check import explain_refused_hosts
 from tnviz.app.threads import one_thread_each
 from tnviz.imports import importing, late_import
 from tnviz.paths import APP_SCRIPT
 
+MIDDLEWARE = [Middleware(explain_refused_hosts)]
 _SECONDS_FOR_THE_FIRST_VISIT = 5
-_HOSTS = "--server.allowedHosts"
 
 
 def serve(flags: Sequence[str]) -> None:
+    """Do what `streamlit run app.py` does, with every option open to the user's configuration."""
+    configuration.skip_start_config()
+    prepare()
+    cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
+
+
+def prepare() -> None:
+    """Set the defaults, limit the threads and check the budgets, before the server is built."""
+    configuration.use_defaults()
     one_thread_each()
-    # The cache checks its budget and imports NumPy, as Streamlit would do without `importing`.
-    from tnviz import cache, disk_cache  # noqa: F401
-
+    late_import("tnviz.cache")  # checks its budget
     disk_cache.budget_in_bytes()
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """Start the work that goes on beside the pages."""
+    _log_no_visitors()
+    late_import("tnviz.app.housekeeping").start()
     threading.Thread(target=_warm_up, daemon=True).start()
-    cli.main(["run", str(APP_SCRIPT), *_with_local_hosts(flags)], prog_name="streamlit")
+    if not st.get_option("server.headless"):
+        threading.Thread(target=_open_browser, daemon=True).start()
+    yield
 
 
-def _with_local_hosts(flags: Sequence[str]) -> list[str]:
-    """The flag replaces the configured hosts, which would shut out the server's own browser."""
-    if not any(flag.partition("=")[0] == _HOSTS for flag in flags):
-        return list(flags)
-    return [*(f"{_HOSTS}={host}" for host in LOCAL_HOSTS), *flags]
+def _log_no_visitors() -> None:
+    """Keep uvicorn to its warnings. Below that, it logs the address of each visitor."""
+    if st.get_option("logger.level") != "debug":
+        logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
+
+
+def _open_browser() -> None:
+    """Open the app, which Streamlit does not do for an `st.App`."""
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost":  # Streamlit's default
+        host = server_util.get_display_address(st.get_option("server.address"))
+    cli_util.open_browser(server_util.get_url(host))
 
 
 def _warm_up() -> None:

@@ -4,10 +4,10 @@ That process has the lowest priority, so it works only while the server is idle.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import threading
-from functools import cache
 from pathlib import Path
 
 from tnviz.disk_cache import budget_in_bytes
@@ -22,9 +22,8 @@ PAGES[st.session_state["number"]].show()
 """
 
 
-@cache
 def start() -> None:
-    """Start it in a while, once, unless the disk cache is switched off."""
+    """Start it in a while, unless the disk cache is switched off."""
     if budget_in_bytes():
         timer = threading.Timer(_SECONDS_BEFORE, _run_process)
         timer.daemon = True
@@ -36,16 +35,18 @@ def _run_process() -> None:
     folders = filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])])
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(folders)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(folders), "PYTHONIOENCODING": "utf-8"},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),  # Windows has no os.nice
     ) as process:
         assert process.stderr
         last_words = process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
         if process.wait():
-            print(f"  Views will be computed when first visited, because of: {last_words}")
+            print(
+                f"  Views will be computed when first visited, because of: {last_words}", flush=True
+            )
         else:
             print("  Every lesson and opening view is ready.", flush=True)
 
@@ -80,9 +81,24 @@ def visit_all() -> None:
             every_state(lesson, Pieces(), id)
 
 
+def end_with_the_server() -> None:
+    """End this process when its input closes, as it does however the server ends."""
+    # Ctrl+C reaches every process of the terminal, and this one would report it as a failure.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # On Windows, importing NumPy or SciPy hangs while a thread reads the standard input
+    # (github.com/numpy/numpy/issues/24290). So the pipe moves to a descriptor of its own.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait_for_the_end() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait_for_the_end, daemon=True).start()
+
+
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(19)
-    # Its input closes when the server ends, however that happens.
-    threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
+    end_with_the_server()
     visit_all()

@@ -1,0 +1,139 @@
+"""The server's configuration, its housekeeping and its warm-up process, without a browser."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import weakref
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
+
+from tests.support import as_folder
+from tnviz.app import housekeeping, kept_uploads
+from tnviz.paths import APP_SCRIPT
+
+# The command, which prints its options where it would have started to listen.
+_PRINT_OPTIONS = """
+import json
+from streamlit import config
+from streamlit.web import bootstrap
+from tnviz.cli import main
+
+def show(*_):
+    print(json.dumps({name: each.value for name, each in config.get_config_options().items()}))
+
+bootstrap.run_asgi_app = show
+main()
+"""
+
+
+def options_of_the_command(home, folder, *flags, **environment):
+    command = [sys.executable, "-c", _PRINT_OPTIONS, *flags]
+    environment = {**os.environ, "HOME": str(home), "USERPROFILE": str(home), **environment}
+    ended = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+    assert ended.stderr == b""
+    return json.loads(ended.stdout)
+
+
+def configured(folder, text):
+    return as_folder({".streamlit/config.toml": text.encode()}, folder)
+
+
+def test_without_a_configuration_the_app_is_private_and_themed(tmp_path):
+    options = options_of_the_command(tmp_path, tmp_path)
+    assert options["server.address"] == "127.0.0.1"
+    assert options["server.allowedHosts"] == ["127.0.0.1", "localhost", "::1"]
+    assert options["browser.gatherUsageStats"] is False
+    assert options["theme.dark.primaryColor"] == "#4b97e0"
+
+
+def test_each_source_of_the_users_wins_in_streamlits_order(tmp_path):
+    home = configured(
+        tmp_path / "home",
+        """
+        server = {address = "localhost", maxUploadSize = 1}
+        client = {toolbarMode = "minimal"}
+        theme = {primaryColor = "red", baseRadius = "1px"}
+        """,
+    )
+    project = configured(tmp_path / "project", "server = {maxUploadSize = 2}")
+    options = options_of_the_command(
+        home, project, "--theme.baseRadius=3px", STREAMLIT_CLIENT_TOOLBAR_MODE="developer"
+    )
+    assert options["server.address"] == "localhost"
+    assert options["server.maxUploadSize"] == 2
+    assert options["client.toolbarMode"] == "developer"
+    assert options["theme.baseRadius"] == "3px"
+    assert (options["theme.primaryColor"], options["theme.dark.primaryColor"]) == ("red", None)
+    assert options["theme.dark.textColor"] == "#e8ebf1"
+
+
+def test_in_the_clone_the_users_global_file_wins_too(tmp_path):
+    home = configured(tmp_path, 'server = {address = "localhost"}\ntheme = {base = "dark"}')
+    options = options_of_the_command(home, APP_SCRIPT.parent)
+    assert options["server.address"] == "localhost"
+    assert options["theme.light.backgroundColor"] is None
+    assert options["browser.gatherUsageStats"] is False
+
+
+def test_a_failing_chore_stops_neither_the_others_nor_the_next_round(monkeypatch, caplog):
+    monkeypatch.setattr(housekeeping, "SECONDS_BETWEEN_ROUNDS", 0)
+    failing = Mock(side_effect=[RuntimeError("a fault"), None, SystemExit])
+    other = Mock()
+    with pytest.raises(SystemExit):
+        housekeeping.repeat([failing, other])
+    assert other.call_count == 2
+    assert "a fault" in caplog.text
+
+
+def test_a_download_outlasts_any_number_of_runs_and_is_gone_after_two_rounds():
+    media = MediaFileManager(MemoryMediaFileStorage("/media"))
+    one_round = housekeeping.take_over_file_removal(media)
+    address = media.execute_deferred(media.add_deferred(lambda: b"1,2", "text/csv", "button"))
+    file_id = address.removeprefix("/media/").removesuffix(".csv")
+    for _ in range(5):
+        media.remove_orphaned_files()  # as Streamlit does after each run
+    one_round()
+    assert media.read_file(file_id).content == b"1,2"
+    one_round()
+    assert media.read_file(file_id) is None
+
+
+def test_a_closed_session_loses_its_state_and_the_files_in_its_upload_fields(monkeypatch):
+    class State:
+        def __init__(self):
+            self.upload = np.zeros(3)
+
+    runtime = Mock(is_active_session=lambda session: session == "open")
+    monkeypatch.setattr(kept_uploads, "Runtime", SimpleNamespace(instance=lambda: runtime))
+    sessions = {name: (State(), -np.inf) for name in ("open", "closed")}
+    states = [state for state, _ in sessions.values()]  # Streamlit holds them too
+    uploads = [weakref.ref(state.upload) for state in states]
+    monkeypatch.setattr(kept_uploads, "_sessions", sessions)
+    kept_uploads.release_expired()
+    assert [upload() is None for upload in uploads] == [False, True]
+    runtime.uploaded_file_mgr.remove_session_files.assert_called_once_with("closed")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_the_warm_up_leaves_its_standard_input_free_and_ends_quietly_with_the_server():
+    script = """
+import sys, time
+from tnviz.app.warm_up import end_with_the_server
+end_with_the_server()
+print(repr(sys.stdin.read()), flush=True)
+time.sleep(60)
+sys.exit(1)
+"""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        assert process.stdout.readline() == b"''\n"
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate()  # closes its input
+    assert (process.returncode, errors) == (0, b"")
