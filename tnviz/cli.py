@@ -4,7 +4,8 @@ import argparse
 import io
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +16,8 @@ _INTERRUPTED = 130
 
 def main() -> None:
     # Streamlit's flags take values that a subparser would mistake for a command.
-    if command := {"reproduce": _reproduce, "site": _site}.get("".join(sys.argv[1:2])):
+    commands = {"download": _download, "reproduce": _reproduce, "site": _site}
+    if command := commands.get("".join(sys.argv[1:2])):
         command(sys.argv[2:])
     else:
         _serve(sys.argv[1:])
@@ -27,7 +29,8 @@ def _serve(arguments: list[str]) -> None:
         description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
         epilog=(
             "Other commands, each with its own --help: tnviz reproduce {orl,eth80} measures a "
-            "paper's table, and tnviz site FOLDER writes the course as plain files."
+            "paper's table, tnviz site FOLDER writes the course as plain files, and "
+            "tnviz download eth80 fetches that data set."
         ),
         allow_abbrev=False,
     )
@@ -40,6 +43,42 @@ def _serve(arguments: list[str]) -> None:
         serve(flags)
     except InputError as error:
         parser.exit(2, f"tnviz: {error}\n")
+
+
+def _download(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="tnviz download",
+        description="Fetch a data set into the cache, where every visitor of the app can use it.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("data", choices=("eth80",), help="the data set")
+    parser.parse_args(arguments)
+    _print_result(parser, _download_text)
+
+
+def _download_text() -> str:
+    from tnviz.checks import counted
+    from tnviz.data.eth80 import load_eth80
+    from tnviz.paths import cache_folder
+
+    with _showing_activity():
+        dataset = load_eth80()
+    return f"ETH-80 is ready, with {counted(len(dataset), 'view')}, in {cache_folder()}"
+
+
+@contextmanager
+def _showing_activity() -> Iterator[None]:
+    """Show on one line what the enclosed work reports."""
+    from tqdm import tqdm
+
+    from tnviz.progress import listening
+
+    # disable=None draws a bar only on a terminal.
+    with (
+        tqdm(disable=None, leave=False, bar_format="{desc}") as line,
+        listening(lambda activity, _share: line.set_description_str(activity)),
+    ):
+        yield
 
 
 def _site(arguments: list[str]) -> None:
@@ -121,7 +160,6 @@ def _reproduction_text(options: argparse.Namespace) -> str:
     from tnviz.experiments.papers import PAPERS
     from tnviz.experiments.papers.reproduction import Reproduction, report
     from tnviz.experiments.repeats import repeat_trials
-    from tnviz.progress import listening
 
     paper = PAPERS[options.paper]
     repeats = paper.repeats if options.repeats is None else options.repeats
@@ -130,11 +168,7 @@ def _reproduction_text(options: argparse.Namespace) -> str:
     jobs = -1 if options.jobs == -1 else whole_number("--jobs", options.jobs)
     source = None if options.data is None else existing_path("--data", options.data)
 
-    # disable=None draws a bar only on a terminal.
-    with (
-        tqdm(disable=None, leave=False, bar_format="{desc}") as line,
-        listening(lambda activity, _share: line.set_description_str(activity)),
-    ):
+    with _showing_activity():
         dataset = paper.load(source)
     results = repeat_trials(dataset, paper.trials, repeats, seed, jobs)
     rows = tqdm(results, paper.set_label, repeats, disable=None, unit="repeat")

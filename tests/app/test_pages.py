@@ -1,5 +1,6 @@
 """Every page without a browser. tests/browser covers the clicks and the pictures."""
 
+import io
 import re
 from collections import Counter
 from html import unescape
@@ -156,23 +157,44 @@ class TestGettingEth80:
         [
             ({"server.address": "0.0.0.0"}, {}),
             ({"server.allowedHosts": ["localhost", "lab.example.org"]}, {}),
+            ({"server.allowedHosts": []}, {}),
+            ({"server.enableCORS": False}, {}),
+            ({"server.corsAllowedOrigins": ["https://lab.example.org"]}, {}),
+            ({"browser.serverAddress": "lab.example.org"}, {}),
             ({}, {"Origin": "https://lab.example.org"}),
+            ({}, {"Origin": "http://localhost"}),
             ({}, {"X-Forwarded-For": "192.0.2.1"}),
         ],
     )
-    def test_where_others_can_visit_an_upload_is_for_its_sender_alone(
+    def test_where_others_can_visit_nobody_can_download_and_an_upload_is_for_its_sender_alone(
         self, monkeypatch, offered, options, headers
     ):
         monkeypatch.setattr(type(st.context), "headers", headers)
         usual = st.get_option
-        monkeypatch.setattr(st, "get_option", lambda key: options.get(key) or usual(key))
+        monkeypatch.setattr(st, "get_option", lambda key: options.get(key, usual(key)))
         page = visit("data", data="eth80")
+        assert not page.button
+        assert page.code[0].value == "tnviz download eth80"
         files = mock_eth80(classes=2, objects=2, views=3, masks=False)
         page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
         assert "12 images of 4 objects in 2 classes" in prose(page)
         assert "have no mask and keep their whole frame" in prose(page)
         assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script().text()
         assert visit("data", data="eth80").title[0].value == "Get ETH-80"
+
+    def test_a_visitor_of_a_shared_server_cannot_remove_its_copy_or_read_its_path(
+        self, monkeypatch
+    ):
+        eth80.eth80_from_upload(io.BytesIO(as_tgz(mock_eth80(2, 2, 3))), "ours.tgz", keep=True)
+        monkeypatch.setattr(type(st.context), "headers", {"X-Forwarded-Proto": "http"})
+        page = visit("data", data="eth80")
+        assert "12 images of 4 objects" in prose(page)
+        assert "Forget this copy" not in [button.label for button in page.button]
+        forget_all()
+        monkeypatch.setenv("TNVIZ_ETH80", "no/such/folder")
+        page = visit("data", data="eth80")
+        assert "The server's copy of ETH-80 cannot be read" in prose(page)
+        assert "no/such/folder" not in prose(page)
 
     def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(
         self, offered, drawn, capsys

@@ -1,10 +1,16 @@
 """The download, against a server on loopback."""
 
+import hashlib
+import shutil
+import sys
+
 import pytest
 
 import tnviz
 from tests.support import as_zip, mock_eth80, serving, whole_mock_archive
+from tnviz import cli
 from tnviz.data import eth80
+from tnviz.data.eth80 import SOURCES as REAL_SOURCES
 from tnviz.paths import cache_folder
 from tnviz.progress import listening
 
@@ -17,6 +23,7 @@ def sources(monkeypatch):
         "/cut": whole_mock_archive(),
         "/page": b"<html>Moved</html>",
         "/part": as_zip(mock_eth80(classes=1)),
+        "/unmasked": as_zip(mock_eth80(masks=False)),
     }
     with serving(files) as (address, asked):
 
@@ -54,6 +61,7 @@ def test_the_second_source_stands_in_for_the_first(sources):
         ("/cut", "broke off"),
         ("/page", "not a zip or tar archive"),
         ("/part", "410 of 3,280 views"),
+        ("/unmasked", "lacks the masks of 3,280 views"),
     ],
 )
 def test_a_failed_download_leaves_nothing_and_says_what_to_do(sources, path, cause):
@@ -61,6 +69,33 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(sources, path, cau
     with pytest.raises(tnviz.InputError, match=f"(?s){cause}.*set TNVIZ_ETH80"):
         tnviz.load_eth80()
     assert not cache_folder().exists()
+
+
+def test_every_source_has_https_or_a_digest():
+    unprotected = [url for url in REAL_SOURCES if not url.startswith("https://")]
+    assert unprotected == list(eth80.SHA256)
+
+
+def test_a_file_with_another_digest_is_refused_before_it_is_read(sources, monkeypatch):
+    asked = sources("/page", "/whole")
+    published = hashlib.sha256(whole_mock_archive()).hexdigest()
+    monkeypatch.setattr(eth80, "SHA256", dict.fromkeys(eth80.SOURCES, published))
+    assert len(tnviz.load_eth80(size=4, crop="frame")) == 3280
+    assert asked == ["/page", "/whole"]
+
+    shutil.rmtree(cache_folder())
+    sources("/page")
+    with pytest.raises(tnviz.InputError, match="its SHA-256 differs"):
+        tnviz.load_eth80()
+    assert not cache_folder().exists()
+
+
+def test_the_operators_command_downloads_it_for_the_app(sources, monkeypatch, capsys):
+    sources("/whole")
+    monkeypatch.setattr(sys, "argv", ["tnviz", "download", "eth80"])
+    cli.main()
+    assert "ETH-80 is ready, with 3,280 views" in capsys.readouterr().out
+    assert len(eth80.eth80_if_present()) == 3280
 
 
 def test_a_download_past_the_limit_is_refused(sources, monkeypatch):

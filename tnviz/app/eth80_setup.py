@@ -54,7 +54,9 @@ def require_eth80() -> Dataset:
     except LookupError:
         _show_setup()
     except InputError as error:
-        _show_setup(InputError(f"{error} Correct or unset TNVIZ_ETH80, and start the app again."))
+        # The cause quotes a path on the server, which is not for visitors to read.
+        cause = str(error) if is_private() else "The server's copy of ETH-80 cannot be read."
+        _show_setup(InputError(f"{cause} Correct or unset TNVIZ_ETH80, and start the app again."))
     st.stop()
 
 
@@ -72,23 +74,24 @@ def _show_setup(problem: InputError | None = None) -> None:
         "They cannot ship with tnviz, so they must be fetched once.",
     )
     left, right = st.columns(2)
-    with left.card("Download it", icon=":material/download:"):
-        st.markdown(
-            "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
-            "It is kept on this computer, and later starts are instant."
-        )
-        wants_download = st.button("Download ETH-80", type="primary", disabled=problem is not None)
+    with left:
+        if is_private():
+            wants_download = _offer_download(is_disabled=problem is not None)
+        else:
+            wants_download = False
+            _refer_to_operator()
     with right.card("Or give your own copy", icon=":material/folder_open:"):
         archive = st.file_uploader("A zip or tar archive from the publisher or from GitHub")
         # With a wrong TNVIZ_ETH80, the cache is not consulted.
         keep = is_private() and not problem
-        retention = "It is kept on this computer for later starts."
-        if not keep:
+        if keep:
+            retention = (
+                "It is kept on this computer for later starts. For a folder, set the environment "
+                "variable `TNVIZ_ETH80` to its path and start the app again; once is enough."
+            )
+        else:
             retention = "It stays with this tab, also after a reload, and no one else sees it."
-        st.caption(
-            f"{retention} For a folder, set the environment variable `TNVIZ_ETH80` to its path and "
-            "start the app again; once is enough."
-        )
+        st.caption(retention)
     try:
         if wants_download:
             with progress_bar():
@@ -105,3 +108,20 @@ def _show_setup(problem: InputError | None = None) -> None:
         problem = error
     if problem:
         show_error(problem)
+
+
+def _offer_download(is_disabled: bool) -> bool:
+    with st.card("Download it", icon=":material/download:"):
+        st.markdown(
+            "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
+            "It is kept on this computer, and later starts are instant."
+        )
+        reason = "`TNVIZ_ETH80` is set, and would hide a download." if is_disabled else None
+        return st.button("Download ETH-80", type="primary", disabled=is_disabled, help=reason)
+
+
+def _refer_to_operator() -> None:
+    with st.card("Ask whoever runs this server", icon=":material/dns:"):
+        st.markdown("The server is shared, so only they can download it for everyone. They run:")
+        st.code("tnviz download eth80", language=None)
+        st.caption("Then reload this page. The server needs no restart.")

@@ -25,10 +25,12 @@ from tnviz.errors import InputError
 from tnviz.paths import cache_folder
 from tnviz.progress import report
 
-SOURCES: tuple[str, ...] = (
-    "http://datasets.d2.mpi-inf.mpg.de/eth80/eth80-cropped-close128.tgz",
-    "https://github.com/chenchkx/ETH-80/archive/9243466b9ca5f15765c88fdaf17c4f10c15a8574.zip",
-)
+_PUBLISHERS = "http://datasets.d2.mpi-inf.mpg.de/eth80/eth80-cropped-close128.tgz"
+_GITHUBS = "https://github.com/chenchkx/ETH-80/archive/9243466b9ca5f15765c88fdaf17c4f10c15a8574.zip"
+SOURCES: tuple[str, ...] = (_PUBLISHERS, _GITHUBS)
+# Plain HTTP can be altered on its way, so it needs a digest. GitHub's zip has none, as its bytes
+# vary, but it comes over HTTPS from one fixed commit.
+SHA256 = {_PUBLISHERS: "88fc3dcc8217f556d313e1d10947159e2f7773d060f239d32ba54320e7b4ada0"}
 MAX_SIZE = 256
 # Part of each cached file's name: raise it when the same source would be prepared differently.
 _PREPARATION = 1
@@ -154,14 +156,15 @@ def _from_new_download(size: int, crop: str) -> PreparedViews:
     for url in SOURCES:
         try:
             archive = _download(url)
-            prepared = _read(archive, "the download", size, crop)
-            # No hash is dependable: GitHub's zip bytes vary and the publisher states none.
-            if not prepared.is_complete():
-                raise InputError(f"it holds {len(prepared.names):,} of {VIEW_COUNT:,} views.")
+            _check_digest(archive, url)
+            prepared = _read(archive, "the download", size, "view")
+            _check_views(prepared)
         except InputError as error:
             failures.append(f"{url}: {error}")
             continue
         _store(cache_folder() / _DOWNLOAD, archive)  # kept to prepare other sizes and crops from
+        if crop != "view":
+            prepared = _read(archive, "the download", size, crop)
         _store_arrays(_arrays_file("download", size, crop), prepared)
         return prepared
     advice = (
@@ -169,6 +172,19 @@ def _from_new_download(size: int, crop: str) -> PreparedViews:
         "tnviz: upload it in the app, or set TNVIZ_ETH80 to its path."
     )
     raise InputError("\n".join(["ETH-80 could not be downloaded.", *failures, advice]))
+
+
+def _check_digest(archive: io.BytesIO, url: str) -> None:
+    if url in SHA256 and hashlib.sha256(archive.getbuffer()).hexdigest() != SHA256[url]:
+        raise InputError("it is not the published file, as its SHA-256 differs.")
+
+
+def _check_views(prepared: PreparedViews) -> None:
+    """Check that views which were cropped to their masks are the whole set."""
+    if not prepared.is_complete():
+        raise InputError(f"it holds {len(prepared.names):,} of {VIEW_COUNT:,} views.")
+    if uncropped := np.count_nonzero(~prepared.cropped):
+        raise InputError(f"it lacks the masks of {uncropped:,} views.")
 
 
 def _arrays_file(origin: str, size: int, crop: str) -> Path:
