@@ -1,8 +1,10 @@
 import gc
 import time
+from importlib.metadata import version
 
 import numpy as np
 import pytest
+from packaging.utils import canonicalize_name
 
 from tnviz import InputError, cache, disk_cache
 from tnviz.cache import Private, cached, forget_all, serving
@@ -71,6 +73,30 @@ def test_a_damaged_file_costs_one_computation(files, damage):
 def test_a_folder_that_cannot_be_made_costs_only_time(tmp_path):
     (tmp_path / "cache").write_text("a file")
     assert after_a_restart(1) == after_a_restart(1) == 2
+
+
+def test_a_full_disk_leaves_no_file(files):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))  # a longer write then fails
+    try:
+        result = after_a_restart(np.arange(1000))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert result[-1] == 1998
+    assert files() == []
+
+
+@pytest.mark.parametrize("library", ["numpy", "tensorly", "opt_einsum", "ziamath"])
+def test_an_upgraded_library_does_not_meet_old_results(library, monkeypatch):
+    def upgraded(name):
+        return "99" if canonicalize_name(name) == canonicalize_name(library) else version(name)
+
+    after_a_restart(1)
+    monkeypatch.setattr(disk_cache, "_code_version", disk_cache._code_version.__wrapped__)
+    monkeypatch.setattr(disk_cache, "version", upgraded)
+    after_a_restart(1)
+    assert len(calls) == 2
 
 
 def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypatch, tmp_path):

@@ -9,11 +9,12 @@ import hashlib
 import io
 import os
 import pickle
+import re
 import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +24,6 @@ from tnviz.paths import cache_folder
 _FORMAT = 1
 _SUFFIX = f".tnviz-v{_FORMAT}"  # no other file is ever deleted
 _DEFAULT_MEGABYTES = 500
-_LIBRARIES = (
-    "numpy",
-    "scipy",
-    "scikit-learn",
-    "pandas",
-    "xarray",
-    "matplotlib",
-    "plotly",
-    "pillow",
-)
 # A result is stored unless it was very quick, or is large for the time that it took.
 _LEAST_SECONDS, _SMALL_BYTES, _BYTES_A_SECOND, _MOST_BYTES = 0.001, 1e5, 50e6, 20e6
 _written = float("inf")  # bytes since the last trim
@@ -81,12 +72,24 @@ def store(path: Path, result: object, size: float, seconds: float) -> None:
         return
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(suffix=_SUFFIX, dir=path.parent, delete=False) as file:
-            _written += file.write(gzip.compress(pickle.dumps(result, protocol=5), 0))
-        Path(file.name).replace(path)
+        content = gzip.compress(pickle.dumps(result, protocol=5), 0)
+        _write_whole(path, content)
+        _written += len(content)
         if _written > budget_in_bytes() / 10:
             _written = 0
             _trim(path.parent)
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that no reader meets a part of it, and leave nothing if that fails."""
+    descriptor, name = tempfile.mkstemp(suffix=_SUFFIX, dir=path.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _trim(folder: Path) -> None:
@@ -107,8 +110,15 @@ class _ByContents(pickle.Pickler):
 
 @cache
 def _code_version() -> str:
-    digest = hashlib.sha256(repr((sys.version, *map(version, _LIBRARIES))).encode())
+    digest = hashlib.sha256(repr((sys.version, _library_versions())).encode())
     for file in sorted(Path(__file__).parent.rglob("*")):
         if file.suffix in (".py", ".js", ".css", ".json"):
             digest.update(file.read_bytes())
     return digest.hexdigest()
+
+
+def _library_versions() -> dict[str, str]:
+    """Give the version of each library that every installation of tnviz requires."""
+    unconditional = [each for each in requires("tnviz") or [] if ";" not in each]
+    names = [re.split(r"[^\w.-]", requirement)[0] for requirement in unconditional]
+    return {name: version(name) for name in names}

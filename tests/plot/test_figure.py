@@ -5,9 +5,9 @@ import re
 import webbrowser
 from dataclasses import replace
 from html import escape, unescape
-from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from urllib.error import HTTPError
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
@@ -47,12 +47,28 @@ def test_the_matplotlib_figure_can_be_restyled_and_saved(fits):
     assert "Mine" in file.getvalue()
 
 
+def test_show_without_a_browser_says_how_to_save_and_leaves_no_file(
+    z, monkeypatch, tmp_path, capsys
+):
+    monkeypatch.setattr(webbrowser, "open", lambda _address: False)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    plot.show(plot.storage(z))
+    assert 'save("figure.html")' in capsys.readouterr().out
+    assert not list(tmp_path.iterdir())
+
+
 def test_outside_a_notebook_show_opens_one_page_with_every_figure(z, monkeypatch, tmp_path):
     opened, figures = [], [plot.storage(z), plot.bond(z, "a")]
     monkeypatch.setattr(webbrowser, "open", lambda address: opened.append(address) or True)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     plot.show(*figures)
-    page = Path(url2pathname(urlsplit(*opened).path)).read_text("utf-8")
+    (address,) = opened
+    browser = build_opener(ProxyHandler({}))
+    with pytest.raises(HTTPError, match="404"):
+        browser.open(urljoin(address, "/"))
+    with browser.open(address) as answer:
+        page = answer.read().decode()
+    assert not list(tmp_path.iterdir())
     assert all(to_html(each) in page for each in figures)
     assert len(page) < 200_000  # without a chart, it needs no plotly
 
@@ -216,7 +232,7 @@ slices(x).to_plotly()
 def _no_browser_or_stray_file(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    monkeypatch.setattr(webbrowser, "open", lambda _: True)
+    monkeypatch.setattr(webbrowser, "open", lambda _: False)
 
 
 @pytest.mark.usefixtures("_no_browser_or_stray_file")

@@ -1,8 +1,6 @@
 """What every figure can do: save itself, show itself, and give its library's own object."""
 
 import os
-import tempfile
-import webbrowser
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -63,10 +61,8 @@ def show(*figures: Figure) -> None:
     if (notebook := _renderer("files").running_notebook()) is not None:
         notebook.display(*figures)
         return
-    with tempfile.NamedTemporaryFile(prefix="tnviz-", suffix=".html", delete=False) as file:
-        file.write(_renderer("html_page").html_page(figures, "tnviz").encode())
-    if not webbrowser.open(Path(file.name).as_uri()):
-        print(f"No web browser was found. The figures are in {file.name}")
+    page = _renderer("html_page").html_page(figures, "tnviz")
+    _renderer("browser").open_page(page.encode())
 
 
 def _renderer(name: str) -> ModuleType:
