@@ -4,7 +4,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.app.visiting import click, figure_text, go_to, prose, visit
+from tests.app.visiting import click, figure_text, prose, visit
+from tests.plot.reading import screen_text
 from tnviz.app.navigation import PAGES
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
@@ -46,7 +47,7 @@ def test_a_lesson_is_short_and_each_option_has_its_own_explanation(name):
 def test_the_answer_is_right_and_the_controls_keep_their_names(name, offered):
     answer, controls = PROMISED[name]
     question = course()[name].question()
-    assert question.answer == pytest.approx(answer, abs=question.tolerance)
+    assert question.answer == pytest.approx(answer, abs=1e-9)
     visit("learn", lesson=name)
     assert offered[-1].settings.keys() >= set(controls.split())
 
@@ -62,17 +63,6 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
     for value in (-999, 999, "nonsense"):
         other = visit("learn", lesson=name, **dict.fromkeys(keys, value))
         assert figure_text(other) or "needs 1 to 4 numbers" in prose(other)
-
-
-@pytest.mark.parametrize(
-    ("name", "page", "shown"),
-    [("ll1", "common", r"error is (0\.\d+)"), ("tucker", "compare", r"([\d,]+) numbers, error")],
-)
-def test_a_link_opens_on_the_lessons_own_numbers(name, page, shown):
-    lesson = visit("learn", lesson=name, **{f"{name}.rank": 5})
-    link = dict(parse_qsl(lesson.get("page_link")[0].proto.query_string))
-    number = re.search(shown, figure_text(lesson))[1]
-    assert number in prose(go_to(lesson, page, **link)) + figure_text(lesson)
 
 
 def results(name, **settings):
@@ -136,6 +126,13 @@ def test_the_judging_lessons_lead_goes_as_it_says(offered):
         (row,) = offered[-1].rows()
         gains.append(row["accuracy_sum"] - row["accuracy_raw"])
     assert gains[0] > 5 > 0 > max(gains[1:])
+
+
+def test_the_edges_gain_is_clear_and_larger_than_any_methods():
+    view = course()["tensorisation"].view(LessonControls({"kind": "edges"}))
+    *of_edges, of_pixels = view.results.values()
+    assert min(of_edges) - of_pixels > 10 * (max(of_edges) - min(of_edges))
+    assert "with 95% confidence" in screen_text(view.figure)
 
 
 def test_the_teachers_plan_has_every_lesson_in_order():

@@ -44,8 +44,12 @@ def screen_charts(figure):
 def screen_pictures(figure, alt):
     """The pictures whose description begins so, as RGBA from 0 to 255."""
     images = (e for e in elements(to_html(figure)) if e["tag"] == "img")
-    files = (base64.b64decode(e["src"].split(",")[1]) for e in images if e["alt"].startswith(alt))
-    return [np.asarray(Image.open(io.BytesIO(each)).convert("RGBA")).astype(int) for each in files]
+    return [pixels(each["src"]) for each in images if each["alt"].startswith(alt)]
+
+
+def pixels(data_uri):
+    file = io.BytesIO(base64.b64decode(data_uri.split(",")[1]))
+    return np.asarray(Image.open(file).convert("RGBA")).astype(int)
 
 
 def heatmap_values(trace):

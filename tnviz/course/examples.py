@@ -11,8 +11,8 @@ from tnviz.data.sampling import one_per_class_groups
 from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.fit import Fit
-from tnviz.features.analysis import cosine_similarity
 from tnviz.features.common_parts import CommonBases, Parts, common_bases, split_on_bases
+from tnviz.plot.common_parts import similarities
 from tnviz.scripts import assignment, lines
 
 TERMS = 3
@@ -52,9 +52,8 @@ def face_parts_code(rank: int) -> str:
 
 @cached
 def face_cosines(rank: int) -> tuple[float, float]:
-    """Give the mean cosine between different people's images, and between their own parts."""
-    parts, people = face_parts(rank), orl().labels[face_group()]
-    before, after = (cosine_similarity(each, people) for each in (parts.images, parts.individual))
+    """Give the mean cosine between different people's images and parts, as /common does."""
+    _, before, after = similarities(face_bases(rank), orl(), seed=0)
     return before.between, after.between
 
 

@@ -49,13 +49,13 @@ class Choice(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A reply within `tolerance` of the computed `answer` is right. A wrong one gets the `hint`."""
+    """Only the exact `answer` is right, so it has few digits. A wrong reply gets the `hint`."""
 
     prompt: str
     answer: float
     explanation: str
     hint: str
-    tolerance: float = 1e-9
+    is_per_cent: bool = False
 
 
 @dataclass(frozen=True)

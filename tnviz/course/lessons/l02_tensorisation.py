@@ -12,13 +12,12 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.data.built_in import bundled, orl, shapes
+from tnviz.data.built_in import bundled, shapes
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.imports import importing
-from tnviz.palette import GREEN, GREY, PINK
+from tnviz.palette import PINK
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
-    bars,
     bold,
     column,
     operator,
@@ -42,13 +41,7 @@ _MODES = {
     "trials": ("channel", "time", "trial"),
     "subjects": ("channel", "time", "trial", "subject"),
 }
-_TENSORS, _REPEATS = {"pixels": GREY, "edges": GREEN}, 10
-_METHODS = {"raw": "all", "pca": "PCA", "stacking": "Tucker"}
-_TRIALS = [  # each compresses to 144 numbers
-    (tensor, kind, ranks)
-    for tensor, core in (("pixels", (12, 12, 1)), ("edges", (6, 6, 4)))
-    for kind, ranks in (("raw", ()), ("pca", (144,)), ("stacking", core))
-]
+_RANKS = {"stacking": (6, 6, 4), "pca": (144,)}  # each compresses to 144 numbers
 _STAR = 96  # the first of one object's views
 
 
@@ -78,7 +71,7 @@ def _view(controls: LessonControls) -> LessonView:
         )
         link = Link(
             "compare",
-            "Decompose a stack of such views",
+            "Decompose a larger stack of stars, in colour",
             {"tensor": "group", "data": "shapes", "group": "star"},
         )
     else:
@@ -118,45 +111,23 @@ def _view(controls: LessonControls) -> LessonView:
 def _edges_view() -> LessonView:
     # scikit-learn is slow to import, and the other stacks need not wait for it.
     with importing:
-        from tnviz.experiments.evaluation import evaluate
+        from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
+        from tnviz.features.catalogue import BASELINE, FLAT
         from tnviz.features.tensors import tensors_of
         from tnviz.plot.edges import edges
 
-    faces = orl()
-    means = {
-        (tensor, kind): evaluate(
-            faces, kind, ranks, tensor=tensor, repeats=_REPEATS
-        ).accuracies.mean()
-        for tensor, kind, ranks in _TRIALS
-    }
-    scores = (
-        (
-            f"{tensor.title()}, {_METHODS[kind]}",
-            (100 - mean) / 5,
-            _TENSORS[tensor],
-            f"{100 - mean:.1f}%",
-        )
-        for (tensor, kind), mean in means.items()
-    )
-    code = f"""
-        faces = tnviz.load_orl()
-        for tensor, features, ranks in {_TRIALS}:
-            result = tnviz.evaluate(faces, features, ranks, tensor=tensor, repeats={_REPEATS})
-            print(tensor, features, f"{{100 - result.accuracies.mean():.1f}}% wrong")
-    """
-    title = f"ORL faces that a linear SVM gets wrong, the mean of {_REPEATS} splits"
+    contest = Contest(_RANKS, "rbf-svm", by_object=True, tensor="edges")
+    results, image = contest.results(), shapes().images[_STAR]
+    title = f"Accuracy on drawn shapes that were not trained on, the mean of {REPEATS} splits"
+    gain = f"The edges' gain over the pixels: {gain_text(results[FLAT], results[BASELINE])}"
     return LessonView(
         formula=r"x_{\blue{i}\,\orange{j}\,\green{k}} = \text{edges near } (\blue{i}, \orange{j}) "
         r"\text{ in direction } \green{k}",
-        figure=column("stack", bars("bars scores", title, scores), edges(faces.images[0])),
-        link=Link(
-            "classify",
-            "Classify with this tensor",
-            {"data": "orl", "channels": "edges", "features": "pca,stacking"},
-        ),
-        code=lines(code),
-        results={f"accuracy_{tensor}_{kind}": mean for (tensor, kind), mean in means.items()},
-        arrays={"X": tensors_of(faces.images[:1], "edges")[0]},
+        figure=column("stack", edges(image), score_bars(title, results), remark(gain)),
+        link=contest.link("Question these scores, or try other images"),
+        code=contest.code(),
+        results={f"accuracy_{name}": each.spread.mean for name, each in results.items()},
+        arrays={"X": tensors_of(image[None], "edges")[0]},
     )
 
 
@@ -220,11 +191,11 @@ LESSON = Lesson(
         Stacking changes no number. Each condition gets a mode, with its own patterns, so that we
         can ask what the matrices **share** and what each has **alone**.
 
-        You can also **make** a mode. Stack a picture's edges by direction, and faces are told
+        You can also **make** a mode. Stack a picture's edges by direction, and shapes are told
         apart better: the tensor matters more than the method.
     """,
     try_this=(
-        "Step through the stacks. Watch the order at **Subjects**, and the errors at **Edges**."
+        "Step through the stacks. Watch the order at **Subjects**, and the scores at **Edges**."
     ),
     view=_view,
     prediction=Choice(

@@ -74,6 +74,7 @@ def _view(controls: LessonControls) -> LessonView:
             {
                 "network": str(equation),
                 "sizes": ",".join(f"{i} {n}" for i, n in network.sizes.items()),
+                "cores": ",".join(network.topology),
             },
         ),
         code=lines(*making, code),

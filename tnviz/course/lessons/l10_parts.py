@@ -49,9 +49,8 @@ def _view(controls: LessonControls) -> LessonView:
     )
     before, after = face_cosines(_RANK)
     cosines = (
-        f"Mean cosine among these {len(group)} people: {number_text(before, 'z.2f')} for the "
-        f"faces, {number_text(after, 'z.2f')} for their individual parts. The link below measures "
-        "a larger sample, so its figures differ a little."
+        f"Mean cosine between different people: {number_text(before, 'z.2f')} for their faces, "
+        f"and {number_text(after, 'z.2f')} for their individual parts."
     )
     code = f"""
         place = {position}, {down}, {across}, 0
@@ -108,16 +107,17 @@ def _text(value: float) -> str:
 
 def _question() -> Question:
     own = face_parts(_RANK).of(FACES_ON_OFFER[0])
-    value, rest = (float(each[0, *_CHEEK, 0]) for each in (own.images, own.individual))
-    shares = ", ".join(map(_text, own.weights[0] * own.bases[:, *_CHEEK, 0]))
+    # The answer follows from the rounded numbers that the student is given.
+    value = round(float(own.images[0, *_CHEEK, 0]), 3)
+    shares = [round(float(each), 3) for each in own.weights[0] * own.bases[:, *_CHEEK, 0]]
+    rest = value - sum(shares)
     return Question(
-        f"A pixel is {_text(value)}, and the weighted bases give it {shares}. What is its "
-        "individual part?",
+        f"A pixel is {_text(value)}, and the weighted bases give it "
+        f"{', '.join(map(_text, shares))}. What is its individual part, to three decimals?",
         rest,
         f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot be "
         f"negative, but this part can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
         "face 1.",
-        tolerance=0.006,
         hint="Take all three away from the pixel. The result may be negative.",
     )
 

@@ -12,6 +12,7 @@ from tnviz.course.figures import (
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.data.built_in import shapes
+from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.linalg import leading_vectors
 from tnviz.decompositions.summands import of_integers
 from tnviz.features.image_networks import ImageSpectra
@@ -34,7 +35,6 @@ from tnviz.scripts import lines
 _STAGES = {"chain": "Matrix chain", "tucker": "Tucker", "images": "Images"}
 _CORES = {"chain": "B", "tucker": "G"}
 _STYLE = Style(radius=17, font=15, pitch=100, leg=12)
-_IMAGES = [0, 96]
 
 
 def _beside(name: str) -> str:
@@ -109,7 +109,8 @@ def _view(controls: LessonControls) -> LessonView:
 
 
 def _fusing(rank: int) -> LessonView:
-    images, ranks = shapes().images[_IMAGES], (rank, rank, min(rank**2, 3))
+    chosen = varied_sample(shapes().labels, 2, seed=0).tolist()  # those that /fusion opens on
+    images, ranks = shapes().images[chosen], (rank, rank, min(rank**2, 3))
     first, second = ImageSpectra.of(images).truncated(ranks).networks()
     total = first + second
     summands = (
@@ -146,7 +147,7 @@ def _fusing(rank: int) -> LessonView:
         f"{shape_text(ranks)} = {counted(features, 'feature')}."
     )
     code = f"""
-        images = tnviz.load_shapes().images[{_IMAGES}]
+        images = tnviz.load_shapes().images[{chosen}]
         features = tnviz.SumOfNetworks(ranks={ranks}).fit_transform(images)
         print(f"{{images[0].size:,}} values become {{features.shape[1]}} features")
     """
@@ -160,7 +161,7 @@ def _fusing(rank: int) -> LessonView:
         ),
         link=Link(
             "fusion",
-            "Follow the algorithm on a whole set",
+            "Follow the algorithm from these two images to the whole set",
             {"data": "shapes", "r1": rank, "r2": rank, "r3": ranks[2], "images": 2},
         ),
         code=lines(code),

@@ -8,34 +8,29 @@ from tnviz.course.figures import (
     framed,
     readout,
 )
-from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Question
 from tnviz.data.built_in import shapes
 from tnviz.imports import importing
-from tnviz.palette import GREEN, GREY, ORANGE
+from tnviz.palette import ORANGE
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import (
-    bars,
     bold,
     column,
     row,
     tile,
 )
 from tnviz.plot.specs import Group, Picture
-from tnviz.scripts import lines
 
-_SHARE, _REPEATS, _VIEWS = 0.75, 5, 12
+_VIEWS = 12
 _CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to each"}
-_ROWS = {"sum": ("Sum of networks", (3, 3, 3), GREEN), "raw": ("Raw pixels", (), GREY)}
+_RANKS = {"sum": (3, 3, 3)}
 
 
 def _view(controls: LessonControls) -> LessonView:
     # scikit-learn is slow to import, and the other lessons need not wait for it.
     with importing:
+        from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
         from tnviz.course.leakage import leak
-        from tnviz.experiments.classifiers import ClassifierSpec
-        from tnviz.experiments.splits import Split
-        from tnviz.experiments.summary import Gain
-        from tnviz.experiments.trials import Features, Trial, evaluate
 
     classifier = controls.switch(
         "classifier", "The classifier's setting", _CLASSIFIERS, "fixed-rbf-svm"
@@ -43,57 +38,23 @@ def _view(controls: LessonControls) -> LessonView:
     held = controls.switch(
         "split", "Hold out", {"images": "Random images", "objects": "Whole objects"}, "images"
     )
-    data, split = shapes(), Split(_SHARE, held == "objects")
-    scores = {
-        kind: [
-            evaluate(
-                data, Trial(Features(kind, ranks), ClassifierSpec(classifier), split).repeated(at)
-            ).accuracy
-            for at in range(_REPEATS)
-        ]
-        for kind, (_, ranks, _) in _ROWS.items()
-    }
-    means = {kind: float(np.mean(each)) for kind, each in scores.items()}
-    found = leak(data, split)
-    gain = Gain.of(scores["sum"], scores["raw"], split)
-    verdict = "" if gain.is_clear else " That may be luck."
-    code = f"""
-        data = tnviz.load_shapes()
-        setting = dict(classifier="{classifier}", by_object={split.by_object}, repeats={_REPEATS})
-        for features in {tuple(_ROWS)}:
-            print(features, f"{{tnviz.evaluate(data, features, **setting).accuracies.mean():.1f}}%")
-    """
+    contest = Contest(_RANKS, classifier, by_object=held == "objects")
+    results = contest.results()
+    found = leak(shapes(), results["raw"].trial.split)
     return LessonView(
         formula=r"\text{gain} = \green{\text{our accuracy}} - \grey{\text{the baseline's}},"
         r"\quad\allowbreak\text{both on the same } \orange{\text{test images}}",
         figure=column(
             "stack",
             row("stage", _views(found.test.tolist()), _pair(found.test[0], found.nearest[0])),
-            _bars(means),
-            readout(f"Gain: {gain.text()} points, with 95% confidence.{verdict}"),
+            score_bars(f"Test accuracy on Shapes, the mean of {REPEATS} splits", results),
+            readout(f"Gain: {gain_text(results['sum'], results['raw'])}"),
         ),
-        link=Link(
-            "classify",
-            "Question this result",
-            {
-                "data": "shapes",
-                "features": "sum",
-                "classifier": classifier,
-                "split": held,
-                "repeats": _REPEATS,
-            },
-        ),
-        code=lines(code),
-        results={f"accuracy_{kind}": mean for kind, mean in means.items()},
-        arrays={f"accuracies_{kind}": each for kind, each in scores.items()},
+        link=contest.link("Question this result"),
+        code=contest.code(),
+        results={f"accuracy_{name}": each.spread.mean for name, each in results.items()},
+        arrays={f"accuracies_{name}": each.accuracies for name, each in results.items()},
     )
-
-
-def _bars(means: dict[str, float]) -> Figure:
-    entries = (
-        (name, means[k] / 100, colour, f"{means[k]:.1f}%") for k, (name, _, colour) in _ROWS.items()
-    )
-    return bars("bars scores", f"Test accuracy on Shapes, the mean of {_REPEATS} splits", entries)
 
 
 def _pair(tested: int, nearest: int) -> Figure:
@@ -126,11 +87,12 @@ def _views(test: list[int]) -> Figure:
 
 def _question() -> Question:
     with importing:
+        from tnviz.course.contest import TRAIN_SHARE
         from tnviz.course.leakage import leak
         from tnviz.experiments.splits import Split
 
     data = shapes()
-    found = leak(data, Split(_SHARE))
+    found = leak(data, Split(TRAIN_SHARE))
     images, held = (int((each == 0).sum()) for each in (data.labels, data.labels[found.test]))
     odds = math.comb(images, _VIEWS) / math.comb(held, _VIEWS)
     return Question(
@@ -140,7 +102,7 @@ def _question() -> Question:
         found.seen,
         f"Counted on this split, {found.seen:.0f}%. An object is new only if all {_VIEWS} of its "
         f"views are among the {held}, which happens about once in {odds / 1e6:.0f} million.",
-        tolerance=1,
+        is_per_cent=True,
         hint=(
             "With Random images, take any outlined image. Does its row also have a view that is "
             "not outlined, and so was trained on? For what per cent of the outlined images is that "

@@ -89,7 +89,6 @@ def _question() -> Question:
         f"{known} entries are known, and the CPD stores {rank} × {sum(_SHAPE)} = {count} numbers. "
         "The closer this ratio comes to 1, the more noise the fit can follow.",
         hint="Count the known entries, and divide by the rank times the sum of the three sizes.",
-        tolerance=0.01,
     )
 
 
