@@ -114,6 +114,8 @@ def sums(page, figure):
     choose(page, "Add two", "Tucker")
     scene = figure.get_by_role("group", name="The fused core G")
     width = scene.locator(".face.front").first.bounding_box()["width"]
+    # Without a transform of its own, Firefox shows a label from behind.
+    expect(scene.locator(".wall.back > .axis")).not_to_have_css("transform", "none")
     scene.press("ArrowRight")
     assert scene.locator(".face.front").first.bounding_box()["width"] > width
     choose(page, "Add two", "Images")
@@ -237,11 +239,11 @@ def test_the_exported_course_from_disk_shows_what_the_app_shows(app, page, site)
     expect(page.get_by_role("link", name="Then open")).to_have_attribute(
         "href", "http://localhost:8501/draw"
     )
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": 360, "height": 800})
     for name, (query, text) in seen.items():
         page.goto(f"{(site / name).as_uri()}.html?{query}")
         expect(on_site(page, name)).to_have_text(text)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
     for name, (query, text) in seen.items():
         page.goto(f"{app}/learn?lesson={name}&{query}")
         expect(in_app(page, name)).to_have_text(text)
@@ -277,6 +279,7 @@ def test_homework_hides_the_answers_keeps_the_hint_and_gives_a_file(app, page):
         csv.DictReader(io.StringIO(downloaded(page, "Download my answers").decode("utf-8-sig")))
     )
     assert [(row["tries"], row["points"]) for row in rows[1:3]] == [("2", "0.5"), ("1", "0")]
+    assert [row["answer_shown"] for row in rows[1:3]] == ["yes", "no"]
     assert [rows[-1][each] for each in ("student", "points", "out_of", "format")] == [
         '\'=Zoë "Z"',
         "0.5",

@@ -34,12 +34,12 @@ def test_a_bad_vector_is_refused(text):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        ("1,998", 1998),
-        (" 1 998 ", 1998),
-        ("−0,5", -0.5),
-        ("-0,072", -0.072),
+        ("−0.5", -0.5),
+        ("\N{EN DASH}0.5", -0.5),
+        ("\N{EM DASH}2", -2),
         ("-1/2", -0.5),
-        ("100%", 100),
+        ("1/", None),
+        ("50%", None),
         ("inf", None),
     ],
 )

@@ -11,6 +11,7 @@ from tnviz.errors import InputError
 
 SHAPE = (3, 4, 2)  # two deep, so that no entry is hidden inside
 MOST_ENTRIES, LARGEST = 4, 999
+_DASH = re.compile("[\\N{HYPHEN}-\\N{HORIZONTAL BAR}\\N{MINUS SIGN}]")
 
 
 def counting_block() -> Floats:
@@ -36,11 +37,10 @@ def outer(*vectors: Floats) -> Floats:
 
 
 def typed_number(text: str) -> float | None:
-    """As people write one: 1,998 or −0.5 or 1/2 or 100%. None if it is not one."""
-    plain = re.sub(r"[\s%]|(?<!\b0),(?=\d{3}(?!\d))", "", text).replace("−", "-").replace(",", ".")
-    above, _, below = plain.partition("/")
+    """Read a number such as −0.5 or 1/2, with any dash for a minus. None if it is not one."""
+    above, slash, below = _DASH.sub("-", text).partition("/")
     try:
-        value = float(above) / float(below or 1)
+        value = float(above) / float(below) if slash else float(above)
     except (ValueError, ZeroDivisionError):
         return None
     return value if math.isfinite(value) else None

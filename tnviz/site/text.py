@@ -34,6 +34,8 @@ def formula(latex: str) -> Markup:
 def _drawn(latex: str, *, inline: bool) -> Markup:
     braced = re.sub(r"(\\math[a-z]+)\s+(\w)", r"\1{\2}", latex)
     drawing = ziamath.Latex(braced, size=_SIZE, inline=inline, color="currentColor").svgxml()
+    for rule in drawing.iterfind("rect[@fill='black']"):  # ziamath's underline ignores `color`
+        rule.set("fill", "currentColor")
     _, top, width, height = (float(each) / _SIZE for each in drawing.attrib["viewBox"].split())
     shapes = (Markup(ElementTree.tostring(each, "unicode")) for each in drawing)
     style = f"width:{width:.2f}em;vertical-align:{-top - height:.2f}em"
