@@ -10,7 +10,7 @@ from tnviz.decompositions.budget import FitSpec
 from tnviz.decompositions.methods import METHODS
 from tnviz.imports import late_import
 
-_WIDTH, _MOST_FILES = 88, 6
+_WIDTH = 88
 _IMPORTS = {"np": "import numpy as np", "tnviz": "import tnviz"}
 PHOTO = 'x = tnviz.load_bundled("photo").values'
 
@@ -75,10 +75,11 @@ def assignment(name: str, numbers: Iterable[int]) -> str:
 def loading(function: str, source: Source, **choices: object) -> str:
     """Write the call that reads an upload from the script's own folder."""
     names = [file.name for file in source.files]
-    path = source.folder or (names[0] if len(names) == 1 else names)
-    if isinstance(path, list) and len(path) > _MOST_FILES:
-        path = f"a folder with the {len(names)} files that you uploaded"
-    return call(f"tnviz.{function}", repr(path), **choices)
+    if source.folder or len(names) == 1:
+        path = repr(source.folder or names[0])
+    else:
+        path = wrapped_list("", names)
+    return call(f"tnviz.{function}", path, **choices)
 
 
 def stacking(loading: str, members: Iterable[int] | None) -> str:

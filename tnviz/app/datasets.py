@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.app import controls, download_menus, url_state
-from tnviz.app.display import heading, literal
+from tnviz.app.display import heading, literal, show_notes
 from tnviz.app.downloads import Downloads
 from tnviz.app.eth80_setup import eth80_code, require_eth80
 from tnviz.app.navigation import page_named
@@ -80,7 +80,12 @@ def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sideba
 
 def named_dataset(name: str) -> Dataset:
     dataset = _SETS[name][1]()
-    if dataset.notes and name != OWN:  # an upload's notes quote file names, so /data shows them
+    if dataset.notes and name == OWN:
+        has_skipped = any(note.startswith("Skipped") for note in dataset.notes)
+        title = "Some files were skipped" if has_skipped else "How your files were read"
+        with st.sidebar.expander(title, icon=":material/info:"):
+            show_notes(dataset.notes, key="notes-on-files")
+    elif dataset.notes:
         st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
     return dataset
 
@@ -101,5 +106,6 @@ def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:
         choices = require_upload().choices if url_state.read("data") == OWN else {}
         given = {name: value for name, value in choices.items() if value is not None}
         settings = {"data": dataset.name, **given, "image_shape": dataset.image_shape}
+        settings |= dataset.scale.settings
         downloads = downloads.with_settings(**settings)
     download_menus.show_downloads(downloads)

@@ -34,10 +34,10 @@ def escaped(text: str) -> str:
     return " ".join(word if _PLAIN_WORD.fullmatch(word) else literal(word) for word in text.split())
 
 
-def show_notes(notes: Sequence[str]) -> None:
+def show_notes(notes: Sequence[str], key: str = "notes") -> None:
     """Show what a reader skipped or changed, as plain text since it quotes file names."""
     if notes:
-        st.container(border=True, key="notes").text("\n".join(notes))
+        st.container(border=True, key=key).text("\n".join(notes))
 
 
 def show_error(error: InputError) -> None:

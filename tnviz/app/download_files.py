@@ -15,7 +15,8 @@ from tnviz.app.downloads import Downloads
 from tnviz.decompositions.fit import Flattened
 from tnviz.imports import importing
 
-_FORMAT = 2  # 1 had no such field, and flattened by rows in a .mat too
+# 2 had no scale of a set's images. 1 had no such field, and flattened by rows in a .mat too.
+_FORMAT = 3
 # The data types and array classes of MATLAB's level 5 files.
 _MI_INT8, _MI_INT32, _MI_UINT32, _MI_MATRIX, _MI_UTF16, _MI_UTF32 = 1, 5, 6, 14, 17, 18
 _MX_CELL, _MX_CHAR = 1, 4

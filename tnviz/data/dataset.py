@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Indices
+from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.notebook import HasSummary
 
 
@@ -22,6 +23,7 @@ class Dataset(HasSummary):
         image_names: what to call each image.
         credit: whom to credit for the images.
         notes: what a user should know about how the images were prepared.
+        scale: the stored values that became 0 and 1. A picture that joins the set gets it too.
         originals: the images, where `images` holds other tensors that were made from them.
     """
 
@@ -33,6 +35,7 @@ class Dataset(HasSummary):
     groups: Indices | None = field(default=None, repr=False)
     credit: str = ""
     notes: tuple[str, ...] = ()
+    scale: PixelScale = field(default=EIGHT_BITS, repr=False)
     originals: NDArray[np.float32] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:

@@ -169,9 +169,10 @@ def test_labels_are_neither_borrowed_nor_dropped_in_silence(tmp_path):
     assert "y could serve as labels" in other.notes[1]
 
 
-def test_a_few_low_levels_are_not_left_black(tmp_path):
-    np.save(path := tmp_path / "a.npy", COLOUR % 4)
-    assert np.allclose(tnviz.load_dataset(path).images * 3, COLOUR % 4)
+@pytest.mark.parametrize(("levels", "dtype"), [(4, int), (4, float), (2, np.uint8), (2, bool)])
+def test_a_few_low_levels_are_not_left_black(tmp_path, levels, dtype):
+    np.save(path := tmp_path / "a.npy", (COLOUR % levels).astype(dtype))
+    assert np.allclose(tnviz.load_dataset(path).images * (levels - 1), COLOUR % levels)
 
 
 def npy_header(shape, descr="<f8"):

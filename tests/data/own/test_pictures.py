@@ -72,7 +72,20 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
         ("cover x/p/a x/q/b x/q/c", ["p", "q", "q"], None, "outside the class folders: cover"),
         ("a b p/c", ["(no folder)", "(no folder)", "p"], None, ""),
         ("train/p/a train/q/a test/p/a", ["p", "p", "q"], None, "merged by class"),
-        ("train/a test/a", ["test", "train"], None, ""),
+        ("train/a test1/a", ["all", "all"], None, "name splits and not classes"),
+        ("train_cats/a train_dogs/a", ["train_cats", "train_dogs"], None, ""),
+        ("control/a test/a", ["control", "test"], None, "taken as a class: test"),
+        ("p/train/a p/test/a q/train/a", ["p", "p", "q"], None, "test and train were merged"),
+        ("train/p/a train/q/a test/P/a", ["P", "p", "q"], None, "training folder has no P"),
+        ("labelled/a unlabelled/a", ["labelled", "unlabelled"], None, ""),
+        ("prediction/p/a prediction/q/a", ["p", "q"], None, ""),
+        ("train/p/a train/q/a test/p/a other/q/a", ["p", "p", "q", "q"], None, "merged"),
+        (
+            "bus/1/a car/1/a train/1/a train/2/a",
+            ["bus", "car", "train", "train"],
+            [0, 1, 2, 3],
+            "one object",
+        ),
         ("p/1/a p/1/b p/2/a q/1/a", ["p", "p", "p", "q"], [0, 0, 1, 2], "one object"),
         ("p/images/a q/images/a", ["p", "q"], None, "within p and q count as that class"),
         ("train/p/a train/q/a test/b", ["p", "q"], None, "folders: test/b"),
@@ -94,6 +107,59 @@ def test_folders_give_classes_and_objects(load, paths, classes, objects, note):
     assert (None if data.groups is None else data.groups.tolist()) == objects
     assert note in " ".join(data.notes)
     assert bool(note) == bool(data.notes)
+
+
+@pytest.mark.parametrize("top", ["", "dataset/"])
+@pytest.mark.parametrize(
+    ("labelled", "unlabelled"),
+    [
+        ("training_set test_set", "single_prediction"),
+        ("training_set test_set", "single_prediction/images"),
+        ("train val test", "to check"),
+        ("train val test", "from the web/monday"),
+        ("train valid", "test"),
+        ("train valid", "test/unknown"),
+        ("Train", "Test/images"),
+        ("train", "samples"),
+        ("seg_train/seg_train seg_test/seg_test", "seg_pred/seg_pred"),
+        ("data/train data/test", "demo"),
+        ("train/images holdout/images", "unlabeled"),
+        (".", "unlabelled"),
+    ],
+)
+def test_splits_are_merged_and_unlabelled_pictures_named(load, top, labelled, unlabelled):
+    splits = labelled.split()
+    files = {f"{top}{split}/{name}/1.png": flat(9) for split in splits for name in ("cats", "dogs")}
+    loose = [f"{top}{unlabelled}/{number}.png" for number in (1, 2)]
+    data = load("set.zip", as_zip(files | dict.fromkeys(loose, flat(9))))
+    assert data.class_names == ("cats", "dogs")
+    assert (np.bincount(data.labels).tolist(), data.groups) == ([len(splits)] * 2, None)
+    assert f"Skipped 2 pictures outside the class folders: {' and '.join(loose)}." in data.notes
+
+
+def test_a_given_level_makes_a_class_of_every_folder(load):
+    content = as_zip({f"{name}/1.png": flat(9) for name in ("cats", "dogs", "unsorted")})
+    assert load("set.zip", content, class_level=1).class_names == ("cats", "dogs", "unsorted")
+
+
+def test_every_skipped_file_is_named(load):
+    kinds = {"p/{}.heic": b"heic", "q/{}.png": b"", "p/{}.txt": b"1", "q/.{}.png": flat(1)}
+    kinds |= {"notes {}/a.md": b"1", "{}.png": flat(1), "q/{}.svg": b"<svg/>"}
+    skipped = {path.format(n): content for path, content in kinds.items() for n in range(25)}
+    data = load("set.zip", as_zip({"p/a.png": flat(1), "q/a.png": flat(1), **skipped}))
+    assert len(data) == 2
+    assert [path for path in skipped if f" {path}" not in " ".join(data.notes)] == []
+
+
+def test_every_file_skipped_beside_tables_is_named(tmp_path):
+    table = b",a,b\nx,1,2\ny,3,4\n"
+    skipped = {f"{n}.pdf": b"1" for n in range(6)} | {f"r{n}.txt": b"Hello" for n in range(6)}
+    skipped[".old.csv"] = table
+    as_folder({"1.csv": table, "2.csv": table, **skipped}, tmp_path / "set")
+    (tmp_path / "set/lost.csv").symlink_to(tmp_path / "nowhere")
+    with pytest.warns(UserWarning, match="Skipped") as caught:
+        assert tnviz.load_tensor(tmp_path / "set").shape == (2, 2, 2)
+    assert [name for name in [*skipped, "lost.csv"] if name not in str(caught[0].message)] == []
 
 
 def pets(cats):
@@ -118,7 +184,7 @@ def test_a_class_that_cannot_be_read_is_named(load):
     files = {f"pets/cats/{n}.heic": b"heic" for n in range(9)}
     data = load("a.zip", as_zip(files | {f"pets/dogs/{n}/1.png": flat(9) for n in ("rex", "bo")}))
     assert data.class_names == ("dogs",)
-    assert "Skipped 4 more that could not be read: 4 in pets/cats." in data.notes
+    assert data.notes[5].startswith("Skipped 4 more that could not be read: pets/cats/5.heic, ")
     assert "No picture of cats could be read, so there is no such class." in data.notes
 
 
@@ -211,14 +277,6 @@ def test_every_mode_gives_its_colour(load, image, format, options, colour):
     assert data.images[0, 5, 5] == pytest.approx(colour, abs=0.01)
 
 
-@pytest.mark.parametrize("format", ["PNG", "TIFF", "PPM"])
-@pytest.mark.parametrize(("step", "white"), [(451, 65535), (27, 4095)])
-def test_sixteen_bits_are_kept(load, format, step, white):
-    levels = RAMP.astype(np.uint16) * step
-    data = load("scan.tif", encoded(Image.fromarray(levels), format))
-    assert np.array_equal(np.rint(data.images[0, ..., 0] * white), levels)
-
-
 def test_floats_are_scaled_and_say_so(load):
     data = load("map.tif", encoded(Image.fromarray(RAMP.astype(np.float32) - 45), "TIFF"))
     assert np.allclose(data.images[0, ..., 0], RAMP / RAMP.max(), atol=1e-6)
@@ -276,6 +334,7 @@ def test_broken_pictures_do_not_lose_the_rest(load):
 def test_eth80s_own_archive_is_recognised(tmp_path, load):
     data = load("eth.tgz", as_tgz(mock_eth80(2, 2, 3, layout="github")))
     assert data.fingerprint == tnviz.load_eth80(tmp_path / "eth.tgz").fingerprint
+    assert "Skipped 1 file of other kinds: README.md." in data.notes
 
 
 @pytest.mark.parametrize(
@@ -333,7 +392,7 @@ def test_each_depth_is_scaled_by_itself_and_a_missing_pixel_loses_one_picture(lo
     pictures = {"a": RAMP, "b": floats, "c": RAMP.astype(np.uint16) * 16, "d": floats * np.nan}
     files = {f"{n}.tif": encoded(Image.fromarray(p), "TIFF") for n, p in pictures.items()}
     data = load("set.zip", as_zip(files))
-    assert np.allclose(data.images[..., 0], [RAMP / 255] * 3, atol=0.01)
+    assert np.allclose(data.images[..., 0], [RAMP / 255, RAMP / RAMP.max(), RAMP / 65535 * 16])
     assert data.notes[0].startswith("Skipped: d.tif has 96 missing")
 
 

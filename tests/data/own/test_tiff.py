@@ -41,7 +41,7 @@ def test_measurements_keep_their_values(written, dtype, compression, byteorder):
 
 @pytest.mark.parametrize("bits", [1, 4, 8, 12, 16])
 @pytest.mark.parametrize("photometric", ["minisblack", "miniswhite"])
-@pytest.mark.filterwarnings("ignore:The 16-bit values")
+@pytest.mark.filterwarnings("ignore:The .*-bit values")
 def test_white_is_one_at_every_depth(written, bits, photometric):
     levels = (STACK[0] >> (16 - bits)).astype("?" if bits == 1 else "u1" if bits <= 8 else "u2")
     path = written(levels, bitspersample=bits, photometric=photometric)

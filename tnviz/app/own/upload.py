@@ -14,6 +14,7 @@ from tnviz.data.modes import Modes
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.arrays import ArrayFile, checked_tensor
 from tnviz.data.own.collection import Collection
+from tnviz.data.own.folders import Folders
 from tnviz.data.own.labelled import Labelled, numbered
 from tnviz.data.own.loading import LabelledReader
 from tnviz.data.own.source import Source
@@ -38,7 +39,7 @@ class Upload:
     Attributes:
         choices: the arguments with which the package's loader gives the same.
         notes: on how a tensor was read. A `Dataset` has its own.
-        levels, level: as in a `Collection`.
+        folders: as in a `Collection`.
         numbered: a tensor as `load_labelled` gives it, so with numbers where it has no labels.
     """
 
@@ -46,8 +47,7 @@ class Upload:
     content: Dataset | NamedTensor
     choices: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[str] = ()
-    levels: Sequence[Sequence[str]] = ()
-    level: int = 0
+    folders: Folders | None = None
     numbered: NamedTensor | None = None
 
     @property
@@ -76,7 +76,7 @@ def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> Non
     """Load the files as images. `arrays` is `source.arrays()`, which is slow to repeat."""
     with progress_bar():
         read = Collection(dataset_from(arrays, **choices)) if arrays else source.pictures(**choices)
-    _set_loaded(Upload(source, read.dataset, choices, (), read.levels, read.level))
+    _set_loaded(Upload(source, read.dataset, choices, (), read.folders))
 
 
 def load_tensor(source: Source, read: Labelled, **choices: Any) -> None:
@@ -119,7 +119,7 @@ def _set_loaded(upload: Upload) -> None:
         is_same_tensor = _layout(earlier) == _layout(upload)
         if (
             earlier.source is not upload.source
-            or earlier.level != upload.level
+            or _classes(earlier) != _classes(upload)
             or not is_same_tensor
         ):
             url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
@@ -131,6 +131,12 @@ def _set_loaded(upload: Upload) -> None:
     url_state.write("data", OWN)
     stop_replacing()
     kept_uploads.put(_LOADED, upload)
+
+
+def _classes(upload: Upload) -> object:
+    """Give what the settings of images rest on."""
+    content = upload.content
+    return (content.class_names, content.image_names) if isinstance(content, Dataset) else None
 
 
 def _layout(upload: Upload) -> object:

@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 
 from tnviz.checks import counted, shape_text, some_of
 from tnviz.data.dataset import Dataset
-from tnviz.data.own import limits
+from tnviz.data.own import limits, scaling
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.folders import NO_CLASS
-from tnviz.data.own.frames import WHITE_16, check_finite, resized_floats, to_unit
+from tnviz.data.own.frames import check_finite, resized_floats
 from tnviz.data.own.layouts import ImageLayout, default_layout, layouts
 from tnviz.data.own.names import numbered
+from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.errors import InputError
 
 _MOST_LISTED = 12
 _LEAST_PIXELS = 16 * 16
+_TYPE_MAXIMA = {"uint8": 255, "uint16": 65535}
 
 
 def dataset_from(
@@ -26,6 +28,7 @@ def dataset_from(
     variable: str | None = None,
     labels: str | None = None,
     size: int | None = None,
+    value_range: scaling.ValueRange | None = None,
     **given: Any,
 ) -> Dataset:
     """Read an array as images. `given` fixes parts of the layout; `labels=""` means no classes."""
@@ -49,10 +52,7 @@ def dataset_from(
 
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
-    images = np.array(layout.images(values), np.float32, order="C")
-    check_finite(images, file.title(key))  # a double can be too large for a float32
-    white = WHITE_16 if values.dtype.name == "uint16" else None
-    scale_notes = to_unit(images, white)
+    images, scale, scale_notes = _scaled(file, key, layout.images(values), value_range)
     read = f"Read {file.title(key)} as {counted(count, 'image') + ' of ' if count > 1 else ''}"
     notes = [f"{read}{layout}{f', with classes from {labels}' if labels else ''}.", *notes]
     if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:
@@ -71,8 +71,23 @@ def dataset_from(
         class_names=class_names,
         image_names=tuple(names),
         groups=numbered(objects)[1] if objects and labels == "labels" else None,
-        notes=(*notes, *scale_notes),
+        notes=(*notes, *scale_notes, *scaling.darkness_notes(images, scale)),
+        scale=scale,
     )
+
+
+def _scaled(
+    file: ArrayFile, key: str, stored: NDArray[Any], value_range: scaling.ValueRange | None
+) -> scaling.Scaled:
+    own = PixelScale.of_type(_TYPE_MAXIMA.get(stored.dtype.name))
+    if own.type_max and stored.max() == 1:  # NumPy and MATLAB keep binary images in such types
+        own = PixelScale.of_type(1)
+    shades = np.array(stored, np.float32, order="C")
+    check_finite(shades, file.title(key))  # a double can be too large for a float32
+    shades /= own.white
+    if file.is_saved_set(key) and not own.type_max and 0 <= shades.min() <= shades.max() <= 1:
+        own = PixelScale.from_settings(file.settings) or EIGHT_BITS  # formats 1 and 2 hold none
+    return scaling.scaled(shades, own, value_range)
 
 
 def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[ImageLayout]:

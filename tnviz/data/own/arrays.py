@@ -1,5 +1,6 @@
 """The variables of an array file: which of them is the data, and which holds its labels."""
 
+import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -53,6 +54,15 @@ class ArrayFile:
     @property
     def usual_order(self) -> str:
         return "F" if self.name.lower().endswith(".mat") else "C"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings that Save wrote beside the arrays, or none."""
+        try:
+            settings = json.loads("".join(self.entries("settings") or ()))
+        except ValueError:
+            return {}
+        return settings if isinstance(settings, dict) else {}
 
     def describe(self, key: str) -> str:
         shape, kind, _ = self.variables[key]

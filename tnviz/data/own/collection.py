@@ -1,7 +1,7 @@
 """Picture files, in class folders or loose, as a `Dataset`."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from statistics import median_low
@@ -13,24 +13,24 @@ from tnviz.checks import Floats, and_list, counted, shape_text, some_of
 from tnviz.data import eth80_views
 from tnviz.data.archives import Entry
 from tnviz.data.dataset import Dataset
-from tnviz.data.own import limits, picture_files
-from tnviz.data.own.folders import Place, is_hidden, is_system_file, places, summarise_paths
-from tnviz.data.own.frames import WHITE_16, Frame, Header, check_finite, to_unit
+from tnviz.data.own import limits, picture_files, scaling
+from tnviz.data.own.folders import Folders, Place, is_hidden, is_system_file, places
+from tnviz.data.own.frames import Frame, Header, check_finite
 from tnviz.data.own.names import natural, numbered, readable
 from tnviz.data.own.picture_files import NotAPicture
+from tnviz.data.own.scaling import ValueRange
+from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.errors import InputError
 from tnviz.progress import report
 
 _MOST_CAUSES = 5
-_DIVIDED = f"The 16-bit values were divided by {WHITE_16:,}, so that white is 1."
 
 
 class Collection(NamedTuple):
-    """A data set with its folders' names at each depth. `level`, from 1, names the classes."""
+    """A data set, with the folders that gave its classes if it came from pictures."""
 
     dataset: Dataset
-    levels: Sequence[Sequence[str]] = ()
-    level: int = 0
+    folders: Folders | None = None
 
 
 @dataclass
@@ -41,28 +41,33 @@ class _Skipped:
     other_files: list[str] = field(default_factory=list)
     causes: dict[str, str] = field(default_factory=dict)
 
-    def notes(self) -> Iterator[str]:
+    def notes(self, listed: Callable[[Sequence[str]], str] = and_list) -> Iterator[str]:
         yield from (f"Skipped: {cause}" for cause in list(self.causes.values())[:_MOST_CAUSES])
         if more := list(self.causes)[_MOST_CAUSES:]:
-            yield f"Skipped {len(more):,} more that could not be read: {summarise_paths(more)}."
+            yield f"Skipped {len(more):,} more that could not be read: {listed(more)}."
         if self.other_files:
             count = counted(len(self.other_files), "file")
-            yield f"Skipped {count} of other kinds: {summarise_paths(self.other_files)}."
+            yield f"Skipped {count} of other kinds: {listed(self.other_files)}."
         if self.hidden:
             count = counted(len(self.hidden), "hidden picture")
-            yield f"Skipped {count}: {summarise_paths(self.hidden)}."
+            yield f"Skipped {count}: {listed(self.hidden)}."
 
     def no_pictures_error(self, name: str) -> InputError:
-        if len(self.causes) == 1:
+        if len(self.causes) == 1 and not self.other_files and not self.hidden:
             return InputError(*self.causes.values())
         return InputError(
-            " ".join([f"{name} holds no picture that can be read.", *self.notes()])
+            " ".join([f"{name} holds no picture that can be read.", *self.notes(some_of)])
             + f" Pictures may be {picture_files.FORMAT_NAMES}. Give a file of arrays by itself."
         )
 
 
 def read_collection(
-    entries: Sequence[Entry], name: str, size: int | None, class_level: int | None, as_tensor: bool
+    entries: Sequence[Entry],
+    name: str,
+    size: int | None,
+    class_level: int | None,
+    value_range: ValueRange | None,
+    as_tensor: bool,
 ) -> Collection:
     """Read picture files as a data set. All headers come first, to check limits before decoding.
 
@@ -73,18 +78,21 @@ def read_collection(
     skipped = _Skipped([p for p in named if is_hidden(p) and picture_files.looks_like_picture(p)])
     pictures = [path for path in files if picture_files.looks_like_picture(path)]
     limits.check_image_count(len(pictures), name)
-    if class_level is None and _is_eth80(pictures):
-        return Collection(_eth80({path: files[path] for path in pictures}, name, size))
+    if class_level is None and value_range is None and _is_eth80(pictures):
+        skipped.other_files = [path for path in files if not eth80_views.FILE_NAME.search(path)]
+        dataset = _eth80(files, name, size)
+        return Collection(replace(dataset, notes=(*dataset.notes, *skipped.notes())))
 
     if not (headers := _headers(files, name, skipped, as_tensor)):
         raise skipped.no_pictures_error(name)
     # Unreadable pictures count too, so that losing them does not move the classes to another level.
     unreadable = (path for path in skipped.causes if PurePosixPath(path).suffix)
     folders = places([*headers, *unreadable], class_level)
-    place_of, notes = folders.places, folders.notes
+    place_of, notes = folders.places, list(folders.notes)
     if not (headers := {path: each for path, each in headers.items() if path in place_of}):
         raise skipped.no_pictures_error(name)
-    shape = _working_shape(list(headers.values()), size or as_tensor * limits.MAX_PIXELS)
+    own_size = limits.MAX_PIXELS if as_tensor else None
+    shape = _working_shape(list(headers.values()), size or own_size)
 
     frames = {}
     for count, path in enumerate(headers):
@@ -100,15 +108,21 @@ def read_collection(
         raise skipped.no_pictures_error(name)
 
     paths = sorted(frames, key=lambda path: (*map(natural, place_of[path]), path))
-    images, changes = _stacked([frame for path in paths for frame in frames[path]], as_tensor)
+    in_order = [frame for path in paths for frame in frames[path]]
+    images, changes = _stacked(in_order)
+    whites = [frame.white for frame in in_order]
+    if as_tensor:
+        scale, scale_notes = PixelScale.of_type(scaling.deepest(whites)), _division_notes(whites)
+    else:
+        images, scale, scale_notes = _on_one_scale(images, whites, value_range)
     kept = {place_of[path].class_name for path in paths}
     if lost := sorted({each.class_name for each in place_of.values()} - kept):
         notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
     if any("\\x" in path for path in paths):
         notes.append("Some names are not UTF-8, so they show codes like \\x81. Zip them as UTF-8.")
     located = [each for path in paths for each in place_of[path].per_frame(len(frames[path]))]
-    dataset = _dataset(name, images, located, [*skipped.notes(), *notes, *changes])
-    return Collection(dataset, folders.levels, folders.level)
+    notes = [*skipped.notes(), *notes, *changes, *scale_notes]
+    return Collection(_dataset(name, images, scale, located, notes), folders)
 
 
 def _by_unique_path(entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -136,10 +150,7 @@ def _eth80(files: Mapping[str, Entry], name: str, size: int | None) -> Dataset:
     contents = ((path, files[path].read()) for path in views)
     dataset = eth80_views.prepare(contents, name, size, "view").to_dataset("view")
     note = f"This is ETH-80, so each view was cropped by its mask and reduced to {size} × {size}."
-    notes = [note, *dataset.notes]
-    if others := [path for path in files if not eth80_views.FILE_NAME.search(path)]:
-        notes.append(f"Skipped {counted(len(others), 'other picture')}: {summarise_paths(others)}.")
-    return replace(dataset, notes=tuple(notes))
+    return replace(dataset, notes=(note, *dataset.notes))
 
 
 def _headers(
@@ -177,10 +188,10 @@ def _check_size(count: int, shape: tuple[int, int], channels: int) -> None:
     limits.check_values((count, *shape, channels), "At this size the set", "Choose a smaller size.")
 
 
-def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str]]:
+def _stacked(frames: Sequence[Frame]) -> tuple[Floats, list[str]]:
     """Stack the frames into one array, and give notes on what was done to them."""
     shape = frames[0].pixels.shape[:2]
-    greys = sum(not np.diff(each.pixels).any() for each in frames)
+    greys = sum(not (each.keeps_channels or np.diff(each.pixels).any()) for each in frames)
     channels = 1 if greys == len(frames) else 3
     dtype = np.result_type(*{each.pixels.dtype for each in frames})
     images = np.empty((len(frames), *shape, channels), dtype)
@@ -194,23 +205,50 @@ def _stacked(frames: Sequence[Frame], as_tensor: bool) -> tuple[Floats, list[str
         sizes = [shape_text(each) for each in dict.fromkeys(others)]
         was = and_list(sizes) if len(sizes) < 3 else f"{len(sizes):,} sizes"
         note = f"Resized {counted(len(others), 'image')} from {was} to {shape_text(shape)}."
-        notes.append(note + f" Cropped {cropped:,} of them about the centre." * bool(cropped))
+        notes.append(f"{note} Cropped {cropped:,} of them about the centre." if cropped else note)
     if 0 < greys < len(frames):
         notes.append(f"Gave {counted(greys, 'grey image')} three equal channels.")
     if transparent := sum(each.is_transparent for each in frames):
         notes.append(f"Laid {counted(transparent, 'transparent image')} on white.")
-
-    # Scale each bit depth separately, or the 16-bit images would turn the others black.
-    for white in (WHITE_16, *[None] * (not as_tensor)):
-        if any(chosen := [each.white == white for each in frames]):
-            levels = np.rint(images[chosen] * white) if white else images[chosen]
-            divided = [_DIVIDED] if as_tensor and (levels > 1).any() else []
-            notes += to_unit(levels, white) or divided
-            images[chosen] = levels
-    return images if as_tensor else images.astype(np.float32, copy=False), notes
+    return images, notes
 
 
-def _dataset(name: str, images: Floats, located: Sequence[Place], notes: list[str]) -> Dataset:
+def _on_one_scale(
+    images: Floats, whites: Sequence[int | None], value_range: ValueRange | None
+) -> scaling.Scaled:
+    """Scale the images of the set's deepest type. Any others keep the white of their own type."""
+    type_max = scaling.deepest(whites)
+    own = PixelScale.of_type(type_max)
+    if len(set(whites)) == 1:
+        images, scale, notes = scaling.scaled(images, own, value_range)
+    else:
+        chosen = [white == type_max for white in whites]
+        images[chosen], scale, notes = scaling.scaled(images[chosen], own, value_range)
+        images = images.astype(np.float32, copy=False)
+        others = sorted({white for white in whites if white and white != type_max})
+        notes.append(
+            f"The set's scale is that of its {scaling.type_text(type_max)}. Pictures with "
+            f"{and_list([scaling.type_text(each) for each in others])} keep their own white."
+        )
+    if scale != EIGHT_BITS:  # an ordinary picture that is dark looks so in any viewer
+        notes += scaling.darkness_notes(images, scale)
+    return scaling.Scaled(images, scale, notes)
+
+
+def _division_notes(whites: Sequence[int | None]) -> list[str]:
+    """Say what a tensor's values were divided by, unless all are 8-bit, which needs no word."""
+    if set(whites) <= {1, 255}:
+        return []
+    return [
+        f"The {scaling.type_text(white)} were divided by {white:,}, so that white is 1."
+        for white in dict.fromkeys(whites)
+        if white and white > 1
+    ]
+
+
+def _dataset(
+    name: str, images: Floats, scale: PixelScale, located: Sequence[Place], notes: list[str]
+) -> Dataset:
     class_names, labels = numbered([each.class_name for each in located])
     objects, groups = numbered([f"{each.class_name}/{each.object_name}" for each in located])
     has_objects = all(each.object_name for each in located) and len(objects) > len(class_names)
@@ -226,4 +264,5 @@ def _dataset(name: str, images: Floats, located: Sequence[Place], notes: list[st
         image_names=tuple(each.image_name for each in located),
         groups=groups if has_objects else None,
         notes=tuple(notes),
+        scale=scale,
     )

@@ -3,20 +3,17 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from tnviz.checks import counted, some_of, whole_number
+from tnviz.checks import and_list, counted, some_of, whole_number
+from tnviz.data.own import splits
 from tnviz.data.own.names import natural
 
 NO_CLASS, _NO_FOLDER = "all", "(no folder)"
-_SPLIT = re.compile(
-    r"(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|pred)(set)?(?![a-z])", re.I
-)
 _SYSTEM_FILE = re.compile(
     r"(^|/)(__macosx|@eadir|\.ipynb_checkpoints|\.git|\._[^/]*|thumbs\.db|desktop\.ini)(/|$)", re.I
 )
-_MOST_FOLDERS_NAMED = 20
 
 
 class Place(NamedTuple):
@@ -38,12 +35,15 @@ class Folders(NamedTuple):
         places: of each path that has a class.
         levels: the names of the folders at each depth, the outermost first.
         level: which of those names the classes, from 1; or 0 for none.
+        proposed_level, proposed_classes: what is taken if no level is given.
     """
 
     places: dict[str, Place]
     levels: list[list[str]]
     level: int
     notes: list[str]
+    proposed_level: int
+    proposed_classes: list[str]
 
 
 def is_system_file(path: str) -> bool:
@@ -55,52 +55,72 @@ def is_hidden(path: str) -> bool:
     return any(part.startswith(".") for part in _parts(path))
 
 
-def summarise_paths(paths: Sequence[str]) -> str:
-    """Name a few files, and count more by folder, as in "6 in pets/cats and cover.png"."""
-    folders = defaultdict(list)
-    for path in paths:
-        folders[path.rpartition("/")[0]].append(path)
-    named = [
-        f"{len(held):,} in {folder}" if folder and len(held) > 1 else some_of(held)
-        for folder, held in folders.items()
-    ]
-    return some_of(named, _MOST_FOLDERS_NAMED)
-
-
 def places(paths: Collection[str], level: int | None = None) -> Folders:
     """Assign each path to a class, by its folder at one `level`.
 
-    By default that is the first level whose folders differ and are not all named like `train` and
-    `test`. Pictures above it are left out, unless there would be only one class.
+    A given level makes a class of every folder there. Without one, `splits.proposal` chooses it,
+    and leaves out unlabelled pictures. Pictures above the level are left out too, unless there
+    would be only one class.
     """
     folders = _folders(paths)
     depth = max(map(len, folders.values()))
-    levels = [
-        sorted({each[at] for each in folders.values() if len(each) > at}, key=natural)
-        for at in range(depth)
-    ]
+    levels = [sorted(splits.names_at(folders, at), key=natural) for at in range(1, depth + 1)]
+    proposal = splits.proposal(folders)
+    labelled = {path: folders[path] for path in paths if path not in proposal.unlabelled}
+    proposed_classes = sorted(splits.names_at(labelled, proposal.level), key=natural)
     if level is None:
-        differ = (len(names) > 1 and not all(map(_SPLIT.search, names)) for names in levels)
-        level = next((at for at, found in enumerate(differ, 1) if found), depth)
-    level = whole_number("class_level", level, least=0, most=depth, because="the folders' depth")
+        level, notes = proposal.level, list(_notes_on_splits(labelled, proposal.level))
+    else:
+        level = whole_number(
+            "class_level", level, least=0, most=depth, because="the folders' depth"
+        )
+        labelled, notes = folders, []
 
-    has_one_class = level == 0 or len(levels[level - 1]) == 1
-    kept = [path for path in paths if has_one_class or len(folders[path]) >= level]
+    has_one_class = len(splits.names_at(labelled, level)) < 2
+    kept = [path for path in labelled if has_one_class or len(folders[path]) >= level]
     shared = len(os.path.commonprefix([_parts(path)[:-1] for path in kept]))  # noqa: RUF071
     found = {}
     for path in kept:
         class_name, *inner = (folders[path][level - 1 :] or [_NO_FOLDER]) if level else [NO_CLASS]
         found[path] = Place(class_name, "/".join(inner), "/".join(_parts(path)[shared:]))
 
-    notes = []
-    parents = {"/".join(each[: level - 1]) for each in folders.values() if len(each) >= level > 0}
+    inner_names = {place.object_name for place in found.values()}
+    if all(map(splits.is_split, inner_names)) and any(map(splits.is_training, inner_names)):
+        found = {path: place._replace(object_name="") for path, place in found.items()}
+        parents = inner_names
+    else:
+        parents = {"/".join(folders[p][: level - 1]) for p in kept if len(folders[p]) >= level > 0}
     if len(parents) > 1:
         merged = some_of(sorted(parents, key=natural))
-        notes.append(f"The folders {merged} were merged by class.")
+        notes.insert(0, f"The folders {merged} were merged by class.")
     if outside := [path for path in paths if path not in found]:
         count = counted(len(outside), "picture")
-        notes.append(f"Skipped {count} outside the class folders: {summarise_paths(outside)}.")
-    return Folders(found, levels, level, notes)
+        notes.append(f"Skipped {count} outside the class folders: {and_list(outside)}.")
+    return Folders(found, levels, level, notes, proposal.level, proposed_classes)
+
+
+def _notes_on_splits(folders: splits.Trails, level: int) -> Iterator[str]:
+    """Name what is doubtful about the proposed classes."""
+    classes = splits.names_at(folders, level)
+    if not level and any(folders.values()):
+        yield "The folders name splits and not classes, so all the images form one class."
+    if len(classes) < 2:
+        return
+    if doubtful := sorted(filter(splits.is_split, classes)):
+        yield (
+            f"Named like a split, but taken as a class: {and_list(doubtful)}. If that is wrong, "
+            "choose another level of folders, or leave the folder out."
+        )
+    training = {
+        path: trail
+        for path, trail in folders.items()
+        if any(map(splits.is_training, trail[: level - 1]))
+    }
+    if training and (absent := classes - splits.names_at(training, level)):
+        yield (
+            f"The training folder has no {some_of(sorted(absent, key=natural))}. Folders are "
+            "merged only if their names are exactly the same."
+        )
 
 
 def _parts(path: str) -> list[str]:

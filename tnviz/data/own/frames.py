@@ -1,4 +1,4 @@
-"""What the readers of pictures give, and how they turn, resize and scale pixels."""
+"""What the readers of pictures give, and how they turn and resize pixels."""
 
 from typing import Any, NamedTuple
 
@@ -9,10 +9,8 @@ from PIL import Image, ImageOps
 from tnviz.checks import Floats
 from tnviz.errors import InputError
 
-WHITE_16 = 65535
 QUARTER_TURNS = (5, 6, 7, 8)  # values of the orientation tag
-_WHITE_12 = 4095
-_DIMMEST_8_BITS = 32  # below it, values are more likely a scale of their own than dark pixels
+FILTER = Image.Resampling.HAMMING  # unlike Lanczos, it cannot overshoot the values that it averages
 
 
 class Header(NamedTuple):
@@ -31,6 +29,7 @@ class Frame(NamedTuple):
         shape: the upright height and width in the file.
         white: the stored value of white, or None for measurements without a fixed scale.
         notes: what a user should know about how it was read.
+        keeps_channels: whether its channels stay apart even if they are equal.
     """
 
     pixels: Floats
@@ -38,6 +37,7 @@ class Frame(NamedTuple):
     white: int | None
     is_transparent: bool = False
     notes: tuple[str, ...] = ()
+    keeps_channels: bool = False
 
 
 def upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
@@ -47,10 +47,14 @@ def upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
     return pixels[::down, ::across]
 
 
+def laid_on_white(pixels: NDArray[Any], alpha: NDArray[Any], white: int) -> NDArray[Any]:
+    """Blend pixels with white. `alpha` is their opacity, from 0 to 1."""
+    return pixels * alpha + white * (1 - alpha)
+
+
 def resized(image: Image.Image, shape: tuple[int, int]) -> Image.Image:
     """Scale an image to cover `shape`, and crop it to that about its centre."""
-    # Unlike Lanczos, this filter cannot overshoot the values that it averages.
-    return ImageOps.fit(image, shape[::-1], Image.Resampling.HAMMING)
+    return ImageOps.fit(image, shape[::-1], FILTER)
 
 
 def resized_floats(pixels: NDArray[Any], shape: tuple[int, int]) -> Floats:
@@ -67,20 +71,3 @@ def check_finite(values: NDArray[Any], name: str) -> None:
             f"{name} has {count:,} missing or infinite values, but images may have none. "
             "Read as a tensor, it keeps its missing values."
         )
-
-
-def to_unit(values: Floats, white: int | None) -> list[str]:
-    """Scale values to [0, 1] in place, with a note if it guessed. `white` is for 16-bit data."""
-    low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
-    if low >= 0 and high <= 1:
-        return []
-    if white and white > _WHITE_12 >= high:
-        values /= _WHITE_12
-        return [f"No 16-bit value is above {_WHITE_12:,}, so that is white, as in 12-bit data."]
-    if white or (low >= 0 and _DIMMEST_8_BITS <= high <= 255):
-        values /= white or 255
-        return []
-    low = min(low, 0)
-    values -= low
-    values /= high - low or 1
-    return [f"Values from {low:.4g} to {high:.4g} were scaled to run from black to white."]

@@ -10,6 +10,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.labelled import Labelled, from_arrays, numbered
+from tnviz.data.own.scaling import checked_range
 from tnviz.data.own.source import Paths, Source
 from tnviz.data.own.tables.reading import TableChoices, read_tables
 from tnviz.data.tensors import stacked_images
@@ -28,6 +29,7 @@ def load_dataset(
     sample_axis: int | None = None,
     image_shape: Sequence[int] | None = None,
     order: str | None = None,
+    value_range: Sequence[float] | None = None,
 ) -> Dataset:
     """Load labelled images from your own files. `Dataset.notes` says what was skipped or changed.
 
@@ -39,22 +41,26 @@ def load_dataset(
         size: the longest side, up to 512, to which larger images are reduced. By default pictures
             get 128, or less in a very large set, and arrays keep their size.
         class_level: which level of folders names the classes: 1 is the outermost, and 0 gives no
-            classes. By default it is the first whose folders differ and are not all named like
-            `train` and `test`.
+            classes. By default it is the first whose folders differ, leaving aside splits such as
+            `train` and `test`, and folders such as `unlabelled`.
         variable: which of the file's arrays holds the images.
         labels: which holds their classes, or "" for none. `gnd`, `y` and the like need no naming.
         sample_axis: the axis that runs over the images.
         image_shape: (height, width), (height, width, 3) or (3, height, width).
         order: how each image was flattened: "C" by rows, as in NumPy, or "F" by columns.
+        value_range: the stored values that are black and white, such as (0, 4095). By default
+            white is the highest value of an 8-bit or 16-bit type. Other types stay as they are if
+            they lie in [0, 1], and are otherwise stretched to it. `Dataset.scale` records it.
     """
     source, size = Source.at(path), _checked_size(size)
+    black_and_white = checked_range(value_range)
     layout = {"sample_axis": sample_axis, "image_shape": image_shape, "order": order}
     if arrays := source.arrays():
         if class_level is not None:
             raise InputError(f"class_level is for pictures, but {source.name} holds arrays.")
-        return dataset_from(arrays, variable, labels, size, **layout)
+        return dataset_from(arrays, variable, labels, size, black_and_white, **layout)
     _refuse(source, _ARRAYS, variable=variable, labels=labels, **layout)
-    return source.pictures(size, class_level).dataset
+    return source.pictures(size, class_level, black_and_white).dataset
 
 
 def load_labelled(
@@ -146,8 +152,9 @@ def load_tensor(
 
     `variable` chooses among several arrays. Tables give the values of `load_labelled`, and take its
     arguments. Pictures give height × width × colour × image, without an axis of length 1, at their
-    own size unless `size` is given. White is 1, but signed, floating and 32-bit values stay as they
-    are. A warning says what was skipped or changed.
+    own size unless `size` is given. They are divided by the highest value of their type, whatever
+    they hold, but signed, floating and 32-bit values stay as they are. A warning says what was
+    skipped or changed.
     """
     source = Source.at(path)
     arrays = source.arrays()

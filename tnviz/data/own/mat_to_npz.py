@@ -38,11 +38,23 @@ def _arrays(name: str, values: Any) -> Iterator[tuple[str, Any]]:
             yield from _arrays(f"{name}{{{at}}}", cell)
 
 
+def _variable(file: io.BytesIO, key: str) -> dict[str, Any]:
+    """Read a variable's arrays. Those inside a struct get the type that MATLAB declares."""
+    arrays = dict(_arrays(key, loadmat(file, variable_names=[key])[key]))
+    # MATLAB stores whole doubles in a smaller type. `mat_dtype` undoes that, but it also drops
+    # imaginary parts, so only whole numbers are taken from it.
+    whole = {name for name, values in arrays.items() if name != key and values.dtype.kind in "iu"}
+    if whole:
+        declared = _arrays(key, loadmat(file, variable_names=[key], mat_dtype=True)[key])
+        arrays.update((name, values) for name, values in declared if name in whole)
+    return arrays
+
+
 if __name__ == "__main__":
     file, result = io.BytesIO(sys.stdin.buffer.read()), io.BytesIO()
     arrays: dict[str, Any] = {}
     for key in json.loads(sys.argv[1]):
         with suppress(Exception):
-            arrays.update(_arrays(key, loadmat(file, variable_names=[key])[key]))
+            arrays.update(_variable(file, key))
     np.savez(result, *arrays.values(), names=np.array(list(arrays), str))
     sys.stdout.buffer.write(result.getbuffer())

@@ -1,15 +1,20 @@
 """One picture of a user's, cropped and resized so that it stands among a set's images."""
 
+import warnings
 from collections.abc import Sequence
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from tnviz.checks import Floats, instance_of
+from tnviz.data.archives import Entry
 from tnviz.data.dataset import Dataset
-from tnviz.data.own.limits import MAX_SIZE
+from tnviz.data.own import limits, picture_files, scaling
+from tnviz.data.own.frames import FILTER, check_finite
 from tnviz.data.own.source import Paths, Source
+from tnviz.data.pixel_scale import PixelScale
 from tnviz.errors import InputError
 
 Frame = tuple[float, float, float]
@@ -18,19 +23,59 @@ SMALLEST = 0.1
 _LUMA = np.array([[0.299], [0.587], [0.114]], np.float32)
 
 
+class StoredPicture(NamedTuple):
+    """A picture as its file has it, before it meets a set.
+
+    Attributes:
+        pixels: (height, width, channels), divided by `type_max` if there is one.
+        type_max: as in a `PixelScale`.
+    """
+
+    pixels: Floats
+    type_max: int | None
+    notes: tuple[str, ...]
+
+    def on_scale(self, scale: PixelScale) -> tuple[Floats, list[str]]:
+        """Give its shades on a set's scale, and notes on all that was done to it."""
+        shades, _, notes = scaling.joined(self.pixels, self.type_max, scale)
+        return shades, [*self.notes, *notes]
+
+
 def load_picture(path: Paths, like: Dataset, frame: Sequence[float] = WHOLE) -> Floats:
-    """Load one picture as an image of the shape of those in `like`, grey if they are.
+    """Load one picture with the shape and scale of the images in `like`, grey if they are.
+
+    A warning says if values were clipped or left out, or if the set's scale does not suit its type.
 
     Args:
         frame: the crop, as (x, y, size). Its centre is at those shares of the width and the height,
             or as near as it fits. At size 1 it is the largest of the set's proportions.
     """
     shape = instance_of("like", like, Dataset).pictures.shape[1:]
-    return framed(read_picture(Source.at(path)), shape, frame)
+    shades, notes = read_picture(Source.at(path)).on_scale(like.scale)
+    if notes:
+        warnings.warn(" ".join(notes), stacklevel=2)
+    return framed(shades, shape, frame)
 
 
-def read_picture(source: Source) -> Floats:
-    return source.pictures(MAX_SIZE).dataset.images[0]
+def read_picture(source: Source) -> StoredPicture:
+    """Read the first image of one picture file, reduced to the largest working size."""
+    name = source.name
+    if not source.is_one_file:
+        raise InputError(f"{name} is a collection of files, but one picture is needed here.")
+    (file,) = source.files
+    content = Entry(name, file.size, file.read).read()
+    try:
+        header = picture_files.header(content, name)
+    except picture_files.NotAPicture as error:
+        raise InputError(f"{error} Give one in {picture_files.FORMAT_NAMES}.") from error
+    shape = limits.reduced(header.shape, limits.MAX_SIZE)
+    limits.check_values((header.frames, *shape), name, "Save one image of it.")
+    first, *others = picture_files.frames(content, name, shape, as_tensor=False)
+    check_finite(first.pixels, name)
+    notes = first.notes
+    if others:
+        notes = (f"The file holds {len(others) + 1:,} images. Only the first is used.",)
+    return StoredPicture(first.pixels, first.white, notes)
 
 
 def framed(picture: Floats, shape: Sequence[int], frame: Sequence[float]) -> Floats:
@@ -41,7 +86,7 @@ def framed(picture: Floats, shape: Sequence[int], frame: Sequence[float]) -> Flo
     box = (*corner, *np.minimum(corner + sides, whole))
     picture = picture @ _LUMA if picture.shape[2] > channels else picture
     planes = (Image.fromarray(np.ascontiguousarray(each)) for each in np.moveaxis(picture, 2, 0))
-    resized = (each.resize((width, height), Image.Resampling.LANCZOS, box) for each in planes)
+    resized = (each.resize((width, height), FILTER, box) for each in planes)
     image = np.dstack(list(map(np.asarray, resized)))
     return np.broadcast_to(image, tuple(shape)).clip(0, 1)
 

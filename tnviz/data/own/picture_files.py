@@ -9,8 +9,16 @@ from pathlib import PurePosixPath
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from tnviz.data.own import limits
-from tnviz.data.own.frames import QUARTER_TURNS, WHITE_16, Frame, Header, resized, upright
+from tnviz.data.own import deep_pictures, limits
+from tnviz.data.own.frames import (
+    QUARTER_TURNS,
+    Frame,
+    Header,
+    laid_on_white,
+    resized,
+    resized_floats,
+    upright,
+)
 from tnviz.errors import InputError
 from tnviz.imports import late_import
 
@@ -57,7 +65,27 @@ def frames(content: bytes, path: str, shape: tuple[int, int], as_tensor: bool) -
         if content.startswith(_TIFF_STARTS):
             return late_import(_TIFF_READER).frames(content, path, shape, as_tensor, by_pillow)
         with _opened(content, path) as image:
+            if white := deep_pictures.type_max(content):
+                return list(_deep_frames(content, image, white, shape))
             return [_frame(image, number, shape, path) for number in range(_frame_count(image))]
+
+
+def _deep_frames(
+    content: bytes, image: Image.Image, white: int, shape: tuple[int, int]
+) -> Iterator[Frame]:
+    """Decode the frames with all their bits. `image` gives only the sizes and the tags."""
+    # An animated PNG may hold a still for viewers that cannot play it, which Pillow counts.
+    count = _frame_count(image) - bool(image.info.get("default_image"))
+    stored = deep_pictures.levels(content, count, (image.height, image.width))
+    orientation = _orientation(image, type(image).getexif)
+    for levels in stored:
+        pixels, is_transparent = upright(levels, orientation), False
+        if pixels.shape[2] in (2, 4):
+            alpha = pixels[..., -1:] / np.float32(white)
+            is_transparent = bool(alpha.min() < 1)
+            pixels = laid_on_white(pixels[..., :-1], alpha, white)
+        shades = resized_floats(pixels, shape) / np.float32(white)
+        yield Frame(shades, (pixels.shape[0], pixels.shape[1]), white, is_transparent)
 
 
 def _frame(image: Image.Image, number: int, shape: tuple[int, int], path: str) -> Frame:
@@ -90,9 +118,9 @@ def _orientation(image: Image.Image, read_tags: Callable[[Image.Image], Image.Ex
 
 
 def _white(image: Image.Image) -> int | None:
-    if image.mode.startswith("I"):
-        return WHITE_16
-    return None if image.mode == "F" else 255
+    if image.mode.startswith("I;16"):
+        return 65535
+    return None if image.mode in ("I", "F") else 255
 
 
 def _frame_count(image: Image.Image) -> int:

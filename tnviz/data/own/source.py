@@ -10,14 +10,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from tnviz.checks import counted, some_of
+from tnviz.checks import and_list, counted
 from tnviz.data import archives
 from tnviz.data.archives import Entry, existing_path
 from tnviz.data.own.array_files import is_array_file, variables_of
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.collection import Collection, read_collection
+from tnviz.data.own.folders import is_system_file
 from tnviz.data.own.names import readable
 from tnviz.data.own.picture_files import FORMAT_NAMES, NotAPicture, header
+from tnviz.data.own.scaling import ValueRange
 from tnviz.data.own.tables.block import Block
 from tnviz.data.own.tables.cells import ENDINGS, is_table_file
 from tnviz.data.own.tables.reading import blocks_of
@@ -117,17 +119,21 @@ class Source:
         """Find the blocks of numbers in its tables, with notes on what was skipped."""
         with self._entries() as entries:
             tables = [each for each in _visible(entries) if is_table_file(each.path)]
-            others = [readable(e.path) for e in _visible(entries) if not is_table_file(e.path)]
             blocks, notes = blocks_of(tables, sheet, decimal)
-        return blocks, notes + ([f"Skipped, as not tables: {some_of(others)}."] if others else [])
+        return blocks, [*notes, *_notes_on_other_files(entries)]
 
     def pictures(
-        self, size: int | None = None, class_level: int | None = None, *, as_tensor: bool = False
+        self,
+        size: int | None = None,
+        class_level: int | None = None,
+        value_range: ValueRange | None = None,
+        *,
+        as_tensor: bool = False,
     ) -> Collection:
         with self._entries() as entries:
             if self.is_one_file:
                 self._check_format(entries[0])
-            return read_collection(entries, self.name, size, class_level, as_tensor=as_tensor)
+            return read_collection(entries, self.name, size, class_level, value_range, as_tensor)
 
     def _check_format(self, entry: Entry) -> None:
         try:
@@ -156,6 +162,24 @@ class Source:
                     top = _ARCHIVE_ENDING.sub("", file.name) if len(self.files) > 1 else "."
                 entries += [e._replace(path=f"{top}/{e.path}".removeprefix("./")) for e in listing]
             yield archives.within_limits(entries, self.name)
+
+
+def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:
+    """Name the files that are left out when the tables are read."""
+    others, hidden = [], []
+    for entry in entries:
+        path = readable(entry.path)
+        if _HIDDEN.search(path):
+            if is_table_file(path) and not is_system_file(path) and "~$" not in path:
+                hidden.append(path)
+        elif not entry.fetch:
+            yield f"Skipped: {path} {entry.problem}."
+        elif not is_table_file(path):
+            others.append(path)
+    if others:
+        yield f"Skipped, as not tables: {and_list(others)}."
+    if hidden:
+        yield f"Skipped, as hidden: {and_list(hidden)}."
 
 
 def _visible(entries: list[Entry]) -> list[Entry]:

@@ -13,13 +13,21 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TIFF, TiffFile, Tiff
 
 from tnviz.checks import counted, shape_text
 from tnviz.data.own import limits
-from tnviz.data.own.frames import QUARTER_TURNS, Frame, Header, resized_floats, upright
+from tnviz.data.own.frames import (
+    QUARTER_TURNS,
+    Frame,
+    Header,
+    laid_on_white,
+    resized_floats,
+    upright,
+)
 from tnviz.errors import InputError
 from tnviz.progress import report
 
 _CHANNELS = {PHOTOMETRIC.RGB: 3, PHOTOMETRIC.YCBCR: 3, PHOTOMETRIC.SEPARATED: 4}
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 _CAMERA_RAW = (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
+_PLAIN_ALPHA = (EXTRASAMPLE.UNASSALPHA,)
 _PageReader = Callable[[int], Frame]
 _AXES = {"T": "time", "Z": "depth", "C": "channel"}
 # These would make tifffile open the files that the metadata name, and fill absent ones with zeros.
@@ -38,7 +46,9 @@ class _Page:
     @property
     def white(self) -> int | None:
         """The value of white, or None for signed, floating and 32-bit samples, which have none."""
-        bits = np.max(self.page.bitspersample)
+        bits = self.page.bitspersample
+        if isinstance(bits, tuple):  # such as 5, 6 and 5, which tifffile stretches to a whole type
+            bits = 8 if max(bits) <= 8 else 16
         return 2 ** int(bits) - 1 if self.page.sampleformat == 1 and bits <= 16 else None
 
     @property
@@ -59,11 +69,20 @@ class _Page:
         )
 
     @property
+    def is_stack_of_four(self) -> bool:
+        """Whether it is four separate planes, which tifffile marks as RGBA unless told not to."""
+        page = self.page
+        is_rgba = page.photometric == PHOTOMETRIC.RGB and page.extrasamples == _PLAIN_ALPHA
+        return is_rgba and page.shaped[0] == 4 and not self.needs_pillow
+
+    @property
     def pictures(self) -> list[list[int]]:
         """The samples that make each picture: its channels, and then its alpha if it has one."""
         page, samples = self.page, list(range(self.page.samplesperpixel))
         count = _CHANNELS.get(PHOTOMETRIC(page.photometric), 1)
-        extra = page.extrasamples or (EXTRASAMPLE.UNASSALPHA,) * (count == 3)
+        if self.is_stack_of_four:
+            return [[each] for each in samples]
+        extra = page.extrasamples or (_PLAIN_ALPHA if count == 3 else ())
         has_alpha = len(samples) == count + 1 and any(extra) and self.white is not None
         if len(samples) == count or has_alpha or self.needs_pillow:
             return [samples]
@@ -113,10 +132,20 @@ class _Page:
 
         is_transparent = alpha is not None and bool(alpha.min() < 1)
         if alpha is not None and white and is_transparent:
-            opacity = 1 if EXTRASAMPLE.ASSOCALPHA in page.extrasamples else alpha  # premultiplied
-            pixels = np.minimum(pixels * opacity + white * (1 - alpha), white)
+            if EXTRASAMPLE.ASSOCALPHA in page.extrasamples:  # already multiplied by alpha
+                pixels = np.minimum(pixels + white * (1 - alpha), white)
+            else:
+                pixels = laid_on_white(pixels, alpha, white)
         scaled = resized_floats(pixels, shape) / np.float32(white or 1)
-        return Frame(scaled, (len(pixels), pixels.shape[1]), white, is_transparent)
+        is_stack_of_three = pixels.shape[2] == page.shaped[0] == 3
+        keeps_channels = self.as_tensor and is_stack_of_three
+        return Frame(
+            scaled,
+            (len(pixels), pixels.shape[1]),
+            white,
+            is_transparent,
+            keeps_channels=keeps_channels,
+        )
 
 
 def header(content: bytes, path: str, as_tensor: bool) -> Header:

@@ -14,7 +14,7 @@ from tnviz.app.display import heading, literal, section, show_notes
 from tnviz.app.navigation import page_named
 from tnviz.app.own.upload import Upload
 from tnviz.app.pages.data.downloads import of_images
-from tnviz.app.pages.data.own import choose_class_level
+from tnviz.app.pages.data.own import choose_class_level, offer_to_brighten
 from tnviz.checks import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
@@ -52,7 +52,7 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
         _show_links(dataset)
 
     start, stop = (page - 1) * room, min(page * room, count)
-    extent = f" This page has {start + 1:,} to {stop:,} of {count:,}." * (count > room)
+    extent = f" This page has {start + 1:,} to {stop:,} of {count:,}." if count > room else ""
     if label is None:
         section(
             "Classes", f"Each card samples one class. Click it to see all of its images.{extent}"
@@ -75,7 +75,8 @@ def _show_links(dataset: Dataset) -> None:
     show_notes([*dataset.notes, *filter(None, [classes.unsupported_reason or classes.note])])
     if not classes.unsupported_reason:
         ways["classify"] = "Classify them"
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer_to_brighten(dataset)
         for name, label in ways.items():
             st.page_link(page_named(name), label=f"**{label}**", icon=":material/arrow_forward:")
 

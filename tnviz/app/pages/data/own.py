@@ -1,6 +1,7 @@
 """What /data adds for an upload: a tensor's slices, and the ways to read it again."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,13 +17,16 @@ from tnviz.app.own.upload import Upload
 from tnviz.app.pages.data.downloads import of_tensor
 from tnviz.checks import shape_text, shortened, some_of
 from tnviz.data.dataset import Dataset
+from tnviz.data.own import scaling
 from tnviz.data.own.array_files import is_array_file
 from tnviz.data.own.limits import SIZES
+from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.data.tensors import NamedTensor
 from tnviz.errors import InputError
 from tnviz.plot.planes import Plane
 
 _WANTED = "own reading wanted"
+_PROPOSED = -1  # among the levels of folders
 
 
 def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
@@ -56,6 +60,7 @@ def read_again_if_asked(loaded: Upload) -> None:
     if (wanted := st.session_state.pop(_WANTED, None)) is None:
         return
     try:
+        scaling.checked_range(wanted.get("value_range"))
         if wanted.pop("as_tensor", False):
             upload.load_picture_as_tensor(loaded.source)
         else:
@@ -68,17 +73,52 @@ def read_again_if_asked(loaded: Upload) -> None:
 
 
 def choose_class_level(loaded: Upload) -> None:
-    """Only for pictures that lie in folders."""
+    """Offer the levels of folders that could name the classes, if there are any."""
+    if not (folders := loaded.folders):
+        return
     options = {
-        level: f"Level {level}: {some_of([shortened(name, 24) for name in names], 5)}"
-        for level, names in enumerate(loaded.levels, start=1)
-        if len(names) > 1 or level == loaded.level
+        level: _level_text(level, names)
+        for level, names in enumerate(folders.levels, start=1)
+        if len(names) > 1 or level == folders.level
     }
-    if options:
-        options[0] = "None: all the images form one class"
-        bound = _asking("class_level", loaded.level)
-        label = "The folders that name the classes"
-        st.selectbox(label, list(options), format_func=options.__getitem__, width=520, **bound)
+    if not options:
+        return
+    options[0] = "None: all the images form one class"
+    current, proposed = loaded.choices.get("class_level"), folders.proposed_level
+    if proposed and folders.proposed_classes != folders.levels[proposed - 1]:
+        options = {_PROPOSED: _level_text(proposed, folders.proposed_classes), **options}
+        options[proposed] = _level_text(proposed, folders.levels[proposed - 1], ", every folder")
+        current = _PROPOSED if current is None else current
+    key = "own class_level"
+    st.session_state[key] = folders.level if current is None else current
+
+    def ask() -> None:
+        level = st.session_state[key]
+        is_proposal = level == (_PROPOSED if _PROPOSED in options else proposed)
+        _ask(class_level=None if is_proposal else level)
+
+    label = "The folders that name the classes"
+    st.selectbox(
+        label, list(options), format_func=options.__getitem__, key=key, on_change=ask, width=520
+    )
+
+
+def _level_text(level: int, names: Sequence[str], remark: str = "") -> str:
+    return f"Level {level}{remark}: {some_of([shortened(name, 24) for name in names], 5)}"
+
+
+def offer_to_brighten(dataset: Dataset) -> None:
+    """Show a button that makes the brightest value white, if the images are dark."""
+    if scaling.is_dark(dataset.images):
+        scale = dataset.scale
+        white = scale.stored(float(dataset.images.max()))
+        white = math.ceil(round(white, 1)) if scale.type_max else white
+        st.button(
+            f"Brighten them: make {scaling.value_text(white)} white",
+            type="primary",
+            icon=":material/brightness_6:",
+            on_click=partial(_ask, value_range=(scale.black, white)),
+        )
 
 
 def show_controls(loaded: Upload) -> None:
@@ -86,6 +126,7 @@ def show_controls(loaded: Upload) -> None:
     with st.sidebar:
         if isinstance(loaded.content, Dataset):
             _choose_size(loaded, max(loaded.content.image_shape[:2]))
+            _choose_value_range(loaded, loaded.content.scale)
         if source.is_one_file and not is_array_file(source.name) and not source.holds_tables:
             label = "Read it as a tensor" if is_images else "Read it as images"
             action = partial(_ask, as_tensor=is_images)
@@ -107,6 +148,24 @@ def _choose_size(loaded: Upload, side: int) -> None:
     )
     if current > side:
         st.caption(f"These images have {side} pixels a side, and are not enlarged.")
+
+
+def _choose_value_range(loaded: Upload, scale: PixelScale) -> None:
+    """Offer other values for black and white, unless the pictures are ordinary 8-bit ones."""
+    if scale == EIGHT_BITS:
+        return
+    ends = {"Black at": scale.black, "White at": scale.white}
+
+    def ask() -> None:
+        black, white = (st.session_state[f"own {label}"] for label in ends)
+        _ask(value_range=(black, white))
+
+    for column, (label, value) in zip(st.columns(2), ends.items(), strict=True):
+        st.session_state[f"own {label}"] = float(value)
+        meaning = "A value as the files store it. Values beyond it are clipped."
+        column.number_input(label, format="%g", key=f"own {label}", help=meaning, on_change=ask)
+    if loaded.choices.get("value_range"):
+        st.button("Use the usual range", type="tertiary", on_click=partial(_ask, value_range=None))
 
 
 def _asking(choice: str, current: int) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from tnviz.checks import Floats, Indices, counted, shortened, some_of
+from tnviz.checks import Floats, Indices, and_list, counted, shortened, some_of
 from tnviz.data.archives import Entry
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.own import limits
@@ -67,7 +67,7 @@ def blocks_of(
         own = f"{stem}/{title}" if sheet_counts[path] > 1 else stem
         if by_path.setdefault(own, block) is not block:
             raise InputError(f"{by_path[own].name} and {block.name} name one sample. Remove one.")
-    names = some_of([name for name, _ in skipped]) if skipped else ""
+    names = and_list(name for name, _ in skipped) if skipped else ""
     return by_path, [f"Skipped, with no table of numbers: {names}."] * bool(skipped)
 
 
