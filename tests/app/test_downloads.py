@@ -19,7 +19,7 @@ from scipy.io import loadmat
 import tnviz
 from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
 from tests.plot.reading import WIDEST_PRINT, print_text, printed, screen_charts, screen_text
-from tests.support import as_zip, distance, npz, png
+from tests.support import as_folder, as_zip, distance, encoded, npz, png
 from tnviz.app import download_files as files
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.compare import side_by_side
@@ -237,6 +237,63 @@ def test_the_script_repeats_what_was_done_with_a_visitors_picture(
     run(offered[-1].script(), capsys)
     at = min(list(figures).index("Your picture"), len(drawn) - 1)  # an animation is listed twice
     assert_alike(drawn[at], figures["Your picture"])
+
+
+def with_a_picture(name, **link):
+    """A page with a visitor's picture, which is the set's first image, and that image."""
+    face = tnviz.load_orl().images[0]
+    picture = png(np.rint(255 * face[..., 0]))
+    page = upload(visit("classify", view="own", repeats=1, features="none"), {"me.png": picture})
+    return go_to(page, name, **link), face
+
+
+def own_rows(downloads):
+    rows = csv.DictReader(io.StringIO(files.csv_file(downloads).decode("utf-8-sig")))
+    return [row for row in rows if row["own_picture"] == "yes"]
+
+
+def test_common_saves_a_visitors_picture_with_its_parts(offered):
+    page, face = with_a_picture("common")
+    assert_arrays_and_rows_open(offered[-1])
+    saved, rows = both_files(offered[-1])["C"], own_rows(offered[-1])
+    assert np.allclose(saved["own_image"], face)
+    assert [(row["image"], row["method"]) for row in rows] == [("me.png", "CPD"), ("me.png", "LL1")]
+    for method, row in zip(("cpd", "ll1"), rows, strict=True):
+        common = np.tensordot(saved[f"own_{method}_weights"], saved[f"{method}_bases"], 1)
+        assert np.allclose(saved[f"own_{method}_common"], common, atol=1e-5)
+        assert np.allclose(saved[f"own_{method}_individual"], face - common, atol=1e-5)
+        assert float(row["error"]) == pytest.approx(distance(face, common), abs=1e-5)
+    assert f"error {float(rows[1]['error']):.3f}" in screen_text(shown(page)["Your picture"])
+
+
+def test_the_front_page_saves_a_visitors_picture_at_every_rank(offered):
+    _, face = with_a_picture("home")
+    saved, rows = both_files(offered[-1])["C"], own_rows(offered[-1])
+    for weights, bases, row in zip(saved["own_weights"], saved["bases"], rows, strict=True):
+        error = distance(face, np.tensordot(weights, bases, 1))
+        assert float(row["error"]) == pytest.approx(error, abs=1e-5)
+
+
+@pytest.mark.parametrize("count", [1, 7, 40])
+def test_the_script_names_every_loose_picture(offered, drawn, capsys, tmp_path, monkeypatch, count):
+    monkeypatch.chdir(tmp_path)
+    pictures = {f"it's {n}.png": png(np.full((4, 4), 200 + n)) for n in range(count)}
+    as_folder({**pictures, "not uploaded.png": png(np.eye(4))}, tmp_path)
+    upload(visit("data", data="own"), pictures)
+    assert run(offered[-1].script(), capsys).startswith(f"({count}, 4, 4, 1)")
+
+
+@pytest.mark.parametrize("suffix", ["npz", "mat"])
+def test_a_saved_set_keeps_its_scale_for_a_picture_that_joins_it(offered, tmp_path, suffix):
+    heights = RNG.uniform(-20, 90, (6, 5)).astype(np.float32)
+    maps = {f"{n}.tif": encoded(Image.fromarray(heights / n), "TIFF") for n in (1, 2)}
+    as_folder(maps, tmp_path)
+    upload(visit("data", data="own"), maps)
+    saved = tmp_path / f"saved.{suffix}"
+    saved.write_bytes(getattr(files, f"{suffix}_file")(offered[-1]))
+    data = tnviz.load_dataset(saved)
+    assert data.scale == (heights.min(), heights.max(), None)
+    assert np.allclose(tnviz.load_picture(tmp_path / "2.tif", data), data.images[1], atol=1e-6)
 
 
 def assert_saves_in_every_format(figure, title):

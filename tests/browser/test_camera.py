@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import figure_in, settle
+from tests.support import png
 
 _COUNT_STREAMS = """
 const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
@@ -9,6 +11,17 @@ window.streams = [];
 navigator.mediaDevices.getUserMedia = (wish) => open(wish).then((s) => (streams.push(s), s));
 """
 _LIVE = "streams.filter((stream) => stream.active).length"
+# A line that can hold messages back or go down, after which the server has lost the session.
+_POOR_LINE = """
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(url, protocols.slice(0, 2));
+    window.socket = this;
+    if (window.isDown) this.close();
+  }
+  send(message) { window.held ? held.push(() => super.send(message)) : super.send(message); }
+};
+"""
 
 
 def press(page, name):
@@ -52,6 +65,62 @@ def test_a_set_made_with_the_camera_is_classified(app, page):
     press(page, "Use this set")
     expect(page.get_by_text("on 4 images alone")).to_be_visible()
     page.wait_for_function(f"{_LIVE} === 0")
+
+
+def test_each_shot_reaches_its_class_once_on_a_poor_connection(app, page):
+    def expect_counts(*counts):
+        expect(page.locator(".camera .sending")).to_be_empty()
+        for number, count in enumerate(counts, 1):
+            expect(page.get_by_label(f"Class {number}: {count} picture")).to_be_visible()
+
+    def shoot(*numbers):
+        for number in numbers:
+            page.get_by_role("radio", name=f"{number}: class").click()
+            press(page, f"Take a picture of class {number}")
+
+    page.add_init_script(_POOR_LINE)
+    page.goto(f"{app}/data?data=own")
+    press(page, "Make a small set")
+    press(page, "Use the camera")
+    page.evaluate("window.held = []")
+    shoot(1, 2, 2)
+    expect(page.get_by_text("Still sending 3 pictures")).to_be_visible()
+    page.evaluate("held.forEach((send) => send()); held = null")
+    expect_counts(1, 2)
+
+    page.evaluate("window.isDown = true; socket.close()")
+    shoot(1, 1)
+    page.evaluate("window.isDown = false")
+    expect_counts(3, 2)
+
+    # The second click of a double click, after the next picture has taken the first one's place.
+    first = page.get_by_role("button", name="Remove picture 1 of class 1")
+    first.click()
+    expect_counts(2, 2)
+    first.dispatch_event("click", {"detail": 2})
+    page.get_by_role("button", name="Remove picture 1 of class 2").click()
+    expect_counts(2, 1)
+
+
+def test_a_tall_photograph_keeps_its_shape_and_shows_the_frame_that_is_classified(
+    app, page, tmp_path
+):
+    (photo := tmp_path / "tall.png").write_bytes(png(np.indices((300, 100)).sum(0) // 2))
+    page.goto(f"{app}/classify?view=own&repeats=1&features=none")
+    page.locator("input[type=file]").set_input_files(photo)
+    classified = figure_in(page, "new-image").get_by_alt_text("Your picture")
+    whole = classified.get_attribute("src")
+    box = page.locator(".cropping img").bounding_box()
+    assert box["height"] == pytest.approx(3 * box["width"], abs=2)
+
+    size = page.get_by_role("slider", name="Size of the frame")
+    size.fill("0.4")
+    expect(classified).not_to_have_attribute("src", whole)
+    settle(page)
+    page.get_by_text("Change or forget it").click()
+    page.locator("input[type=file]").set_input_files(photo)
+    expect(classified).to_have_attribute("src", whole)
+    expect(size).to_have_value("1")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """The camera, and the frame that crops a picture. `camera.js` works both in the browser."""
 
 import base64
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -11,29 +13,54 @@ from tnviz.app.components import component_beside
 from tnviz.app.display import literal
 
 
+class Shot(NamedTuple):
+    """A picture from the camera.
+
+    Attributes:
+        number: rises with each shot, and stays the same if the shot is sent again.
+        target: the position of the class that was chosen when it was taken.
+    """
+
+    number: int
+    target: int
+    jpeg: bytes
+
+
 def show_camera(
     key: str,
-    on_shot: Callable[[int, bytes], None],
-    on_frame: Callable[[list[float]], None] = lambda _frame: None,
-    **data: object,
+    on_shot: Callable[[Shot], None],
+    *,
+    owner: str = "",
+    classes: Sequence[str] = (),
+    picture: Mapping[str, object] | None = None,
+    on_frame: Callable[[str, list[float]], None] = lambda _picture_id, _frame: None,
 ) -> None:
-    """`on_shot` gets the `target` that was in `data` when a picture was taken, and its JPEG."""
-    done = f"{key} last shot"
+    """Show the camera. The browser sends each shot until `on_shot` has finished with it.
 
-    def take_shots() -> None:
-        for number, target, text in st.session_state[key].get("shots") or ():
-            if number > st.session_state.get(done, 0):
-                st.session_state[done] = number
-                on_shot(target, base64.b64decode(text))
+    Args:
+        on_shot: may get a shot twice, if a run or the connection breaks off.
+        owner: names what the shots are for. Unsent shots for another owner are dropped.
+        classes: the names of a set's classes, among which the visitor chooses.
+        picture: the one to crop: its `id`, `source`, `aspect`, `frame` and `reach`.
+    """
+    done, shown = f"{key} last shot", f"{key} last shown"
 
-    def take_frame() -> None:
-        if frame := st.session_state[key].get("frame"):
-            on_frame(frame[:3])
+    def receive() -> None:
+        outbox = st.session_state[key].get("outbox") or {}
+        for shot in outbox.get("shots", ()):
+            if shot["number"] > st.session_state.get(done, 0) and shot["owner"] == owner:
+                on_shot(Shot(shot["number"], shot["target"], base64.b64decode(shot["jpeg"])))
+                st.session_state[done] = shot["number"]
+        if frame := outbox.get("frame"):
+            on_frame(frame["picture"], frame["place"])
 
-    usual = {"label": "Take the picture", "target": 0, "isForSet": False}
-    data = usual | data | {"done": st.session_state.get(done, 0)}
+    data = {"name": key, "owner": owner, "classes": list(classes), "picture": picture}
+    data["done"] = st.session_state.get(done, 0)
+    # The time changes only with the data, so that Streamlit need not send a picture again.
+    if st.session_state.get(shown, (None,))[0] != (digest := hash(repr(data))):
+        st.session_state[shown] = digest, time.time()
     component = component_beside(__file__)
-    component(key=key, data=data, on_shots_change=take_shots, on_frame_change=take_frame)
+    component(key=key, data={**data, "time": st.session_state[shown][1]}, on_outbox_change=receive)
 
 
 def show_where_pictures_go() -> None:

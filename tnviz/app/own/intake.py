@@ -43,8 +43,9 @@ def ask_for_files() -> NoReturn:
     if earlier:
         lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."
     heading("Open your own data", lead)
-    if problem := st.session_state.pop(_PROBLEM, None):
-        show_error(problem)
+    with st.empty():  # which clears an old error at once, and keeps the fields in their places
+        if problem := st.session_state.pop(_PROBLEM, None):
+            show_error(problem)
     status = st.container()
     files = _file_uploaders()
     if earlier:

@@ -1,9 +1,11 @@
 """A visitor's one picture, which follows them from page to page."""
 
 import io
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import streamlit as st
@@ -12,12 +14,21 @@ from PIL import Image
 from tnviz import plot
 from tnviz.app import kept_uploads
 from tnviz.app.components import show_figure
-from tnviz.app.display import show_error
-from tnviz.app.own.camera import show_camera, show_where_pictures_go
+from tnviz.app.display import show_error, show_notes
+from tnviz.app.downloads import Arrays, Downloads, Rows
+from tnviz.app.own.camera import Shot, show_camera, show_where_pictures_go
 from tnviz.app.own.uploaders import take_files
 from tnviz.checks import Floats
 from tnviz.data.dataset import Dataset
-from tnviz.data.own.one_picture import WHOLE, Frame, checked_frame, framed, read_picture
+from tnviz.data.own.names import readable
+from tnviz.data.own.one_picture import (
+    WHOLE,
+    Frame,
+    StoredPicture,
+    checked_frame,
+    framed,
+    read_picture,
+)
 from tnviz.data.own.source import File, Source
 from tnviz.errors import InputError
 from tnviz.plot.render.png import data_uri
@@ -28,49 +39,75 @@ _KEPT, _PROBLEM, _TAKEN = "own picture", "picture problem", "tnviz-picture.jpg"
 
 @dataclass(frozen=True)
 class _Picture:
-    """`jpeg` is what the browser shows."""
+    """A kept picture. `taken` is the camera's file, and `id` is new even for the same file."""
 
     name: str
-    pixels: Floats
-    jpeg: bytes
+    stored: StoredPicture
     taken: bytes
     frame: Frame = WHOLE
+    id: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def nbytes(self) -> int:
-        return self.pixels.nbytes + len(self.jpeg) + len(self.taken)
+        return self.stored.pixels.nbytes + len(self.taken)
 
 
 class OwnImage(NamedTuple):
-    """The cropped picture, and the code that loads it as `image`."""
+    """The cropped picture, with its file's name and the code that loads it as `image`."""
 
     values: Floats
+    name: str
+    frame: Frame
     code: str
+
+    def added_to(
+        self, downloads: Downloads, arrays: Callable[[], Arrays], rows: Callable[[], Rows]
+    ) -> Downloads:
+        """Add the picture and its results to a view's files. Their variables begin with `own_`."""
+
+        def all_arrays() -> Arrays:
+            own = {"image": self.values, "image_name": self.name, "frame": self.frame, **arrays()}
+            return {**downloads.arrays(), **{f"own_{name}": each for name, each in own.items()}}
+
+        def all_rows() -> Rows:
+            yield from ({**row, "own_picture": "no"} for row in downloads.rows())
+            yield from ({**row, "image": self.name, "own_picture": "yes"} for row in rows())
+
+        contents = f"{downloads.contents}. They include your picture"
+        return replace(downloads, arrays=all_arrays, rows=all_rows, contents=contents)
+
+
+def own_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
+    """Give the kept picture, if there is one, as an image of the set."""
+    picture: _Picture | None = kept_uploads.get(_KEPT)
+    if not picture:
+        return None
+    shades, _ = picture.stored.on_scale(like.scale)
+    values = framed(shades, like.image_shape, picture.frame)
+    loading = call("tnviz.load_picture", repr(picture.name), data_code, frame=picture.frame)
+    return OwnImage(values, readable(picture.name), picture.frame, f"image = {loading}")
 
 
 def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
     """Ask for a picture and its frame. Give it, if there is one, as an image of the set."""
-    place = st.container()
     picture: _Picture | None = kept_uploads.get(_KEPT)
+    cropping, notes = None, list[str]()
+    if picture:
+        shades, notes = picture.stored.on_scale(like.scale)
+        cropping = _cropping(picture, shades, like)
+    show_camera("own-picture", _keep_shot, picture=cropping, on_frame=_move)
+    # An empty slot clears an old message at once, even while the page's trials keep it running.
+    with st.empty():
+        if problem := _problem():
+            show_error(problem)
+        else:
+            show_notes(notes)
     # Folded away, so that on a phone the result follows the frame.
     with (fold := st.expander("Change or forget it") if picture else st.container()):
         if files := take_files("picture", "Upload a photograph", many=False):
             _keep(files[0])
             st.rerun()
         show_where_pictures_go()
-    cropping = {}
-    if picture:
-        whole, wanted = np.array(picture.pixels.shape[1::-1]), np.array(like.image_shape[1::-1])
-        reach = (wanted * min(whole / wanted) / whole).tolist()
-        cropping = {
-            "picture": data_uri(picture.jpeg, "image/jpeg"),
-            "frame": picture.frame,
-            "reach": reach,
-        }
-    with place:
-        show_camera("own-picture", lambda _, jpeg: _keep(File(_TAKEN, jpeg)), _move, **cropping)
-        if problem := st.session_state.pop(_PROBLEM, None):
-            show_error(problem)
     if not picture:
         return None
     with fold.container(horizontal=True):
@@ -78,8 +115,7 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
             "Forget it",
             type="tertiary",
             icon=":material/delete:",
-            on_click=kept_uploads.put,
-            args=(_KEPT, None),
+            on_click=partial(_set, None),
         )
         if picture.taken:
             st.download_button(
@@ -90,18 +126,17 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
                 type="tertiary",
                 icon=":material/download:",
             )
-    loading = call("tnviz.load_picture", repr(picture.name), data_code, frame=picture.frame)
-    return OwnImage(framed(picture.pixels, like.image_shape, picture.frame), f"image = {loading}")
+    return own_image(like, data_code)
 
 
-def show_own_parts(like: Dataset, model: Any, data_code: str, model_code: str) -> Script:
-    """Offer to split the picture on a fitted model's bases. Give the code that repeats it."""
+def show_own_parts(like: Dataset, model: Any, data_code: str) -> OwnImage | None:
+    """Offer to split the picture on a fitted model's bases. Give the picture if it is on show."""
     has_one, icon = bool(kept_uploads.get(_KEPT)), ":material/photo_camera:"
     fold = st.expander(
         "Split your own picture", has_one, icon=icon, key="own-parts", on_change="rerun"
     )
     if not fold.open:
-        return Script([], [])
+        return None
     left, right = fold.columns((3, 5), gap="medium")
     with left:
         image = choose_image(like, data_code)
@@ -110,30 +145,64 @@ def show_own_parts(like: Dataset, model: Any, data_code: str, model_code: str) -
             "Your picture is split on the bases above, which are not fitted again. Frame it as the "
             "set's images are framed. Whatever the bases cannot make stays in its individual part."
         )
-        if not image:
-            return Script([], [])
-        show_figure(
-            "own-parts-figure",
-            "Your picture",
-            partial(plot.parts, model, image.values, name="yours"),
-        )
+        if image:
+            parts = partial(plot.parts, model, image.values, name="yours")
+            show_figure("own-parts-figure", "Your picture", parts)
+    return image
+
+
+def parts_script(image: OwnImage, model_code: str) -> Script:
+    """Write the code that repeats what `show_own_parts` shows."""
     return Script([image.code], [f'tnviz.plot.parts({model_code}, image, name="yours")'])
 
 
-def _keep(file: File) -> None:
-    try:
-        pixels = read_picture(Source((file,)))
-    except InputError as error:
-        st.session_state[_PROBLEM] = InputError(str(error))
-        return
-    levels = np.rint(255 * pixels).astype(np.uint8)
+def as_jpeg(shades: Floats) -> bytes:
+    levels = np.rint(255 * shades).astype(np.uint8)
+    file = io.BytesIO()
     Image.fromarray(levels if levels.shape[2] == 3 else levels[..., 0]).save(
-        jpeg := io.BytesIO(), "JPEG", quality=85
+        file, "JPEG", quality=85
     )
-    taken = file.content if file.name == _TAKEN and isinstance(file.content, bytes) else b""
-    kept_uploads.put(_KEPT, _Picture(file.name, pixels, jpeg.getvalue(), taken))
+    return file.getvalue()
 
 
-def _move(frame: list[float]) -> None:
-    if picture := kept_uploads.get(_KEPT):
-        kept_uploads.put(_KEPT, replace(picture, frame=checked_frame(frame)))
+def _cropping(picture: _Picture, shades: Floats, like: Dataset) -> dict[str, object]:
+    """Describe the picture and its frame as the camera's component takes them."""
+    whole, wanted = np.array(shades.shape[1::-1]), np.array(like.image_shape[1::-1])
+    return {
+        "id": picture.id,
+        "source": data_uri(as_jpeg(shades), "image/jpeg"),
+        "aspect": float(whole[0] / whole[1]),
+        "frame": picture.frame,
+        "reach": (wanted * min(whole / wanted) / whole).tolist(),
+    }
+
+
+def _problem() -> InputError | None:
+    """Give the last upload's error. It lasts until the picture or the page changes."""
+    page, message = st.session_state.get(_PROBLEM, (None, ""))
+    if page == st.session_state["page"]:
+        return InputError(message)
+    st.session_state.pop(_PROBLEM, None)
+    return None
+
+
+def _set(picture: _Picture | None) -> None:
+    st.session_state.pop(_PROBLEM, None)
+    kept_uploads.put(_KEPT, picture)
+
+
+def _keep(file: File, taken: bytes = b"") -> None:
+    try:
+        _set(_Picture(file.name, read_picture(Source((file,))), taken))
+    except InputError as error:
+        st.session_state[_PROBLEM] = st.session_state["page"], str(error)
+
+
+def _keep_shot(shot: Shot) -> None:
+    _keep(File(_TAKEN, shot.jpeg), shot.jpeg)
+
+
+def _move(picture_id: str, frame: list[float]) -> None:
+    picture: _Picture | None = kept_uploads.get(_KEPT)
+    if picture and picture.id == picture_id:
+        _set(replace(picture, frame=checked_frame(frame)))

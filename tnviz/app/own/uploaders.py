@@ -9,15 +9,18 @@ from tnviz.app import kept_uploads
 from tnviz.data.own.source import File
 
 
-def take_files(key: str, label: str, *, many: Any = True) -> list[File]:
+def take_files(key: str, label: str, *, many: Any = True, **options: Any) -> list[File]:
     """Show a field, and give what was put in it. Call `st.rerun` after using any.
 
     The field is then empty, so that later files are not added to these, and their bytes are freed.
     """
     rounds = st.session_state.setdefault("upload rounds", {})
-    given = st.file_uploader(label, accept_multiple_files=many, key=f"{key}-{rounds.get(key, 0)}")
-    if not (uploaded := list(given) if many else [given] * bool(given)):
+    given = st.file_uploader(
+        label, accept_multiple_files=many, key=f"{key}-{rounds.get(key, 0)}", **options
+    )
+    if not given:
         return []
+    uploaded = list(given) if many else [given]
     kept_uploads.keep_work_private()
     rounds[key] = rounds.get(key, 0) + 1
     if run := get_script_run_ctx():

@@ -2,12 +2,15 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from tnviz import plot
 from tnviz.app.components import show_figure
-from tnviz.app.own.picture import choose_image
+from tnviz.app.downloads import Arrays, Downloads, Rows
+from tnviz.app.own.picture import choose_image, own_image
 from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.experiments.explanation import explain
 from tnviz.scripts import Script
 
 
@@ -29,3 +32,36 @@ def show(state: ClassifyState) -> Script:
             "The classifiers are those of the first split. Nothing is trained on your picture."
         )
     return Script([image.code], ["tnviz.plot.new_image([*results.values()], image)"])
+
+
+def with_picture(downloads: Downloads, state: ClassifyState) -> Downloads:
+    """Add the visitor's picture, if there is one, and what each row's classifier makes of it."""
+    dataset, trials = state.dataset, state.trials
+    if not (image := own_image(dataset)):
+        return downloads
+
+    def verdicts() -> list[tuple[str, list[str]]]:
+        """List each row's predicted class, and the names of its nearest training images."""
+        found = (explain(dataset, trial, image.values) for trial in trials.values())
+        names = np.array(dataset.image_names)
+        return [
+            (dataset.class_names[each.predicted], names[each.in_features.images].tolist())
+            for each in found
+        ]
+
+    def arrays() -> Arrays:
+        predicted, nearest = zip(*verdicts(), strict=True)
+        return {"rows": list(trials), "predicted": predicted, "nearest": nearest}
+
+    def rows() -> Rows:
+        for trial, (predicted, nearest) in zip(trials.values(), verdicts(), strict=True):
+            yield {
+                "split": 1,
+                **trial.settings,
+                "tensor": trial.features.tensor,
+                "seed": trial.split.seed,
+                "predicted": predicted,
+                **{f"nearest_{number}": name for number, name in enumerate(nearest, start=1)},
+            }
+
+    return image.added_to(downloads, arrays, rows)

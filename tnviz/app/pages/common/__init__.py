@@ -11,7 +11,7 @@ from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
 from tnviz.app.display import heading, section
 from tnviz.app.groups import choose_group, group_members
 from tnviz.app.own.picture import show_own_parts
-from tnviz.app.pages.common.downloads import CommonSettings, of_group
+from tnviz.app.pages.common.downloads import CommonSettings, of_group, with_picture
 from tnviz.data.dataset import Dataset
 from tnviz.features.common_parts import METHODS
 from tnviz.features.ranks import BASIS_RANK, TERMS
@@ -41,7 +41,7 @@ def show() -> None:
         f"The error is the individual part's norm over the original's. Across the group, "
         f"{METHODS[method].label} leaves **{parts.error:.3f}**. {_colour_key(dataset)}"
     )
-    own = show_own_parts(dataset, model, "data", method)
+    own = show_own_parts(dataset, model, "data")
     if settings.terms >= len(members):
         st.sidebar.caption(
             f":material/info: With R at least the group's size, {len(members)}, each image can "
@@ -56,7 +56,8 @@ def show() -> None:
     )
     similarity = partial(plot.similarity, model, dataset, seed=settings.seed)
     show_figure("similarity", "Cosine similarity", similarity)
-    show_downloads_of(dataset, of_group(settings, method, image, loading_code()).with_more(own, 1))
+    downloads = of_group(settings, method, image, loading_code())
+    show_downloads_of(dataset, with_picture(downloads, settings, method, own) if own else downloads)
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
 
 

@@ -5,12 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.own.picture import OwnImage, parts_script
 from tnviz.cache import cached
+from tnviz.checks import Floats
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.terms import RIDGE
 from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, split_on_bases
 from tnviz.plot.common_parts import similarities
 from tnviz.scripts import Script, assignment, call, lines
+
+_PARTS = ("weights", "common", "individual")
 
 
 class CommonSettings(NamedTuple):
@@ -42,11 +46,7 @@ def of_group(settings: CommonSettings, method: str, image: int, loading: str) ->
         return {
             "images": dataset.images[members],
             **image_labels(dataset, np.array(members)),
-            **{
-                f"{each}_{name}": getattr(settings.fit(each)[1], name)
-                for each in METHODS
-                for name in ("bases", "weights", "common", "individual")
-            },
+            **_arrays_of({name: settings.fit(name)[1] for name in METHODS}, "bases", *_PARTS),
             "similarity_before": before.matrix,
             f"similarity_after_{method}": after.matrix,
             "similarity_images": np.array(dataset.image_names)[sample],
@@ -56,14 +56,9 @@ def of_group(settings: CommonSettings, method: str, image: int, loading: str) ->
         for name, entry in METHODS.items():
             parts = settings.fit(name)[1]
             for at, error, weights in zip(members, parts.errors, parts.weights, strict=True):
-                weighted = {f"weight_{n}": each for n, each in enumerate(weights, start=1)}
                 errors = {"error": error, "group_error": parts.error}
-                yield {
-                    "method": entry.label,
-                    "image": dataset.image_names[at],
-                    **errors,
-                    **weighted,
-                }
+                image_name = dataset.image_names[at]
+                yield {"method": entry.label, "image": image_name, **errors, **_columns(weights)}
 
     def script() -> Script:
         given = {"terms": terms, "rank": rank, "random_state": seed}
@@ -84,3 +79,38 @@ def of_group(settings: CommonSettings, method: str, image: int, loading: str) ->
     contents = "Both methods' bases, weights and parts, and the similarities"
     used = {"terms": terms, "rank": rank, "ridge": RIDGE, "seed": seed}
     return Downloads(arrays, contents, rows, script, used)
+
+
+def with_picture(
+    downloads: Downloads, settings: CommonSettings, method: str, own: OwnImage
+) -> Downloads:
+    """Add the visitor's picture, split on each method's bases."""
+
+    def splits() -> dict[str, Parts]:
+        bases = {name: settings.fit(name)[0].bases_ for name in METHODS}
+        return {name: split_on_bases(each, own.values[None]) for name, each in bases.items()}
+
+    def arrays() -> Arrays:
+        return {name: each[0] for name, each in _arrays_of(splits(), *_PARTS).items()}
+
+    def rows() -> Rows:
+        for name, parts in splits().items():
+            yield {
+                "method": METHODS[name].label,
+                "error": parts.error,
+                **_columns(parts.weights[0]),
+            }
+
+    return own.added_to(downloads.with_more(parts_script(own, method), 1), arrays, rows)
+
+
+def _arrays_of(splits: dict[str, Parts], *names: str) -> Arrays:
+    return {
+        f"{method}_{name}": getattr(parts, name)
+        for method, parts in splits.items()
+        for name in names
+    }
+
+
+def _columns(weights: Floats) -> dict[str, float]:
+    return {f"weight_{number}": each for number, each in enumerate(weights, start=1)}

@@ -8,7 +8,7 @@ from tnviz.app.course_progress import show_part
 from tnviz.app.display import heading
 from tnviz.app.navigation import HOME, PAGES
 from tnviz.app.own.picture import show_own_parts
-from tnviz.app.pages.home.downloads import DOWNLOADS, EXAMPLE
+from tnviz.app.pages.home.downloads import DOWNLOADS, EXAMPLE, with_picture
 from tnviz.course import front
 from tnviz.course.examples import FACES_ON_OFFER, face_bases
 from tnviz.data.built_in import orl
@@ -20,8 +20,8 @@ def show() -> None:
     show_animation("story", EXAMPLE, step=None, item=FACES_ON_OFFER)
     st.caption(front.READING)
     at = controls.picked("step", front.RANKS, -1) % len(front.RANKS)
-    own = show_own_parts(orl(), face_bases(front.RANKS[at]), "tnviz.load_orl()", f"models[{at}]")
-    download_menus.show_downloads(DOWNLOADS.with_more(own, 1))
+    own = show_own_parts(orl(), face_bases(front.RANKS[at]), "tnviz.load_orl()")
+    download_menus.show_downloads(with_picture(own, at) if own else DOWNLOADS)
     cards = st.container(key="cards").grid(3, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:

@@ -4,11 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from tnviz.app.downloads import Downloads, image_labels
+from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.own.picture import OwnImage, parts_script
 from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts
 from tnviz.course.front import RANKS, example, face_names
 from tnviz.data.built_in import orl
 from tnviz.decompositions.terms import RIDGE
+from tnviz.features.common_parts import Parts, split_on_bases
 from tnviz.scripts import Script, assignment, call, lines
 
 EXAMPLE = partial(example)
@@ -44,3 +46,18 @@ DOWNLOADS = Downloads(
     _script,
     {"data": "ORL", "method": "LL1", "terms": TERMS, "ridge": RIDGE, "seed": 0},
 )
+
+
+def with_picture(own: OwnImage, step: int) -> Downloads:
+    """Add the visitor's picture, split at every rank. `step` is the position of the one on show."""
+
+    def split(rank: int) -> Parts:
+        return split_on_bases(face_parts(rank).bases, own.values[None])
+
+    def arrays() -> Arrays:
+        return {"weights": np.concatenate([split(rank).weights for rank in RANKS])}
+
+    def rows() -> Rows:
+        return ({"rank": rank, "error": split(rank).error} for rank in RANKS)
+
+    return own.added_to(DOWNLOADS.with_more(parts_script(own, f"models[{step}]"), 1), arrays, rows)
