@@ -122,7 +122,8 @@ def test_homework_keeps_to_its_lessons():
 def test_the_judging_lessons_lead_goes_as_it_says(offered):
     gains = []
     for setting in ({}, {"judging.classifier": "rbf-svm"}, {"judging.split": "objects"}):
-        visit("learn", lesson="judging", **setting)
+        page = visit("learn", lesson="judging", **setting)
+        assert ("may be luck" in figure_text(page)) == ("judging.classifier" in setting)
         (row,) = offered[-1].rows()
         gains.append(row["accuracy_sum"] - row["accuracy_raw"])
     assert gains[0] > 5 > 0 > max(gains[1:])

@@ -26,7 +26,7 @@ DASHES: tuple[Dashes, ...] = ("solid", "dash", "dot")
 Item = Figure | str | None  # None leaves a cell empty
 
 
-def entry_text(value: float, spec: str) -> str:
+def entry_text(value: float | np.floating, spec: str) -> str:
     """Write the number in a cell, which stays empty for NaN."""
     return "" if np.isnan(value) else number_text(float(value), spec)
 

@@ -1,5 +1,7 @@
 """Nodes, edges and contraction."""
 
+from collections.abc import Iterable
+
 from tnviz.checks import shape_text
 from tnviz.course.figures import (
     readout,
@@ -42,7 +44,7 @@ def _view(controls: LessonControls) -> LessonView:
     x = network.contract(equation.output)
     before, after = _diagram(network), _diagram(TensorNetwork({"X": (x, tuple(equation.output))}))
 
-    def letters(indices: str) -> str:
+    def letters(indices: Iterable[str]) -> str:
         return "".join(rf"\blue{{{i}}}" if i in equation.bonds else i for i in indices)
 
     cores = r"\,".join(
@@ -61,7 +63,7 @@ def _view(controls: LessonControls) -> LessonView:
         print(X.shape, "from", sum(core.size for core in ({names})), "numbers")
     """
     return LessonView(
-        formula=rf"X_{{{equation.output}}} = \sum_{{{letters(''.join(equation.bonds))}}} {cores}",
+        formula=rf"X_{{{letters(equation.output)}}} = \sum_{{{letters(equation.bonds)}}} {cores}",
         figure=column(
             "stack",
             row("stage close drawn", before, operator("="), after),

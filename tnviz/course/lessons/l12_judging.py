@@ -134,8 +134,8 @@ LESSON = Lesson(
     ),
     view=_view,
     prediction=Choice(
-        "Our features lead raw pixels by about ten points. What will the lead do when each gets a "
-        "setting that suits it?",
+        "With one setting for both, our features lead raw pixels. What will the lead do when each "
+        "gets a setting that suits it?",
         {
             "Vanish": "The lead came from a setting that cripples raw pixels.",
             "Stay, as both were treated the same before": (

@@ -15,7 +15,7 @@ from tnviz.plot.specs import Chart, Picture, Scale, Series
 from tnviz.scripts import lines
 
 _PLANTED, _NOISE, _RANKS, _SHARES = 3, 0.3, range(1, 9), (20, 40, 60, 70, 80)
-_SHAPE, _RIDGE, _SLICE = (20, 18, 10), 1e-4, 0
+_SHAPE, _SLICE = (20, 18, 10), 0
 
 
 def _tensor(share: float) -> tuple[Floats, Floats]:
@@ -28,7 +28,7 @@ def _tensor(share: float) -> tuple[Floats, Floats]:
 def _fitted(share: float, rank: int) -> tuple[Floats, float, float]:
     """Give the model, its error on the known entries, and that on the hidden ones."""
     x, given = _tensor(share)
-    fit, hidden = cpd(given, rank, ridge=_RIDGE, starts=3), np.isnan(given)
+    fit, hidden = cpd(given, rank, starts=3), np.isnan(given)
     model = fit.to_tensor()
     return model, fit.error, float(np.linalg.norm((x - model)[hidden]) / np.linalg.norm(x[hidden]))
 
@@ -57,12 +57,13 @@ def _view(controls: LessonControls) -> LessonView:
     code = f"""
         x = tnviz.planted_tensor(rank={_PLANTED}, noise={_NOISE})[::2, ::2, ::3]
         hidden = np.random.default_rng(0).random(x.shape) < {share / 100}
-        fit = tnviz.cpd(np.where(hidden, np.nan, x), {rank}, ridge={_RIDGE}, starts=3)
+        fit = tnviz.cpd(np.where(hidden, np.nan, x), {rank}, starts=3)
         missed = np.linalg.norm((x - fit.to_tensor())[hidden]) / np.linalg.norm(x[hidden])
         print(f"known entries: {{fit.error:.3f}}, hidden entries: {{missed:.3f}}")
     """
     return LessonView(
-        formula=r"\text{minimise} \sum_{\orange{\text{known }} ijk} (x_{ijk} - \hat x_{ijk})^2,"
+        formula=r"\text{minimise} \sum_{\orange{\text{known }} ijk} (x_{ijk} - \hat x_{ijk})^2"
+        r" + \text{penalty},"
         r"\quad\allowbreak\text{and judge on the } \blue{\text{hidden entries}}",
         figure=column(
             "stack",
@@ -96,9 +97,9 @@ LESSON = Lesson(
     title="Missing entries and the rank",
     short_title="Missing entries",
     text=r"""
-        Measurements have holes. A fit needs no guess for them: it minimises the error over the
-        **known** entries alone. Each number in a factor touches a whole slice, so a few known
-        entries fix it, and the model then **completes** the rest.
+        Measurements have holes. A fit minimises the error over the **known** entries, and a light
+        penalty keeps it sensible in the holes. Each number in a factor touches a whole slice, so a
+        few known entries fix it, and the model then **completes** the rest.
 
         That also gives a way to choose the rank. Hide some entries on purpose, fit the others, and
         measure the error on the **hidden** ones. This is **cross-validation**.
@@ -132,11 +133,12 @@ LESSON = Lesson(
         "A measurement failed. What should stand in its place for the fit?",
         {
             "A mark that it is missing": (
-                "The fit then leaves it out, and the model gives the best guess for it."
+                "The fit then leaves it out of the error, and the model gives the best guess."
             ),
             "Zero": "The fit takes a zero for a measurement, and bends its terms to match it.",
             "The mean of the other entries": (
-                "That is a made-up measurement too. It pulls every term towards a constant."
+                "That would count as much as a real measurement, and pull every term towards a "
+                "constant."
             ),
         },
     ),
