@@ -15,7 +15,9 @@ def test_it_centres_across_one_mode_and_scales_within_another():
     expected = centred / np.sqrt((centred**2).mean(["sample", "emission"]))
     result = preprocess(X, centre="sample", scale="excitation")
     assert_allclose(result, expected)
-    assert result.copy(data=X.values).identical(before)
+    marked = before.assign_attrs(centred_with_missing_entries=["sample"])
+    assert result.copy(data=X.values).identical(marked)
+    assert X.identical(before)
     assert_allclose(preprocess(X.values, centre=0, scale=-1), expected)
 
 

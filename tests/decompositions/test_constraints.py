@@ -11,6 +11,8 @@ import tnviz
 from tests.support import distance, labelled
 from tnviz import InputError, cpd
 from tnviz.decompositions.cpd import agreement
+from tnviz.decompositions.holes import Holes
+from tnviz.decompositions.target import Target
 
 
 def planted(shape=(12, 14, 9), rank=3, signed=(), seed=0):
@@ -58,16 +60,21 @@ def test_planted_terms_and_the_holes_are_recovered(shape, signed, holes):
 
 
 @pytest.mark.parametrize(("rank", "ridge"), [(3, 0), (3, 0.01), (17, 0.01)])
-def test_each_row_is_the_best_non_negative_one_on_its_observed_entries(rank, ridge):
+def test_each_row_is_the_best_non_negative_one_on_its_entries_and_guesses(rank, ridge, monkeypatch):
+    weight = 0.05
+    monkeypatch.setattr(Holes, "weight", lambda *_: weight)
     rng = np.random.default_rng(0)
     x = np.where(rng.random((9, 8, 7)) < 0.8, rng.random((9, 8, 7)) ** 3, np.nan)
     a, b, c = cpd(x, rank, nonnegative=True, ridge=ridge, tol=1e-10, max_iter=20000).factors
     assert min(a.min(), b.min(), c.min()) >= 0
     design = np.einsum("ir,jr->ijr", a, b)
+    target = Target.of(x)
+    roots = np.sqrt(np.where(np.isnan(x), weight, 1))
+    wanted = roots * target.values * target.scale
     for k, row in enumerate(c):
-        known = ~np.isnan(x[..., k])
-        stacked = np.vstack([design[known], np.sqrt(ridge) * np.eye(rank)])
-        assert_allclose(row, nnls(stacked, np.append(x[known, k], [0] * rank))[0], atol=2e-3)
+        weighted = (roots[..., k, None] * design).reshape(-1, rank)
+        stacked = np.vstack([weighted, np.sqrt(ridge) * np.eye(rank)])
+        assert_allclose(row, nnls(stacked, np.append(wanted[..., k], [0] * rank))[0], atol=2e-3)
 
 
 def test_starts_agree_at_the_true_rank_and_not_beyond_it():

@@ -57,3 +57,12 @@ def test_new_samples_can_be_held_to_non_negative_weights():
     expected = lsq_linear(fit.bases.reshape(3, -1).T, new.ravel(), (0, np.inf), "bvls").x
     assert fit.transform(new).min() < 0
     assert fit.transform(new, nonnegative_weights=True)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rank_above_the_last_modes_size_is_found(seed):
+    rng = np.random.default_rng(seed)
+    x = np.einsum("ir,jr,kr->ijk", *(rng.standard_normal((size, 4)) for size in (30, 25, 3)))
+    assert tnviz.cpd(x, 4).error < 1e-5
+    noisy = x + 0.05 * x.std() * rng.standard_normal(x.shape)
+    assert tnviz.cpd(noisy, 4).error < 0.05

@@ -19,6 +19,8 @@ from tnviz import (
     tensor_train,
     tucker,
 )
+from tnviz.decompositions.holes import Holes
+from tnviz.decompositions.target import Target
 
 DECOMPOSITIONS = {
     "cpd": lambda x, **options: cpd(x, 2, **options),
@@ -73,7 +75,8 @@ def test_the_error_is_over_the_observed_entries(decompose):
     known = np.random.default_rng(1).random(PIXELS.shape) > 0.3
     known[..., 2] = False
     fit = decompose(np.ma.array(PIXELS, mask=~known))
-    assert np.isfinite(fit.to_tensor()).all()
+    assert np.isnan(fit.to_tensor()[..., 2]).all()
+    assert np.isfinite(np.delete(fit.to_tensor(), 2, axis=2)).all()
     assert fit.error == pytest.approx(distance(1.0 * PIXELS[known], fit.to_tensor()[known]))
 
 
@@ -243,11 +246,22 @@ def test_labels_reach_the_fit_its_network_and_its_arrays(decompose):
 
 
 @every
+def test_no_sweep_raises_the_error_with_its_penalty_on_the_holes(decompose, monkeypatch):
+    weight = 0.05
+    monkeypatch.setattr(Holes, "weight", lambda *_: weight)
+    holed = np.where(np.random.default_rng(1).random(PIXELS.shape) > 0.2, PIXELS, np.nan)
+    target, seen = Target.of(holed), []
+    decompose(holed, callback=seen.append)
+    fills = [fit.to_tensor()[np.isnan(holed)] / target.scale for fit in seen]
+    penalties = weight * np.square(fills - target.holes.guesses).sum(axis=1)
+    assert (np.diff(np.square([fit.error for fit in seen]) + penalties) < 1e-9).all()
+
+
+@every
 def test_the_history_ends_at_the_error_and_a_short_fit_warns(decompose):
     holed = np.where(np.random.default_rng(1).random(PIXELS.shape) > 0.2, PIXELS, np.nan)
     fit = decompose(holed, max_iter=5000)
     assert (fit.converged, fit.history[-1]) == (True, fit.error)
-    assert (np.diff(fit.history) < 1e-9).all()
     with pytest.warns(ConvergenceWarning, match="stopped after 2 sweeps"):
         short = decompose(holed, max_iter=2)
     assert (short.converged, len(short.history)) == (False, 2)

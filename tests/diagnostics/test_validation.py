@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 import tnviz
 from tests.support import labelled
 from tnviz import InputError, cross_validate, outliers, split_half
-from tnviz.diagnostics.validation import standing_out
+from tnviz.diagnostics.validation import core_consistency, standing_out
 
 X = labelled(tnviz.planted_tensor(3, 0.3)[::2, ::2, ::2])
 
@@ -79,3 +79,28 @@ def test_a_mistake_is_named(mistake, message):
 def test_among_few_samples_one_with_a_term_of_its_own_stands_out():
     assert standing_out(np.array([0.5, 0.6, 1, 0.4, 0.5]), np.full(5, 0.2)).tolist() == [2]
     assert not standing_out(np.ones(3), np.full(3, 1 / 3)).size
+
+
+def planted_cpd(shape, rank, noise=0.0):
+    rng = np.random.default_rng(0)
+    x = np.einsum("ir,jr,kr->ijk", *(rng.standard_normal((size, rank)) for size in shape))
+    return x + noise * x.std() * rng.standard_normal(shape)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+@pytest.mark.parametrize(("size", "centre"), [(3, None), (4, 2)])
+def test_core_consistency_is_100_where_a_factor_has_more_columns_than_rank(size, centre, noise):
+    x = tnviz.preprocess(planted_cpd((30, 25, size), 4, noise), centre)
+    advice = tnviz.suggest_rank(x, highest=6, mode=0)
+    assert advice.evidence[3].consistency == pytest.approx(100, abs=0.1)
+    assert (advice.rank, advice.is_clear) == (4, True)
+
+
+@pytest.mark.parametrize("rank", [3, 4])
+def test_core_consistency_is_that_of_tlviz_where_the_core_is_unique(rank):
+    x = planted_cpd((9, 8, 7), 3, 0.3)
+    fit = tnviz.cpd(x, rank)
+    weights, factors = fit.to_tensorly()
+    balanced = None, [factor * weights ** (1 / 3) for factor in factors]
+    theirs = tlviz.model_evaluation.core_consistency(balanced, x)
+    assert core_consistency(x, fit) == pytest.approx(theirs)

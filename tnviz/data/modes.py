@@ -1,7 +1,7 @@
 """The names of a tensor's modes, and the labels along them."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from tnviz.imports import late_import
 
 Labels = NDArray[Any]  # numbers, dates or texts
 ModeKey = str | int  # a mode's name, or its number from 0
+OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
 _SAMPLE_NAME = re.compile(
     r"(sample|subject|patient|participant|specimen|trial|image)s?"
     r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
@@ -32,6 +33,8 @@ class Mode:
     Attributes:
         labels: one for each position, or None in a plain array.
         descriptors: further facts about each position, such as a sample's group.
+        has_offsets: it was centred across while entries were missing, so a fit must estimate an
+            offset for each fibre along it. A `DataArray` lists such modes in its `attrs`.
     """
 
     name: str
@@ -39,10 +42,14 @@ class Mode:
     labels: Labels | None = None
     unit: str = ""
     descriptors: Mapping[str, Labels] = field(default_factory=dict)
+    has_offsets: bool = False
 
     @property
     def fingerprint(self) -> Hashable:
-        return contents((self.name, self.size, self.labels, self.unit, dict(self.descriptors)))
+        descriptors = dict(self.descriptors)
+        return contents(
+            (self.name, self.size, self.labels, self.unit, descriptors, self.has_offsets)
+        )
 
     @property
     def title(self) -> str:
@@ -99,7 +106,7 @@ class Mode:
     def take(self, positions: Indices) -> "Mode":
         labels = None if self.labels is None else self.labels[positions]
         descriptors = {name: each[positions] for name, each in self.descriptors.items()}
-        return Mode(self.name, len(positions), labels, self.unit, descriptors)
+        return replace(self, size=len(positions), labels=labels, descriptors=descriptors)
 
 
 class Modes(tuple[Mode, ...]):
@@ -118,12 +125,13 @@ class Modes(tuple[Mode, ...]):
         if len(set(map(str, x.dims))) < x.ndim:
             raise InputError(f"x has the modes {x.dims}, but their names must differ.")
         modes = []
+        with_offsets = np.atleast_1d(x.attrs.get(OFFSETS_ATTRIBUTE, [])).tolist()
         for dim in x.dims:
             along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
             descriptors = {str(name): plain_labels(each) for name, each in along.items()}
             unit = str(x.coords[dim].attrs.get("units", "")) if dim in x.coords else ""
             mode = _mode_of(str(dim), x.get_index(dim), unit)
-            modes.append(replace(mode, descriptors=descriptors))
+            modes.append(replace(mode, descriptors=descriptors, has_offsets=dim in with_offsets))
         return cls(modes)
 
     @classmethod
@@ -203,7 +211,20 @@ class Modes(tuple[Mode, ...]):
             coords |= {name: (mode.name, each) for name, each in mode.descriptors.items()}
         for mode in (each for each in self if each.labels is not None):
             coords[mode.name] = mode.name, mode.labels, {"units": mode.unit} if mode.unit else {}
-        return late_import("xarray").DataArray(values, coords, self.names)
+        return late_import("xarray").DataArray(values, coords, self.names, attrs=self.attributes)
+
+    def with_offsets(self, numbers: Collection[int]) -> "Modes":
+        """Mark these modes as having offsets, besides any that have them already."""
+        return Modes(
+            replace(mode, has_offsets=True) if at in numbers else mode
+            for at, mode in enumerate(self)
+        )
+
+    @property
+    def attributes(self) -> dict[str, list[str]]:
+        """What a `DataArray` with these modes holds in its `attrs`."""
+        names = [mode.name for mode in self if mode.has_offsets]
+        return {OFFSETS_ATTRIBUTE: names} if names else {}
 
     @property
     def arrays(self) -> dict[str, object]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, non_negative, real_tensor, refuse_infinities
+from tnviz.data.centring import leaves_offsets
 from tnviz.data.modes import ModeKey, Modes
 from tnviz.errors import InputError
 
@@ -23,7 +24,8 @@ def preprocess(
     """Centre across one mode and scale within another, in that order. Neither changes a CPD's rank.
 
     This follows Bro and Smilde (2003). NaN is skipped, and stays. A `DataArray` gives one with the
-    same labels; x is left as it is.
+    same labels; x is left as it is. Where entries are missing, a fibre's mean is only an estimate,
+    so every decomposition of the result estimates the remaining offsets within its fit.
 
     Args:
         centre: every fibre along this mode loses its mean, as each variable does over the samples.
@@ -59,7 +61,7 @@ def preprocess(
     else:
         warnings.warn("The steps did not settle, so only the last holds exactly.", stacklevel=2)
     values[~known] = np.nan
-    return _like(x, values, modes)
+    return _like(x, values, modes.with_offsets([at for at in across if leaves_offsets(known, at)]))
 
 
 def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
@@ -127,7 +129,7 @@ def _labelled_modes(x: ArrayLike) -> Modes:
 
 def _like(x: Any, values: Floats, modes: Modes) -> Any:
     if hasattr(x, "dims") and hasattr(x, "copy"):
-        return x.copy(data=values)
+        return x.copy(data=values).assign_attrs(modes.attributes)
     return modes.labelled(values) if modes.are_labelled else values
 
 

@@ -55,10 +55,12 @@ class NamedTensor:
             for n, mode in enumerate(self.modes)
             if n in found
         )
+        if not found:
+            return ""
         return (
-            f"Wholly missing: {'; '.join(named)}. With no data for these slices, ignore what a fit "
-            "shows for them, and those rows of its factors."
-        ) * bool(found)
+            f"Wholly missing: {'; '.join(named)}. These slices have no scores or loadings, and "
+            "count in no result."
+        )
 
     @cached_property
     def empty_fibres(self) -> int:

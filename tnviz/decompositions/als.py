@@ -1,6 +1,6 @@
 """Alternating least squares for a sum of terms: the solver of both CPD and LL1.
 
-It minimises ||x - fit||² + ridge · Σ_r ||term_r||².
+It minimises ||x - fit||² + ridge · Σ_r ||term_r||², plus the penalty on any holes.
 """
 
 import math
@@ -27,6 +27,7 @@ MAX_COLUMNS = 4096
 _PATIENCE = 5  # sweeps over which `tol` is judged
 _MOST_RESTARTS, _ROW_RESTARTS = 8, 3
 _MANY_SWEEPS = 30  # a fit that needs more has terms that are alike, and so local minima
+_FIRM_WEIGHT = 0.008  # a share of the guesses' full weight that can hold a fit in a local minimum
 _RESTART_WORK = 15 * 10**8  # in sweeps × entries × rank², or about half a second
 
 Result = TypeVar("Result", bound=TermsFit)
@@ -79,7 +80,7 @@ class AlsSolver:
         values, exact = self.target.values, self._exact
         if self.rows and (values.ndim > 2 or self.nonnegative):
             runs = [run := self.random_run()]
-            if run.end.loss > exact and len(run.errors) > _MANY_SWEEPS:
+            if run.end.loss > exact and self._may_be_stuck(run):
                 runs += [self.random_run() for _ in range(self._affordable(run, _ROW_RESTARTS))]
             return min(runs, key=lambda each: each.end.loss)
 
@@ -88,8 +89,12 @@ class AlsSolver:
         start, floor = als_start.svd_start(sketch, self.ranks, are_positive, self.rng)
         best = self.run(start)
         others = als_start.further_starts(values, self.ranks, are_positive, self.rng)
+        # Terms beyond the last mode's size began at random, which often ends in a local minimum.
+        is_partly_random = values.ndim > 2 and len(self.ranks) > values.shape[-1]
+        if is_partly_random and best.end.loss > exact and self._affordable(best, 1):
+            best = min(best, self.run(next(others)), key=lambda each: each.end.loss)
         # Filled holes spoil the floor, so only the time bounds their restarts.
-        is_complete = self.target.missing is None
+        is_complete = self.target.holes is None
         for _ in range(_MOST_RESTARTS if is_complete else self._affordable(best, _MOST_RESTARTS)):
             # Restart only if the slices span so few matrices that a far better fit may exist.
             if best.end.loss < max(100 * floor, math.hypot(10 * self.settings.ridge**0.5, exact)):
@@ -133,7 +138,7 @@ class AlsSolver:
             (*leading, weights), order = standardised(factors, self.nonnegative)
             in_order = tuple(self.ranks[term] for term in order)
             used, weights = used_columns(in_order), weights * self.target.scale
-            return self.target.labelled(
+            return self.target.finished(
                 as_fit((*(f[:, used] for f in leading), weights), error, in_order)
             )
 
@@ -141,8 +146,13 @@ class AlsSolver:
             self.run(run.start, lambda now: callback(fit_of(now.factors, now.error)))
         factors, error, _ = run.end
         if self.stages[-1].precision > 1e-9 * error**2:  # too small to read from Gram matrices
-            error = self.target.error(partial(rebuild, factors))
+            error = self.target.error_with_offsets(partial(rebuild, factors))
         return fit_of(factors, error).after([*run.errors[:-1], error], run.converged)
+
+    def _may_be_stuck(self, run: Run) -> bool:
+        holes = self.target.holes
+        is_held = holes is not None and holes.weight(run.end.loss) > _FIRM_WEIGHT * holes.weight()
+        return is_held or len(run.errors) > _MANY_SWEEPS
 
     def _affordable(self, run: Run, most: int) -> int:
         work = len(run.errors) * self.target.values.size * len(self.ranks) ** 2
@@ -171,12 +181,12 @@ def _sweeps(
         ahead = [now + step * (now - before) for now, before in pairs]
         for mode in nonnegative:
             ahead[mode] = np.maximum(ahead[mode], 0)
-        trial = sweep(ahead)
+        trial = sweep(ahead, state.loss)
         if trial.loss <= state.loss:
             step = min(step * 1.1, 1.15)
         else:  # overshot: take a plain sweep, and a shorter step next time
             step /= 1.3
-            trial = sweep(state.factors)
+            trial = sweep(state.factors, state.loss)
         previous, state = state, trial
 
 

@@ -7,13 +7,14 @@ their time in NumPy's calls, so it keeps those few, and holds each factor as (ra
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats
 from tnviz.decompositions.als_sweep import AlsState, hals
+from tnviz.decompositions.holes import Holes
 from tnviz.decompositions.linalg import unfold
 from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import rebuild
@@ -31,40 +32,54 @@ class RowSweep:
     def suits(target: Target, rank: int, nonnegative: Collection[int]) -> bool:
         """Tell whether the fit has holes or a constrained leading mode, and a low enough rank."""
         values = target.values
-        is_needed = target.missing is not None or any(m < values.ndim - 1 for m in nonnegative)
+        is_needed = target.holes is not None or any(m < values.ndim - 1 for m in nonnegative)
         grams_fit = rank**2 * max(values.shape) <= max(4 * values.size, 10**7)
         return is_needed and rank <= _MOST_RANK and grams_fit
 
     def __init__(self, target: Target, rank: int, nonnegative: Collection[int], ridge: float):
         self.target, self.nonnegative, self.ridge = target, nonnegative, ridge
         self.order = np.argsort(target.values.shape, kind="stable").tolist()
-        self.values = np.array(target.values.transpose(self.order), np.float64, order="C")
+        self.values: Floats = np.array(target.values.transpose(self.order), np.float64, order="C")
         self.identity, self.pairs = np.eye(rank), np.triu_indices(rank)
         self.pair_at = np.zeros((rank, rank), int)
         self.pair_at[self.pairs] = self.pair_at.T[self.pairs] = range(len(self.pairs[0]))
         self.groups: list[_Groups] = []
-        if target.missing is not None:
-            known = np.ascontiguousarray(~target.missing.transpose(self.order))
-            self.values *= known
+        self.holes = target.holes
+        if self.holes:
+            self.guesses = np.zeros_like(self.values)
+            self._in_target_order(self.guesses).put(self.holes.places, self.holes.guesses)
+            self.values -= self.guesses
+            self.squared_guesses = self.holes.distance(np.zeros(1))
+            self.weighted = np.empty_like(self.values)
+            # A wholly missing slice counts as known zeros.
+            known = np.ones(target.values.shape, bool)
+            known.put(self.holes.places, False)
+            known = np.ascontiguousarray(known.transpose(self.order))
             for mode in range(known.ndim):
                 self.groups.append(_Groups(known, mode))
                 known = known.take(self.groups[-1].first, mode)
             self.known = known.astype(np.float64)
         self.squared_norm = np.vdot(self.values, self.values)
 
-    def __call__(self, factors: Sequence[Floats]) -> AlsState:
+    def __call__(self, factors: Sequence[Floats], last_loss: float = 1.0) -> AlsState:
+        holes, values, weight = self.holes, self.values, 0.0
+        if holes:
+            weight = holes.weight(last_loss)
+            values = self._with_guesses(holes, factors, weight)
         factors = [factors[mode].T for mode in self.order]
         grams = [factor @ factor.T for factor in factors]
         products = list(map(self._pair_products, self.groups, factors))
-        observed = _contractions(self.known, products) if self.groups else None
-        for at, rhs in enumerate(_contractions(self.values, factors)):
-            gram = reduce(np.multiply, grams[:at] + grams[at + 1 :])
+        observed = _contractions(self.known, products) if holes else None
+        for at, rhs in enumerate(_contractions(values, factors)):
+            gram = whole_gram = reduce(np.multiply, grams[:at] + grams[at + 1 :])
             norms = gram.diagonal()
             # A term that is zero in another mode keeps its column here, so that it can return.
             is_zero = norms == 0
             added = self.identity * ((self.ridge + self.precision) * norms + is_zero)
             if observed:
-                gram, added = self.groups[at].spread(next(observed))[self.pair_at], added[..., None]
+                known_gram = self.groups[at].spread(next(observed))[self.pair_at]
+                gram = (1 - weight) * known_gram
+                added = (added + weight * whole_gram)[..., None]
             wanted = rhs + factors[at] * is_zero[:, None] if is_zero.any() else rhs
             if self.order[at] in self.nonnegative:
                 new = hals(gram + added, wanted, factors[at], _HALS_PASSES)
@@ -74,13 +89,35 @@ class RowSweep:
             if observed and at < len(factors) - 1:
                 products[at] = self._pair_products(self.groups[at], new)
 
-        modelled = (gram * new).sum(axis=1) if observed else gram @ new
-        error = math.sqrt(max(self.squared_norm + np.vdot(new, modelled - 2 * rhs), 0))
-        factors = [factors[self.order.index(mode)].T for mode in range(len(factors))]
-        if error < self.noise_floor:
-            error = self.target.error(rebuild(factors))
         penalty = self.ridge * (norms @ grams[-1].diagonal())
+        model_squares = np.vdot(whole_gram, grams[-1])
+        squared = self.squared_norm + model_squares - 2 * np.vdot(new, rhs)
+        if holes:  # take the holes back out of the error
+            in_holes = model_squares - np.vdot(new, (known_gram * new).sum(axis=1))
+            with_guesses = _inner_product(self.guesses, factors)
+            squared += 2 * weight * with_guesses - in_holes
+            penalty += weight * max(self.squared_guesses - 2 * with_guesses + in_holes, 0)
+        error = math.sqrt(max(squared, 0))
+        factors = [factors[self.order.index(mode)].T for mode in range(len(factors))]
+        if holes and holes.centred:
+            # The offsets could take any share of a factor's mean, so they take all of it.
+            for mode in set(holes.centred) - set(self.nonnegative):
+                holes.centre(factors[mode], mode, 0)
+        if error < self.noise_floor or (holes and holes.centred):
+            error = self.target.error_with_offsets(partial(rebuild, factors))
         return AlsState(factors, error, math.sqrt(error**2 + penalty))
+
+    def _with_guesses(self, holes: Holes, factors: Sequence[Floats], weight: float) -> Floats:
+        """Give the known values, less any offsets, with the weighted guesses in the holes."""
+        np.multiply(self.guesses, weight, out=self.weighted)
+        self.weighted += self.values
+        if holes.centred:
+            _, offsets = holes.without_offsets(self.target.values - rebuild(factors))
+            self._in_target_order(self.weighted)[:] -= holes.known * sum(offsets.values())
+        return self.weighted
+
+    def _in_target_order(self, tensor: Floats) -> Floats:
+        return tensor.transpose(np.argsort(self.order))
 
     def _pair_products(self, groups: "_Groups", factor: Floats) -> Floats:
         return groups.summed(factor.take(self.pairs[0], 0) * factor.take(self.pairs[1], 0))
@@ -113,13 +150,19 @@ def _contractions(tensor: Floats, factors: Sequence[Floats]) -> Iterator[Floats]
     The caller may replace a factor in the list between turns.
     """
     flat = tensor.reshape(-1, tensor.shape[-1])
-    partial = (flat @ np.ascontiguousarray(factors[-1].T)).T  # twice as fast as on a view
+    rest = (flat @ np.ascontiguousarray(factors[-1].T)).T  # twice as fast as on a view
     for at, size in enumerate(tensor.shape[:-2]):
-        partial = partial.reshape(len(partial), size, -1)
-        yield (partial @ reduce(_row_products, factors[at + 1 : -1])[..., None])[..., 0]
-        partial = (factors[at][:, None] @ partial)[:, 0]
-    yield partial
+        rest = rest.reshape(len(rest), size, -1)
+        yield (rest @ reduce(_row_products, factors[at + 1 : -1])[..., None])[..., 0]
+        rest = (factors[at][:, None] @ rest)[:, 0]
+    yield rest
     yield reduce(_row_products, factors[:-1]) @ flat
+
+
+def _inner_product(tensor: Floats, factors: Sequence[Floats]) -> float:
+    """Compute the inner product of a tensor with the CPD of these factors."""
+    flat = tensor.reshape(-1, tensor.shape[-1])
+    return float(np.vdot(reduce(_row_products, factors[:-1]) @ flat, factors[-1]))
 
 
 def _row_products(first: Floats, second: Floats) -> Floats:

@@ -24,7 +24,7 @@ def svd_start(
     """Start from the last mode's top singular vectors. Any further terms are random.
 
     Also give a lower bound on the error: what those vectors leave of a tensor of norm 1. If they
-    are all the vectors there are, the bound would say nothing, and is given as 1.
+    are all the vectors there are, the bound comes from another mode.
     """
     terms, rank = len(ranks), max(ranks)
     flat = sketch.values.reshape(-1, sketch.values.shape[-1])
@@ -37,7 +37,23 @@ def svd_start(
     stacks = _stacks_from(bases, terms, rank, rng)
     weights = _WEIGHT_NOISE * rng.random((samples, terms)) / np.sqrt(samples)
     weights[:, : mixes.shape[1]] += np.maximum(mixes, 0) if nonnegative else mixes
-    return [*_factors(stacks, ranks), weights], floor if terms < min(flat.shape) else 1.0
+    if terms >= min(flat.shape):
+        floor = _leading_floor(sketch.values, sum(ranks))
+    return [*_factors(stacks, ranks), weights], floor
+
+
+def _leading_floor(tensor: Floats, columns: int) -> float:
+    """Bound the error by what so many singular vectors leave of the shortest mode with more.
+
+    Without such a leading mode there is no bound to judge a fit by, and this gives 1.
+    """
+    sides = {mode: min(size, tensor.size // size) for mode, size in enumerate(tensor.shape[:-1])}
+    longer = [mode for mode, side in sides.items() if side > columns]
+    if not longer:
+        return 1.0
+    fibres = unfold(tensor, min(longer, key=sides.__getitem__))
+    kept = leading_vectors(fibres, columns).T.astype(fibres.dtype) @ fibres
+    return math.sqrt(max(1 - np.square(kept).sum(dtype=np.float64), 0))
 
 
 def further_starts(

@@ -7,11 +7,13 @@ their thread pools against each other, which is many times slower.
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from tnviz.checks import Floats
+from tnviz.decompositions.holes import Holes
 from tnviz.decompositions.target import BLOCK, Target
 from tnviz.decompositions.terms import by_term, flat_bases, khatri_rao, rebuild, side_by_side
 
@@ -35,7 +37,7 @@ class Sketch:
         tensor, kept = target.values, 2 * terms + 20
         is_long = min(tensor.shape[-1], tensor.size // tensor.shape[-1]) > 2 * kept
         is_double = tensor.dtype == np.float64
-        if target.missing is not None or tensor.size < _LEAST_ENTRIES or not (is_long or is_double):
+        if target.holes or tensor.size < _LEAST_ENTRIES or not (is_long or is_double):
             return None
         single = tensor.astype(np.float32, copy=False)
         if not is_long:
@@ -58,8 +60,8 @@ class Sketch:
             return self.decompress((bases @ self.values.reshape(bases.shape[1], -1)).T)
         # Contracting with one vector after another is cheaper than building rank-1 bases.
         left = khatri_rao(others, last).T
-        partial = (left @ self.values.reshape(left.shape[1], -1)).reshape(terms, len(last), -1)
-        return self.decompress((by_term(last, terms).mT @ partial)[:, 0].T)
+        contracted = (left @ self.values.reshape(left.shape[1], -1)).reshape(terms, len(last), -1)
+        return self.decompress((by_term(last, terms).mT @ contracted)[:, 0].T)
 
     def decompress(self, short: Floats) -> Floats:
         """Map vectors along the last mode of `values` to vectors along that of the tensor."""
@@ -94,17 +96,18 @@ class AlsSweep:
         self.noise_floor = math.sqrt(1e4 * self.precision)
         # A term's squared norm is its diagonal block of the Gram product, so the penalty scales it.
         self.penalty = 1 + ridge * np.eye(self.terms)
-        self.missing = (
-            _MissingEntries(data) if isinstance(data, Target) and data.missing is not None else None
-        )
+        self.missing = None
+        if isinstance(data, Target) and data.holes:
+            self.missing = _MissingEntries(data.values, data.holes)
         whole = self.missing.filled if self.missing else data.values
         self.slices = data if isinstance(data, Sketch) else Sketch(whole)
 
-    def __call__(self, factors: Sequence[Floats]) -> AlsState:
+    def __call__(self, factors: Sequence[Floats], last_loss: float = 1.0) -> AlsState:
         data, slices, missing = self.data, self.slices, self.missing
         *leading, weights = factors
         if missing:
-            guesses = missing.fill(leading, weights)
+            weight = missing.holes.weight(last_loss)
+            fillers = missing.fill(leading, weights, weight)
 
         mixed = slices.weighted_sums(weights)  # one pass over the tensor serves every leading mode
         coupling = (weights.T @ weights * self.penalty).repeat(self.rank, 0).repeat(self.rank, 1)
@@ -122,14 +125,15 @@ class AlsSweep:
         weights = self._solve(len(leading), gram, rhs, weights)
 
         squared = 1 - 2 * np.vdot(weights, rhs) + np.vdot(weights @ overlap, weights)
-        if missing:  # take the filled-in entries back out of the error
-            squared += (
-                guesses @ guesses - np.square(guesses - missing.model(leading, weights)).sum()
-            )
-        error = math.sqrt(max(squared, 0))
-        if isinstance(data, Target) and error < self.noise_floor:
-            error = data.error(rebuild([*leading, weights]))
         penalty = self.ridge * np.square(weights).sum(axis=0) @ overlap.diagonal()
+        if missing:  # take the filled-in entries back out of the error
+            modelled = missing.model(leading, weights)
+            squared += fillers @ fillers - np.square(fillers - modelled).sum()
+            penalty += weight * missing.holes.distance(modelled)
+        error = math.sqrt(max(squared, 0))
+        has_offsets = bool(missing and missing.holes.centred)
+        if isinstance(data, Target) and (error < self.noise_floor or has_offsets):
+            error = data.error_with_offsets(partial(rebuild, [*leading, weights]))
         return AlsState([*leading, weights], error, math.sqrt(error**2 + penalty))
 
     def _mttkrp(self, mixed: Floats, leading: Sequence[Floats], mode: int) -> Floats:
@@ -139,11 +143,11 @@ class AlsSweep:
         after = by_term(khatri_rao(factors[mode + 1 :], factors[mode]), self.terms)
         if mode == len(factors) - 1:
             return side_by_side(mixed.reshape(self.terms, before.shape[1], -1).mT @ before)
-        partial = mixed.reshape(self.terms, -1, after.shape[1]) @ after
+        contracted = mixed.reshape(self.terms, -1, after.shape[1]) @ after
         if mode > 0:
-            partial = partial.reshape(self.terms, before.shape[1], -1, self.rank)
-            partial = np.einsum("rbil,rbl->ril", partial, before)
-        return side_by_side(partial)
+            contracted = contracted.reshape(self.terms, before.shape[1], -1, self.rank)
+            contracted = np.einsum("rbil,rbl->ril", contracted, before)
+        return side_by_side(contracted)
 
     def _solve(self, mode: int, gram: Floats, rhs: Floats, current: Floats) -> Floats:
         """Solve F·gram = rhs. Slight damping towards `current` handles a singular Gram."""
@@ -157,10 +161,9 @@ class AlsSweep:
 class _MissingEntries:
     """A copy of the tensor whose missing entries are filled in without building the model."""
 
-    def __init__(self, target: Target) -> None:
-        self.filled = target.values.copy()
-        self.places = np.flatnonzero(np.asarray(target.missing))
-        rows, columns = np.divmod(self.places, length := self.filled.shape[-1])
+    def __init__(self, values: Floats, holes: Holes) -> None:
+        self.values, self.holes, self.filled = values, holes, values.copy()
+        rows, columns = np.divmod(holes.places, length := self.filled.shape[-1])
         self.rows, among_rows = np.unique(rows, return_inverse=True)
         self.step = max(BLOCK // length, 1)
         ends = np.searchsorted(among_rows, range(self.step, len(self.rows), self.step))
@@ -171,10 +174,17 @@ class _MissingEntries:
         blocks = (bases[at : at + self.step] @ weights.T for at in range(0, len(bases), self.step))
         return np.concatenate(list(map(np.take, blocks, self.in_blocks)))
 
-    def fill(self, leading: Sequence[Floats], weights: Floats) -> Floats:
-        guesses = self.model(leading, weights)
-        self.filled.put(self.places, guesses)
-        return guesses
+    def fill(self, leading: Sequence[Floats], weights: Floats, weight: float) -> Floats:
+        """Fill the holes from a model and the guesses, and give what they were filled with."""
+        holes = self.holes
+        if holes.centred:
+            model = rebuild([*leading, weights])
+            self.filled[:] = model + holes.without_offsets(self.values - model)[0]
+        fillers = holes.pulled(self.model(leading, weights), weight)
+        self.filled.put(holes.places, fillers)
+        for mode in holes.centred:
+            holes.centre(self.filled, mode, mode)
+        return fillers
 
 
 def hals(gram: Floats, rhs: Floats, current: Floats, passes: int = 3) -> Floats:

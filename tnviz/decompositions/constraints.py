@@ -4,12 +4,12 @@ import warnings
 
 import numpy as np
 
+from tnviz.data.centring import centred_modes
 from tnviz.decompositions.target import Target
 from tnviz.errors import InputError
 
 # Shares of the squared norm that lie in negative entries.
 _MOSTLY_NEGATIVE, _MUCH_NEGATIVE = 0.75, 0.25
-_CENTRED = 1e-5
 
 
 def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
@@ -19,8 +19,9 @@ def nonnegative_modes(target: Target, nonnegative: object) -> tuple[int, ...]:
     values = target.values if target.missing is None else np.where(target.missing, 0, target.values)
     if (lowest := float(values.min())) >= 0:
         return tuple(chosen)
-    for at in chosen if abs(values.sum()) < _CENTRED * values.size**0.5 else ():
-        if np.abs(values.sum(axis=at)).max() < _CENTRED * max(values.max(), -lowest):
+    centred = centred_modes(values)
+    for at in chosen:
+        if at in centred or target.modes[at].has_offsets:
             mode = repr(target.modes[at].name) if target.modes.are_labelled else f"mode {at}"
             raise InputError(
                 f"The tensor is centred across {mode}, so each term sums to zero along it and "

@@ -81,9 +81,9 @@ def cpd(
     """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
 
     Args:
-        x: an array or `xarray.DataArray` of order 2 or more. NaN marks a missing entry. With more
-            terms than the data need, its guess is not determined and can be wild; `ridge` tames
-            it. A slice that is wholly missing is named in a warning.
+        x: an array or `xarray.DataArray` of order 2 or more. NaN marks a missing entry. Where
+            the data do not determine it, a light penalty keeps it near the mean of its fibre. A
+            wholly missing slice is named in a warning, and its row of the factor is NaN.
         rank: the number of terms. It may exceed the size of a mode.
         nonnegative: keep these modes' factors at or above zero: True for all, or a list.
         starts: keep the best of so many fits. `starts_agreeing` says how many found the same terms.
@@ -143,9 +143,17 @@ def matched_terms(
     The cosine is the product of those in each mode that is not `skipped`, without its sign.
     """
     pairs = (pair for at, pair in enumerate(zip(first, second, strict=True)) if at not in skipped)
-    cosines = np.abs(np.prod([unit_columns(a).T @ unit_columns(b) for a, b in pairs], axis=0))
+    cosines = np.abs(np.prod([_cosines(*pair) for pair in pairs], axis=0))
     terms, partners = late_import("scipy.optimize").linear_sum_assignment(cosines, maximize=True)
     return partners, np.minimum(cosines[terms, partners], 1)
+
+
+def _cosines(first: Floats, second: Floats) -> Floats:
+    """Compare two factors' columns, on the rows that both had data for."""
+    shared = ~np.isnan(first[:, 0] + second[:, 0])
+    if not shared.any():
+        return np.zeros((first.shape[1], second.shape[1]))
+    return unit_columns(first[shared]).T @ unit_columns(second[shared])
 
 
 def agreement(first: Sequence[Floats], second: Sequence[Floats]) -> float:
@@ -159,7 +167,9 @@ def _start_from(init: CPDFit, target: Target, rank: int) -> list[Floats]:
         raise InputError(f"{found} tnviz.from_tensorly converts TensorLy's.")
     if init.ranks != (rank,):
         raise InputError(f"init has {counted(init.ranks[0], 'term')}, but rank is {rank}.")
-    start = [*init.factors[:-1], init.weights / target.scale]
+    # A slice that had no data starts from the mean row.
+    *leading, weights = (np.where(np.isnan(f), np.nanmean(f, axis=0), f) for f in init.factors)
+    start = [*leading, weights / target.scale]
     if not target.modes.are_labelled or set(target.modes.names) != set(init.dims):
         target.modes.check_same(init.modes)
         return start

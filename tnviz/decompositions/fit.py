@@ -2,8 +2,8 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -14,7 +14,8 @@ from tnviz import checks
 from tnviz.cache import contents
 from tnviz.checks import Floats, Indices, counted, real_array, shape_text
 from tnviz.data.modes import Labels, ModeKey, Modes
-from tnviz.decompositions.linalg import column_norms, column_signs, unfold, unit_columns, weights_on
+from tnviz.decompositions.linalg import column_norms, column_signs, unit_columns
+from tnviz.decompositions.projection import sample_weights
 from tnviz.errors import ConvergenceWarning, InputError
 from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
@@ -52,7 +53,9 @@ class Fit(ABC, HasSummary):
     """A fitted decomposition.
 
     Attributes:
-        factors: one matrix for each mode.
+        factors: one matrix for each mode. The row of a wholly missing slice is NaN.
+        offsets: for each mode that x was centred across while entries were missing, what the fit
+            adds to every fibre along it. Each array has size 1 in that mode.
         error: ||x - fit|| / ||x||, over the entries of x that are not missing.
         history: the error after each sweep.
         converged: False if the sweeps ended at `max_iter`, while the error was still falling.
@@ -64,6 +67,7 @@ class Fit(ABC, HasSummary):
     error: float
     _: KW_ONLY
     labelled_modes: Modes | None = None
+    offsets: Mapping[int, Floats] = field(default_factory=dict)
     history: tuple[float, ...] = ()
     converged: bool = True
 
@@ -146,6 +150,10 @@ class Fit(ABC, HasSummary):
 
     def scaled_vectors(self, scale: ModeKey | None = None) -> list[Floats]:
         """Give `vectors` with the scale in one mode, as `loadings` describes."""
+        pairs = zip(self.zero_filled._scaled_vectors(scale), self.vectors, strict=True)
+        return [np.where(np.isnan(own), np.nan, scaled) for scaled, own in pairs]
+
+    def _scaled_vectors(self, scale: ModeKey | None) -> list[Floats]:
         if not (diagonal := self.diagonal):
             if scale is not None:
                 raise InputError(
@@ -169,12 +177,29 @@ class Fit(ABC, HasSummary):
         """The factors, the fit's other arrays, its ranks and its labels, named for saving."""
         named: dict[str, object] = {f"factor_{n}": each for n, each in enumerate(self.factors, 1)}
         named |= {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
+        named |= {f"offsets_{mode + 1}": each for mode, each in self.offsets.items()}
         named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
         return {f"{self.name}_{key}": each for key, each in named.items()} | self.modes.arrays
 
     @cached_property
     def fingerprint(self) -> Hashable:
         return contents((self.arrays, self.error, self.remarks))
+
+    def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
+        """Give the fit with NaN in the factors' rows at these positions of each mode."""
+        if not positions:
+            return self
+        vectors = [each.copy() for each in self.vectors]
+        for mode, rows in positions.items():
+            vectors[mode][rows] = np.nan
+        return self._with(vectors)
+
+    @property
+    def zero_filled(self) -> Self:
+        """The fit with zeros in place of NaN, so that wholly missing slices add nothing to sums."""
+        if not any(np.isnan(factor).any() for factor in self.factors):
+            return self
+        return replace(self, factors=tuple(map(np.nan_to_num, self.factors)))
 
     @property
     def diagonal(self) -> Diagonal | None:
@@ -192,28 +217,42 @@ class Fit(ABC, HasSummary):
         return sum(factor.size for factor in self.factors)
 
     def to_network(self) -> TensorNetwork:
-        """Convert the fit to a tensor network. Its physical indices take x's names and labels."""
+        """Convert the fit to a tensor network. Its physical indices take x's names and labels.
+
+        It has no offsets, and is 0 where x was wholly missing.
+        """
+        network = self.zero_filled._network()
         if not self.labelled_modes:
-            return self._network()
+            return network
         own = self.modes if len(self.vectors) == len(self.shape) else self.modes[-1:]
         numbered = enumerate(own, len(self.vectors) - len(own) + 1)
-        return self._network().renamed({f"i{n}": mode.name for n, mode in numbered}, self.coords)
+        return network.renamed({f"i{n}": mode.name for n, mode in numbered}, self.coords)
 
     @abstractmethod
     def _network(self) -> TensorNetwork:
         """Build the network, with the physical indices i1, i2 and so on."""
 
-    @abstractmethod
     def to_tensorly(self) -> Any:
-        """Convert the fit to TensorLy's class for it, which TLViz takes too."""
+        """Convert the fit to TensorLy's class for it, which TLViz takes too.
+
+        It has no offsets, and is 0 where x was wholly missing.
+        """
+        return self.zero_filled._tensorly()
+
+    def _tensorly(self) -> Any:
+        raise NotImplementedError
 
     def to_xarray(self) -> Any:
         """Rebuild the dense tensor as an `xarray.DataArray`, with x's labels."""
         return self.modes.labelled(self.to_tensor())
 
-    @abstractmethod
     def to_tensor(self) -> Floats:
-        """Rebuild the dense tensor."""
+        """Rebuild the dense tensor, with any offsets."""
+        return self.part([slice(None)] * len(self.shape))
+
+    def _rebuild(self) -> Floats:
+        """Multiply the factors out."""
+        raise NotImplementedError
 
     def transform(
         self, x: ArrayLike, *, mode: ModeKey | None = None, nonnegative_weights: bool = False
@@ -232,7 +271,8 @@ class Fit(ABC, HasSummary):
         along = self.modes.number(mode)
         at = self.factor_number(along)
         is_scaled = self.diagonal and (self.labelled_modes or along < len(self.shape) - 1)
-        bases = self._bases(self.scaled_vectors(along) if is_scaled else self.vectors, at)
+        finite = self.zero_filled
+        bases = finite._bases(finite.scaled_vectors(along) if is_scaled else finite.vectors, at)
         samples, shape = real_array("x", x), self.shape[:along] + self.shape[along + 1 :]
         modes = Modes.of(x)
         if samples.ndim == len(shape):
@@ -250,21 +290,25 @@ class Fit(ABC, HasSummary):
         if modes.are_labelled and self.labelled_modes:
             Modes.check_same(*others)
         checks.refuse_infinities("x", samples)
-        return weights_on(
-            unfold(bases, along), unfold(samples, along), nonnegative=nonnegative_weights
-        )
+        if along in self.offsets:
+            samples = samples - self.offsets[along]
+        bases, samples = np.moveaxis(bases, along, 0), np.moveaxis(samples, along, 0)
+        # A sample's offsets along its own modes are unknown, like its weights.
+        centred = [mode - (mode > along) for mode in self.offsets if mode != along]
+        return sample_weights(bases, samples, centred, nonnegative=nonnegative_weights)
 
     def _bases(self, vectors: Sequence[Floats], at: int = -1) -> Floats:
         """Rebuild the tensor with one slice for each column of a factor, in place of its rows."""
         vectors = list(vectors)
         vectors[at] = np.eye(vectors[at].shape[1])
-        return self._with(vectors).to_tensor()
+        return self._with(vectors)._rebuild()
 
     @cached_property
     def strengths(self) -> Floats:
         """Each term's norm. Any fit is a sum of terms, one for each vector of the last mode."""
-        bases = self._bases(self.vectors)
-        return column_norms(bases.reshape(-1, bases.shape[-1])) * column_norms(self.vectors[-1])
+        vectors = self.zero_filled.vectors
+        bases = self._bases(vectors)
+        return column_norms(bases.reshape(-1, bases.shape[-1])) * column_norms(vectors[-1])
 
     @property
     def vectors(self) -> tuple[Floats, ...]:
@@ -274,12 +318,19 @@ class Fit(ABC, HasSummary):
     def term(self, number: int) -> Self:
         """Give the fit with all other terms set to zero. Its `error` is still the whole fit's."""
         *leading, last = self.vectors
-        return self._with([*leading, last * np.eye(last.shape[1])[number]])
+        alone = self._with([*leading, last * np.eye(last.shape[1])[number]])
+        return replace(alone, offsets={})
 
     def part(self, selection: Sequence[slice]) -> Floats:
         """Compute `to_tensor()[selection]`, without building the rest."""
+        values = self._rebuild_part(selection)
+        for offsets in self.offsets.values():
+            values = values + np.broadcast_to(offsets, self.shape)[tuple(selection)]
+        return values
+
+    def _rebuild_part(self, selection: Sequence[slice]) -> Floats:
         cut = [matrix[rows] for matrix, rows in zip(self.vectors, selection, strict=True)]
-        return self._with(cut).to_tensor()
+        return self._with(cut)._rebuild()
 
     def _with(self, vectors: Sequence[Floats]) -> Self:
         return replace(self, factors=tuple(vectors))

@@ -1,21 +1,22 @@
 """The truncated SVD of a flattened tensor: a baseline that ignores the tensor's structure."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
-from tnviz.checks import Floats, counted, real_tensor, whole_number
-from tnviz.data.modes import Modes
+from tnviz.checks import Floats, counted, whole_number
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.cpd import CPDFit
+from tnviz.decompositions.filling import Filling, fit_by_filling
 from tnviz.decompositions.fit import Diagonal, Fit, Flattened
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
-from tnviz.decompositions.tensor_train import TrainFit, tensor_train
+from tnviz.decompositions.target import Target
+from tnviz.decompositions.tensor_train import truncated_cores
 from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
@@ -53,38 +54,59 @@ class FlatFit(Fit):
             )
         return min(self.modes.number(mode), 1)
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         """Convert to the `CPTensor` of the flattened matrix."""
         return CPDFit(self.factors, self.error).to_tensorly()
 
     def _network(self) -> TensorNetwork:
         return cpd_network(self.factors)
 
-    def to_tensor(self) -> Floats:
-        return self.part([slice(None)] * len(self.shape))
+    def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
+        bases, weights = (factor.copy() for factor in self.factors)
+        for mode, rows in positions.items():
+            if mode == len(self.shape) - 1:
+                weights[rows] = np.nan
+            else:
+                np.moveaxis(bases.reshape(*self.shape[:-1], -1), mode, 0)[rows] = np.nan
+        return self._with([bases, weights])
 
-    def part(self, selection: Sequence[slice]) -> Floats:
+    def _rebuild(self) -> Floats:
+        return self._rebuild_part([slice(None)] * len(self.shape))
+
+    def _rebuild_part(self, selection: Sequence[slice]) -> Floats:
         bases, weights = self.factors
         chosen = bases.reshape(*self.shape[:-1], -1)[tuple(selection[:-1])]
         return np.tensordot(chosen, weights[selection[-1]], (-1, -1))
 
 
-def flat_svd(x: ArrayLike, rank: int, **options: Any) -> FlatFit:
+def flat_svd(
+    x: ArrayLike,
+    rank: int,
+    *,
+    tol: float = 1e-6,
+    max_iter: int = 200,
+    callback: Callable[[FlatFit], object] | None = None,
+) -> FlatFit:
     """Fit a truncated SVD to the matrix whose columns are the slices along x's last mode.
 
-    `options` are those of `tensor_train`.
+    An entry that is missing in every slice cannot be estimated, and is NaN in the fit. The other
+    arguments are those of `tensor_train`.
     """
-    tensor, rank = real_tensor(x), whole_number("rank", rank)
-    modes = Modes.of(x)
+    target, asked = Target.of(x, np.float64), whole_number("rank", rank)
+    target.warn_of_empty_slices()
+    shape = target.values.shape
+    rank = min(asked, math.prod(shape[:-1]), shape[-1])
+    target.warn_if_lowered((asked,), (rank,), "it can exceed neither side of the flattened matrix")
+    is_empty = False if target.missing is None else target.missing.all(axis=-1).reshape(-1, 1)
 
-    def flat(train: TrainFit) -> FlatFit:
-        labelled = modes if modes.are_labelled else None
-        fit = FlatFit(train.vectors, train.error, tensor.shape, labelled_modes=labelled)
-        return fit.after(train.history, train.converged)
+    def sweep(filling: Filling) -> FlatFit:
+        first, last = truncated_cores(filling.tensor.reshape(-1, shape[-1]), [rank])
+        bases, weights = first[0], last[..., 0].T
+        filling.update(lambda rows: bases.reshape(*shape[:-1], rank)[rows] @ weights.T)
+        factors = np.where(is_empty, np.nan, bases), weights * target.scale
+        return FlatFit(factors, filling.error, shape)
 
-    if callback := options.get("callback"):
-        options["callback"] = lambda train: callback(flat(train))
-    return flat(tensor_train(tensor.reshape(-1, tensor.shape[-1]), [rank], **options))
+    return fit_by_filling(target, sweep, tol, max_iter, callback).warn_if_stopped_short()
 
 
 class FlatMethod(Method):
@@ -103,5 +125,5 @@ class FlatMethod(Method):
 
     def warning(self, tensor: NamedTensor) -> str:
         places, mode = counted(tensor.empty_fibres, "position"), tensor.modes[-1].name
-        text = f"cannot estimate the {places} missing all along {mode}, so ignore its values there."
+        text = f"cannot estimate the {places} missing all along {mode}, so it has no values there."
         return f"{self.fit.label} {text}" if tensor.empty_fibres and len(tensor.shape) > 2 else ""

@@ -46,7 +46,8 @@ def from_tensorly(decomposition: Any, x: ArrayLike | None = None) -> Fit:
         return fit
     target = Target.of(x, np.float64)
     target.modes.check_same(fit.modes)
-    return target.labelled(replace(fit, error=target.error(fit.to_tensor() / target.scale)))
+    fit = replace(fit, error=target.error(fit.to_tensor() / target.scale))
+    return target.labelled(fit.without_slices(target.empty_slices))
 
 
 def as_fit(fit: Any, x: ArrayLike | None = None) -> Fit:

@@ -39,7 +39,8 @@ class LL1Fit(TermsFit):
     @property
     def diagonal(self) -> Diagonal:
         terms = np.repeat(np.arange(len(self.ranks)), self.ranks)
-        return Diagonal(np.linalg.norm(self.factors[0], axis=0) * self.strengths[terms], terms)
+        norms = np.linalg.norm(self.zero_filled.factors[0], axis=0)
+        return Diagonal(norms * self.strengths[terms], terms)
 
     @property
     def padded(self) -> tuple[Floats, ...]:

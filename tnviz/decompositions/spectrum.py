@@ -18,10 +18,10 @@ def spectrum(tensor: NamedTensor) -> Spectrum:
     """Compute the HOSVD. Missing entries are first filled in from a small Tucker fit."""
     target = Target.of(tensor.values, np.float64)
     values = target.values
-    if target.missing is not None:
+    if target.holes:
         ranks = possible_ranks([min(math.ceil(size / 2), 8) for size in tensor.shape], tensor.shape)
         model = tucker(tensor.values, ranks, tol=1e-5, max_iter=5000).to_tensor()
-        values = np.where(target.missing, model / target.scale, values)
+        values = np.where(target.holes.known, values, np.nan_to_num(model) / target.scale)
         values /= np.linalg.norm(values)
     bases, singular_values = [], []
     for mode in range(values.ndim):

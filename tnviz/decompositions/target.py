@@ -1,8 +1,8 @@
 """The checked tensor that every decomposition works on."""
 
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from tnviz import checks
 from tnviz.checks import Floats, Indices, real_tensor, shape_text, some_of
+from tnviz.data.centring import centred_modes, leaves_offsets
 from tnviz.data.modes import Modes
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.holes import Holes
 from tnviz.errors import InputError
 
 _SAFE_NORMS = 1e-10, 1e10
@@ -24,14 +26,19 @@ class Target:
     """A checked tensor, scaled to norm 1 so that no solver meets overflow or needs a scale.
 
     Attributes:
-        values: the tensor divided by `scale`, with the mean in place of each missing entry.
+        values: the tensor divided by `scale`. A hole has its guess. A wholly missing slice has
+            zeros, which every solver fits exactly, so that it has no effect on the rest.
         missing: where the tensor has NaN, or None if nowhere.
+        empty_slices: the positions of the wholly missing slices, for each mode that has any.
+        holes: the other missing entries, or None if there are none.
     """
 
     values: Floats
     scale: float
     missing: NDArray[np.bool_] | None
     modes: Modes
+    empty_slices: Mapping[int, list[int]] = field(default_factory=dict)
+    holes: Holes | None = None
 
     @classmethod
     def of(
@@ -53,20 +60,32 @@ class Target:
         values /= largest
         norm = _norm(values)
         values /= norm
-        np.putmask(values, missing, values.sum() / (values.size - np.count_nonzero(missing)))
-        return cls(values, largest * norm, missing if missing.any() else None, modes)
+        if not missing.any():
+            return cls(values, largest * norm, None, modes)
+
+        empty_slices = checks.empty_slices(missing)
+        places = _places_of_holes(missing, empty_slices)
+        if not len(places):
+            return cls(values, largest * norm, missing, modes, empty_slices)
+        known = ~missing
+        # Plain arrays and saved files carry no record of their centring.
+        modes = modes.with_offsets(
+            [at for at in centred_modes(values) if leaves_offsets(known, at)]
+        )
+        centred = [at for at, mode in enumerate(modes) if mode.has_offsets]
+        holes = Holes.of(values, known, places, centred)
+        values.put(places, holes.guesses)
+        return cls(values, largest * norm, missing, modes, empty_slices, holes)
 
     def warn_of_empty_slices(self) -> None:
         """Warn of wholly missing slices. The warning points at the caller's caller."""
-        if self.missing is None:
-            return
-        for mode, places in checks.empty_slices(self.missing).items():
+        for mode, places in self.empty_slices.items():
             where = f"index {some_of(list(map(str, places)), 50)} of mode {mode} (both from 0)"
             if self.modes.are_labelled:
                 where = some_of(list(map(self.modes[mode].slice_name, places)), 50)
             warnings.warn(
-                f"x is wholly missing at {where}. With no data for those slices, ignore the fit's "
-                f"values there, and those rows of factors[{mode}].",
+                f"x is wholly missing at {where}. Those slices have no effect on the fit, and "
+                "their scores, loadings and fitted values are NaN.",
                 stacklevel=3,
             )
 
@@ -91,6 +110,21 @@ class Target:
     def labelled(self, fit: AnyFit) -> AnyFit:
         return replace(fit, labelled_modes=self.modes) if self.modes.are_labelled else fit
 
+    def finished(self, fit: AnyFit) -> AnyFit:
+        """Give a fit of the tensor its labels, its offsets, and NaN for slices without data."""
+        offsets = {}
+        if self.holes and self.holes.centred:
+            _, scaled = self.holes.without_offsets(self.values - fit.to_tensor() / self.scale)
+            offsets = {mode: each * self.scale for mode, each in scaled.items()}
+        fit = fit.without_slices(self.empty_slices)
+        return self.labelled(replace(fit, offsets=offsets))
+
+    def error_with_offsets(self, model: Callable[[slice], Floats]) -> float:
+        """Compute the `error` of a model together with the offsets that suit it best, if any."""
+        if not (self.holes and self.holes.centred):
+            return self.error(model)
+        return _norm(self.holes.without_offsets(self.values - model(slice(None)))[0])
+
     def error(self, model: Floats | Callable[[slice], Floats], fill: Floats | None = None) -> float:
         """Compute the relative error of a model of `values`.
 
@@ -110,6 +144,13 @@ class Target:
                     np.copyto(fill[rows], block, where=self.missing[rows])
             squares += _norm(residual) ** 2
         return squares**0.5
+
+
+def _places_of_holes(missing: NDArray[np.bool_], empty_slices: Mapping[int, list[int]]) -> Indices:
+    is_hole = missing.copy() if empty_slices else missing
+    for mode, positions in empty_slices.items():
+        np.moveaxis(is_hole, mode, 0)[positions] = False
+    return np.flatnonzero(is_hole)
 
 
 def _norm(values: Floats) -> float:

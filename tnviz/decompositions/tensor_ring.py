@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
+from tnviz.decompositions.filling import Filling
 from tnviz.decompositions.method import Method, Ranks, Shape
 from tnviz.decompositions.target import Target
 from tnviz.decompositions.tensor_train import CoresFit
@@ -35,7 +36,7 @@ class RingFit(CoresFit):
     def ranks(self) -> Ranks:
         return tuple(map(len, self.factors))
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         return late_import("tensorly.tr_tensor").TRTensor([core.copy() for core in self.factors])
 
     def _network(self) -> TensorNetwork:
@@ -43,7 +44,7 @@ class RingFit(CoresFit):
         indices = [(f"r{n + 1}", f"i{n + 1}", f"r{(n + 1) % order + 1}") for n in range(order)]
         return TensorNetwork({factor_name(n): (self.factors[n], indices[n]) for n in range(order)})
 
-    def to_tensor(self) -> Floats:
+    def _rebuild(self) -> Floats:
         return late_import("tensorly").tr_to_tensor(list(self.factors))
 
 
@@ -70,28 +71,33 @@ def tensor_ring(
     seed = whole_number("seed", seed, least=0, most=2**32 - 1)
 
     def solve(solver: str) -> RingFit:
-        tensor, fits = target.values.copy(), list[RingFit]()
+        filling, fits, losses = Filling(target), list[RingFit](), [math.inf]
 
         def after_sweep(cores: Any, error: float) -> bool:
             report("Fitting")
             if not fits:  # TensorLy reports its random start too
                 fits.append(RingFit((), math.inf))
                 return False
-            fit = target.labelled(_standardised(cores, target.scale, float(error)))
-            if target.missing is not None or solver == "lstsq":  # whose cores can grow vast
-                # TensorLy reads `tensor` anew in every sweep.
-                fit = replace(fit, error=target.error(fit.to_tensor() / target.scale, fill=tensor))
-            if (gain := fits[0].error - fit.error) < 0:  # rounding has taken over
+            fit = _standardised(cores, target.scale, float(error))
+            loss = fit.error
+            if target.holes or solver == "lstsq":  # whose cores can grow vast
+                # TensorLy reads the filling's tensor anew in every sweep.
+                model = fit.to_tensor() / target.scale
+                filling.update(lambda rows: model[rows])
+                fit, loss = replace(fit, error=filling.error), filling.loss
+            gain = losses[-1] - loss
+            if gain < 0:  # rounding has taken over
                 fits[0] = replace(fits[0], converged=True)
                 return True
-            fits[0] = fit.after([*fits[0].history, fit.error], gain <= tol * fit.error)
+            losses.append(loss)
+            fits[0] = fit.after([*fits[0].history, fit.error], gain <= tol * loss)
             if callback:
-                callback(fits[0])
+                callback(target.finished(fits[0]))
             return fits[0].converged
 
         als = late_import("tensorly.decomposition").tensor_ring_als
-        als(tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
-        return fits[0]
+        als(filling.tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
+        return target.finished(fits[0])
 
     # The normal equations are three times faster, but fail where the data cannot fill the bonds.
     if target.values.size > _LARGE:

@@ -1,6 +1,5 @@
 """The tensor train."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.cache import cached
-from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
+from tnviz.checks import Floats, rank_per_mode
+from tnviz.decompositions.filling import Filling, fit_by_filling
 from tnviz.decompositions.fit import Diagonal, Fit
 from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
@@ -55,13 +55,13 @@ class TrainFit(CoresFit):
     def diagonal(self) -> Diagonal | None:
         return Diagonal.of(self.strengths) if len(self.factors) == 2 else None
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         return late_import("tensorly.tt_tensor").TTTensor([core.copy() for core in self.factors])
 
     def _network(self) -> TensorNetwork:
         return train_network(self.factors)
 
-    def to_tensor(self) -> Floats:
+    def _rebuild(self) -> Floats:
         return _rebuild(self.factors)
 
 
@@ -86,25 +86,18 @@ def tensor_train(
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    tensor = target.to_fill()
-    asked = rank_per_mode(ranks, tensor.ndim - 1, "inner bond")
-    tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
-    possible = possible_bonds(asked, tensor.shape)
+    shape = target.values.shape
+    asked = rank_per_mode(ranks, len(shape) - 1, "inner bond")
+    possible = possible_bonds(asked, shape)
     why = "a bond can exceed neither neighbouring bond times the size of the mode between them"
     target.warn_if_lowered(asked, possible, why)
 
-    errors = [math.inf]
-    for _ in range(max_iter):
-        report("Fitting")
-        *leading, last = cores = _sweep(tensor, possible)
-        error = target.error(partial(_rebuild, cores), fill=tensor)
-        fit = target.labelled(TrainFit((*leading, last * target.scale), error))
-        if callback:
-            callback(fit)
-        errors.append(fit.error)
-        if converged := target.missing is None or errors[-2] - fit.error < tol:
-            break
-    return fit.after(errors[1:], converged).warn_if_stopped_short()
+    def sweep(filling: Filling) -> TrainFit:
+        cores = truncated_cores(filling.tensor, possible)
+        filling.update(partial(_rebuild, cores))
+        return TrainFit((*cores[:-1], cores[-1] * target.scale), filling.error)
+
+    return fit_by_filling(target, sweep, tol, max_iter, callback).warn_if_stopped_short()
 
 
 def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
@@ -117,7 +110,8 @@ def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...
     return tuple(bonds[1:-1])
 
 
-def _sweep(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
+def truncated_cores(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
+    """Split off one core after another, each by a truncated SVD."""
     cores, rest = [], tensor[None]
     for size, bond in zip(tensor.shape, bonds, strict=False):
         matrix = rest.reshape(len(rest) * size, -1)

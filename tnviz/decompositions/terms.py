@@ -111,10 +111,10 @@ class TermsFit(Fit):
         """The factors, padded with zeros so that all terms have equally many columns."""
         return self.factors
 
-    def to_tensor(self) -> Floats:
+    def _rebuild(self) -> Floats:
         return rebuild(self.padded)
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         """Convert to a `CPTensor` whose columns have norm 1. LL1 repeats a term's weights."""
         values, terms = self.diagonal
         factors = [*self.factors[:-1], self.weights[:, terms]]
@@ -124,7 +124,7 @@ class TermsFit(Fit):
 
     @property
     def strengths(self) -> Floats:
-        return column_norms(self.weights)
+        return column_norms(np.nan_to_num(self.weights))
 
     @property
     def diagonal(self) -> Diagonal:
@@ -140,7 +140,7 @@ class TermsFit(Fit):
 
         It is 1 for orthogonal terms, and grows without bound as terms diverge and cancel.
         """
-        *leading, weights = self.padded
+        *leading, weights = self.zero_filled.padded
         terms = weights.shape[1]
         columns = np.prod([factor.T @ factor for factor in leading], axis=0)
         weights = weights / (np.abs(weights).max() or 1)

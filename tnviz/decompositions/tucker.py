@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.checks import Floats, capitalised, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions import linalg
+from tnviz.decompositions.filling import Filling
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
@@ -39,14 +40,14 @@ class TuckerFit(Fit):
     def n_parameters(self) -> int:
         return super().n_parameters + self.core.size
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         parts = self.core.copy(), [factor.copy() for factor in self.factors]
         return late_import("tensorly.tucker_tensor").TuckerTensor(parts)
 
     def _network(self) -> TensorNetwork:
         return tucker_network(self.core, self.factors)
 
-    def to_tensor(self) -> Floats:
+    def _rebuild(self) -> Floats:
         return mode_products(self.core, self.factors)
 
 
@@ -70,7 +71,8 @@ def tucker(
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    tensor = target.to_fill()
+    filling = Filling(target)
+    tensor = filling.tensor
     asked = rank_per_mode(ranks, tensor.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, tensor.shape)
@@ -78,21 +80,24 @@ def tucker(
     target.warn_if_lowered(asked, possible, why)
 
     core, factors = _start(tensor, possible)
-    errors = [math.inf]
+    errors, last_loss = [], math.inf
     for sweeps in range(max_iter + 1):
         report("Fitting")
-        error = math.sqrt(max(1 - np.vdot(core, core), 0))
+        loss = error = math.sqrt(max(1 - np.vdot(core, core), 0))
         # That formula is inaccurate near zero, and cannot leave out missing entries.
-        if target.missing is not None or error < 1e-2:
-            error = target.error(partial(_rebuild, core, factors), fill=tensor)
+        if target.holes or error < 1e-2:
+            filling.update(partial(_rebuild, core, factors))
+            error, loss = filling.error, filling.loss
         if callback:
-            callback(target.labelled(_standardised(core * target.scale, factors, error)))
+            callback(target.finished(_standardised(core * target.scale, factors, error)))
         errors.append(error)
-        if (converged := errors[-2] - error < tol) or sweeps == max_iter:
+        converged = last_loss - loss < tol
+        if converged or sweeps == max_iter:
             break
+        last_loss = loss
         core = _sweep(tensor, factors)
-    fit = target.labelled(_standardised(core * target.scale, factors, error))
-    return fit.after(errors[2:], converged).warn_if_stopped_short()
+    fit = target.finished(_standardised(core * target.scale, factors, error))
+    return fit.after(errors[1:], converged).warn_if_stopped_short()
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

@@ -24,6 +24,7 @@ from tnviz.imports import late_import
 from tnviz.progress import steps
 
 _FEWEST_SAMPLES = 4
+_DEPENDENT = 1e-6  # a singular value below this share of a factor's largest is rounding
 
 
 class SplitHalf(float):
@@ -158,10 +159,12 @@ def fold_errors(
     for places in folds:
         values, rest = target.values.take(places).astype(np.float64), target.with_nan()
         rest.put(places, np.nan)
-        training = Target.of(rest)
+        training = Target.of(rest, modes=target.modes)
         fit = quiet_cpd(training, rank, settings, starts)
         train += np.square(training.scale) * np.array([fit.error**2, 1])
-        test += np.square([values - fit.to_tensor().take(places), values]).sum(axis=1)
+        # A fold may take all of a slice. Nothing predicts that, which counts as predicting 0.
+        predicted = np.nan_to_num(fit.to_tensor().take(places))
+        test += np.square([values - predicted, values]).sum(axis=1)
     return math.sqrt(train[0] / train[1]), math.sqrt(test[0] / test[1]) if test[1] else math.nan
 
 
@@ -174,14 +177,16 @@ def core_consistency(x: Floats, fit: CPDFit) -> float:
     """Compute 100 · (1 − ||G − I||² / R), where G is the best Tucker core on the factors.
 
     A CPD claims that G is the diagonal I. Near 100, letting the terms interact would gain nothing;
-    near or below 0, there are too many terms. The fit fills in any missing entries.
+    near or below 0, there are too many terms. The fit fills in any missing entries. Where a
+    factor has more columns than its rank, many cores are best, and G is the one nearest to I.
     """
-    x = np.where(np.isnan(x), fit.to_tensor(), x)
+    residual = np.nan_to_num(x - fit.to_tensor())
     # The score depends on which factor carries the scale, so all carry an equal share.
     share = fit.strengths ** (1 / x.ndim)
-    core = mode_products(x, [np.linalg.pinv(unit_columns(f) * share) for f in fit.factors])
-    core[np.diag_indices(len(core), core.ndim)] -= 1
-    return float(100 * (1 - np.square(core).sum() / len(core)))
+    factors = (unit_columns(factor) * share for factor in fit.zero_filled.factors)
+    # I rebuilds the fit, so G − I is the least-squares core of the residual.
+    difference = mode_products(residual, [np.linalg.pinv(each, _DEPENDENT) for each in factors])
+    return float(100 * (1 - np.square(difference).sum() / len(difference)))
 
 
 def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
