@@ -198,7 +198,7 @@ def test_folders_describe_samples_and_other_axes_are_named(read):
     alike = read(zipped({"a/1.csv": MATRIX, "b/1.csv": MATRIX}), "run.zip")
     assert alike["sample"].values.tolist() == ["a/1", "b/1"]
     with pytest.raises(InputError, match=r"axes of run/odd.csv differ.* lacks 1000"):
-        read(zipped(files | {"run/odd.csv": MATRIX[:3]}), "run.zip")
+        read(zipped(files | {"run/odd.csv": MATRIX.iloc[:3]}), "run.zip")
 
 
 def test_a_repeated_combination_is_refused_by_name_or_averaged(read):

@@ -133,7 +133,12 @@ def test_a_tensor_of_counts_says_that_they_were_divided(written):
     ("mode", "compression"),
     [
         *(("1", name) for name in ("tiff_ccitt", "group3", "group4")),
-        *(("RGB", name) for name in ("jpeg", "packbits", "tiff_lzw", "lzma", "zstd")),
+        *(("RGB", name) for name in ("jpeg", "packbits", "tiff_lzw", "lzma")),
+        pytest.param(
+            "RGB",
+            "zstd",
+            marks=pytest.mark.skipif(Image.__version__ < "12", reason="Pillow 11 cannot write it"),
+        ),
         *((mode, "jpeg") for mode in ("L", "CMYK", "YCbCr")),
         *((mode, "tiff_lzw") for mode in ("P", "YCbCr", "LAB")),
     ],
