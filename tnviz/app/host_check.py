@@ -32,7 +32,7 @@ other websites cannot reach it through your browser.
 <h2>If you run the server</h2>
 <p>If that name is yours, start tnviz again with this flag added, once for each name:
 <pre>--server.allowedHosts {host}</pre>
-<p>On the server itself, <b>localhost</b> always works.
+<p>On the server itself, the name <b>localhost</b> is always allowed.
 """
 
 

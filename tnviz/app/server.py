@@ -1,6 +1,8 @@
 """Starts the Streamlit server."""
 
 import logging
+import signal
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -27,6 +29,8 @@ def serve(flags: Sequence[str]) -> None:
     """Do what `streamlit run app.py` does, with every option open to the user's configuration."""
     configuration.skip_start_config()
     prepare()
+    # uvicorn shuts down on Ctrl+C and then raises the signal again, which would read as a failure.
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
     cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
 
 
