@@ -11,7 +11,7 @@ from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import data_uri
 from tnviz.plot.specs import Chart
 
-# The app's theme, from .streamlit/config.toml, under the names that Streamlit gives a component.
+# The app's theme, from app/defaults.toml, under the names that Streamlit gives a component.
 THEME = """
 body {
   color-scheme: light dark; max-width: 1000px; margin: 16px auto; padding-inline: 12px;
