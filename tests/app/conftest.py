@@ -5,7 +5,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 import tnviz
 from tnviz.app import configuration, download_menus
 from tnviz.app.pages.compare import side_by_side
-from tnviz.app.pages.draw import fit
+from tnviz.app.pages.draw import fit, split
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +37,7 @@ def drawn(monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_filling_of_the_chart(monkeypatch):
     """It takes dozens of fits. tests/browser watches it fill."""
-    for page in (side_by_side, fit):
+    for page in (side_by_side, fit, split):
         monkeypatch.setattr(page, "run_next", lambda *_, **__: None)
 
 

@@ -115,6 +115,7 @@ VIEWS |= {
     ),
     "draw-split": ("draw", {"view": "split", "picture": "photo"}),
     "draw-digits": ("draw", {"view": "split", "network": "ijk,ijk->", "legs": "j"}),
+    "draw-words": ("draw", {"view": "split", "network": "row col, col out -> row out"}),
     "draw-fit": ("draw", {"view": "fit", "picture": "own", **TENSOR}),
 }
 VIEWS["prepared"] = "compare", {**PREPARED, "view": "inside"}

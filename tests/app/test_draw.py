@@ -7,8 +7,15 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, figure_text, prose, visit
-from tnviz.app.pages.draw import fit
+from tests.support import distance
+from tnviz.app.pages.draw import fit, picture
 from tnviz.networks.examples import DRAWINGS
+
+
+@pytest.fixture
+def rivals(monkeypatch):
+    """Fit those of the drawing's own size, so that the next run has a verdict."""
+    monkeypatch.setattr(fit, "run_next", lambda jobs, _: [job() for job in list(jobs)[:3]])
 
 
 @pytest.mark.parametrize("name", DRAWINGS)
@@ -40,16 +47,82 @@ def test_the_products_of_an_entry_add_up_to_it():
     assert int(total) == (first @ second)[0, 2, 1]
 
 
-def test_two_splits_make_a_train_that_ties_with_the_real_one(orl):
+def test_two_splits_make_a_train_that_ties_with_the_real_one(orl, rivals):
     page = click(visit("draw", view="split", network="ijk->ijk", bond=6), "Split A")
     assert click(page, "Split A").text_input[0].value == "ia,ajb,bk->ijk"
     x = orl.images[0, 2:110, 1:91, 0].reshape(12, 9, 90)
     train = tnviz.tensor_train(x, (6, 8))
-    text = prose(page.button_group[0].set_value("fit").run())
+    text = prose(page.button_group[0].set_value("fit").run().run())
     size, error = re.search(
         r"stores \*\*([\d,]+)\*\* numbers, and its error is \*\*([\d.]+)", text
     ).groups()
     assert (size, float(error)) == (f"{train.n_parameters:,}", pytest.approx(train.error, abs=1e-3))
+    assert "It is a tensor train." in text
+    assert "rival is Tensor train" not in text
+
+
+def test_a_split_previews_what_its_fit_gives():
+    page = visit("draw", view="split", network="aib,bjc,cka->ijk", sizes="a 4,b 4,c 4")
+    (preview,) = re.findall(r"Residual\|error ([\d.]+)", figure_text(page))
+    page = click(page, "Split A").button_group[0].set_value("fit").run()
+    assert f"its error is **{preview}**" in prose(page)
+    assert float(preview) < 0.061
+
+
+def test_a_split_keeps_the_drawn_sizes():
+    einsum, sizes, cores = DRAWINGS["chain"][2]
+    page = visit("draw", view="split", network=einsum, sizes=sizes, cores=cores, bond=2)
+    assert click(page, "Split A").session_state["chosen"]["sizes"] == f"{sizes},f 2"
+
+
+@pytest.mark.parametrize("network", ["ijk->ijk", "ijk->"], ids=["picture", "digits"])
+def test_a_split_saves_its_two_parts_and_their_error(offered, orl, network):
+    visit("draw", view="split", network=network, bond=2)
+    arrays, (row,) = offered[-1].arrays(), offered[-1].rows()
+    x = orl.images[0, 2:110, 1:91, 0].reshape(12, 9, 90)
+    if network == "ijk->":
+        x = np.random.default_rng(0).integers(1, 5, (3, 3, 3))
+    model = np.einsum("ia,ajk->ijk", arrays["core_B"], arrays["core_A"])
+    assert 0.01 < row["error"] == pytest.approx(distance(x, model), abs=1e-6)
+
+
+def test_a_cpd_is_not_its_own_rival(orl, rivals):
+    text = prose(visit("draw", view="fit", network="ir,jr,kr->ijk", sizes="r 5").run())
+    cpd = tnviz.cpd(orl.images[0, 2:110, 1:91, 0].reshape(12, 9, 90), 5)
+    assert f"its error is **{cpd.error:.3f}**. It is a CPD." in text
+    assert "rival is CPD" not in text
+
+
+def test_a_fit_that_has_not_converged_says_so(monkeypatch):
+    monkeypatch.setattr(picture, "quick_max_iter", lambda *_: 2)
+    assert "has not converged" in prose(visit("draw", view="fit", network="aib,bjc,cka->ijk"))
+
+
+def test_two_readings_are_named_and_the_other_is_offered():
+    page = visit("draw")
+    page.text_input[0].set_value("'in hid, hid out -> in out'").run()
+    assert page.text_input[0].value == "in hid, hid out -> in out"
+    assert "Each word was read as one index" in prose(page)
+    page = click(page, ":primary[Read letters instead]")
+    assert page.text_input[0].value == "inhid,hidout->inout"
+    assert "was read as" not in prose(page)
+    assert "was read as" not in prose(visit("draw", network="ij, jk -> ik"))
+
+
+def test_a_new_einsum_has_new_sizes_unless_the_earlier_are_asked_for():
+    page = visit("draw", network="ij,jk->ik", sizes="i 100,j 7,z 2")
+    assert "could not be used" in prose(page)
+    page.text_input[0].set_value('np.einsum("ia,aj->ij", A, B)').run()
+    assert page.session_state["chosen"]["sizes"] == "i 3,a 3,j 3"
+    page = click(page, ":primary[Use the earlier sizes]")
+    assert page.session_state["chosen"]["sizes"] == "i 100,a 3,j 7"
+
+
+def test_words_give_every_step_and_a_sum():
+    einsum = "row col, col out -> row out"
+    for view, said in (("contract", "row col"), ("split", "Residual"), ("fit", "Residual")):
+        assert said in figure_text(visit("draw", view=view, network=einsum, legs="col"))
+    assert "Distance of Z" in figure_text(visit("networks", topology="own", einsum=einsum))
 
 
 def test_a_mistyped_einsum_is_pointed_at_and_the_drawing_stays():
@@ -71,6 +144,5 @@ def test_a_grid_can_be_added_to_another_but_a_trace_cannot():
         assert "Distance of Z" in figure_text(visit("networks", topology="own", einsum=einsum))
 
 
-def test_a_large_train_only_ties_with_the_train(monkeypatch):
-    monkeypatch.setattr(fit, "run_next", lambda jobs, _: [job() for job in list(jobs)[:3]])
-    assert "It is a tie" in prose(visit("draw", view="fit", network="ij,jk", sizes="j 45").run())
+def test_two_matrices_are_the_truncated_svd(rivals):
+    assert "truncated SVD" in prose(visit("draw", view="fit", network="ij,jk", sizes="j 45").run())

@@ -97,6 +97,29 @@ def test_a_finger_draws_a_bond_on_a_phone(app, browser):
         expect_einsum(page, "ia,ja->ij")
 
 
+def test_the_canvas_stays_still_on_a_phone(app, browser):
+    with browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True) as page:
+        page.goto(f"{app}/draw")
+        expect_einsum(page, "ia,ajb,bk->ijk")
+        expect(part(page, "A")).to_be_visible()
+        box = page.locator(".canvas").bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] - 12, box["y"] + box["height"] - 12)
+        expect(part(page, "D")).to_be_visible()
+        settle(page)
+        assert page.locator(".canvas").bounding_box() == box
+
+
+def test_the_charts_are_above_the_fold_and_no_label_is_cut_off(app, page):
+    for view, key in (("split", "singular-values"), ("fit", "frontier")):
+        page.goto(f"{app}/draw?view={view}")
+        expect(figure_in(page, key).locator(".chart").last).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.get_by_role("button", name="Matrix chain").click()
+    page.get_by_role("radio", name="2 Contract").click()
+    label = figure_in(page, "own-order").locator("text", has_text="j = 25")
+    expect(label).to_be_in_viewport(ratio=1)
+
+
 def test_clicks_merge_cores_and_the_scrubber_goes_back_to_branch(app, page):
     page.goto(f"{app}/draw?view=contract&network=ia,ab,bj,k")
     own = figure_in(page, "own-order")

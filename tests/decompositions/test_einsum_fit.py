@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -5,6 +7,7 @@ from tensorly.decomposition import tensor_train
 
 import tnviz
 from tests.support import distance
+from tnviz.networks.examples import TOPOLOGIES
 
 SIZES = {"i": 6, "j": 5, "k": 4, "l": 3, "a": 2, "b": 2, "c": 2}
 
@@ -25,8 +28,84 @@ def test_a_planted_network_is_found_from_its_flattened_entries(einsum, holes):
     given = np.where(np.random.default_rng(0).random(x.shape) < holes, np.nan, x)
     fit, known = tnviz.fit_einsum(given, einsum, SIZES), ~np.isnan(given)
     assert fit.error == pytest.approx(distance(x[known], fit.to_tensor()[known]), abs=1e-9)
-    assert fit.error < (0.05 if holes else 0.01)
+    assert fit.error < (0.05 if holes else 1e-6)
     assert_allclose(np.einsum(einsum, *fit.factors).reshape(x.shape), fit.to_tensor())
+
+
+@pytest.mark.parametrize("name", TOPOLOGIES)
+def test_fit_network_finds_a_planted_network_of_every_topology(name):
+    equation, rng = TOPOLOGIES[name][1], np.random.default_rng(0)
+    bonds = dict.fromkeys(equation.bonds, 2 if name == "grid" else 3)
+    sizes = bonds | dict.fromkeys(equation.output, 4 if name == "grid" else 8)
+    cores = (rng.standard_normal([sizes[index] for index in own]) for own in equation.inputs)
+    x = 1e6 * np.einsum(str(equation), *cores, optimize=True)
+    assert distance(x, tnviz.fit_network(x, str(equation), bonds).contract(equation.output)) < 1e-7
+
+
+@pytest.mark.parametrize("fit", [tnviz.fit_network, tnviz.fit_einsum])
+def test_a_fit_that_stops_short_warns_its_caller(fit):
+    x = np.random.default_rng(0).random((6, 5, 4))
+    with pytest.warns(tnviz.ConvergenceWarning, match="not converge in 2 sweeps") as caught:
+        fit(x, "aib,bjc,cka->ijk", dict.fromkeys("abc", 2), max_iter=2)
+    assert caught[0].filename == __file__
+
+
+def test_fit_network_takes_a_black_picture_and_a_vector():
+    assert not tnviz.fit_network(np.zeros((3, 4)), "ia,aj", {"a": 2}).contract().any()
+    assert_allclose(tnviz.fit_network([1.0, 2, 3], "ia,a", {"a": 1}).contract(), [1, 2, 3])
+
+
+def test_a_cpd_and_a_tucker_are_fitted_as_well_as_by_their_own_functions():
+    x = np.random.default_rng(0).random((9, 8, 7))
+    drawn = tnviz.fit_einsum(x, "ri,kr,jr->ijk", {"r": 3})
+    assert_allclose(drawn.to_tensor(), tnviz.cpd(x, 3).to_tensor(), atol=1e-9)
+    drawn = tnviz.fit_einsum(x, "abc,ia,jb,kc->ijk", dict.fromkeys("abc", 3))
+    assert drawn.error == pytest.approx(tnviz.tucker(x, 3).error, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("einsum", "sizes"),
+    [("ia,ajb,bk->ijk", {"a": 20, "b": 20}), ("aib,bjc,cka->ijk", {"a": 3, "b": 6, "c": 3})],
+)
+def test_a_block_of_holes_is_filled_sensibly(orl, einsum, sizes):
+    x = orl.images[:40, ::2, ::2, 0].transpose(1, 2, 0)
+    given = x.copy()
+    given[17:33, 5:41, ::8] = np.nan
+    holes = np.isnan(given)
+    assert distance(x[holes], tnviz.fit_einsum(given, einsum, sizes).to_tensor()[holes]) < 0.45
+
+
+@pytest.mark.parametrize("einsum", ["ia,ajb,bk->kij", "ia,ja,ka->ijk", "aib,bjc,cka->ijk"])
+def test_an_exact_network_is_recovered_in_its_holes(einsum):
+    x = planted(einsum)
+    given = np.where(np.random.default_rng(0).random(x.shape) < 0.1, np.nan, x)
+    assert distance(x, tnviz.fit_einsum(given, einsum, SIZES).to_tensor()) < 1e-6
+
+
+def test_a_slice_without_data_is_named_and_stays_missing():
+    x = planted("aib,bjc,cka->ijk")
+    x[:, 2] = np.nan
+    with pytest.warns(UserWarning, match="wholly missing at index 2 of mode 1"):
+        fit = tnviz.fit_einsum(x, "aib,bjc,cka->ijk", SIZES)
+    assert_allclose(fit.to_tensor(), x, atol=1e-6)
+    assert_allclose(tnviz.split_core(x, fit, "B", "bj").at(2).to_tensor(), x, atol=1e-6)
+
+
+def test_words_are_fitted_and_split():
+    x, einsum = planted("ia,ajb,bk->ijk"), "row r1, r1 col r2, r2 tube -> row col tube"
+    fit = tnviz.fit_einsum(x, einsum, {"r1": 2, "r2": 2})
+    assert tnviz.fit_network(x, einsum, {"r1": 2, "r2": 2}).physical == ("row", "col", "tube")
+    assert fit.to_network().sizes == {"row": 6, "r1": 2, "col": 5, "r2": 2, "tube": 4}
+    assert_allclose(tnviz.split_core(x, fit, "B", "r1 col").at(2).to_tensor(), x)
+
+
+def test_a_rings_split_hardly_depends_on_how_its_cores_share_their_scale():
+    x = planted("aib,bjc,cka->ijk")
+    fit = tnviz.fit_einsum(x, "aib,bjc,cka->ijk", SIZES)
+    (a, b, c), scales = fit.factors, np.array([30, 1])
+    rescaled = replace(fit, factors=(a * scales, b / scales[:, None, None], c))
+    errors = [tnviz.split_core(x, each, "A", "ai").errors for each in (fit, rescaled)]
+    assert_allclose(*errors, atol=1e-3)
 
 
 def test_a_shared_index_gives_each_slice_its_best_rank():

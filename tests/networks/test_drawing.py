@@ -1,8 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from tnviz import InputError
 from tnviz.networks.drawing import Drawing
+from tnviz.plot.diagrams.build import drawn_diagram
+from tnviz.plot.diagrams.placement import gaps
 
 PRODUCT = Drawing.from_link("ij,jk->ik", "i 2 180,j 7", "A 0 0,B 100 0")
 
@@ -29,11 +33,41 @@ def test_an_edit_changes_the_einsum_and_the_link_holds_all_of_it(edit, einsum):
     assert (new.einsum, Drawing.from_link(**new.link)) == (einsum, new)
 
 
-def test_a_retyped_einsum_keeps_its_sizes_and_if_alike_its_places():
+def test_a_retyped_einsum_keeps_its_places_if_alike():
     alike, other = PRODUCT.retyped("ij,jkl"), PRODUCT.retyped("ja,ab,bj")
     longer, shorter = PRODUCT.retyped("ij,jk,kl"), PRODUCT.retyped("jk")
     assert (longer.places, shorter.places) == ({**PRODUCT.places, "C": 240}, {"B": 100})
-    assert (alike.places, other.places, other.sizes["j"]) == (PRODUCT.places, {}, 7)
+    assert (alike.places, other.places) == (PRODUCT.places, {})
+
+
+def test_only_the_same_cores_keep_their_sizes():
+    assert PRODUCT.retyped("jk,ij->ki").sizes == PRODUCT.sizes
+    for einsum in ("ja,ab,bj", "ij,jk,kl->il", "ijk->i"):
+        assert set(PRODUCT.retyped(einsum).sizes.values()) == {3}
+
+
+def test_a_links_sizes_tell_words_from_letters():
+    einsum = "ab cd, cd ef -> ab ef"
+    assert Drawing.from_link(einsum, "ab 2, cd=5").shapes == [(2, 5), (5, 3)]
+    assert Drawing.from_link(einsum, "a 2").einsum == "abcd,cdef->abef"
+
+
+def test_words_outlast_edits_that_leave_no_space_between_them():
+    drawing = Drawing.from_link("row col, col out -> row out", "", "A 0 0,B 100 0")
+    for edited in (drawing.without("row").without("out"), drawing.split("A", ["row"], 2)):
+        assert Drawing.from_link(**edited.link) == edited
+        assert Drawing.from_link(edited.einsum).equation.inputs == edited.equation.inputs
+
+
+@pytest.mark.parametrize("angle", range(0, 360, 30))
+def test_no_open_leg_lies_under_a_bond(angle):
+    sizes = ",".join(f"{index} 3 {angle}" for index in "ijk")
+    drawing = Drawing.from_link("aic,abjc,bkcdd->ijk", sizes, "A -200 0,B 0 -110,C 200 0")
+    strands = {part.name: part.strands for part in drawn_diagram(drawing).parts}
+    bonds = [pair for bond in "abcd" for each in strands[bond] for pair in pairwise(each.points)]
+    for leg in "ijk":
+        tip = np.array(strands[leg][0].points[-1])
+        assert gaps(tip, *np.array(bonds).T).min() > 10
 
 
 def test_no_core_is_put_on_another_and_the_26th_is_refused():

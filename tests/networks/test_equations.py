@@ -12,11 +12,36 @@ from tnviz.networks.examples import LIMITS, TOPOLOGIES
         ("ja,ai", "ja,ai->ij"),
         ("ab,ab->", "ab,ab->"),
         ("ja,aB", "ja,aB->Bj"),
+        ("ij, jk -> ik", "ij,jk->ik"),
+        ("i a b, abj -> ij", "iab,abj->ij"),
+        ("'ij,jk->ik'", "ij,jk->ik"),
+        ("“ij,jk->ik”", "ij,jk->ik"),
+        ('c = np.einsum("ij,jk", a, b, optimize="greedy")', "ij,jk->ik"),
+        ("""oe.contract('''ij,jk->ki''', d["a"], b)""", "ij,jk->ki"),
         *((str(equation),) * 2 for _, equation in TOPOLOGIES.values()),
     ],
 )
 def test_an_equation_is_read_as_numpy_reads_it(text, expected):
     assert str(parse_network(text, LIMITS)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "output"),
+    [
+        ("row col, col out -> row out", ["row col", "col out"], "row out"),
+        ("in hid, hid out -> in out", ["in hid", "hid out"], "in out"),
+        ("row col, col out", ["row col", "col out"], "out row"),
+        ("i1 r_1, r_1 j -> j i1", ["i1 r_1", "r_1 j"], "j i1"),
+        ("row, col -> row col", ["row", "col"], "row col"),
+        ("(dim), (dim) ->", ["dim", "dim"], ""),
+        ('einops.einsum(d["x"], w, "b dim, dim -> b")', ["b dim", "dim"], "b"),
+    ],
+)
+def test_words_are_indices_and_are_written_so_that_they_stay_so(text, inputs, output):
+    equation = parse_network(text, LIMITS)
+    assert list(map(" ".join, equation.inputs)) == inputs
+    assert " ".join(equation.output) == output
+    assert parse_network(str(equation)) == equation
 
 
 @pytest.mark.parametrize(
@@ -37,11 +62,15 @@ def test_an_equation_is_read_as_numpy_reads_it(text, expected):
         ("ia,aj->ij", "k", "Index k is in the result, but on no core"),
         ("ia,aj->i", "aj", "Index a joins cores"),
         ("ia,a", "j->i", "Index j is on one core only"),
+        ("row col, col out -> row ", "oot", "Index oot is in the result, but on no core"),
+        ("", "(row col), col -> row", "cannot be grouped"),
+        ("row ", "c" * 21, "at most 20 characters"),
+        ('np.einsum("ij,jk->i', 'z", a, b)', "Index z is in the result"),
         ("abcdef", "g", "at most 6 indices"),
         ("abc,def,ghi,", "j", "at most 9 open"),
         ("a," * 12, "a", "at most 12 cores"),
         ("abcdef,abcdef,ghijkl,ghijkl,mnopq", "r,mnopqr", "at most 17 bonds"),
-        (" " * 100, "a" * 10**6, "at most 100 characters"),
+        (" " * 400, "a" * 10**6, "at most 400 characters"),
     ],
     ids=lambda text: text[:20],
 )

@@ -1,6 +1,9 @@
+import math
+from functools import cache
 from itertools import combinations
 
 import numpy as np
+import opt_einsum.testing
 import pytest
 
 from tnviz import InputError, contraction
@@ -48,6 +51,69 @@ def test_any_einsum_gives_what_numpy_gives_and_an_optimal_order_is_the_cheapest(
         if best.is_optimal:
             tried = (contraction(einsum, *arrays, order=each) for each in every_order(len(arrays)))
             assert best.multiplications == min(each.multiplications for each in tried)
+
+
+def least_cost(cores, output):
+    """Try every way to part the cores in two. Each is a dict of its indices' sizes."""
+    sizes = {index: size for core in cores for index, size in core.items() if size > 1}
+    varying = [{index for index, size in core.items() if size > 1} for core in cores]
+
+    def legs(group):
+        outside = set(output).union(*(own for at, own in enumerate(varying) if at not in group))
+        return set().union(*(varying[at] for at in group)) & outside
+
+    @cache
+    def least(group):
+        halves = (frozenset(h) for n in range(len(group) // 2) for h in combinations(group, n + 1))
+        costs = (
+            least(h) + least(group - h) + math.prod(sizes[i] for i in legs(h) | legs(group - h))
+            for h in halves
+        )
+        return min(costs, default=0)
+
+    return least(frozenset(range(len(cores))))
+
+
+def test_the_best_cost_is_that_of_brute_force_with_lone_indices_numbers_and_broadcasts():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        sizes = dict(zip("abcdefghi", rng.integers(1, 9, 9).tolist(), strict=True))
+        terms = [rng.permutation(list(sizes))[: rng.integers(4)] for _ in range(rng.integers(2, 8))]
+        cores = [{i: sizes[i] if rng.random() < 0.9 else 1 for i in own} for own in terms]
+        inputs = ",".join(map("".join, cores))
+        output = "".join(index for index in sizes if index in inputs and rng.random() < 0.3)
+        plan = contraction(f"{inputs}->{output}", *(tuple(core.values()) for core in cores))
+        assert (plan.multiplications, plan.is_optimal) == (least_cost(cores, output), True)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_best_cost_is_opt_einsums(seed):
+    einsum, shapes = opt_einsum.testing.rand_equation(6, 3, n_out=2, seed=seed)
+    _, path = opt_einsum.contract_path(einsum, *shapes, shapes=True, optimize="optimal")
+    theirs = contraction(einsum, *shapes, order=path.path)
+    # It counts an addition with each multiplication, in a step that sums.
+    sums = [set("".join(step.inputs)) != set(step.output) for step in theirs.steps]
+    counted = (
+        s.multiplications * (2 if has else 1) for s, has in zip(theirs.steps, sums, strict=True)
+    )
+    assert sum(counted) == path.opt_cost
+    assert contraction(einsum, *shapes).multiplications <= theirs.multiplications
+
+
+def test_lone_indices_are_summed_before_anything_is_multiplied():
+    plan = contraction("ij,jk->", (100, 100), (100, 100))
+    assert (plan.multiplications, plan.steps[0].lone, plan.is_optimal) == (100, ("i", "k"), True)
+
+
+def test_the_shapes_tell_words_from_letters():
+    a, b = np.arange(24.0).reshape(2, 3, 4), np.arange(8.0).reshape(4, 2)
+    plan = contraction("... row col, col out -> ... row out", a, b)
+    np.testing.assert_allclose(plan.run(a, b), a @ b)
+    assert contraction("ab cd, cd ef -> ab ef", (2, 3), (3, 4)).shape == (2, 4)
+    assert contraction("ab cd, cd ef -> ab ef", (2, 3, 4, 5), (4, 5, 6, 7)).shape == (2, 3, 6, 7)
+    assert contraction("dim, dim ->", (5,), (5,)).multiplications == 5
+    with pytest.raises(InputError, match="Index col has size 4 here, but 3 before"):
+        contraction("row col, col out -> row out", (2, 3), (4, 5))
 
 
 def test_the_matrix_chain():

@@ -1,35 +1,50 @@
 """Fits the cores of any einsum to a tensor, and splits one of them by an SVD."""
 
 import math
+import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.cache import contents
-from tnviz.checks import Floats, instance_of, large_number_text, one_of, shape_text, whole_number
-from tnviz.decompositions.any_network import by_svds, named, random_cores, sweep, sweep_cost
+from tnviz.checks import (
+    Floats,
+    counted,
+    instance_of,
+    large_number_text,
+    one_of,
+    real_array,
+    real_tensor,
+    shape_text,
+    whole_number,
+)
+from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.network_solver import NetworkSolver
+from tnviz.decompositions.network_sweeps import along, by_svds, rebuilt, sweep_cost
 from tnviz.decompositions.target import Target
-from tnviz.errors import InputError
+from tnviz.errors import ConvergenceWarning, InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import contract, unfolded
 from tnviz.networks.equations import (
-    ELLIPSIS,
     Equation,
     Subscripts,
     core_names,
     parse_network,
+    read_einsum,
     unused_index,
 )
+from tnviz.networks.graph import Topology
 from tnviz.networks.network import TensorNetwork
+from tnviz.networks.spelling import ELLIPSIS, term_text
 from tnviz.progress import report
 
-_MOST_SWEEPS, _FEWEST_SWEEPS, _SETTLED = 80, 8, 3e-4
-_MOST_OPERATIONS, _MOST_ENTRIES = 4e10, 2e7  # of a whole fit, which take a few seconds
+_MOST_OPERATIONS, _MOST_ENTRIES = 5e9, 2e7  # of one sweep, which takes about a second
+_LEAST_WEIGHT = 1e-12  # of a direction of a bond, relative to the heaviest
 MOST_BOND = 128  # of a split
 
 
@@ -61,20 +76,38 @@ class EinsumFit(Fit):
 
     @property
     def fingerprint(self) -> Hashable:
-        return contents((self.equation, self.factors, self.shape, self.error))
+        return contents((self.equation, self.factors, self.offsets, self.shape, self.error))
+
+    def warn_if_stopped_short(self) -> Self:
+        if not self.converged:
+            message = (
+                f"The network's fit did not converge in {counted(len(self.history), 'sweep')}. Its "
+                f"error is {self.error:.4g}. Raise max_iter, or try smaller bonds."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return self
 
     def to_tensor(self) -> Floats:
         cores = zip(self.factors, map(tuple, self.equation.inputs), strict=True)
-        return contract(cores, self.equation.output).reshape(self.shape)
+        folded = contract(cores, self.equation.output)
+        return sum(self.offsets.values(), folded).reshape(self.shape)
+
+    def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
+        """Give the fit with NaN in the cores, at these positions of each open index."""
+        cores = [core.copy() for core in self.factors]
+        for mode, index in enumerate(self.equation.output):
+            for core, own in zip(cores, self.equation.inputs, strict=True):
+                if index in own:
+                    np.moveaxis(core, own.index(index), 0)[positions.get(mode, [])] = np.nan
+        return replace(self, factors=tuple(cores))
 
     def part(self, selection: Sequence[slice]) -> Floats:
         return self.to_tensor()[tuple(selection)]
 
     def to_network(self) -> TensorNetwork:
         terms = parse_network(str(self.equation)).inputs
-        return TensorNetwork(
-            dict(zip(self.equation.names, zip(self.factors, terms, strict=True), strict=True))
-        )
+        cores = zip(self.zero_filled.factors, terms, strict=True)
+        return TensorNetwork(dict(zip(self.equation.names, cores, strict=True)))
 
     _network = to_network
 
@@ -93,72 +126,104 @@ def fit_einsum(
     *,
     names: Sequence[str] | None = None,
     seed: int = 0,
+    tol: float = DEFAULT_TOL,
+    max_iter: int = DEFAULT_MAX_ITER,
 ) -> EinsumFit:
-    """Fit the cores of an einsum, such as "bij,bjk->bik", to x. NaN marks a missing entry.
+    """Fit the cores of an einsum, such as "bij,bjk->bik", to x, by alternating least squares.
 
-    A tree starts from one SVD for each bond, and lowers a bond that x cannot fill. Any other
-    network starts at random, so it may end in a local minimum. One that would take more than a few
-    seconds is refused.
+    A tree starts from one SVD for each bond, and lowers a bond that x cannot fill. A CPD is fitted
+    as by `cpd`. Any other network takes the best of a few random starts, which may still be a local
+    minimum. One whose sweep would take more than about a second is refused.
 
     Args:
+        x: NaN marks a missing entry, as for `cpd`.
+        einsum: its indices are letters, or words as in "row bond, bond col -> row col".
         sizes: of every bond. If they are given for the result's indices too, x is folded to those.
         names: of the cores; by default A, B, C and so on.
+        tol: stop when five sweeps lower the error by less than this share of it.
+        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
     """
-    equation, target = named(_fittable(Subscripts(einsum)), names), Target.of(x, np.float64)
-    topology, modes, shape = equation.topology, tuple(equation.output), target.values.shape
-    if not isinstance(sizes, Mapping) or not set(equation.bonds) <= set(sizes):
+    shape = real_tensor(x).shape
+    if not isinstance(sizes, Mapping):
+        raise InputError(f"sizes is {sizes!r}, but must map each bond to a size.")
+
+    def sized(read: Subscripts) -> tuple[Equation, dict[str, int]]:
+        equation = _fittable(read)
+        return equation, _all_sizes(equation, sizes, shape)
+
+    has_word = any(len(str(index)) > 1 for index in sizes)
+    equation, all_sizes = read_einsum(einsum, sized, letters_first=not has_word)
+    _refuse_if_too_large(equation, all_sizes)
+    settings = AlsSettings(seed=seed, tol=tol, max_iter=max_iter)
+    return fitted(x, named(equation, names), all_sizes, settings).warn_if_stopped_short()
+
+
+def fitted(
+    x: ArrayLike, equation: Equation, sizes: Mapping[str, int], settings: AlsSettings
+) -> EinsumFit:
+    """Fit a checked equation, given the sizes of all its indices."""
+    topology, modes = equation.topology, tuple(equation.output)
+    target = _folded_target(x, [sizes[index] for index in modes])
+    target.warn_of_empty_slices()
+    run = NetworkSolver(target, modes, topology, sizes, settings).best_run()
+    first, *others = (run.cores[name] for name in topology)
+    fit = EinsumFit((first * target.scale, *others), run.errors[-1], equation, target.values.shape)
+    fit = replace(target.finished(fit), unfolded_shape=np.shape(x), labelled_modes=None)
+    return fit.after(run.errors, run.converged)
+
+
+def named(equation: Equation, names: Sequence[str] | None) -> Equation:
+    if names is None:
+        return equation
+    count = len(equation.inputs)
+    if not isinstance(names, Sequence) or not len(set(names)) == len(names) == count:
+        raise InputError(f"names is {names!r}, but must hold {count} different names.")
+    return replace(equation, given_names=tuple(names))
+
+
+def _folded_target(x: ArrayLike, folded: Sequence[int]) -> Target:
+    shape = (*folded, 1, 1)[: max(len(folded), 2)]  # a target has at least two modes
+    values = real_array("x", x)
+    return Target.of(x if values.shape == shape else values.reshape(shape), np.float64)
+
+
+def _all_sizes(
+    equation: Equation, sizes: Mapping[str, int], shape: tuple[int, ...]
+) -> dict[str, int]:
+    if not set(equation.bonds) <= set(sizes):
         raise InputError(f"sizes is {sizes!r}, but must map each of {equation.bonds} to a size.")
-    own = dict(zip(modes, shape, strict=True)) if len(modes) == len(shape) else {}
-    own |= {index: whole_number(f"sizes[{index!r}]", size) for index, size in sizes.items()}
-    if math.prod(folded := [own.get(index, 0) for index in modes]) != target.values.size:
+    modes = equation.output
+    found = dict(zip(modes, shape, strict=True)) if len(modes) == len(shape) else {}
+    found |= {index: whole_number(f"sizes[{index!r}]", size) for index, size in sizes.items()}
+    if math.prod(found.get(index, 0) for index in modes) != math.prod(shape):
         raise InputError(
-            f"x is {shape_text(shape)}, so the sizes of {equation.output!r} must be given, and "
-            f"multiply to {target.values.size:,}."
+            f"x is {shape_text(shape)}, so the sizes of {term_text(modes)!r} must be given, and "
+            f"multiply to {math.prod(shape):,}."
         )
-    values = target.values.reshape(folded).copy()
-    is_tree = graph.is_tree(topology, modes)
-    cores: Mapping[str, Floats] = by_svds(values, modes, topology, own) if is_tree else {}
-    own |= {i: n for name in cores for i, n in zip(topology[name], cores[name].shape, strict=True)}
-    entries, operations = sweep_cost(topology, modes, own)
-    count = min(int(_MOST_OPERATIONS) // operations, _MOST_SWEEPS) * (entries <= _MOST_ENTRIES)
-    if count < _FEWEST_SWEEPS and not (is_tree and target.missing is None):
+    return found
+
+
+def _refuse_if_too_large(equation: Equation, sizes: Mapping[str, int]) -> None:
+    topology, modes = equation.topology, tuple(equation.output)
+    if graph.is_tree(topology, modes):  # whose bonds are lowered to what x can fill
+        return
+    entries, operations = sweep_cost(topology, modes, sizes)
+    if entries > _MOST_ENTRIES or operations > _MOST_OPERATIONS:
         raise InputError(
             "This network is too large to fit: one sweep would take "
             f"{large_number_text(operations)} operations, with {large_number_text(entries)} "
             "entries in one array. Lower its bonds."
         )
-    cores = cores or random_cores(topology, own, whole_number("seed", seed, least=0))
-
-    def error_of(cores: Mapping[str, Floats]) -> float:
-        model = contract(((cores[name], topology[name]) for name in topology), modes).reshape(shape)
-        return target.error(model, fill=values.reshape(shape))
-
-    errors, is_settled = [error_of(cores) if is_tree else math.inf], True
-    for done in range(count * (len(topology) > 1)):
-        report(f"Fitting your network: sweep {done + 1}", done / count)
-        swept: Mapping[str, Floats] = sweep(values, modes, topology, cores)
-        if not is_tree and done % 2:  # a longer step in the same direction ends slow spells
-            further = {n: swept[n] + math.sqrt(done) * (swept[n] - cores[n]) for n in swept}
-            swept = min(swept, further, key=error_of)
-        if (error := error_of(swept)) > errors[-1]:  # the ridge has taken over
-            is_settled = True
-            break
-        cores, is_settled = swept, errors[-1] - error <= _SETTLED * error
-        errors.append(error)
-        if is_settled:
-            break
-    first, *others = (cores[name] for name in topology)
-    fit = EinsumFit((first * target.scale, *others), errors[-1], equation, shape)
-    return fit.after(errors[not is_tree :], is_settled)
 
 
 def _fittable(read: Subscripts) -> Equation:
+    kept = [index for _, index in read.output]
     for core in read.cores:
         for at, index in core:
             is_twice = sum(index == each.name for each in core) > 1
             if index == ELLIPSIS:
-                raise read.error("Write a letter for each index in place of the ellipsis.", at)
-            if is_twice or (read.counts[index] == 1 and index not in read.equation.output):
+                raise read.error("Name each index in place of the ellipsis.", at)
+            if is_twice or (read.counts[index] == 1 and index not in kept):
                 raise read.error(
                     f"Index {index} is "
                     f"{'twice on one core' if is_twice else 'summed on one core alone'}, so it "
@@ -174,7 +239,8 @@ class CoreSplit:
 
     Attributes:
         whole: the fit with the core replaced by its two parts, which come last, at a full bond.
-        errors: that of the whole fit on x, when the new bond is 1, 2, 3 and so on, up to 128.
+        errors: that of the whole fit on x, when the new bond is cut to 1, 2, 3 and so on, up to
+            128. No core is fitted again, which in a network with a loop would do much better.
     """
 
     core: str
@@ -199,36 +265,86 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
     """Cut a core of a fit of x in two by an SVD, with the indices `legs` on one side.
 
     In a tree, all other cores are first made orthonormal, so that the singular values that are
-    dropped are exactly what the whole tensor loses.
+    dropped are exactly what the whole tensor loses. In any other network that is approached by
+    weighing each of the core's bonds by what the other cores make of it.
+
+    Args:
+        legs: as in the einsum: "aj", or "bond row".
     """
     equation = instance_of("fit", fit, EinsumFit).equation
-    topology, target, sizes = equation.topology, Target.of(x, np.float64), fit.sizes
-    own = topology.pop(one_of("core", core, topology))
-    if not isinstance(legs, str) or not set(legs) < set(own) or not 0 < len(legs) == len(set(legs)):
-        raise InputError(f"legs is {legs!r}, but must hold some of {''.join(own)!r}, and not all.")
-    if target.values.shape != fit.shape:
+    others, modes = equation.topology, tuple(equation.output)
+    own = others.pop(one_of("core", core, others))
+    leaving = _leaving(legs, own, equation)
+    if real_tensor(x).shape != fit.shape:
         raise InputError(f"x must be {shape_text(fit.shape)}, as the fit is.")
-    cores, rooted = dict(zip(equation.names, fit.factors, strict=True)), {core: own} | topology
-    if graph.is_tree(rooted, equation.output):
-        folded = fit.to_tensor().reshape([sizes[index] for index in equation.output])
-        cores = by_svds(folded, tuple(equation.output), rooted, sizes)
-    sizes = dict(zip(own, cores[core].shape, strict=True))
-    rest = "".join(index for index in own if index not in legs)
-    u, values, v_t = np.linalg.svd(unfolded(cores[core], own, legs), full_matrices=False)
-    left = u.reshape(*(sizes[index] for index in legs), -1)
-    right = (values[:, None] * v_t).reshape(-1, *(sizes[index] for index in rest))
+    cores = dict(zip(equation.names, fit.zero_filled.factors, strict=True))
+    rooted, weights = {core: own} | others, {}
+    if graph.is_tree(rooted, modes):
+        cores = by_svds(rebuilt(rooted, cores, modes), modes, rooted, fit.sizes)
+    else:
+        weights = {i: _bond_weight(i, own, others, cores, modes) for i in own if i not in modes}
+    staying = tuple(index for index in own if index not in leaving)
+    left, values, right = _weighted_svd(cores[core], own, leaving, staying, weights)
     bond = unused_index({*fit.sizes, *equation.names})
-    inputs = (*map("".join, topology.values()), legs + bond, bond + rest)
-    parts = Equation(
-        inputs,
-        equation.output,
-        (*topology, *core_names(1, {*equation.names, *fit.sizes, bond}), core),
-    )
-    whole = EinsumFit(
-        (*(cores[name] for name in topology), left, right), fit.error, parts, fit.shape
-    )
+    names = (*others, *core_names(1, {*equation.names, *fit.sizes, bond}), core)
+    parts = Equation.of((*others.values(), (*leaving, bond), (bond, *staying)), modes, names)
+    factors = (*(cores[name] for name in others), left, right)
+    whole = EinsumFit(factors, fit.error, parts, fit.shape, offsets=fit.offsets)
+    target = _folded_target(x, [fit.sizes[index] for index in modes])
+    whole = whole.without_slices(target.empty_slices)
     split, errors = CoreSplit(core, legs, values, whole, (math.nan,) * MOST_BOND), []
     for size in range(1, min(len(values), MOST_BOND) + 1):
         report("Splitting")
-        errors.append(target.error(split.at(size).to_tensor() / target.scale))
+        model = split.at(size).zero_filled.to_tensor().reshape(target.values.shape)
+        errors.append(target.error(model / target.scale))
     return replace(split, errors=tuple(errors))
+
+
+def _leaving(legs: str, own: tuple[str, ...], equation: Equation) -> tuple[str, ...]:
+    text = legs if isinstance(legs, str) else ""
+    indices = tuple(text.split() if equation.has_words else text)
+    if not set(indices) < set(own) or not 0 < len(indices) == len(set(indices)):
+        wanted = " ".join(own) if equation.has_words else "".join(own)
+        raise InputError(f"legs is {legs!r}, but must hold some of {wanted!r}, and not all.")
+    return indices
+
+
+def _bond_weight(
+    bond: str,
+    own: Sequence[str],
+    others: Topology,
+    cores: Mapping[str, Floats],
+    modes: Sequence[str],
+) -> Floats:
+    """Give the square root of the Gram matrix of the other cores, along one bond of a core."""
+
+    def primed(indices: Sequence[str]) -> tuple[str, ...]:
+        return tuple(i if i != bond and i in (*own, *modes) else f"{i}'" for i in indices)
+
+    once = [(cores[name], indices) for name, indices in others.items()]
+    twice = [*once, *((values, primed(indices)) for values, indices in once)]
+    squares, vectors = np.linalg.eigh(contract(twice, (bond, f"{bond}'")))
+    relative = np.maximum(squares / (squares.max() or 1), _LEAST_WEIGHT)
+    return (vectors * np.sqrt(relative)) @ vectors.T
+
+
+def _weighted_svd(
+    core: Floats,
+    indices: tuple[str, ...],
+    leaving: tuple[str, ...],
+    staying: tuple[str, ...],
+    weights: Mapping[str, Floats],
+) -> tuple[Floats, Floats, Floats]:
+    """Give U, S and S Vᵀ of a core with weighted bonds. The weights are taken off U and V again."""
+    sizes = dict(zip(indices, core.shape, strict=True))
+    for index, weight in weights.items():
+        core = along(weight, core, indices.index(index))
+    u, values, v_t = np.linalg.svd(unfolded(core, indices, leaving), full_matrices=False)
+    left = u.reshape(*(sizes[index] for index in leaving), -1)
+    right = (values[:, None] * v_t).reshape(-1, *(sizes[index] for index in staying))
+    for index, weight in weights.items():
+        if index in leaving:
+            left = along(np.linalg.inv(weight), left, leaving.index(index))
+        else:
+            right = along(np.linalg.inv(weight), right, 1 + staying.index(index))
+    return left, values, right

@@ -20,7 +20,7 @@ Shapes = tuple[tuple[int, ...], ...]
 def contract(operands: Iterable[tuple[Floats, Indices]], output: Sequence[str]) -> Floats:
     """Sum over every index that is not in `output`."""
     arrays, inputs = zip(*operands, strict=True)
-    equation = _equation(inputs, output)
+    equation = symbols_text(inputs, output)
     return np.asarray(_expression(equation, tuple(array.shape for array in arrays))(*arrays))
 
 
@@ -29,7 +29,7 @@ def contraction_cost(
 ) -> tuple[int, int]:
     """Count the entries of the largest array in a contraction, and its operations."""
     shapes = tuple(tuple(sizes[index] for index in indices) for indices in inputs)
-    path = _path(_equation(inputs, output), shapes)
+    path = _path(symbols_text(inputs, output), shapes)
     return max(int(path.largest_intermediate), *map(math.prod, shapes)), int(path.opt_cost)
 
 
@@ -48,7 +48,8 @@ def check_dense(what: str, shape: Sequence[int]) -> None:
         )
 
 
-def _equation(inputs: Sequence[Indices], output: Sequence[str]) -> str:
+def symbols_text(inputs: Sequence[Sequence[str]], output: Sequence[str]) -> str:
+    """Write an einsum with one of opt_einsum's symbols for each index."""
     names = dict.fromkeys(index for indices in inputs for index in indices)
     symbols = {index: opt_einsum.get_symbol(number) for number, index in enumerate(names)}
     *left, right = ("".join(symbols[index] for index in each) for each in (*inputs, output))

@@ -10,20 +10,23 @@ from tnviz.checks import Floats, one_of, whole_number
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.equations import (
-    ELLIPSIS,
     Equation,
     Limits,
     Subscripts,
     core_names,
+    other_reading,
+    read_einsum,
     unused_index,
 )
 from tnviz.networks.graph import Topology
 from tnviz.networks.plans import Step, without
+from tnviz.networks.spelling import ELLIPSIS, WORD
 
-LIMITS = Limits(characters=400, cores=25, order=12, physical=52, bonds=52)
+LIMITS = Limits(characters=8000, cores=25, order=12, physical=52, bonds=52)
 MOST_SIZE, USUAL_SIZE = 10**9, 3
 PITCH, _FARTHEST = 100, 4000  # pixels: a usual bond's length, and the canvas's reach
 _LEG_LETTERS = "ijklmnpqstuvwxyz"
+_SIZE = re.compile(rf" *({WORD})[ =]+([0-9]{{1,12}})(?: +([0-9]{{1,3}}))? *")
 
 
 @dataclass(frozen=True)
@@ -50,18 +53,17 @@ class Drawing:
         """
         if not network.strip():
             return cls()
-        read = Subscripts(network, LIMITS)
-        text, spare = (
-            str(read.equation),
-            unused_index(read.counts) if ELLIPSIS in read.counts else "",
-        )
-        equation = Subscripts(text.replace(ELLIPSIS, spare)).equation
-        indices = dict.fromkeys("".join(equation.inputs), USUAL_SIZE)
-        sized = re.findall(r"(?:^|,)([a-zA-Z]) ([0-9]{1,12})(?: ([0-9]{1,3}))?(?=,|$)", sizes)
+        sized = [found.groups() for each in sizes.split(",") if (found := _SIZE.fullmatch(each))]
+        equation = read_einsum(network, without_ellipsis, LIMITS)
+        if other := other_reading(network, equation, LIMITS):  # the sizes may tell which is meant
+            named = {index for index, _, _ in sized}
+            readings = equation, without_ellipsis(other)
+            equation = max(readings, key=lambda each: len(named.intersection(each.indices)))
+        indices = dict.fromkeys(equation.indices, USUAL_SIZE)
         indices |= {i: min(max(int(size), 1), MOST_SIZE) for i, size, _ in sized if i in indices}
         legs = {i: int(angle) for i, _, angle in sized if angle and i in indices}
         placed = re.findall(
-            r"(?:^|,)([A-Z][0-9]?)(?: (-?[0-9]{1,4}) (-?[0-9]{1,4}))?(?=,|$)", cores
+            r"(?:^|,) *([A-Z][0-9]?)(?: (-?[0-9]{1,4}) (-?[0-9]{1,4}))?(?=,|$)", cores
         )
         names = [name for name, _, _ in placed]
         if not len(set(names) - set(indices)) == len(names) == len(equation.inputs):
@@ -84,8 +86,7 @@ class Drawing:
 
     @property
     def equation(self) -> Equation:
-        inputs = tuple(map("".join, self.topology.values()))
-        return Equation(inputs, "".join(self.physical), tuple(self.topology))
+        return Equation.of(self.topology.values(), self.physical, tuple(self.topology))
 
     @property
     def einsum(self) -> str:
@@ -106,12 +107,14 @@ class Drawing:
         return [np.asarray(rng.integers(1, 5, shape), float) for shape in self.shapes]
 
     def retyped(self, einsum: str) -> "Drawing":
-        """Take another einsum. Sizes stay, and so do names and places if half of the cores do."""
-        new, left, names = Drawing.from_link(einsum, self.link["sizes"]), dict(self.topology), {}
-        for (
-            name,
-            own,
-        ) in new.topology.items():  # each is the old core that shares most of its indices
+        """Take another einsum. Names and places stay if half of the cores do.
+
+        Sizes stay only if all cores do, since a letter means something else in another network.
+        """
+        new, left, names = Drawing.from_link(einsum), dict(self.topology), {}
+        if sorted(map(sorted, new.topology.values())) == sorted(map(sorted, left.values())):
+            new = new.sized_like(self)
+        for name, own in new.topology.items():  # each is the old core that shares most indices
             shares = {old: _share(own, its) for old, its in left.items() if old not in new.sizes}
             if shares and shares[old := max(shares, key=shares.__getitem__)] > 0.4:
                 names[name] = old
@@ -137,6 +140,10 @@ class Drawing:
             )
         return new._with(topology)
 
+    def sized_like(self, other: "Drawing") -> "Drawing":
+        """Take the other's sizes for the indices that both have."""
+        return replace(self, sizes={i: other.sizes.get(i, size) for i, size in self.sizes.items()})
+
     def with_core(self, x: int | None = None, y: int | None = None) -> "Drawing":
         """Add a core with no index: there, or else beside the last."""
         if len(self.topology) >= LIMITS.cores:
@@ -153,7 +160,7 @@ class Drawing:
         return replace(self, places={**self.places, core: place})
 
     def with_leg(self, core: str, angle: int | None = None) -> "Drawing":
-        index = unused_index({*self.sizes, *self.topology}, _LEG_LETTERS)
+        index = self._new_index(_LEG_LETTERS)
         new = replace(self._with_index(index, core), physical=(*self.physical, index))
         return new if angle is None else new.turned(index, angle)
 
@@ -163,7 +170,7 @@ class Drawing:
     def joined(self, core: str, other: str) -> "Drawing":
         """Join a core to another or to itself by a new bond, or to an index that is there."""
         if other in self.topology:
-            return self._with_index(unused_index({*self.sizes, *self.topology}), core, other)
+            return self._with_index(self._new_index(), core, other)
         is_leg = len(graph.cores_by_index(self.topology)[self._index(other)]) == 1
         new = self._with_index(other, core)
         return new.opened(other, is_open=False) if is_leg else new
@@ -172,7 +179,7 @@ class Drawing:
         """Put an index in the result, or sum over it."""
         others = tuple(each for each in self.physical if each != self._index(index))
         legs = {each: angle for each, angle in self.legs.items() if each != index}
-        return replace(self, physical=others + (index,) * bool(is_open), legs=legs)
+        return replace(self, physical=others + ((index,) if is_open else ()), legs=legs)
 
     def resized(self, index: str, size: int) -> "Drawing":
         size = whole_number(f"The size of {index}", size, most=MOST_SIZE)
@@ -190,7 +197,7 @@ class Drawing:
         """Move some of a core's indices to a new core, which a new bond joins to it."""
         middle, ends = self.places[self._core(core)], graph.cores_by_index(self.topology)
         *_, (name, _) = (wider := self.with_core()).topology.items()
-        bond = unused_index({*self.sizes, *wider.topology})
+        bond = wider._new_index()
         kept = [index for index in self.topology[core] if index not in legs]
         # The new core goes to the side where its neighbours are, or else to the left.
         pulls = (
@@ -218,7 +225,7 @@ class Drawing:
         name = "".join(sorted("".join(names)))
         is_telling = len(names) == 2 and len(name) <= 3 and name.isalpha()
         name = name if is_telling else f"T{number}"
-        while name in self.topology:
+        while name in self.topology or name in self.sizes:
             name += "'"
         topology = dict(without(list(self.topology.items()), step.pair))
         middle = sum(self.places[each] for each in names) / len(names)
@@ -235,6 +242,11 @@ class Drawing:
             {name: self.places[name] for name in topology},
             {index: angle for index, angle in self.legs.items() if index in ends},
         )
+
+    def _new_index(self, preferred: str = "") -> str:
+        if len(self.sizes) >= LIMITS.indices:
+            raise InputError(f"A drawing may have at most {LIMITS.indices} indices, as np.einsum.")
+        return unused_index({*self.sizes, *self.topology}, preferred)
 
     def _with_index(self, index: str, *cores: str) -> "Drawing":
         topology = dict(self.topology)
@@ -256,6 +268,22 @@ class Drawing:
 
     def _index(self, name: str) -> str:
         return one_of("The index", name, self.sizes)
+
+
+def ignored_sizes(sizes: str, drawing: Drawing) -> list[str]:
+    """List the parts of a link's sizes that its drawing does not have."""
+
+    def is_used(part: str) -> bool:
+        found = _SIZE.fullmatch(part)
+        return found is not None and drawing.sizes.get(found[1]) == int(found[2])
+
+    return [part.strip() for part in sizes.split(",") if part.strip() and not is_used(part)]
+
+
+def without_ellipsis(read: Subscripts) -> Equation:
+    """Give the equation with one index in place of any ellipsis."""
+    spare = [unused_index(read.counts)] if ELLIPSIS in read.counts else []
+    return read.expanded(spare, [len(spare)] * len(read.cores))
 
 
 def _share(first: Sequence[str], second: Sequence[str]) -> float:

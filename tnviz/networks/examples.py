@@ -2,7 +2,7 @@
 
 from tnviz.networks.equations import Equation, Limits
 
-LIMITS = Limits(characters=100, cores=12, order=6, physical=9, bonds=17)  # of a sum on /networks
+LIMITS = Limits(characters=400, cores=12, order=6, physical=9, bonds=17)  # of a sum on /networks
 
 TOPOLOGIES: dict[str, tuple[str, Equation]] = {
     "chain": ("Matrix chain", Equation(("ia", "ab", "bj"), "ij")),
@@ -78,3 +78,8 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
         ("ijk->ijk", "i 4 180,j 3 90,k 2 0", "X 0 0"),
     ),
 }
+
+
+def remark_on(einsum: str) -> str:
+    """Give the gallery's remark on a drawing, if it has one."""
+    return next((remark for _, remark, link in DRAWINGS.values() if link[0] == einsum), "")

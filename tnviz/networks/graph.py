@@ -1,6 +1,7 @@
 """Properties of a network's graph, which do not depend on its cores' values."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 
 Topology = dict[str, tuple[str, ...]]
 
@@ -67,3 +68,29 @@ def is_tree(topology: Topology, physical: Collection[str] | None = None) -> bool
     tree = spanning_tree(topology)
     ends = sum(len(cores) for cores in cores_by_index(topology).values() if len(cores) > 1)
     return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1
+
+
+def cpd_bond(topology: Topology, physical: Collection[str]) -> str | None:
+    """Give the bond of a CPD, in which each core has one open index and that bond. Else None."""
+    found = bonds(topology)
+    if len(found) != 1 or set(physical) != set(physical_indices(topology)):
+        return None
+    are_factors = all(len(own) == 2 and own.count(found[0]) == 1 for own in topology.values())
+    return found[0] if are_factors else None
+
+
+def is_tucker(topology: Topology, physical: Collection[str]) -> bool:
+    """Tell whether the graph is one core, with a matrix between it and each open index."""
+    factors = [own for own in topology.values() if set(own) & set(physical)]
+    are_matrices = all(len(own) == 2 and len(set(own) - set(physical)) == 1 for own in factors)
+    return is_tree(topology, physical) and are_matrices and len(topology) == len(factors) + 1
+
+
+def is_train(topology: Topology, physical: Sequence[str]) -> bool:
+    """Tell whether the graph is a row of cores with one open index each, in the given order."""
+    if not is_tree(topology, physical):
+        return False
+    cores_of = cores_by_index(topology)
+    row = [cores_of[index][0] for index in physical]
+    are_joined = all(set(topology[a]) & set(topology[b]) for a, b in pairwise(row))
+    return are_joined and sorted(row) == sorted(topology)

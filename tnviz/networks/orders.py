@@ -19,24 +19,26 @@ def left_to_right(count: int) -> Order:
     return [(0, 1) if count > 1 else (0,), *((0, last) for last in range(count - 2, 0, -1))]
 
 
-def good_orders(cores: Sequence[Mapping[str, int]], output: str) -> Iterator[Order]:
+def good_orders(cores: Sequence[Mapping[str, int]], output: Sequence[str]) -> Iterator[Order]:
     """Yield orders of which one is the best, or the best that a quick search finds."""
     yield left_to_right(len(cores))
     if len(cores) < 3:
         return
-    sizes = {index: max(core.get(index, 0) for core in cores) or 1 for c in cores for index in c}
-    counts = Counter([*output, *(index for core in cores for index in core)])
-    # The search would sum an index that nothing shares in a step of its own.
-    shared: Any = [frozenset(index for index in core if counts[index] > 1) for core in cores]
-    problem: Any = shared, frozenset(output), sizes
+    varying = [{index: size for index, size in core.items() if size != 1} for core in cores]
+    sizes = {index: size or 1 for core in varying for index, size in core.items()}
+    counts = Counter([*output, *(index for core in varying for index in core)])
+    # An index that nothing shares is summed first, at no cost in multiplications.
+    shared = [frozenset(index for index in core if counts[index] > 1) for core in varying]
+    # The search leaves plain numbers for last, so each gets an open index of size 1.
+    numbers = {at: f"number {at}" for at, core in enumerate(shared) if not core}
+    shared = [core or frozenset([numbers[at]]) for at, core in enumerate(shared)]
+    sizes |= dict.fromkeys(numbers.values(), 1)
+    problem: Any = shared, frozenset([*output, *numbers.values()]).intersection(sizes), sizes
     is_small = len(cores) <= MOST_FOR_ALL_ORDERS
     if is_small or _has_few_connected_sets(shared):
         yield paths.DynamicProgramming(cost_cap=False, search_outer=is_small)(*problem)
-    every: Any = list(map(frozenset, cores)), frozenset(output), sizes
-    if len(cores) <= 5:
-        yield paths.optimal(*every)
     for cost in ("memory-removed", lambda size, *_: size):
-        yield paths.greedy(*every, cost_fn=cost)
+        yield paths.greedy(*problem, cost_fn=cost)
 
 
 def _has_few_connected_sets(cores: Sequence[frozenset[str]]) -> bool:

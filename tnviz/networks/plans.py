@@ -1,9 +1,10 @@
 """The steps of a contraction and their cost, from shapes alone."""
 
+import itertools
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -14,9 +15,10 @@ from opt_einsum import parser
 
 from tnviz.checks import counted, large_number_text, shape_text, whole_number
 from tnviz.errors import InputError
-from tnviz.networks.contraction import check_dense
-from tnviz.networks.equations import ELLIPSIS, Equation, Subscripts
+from tnviz.networks.contraction import check_dense, symbols_text
+from tnviz.networks.equations import Equation, Subscripts, read_einsum
 from tnviz.networks.orders import MOST_FOR_ALL_ORDERS, Order, good_orders, left_to_right
+from tnviz.networks.spelling import ELLIPSIS
 
 Shape = tuple[int, ...]
 
@@ -27,22 +29,34 @@ class Step(NamedTuple):
     Attributes:
         pair: their positions among the cores that are left. The result goes to the end.
         shape: that of the result.
-        multiplications: the product of the sizes of all its indices, or 0 for one core.
+        multiplications: the product of the sizes of its indices but the `lone` ones, or 0 for one
+            core.
+        lone: the indices that are summed within one core beforehand, which takes only additions.
     """
 
     pair: tuple[int, ...]
-    inputs: tuple[str, ...]
-    output: str
+    inputs: tuple[Sequence[str], ...]
+    output: Sequence[str]
     shape: Shape
     multiplications: int
+    lone: tuple[str, ...] = ()
 
     @property
     def einsum(self) -> str:
-        return str(Equation(self.inputs, self.output))
+        return str(Equation.of(self.inputs, self.output))
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    def run(self, *arrays: Any) -> Any:
+        """Contract the step's one or two arrays."""
+        terms = [[i for i in dict.fromkeys(own) if i not in self.lone] for own in self.inputs]
+        summed = [
+            opt_einsum.contract(symbols_text([own], term), array)
+            for own, term, array in zip(self.inputs, terms, arrays, strict=True)
+        ]
+        return np.asarray(opt_einsum.contract(symbols_text(terms, self.output), *summed))
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,7 +108,7 @@ class Plan:
         kind = np.result_type(*left)  # as in NumPy, where small integers would otherwise overflow
         for step in self.steps:
             pair = [left[at].astype(kind, copy=False) for at in step.pair]
-            results.append(np.asarray(opt_einsum.contract(step.einsum, *pair)))
+            results.append(step.run(*pair))
             left = [*without(left, step.pair), results[-1]]
         return results
 
@@ -116,6 +130,8 @@ def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "be
     >>> contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50)).multiplications
     7500
 
+    Indices may also be words, as in "row col, col out -> row out". The shapes tell which is meant.
+
     Args:
         order: "best" has the fewest multiplications if the plan `is_optimal`, and is otherwise the
             best that a quick search finds. "left" goes from left to right. A list of pairs is read
@@ -126,7 +142,7 @@ def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "be
     if not isinstance(einsum, str):
         einsum, operands = _from_sublists([einsum, *operands])
     shapes = tuple(map(_shape, operands))
-    equation = _expanded(Subscripts(einsum), shapes)
+    equation = read_einsum(einsum, partial(_expanded, shapes=shapes), letters_first=True)
     if isinstance(order, str) and order == "best":
         return _best(equation, shapes, [])
     is_left = isinstance(order, str) and order == "left"
@@ -143,10 +159,7 @@ def _best(equation: Equation, shapes: tuple[Shape, ...], first: Order) -> Plan:
     orders = [[]] if first and len(left) == 1 else good_orders(left, equation.output)
     plans = (Plan(equation, shapes, _steps(equation, shapes, first + each)[0]) for each in orders)
     best = min(plans, key=lambda plan: (plan.multiplications, plan.largest))
-    counts = Counter([*equation.output, *(index for core in left for index in core)])
-    sizes = best.sizes
-    is_plain = all(counts[i] > 1 and n == sizes[i] for core in left for i, n in core.items())
-    is_searched = len(left) < 3 or (is_plain and len(left) <= MOST_FOR_ALL_ORDERS)
+    is_searched = len(left) <= MOST_FOR_ALL_ORDERS
     return replace(best, is_optimal=is_searched and not first)
 
 
@@ -156,18 +169,31 @@ def _steps(
     """Take the pairs in turn. Give their steps, and the sizes of the cores that are left."""
     terms, cores, steps = list(equation.inputs), list(map(_sized, equation.inputs, shapes)), []
     for pair in (tuple(sorted(each)) for each in order):
-        inputs, sizes = tuple(terms[at] for at in pair), _sizes([cores[at] for at in pair])
-        terms, cores = without(terms, pair), without(cores, pair)
-        needed = "".join([equation.output, *terms])
-        output = "".join(i for i in sizes if i in needed) if terms else equation.output
-        cost = math.prod(sizes.values()) * (len(pair) - 1)
-        steps.append(Step(pair, inputs, output, tuple(sizes[i] for i in output), cost))
+        inputs, merged = tuple(terms[at] for at in pair), [cores[at] for at in pair]
+        terms, cores, sizes = without(terms, pair), without(cores, pair), _sizes(merged)
+        # An index of size 1 costs nothing, and stays so that its wire does.
+        waiting = (
+            i for core in cores for i, size in core.items() if size != 1 or sizes.get(i) == 1
+        )
+        needed = {*equation.output, *waiting}
+        varying = _varying(merged)
+        lone = tuple(i for i in sizes if i not in needed and varying.count(i) < 2)
+        kept = [index for index in sizes if index in needed]
+        output = Equation.of(inputs, kept if terms else equation.output).output
+        products = math.prod(size for index, size in sizes.items() if index not in lone)
+        cost = products if len(pair) == 2 else 0
+        steps.append(Step(pair, inputs, output, tuple(sizes[i] for i in output), cost, lone))
         terms.append(output)
         cores.append(_sized(output, steps[-1].shape))
     return tuple(steps), cores
 
 
-def _sized(term: str, shape: Shape) -> dict[str, int]:
+def _varying(cores: Sequence[Mapping[str, int]]) -> list[str]:
+    """List each index once for every core that varies along it, and so is not broadcast."""
+    return [index for core in cores for index, size in core.items() if size != 1]
+
+
+def _sized(term: Sequence[str], shape: Shape) -> dict[str, int]:
     return dict(zip(term, shape, strict=True))
 
 
@@ -197,7 +223,7 @@ def _from_sublists(arguments: list[Any]) -> tuple[str, tuple[Any, ...]]:
 
 
 def _expanded(read: Subscripts, shapes: Sequence[Shape]) -> Equation:
-    """Check the shapes against the letters, and give the ellipsis letters of its own."""
+    """Check the shapes against the indices, and give the ellipsis letters of its own."""
     if len(read.cores) != len(shapes):
         found = (
             f"{counted(len(read.cores), 'core')}, but comes with {counted(len(shapes), 'shape')}"
@@ -211,7 +237,7 @@ def _expanded(read: Subscripts, shapes: Sequence[Shape]) -> Equation:
         if spare and (spare < -1 or all(index != ELLIPSIS for _, index in core)):
             advice = "A shape must be a tuple." * (len(shape) == 1)
             reason = (
-                f"These letters do not match the {len(shape)} axes of "
+                f"These indices do not match the {len(shape)} axes of "
                 f"{shape_text(shape) or 'a number'}. {advice}"
             )
             raise read.error(reason.strip(), start)
@@ -227,10 +253,15 @@ def _expanded(read: Subscripts, shapes: Sequence[Shape]) -> Equation:
             if other != size:
                 name = f"Index {index}" if isinstance(index, str) else "An axis of the ellipsis"
                 raise read.error(f"{name} has size {size:,} here, but {other:,} before.", at)
-    if ELLIPSIS not in str(read.equation):
-        return read.equation
-    inputs, output, _ = parser.parse_einsum_input([str(read.equation), *shapes], shapes=True)
-    return Equation(tuple(inputs.split(",")), output)
+    counts = [len(shape) - len(core) + 1 for core, shape in zip(read.cores, shapes, strict=True)]
+    widest = max(
+        n if ELLIPSIS in dict(core).values() else 0
+        for core, n in zip(read.cores, counts, strict=True)
+    )
+    unused = (
+        each for each in map(opt_einsum.get_symbol, itertools.count()) if each not in read.counts
+    )
+    return read.expanded(list(itertools.islice(unused, widest)), counts)
 
 
 def _checked(order: Any, count: int) -> Order:

@@ -45,9 +45,9 @@ from .planes import plane as plane
 from .planes import slices as slices
 from .ranks import rank_advice as rank_advice
 from .ranks import singular_values as singular_values
-from .ranks import split_core as split_core
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
+from .splits import split_core as split_core
 from .validation import cross_validation as cross_validation
 from .validation import history as history
 from .validation import outliers as outliers

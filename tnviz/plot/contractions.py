@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import (
+    and_list,
     counted,
     instance_of,
     large_count,
@@ -21,7 +22,9 @@ from tnviz.checks import (
 )
 from tnviz.errors import InputError
 from tnviz.networks.drawing import LIMITS, Drawing
+from tnviz.networks.equations import Equation
 from tnviz.networks.plans import Plan, Step
+from tnviz.networks.spelling import term_text
 from tnviz.palette import BLUE, GREEN, GREY, ORANGE, TERMS
 from tnviz.plot.diagrams.build import drawn_diagram, laid_out
 from tnviz.plot.diagrams.shapes import Diagram
@@ -32,6 +35,7 @@ from tnviz.plot.specs import Animation, Group, Item, Slider, Text
 Places = Mapping[str, tuple[float, float]]
 MOST_ENTRIES = 128  # of an array whose numbers are shown
 PARTS_OF_A_FRAME = 100  # a click reports its frame times this, plus its place in `parts`
+SMALLEST_SCALE = 0.5  # of a step's diagram, which scrolls in less room
 _MOST_FACTORS = 60  # that are written out
 
 
@@ -88,7 +92,7 @@ def contraction(
             rows.append([cell(label, header="row"), *map(cell, counts)])
         is_open = steps is not None and number < len(plan.steps)
         diagram = replace(diagram, picks=picks if is_open else {}, room=(low, high))
-        least = {"style": f"--least:{0.7 * (high - low).real:.0f}px"}  # any smaller, it scrolls
+        least = {"style": f"--least:{SMALLEST_SCALE * (high - low).real:.0f}px"}
         frames.append(column("frame", row("scrolling", diagram, html=least), said, step=number))
     headings = [
         cell(each, header="col") for each in ("Step", "Entries", "Multiplications", "So far")
@@ -144,14 +148,16 @@ def products(
     terms, most = list[Item](), max(_MOST_FACTORS // len(cores), 1)
     for values in islice(_counting([sizes[index] for index in summed]), most):
         at = fixed | dict(zip(summed, values, strict=True))
-        terms += [" + "] * bool(terms)
+        terms += [" + "] if terms else []
         for n, (core, own) in enumerate(zip(cores, equation.inputs, strict=True)):
             value = core[
                 tuple(at[index] % size for index, size in zip(own, core.shape, strict=True))
             ]
-            terms += ["·"] * bool(n) + [bold(_number(value), TERMS[n % len(TERMS)])]
+            terms += ["·"] if n else []
+            terms.append(bold(_number(value), TERMS[n % len(TERMS)]))
     count = math.prod(sizes[index] for index in summed)
-    terms += [f" + … ({counted(count, 'product')} in all)"] * (count > most)
+    if count > most:
+        terms.append(f" + … ({counted(count, 'product')} in all)")
     where = ", ".join(f"{index} = {n + 1}" for index, n in fixed.items())
     tiles: list[Item] = [
         _numbers(name, core, own, fixed, TERMS[n % len(TERMS)])
@@ -163,12 +169,18 @@ def products(
     ]
     total = line(
         "sum",
-        f"{names[-1]}{f' at {where}' * bool(where)}: ",
+        f"{names[-1]} at {where}: " if where else f"{names[-1]}: ",
         *terms,
         " = ",
         bold(_number(result[place])),
     )
     return column("stack products", row("tiles", *tiles), total)
+
+
+def lone_sums_text(indices: Sequence[str]) -> str:
+    """Say why the indices that no other core has cost no multiplication."""
+    subject = f"Index {indices[0]} is" if len(indices) == 1 else f"Indices {and_list(indices)} are"
+    return f"{subject} summed first, by additions alone."
 
 
 def has_few_entries(plan: Plan) -> bool:
@@ -203,18 +215,19 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
 
 
 def _formula(step: Step, names: Sequence[str], made: str) -> Group:
-    def tensor(name: str, indices: str, colour: str | None = None) -> list[Item]:
-        return [bold(name, colour), line("", indices, tag="sub"), " "]
+    def tensor(name: str, indices: Sequence[str], colour: str | None = None) -> list[Item]:
+        return [bold(name, colour), line("", term_text(indices), tag="sub"), " "]
 
-    summed = "".join(dict.fromkeys(i for i in "".join(step.inputs) if i not in step.output))
+    summed = Equation.of(step.inputs, step.output).bonds
     right = [each for pair in zip(names, step.inputs, strict=True) for each in tensor(*pair)]
     sigma = tensor("Σ", summed, BLUE) if summed else []
     cost, shape = large_count(step.multiplications, "multiplication"), shape_text(step.shape)
-    return column(
-        "",
-        line("formula", *tensor(made, step.output, ORANGE), "= ", *sigma, *right),
-        remark(f"It takes {cost}, and makes {f'an array of {shape}' if shape else 'one number'}."),
-    )
+    result = f"an array of {shape}" if shape else "one number"
+    said = f"It takes {cost}, and makes {result}."
+    if step.lone and len(step.pair) == 2:
+        said += f" {lone_sums_text(step.lone)}"
+    formula = line("formula", *tensor(made, step.output, ORANGE), "= ", *sigma, *right)
+    return column("", formula, remark(said))
 
 
 def _counting(sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -227,7 +240,7 @@ def _counting(sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
 def _numbers(
     name: str,
     values: Any,
-    indices: str,
+    indices: Sequence[str],
     fixed: Mapping[str, int],
     colour: str,
     *,

@@ -73,7 +73,8 @@ def laid_out(drawing: Drawing) -> Drawing:
     if drawing.places or not drawing.topology:
         return drawing
     cores = free_layout(drawing.topology, drawing.physical).cores
-    for attempt in range(5):  # any wider, and it would be shown too small
+    # Any wider, and it would be shown too small. Words need the room, though.
+    for attempt in range(10 if drawing.equation.has_words else 5):
         pitch = PITCH * _GROWTH**attempt * (1.25 if len(cores) < 7 else 1)
         spots = (at * pitch / 10 for at in cores.values())
         places = (10 * complex(round(at.real), round(at.imag)) for at in spots)
@@ -118,6 +119,9 @@ def _parts(
         if leg:
             tips[index] = Strand(leg, _LEG_WIDTH)
             strands, wires[index] = (*strands, tips[index]), [*wires[index], tips[index]]
+        elif fork is not None and len(owners) == 1:  # too short a wire for a label at its side
+            way = layout.legs[index]
+            tips[index] = Strand((fork, fork + way * dots[0].radius), _LEG_WIDTH)
         words = [Word(str(n), colour, "bold") for n, colour in zip(sizes, colours, strict=False)]
         label = _label(
             names.get(index),

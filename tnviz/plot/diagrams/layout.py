@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from tnviz.plot.diagrams.placement import CLEARANCE, NEARBY, Points, gaps, place
 
 _SPOKE, _BETWEEN_ARCS = 0.75, 0.3
 _BETWEEN_PIECES, _WIDEST_ROW = 1.4, 7
+# Points along a leg, from its core's rim to its label, and the room that they need.
+_ALONG_A_LEG, _LEG_CLEARANCE = np.array([0.24, 0.32, 0.4, 0.5]), 0.09
+_TURNS = np.exp(1j * np.radians([0, *(side * n for n in range(15, 181, 15) for side in (1, -1))]))
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,10 @@ def wired(
     hubs: Mapping[str, complex] | None = None,
     legs: Mapping[str, complex] | None = None,
 ) -> Layout:
-    """Run the wires between cores that have their places. Any given hubs and legs stay."""
+    """Run the wires between cores that have their places. Any given hubs stay.
+
+    So do given legs, unless a wire or a core would hide them.
+    """
     hubs, legs, cores_of = dict(hubs or {}), dict(legs or {}), graph.cores_by_index(topology)
     between: dict[frozenset[complex], list[str]] = {}
     forks, owners = dict[str, list[complex]](), dict[str, complex]()
@@ -131,7 +138,42 @@ def wired(
         taken += [legs[index] for index in own if index in legs]
         free = [index for index in own if index not in legs]
         legs |= zip(free, _spread(len(free), taken, owner - middle), strict=True)
+    pieces = [
+        piece for pair, own in between.items() for i in own for piece in _pieces(pair, hubs.get(i))
+    ]
+    pieces += [(end, hubs[index]) for index, ends in forks.items() for end in ends]
+    for index, owner in owners.items():
+        other_legs = [
+            (at, at + _ALONG_A_LEG[-1] * legs[i]) for i, at in owners.items() if i != index
+        ]
+        other_cores = [at for at in cores.values() if at != owner]
+        legs[index] = _in_the_clear(owner, legs[index], [*pieces, *other_legs], other_cores)
     return Layout(cores, hubs, {index: legs[index] for index in owners})
+
+
+def _pieces(pair: Collection[complex], control: complex | None) -> list[tuple[complex, complex]]:
+    """Cut a bond into straight pieces. It is an arc if it has a control point."""
+    start, end = pair
+    if control is None:
+        return [(start, end)]
+    along = np.linspace(0, 1, 7)
+    curve = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
+    return list(pairwise(curve.tolist()))
+
+
+def _in_the_clear(
+    owner: complex, way: complex, wires: list[tuple[complex, complex]], cores: list[complex]
+) -> complex:
+    """Turn a leg by the least angle that takes it off all wires and cores, or gives most room."""
+    points = (owner + way * _TURNS[:, None] * _ALONG_A_LEG)[..., None]
+    starts, ends = np.array(wires, complex).reshape(-1, 2).T
+    to_wires = gaps(points, starts, ends).min(axis=(1, 2), initial=np.inf)
+    to_cores = abs(points - np.array(cores, complex)).min(axis=(1, 2), initial=np.inf)
+    room = np.minimum(to_wires, to_cores - CLEARANCE / 2)
+    if room[0] >= _LEG_CLEARANCE:
+        return way
+    # A leg that must turn goes far enough for its label too.
+    return complex(way * _TURNS[np.minimum(room, 1.7 * _LEG_CLEARANCE).argmax()])
 
 
 def _arcs(points: Points, pair: Collection[complex], count: int) -> list[complex]:

@@ -5,7 +5,7 @@ import streamlit as st
 from tnviz.app import controls
 from tnviz.app.display import heading
 from tnviz.app.navigation import page_named
-from tnviz.app.pages.draw import contract, editor, fit, split, state
+from tnviz.app.pages.draw import contract, editor, fit, notes, split, state
 from tnviz.app.pages.draw.downloads import show_downloads
 from tnviz.networks import examples
 from tnviz.networks.drawing import Drawing
@@ -20,10 +20,9 @@ def show() -> None:
     drawing = state.current()
     with gallery:
         _show_gallery(drawing)
-    remarks = (r for _, r, (einsum, _, _) in examples.DRAWINGS.values() if einsum == drawing.einsum)
     heading(
         "What does this network compute?",
-        next(remarks, "A node is a tensor. A wire between two is summed over; an open one stays."),
+        "A node is a tensor. A wire between two is summed over; an open one stays.",
     )
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
@@ -32,11 +31,12 @@ def show() -> None:
         editor.ask_for_einsum(drawing)
     with st.container():  # always there, so that the view below keeps its place
         editor.show_mistake()
+        notes.show(drawing)
     with foot:
         _link_to_sum(drawing)
     with st.container(key=f"view-{view}"):
         if view == "draw" or not drawing.topology:
-            editor.show(drawing, height=400)
+            editor.show(drawing, 380, summary=editor.summary_of(drawing))
             if drawing.topology:
                 show_downloads(
                     drawing, contract.own_plan(drawing), ["tnviz.plot.einsum(plan, places, legs)"]
@@ -53,7 +53,7 @@ def _show_gallery(drawing: Drawing) -> None:
             f"**{title}**" if link[0] == drawing.einsum else title,
             f"example-{name}",
             type="tertiary",
-            on_click=lambda link=link: state.replace(Drawing.from_link(*link)),
+            on_click=lambda link=link: state.start_from(Drawing.from_link(*link)),
         )
 
 

@@ -15,25 +15,38 @@ from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, placing, show_downloads
 from tnviz.cache import cached
 from tnviz.networks.drawing import Drawing
+from tnviz.networks.examples import remark_on
 from tnviz.networks.orders import Order
 from tnviz.networks.plans import Plan, contraction, without
-from tnviz.plot.contractions import MOST_ENTRIES, PARTS_OF_A_FRAME, has_few_entries, parts, stages
+from tnviz.plot.contractions import (
+    MOST_ENTRIES,
+    PARTS_OF_A_FRAME,
+    SMALLEST_SCALE,
+    has_few_entries,
+    parts,
+    stages,
+)
 from tnviz.plot.diagrams.build import drawn_diagram
 from tnviz.scripts import call
 
 _HELD, _NOTICE = "core to merge", "why no merge"
+_HALF_A_PAGE = 400  # pixels, with a margin for the labels of later steps
 _after = cached(Plan.after)
 
 
 def show(drawing: Drawing, _sidebar: DeltaGenerator) -> None:
     best, own, order = state.plan_of(drawing), own_plan(drawing), _order(drawing)
-    is_done, name = len(order) == len(own.steps), "Best order" + " found" * (not best.is_optimal)
+    is_done = len(order) == len(own.steps)
+    name = "Best order" if best.is_optimal else "Best order found"
     yours = "Your order" if is_done else "Yours, if the rest is done best"
     plans = {yours: own} if order else {}
     plans |= {name: best, "Left to right": state.plan_of(drawing, "left")}
     held = st.session_state.get(_HELD, (None, None))
-    st.session_state[SHOWN]["The drawing"] = drawn_diagram(drawing)
-    left, right = st.columns(2, gap="medium")
+    diagram = st.session_state[SHOWN]["The drawing"] = drawn_diagram(drawing)
+    if remark := remark_on(drawing.einsum):
+        st.markdown(remark)
+    is_wide = SMALLEST_SCALE * diagram.box.width > _HALF_A_PAGE
+    left, right = (st.container(), st.container()) if is_wide else st.columns(2, gap="medium")
     with left:
         show_figure(
             "own-order",

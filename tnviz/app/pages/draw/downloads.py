@@ -1,10 +1,11 @@
 """The downloads of /draw. Every script holds the drawing's `np.einsum` with the chosen order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tnviz.app import download_menus
 from tnviz.app.downloads import Arrays, Downloads, Rows
+from tnviz.checks import Floats
 from tnviz.decompositions.fit import Fit
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.plans import Plan
@@ -32,13 +33,26 @@ def show_downloads(
     code: str = "",
     fits: Sequence[Fit] = (),
     unfinished: int = 0,
+    cores: Mapping[str, Floats] | None = None,
 ) -> None:
-    """`code` follows that of the plan. The first of `fits` is the drawing's own."""
+    """Offer the drawing's files and script.
+
+    Args:
+        code: follows that of the plan.
+        fits: the rows of the table. The first is the drawing's own.
+        cores: by default, those of that fit, or else random digits if the network is small.
+    """
+    if cores is not None:
+        held = ", and the cores after the split"
+    elif fits:
+        held = ", and the fitted cores"
+    else:
+        held = ", and the cores' random digits" if is_small(plan) else ""
 
     def arrays() -> Arrays:
-        cores = fits[0].factors if fits else drawing.digits() if is_small(plan) else ()
-        named = {f"core_{name}": core for name, core in zip(drawing.topology, cores, strict=False)}
-        return {"order": plan.order, **named}
+        own = fits[0].factors if fits else drawing.digits() if is_small(plan) else ()
+        by_name = cores or dict(zip(drawing.topology, own, strict=False))
+        return {"order": plan.order, **{f"core_{name}": core for name, core in by_name.items()}}
 
     def rows() -> Rows:
         if fits:
@@ -61,14 +75,11 @@ def show_downloads(
             for n, s in enumerate(plan.steps, 1)
         )
 
-    contents = "The order of contraction" + (
-        ", and the fitted cores" if fits else ", and the cores' random digits" * is_small(plan)
-    )
     script = Script([*_einsum_code(drawing, plan), code], figures)
     download_menus.show_downloads(
         Downloads(
             arrays,
-            contents,
+            f"The order of contraction{held}",
             rows,
             lambda: script,
             drawing.link,
@@ -80,9 +91,11 @@ def show_downloads(
 
 def _einsum_code(drawing: Drawing, plan: Plan) -> list[str]:
     names, (places, legs) = ", ".join(drawing.topology), placing(drawing)
+    # np.einsum takes only letters.
+    letters = repr(str(drawing.equation.in_letters())) if drawing.equation.has_words else "einsum"
     contracting = f"""
         def contract({names}):
-            return np.einsum(einsum, {names}, optimize=["einsum_path", *order])
+            return np.einsum({letters}, {names}, optimize=["einsum_path", *order])
     """
     running = """
         rng = np.random.default_rng(0)

@@ -1,5 +1,5 @@
 // Turns gestures into edits, which the server makes and draws. A drag itself sends nothing.
-const [GRID, MARGIN, REACH, SMALLEST_SCALE] = [10, 34, 28, 0.62];
+const [GRID, MARGIN, REACH, SMALLEST_SCALE] = [10, 26, 28, 0.5];
 const HINTS = {
   draw: "Click the canvas for a core. Drag from a core to another for a bond, or away for an open leg. Click a wire to set its size.",
   move: "Drag a core to move it.",
@@ -42,6 +42,7 @@ class Editor {
 
   find = (selector) => this.root.querySelector(selector);
   named = (name) => this.parts.find((part) => part.name === name);
+  isScrolling = () => this.canvas.scrollWidth > this.canvas.clientWidth + 1 || this.canvas.scrollHeight > this.canvas.clientHeight + 1;
   partOf = (element) => this.parts[element?.closest("[data-pick]")?.dataset.pick];
 
   send(...edit) {
@@ -82,20 +83,27 @@ class Editor {
     }
   }
 
-  // Shows the whole drawing. The view stays still for as long as that fits in it.
+  // Shows the whole drawing. An edit keeps the canvas's height, and moves the view only as far as it must.
   frame(anew = false) {
-    const room = this.canvas.clientWidth;
+    const room = this.canvas.offsetWidth - 2; // within its border, and the same with a scroll bar
     const { x, y, width, height } = this.find(".content").getBBox();
     const [across, down] = [width + 2 * MARGIN, height + 2 * MARGIN];
-    const old = this.view;
+    const old = !anew && this.view?.room === room ? this.view : null;
     const fits = old && x > old.x && y > old.y && x + width < old.x + old.width && y + height < old.y + old.height;
-    if (!room || (fits && !anew && old.room === room)) return;
-    const tall = Math.min(this.data.height, 0.8 * room);
-    const scale = Math.max(Math.min(room / across, (1.4 * tall) / down, width ? Math.max(tall / down, 1) : 1, 1.25), SMALLEST_SCALE);
-    const view = { width: Math.max(room / scale, across), height: Math.max(tall / scale, down) };
-    this.view = Object.assign(view, { x: x + (width - view.width) / 2, y: y + (height - view.height) / 2, room });
+    if (!room || fits) return;
+    const usual = Math.min(this.data.height, 0.8 * room);
+    const highest = old?.tall ?? 1.4 * usual;
+    const largest = old?.scale ?? Math.min(width ? Math.max(usual / down, 1) : 1, 1.25);
+    const scale = Math.max(Math.min(room / across, highest / down, largest), SMALLEST_SCALE);
+    const tall = old?.tall ?? Math.max(usual, scale * down);
+    const view = { width: Math.max(room / scale, across), height: Math.max(tall / scale, down), room, scale, tall };
+    const nearest = (now, start, length, span) => Math.min(Math.max(now, start + length + MARGIN - span), start - MARGIN);
+    view.x = old ? nearest(old.x, x, width, view.width) : x + (width - view.width) / 2;
+    view.y = old ? nearest(old.y, y, height, view.height) : y + (height - view.height) / 2;
+    this.view = view;
     this.svg.setAttribute("viewBox", [view.x, view.y, view.width, view.height].join(" "));
     Object.assign(this.svg.style, { width: `${Math.floor(scale * view.width)}px`, height: `${Math.floor(scale * view.height)}px` });
+    this.canvas.style.height = `${Math.ceil(tall)}px`;
   }
 
   select(name, takesFocus = false) {
@@ -112,7 +120,7 @@ class Editor {
       this.isOpen.checked = part.isOpen;
     }
     const hint = this.isBonding ? HINTS.bond : part?.isFixed ? "The picture sets this size." : part ? "" : HINTS[this.tool];
-    this.find(".hint").textContent = (this.canvas.scrollWidth > this.canvas.clientWidth + 1 ? "Scroll sideways for the rest. " : "") + hint;
+    this.find(".hint").textContent = (this.isScrolling() ? "Scroll for the rest. " : "") + hint;
     this.root.classList.toggle("moving", this.tool === "move");
     for (const tool of ["draw", "move"]) this.find(`[data-do=${tool}]`).ariaPressed = this.tool === tool;
     this.find("[data-do=bond]").ariaPressed = Boolean(this.isBonding);

@@ -8,13 +8,14 @@ from typing import Any
 import streamlit as st
 
 from tnviz.app.components import SHOWN, component_beside, show_figure
-from tnviz.app.pages.draw import state
+from tnviz.app.pages.draw import notes, state
 from tnviz.checks import and_list, large_count, shape_text
 from tnviz.networks import graph
 from tnviz.networks.drawing import MOST_SIZE, Drawing
 from tnviz.networks.equations import EquationError
+from tnviz.networks.examples import remark_on
 from tnviz.networks.plans import Plan
-from tnviz.plot.contractions import parts
+from tnviz.plot.contractions import lone_sums_text, parts
 from tnviz.plot.diagrams.build import drawn_diagram
 from tnviz.plot.networks import mistake
 from tnviz.plot.render.svg_diagrams import inline_svg
@@ -39,10 +40,13 @@ def ask_for_einsum(drawing: Drawing) -> None:
 
     def retype() -> None:
         if st.session_state["page"] == "draw" and st.session_state.get(field, text) != text:
+            typed, before = st.session_state[field], state.current()
             try:
-                state.replace(state.current().retyped(typed := st.session_state[field]))
+                state.replace(before.retyped(typed))
             except EquationError as error:
                 st.session_state[state.MISTAKE] = typed, error
+            else:
+                notes.note_typed(typed, before)
 
     text = st.session_state.get(state.MISTAKE, [drawing.einsum])[0]
     if st.session_state.get(field) != text:
@@ -51,7 +55,7 @@ def ask_for_einsum(drawing: Drawing) -> None:
         "Einsum",
         key=field,
         on_change=retype,
-        placeholder="Type an einsum, such as ij,jk->ik",
+        placeholder="Type an einsum, such as ij,jk->ik or row col, col -> row",
         icon=":material/functions:",
         label_visibility="collapsed",
     )
@@ -63,14 +67,16 @@ def show_mistake() -> None:
         st.caption("The drawing stays as it was.")
 
 
-def show(drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None) -> None:
+def show(
+    drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None, summary: str = ""
+) -> None:
     """Show the canvas. `fixed` has the sizes that a picture gives to the open indices."""
     shown = replace(drawing, sizes={**drawing.sizes, **(fixed or {})})
-    ends, markup, summary = graph.cores_by_index(shown.topology), "", ""
+    ends, markup = graph.cores_by_index(shown.topology), ""
     if shown.topology:
         diagram = st.session_state[SHOWN]["The drawing"] = drawn_diagram(shown)
         picks = {name: at for at, name in enumerate(parts(shown))}
-        markup, summary = inline_svg(replace(diagram, picks=picks)), _summary(state.plan_of(shown))
+        markup = inline_svg(replace(diagram, picks=picks))
     history = state.history()
     data = {
         "markup": markup,
@@ -110,7 +116,14 @@ def _take_edits() -> None:
             history.done = number
 
 
-def _summary(plan: Plan) -> str:
+def summary_of(drawing: Drawing) -> str:
+    """Say what the drawing is, if the gallery knows, and what it costs."""
+    if not drawing.topology:
+        return ""
+    return f"{remark_on(drawing.einsum)} {_cost(state.plan_of(drawing))}".strip()
+
+
+def _cost(plan: Plan) -> str:
     result = f"has shape {shape_text(plan.shape)}" if plan.shape else "is one number"
     if len(plan.shapes) == 1:
         return f"The result {result}. It takes no multiplication."
@@ -119,7 +132,10 @@ def _summary(plan: Plan) -> str:
         large_count(plan.multiplications, "multiplication"),
         large_count(plan.largest, "number"),
     )
-    return f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
+    said = f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
+    if lone := [index for step in plan.steps for index in step.lone]:
+        said += f" {lone_sums_text(lone)}"
+    return said
 
 
 def _unfinished(drawing: Drawing) -> str:

@@ -8,21 +8,20 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
 from tnviz.app.components import show_figure
-from tnviz.app.display import section
 from tnviz.app.pages.draw import editor, state
 from tnviz.app.pages.draw.downloads import show_downloads
 from tnviz.app.pages.draw.picture import choose_picture
+from tnviz.app.pages.draw.verdict import RIVALS, verdict
 from tnviz.app.waiting import run_next
 from tnviz.cache import cached
 from tnviz.checks import error_text, shape_text
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_so_far
-from tnviz.decompositions.einsum_fit import EinsumFit
+from tnviz.decompositions.budget import chart_budgets, fits_so_far
 from tnviz.networks.drawing import Drawing
 from tnviz.scripts import fitting_each, lines
 
-_RIVALS, _CHART = ("cpd", "tucker", "tt"), "Error against parameters"
+_RIVALS, _CHART = tuple(RIVALS), "Error against parameters"
 _MOST_BUDGET = 6000  # of the curves, unless the drawing is larger
 
 
@@ -30,40 +29,38 @@ def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
     picture = choose_picture(drawing, sidebar)
     left, right = st.columns(2, gap="medium")
     with left:
-        editor.show(drawing, 250, picture.open_sizes)
+        editor.show(drawing, 200, picture.open_sizes)
     with right:
         fit, plan = picture.fit(), state.plan_of(picture.folded)
-        if isinstance(fit, str):
-            st.info(fit)
-            show_downloads(picture.folded, plan, ["tnviz.plot.einsum(plan, places, legs)"])
-            return
+    if isinstance(fit, str):
+        right.info(fit)
+        show_downloads(picture.folded, plan, ["tnviz.plot.einsum(plan, places, legs)"])
+        return
+    with left:
         show_figure("kept", "The picture that it keeps", partial(plot.residual, picture.plane, fit))
-        verdict = st.container(gap="xsmall")
     shape = tuple(picture.open_sizes.values())
     tensor, size = _folded(picture.tensor, shape), fit.n_parameters
     equal = min(size, tensor.values.size)
     budgets = [equal, *(b for b in chart_budgets(shape) if b <= max(_MOST_BUDGET, 2 * size))]
     tried, pending = fits_so_far(tensor, _RIVALS, budgets, False)
     others = [each.fit for each in tried]
-    with verdict:
+    with right.container(gap="xsmall"):
         is_judged = all(job.args[2] != equal for job in pending)
+        judgement = verdict(fit, others) if is_judged else "Its rivals are being fitted."
         st.markdown(
             f"Your network stores **{size:,}** numbers, and its error is "
-            f"**{error_text(fit.error)}**. "
-            + (_verdict(fit, tried, tensor) if is_judged else "Its rivals are being fitted.")
+            f"**{error_text(fit.error)}**. {judgement} {picture.convergence(fit)}"
+        )
+        show_figure("frontier", _CHART, partial(plot.error_vs_size, [*others, fit], marked=[fit]))
+        st.caption(
+            "**Can you draw a better decomposition?** Lower and further left is better. The "
+            f"circled dot is your network. The others are fitted to the same {shape_text(shape)} "
+            "tensor, each at its best ranks for its size."
         )
         if pending:
-            st.progress(
-                1 - len(pending) / (len(budgets) * len(_RIVALS)),
-                "Fitting the CPD, Tucker and the train",
-            )
-        st.caption(picture.remarks(fit))
-    section(
-        "Can you draw a better decomposition?",
-        "Lower and further left is better. The circled dot is your network. The others are fitted "
-        f"to the same {shape_text(shape)} tensor, each at its best ranks for its size.",
-    )
-    show_figure("frontier", _CHART, partial(plot.error_vs_size, [*others, fit], marked=[fit]))
+            done = 1 - len(pending) / (len(budgets) * len(_RIVALS))
+            st.progress(done, "Fitting the CPD, Tucker and the train")
+    st.caption(picture.remarks(fit))
     own = ([r.spec for r in tried if r.spec.method == name] for name in _RIVALS)
     loops = (f"others += {fitting_each(specs)}" for specs in own if specs)
     code = lines(picture.code, f"x = np.reshape(np.asarray(x), {shape})", "others = []", *loops)
@@ -83,23 +80,3 @@ def _folded(tensor: NamedTensor, shape: tuple[int, ...]) -> NamedTensor:
     return replace(
         tensor, values=values, modes=Modes.named(None, shape), plane=(0, 1), is_image=False
     )
-
-
-def _verdict(fit: EinsumFit, tried: list[TimedFit], tensor: NamedTensor) -> str:
-    size, entries = fit.n_parameters, tensor.values.size
-    if size >= entries:
-        return f"The tensor itself has {entries:,}, so nothing is saved."
-    if not (rivals := [each.fit for each in tried if each.fit.n_parameters <= size]):
-        return "No CPD, Tucker or train is that small."
-    best = min(rivals, key=lambda each: each.error)
-    found = (
-        f"within that size, the best is {best.label}, with {best.n_parameters:,} numbers and an "
-        f"error of {error_text(best.error)}"
-    )
-    if abs(fit.error - best.error) <= 0.01 * best.error + 1e-6:
-        return f"**It is a tie:** {found}."
-    if fit.error > best.error:
-        return f"**Not better yet:** {found}."
-    # A win must not rest on the rivals' limits, or on their coarser steps in size.
-    is_fair = best.n_parameters >= 0.9 * size
-    return f"**{'Yours is better' if is_fair else 'Yours is closer, but larger'}:** {found}."

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -16,6 +16,7 @@ from tnviz.data.built_in import bundled, orl
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum
+from tnviz.decompositions.network_solver import quick_max_iter
 from tnviz.decompositions.summands import folded_shape
 from tnviz.errors import InputError
 from tnviz.networks import graph
@@ -26,7 +27,7 @@ from tnviz.scripts import call, lines
 
 _KINDS = {"face": "A face", "photo": "A photograph", OWN: "Your own data"}
 _MOST_ENTRIES = 2_000_000
-_fit_einsum = cached(fit_einsum)
+_SECONDS_TO_FIT = 3
 
 
 @dataclass(frozen=True)
@@ -77,36 +78,69 @@ class Picture:
     def folded(self) -> Drawing:
         return replace(self.drawing, sizes={**self.drawing.sizes, **self.open_sizes})
 
+    @cached_property
+    def max_iter(self) -> int:
+        folded = self.folded
+        return quick_max_iter(folded.topology, folded.physical, folded.sizes, _SECONDS_TO_FIT)
+
+    @property
+    def fitting(self) -> partial[EinsumFit | str]:
+        """The call that fits the drawing, which is made once for all steps and visitors."""
+        names, sizes = list(self.drawing.topology), dict(sorted(self.folded.sizes.items()))
+        einsum = self.drawing.einsum
+        return partial(_fit, self.tensor, einsum, sizes, names, self.seed, self.max_iter)
+
+    @property
+    def known_fit(self) -> EinsumFit | str | None:
+        """The result of `fitting`, if that has been called."""
+        return _fit.known(*self.fitting.args)
+
     def fit(self) -> EinsumFit | str:
         """Fit the drawing, or else say why not."""
-        names, sizes = list(self.drawing.topology), dict(self.folded.sizes)
-        try:
-            with progress_bar():
-                return self.problem or _fit_einsum(
-                    self.tensor, self.drawing.einsum, sizes, names=names, seed=self.seed
-                )
-        except InputError as error:
-            return error.reason if isinstance(error, EquationError) else str(error)
+        if self.problem:
+            return self.problem
+        with progress_bar():
+            return self.fitting()
+
+    def convergence(self, fit: EinsumFit) -> str:
+        """Say so if the fit has not converged."""
+        if fit.converged:
+            return ""
+        return (
+            f"**The fit has not converged:** its error was still falling after "
+            f"{counted(len(fit.history), 'sweep')}. To go on, raise `max_iter` in Show the code."
+        )
 
     def remarks(self, fit: EinsumFit) -> str:
         """Say how the picture and the fit differ from the drawing."""
         drawing, tensor = self.folded, self.tensor
         folds = ", ".join(f"{index}\u00a0=\u00a0{fit.sizes[index]}" for index in drawing.physical)
-        lowered = [f"{i} to {n}" for i, n in fit.sizes.items() if n < drawing.sizes[i]]
         sentences = [
-            f"Its {shape_text(tensor.shape)} entries are folded, row by row, into {folds}. To fold "
-            f"it your way, draw open legs that multiply to {tensor.values.size:,} in step 1.",
-            f"Bonds that it cannot fill are lowered: {', '.join(lowered)}." * bool(lowered),
-            f"The error was still falling after {len(fit.history)} sweeps." * (not fit.converged),
-            "The fit starts at random, so another seed may do better." * _is_random(drawing),
-            f"Data: {tensor.credit}" * bool(tensor.credit),
+            f"The picture's {shape_text(tensor.shape)} entries are folded, row by row, into "
+            f"{folds}. To fold it your way, draw open legs that multiply to "
+            f"{tensor.values.size:,} in step 1."
         ]
-        return " ".join(filter(None, sentences))
+        if lowered := [f"{i} to {n}" for i, n in fit.sizes.items() if n < drawing.sizes[i]]:
+            sentences.append(f"The fit lowers the bonds that it cannot fill: {', '.join(lowered)}.")
+        if drawing.sizes != self.drawing.sizes or lowered:
+            sentences.append("Your drawing keeps its own sizes.")
+        if _is_random(drawing):
+            sentences.append("The fit starts at random, so another seed may do better.")
+        if tensor.credit:
+            sentences.append(f"Data: {tensor.credit}")
+        return " ".join(sentences)
+
+    @property
+    def fitting_code(self) -> str:
+        """The call that gives the fit of `x`."""
+        _, einsum, sizes, names, seed, max_iter = self.fitting.args
+        arguments = "x", repr(einsum), repr(sizes)
+        return call("tnviz.fit_einsum", *arguments, names=names, seed=seed, max_iter=max_iter)
 
     @property
     def code(self) -> str:
         """The code that makes `x`, its `plane` and the `fit`."""
-        tensor, names = self.tensor, list(self.drawing.topology)
+        tensor = self.tensor
         axes = None if tensor.is_image else tensor.plane
         showing = call(
             "tnviz.plot.plane",
@@ -115,15 +149,22 @@ class Picture:
             axes=axes,
             name=self.plane.name or None,
         )
-        fitting = call(
-            "tnviz.fit_einsum",
-            "x",
-            "einsum",
-            repr(dict(self.folded.sizes)),
-            names=names,
-            seed=self.seed,
-        )
-        return lines(self.making, f"plane = {showing}", f"fit = {fitting}", "print(fit)")
+        return lines(self.making, f"plane = {showing}", f"fit = {self.fitting_code}", "print(fit)")
+
+
+@cached
+def _fit(
+    tensor: NamedTensor,
+    einsum: str,
+    sizes: dict[str, int],
+    names: list[str],
+    seed: int,
+    max_iter: int,
+) -> EinsumFit | str:
+    try:
+        return fit_einsum(tensor, einsum, sizes, names=names, seed=seed, max_iter=max_iter)
+    except InputError as error:
+        return error.reason if isinstance(error, EquationError) else str(error)
 
 
 def choose_picture(drawing: Drawing, sidebar: DeltaGenerator) -> Picture:
@@ -136,7 +177,8 @@ def choose_picture(drawing: Drawing, sidebar: DeltaGenerator) -> Picture:
 
 
 def _is_random(drawing: Drawing) -> bool:
-    return not graph.is_tree(drawing.topology, drawing.physical)
+    topology, physical = drawing.topology, drawing.physical
+    return not (graph.is_tree(topology, physical) or graph.cpd_bond(topology, physical))
 
 
 @cached

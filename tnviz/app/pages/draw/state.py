@@ -14,10 +14,10 @@ from tnviz.networks.examples import DRAWINGS
 from tnviz.networks.plans import Plan, contraction
 from tnviz.plot.diagrams.build import laid_out
 
-_KEYS = ("network", "sizes", "cores")
+KEYS = ("network", "sizes", "cores")
 # What was chosen within one network means nothing in the next.
 _STALE = ("order", "entry", "core", "legs", "bond")
-MISTAKE, REFUSAL = "mistyped einsum", "refused edit"
+MISTAKE, REFUSAL, NOTES = "mistyped einsum", "refused edit", "notes on the einsum"
 _MOST_UNDONE = 200
 
 _contraction = cached(contraction)
@@ -41,13 +41,13 @@ def history() -> History:
 
 
 def current() -> Drawing:
-    network, sizes, cores = map(url_state.read, _KEYS)
+    network, sizes, cores = map(url_state.read, KEYS)
     try:
         if network is not None:
             return _read(network, sizes or "", cores or "")
     except EquationError as error:  # of a link, which is then shown as if it had been typed
         st.session_state[MISTAKE] = network, error
-        url_state.forget(_KEYS)
+        url_state.forget(KEYS)
     return _read(*next(iter(DRAWINGS.values()))[2])
 
 
@@ -65,8 +65,15 @@ def replace(new: Drawing) -> None:
     st.session_state.pop(MISTAKE, None)
     if (new := laid_out(new)).link != (old := current()).link:
         own, before = history(), _link()
-        url_state.update(dict.fromkeys(_STALE * (new.einsum != old.einsum)) | new.link)
+        stale = _STALE if new.einsum != old.einsum else ()
+        url_state.update(dict.fromkeys(stale) | new.link)
         own.undo, own.redo = [*own.undo, before][-_MOST_UNDONE:], []
+
+
+def start_from(new: Drawing) -> None:
+    """Take another drawing, of which the notes on this one say nothing."""
+    st.session_state.pop(NOTES, None)
+    replace(new)
 
 
 def edit(change: Callable[[Drawing], Drawing]) -> None:
@@ -82,10 +89,11 @@ def undo(*, is_redo: bool = False) -> None:
     source, other = (own.redo, own.undo) if is_redo else (own.undo, own.redo)
     if source:
         st.session_state.pop(MISTAKE, None)
+        st.session_state.pop(NOTES, None)
         url_state.update(source[-1])
         source.pop()
         other.append(before)
 
 
 def _link() -> dict[str, str | None]:
-    return {key: url_state.read(key) for key in (*_KEYS, *_STALE)}
+    return {key: url_state.read(key) for key in (*KEYS, *_STALE)}

@@ -1,0 +1,74 @@
+"""What a core loses when it is split."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tnviz.checks import error_text, instance_of, non_negative, whole_number
+from tnviz.decompositions.einsum_fit import CoreSplit
+from tnviz.palette import GREY, ORANGE, RUST, VIOLET
+from tnviz.plot.axes import Axis
+from tnviz.plot.figure import Figure
+from tnviz.plot.layout import charts
+from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
+
+_WIDTH, _HEIGHT = PAGE_WIDTH // 2 - 18, 150
+
+
+def split_core(
+    split: CoreSplit, bond: int, *, refitted: Mapping[int, float] | None = None
+) -> Figure:
+    """Chart a split core's singular values, and the error as the new bond shrinks.
+
+    Args:
+        refitted: for some sizes of the bond, the error once the split network is fitted again.
+    """
+    most = len(instance_of("split", split, CoreSplit).errors)
+    bond = whole_number("bond", bond, most=most)
+    refits = {
+        whole_number("each size in refitted", size, most=most): non_negative("each error", error)
+        for size, error in instance_of("refitted", refitted or {}, dict).items()
+    }
+    return charts(_singular_values(split, bond), _errors(split, bond, refits))
+
+
+def _singular_values(split: CoreSplit, bond: int) -> Chart:
+    shown, count = len(split.errors), len(split.singular_values)
+    numbers = np.arange(1, shown + 1)
+    values = split.singular_values[:shown] / (split.singular_values[0] or 1)
+    hints = [f"Singular value {n}: {value:.3g} of the first" for n, value in enumerate(values, 1)]
+    parts = ("kept", slice(bond), ORANGE), ("dropped", slice(bond, None), GREY)
+    points = [
+        Series(
+            name,
+            numbers[part],
+            values[part],
+            colour,
+            "points",
+            hints=hints[part],
+            picks=numbers[part].tolist(),
+        )
+        for name, part, colour in parts
+        if len(numbers[part])
+    ]
+    which = f"The first {shown} of the {count:,}" if count > shown else "The"
+    x = Axis.counting("Number", shown, 8)
+    y = Axis.logarithmic("Relative to the first", np.maximum(values, 1e-6), 5)
+    return Chart(x, y, points, _WIDTH, _HEIGHT, f"{which} singular values of {split.core}")
+
+
+def _errors(split: CoreSplit, bond: int, refitted: Mapping[int, float]) -> Chart:
+    cut = dict(enumerate(split.errors, 1))
+    curves = [_curve("only cut", cut, VIOLET, variant=1)]
+    if refitted:
+        curves.append(_curve("fitted again", refitted, RUST, variant=0))
+    x = Axis.counting("Size of the new bond", len(cut), 8)
+    y = Axis.spanning("Relative error", [0, max(*cut.values(), *refitted.values(), 1e-3)])
+    return Chart(x, y, curves, _WIDTH, _HEIGHT, "The error after the split", highlight=(bond,))
+
+
+def _curve(name: str, errors: Mapping[int, float], colour: str, variant: int) -> Series:
+    sizes = sorted(errors)
+    hints = [f"Bond of {size}, {name}: error {error_text(errors[size])}" for size in sizes]
+    heights = [errors[size] for size in sizes]
+    return Series(name, sizes, heights, colour, "curve", variant, size=6, hints=hints, picks=sizes)
