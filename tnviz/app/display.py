@@ -7,7 +7,9 @@ import streamlit as st
 
 from tnviz.errors import InputError, OpenChoice
 
-_PLAIN_WORD = re.compile(r"\(?(-?\d[\d,]*(\.\d+)?%?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
+_PLAIN_WORD = re.compile(r"\(?(-?\d[\d,]*(\.\d+)?(e-\d+)?%?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
+
+_LONGEST_NOTE, _OPENING = 500, 120  # characters; a list of skipped files can be far longer
 
 
 def heading(title: str, lead: str) -> None:
@@ -36,8 +38,14 @@ def escaped(text: str) -> str:
 
 def show_notes(notes: Sequence[str], key: str = "notes") -> None:
     """Show what a reader skipped or changed, as plain text since it quotes file names."""
-    if notes:
-        st.container(border=True, key=key).text("\n".join(notes))
+    if not notes:
+        return
+    long_notes = [note for note in notes if len(note) > _LONGEST_NOTE]
+    shown = (f"{note[:_OPENING]}…" if note in long_notes else note for note in notes)
+    with st.container(border=True, key=key):
+        st.text("\n".join(shown))
+        if long_notes:
+            st.expander("In full").container(height=240, border=False).text("\n\n".join(long_notes))
 
 
 def show_error(error: InputError) -> None:
