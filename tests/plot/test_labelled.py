@@ -98,3 +98,13 @@ def test_a_range_that_was_left_out_is_a_gap():
     (heatmap,) = next(plot.heatmaps(x).find(Chart)).heatmaps
     assert np.isnan(heatmap.values).all(axis=1).nonzero()[0].tolist() == [gap]
     assert heatmap.edges[1][[gap, gap + 1]].tolist() == [95.5, 195.5]
+
+
+def test_a_maximum_at_an_end_or_beside_a_missing_slice_is_called_no_peak():
+    x = labelled(np.einsum("i,j,k->ijk", [1.0, 2], [1, 2, 5, 3, 1], [1, 2, 3]))
+    titles = [each.title for each in plot.components(tnviz.cpd(x, 1)).find(Chart)]
+    assert titles[1:] == ["Emission: peak at 304 nm", "Excitation"]
+    x[:, 3] = np.nan
+    with pytest.warns(UserWarning, match="wholly missing"):
+        fit = tnviz.cpd(x, 1)
+    assert list(plot.components(fit).find(Chart))[1].title == "Emission"

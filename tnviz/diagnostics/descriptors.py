@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tnviz.checks import Floats, number_text
+from tnviz.checks import Floats, number_text, shortened
 from tnviz.data.modes import Labels, Mode, are_numbers, label_texts
 from tnviz.imports import late_import
 
@@ -19,36 +20,50 @@ class Association(NamedTuple):
     Attributes:
         value: for numbers, Pearson's r. For groups, the area under the ROC curve (AUC): the share
             of pairs in which a score of `group` lies on its usual side of a score of the rest.
+        is_high: whether that side is the higher. Of two groups, the higher is the one named.
     """
 
     descriptor: str
     value: float
     group: str | None = None
+    is_high: bool = True
 
     @property
-    def measure(self) -> str:
-        return (
-            f"r = {number_text(self.value, '.3f')}"
-            if self.group is None
-            else f"AUC {self.value:.2f}"
-        )
+    def text(self) -> str:
+        if self.group is None:
+            return f"r = {number_text(self.value, '.3f')}"
+        side = "high" if self.is_high else "low"
+        return f"AUC {self.value:.2f}, {side} in {shortened(self.group, 24)}"
+
+
+def are_known(values: Labels) -> NDArray[np.bool_]:
+    """Mark the samples for which a descriptor has a value."""
+    if values.dtype.kind == "U":
+        return ~np.isin(values, ("", "nan"))
+    return np.isfinite(values)
 
 
 def association(scores: Floats, name: str, values: Labels) -> Association | None:
-    """Measure one. There is none if there are too few samples, or nothing varies."""
-    is_known = ~np.isnan(scores) & (np.isfinite(values) if are_numbers(values) else True)
+    """Measure one, over the samples that have both a score and a value.
+
+    There is none if there are too few of those, or nothing varies.
+    """
+    is_known = ~np.isnan(scores) & are_known(values)
     scores, values = scores[is_known], values[is_known]
     if len(scores) < _FEWEST_PAIRS or not np.ptp(scores) or len(np.unique(values)) < 2:
         return None
     if are_numbers(values):
         return Association(name, float(np.corrcoef(scores, values)[0, 1]))
-    ranks, found = late_import("pandas").Series(scores).rank().to_numpy(), []
     groups, members, sizes = np.unique(label_texts(values), return_inverse=True, return_counts=True)
-    for at, size in enumerate(sizes if len(groups) <= MOST_GROUPS else ()):
+    if len(groups) > MOST_GROUPS:
+        return None
+    ranks = late_import("pandas").Series(scores).rank().to_numpy()
+    found = []
+    for at, size in enumerate(sizes):
         if min(size, rest := len(scores) - size) >= _FEWEST_IN_GROUP:
-            area = (ranks[members == at].mean() - (size + 1) / 2) / rest
-            found.append(Association(name, float(max(area, 1 - area)), str(groups[at])))
-    return max(found, key=lambda each: round(each.value, 9), default=None)
+            area = float((ranks[members == at].mean() - (size + 1) / 2) / rest)
+            found.append(Association(name, max(area, 1 - area), str(groups[at]), area >= 0.5))
+    return max(found, key=lambda each: (round(each.value, 9), each.is_high), default=None)
 
 
 def closest(scores: Floats, mode: Mode) -> Association | None:

@@ -9,16 +9,17 @@ from tnviz.checks import Floats, Indices, capitalised, number_text, shortened, s
 from tnviz.data.modes import Labels, Mode, ModeKey, are_numbers, label_texts
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.diagnostics.descriptors import MOST_GROUPS, association, closest
+from tnviz.diagnostics.descriptors import MOST_GROUPS, are_known, association, closest
 from tnviz.errors import InputError
 from tnviz.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column, legend, line, panel_width, row
+from tnviz.plot.layout import bold, column, legend, line, panel_width, remark, row
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
 
 _MOST_ROWS, _MOST_BARS, _HEIGHT = 16, 60, 105
+_FLAT = 0.9  # a loading that stays above this share of its maximum has no peak
 Grouping = list[tuple[str, str, Indices]]  # each group's name, colour and samples
 
 
@@ -31,6 +32,8 @@ def components(
     scale: ModeKey | None = None,
 ) -> Figure:
     """Chart a row for each of up to 16 terms: its scores, and its loadings in each other mode.
+
+    A sample without values has no scores. It is left out, and named below the charts.
 
     Args:
         colour_by: a descriptor of the samples. Numbers are coloured by quarters.
@@ -46,8 +49,14 @@ def components(
             f"A term of a {fit.label} fit is not one vector for each mode. Use factors."
         )
     at = fit.modes.number(mode)
-    samples = fit.modes[at]
     vectors = fit.scaled_vectors(at if fit.diagonal and scale is None else scale)
+    has_scores = ~np.isnan(vectors[at]).all(axis=1)
+    unscored = _without_scores(fit.modes[at], np.flatnonzero(~has_scores))
+    samples = fit.modes[at]
+    if unscored:  # numbered first, so that a plain array's samples keep their places
+        samples = samples if fit.labelled_modes else _numbered(samples)
+        samples = samples.take(np.flatnonzero(has_scores))
+        vectors[at] = vectors[at][has_scores]
     groups = None if colour_by is None else _groups(_descriptor(samples, "colour_by", colour_by))
     if not isinstance(against, bool):
         _descriptor(samples, "against", against)
@@ -69,7 +78,18 @@ def components(
         rows.append(column("component", line("", bold(name)), row("abreast", *panels)))
     key = legend(scored)
     key = replace(key, items=[bold(shortened(colour_by or "", 40)), *key.items])
-    return column("stack charts components", key if groups else None, *rows)
+    return column("stack charts components", key if groups else None, *rows, unscored)
+
+
+def _without_scores(samples: Mode, positions: Indices) -> Figure | None:
+    if not len(positions):
+        return None
+    names = [shortened(samples.slice_name(at), 60) for at in positions.tolist()]
+    return remark(f"Not shown or counted, for want of values: {some_of(names, 20)}.")
+
+
+def _numbered(mode: Mode) -> Mode:
+    return replace(mode, labels=np.arange(mode.size) + 1)
 
 
 def _descriptor(samples: Mode, argument: str, name: object) -> Labels:
@@ -99,7 +119,7 @@ def _groups(values: Labels) -> Grouping:
 
 def _levels(values: Labels) -> tuple[list[str], Indices]:
     """List the distinct values, numbers rising and texts as they come, and each one's number."""
-    texts = ["unknown" if text in ("", "nan") else text for text in label_texts(values)]
+    texts = np.where(are_known(values), label_texts(values), "unknown").tolist()
     order = np.argsort(values) if values.dtype.kind != "U" else range(len(texts))
     numbers = {text: at for at, text in enumerate(dict.fromkeys(texts[n] for n in order))}
     return list(numbers), np.array([numbers[text] for text in texts])
@@ -128,9 +148,7 @@ def _scores(
             spread = (np.arange(len(members)) * 0.618 + 0.5) % 1 - 0.5  # evenly, but in no order
             places = members + 0.6 * spread * (np.bincount(members)[members] > 3)
         if found := association(scores, name, values):
-            title += f": {found.measure}" + (
-                f" for {shortened(found.group, 12)}" if found.group else ""
-            )
+            title += f": {found.text}"
     series, size = [], 8 if samples.size <= 30 else 5
     for variant, (group, colour, own) in enumerate(groups):
         hints = [
@@ -150,11 +168,20 @@ def _loadings(mode: Mode, values: Floats, colour: str, width: int) -> Chart:
     series: Sequence[Series] = [along.series("", values[:, None], colour)]
     if along.axis.is_named and along.has_categories and mode.size <= _MOST_BARS:
         series = [replace(series[0], style="bars")]
-    peak = int(np.abs(values).argmax())
-    beside_gaps = np.argsort(along.places)[np.append(along.gaps, along.gaps - 1)]
+    peak = int(np.nanargmax(np.abs(values)))
     is_spectrum = mode.is_numeric and not along.has_categories and not mode.is_counted
-    if is_spectrum and values[peak] > 0 and peak not in beside_gaps:
+    stands_out = values[peak] > 0 and np.nanmin(values) < _FLAT * values[peak]
+    if is_spectrum and stands_out and _has_both_neighbours(along, values, peak):
         title += f": peak at {mode.texts[peak]} {mode.unit}".rstrip()
     return Chart(
         along.axis, Axis.spanning("Loading", np.append(values, 0), 3), series, width, _HEIGHT, title
     )
+
+
+def _has_both_neighbours(along: ModeAxis, values: Floats, position: int) -> bool:
+    """Tell whether there is a value on each side. At an end or a gap, a peak may lie beyond."""
+    order = np.argsort(along.places)
+    place = order.tolist().index(position)
+    if place in (0, len(order) - 1, *along.gaps, *(along.gaps - 1)):
+        return False
+    return not np.isnan(values[order[[place - 1, place + 1]]]).any()
