@@ -1,15 +1,21 @@
 """/analyse from the upload to the files. test_downloads.py runs its scripts."""
 
 import io
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import tnviz
-from tests.app.visiting import click, figure_text, go_to, markup, prose, upload, visit
+from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
+from tests.diagnostics.planting import positive_tensor
 from tests.support import labelled
+from tnviz.app.download_files import csv_file
 from tnviz.app.pages.analyse import save
+from tnviz.decompositions.cpd import agreement
+from tnviz.plot.specs import Chart
 
 ODD = "![i](u)*_a_*"
 X = labelled(np.abs(tnviz.planted_tensor(2, 0.05)[:36:3, :30:3, :24:3]))
@@ -21,8 +27,13 @@ def long_csv(x):
     return x.to_dataframe("value").reset_index().to_csv(index=False).encode()
 
 
+def in_order(values):
+    """Label an array so that a table of it is read in the same order."""
+    return labelled(values).assign_coords(excitation=np.arange(values.shape[2]) + 200)
+
+
 def opened(name, content, **link):
-    page = upload(visit("analyse", tensor="own", **link), {name: content})
+    page = upload(visit("analyse", **{"tensor": "own", **link}), {name: content})
     return click(page, "Use this tensor")
 
 
@@ -34,14 +45,105 @@ def saved(monkeypatch):
     return makers
 
 
-def test_the_amino_acids_end_in_three_spectra_whose_scores_follow_the_concentrations(real_files):
-    page = opened("claus.mat", (real_files / "claus.mat").read_bytes(), view="rank", highest=5)
-    text = figure_text(click(page, "Go on with rank 3"))
+def saved_factors(downloads):
+    arrays = downloads.arrays()
+    return [arrays[f"cpd_factor_{mode}"] for mode in (1, 2, 3)]
+
+
+def test_the_worked_example_in_the_docs_has_the_pages_numbers(real_files):
+    docs = (Path(__file__).parents[2] / "docs" / "analyse.md").read_text("utf-8")
+    example = " ".join(docs.partition("## A worked example")[2].split())
+    page = opened("claus.mat", (real_files / "claus.mat").read_bytes(), view="rank")
+    assert f"**{re.search('finds (.*?), with', example)[1]}**" in prose(page)
+    assert re.search(r"one more would explain [\d.]+%", prose(page))[0] in example
+
+    text = figure_text(click(page, re.search(r"Go on with rank \d", example)[0]))
     assert "A non-negative CPD of rank 3" in prose(page)
-    for peak, acid in ((358, "Trp"), (305, "Tyr"), (286, "Phe")):
-        assert f"peak at {peak} nm" in text
+    peaks = re.findall(r"Emission: peak at (\d+) nm", text)
+    assert peaks == ["358", "305", "286"]
+    assert "peaks at {}, {} and {} nm".format(*peaks) in example
+    for acid in ("Trp", "Tyr", "Phe"):
         assert acid in markup(page)
-    assert text.count("r = 1.000") + text.count("r = 0.99") == 3
+    correlations = re.findall(r"r = ([\d.]+)", text)
+    assert len(correlations) == 3
+    assert f"r of {min(correlations)} or more" in example
+
+    (before,) = re.findall(r"norm \(error ([\d.]+)\)", prose(page))
+    width = re.search(r"Mask scatter\*\* to (\d+) nm", example)[1]
+    page.segmented_control(key="control-view").set_value("prepare").run()
+    page.select_slider(key="control-band").set_value(float(width)).run()
+    page.toggle(key="control-below").set_value(True).run()
+    page.segmented_control(key="control-view").set_value("components").run()
+    (after,) = re.findall(r"norm \(error ([\d.]+)\)", prose(page))
+    assert f"the error falls from {before} to {after}." in example
+
+
+@pytest.mark.parametrize(
+    ("signed_modes", "choice"),
+    [((), "All modes are non-negative."), ((0, 1, 2), "All modes are free in sign.")],
+)
+def test_positive_data_open_on_their_planted_terms(offered, signed_modes, choice):
+    x, factors = positive_tensor(signed_modes=signed_modes, noise=0.05, holes=0.1)
+    page = opened("a.csv", long_csv(in_order(x)), view="components", highest=4)
+    assert f"{choice} In a trial at rank 3" in prose(page)
+    assert agreement(saved_factors(offered[-1]), factors) > 0.99
+
+
+def test_centring_with_holes_recovers_the_planted_terms_as_the_script_does(
+    offered, drawn, tmp_path, monkeypatch
+):
+    x, factors = positive_tensor(signed_modes=(0, 1, 2), holes=0.3)
+    (tmp_path / "a.csv").write_bytes(content := long_csv(in_order(x)))
+    link = {"view": "check", "centre": 1, "refits": 24, "cpd-rank": 3}
+    text = prose(opened("a.csv", content, **link))
+    assert "(error below 1e-6)" in text
+    assert "the fit also corrects the means" in text
+    factors[0] = factors[0][:-1] - factors[0][:-1].mean(axis=0)
+    assert agreement(saved_factors(offered[-1]), factors) > 0.9999
+
+    monkeypatch.chdir(tmp_path)
+    exec(offered[-1].script().text(), variables := {})
+    for ours, theirs in zip(saved_factors(offered[-1]), variables["fit"].factors, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-8)
+
+
+@pytest.mark.parametrize("model", ["cpd", "tucker"])
+def test_a_sample_without_values_is_named_and_counts_in_nothing(saved, offered, model):
+    amounts = np.array([1, 1.1, 1.2, 1.3, 2, 2.1, 2.2, np.nan])
+    x = in_order(np.einsum("i,j,k->ijk", amounts, [1, 2, 3], [4, 5, 7]))
+    x = x.assign_coords(group=("sample", np.repeat(["Control", "Treated"], 4)))
+    link = {"tensor": "own", "model": model, "cpd-rank": 1, "tucker-ranks": "1,1,1", "highest": 3}
+    page = upload(visit("analyse", view="components", **link), {"a.csv": long_csv(x)})
+    click(page, "Use this tensor")
+    assert "AUC 1.00, high in Treated" in figure_text(page)
+    assert "for want of values: sample mix8." in figure_text(page)
+    scores = next(shown(page)["The components"].find(Chart))
+    assert [len(each.y) for each in scores.series] == [4, 3]
+    table = pd.read_csv(io.BytesIO(csv_file(offered[-1])), index_col="label")
+    assert table.iloc[:, 1].isna().loc[lambda empty: empty].index.tolist() == ["mix8"]
+
+    go_to(go_to(page, "home"), "analyse", view="check", sample=8, **link)
+    assert "mix8" not in figure_text(page)
+    assert "mix8" not in page.selectbox(key="control-sample").options
+
+    go_to(go_to(page, "home"), "analyse", view="save", **link)
+    sheets = pd.read_excel(io.BytesIO(saved["analyse.xlsx"]()), None, index_col=0)
+    assert sheets["Scores"].drop(columns="group").loc["mix8"].isna().all()
+    assert sheets["About"]["value"].str.contains("Wholly missing: sample at mix8").any()
+    assert "Wholly missing: sample at mix8" in saved["report.html"]()
+
+
+def test_a_refit_that_cannot_be_made_says_why():
+    page = opened("a.csv", long_csv(X[:4]), view="check", **{"cpd-rank": 3})
+    assert next(each for each in page.button if "refit" in each.label).disabled
+    assert "That would leave 3 samples with values, and a check at rank 3 needs 4." in prose(page)
+
+
+def test_a_rank_that_is_only_a_guess_is_called_one():
+    noise = in_order(np.random.default_rng(0).standard_normal((8, 7, 6)))
+    page = opened("a.csv", long_csv(noise), view="components", highest=3)
+    assert "No rank is clear" in prose(page)
+    assert "No rank is clear" not in prose(page.slider(key="control-cpd-rank").set_value(4).run())
 
 
 def test_the_sugars_outlier_is_left_out_and_the_step_undone(real_files):
@@ -59,7 +161,7 @@ def test_serology_as_a_long_table_separates_the_negative_patients():
     content = long_csv(tnviz.load_bundled("serology"))
     assert content.count(b"\n") == 1 + 28_908
     page = opened("serology.csv", content, view="components", **{"cpd-rank": 2})
-    assert "AUC 0.93 for Negative" in figure_text(page)
+    assert "AUC 0.93, low in Negative" in figure_text(page)
 
 
 def test_a_repeated_combination_is_named_and_its_mean_offered():
@@ -78,7 +180,7 @@ def test_a_step_that_cannot_be_taken_is_skipped_with_its_cause():
 
 
 def test_the_files_hold_the_fit_the_steps_and_the_labels_as_typed(saved, tmp_path):
-    link = {"view": "save", "cpd-rank": 2, "without1": 12, "highest": 3}
+    link = {"view": "save", "cpd-rank": 2, "without1": 12, "highest": 3, "nonnegative": "1,2,3"}
     opened("a.csv", long_csv(X), **link)
     sheets = pd.read_excel(io.BytesIO(saved["analyse.xlsx"]()), None, dtype={"sample": str})
     (tmp_path / "a.csv").write_bytes(long_csv(X))

@@ -35,3 +35,24 @@ def test_from_a_table_to_a_refit_without_its_outlier_and_a_report(app, page, tmp
     expect(page.get_by_role("listitem").nth(1)).to_have_text("Left out sample mix1 after a check.")
     page.pdf()
     expect(page.locator(".plot:not(:has(.main-svg))")).to_have_count(0)
+
+
+def test_back_after_another_upload_leaves_none_of_its_samples_out(app, page, tmp_path):
+    def upload(seed):
+        x = labelled(np.random.default_rng(seed).random((5, 4, 3)))
+        x.to_dataframe("value").to_csv(path := tmp_path / f"{seed}.csv")
+        page.locator("input[type=file]").first.set_input_files(path)
+        page.get_by_role("button", name="Use this tensor").click()
+
+    page.goto(f"{app}/analyse?tensor=own&view=prepare&without1=2")
+    upload(0)
+    expect(page.get_by_text("Left out sample mix2")).to_be_visible()
+    page.get_by_role("radio", name="1 Look").click()
+    expect(page).to_have_url(re.compile("view=look"))
+    page.get_by_role("button", name="Open other data").click()
+    upload(1)
+    expect(page.get_by_role("heading", name="Slices")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("without1"))
+    page.go_back()
+    expect(page.get_by_text("made for other data")).to_be_visible()
+    expect(page.get_by_text("Left out sample")).to_have_count(0)

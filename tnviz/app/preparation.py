@@ -1,21 +1,21 @@
 """The steps that prepare a measured tensor. /analyse sets them, and /compare takes them too."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
-from tnviz.app import controls, url_state
+from tnviz.app import controls, left_out, url_state
+from tnviz.app.made_for import tie_settings_to
 from tnviz.app.own.intake import require_upload
 from tnviz.app.own.upload import OWN
 from tnviz.cache import cached
 from tnviz.checks import shortened, some_of
 from tnviz.data.built_in import bundled
+from tnviz.data.fluorescence import Wavelengths, wavelength_modes
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.preprocessing import leave_out, mask_band, preprocess
 from tnviz.data.tensors import NamedTensor
@@ -25,8 +25,8 @@ from tnviz.scripts import call, lines
 
 EXAMPLES = {"serology": 2, "kinetic": 4, "il2": 3}  # each with the rank that it opens at
 _MOST_ENTRIES = 20_000_000  # twice all of ETH-80
-_NUMBER = r"[-−]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-_RANGE = re.compile(rf"\s*({_NUMBER})\s*(?:(?:to|-|–|\.\.)\s*({_NUMBER}))?\s*", re.IGNORECASE)
+
+_wavelength_modes = cached(wavelength_modes)
 
 
 class Step(NamedTuple):
@@ -46,8 +46,7 @@ class Step(NamedTuple):
         return call(f"tnviz.{self.work.func.__name__}", name, **self.work.keywords)
 
     def undo(self) -> None:
-        for key, value in self.undone.items():
-            url_state.write(key, value) if value else url_state.forget([key])
+        url_state.update(self.undone)
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,7 @@ class Prepared:
     Attributes:
         loading: the call that gives `original`.
         drops: the samples that were left out after a fit, one at a time.
+        around_masks: the tensor just before the masks and just after, if there are any.
         stages: the prepared tensor before the first drop, and after each.
     """
 
@@ -67,6 +67,7 @@ class Prepared:
     drops: Sequence[Step]
     scaling: Sequence[Step]
     stages: Sequence[NamedTensor]
+    around_masks: tuple[NamedTensor, NamedTensor] | None
 
     @property
     def tensor(self) -> NamedTensor:
@@ -102,12 +103,22 @@ def prepare(kind: str) -> Prepared:
     else:
         original, loading, notes = bundled(kind), f"tnviz.load_bundled({kind!r})", ()
     check_size(original.values.size, "The Python package goes further.")
+    tie_settings_to(kind, original)
     modes = original.modes
-    cuts, tensors = _applied([*_cuts(modes), *_bands(modes)], original)
-    drops, tensors = _applied(list(_drops(modes)), tensors[-1])
+    cuts, (*_, cut) = _applied(list(_cuts(modes)), original)
+    masks, (*_, masked) = _applied(list(_bands(original)), cut)
+    drops, tensors = _applied(list(_drops(modes)), masked)
     scaled = [_applied(list(_scaling(modes)), each) for each in tensors]
     return Prepared(
-        original, loading, source, notes, cuts, drops, scaled[-1][0], [t[-1] for _, t in scaled]
+        original,
+        loading,
+        source,
+        notes,
+        cuts=[*cuts, *masks],
+        drops=drops,
+        scaling=scaled[-1][0],
+        stages=[results[-1] for _, results in scaled],
+        around_masks=(cut, masked) if _done(masks) else None,
     )
 
 
@@ -124,7 +135,7 @@ def show_steps(prepared: Prepared) -> None:
     row = st.container(horizontal=True, gap="xsmall", key="steps")
     for at, step in enumerate(prepared.steps):
         with row.container(
-            border=True, horizontal=True, width="content", vertical_alignment="center", wrap=False
+            border=True, horizontal=True, width="content", vertical_alignment="center"
         ):
             if step.problem:
                 st.markdown(":red[:material/error:]", width="content")
@@ -138,47 +149,38 @@ def show_steps(prepared: Prepared) -> None:
             )
 
 
-def takes_ranges(modes: Modes, at: int) -> bool:
-    """Tell whether a mode's parts are left out by typed ranges, and not from a list."""
-    return modes[at].is_numeric and at != modes.number(None)
+def wavelengths(tensor: NamedTensor) -> Wavelengths | None:
+    """Give the two modes of the scatter mask, as they were found or as the visitor swapped them."""
+    if not (found := _wavelength_modes(tensor)):
+        return None
+    numbers = range(1, len(tensor.shape) + 1)
+    return found.with_emission(controls.picked("emission", numbers, found.emission))
 
 
-def positions(key: str, mode: Mode) -> list[int]:
-    """Read positions from the link, where they count from 1."""
-    typed = dict.fromkeys((url_state.read(key) or "").split(","))
-    numbers = (int(each) for each in typed if re.fullmatch("[1-9][0-9]{0,8}", each))
-    return [number - 1 for number in numbers if number <= mode.size]
-
-
-def band_modes(modes: Modes) -> tuple[Mode, Mode, list[float]] | None:
-    """Find two axes of one unit that come close, the higher first, and the widths of a band."""
-    axes = [m for at, m in enumerate(modes) if takes_ranges(modes, at) and not m.is_counted]
-    for first, second in permutations(axes, 2):
-        high, low = (np.asarray(each.labels, float) for each in (first, second))
-        widths = list(Axis.spanning("", (0, np.ptp(high) / 4), 25).ticks)
-        is_close = any(np.abs(high[:, None] - n * low).min() <= widths[-1] for n in (1, 2))
-        if first.unit == second.unit and high.mean() >= low.mean() and is_close:
-            return first, second, [float(f"{each:.9g}") for each in widths]
-    return None
+def band_widths(emission: Mode) -> list[float]:
+    """List round widths, up to a quarter of the mode's span."""
+    span = np.ptp(np.asarray(emission.labels, float))
+    return [float(f"{each:.9g}") for each in Axis.spanning("", (0, span / 4), 25).ticks]
 
 
 def _cuts(modes: Modes) -> Iterator[Step]:
     for at, mode in enumerate(modes):
-        key = f"without{at + 1}"
-        if not takes_ranges(modes, at):
-            if chosen := positions(key, mode):
+        key = left_out.key_of(at)
+        if not left_out.takes_ranges(modes, at):
+            if chosen := left_out.positions(key, mode):
                 yield _leaving_out(mode, chosen, {key: None})
         elif typed := (url_state.read(key) or "").strip():
-            found = [_RANGE.fullmatch(part) for part in re.split("[,;]", typed) if part.strip()]
-            ends = [[float(e.replace("−", "-")) for e in m.groups() if e] for m in found if m]
-            ranges = [(each[0], each[-1]) for each in ends]
-            named = some_of([" to ".join(f"{end:.12g}" for end in each) for each in ends or [[0]]])
-            text = f"Left out {mode.name} {named} {mode.unit}".rstrip()
-            problem = (
-                f"{shortened(typed, 40)} is no list of numbers and ranges, as in 250 to 270, 300."
-            )
-            work = partial(leave_out, mode=mode.name, labels=ranges)
-            yield Step(text, work, {key: None}, "" if found and all(found) else problem)
+            yield _leaving_out_ranges(mode, typed, {key: None})
+
+
+def _leaving_out_ranges(mode: Mode, typed: str, undone: Mapping[str, str | None]) -> Step:
+    try:
+        ranges = left_out.ranges(typed, mode)
+    except InputError as error:
+        return Step("", partial(leave_out), undone, str(error))
+    texts = [" to ".join(f"{end:.12g}" for end in dict.fromkeys(ends)) for ends in ranges]
+    text = f"Left out {mode.name} {some_of(texts, 8)} {mode.unit}".rstrip()
+    return Step(text, partial(leave_out, mode=mode.name, labels=ranges), undone)
 
 
 def _leaving_out(mode: Mode, chosen: Sequence[int], undone: Mapping[str, str | None]) -> Step:
@@ -189,31 +191,33 @@ def _leaving_out(mode: Mode, chosen: Sequence[int], undone: Mapping[str, str | N
     return Step(text, partial(leave_out, mode=mode.name, labels=labels), undone)
 
 
-def _bands(modes: Modes) -> Iterator[Step]:
-    if not (found := band_modes(modes)):
+def _bands(tensor: NamedTensor) -> Iterator[Step]:
+    if not (found := wavelengths(tensor)):
         return
-    first, second, widths = found
-    for factor, key in ((1, "band"), (2, "band2")):
-        if width := controls.nearest(key, widths, 0.0):
-            below = factor == 1 and url_state.read("below") == "on"
-            text = (
-                f"Masked {first.name} within {f'{width:g} {first.unit}'.rstrip()} of "
-                f"{'twice the ' * (factor == 2)}{second.name}{', and below' * below}"
-            )
-            options: dict[str, Any] = (
-                {"factor": 2} if factor == 2 else {"below": True} if below else {}
-            )
-            work = partial(mask_band, first=first.name, second=second.name, width=width, **options)
-            yield Step(text, work, {key: None})
+    emission, excitation = tensor.modes[found.emission], tensor.modes[found.excitation]
+    widths, unit = band_widths(emission), emission.unit or excitation.unit
+    masking = partial(mask_band, first=emission.name, second=excitation.name)
+
+    def within(width: float) -> str:
+        return f"Masked {emission.name} within {width:g} {unit}".rstrip()
+
+    if width := controls.nearest("band", widths, 0.0):
+        text, work = f"{within(width)} of {excitation.name}", partial(masking, width=width)
+        if url_state.read("below") == "on":
+            text, work = f"{text}, and below", partial(work, below=True)
+        yield Step(text, work, {"band": None, "below": None})
+    if width := controls.nearest("band2", widths, 0.0):
+        text = f"{within(width)} of twice the {excitation.name}"
+        yield Step(text, partial(masking, width=width, factor=2), {"band2": None})
 
 
 def _drops(modes: Modes) -> Iterator[Step]:
     samples = modes[at := modes.number(None)]
-    gone = set(positions(f"without{at + 1}", samples))
-    chosen = [each for each in positions("refits", samples) if each not in gone]
+    gone = set(left_out.positions(left_out.key_of(at), samples))
+    chosen = [each for each in left_out.positions("refits", samples) if each not in gone]
     for position in chosen:
         others = ",".join(str(each + 1) for each in chosen if each != position)
-        step = _leaving_out(samples, [position], {"refits": others})
+        step = _leaving_out(samples, [position], {"refits": others or None})
         yield step._replace(text=f"{step.text} after a check")
 
 

@@ -73,6 +73,23 @@ def missing(x: ArrayLike) -> Figure:
     return column("stack", row("abreast", *panels), _key([], ("Missing (%)", scale)))
 
 
+def masked(before: ArrayLike, after: ArrayLike, axes: tuple[int, int]) -> Figure:
+    """Chart what a mask keeps beside what it takes, each averaged over all modes but `axes`."""
+    values, modes = real_tensor(before), Modes.of(before)
+    shown = sorted(axes)
+    others = tuple(at for at in range(len(modes)) if at not in shown)
+    counts = (~np.isnan(values)).sum(others)
+    means = np.nansum(values, others) / np.where(counts > 0, counts, np.nan)
+    is_masked = np.isnan(real_tensor(after)).all(others)
+    planes = {
+        "Kept": np.where(is_masked, np.nan, means),
+        "Masked": np.where(is_masked, means, np.nan),
+    }
+    scale, room = _scale_of(means), (panel_width(2), 150)
+    panels = (_heatmap(each, modes, shown, scale, room, title) for title, each in planes.items())
+    return column("stack", row("abreast", *panels), _key([], ("Mean value", scale)))
+
+
 def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None) -> Figure:
     """Chart one sample's data, the fit's model of it, and the residual.
 
@@ -120,7 +137,7 @@ def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None
         "stack",
         row("abreast", *maps),
         key,
-        remark(f"{capitalised(name)}.{where * bool(others)}", "centred"),
+        remark(f"{capitalised(name)}.{where if others else ''}", "centred"),
     )
 
 

@@ -136,12 +136,14 @@ def _offer(draft: Draft, **choices: Any) -> None:
     for card, mode in zip(cards, modes, strict=True):
         first, last = (shortened(mode.texts[at], 24) for at in (0, -1))
         facts = [f"{mode.size:,} {'numbers' if mode.is_numeric else 'labels'}, {first} to {last}"]
-        facts += ["These are the samples."] * (bool(kept) and mode is kept[kept.number(None)])
+        if kept and mode is kept[kept.number(None)]:
+            facts.append("These are the samples.")
         if mode.descriptors:
             facts.append(
                 f"Described by {some_of([shortened(d, 30) for d in mode.descriptors], 5)}."
             )
-        facts += ["The file does not name it."] * (mode.name in ("row", "column"))
+        if mode.name in ("row", "column"):
+            facts.append("The file does not name it.")
         card.text("\n".join(facts))
 
     share = np.isnan(read.values).mean()

@@ -27,10 +27,12 @@ from tnviz.decompositions.terms import DIVERGING
 from tnviz.decompositions.tucker import possible_ranks, tucker
 from tnviz.diagnostics.rank_advice import Advice, advise, most_testable_rank
 from tnviz.diagnostics.rank_evidence import Constraints, cpd_of
+from tnviz.diagnostics.signs import SignAdvice, advise_on_signs
+from tnviz.diagnostics.validation import observed_slices
 from tnviz.scripts import Script, call
 
 MOST_RANK = 16
-_SLIGHT = 0.01  # a share of the squared norm in negative entries that is taken for noise
+_MUCH_NEGATIVE = 0.05  # of the squared norm
 
 _tucker, _cpd = cached(tucker), cached(cpd)
 
@@ -52,13 +54,21 @@ class PageFigure(NamedTuple):
 
 @dataclass(frozen=True)
 class Analysis:
-    """`ranks` has one for a CPD, and one for each mode for Tucker. It is empty until chosen."""
+    """A model of a prepared tensor.
+
+    Attributes:
+        ranks: one for a CPD, and one for each mode for Tucker. It is empty until chosen.
+        sign_choice: why the modes are non-negative or free.
+        is_rank_advised: whether the rank is the advice's, and not the visitor's or an example's.
+    """
 
     prepared: Prepared
     is_cpd: bool
     constraints: Constraints
     highest: int
     ranks: tuple[int, ...] = ()
+    sign_choice: str = ""
+    is_rank_advised: bool = False
 
     @property
     def tensor(self) -> NamedTensor:
@@ -67,6 +77,11 @@ class Analysis:
     @property
     def samples(self) -> Mode:
         return self.tensor.modes[self.tensor.modes.number(None)]
+
+    @cached_property
+    def scored(self) -> list[int]:
+        """The positions of the samples that have values, and so scores."""
+        return _observed_samples(self.tensor)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -94,18 +109,23 @@ class Analysis:
     @property
     def summary(self) -> str:
         fit, kept = self.fit, self.options.get("nonnegative") if self.is_cpd else None
-        name = f"A {'non-negative ' * (kept is True)}CPD of rank {self.ranks[0]}"
+        name = f"A {'non-negative CPD' if kept is True else 'CPD'} of rank {self.ranks[0]}"
         name += f", non-negative along {and_list(kept)}," if isinstance(kept, list) else ""
         name = name if self.is_cpd else f"A Tucker fit of ranks {fit.ranks_text}"
         explained = f"{np.floor(1e4 * (1 - fit.error**2)) / 100:g}%"
         text = f"{name} explains {explained} of the squared norm (error {error_text(fit.error)})."
         if isinstance(fit, CPDFit) and fit.starts > 1:
             text += f" {fit.starts_agreeing} of {counted(fit.starts, 'start')} found these terms."
+        if fit.offsets:
+            text += " As entries are missing, the fit also corrects the means that centring took."
         return text
 
     @property
     def warnings(self) -> list[str]:
-        fit, found = self.fit, [self.tensor.empty_slices]
+        fit = self.fit
+        found = [self.tensor.empty_slices]
+        if self.is_rank_advised and not self.advice.is_clear:
+            found.append(f"No rank is clear, so {self.ranks[0]} is a guess. Step 3 shows why.")
         if fit.cancellation > DIVERGING:
             found.append(
                 f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size of "
@@ -125,7 +145,7 @@ class Analysis:
         elif isinstance(fit, CPDFit) and fit.starts_agreeing == 1 < fit.starts:
             found.append("No other start found these terms. Try more starts, or a lower rank.")
         is_all = self.is_cpd and self.options.get("nonnegative") is True
-        if is_all and (share := _negative_share(self.tensor)) > 5 * _SLIGHT:
+        if is_all and (share := _negative_share(self.tensor)) > _MUCH_NEGATIVE:
             found.append(
                 f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms "
                 "cannot fit those."
@@ -184,21 +204,30 @@ def choose_model(prepared: Prepared, sidebar: DeltaGenerator) -> tuple[Analysis,
         if not is_cpd:
             return Analysis(prepared, False, Constraints(), 0), place
         names = {str(at): mode.name for at, mode in enumerate(modes, 1)}
-        usual = list(names) if _negative_share(prepared.stages[0]) < _SLIGHT else []
+        signs = advise_on_signs(prepared.stages[0])
+        usual = list(names) if signs.is_nonnegative else []
         meaning = (
-            "Amounts and spectra cannot be negative. All modes begin so if negative entries hold "
-            f"less than {_SLIGHT:.0%} of the squared norm."
+            "Amounts and spectra cannot be negative. But positive data can also come from signed "
+            "terms above a baseline, so a quick trial fits it both ways."
         )
         chosen = controls.multiselect(
             "nonnegative", "Non-negative along", names, usual, meaning, "No mode"
         )
+        sign_choice = _sign_choice(signs, is_followed=set(chosen) == set(usual))
+        st.caption(sign_choice)
         with st.expander("More"):
             starts = controls.slider(
                 "starts", "Starts", 3, 1, 20, "The best of so many fits is kept."
             )
             highest = controls.slider("highest", "Highest rank to check", 6, 3, MOST_RANK, None)
     constrained = _checked(prepared.tensor, [int(at) - 1 for at in chosen])
-    return Analysis(prepared, True, Constraints(constrained, starts=starts), highest), place
+    constraints = Constraints(constrained, starts=starts)
+    return Analysis(prepared, True, constraints, highest, sign_choice=sign_choice), place
+
+
+def _sign_choice(signs: SignAdvice, *, is_followed: bool) -> str:
+    advised = "All modes are non-negative" if signs.is_nonnegative else "All modes are free in sign"
+    return f"{advised if is_followed else 'You chose these modes'}. {signs.reason}"
 
 
 def preset_rank(analysis: Analysis) -> int | None:
@@ -210,10 +239,11 @@ def preset_rank(analysis: Analysis) -> int | None:
 def choose_ranks(analysis: Analysis, place: DeltaGenerator) -> Analysis:
     modes = analysis.tensor.modes
     if analysis.is_cpd:
-        usual = preset_rank(analysis) or analysis.advice.rank
+        preset = preset_rank(analysis)
+        usual = preset or analysis.advice.rank
         with place:
             rank = controls.slider("cpd-rank", "Rank", usual, 1, MOST_RANK, "The number of terms.")
-        return replace(analysis, ranks=(rank,))
+        return replace(analysis, ranks=(rank,), is_rank_advised=preset is None)
     limits = [min(size, MOST_RANK) for size in modes.shape]
     asked = controls.numbers("tucker-ranks", limits) or [min(3, each) for each in limits]
     with place:
@@ -236,6 +266,11 @@ def keep_rank(analysis: Analysis) -> None:
     """Put the rank in the link, so that advice on a changed tensor does not move it."""
     if analysis.is_cpd:
         url_state.write("cpd-rank", analysis.ranks[0])
+
+
+@cached
+def _observed_samples(tensor: NamedTensor) -> list[int]:
+    return observed_slices(Target.of(tensor), tensor.modes.number(None)).tolist()
 
 
 @cached

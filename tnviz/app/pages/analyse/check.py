@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, preparation, url_state
+from tnviz.app import controls, left_out, url_state
 from tnviz.app.display import escaped, section
 from tnviz.app.downloads import Rows
 from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis, keep_rank
@@ -34,7 +34,7 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
 
     def leave_out() -> None:
         keep_rank(analysis)
-        earlier = [at + 1 for at in preparation.positions("refits", original)]
+        earlier = [at + 1 for at in left_out.positions("refits", original)]
         url_state.write("refits", ",".join([*map(str, earlier), numbers[chosen]]))
         url_state.forget(["sample"])
 
@@ -49,10 +49,9 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
         )
     with right:
         st.markdown(escaped(chart.reading))
-        options = {
-            number: shortened(text, 40) for number, text in zip(numbers, samples.texts, strict=True)
-        }
+        options = {numbers[at]: shortened(samples.texts[at], 40) for at in analysis.scored}
         controls.menu("sample", "Click a dot, or choose one", options, numbers[chosen])
+        obstacle = _why_none_can_go(analysis)
         st.button(
             "Leave it out and refit",
             type="primary"
@@ -60,8 +59,10 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
             else "secondary",
             width="stretch",
             on_click=leave_out,
-            disabled=samples.size <= max(analysis.ranks[0] + 1, 2),
+            disabled=bool(obstacle),
         )
+        if obstacle:
+            st.caption(obstacle)
     sample.show("sample", titled=False)
     st.caption(sample.reading)
     if isinstance(halves := halves_figure(analysis), str):
@@ -111,11 +112,12 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
             "This model's columns can be rotated without changing the fit, so those of two halves "
             "need not agree."
         )
-    (rank,), count = analysis.ranks, analysis.samples.size
+    (rank,) = analysis.ranks
+    count = len(analysis.scored)
     if count < (needed := max(FEWEST_SAMPLES, 2 * rank)):
         return (
-            f"There are {count} samples, and two halves need {needed} to say anything of "
-            f"{counted(rank, 'term')}."
+            f"There are {count} samples with values, and two halves need {needed} to say anything "
+            f"of {counted(rank, 'term')}."
         )
     try:
         halves = _split_half(analysis.tensor, rank, **analysis.options)
@@ -137,6 +139,19 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
     )
 
 
+def _why_none_can_go(analysis: Analysis) -> str:
+    """Say why no sample can be left out, or give "" if one can."""
+    count = len(analysis.scored)
+    rank = analysis.ranks[0 if analysis.is_cpd else analysis.tensor.modes.number(None)]
+    if count - 1 > rank:
+        return ""
+    way_out = "Lower the rank to leave one out." if count > 2 else "None can be left out."
+    return (
+        f"That would leave {counted(count - 1, 'sample')} with values, and a check at rank {rank} "
+        f"needs {rank + 1}. {way_out}"
+    )
+
+
 def _outlier_chart(fit: Any, tensor: Any, label: object) -> Figure:
     return plot.outliers(outliers(fit, tensor), marked=label)
 
@@ -151,7 +166,8 @@ def _numbers(analysis: Analysis) -> list[str]:
 def _chosen(analysis: Analysis) -> int:
     leverage, residual = outliers(analysis.fit, analysis.tensor).to_numpy().T
     most = int(np.nanargmax(validation.excess(leverage, residual)))
-    return controls.picked("sample", _numbers(analysis), most)
+    chosen = controls.picked("sample", _numbers(analysis), most)
+    return chosen if chosen in analysis.scored else most
 
 
 def _finding(analysis: Analysis) -> str:
@@ -159,8 +175,11 @@ def _finding(analysis: Analysis) -> str:
     if not len(beyond := validation.standing_out(leverage, residual)):
         return "No sample stands out: none is beyond a dashed line."
     at, others = int(beyond[0]), len(beyond) - 1
-    return (
+    finding = (
         f"{capitalised(analysis.samples.slice_name(at))} stands out most, with a leverage of "
         f"{leverage[at]:.2g} against a mean of {np.nanmean(leverage):.2g}, and "
         f"{residual[at] / (np.nanmean(residual) or 1):.1f} times the mean residual."
-    ) + f" {others:,} more {'is' if others == 1 else 'are'} beyond the lines." * bool(others)
+    )
+    if others:
+        finding += f" {others:,} more {'is' if others == 1 else 'are'} beyond the lines."
+    return finding

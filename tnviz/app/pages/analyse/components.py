@@ -12,7 +12,7 @@ from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analys
 from tnviz.app.preparation import Prepared
 from tnviz.checks import shortened
 from tnviz.data.modes import Mode
-from tnviz.diagnostics.descriptors import CLOSE, MOST_GROUPS
+from tnviz.diagnostics.descriptors import CLOSE, MOST_GROUPS, are_known
 from tnviz.scripts import call
 
 _BEST = "best"
@@ -74,7 +74,8 @@ def figures(analysis: Analysis) -> list[PageFigure]:
     if samples.descriptors:
         reading += (
             " r is the correlation. The AUC says how well the scores tell a group from the rest: "
-            "0.5 is chance, and 1 is perfect. Both describe these samples, and neither is a test."
+            "0.5 is chance, and 1 is perfect. These figures describe your samples. They are not "
+            "significance tests."
         )
     drawing = partial(plot.components, fit, **options)  # type: ignore[arg-type]
     found = [
@@ -92,12 +93,8 @@ def figures(analysis: Analysis) -> list[PageFigure]:
 
 def _usual_colour(samples: Mode) -> str:
     """Take the first descriptor that sorts the samples into a few named groups."""
-    groups = (
-        len(set(each.tolist())) * (each.dtype.kind == "U") for each in samples.descriptors.values()
-    )
-    fitting = (
-        str(at)
-        for at, count in enumerate(groups, 1)
-        if 1 < count <= min(MOST_GROUPS, samples.size - 1)
-    )
-    return next(fitting, controls.NONE)
+    for number, values in enumerate(samples.descriptors.values(), 1):
+        groups = set(values[are_known(values)].tolist())
+        if values.dtype.kind == "U" and 1 < len(groups) <= min(MOST_GROUPS, samples.size - 1):
+            return str(number)
+    return controls.NONE

@@ -64,7 +64,7 @@ def report(
             line("remark", f"Made with tnviz {version('tnviz')}."),
         ),
         part("Steps taken", column("", *steps, tag="ol")),
-        *[part("Warnings", *warnings)] * bool(warnings),
+        *([part("Warnings", *warnings)] if warnings else []),
         *(
             part(each.title, line("", each.reading), rendered(each.description)[0])
             for each in shown
@@ -91,11 +91,15 @@ def _steps(analysis: Analysis) -> list[str]:
     prepared, original = analysis.prepared, analysis.prepared.original
     extents = ", ".join(mode.extent for mode in original.modes)
     reading = f"Read {_source(analysis)}: {shape_text(original.shape)}, as {extents}."
-    notes = [*prepared.notes, *[f"Data: {original.credit}"] * bool(original.credit)]
-    done = [f"{each.text}." for each in prepared.steps if not each.problem]
-    refits = " Each sample that a check left out was followed by a refit from the last fit."
-    is_refitted = analysis.is_cpd and len(prepared.stages) > 1
-    return [" ".join([reading, *notes]), *done, analysis.summary + refits * is_refitted]
+    credit = [f"Data: {original.credit}"] if original.credit else []
+    steps = [" ".join([reading, *prepared.notes, *credit])]
+    steps += [f"{each.text}." for each in prepared.steps if not each.problem]
+    if analysis.sign_choice:
+        steps.append(analysis.sign_choice)
+    fitting = analysis.summary
+    if analysis.is_cpd and len(prepared.stages) > 1:
+        fitting += " Each sample that a check left out was followed by a refit from the last fit."
+    return [*steps, fitting]
 
 
 def _sheets(analysis: Analysis) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:

@@ -54,12 +54,9 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
     advice, (rank,) = analysis.advice, choose_ranks(analysis, place).ranks
     verdict.markdown(f"**{advice.verdict}** {advice.summary}", width="stretch")
     if rank == advice.rank:
-        verdict.button(
-            f"Go on with rank {rank}",
-            type="primary",
-            on_click=url_state.write,
-            args=("view", "components"),
-        )
+        # The rank goes into the link, or a later step of the preparation could move it.
+        go_on = partial(url_state.update, {"view": "components", "cpd-rank": str(rank)})
+        verdict.button(f"Go on with rank {rank}", type="primary", on_click=go_on)
     else:
         verdict.button(
             f"Change from rank {rank} to {advice.rank}", on_click=pick, args=(advice.rank,)
@@ -84,7 +81,8 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
 def figure(analysis: Analysis) -> PageFigure:
     if not analysis.is_cpd:
         reading = "A cliff marks that mode's Tucker rank."
-        reading += " A small fit fills the missing entries first." * bool(analysis.tensor.n_missing)
+        if analysis.tensor.n_missing:
+            reading += " A small fit fills the missing entries first."
         spectra = partial(plot.singular_values, analysis.tensor)
         return PageFigure(
             "Each mode's singular values", reading, spectra, "tnviz.plot.singular_values(x)"
