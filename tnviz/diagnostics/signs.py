@@ -116,9 +116,9 @@ def _as_start(target: Target, fit: CPDFit) -> list[Floats]:
 
 def _noise_followed(target: Target, fit: CPDFit) -> float:
     """Estimate the share of the squared norm that a fit explains by following noise."""
-    entries = np.count_nonzero(~np.isnan(target.with_nan()))
+    entries = int(np.count_nonzero(~np.isnan(target.with_nan())))
     free_numbers = fit.ranks[0] * (sum(fit.shape) - len(fit.shape) + 1)
-    return float(fit.error**2 * free_numbers / max(entries - free_numbers, 1))
+    return fit.error**2 * free_numbers / max(entries - free_numbers, 1)
 
 
 def _subsample(target: Target) -> Target:
