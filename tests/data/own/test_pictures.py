@@ -137,9 +137,10 @@ def test_splits_are_merged_and_unlabelled_pictures_named(load, top, labelled, un
     assert f"Skipped 2 pictures outside the class folders: {' and '.join(loose)}." in data.notes
 
 
-def test_a_given_level_makes_a_class_of_every_folder(load):
+def test_a_given_level_or_a_tensor_takes_every_folder(load, tmp_path):
     content = as_zip({f"{name}/1.png": flat(9) for name in ("cats", "dogs", "unsorted")})
     assert load("set.zip", content, class_level=1).class_names == ("cats", "dogs", "unsorted")
+    assert tnviz.load_tensor(tmp_path / "set.zip").shape == (12, 8, 3)
 
 
 def test_every_skipped_file_is_named(load):

@@ -19,7 +19,7 @@ from tnviz.app.own import upload
 from tnviz.app.own.camera import Shot, show_camera, show_where_pictures_go
 from tnviz.app.own.picture import as_jpeg
 from tnviz.app.own.shots import show_shots
-from tnviz.app.own.uploaders import take_files
+from tnviz.app.own.uploaders import use_files
 from tnviz.checks import and_list, counted
 from tnviz.data.own.folders import is_system_file
 from tnviz.data.own.one_picture import WHOLE, framed, read_picture
@@ -116,12 +116,10 @@ def _show_class(new: NewSet, label: int) -> None:
                 count, new.names[label], 40, key, placeholder="Its name", on_change=rename
             )
             uploading = f"Upload pictures of class {label + 1}"
-            files = take_files(f"set-{label}", uploading, label_visibility="collapsed", width=140)
+            add = partial(_add, label)
+            use_files(f"set-{label}", uploading, add, label_visibility="collapsed", width=110)
         if members:
             show_shots(f"class-{label}", title, {each.id: each.jpeg for each in members}, _remove)
-    if files:
-        _add(label, files)
-        st.rerun()
 
 
 def _show_buttons(new: NewSet) -> None:

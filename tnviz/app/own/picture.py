@@ -17,7 +17,7 @@ from tnviz.app.components import show_figure
 from tnviz.app.display import show_error, show_notes
 from tnviz.app.downloads import Arrays, Downloads, Rows
 from tnviz.app.own.camera import Shot, show_camera, show_where_pictures_go
-from tnviz.app.own.uploaders import take_files
+from tnviz.app.own.uploaders import use_files
 from tnviz.checks import Floats
 from tnviz.data.dataset import Dataset
 from tnviz.data.own.names import readable
@@ -104,9 +104,7 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
             show_notes(notes)
     # Folded away, so that on a phone the result follows the frame.
     with (fold := st.expander("Change or forget it") if picture else st.container()):
-        if files := take_files("picture", "Upload a photograph", many=False):
-            _keep(files[0])
-            st.rerun()
+        use_files("picture", "Upload a photograph", lambda files: _keep(files[0]), many=False)
         show_where_pictures_go()
     if not picture:
         return None

@@ -86,8 +86,10 @@ def read_collection(
     if not (headers := _headers(files, name, skipped, as_tensor)):
         raise skipped.no_pictures_error(name)
     # Unreadable pictures count too, so that losing them does not move the classes to another level.
-    unreadable = (path for path in skipped.causes if PurePosixPath(path).suffix)
+    unreadable = [path for path in skipped.causes if PurePosixPath(path).suffix]
     folders = places([*headers, *unreadable], class_level)
+    if as_tensor:  # which has no classes, so it keeps a folder such as `unsorted` beside them
+        folders = places([*headers, *unreadable], folders.level)
     place_of, notes = folders.places, list(folders.notes)
     if not (headers := {path: each for path, each in headers.items() if path in place_of}):
         raise skipped.no_pictures_error(name)
