@@ -77,8 +77,10 @@ def test_joining_bonds_are_not_read_as_markdown():
 
 
 @pytest.mark.parametrize("topology", TOPOLOGIES)
-def test_adding_x_to_itself_promises_only_what_the_topology_can_do(topology):
-    page = visit("networks", topology=topology)
-    assert ("cannot be recompressed" in page.toggle[0].help) != (
-        "Z recompressed" in figure_text(page)
-    )
+def test_x_added_to_itself_returns_to_its_bonds_on_every_topology(topology, offered):
+    page = visit("networks", topology=topology, x=2, copies="on")
+    assert "Z recompressed" in figure_text(page)
+    rows = {row["network"]: row for row in offered[-1].rows()}
+    sizes = {name: size for name, size in rows["X"].items() if name.startswith("size_")}
+    assert sizes.items() <= rows["recompressed"].items()
+    assert rows["recompressed"]["distance"] < 1e-12

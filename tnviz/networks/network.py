@@ -153,7 +153,7 @@ class TensorNetwork(HasSummary):
     def recompress(self, tol: float = 1e-10) -> Self:
         """Give a network with smaller bonds, whose tensor has a relative error of at most `tol`.
 
-        The graph must have no loop. A CPD gets fewer terms, though maybe not the fewest.
+        A graph with a loop or a branching bond is refitted, and may not get the smallest bonds.
         """
         whole = self._connected()
         cores = recompressed(whole._topology, whole._summands, non_negative("tol", tol))

@@ -11,35 +11,23 @@ from tnviz.imports import late_import
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense
 from tnviz.networks.graph import Topology
+from tnviz.networks.loop_recompression import recompressed_with_loops
+from tnviz.networks.refitting import Cores
 
-Cores = dict[str, Floats]
 _MOST_REFITTED, _SWEEPS = 64, 60
 _FINEST_REFIT = 1e-6  # relative to the terms' norms; a refit cannot measure a smaller error
 _ROUNDING = 1e-14  # relative to the summands' norms: what is left when they cancel
 
 
-def unsupported_reason(topology: Topology) -> str:
-    """Say why a connected network cannot be recompressed, or give "" if it can."""
-    if graph.is_tree(topology) or len(graph.bonds(topology)) == 1:
-        return ""
-    in_tree = set(graph.spanning_tree(topology).values())
-    if loops := [bond for bond in graph.bonds(topology) if bond not in in_tree]:
-        return f"Bond {loops[0]!r} closes a loop, but recompression needs a network without loops."
-    bond, cores = max(graph.cores_by_index(topology).items(), key=lambda pair: len(pair[1]))
-    return (
-        f"Bond {bond!r} joins {len(cores)} cores, but recompression needs every bond to join 2, "
-        "or a single bond in all."
-    )
-
-
 def recompressed(topology: Topology, summands: Sequence[Cores], tol: float) -> Cores:
-    if reason := unsupported_reason(topology):
-        raise InputError(reason)
+    """Give the cores of one network within `tol` of the sum, by the method that suits its graph."""
     for name in topology:
         if not all(np.isfinite(summand[name]).all() for summand in summands):
             raise InputError(f"Core {name!r} holds NaN or infinite values, but must hold none.")
     if not graph.is_tree(topology):
-        return _recompressed_cpd(topology, summands, tol)
+        if len(graph.bonds(topology)) == 1:
+            return _recompressed_cpd(topology, summands, tol)
+        return recompressed_with_loops(topology, summands, tol)
     tree = graph.spanning_tree(topology)
     cores, summed_norms = _orthogonalised(topology, tree, summands)
     norm = _norm(cores[next(iter(tree))])

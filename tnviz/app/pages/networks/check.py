@@ -9,16 +9,17 @@ from tnviz.app import controls
 from tnviz.app.components import show_figure
 from tnviz.app.display import section
 from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.app.waiting import progress_bar
+from tnviz.networks import graph
 from tnviz.networks.addition import TOTAL
-from tnviz.networks.recompression import unsupported_reason
 from tnviz.plot.networks import distance_text
 
 _TOLERANCES = (1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
 
 
-def show_check(settings: NetworkSumSettings) -> float | None:
-    """Return the chosen tolerance, or None if the sum cannot be recompressed."""
-    z, dataset, tol = settings.sum, settings.dataset, None
+def show_check(settings: NetworkSumSettings) -> float:
+    """Show the check and the recompression, and return the chosen tolerance."""
+    z, dataset = settings.sum, settings.dataset
     section(
         "The check",
         f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum of "
@@ -28,24 +29,21 @@ def show_check(settings: NetworkSumSettings) -> float | None:
     if not dataset and z.storage.tensor < z.storage.blocks:
         st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
     title, control = st.columns((3, 1), vertical_alignment="bottom")
-    if not (reason := unsupported_reason(z.total.topology)):
-        opening = 0.05 if len(set(settings.images)) > 1 else _TOLERANCES[0]
-        with control:
-            meaning = "The relative error allowed."
-            tol = controls.select_slider("tol", "Tolerance", _TOLERANCES, opening, meaning)
-    smaller = None if tol is None else settings.recompressed(tol)
+    opening = 0.05 if len(set(settings.images)) > 1 else _TOLERANCES[0]
+    with control:
+        meaning = "The relative error allowed."
+        tol = controls.select_slider("tol", "Tolerance", _TOLERANCES, opening, meaning)
+    with figures, progress_bar():
+        smaller = settings.recompressed(tol)
     with figures:
         show_figure("check", "The check", partial(plot.storage, z, smaller))
-    if smaller is None:
-        with title:
-            section("Recompression", f"{reason} Try Tucker or the tensor train.")
-        return None
+    caveat = "" if graph.is_tree(z.total.topology) else " On this graph, smaller bonds may exist."
     with title:
         section(
             "Recompression",
             f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
             f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
-            f"of **{distance_text(z.distance(smaller.contract(z.order)))}**.",
+            f"of **{distance_text(z.distance(smaller.contract(z.order)))}**.{caveat}",
         )
     shape = dataset.image_shape if dataset else None
     show_figure("recompressed", "Recompression", partial(plot.recompression, z, smaller, shape))

@@ -7,16 +7,16 @@ from tnviz.networks.addition import NAMES, TOTAL
 from tnviz.scripts import Script, lines, listing
 
 
-def of_sum(settings: NetworkSumSettings, tol: float | None, part: str, loading: str) -> Downloads:
-    """`tol` is None where the sum cannot be recompressed. `part` draws the clicked core or bond."""
-    z, smaller = settings.sum, None if tol is None else settings.recompressed(tol)
+def of_sum(settings: NetworkSumSettings, tol: float, part: str, loading: str) -> Downloads:
+    """List what the view saves. `part` is the code that draws the clicked core or bond."""
+    z, smaller = settings.sum, settings.recompressed(tol)
 
     def arrays() -> Arrays:
-        return z.arrays | (smaller.named_arrays("recompressed") if smaller else {})
+        return z.arrays | smaller.named_arrays("recompressed")
 
     def rows() -> Rows:
         weights = dict(zip(NAMES, z.weights, strict=False))
-        sums = {TOTAL: z.total} | ({"recompressed": smaller} if smaller else {})
+        sums = {TOTAL: z.total, "recompressed": smaller}
         for name, network in (dict(zip(NAMES, z.summands, strict=False)) | sums).items():
             yield {
                 "network": name,
@@ -32,16 +32,14 @@ def of_sum(settings: NetworkSumSettings, tol: float | None, part: str, loading: 
             f"z = tnviz.NetworkSum(networks{copies}, weights={z.weights}, order={tuple(z.order)})"
         )
         figures = [f"tnviz.plot.image_sum(z, data, {settings.images})"] * bool(settings.dataset)
+        shape = ", data.image_shape" if loading else ""
         figures += [
             "tnviz.plot.diagram(z)",
             part,
-            f"tnviz.plot.storage(z{', smaller' * bool(smaller)})",
+            "tnviz.plot.storage(z, smaller)",
+            f"tnviz.plot.recompression(z, smaller{shape})",
         ]
-        if smaller:
-            adding = lines(adding, f"smaller = z.total.recompress(tol={tol})")
-            figures.append(
-                f"tnviz.plot.recompression(z, smaller{', data.image_shape' * bool(loading)})"
-            )
+        adding = lines(adding, f"smaller = z.total.recompress(tol={tol})")
         return Script([_summands_code(settings, loading), adding], figures)
 
     contents = "The cores of every summand and of the sum, and the sum as a tensor"

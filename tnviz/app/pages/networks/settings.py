@@ -13,7 +13,6 @@ from tnviz.decompositions.summands import largest_bond
 from tnviz.networks.addition import NAMES
 from tnviz.networks.equations import Equation, EquationError, parse_network
 from tnviz.networks.examples import LIMITS, TOPOLOGIES
-from tnviz.networks.recompression import unsupported_reason
 from tnviz.plot.networks import mistake
 
 _OWN, _EXAMPLE = "own", "ia,ajb,bk->ijk"
@@ -49,10 +48,9 @@ def choose_settings(equation: Equation) -> NetworkSumSettings:
         weights = _choose_weights(count) if dataset else (1.0,) * count
         all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
         each_bond = st.container()
-        meaning = "Every summand becomes a copy of X. " + (
-            "The bonds grow all the same, and this topology cannot be recompressed."
-            if unsupported_reason(equation.topology)
-            else "Recompression then shrinks the bonds to X's sizes, or below."
+        meaning = (
+            "Every summand becomes a copy of X. "
+            "Recompression then shrinks the bonds to X's sizes, or below."
         )
         is_repeated = controls.toggle("copies", "Add X to itself", meaning, clears=("tol",))
         seed = controls.seed("Draws other entries or images.")
