@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
@@ -36,3 +38,25 @@ def test_bad_arguments_are_named(shapes, monkeypatch, arguments, message):
     monkeypatch.setitem(CLASSIFIERS, "small", Classifier("Small", "", None, most_images=9))
     with pytest.raises(tnviz.InputError, match=message):
         tnviz.evaluate(shapes, **arguments)
+
+
+@pytest.mark.parametrize("tensor", ["pixels", "edges"])
+@pytest.mark.parametrize("changed", ["images", "labels"])
+def test_arrays_that_were_changed_in_place_are_evaluated_anew(faces, changed, tensor):
+    data = replace(faces, images=faces.images.copy(), labels=faces.labels.copy())
+    settings = {"classifier": "1-nn", "repeats": 2, "tensor": tensor}
+    before = tnviz.evaluate(data, **settings)
+    np.random.default_rng(0).shuffle(getattr(data, changed))
+    assert tnviz.evaluate(data, **settings).accuracies.mean() < 30 < before.accuracies.mean()
+    assert np.array_equal(getattr(before.dataset, changed), getattr(faces, changed))
+    # Work that is new for the unchanged set must not meet the changed arrays in the cache.
+    assert tnviz.evaluate(faces, seed=1, **settings).accuracies.mean() > 80
+
+
+def test_a_tensorised_set_is_the_callers_own_and_a_figure_follows_a_change(faces):
+    data = replace(faces, images=faces.images.copy())
+    tnviz.tensorise(data, "edges").images[:] = 0
+    assert tnviz.tensorise(data, "edges").images.any()
+    before = tnviz.plot.gallery(data).to_bytes("html")
+    data.images[:] = 1 - data.images
+    assert tnviz.plot.gallery(data).to_bytes("html") != before

@@ -66,7 +66,7 @@ def test_accuracies_show_each_split_the_gain_the_size_and_the_time(results):
     ours, raw = scoring(results[0], 27, 9, 10), scoring(results[1], 3072, 8, 9)
     figure = plot.accuracies({"Ours": ours, "Waiting": scoring(results[0], 0), "Raw": raw})
     canvas = printed(figure)
-    texts = "Ours|95.0%|sd 7.1|+10.0 ± 0.0|ahead in 2 of 2|27|0.25 s|Waiting|…|85.0%|3,072"
+    texts = "Ours|95.0%|sd 7.1|+10.0|ahead in 2 of 2|27|0.25 s|Waiting|…|85.0%|3,072"
     assert_texts(figure, canvas, *texts.split("|"))
     at_90, at_100, _gain, at_80, also_at_90 = (x for _, x, _ in marks(figure))
     assert also_at_90 == at_90 == pytest.approx((at_80 + at_100) / 2, abs=0.01)

@@ -79,7 +79,7 @@ def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sideba
 
 
 def named_dataset(name: str) -> Dataset:
-    dataset = _SETS[name][1]()
+    dataset = _SETS[name][1]().freeze()
     if dataset.notes and name == OWN:
         has_skipped = any(note.startswith("Skipped") for note in dataset.notes)
         title = "Some files were skipped" if has_skipped else "How your files were read"

@@ -2,11 +2,20 @@
 
 from tnviz.cache import cached_in_memory
 from tnviz.data.bundled import BUNDLED
+from tnviz.data.dataset import Dataset
 from tnviz.data.orl import load_orl
 from tnviz.data.shapes import load_shapes
 from tnviz.data.tensors import NamedTensor
 
-orl, shapes = cached_in_memory(load_orl), cached_in_memory(load_shapes)
+
+@cached_in_memory
+def orl() -> Dataset:
+    return load_orl().freeze()
+
+
+@cached_in_memory
+def shapes() -> Dataset:
+    return load_shapes().freeze()
 
 
 @cached_in_memory

@@ -1,8 +1,8 @@
 """A labelled set of images of one size."""
 
 import hashlib
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,7 @@ class Dataset(HasSummary):
     notes: tuple[str, ...] = ()
     scale: PixelScale = field(default=EIGHT_BITS, repr=False)
     originals: NDArray[np.float32] | None = field(default=None, repr=False)
+    _frozen_fingerprint: str = field(default="", init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.images)
@@ -50,15 +51,42 @@ class Dataset(HasSummary):
     def image_shape(self) -> tuple[int, ...]:
         return self.images.shape[1:]
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """A digest of the contents, to key caches by."""
+        """A digest of the contents, to key caches by. Only a frozen set can keep its digest."""
+        if self.is_frozen:
+            return self._frozen_fingerprint
+        # The JSON of `tnviz reproduce` holds this digest, so it must stay as it is computed here.
         names = repr((self.images.shape, self.class_names, self.image_names))
         digest = hashlib.sha256(names.encode())
         for array in (self.images, self.labels, self.groups):
             if array is not None:
                 digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
+
+    @property
+    def is_frozen(self) -> bool:
+        return bool(self._frozen_fingerprint) and not self.images.flags.writeable
+
+    def freeze(self) -> Self:
+        """Make the arrays read-only, and give the set. Nothing else may be able to change them."""
+        if not self.is_frozen:
+            object.__setattr__(self, "_frozen_fingerprint", self.fingerprint)
+            for array in self._arrays.values():
+                array.flags.writeable = False
+        return self
+
+    def snapshot(self) -> Self:
+        """Give the set as it is now, frozen, so that a later change of its arrays has no effect."""
+        if self.is_frozen:
+            return self
+        copies: dict[str, Any] = {name: each.copy() for name, each in self._arrays.items()}
+        return replace(self, **copies).freeze()
+
+    @property
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        named = {name: getattr(self, name) for name in ("images", "labels", "groups", "originals")}
+        return {name: np.asarray(each) for name, each in named.items() if each is not None}
 
 
 def unit_floats(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -66,8 +66,10 @@ class Evaluation(HasSummary):
         return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
 
     def gain_over(self, baseline: "Evaluation") -> tuple[float, float | None]:
-        """Give the mean lead in points, and half its 95% interval or None for too few splits."""
+        """Give the mean lead in points, and half its 95% interval if the splits support one."""
         gain = self.gain(baseline)
+        if self.fingerprint == baseline.fingerprint:  # on no split could it differ from itself
+            return 0.0, 0.0
         return gain.mean, gain.margin
 
 
@@ -97,7 +99,7 @@ def evaluate(
         perturbation: degrades the test images, as in ("noise", 20), in per cent.
         tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
     """
-    checks.instance_of("data", data, Dataset)
+    data = checks.instance_of("data", data, Dataset).snapshot()
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
         shape = tensor_shape(data, tensor)

@@ -16,6 +16,7 @@ def repeat_trials(
 
     It sets this process's thread limits while it works, so a server must not call it.
     """
+    dataset = dataset.snapshot()
     work = (
         delayed(_accuracies)(dataset, [trial.repeated(repeat, seed) for trial in trials])
         for repeat in range(repeats)

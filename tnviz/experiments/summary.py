@@ -9,6 +9,26 @@ from scipy.special import stdtrit
 
 from tnviz.experiments.splits import Split
 
+_FEWEST_SPLITS = 3
+_ROUNDING = 1e-9  # in percentage points
+
+
+def t_margin(values: Sequence[float], overlap: float = 0.0) -> float | None:
+    """Give half the 95% interval of a mean over splits, or None if they cannot support one.
+
+    Accuracies come in steps of one image, so a few splits often agree by chance. Two splits, or
+    any number of equal ones, say nothing of how the next would differ.
+
+    Args:
+        overlap: the share of one split's variance that no number of splits averages out.
+    """
+    if len(values) < _FEWEST_SPLITS:
+        return None
+    sd = float(np.std(values, ddof=1))
+    if sd < _ROUNDING:
+        return None
+    return float(stdtrit(len(values) - 1, 0.975) * sd * np.sqrt(1 / len(values) + overlap))
+
 
 class Spread(NamedTuple):
     """A mean with its sample standard deviation, which is None for a single value."""
@@ -22,7 +42,10 @@ class Spread(NamedTuple):
         return cls(float(np.mean(values)), sd)
 
     def text(self, digits: int = 1) -> str:
-        return f"{self.mean:.{digits}f}" + ("" if self.sd is None else f" ± {self.sd:.{digits}f}")
+        """Write the mean ± sd. An sd that would read as zero is left out."""
+        if self.sd is None or round(self.sd, digits) == 0:
+            return f"{self.mean:.{digits}f}"
+        return f"{self.mean:.{digits}f} ± {self.sd:.{digits}f}"
 
 
 @dataclass(frozen=True)
@@ -30,7 +53,7 @@ class Gain:
     """The lead in accuracy over a baseline on the same splits, in percentage points.
 
     Attributes:
-        margin: half the width of the 95% interval, or None if there are too few splits for one.
+        margin: half the width of the 95% interval, or None if the splits cannot support one.
         wins: on how many of the `count` splits the gain is above zero.
     """
 
@@ -47,12 +70,10 @@ class Gain:
         them. The correction of Nadeau and Bengio (2003) allows for that overlap.
         """
         gains = [mine - theirs for mine, theirs in zip(ours, baseline, strict=False)]
-        count, spread, margin = len(gains), Spread.of(gains), None
-        if spread.sd is not None:
-            overlap = (1 - split.train_share) / split.train_share
-            margin = float(stdtrit(count - 1, 0.975) * spread.sd * np.sqrt(1 / count + overlap))
-            margin = margin if margin < 100 else None  # so wide an interval says nothing
-        return cls(spread.mean, margin, sum(gain > 0 for gain in gains), count)
+        margin = t_margin(gains, overlap=(1 - split.train_share) / split.train_share)
+        if margin is not None and margin >= 100:  # so wide an interval says nothing
+            margin = None
+        return cls(float(np.mean(gains)), margin, sum(gain > 0 for gain in gains), len(gains))
 
     @property
     def is_clear(self) -> bool:
@@ -61,4 +82,6 @@ class Gain:
 
     def text(self) -> str:
         mean = f"{self.mean:+z.1f}".replace("-", "−")
-        return mean if self.margin is None else f"{mean} ± {self.margin:.1f}"
+        if self.margin is None:
+            return mean
+        return f"{mean} ± {max(self.margin, 0.1):.1f}"  # a narrower one would read as zero

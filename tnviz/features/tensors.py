@@ -28,9 +28,16 @@ def tensorise(data: Dataset, tensor: str) -> Dataset:
     Each image's tensor depends on it alone, so nothing passes from test images to training.
     """
     instance_of("data", data, Dataset)
-    return data if one_of("tensor", tensor, TENSORS) == PIXELS else _tensorised(data, tensor)
+    if one_of("tensor", tensor, TENSORS) == PIXELS:
+        return data
+    # A set that its owner may change must share no array with the cache.
+    return _frozen_tensorised(data, tensor) if data.is_frozen else _tensorised(data, tensor)
 
 
 @cached
+def _frozen_tensorised(data: Dataset, tensor: str) -> Dataset:
+    return _tensorised(data, tensor).freeze()
+
+
 def _tensorised(data: Dataset, tensor: str) -> Dataset:
     return replace(data, images=tensors_of(data.pictures, tensor), originals=data.pictures)

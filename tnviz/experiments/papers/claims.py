@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
 from tnviz.experiments.papers.tables import Accuracies, Cell
-from tnviz.experiments.summary import Gain, Spread
+from tnviz.experiments.summary import Gain, Spread, t_margin
 
 NEAR = 1.0  # percentage points
 
@@ -75,12 +73,12 @@ class Beats:
 
 def _judge_gap(gap: float, accuracies: Sequence[float]) -> Verdict:
     """Judge a cell's gap. It fails only if more splits of the set would hardly close the gap."""
-    if (sd := Spread.of(accuracies).sd) is None:
+    if len(accuracies) < 2:
         return Verdict.UNTESTED
     if gap <= NEAR:
         return Verdict.HOLDS
-    margin = stdtrit(len(accuracies) - 1, 0.975) * sd / len(accuracies) ** 0.5
-    return Verdict.FAILS if gap - margin > NEAR else Verdict.UNCLEAR
+    margin = t_margin(accuracies)
+    return Verdict.FAILS if margin is not None and gap - margin > NEAR else Verdict.UNCLEAR
 
 
 def _judge_gain(gain: Gain) -> Verdict:

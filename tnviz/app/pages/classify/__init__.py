@@ -64,8 +64,8 @@ def show() -> None:
     )
     classifier = CLASSIFIERS[state.classifier.kind]
     st.caption(
-        "A difference may be luck (a hollow mark) if its ± interval holds zero, or if there are "
-        "too few splits for one. "
+        "A difference may be luck (a hollow mark) if its ± interval holds zero, or if it has "
+        "none. An interval needs three splits, whose differences are not all equal. "
         f"**{classifier.label}**: {classifier.description} {_split_note(state)}"
     )
 
