@@ -10,7 +10,7 @@ from tnviz.checks import Floats, capitalised, counted, shape_text, whole_number
 from tnviz.data.modes import Mode, ModeKey
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.decompositions.linalg import unit_columns
+from tnviz.decompositions.linalg import column_norms
 from tnviz.palette import GREY, TERMS
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
@@ -29,7 +29,9 @@ def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
     shares = fit.strengths / shown.tensor.norm
     for at in np.argsort(-shares, kind="stable").tolist():
         values, name = shown.of_fit(fit.term(at)), f"Term {at + 1}"
-        picture = shown.picture(values / (np.abs(values).max() or 1), (88, 108), name, UNIT)
+        picture = shown.picture(
+            values / (np.abs(np.nan_to_num(values)).max() or 1), (88, 108), name, UNIT
+        )
         tiles.append(tile(picture, name, f"norm {shares[at]:.3f}"))
     weaker = tiles[_MOST_TERMS:]
     rest = folded(counted(len(weaker), "weaker term"), row("tiles", *weaker)) if weaker else None
@@ -59,7 +61,7 @@ def factors(
     coloured = range(first - 1, min(first - 1 + whole_number("count", count), most))
     vectors = fit.scaled_vectors(named.number(scale, "scale") if scale is not None else None)
     if diagonal and scale is None and not named.are_labelled:
-        vectors = list(map(unit_columns, vectors))
+        vectors = [each / _norms(each) for each in vectors]
     # A flattened fit's other vectors are whole slices, which `terms` shows.
     vectors = vectors if len(vectors) == len(named) else vectors[-1:]
     panels, width = [], panel_width(len(vectors))
@@ -73,10 +75,18 @@ def factors(
             style = TERMS[at % len(TERMS)], DASHES[at // len(TERMS) % len(DASHES)]
             slot = coloured.index(at), len(coloured)
             series.append(along.series(label, matrix[:, owners == at], *style, slot=slot))
-        y = Axis.spanning("Loading" if named.are_labelled else "Entry", np.append(matrix, 0))
+        y = Axis.spanning(
+            "Loading" if named.are_labelled else "Entry", np.append(np.nan_to_num(matrix), 0)
+        )
         title = f"{capitalised(mode.name)}: {shape_text(matrix.shape)}"
         panels.append(Chart(along.axis, y, series, width, 150, title))
     return charts(*panels)
+
+
+def _norms(matrix: Floats) -> Floats:
+    """Give each column's norm over the rows that have values, or 1 for a column of zeros."""
+    norms = column_norms(np.nan_to_num(matrix))
+    return np.where(norms > 0, norms, 1)
 
 
 def colourable(fit: Fit) -> int:

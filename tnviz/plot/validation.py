@@ -54,9 +54,12 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
     others = [at for at in range(len(first.shape)) if at != result.mode]
     panels, width, count = [], panel_width(len(others)), len(result.agreements)
     for at in others:
-        ours, theirs = (unit_columns(half.factors[at][:, order]) for half in result.halves)
+        factors = [half.factors[at][:, order] for half in result.halves]
+        ours, theirs = (unit_columns(np.nan_to_num(factor)) for factor in factors)
         ours = ours * column_signs(ours)
         theirs = theirs * np.where((ours * theirs).sum(axis=0) < 0, -1, 1)
+        y = Axis.spanning("Loading", np.append([ours, theirs], 0))
+        ours[np.isnan(factors[0])] = theirs[np.isnan(factors[1])] = np.nan
         along, series = ModeAxis.of(first.modes[at], width), []
         for term, agreement in enumerate(result.agreements[order]):
             name, colour = f"term {term + 1}: {agreement:.3f}", TERMS[term % len(TERMS)]
@@ -64,7 +67,6 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
                 along.series(name, theirs[:, [term]], colour, "dot", slot=(term, count)).hollow(),
                 along.series(name, ours[:, [term]], colour, slot=(term, count)),
             ]
-        y = Axis.spanning("Loading", np.append([ours, theirs], 0))
         panels.append(Chart(along.axis, y, series, width, 170))
     sizes = first.shape[result.mode], second.shape[result.mode]
     reading = (
