@@ -6,6 +6,7 @@ import xarray
 from scipy.io import loadmat
 
 import tnviz
+from tests.browser.fixtures import app, browser, page  # noqa: F401
 from tests.support import missing
 from tnviz.data import eth80 as eth80_module
 

@@ -244,7 +244,7 @@ def with_a_picture(name, **link):
     """A page with a visitor's picture, which is the set's first image, and that image."""
     face = tnviz.load_orl().images[0]
     picture = png(np.rint(255 * face[..., 0]))
-    page = upload(visit("classify", view="own", repeats=1, features="none"), {"me.png": picture})
+    page = upload(visit("classify", view="own", repeats=1, features="pca"), {"me.png": picture})
     return go_to(page, name, **link), face
 
 
@@ -265,6 +265,16 @@ def test_common_saves_a_visitors_picture_with_its_parts(offered):
         assert np.allclose(saved[f"own_{method}_individual"], face - common, atol=1e-5)
         assert float(row["error"]) == pytest.approx(distance(face, common), abs=1e-5)
     assert f"error {float(rows[1]['error']):.3f}" in screen_text(shown(page)["Your picture"])
+
+
+def test_classify_saves_a_visitors_picture_with_what_it_is_taken_for(offered):
+    page, face = with_a_picture("classify", view="own", repeats=1, features="pca")
+    assert_arrays_and_rows_open(offered[-1])
+    saved, rows = both_files(offered[-1])["C"], own_rows(offered[-1])
+    assert np.allclose(saved["own_image"], face)
+    assert saved["own_predicted"].tolist() == [row["predicted"] for row in rows] == ["s1", "s1"]
+    for row in rows:
+        assert row["nearest_1"] in to_html(shown(page)["Your picture"])
 
 
 def test_the_front_page_saves_a_visitors_picture_at_every_rank(offered):

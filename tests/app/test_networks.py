@@ -84,3 +84,14 @@ def test_x_added_to_itself_returns_to_its_bonds_on_every_topology(topology, offe
     sizes = {name: size for name, size in rows["X"].items() if name.startswith("size_")}
     assert sizes.items() <= rows["recompressed"].items()
     assert rows["recompressed"]["distance"] < 1e-12
+
+
+def test_a_fit_that_has_not_converged_says_so(monkeypatch):
+    monkeypatch.setattr("tnviz.decompositions.any_network.quick_max_iter", lambda *_, **__: 2)
+    page = visit("networks", topology="own", einsum="aib,bja->ij", fill="images", x=2, y=2)
+    assert "Fitting X and Y stopped before it converged" in prose(page)
+
+
+def test_the_reading_of_an_ambiguous_einsum_is_named():
+    page = visit("networks", topology="own", einsum="in hid, hid out -> in out")
+    assert "Each word was read as one index" in prose(page)

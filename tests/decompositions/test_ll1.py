@@ -86,3 +86,11 @@ def test_each_term_may_have_its_own_rank(seed):
     assert tuple(np.linalg.matrix_rank(fit.bases)) == fit.ranks
     assert fit.n_parameters == 7 * (15 + 14) + 3 * 8
     assert distance(x, fit.to_network().contract()) < 1e-6
+
+
+def test_terms_that_diverge_get_a_warning():
+    a, b = np.eye(4)[:2]
+    # This tensor has rank 3, but two terms come ever closer to it as they grow.
+    x = sum(np.einsum("i,j,k->ijk", *vectors) for vectors in ((a, a, b), (a, b, a), (b, a, a)))
+    with pytest.warns(tnviz.ConvergenceWarning, match="diverge and cancel"):
+        tnviz.ll1(x, 2, 1)

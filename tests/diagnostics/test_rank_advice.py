@@ -12,6 +12,11 @@ def test_three_amino_acids_give_rank_three(nway_tensor):
     assert "At rank 3, core consistency is 100" in advice.reason
 
 
+def test_they_still_do_with_their_scatter_masked(measured):
+    x = tnviz.mask_band(measured("claus"), "emission", "excitation", 10, below=True)
+    assert tnviz.suggest_rank(x, highest=6, nonnegative=True).rank == 3
+
+
 @pytest.mark.parametrize(
     ("rank", "noise"), [(1, 0.2), (2, 0.5), (3, 0), (4, 0.2), (5, 0.3), (6, 0.1), (8, 1)]
 )

@@ -3,9 +3,10 @@ import pytest
 
 from tests.networks.graphs import filled
 from tests.support import distance
-from tnviz.decompositions.any_network import fit_topology
+from tnviz.decompositions.any_network import quick_fit
 from tnviz.decompositions.summands import folded_shape, largest_bond, of_image, of_integers
 from tnviz.networks.addition import NetworkSum
+from tnviz.networks.equations import Equation
 from tnviz.networks.examples import TOPOLOGIES
 
 EQUATIONS = {name: equation for name, (_, equation) in TOPOLOGIES.items()}
@@ -31,7 +32,7 @@ def test_integers_add_exactly_and_a_wrong_tensor_is_noticed(equation):
 @every
 def test_weighted_images_add_to_their_blend(equation, shapes):
     sizes = (min(largest_bond(equation, 2, shapes.image_shape), 5),) * len(equation.bonds)
-    summands = tuple(of_image(shapes, image, equation, sizes) for image in (0, 300))
+    summands = tuple(of_image(shapes, image, equation, sizes).network for image in (0, 300))
     blend = NetworkSum(summands, (0.7, 0.3), equation.output).contracted.reshape(shapes.image_shape)
     assert distance(0.7 * shapes.images[0] + 0.3 * shapes.images[300], blend) < 0.2
 
@@ -40,7 +41,8 @@ def test_weighted_images_add_to_their_blend(equation, shapes):
 def test_a_planted_network_is_fitted(name):
     topology = EQUATIONS[name].topology
     planted, x = filled(topology, np.random.default_rng(0), bond=2)
-    fit = fit_topology(x, planted.physical, topology, dict.fromkeys(EQUATIONS[name].bonds, 2))
+    equation = Equation.of(topology.values(), planted.physical, tuple(topology))
+    fit = quick_fit(x, equation, dict.fromkeys(equation.bonds, 2)).network
     assert fit.sizes == planted.sizes
     assert distance(x, fit.contract()) < 1e-5
 

@@ -12,7 +12,7 @@ _HERE = Path(__file__).parent
 
 # The pages say these instead.
 warnings.filterwarnings("ignore", "x is wholly missing")
-warnings.filterwarnings("ignore", "A half has only|Negative entries hold|The steps did not settle")
+warnings.filterwarnings("ignore", "A half has only|Negative entries hold")
 warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 

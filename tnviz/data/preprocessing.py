@@ -1,6 +1,5 @@
 """Prepares a tensor for a fit: leaves parts out, masks a band, centres and scales."""
 
-import warnings
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
@@ -13,7 +12,7 @@ from tnviz.data.centring import leaves_offsets
 from tnviz.data.modes import ModeKey, Modes
 from tnviz.errors import InputError
 
-_MOST_ROUNDS, _SETTLED = 500, 1e-10
+_MOST_ROUNDS, _SETTLED, _NEARLY_SETTLED = 500, 1e-10, 1e-3
 
 
 def preprocess(
@@ -56,10 +55,14 @@ def preprocess(
             values /= _or_one(np.abs(values).max(others, keepdims=True))  # so no square overflows
             values /= _or_one(np.sqrt(mean(np.square(values), others)))
         is_one_round = len(across) < 2 and len(within) < 2 and not set(across) & set(within)
-        if is_one_round or np.abs(values - before).max() <= _SETTLED * np.abs(values).max():
+        change = 0 if is_one_round else np.abs(values - before).max() / (np.abs(values).max() or 1)
+        if change <= _SETTLED:
             break
-    else:
-        warnings.warn("The steps did not settle, so only the last holds exactly.", stacklevel=2)
+    if change > _NEARLY_SETTLED:
+        raise InputError(
+            "These steps keep undoing one another, so they cannot all hold. Centre across one "
+            "mode, and scale within another."
+        )
     values[~known] = np.nan
     return _like(x, values, modes.with_offsets([at for at in across if leaves_offsets(known, at)]))
 

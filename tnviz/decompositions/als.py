@@ -93,9 +93,9 @@ class AlsSolver:
         is_partly_random = values.ndim > 2 and len(self.ranks) > values.shape[-1]
         if is_partly_random and best.end.loss > exact and self._affordable(best, 1):
             best = min(best, self.run(next(others)), key=lambda each: each.end.loss)
-        # Filled holes spoil the floor, so only the time bounds their restarts.
-        is_complete = self.target.holes is None
-        for _ in range(_MOST_RESTARTS if is_complete else self._affordable(best, _MOST_RESTARTS)):
+        # A low floor says less with holes, or from another mode. Time bounds those restarts.
+        is_telling = self.target.holes is None and len(self.ranks) < values.shape[-1]
+        for _ in range(_MOST_RESTARTS if is_telling else self._affordable(best, _MOST_RESTARTS)):
             # Restart only if the slices span so few matrices that a far better fit may exist.
             if best.end.loss < max(100 * floor, math.hypot(10 * self.settings.ridge**0.5, exact)):
                 break

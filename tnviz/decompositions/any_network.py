@@ -13,7 +13,6 @@ from tnviz.decompositions.einsum_fit import EinsumFit, fitted, named
 from tnviz.decompositions.network_solver import quick_max_iter
 from tnviz.errors import InputError
 from tnviz.networks.equations import Equation, Subscripts, network_equation, read_einsum
-from tnviz.networks.graph import Topology
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.spelling import term_text
 
@@ -68,13 +67,6 @@ class QuickFit(NamedTuple):
     network: TensorNetwork
     converged: bool
     max_iter: int
-
-
-def fit_topology(
-    x: Floats, modes: Sequence[str], topology: Topology, bond_sizes: Mapping[str, int]
-) -> TensorNetwork:
-    """Give the network of a `quick_fit` to `x`, whose axes are the physical indices `modes`."""
-    return quick_fit(x, Equation.of(topology.values(), modes, tuple(topology)), bond_sizes).network
 
 
 def _fit(

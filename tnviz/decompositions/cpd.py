@@ -1,7 +1,6 @@
 """The canonical polyadic decomposition."""
 
 import math
-import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,8 +16,8 @@ from tnviz.decompositions.constraints import nonnegative_modes
 from tnviz.decompositions.linalg import unit_columns
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.target import Target
-from tnviz.decompositions.terms import DIVERGING, TermsFit
-from tnviz.errors import ConvergenceWarning, InputError
+from tnviz.decompositions.terms import TermsFit
+from tnviz.errors import InputError
 from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
@@ -109,13 +108,7 @@ def cpd(
     first = [] if init is None else [solver.run(_start_from(init, target, rank))]
     first += [solver.usual_run()] if len(first) < starts else []
     fit = best_fit(solver, first, starts, callback)
-    if fit.cancellation > DIVERGING:
-        message = (
-            f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size of "
-            "their sum, so none means anything alone. Try a lower rank, nonnegative=True or "
-            "ridge=1e-3."
-        )
-        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    fit.warn_if_diverging("a lower rank, nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
 

@@ -87,10 +87,10 @@ class EinsumFit(Fit):
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return self
 
-    def to_tensor(self) -> Floats:
+    def _rebuild(self) -> Floats:
+        """Multiply the cores out, with an axis for each open index."""
         cores = zip(self.factors, map(tuple, self.equation.inputs), strict=True)
-        folded = contract(cores, self.equation.output)
-        return sum(self.offsets.values(), folded).reshape(self.shape)
+        return contract(cores, self.equation.output)
 
     def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
         """Give the fit with NaN in the cores, at these positions of each open index."""
@@ -102,7 +102,8 @@ class EinsumFit(Fit):
         return replace(self, factors=tuple(cores))
 
     def part(self, selection: Sequence[slice]) -> Floats:
-        return self.to_tensor()[tuple(selection)]
+        folded = sum(self.offsets.values(), self._rebuild())
+        return folded.reshape(self.shape)[tuple(selection)]
 
     def to_network(self) -> TensorNetwork:
         terms = parse_network(str(self.equation)).inputs
@@ -115,7 +116,7 @@ class EinsumFit(Fit):
     def vectors(self) -> NoReturn:
         raise InputError("The fit of an einsum has cores, but no factor for each mode.")
 
-    def to_tensorly(self) -> Any:
+    def _tensorly(self) -> Any:
         raise InputError("TensorLy has no class for the fit of an einsum. Use its factors.")
 
 

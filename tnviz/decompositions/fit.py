@@ -239,8 +239,9 @@ class Fit(ABC, HasSummary):
         """
         return self.zero_filled._tensorly()
 
+    @abstractmethod
     def _tensorly(self) -> Any:
-        raise NotImplementedError
+        """Build TensorLy's object from factors without NaN."""
 
     def to_xarray(self) -> Any:
         """Rebuild the dense tensor as an `xarray.DataArray`, with x's labels."""
@@ -250,9 +251,9 @@ class Fit(ABC, HasSummary):
         """Rebuild the dense tensor, with any offsets."""
         return self.part([slice(None)] * len(self.shape))
 
+    @abstractmethod
     def _rebuild(self) -> Floats:
         """Multiply the factors out."""
-        raise NotImplementedError
 
     def transform(
         self, x: ArrayLike, *, mode: ModeKey | None = None, nonnegative_weights: bool = False

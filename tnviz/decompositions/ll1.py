@@ -82,7 +82,9 @@ def ll1(
     target.warn_of_empty_slices()
     settings = als.AlsSettings((2,) if nonnegative_weights else (), ridge, seed, tol, max_iter)
     solver = als.AlsSolver(target, _term_ranks(terms, rank, shape[:2]), settings)
-    return solver.fit(solver.usual_run(), LL1Fit, callback).warn_if_stopped_short()
+    fit = solver.fit(solver.usual_run(), LL1Fit, callback)
+    fit.warn_if_diverging("fewer terms or ridge=1e-3")
+    return fit.warn_if_stopped_short()
 
 
 def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int]:

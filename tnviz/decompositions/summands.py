@@ -9,7 +9,7 @@ import numpy as np
 
 from tnviz.cache import cached
 from tnviz.data.dataset import Dataset
-from tnviz.decompositions.any_network import fit_topology
+from tnviz.decompositions.any_network import QuickFit, quick_fit
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import contraction_cost
@@ -57,10 +57,10 @@ def folded_shape(equation: Equation, image_shape: Sequence[int]) -> tuple[int, .
 @cached
 def of_image(
     dataset: Dataset, image: int, equation: Equation, bond_sizes: tuple[int, ...]
-) -> TensorNetwork:
+) -> QuickFit:
     x = dataset.images[image].reshape(folded_shape(equation, dataset.image_shape))
     sizes = dict(zip(equation.bonds, bond_sizes, strict=True))
-    return fit_topology(x, equation.output, equation.topology, sizes)
+    return quick_fit(x, equation, sizes)
 
 
 @lru_cache(256)

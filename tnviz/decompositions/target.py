@@ -95,10 +95,6 @@ class Target:
             message = f"ranks {asked} were lowered to {possible} for {tensor}: {why}."
             warnings.warn(message, stacklevel=3)
 
-    def to_fill(self) -> Floats:
-        """Give `values`, or a copy whose missing entries `error` may fill."""
-        return self.values if self.missing is None else self.values.copy()
-
     def with_nan(self) -> Floats:
         """Copy `values`, with NaN at each missing entry."""
         return np.where(False if self.missing is None else self.missing, np.nan, self.values)

@@ -7,6 +7,7 @@ products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L
 """
 
 import math
+import warnings
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from tnviz.checks import Floats, Indices
 from tnviz.decompositions.fit import Diagonal, Fit
 from tnviz.decompositions.linalg import column_norms, column_signs, unit_columns
+from tnviz.errors import ConvergenceWarning
 from tnviz.imports import late_import
 
 # The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
@@ -133,6 +135,15 @@ class TermsFit(Fit):
     @property
     def remarks(self) -> list[str]:
         return [*super().remarks, *["terms diverge"] * (self.cancellation > DIVERGING)]
+
+    def warn_if_diverging(self, remedies: str) -> None:
+        """Warn if the terms grow and cancel. The warning points at the caller's caller."""
+        if self.cancellation > DIVERGING:
+            message = (
+                f"The terms diverge and cancel: they are {self.cancellation:,.0f} times the size "
+                f"of their sum, so none means anything alone. Try {remedies}."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
     @cached_property
     def cancellation(self) -> float:

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import capitalised, error_text, instance_of, number_text, whole_number
+from tnviz.checks import capitalised, instance_of, number_text
 from tnviz.decompositions.cpd import AGREED
-from tnviz.decompositions.einsum_fit import CoreSplit
 from tnviz.decompositions.spectrum import spectrum
 from tnviz.diagnostics.rank_advice import Advice
 from tnviz.diagnostics.rank_evidence import CONSISTENT, Evidence
-from tnviz.palette import GREEN, GREY, ORANGE, PINK, RUST, VIOLET
+from tnviz.palette import GREEN, PINK, VIOLET
 from tnviz.plot.axes import Axis
 from tnviz.plot.figure import Figure
 from tnviz.plot.layout import charts, column, remark
@@ -84,47 +83,3 @@ def singular_values(x: ArrayLike | Plane) -> Figure:
         across, width = Axis.counting("Singular vector", len(values), 5), min(len(shown), 4)
         panels.append(Chart(across, y, [bars], PAGE_WIDTH // width - 12, 125, capitalised(mode)))
     return charts(*panels)
-
-
-def split_core(split: CoreSplit, bond: int) -> Figure:
-    """Chart a split core's singular values, and the error as the new bond shrinks."""
-    errors, bond = (
-        instance_of("split", split, CoreSplit).errors,
-        whole_number("bond", bond, most=len(split.errors)),
-    )
-    sizes = np.arange(1, len(errors) + 1)
-    values = split.singular_values[: len(errors)] / (split.singular_values[0] or 1)
-    hints = [f"Singular value {n}: {value:.3g} of the first" for n, value in enumerate(values, 1)]
-    points = [
-        Series(
-            name,
-            sizes[part],
-            values[part],
-            colour,
-            "points",
-            hints=hints[part],
-            picks=sizes[part].tolist(),
-        )
-        for name, part, colour in (
-            ("kept", slice(bond), ORANGE),
-            ("dropped", slice(bond, None), GREY),
-        )
-        if len(sizes[part])
-    ]
-    hints = [f"Bond of {n}: error {error_text(error)}" for n, error in enumerate(errors, 1)]
-    curve = Series("", sizes, errors, RUST, "curve", size=6, hints=hints, picks=sizes.tolist())
-    y = Axis.logarithmic("Relative to the first", np.maximum(values, 1e-6), 5)
-    x, width = Axis.counting("Number", len(errors), 8), PAGE_WIDTH // 2 - 18
-    count = len(split.singular_values)
-    title = (
-        f"The {f'first {len(errors)} of the {count:,} ' * (count > len(errors))}singular values of "
-        f"{split.core}"
-    )
-    bonds, fall = (
-        replace(x, title="Size of the new bond"),
-        Axis.spanning("Relative error", [0, max(*errors, 1e-3)]),
-    )
-    return charts(
-        Chart(x, y, points, width, 150, title),
-        Chart(bonds, fall, [curve], width, 150, "The error after the split", highlight=(bond,)),
-    )

@@ -107,7 +107,8 @@ def accuracy_curves(
         sds = np.array([each.spread.sd or 0 if each.outcomes else 0 for each in results])
         ends += [end for end in (*(means - sds), *(means + sds)) if not np.isnan(end)]
         label = kind.label
-        hints = [f"{label} at {v}: {mean:.1f}%" for v, mean in zip(picks, means, strict=True)]
+        readings = ["still running" if np.isnan(mean) else f"{mean:.1f}%" for mean in means]
+        hints = [f"{label} at {v}: {reading}" for v, reading in zip(picks, readings, strict=True)]
         line = series_of(kind, [values.index(v) for v in picks], means, hints=hints, picks=picks)
         is_level = len(results) > 1 and len({each.trial for each in results}) == 1
         series.append(line if is_level else replace(line, style="curve", spread=sds))

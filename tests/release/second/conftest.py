@@ -11,7 +11,6 @@ from urllib.parse import parse_qsl
 import pytest
 
 from tests.app.visiting import click, go_to, upload, visit
-from tests.browser.conftest import app, browser, page  # noqa: F401
 from tests.browser.driving import downloaded
 from tnviz.app.pages.analyse import save
 from tnviz.site import export
@@ -52,7 +51,7 @@ def export_site(monkeypatch):
 
 
 @pytest.fixture
-def answers_handed_in(app, page):  # noqa: F811
+def answers_handed_in(app, page):
     """The rows of the CSV that a browser with this storage hands in for a homework."""
 
     def answers_handed_in(storage, homework):

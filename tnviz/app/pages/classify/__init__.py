@@ -79,7 +79,8 @@ def show() -> None:
 
     st.session_state[_OUTCOMES] = {dataset.fingerprint: state.finished}
     pending, wanted = state.pending(), state.wanted
-    show_downloads_of(dataset, of_trials(state, script, loading_code(), len(pending)))
+    downloads = of_trials(state, script, loading_code(), len(pending))
+    show_downloads_of(dataset, own.with_picture(downloads, state) if view == "own" else downloads)
     done = wanted - len(pending)
     status = (
         f"Running trial {done + 1} of {wanted}" if pending else f"Finished {counted(done, 'trial')}"

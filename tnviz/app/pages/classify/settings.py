@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from tnviz.app import controls
+from tnviz.app import controls, url_state
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.tensor_choice import choose_tensor
 from tnviz.data.dataset import Dataset
@@ -29,11 +29,11 @@ def choose_state(dataset: Dataset) -> ClassifyState:
     if (tensor := choose_tensor()) != PIXELS:
         kinds, is_fixed = ("sum",), default == "fixed-rbf-svm"
         default = "rbf-svm" if is_fixed else default
-        st.caption(
-            "Edges start with the sum of networks"
-            + ", and with an SVM whose width suits them" * is_fixed
-            + "."
-        )
+        starts = [] if url_state.read("features") else ["the sum of networks"]
+        if is_fixed and not url_state.read("classifier"):
+            starts.append("an SVM whose width suits them")
+        if starts:
+            st.caption(f"Edges start with {', and with '.join(starts)}.")
     features = _features(dataset, kinds, tensor)
     classifier = _classifier_spec(default)
     units = {"images": "Images", "objects": "Objects"}

@@ -14,9 +14,9 @@ from tnviz.app.pages.networks.check import show_check
 from tnviz.app.pages.networks.downloads import of_sum
 from tnviz.app.pages.networks.settings import choose_equation, choose_settings
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.checks import shape_text
+from tnviz.checks import and_list, shape_text
 from tnviz.networks import graph
-from tnviz.networks.addition import TOTAL, NetworkSum
+from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.plot.cores import held_indices
 from tnviz.scripts import call
 
@@ -64,6 +64,12 @@ def _show_images(settings: NetworkSumSettings) -> None:
         remark = " Separate pieces can only repeat one pattern, which makes stripes."
     elif graph.is_tree(topology) and graph.bonds(topology):
         remark = " A bond that the image cannot fill is lowered."
+    fits = zip(NAMES, settings.fits, strict=False)
+    if stopped := [name for name, fit in fits if not fit.converged]:
+        remark += (
+            f" **Fitting {and_list(stopped)} stopped before it converged,** to keep the page "
+            "quick. To go on, raise `max_iter` in Show the code."
+        )
     st.caption(
         f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
         f"by a fit to the image as a tensor of {shape_text(z.contracted.shape)}.{remark}"

@@ -52,11 +52,12 @@ def _summands_code(settings: NetworkSumSettings, loading: str) -> str:
     sizes = listing(str(dict(zip(equation.bonds, each, strict=True))) for each in settings.bonds)
     if settings.dataset:
         shape = count, *settings.sum.contracted.shape
+        names, limits = list(equation.names), [fit.max_iter for fit in settings.fits]
         fitting = f"""
             images = data.images[{settings.images[:count]}].reshape{shape}
             networks = [
-                tnviz.fit_network(image, "{equation}", sizes, names="{"".join(equation.topology)}")
-                for image, sizes in zip(images, bonds)
+                tnviz.fit_network(image, "{equation}", sizes, names={names!r}, max_iter=max_iter)
+                for image, sizes, max_iter in zip(images, bonds, {limits})
             ]
         """
         return lines(f"data = {loading}", f"bonds = {sizes}", fitting)

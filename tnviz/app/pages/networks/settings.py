@@ -11,7 +11,7 @@ from tnviz.app.own.upload import OWN
 from tnviz.app.pages.networks.state import NetworkSumSettings
 from tnviz.decompositions.summands import largest_bond
 from tnviz.networks.addition import NAMES
-from tnviz.networks.equations import Equation, EquationError, parse_network
+from tnviz.networks.equations import Equation, EquationError, parse_network, reading_remark
 from tnviz.networks.examples import LIMITS, TOPOLOGIES
 from tnviz.plot.networks import mistake
 
@@ -28,13 +28,18 @@ def choose_equation() -> Equation | None:
         name = controls.menu("topology", "Topology", labels, "tucker", clears=stale)
         if name != _OWN:
             return TOPOLOGIES[name][1]
-        meaning = "A letter for each index, commas between cores, and the result after ->."
+        meaning = (
+            "A letter or word for each index, commas between cores, and the result after ->."
+        )
         text = controls.text_input("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
     try:
-        return parse_network(text, LIMITS)
+        equation = parse_network(text, LIMITS)
     except EquationError as error:
         show_figure("mistake", "", mistake(error))
         return None
+    if remark := reading_remark(text, equation):
+        st.sidebar.caption(remark)
+    return equation
 
 
 def choose_settings(equation: Equation) -> NetworkSumSettings:

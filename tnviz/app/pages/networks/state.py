@@ -7,6 +7,7 @@ from functools import cached_property
 from tnviz.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
+from tnviz.decompositions.any_network import QuickFit
 from tnviz.decompositions.summands import of_image, of_integers
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.equations import Equation
@@ -40,6 +41,14 @@ class NetworkSumSettings:
         return (drawn * len(self.weights))[: len(self.weights)]
 
     @cached_property
+    def fits(self) -> list[QuickFit]:
+        """The fit of each image that has its own `bonds`."""
+        if not self.dataset:
+            return []
+        pairs = zip(self.images, self.bonds, strict=False)
+        return [of_image(self.dataset, image, self.equation, sizes) for image, sizes in pairs]
+
+    @cached_property
     def sum(self) -> NetworkSum:
         return _sum(self)
 
@@ -56,9 +65,7 @@ def _recompressed(settings: NetworkSumSettings, tol: float) -> TensorNetwork:
 def _sum(settings: NetworkSumSettings) -> NetworkSum:
     dataset, equation, count = settings.dataset, settings.equation, len(settings.weights)
     summands = [
-        of_image(dataset, settings.images[at], equation, sizes)
-        if dataset
-        else of_integers(equation, sizes, (settings.seed, at))
+        settings.fits[at].network if dataset else of_integers(equation, sizes, (settings.seed, at))
         for at, sizes in enumerate(settings.bonds)
     ]
     return NetworkSum((summands * count)[:count], settings.weights, equation.output)

@@ -1,3 +1,5 @@
+"""The browser and the running app. tests/conftest.py shares them, as a process can have one."""
+
 import os
 import shutil
 import sysconfig
