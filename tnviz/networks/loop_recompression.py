@@ -44,7 +44,9 @@ def _distinct_summands(summands: Sequence[Cores]) -> tuple[list[Cores], list[flo
         norms = {name: _norm(core) for name, core in summand.items()}
         if not all(norms.values()):
             continue
-        unit: Cores = {name: core.astype(np.float64) / norms[name] for name, core in summand.items()}
+        unit: Cores = {
+            name: core.astype(np.float64) / norms[name] for name, core in summand.items()
+        }
         weight = math.prod(norms.values())
         for at, earlier in enumerate(units):
             if sign := _sign_between(earlier, unit):
