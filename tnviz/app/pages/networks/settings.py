@@ -28,9 +28,7 @@ def choose_equation() -> Equation | None:
         name = controls.menu("topology", "Topology", labels, "tucker", clears=stale)
         if name != _OWN:
             return TOPOLOGIES[name][1]
-        meaning = (
-            "A letter or word for each index, commas between cores, and the result after ->."
-        )
+        meaning = "A letter or word for each index, commas between cores, and the result after ->."
         text = controls.text_input("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
     try:
         equation = parse_network(text, LIMITS)
