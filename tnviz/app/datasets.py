@@ -17,7 +17,6 @@ from tnviz.app.own.upload import OWN, Upload, ask_to_replace
 from tnviz.checks import shape_text
 from tnviz.data.built_in import orl, shapes
 from tnviz.data.dataset import Dataset
-from tnviz.data.own.array_files import is_array_file
 
 _ARROW = ":material/arrow_forward:"
 
@@ -43,7 +42,7 @@ def link_to_analyses() -> None:
 
 def show_upload_buttons(loaded: Upload) -> None:
     source = loaded.source
-    if source.holds_tables or (source.is_one_file and is_array_file(source.name)):
+    if source.holds_tables or source.holds_arrays:
         again = partial(questions.reopen, loaded)
         meaning = "Choose other columns, variables or labels, or rename the modes."
         st.button(

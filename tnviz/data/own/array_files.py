@@ -1,8 +1,8 @@
-"""The arrays in a NumPy or MATLAB file. Shapes come from headers; values are read on demand."""
+"""The arrays in a NumPy, MATLAB, NetCDF or HDF5 file. Their values are read on demand."""
 
 import math
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePosixPath
@@ -11,20 +11,26 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz.checks import some_of
 from tnviz.data import archives
 from tnviz.data.own import limits
-from tnviz.data.own.arrays import NUMBERS, TEXT, Opener, Variable
+from tnviz.data.own.arrays import NUMBERS, TEXT, ArrayFile, Opener, Variable
 from tnviz.data.own.matlab import mat_variables
 from tnviz.data.own.names import readable
+from tnviz.data.own.netcdf import netcdf_variables
+from tnviz.data.own.unpacker import ELSEWHERE
 from tnviz.errors import InputError
 
 _DTYPE_KINDS = dict.fromkeys("biuf", NUMBERS) | dict.fromkeys("US", TEXT)
 _DTYPE_KINDS |= {"c": "complex numbers", "O": "pickled objects, which tnviz never opens"}
+_NETCDF_ENDINGS = (".nc", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".hdf", ".he5", ".nxs")
 _SIGNATURES = {
     b"\x93NUMPY": "a .npy file",
     b"PK": "a zip or .npz file",
     b"MATLAB": "a .mat file",
-    b"\x89HDF": "plain HDF5, which tnviz does not read",
+    b"\x89HDF": "HDF5 or NetCDF 4, a .h5 or .nc file",
+    b"CDF": "NetCDF 3, a .nc file",
+    b"\x0e\x03\x13\x01": "HDF4, which tnviz does not read; convert it with h4toh5",
     b"\x89PNG": "a PNG picture",
     b"\xff\xd8": "a JPEG picture",
     b"\x80\x04": "a pickle, which tnviz never opens",
@@ -36,18 +42,28 @@ def is_array_file(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in _READERS
 
 
-def variables_of(opener: Opener, name: str) -> dict[str, Variable]:
+def array_file(opener: Opener, name: str) -> ArrayFile:
     """List a file's arrays by name. The one array of a `.npy` file has the name ""."""
 
-    def checked(key: str, variable: Variable) -> NDArray[Any]:
-        limits.check_values(variable.shape, f"{key} in {name}" if key else name, "Save a part.")
-        with _as_input_errors(opener, name):
-            return variable.read()
+    def guarded(key: str, variable: Variable) -> Variable:
+        def call(function: Callable[..., Any], *arguments: Any) -> Any:
+            limits.check_values(variable.shape, f"{key} in {name}" if key else name, "Save a part.")
+            with _as_input_errors(opener, name):
+                return function(*arguments)
 
+        return variable._replace(
+            read=partial(call, variable.read),
+            modes=partial(call, variable.modes) if variable.modes else None,
+            decode=partial(call, variable.decode) if variable.decode else None,
+        )
+
+    suffix = PurePosixPath(name).suffix.lower()
     with _as_input_errors(opener, name):
-        found = _READERS[PurePosixPath(name).suffix.lower()](opener, name)
-    named = {readable(key): each for key, each in sorted(found.items())}
-    return {key: each._replace(read=partial(checked, key, each)) for key, each in named.items()}
+        found = _READERS[suffix](opener, name)
+    variables = {readable(key): guarded(readable(key), found[key]) for key in sorted(found)}
+    linked = [key for key, variable in variables.items() if variable.kind == ELSEWHERE]
+    notes = (f"Skipped, as {ELSEWHERE}: {some_of(linked, 10)}.",) if linked else ()
+    return ArrayFile(name, variables, "/" if suffix in _NETCDF_ENDINGS else ".", notes)
 
 
 @contextmanager
@@ -64,7 +80,8 @@ def _as_input_errors(opener: Opener, name: str) -> Iterator[None]:
         suffix = PurePosixPath(name).suffix.lower()
         seen = next((what for magic, what in _SIGNATURES.items() if start.startswith(magic)), "")
         cause = "is damaged or cut short. Get a fresh copy"
-        if suffix not in seen:
+        is_netcdf = suffix in _NETCDF_ENDINGS and seen.startswith(("HDF5", "NetCDF"))
+        if suffix not in seen and not is_netcdf:
             cause = f"is wrongly named: it is {seen or f'not a {suffix} file'}"
         raise InputError(f"{name} {cause}.") from error
 
@@ -97,3 +114,4 @@ def _npz(opener: Opener, name: str) -> dict[str, Variable]:
 
 
 _READERS = {".npy": _npy, ".npz": _npz, ".mat": mat_variables}
+_READERS |= dict.fromkeys(_NETCDF_ENDINGS, netcdf_variables)

@@ -33,7 +33,7 @@ def dataset_from(
 ) -> Dataset:
     """Read an array as images. `given` fixes parts of the layout; `labels=""` means no classes."""
     key = file.chosen(variable)
-    values, notes = file.values(key), []
+    values, notes = file.noted_values(key)
     check_finite(values, file.title(key))
     if labels is None:
         labels = file.default_labels(key)
@@ -45,6 +45,8 @@ def dataset_from(
     classes = file.labels(key, labels) if labels else None
     if is_saved := file.is_saved_set(key):
         given["sample_axis"] = given.get("sample_axis") or 0
+    if file.variables[key].frame_axes == 1 and given.get("sample_axis") is None:
+        given["sample_axis"] = -1
     label_count = len(classes) if classes else None
     found = layouts(values, label_count, usual_order=file.usual_order, **given)
     if not (layout := default_layout(found, values)):
@@ -95,6 +97,8 @@ def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[I
     if not np.isfinite(values).all():
         return []
     labels = file.default_labels(key)
+    if file.variables[key].modes and not labels and values.dtype != np.uint8:
+        return []  # as images, it would lose the labels of its modes
     count = len(file.labels(key, labels)) if labels else None
     found = layouts(values, count, usual_order=file.usual_order)
     some = values.flat[:: max(values.size // 10_000, 1)].astype(float)
@@ -109,8 +113,12 @@ def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
     """Tell whether the array clearly holds images, and has only one likely layout."""
     if file.is_saved_set(key):
         return True
+    if file.variables[key].modes:
+        return False
     layout = default_layout(plausible_layouts(file, key, values), values)
     if not layout or values.dtype != np.uint8:
+        return False
+    if file.variables[key].frame_axes and layout.sample_axis != values.ndim - 1:
         return False
     return len(layout.image_shape) == 3 or file.default_labels(key) is not None
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats, real_array, refuse_infinities, shape_text, some_of
+from tnviz.data.modes import Modes
 from tnviz.data.own import limits
 from tnviz.data.own.names import readable
 from tnviz.errors import InputError
@@ -21,17 +22,41 @@ _LABEL_NAMES = ("gnd", "y", "labels", "label", "target", "targets", "classes")
 
 
 class Variable(NamedTuple):
-    """One array of a file. `kind` is NUMBERS, TEXT, or a description of what else it holds."""
+    """One array of a file.
+
+    Attributes:
+        kind: NUMBERS, TEXT, or a description of what else it holds.
+        read: gives the values as they are stored.
+        modes: gives its modes, if the file itself ties names or labels to its axes.
+        decode: turns the stored values into those that are meant, with notes for the user.
+        frame_axes: how many of its last axes run over MATLAB's cells or structs.
+        is_auxiliary: it is a part or a coordinate of another, and so is read only if named.
+    """
 
     shape: tuple[int, ...]
     kind: str
     read: Callable[[], NDArray[Any]]
+    modes: Callable[[], Modes] | None = None
+    decode: Callable[[NDArray[Any]], tuple[NDArray[Any], list[str]]] | None = None
+    frame_axes: int = 0
+    is_auxiliary: bool = False
+
+    def decoded(self) -> tuple[NDArray[Any], list[str]]:
+        return self.decode(self.read()) if self.decode else (self.read(), [])
 
 
 @dataclass(frozen=True)
 class ArrayFile:
+    """
+    Attributes:
+        separator: what follows the name of a struct (".") or a group ("/") in a variable's name.
+        notes: on what was skipped, whichever variable is read.
+    """
+
     name: str
     variables: Mapping[str, Variable]
+    separator: str = "."
+    notes: tuple[str, ...] = ()
 
     @property
     def candidates(self) -> list[str]:
@@ -39,16 +64,27 @@ class ArrayFile:
         return [
             key
             for key, each in self.variables.items()
-            if each.kind == NUMBERS and _order(each.shape) >= 2 and 0 not in each.shape
+            if each.kind == NUMBERS and order_of(each.shape) >= 2 and 0 not in each.shape
         ]
 
     @property
     def default_variable(self) -> str | None:
         """The variable to read by default: the only candidate, or the only one named like `X`."""
-        outer = [key for key in self.candidates if not {".", "{"} & set(key)]  # not in a struct
-        usual = [key for key in outer if key.lower() in _DATA_NAMES]
-        inner = [key for key in self.candidates if key.lower().endswith((".x", ".data"))]
-        tried = (outer, usual) if outer else (self.candidates, inner)
+        main = {key: self.variables[key] for key in self.candidates}
+        main = {key: each for key, each in main.items() if not each.is_auxiliary}
+        # In NetCDF, `x` is a place and not the data.
+        usual = [key for key in main if key.lower() in _DATA_NAMES and not main[key].modes]
+        # Frames and a DataSet lie in a struct, but are as likely to be meant as an array outside.
+        whole = [key for key, each in main.items() if each.frame_axes or each.modes]
+        outer = [key for key in main if key not in whole and not {".", "{"} & set(key)]
+        inner = [key for key in main if key.lower().endswith((".x", ".data"))]
+        if self.separator == "/":
+            shapes = [each.shape for each in main.values()]  # X and Y of one shape are a grid
+            tried = list(main), [key for key in usual if shapes.count(main[key].shape) == 1]
+        elif outer:
+            tried = outer + whole, usual
+        else:
+            tried = list(main), usual or inner
         return next((each[0] for each in tried if len(each) == 1), None)
 
     @property
@@ -65,7 +101,7 @@ class ArrayFile:
         return settings if isinstance(settings, dict) else {}
 
     def describe(self, key: str) -> str:
-        shape, kind, _ = self.variables[key]
+        shape, kind = self.variables[key][:2]
         described = {NUMBERS: shape_text(shape) or "one number", TEXT: "text or cells"}
         return f"{key or 'one array'} ({described.get(kind, kind)})"
 
@@ -85,33 +121,38 @@ class ArrayFile:
         problem = "several arrays" if variable is None else f"no usable array named {variable!r}"
         shapes = {key: shape_text(self.variables[key].shape) for key in self.candidates}
         options = (f"  variable={key!r}  # {shape}" for key, shape in shapes.items())
+        if variable is not None and variable in self.variables:
+            problem += f": it is {self.describe(variable)}"
         raise InputError("\n".join([f"{self.name} holds {problem}. Choose one:", *options]))
 
     def values(self, key: str) -> NDArray[Any]:
-        """Read a variable in its stored type. `X` is reshaped if the file has a `DimX`."""
+        return self.noted_values(key)[0]
+
+    def noted_values(self, key: str) -> tuple[NDArray[Any], list[str]]:
+        """Read a variable in its own type, with notes. `X` is reshaped if there is a `DimX`."""
         shape = self.shape(key)
-        if (order := _order(shape)) > (most := limits.MAX_ORDER):
+        if (order := order_of(shape)) > (most := limits.MAX_ORDER):
             raise InputError(f"{self.title(key)} has order {order}, but the limit is {most}.")
-        values = self.variables[key].read()
+        values, notes = self.variables[key].decoded()
         if values.dtype.kind == "c":
             raise InputError(f"{self.title(key)} holds complex numbers, but must hold real ones.")
-        return values.reshape(shape, order="F")
+        return values.reshape(shape, order="F"), [*notes, *self.notes]
 
-    def tensor(self, key: str) -> Floats:
-        values = self.values(key)
+    def tensor(self, key: str) -> tuple[Floats, list[str]]:
+        values, notes = self.noted_values(key)
         values = real_array("x", values.astype(values.dtype.newbyteorder("="), "C", copy=False))
-        return checked_tensor(values, self.title(key))
+        return checked_tensor(values, self.title(key)), notes
 
     def label_candidates(self, key: str) -> list[str]:
         """List the variables with one class for each position along some axis of `key`."""
         sizes = self.shape(key)
         return [
             other
-            for other, (shape, kind, _) in self.variables.items()
+            for other, (shape, kind, *_) in self.variables.items()
             if other not in (key, f"Dim{key}")
             and kind in (NUMBERS, TEXT)
             and 0 < math.prod(shape) <= 1000 * limits.MAX_IMAGES
-            and (_order(shape) in (1, 2) or (other == "labels" and self.is_saved_set(key)))
+            and (order_of(shape) in (1, 2) or (other == "labels" and self.is_saved_set(key)))
             and max(shape) in sizes
             and self.entries(other) is not None
         ]
@@ -168,7 +209,9 @@ class ArrayFile:
     def shape(self, key: str) -> tuple[int, ...]:
         """Give a variable's shape, or the one that its `Dim` vector folds it to."""
         shape, sizes = self.variables[key].shape, self.variables.get(f"Dim{key}")
-        if len(shape) > 2 or not sizes or sizes.kind != NUMBERS or _order(sizes.shape) != 1:
+        if self.variables[key].modes:
+            return shape
+        if len(shape) > 2 or not sizes or sizes.kind != NUMBERS or order_of(sizes.shape) != 1:
             return shape
         folded = tuple(np.nan_to_num(sizes.read().ravel()[:32].real).astype(int).tolist())
         if min(folded) < 1 or math.prod(folded) != math.prod(shape):
@@ -186,5 +229,11 @@ def checked_tensor(values: Floats, name: str) -> Floats:
     return values
 
 
-def _order(shape: tuple[int, ...]) -> int:
+def missing_note(count: int, name: str, marker: str) -> str:
+    entries = "1 entry" if count == 1 else f"{count:,} entries"
+    return f"Read as missing: {entries} of {name} with {marker}."
+
+
+def order_of(shape: Sequence[int]) -> int:
+    """Count the axes that are longer than 1."""
     return sum(size != 1 for size in shape)

@@ -64,18 +64,40 @@ def numbered(modes: Modes) -> Modes:
 
 
 def axis_options(file: ArrayFile, key: str) -> list[list[str]]:
+    """List for each mode the variables to offer as its labels: none, if it has its own."""
+    return [[] for _ in file.shape(key)] if file.variables[key].modes else _fitting(file, key)
+
+
+def _fitting(file: ArrayFile, key: str) -> list[list[str]]:
     """List for each mode the variables that could label it: distinct texts, or ordered numbers."""
     vectors = {name: each for name, each in _beside(file, key).items() if each.ndim == 1}
     axes = [name for name, each in vectors.items() if _is_axis(each)]
-    return [[name for name in axes if len(vectors[name]) == size] for size in file.shape(key)]
+    return [
+        [
+            name
+            for name in axes
+            if len(vectors[name]) == size and _may_run_along(file, key, name, at)
+        ]
+        for at, size in enumerate(file.shape(key))
+    ]
+
+
+def _may_run_along(file: ArrayFile, key: str, name: str, axis: int) -> bool:
+    """Tell whether a variable can belong to an axis. A field of frames runs along the frames."""
+    if not file.variables[name].frame_axes or not file.variables[key].frame_axes:
+        return True
+    return axis >= len(file.shape(key)) - file.variables[key].frame_axes
 
 
 def from_arrays(file: ArrayFile, key: str, axes: Sequence[str | None] | None = None) -> Labelled:
     """Read an array with the labels beside it. Its modes have none if the file has none."""
-    values = file.tensor(key)
+    values, notes = file.tensor(key)
+    variable = file.variables[key]
+    if axes is None and variable.modes:
+        return Labelled(values, variable.modes(), notes)
     if axes is None and (saved := _saved_modes(file, values.shape)):
-        return Labelled(values, saved)
-    options, beside = axis_options(file, key), _beside(file, key)
+        return Labelled(values, saved, notes)
+    options, beside = _fitting(file, key), _beside(file, key)
     axes = _only_axes(file, key, options) if axes is None else axes
     is_list = isinstance(axes, list | tuple) and len(axes) == len(options)
     if not is_list or any(a not in (None, *own) for a, own in zip(axes, options, strict=True)):
@@ -83,24 +105,26 @@ def from_arrays(file: ArrayFile, key: str, axes: Sequence[str | None] | None = N
             f"axes is {axes!r}, but must hold one choice for each mode:\n{_listed(options)}"
         )
 
-    modes = []
+    modes, unused = [], {name: each for name, each in beside.items() if name not in axes}
+    sample_axis = values.ndim - 1 if variable.frame_axes else 0
     for at, (size, axis) in enumerate(zip(values.shape, axes, strict=True)):
+        own = {n: v for n, v in unused.items() if _may_run_along(file, key, n, at)}
+        descriptors = _descriptors(own, size, file.separator)
         # A vector that fits two modes is taken to describe the first.
-        own = {n: v for n, v in beside.items() if n not in axes and at == values.shape.index(size)}
-        descriptors = _descriptors(own, size)
+        unused = {n: v for n, v in unused.items() if n not in own or len(v) != size}
         labels = None if axis is None else beside[axis]
         name, unit = f"mode {at + 1}", ""
-        if axis and (at or beside[axis].dtype.kind != "U"):
-            name = _AXIS_ENDING.sub("", axis.rpartition(".")[2])
+        if axis and (at != sample_axis or beside[axis].dtype.kind != "U"):
+            name = _AXIS_ENDING.sub("", axis.rpartition(file.separator)[2])
             name = _WAVELENGTHS.get(name.lower(), name)
             is_light = name.lower() in _WAVELENGTHS.values() and beside[axis].dtype.kind != "U"
             unit = "nm" if is_light and 150 <= beside[axis].min() <= 2500 else ""
-        elif not at and any(axes):
+        elif at == sample_axis and any(axes):
             name = "sample"
         modes.append(Mode(name, size, labels, unit, descriptors))
     is_bare = not any(axes) and not any(mode.descriptors for mode in modes)
     found = Modes(modes) if is_bare else numbered(Modes(modes))
-    return Labelled(values, found, chosen={"axes": [axis or "" for axis in axes]})
+    return Labelled(values, found, notes, chosen={"axes": [axis or "" for axis in axes]})
 
 
 def _only_axes(file: ArrayFile, key: str, options: list[list[str]]) -> list[str | None]:
@@ -119,28 +143,49 @@ def _listed(options: list[list[str]]) -> str:
 
 
 def _beside(file: ArrayFile, key: str) -> dict[str, Labels]:
-    """Read the vectors and narrow matrices in the same struct as `key`, or outside any."""
+    """Read the vectors and narrow matrices near `key`."""
     sizes, found = set(file.shape(key)) - {1}, {}
-    home = key.rpartition(".")[0]
-    for name, (shape, kind, read) in file.variables.items():
-        is_near = "." not in name or (name.startswith(f"{home}.") and bool(home))
-        if name in (key, f"Dim{key}") or kind not in (NUMBERS, TEXT) or not is_near:
+    for name in _near(file, key):
+        shape, kind = file.variables[name][:2]
+        if name in (key, f"Dim{key}") or kind not in (NUMBERS, TEXT):
             continue
+        if name in file.candidates and (file.separator == "/" or file.variables[name].frame_axes):
+            continue  # other measurements
         widest = _LONGEST_TEXT if kind == TEXT else _MOST_DESCRIPTOR_COLUMNS
         if not 1 < math.prod(shape) <= max(sizes, default=0) * widest:
             continue
         try:
-            values = read().squeeze()
+            values = file.variables[name].decoded()[0].squeeze()
         except (InputError, KeyError):
             continue
         if values.dtype.kind in "US" and values.ndim == 1:
             found[name] = np.array(file.entries(name) or [], str)
         elif values.dtype.kind in "biuf" and values.ndim in (1, 2):
-            found[name] = _numbers(values)
+            found[name] = whole_if_possible(values)
     return found
 
 
-def _numbers(values: Labels) -> Labels:
+def _near(file: ArrayFile, key: str) -> list[str]:
+    """List the variables in the same struct or group as `key`, or outside any.
+
+    Frames also reach the structs around them. A group that holds no array serves every array.
+    """
+
+    def home(name: str) -> str:
+        return name[: name.rfind(file.separator) + 1]
+
+    def is_near(name: str) -> bool:
+        if file.separator == "/":
+            return key.startswith(home(name)) or not name.startswith(other_homes)
+        if file.variables[key].frame_axes and key.startswith(home(name)):
+            return True
+        return not home(name) or (bool(home(key)) and name.startswith(home(key)))
+
+    other_homes = tuple(home(name) for name in file.candidates if not key.startswith(home(name)))
+    return list(filter(is_near, file.variables))
+
+
+def whole_if_possible(values: Labels) -> Labels:
     """Convert to signed numbers, and to whole ones if all are, since a .mat has only doubles."""
     numbers = plain_labels(values.ravel() + 0).reshape(values.shape)
     are_whole = (np.abs(numbers) < 1e15).all() and (numbers % 1 == 0).all()
@@ -154,11 +199,11 @@ def _is_axis(vector: Labels) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())
 
 
-def _descriptors(beside: Mapping[str, Labels], size: int) -> dict[str, Labels]:
+def _descriptors(beside: Mapping[str, Labels], size: int, separator: str) -> dict[str, Labels]:
     """Take each vector of that size, and each column of a matrix with that many rows."""
     found = {}
     for name, values in beside.items():
-        short = name.rpartition(".")[2]
+        short = name.rpartition(separator)[2]
         if values.shape == (size,):
             found[short] = values
         elif values.ndim == 2 and len(values) == size > values.shape[1] <= _MOST_DESCRIPTOR_COLUMNS:
@@ -175,7 +220,7 @@ def _saved_modes(file: ArrayFile, shape: Sequence[int]) -> Modes | None:
         values = np.ravel(file.variables[name].read()) if name in file.variables else np.empty(0)
         if values.dtype.kind == "U":
             return np.array([readable(str(each)) for each in values], str)
-        return _numbers(values)
+        return whole_if_possible(values)
 
     names, units = vector("mode_names").tolist(), vector("mode_units").tolist()
     if not len(names) == len(units) == len(shape):

@@ -16,7 +16,7 @@ from tnviz.data.own.tables.reading import TableChoices, read_tables
 from tnviz.data.tensors import stacked_images
 from tnviz.errors import InputError
 
-_ARRAYS = ".npy, .npz and .mat files"
+_ARRAYS = "files of arrays"
 
 
 def load_dataset(
@@ -37,7 +37,7 @@ def load_dataset(
 
     Args:
         path: a folder of class folders, a zip or tar of one, a picture, a list of those, or a
-            `.npy`, `.npz` or `.mat` file.
+            file of arrays: `.npy`, `.npz`, `.mat`, NetCDF, HDF5 or an ENVI cube.
         size: the longest side, up to 512, to which larger images are reduced. By default pictures
             get 128, or less in a very large set, and arrays keep their size.
         class_level: which level of folders names the classes: 1 is the outermost, and 0 gives no
@@ -81,7 +81,7 @@ def load_labelled(
 
     Args:
         path: a long or wide table, a matrix, a workbook, a folder, zip or list with a table for
-            each sample, or a `.mat`, `.npz` or `.npy` file.
+            each sample, or a `.mat`, `.npz`, `.npy`, NetCDF or HDF5 file, or an ENVI cube.
         variable: which array, such as "study.X", or which sheet.
         modes: a table's label columns, in order. Where the file has no name for a mode, it gives
             one: for a matrix (rows, columns), and for several (sample, rows, columns).
@@ -148,7 +148,7 @@ def load_tensor(
     decimal: str | None = None,
     duplicates: str = "refuse",
 ) -> Floats:
-    """Load an array of order 2 to 6 from `.npy`, `.npz`, `.mat` or tables. NaN is a missing entry.
+    """Load an array of order 2 to 6 from a file of arrays, or from tables. NaN is a missing entry.
 
     `variable` chooses among several arrays. Tables give the values of `load_labelled`, and take its
     arguments. Pictures give height × width × colour × image, without an axis of length 1, at their
@@ -167,7 +167,10 @@ def load_tensor(
         table = {"modes": modes, "value": value, "decimal": decimal, "duplicates": duplicates}
         return load_labelled(path, variable=variable, **table).values  # type: ignore[arg-type]
     if arrays:
-        return arrays.tensor(arrays.chosen(variable))
+        values, notes = arrays.tensor(arrays.chosen(variable))
+        if notes:
+            warnings.warn(" ".join(notes), stacklevel=2)
+        return values
     _refuse(source, _ARRAYS, variable=variable)
     pictures = source.pictures(_checked_size(size), as_tensor=True).dataset
     if pictures.notes:

@@ -13,9 +13,11 @@ from typing import BinaryIO, NamedTuple
 from tnviz.checks import and_list, counted
 from tnviz.data import archives
 from tnviz.data.archives import Entry, existing_path
-from tnviz.data.own.array_files import is_array_file, variables_of
+from tnviz.data.own import envi_files
+from tnviz.data.own.array_files import array_file, is_array_file
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.collection import Collection, read_collection
+from tnviz.data.own.envi import Header
 from tnviz.data.own.folders import is_system_file
 from tnviz.data.own.names import readable
 from tnviz.data.own.picture_files import FORMAT_NAMES, NotAPicture, header
@@ -75,7 +77,8 @@ class Source:
         # A link keeps its own name, whose ending says what it holds.
         named = [(Path(os.path.abspath(each)), path) for each, path in found]  # type: ignore[arg-type]  # noqa: PTH100
         top = os.path.commonpath([given.parent for given, _ in named])
-        return cls(tuple(File(given.relative_to(top).as_posix(), path) for given, path in named))
+        files = tuple(File(given.relative_to(top).as_posix(), path) for given, path in named)
+        return cls(_with_envi_partners(files[0], named[0][0]) if len(files) == 1 else files)
 
     @property
     def folder(self) -> str | None:
@@ -96,8 +99,11 @@ class Source:
         return len(self.files) == 1 and not self.files[0].holds_files
 
     def arrays(self) -> ArrayFile | None:
-        """Open the source as a file of arrays, or give None if it is anything else."""
+        """Open the source as a file of arrays or as ENVI cubes, or give None."""
         first = self.files[0]
+        headers, others = self._cubes
+        if headers:
+            return envi_files.cubes(self.name, headers, others, self._read)
         if len(self.files) > 1 or first.is_folder:
             return None
         if not first.size:
@@ -105,8 +111,31 @@ class Source:
         if not is_array_file(first.name):
             return None
         archives.check_bytes(first.size, self.name)
-        name = readable(first.name)
-        return ArrayFile(name, variables_of(first.open, name))
+        return array_file(first.open, readable(first.name))
+
+    @property
+    def holds_arrays(self) -> bool:
+        return (self.is_one_file and is_array_file(self.name)) or bool(self._cubes[0])
+
+    @cached_property
+    def _cubes(self) -> tuple[dict[Entry, Header], list[str]]:
+        """Its ENVI data files with their headers, and the paths of all its other files."""
+        with self._entries() as entries:
+            visible = [each for each in _visible(entries) if not is_system_file(each.path)]
+            headers = envi_files.pairs(visible)
+            if len(visible) == 1:
+                envi_files.refuse_lone_header(visible[0])
+        paired = {e.path for e in headers} | {header.name for header in headers.values()}
+        others = [entry.path for entry in visible if entry.path not in paired]
+        # A camera leaves a preview or a log beside a cube. More of them are the data themselves.
+        rivals = [path for path in others if is_table_file(path) or _PICTURE_ENDING.search(path)]
+        return (headers if len(rivals) <= len(paired) else {}), others
+
+    def _read(self, path: str) -> bytes:
+        for file in (file for file in self.files if file.name == path):
+            return file.read()
+        with self._entries() as entries:
+            return next(entry for entry in entries if entry.path == path).read()
 
     @cached_property
     def holds_tables(self) -> bool:
@@ -142,7 +171,7 @@ class Source:
             raise InputError(
                 f"{self.name} is in a format that tnviz does not read. It reads pictures "
                 f"({FORMAT_NAMES}), tables ({', '.join(ENDINGS)}), a zip or tar of either, and "
-                "arrays in .npy, .npz or .mat."
+                "arrays in .npy, .npz, .mat, .nc or .h5. An ENVI cube needs its .hdr with it."
             ) from error
 
     @contextmanager
@@ -162,6 +191,16 @@ class Source:
                     top = _ARCHIVE_ENDING.sub("", file.name) if len(self.files) > 1 else "."
                 entries += [e._replace(path=f"{top}/{e.path}".removeprefix("./")) for e in listing]
             yield archives.within_limits(entries, self.name)
+
+
+def _with_envi_partners(file: File, given: Path) -> tuple[File, ...]:
+    """Add the other file of an ENVI cube, if this is its header or its data."""
+    if file.holds_files or is_array_file(file.name):
+        return (file,)
+    files = [file, *(File(path.name, path) for path in envi_files.partners(given))]
+    headers = envi_files.pairs([Entry(each.name, each.size, each.read) for each in files])
+    paired = {entry.path for entry in headers} | {header.name for header in headers.values()}
+    return tuple(each for each in files if each is file or each.name in paired)
 
 
 def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:

@@ -18,7 +18,6 @@ from tnviz.app.pages.data.downloads import of_tensor
 from tnviz.checks import shape_text, shortened, some_of
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import scaling
-from tnviz.data.own.array_files import is_array_file
 from tnviz.data.own.limits import SIZES
 from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.data.tensors import NamedTensor
@@ -127,7 +126,7 @@ def show_controls(loaded: Upload) -> None:
         if isinstance(loaded.content, Dataset):
             _choose_size(loaded, max(loaded.content.image_shape[:2]))
             _choose_value_range(loaded, loaded.content.scale)
-        if source.is_one_file and not is_array_file(source.name) and not source.holds_tables:
+        if source.is_one_file and not source.holds_arrays and not source.holds_tables:
             label = "Read it as a tensor" if is_images else "Read it as images"
             action = partial(_ask, as_tensor=is_images)
             st.button(label, icon=":material/tune:", width="stretch", on_click=action)
