@@ -87,3 +87,8 @@ def test_work_that_thirty_ask_for_at_once_is_done_once(first_gives_up):
     assert len(results) == 30 - first_gives_up
     assert len(set(results)) == 1
     assert len(calls) == 1 + first_gives_up
+
+
+def test_dates_make_a_key():
+    days = np.array(["2024-01-01", "2024-01-02"], "M8[ns]")
+    assert cache.contents(days) == cache.contents(days.copy()) != cache.contents(days[::-1])

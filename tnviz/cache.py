@@ -165,7 +165,8 @@ def forget_all() -> None:
 def contents(value: Any) -> Hashable:
     """Make a cache key from a value's contents, so that equal data share their results."""
     if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest()
+        plain = value.view(np.int64) if value.dtype.kind in "mM" else value  # dates have no buffer
+        return value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(plain).data).digest()
     if isinstance(value, partial):
         return value.func, contents(value.args), contents(value.keywords)
     if isinstance(value, dict):
