@@ -81,6 +81,21 @@ def test_dimension_scales_label_an_array_in_a_group(tmp_path):
     assert (x.time.units, x.twice.values.tolist()) == ("s", [1, 1, 2])
 
 
+def test_records_that_netcdf4_never_wrote_are_missing(tmp_path):
+    with h5py.File(path := tmp_path / "a.nc", "w") as file:
+        file["time"], file["depth"] = [0, 6, 12], [1, 2, 4, 8]
+        values = file.create_dataset("v", data=X[0, :2], maxshape=(None, 4), fillvalue=-9)
+        values.attrs["_FillValue"] = -9.0
+        for axis, name in enumerate(("time", "depth")):
+            file[name].make_scale()
+            file[name].attrs["_Netcdf4Dimid"] = axis
+            values.dims[axis].attach_scale(file[name])
+    with pytest.warns(UserWarning, match="4 entries of v"):
+        x = tnviz.load_labelled(path)
+    assert np.array_equal(x.sel(time=6), X[0, 1])
+    assert x.sel(time=12).isnull().all()
+
+
 def test_plain_vectors_label_only_the_array_of_their_own_group(tmp_path):
     with h5py.File(path := tmp_path / "a.h5", "w") as file:
         for run in (1, 2):

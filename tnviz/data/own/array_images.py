@@ -45,7 +45,7 @@ def dataset_from(
     classes = file.labels(key, labels) if labels else None
     if is_saved := file.is_saved_set(key):
         given["sample_axis"] = given.get("sample_axis") or 0
-    if file.variables[key].frame_axes == 1 and given.get("sample_axis") is None:
+    if file.variables[key].frame_axes == 1 and all(each is None for each in given.values()):
         given["sample_axis"] = -1
     label_count = len(classes) if classes else None
     found = layouts(values, label_count, usual_order=file.usual_order, **given)

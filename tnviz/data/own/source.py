@@ -101,14 +101,12 @@ class Source:
     def arrays(self) -> ArrayFile | None:
         """Open the source as a file of arrays or as ENVI cubes, or give None."""
         first = self.files[0]
+        if len(self.files) == 1 and not first.is_folder and not first.size:
+            raise InputError(f"{self.name} is empty.")
         headers, others = self._cubes
         if headers:
             return envi_files.cubes(self.name, headers, others, self._read)
-        if len(self.files) > 1 or first.is_folder:
-            return None
-        if not first.size:
-            raise InputError(f"{self.name} is empty.")
-        if not is_array_file(first.name):
+        if not self.is_one_file or not is_array_file(first.name):
             return None
         archives.check_bytes(first.size, self.name)
         return array_file(first.open, readable(first.name))

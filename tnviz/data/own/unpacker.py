@@ -14,6 +14,7 @@ import math
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -168,8 +169,13 @@ def hdf5(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
         elif isinstance(link, h5py.HardLink) and isinstance(item := root[path], h5py.Dataset):
             datasets.setdefault(item, _text(path))  # one with two names is listed once
 
-    def converted(stored: Any, dtype: Any) -> NDArray[Any]:
-        stored = np.asarray(stored)
+    def converted(item: Any, shape: list[int], stored: Any, _: Any) -> NDArray[Any]:
+        stored = np.asarray(stored, item.dtype)
+        if list(stored.shape) != shape:
+            gaps = [(0, full - size) for full, size in zip(shape, stored.shape, strict=True)]
+            stored = np.pad(
+                stored, gaps, constant_values="" if item.dtype.hasobject else item.fillvalue
+            )
         if not stored.dtype.hasobject:
             return stored
         texts = [_text(text) for text in stored.flat]
@@ -192,10 +198,11 @@ def hdf5(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
         if item.shape is None or not (is_text or item.dtype.kind in "biufc"):
             return {"other": "records or references"}
         dtype = "U1" if item.dtype.hasobject else item.dtype
-        return _dataset_node(item, answer, item.shape, dtype, converted) | {
-            "attributes": _attributes(item.attrs),
-            "dimensions": [dimension(item, axis) for axis in range(item.ndim)],
-        }
+        axes = zip(dimensions[item], item.shape, strict=True)
+        shape = [max([size, *(records.get(s, 0) for s in own["scales"])]) for own, size in axes]
+        convert = partial(converted, item, shape)
+        described = {"attributes": _attributes(item.attrs), "dimensions": dimensions[item]}
+        return _dataset_node(item, answer, shape, dtype, convert) | described
 
     nodes: dict[str, Node] = {}
     datasets: dict[Any, str] = {}
@@ -206,6 +213,17 @@ def hdf5(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
             for item, path in datasets.items()
             if item.is_scale and "_Netcdf4Dimid" in item.attrs
         }
+        dimensions = {
+            item: [dimension(item, axis) for axis in range(item.ndim)]
+            for item in datasets
+            if not item.is_virtual
+        }
+        # A NetCDF dimension is as long as its longest variable. Shorter ones end in fill values.
+        records = {paths[0]: 0 for paths in numbered_scales.values()}
+        for item, axes in dimensions.items():
+            for own, size in zip(axes, item.shape or (), strict=True):
+                for scale in records.keys() & own["scales"]:
+                    records[scale] = max(records[scale], size)
         for item, path in datasets.items():
             if not _text(item.attrs.get("NAME", "")).startswith(_BARE_DIMENSION):
                 nodes[path.replace("_nc4_non_coord_", "")] = node(item)
@@ -216,7 +234,7 @@ def _dataset_node(item: Any, answer: Answer, shape: Any, dtype: Any, convert: An
     if problem := _dataset_problem(item):
         return {"shape": shape, "dtype": np.dtype(dtype).str, "problem": problem}
     # A whole chunk is unpacked to read any part of it.
-    nbytes = max(item.size, math.prod(item.chunks or ())) * item.dtype.itemsize
+    nbytes = max(item.size, math.prod(shape), math.prod(item.chunks or ())) * item.dtype.itemsize
     return answer.offered(shape, dtype, nbytes, lambda: convert(item[()], dtype))
 
 
