@@ -16,7 +16,7 @@ from tnviz.data.modes import Mode, Modes
 from tnviz.data.own.arrays import NUMBERS, Variable
 from tnviz.data.own.labelled import whole_if_possible
 from tnviz.data.own.own_modes import Vector, mode_of, vector
-from tnviz.data.own.tables.numbers import name_and_unit
+from tnviz.data.own.tables.labels import name_and_unit
 from tnviz.data.own.unpacker import Node
 from tnviz.data.own.unpacking import Unpacked, dtype_kind, size
 

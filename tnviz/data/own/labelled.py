@@ -11,7 +11,7 @@ from tnviz.checks import Floats
 from tnviz.data.modes import Labels, Mode, Modes, plain_labels
 from tnviz.data.own.arrays import NUMBERS, TEXT, ArrayFile
 from tnviz.data.own.names import readable
-from tnviz.data.own.tables.numbers import name_and_unit
+from tnviz.data.own.tables.labels import name_and_unit
 from tnviz.errors import InputError, OpenChoice
 
 _MOST_DESCRIPTOR_COLUMNS, _LONGEST_TEXT = 12, 200

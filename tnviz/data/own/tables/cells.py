@@ -1,89 +1,129 @@
-"""The cells of a text table or of a workbook's sheets, as they were typed."""
+"""The cells of a text table or of one sheet, as they were typed."""
 
-import io
-import re
-import zipfile
-from itertools import compress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.data import archives
-from tnviz.data.own import limits
-from tnviz.errors import InputError
+from tnviz.checks import Indices
+from tnviz.data.own.names import readable
+from tnviz.data.own.tables.numbers import Kind, Marks, Texts, Vocabulary
 from tnviz.imports import late_import
 
-Cells = NDArray[Any]  # texts, with a row for each line
-ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".xlsx")
-_SPACES = r"\s+"
-_SPACED_DECIMAL_COMMAS = re.compile(r"(?=.*\S\s+\S)((^\s*|\s+)([^\s,]+|[+-]?\d+,\d+[\w+-]*))+\s*")
-_LINES_TO_JUDGE_BY = 2000
+TEXT_ENDINGS = (".csv", ".tsv", ".txt", ".dat")
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
+ENDINGS = (*TEXT_ENDINGS, *WORKBOOK_ENDINGS, ".parquet")
+Codes = NDArray[np.int32]
 
 
 def is_table_file(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in ENDINGS
 
 
-def sheets_of(content: bytes, name: str) -> dict[str, Cells]:
-    """Read a file's cells, by sheet. A text file has one sheet, named ""."""
-    if name.lower().endswith(".xlsx"):
-        return _workbook(content, name)
-    encodings = ["ascii", "utf_8", "utf_16", "cp1252"]
-    read = late_import("charset_normalizer").from_bytes(
-        content, cp_isolation=encodings, threshold=1
-    )
-    if (best := read.best()) is None or "\0" in (text := str(best)):
-        raise InputError(f"{name} is not text. Save it as CSV in UTF-8, or as .xlsx.")
-    return {"": _text_cells(text, name)}
+def column_letters(column: int) -> str:
+    """Name a column from 0 as a spreadsheet does: A to Z, and then AA."""
+    rest, last = divmod(column, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
-def _text_cells(text: str, name: str) -> Cells:
-    pandas, lines = late_import("pandas"), text.splitlines() or [""]
-    separator = _separator(lines[:: len(lines) // _LINES_TO_JUDGE_BY + 1])
-    width = 1 + max(len(e.split()) if separator == _SPACES else e.count(separator) for e in lines)
-    limits.check_cells(len(lines) * width, name)
-    options = {"dtype": object, "na_filter": False, "skip_blank_lines": False}
-    try:
-        table = pandas.read_csv(
-            io.StringIO(text), sep=separator, names=range(width), skipinitialspace=True, **options
-        )
-    except ValueError as error:
-        raise InputError(f"{name} cannot be split into cells. Is a quote left open?") from error
-    return table.to_numpy()
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A rectangle of cells. Row 0 is the file's first line, and empty lines count.
+
+    Attributes:
+        sheet: its title, or "" in a file without sheets.
+        codes: each cell's position in `words`. An empty cell has 0.
+        lengths: in a text file, how many cells each line has, empty ones included.
+        separator: in a text file, what stands between the cells.
+    """
+
+    path: str
+    sheet: str
+    codes: Codes
+    words: Vocabulary
+    lengths: Indices | None = None
+    separator: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        path: str,
+        sheet: str,
+        codes: Codes,
+        texts: Texts,
+        is_stored_as_number: Marks | None = None,
+        **of_text: Any,
+    ) -> "Grid":
+        """Make a grid from positions in `texts`. Texts that differ only in form become one."""
+        pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
+        tidy = compute.utf8_trim_whitespace(texts)
+        if not compute.all(compute.string_is_ascii(tidy), min_count=0).as_py():
+            tidy = compute.utf8_normalize(tidy, "NFC")
+        if is_stored_as_number is None and tidy.equals(texts) and texts[0].as_py() == "":
+            return cls(path, sheet, codes, Vocabulary.of(texts), **of_text)
+        encoded = pyarrow.concat_arrays([pyarrow.array([""]), tidy]).dictionary_encode()
+        new_codes = encoded.indices.to_numpy()[1:]
+        is_number = np.zeros(len(encoded.dictionary), bool)
+        if is_stored_as_number is not None:
+            is_number[new_codes[is_stored_as_number]] = True
+        words = Vocabulary.of(encoded.dictionary, is_number)
+        return cls(path, sheet, new_codes[codes], words, **of_text)
+
+    @property
+    def name(self) -> str:
+        return f"sheet {self.sheet} of {self.path}" if self.sheet else self.path
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.codes), self.codes.shape[1]
+
+    @cached_property
+    def kinds(self) -> NDArray[np.int8]:
+        """Each cell's `Kind`."""
+        return self.words.kinds[self.codes]
+
+    @cached_property
+    def is_blank(self) -> Marks:
+        """Which rows have nothing in them."""
+        return count_in_rows(self.codes != 0) == 0
+
+    @cached_property
+    def has_numbers(self) -> Marks:
+        """Which cells hold a number, with or without a unit."""
+        return (self.kinds == Kind.NUMBER) | (self.kinds == Kind.QUANTITY)
+
+    def text(self, row: int, column: int) -> str:
+        """Give a cell's text. One outside the grid is empty."""
+        is_inside = 0 <= row < self.shape[0] and 0 <= column < self.shape[1]
+        return self.texts(self.codes[row, [column]])[0] if is_inside else ""
+
+    def texts(self, codes: Codes | Indices) -> list[str]:
+        listed = self.words.listed(np.asarray(codes, np.int64))
+        return [text if text.isprintable() else readable(text) for text in listed]
+
+    def line(self, row: int) -> str:
+        """Name a row as its file's own program does."""
+        return f"line {row + 1:,}" if self.lengths is not None else f"row {row + 1:,}"
+
+    def column(self, column: int) -> str:
+        if self.lengths is not None:
+            return f"column {column + 1:,}"
+        return f"column {column_letters(column)}"
+
+    def cell(self, row: int, column: int) -> str:
+        if self.lengths is not None:
+            return f"{self.line(row)}, {self.column(column)}"
+        return f"cell {column_letters(column)}{row + 1}"
 
 
-def _separator(lines: list[str]) -> str:
-    """Choose the first separator that is on the lines with most of the digits."""
-    digits = [len(re.findall(r"\d", line[:500])) for line in lines]
-
-    def is_usual(found: Any) -> bool:
-        return 2 * sum(compress(digits, map(found, lines))) > sum(digits)
-
-    for sign in "\t;":
-        if is_usual(lambda line, sign=sign: sign in line):
-            return sign
-    are_commas = is_usual(lambda line: "," in line and not _SPACED_DECIMAL_COMMAS.fullmatch(line))
-    return "," if are_commas else _SPACES
-
-
-def _workbook(content: bytes, name: str) -> dict[str, Cells]:
-    pandas = late_import("pandas")
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            archives.check_bytes(sum(each.file_size for each in archive.infolist()), name)
-        with pandas.ExcelFile(io.BytesIO(content), engine="openpyxl") as file:
-            shown = [sheet for sheet in file.book.worksheets if sheet.sheet_state == "visible"]
-            limits.check_cells(sum((s.max_row or 0) * (s.max_column or 0) for s in shown), name)
-            options = {"header": None, "dtype": object, "na_filter": False}
-            tables = pandas.read_excel(file, [s.title for s in shown], **options) if shown else {}
-    except InputError:
-        raise
-    except Exception as error:  # a damaged file can raise any kind of error
-        cause = "is damaged, locked by a password, or not an .xlsx workbook"
-        raise InputError(f"{name} {cause}. Save it again as .xlsx or as CSV.") from error
-    return {title: table.map(_typed).to_numpy(object) for title, table in tables.items()}
-
-
-def _typed(value: object) -> str:
-    return str(value).removesuffix(" 00:00:00")  # a date is stored with a time
+def count_in_rows(marks: Marks) -> Indices:
+    """Count each row's marks. NumPy's own sum is slow along the short rows of a long table."""
+    if marks.shape[1] > 16:
+        return np.count_nonzero(marks, axis=1)
+    counts = np.zeros(len(marks), np.int8)
+    for column in marks.T:
+        counts += column
+    return counts.astype(np.int64)

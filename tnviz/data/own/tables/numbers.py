@@ -1,113 +1,150 @@
-"""Numbers and labels as people type them."""
+"""What each distinct text of a table is: a number, a mark for a missing one, or a word.
 
-import re
+All patterns here run in pyarrow, whose engine takes time in proportion to the text.
+"""
+
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tnviz.checks import Floats, Indices
-from tnviz.data.modes import Labels
-from tnviz.data.own.names import numbered, readable
-from tnviz.errors import OpenChoice
 from tnviz.imports import late_import
 
-MISSING = {"", "na", "nan", "-nan", "n/a", "#n/a", "n.a.", "null", "none", "-", "--", "–", "?", "."}
+Marks = NDArray[np.bool_]
+Texts = Any  # a pyarrow array of strings
+
+UNCOMPUTED = "(a formula that was never computed)"
+_MISSING = ("na", "nan", "-nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing")
+_MISSING += ("-", "--", "---", "–", "—", "?", ".")
+_ERROR = r"^#[A-Z][A-Z/0_]{1,12}[!?]$|^Err:\d{3}$"
+_NOT_DETECTED = r"(?i)^(n\.?d\.?|bdl|blo?[dq]|oor ?<|< ?(l?lo[dq]|[mr]?dl|rl|min))$"
+
+_PLAIN = r"^-?\d+(\.\d*)?([eE][+-]?\d+)?$"
+_GROUPING = "'’ \xa0\u202f"
 _NUMBER = (
-    r"[+\-−]?(?=\D?\d)(\d*|[1-9]\d{{0,2}}([{0}' \xa0\u202f]\d{{3}})+)([{1}]\d*)?([eE][+\-−]?\d+)?"
-    r" ?%?"
+    r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0}]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?$"
 )
-_WITH = {".": re.compile(_NUMBER.format(",", ".")), ",": re.compile(_NUMBER.format(".", ","))}
-_PLAIN = {
-    mark: str.maketrans({"−": "-", mark: "."} | dict.fromkeys(f"{other}%' \xa0\u202f"))
-    for mark, other in (".,", ",.")
-}
-_CODE = re.compile(r"[+-]?0\d|\d+[eE]\d|\d{16}")  # such as 007, the well 2E1, or a long ID
-_WITH_UNIT = re.compile(r"(\S*?\d)(?: +|(?=nm$|%$))([^\d\s]\S*)")
-_DATE_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y", "%b", "%B", "%b %Y")
-_NAME_WITH_UNIT = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]+)[)\]]")
+_WITH_MORE = (
+    r"^(?P<below>[<≤]=? ?)?(?P<sign>[+-]?)(?P<currency>[$€£]?) ?"
+    rf"(?P<number>[\d.,{_GROUPING}]*\d(?:[eE][+-]?\d+)?)\pZ?(?P<unit>[\pL°%‰$€£][^\s]{{0,15}})?$"
+)
 
 
-class AmbiguousDecimalMark(OpenChoice):
-    """A comma could mark the decimals or the thousands."""
+class Kind(IntEnum):
+    """`QUANTITY` is a number with a unit, and `BELOW_LIMIT` a cell such as "<0.05" or "n.d."."""
+
+    EMPTY = 0
+    MISSING = 1
+    ERROR = 2
+    BELOW_LIMIT = 3
+    NUMBER = 4
+    QUANTITY = 5
+    TEXT = 6
 
 
-def readings(texts: Sequence[str]) -> Floats:
-    """Read each text with a decimal point, and with a decimal comma. NaN is no such number."""
-    both = np.full((len(texts), 2), np.nan)
-    for column, (mark, pattern) in enumerate(_WITH.items()):
-        for at, text in enumerate(texts):
-            if pattern.fullmatch(text):
-                both[at, column] = float(text.translate(_PLAIN[mark]))
-    return both
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Distinct texts, each with its kind and its readings as a number.
+
+    Attributes:
+        with_point, with_comma: the number, if that is the decimal mark. NaN where there is none.
+        units: each quantity's unit, by its position.
+    """
+
+    texts: Texts
+    kinds: NDArray[np.int8]
+    with_point: Floats
+    with_comma: Floats
+    units: dict[int, str]
+
+    @classmethod
+    def of(cls, texts: Texts, is_stored_as_number: Marks | None = None) -> "Vocabulary":
+        """Classify texts. A number that a file stores as one has a decimal point, for certain."""
+        compute = late_import("pyarrow.compute")
+        kinds = np.full(len(texts), Kind.NUMBER, np.int8)
+        with_point, with_comma = _readings(texts)
+        if is_stored_as_number is not None:
+            with_comma = np.where(is_stored_as_number, with_point, with_comma)
+
+        others = np.flatnonzero(np.isnan(with_point) & np.isnan(with_comma))
+        rest = texts.take(others)
+        kinds[others] = Kind.TEXT
+        parts = compute.extract_regex(compute.replace_substring(rest, "−", "-"), _WITH_MORE)
+        matched = others[_marks(parts.is_valid())]
+        below, sign, currency, number, unit = parts.drop_null().flatten()
+        signed = compute.binary_join_element_wise(sign, number, "")
+        with_point[matched], with_comma[matched] = _readings(signed)
+        is_number = ~(np.isnan(with_point) & np.isnan(with_comma))[matched]
+        is_below = _marks(compute.not_equal(below, ""))
+        kinds[matched[is_number]] = np.where(is_below, Kind.BELOW_LIMIT, Kind.QUANTITY)[is_number]
+        typed_units = compute.binary_join_element_wise(currency, unit, "").to_pylist()
+        units = dict(zip(matched.tolist(), typed_units, strict=True))
+
+        missing = late_import("pyarrow").array(_MISSING)
+        kinds[others[_matches(rest, _NOT_DETECTED)]] = Kind.BELOW_LIMIT
+        kinds[others[_matches(rest, _ERROR) | _marks(compute.equal(rest, UNCOMPUTED))]] = Kind.ERROR
+        kinds[others[_marks(compute.is_in(compute.utf8_lower(rest), missing))]] = Kind.MISSING
+        kinds[others[_marks(compute.equal(rest, ""))]] = Kind.EMPTY
+        return cls(texts, kinds, with_point, with_comma, units)
+
+    @classmethod
+    def of_list(cls, texts: Sequence[str]) -> "Vocabulary":
+        pyarrow = late_import("pyarrow")
+        return cls.of(pyarrow.array(texts, pyarrow.string()))
+
+    def numbers(self, decimal: str) -> Floats:
+        """Read each text with this decimal mark, or else with the only one that suits it."""
+        first, second = self.with_point, self.with_comma
+        if decimal == ",":
+            first, second = second, first
+        return np.where(np.isnan(first), second, first)
+
+    def listed(self, codes: Indices) -> list[str]:
+        return self.texts.take(codes).to_pylist()
+
+    def matches(self, pattern: str) -> Marks:
+        """Mark the words that match a pattern."""
+        words = np.flatnonzero(self.kinds == Kind.TEXT)
+        found = np.zeros(len(self.kinds), bool)
+        found[words] = _matches(self.texts.take(words), pattern)
+        return found
 
 
-def resolved(both: Floats, texts: Sequence[str], decimal: str | None, name: str) -> Floats:
-    """Choose among `readings`. A text that has two follows the others, or else `decimal`."""
-    is_number = ~np.isnan(both)
-    votes = (is_number & ~is_number[:, ::-1]).sum(axis=0)
-    if decimal is None and not votes.any():
-        for at in np.flatnonzero(np.abs(both[:, 0]) > np.abs(both[:, 1]))[:1]:
-            raise AmbiguousDecimalMark(
-                f"{texts[at]} in {name} could be {both[at, 1]:g} or {both[at, 0]:g}.",
-                'Give the decimal mark: decimal="," for the first, or decimal="." for the second.',
-            )
-    usual = int(decimal == "," if decimal else votes[1] > votes[0])
-    return np.where(is_number[:, usual], both[:, usual], both[:, 1 - usual])
+def _readings(texts: Texts) -> tuple[Floats, Floats]:
+    """Read each text with a decimal point, and with a decimal comma."""
+    compute = late_import("pyarrow.compute")
+    with_point, with_comma = np.full(len(texts), np.nan), np.full(len(texts), np.nan)
+    # Most numbers are plain, and need no more than a cast.
+    is_plain = _matches(texts, _PLAIN)
+    with_point[is_plain] = _floats(texts.filter(is_plain))
+    point_at = compute.find_substring(texts, ".").to_numpy()
+    is_whole = is_plain & (point_at < 0)
+    with_comma[is_whole] = with_point[is_whole]
+    has_three_decimals = compute.binary_length(texts).to_numpy() - point_at == 4
+    grouped = np.flatnonzero(is_plain & ~is_whole & has_three_decimals)
+    grouped = grouped[_matches(texts.take(grouped), r"^-?[1-9]\d{0,2}\.\d{3}$")]
+    with_comma[grouped] = np.rint(1000 * with_point[grouped])
+
+    others = np.flatnonzero(~is_plain)
+    rest = compute.replace_substring_regex(texts.take(others), "[−–]", "-")
+    for numbers, mark, other in ((with_point, ".", ","), (with_comma, ",", ".")):
+        is_number = _matches(rest, _NUMBER.format(other + _GROUPING, mark))
+        bare = compute.replace_substring_regex(rest.filter(is_number), f"[{other}{_GROUPING}]", "")
+        numbers[others[is_number]] = _floats(compute.replace_substring(bare, mark, "."))
+    return with_point, with_comma
 
 
-class Sorted(NamedTuple):
-    """Distinct labels in order, and each typed label's position among them."""
-
-    labels: Labels
-    positions: Indices
-    unit: str
+def _floats(texts: Texts) -> Floats:
+    return texts.cast("float64").to_numpy()
 
 
-def sorted_labels(typed: Sequence[str], numbers: Floats | None = None) -> Sorted:
-    """Sort labels as numbers if all are, maybe with one unit, and otherwise as natural text."""
-    texts, first, positions = np.unique(
-        np.array(typed, str), return_index=True, return_inverse=True
-    )
-    distinct, unit = texts.tolist(), ""
-    values = plain_numbers(distinct) if numbers is None else numbers[first]
-    parts = [_WITH_UNIT.fullmatch(text) for text in distinct]
-    if len(units := {part and part[2] for part in parts}) == 1 and None not in units:
-        values, unit = plain_numbers([part[1] for part in parts if part]), str(units.pop())
-    # Two labels for one number, as 1.1 and 1.10, are names. 250 and 250.0 are not.
-    count = len({re.sub(r"[.,]0+$", "", text) for text in distinct})
-    are_numbers = np.isfinite(values).all() and not any(map(_CODE.match, distinct))
-    if are_numbers and len(labels := np.unique(values)) == count:
-        are_whole = (labels % 1 == 0).all() and np.abs(labels).max() < 1e15
-        places = np.searchsorted(labels, values)[positions]
-        return Sorted(labels.astype(np.int64) if are_whole else labels, places, unit)
-    names, in_order = numbered([readable(text) for text in distinct])
-    if (by_time := _order_in_time(names)) is not None:
-        return Sorted(np.array(names)[by_time], np.argsort(by_time)[in_order[positions]], "")
-    return Sorted(np.array(names), in_order[positions], "")
+def _matches(texts: Texts, pattern: str) -> Marks:
+    return _marks(late_import("pyarrow.compute").match_substring_regex(texts, pattern))
 
 
-def _order_in_time(names: Sequence[str]) -> Indices | None:
-    """Sort dates, months or durations such as "30 min". A date with two readings is left alone."""
-    pandas, readings = late_import("pandas"), list[Any]()
-    for pattern in _DATE_FORMATS:
-        with suppress(ValueError):
-            readings.append([datetime.strptime(name, pattern) for name in names])
-    if all(map(_WITH_UNIT.fullmatch, names)):
-        with suppress(ValueError, OverflowError):
-            readings.append(pandas.to_timedelta(names))
-    orders = {tuple(np.argsort(each, kind="stable").tolist()) for each in readings}
-    return np.array(orders.pop()) if len(orders) == 1 else None
-
-
-def plain_numbers(texts: Sequence[str]) -> Floats:
-    """Read texts whose only point or comma marks the decimals."""
-    return readings([text.replace(",", ".") for text in texts])[:, 0]
-
-
-def name_and_unit(heading: str) -> tuple[str, str]:
-    """Split a heading such as "Emission (nm)"."""
-    parts = _NAME_WITH_UNIT.fullmatch(heading := readable(heading.strip()))
-    return (parts[1], parts[2]) if parts else (heading, "")
+def _marks(flags: Any) -> Marks:
+    return flags.to_numpy(zero_copy_only=False)
