@@ -15,7 +15,9 @@ def test_it_centres_across_one_mode_and_scales_within_another():
     expected = centred / np.sqrt((centred**2).mean(["sample", "emission"]))
     result = preprocess(X, centre="sample", scale="excitation")
     assert_allclose(result, expected)
-    marked = before.assign_attrs(centred_with_missing_entries=["sample"])
+    marked = before.assign_coords(
+        sample=before["sample"].assign_attrs(centred_with_missing_entries=1)
+    )
     assert result.copy(data=X.values).identical(marked)
     assert X.identical(before)
     assert_allclose(preprocess(X.values, centre=0, scale=-1), expected)
@@ -23,7 +25,8 @@ def test_it_centres_across_one_mode_and_scales_within_another():
 
 @pytest.mark.parametrize(("centre", "scale"), [([0], [0]), ([0, 1], [2]), ([], [1, 2])])
 def test_steps_that_undo_one_another_all_hold_in_the_end(centre, scale):
-    result = preprocess(X.values, centre, scale)
+    x = X.fillna(1) if set(centre) & set(scale) else X
+    result = preprocess(x.values, centre, scale)
     for mode in centre:
         assert_allclose(np.nanmean(result, axis=mode), 0, atol=1e-8)
     for mode in scale:
@@ -39,6 +42,8 @@ def test_a_constant_slice_becomes_zero_and_a_missing_one_stays_missing():
 
 
 def test_a_mistake_is_named():
+    with pytest.raises(InputError, match="scaling within 'sample' would spoil the centring"):
+        preprocess(X, centre="sample", scale="sample")
     with pytest.raises(InputError, match="centre is 'day', but there is no such mode"):
         preprocess(X, centre="day")
     with pytest.raises(InputError, match="would leave only zeros"):

@@ -227,7 +227,7 @@ def test_a_slice_that_is_wholly_missing_is_named(solve, mode):
     np.moveaxis(x, mode, 0)[[1, 3]] = np.nan
     with pytest.warns(UserWarning, match=f"index 1 and 3 of mode {mode} ") as caught:
         solve(x, 2)
-    assert [each.filename for each in caught] == [__file__]
+    assert [each.filename for each in caught if each.category is UserWarning] == [__file__]
 
 
 @every

@@ -145,3 +145,49 @@ def test_a_sample_without_data_has_no_score_and_leaves_the_others_as_they_are():
     assert np.isnan(fit.arrays["cpd_factor_1"][[2, 7]]).all()
     assert tnviz.from_tensorly(fit.to_tensorly(), x).loadings("sample").isna().equals(scores.isna())
     assert cpd(x.fillna(1), 3, init=fit).loadings("sample").notna().all(axis=None)
+
+
+def test_the_offsets_outlast_a_new_name_and_a_saved_file(tmp_path):
+    x = preprocess(labelled(scattered(planted()[0])), "sample")
+    assert cpd(x[2:].rename(sample="mouse"), 3).error < 1e-6
+    np.savez(tmp_path / "saved.npz", X=x.values)
+    loaded = tnviz.load_labelled(tmp_path / "saved.npz")
+    assert cpd(loaded[2:], 3).error < 1e-6
+    by_hand = labelled(x.values)
+    assert cpd(tnviz.leave_out(by_hand, "sample", "mix1"), 3).error < 1e-6
+
+
+def saturated(seed, noise):
+    """Three overlapping peaks, whose highest tenth is missing."""
+    rng = np.random.default_rng(seed)
+
+    def peaks(size, centres, width):
+        return np.exp(-0.5 * ((np.arange(size)[:, None] - np.array(centres)) / width) ** 2)
+
+    factors = rng.lognormal(0, 1, (20, 3)), peaks(40, [10, 20, 28], 5), peaks(25, [6, 12, 18], 4)
+    whole = np.einsum("ir,jr,kr->ijk", *factors)
+    noisy = whole + noise * whole.std() * rng.standard_normal(whole.shape)
+    return whole, np.where(whole > np.quantile(whole, 0.9), np.nan, noisy)
+
+
+@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.parametrize(
+    ("model", "noise", "most"),
+    [
+        (cpd, 0.05, 0.02),
+        (cpd, 0.2, 0.08),
+        (tucker, 0, 1e-4),
+        (tucker, 0.02, 0.01),
+        (tensor_train, 0, 1e-4),
+    ],
+)
+def test_saturated_peaks_are_not_flattened(model, noise, most, seed):
+    whole, x = saturated(seed, noise)
+    seen, hidden = [], np.isnan(x)
+    fit = model(x, 3, callback=seen.append)
+    assert distance(whole[hidden], fit.to_tensor()[hidden]) < most
+    assert_allclose(seen[-1].to_tensor(), fit.to_tensor())
+
+
+def test_the_rank_of_saturated_peaks_is_found():
+    assert tnviz.suggest_rank(saturated(3, 0.02)[1], highest=6, mode=0).rank == 3

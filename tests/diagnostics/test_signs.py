@@ -37,7 +37,7 @@ def test_negative_entries_settle_it_without_a_trial():
     assert not advice(tnviz.planted_tensor(2)).is_nonnegative
 
 
-@pytest.mark.parametrize("x", [np.ones((2, 2)), np.ones((9, 8, 7)), np.pad([[[1.0]]], (0, 40))])
+@pytest.mark.parametrize("x", [np.ones((2, 2, 2)), np.ones((9, 8, 7)), np.pad([[[1.0]]], (0, 40))])
 def test_data_with_one_term_are_non_negative(x):
     assert advice(x).is_nonnegative
 
@@ -50,3 +50,10 @@ def test_the_bundled_measurements_are_non_negative(name):
 @pytest.mark.parametrize("name", ["claus.mat", "sugar.mat"])
 def test_real_fluorescence_is_non_negative(real_files, name):
     assert advice(tnviz.load_labelled(real_files / name)).is_nonnegative
+
+
+def test_a_positive_matrix_begins_free_and_says_how_to_choose():
+    draw = np.random.default_rng(0).standard_normal
+    found = advice(draw((30, 2)) @ draw((2, 12)) + 10)
+    assert not found.is_nonnegative
+    assert "choose both modes" in found.reason

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz.checks import Floats
+from tnviz.data.modes import Modes
 
 _CENTRED = 1e-5  # a fibre's sum, as a share of the largest entry
 
@@ -19,6 +20,15 @@ def centred_modes(values: Floats) -> list[int]:
         return []
     sums = (values.sum(mode, dtype=np.float64) for mode in range(values.ndim))
     return [mode for mode, each in enumerate(sums) if np.abs(each).max() < allowed]
+
+
+def with_found_offsets(values: Floats, modes: Modes) -> Modes:
+    """Mark the modes that a tensor with NaN was centred across, if that left offsets."""
+    known = ~np.isnan(values)
+    if known.all():
+        return modes
+    centred = centred_modes(np.where(known, values, 0))
+    return modes.with_offsets([at for at in centred if leaves_offsets(known, at)])
 
 
 def leaves_offsets(known: NDArray[np.bool_], mode: int) -> bool:

@@ -34,7 +34,7 @@ class Mode:
         labels: one for each position, or None in a plain array.
         descriptors: further facts about each position, such as a sample's group.
         has_offsets: it was centred across while entries were missing, so a fit must estimate an
-            offset for each fibre along it. A `DataArray` lists such modes in its `attrs`.
+            offset for each fibre along it. A `DataArray` marks that on its coordinate.
     """
 
     name: str
@@ -50,6 +50,12 @@ class Mode:
         return contents(
             (self.name, self.size, self.labels, self.unit, descriptors, self.has_offsets)
         )
+
+    @property
+    def attributes(self) -> dict[str, object]:
+        """What its coordinate in a `DataArray` holds in `attrs`."""
+        named = {"units": self.unit, OFFSETS_ATTRIBUTE: int(self.has_offsets)}
+        return {name: value for name, value in named.items() if value}
 
     @property
     def title(self) -> str:
@@ -125,13 +131,13 @@ class Modes(tuple[Mode, ...]):
         if len(set(map(str, x.dims))) < x.ndim:
             raise InputError(f"x has the modes {x.dims}, but their names must differ.")
         modes = []
-        with_offsets = np.atleast_1d(x.attrs.get(OFFSETS_ATTRIBUTE, [])).tolist()
         for dim in x.dims:
             along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
             descriptors = {str(name): plain_labels(each) for name, each in along.items()}
-            unit = str(x.coords[dim].attrs.get("units", "")) if dim in x.coords else ""
-            mode = _mode_of(str(dim), x.get_index(dim), unit)
-            modes.append(replace(mode, descriptors=descriptors, has_offsets=dim in with_offsets))
+            attributes = x.coords[dim].attrs if dim in x.coords else {}
+            mode = _mode_of(str(dim), x.get_index(dim), str(attributes.get("units", "")))
+            has_offsets = bool(attributes.get(OFFSETS_ATTRIBUTE))
+            modes.append(replace(mode, descriptors=descriptors, has_offsets=has_offsets))
         return cls(modes)
 
     @classmethod
@@ -210,8 +216,8 @@ class Modes(tuple[Mode, ...]):
         for mode in self:
             coords |= {name: (mode.name, each) for name, each in mode.descriptors.items()}
         for mode in (each for each in self if each.labels is not None):
-            coords[mode.name] = mode.name, mode.labels, {"units": mode.unit} if mode.unit else {}
-        return late_import("xarray").DataArray(values, coords, self.names, attrs=self.attributes)
+            coords[mode.name] = mode.name, mode.labels, mode.attributes
+        return late_import("xarray").DataArray(values, coords, self.names)
 
     def with_offsets(self, numbers: Collection[int]) -> "Modes":
         """Mark these modes as having offsets, besides any that have them already."""
@@ -219,12 +225,6 @@ class Modes(tuple[Mode, ...]):
             replace(mode, has_offsets=True) if at in numbers else mode
             for at, mode in enumerate(self)
         )
-
-    @property
-    def attributes(self) -> dict[str, list[str]]:
-        """What a `DataArray` with these modes holds in its `attrs`."""
-        names = [mode.name for mode in self if mode.has_offsets]
-        return {OFFSETS_ATTRIBUTE: names} if names else {}
 
     @property
     def arrays(self) -> dict[str, object]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz.checks import Floats, non_negative, real_tensor, refuse_infinities
-from tnviz.data.centring import leaves_offsets
-from tnviz.data.modes import ModeKey, Modes
+from tnviz.data.centring import leaves_offsets, with_found_offsets
+from tnviz.data.modes import OFFSETS_ATTRIBUTE, ModeKey, Modes
 from tnviz.errors import InputError
 
 _MOST_ROUNDS, _SETTLED, _NEARLY_SETTLED = 500, 1e-10, 1e-3
@@ -40,6 +40,12 @@ def preprocess(
         raise InputError(f"Centring across {mode.name!r} would leave only zeros, as its size is 1.")
     known = ~np.isnan(values)
     values[~known] = 0
+    with_offsets = [at for at in across if leaves_offsets(known, at)]
+    for at in set(with_offsets) & set(within):
+        raise InputError(
+            f"With missing entries, scaling within {modes[at].name!r} would spoil the centring "
+            "across it, and no fit could make up for that. Scale within another mode."
+        )
 
     def mean(of: Floats, axes: tuple[int, ...]) -> Floats:
         return of.sum(axes, keepdims=True) / np.maximum(known.sum(axes, keepdims=True), 1)
@@ -64,7 +70,7 @@ def preprocess(
             "mode, and scale within another."
         )
     values[~known] = np.nan
-    return _like(x, values, modes.with_offsets([at for at in across if leaves_offsets(known, at)]))
+    return _like(x, values, modes.with_offsets(with_offsets))
 
 
 def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
@@ -89,8 +95,9 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
             is_gone |= own == own[along.position(label)]
     if len(kept := np.flatnonzero(~is_gone)) < 2:
         raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")
+    modes = with_found_offsets(values, modes)  # which the part that is left would not show
     if hasattr(x, "isel"):
-        return x.isel({x.dims[at]: kept})
+        return _marked(x, modes).isel({x.dims[at]: kept})
     return modes.take(at, kept).labelled(values.take(kept, at))
 
 
@@ -121,7 +128,7 @@ def mask_band(
     reach = non_negative("width", width) + 1e-12 * np.abs(grids[0]).max()  # allows for rounding
     if np.isnan(masked := np.where((gaps if below else abs(gaps)) <= reach, np.nan, values)).all():
         raise InputError(f"A band of width {width:g} would cover every entry.")
-    return _like(x, masked, modes)
+    return _like(x, masked, with_found_offsets(values, modes))
 
 
 def _labelled_modes(x: ArrayLike) -> Modes:
@@ -132,8 +139,17 @@ def _labelled_modes(x: ArrayLike) -> Modes:
 
 def _like(x: Any, values: Floats, modes: Modes) -> Any:
     if hasattr(x, "dims") and hasattr(x, "copy"):
-        return x.copy(data=values).assign_attrs(modes.attributes)
+        return _marked(x.copy(data=values), modes)
     return modes.labelled(values) if modes.are_labelled else values
+
+
+def _marked(x: Any, modes: Modes) -> Any:
+    """Give a `DataArray` whose coordinates say which modes have offsets."""
+    pairs = zip(x.dims, modes, strict=True)
+    marks = {OFFSETS_ATTRIBUTE: 1}
+    return x.assign_coords(
+        {dim: x[dim].assign_attrs(marks) for dim, mode in pairs if mode.has_offsets}
+    )
 
 
 def _or_one(divisors: Floats) -> Floats:

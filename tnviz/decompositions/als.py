@@ -26,6 +26,7 @@ DEFAULT_MAX_ITER = 500
 MAX_COLUMNS = 4096
 _PATIENCE = 5  # sweeps over which `tol` is judged
 _MOST_RESTARTS, _ROW_RESTARTS = 8, 3
+_LARGEST_START = 8
 _MANY_SWEEPS = 30  # a fit that needs more has terms that are alike, and so local minima
 _FIRM_WEIGHT = 0.008  # a share of the guesses' full weight that can hold a fit in a local minimum
 _RESTART_WORK = 15 * 10**8  # in sweeps × entries × rank², or about half a second
@@ -151,6 +152,9 @@ class AlsSolver:
 
     def _may_be_stuck(self, run: Run) -> bool:
         holes = self.target.holes
+        # A free fit is tried only where the holes lie far out, which makes for local minima too.
+        if holes is not None and not holes.is_penalised:
+            return True
         is_held = holes is not None and holes.weight(run.end.loss) > _FIRM_WEIGHT * holes.weight()
         return is_held or len(run.errors) > _MANY_SWEEPS
 
@@ -166,6 +170,12 @@ class AlsSolver:
     def _tol(self) -> float:
         # Those fits are read term by term, and their terms settle later than their error does.
         return self.settings.tol / 10 if self.rows else self.settings.tol
+
+
+def cpd_model(target: Target, rank: int) -> Floats:
+    """Fit a small CPD, whose solver reaches far into holes, as a start for slower solvers."""
+    solver = AlsSolver(target, [1] * min(rank, _LARGEST_START), AlsSettings())
+    return rebuild(solver.usual_run().end.factors)
 
 
 def _sweeps(

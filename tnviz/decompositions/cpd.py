@@ -13,6 +13,7 @@ from tnviz.checks import Floats, Indices, counted, whole_number
 from tnviz.data.modes import ModeKey
 from tnviz.decompositions import als
 from tnviz.decompositions.constraints import nonnegative_modes
+from tnviz.decompositions.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.linalg import unit_columns
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.target import Target
@@ -103,13 +104,40 @@ def cpd(
         *nonnegative_modes(target, nonnegative),
         *[len(target.modes) - 1] * bool(nonnegative_weights),
     }
-    solver = als.AlsSolver(target, [1] * rank, als.AlsSettings(modes, ridge, seed, tol, max_iter))
+    settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
     target.warn_of_empty_slices()
-    first = [] if init is None else [solver.run(_start_from(init, target, rank))]
-    first += [solver.usual_run()] if len(first) < starts else []
-    fit = best_fit(solver, first, starts, callback)
+    start = None if init is None else _start_from(init, target, rank)
+    fit = fit_cpd(target, rank, settings, starts, start=start, callback=callback)
     fit.warn_if_diverging("a lower rank, nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
+
+
+def fit_cpd(
+    target: Target,
+    rank: int,
+    settings: als.AlsSettings,
+    starts: int,
+    *,
+    start: list[Floats] | None = None,
+    restarts: bool = True,
+    callback: Callback[CPDFit] = None,
+) -> CPDFit:
+    """Fit a CPD without any warning, and keep the best of `starts`.
+
+    Args:
+        start: the factors that the first run continues from.
+        restarts: if not, a fit with holes or constraints gets no more runs than `starts`.
+    """
+
+    def solve(target: Target, callback: Callback[CPDFit]) -> CPDFit:
+        solver = als.AlsSolver(target, [1] * rank, settings)
+        runs = [] if start is None else [solver.run(start)]
+        has_usual_run = restarts or target.values.ndim == 2 or not solver.rows
+        if has_usual_run and len(runs) < starts:
+            runs.append(solver.usual_run())
+        return best_fit(solver, runs, starts, callback)
+
+    return fit_with_trial(target, solve, callback)
 
 
 def best_fit(

@@ -7,6 +7,8 @@ from functools import partial, reduce
 import numpy as np
 
 from tnviz.checks import Floats, non_negative, whole_number
+from tnviz.decompositions.als import cpd_model
+from tnviz.decompositions.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.linalg import mode_products
 from tnviz.decompositions.target import AnyFit, Target
 from tnviz.progress import report
@@ -29,7 +31,7 @@ class Filling:
         self.error = self.loss = math.inf
         self._weight = self.holes.weight() if self.holes else 0.0
         self._centre()
-        if self.holes:
+        if self.holes and self.holes.is_penalised:
             self._fill_from_one_term()
 
     def update(self, model: Callable[[slice], Floats]) -> None:
@@ -95,14 +97,27 @@ def fit_by_filling(
     sweep: Callable[[Filling], AnyFit],
     tol: float,
     max_iter: int,
-    callback: Callable[[AnyFit], object] | None,
+    callback: Callback[AnyFit],
+    rank: int,
 ) -> AnyFit:
     """Repeat a direct method until the holes settle. Without holes, it runs once.
 
     Args:
         sweep: fits the filling's tensor, updates the filling and gives the fit.
+        rank: the model's highest.
     """
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
+    solve = partial(_repeated, sweep=sweep, tol=tol, max_iter=max_iter)
+    return fit_with_trial(target, solve, callback, partial(cpd_model, rank=rank))
+
+
+def _repeated(
+    target: Target,
+    callback: Callback[AnyFit],
+    sweep: Callable[[Filling], AnyFit],
+    tol: float,
+    max_iter: int,
+) -> AnyFit:
     filling, errors = Filling(target), []
     for _ in range(max_iter):
         report("Fitting")

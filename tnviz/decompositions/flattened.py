@@ -106,7 +106,7 @@ def flat_svd(
         factors = np.where(is_empty, np.nan, bases), weights * target.scale
         return FlatFit(factors, filling.error, shape)
 
-    return fit_by_filling(target, sweep, tol, max_iter, callback).warn_if_stopped_short()
+    return fit_by_filling(target, sweep, tol, max_iter, callback, rank).warn_if_stopped_short()
 
 
 class FlatMethod(Method):

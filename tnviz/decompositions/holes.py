@@ -35,6 +35,7 @@ class Holes:
         guesses: one for each place.
         guess_error: the squared relative error that such guesses make on the known entries.
         centred: the modes along which each fibre has an offset for the fit to estimate.
+        is_penalised: if not, the guesses are only where a fit starts.
     """
 
     known: NDArray[np.bool_]
@@ -42,6 +43,7 @@ class Holes:
     guesses: Floats
     guess_error: float
     centred: Sequence[int]
+    is_penalised: bool = True
 
     @classmethod
     def of(
@@ -52,6 +54,8 @@ class Holes:
 
     def weight(self, loss: float = 1.0) -> float:
         """Give the weight of a guess in the sweep after one that ended at this loss."""
+        if not self.is_penalised:
+            return 0.0
         # Many holes must not outweigh the few known entries.
         known_share = 1 - len(self.places) / self.known.size
         # A cube, since with a square a precise fit of spectra is still bent towards poor guesses.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from tnviz import palette
 from tnviz.checks import Floats, counted, shape_text, whole_number
 from tnviz.decompositions import als
 from tnviz.decompositions.fit import Diagonal
+from tnviz.decompositions.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
 from tnviz.decompositions.target import Target
 from tnviz.decompositions.terms import TermsFit, used_columns
@@ -81,8 +83,14 @@ def ll1(
         raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
     target.warn_of_empty_slices()
     settings = als.AlsSettings((2,) if nonnegative_weights else (), ridge, seed, tol, max_iter)
-    solver = als.AlsSolver(target, _term_ranks(terms, rank, shape[:2]), settings)
-    fit = solver.fit(solver.usual_run(), LL1Fit, callback)
+    ranks = _term_ranks(terms, rank, shape[:2])
+
+    def solve(target: Target, callback: Callback[LL1Fit]) -> LL1Fit:
+        solver = als.AlsSolver(target, ranks, settings)
+        return solver.fit(solver.usual_run(), LL1Fit, callback)
+
+    # The other models' start from a CPD suits LL1 too, which also fills its holes sweep by sweep.
+    fit = fit_with_trial(target, solve, callback, partial(als.cpd_model, rank=len(ranks)))
     fit.warn_if_diverging("fewer terms or ridge=1e-3")
     return fit.warn_if_stopped_short()
 

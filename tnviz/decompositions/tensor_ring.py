@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from numpy.typing import ArrayLike
 
 from tnviz import palette
 from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
+from tnviz.decompositions.als import cpd_model
 from tnviz.decompositions.filling import Filling
+from tnviz.decompositions.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.method import Method, Ranks, Shape
 from tnviz.decompositions.target import Target
 from tnviz.decompositions.tensor_train import CoresFit
@@ -70,7 +73,7 @@ def tensor_ring(
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
     seed = whole_number("seed", seed, least=0, most=2**32 - 1)
 
-    def solve(solver: str) -> RingFit:
+    def solve_by(solver: str, target: Target, callback: Callback[RingFit]) -> RingFit:
         filling, fits, losses = Filling(target), list[RingFit](), [math.inf]
 
         def after_sweep(cores: Any, error: float) -> bool:
@@ -99,11 +102,15 @@ def tensor_ring(
         als(filling.tensor, bonds, solver, max_iter, tol=0, random_state=seed, callback=after_sweep)
         return target.finished(fits[0])
 
-    # The normal equations are three times faster, but fail where the data cannot fill the bonds.
-    if target.values.size > _LARGE:
-        with suppress(np.linalg.LinAlgError):
-            return solve("normal_eq").warn_if_stopped_short()
-    return solve("lstsq").warn_if_stopped_short()
+    def solve(target: Target, callback: Callback[RingFit]) -> RingFit:
+        # The normal equations are three times faster, but fail if the data cannot fill the bonds.
+        if target.values.size > _LARGE:
+            with suppress(np.linalg.LinAlgError):
+                return solve_by("normal_eq", target, callback)
+        return solve_by("lstsq", target, callback)
+
+    fit = fit_with_trial(target, solve, callback, partial(cpd_model, rank=max(bonds)))
+    return fit.warn_if_stopped_short()
 
 
 def _standardised(ring: Any, scale: float, error: float) -> RingFit:

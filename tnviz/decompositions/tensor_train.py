@@ -97,7 +97,8 @@ def tensor_train(
         filling.update(partial(_rebuild, cores))
         return TrainFit((*cores[:-1], cores[-1] * target.scale), filling.error)
 
-    return fit_by_filling(target, sweep, tol, max_iter, callback).warn_if_stopped_short()
+    fit = fit_by_filling(target, sweep, tol, max_iter, callback, max(possible))
+    return fit.warn_if_stopped_short()
 
 
 def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

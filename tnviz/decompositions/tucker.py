@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from tnviz import palette
 from tnviz.checks import Floats, capitalised, non_negative, rank_per_mode, whole_number
 from tnviz.decompositions import linalg
+from tnviz.decompositions.als import cpd_model
 from tnviz.decompositions.filling import Filling
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
 from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.decompositions.target import Target
@@ -71,15 +73,22 @@ def tucker(
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
-    filling = Filling(target)
-    tensor = filling.tensor
-    asked = rank_per_mode(ranks, tensor.ndim)
+    asked = rank_per_mode(ranks, target.values.ndim)
     tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
-    possible = possible_ranks(asked, tensor.shape)
+    possible = possible_ranks(asked, target.values.shape)
     why = "a rank can exceed neither its mode's size nor the product of the other ranks"
     target.warn_if_lowered(asked, possible, why)
+    solve = partial(_solve, ranks=possible, tol=tol, max_iter=max_iter)
+    fit = fit_with_trial(target, solve, callback, partial(cpd_model, rank=max(possible)))
+    return fit.warn_if_stopped_short()
 
-    core, factors = _start(tensor, possible)
+
+def _solve(
+    target: Target, callback: Callback[TuckerFit], ranks: Ranks, tol: float, max_iter: int
+) -> TuckerFit:
+    filling = Filling(target)
+    tensor = filling.tensor
+    core, factors = _start(tensor, ranks)
     errors, last_loss = [], math.inf
     for sweeps in range(max_iter + 1):
         report("Fitting")
@@ -97,7 +106,7 @@ def tucker(
         last_loss = loss
         core = _sweep(tensor, factors)
     fit = target.finished(_standardised(core * target.scale, factors, error))
-    return fit.after(errors[1:], converged).warn_if_stopped_short()
+    return fit.after(errors[1:], converged)
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

@@ -98,6 +98,8 @@ def advice_from(evidence: list[Evidence], is_matrix: bool, most: float = math.in
     sound = [useful[0], *(each for each in consistent if each.is_repeatable)]
     clear = [each for each in sound if _levels_off(each, evidence)]
     predictive = _predicts_best(evidence)
+    if predictive and predictive.rank > max(most, 1):
+        predictive = None
     hidden = evidence[clear[-1].rank].gain / (1 - clear[-1].error ** 2 or 1) if clear else 0
     checks = "" if is_matrix else " that passes the checks"
     if clear and predictive in (None, clear[-1]) and hidden < _LARGEST_HIDDEN:

@@ -9,8 +9,8 @@ import numpy as np
 from tnviz.cache import cached
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.als import AlsSettings, AlsSolver
-from tnviz.decompositions.cpd import AGREED, CPDFit, best_fit
+from tnviz.decompositions.als import AlsSettings
+from tnviz.decompositions.cpd import AGREED, CPDFit, fit_cpd
 from tnviz.decompositions.target import Target
 from tnviz.diagnostics import validation
 from tnviz.errors import InputError
@@ -62,8 +62,7 @@ class Evidence(NamedTuple):
 def cpd_of(tensor: NamedTensor, rank: int, constraints: Constraints) -> CPDFit:
     """Give the fit that `cpd` gives, without its warnings."""
     settings = AlsSettings(constraints.nonnegative, constraints.ridge)
-    solver = AlsSolver(Target.of(tensor), [1] * rank, settings)
-    return best_fit(solver, [solver.usual_run()], constraints.starts)
+    return fit_cpd(Target.of(tensor), rank, settings, constraints.starts)
 
 
 @cached

@@ -44,6 +44,12 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     target = Target.of(tensor, np.float64)
     if (share := negative_share(target)) >= NOISE_SHARE:
         return SignAdvice(False, f"Negative entries hold {share:.0%} of the squared norm.")
+    if len(tensor.shape) == 2:
+        return SignAdvice(
+            False,
+            "A matrix cannot show the signs of its terms. If they are amounts or spectra, choose "
+            "both modes.",
+        )
     highest = min(most_testable_rank(tensor) + 1, _MAX_RANK)
     if highest < 3:
         return SignAdvice(True, "The values are positive, and too few to test a second term.")

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from tnviz.cache import contents
 from tnviz.checks import Floats, Indices, counted, whole_number
 from tnviz.data.modes import ModeKey
-from tnviz.decompositions.als import MAX_COLUMNS, AlsSettings, AlsSolver
+from tnviz.decompositions.als import MAX_COLUMNS, AlsSettings
 from tnviz.decompositions.constraints import nonnegative_modes
-from tnviz.decompositions.cpd import MOST_STARTS, CPDFit, Nonnegative, best_fit, matched_terms
+from tnviz.decompositions.cpd import MOST_STARTS, CPDFit, Nonnegative, fit_cpd, matched_terms
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
 from tnviz.decompositions.linalg import mode_products, unfold, unit_columns
@@ -106,9 +106,7 @@ def observed_slices(target: Target, mode: int) -> Indices:
 
 def quiet_cpd(target: Target, rank: int, settings: AlsSettings, starts: int) -> CPDFit:
     """Fit without warnings, since a check is meant to try ranks that do not converge."""
-    solver = AlsSolver(target, [1] * rank, settings)
-    is_usual = target.values.ndim == 2 or not solver.rows
-    return best_fit(solver, [solver.usual_run()] if is_usual else [], starts)
+    return fit_cpd(target, rank, settings, starts, restarts=False)
 
 
 def cross_validate(

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from tnviz.checks import Floats, one_of, whole_number
+from tnviz.data.centring import with_found_offsets
 from tnviz.data.dataset import Dataset
 from tnviz.data.own import limits
 from tnviz.data.own.array_images import dataset_from
@@ -96,7 +97,7 @@ def load_labelled(
     )
     if read.notes:
         warnings.warn(" ".join(read.notes), stacklevel=2)
-    return numbered(read.modes).labelled(read.values)
+    return with_found_offsets(read.values, numbered(read.modes)).labelled(read.values)
 
 
 class LabelledReader:
