@@ -10,6 +10,14 @@ def test_from_a_cell_to_an_image_to_its_explanation_and_back_by_link(app, page, 
     page.goto(f"{app}/classify?data=shapes&features=pca,sum&repeats=2&split=objects")
     expect(page.get_by_text("Finished 6 trials")).to_be_visible()
     settle(page)
+    spans = (
+        figure_in(page, "scoreboard")
+        .locator(".strip")
+        .evaluate_all(
+            "strips => strips.map(s => s.getBoundingClientRect()).map(box => [box.left, box.right])"
+        )
+    )
+    assert spans[-2:] == spans[:2], "Each label stands under its gridline."
     figure_in(page, "scoreboard").get_by_role("button", name="Sum of networks").click()
     expect(page.get_by_role("heading", name="Confusion: Sum of networks")).to_be_visible()
     settle(page)

@@ -85,7 +85,7 @@ def accuracies(results: Results) -> Figure:
     first, second, *others = map(Text, _TITLES)
     titles = row("titles", None, None, first, None, second if raw else Text(""), *others)
     scales = [_strip(accuracy, "", []), None, _strip(difference, "", []) if raw else None]
-    return Group("table", [titles, *lines, row("scales", None, None, *scales)], "scoreboard")
+    return Group("table", [titles, *lines, row("axis-labels", None, None, *scales)], "scoreboard")
 
 
 def accuracy_curves(
