@@ -10,6 +10,7 @@ from tests.app.visiting import click, figure_text, prose, visit
 from tests.support import distance
 from tnviz.app.pages.draw import fit, picture
 from tnviz.networks.examples import DRAWINGS
+from tnviz.scripts import lines
 
 
 @pytest.fixture
@@ -67,6 +68,52 @@ def test_a_split_previews_what_its_fit_gives():
     page = click(page, "Split A").button_group[0].set_value("fit").run()
     assert f"its error is **{preview}**" in prose(page)
     assert float(preview) < 0.061
+
+
+def test_a_split_that_drops_nothing_keeps_the_error():
+    text = prose(visit("draw", view="split", network="ir,jr,kr->ijk", sizes="r 5", bond=5))
+    assert "**0.099** before the split, and **0.099** once" in text
+
+
+def test_a_refit_is_no_worse_than_its_cut_by_link_and_by_script(monkeypatch, offered):
+    monkeypatch.setattr(picture, "quick_max_iter", lambda *_: 2)  # too few from a random start
+    page = visit("draw", view="split", network="aib,bjc,cka->ijk", core="B", legs="bj")
+    for core in "BD":
+        page.session_state["chosen"].update(core=core, bond="3")
+        page = page.run()
+        (preview,) = re.findall(r"Residual\|error ([\d.]+)", figure_text(page))
+        page = click(page, f"Split {core}")
+    link = page.session_state["chosen"] | {"view": "fit"}
+    assert link["splits"] == "D B b j c,E D b j d"
+    assert f"its error is **{preview}**" in prose(visit("draw", **link))
+    script = {"np": np, "tnviz": tnviz}
+    exec(lines(*offered[-1].script().steps).split("others = []")[0], script)
+    assert f"{script['fit'].error:.3f}" == preview
+    assert script["fit"].error <= script["split"].at(3).error + 1e-12
+
+
+@pytest.mark.parametrize("splits", ["", "A", "A A i", "B A i a", "A B i j b", "A B i j b b,Z"])
+def test_splits_that_do_not_lead_to_the_drawing_do_no_harm(splits):
+    assert "Residual" in figure_text(visit("draw", view="fit", network="ia,ajb,bk", splits=splits))
+
+
+@pytest.mark.parametrize(
+    ("network", "said"),
+    [
+        ("ir,jr,kr,r->ijk", "**0.099**. It is a CPD."),
+        ("ir,r,jr->ij", "**0.086**. **It is the truncated SVD,**"),
+    ],
+)
+def test_a_model_with_weights_is_named(rivals, network, said):
+    assert said in prose(visit("draw", view="fit", network=network, sizes="r 5").run())
+
+
+def test_a_refused_einsum_says_which_letters_it_takes_and_has_no_earlier_note():
+    page = visit("draw")
+    page.text_input[0].set_value("in hid, hid out -> in out").run()
+    page.text_input[0].set_value("größe höhe, höhe -> größe").run()
+    assert "a to z" in figure_text(page)
+    assert "was read as" not in prose(page)
 
 
 def test_a_split_keeps_the_drawn_sizes():

@@ -42,6 +42,58 @@ def test_fit_network_finds_a_planted_network_of_every_topology(name):
     assert distance(x, tnviz.fit_network(x, str(equation), bonds).contract(equation.output)) < 1e-7
 
 
+@pytest.mark.parametrize(
+    "einsum",
+    [
+        "r,ir,jr,kr->ijk",
+        "ir,r,jr->ij",
+        "irl,jrl,kr->ijk",
+        "ir,jrl,krl->ijk",
+        "ijr,kr,mr->ijkm",
+        "ij,jk,ki->ijk",
+    ],
+)
+def test_a_dominant_term_leaves_the_others_alive(einsum):
+    sizes, rng = {"i": 8, "j": 9, "k": 10, "m": 4, "r": 3, "l": 2}, np.random.default_rng(1)
+    terms = einsum.split("->")[0].split(",")
+    *cores, last = (rng.random([sizes[index] for index in term]) for term in terms)
+    last[:, 0] *= 10
+    x = np.einsum(einsum, *cores, last)
+    fit = tnviz.fit_einsum(x, einsum, sizes)
+    assert distance(x, np.einsum(einsum, *fit.factors)) < 1e-5
+
+
+def test_branching_bonds_fit_a_face_as_well_as_the_named_models(orl):
+    face = orl.images[0, 2:110, 1:91, 0]
+    x, values = face.reshape(12, 9, 90), np.linalg.svd(face.astype(float), compute_uv=False)
+    for given, einsum, sizes, error in [
+        (x, "irl,jrl,kr->ijk", {"r": 3, "l": 2}, tnviz.ll1(x, 3, 2).error),
+        (x, "ir,jr,kr,r->ijk", {"r": 5}, tnviz.cpd(x, 5).error),
+        (x, "ia,ar,jr,kr->ijk", {"r": 5, "a": 7}, tnviz.cpd(x, 5).error),
+        (face, "ir,r,jr->ij", {"r": 5}, np.linalg.norm(values[5:]) / np.linalg.norm(values)),
+        (face, "ir,r,jr->ij", {"r": 95}, 0),
+    ]:
+        fit = tnviz.fit_einsum(given, einsum, sizes)
+        assert distance(given, fit.to_tensor()) == pytest.approx(error, abs=2e-4)
+        assert sizes.items() <= fit.sizes.items()
+
+
+@pytest.mark.filterwarnings("ignore::tnviz.ConvergenceWarning")
+@pytest.mark.parametrize("holes", [0, 0.1])
+@pytest.mark.parametrize("einsum", ["ia,ajb,bk->ijk", "ia,ja,ka->ijk", "aib,bjc,cka->ijk"])
+def test_a_fit_is_never_worse_than_its_start(einsum, holes):
+    rng = np.random.default_rng(0)
+    x = np.where(rng.random((6, 5, 4)) < holes, np.nan, 50 * rng.random((6, 5, 4)))
+    split = tnviz.split_core(x, tnviz.fit_einsum(x, einsum, SIZES), "A", "i")
+    for bond, error in enumerate(split.errors, start=1):
+        cut = split.at(bond)
+        fit = tnviz.fit_einsum(x, str(cut.equation), cut.sizes, max_iter=1, start=cut)
+        known = ~np.isnan(x)
+        assert distance(x[known], fit.to_tensor()[known]) <= error + 1e-9
+    with pytest.raises(tnviz.InputError, match="start is a fit of"):
+        tnviz.fit_einsum(x, einsum, SIZES, start=cut)
+
+
 @pytest.mark.parametrize("fit", [tnviz.fit_network, tnviz.fit_einsum])
 def test_a_fit_that_stops_short_warns_its_caller(fit):
     x = np.random.default_rng(0).random((6, 5, 4))

@@ -25,7 +25,7 @@ from tnviz.checks import (
 from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings
 from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.network_solver import NetworkSolver
-from tnviz.decompositions.network_sweeps import along, by_svds, rebuilt, sweep_cost
+from tnviz.decompositions.network_sweeps import Cores, along, by_svds, rebuilt, sweep_cost
 from tnviz.decompositions.target import Target
 from tnviz.errors import ConvergenceWarning, InputError
 from tnviz.networks import graph
@@ -129,12 +129,14 @@ def fit_einsum(
     seed: int = 0,
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,
+    start: EinsumFit | None = None,
 ) -> EinsumFit:
     """Fit the cores of an einsum, such as "bij,bjk->bik", to x, by alternating least squares.
 
     A tree starts from one SVD for each bond, and lowers a bond that x cannot fill. A CPD is fitted
-    as by `cpd`. Any other network takes the best of a few random starts, which may still be a local
-    minimum. One whose sweep would take more than about a second is refused.
+    as by `cpd`, and an LL1 as by `ll1`. Any other network takes the best of a few random starts,
+    which may still be a local minimum. One whose sweep would take more than about a second is
+    refused.
 
     Args:
         x: NaN marks a missing entry, as for `cpd`.
@@ -143,6 +145,8 @@ def fit_einsum(
         names: of the cores; by default A, B, C and so on.
         tol: stop when five sweeps lower the error by less than this share of it.
         max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
+        start: a fit with the same indices and no larger bonds, such as `split.at(4)`. It is one
+            more start, so the result is never worse than it.
     """
     shape = real_tensor(x).shape
     if not isinstance(sizes, Mapping):
@@ -156,21 +160,45 @@ def fit_einsum(
     equation, all_sizes = read_einsum(einsum, sized, letters_first=not has_word)
     _refuse_if_too_large(equation, all_sizes)
     settings = AlsSettings(seed=seed, tol=tol, max_iter=max_iter)
-    return fitted(x, named(equation, names), all_sizes, settings).warn_if_stopped_short()
+    return fitted(x, named(equation, names), all_sizes, settings, start).warn_if_stopped_short()
 
 
 def fitted(
-    x: ArrayLike, equation: Equation, sizes: Mapping[str, int], settings: AlsSettings
+    x: ArrayLike,
+    equation: Equation,
+    sizes: Mapping[str, int],
+    settings: AlsSettings,
+    start: EinsumFit | None = None,
 ) -> EinsumFit:
     """Fit a checked equation, given the sizes of all its indices."""
     topology, modes = equation.topology, tuple(equation.output)
     target = _folded_target(x, [sizes[index] for index in modes])
     target.warn_of_empty_slices()
-    run = NetworkSolver(target, modes, topology, sizes, settings).best_run()
+    solver = NetworkSolver(target, modes, topology, sizes, settings)
+    starts = [] if start is None else [_start_cores(start, equation, sizes, target.scale)]
+    run = min([solver.best_run(), *map(solver.run_from, starts)], key=lambda each: each.errors[-1])
     first, *others = (run.cores[name] for name in topology)
     fit = EinsumFit((first * target.scale, *others), run.errors[-1], equation, target.values.shape)
     fit = replace(target.finished(fit), unfolded_shape=np.shape(x), labelled_modes=None)
     return fit.after(run.errors, run.converged)
+
+
+def _start_cores(
+    start: EinsumFit, equation: Equation, sizes: Mapping[str, int], scale: float
+) -> Cores:
+    """Arrange a fit's cores as the equation has them, and divide their product by `scale`."""
+    terms = instance_of("start", start, EinsumFit).equation.inputs
+    if sorted(map(sorted, terms)) != sorted(map(sorted, equation.inputs)):
+        raise InputError(f"start is a fit of {start.equation}, but must be one of {equation}.")
+    for index, size in start.sizes.items():
+        if size > sizes[index] or (index in equation.output and size != sizes[index]):
+            raise InputError(f"Index {index} has size {size} in start, but {sizes[index]} here.")
+    first, *others = start.zero_filled.factors
+    left, cores = list(zip([first / scale, *others], map(tuple, terms), strict=True)), {}
+    for name, own in equation.topology.items():
+        position = [set(term) for _, term in left].index(set(own))
+        cores[name] = contract([left.pop(position)], own)
+    return cores
 
 
 def named(equation: Equation, names: Sequence[str] | None) -> Equation:
@@ -286,8 +314,9 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
         weights = {i: _bond_weight(i, own, others, cores, modes) for i in own if i not in modes}
     staying = tuple(index for index in own if index not in leaving)
     left, values, right = _weighted_svd(cores[core], own, leaving, staying, weights)
-    bond = unused_index({*fit.sizes, *equation.names})
-    names = (*others, *core_names(1, {*equation.names, *fit.sizes, bond}), core)
+    (new_core,) = core_names(1, {*equation.names, *fit.sizes})
+    bond = unused_index({*fit.sizes, *equation.names, new_core})
+    names = (*others, new_core, core)
     parts = Equation.of((*others.values(), (*leaving, bond), (bond, *staying)), modes, names)
     factors = (*(cores[name] for name in others), left, right)
     whole = EinsumFit(factors, fit.error, parts, fit.shape, offsets=fit.offsets)

@@ -1,5 +1,6 @@
 """Fits the cores of any network: its starts, and when its sweeps stop."""
 
+import math
 from collections.abc import Iterator, Mapping
 from copy import copy
 from itertools import count, islice
@@ -9,8 +10,10 @@ import numpy as np
 
 from tnviz.decompositions.als import DEFAULT_MAX_ITER, MAX_COLUMNS, AlsSettings, AlsSolver
 from tnviz.decompositions.filling import Filling
+from tnviz.decompositions.network_merging import lossless_merge
 from tnviz.decompositions.network_sweeps import (
     Cores,
+    as_core,
     by_svds,
     random_cores,
     rebuilt,
@@ -60,10 +63,19 @@ def quick_max_iter(
     topology: Topology, modes: Indices, sizes: Mapping[str, int], seconds: float
 ) -> int:
     """Give the `max_iter` that takes about so long. It is the same on every machine."""
-    if graph.cpd_bond(topology, modes):  # whose own solver is much faster
+    if merge := lossless_merge(topology, modes, sizes):
+        return quick_max_iter(merge.merged, modes, sizes, seconds)
+    if _term_bonds(topology, modes, sizes):  # whose own solver is much faster
         return DEFAULT_MAX_ITER
     affordable = int(seconds * _WORK_PER_SECOND / sweep_work(topology, modes, sizes))
     return min(max(affordable, _FEWEST_SWEEPS), DEFAULT_MAX_ITER)
+
+
+def _term_bonds(topology: Topology, modes: Indices, sizes: Mapping[str, int]) -> Indices:
+    """Give the bonds of a CPD or an LL1 that their own solver can fit, that of the terms first."""
+    bond = graph.cpd_bond(topology, modes)
+    bonds = (bond,) if bond else graph.ll1_bonds(topology, modes) or ()
+    return bonds if math.prod(sizes[each] for each in bonds) <= MAX_COLUMNS else ()
 
 
 class NetworkSolver:
@@ -85,39 +97,65 @@ class NetworkSolver:
         """Fit the cores to the target's values, which have norm 1."""
         if self.is_tree:
             return self._tree_run()
-        bond = graph.cpd_bond(self.topology, self.modes)
-        if bond and self.sizes[bond] <= MAX_COLUMNS:
-            return self._cpd_run(bond)
+        if merge := lossless_merge(self.topology, self.modes, self.sizes):
+            solver = NetworkSolver(self.target, self.modes, merge.merged, self.sizes, self.settings)
+            run = solver.best_run()
+            cores = _padded(run.cores, merge.merged, self.sizes)
+            return run._replace(cores=merge.parted(cores, self.sizes))
+        if bonds := _term_bonds(self.topology, self.modes, self.sizes):
+            return self._terms_run(bonds)
         rng, filling = np.random.default_rng(self.settings.seed), Filling(self.target)
         affordable = _RESTART_WORK / sweep_work(self.topology, self.modes, self.sizes)
         runs: list[NetworkRun] = []
-        for _ in range(_MAX_STARTS):
-            runs.append(self._run(self._random_start(rng, filling)))
+        for number in range(_MAX_STARTS):
+            cores = random_cores(self.topology, self.sizes, rng)
+            # Sweeps can hardly undo a wrong sign where cores multiply entry by entry.
+            if number % 2 == 0:
+                cores = {name: np.abs(core) for name, core in cores.items()}
+            runs.append(self._run(self._eased_in(_State(cores, filling))))
             spent = sum(len(_FIRST_RIDGES) + len(run.errors) for run in runs)
             if runs[-1].loss < _EXACT or spent > min(affordable, self.settings.max_iter):
                 break
         return min(runs, key=lambda run: run.loss)
 
+    def run_from(self, start: Cores) -> NetworkRun:
+        """Go on from these cores, whose bonds may be smaller. The error does not rise."""
+        if not self.is_tree:
+            start = _padded(start, self.topology, self.sizes)
+        state = self._measured(start, Filling(self.target))
+        run = self._run(state)
+        if run.errors[-1] > state.filling.error:  # sweeps lower the loss, which holes add to
+            run = NetworkRun(start, [state.filling.error], state.filling.loss, run.converged)
+        return self._orthonormal(run) if self.is_tree else run
+
     def _tree_run(self) -> NetworkRun:
-        """Start from one SVD for each bond. All cores but the first end orthonormal."""
+        """Start from one SVD for each bond."""
         filling = Filling(self.target)
         start = by_svds(filling.tensor.reshape(self.shape), self.modes, self.topology, self.sizes)
-        run = self._run(self._measured(start, filling))
-        model, sizes = rebuilt(self.topology, run.cores, self.modes), sizes_of(self.topology, start)
+        return self._orthonormal(self._run(self._measured(start, filling)))
+
+    def _orthonormal(self, run: NetworkRun) -> NetworkRun:
+        """Make all cores of a tree but the first orthonormal."""
+        model = rebuilt(self.topology, run.cores, self.modes)
+        sizes = sizes_of(self.topology, run.cores)
         return run._replace(cores=by_svds(model, self.modes, self.topology, sizes))
 
-    def _cpd_run(self, bond: str) -> NetworkRun:
-        """Leave a CPD to its own solver, so that it is the fit that `cpd` gives."""
-        run = AlsSolver(self.target, [1] * self.sizes[bond], self.settings).usual_run()
-        factors, cores = dict(zip(self.modes, run.end.factors, strict=True)), {}
-        for name, (first, second) in self.topology.items():
-            cores[name] = factors[second].T if first == bond else factors[first]
+    def _terms_run(self, bonds: Indices) -> NetworkRun:
+        """Leave a CPD or an LL1 to their own solver, for the fit that `cpd` or `ll1` gives."""
+        terms, *rank = (self.sizes[bond] for bond in bonds)
+        run = AlsSolver(self.target, [math.prod(rank)] * terms, self.settings).usual_run()
+        cores_of, cores = graph.cores_by_index(self.topology), {}
+        for mode, factor in zip(self.modes, run.end.factors, strict=True):
+            (name,) = cores_of[mode]
+            own = self.topology[name]
+            held = (mode, *(bond for bond in bonds if bond in own))
+            cores[name] = as_core(factor, held, own, self.sizes)
         model = rebuilt(self.topology, cores, self.modes)
         error = self.target.error_with_offsets(lambda rows: model[rows])
         return NetworkRun(cores, [*run.errors[:-1], error], run.end.loss, run.converged)
 
-    def _random_start(self, rng: np.random.Generator, filling: Filling) -> _State:
-        state = _State(random_cores(self.topology, self.sizes, rng), filling)
+    def _eased_in(self, state: _State) -> _State:
+        """Take the first sweeps from a random start."""
         for ridge in _FIRST_RIDGES:
             tensor = state.filling.tensor.reshape(self.shape)
             cores = sweep(tensor, self.modes, self.topology, state.cores, ridge)
@@ -172,3 +210,14 @@ class NetworkSolver:
         model = rebuilt(self.topology, cores, self.modes).reshape(self.target.values.shape)
         filling.update(lambda rows: model[rows])
         return _State(cores, filling)
+
+
+def _padded(cores: Cores, topology: Topology, sizes: Mapping[str, int]) -> Cores:
+    """Fill with zeros the bonds that a tree's fit has lowered."""
+    padded = {}
+    for name, core in cores.items():
+        pairs = zip(topology[name], core.shape, strict=True)
+        padded[name] = (
+            np.pad(core, [(0, sizes[i] - size) for i, size in pairs]) if core.ndim else core
+        )
+    return padded

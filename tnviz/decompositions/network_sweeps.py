@@ -31,7 +31,7 @@ def by_svds(
         columns = leading_vectors(matrix, bond_sizes[upward])
         columns = columns * column_signs(columns)
         sizes[upward] = columns.shape[1]
-        cores[name] = _as_core(columns, (*own, upward), topology[name], sizes)
+        cores[name] = as_core(columns, (*own, upward), topology[name], sizes)
         axes = (upward, *(index for index in axes if index not in own))
         rest = (columns.T @ matrix).reshape([sizes[index] for index in axes])
     return cores
@@ -60,7 +60,7 @@ def tree_sweep(x: Floats, modes: Indices, topology: Topology, start: Cores) -> C
         (other,) = (each for each in cores_of[bond] if each != name)
         rows = tuple(index for index in topology[name] if index != bond)
         columns, rest = _padded_qr(unfolded(cores[name], topology[name], rows))
-        cores[name] = _as_core(columns, (*rows, bond), topology[name], sizes_of(topology, start))
+        cores[name] = as_core(columns, (*rows, bond), topology[name], sizes_of(topology, start))
         cores[other] = along(rest, cores[other], topology[other].index(bond))
         return other
 
@@ -96,7 +96,8 @@ def sweep(x: Floats, modes: Indices, topology: Topology, start: Cores, ridge: fl
     """Solve for each of two or more cores in turn, by least squares.
 
     Args:
-        ridge: shrinks the cores. It is relative to the mean eigenvalue of the normal equations.
+        ridge: shrinks the cores. It is relative to each unknown's own weight in the normal
+            equations. One ridge for all would shrink a weak term until it is gone.
     """
     cores, sizes = dict(start), sizes_of(topology, start)
     for name, indices in topology.items():
@@ -107,13 +108,13 @@ def sweep(x: Floats, modes: Indices, topology: Topology, start: Cores, ridge: fl
         gram = contract(zip(2 * others, system.both, strict=True), system.gram)
         right = contract(zip([*others, x], system.once, strict=True), system.right)
         gram, right = gram.reshape(*shape, -1), right.reshape(*shape, -1)
-        means = gram.trace(axis1=1, axis2=2)[:, None, None] / shape[1]
-        means = np.where(means > 0, means, 1)
+        weights = gram.diagonal(axis1=1, axis2=2)[:, :, None]
+        weights = np.where(weights > 0, weights, 1)
         # The least ridge pulls towards the last core and not to 0, so an exact fit stays exact.
         last = unfolded(cores[name], indices, system.right).reshape(right.shape)
-        damped = gram + (ridge + _LEAST_RIDGE) * means * np.eye(shape[1])
-        solved = np.linalg.solve(damped, right + _LEAST_RIDGE * means * last)
-        cores[name] = _as_core(solved, system.right, indices, sizes)
+        damped = gram + (ridge + _LEAST_RIDGE) * weights * np.eye(shape[1])
+        solved = np.linalg.solve(damped, right + _LEAST_RIDGE * weights * last)
+        cores[name] = as_core(solved, system.right, indices, sizes)
     return cores
 
 
@@ -169,7 +170,7 @@ class _System(NamedTuple):
         return cls(shared, bonds, both, gram, [*others, modes], right)
 
 
-def _as_core(
+def as_core(
     matrix: Floats, held: tuple[str, ...], wanted: Sequence[str], sizes: Mapping[str, int]
 ) -> Floats:
     return contract([(matrix.reshape([sizes[index] for index in held]), held)], wanted)

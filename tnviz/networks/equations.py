@@ -22,8 +22,8 @@ _LETTER_HINT = (
     "between cores, and -> before the result."
 )
 _WORD_HINT = (
-    "An index is a word of letters, digits and _ that starts with a letter. Indices cannot be "
-    "grouped."
+    "An index is a word of the letters a to z and A to Z, digits and _. It starts with a letter. "
+    "Indices cannot be grouped."
 )
 Built = TypeVar("Built")
 

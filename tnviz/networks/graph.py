@@ -79,6 +79,26 @@ def cpd_bond(topology: Topology, physical: Collection[str]) -> str | None:
     return found[0] if are_factors else None
 
 
+def ll1_bonds(topology: Topology, physical: Sequence[str]) -> tuple[str, str] | None:
+    """Give the bonds r and l of "irl,jrl,kr->ijk", in any order of its cores. Else None."""
+    cores_of = cores_by_index(topology)
+    found = sorted(bonds(topology), key=lambda bond: -len(cores_of[bond]))
+    if len(found) != 2 or not len(topology) == len(physical) == 3:
+        return None
+    (term, column), (i, j, k) = found, physical
+    wanted = [sorted(own) for own in ((i, term, column), (j, term, column), (k, term))]
+    return (term, column) if sorted(map(sorted, topology.values())) == sorted(wanted) else None
+
+
+def without_weights(topology: Topology, physical: Collection[str]) -> Topology:
+    """Leave out the vectors that only weigh a bond between other cores, as S does in U S Vᵀ."""
+    factors = {name: own for name, own in topology.items() if len(own) != 1}
+    weighable = set(bonds(factors)) - set(physical)
+    return {
+        name: own for name, own in topology.items() if name in factors or own[0] not in weighable
+    }
+
+
 def is_tucker(topology: Topology, physical: Collection[str]) -> bool:
     """Tell whether the graph is one core, with a matrix between it and each open index."""
     factors = [own for own in topology.values() if set(own) & set(physical)]

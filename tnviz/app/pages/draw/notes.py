@@ -33,6 +33,8 @@ def note_typed(text: str, before: Drawing) -> None:
 
 def show(drawing: Drawing) -> None:
     """Show the notes. They outlast an edit, or the canvas would move under the visitor's finger."""
+    if state.MISTAKE in st.session_state:  # under which they would seem to be about its text
+        return
     network, sizes, cores = map(url_state.read, state.KEYS)
     if network and [network, sizes, cores] != list(drawing.link.values()):  # not our own link
         found = _about_reading(network, drawing)

@@ -3,25 +3,28 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.app import controls
 from tnviz.app.own.intake import require_upload
 from tnviz.app.own.upload import OWN
+from tnviz.app.pages.draw import state
 from tnviz.app.waiting import progress_bar
 from tnviz.cache import cached
 from tnviz.checks import counted, shape_text
 from tnviz.data.built_in import bundled, orl
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, stacked_images
-from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum
+from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum, split_core
 from tnviz.decompositions.network_solver import quick_max_iter
 from tnviz.decompositions.summands import folded_shape
 from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
+from tnviz.networks.splits import Split
 from tnviz.plot.planes import Plane
 from tnviz.scripts import call, lines
 
@@ -29,15 +32,44 @@ _KINDS = {"face": "A face", "photo": "A photograph", OWN: "Your own data"}
 _MOST_ENTRIES = 2_000_000
 _SECONDS_TO_FIT = 3
 
+cached_split = cached(split_core)
+
+
+class _Job(NamedTuple):
+    """The arguments of `fit_einsum`. Its start is the `cut`, if a split made the network."""
+
+    einsum: str
+    sizes: dict[str, int]
+    names: list[str]
+    seed: int
+    max_iter: int
+    cut: "_Cut | None"
+
+
+class _Cut(NamedTuple):
+    before: _Job
+    core: str
+    legs: str
+    bond: int
+
 
 @dataclass(frozen=True)
 class Picture:
-    """`making` is the code that makes it, as `x`."""
+    """`making` is the code that makes it, as `x`. The `splits` made the drawing."""
 
     plane: Plane
     making: str
     drawing: Drawing
     seed: int
+    splits: tuple[Split, ...]
+
+    def after(self, split: Split, bond: int) -> "Picture":
+        return replace(self, drawing=split.after(bond), splits=(*self.splits, split))
+
+    @property
+    def before(self) -> "Picture":
+        """The same picture, before the last split."""
+        return replace(self, drawing=self.splits[-1].before, splits=self.splits[:-1])
 
     @property
     def tensor(self) -> NamedTensor:
@@ -83,12 +115,19 @@ class Picture:
         folded = self.folded
         return quick_max_iter(folded.topology, folded.physical, folded.sizes, _SECONDS_TO_FIT)
 
+    @cached_property
+    def _job(self) -> _Job:
+        drawing, cut = self.drawing, None
+        if self.splits:
+            last = self.splits[-1]
+            cut = _Cut(self.before._job, last.core, last.legs_text, drawing.sizes[last.bond])
+        sizes = dict(sorted(self.folded.sizes.items()))
+        return _Job(drawing.einsum, sizes, list(drawing.topology), self.seed, self.max_iter, cut)
+
     @property
     def fitting(self) -> partial[EinsumFit | str]:
         """The call that fits the drawing, which is made once for all steps and visitors."""
-        names, sizes = list(self.drawing.topology), dict(sorted(self.folded.sizes.items()))
-        einsum = self.drawing.einsum
-        return partial(_fit, self.tensor, einsum, sizes, names, self.seed, self.max_iter)
+        return partial(_fit, self.tensor, self._job)
 
     @property
     def known_fit(self) -> EinsumFit | str | None:
@@ -132,10 +171,23 @@ class Picture:
 
     @property
     def fitting_code(self) -> str:
-        """The call that gives the fit of `x`."""
-        _, einsum, sizes, names, seed, max_iter = self.fitting.args
-        arguments = "x", repr(einsum), repr(sizes)
-        return call("tnviz.fit_einsum", *arguments, names=names, seed=seed, max_iter=max_iter)
+        """The call that gives the fit of `x`, given the last `split`."""
+        job = self._job
+        code = ["x", repr(job.einsum), repr(job.sizes)]
+        if start := _start(self.tensor, job.cut):
+            code.append(f"start=split.at({start.sizes[self.splits[-1].bond]})")
+        return call(
+            "tnviz.fit_einsum", *code, names=job.names, seed=job.seed, max_iter=job.max_iter
+        )
+
+    @property
+    def _fits_code(self) -> str:
+        """The code that makes `fit`, by way of each split."""
+        code, cut = f"fit = {self.fitting_code}", self._job.cut
+        if not cut or not _start(self.tensor, cut):
+            return code
+        splitting = f"split = tnviz.split_core(x, fit, {cut.core!r}, {cut.legs!r})"
+        return lines(self.before._fits_code, splitting, code)
 
     @property
     def code(self) -> str:
@@ -149,36 +201,45 @@ class Picture:
             axes=axes,
             name=self.plane.name or None,
         )
-        return lines(self.making, f"plane = {showing}", f"fit = {self.fitting_code}", "print(fit)")
+        return lines(self.making, f"plane = {showing}", self._fits_code, "print(fit)")
 
 
 @cached
-def _fit(
-    tensor: NamedTensor,
-    einsum: str,
-    sizes: dict[str, int],
-    names: list[str],
-    seed: int,
-    max_iter: int,
-) -> EinsumFit | str:
+def _fit(tensor: NamedTensor, job: _Job) -> EinsumFit | str:
+    einsum, sizes, names, seed, max_iter, cut = job
+    start = _start(tensor, cut)
     try:
-        return fit_einsum(tensor, einsum, sizes, names=names, seed=seed, max_iter=max_iter)
+        return fit_einsum(
+            tensor, einsum, sizes, names=names, seed=seed, max_iter=max_iter, start=start
+        )
     except InputError as error:
         return error.reason if isinstance(error, EquationError) else str(error)
+
+
+def _start(tensor: NamedTensor, cut: _Cut | None) -> EinsumFit | None:
+    """Cut the fit from before a split, if there is one."""
+    if cut is None or isinstance(before := _fit(tensor, cut.before), str):
+        return None
+    split = cached_split(tensor, before, cut.core, cut.legs)
+    return split.at(min(cut.bond, len(split.errors)))
 
 
 def choose_picture(drawing: Drawing, sidebar: DeltaGenerator) -> Picture:
     """Ask in the sidebar, and for an upload on the page."""
     with sidebar:
         kind = controls.menu("picture", "Fit it to", _KINDS, "face", clears=["bond"])
-        seed = controls.seed("Starts the fit elsewhere.") if _is_random(drawing) else 0
+        is_tree = graph.is_tree(drawing.topology, drawing.physical)
+        seed = 0 if is_tree else controls.seed("Starts the fit elsewhere, if it starts at random.")
     tensor, making = _built_in(kind) if kind != OWN else _uploaded(sidebar)
-    return Picture(Plane.at(tensor, tensor.default_position), making, drawing, seed)
+    plane = Plane.at(tensor, tensor.default_position)
+    return Picture(plane, making, drawing, seed, state.splits())
 
 
 def _is_random(drawing: Drawing) -> bool:
-    topology, physical = drawing.topology, drawing.physical
-    return not (graph.is_tree(topology, physical) or graph.cpd_bond(topology, physical))
+    physical = drawing.physical
+    topology = graph.without_weights(drawing.topology, physical)
+    has_own_solver = graph.cpd_bond(topology, physical) or graph.ll1_bonds(topology, physical)
+    return not (graph.is_tree(topology, physical) or has_own_solver)
 
 
 @cached

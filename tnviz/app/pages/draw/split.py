@@ -13,14 +13,14 @@ from tnviz.app import controls, url_state
 from tnviz.app.components import SHOWN, show_figure
 from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, show_downloads
-from tnviz.app.pages.draw.picture import Picture, choose_picture
+from tnviz.app.pages.draw.picture import Picture, cached_split, choose_picture
 from tnviz.app.waiting import run_next
-from tnviz.cache import cached
 from tnviz.checks import Floats, error_text
-from tnviz.decompositions.einsum_fit import CoreSplit, EinsumFit, fit_einsum, split_core
+from tnviz.decompositions.einsum_fit import CoreSplit, EinsumFit, fit_einsum
 from tnviz.decompositions.rank_grids import rank_grid
 from tnviz.errors import InputError
 from tnviz.networks.drawing import Drawing
+from tnviz.networks.splits import Split
 from tnviz.palette import ORANGE
 from tnviz.plot.contractions import parts
 from tnviz.plot.diagrams.build import drawn_diagram
@@ -29,7 +29,6 @@ from tnviz.scripts import lines
 _MOST_ENTRIES, _USUAL_BOND = 10**6, 8
 _REFITTED_BONDS = 6  # in the chart, besides the chosen one
 _DIAGRAM = "tnviz.plot.einsum(plan, places, legs)"
-_split_core = cached(split_core)
 
 
 def show(drawing: Drawing, sidebar: DeltaGenerator) -> None:
@@ -73,12 +72,9 @@ def _split_picture(
     right: DeltaGenerator,
 ) -> None:
     """Show the fit that step 4 gives once the core is split."""
-
-    def with_bond(size: int) -> Picture:
-        return replace(picture, drawing=picture.drawing.split(core, legs, size))
-
-    named = _legs_text(picture.drawing, legs)
-    split = _split_core(picture.tensor, before, core, named)
+    chosen = Split(picture.drawing, core, tuple(legs))
+    with_bond, named = partial(picture.after, chosen), chosen.legs_text
+    split = cached_split(picture.tensor, before, core, named)
     with left:
         bond = _choose_bond(split, picture.drawing, legs)
         after = with_bond(bond)
@@ -129,7 +125,7 @@ def _split_digits(
         _legs_text(alone, legs),
     )
     x = digits.pop(core)
-    split = _split_core(x, fit_einsum(x, alone.einsum, alone.sizes, names=[core]), core, named)
+    split = cached_split(x, fit_einsum(x, alone.einsum, alone.sizes, names=[core]), core, named)
     with left:
         bond = _choose_bond(split, drawing, legs)
     with right:
@@ -207,10 +203,8 @@ def _choose_bond(split: CoreSplit, drawing: Drawing, legs: Sequence[str]) -> int
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         usual = min(_USUAL_BOND, most // 2 + 1)
         bond = controls.slider("bond", "Size of the new bond", usual, 1, most, None)
-        cut = partial(drawing.split, split.core, legs, bond)
-        st.button(
-            f"Split {split.core}", type="primary", on_click=state.edit, args=(lambda _: cut(),)
-        )
+        cut = partial(state.split, drawing, split.core, legs, bond)
+        st.button(f"Split {split.core}", type="primary", on_click=cut)
         if state.history().undo:
             st.button("Undo", type="tertiary", icon=":material/undo:", on_click=state.undo)
     return bond

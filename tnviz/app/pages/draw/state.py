@@ -1,6 +1,6 @@
 """The drawing, which lives in the link, and the edits that can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -12,11 +12,12 @@ from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.examples import DRAWINGS
 from tnviz.networks.plans import Plan, contraction
+from tnviz.networks.splits import Split, read_splits, splits_text
 from tnviz.plot.diagrams.build import laid_out
 
 KEYS = ("network", "sizes", "cores")
 # What was chosen within one network means nothing in the next.
-_STALE = ("order", "entry", "core", "legs", "bond")
+_STALE = ("order", "entry", "core", "legs", "bond", "splits")
 MISTAKE, REFUSAL, NOTES = "mistyped einsum", "refused edit", "notes on the einsum"
 _MOST_UNDONE = 200
 
@@ -60,13 +61,25 @@ def plan_of(drawing: Drawing, order: str = "best") -> Plan:
     return _contraction(drawing.einsum, *drawing.shapes, order=order)
 
 
-def replace(new: Drawing) -> None:
-    """Make an edit that can be undone."""
+def splits() -> tuple[Split, ...]:
+    """Give the splits that made the drawing, since the last other change to its einsum."""
+    return read_splits(url_state.read("splits") or "", current())
+
+
+def split(drawing: Drawing, core: str, legs: Sequence[str], bond: int) -> None:
+    """Split a core, and keep in the link how, so that the fit can start from the cut."""
+    new = Split(drawing, core, tuple(legs))
+    earlier = read_splits(url_state.read("splits") or "", drawing)
+    replace(new.after(bond), {"splits": splits_text([*earlier, new])})
+
+
+def replace(new: Drawing, settings: Mapping[str, str] | None = None) -> None:
+    """Make an edit that can be undone. The `settings` go into the link with it."""
     st.session_state.pop(MISTAKE, None)
     if (new := laid_out(new)).link != (old := current()).link:
         own, before = history(), _link()
         stale = _STALE if new.einsum != old.einsum else ()
-        url_state.update(dict.fromkeys(stale) | new.link)
+        url_state.update(dict.fromkeys(stale) | new.link | dict(settings or {}))
         own.undo, own.redo = [*own.undo, before][-_MOST_UNDONE:], []
 
 

@@ -39,7 +39,8 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
 
 
 def _method_of(fit: EinsumFit) -> str | None:
-    topology, physical = fit.equation.topology, tuple(fit.equation.output)
+    physical = tuple(fit.equation.output)
+    topology = graph.without_weights(fit.equation.topology, physical)
     if graph.cpd_bond(topology, physical):
         return "cpd"
     if graph.is_tucker(topology, physical):
