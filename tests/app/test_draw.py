@@ -84,7 +84,7 @@ def test_a_refit_is_no_worse_than_its_cut_by_link_and_by_script(monkeypatch, off
         (preview,) = re.findall(r"Residual\|error ([\d.]+)", figure_text(page))
         page = click(page, f"Split {core}")
     link = page.session_state["chosen"] | {"view": "fit"}
-    assert link["splits"] == "D B b j c,E D b j d"
+    assert link["cuts"] == "D B b j c,E D b j d"
     assert f"its error is **{preview}**" in prose(visit("draw", **link))
     script = {"np": np, "tnviz": tnviz}
     exec(lines(*offered[-1].script().steps).split("others = []")[0], script)
@@ -94,7 +94,7 @@ def test_a_refit_is_no_worse_than_its_cut_by_link_and_by_script(monkeypatch, off
 
 @pytest.mark.parametrize("splits", ["", "A", "A A i", "B A i a", "A B i j b", "A B i j b b,Z"])
 def test_splits_that_do_not_lead_to_the_drawing_do_no_harm(splits):
-    assert "Residual" in figure_text(visit("draw", view="fit", network="ia,ajb,bk", splits=splits))
+    assert "Residual" in figure_text(visit("draw", view="fit", network="ia,ajb,bk", cuts=splits))
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ PAGES = (
         "draw",
         "Draw",
         "draw",
-        "network sizes cores view order entry core legs bond splits picture image seed",
+        "network sizes cores view order entry core legs bond cuts picture image seed",
         "What does my network compute, cost and keep?",
         "Networks",
     ),

@@ -17,7 +17,7 @@ from tnviz.plot.diagrams.build import laid_out
 
 KEYS = ("network", "sizes", "cores")
 # What was chosen within one network means nothing in the next.
-_STALE = ("order", "entry", "core", "legs", "bond", "splits")
+_STALE = ("order", "entry", "core", "legs", "bond", "cuts")
 MISTAKE, REFUSAL, NOTES = "mistyped einsum", "refused edit", "notes on the einsum"
 _MOST_UNDONE = 200
 
@@ -63,14 +63,14 @@ def plan_of(drawing: Drawing, order: str = "best") -> Plan:
 
 def splits() -> tuple[Split, ...]:
     """Give the splits that made the drawing, since the last other change to its einsum."""
-    return read_splits(url_state.read("splits") or "", current())
+    return read_splits(url_state.read("cuts") or "", current())
 
 
 def split(drawing: Drawing, core: str, legs: Sequence[str], bond: int) -> None:
     """Split a core, and keep in the link how, so that the fit can start from the cut."""
     new = Split(drawing, core, tuple(legs))
-    earlier = read_splits(url_state.read("splits") or "", drawing)
-    replace(new.after(bond), {"splits": splits_text([*earlier, new])})
+    earlier = read_splits(url_state.read("cuts") or "", drawing)
+    replace(new.after(bond), {"cuts": splits_text([*earlier, new])})
 
 
 def replace(new: Drawing, settings: Mapping[str, str] | None = None) -> None:
