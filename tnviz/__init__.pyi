@@ -6,7 +6,9 @@ from .data.orl import load_orl as load_orl
 from .data.own.loading import load_dataset as load_dataset
 from .data.own.loading import load_labelled as load_labelled
 from .data.own.loading import load_tensor as load_tensor
+from .data.own.loading import table_layouts as table_layouts
 from .data.own.one_picture import load_picture as load_picture
+from .data.own.tables.layout import Layout as Layout
 from .data.preprocessing import leave_out as leave_out
 from .data.preprocessing import mask_band as mask_band
 from .data.preprocessing import preprocess as preprocess

@@ -18,6 +18,7 @@ from tnviz.imports import late_import
 Labels = NDArray[Any]  # numbers, dates or texts
 ModeKey = str | int  # a mode's name, or its number from 0
 OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
+SAMPLES_ATTRIBUTE = "holds_samples"
 _SAMPLE_NAME = re.compile(
     r"(sample|subject|patient|participant|specimen|trial|image)s?"
     r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
@@ -35,6 +36,7 @@ class Mode:
         descriptors: further facts about each position, such as a sample's group.
         has_offsets: it was centred across while entries were missing, so a fit must estimate an
             offset for each fibre along it. A `DataArray` marks that on its coordinate.
+        holds_samples: the user has said so, whatever the modes' names and order.
     """
 
     name: str
@@ -43,18 +45,20 @@ class Mode:
     unit: str = ""
     descriptors: Mapping[str, Labels] = field(default_factory=dict)
     has_offsets: bool = False
+    holds_samples: bool = False
 
     @property
     def fingerprint(self) -> Hashable:
         descriptors = dict(self.descriptors)
         return contents(
-            (self.name, self.size, self.labels, self.unit, descriptors, self.has_offsets)
+            (self.name, self.size, self.labels, descriptors, self.attributes)
         )
 
     @property
     def attributes(self) -> dict[str, object]:
         """What its coordinate in a `DataArray` holds in `attrs`."""
         named = {"units": self.unit, OFFSETS_ATTRIBUTE: int(self.has_offsets)}
+        named[SAMPLES_ATTRIBUTE] = int(self.holds_samples)
         return {name: value for name, value in named.items() if value}
 
     @property
@@ -137,6 +141,7 @@ class Modes(tuple[Mode, ...]):
             attributes = x.coords[dim].attrs if dim in x.coords else {}
             mode = _mode_of(str(dim), x.get_index(dim), str(attributes.get("units", "")))
             has_offsets = bool(attributes.get(OFFSETS_ATTRIBUTE))
+            mode = replace(mode, holds_samples=bool(attributes.get(SAMPLES_ATTRIBUTE)))
             modes.append(replace(mode, descriptors=descriptors, has_offsets=has_offsets))
         return cls(modes)
 
@@ -170,10 +175,11 @@ class Modes(tuple[Mode, ...]):
     def number(self, key: object, argument: str = "mode") -> int:
         """Find a mode by its name or its number from 0. None stands for the samples' mode.
 
-        That is the one named like "sample"; or else the first, or in a plain array the last.
+        That is the one marked or named so; or else the first, or in a plain array the last.
         """
         if key is None:
-            named = (at for at, mode in enumerate(self) if mode.is_named_like_samples)
+            said = [at for at, mode in enumerate(self) if mode.holds_samples]
+            named = iter(said or (at for at, mode in enumerate(self) if mode.is_named_like_samples))
             return next(named, 0) if self.are_labelled else len(self) - 1
         if isinstance(key, str) and key in self.names:
             return self.names.index(key)

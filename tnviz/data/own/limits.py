@@ -13,7 +13,7 @@ MAX_VALUES = 200_000_000
 MAX_SIZE = 512
 MAX_ORDER = 6
 MAX_VARIABLES = 1_000
-MAX_CELLS = 10_000_000  # of tables, each of which is held as a text
+MAX_CELLS = 10_000_000  # of all tables
 MAX_TABLE_VALUES = 50_000_000
 
 SIZES = (16, 24, 32, 48, 64, 96, 128, 192, 256, 384, MAX_SIZE)
@@ -53,13 +53,13 @@ def check_cells(count: int, name: str) -> None:
         raise InputError(f"{name} has more than {limit}. Save it as .npz or .mat, or give a part.")
 
 
-def check_table(modes: Sequence[str], shape: Sequence[int], tables: int, name: str) -> None:
-    """Check the tensor that a table's modes would make, alone or as one of several."""
-    if len(shape) + (tables > 1) > MAX_ORDER:
+def check_table(modes: Sequence[str], shape: Sequence[int], name: str) -> None:
+    """Check the tensor that a table's modes would make."""
+    if len(shape) > MAX_ORDER:
         raise InputError(
             f"{name} gives more than {MAX_ORDER} modes: {and_list(modes)}. Choose fewer."
         )
-    if tables * math.prod(shape) > MAX_TABLE_VALUES:
+    if math.prod(shape) > MAX_TABLE_VALUES:
         raise InputError(
             f"In {name}, {and_list(modes)} would make a tensor of {shape_text(shape)}, past the "
             f"limit of {MAX_TABLE_VALUES:,} entries in all. Is one of them a measurement, and not "

@@ -1,19 +1,24 @@
 """Loads a user's files as images, as a labelled tensor or as a bare array."""
 
+import os
 import warnings
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from tnviz.checks import Floats, one_of, whole_number
+from tnviz.checks import Floats, counted, one_of, whole_number
 from tnviz.data.centring import with_found_offsets
 from tnviz.data.dataset import Dataset
-from tnviz.data.own import limits
+from tnviz.data.archives import existing_path
+from tnviz.data.own import describing, limits
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.labelled import Labelled, from_arrays, numbered
 from tnviz.data.own.scaling import checked_range
 from tnviz.data.own.source import Paths, Source
-from tnviz.data.own.tables.reading import TableChoices, read_tables
+from tnviz.data.own.tables.cells import Grid
+from tnviz.data.own.tables.layout import CHOICES, Layout
+from tnviz.data.own.tables.reader import TableChoices, Tables
 from tnviz.data.tensors import stacked_images
 from tnviz.errors import InputError
 
@@ -74,37 +79,73 @@ def load_labelled(
     decimal: str | None = None,
     duplicates: str = "refuse",
     names: Sequence[str] | None = None,
+    layout: object = None,
+    describe: object = None,
+    below_limit: str | None = None,
+    split: str | None = None,
 ) -> Any:
     """Load a tensor with its labels, as an `xarray.DataArray`. NaN marks a missing entry.
 
     Columns, folders and vectors that describe a mode become further coordinates along it. A warning
-    says what was skipped or changed.
+    says what was left out or changed. Where a table has several sensible readings, the error lists
+    them.
 
     Args:
-        path: a long or wide table, a matrix, a workbook, a folder, zip or list with a table for
-            each sample, or a `.mat`, `.npz`, `.npy`, NetCDF or HDF5 file, or an ENVI cube.
+        path: a table, a workbook, a folder, zip or list with a table for each sample, or a `.mat`,
+            `.npz`, `.npy`, NetCDF or HDF5 file, or an ENVI cube.
         variable: which array, such as "study.X", or which sheet.
         modes: a table's label columns, in order. Where the file has no name for a mode, it gives
             one: for a matrix (rows, columns), and for several (sample, rows, columns).
         value: the column that holds the numbers, or a list of several, which then form a mode.
         axes: for each mode of an array, the variable with its labels, or None.
         decimal: "." or ",", if a table's numbers leave that open.
-        duplicates: "mean" averages the values of a combination of labels that occurs twice.
+        duplicates: for a combination of labels that recurs, take the "mean", or "number" its
+            occurrences along a further mode.
         names: a new name for each mode. One such as "time (s)" gives a unit too.
+        layout: how to read the tables: one of `table_layouts`, its dict, or the path of its JSON.
+        describe: more descriptors, joined by label: the path of a table or of a file of vectors,
+            a sheet's name, or a pandas or xarray object.
+        below_limit: what a cell such as "<0.05" becomes: "missing", "zero", or "half" its limit.
+        split: cut headings such as "spike_IgG" at this text, so that each part labels a mode.
     """
     read = LabelledReader(Source.at(path)).read(
-        variable, modes, value, axes, decimal, duplicates, names
+        variable, modes, value, axes, decimal, duplicates, names, layout, describe, below_limit, split
     )
     if read.notes:
         warnings.warn(" ".join(read.notes), stacklevel=2)
     return with_found_offsets(read.values, numbered(read.modes)).labelled(read.values)
 
 
+def table_layouts(
+    path: Paths,
+    *,
+    variable: str | None = None,
+    modes: Sequence[str] | None = None,
+    value: str | Sequence[str] | None = None,
+    decimal: str | None = None,
+    duplicates: str = "refuse",
+    below_limit: str | None = None,
+    split: str | None = None,
+) -> list[Layout]:
+    """List the sensible ways to read a table or a folder of them, the likeliest first.
+
+    Each has a `summary`, can be given to `load_labelled` as its `layout`, and can be saved with
+    `save`. The arguments narrow the choice, as those of `load_labelled` do.
+    """
+    reader = LabelledReader(Source.at(path))
+    if reader.tables is None:
+        raise InputError(f"{reader.source.name} holds no tables, so it has no layout.")
+    choices = _table_choices(variable, modes, value, decimal, duplicates, below_limit, split)
+    return list(reader.tables.proposals(choices).layouts)
+
+
 class LabelledReader:
     """Reads one source with different choices. It parses the files only once."""
 
     def __init__(self, source: Source) -> None:
-        self.source, self.arrays, self.blocks = source, source.arrays(), lru_cache(2)(source.blocks)
+        self.source, self.arrays = source, source.arrays()
+        has_tables = not self.arrays and source.holds_tables
+        self.tables = Tables(source.name, source.table_files) if has_tables else None
 
     def read(
         self,
@@ -115,20 +156,22 @@ class LabelledReader:
         decimal: str | None = None,
         duplicates: str = "refuse",
         names: Sequence[str] | None = None,
+        layout: object = None,
+        describe: object = None,
+        below_limit: str | None = None,
+        split: str | None = None,
     ) -> Labelled:
         """Take the arguments of `load_labelled`. The modes of a bare array get no labels."""
         source = self.source
-        if modes is not None and not isinstance(modes, list | tuple):
-            raise InputError(f"modes is {modes!r}, but must be a list of names.")
-        decimal = None if decimal is None else one_of("decimal", decimal, (".", ","))
-        duplicates = one_of("duplicates", duplicates, ("refuse", "mean"))
+        choices = _table_choices(variable, modes, value, decimal, duplicates, below_limit, split)
+        if self.tables is None:
+            _refuse(source, "tables", layout=layout, below_limit=below_limit, split=split)
         if self.arrays:
             _refuse(source, "tables", value=value, decimal=decimal)
             read = from_arrays(self.arrays, self.arrays.chosen(variable), axes)
-        elif source.holds_tables:
+        elif self.tables:
             _refuse(source, _ARRAYS, axes=axes)
-            choices = TableChoices(modes or (), value, duplicates)
-            read = read_tables(source.name, *self.blocks(variable, decimal), choices)
+            read = self._read_tables(self.tables, choices, layout, describe)
         else:
             _refuse(source, "tables and arrays", value=value, axes=axes, variable=variable)
             pictures = source.pictures(as_tensor=True).dataset
@@ -136,7 +179,65 @@ class LabelledReader:
             read = Labelled(stack.values, stack.modes, list(pictures.notes))
         if modes and set(modes) != set(read.chosen.get("modes", ())):
             read = read.named(modes)
-        return (read if names is None else read.named(names, "names")).with_distinct_names()
+        if names is not None:
+            read = read.named(names, "names")
+        if describe is not None:
+            read = describing.described(read, *self._descriptors(describe))
+        return read.with_distinct_names()
+
+    def _read_tables(
+        self, tables: Tables, choices: TableChoices, layout: object, describe: object
+    ) -> Labelled:
+        if layout is not None:
+            return tables.read(choices.applied_to(Layout.of(layout)))
+        # The table of descriptors may lie among the others, but holds no data.
+        if sheet := self._sheet_named(describe):
+            choices = replace(choices, set_aside=f"/{sheet.sheet}")
+        elif isinstance(describe, str | os.PathLike) and not self.source.is_one_file:
+            choices = replace(choices, set_aside=f"/{Path(describe).stem}")
+        return tables.read_if_clear(choices)
+
+    def _sheet_named(self, name: object) -> Grid | None:
+        grids = self.tables.grids() if self.tables and isinstance(name, str) and name else ()
+        return next((grid for grid in grids if grid.sheet == name), None)
+
+    def _descriptors(self, describe: object) -> tuple[describing.Columns, str]:
+        """Read the columns that `describe` stands for, and give a name for their source."""
+        if sheet := self._sheet_named(describe):
+            return describing.columns_of_grid(sheet), sheet.name
+        if not isinstance(describe, str | os.PathLike):
+            return describing.columns_of_object(describe), "describe"
+        existing_path("describe", describe, "a file, or a sheet")
+        other = LabelledReader(Source.at(describe))
+        if other.arrays:
+            return describing.columns_of_arrays(other.arrays), other.source.name
+        grids = [grid for grid in other.tables.grids() if grid.codes.any()] if other.tables else []
+        if len(grids) != 1:
+            raise InputError(
+                f"{other.source.name} holds {counted(len(grids), 'table')}, but describe needs one."
+            )
+        return describing.columns_of_grid(grids[0]), grids[0].name
+
+
+def _table_choices(
+    variable: str | None,
+    modes: Sequence[str] | None,
+    value: str | Sequence[str] | None,
+    decimal: str | None,
+    duplicates: str,
+    below_limit: str | None,
+    split: str | None,
+) -> TableChoices:
+    if modes is not None and not isinstance(modes, list | tuple):
+        raise InputError(f"modes is {modes!r}, but must be a list of names.")
+    if decimal is not None:
+        one_of("decimal", decimal, (".", ","))
+    one_of("duplicates", duplicates, CHOICES["duplicates"])
+    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    repeats = None if duplicates == "refuse" else duplicates
+    return TableChoices(
+        tuple(modes or ()), tuple(values), variable, decimal, repeats, below_limit, split
+    )
 
 
 def load_tensor(
@@ -148,6 +249,7 @@ def load_tensor(
     value: str | Sequence[str] | None = None,
     decimal: str | None = None,
     duplicates: str = "refuse",
+    layout: object = None,
 ) -> Floats:
     """Load an array of order 2 to 6 from a file of arrays, or from tables. NaN is a missing entry.
 
@@ -162,11 +264,11 @@ def load_tensor(
     if size is not None and (arrays or source.holds_tables):
         held = "arrays" if arrays else "tables"
         raise InputError(f"size is for pictures, but {source.name} holds {held}.")
-    if any(each is not None for each in (modes, value, decimal)) or (
+    if any(each is not None for each in (modes, value, decimal, layout)) or (
         not arrays and source.holds_tables
     ):
         table = {"modes": modes, "value": value, "decimal": decimal, "duplicates": duplicates}
-        return load_labelled(path, variable=variable, **table).values  # type: ignore[arg-type]
+        return load_labelled(path, variable=variable, layout=layout, **table).values  # type: ignore[arg-type]
     if arrays:
         values, notes = arrays.tensor(arrays.chosen(variable))
         if notes:

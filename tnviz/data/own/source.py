@@ -22,9 +22,7 @@ from tnviz.data.own.folders import is_system_file
 from tnviz.data.own.names import readable
 from tnviz.data.own.picture_files import FORMAT_NAMES, NotAPicture, header
 from tnviz.data.own.scaling import ValueRange
-from tnviz.data.own.tables.block import Block
 from tnviz.data.own.tables.cells import ENDINGS, is_table_file
-from tnviz.data.own.tables.reading import blocks_of
 from tnviz.errors import InputError
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -142,12 +140,12 @@ class Source:
             paths = [entry.path for entry in _visible(entries)]
         return any(map(is_table_file, paths)) and not any(map(_PICTURE_ENDING.search, paths))
 
-    def blocks(self, sheet: str | None, decimal: str | None) -> tuple[dict[str, Block], list[str]]:
-        """Find the blocks of numbers in its tables, with notes on what was skipped."""
+    def table_files(self) -> tuple[dict[str, bytes], list[str]]:
+        """Read its tables' files by their paths, with notes on the files that are skipped."""
         with self._entries() as entries:
             tables = [each for each in _visible(entries) if is_table_file(each.path)]
-            blocks, notes = blocks_of(tables, sheet, decimal)
-        return blocks, [*notes, *_notes_on_other_files(entries)]
+            files = {readable(entry.path): entry.read() for entry in tables}
+        return files, list(_notes_on_other_files(entries))
 
     def pictures(
         self,

@@ -27,6 +27,23 @@ CHOICES = {
 _MOST_BYTES, _LAST_POSITION = 10_000_000, 100_000_000
 
 
+def _check_types(value: Any) -> None:
+    for each in fields(value):
+        if not _is_of_type(getattr(value, each.name), each.type):
+            raise InputError(f"The layout's {each.name} cannot be {getattr(value, each.name)!r}.")
+
+
+def _is_of_type(value: object, wanted: Any) -> bool:
+    if getattr(wanted, "__origin__", None) is not tuple:
+        return isinstance(value, wanted)
+    if not isinstance(value, tuple):
+        return False
+    parts = wanted.__args__
+    if parts[-1] is Ellipsis:
+        parts = parts[:1] * len(value)
+    return len(parts) == len(value) and all(map(_is_of_type, value, parts))
+
+
 @dataclass(frozen=True)
 class Line:
     """The role of one row or column.
@@ -224,20 +241,3 @@ def _from_plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return Line(**value)
     return tuple(map(_from_plain, value)) if isinstance(value, list | tuple) else value
-
-
-def _check_types(value: Line | Layout) -> None:
-    for each in fields(value):
-        if not _is_of_type(getattr(value, each.name), each.type):
-            raise InputError(f"The layout's {each.name} cannot be {getattr(value, each.name)!r}.")
-
-
-def _is_of_type(value: object, wanted: Any) -> bool:
-    if getattr(wanted, "__origin__", None) is not tuple:
-        return isinstance(value, wanted)
-    if not isinstance(value, tuple):
-        return False
-    parts = wanted.__args__
-    if parts[-1] is Ellipsis:
-        parts = parts[:1] * len(value)
-    return len(parts) == len(value) and all(map(_is_of_type, value, parts))

@@ -20,6 +20,7 @@ Texts = Any  # a pyarrow array of strings
 UNCOMPUTED = "(a formula that was never computed)"
 _MISSING = ("na", "nan", "-nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing")
 _MISSING += ("-", "--", "---", "–", "—", "?", ".")
+_MISSING_WITH_UNIT = r"^(nan|NaN|NA) \S{1,15}$"
 _ERROR = r"^#[A-Z][A-Z/0_]{1,12}[!?]$|^Err:\d{3}$"
 _NOT_DETECTED = r"(?i)^(n\.?d\.?|bdl|blo?[dq]|oor ?<|< ?(l?lo[dq]|[mr]?dl|rl|min))$"
 
@@ -88,6 +89,7 @@ class Vocabulary:
         kinds[others[_matches(rest, _NOT_DETECTED)]] = Kind.BELOW_LIMIT
         kinds[others[_matches(rest, _ERROR) | _marks(compute.equal(rest, UNCOMPUTED))]] = Kind.ERROR
         kinds[others[_marks(compute.is_in(compute.utf8_lower(rest), missing))]] = Kind.MISSING
+        kinds[others[_matches(rest, _MISSING_WITH_UNIT)]] = Kind.MISSING
         kinds[others[_marks(compute.equal(rest, ""))]] = Kind.EMPTY
         return cls(texts, kinds, with_point, with_comma, units)
 

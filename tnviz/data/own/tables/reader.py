@@ -1,6 +1,6 @@
 """Reads a user's tables: with a given layout, or with the one that is clearly right."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tnviz.checks import and_list, some_of
-from tnviz.data.archives import Entry
 from tnviz.data.own import describing, limits
 from tnviz.data.own.arrays import checked_tensor
 from tnviz.data.own.labelled import Labelled
-from tnviz.data.own.names import readable
 from tnviz.data.own.tables.accounting import notes_on_left_out
 from tnviz.data.own.tables.assembly import arranged, assemble
 from tnviz.data.own.tables.cells import WORKBOOK_ENDINGS, Grid
@@ -52,6 +50,7 @@ class TableChoices:
     duplicates: str | None = None
     below_limit: str | None = None
     split: str | None = None
+    set_aside: str = ""  # how the name ends of a table that holds no data
 
     def applied_to(self, layout: Layout) -> Layout:
         given: dict[str, Any] = {n: getattr(self, n) for n in ("sheet", "decimal", "duplicates", "below_limit")}
@@ -65,7 +64,7 @@ NO_CHOICES = TableChoices()
 class Tables:
     """The tables among a user's files. Each file is parsed only once."""
 
-    def __init__(self, name: str, read_files: Callable[[], tuple[list[tuple[Entry, bytes]], list[str]]]) -> None:
+    def __init__(self, name: str, read_files: Callable[[], tuple[dict[str, bytes], list[str]]]) -> None:
         self.name, self._read_files = name, read_files
         self._parsed = lru_cache(1)(self._parse)
         self.proposals = lru_cache(1)(self._proposals)
@@ -83,7 +82,7 @@ class Tables:
             raise NoTable(f"With this layout, {self.name} holds no table of numbers.")
         return kept
 
-    def read(self, layout: Layout) -> Labelled:
+    def read(self, layout: Layout, set_aside: str = "") -> Labelled:
         """Apply a layout. It raises a `Question` for cells that the layout leaves open."""
         names = table_names(self.chosen(layout))
         parts = []
@@ -102,6 +101,7 @@ class Tables:
         grids, on_files = self._parsed(layout.separator, layout.encoding)
         unread = [grid for grid in self._of_sheet(layout.sheet, grids) if grid not in names]
         descriptions = [grid for grid in grids if _ends_with(grid, layout.describing_tables)]
+        unread = [grid for grid in unread if not (set_aside and _ends_with(grid, (set_aside,)))]
         on_tables = _notes_on_skipped([grid for grid in unread if grid not in descriptions])
         labels = [line.heading or line.name for line in layout.columns if line.role == LABELS]
         read = Labelled(values, modes, [*on_tables, *on_files, *notes_on_left_out(parts), *notes], {"modes": labels})
@@ -113,7 +113,7 @@ class Tables:
         """Apply the likeliest layout if it is clearly right. Otherwise ask."""
         first = self._candidates(choices)[0]
         if not first.doubt:
-            return self.read(first.layout)
+            return self.read(first.layout, choices.set_aside)
         found = self.proposals(choices)
         if len(found.layouts) == 1 and found.is_clear:
             return self.read(found.layouts[0])
@@ -123,7 +123,10 @@ class Tables:
 
     def _candidates(self, choices: TableChoices) -> list[Proposal]:
         grids = self._of_sheet(choices.sheet, self.grids())
-        found = proposed(grids, choices.modes, choices.value)
+        aside = (choices.set_aside,) if choices.set_aside else ()
+        found = proposed([grid for grid in grids if not _ends_with(grid, aside)], choices.modes, choices.value)
+        if aside:
+            found = [e._replace(layout=replace(e.layout, skipped_tables=e.layout.skipped_tables + aside)) for e in found]
         return [each._replace(layout=choices.applied_to(_with_samples(each.layout, choices))) for each in found]
 
     def _proposals(self, choices: TableChoices = NO_CHOICES) -> Proposals:
@@ -202,9 +205,9 @@ class Tables:
         """Give all the grids, and notes on the files and sheets that give none."""
         files, notes = self._read_files()
         grids, hidden, cells = list[Grid](), list[str](), 0
-        for done, (entry, content) in enumerate(files):
+        for done, (path, content) in enumerate(files.items()):
             report("Reading tables", done / len(files))
-            own, own_hidden = grids_of(content, readable(entry.path), separator, encoding)
+            own, own_hidden = grids_of(content, path, separator, encoding)
             grids += own
             hidden += own_hidden
             cells += sum(grid.codes.size for grid in own)
@@ -272,8 +275,3 @@ def _summary(read: Labelled, layout: Layout) -> str:
         text += f", from the block {layout.block}"
     share = float(np.isnan(read.values).mean())
     return f"{text}; {share:.0%} missing." if share >= 0.005 else f"{text}."
-
-
-def choices_of(modes: Sequence[str] | None, value: object, others: Mapping[str, Any]) -> TableChoices:
-    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return TableChoices(tuple(modes or ()), tuple(values), **others)

@@ -133,7 +133,7 @@ def _parsed(
             # Only one thread knows the lines' numbers.
             arrow_csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
             arrow_csv.ParseOptions(
-                separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
             ),
             arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, "string")),
         )

@@ -12,7 +12,7 @@ from tnviz.checks import Floats, Indices
 from tnviz.data.own.tables.numbers import Kind, Vocabulary
 from tnviz.data.own.tables.placement import filled
 from tnviz.data.own.tables.proposals import words
-from tnviz.data.own.tables.proposals.frame import are_wells, is_monotone
+from tnviz.data.own.tables.proposals.frame import are_wells, is_even, is_monotone
 from tnviz.data.own.tables.proposals.headings import Headings
 from tnviz.imports import late_import
 
@@ -149,7 +149,7 @@ class Columns:
                 # Merged cells and pivot tables name a group of rows only in its first.
                 is_sparse = bool(grid.codes[rows[0], at]) and grid.codes[rows[:2000], at].astype(bool).mean() <= 0.5
                 is_leading &= is_sparse and at < width - 2
-                self.all.append(Column(self, at, is_leading))
+                self.all.append(Column(self, at, bool(is_leading)))
         is_outside = [c.at >= width or c.at < self.frame.left or (not c.heading and not c.is_numeric and shares[c.at] < 0.5 and not c.fill) for c in self.all]
         self.beside = [c for c, outside in zip(self.all, is_outside, strict=True) if outside]
         self.all = [c for c, outside in zip(self.all, is_outside, strict=True) if not outside]
@@ -252,7 +252,10 @@ class Columns:
             is_headed = self.headings.main is not None
             is_named = is_headed and (not first.heading or words.names_a_covariate(first.heading) or words.names_samples(first.heading))
             is_axis = is_monotone(first.numbers[np.isfinite(first.numbers)]) and not names
-            if first is self.all[0] and (self.series or is_named or is_axis) or is_axis and is_headed:
+            if first is self.all[0] and (self.series or is_named or is_axis):
+                return first
+            # Beside a counter, numbers that happen to rise are not enough.
+            if is_headed and not names and (is_named or self.series or is_even(first.numbers)):
                 return first
         names.sort(key=lambda c: (not c.is_unique, not words.names_samples(c.heading) and "sample" not in c.heading.lower()))
         return names[0] if names else None

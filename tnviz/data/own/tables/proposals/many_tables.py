@@ -41,7 +41,7 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
     describing = found[0].layout.describing_tables
     rivals = [
         kind for kind in kinds[1:]
-        if _size(kind) > (0.5 if own_name(kind[0].grid).endswith(describing) else 0.35) * _size(kinds[0])
+        if _size(kind) > 0.5 * _size(kinds[0])
         or len(kind) == 1 < len(kinds[0]) and _size(kind) > 0.6 * _size(kinds[0][:1]) and not own_name(kind[0].grid).endswith(describing)
     ]
     if not rivals:

@@ -319,7 +319,7 @@ def _with_blocks(frame: Frame, headings: Headings, starts: Indices, proposal: Pr
     has_numbers &= without_numbers(titles[0]).count("#") == 1 and ordered_labels(numbers).labels.dtype.kind != "U"
     word = without_numbers(titles[0]).partition("#")[0].strip(" :=_(") if has_numbers else ""
     word = word or (grid.text(cell[0], cell[1] - 1).strip(" :=") if cell[1] > frame.left else "")
-    blocks = Line(cell[0], LABELS, _distinct(shortened(word, 40) or "block", taken), number=has_numbers)
+    blocks = Line(cell[0], LABELS, _distinct(shortened(word, 40) or "block", taken), number=bool(has_numbers))
     layout = replace(layout, blocks=blocks, title_column=cell[1])
     if is_series:
         yield proposal._replace(layout=layout)

@@ -81,6 +81,9 @@ def _label_choices(columns: Columns, values: Sequence[Column], constant: Sequenc
         counters = counters[:-1] if len(counters) > 1 or len(columns.all) > 2 else counters
     excluded = [*values, *counters]
     keys, single = columns.keys(excluded), columns.row_labels(excluded)
+    # Numbers with gaps count rows only if something else names them. Otherwise they are labels.
+    if counters and not counters[0].is_consecutive and (single is None or single.is_numeric):
+        single = counters[0] if not keys or not counters[0].heading else single
     dense = [key for key in keys if key.density >= _DENSE and _is_credible(columns, key, single)]
     if dense:
         yield from _key_choices(dense)
@@ -192,7 +195,7 @@ def _completed(
     def reading(chosen: Sequence[Column], doubt: str = "") -> Roles:
         rest = [c for c in others if c not in chosen and c.is_known.any()]
         described = {c: label for c in rest for label in labels[::-1] if c.follows(label.codes)}
-        described = {c: label for c, label in described.items() if c.count > 1 and c.name}
+        described = {c: label for c, label in described.items() if c.count > 1 and c.name and not (c.is_numeric and _is_summary(c))}
         in_order = tuple(sorted(chosen, key=lambda column: column.at))
         return replace(choice, values=in_order, descriptors=described, doubt=choice.doubt or doubt)
 
