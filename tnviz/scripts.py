@@ -47,8 +47,18 @@ def lines(*blocks: str) -> str:
 
 def call(function: str, /, *code: str, **values: object) -> str:
     """Write a call. `code` is written as it stands, and `values` by `repr` unless they are None."""
-    named = (f"{name}={value!r}" for name, value in values.items() if value is not None)
+    named = (f"{name}={_written(value)}" for name, value in values.items() if value is not None)
     return function + listing([*code, *named], "()", _WIDTH - len(function) - 8)
+
+
+def _written(value: object) -> str:
+    """Write a value by `repr`. A long dict, or a list of dicts, has a line for each entry."""
+    if isinstance(value, dict):
+        entries = (f"{key!r}: {_written(entry)}" for key, entry in value.items())
+        return listing(entries, "{}", _WIDTH - 16)
+    if isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
+        return listing(map(_written, value))
+    return repr(value)
 
 
 def listing(entries: Iterable[str], brackets: str = "[]", room: int = 60) -> str:

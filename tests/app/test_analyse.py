@@ -168,7 +168,8 @@ def test_a_repeated_combination_is_named_and_its_mean_offered():
     content = long_csv(X)
     page = upload(visit("analyse", tensor="own"), {"a.csv": content + content.splitlines()[-1]})
     assert "1 combination of labels more than once, such as sample i," in prose(page)
-    page.toggle[0].set_value(True).run()
+    assert "Values with the same labels are averaged." in page.text[1].value
+    click(page, "Reading 1")
     page.text_input[2].set_value("time (s)").run()
     assert "Time (s)" in markup(click(page, "Use this tensor"))
 

@@ -111,6 +111,8 @@ def _settings_text(downloads: Downloads) -> str:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
     if isinstance(value, tuple):
         return " x ".join(map(str, value))
     if isinstance(value, float | np.floating):

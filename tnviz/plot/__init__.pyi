@@ -48,6 +48,7 @@ from .ranks import singular_values as singular_values
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
 from .splits import split_core as split_core
+from .tables import table as table
 from .validation import cross_validation as cross_validation
 from .validation import history as history
 from .validation import outliers as outliers

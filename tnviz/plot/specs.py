@@ -23,6 +23,7 @@ _SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched in
 
 Dashes = Literal["solid", "dash", "dot"]
 DASHES: tuple[Dashes, ...] = ("solid", "dash", "dot")
+Lettering = Literal["plain", "bold", "italic", "struck"]
 Item = Figure | str | None  # None leaves a cell empty
 
 
@@ -162,6 +163,35 @@ class Bar(Figure):
     def filled(self) -> float:
         """Its share, or nothing if that is unknown."""
         return self.share if np.isfinite(self.share) else 0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cell(Figure):
+    """A text on a tinted ground. On its own it is an entry of a legend.
+
+    Attributes:
+        pick: the value that a click on it reports.
+    """
+
+    text: str
+    colour: str | None = None
+    lettering: Lettering = "plain"
+    hint: str | None = None
+    pick: int | None = None
+    is_marked: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sheet(Figure):
+    """Rows of cells, headed as in a spreadsheet."""
+
+    column_headings: Sequence[Cell]
+    row_headings: Sequence[Cell]
+    cells: Sequence[Sequence[Cell]]
+    description: str
+
+    def contents(self) -> Sequence[object]:
+        return [cell for cells in self.cells for cell in cells]
 
 
 class Patch(NamedTuple):

@@ -9,11 +9,12 @@ from uuid import uuid4
 
 from numpy.typing import NDArray
 
+from tnviz.app.own.table_draft import TableDraft
 from tnviz.data.own.labelled import Labelled
 from tnviz.data.own.layouts import ImageLayout
 from tnviz.data.own.loading import LabelledReader
 
-_BYTES_FOR_A_BYTE = 30  # of a table, whose cells are each held as a text
+_BYTES_FOR_A_BYTE = 30  # of a table, with its cells, their roles and its tensor
 
 
 @dataclass
@@ -21,11 +22,15 @@ class Draft:
     """
     Attributes:
         earlier: the choices with which its tensor is loaded already, if it is.
+        table: the layout of its tables, if it has any.
+        names: what the visitor calls each mode, by the name that it was found with.
         key: makes its widgets' keys unique.
     """
 
     reader: LabelledReader
     earlier: Mapping[str, Any] | None = None
+    table: TableDraft | None = None
+    names: dict[str, str] = field(default_factory=dict)
     key: str = field(default_factory=lambda: uuid4().hex)
     picked: ImageLayout | None = None
 

@@ -8,6 +8,7 @@ import streamlit as st
 from tnviz.app import kept_uploads
 from tnviz.app.display import heading, literal, show_error
 from tnviz.app.own import new_set, questions, upload
+from tnviz.app.own.table_options import apart_from_layout
 from tnviz.app.own.upload import DRAFT, Upload
 from tnviz.app.own.uploaders import take_files
 from tnviz.data.own import limits
@@ -15,6 +16,7 @@ from tnviz.data.own.loading import LabelledReader
 from tnviz.data.own.picture_files import FORMAT_NAMES
 from tnviz.data.own.source import File, Source
 from tnviz.data.own.tables.cells import ENDINGS
+from tnviz.data.own.tables.layout import Layout
 from tnviz.errors import InputError
 
 _PROBLEM = "own problem"
@@ -54,7 +56,7 @@ def ask_for_files() -> NoReturn:
     if files:
         with status:
             try:
-                _load_or_ask(Source(tuple(files)))
+                _load_or_ask(*apart_from_layout(files))
             except InputError as error:
                 st.session_state[_PROBLEM] = InputError(str(error))  # a traceback holds arrays
         st.rerun()
@@ -94,9 +96,9 @@ def _file_uploaders() -> list[File]:
     return files or folder
 
 
-def _load_or_ask(source: Source) -> None:
+def _load_or_ask(source: Source, layout: Layout | None) -> None:
     if (reader := LabelledReader(source)).arrays or source.holds_tables:
-        questions.start(reader)
+        questions.start(reader, layout)
         return
     try:
         upload.load_images(source, None)

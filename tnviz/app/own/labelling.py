@@ -1,6 +1,7 @@
 """Shows the tensor that a file gives, and lets the visitor correct it and name its modes."""
 
-from contextlib import suppress
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,22 +10,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
 from tnviz.app.components import show_figure
-from tnviz.app.display import show_error, show_notes
+from tnviz.app.display import show_notes
 from tnviz.app.own import upload
 from tnviz.app.own.draft import Draft
+from tnviz.app.own.fields import bound
 from tnviz.app.waiting import progress_bar
 from tnviz.checks import shape_text, shortened, some_of
-from tnviz.data.modes import Modes
+from tnviz.data.modes import Mode, Modes
 from tnviz.data.own.arrays import ArrayFile
 from tnviz.data.own.labelled import Labelled, axis_options, numbered
-from tnviz.data.own.tables.block import Block
-from tnviz.data.own.tables.columns import Columns
-from tnviz.data.own.tables.reading import RepeatedLabels
 from tnviz.data.tensors import NamedTensor
 from tnviz.errors import InputError
-
-_MARKS = {None: "As found", ".": "Point: 1.5", ",": "Comma: 1,5"}
-_MOST_COLUMNS, _MOST_LISTED = 200, 30  # to choose from, and to show as chosen
 
 
 def ask_of_array(draft: Draft, arrays: ArrayFile, variable: str, row: DeltaGenerator) -> None:
@@ -43,133 +39,88 @@ def ask_of_array(draft: Draft, arrays: ArrayFile, variable: str, row: DeltaGener
     _offer(draft, variable=variable or None, axes=tuple(axes) if is_open or axes != usual else None)
 
 
-def ask_of_tables(draft: Draft) -> None:
-    """Ask for the columns' roles, the sheet and the decimal mark, each beginning as found."""
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    roles, rest = (row.container(horizontal=True, width="content") for _ in range(2))
-    choices: dict[str, Any] = {"variable": None}
-    choices["decimal"] = _select(
-        rest, "Decimal mark", _MARKS, _earlier(draft, "decimal"), f"decimal-{draft.key}"
-    )
-    try:
-        with progress_bar():
-            blocks = draft.reader.blocks(None, choices["decimal"])[0]
-            if draft.reader.source.is_one_file and len(blocks) > 1:
-                titles = [path.rpartition("/")[2] for path in blocks]
-                named = {None: "All, one for each sample"} | dict(zip(titles, titles, strict=True))
-                first, key = _earlier(draft, "variable"), f"sheet-{draft.key}"
-                choices["variable"] = _select(rest, "Sheets", named, first, key)
-                blocks = draft.reader.blocks(choices["variable"], choices["decimal"])[0]
-        choices |= _ask_for_roles(draft, next(iter(blocks.values())), roles, choices["variable"])
-        try:
-            _read(draft, choices)
-        except RepeatedLabels as error:
-            label, key = "Take the mean of each repeated combination", f"mean-{draft.key}"
-            st.text(f"{error.args[0]} If a column tells them apart, add it to the label columns.")
-            if not st.toggle(label, bool(_earlier(draft, "duplicates")), key=key):
-                return
-            choices["duplicates"] = "mean"
-        _offer(draft, **choices)
-    except InputError as error:
-        show_error(error)
-
-
-def _ask_for_roles(
-    draft: Draft, block: Block, row: DeltaGenerator, sheet: object
-) -> dict[str, Any]:
-    if block.heading is None:
-        return {}
-    columns, found, values = Columns(block), [], []
-    with suppress(InputError):
-        roles = columns.roles((), None)
-        found, values = ([columns.names[at] for at in each] for each in (roles.modes, roles.values))
-    names, key = (
-        list(dict.fromkeys([*columns.names[:_MOST_COLUMNS], *found])),
-        f"{draft.key}-{sheet}",
-    )
-    modes = row.multiselect(
-        "Label columns, one for each mode",
-        names,
-        [name for name in _earlier(draft, "modes") or found if name in names],
-        key=f"modes-{key}",
-        placeholder="As found",
-        width=420,
-    )
-    usual = values if len(values) <= _MOST_LISTED else []
-    chosen = row.multiselect(
-        "Columns of values",
-        names,
-        [name for name in _earlier(draft, "value") or usual if name in names],
-        key=f"value-{key}",
-        placeholder=f"As found: {some_of(values, 2)}" if values else "As found",
-        help="Any other column with one value for each sample describes the samples.",
-        width=300,
-    )
-    pairs = ("modes", modes, found), ("value", chosen, values)
-    return {name: tuple(own) if own and own != first else None for name, own, first in pairs}
-
-
 def _offer(draft: Draft, **choices: Any) -> None:
     """Show the tensor that these choices give, with a field for each mode's name."""
-    found = _read(draft, choices)
-    summary = st.container(border=True, horizontal=True, vertical_alignment="center")
+    with progress_bar():
+        found = draft.read(**choices)
+    summary = st.container()
+    cards = [[each.container(gap="xsmall")] for each in st.columns(len(found.modes))]
+    is_as_before = all(each == _earlier(draft, name) for name, each in choices.items())
+    read, choices["names"] = named_by_visitor(draft, found, cards, is_as_before=is_as_before)
+    with summary:
+        if offer_button(read):
+            given = {name: each for name, each in choices.items() if each is not None}
+            upload.load_tensor(draft.reader.source, read, **given)
+            st.rerun()
+    show_notes(read.notes)
+    show_slices(read)
+
+
+def named_by_visitor(
+    draft: Draft, found: Labelled, cards: Sequence[Sequence[DeltaGenerator]], *, is_as_before: bool
+) -> tuple[Labelled, tuple[str, ...] | None]:
+    """Ask for each mode's name. Give the tensor, and the names if any is new.
+
+    Each mode's card has a place for its name, and one for the facts about it.
+    If the tensor `is_as_before`, the names begin as those that it was loaded with.
+    """
     usual = [f"{mode.name} ({mode.unit})" if mode.unit else mode.name for mode in found.modes]
-    earlier = _earlier(draft, "names") if _is_as_before(draft, choices) else None
-    cards = [each.container(gap="xsmall") for each in st.columns(len(usual))]
-    names = [
-        card.text_input(
+    if is_as_before:
+        for mode, own, name in zip(
+            found.modes, usual, _earlier(draft, "names") or (), strict=False
+        ):
+            if name != own:
+                draft.names.setdefault(mode.name, name)
+    names = []
+    for at, (card, mode) in enumerate(zip(cards, found.modes, strict=True)):
+        names.append(draft.names.get(mode.name, "").strip() or usual[at])
+        card[0].text_input(
             f"Name of mode {at + 1}",
-            (earlier or usual)[at],
             max_chars=60,
-            key=f"name-{draft.key}-{at}-{usual}",
             help="Add a unit in brackets, as in *time (s)*. The mode named *sample*, *subject*, "
             "*patient* or the like holds the samples; otherwise the first does.",
-        ).strip()
-        or usual[at]
-        for at, card in enumerate(cards)
-    ]
+            **bound(f"name-{at}", names[at], partial(draft.names.__setitem__, mode.name)),
+        )
     if len({name.lower() for name in names}) < len(names) and names != usual:
         raise InputError("Two modes have the same name. Give each its own.")
     read = found if names == usual else found.named(names).with_distinct_names()
     modes = numbered(read.modes)
     kept = Modes(each for each in modes if each.size > 1)
     for card, mode in zip(cards, modes, strict=True):
-        first, last = (shortened(mode.texts[at], 24) for at in (0, -1))
-        facts = [f"{mode.size:,} {'numbers' if mode.is_numeric else 'labels'}, {first} to {last}"]
-        if kept and mode is kept[kept.number(None)]:
-            facts.append("These are the samples.")
-        if mode.descriptors:
-            facts.append(
-                f"Described by {some_of([shortened(d, 30) for d in mode.descriptors], 5)}."
-            )
-        if mode.name in ("row", "column"):
-            facts.append("The file does not name it.")
-        card.text("\n".join(facts))
+        card[-1].text(_facts(mode, holds_samples=bool(kept) and mode is kept[kept.number(None)]))
+    return read, None if names == usual else tuple(names)
 
+
+def _facts(mode: Mode, *, holds_samples: bool) -> str:
+    first, last = (shortened(mode.texts[at], 24) for at in (0, -1))
+    facts = [f"{mode.size:,} {'numbers' if mode.is_numeric else 'labels'}, {first} to {last}"]
+    if holds_samples:
+        facts.append("These are the samples.")
+    if mode.descriptors:
+        facts.append(f"Described by {some_of([shortened(d, 30) for d in mode.descriptors], 5)}.")
+    if mode.name in ("row", "column"):
+        facts.append("The file does not name it.")
+    return "\n".join(facts)
+
+
+def offer_button(read: Labelled, why_not: str = "") -> bool:
+    """Sum up the tensor beside the button that takes it, and tell whether that was clicked."""
     share = np.isnan(read.values).mean()
     holes = f"**{100 * share:.3g}%** of its entries missing" if share else "no entry missing"
-    summary.markdown(f"A tensor of **{shape_text(modes.shape)}**, with {holes}.", width="stretch")
-    if summary.button("Use this tensor", type="primary"):
-        choices["names"] = None if names == usual else tuple(names)
-        given = {name: each for name, each in choices.items() if each is not None}
-        upload.load_tensor(draft.reader.source, read, **given)
-        st.rerun()
-    show_notes(read.notes)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        sentence = f"A tensor of **{shape_text(read.modes.shape)}**, with {holes}. {why_not}"
+        st.markdown(sentence.strip(), width="stretch")
+        return st.button("Use this tensor", type="primary", disabled=bool(why_not))
+
+
+def show_slices(read: Labelled) -> None:
+    kept = Modes(each for each in numbered(read.modes) if each.size > 1)
     if len(kept) > 1:
         show_figure("slices", "", plot.heatmaps(NamedTensor(read.values.squeeze(), kept, (), 1)))
 
 
-def _read(draft: Draft, choices: dict[str, Any]) -> Labelled:
-    with progress_bar():
-        return draft.read(**choices)
-
-
 def _earlier(draft: Draft, choice: str) -> Any:
     return (draft.earlier or {}).get(choice)
-
-
-def _is_as_before(draft: Draft, choices: dict[str, Any]) -> bool:
-    return all(each == _earlier(draft, name) for name, each in choices.items())
 
 
 def _select(
@@ -178,7 +129,6 @@ def _select(
     # By position, since None is one of the options and Streamlit takes it for no choice.
     values, texts = list(options), list(options.values())
     start = values.index(first) if first in values else 0
-    width = 130 if options is _MARKS else 200
     return values[
-        place.selectbox(label, range(len(values)), start, texts.__getitem__, key=key, width=width)
+        place.selectbox(label, range(len(values)), start, texts.__getitem__, key=key, width=200)
     ]

@@ -2,7 +2,6 @@
 
 import math
 import re
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,9 @@ import streamlit as st
 from tnviz.app import kept_uploads
 from tnviz.app.components import show_figure
 from tnviz.app.display import heading, literal, section, show_error
-from tnviz.app.own import labelling, upload
+from tnviz.app.own import labelling, table_screen, upload
 from tnviz.app.own.draft import Draft
+from tnviz.app.own.table_draft import TableDraft
 from tnviz.app.own.upload import DRAFT, Upload
 from tnviz.app.waiting import progress_bar
 from tnviz.checks import counted, shape_text
@@ -22,7 +22,8 @@ from tnviz.data.own.frames import check_finite
 from tnviz.data.own.labelled import axis_options
 from tnviz.data.own.layouts import ORDERS, ImageLayout, layouts
 from tnviz.data.own.loading import LabelledReader
-from tnviz.errors import InputError, OpenChoice
+from tnviz.data.own.tables.layout import Layout
+from tnviz.errors import InputError
 from tnviz.plot import layout
 from tnviz.plot.datasets import mosaic
 from tnviz.plot.figure import Figure
@@ -31,12 +32,16 @@ from tnviz.plot.specs import Picture
 _MOST_CARDS = 12
 
 
-def start(reader: LabelledReader) -> None:
-    """Load a file of bare arrays if it can be read in only one way. Otherwise keep a draft."""
+def start(reader: LabelledReader, saved: Layout | None = None) -> None:
+    """Load a file of bare arrays if it can be read in only one way. Otherwise keep a draft.
+
+    Tables begin with the `saved` layout that came with them, if one did.
+    """
     draft, source, arrays = Draft(reader), reader.source, reader.arrays
     if arrays is None:
-        with suppress(OpenChoice), progress_bar():
-            reader.blocks(None, None)  # so that a file with no table is refused at once
+        assert reader.tables
+        with progress_bar():
+            draft.table = TableDraft.of(reader.tables, saved)
     elif not arrays.candidates or arrays.default_variable is not None:
         variable = arrays.chosen(None)
         values = draft.values(variable)
@@ -58,12 +63,11 @@ def reopen(loaded: Upload) -> None:
 def ask(draft: Draft) -> None:
     if arrays := draft.reader.arrays:
         _ask_of_arrays(draft, arrays)
-    else:
-        heading(
-            "Is this your tensor?",
-            f"This is what tnviz found in {literal(draft.reader.source.name)}.",
-        )
-        labelling.ask_of_tables(draft)
+    elif tables := draft.reader.tables:
+        if draft.table is None:
+            with progress_bar():
+                draft.table = TableDraft.of(tables, Layout.of((draft.earlier or {})["layout"]))
+        table_screen.ask(draft, draft.table)
     st.button("Cancel", icon=":material/arrow_back:", on_click=upload.stop_replacing)
 
 

@@ -50,7 +50,9 @@ function showFigure(root, options) {
       const focused = root.querySelector("[data-pick]:focus")?.dataset.pick;
       const plots = [...root.querySelectorAll(".plot")];
       root.markup = markup;
+      const { scrollLeft = 0, scrollTop = 0 } = root.querySelector(".sheet-view") ?? {};
       if (markup !== null) root.innerHTML = markup;
+      root.querySelector(".sheet-view")?.scrollTo(scrollLeft, scrollTop);
       showCharts(root, markup === null ? [] : plots);
       // The keyboard keeps its place, even if the button has gone.
       if (focused) {
@@ -74,6 +76,8 @@ function showFigure(root, options) {
     if (series) return toggleSeries(root, series.dataset.series, event.detail === 2);
     const picture = event.target.closest("[data-pixels]");
     if (picture) return pickPixel(event, picture);
+    const cell = event.target.closest("[data-also-picks]");
+    if (cell) return root.pick(Number(cell.dataset.alsoPicks));
     const button = event.target.closest("[data-pick]");
     if (!button || (event.type === "click" && root.hasTurned)) return;
     root.pick(Number(button.dataset.pick));

@@ -18,7 +18,7 @@ from tnviz.plot.render.markup import tag
 from tnviz.plot.render.matplotlib_figures import font_families, print_style, to_matplotlib
 from tnviz.plot.render.svg_diagrams import svg_file
 from tnviz.plot.render.tikz import tikz_file
-from tnviz.plot.specs import Animation, Chart, Core, Group, Text
+from tnviz.plot.specs import Animation, Cell, Chart, Core, Group, Text
 
 _DOTS_PER_INCH = 300
 _FIT_TO_CONTENT = "style.height = contentDocument.documentElement.scrollHeight + 'px'"
@@ -73,6 +73,7 @@ def without_glyphs(figure: Figure) -> list[str]:
 
 def _texts(figure: Figure) -> Iterator[str]:
     yield from (each.text for each in figure.find(Text))
+    yield from (each.text for each in figure.find(Cell))
     yield from (item for each in figure.find(Group) for item in each.items if isinstance(item, str))
     for chart in figure.find(Chart):
         yield from (chart.title, chart.description)

@@ -7,6 +7,7 @@ from tnviz.plot import specs
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.diagrams.sums import DiagramSum, row_width
 from tnviz.plot.render.html_cores import core_html
+from tnviz.plot.render.html_sheets import cell_html, sheet_html
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.plotly_charts import chart_json, keyboard_targets
 from tnviz.plot.render.png import colour_stops, png_uri
@@ -21,6 +22,8 @@ def to_html(item: object) -> str:
 
 
 to_html.register(specs.Core, core_html)
+to_html.register(specs.Sheet, sheet_html)
+to_html.register(specs.Cell, cell_html)
 to_html.register(Diagram, inline_svg)
 to_html.register(specs.Series, symbol_svg)
 

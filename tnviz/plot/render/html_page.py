@@ -54,7 +54,8 @@ def plotly_folder() -> Path:
 
 @cache
 def styles() -> str:
-    return _joined("figure.css", "results.css", "compare.css", "networks.css", "lessons.css")
+    subjects = ("figure", "results", "compare", "networks", "lessons", "sheets")
+    return _joined(*(f"{subject}.css" for subject in subjects))
 
 
 @cache

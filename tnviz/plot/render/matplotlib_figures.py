@@ -19,7 +19,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from tnviz.checks import shortened
-from tnviz.palette import INK, RUST
+from tnviz.palette import GREY, INK, RUST
 from tnviz.plot import specs
 from tnviz.plot.diagrams.shapes import Diagram
 from tnviz.plot.diagrams.sums import DiagramSum, as_diagram
@@ -30,6 +30,7 @@ from tnviz.plot.render.png import colour_map, colour_stops
 
 _INCHES, _MARGIN, _GAP = 6.88, 6, 8  # the width is two columns of a journal
 _FONT, _LINE, _CAPTION = 13, 17, 165
+_CELL_FONT, _CELL_HEIGHT, _CELL_PADDING = 12, 22, 7
 _SHORTEST_LINE = 8  # letters
 # DejaVu Sans comes with matplotlib. These add the scripts that it lacks, where they are installed.
 _MORE_FONTS = (
@@ -162,6 +163,42 @@ class _Page:
         return _Box(width, height, draw)
 
     @measure.register
+    def _cell(self, cell: specs.Cell, room: float) -> _Box:
+        return self._cell_of_width(cell, _cell_width(cell))
+
+    def _cell_of_width(self, cell: specs.Cell, width: float) -> _Box:
+        def draw(x: float, y: float) -> None:
+            if cell.colour:
+                self._fill(x, y, width - 1, _CELL_HEIGHT - 1, color=cell.colour, alpha=0.24, lw=0)
+            font = _cell_font(cell, _CELL_FONT * self.point)
+            place = (x + _CELL_PADDING) / self.size[0], 1 - (y + 15) / self.size[1]
+            self.canvas.text(*place, cell.text, fontproperties=font, color=INK)
+            if cell.lettering == "struck":
+                length = _cell_width(cell) - 2 * _CELL_PADDING
+                self._fill(x + _CELL_PADDING, y + 10.5, length, 0.7, color=INK, lw=0)
+
+        return _Box(width, _CELL_HEIGHT, draw)
+
+    @measure.register
+    def _sheet(self, sheet: specs.Sheet, room: float) -> _Box:
+        headed = zip(sheet.row_headings, sheet.cells, strict=True)
+        rows = [[specs.Cell(""), *sheet.column_headings], *([head, *own] for head, own in headed)]
+        widths = [max(map(_cell_width, cells)) for cells in zip(*rows, strict=True)]
+        lefts = np.cumsum([0, *widths])
+        width, height = lefts[-1], len(rows) * _CELL_HEIGHT
+
+        def draw(x: float, y: float) -> None:
+            self._fill(x + widths[0], y + _CELL_HEIGHT - 2, width - widths[0], 1, color=GREY, lw=0)
+            self._fill(
+                x + widths[0] - 2, y + _CELL_HEIGHT, 1, height - _CELL_HEIGHT, color=GREY, lw=0
+            )
+            for down, cells in enumerate(rows):
+                for cell, left, own in zip(cells, lefts, widths, strict=False):
+                    self._cell_of_width(cell, own).draw(x + left, y + down * _CELL_HEIGHT)
+
+        return _Box(width, height, draw)
+
+    @measure.register
     def _picture(self, picture: specs.Picture, room: float) -> _Box:
         values, scale = picture.values, picture.scale
         colours = colour_map(colour_stops(scale, values.shape[2]))
@@ -278,6 +315,17 @@ def _broken(text: str, font: font_manager.FontProperties, room: float) -> tuple[
         if width <= room or length == _SHORTEST_LINE:
             return lines, width
         length = max(int(length * room / width), _SHORTEST_LINE)
+
+
+def _cell_font(cell: specs.Cell, size: float) -> font_manager.FontProperties:
+    weight = "bold" if cell.lettering == "bold" else "normal"
+    style: Any = "italic" if cell.lettering == "italic" else "normal"
+    return font_manager.FontProperties(size=size, weight=weight, style=style)
+
+
+def _cell_width(cell: specs.Cell) -> float:
+    font = _cell_font(cell, _CELL_FONT)
+    return text_to_path.get_text_width_height_descent(cell.text, font, False)[0] + 2 * _CELL_PADDING
 
 
 def _is_text(item: object) -> bool:
