@@ -50,9 +50,7 @@ class Mode:
     @property
     def fingerprint(self) -> Hashable:
         descriptors = dict(self.descriptors)
-        return contents(
-            (self.name, self.size, self.labels, descriptors, self.attributes)
-        )
+        return contents((self.name, self.size, self.labels, descriptors, self.attributes))
 
     @property
     def attributes(self) -> dict[str, object]:

@@ -55,7 +55,9 @@ def columns_of_object(given: Any) -> Columns:
     try:
         if hasattr(given, "to_pandas") and hasattr(given, "dims"):
             is_named_vector = getattr(given, "ndim", 0) == 1
-            given = given.to_dataframe(given.name or "value") if is_named_vector else given.to_pandas()
+            given = (
+                given.to_dataframe(given.name or "value") if is_named_vector else given.to_pandas()
+            )
         table = pandas.DataFrame(given)
     except (ValueError, TypeError) as error:
         raise InputError(
@@ -65,7 +67,10 @@ def columns_of_object(given: Any) -> Columns:
     if not isinstance(table.index, pandas.RangeIndex) or table.index.name:
         table = table.reset_index(allow_duplicates=True)
     return {
-        str(name): ["" if is_missing else text for text, is_missing in zip(_texts(column), column.isna(), strict=True)]
+        str(name): [
+            "" if is_missing else text
+            for text, is_missing in zip(_texts(column), column.isna(), strict=True)
+        ]
         for name, column in table.items()
     }
 
@@ -91,7 +96,9 @@ def described(read: Labelled, columns: Columns, source: str) -> Labelled:
         notes.append(f"It has no row for {some_of(lacking, 10)}.")
     used = set(rows)
     if extra := [text for row, text in enumerate(columns[key]) if row not in used]:
-        notes.append(f"Left out {counted(len(extra), 'row')} of it, for {some_of([e or '(no label)' for e in extra], 10)}.")
+        notes.append(
+            f"Left out {counted(len(extra), 'row')} of it, for {some_of([e or '(no label)' for e in extra], 10)}."
+        )
     joined = replace(mode, descriptors={**mode.descriptors, **descriptors})
     modes = Modes(joined if each is mode else each for each in modes)
     return replace(read, modes=modes, notes=[*read.notes, *notes])
@@ -109,7 +116,9 @@ def _match(modes: Modes, columns: Columns, source: str) -> tuple[str, int, list[
                 found.append(((is_named, not mode.is_numeric, shared), name, at, keys))
     if not found:
         extents = and_list(mode.extent for mode in modes)
-        raise InputError(f"No column of {source} holds the labels of a mode. The modes are {extents}.")
+        raise InputError(
+            f"No column of {source} holds the labels of a mode. The modes are {extents}."
+        )
     found.sort(key=lambda each: each[0], reverse=True)
     score, name, at, keys = found[0]
     for other_score, other_name, other, other_keys in found[1:2]:

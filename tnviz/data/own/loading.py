@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tnviz.checks import Floats, counted, one_of, whole_number
+from tnviz.data.archives import existing_path
 from tnviz.data.centring import with_found_offsets
 from tnviz.data.dataset import Dataset
-from tnviz.data.archives import existing_path
 from tnviz.data.own import describing, limits
 from tnviz.data.own.array_images import dataset_from
 from tnviz.data.own.labelled import Labelled, from_arrays, numbered
@@ -109,7 +109,17 @@ def load_labelled(
         split: cut headings such as "spike_IgG" at this text, so that each part labels a mode.
     """
     read = LabelledReader(Source.at(path)).read(
-        variable, modes, value, axes, decimal, duplicates, names, layout, describe, below_limit, split
+        variable,
+        modes,
+        value,
+        axes,
+        decimal,
+        duplicates,
+        names,
+        layout,
+        describe,
+        below_limit,
+        split,
     )
     if read.notes:
         warnings.warn(" ".join(read.notes), stacklevel=2)

@@ -55,15 +55,23 @@ def _notes(grid: Grid, parts: Sequence[Part]) -> Iterator[tuple[str, int]]:
     above = np.flatnonzero(counts[:first])
     if len(above):
         count = int(counts[above].sum())
-        yield f"Left out {counted(count, 'number')} above the table, on {_lines(grid, above)}.", count
+        yield (
+            f"Left out {counted(count, 'number')} above the table, on {_lines(grid, above)}.",
+            count,
+        )
     within = first + np.flatnonzero((counts * ~is_used)[first:last])
     if len(within):
         count = int(counts[within].sum())
-        yield f"Left out {counted(count, 'number')} within the table, on {_lines(grid, within)}.", count
+        yield (
+            f"Left out {counted(count, 'number')} within the table, on {_lines(grid, within)}.",
+            count,
+        )
     below = last + 1 + np.flatnonzero(~grid.is_blank[last + 1 :])
     if len(below):
         count = int(counts[below].sum())
-        starts = [shortened(grid.text(row, int((grid.codes[row] != 0).argmax())), 20) for row in below[:3]]
+        starts = [
+            shortened(grid.text(row, int((grid.codes[row] != 0).argmax())), 20) for row in below[:3]
+        ]
         more = ", …" if len(below) > len(starts) else ""
         note = f"Left out {counted(len(below), 'line')} below the table, from {grid.line(below[0])}"
         yield f"{note} ({', '.join(starts)}{more}), with {counted(count, 'number')}.", count
@@ -74,7 +82,9 @@ def _notes(grid: Grid, parts: Sequence[Part]) -> Iterator[tuple[str, int]]:
             yield f"Each empty cell under {line.heading or line.name!r} took the label above it.", 0
 
 
-def _columns(part: Part, is_left_out: Marks, is_number: Marks, is_used: Marks) -> tuple[str, int] | None:
+def _columns(
+    part: Part, is_left_out: Marks, is_number: Marks, is_used: Marks
+) -> tuple[str, int] | None:
     named, total = [], 0
     for at in np.flatnonzero(is_left_out.any(axis=0)).tolist():
         if (is_left_out[:, at] & is_used).any():

@@ -108,7 +108,11 @@ def _sources(
         texts, positions = _distinct(part.grid, part.across(line))
         yield line, texts, positions[None]
     if len(part.values) > 1 and not any(line.role == LABELS for line in part.headings):
-        yield Line(0, LABELS, "column"), _counted(len(part.values)), np.arange(len(part.values))[None]
+        yield (
+            Line(0, LABELS, "column"),
+            _counted(len(part.values)),
+            np.arange(len(part.values))[None],
+        )
 
 
 def _distinct(grid: Grid, codes: Codes) -> tuple[list[str], Indices]:
@@ -292,7 +296,9 @@ def arranged(tensor: Floats, modes: Modes, layout: Layout) -> tuple[Floats, Mode
     for name, first in layout.label_orders:
         if name in modes.names:
             at, ranks = modes.names.index(name), {text: n for n, text in enumerate(first)}
-            order = np.argsort([ranks.get(text, len(ranks)) for text in modes[at].texts], kind="stable")
+            order = np.argsort(
+                [ranks.get(text, len(ranks)) for text in modes[at].texts], kind="stable"
+            )
             tensor, modes = tensor.take(order, at), modes.take(at, order)
     leading = [modes.names.index(name) for name in layout.order if name in modes.names]
     axes = list(dict.fromkeys([*leading, *range(len(modes))]))

@@ -26,7 +26,17 @@ _CLOCK = re.compile(r"(?:(\d++) days?, )?+(\d++):(\d\d)(?::(\d\d(?:\.\d++)?+))?+
 _DATE = re.compile(r"\d\d?+[./-]\d\d?+[./-]\d\d")
 _DATE_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y")
 _DATE_FORMATS += tuple(f"{day} %H:%M{seconds}" for day in _DATE_FORMATS for seconds in ("", ":%S"))
-_DATE_FORMATS += ("%b", "%B", "%b %Y", "%B %Y", "%b-%y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y")
+_DATE_FORMATS += (
+    "%b",
+    "%B",
+    "%b %Y",
+    "%B %Y",
+    "%b-%y",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d-%b-%y",
+    "%b %d, %Y",
+)
 
 _SECONDS = {"ms msec": 1e-3, "s sec secs second seconds": 1, "min mins minute minutes": 60}
 _SECONDS |= {"h hr hrs hour hours": 3600, "d day days": 86400, "w wk wks week weeks": 604800}
@@ -130,7 +140,9 @@ def _without_zero_decimals(text: str) -> str:
 
 
 def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequence[Any] | None:
-    if np.isin(words.kinds, (Kind.NUMBER, Kind.QUANTITY)).all() and not any(map(_CODE.match, typed)):
+    if np.isin(words.kinds, (Kind.NUMBER, Kind.QUANTITY)).all() and not any(
+        map(_CODE.match, typed)
+    ):
         if (sizes := _sizes(words, decimal)) is not None:
             return sizes
     if all(map(_CLOCK.fullmatch, typed)):

@@ -26,9 +26,7 @@ _NOT_DETECTED = r"(?i)^(n\.?d\.?|bdl|blo?[dq]|oor ?<|< ?(l?lo[dq]|[mr]?dl|rl|min
 
 _PLAIN = r"^-?\d+(\.\d*)?([eE][+-]?\d+)?$"
 _GROUPING = "'’ \xa0\u202f"
-_NUMBER = (
-    r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0}]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?$"
-)
+_NUMBER = r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0}]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?$"
 _WITH_MORE = (
     r"^(?P<below>[<≤]=? ?)?(?P<sign>[+-]?)(?P<currency>[$€£]?) ?"
     rf"(?P<number>[\d.,{_GROUPING}]*\d(?:[eE][+-]?\d+)?)\pZ?(?P<unit>[\pL°%‰$€£][^\s]{{0,15}})?$"

@@ -26,7 +26,12 @@ class Role(IntEnum):
     LEFT_OUT = 4
 
 
-_ROLES = {VALUES: Role.VALUE, LABELS: Role.LABEL, DESCRIPTOR: Role.DESCRIPTOR, IGNORED: Role.LEFT_OUT}
+_ROLES = {
+    VALUES: Role.VALUE,
+    LABELS: Role.LABEL,
+    DESCRIPTOR: Role.DESCRIPTOR,
+    IGNORED: Role.LEFT_OUT,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +145,9 @@ def _heading_row(grid: Grid, layout: Layout) -> int | None:
     if layout.heading_row is None:
         return None
     wanted = {line.heading for line in layout.columns if line.heading}
-    if layout.heading_row < grid.shape[0] and wanted <= set(grid.texts(grid.codes[layout.heading_row])):
+    if layout.heading_row < grid.shape[0] and wanted <= set(
+        grid.texts(grid.codes[layout.heading_row])
+    ):
         is_first = layout.blocks is None  # or it may be the heading of a later block
         if is_first or not wanted:
             return layout.heading_row
@@ -174,7 +181,9 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
             located.append(line)
         elif line.heading or line.role != IGNORED:
             wanted = repr(line.heading) if line.heading else f"at position {line.at + 1}"
-            found = some_of([repr(shortened(each, 30)) for each in headings if each] or ["none"], 12)
+            found = some_of(
+                [repr(shortened(each, 30)) for each in headings if each] or ["none"], 12
+            )
             raise InputError(
                 f"The layout needs a column {wanted}, but {grid.name} has none. Its headings are "
                 f"{found}."
@@ -206,13 +215,20 @@ def _blocks(
     starts = repeats_of(grid, heading_row, layout.title_column if is_title_in_corner else None)
     offsets = (starts[starts >= heading_row] - layout.heading_row).tolist()
     top = min(layout.heading_row, layout.blocks.at, *(line.at for line in layout.rows))
-    limits = [*(top + offset for offset in offsets[1:]), _end(grid, layout, layout.first_row + offsets[-1])]
+    limits = [
+        *(top + offset for offset in offsets[1:]),
+        _end(grid, layout, layout.first_row + offsets[-1]),
+    ]
     titles = []
     for number, (offset, limit) in enumerate(zip(offsets, limits, strict=True), 1):
         start = layout.first_row + offset
         blanks = np.flatnonzero(grid.is_blank[start:limit])
         rows = np.arange(start, start + blanks[0] if len(blanks) else limit)
-        cell = None if layout.title_column is None else (layout.blocks.at + offset, layout.title_column)
+        cell = (
+            None
+            if layout.title_column is None
+            else (layout.blocks.at + offset, layout.title_column)
+        )
         titles.append(grid.text(*cell) if cell else str(number))
         if not titles[-1]:
             raise InputError(f"The block at {grid.line(start)} of {grid.name} has no title.")
@@ -274,7 +290,9 @@ def _groups(whole: Part) -> Iterator[tuple[Part, Indices]]:
         return
     left = min((line.at for line in whole.columns), default=0)
     if any(line.at >= left + width for line in whole.columns):
-        raise InputError(f"The layout's columns must lie in one group of {counted(width, 'column')}.")
+        raise InputError(
+            f"The layout's columns must lie in one group of {counted(width, 'column')}."
+        )
     for start in range(left, count, width):
         own = np.arange(start, min(start + width, count))
         lines = [replace(line, at=line.at + start - left) for line in whole.columns]

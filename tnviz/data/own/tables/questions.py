@@ -23,7 +23,9 @@ class Question(OpenChoice):
         self, cause: str, field: str, answers: Mapping[str, str], advice: str | None = None
     ) -> None:
         listed = "".join(f"\n  {at}: {each}" for at, each in enumerate(answers.values()))
-        super().__init__(cause, advice or f"Mend the file, or choose a reading:{listed}\n{BY_LAYOUT}")
+        super().__init__(
+            cause, advice or f"Mend the file, or choose a reading:{listed}\n{BY_LAYOUT}"
+        )
         self.field, self.answers = field, answers
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:

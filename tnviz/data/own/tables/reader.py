@@ -16,9 +16,10 @@ from tnviz.data.own.tables.assembly import arranged, assemble
 from tnviz.data.own.tables.cells import WORKBOOK_ENDINGS, Grid
 from tnviz.data.own.tables.layout import DESCRIPTOR, LABELS, REPEAT, Layout
 from tnviz.data.own.tables.placement import place
-from tnviz.data.own.tables.proposals import words
 from tnviz.data.own.tables.proposals.many_tables import proposed
 from tnviz.data.own.tables.proposals.one_table import Proposal
+from tnviz.data.own.tables.proposals.roles import NO_KEY
+from tnviz.data.own.tables.proposals.samples import with_samples
 from tnviz.data.own.tables.questions import BY_LAYOUT, NoTable, Question
 from tnviz.data.own.tables.table_names import own_name, table_names
 from tnviz.data.own.tables.text_files import text_grid
@@ -53,7 +54,9 @@ class TableChoices:
     set_aside: str = ""  # how the name ends of a table that holds no data
 
     def applied_to(self, layout: Layout) -> Layout:
-        given: dict[str, Any] = {n: getattr(self, n) for n in ("sheet", "decimal", "duplicates", "below_limit")}
+        given: dict[str, Any] = {
+            n: getattr(self, n) for n in ("sheet", "decimal", "duplicates", "below_limit")
+        }
         layout = replace(layout, **{name: each for name, each in given.items() if each is not None})
         return layout if self.split is None else _with_split_headings(layout, self.split)
 
@@ -64,7 +67,9 @@ NO_CHOICES = TableChoices()
 class Tables:
     """The tables among a user's files. Each file is parsed only once."""
 
-    def __init__(self, name: str, read_files: Callable[[], tuple[dict[str, bytes], list[str]]]) -> None:
+    def __init__(
+        self, name: str, read_files: Callable[[], tuple[dict[str, bytes], list[str]]]
+    ) -> None:
         self.name, self._read_files = name, read_files
         self._parsed = lru_cache(1)(self._parse)
         self.proposals = lru_cache(1)(self._proposals)
@@ -104,7 +109,12 @@ class Tables:
         unread = [grid for grid in unread if not (set_aside and _ends_with(grid, (set_aside,)))]
         on_tables = _notes_on_skipped([grid for grid in unread if grid not in descriptions])
         labels = [line.heading or line.name for line in layout.columns if line.role == LABELS]
-        read = Labelled(values, modes, [*on_tables, *on_files, *notes_on_left_out(parts), *notes], {"modes": labels})
+        read = Labelled(
+            values,
+            modes,
+            [*on_tables, *on_files, *notes_on_left_out(parts), *notes],
+            {"modes": labels},
+        )
         for grid in descriptions:
             read = describing.described(read, describing.columns_of_grid(grid), grid.name)
         return read.with_distinct_names()
@@ -124,15 +134,27 @@ class Tables:
     def _candidates(self, choices: TableChoices) -> list[Proposal]:
         grids = self._of_sheet(choices.sheet, self.grids())
         aside = (choices.set_aside,) if choices.set_aside else ()
-        found = proposed([grid for grid in grids if not _ends_with(grid, aside)], choices.modes, choices.value)
+        found = proposed(
+            [grid for grid in grids if not _ends_with(grid, aside)], choices.modes, choices.value
+        )
         if aside:
-            found = [e._replace(layout=replace(e.layout, skipped_tables=e.layout.skipped_tables + aside)) for e in found]
-        return [each._replace(layout=choices.applied_to(_with_samples(each.layout, choices))) for each in found]
+            found = [
+                e._replace(layout=replace(e.layout, skipped_tables=e.layout.skipped_tables + aside))
+                for e in found
+            ]
+        if not choices.modes:
+            found = [each._replace(layout=with_samples(each.layout)) for each in found]
+        if choices.duplicates and found[0].doubt == NO_KEY:  # the user has answered that
+            found[0] = found[0]._replace(doubt="")
+        return [each._replace(layout=choices.applied_to(each.layout)) for each in found]
 
     def _proposals(self, choices: TableChoices = NO_CHOICES) -> Proposals:
         candidates = self._candidates(choices)
         layouts: dict[Layout, None] = {}
-        cause = candidates[0].doubt and f"{self.name} can be read in several ways. {candidates[0].doubt}"
+        cause = (
+            candidates[0].doubt
+            and f"{self.name} can be read in several ways. {candidates[0].doubt}"
+        )
         refusal = None
         for candidate in candidates[:_MOST_LAYOUTS]:
             try:
@@ -148,7 +170,9 @@ class Tables:
         if not layouts:  # the user can still correct it
             assert refusal is not None
             summary = f"It does not give a tensor. {refusal.args[0]}"
-            return Proposals([replace(candidates[0].layout, summary=summary)], False, refusal.args[0])
+            return Proposals(
+                [replace(candidates[0].layout, summary=summary)], False, refusal.args[0]
+            )
         cause = cause or (refusal.args[0] if refusal else "")
         if choices.split is None and not cause:
             layouts |= dict.fromkeys(self._split(next(iter(layouts))))
@@ -159,7 +183,10 @@ class Tables:
         try:
             read = self.read(layout)
         except Question as question:
-            if len(answers) == _MOST_QUESTIONS or getattr(layout, question.field) in question.answers:
+            if (
+                len(answers) == _MOST_QUESTIONS
+                or getattr(layout, question.field) in question.answers
+            ):
                 raise
             found = []
             for answer, sentence in question.answers.items():
@@ -181,14 +208,23 @@ class Tables:
             return
         part = place(self.chosen(layout)[0], layout)[0]
         texts = part.grid.texts(part.across(part.headings[layout.rows.index(rows[0])]))
-        for sign in _SPLITS if not part.grid.has_numbers[part.headings[0].at, part.values[0] - layout.heading_shift] else ():
+        for sign in (
+            _SPLITS
+            if not part.grid.has_numbers[part.headings[0].at, part.values[0] - layout.heading_shift]
+            else ()
+        ):
             cut = [text.split(sign) for text in texts]
             if len(set(map(len, cut))) == 1 and len(cut[0]) > 1:
                 counts = [len(set(pieces)) for pieces in zip(*cut, strict=True)]
                 if min(counts) > 1 and np.prod(counts) <= 1.25 * len(texts):
                     answer = f"The headings are split at {sign!r}."
                     try:
-                        yield from (each for each, _ in self._settled(_with_split_headings(layout, sign), [answer]))
+                        yield from (
+                            each
+                            for each, _ in self._settled(
+                                _with_split_headings(layout, sign), [answer]
+                            )
+                        )
                     except InputError:
                         continue
                     return
@@ -197,8 +233,12 @@ class Tables:
         if sheet is None:
             return grids
         if not (found := [grid for grid in grids if grid.sheet == sheet]):
-            titles = some_of([repr(grid.sheet) for grid in grids if grid.sheet] or ["no sheets"], 12)
-            raise InputError(f"variable is {sheet!r}, but must name a sheet. The data has {titles}.")
+            titles = some_of(
+                [repr(grid.sheet) for grid in grids if grid.sheet] or ["no sheets"], 12
+            )
+            raise InputError(
+                f"variable is {sheet!r}, but must name a sheet. The data has {titles}."
+            )
         return found
 
     def _parse(self, separator: str | None, encoding: str | None) -> tuple[list[Grid], list[str]]:
@@ -241,31 +281,19 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
 def _with_split_headings(layout: Layout, sign: str) -> Layout:
     rows = [line for line in layout.rows if line.role == LABELS]
     if not rows or not sign:
-        raise InputError(f"split is {sign!r}, but needs a text at which to cut the columns' headings.")
+        raise InputError(
+            f"split is {sign!r}, but needs a text at which to cut the columns' headings."
+        )
     kept = (line for line in layout.rows if line.role != DESCRIPTOR)
     return replace(layout, rows=tuple(replace(e, split=sign) if e is rows[-1] else e for e in kept))
-
-
-def _with_samples(layout: Layout, choices: TableChoices) -> Layout:
-    """Say which mode holds the samples, where that is clear and it is not the first."""
-    labels = [line for line in layout.columns if line.role == LABELS]
-    is_stack_of_samples = layout.tables != Layout().tables
-    if choices.modes or any(words.is_sample_name(line.mode) for line in labels):
-        return layout
-    if len(labels) < 2 and not is_stack_of_samples and not layout.blocks:
-        return layout
-    described = {line.of for line in layout.columns if line.role == DESCRIPTOR}
-    named = [line for line in labels if words.names_samples(line.mode)]
-    others = [line for line in labels if line.mode in described and not words.names_time(line.name)]
-    found = named or (others if words.names_time(labels[0].name if labels else "") or is_stack_of_samples else [])
-    is_first = found[:1] == labels[:1] and not is_stack_of_samples
-    return replace(layout, samples=found[0].mode) if len(found) == 1 and not is_first else layout
 
 
 def _summary(read: Labelled, layout: Layout) -> str:
     """Describe a reading in a sentence: its modes, and what sets it apart from others."""
     text = " × ".join(f"{mode.name} ({mode.size:,})" for mode in read.modes)
-    if values := [line.heading for line in layout.columns if line.role == "values" and line.heading]:
+    if values := [
+        line.heading for line in layout.columns if line.role == "values" and line.heading
+    ]:
         if layout.other_columns != "values":
             text += f", with the values of {some_of(values)}"
     last = read.modes[-1]

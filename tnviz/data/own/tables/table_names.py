@@ -38,11 +38,16 @@ def table_names(grids: Sequence[Grid]) -> dict[Grid, TableName]:
     labels = [parts[-1] for parts in paths]
     if len(set(labels)) < len(labels):
         labels = [
-            "/".join([*(level[at] for level in levels[::-1]), label]) for at, label in enumerate(labels)
+            "/".join([*(level[at] for level in levels[::-1]), label])
+            for at, label in enumerate(labels)
         ]
-    descriptors = [f"folder {depth}" if depth > 1 else "folder" for depth in range(1, len(levels) + 1)]
+    descriptors = [
+        f"folder {depth}" if depth > 1 else "folder" for depth in range(1, len(levels) + 1)
+    ]
     names = {
-        grid: TableName(labels[at], {name: level[at] for name, level in zip(descriptors, levels, strict=True)})
+        grid: TableName(
+            labels[at], {name: level[at] for name, level in zip(descriptors, levels, strict=True)}
+        )
         for at, grid in enumerate(grids)
     }
     if len(sheet_counts) == 1:

@@ -14,9 +14,8 @@ from tnviz.imports import late_import
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 # Among all encodings, a table's few words are too little to tell "°" from a letter of any script.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "cp932")
-_ENCODINGS += ("gb18030",)
-_SAMPLES, _SAMPLE_BYTES, _JUDGED_CHARACTERS = 8, 40_000, 500
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932")
+_SAMPLES, _SAMPLE_BYTES, _JUDGED_CHARACTERS = 16, 2000, 500
 _DECIMAL_COMMA = re.compile(r"[+\-−]?[\d.]*+,\d++[\w+%-]*+")
 
 
@@ -54,7 +53,9 @@ def text_grid(content: bytes, path: str, separator: str | None, encoding: str | 
 def _as_utf8(content: bytes, path: str, encoding: str | None) -> bytes:
     if encoding is None:
         detect = late_import("chardet").detect
-        encoding = detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+        encoding = detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)[
+            "encoding"
+        ]
     try:
         converted = content.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
@@ -113,7 +114,14 @@ def _with_single_spaces(content: bytes) -> bytes:
     pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
     text = pyarrow.array([content], pyarrow.large_binary())
     text = compute.replace_substring_regex(text, r"[ \t]{2,}|\t", " ")
-    return text[0].as_py().replace(b"\n ", b"\n").replace(b" \n", b"\n").replace(b" \r", b"\r").lstrip(b" ")
+    return (
+        text[0]
+        .as_py()
+        .replace(b"\n ", b"\n")
+        .replace(b" \n", b"\n")
+        .replace(b" \r", b"\r")
+        .lstrip(b" ")
+    )
 
 
 def _parsed(
@@ -131,9 +139,14 @@ def _parsed(
         table = arrow_csv.read_csv(
             pyarrow.BufferReader(content),
             # Only one thread knows the lines' numbers.
-            arrow_csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
+            arrow_csv.ReadOptions(
+                use_threads=False, block_size=len(content) + 1, column_names=names
+            ),
             arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=keep,
             ),
             arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, "string")),
         )

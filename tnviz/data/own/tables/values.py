@@ -222,7 +222,9 @@ class Values:
             raise Question(
                 f"{_among_the_values(part, row, column)} The others in its column lack that unit.",
                 "other_text",
-                {"missing": "Text among the values is missing, and so are numbers with another unit."},
+                {
+                    "missing": "Text among the values is missing, and so are numbers with another unit."
+                },
             )
         self.arrays[self.parts.index(part)][rows, at] = np.nan
         return f"{counted(len(rows), 'cell')} with another unit became missing: {self._places(len(rows), [(part, row, column)])}."

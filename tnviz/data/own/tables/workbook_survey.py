@@ -32,7 +32,9 @@ _UNCOMPUTED_CELL = re.compile(
     _PLACE + rb"""(?![^<>]{0,200}t="str")[^<>]{0,200}+><f[^<>]{0,200}+>"""
     rb"(?:[^<]{1,9000}+</f>)?+(?:<v ?/>|<v></v>|</c>)"
 )
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)( [^<>]{0,2000}+)?+/?>")
+_ODS_TAG = re.compile(
+    rb"<table:(table|table-row|table-cell|covered-table-cell)( [^<>]{0,2000}+)?+/?>"
+)
 _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,9}+)"')
 
 
@@ -46,7 +48,9 @@ def survey(content: bytes, path: str) -> dict[str, Faults]:
             _survey_ods(archive, path)
             return {}
         parts = _sheet_parts(archive)
-        return {title: _survey_sheet(archive, part, f"sheet {title} of {path}") for title, part in parts}
+        return {
+            title: _survey_sheet(archive, part, f"sheet {title} of {path}") for title, part in parts
+        }
 
 
 def _sheet_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:

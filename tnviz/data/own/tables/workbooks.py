@@ -23,7 +23,9 @@ def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
     with _refusing_damage(path, "is damaged, locked by a password, or not a workbook"):
         faults = survey(content, path)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+        sheets = [
+            each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
     grids, hidden, cells = [], [], 0
     for sheet in sheets:
         report("Reading sheets")
@@ -87,7 +89,10 @@ def parquet_grid(content: bytes, path: str) -> Grid:
         table, chunks = file.read(), []
         # pandas stores its index last, but it labels the rows.
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        for name, column in sorted(zip(table.column_names, table.columns, strict=True), key=lambda each: each[0] not in index):
+        for name, column in sorted(
+            zip(table.column_names, table.columns, strict=True),
+            key=lambda each: each[0] not in index,
+        ):
             texts = column.cast("string").fill_null("")
             if pyarrow.types.is_timestamp(column.type):
                 texts = compute.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "")

@@ -17,6 +17,7 @@ from tnviz.data.own.tables.proposals.headings import Headings
 from tnviz.imports import late_import
 
 _MOST_CANDIDATES, _LARGEST_KEY, _COLUMNS_JUDGED = 12, 6, 40
+_CELLS_SAMPLED = 2000
 SPARSEST = 0.1  # the share of all combinations of labels that a key must have
 
 
@@ -39,7 +40,15 @@ class Column:
 
     @cached_property
     def _factorised(self) -> tuple[Indices, Indices]:
-        return late_import("pandas").factorize(self.cells)
+        factorise = late_import("pandas").factorize
+        codes, distinct = factorise(self.cells)
+        numbers = self._columns.frame.numbers[distinct]
+        is_whole = numbers % 1 == 0
+        if not self.is_numeric or len(np.unique(numbers[is_whole])) == is_whole.sum():
+            return codes, distinct
+        # 250 and 250.0 are one label.
+        merged = factorise(np.where(is_whole, numbers, np.arange(len(numbers)) + 0.5))[0]
+        return merged[codes], distinct[np.unique(merged, return_index=True)[1]]
 
     @property
     def codes(self) -> Indices:
@@ -69,8 +78,19 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
+        if self.is_continuous:
+            return False
         numbers = self._columns.frame.numbers[self.distinct]
         return self.is_numeric and not (np.nan_to_num(numbers) % 1).any()
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        """Whether a long column's fractions hardly ever recur. A sample tells, which is quick."""
+        if len(self.cells) < 10 * _CELLS_SAMPLED:
+            return False
+        sample = np.random.default_rng(0).choice(self.cells, _CELLS_SAMPLED, replace=False)
+        fractions = sample[self._columns.frame.numbers[sample] % 1 > 0]
+        return len(np.unique(fractions)) > 0.97 * _CELLS_SAMPLED
 
     @cached_property
     def is_unique(self) -> bool:
@@ -85,7 +105,7 @@ class Column:
     @cached_property
     def is_consecutive(self) -> bool:
         """Whether it holds each whole number of a range once."""
-        if not (self.is_numeric and self.is_unique and self.is_whole):
+        if not (self.is_whole and self.is_unique):
             return False
         return bool(np.ptp(self.numbers) == len(self.cells) - 1)
 
@@ -112,7 +132,9 @@ class Key:
 
     @property
     def density(self) -> float:
-        return self.distinct / math.prod(column.count for column in self.columns)
+        """The share of all combinations of their labels that occur."""
+        levels = (column.count - (not column.is_known.all()) for column in self.columns)
+        return min(self.distinct / math.prod(levels), 1)
 
 
 def combined(columns: Sequence[Column]) -> Indices:
@@ -147,10 +169,18 @@ class Columns:
         for at in range(grid.shape[1]):
             if shares[at] or (headings.texts[at] and self.frame.left <= at < width):
                 # Merged cells and pivot tables name a group of rows only in its first.
-                is_sparse = bool(grid.codes[rows[0], at]) and grid.codes[rows[:2000], at].astype(bool).mean() <= 0.5
+                is_sparse = (
+                    bool(grid.codes[rows[0], at])
+                    and grid.codes[rows[:2000], at].astype(bool).mean() <= 0.5
+                )
                 is_leading &= is_sparse and at < width - 2
                 self.all.append(Column(self, at, bool(is_leading)))
-        is_outside = [c.at >= width or c.at < self.frame.left or (not c.heading and not c.is_numeric and shares[c.at] < 0.5 and not c.fill) for c in self.all]
+        is_outside = [
+            c.at >= width
+            or c.at < self.frame.left
+            or (not c.heading and not c.is_numeric and shares[c.at] < 0.5 and not c.fill)
+            for c in self.all
+        ]
         self.beside = [c for c, outside in zip(self.all, is_outside, strict=True) if outside]
         self.all = [c for c, outside in zip(self.all, is_outside, strict=True) if not outside]
         self.series, self.is_series_of_numbers = self._series()
@@ -162,12 +192,20 @@ class Columns:
         if len(others) < 2:
             return [], False
         kinds = Vocabulary.of_list([column.heading for column in others]).kinds
-        headed = [c for c, kind in zip(others, kinds, strict=True) if kind in (Kind.NUMBER, Kind.QUANTITY)]
-        headed = [c for c in headed if c.is_numeric or not c.is_known.any() or Vocabulary.of_list([c.heading]).kinds[0] == Kind.NUMBER]
+        headed = [
+            c for c, kind in zip(others, kinds, strict=True) if kind in (Kind.NUMBER, Kind.QUANTITY)
+        ]
+        headed = [
+            c
+            for c in headed
+            if c.is_numeric
+            or not c.is_known.any()
+            or Vocabulary.of_list([c.heading]).kinds[0] == Kind.NUMBER
+        ]
         if len(headed) > 1 and 2 * len(headed) > sum(c.at >= headed[0].at for c in others):
             return headed, True
         wells = [column for column in others if are_wells([column.heading] * 3)]
-        return (wells, False) if len(wells) > 2 else ([], False)
+        return (wells, False) if len({column.heading for column in wells}) > 2 else ([], False)
 
     @cached_property
     def counters(self) -> list[Column]:
@@ -179,10 +217,12 @@ class Columns:
             is_named = self.headings.main is not None and words.names_a_counter(column.heading)
             if position > 1 and not is_named:
                 continue
-            if not (column.is_unique and column.is_whole):
+            if not (column.is_whole and column.is_unique):
                 continue
             is_from_start = column.is_consecutive and column.numbers.min() in (0, 1)
-            if is_from_start or (is_named and not column.heading.lower() == "x" and not self._labels_a_matrix(column)):
+            if is_from_start or (
+                is_named and not column.heading.lower() == "x" and not self._labels_a_matrix(column)
+            ):
                 found.append(column)
         return found
 
@@ -192,24 +232,27 @@ class Columns:
     def candidates(self, excluded: Sequence[Column]) -> list[Column]:
         """List the columns that could be one of several modes, the likeliest first."""
         found = []
-        before_series = [c for c in self.all if not self.series or c.at < self.series[0].at or not c.is_numeric]
+        before_series = [
+            c for c in self.all if not self.series or c.at < self.series[0].at or not c.is_numeric
+        ]
         for column in before_series[:_COLUMNS_JUDGED]:
             if column in excluded or column in self.series or words.names_a_spread(column.heading):
                 continue
-            if column.is_numeric and (words.names_the_values(column.heading) or self._is_varied(column)):
+            if column.is_numeric and (
+                words.names_the_values(column.heading) or self._is_varied(column)
+            ):
                 continue
             gaps = np.count_nonzero(~column.is_known)
             if 1 < column.count < len(self.rows) and gaps <= max(0.02 * len(self.rows), 1):
                 found.append(column)
-        found.sort(key=lambda c: (c.is_numeric and not c.is_balanced, c.is_numeric and not c.is_whole))
+        found.sort(
+            key=lambda c: (c.is_numeric and not c.is_balanced, c.is_numeric and not c.is_whole)
+        )
         return sorted(found[:_MOST_CANDIDATES], key=lambda column: column.at)
 
     def _is_varied(self, column: Column) -> bool:
-        """Tell quickly that a long column holds measurements, without numbering them all."""
-        if len(self.rows) < 50_000:
-            return column.count > 0.67 * len(self.rows)
-        sample = np.random.default_rng(0).choice(column.cells, 5000)
-        return not column_is_whole(self.frame.numbers[sample]) and len(np.unique(sample)) > 4900
+        """Tell whether a column has too many different numbers to label a mode."""
+        return column.is_continuous or column.count > 0.67 * len(self.rows)
 
     def keys(self, excluded: Sequence[Column]) -> list[Key]:
         """Find the sets of two or more columns that tell nearly all rows apart, densest first."""
@@ -221,8 +264,12 @@ class Columns:
                 best = max((key.density for key in found if key.distinct == rows), default=SPARSEST)
                 if not 0.75 * rows <= combinations <= rows / (0.9 * best):
                     continue
-                has_values = bool(numeric - set(columns)) or any(c not in self.counters for c in excluded)
-                if not has_values or any(set(key.columns) < set(columns) and key.distinct == rows for key in found):
+                has_values = bool(numeric - set(columns)) or any(
+                    c not in self.counters for c in excluded
+                )
+                if not has_values or any(
+                    set(key.columns) < set(columns) and key.distinct == rows for key in found
+                ):
                     continue
                 key = key_of(columns)
                 if key.distinct >= 0.9 * rows or (key.density == 1 and key.distinct >= rows - 2):
@@ -231,12 +278,26 @@ class Columns:
 
     def _preference(self, key: Key) -> tuple[object, ...]:
         """Rank keys: dense ones, then those with no repeats, few modes, and columns that look like labels."""
-        measured = sum(c.is_numeric + (c.is_numeric and not c.is_whole) + words.names_a_covariate(c.heading) * 0.1 for c in key.columns)
-        return -round(key.density * key.distinct / len(self.rows), 2), -key.distinct, len(key.columns), measured
+        measured = sum(
+            c.is_numeric
+            + (c.is_numeric and not c.is_whole)
+            + words.names_a_covariate(c.heading) * 0.1
+            for c in key.columns
+        )
+        return (
+            -round(key.density * key.distinct / len(self.rows), 2),
+            -key.distinct,
+            len(key.columns),
+            measured,
+        )
 
     def design(self, excluded: Sequence[Column]) -> list[Column]:
         """List the columns that look like a design's factors, less those that another determines."""
-        levels = [c for c in self.candidates(excluded) if not c.is_numeric or (c.is_balanced and 3 * c.count <= len(self.rows))]
+        levels = [
+            c
+            for c in self.candidates(excluded)
+            if not c.is_numeric or (c.is_balanced and 3 * c.count <= len(self.rows))
+        ]
         kept = list[Column]()
         for column in sorted(levels, key=lambda c: (-c.count, c.is_numeric)):
             if not any(column.follows(other.codes) for other in kept):
@@ -245,21 +306,37 @@ class Columns:
 
     def row_labels(self, excluded: Sequence[Column]) -> Column | None:
         """Find a column with a label for each row, as a matrix has."""
-        leading = [c for c in self.all[:_COLUMNS_JUDGED] if c not in excluded and c not in self.series]
-        names = [c for c in leading if not c.is_numeric and c.is_known.mean() > 0.9 and c.count > 0.7 * len(self.rows)]
+        leading = [
+            c for c in self.all[:_COLUMNS_JUDGED] if c not in excluded and c not in self.series
+        ]
+        names = [
+            c
+            for c in leading
+            if not c.is_numeric and c.is_known.mean() > 0.9 and c.count > 0.7 * len(self.rows)
+        ]
         first = leading[0] if leading else None
-        if first and first.is_numeric and first.count > 0.9 * len(self.rows) and first.is_known.mean() > 0.9:
+        if (
+            first
+            and first.is_numeric
+            and first.count > 0.9 * len(self.rows)
+            and first.is_known.mean() > 0.9
+        ):
             is_headed = self.headings.main is not None
-            is_named = is_headed and (not first.heading or words.names_a_covariate(first.heading) or words.names_samples(first.heading))
+            is_named = is_headed and (
+                not first.heading
+                or words.names_a_covariate(first.heading)
+                or words.names_samples(first.heading)
+            )
             is_axis = is_monotone(first.numbers[np.isfinite(first.numbers)]) and not names
             if first is self.all[0] and (self.series or is_named or is_axis):
                 return first
             # Beside a counter, numbers that happen to rise are not enough.
             if is_headed and not names and (is_named or self.series or is_even(first.numbers)):
                 return first
-        names.sort(key=lambda c: (not c.is_unique, not words.names_samples(c.heading) and "sample" not in c.heading.lower()))
+        names.sort(
+            key=lambda c: (
+                not c.is_unique,
+                not words.names_samples(c.heading) and "sample" not in c.heading.lower(),
+            )
+        )
         return names[0] if names else None
-
-
-def column_is_whole(numbers: Floats) -> bool:
-    return not (np.nan_to_num(numbers) % 1).any()

@@ -92,7 +92,7 @@ def find_frame(grid: Grid, start: int | None = None) -> Frame:
         if len(each) > 1 and 4 * size > sizes[chosen] and each is not full
         if not recurs & set(range(each[0] - _MOST_HEADING_ROWS, each[0] + _MOST_HEADING_ROWS))
     )
-    data = rows.data_rows(full[leading:], max(headings, default=first - 1) + 1)
+    data = rows.data_rows(full[leading:], max(headings, default=None))
     if len(data) < 2:
         raise _no_table(grid)
     width = max([rows.width, *(int(rows.ends[row]) + shift for row in headings[-1:])])
@@ -134,14 +134,18 @@ class _Rows:
 
         typical = np.flatnonzero((self.ends == self.width) & (self.numbers_in > 0))
         if len(typical) < 4:  # too few to outvote a heading among them
-            typical = np.flatnonzero((self.ends > 1) & (self.numbers_in > 0) & (self.ends >= self.width - 1))
+            typical = np.flatnonzero(
+                (self.ends > 1) & (self.numbers_in > 0) & (self.ends >= self.width - 1)
+            )
         judged = typical[:: len(typical) // _ROWS_JUDGED + 1]
         sample = kinds[judged]
         self.left = int(np.median((sample != Kind.EMPTY).argmax(axis=1)))
         self.left = min(self.left, int(np.argmax((sample != Kind.EMPTY).sum(axis=0) > 1)))
         has_units = self._has_units(judged, sample)
         is_text = (kinds == Kind.TEXT) | ((kinds == Kind.QUANTITY) & ~has_units)
-        self.is_numeric: Marks = is_value[judged].sum(axis=0) - (is_value & is_text)[judged].sum(axis=0) > is_text[judged].sum(axis=0)
+        self.is_numeric: Marks = is_value[judged].sum(axis=0) - (is_value & is_text)[judged].sum(
+            axis=0
+        ) > is_text[judged].sum(axis=0)
         within = np.flatnonzero(self.is_numeric[: self.width])
         if not len(within):
             raise _no_table(grid)
@@ -150,7 +154,9 @@ class _Rows:
         self.values_in = count_in_rows(is_value[:, within] & ~is_text[:, within])
         self.is_wordy = (self.words_in > 0) & (self.words_in >= self.values_in)
         # A remark beside the table makes no row wider.
-        reaches = (self.ends >= self.width) | (count_in_rows(is_filled[:, : self.width]) > 0.75 * (self.width - self.left))
+        reaches = (self.ends >= self.width) | (
+            count_in_rows(is_filled[:, : self.width]) > 0.75 * (self.width - self.left)
+        )
         self.is_full = ~self.is_wordy & (self.values_in > 0) & reaches
         if np.count_nonzero(self.is_full) < 1:
             raise _no_table(grid)
@@ -176,7 +182,9 @@ class _Rows:
                 is_break = not all(map(self._is_data, between[~is_blank][:20]))
                 is_break |= self._lacks_label(full[at + 1]) and not self._lacks_label(full[at])
             else:
-                is_break = self.is_wordy[between].any() and self._begins_table(between, full[: at + 1])
+                is_break = self.is_wordy[between].any() and self._begins_table(
+                    between, full[: at + 1]
+                )
             if is_break:
                 breaks.append(at + 1)
             if len(breaks) > _ROWS_JUDGED:
@@ -212,7 +220,11 @@ class _Rows:
             return bool(grid.has_numbers[row, self.left])
         has_all_cells = grid.lengths is not None and grid.lengths[row] >= self.width
         is_marked = bool((grid.kinds[row] == Kind.MISSING).any())
-        return bool(self.values_in[row] > 0 or is_marked or (has_all_cells and self.ends[row] > self.left + 1))
+        return bool(
+            self.values_in[row] > 0
+            or is_marked
+            or (has_all_cells and self.ends[row] > self.left + 1)
+        )
 
     def _across(self, row: int, shift: int = 0) -> Floats:
         """Give a row's last run of numbers, right of the first column."""
@@ -231,17 +243,41 @@ class _Rows:
         labels = grid.texts(grid.codes[full[:200], self.left])
         if not self.is_numeric[self.left]:
             count = next((at for at in range(len(top)) if are_wells(labels[at : at + 8])), 0)
-            if count and any(map(self._is_axis, top[:count])) and not any(WELL.fullmatch(t[:9]) for t in labels[:count]):
+            if (
+                count
+                and any(map(self._is_axis, top[:count]))
+                and not any(WELL.fullmatch(t[:9]) for t in labels[:count])
+            ):
                 return count, False
         count = next((at for at, row in enumerate(top) if not self._has_odd_labels(row, full)), 0)
+        if len(full) - count > 2 and self._is_lower_heading(top[count]):
+            return count + 1, False
         if count and (len(full) - count > 1):
             return count, False
         first = top[0]
         above = self._filled_above(first)
-        is_named = above is not None and first - above <= 2 and self._covers(above) and self.is_wordy[above]
+        named = above
+        while named and self._is_data(named) and not self._is_short_heading(named, first):
+            named -= 1  # past the first rows of data, which may lack their last values
+        is_near = above is not None and first - above <= 2
+        is_named = is_near and named is not None and self._covers(named) and self.is_wordy[named]
         if is_named or self._is_short_heading(above, first) or not self._is_axis(first):
             return 0, False
         return self._numbers_as_heading(full, labels)
+
+    def _is_lower_heading(self, row: int) -> bool:
+        """Tell whether a row repeats a few numbers, once under each group of the row above."""
+        if row == 0 or self.grid.is_blank[row - 1]:
+            return False
+        above, own = (self.grid.codes[each, self.left + 1 : self.width] for each in (row - 1, row))
+        is_number = self.grid.has_numbers[row, self.left + 1 : self.width]
+        above, own = above[is_number], own[is_number]
+        period = len(set(own.tolist()))
+        if not 1 < period < len(own) or len(own) % period:
+            return False
+        groups = above.reshape(-1, period)
+        are_groups = groups[:, 0].all() and ((groups == groups[:, :1]) | (groups == 0)).all()
+        return bool(are_groups and (own.reshape(-1, period) == own[:period]).all())
 
     def _has_odd_labels(self, row: int, full: Indices) -> bool:
         """Tell whether a row's first cells are unlike those of the data, as a corner is."""
@@ -252,7 +288,10 @@ class _Rows:
             return bool(self.is_text[row, left])
         # Words above label columns of numbers, before the numbers that head the rest.
         has_words = bool(self.words_in[row]) and self._is_axis(row)
-        is_known = self._is_long and np.count_nonzero(self.grid.codes[full, left] == self.grid.codes[row, left]) > 1
+        is_known = (
+            self._is_long
+            and np.count_nonzero(self.grid.codes[full, left] == self.grid.codes[row, left]) > 1
+        )
         return has_words and not is_known
 
     def _numbers_as_heading(self, full: Indices, labels: list[str]) -> tuple[int, bool]:
@@ -268,8 +307,12 @@ class _Rows:
         if not self.is_numeric[self.left]:
             if labels[0] in labels[1:] and len(repeats_of(self.grid, int(full[0]))) == 1:
                 return 0, False
-            is_corner = self._is_long or words.names_time(labels[0]) or words.names_a_counter(labels[0])
-            return 1, not (stands_out or is_round or is_corner or len(first) > 3 and not are_ordered)
+            is_corner = (
+                self._is_long or words.names_time(labels[0]) or words.names_a_counter(labels[0])
+            )
+            return 1, not (
+                stands_out or is_round or is_corner or (len(first) > 3 and not are_ordered)
+            )
         down = self.numbers[self.grid.codes[full, self.left]]
         if not is_monotone(down[1:]) or len(first) < 2:
             return 0, False
@@ -306,7 +349,9 @@ class _Rows:
         labels = grid.codes[:, 0][self.is_full][:200]
         are_distinct = 2 * len(set(labels.tolist())) > len(labels)
         is_axis = self.values_in[row] >= self.width - 2 and self._is_axis(row, 1)
-        return are_distinct and (is_axis or not grid.has_numbers[row].any() or self._is_axis(row, 1))
+        return are_distinct and (
+            is_axis or not grid.has_numbers[row].any() or self._is_axis(row, 1)
+        )
 
     def headings_above(self, top: int, first: int, leading: int) -> tuple[list[int], int]:
         """List the rows above the data that could be headings, and say if they lack a corner."""
@@ -326,26 +371,29 @@ class _Rows:
             if self.grid.is_blank[row]:
                 if has_heading:
                     break
-            elif row >= top or has_heading or not self._is_data(row) or self._is_numeric_heading(row):
+            elif (
+                row >= top or has_heading or not self._is_data(row) or self._is_numeric_heading(row)
+            ):
                 found.append(row)
             row -= 1
         covering = [each for each in found if self._covers(each)]
         if not covering:
             return [], 0
-        return sorted(each for each in found if each <= max(covering) or each == max(covering) + 1), 0
+        return sorted(
+            each for each in found if each <= max(covering) or each == max(covering) + 1
+        ), 0
 
     def _is_numeric_heading(self, row: int) -> bool:
         return self._lacks_label(row) and self._covers(row)
 
-    def data_rows(self, full: Indices, start: int) -> Indices:
+    def data_rows(self, full: Indices, heading: int | None) -> Indices:
         """Add to the full rows those round and among them that are data too."""
         first, last = int(full[0]), int(full[-1])
-        for row in range(first - 1, start - 1, -1):
-            if self._is_data(row):
-                first = row
-        if not start or start == full[0]:  # with no heading above, data reach up to a gap or a title
-            while first and not self.grid.is_blank[first - 1] and start == full[0] and self._is_own(first - 1):
-                first -= 1
+        if heading is not None:
+            first = next((row for row in range(heading + 1, first) if self._is_data(row)), first)
+        # With no heading, the data reach up to a gap or a title.
+        while heading is None and first and self._is_own(first - 1):
+            first -= 1
         row = last + 1
         while row < len(self.ends):
             if self.grid.is_blank[row]:
@@ -369,12 +417,18 @@ class _Rows:
         is_like = bool(grid.has_numbers[row, self.left]) == bool(self.is_numeric[self.left])
         is_phrase = " " in grid.text(row, self.left) and not self.is_numeric[self.left]
         has_bad_values = self.ends[row] >= self.width
-        return is_like and not self._lacks_label(row) and (has_bad_values or (has_all_cells and not is_phrase and not self._is_long))
+        return (
+            is_like
+            and not self._lacks_label(row)
+            and (has_bad_values or (has_all_cells and not is_phrase and not self._is_long))
+        )
 
 
 def _ends(is_filled: Marks) -> Indices:
     if is_filled.shape[1] > 16:
-        return np.where(is_filled.any(axis=1), is_filled.shape[1] - is_filled[:, ::-1].argmax(axis=1), 0)
+        return np.where(
+            is_filled.any(axis=1), is_filled.shape[1] - is_filled[:, ::-1].argmax(axis=1), 0
+        )
     ends = np.zeros(len(is_filled), np.int8)
     for at, column in enumerate(is_filled.T, 1):
         np.maximum(ends, column * np.int8(at), out=ends)

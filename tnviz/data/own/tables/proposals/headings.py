@@ -41,7 +41,9 @@ class Headings:
         named = main
         # pandas and others name the label columns on a row of their own, below the headings.
         for row in frame.headings:
-            is_only_names = not heading_codes(frame.grid, row, frame.shift)[_numeric(frame)[-1:]].any()
+            is_only_names = not heading_codes(frame.grid, row, frame.shift)[
+                _numeric(frame)[-1:]
+            ].any()
             if row > main and is_only_names and frame.grid.codes[row, frame.left]:
                 named = row
         names = [own or other for own, other in zip(frame.heading_texts(named), texts, strict=True)]
@@ -51,7 +53,13 @@ class Headings:
         for row in (each for each in frame.headings if each > main and _holds_units(frame, each)):
             units = [text.strip("()[]-") for text in frame.heading_texts(row)]
             names = [
-                f"{name} ({unit})" if name and unit and frame.is_numeric[at] and not name_and_unit(name)[1] and unit != name else name
+                f"{name} ({unit})"
+                if name
+                and unit
+                and frame.is_numeric[at]
+                and not name_and_unit(name)[1]
+                and unit != name
+                else name
                 for at, (name, unit) in enumerate(zip(names, units, strict=True))
             ]
         return cls(frame, main, named, texts, names)
@@ -90,7 +98,9 @@ class Headings:
         frame = self.frame
         own = heading_codes(frame.grid, row, frame.shift)[values]
         is_sparse = np.count_nonzero(own) <= len(own) / 2 and len(own) > 1
-        corners = [text for at, text in enumerate(frame.heading_texts(row)) if at in label_columns and text]
+        corners = [
+            text for at, text in enumerate(frame.heading_texts(row)) if at in label_columns and text
+        ]
         corner = corners[-1] if corners else ""
         if row == self.named and not self.corner_names_columns(values, label_columns):
             corner = ""
@@ -109,7 +119,7 @@ class Headings:
         """Tell a row that says something of each column from a title or a line of settings."""
         count = np.count_nonzero(heading_codes(self.frame.grid, line.at, self.frame.shift)[values])
         has_name = line.name != "group"
-        return count == len(values) and has_name or (line.fill and count > 1 and not has_name)
+        return (count == len(values) and has_name) or (line.fill and count > 1 and not has_name)
 
     def corner_pair(self, label_columns: list[int]) -> str:
         """Give a corner such as "Em/Ex", which names both modes of a matrix, or else ""."""
@@ -124,7 +134,10 @@ class Headings:
         frame = self.frame
         if len(label_columns) != 1 or frame.is_numeric[label_columns[0]] or self.main != self.named:
             return False
-        corner, down = self.texts[label_columns[0]], frame.grid.codes[frame.rows[:20], label_columns[0]]
+        corner, down = (
+            self.texts[label_columns[0]],
+            frame.grid.codes[frame.rows[:20], label_columns[0]],
+        )
         is_axis = words.names_time(corner) or corner.lower().startswith("wavelength")
         are_times = all(":" in text or text[:1].isdigit() for text in frame.grid.texts(down))
         return is_axis and not are_times and has_order([self.texts[at] or "-" for at in values])
@@ -162,13 +175,15 @@ def _main_row(frame: Frame) -> int | None:
         span = np.count_nonzero(frame.grid.codes[row, frame.left : frame.width])
         scores[row] = (
             len(given) > 0.7 * len(columns),
-            are_distinct and not is_unit_row or len(columns) == 1,
+            (are_distinct and not is_unit_row) or len(columns) == 1,
             is_axis and not is_counter,
             is_wordy and are_distinct,
             len(set(given.tolist())),
             span if len(columns) < 3 else 0,
             not is_unit_row,
             # Of two rows of names the upper one is the heading, unless it is a setting.
-            -row if span >= frame.width - frame.left - 1 and len(columns) > 1 else row - 10**9 * is_unit_row,
+            -row
+            if span >= frame.width - frame.left - 1 and len(columns) > 1
+            else row - 10**9 * is_unit_row,
         )
     return max(scores, key=scores.__getitem__, default=None)

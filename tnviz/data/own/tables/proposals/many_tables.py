@@ -40,9 +40,12 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
     # Tables of another form are skipped without asking only if they are much smaller, or describe.
     describing = found[0].layout.describing_tables
     rivals = [
-        kind for kind in kinds[1:]
+        kind
+        for kind in kinds[1:]
         if _size(kind) > 0.5 * _size(kinds[0])
-        or len(kind) == 1 < len(kinds[0]) and _size(kind) > 0.6 * _size(kinds[0][:1]) and not own_name(kind[0].grid).endswith(describing)
+        or (len(kind) == 1 < len(kinds[0])
+        and _size(kind) > 0.6 * _size(kinds[0][:1])
+        and not own_name(kind[0].grid).endswith(describing))
     ]
     if not rivals:
         return found
@@ -69,7 +72,19 @@ def _kinds(frames: Sequence[Frame]) -> list[list[Frame]]:
                 break
         else:
             kinds.append((own, [frame]))
-    return [members for _, members in kinds]
+    # A table with the largest kind's headings is of that kind, however it was judged alone.
+    main, *others = sorted((members for _, members in kinds), key=len, reverse=True)
+    alike = [
+        frame for members in others for frame in members if _has_headings_of(frame.grid, main[0])
+    ]
+    rest = ([frame for frame in members if frame not in alike] for members in others)
+    return [main + alike, *filter(None, rest)]
+
+
+def _has_headings_of(grid: Grid, model: Frame) -> bool:
+    wanted = [text for text in Headings.of(model).texts[model.left + 1 : model.width] if text]
+    rows = ([text for text in grid.texts(codes) if text] for codes in grid.codes[:100])
+    return len(wanted) > 1 and any(texts[-len(wanted) :] == wanted for texts in rows)
 
 
 def _signature(frame: Frame) -> set[str]:
@@ -84,11 +99,15 @@ def _signature(frame: Frame) -> set[str]:
 
 
 def _of_kind(frames: list[Frame], grids: Sequence[Grid], wishes: Wishes) -> Iterator[Proposal]:
-    model = max(frames[:_TABLES_COMPARED], key=lambda frame: len(frame.rows))
+    usual = [
+        frame for frame in frames[:_TABLES_COMPARED] if _signature(frame) == _signature(frames[0])
+    ]
+    model = max(usual, key=lambda frame: (not frame.is_heading_unsure, len(frame.rows)))
     if len(frames) > 1:
         wishes = wishes._replace(constant=[-1, *_constant_columns(model, frames)])
-    members = [frame.grid for frame in frames]
-    others = [grid for grid in grids if grid not in members]
+    own = {frame.grid for frame in frames}
+    members = [grid for grid in grids if grid in own]
+    others = [grid for grid in grids if grid not in own]
     for layout, doubt in proposals_for(model, wishes):
         describing = [grid for grid in others if _describes(grid, model, layout)]
         skipped = [grid for grid in others if grid not in describing]
@@ -116,7 +135,9 @@ def _constant_columns(model: Frame, frames: Sequence[Frame]) -> list[int]:
         codes = frame.grid.codes[frame.rows[:500]]
         if at >= codes.shape[1]:
             return []
-        return sorted(zip(frame.grid.texts(codes[:, frame.left]), frame.grid.texts(codes[:, at]), strict=True))
+        return sorted(
+            zip(frame.grid.texts(codes[:, frame.left]), frame.grid.texts(codes[:, at]), strict=True)
+        )
 
     compared = [frame for frame in frames[:_TABLES_COMPARED] if frame is not model]
     columns = range(model.left, min(model.width, model.left + 30))
@@ -137,7 +158,11 @@ def _describes(grid: Grid, model: Frame, layout: Layout) -> bool:
         for column in top.T[:10]:
             texts = [text for text in grid.texts(column) if text]
             is_headed = line.heading.lower() in (text.lower() for text in texts[:10])
-            if is_headed and len(set(texts)) == len(texts) and 2 * len(labels & set(texts)) > len(labels):
+            if (
+                is_headed
+                and len(set(texts)) == len(texts)
+                and 2 * len(labels & set(texts)) > len(labels)
+            ):
                 return grid.shape[1] > 1
     return False
 
@@ -162,7 +187,8 @@ def _tables_line(grids: Sequence[Grid], layout: Layout) -> Line:
     modes = [line.mode for line in (*layout.columns, *layout.rows) if line.role == LABELS]
     are_times = all(is_time_unit(last_number(label).partition(" ")[2]) for label in labels)
     are_times |= all(words.names_time(without_numbers(label).strip("# _")) for label in labels)
-    has_samples = any(words.names_samples(mode) or words.is_sample_name(mode) for mode in modes)
+    described = {line.of for line in layout.columns if line.role == DESCRIPTOR}
+    has_samples = any(map(words.is_sample_name, modes)) or any(map(words.names_samples, described))
     kind = "sheet" if grids[0].sheet else "file"
     name = "time" if are_times else kind if has_samples else "sample"
     return Line(0, LABELS, name if name not in modes else kind if kind not in modes else "table")
@@ -177,7 +203,13 @@ def _with_varying_headings(layout: Layout, frames: Sequence[Frame]) -> Layout:
 
     if layout.other_columns != "ignored":
         return layout
-    return replace(layout, columns=tuple(replace(c, heading="") if c.role == "values" and varies(c) else c for c in layout.columns))
+    return replace(
+        layout,
+        columns=tuple(
+            replace(c, heading="") if c.role == "values" and varies(c) else c
+            for c in layout.columns
+        ),
+    )
 
 
 def _divided_column(frames: Sequence[Frame], layout: Layout) -> Line | None:
@@ -185,6 +217,9 @@ def _divided_column(frames: Sequence[Frame], layout: Layout) -> Line | None:
     for line in (each for each in layout.columns if each.role == LABELS):
         with suppress(IndexError):
             labels = [_label_texts(frame, line) for frame in frames[:_TABLES_COMPARED]]
-            if len(set().union(*labels)) == sum(map(len, labels)) and not frames[0].is_numeric[line.at]:
+            if (
+                len(set().union(*labels)) == sum(map(len, labels))
+                and not frames[0].is_numeric[line.at]
+            ):
                 return line
     return None

@@ -8,9 +8,20 @@ import numpy as np
 
 from tnviz.checks import Indices, shortened, some_of
 from tnviz.data.own.tables.cells import Grid
-from tnviz.data.own.tables.labels import has_order, last_number, name_and_unit, ordered_labels, without_numbers
+from tnviz.data.own.tables.labels import (
+    has_order,
+    last_number,
+    name_and_unit,
+    ordered_labels,
+    without_numbers,
+)
 from tnviz.data.own.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line
-from tnviz.data.own.tables.placement import first_word, heading_codes, repeats_of, row_beginning_with
+from tnviz.data.own.tables.placement import (
+    first_word,
+    heading_codes,
+    repeats_of,
+    row_beginning_with,
+)
 from tnviz.data.own.tables.proposals import words
 from tnviz.data.own.tables.proposals.columns import Column, Columns
 from tnviz.data.own.tables.proposals.frame import Frame, find_frame, is_monotone
@@ -43,7 +54,10 @@ def proposals_for(frame: Frame, wishes: Wishes) -> list[Proposal]:
     if frame.is_heading_unsure:
         rows = np.append(frame.headings[-1], frame.rows)
         found += _of_frame(replace(frame, rows=rows, headings=[], is_heading_unsure=False), wishes)
-        found = _doubted(found, f"The numbers on {frame.grid.line(frame.headings[-1])} could be headings or values.")
+        found = _doubted(
+            found,
+            f"The numbers on {frame.grid.line(frame.headings[-1])} could be headings or values.",
+        )
     if frame.others and not (found and found[0].layout.blocks):
         for start in frame.others[:3]:
             try:
@@ -82,11 +96,18 @@ def _of_frame(frame: Frame, wishes: Wishes) -> Iterator[Proposal]:
     last = _last_row(frame, starts) if has_blocks else int(rows[-1])
     for roles in readings:
         if len(roles.values) == 1 and not has_blocks and not width:
-            for name in wishes.modes[bool(wishes.constant) :]:  # in a long table, any other name is a slip
+            for name in wishes.modes[
+                bool(wishes.constant) :
+            ]:  # in a long table, any other name is a slip
                 if len(roles.labels) > 1:
                     named_column(columns, "modes", name)
         layout = _layout(columns, roles, width)
-        layout = replace(layout, first_row=int(rows[0]), skipped_rows=skipped, **_ending(grid, int(rows[0]), last, skipped))
+        layout = replace(
+            layout,
+            first_row=int(rows[0]),
+            skipped_rows=skipped,
+            **_ending(grid, int(rows[0]), last, skipped),
+        )
         proposal = Proposal(layout, roles.doubt)
         for each in _with_blocks(frame, headings, starts, proposal) if has_blocks else [proposal]:
             yield from _without_totals(each, roles)
@@ -128,10 +149,16 @@ def _are_joined(frame: Frame, starts: Indices) -> bool:
     grid, first, second = frame.grid, _block_rows(frame, starts, 0), _block_rows(frame, starts, 1)
     if not len(second):
         return True
-    has_title = second[0] - first[-1] > 1 + frame.rows[0] - starts[0] and not grid.is_blank[first[-1] + 1 : starts[1]].all()
+    has_title = (
+        second[0] - first[-1] > 1 + frame.rows[0] - starts[0]
+        and not grid.is_blank[first[-1] + 1 : starts[1]].all()
+    )
     names = np.flatnonzero(~frame.is_numeric[: frame.width])
     leading = np.union1d([frame.left], names[names >= frame.left])
-    before, after = ({tuple(row) for row in grid.codes[np.ix_(rows[:2000], leading)].tolist()} for rows in (first, second))
+    before, after = (
+        {tuple(row) for row in grid.codes[np.ix_(rows[:2000], leading)].tolist()}
+        for rows in (first, second)
+    )
     are_distinct = len(before) == min(len(first), 2000)
     return not has_title and not (are_distinct and before & after)
 
@@ -208,7 +235,10 @@ def _group_width(headings: Headings, rows: Indices) -> int:
             continue
         are_copies = all(np.array_equal(grid.codes[rows, at], labels) for at in others)
         corners = [frame.heading_texts(row) for row in frame.headings]
-        are_headed = any(texts[left] and all(texts[at] == texts[left] != texts[at + 1] for at in others) for texts in corners)
+        are_headed = any(
+            texts[left] and all(texts[at] == texts[left] != texts[at + 1] for at in others)
+            for texts in corners
+        )
         if (are_copies and len(rows) > 2) or (are_headed and all(map(is_axis, others))):
             return width
     return 0
@@ -218,12 +248,17 @@ def _layout(columns: Columns, roles: Roles, group_width: int) -> Layout:
     frame, headings = columns.frame, columns.headings
     values = np.array([column.at for column in roles.values], int)
     if group_width:
-        values = np.concatenate([values + n for n in range(0, frame.width - frame.left - 1, group_width)])
+        values = np.concatenate(
+            [values + n for n in range(0, frame.width - frame.left - 1, group_width)]
+        )
         values = values[values < frame.grid.shape[1]]
     label_columns = [column.at for column in roles.labels]
     rows = headings.lines(values, label_columns)
     taken = set[str]()
-    names = {column: _distinct(_label_name(columns, column, roles, values), taken) for column in roles.labels}
+    names = {
+        column: _distinct(_label_name(columns, column, roles, values), taken)
+        for column in roles.labels
+    }
     rows = _with_distinct_names(rows, taken)
     rows = [_as_numbers(frame, line, values) if line.role == LABELS else line for line in rows]
 
@@ -232,15 +267,49 @@ def _layout(columns: Columns, roles: Roles, group_width: int) -> Layout:
     lines = [Line(c.at, LABELS, names[c], found[c.at], fill=c.fill) for c in roles.labels]
     for column, label in roles.descriptors.items():
         mode = name_and_unit(names[label])[0]
-        lines.append(Line(column.at, DESCRIPTOR, column.heading or column.name, found[column.at], mode, column.fill))
-    rest = [c for c in columns.all if c not in roles.labels and c not in roles.descriptors and c not in roles.values]
-    beside = [] if group_width else [c for c in columns.beside if c.heading or c.is_numeric and c.is_known.mean() > 0.02 and frame.grid.lengths is None or _is_apart(frame, c)]
+        lines.append(
+            Line(
+                column.at,
+                DESCRIPTOR,
+                column.heading or column.name,
+                found[column.at],
+                mode,
+                column.fill,
+            )
+        )
+    rest = [
+        c
+        for c in columns.all
+        if c not in roles.labels and c not in roles.descriptors and c not in roles.values
+    ]
+    beside = (
+        []
+        if group_width
+        else [
+            c
+            for c in columns.beside
+            if c.heading
+            or (c.is_numeric
+            and c.is_known.mean() > 0.02
+            and frame.grid.lengths is None)
+            or _is_apart(frame, c)
+        ]
+    )
     lines += [Line(c.at, IGNORED, heading=found[c.at]) for c in (*rest, *beside) if is_wide]
     # In a wide table one column of values is enough to find the headings by.
-    lines += [Line(c.at, VALUES, heading=found[c.at]) for c in roles.values[:1] if found[c.at] or not is_wide]
+    lines += [
+        Line(c.at, VALUES, heading=found[c.at])
+        for c in roles.values[:1]
+        if found[c.at] or not is_wide
+    ]
     order = [name_and_unit(names[c])[0] for c in roles.labels]
     is_in_order = label_columns == sorted(label_columns)
-    has_plain_groups = group_width and len(rows) < 2 and len({headings.texts[at] for at in values}) < 2 and all(line.at == headings.main for line in rows)
+    has_plain_groups = (
+        group_width
+        and len(rows) < 2
+        and len({headings.texts[at] for at in values}) < 2
+        and all(line.at == headings.main for line in rows)
+    )
     return Layout(
         first_row=int(frame.rows[0]),
         heading_row=headings.named,
@@ -264,7 +333,11 @@ def _label_name(columns: Columns, column: Column, roles: Roles, values: Indices)
     headings, label_columns = columns.headings, [each.at for each in roles.labels]
     if len(values) > 1 and (pair := headings.corner_pair(label_columns)):
         return pair.partition("/")[0]
-    is_taken = len(values) > 1 and headings.main is not None and headings.corner_names_columns(values, label_columns)
+    is_taken = (
+        len(values) > 1
+        and headings.main is not None
+        and headings.corner_names_columns(values, label_columns)
+    )
     is_number = column.name[:1].isdigit() and without_numbers(column.name) == "#"
     return "row" if is_taken or is_number or not column.name else column.name
 
@@ -278,7 +351,11 @@ def _distinct(name: str, taken: set[str]) -> str:
 
 
 def _with_distinct_names(rows: list[Line], taken: set[str]) -> list[Line]:
-    renamed = {line.mode: _distinct(line.name, taken) for line in rows if line.role == LABELS and [r.mode for r in rows].count(line.mode) == 1}
+    renamed = {
+        line.mode: _distinct(line.name, taken)
+        for line in rows
+        if line.role == LABELS and [r.mode for r in rows].count(line.mode) == 1
+    }
     lines = []
     for line in rows:
         if line.role == LABELS:
@@ -290,17 +367,27 @@ def _with_distinct_names(rows: list[Line], taken: set[str]) -> list[Line]:
 
 def _as_numbers(frame: Frame, line: Line, values: Indices) -> Line:
     """Keep only the numbers of headings that begin with the file's name, which the next won't share."""
-    codes = heading_codes(frame.grid, line.at, frame.shift)[values[0] - (line.fill and values[0] > 0) :]
+    codes = heading_codes(frame.grid, line.at, frame.shift)[
+        values[0] - (line.fill and values[0] > 0) :
+    ]
     texts = frame.grid.texts(np.unique(codes[codes != 0]))
     stem = own_name(frame.grid).rpartition("/")[2]
-    are_own = len(stem) > 1 and len(texts) > 1 and all(text.startswith(f"{stem}_") for text in texts)
-    if not are_own or len(set(map(last_number, texts))) < len(texts) or len(set(map(without_numbers, texts))) > 1:
+    are_own = (
+        len(stem) > 1 and len(texts) > 1 and all(text.startswith(f"{stem}_") for text in texts)
+    )
+    if (
+        not are_own
+        or len(set(map(last_number, texts))) < len(texts)
+        or len(set(map(without_numbers, texts))) > 1
+    ):
         return line
     word = without_numbers(texts[0].removeprefix(stem)).partition("#")[0].strip("_ ")
     return replace(line, number=True, name=word if word.isalpha() else line.name)
 
 
-def _with_blocks(frame: Frame, headings: Headings, starts: Indices, proposal: Proposal) -> Iterator[Proposal]:
+def _with_blocks(
+    frame: Frame, headings: Headings, starts: Indices, proposal: Proposal
+) -> Iterator[Proposal]:
     """Read blocks as a mode. If their titles have no order, they may be different quantities."""
     grid, layout = frame.grid, proposal.layout
     taken = {line.mode for line in (*layout.rows, *layout.columns)}
@@ -311,20 +398,37 @@ def _with_blocks(frame: Frame, headings: Headings, starts: Indices, proposal: Pr
         return
     titles = [grid.text(cell[0] + start - starts[0], cell[1]) for start in starts.tolist()]
     if cell[0] == starts[0]:  # the corner is a title, and so names no column
-        unnamed = (replace(c, heading="", name="row" if c.role == LABELS else c.name) if c.at == cell[1] else c for c in layout.columns)
+        unnamed = (
+            replace(c, heading="", name="row" if c.role == LABELS else c.name)
+            if c.at == cell[1]
+            else c
+            for c in layout.columns
+        )
         layout = replace(layout, columns=tuple(unnamed))
     numbers = list(map(last_number, titles))
     is_series = has_order(titles)
-    has_numbers = is_series and len(set(numbers)) == len(titles) and len(set(map(without_numbers, titles))) == 1
-    has_numbers &= without_numbers(titles[0]).count("#") == 1 and ordered_labels(numbers).labels.dtype.kind != "U"
+    has_numbers = (
+        is_series
+        and len(set(numbers)) == len(titles)
+        and len(set(map(without_numbers, titles))) == 1
+    )
+    has_numbers &= (
+        without_numbers(titles[0]).count("#") == 1
+        and ordered_labels(numbers).labels.dtype.kind != "U"
+    )
     word = without_numbers(titles[0]).partition("#")[0].strip(" :=_(") if has_numbers else ""
     word = word or (grid.text(cell[0], cell[1] - 1).strip(" :=") if cell[1] > frame.left else "")
-    blocks = Line(cell[0], LABELS, _distinct(shortened(word, 40) or "block", taken), number=bool(has_numbers))
+    blocks = Line(
+        cell[0], LABELS, _distinct(shortened(word, 40) or "block", taken), number=bool(has_numbers)
+    )
     layout = replace(layout, blocks=blocks, title_column=cell[1])
     if is_series:
         yield proposal._replace(layout=layout)
         return
-    doubt = proposal.doubt or f"Its blocks, {some_of(titles, 4)}, could be different quantities, or one mode."
+    doubt = (
+        proposal.doubt
+        or f"Its blocks, {some_of(titles, 4)}, could be different quantities, or one mode."
+    )
     for title in titles[:_MOST_BLOCKS_OFFERED]:
         yield Proposal(replace(layout, block=title), doubt)
     yield Proposal(layout, doubt)

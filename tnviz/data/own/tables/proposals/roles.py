@@ -12,6 +12,7 @@ from tnviz.data.own.tables.proposals.columns import Column, Columns, Key, combin
 from tnviz.data.own.tables.proposals.frame import is_even, is_monotone
 from tnviz.errors import InputError
 
+NO_KEY = "No columns tell all its rows apart, so it is not clear which are labels."
 _DENSE, _FULL = 0.5, 0.9  # shares of all combinations of labels
 _FEWEST_ROWS = 8  # below which columns of numbers form a key by chance
 
@@ -50,8 +51,12 @@ def proposed_roles(
     labels = [named_column(columns, "modes", name) for name in modes if name in headings]
     for column in set(labels) & set(values):
         raise InputError(f"{column.heading!r} cannot be both a mode and the values.")
+    if labels and not columns.series and key_of(labels).distinct < len(columns.rows):
+        # Only a mode of the tables or of the columns has no heading. Any other name is a slip.
+        for name in modes[1:] if constant else modes:
+            named_column(columns, "modes", name)
     if labels:
-        choices = [(Roles(tuple(labels), ()))]
+        choices = [Roles(tuple(labels), ())]
     else:
         choices = list(_label_choices(columns, values, constant))
     found = [each for choice in choices for each in _completed(columns, choice, values, constant)]
@@ -73,7 +78,9 @@ def _title(column: Column) -> str:
     return shortened(column.heading, 30) or f"column {column.at + 1}"
 
 
-def _label_choices(columns: Columns, values: Sequence[Column], constant: Sequence[int]) -> Iterator[Roles]:
+def _label_choices(
+    columns: Columns, values: Sequence[Column], constant: Sequence[int]
+) -> Iterator[Roles]:
     """Yield the columns that could label the rows. Only the first's doubt decides whether to ask."""
     rows, counters = len(columns.rows), columns.counters
     # A lone column of numbers holds the values, even if they count from 1.
@@ -99,29 +106,58 @@ def _label_choices(columns: Columns, values: Sequence[Column], constant: Sequenc
         yield from _headless_choices(columns, constant)
         return
     design = columns.design(excluded)
-    sparse = [key for key in keys if any(c.is_balanced for c in key.columns)][:2]
+    sparse = [key for key in keys if any(c.is_balanced for c in key.columns)]
+    sparse = sorted(sparse, key=lambda key: -key.distinct)[:2]
     if single and (single.is_unique or len(design) < 2):
-        is_measured = single.is_numeric and not columns.series and single is columns.all[0] and not single.is_whole
-        is_measured &= not is_even(single.numbers) and not words.names_a_covariate(single.heading) and bool(single.heading) and len(single.cells) < 6
-        yield Roles((single,), (), doubt=f"{_title(single)} could label the rows, or be a measurement." if is_measured else "")
+        is_measured = (
+            single.is_numeric
+            and not columns.series
+            and single is columns.all[0]
+            and not single.is_whole
+        )
+        is_measured &= (
+            not is_even(single.numbers)
+            and not words.names_a_covariate(single.heading)
+            and bool(single.heading)
+            and len(single.cells) < 6
+        )
+        yield Roles(
+            (single,),
+            (),
+            doubt=f"{_title(single)} could label the rows, or be a measurement."
+            if is_measured
+            else "",
+        )
         if is_measured:
             yield Roles((), ())
         return
 
     numbered = Roles(tuple(counters[:1]), ())
-    has_several_values = sum(c.is_numeric and c not in excluded and c not in design for c in columns.all) + len(values) > 1
+    has_several_values = (
+        sum(c.is_numeric and c not in excluded and c not in design for c in columns.all)
+        + len(values)
+        > 1
+    )
     has_numeric_levels = any(column.is_numeric for column in design)
-    if has_several_values and len(design) < 2 and not sparse and not has_numeric_levels and (counters or not design):
+    if (
+        has_several_values
+        and len(design) < 2
+        and not sparse
+        and not has_numeric_levels
+        and (counters or not design)
+    ):
         yield numbered
         return
-    doubt = "No columns tell all its rows apart, so it is not clear which are labels."
+    doubt = NO_KEY
     if len(design) > 1 and key_of(design).distinct > 0.5 * rows:
         are_names = not any(column.is_numeric for column in design)
         yield Roles(tuple(design), (), doubt="" if are_names and not has_several_values else doubt)
     for key in sparse:
         yield Roles(key.columns, (), doubt="Most combinations of its labels have no value.")
     if design:
-        yield Roles(tuple(design), (), doubt=doubt if has_several_values or has_numeric_levels else "")
+        yield Roles(
+            tuple(design), (), doubt=doubt if has_several_values or has_numeric_levels else ""
+        )
     yield replace(numbered, doubt=doubt)
 
 
@@ -140,12 +176,19 @@ def _key_choices(keys: Sequence[Key]) -> Iterator[Roles]:
     best, rivals = keys[0], []
     for key in keys[1:]:
         is_as_good = key.density >= 0.9 * best.density and key.distinct >= best.distinct
-        if is_as_good and not _is_made_of(key, best) and not any(_is_made_of(key, r) for r in rivals):
+        if (
+            is_as_good
+            and not _is_made_of(key, best)
+            and not any(_is_made_of(key, r) for r in rivals)
+        ):
             rivals.append(key)
     doubt = ""
     if rivals:
         doubt = "Several sets of columns could label its rows."
-    elif best.density < _FULL and any(c.is_numeric and not c.is_whole and not c.is_balanced and np.bincount(c.codes).min() < 2 for c in best.columns):
+    elif best.density < _FULL and any(
+        c.is_numeric and not c.is_whole and not c.is_balanced and np.bincount(c.codes).min() < 2
+        for c in best.columns
+    ):
         doubt = "One of its label columns could be a measurement."
     for key in (best, *rivals[:2]):
         yield Roles(key.columns, (), doubt=doubt)
@@ -164,7 +207,11 @@ def _stacked_scans(columns: Columns, excluded: Sequence[Column]) -> Column | Non
     scans = first.cells.reshape(-1, first.count)
     is_repeated = len(scans) > 1 and (scans == scans[0]).all()
     has_names = any(not column.is_numeric for column in columns.all)
-    return first if is_repeated and not has_names and is_monotone(first.numbers[: first.count]) else None
+    return (
+        first
+        if is_repeated and not has_names and is_monotone(first.numbers[: first.count])
+        else None
+    )
 
 
 def _headless_choices(columns: Columns, constant: Sequence[int]) -> Iterator[Roles]:
@@ -187,7 +234,9 @@ def _completed(
     labels = choice.labels
     is_bare = not labels and columns.headings.main is None
     others = [c for c in columns.all if c not in labels and c not in values]
-    numeric = [c for c in others if c.is_numeric or c in columns.series or is_bare or not c.is_known.any()]
+    numeric = [
+        c for c in others if c.is_numeric or c in columns.series or is_bare or not c.is_known.any()
+    ]
     if not is_bare and any(c not in columns.counters for c in (*numeric, *values)):
         others = [c for c in others if c not in columns.counters]
         numeric = [c for c in numeric if c not in columns.counters]
@@ -195,7 +244,11 @@ def _completed(
     def reading(chosen: Sequence[Column], doubt: str = "") -> Roles:
         rest = [c for c in others if c not in chosen and c.is_known.any()]
         described = {c: label for c in rest for label in labels[::-1] if c.follows(label.codes)}
-        described = {c: label for c, label in described.items() if c.count > 1 and c.name and not (c.is_numeric and _is_summary(c))}
+        described = {
+            c: label
+            for c, label in described.items()
+            if c.count > 1 and c.name and not (c.is_numeric and _is_summary(c))
+        }
         in_order = tuple(sorted(chosen, key=lambda column: column.at))
         return replace(choice, values=in_order, descriptors=described, doubt=choice.doubt or doubt)
 
@@ -219,22 +272,36 @@ def _value_columns(
     """Split the columns of numbers into sure values and possible ones, with the other possibility."""
     if columns.series:
         first, last = columns.series[0].at, columns.series[-1].at
-        inner = [c for c in numeric if first <= c.at <= last or not c.heading and c.at > first - 2]
+        inner = [c for c in numeric if first <= c.at <= last or (not c.heading and c.at > first - 2)]
         outer = [c for c in numeric if c not in inner and not _is_summary(c) and c.is_known.any()]
         if columns.is_series_of_numbers:
             return inner, [], ""
         outer = [c for c in outer if not words.names_a_covariate(c.heading)]
-        return inner, [c for c in outer if len(labels) < 2 or not _is_determined(c, labels)], "describe the rows"
+        return (
+            inner,
+            [c for c in outer if len(labels) < 2 or not _is_determined(c, labels)],
+            "describe the rows",
+        )
 
-    is_long = len(labels) > 1 or bool(labels) and not labels[0].is_unique and labels[0].count < 0.7 * len(columns.rows)
+    is_long = (
+        len(labels) > 1
+        or (bool(labels)
+        and not labels[0].is_unique
+        and labels[0].count < 0.7 * len(columns.rows))
+    )
     kept = [c for c in numeric if not words.names_a_spread(c.heading)] or numeric
-    if is_long:
+    if is_long and len(kept) > 1:
         varying = [c for c in kept if c.is_known.any() and not _is_determined(c, labels)]
         # A constant or empty column among the measurements is one of them.
-        kept = [c for c in kept if c in varying or (varying and c.at > varying[0].at and c.count == 1 and len(varying) > 1)] or kept[-1:]
+        kept = [
+            c
+            for c in kept
+            if c in varying
+            or (varying and c.at > varying[0].at and c.count == 1 and len(varying) > 1)
+        ] or kept[-1:]
     elif any(c.at not in constant for c in kept):
         kept = [c for c in kept if c.at not in constant or c.count == 1]
-    kept = [c for c in kept if c.is_known.any() or c.heading and kept[0].at < c.at]
+    kept = [c for c in kept if c.is_known.any() or (c.heading and kept[0].at < c.at)]
     unsure = list[Column]()
     if len(kept) > 2 and (totals := [c for c in kept if words.names_a_total(c.heading)]):
         parts = [c for c in kept if c not in totals]
@@ -243,15 +310,40 @@ def _value_columns(
     if len(kept) < 2 or unsure:
         return kept, unsure, "sum up the others"
 
-    if len(named := [c for c in kept if words.names_the_values(c.heading) or words.names_a_total(c.heading)]) == 1 and is_long:
-        return named, [c for c in kept if c not in named and c.heading.lower() != "n" and not _is_bookkeeping(c, labels)], "only go with them"
+    if (
+        len(
+            named := [
+                c
+                for c in kept
+                if words.names_the_values(c.heading) or words.names_a_total(c.heading)
+            ]
+        )
+        == 1
+        and is_long
+    ):
+        return (
+            named,
+            [
+                c
+                for c in kept
+                if c not in named and c.heading.lower() != "n" and not _is_bookkeeping(c, labels)
+            ],
+            "only go with them",
+        )
     if is_long and (measured := [c for c in kept if not _is_bookkeeping(c, labels)]):
         kept = measured
-    last_name = max((c.at for c in columns.all if not c.is_numeric and c.is_known.any() and c.at < kept[-1].at), default=-1)
+    last_name = max(
+        (c.at for c in columns.all if not c.is_numeric and c.is_known.any() and c.at < kept[-1].at),
+        default=-1,
+    )
     # A covariate stands before the measurements, or among the columns of names.
-    leading = list(itertools.takewhile(lambda c: words.names_a_covariate(c.heading) or c.at < last_name, kept))
+    leading = list(
+        itertools.takewhile(lambda c: words.names_a_covariate(c.heading) or c.at < last_name, kept)
+    )
     trailing = list(itertools.takewhile(lambda c: words.names_a_covariate(c.heading), kept[::-1]))
-    unsure = [c for c in kept if c in leading or c in trailing or c.is_consecutive and len(c.cells) > 5]
+    unsure = [
+        c for c in kept if c in leading or c in trailing or (c.is_consecutive and len(c.cells) > 5)
+    ]
     if constant:  # it changes from table to table, as a measurement does
         unsure = [c for c in unsure if words.names_a_covariate(c.heading)]
     return [c for c in kept if c not in unsure], unsure, "describe the rows"
@@ -263,6 +355,8 @@ def _is_summary(column: Column) -> bool:
 
 def _is_determined(column: Column, labels: Sequence[Column]) -> bool:
     """Tell whether fewer than all the labels settle a column, as the mouse and the day do a weight."""
+    if column.is_continuous and all(label.count < 10_000 for label in labels) and len(labels) < 3:
+        return False
     if column.count == 1:
         return True
     if len(labels) == 1:

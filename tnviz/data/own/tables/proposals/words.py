@@ -8,7 +8,9 @@ from tnviz.data.own.tables.labels import LONGEST_PARSED, is_time_unit, name_and_
 TOTAL = r"(grand |sub-? ?|overall )?(totals?|sum|mean|average|avg\.?|median):?"
 SPREAD = r"sd|s\.d\.|sem?|st\.? ?d(ev)?\.?|std\.? ?(dev|err)\.?|%? ?(cv|rsd) ?%?|min|max|n|count"
 
-_COUNTER = re.compile(r"|unnamed: \d+|index|#|no\.?|nr\.?|row|id|x|\.\.\.1|obs\w*|row[ ._]?(names?|id|n\w*)")
+_COUNTER = re.compile(
+    r"|unnamed: \d+|index|#|no\.?|nr\.?|row|id|x|\.\.\.1|obs\w*|row[ ._]?(names?|id|n\w*)"
+)
 _VALUE = re.compile(r"(value|intensity|signal|measurement|response)s?")
 _SPREAD = re.compile(
     r"(.*[ _.])?(sd|sem|st\.? ?d(ev)?|err(or)?|uncertainty|%? ?(cv|rsd) ?%?)|s\.d\.|(sd|sem|cv)[ _].*"
@@ -20,10 +22,12 @@ _COVARIATE = re.compile(
     r"dilution( factor)?|(.*[ _.])?(id|no\.?|nr\.?|number)"
 )
 _SAMPLE = re.compile(
-    r"(mouse|mice|rat|animal|plant|person|donor|individual|child|chick|tree|site|well|batch|id)s?"
+    r"(mouse|mice|rat|animal|plant|person|donor|individual|child|chick|tree|id)s?"
     r"([ _.-]?(id|name|no\.?))?"
 )
-_TIME = re.compile(r"(elapsed |kinetic )?(time|day|week|month|year|date|hour|minute|cycle)s?( ?(point|nr\.?))?")
+_TIME = re.compile(
+    r"(elapsed |kinetic )?(time|day|week|month|year|date|hour|minute|cycle)s?( ?(point|nr\.?))?"
+)
 
 
 def _bare(heading: str) -> str:
