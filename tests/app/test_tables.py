@@ -76,6 +76,13 @@ def test_an_open_question_must_be_answered(offered):
     assert offered[-1].arrays()["X"][2, 3] == 1.5
 
 
+def test_a_correction_answers_no_open_question():
+    page = choose(pick(uploaded({"a.csv": wide("<3")}), "row", 0), "split", "Split at _")
+    assert "Use this tensor" not in [each.label for each in page.button]
+    assert "**3 × 2 × 2**" in prose(click(page, "Cells below the detection limit are zero."))
+    assert use_button(click(click(page, "Undo"), "Undo")).disabled
+
+
 def test_a_saved_layout_reads_the_next_export_and_asks_what_is_new(offered):
     page = choose(pick(uploaded({"a.csv": wide()}), "row", 0), "split", "Split at _")
     saved = table_of(page).layout.to_json().encode()

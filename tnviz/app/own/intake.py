@@ -70,7 +70,8 @@ def _file_uploaders() -> list[File]:
         files = take_files("own-files", label)
         st.caption(
             f"**Tables:** {', '.join(f'`{each}`' for each in ENDINGS)}; long, wide, or a matrix "
-            f"for each sample.  \n**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy` or "
+            f"for each sample. A saved layout may come with them.  \n"
+            f"**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy` or "
             f"`.npz`, as a tensor or as images.  \n**Pictures:** {FORMAT_NAMES}, loose or in a "
             "zip or tar. Several frames or bands are a stack."
         )

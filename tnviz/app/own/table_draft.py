@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tnviz.data.own.labelled import Labelled
 from tnviz.data.own.tables.cells import Grid
-from tnviz.data.own.tables.editing import Editor
+from tnviz.data.own.tables.editing import Editor, without_answers
 from tnviz.data.own.tables.editing_files import table_role
 from tnviz.data.own.tables.layout import VALUES, Layout
 from tnviz.data.own.tables.reader import Proposals, Tables
@@ -20,7 +20,7 @@ class TableDraft:
 
     Attributes:
         proposals: those that the layout began as one of. A given layout needs none.
-        history: the layouts before this one, for Undo.
+        history: the layouts before this one, each with its `is_chosen`, for Undo.
         is_chosen: the layout is clearly right, or the visitor has chosen or corrected it.
         shown: the position of the file or sheet on show. By default it is the first with values.
         problem: why the last change could not be made.
@@ -29,7 +29,7 @@ class TableDraft:
     tables: Tables
     layout: Layout
     proposals: Proposals | None = None
-    history: list[Layout] = field(default_factory=list)
+    history: list[tuple[Layout, bool]] = field(default_factory=list)
     is_chosen: bool = True
     shown: int | None = None
     picked: Pick | None = None
@@ -67,7 +67,7 @@ class TableDraft:
     def editor(self) -> Editor:
         return self._editor(self.layout, self.grid, len(self.grids_with_values) > 1)
 
-    def change(self, make_layout: Callable[[], Layout]) -> None:
+    def take(self, make_layout: Callable[[], Layout]) -> None:
         """Take a new layout. If it cannot be made, keep this one and remember why."""
         try:
             layout = make_layout()
@@ -76,8 +76,12 @@ class TableDraft:
             self.problem = InputError(error.args[0])
             return
         if layout != self.layout:
-            self.history.append(self.layout)
+            self.history.append((self.layout, self.is_chosen))
         self.layout, self.is_chosen = layout, True
+
+    def change(self, edit: Callable[[], Layout]) -> None:
+        """Correct the layout. That answers no open question, which is therefore asked again."""
+        self.take(edit if self.is_chosen else lambda: without_answers(edit(), self.layout))
 
     def set(self, name: str, value: object) -> None:
         """Change one field of the layout."""
@@ -85,11 +89,11 @@ class TableDraft:
 
     def undo(self) -> None:
         if self.history:
-            self.layout = self.history.pop()
+            self.layout, self.is_chosen = self.history.pop()
 
     def start_again(self) -> None:
         """Go back to the likeliest reading, and to its question if it has one."""
-        self.change(lambda: self.tables.proposals().layouts[0])
+        self.take(lambda: self.tables.proposals().layouts[0])
         if self.problem is None:
             self.proposals = self.tables.proposals()
             self.is_chosen, self.shown, self.picked = self.proposals.is_clear, None, None

@@ -81,7 +81,7 @@ def show_buttons(table: TableDraft, names: Mapping[str, str]) -> None:
         with st.popover("Open layout", icon=":material/folder_open:"):
             files = take_files("own-layout", "A layout that you saved", many=False)
     if files:
-        table.change(partial(_layout_in, files[0]))
+        table.take(partial(_layout_in, files[0]))
         table.shown = table.picked = None
         st.rerun()
 

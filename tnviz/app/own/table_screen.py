@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app.display import heading, literal, show_error, show_notes
+from tnviz.app.display import escaped, heading, literal, show_error, show_notes
 from tnviz.app.own import labelling, table_options, table_roles, upload
 from tnviz.app.own.draft import Draft
 from tnviz.app.own.table_draft import TableDraft
@@ -77,7 +77,7 @@ def _show_cards(table: TableDraft, numbered: Sequence[tuple[int, Layout]], key: 
             key=f"reading-{number}",
             type="tertiary",
             icon=f":material/radio_button_{'checked' if is_taken else 'unchecked'}:",
-            on_click=table.change,
+            on_click=table.take,
             args=(partial(replace, layout),),
         )
         card.text(layout.summary)
@@ -88,8 +88,7 @@ def _offer_answers(table: TableDraft, question: Question) -> None:
         st.text(question.args[0])
         with st.container(horizontal=True):
             for answer, sentence in question.answers.items():
-                # A sentence quotes no more of the file than a number.
-                st.button(sentence, on_click=table.set, args=(question.field, answer))
+                st.button(escaped(sentence), on_click=table.set, args=(question.field, answer))
 
 
 def _show_tensor(draft: Draft, table: TableDraft, found: Labelled, summary: DeltaGenerator) -> None:

@@ -19,6 +19,14 @@ function showInStreamlit({ data, parentElement, setTriggerValue, setStateValue }
   return () => (isEnded = true);
 }
 
+function revealHeading(button) {
+  if (!button) return;
+  const view = button.closest(".sheet-view");
+  const [own, room] = [button, view].map((each) => each.getBoundingClientRect());
+  if (own.bottom < room.top || own.top > room.bottom) view.scrollTop += own.top - room.top - room.height / 2;
+  if (own.right < room.left || own.left > room.right) view.scrollLeft += own.left - room.left - room.width / 2;
+}
+
 // Without `markup` among the options, the root holds its figure already.
 function showFigure(root, options) {
   const { markup = null, picked = null } = (root.options = options);
@@ -61,6 +69,9 @@ function showFigure(root, options) {
       }
     }
     if (picked !== null) mark(picked);
+    // A row or a column can be picked from outside the figure, while it is scrolled out of view.
+    if (picked !== root.lastPicked) revealHeading(root.querySelector(".sheet-view [aria-pressed=true]"));
+    root.lastPicked = picked;
     if (root.querySelector(".animation")) animate(root, options);
     [PICKS, SERIES].forEach(placeTabStop);
   };

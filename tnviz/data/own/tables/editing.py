@@ -11,7 +11,7 @@ import numpy as np
 from tnviz.checks import Indices, shortened
 from tnviz.data.own.tables.cells import Codes, Grid, column_letters
 from tnviz.data.own.tables.labels import name_and_unit
-from tnviz.data.own.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line
+from tnviz.data.own.tables.layout import CHOICES, DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line
 from tnviz.data.own.tables.numbers import Kind
 from tnviz.data.own.tables.placement import (
     Part,
@@ -394,6 +394,13 @@ def with_label_order(layout: Layout, mode: str, first: tuple[str, ...]) -> Layou
     """Put these labels of a mode first. Without any, the mode has its natural order."""
     orders = dict(layout.label_orders) | {mode: first}
     return replace(layout, label_orders=tuple(pair for pair in orders.items() if pair[1]))
+
+
+def without_answers(layout: Layout, proposal: Layout) -> Layout:
+    """Take back the answers to questions that a layout only has from a proposal."""
+    fields = (*CHOICES, "decimal")
+    kept = (name for name in fields if getattr(layout, name) == getattr(proposal, name))
+    return replace(layout, **{name: getattr(Layout(), name) for name in kept})
 
 
 def _moved_to(layout: Layout, part: Part) -> Layout:
