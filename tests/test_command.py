@@ -77,7 +77,7 @@ def test_any_number_of_jobs_gives_the_same_json(reproduce, orl, monkeypatch):
 def test_the_table_has_measured_beside_published_for_the_given_data(reproduce, archive):
     text = " ".join(reproduce("eth80", "--data", archive, "--repeats", 2, "--jobs", 1).out.split())
     assert "| Sum of networks | 100.00 (94.81) |" in text
-    assert "Too close to call: Features win. SVM: 100.0 against 100.0" in text
+    assert "Too few splits: Features win. SVM: 100.0 against 100.0" in text
     assert "This copy has 16 views" in text
 
 

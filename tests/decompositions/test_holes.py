@@ -189,5 +189,11 @@ def test_saturated_peaks_are_not_flattened(model, noise, most, seed):
     assert_allclose(seen[-1].to_tensor(), fit.to_tensor())
 
 
+def test_nor_does_a_network_flatten_them():
+    whole, x = saturated(3, 0.02)
+    fit = tnviz.fit_einsum(x, "ia,ajb,bk->ijk", {"i": 20, "j": 40, "k": 25, "a": 3, "b": 3})
+    assert distance(whole[np.isnan(x)], fit.to_tensor()[np.isnan(x)]) < 0.03
+
+
 def test_the_rank_of_saturated_peaks_is_found():
     assert tnviz.suggest_rank(saturated(3, 0.02)[1], highest=6, mode=0).rank == 3

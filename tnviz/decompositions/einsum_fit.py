@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -22,8 +23,9 @@ from tnviz.checks import (
     shape_text,
     whole_number,
 )
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings
+from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings, cpd_model
 from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.hole_trial import fit_with_trial
 from tnviz.decompositions.network_solver import NetworkSolver
 from tnviz.decompositions.network_sweeps import Cores, along, by_svds, rebuilt, sweep_cost
 from tnviz.decompositions.target import Target
@@ -174,13 +176,22 @@ def fitted(
     topology, modes = equation.topology, tuple(equation.output)
     target = _folded_target(x, [sizes[index] for index in modes])
     target.warn_of_empty_slices()
-    solver = NetworkSolver(target, modes, topology, sizes, settings)
     starts = [] if start is None else [_start_cores(start, equation, sizes, target.scale)]
-    run = min([solver.best_run(), *map(solver.run_from, starts)], key=lambda each: each.errors[-1])
-    first, *others = (run.cores[name] for name in topology)
-    fit = EinsumFit((first * target.scale, *others), run.errors[-1], equation, target.values.shape)
-    fit = replace(target.finished(fit), unfolded_shape=np.shape(x), labelled_modes=None)
-    return fit.after(run.errors, run.converged)
+
+    def solve(target: Target, _callback: object) -> EinsumFit:
+        solver = NetworkSolver(target, modes, topology, sizes, settings)
+        runs = [solver.best_run(), *map(solver.run_from, starts)]
+        run = min(runs, key=lambda each: each.errors[-1])
+        first, *others = (run.cores[name] for name in topology)
+        cores = first * target.scale, *others
+        fit = EinsumFit(cores, run.errors[-1], equation, target.values.shape)
+        return target.finished(fit).after(run.errors, run.converged)
+
+    rank = max((sizes[bond] for bond in equation.bonds), default=1)
+    fit = fit_with_trial(
+        target, solve, start=partial(cpd_model, rank=rank) if len(modes) > 1 else None
+    )
+    return replace(fit, unfolded_shape=np.shape(x), labelled_modes=None)
 
 
 def _start_cores(
