@@ -311,7 +311,8 @@ def ods(rows, after=""):
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:spreadsheet><table:table table:name="a">{body}{after}</table:table></office:spreadsheet>',
+            f'<office:spreadsheet><table:table table:name="a">{body}{after}'
+            "</table:table></office:spreadsheet>",
         )
     return content.getvalue()
 
@@ -323,7 +324,8 @@ def test_ods_and_parquet_give_what_the_text_gives(file):
     assert load_labelled(file(table.to_parquet(), "a.parquet")).identical(expected)
     far = (
         '<table:table-row table:number-rows-repeated="900000"><table:table-cell '
-        'table:number-columns-repeated="900" office:value-type="float" office:value="1"/></table:table-row>'
+        'table:number-columns-repeated="900" office:value-type="float" office:value="1"/>'
+        "</table:table-row>"
     )
     with pytest.raises(InputError, match="past the limit"):
         load_labelled(file(ods(rows, far), "a.ods"))
@@ -332,3 +334,44 @@ def test_ods_and_parquet_give_what_the_text_gives(file):
 def test_a_layout_by_hand_guesses_nothing(file):
     x = load_labelled(file(MATRIX), layout=Layout(first_row=1))
     assert x.values[0].tolist() == [300, 1.5, 11.5, 21.5]
+
+
+@pytest.mark.parametrize("typed", ["KIDNEY", "kidney.", "\uff4bidney"])
+def test_two_spellings_of_a_label_raise_a_question(file, typed):
+    path = file(MICE.replace("m2,7,kidney", f"m2,7,{typed}"))
+    with pytest.raises(InputError, match="could be one label of organ, or two"):
+        load_labelled(path)
+    merged, kept = (load_labelled(path, layout=each) for each in table_layouts(path)[:2])
+    assert merged.equals(load_labelled(file(MICE, "clean.csv")))
+    assert kept.sizes["organ"] == 3
+
+
+def test_labels_that_differ_in_case_and_both_have_all_values_are_two(file):
+    x = load_labelled(file(MICE.replace("liver", "Co").replace("kidney", "CO")))
+    assert x["organ"].values.tolist() == ["Co", "CO"]
+
+
+def test_full_width_digits_are_digits_but_a_power_is_not(file):
+    wide = MATRIX.replace("250", "\uff12\uff15\uff10").replace("12.5", "\uff11\uff12\uff0e\uff15")
+    assert load_labelled(file(wide)).equals(load_labelled(file(MATRIX, "clean.csv")))
+    with pytest.raises(InputError, match='"10²" among the values'):
+        load_labelled(file(MATRIX.replace("12.5", "10²")))
+
+
+def test_a_word_in_the_first_row_of_rising_values_does_not_make_it_a_heading(file):
+    path = file("id,Na,K,Ca,Mg\nann,about 1,2.5,3.5,4.5\nbob,2,3.5,4.5,5.5\neve,3,4.5,5.5,6.5\n")
+    with pytest.raises(InputError, match=r'Line 2 .* "about 1" among the values'):
+        load_labelled(path)
+
+
+def test_a_row_that_lies_in_no_block_raises_a_question(file):
+    block = "Time {} min\n,1,2,3\nA,1.5,2.5,3.5\nB,4.5,5.5,6.5\n{}C,7.5,8.5,9.5\n\n"
+    path = file(block.format(0, "") + block.format(10, "\n") + block.format(20, ""))
+    with pytest.raises(InputError, match="line 12 lie in none of its blocks"):
+        load_labelled(path)
+
+
+def test_a_first_column_of_a_well_holds_values(file):
+    x = load_labelled(file("A1,A2,A3,Time\n.1,.5,.9,0\n.2,.6,.8,10\n.3,.7,.6,20\n.4,.9,.2,30\n"))
+    assert x.shape == (4, 3)
+    assert entry(x, "A1", 10) == 0.2

@@ -71,8 +71,9 @@ def _file_uploaders() -> list[File]:
         st.caption(
             f"**Tables:** {', '.join(f'`{each}`' for each in ENDINGS)}; long, wide, or a matrix "
             f"for each sample. A saved layout may come with them.  \n"
-            f"**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy` or "
-            f"`.npz`, as a tensor or as images.  \n**Pictures:** {FORMAT_NAMES}, loose or in a "
+            f"**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy`, `.npz`, NetCDF, HDF5, "
+            "or an ENVI cube with its `.hdr`; as a tensor or as images.  \n"
+            f"**Pictures:** {FORMAT_NAMES}, loose or in a "
             "zip or tar. Several frames or bands are a stack."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):

@@ -96,9 +96,8 @@ def described(read: Labelled, columns: Columns, source: str) -> Labelled:
         notes.append(f"It has no row for {some_of(lacking, 10)}.")
     used = set(rows)
     if extra := [text for row, text in enumerate(columns[key]) if row not in used]:
-        notes.append(
-            f"Left out {counted(len(extra), 'row')} of it, for {some_of([e or '(no label)' for e in extra], 10)}."
-        )
+        labels = some_of([text or "(no label)" for text in extra], 10)
+        notes.append(f"Left out {counted(len(extra), 'row')} of it, for {labels}.")
     joined = replace(mode, descriptors={**mode.descriptors, **descriptors})
     modes = Modes(joined if each is mode else each for each in modes)
     return replace(read, modes=modes, notes=[*read.notes, *notes])
@@ -124,8 +123,8 @@ def _match(modes: Modes, columns: Columns, source: str) -> tuple[str, int, list[
     for other_score, other_name, other, other_keys in found[1:2]:
         if other_score == score and (other, other_keys) != (at, keys):
             raise InputError(
-                f"In {source}, {name!r} could label {modes[at].name}, and {other_name!r} could label "
-                f"{modes[other].name}. Head the column of labels with its mode's name."
+                f"In {source}, {name!r} could label {modes[at].name}, and {other_name!r} could "
+                f"label {modes[other].name}. Head the column of labels with its mode's name."
             )
     rows: dict[str, int] = {}
     for row, key in enumerate(keys):

@@ -243,7 +243,9 @@ def _table_choices(
     if decimal is not None:
         one_of("decimal", decimal, (".", ","))
     one_of("duplicates", duplicates, CHOICES["duplicates"])
-    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    values: Any = () if value is None else value
+    if not isinstance(values, list | tuple):
+        values = [values]
     repeats = None if duplicates == "refuse" else duplicates
     return TableChoices(
         tuple(modes or ()), tuple(values), variable, decimal, repeats, below_limit, split

@@ -74,7 +74,8 @@ def _notes(grid: Grid, parts: Sequence[Part]) -> Iterator[tuple[str, int]]:
         ]
         more = ", …" if len(below) > len(starts) else ""
         note = f"Left out {counted(len(below), 'line')} below the table, from {grid.line(below[0])}"
-        yield f"{note} ({', '.join(starts)}{more}), with {counted(count, 'number')}.", count
+        numbers = f", with {counted(count, 'number')}" if count else ""
+        yield f"{note} ({', '.join(starts)}{more}){numbers}.", count
     if not any(line.role == LABELS for line in (*parts[0].columns, *parts[0].headings)):
         yield "It has no labels, so they count from 1.", 0
     for line in parts[0].columns:

@@ -1,7 +1,7 @@
 """Puts the values of tables in a tensor, by their labels."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,7 @@ from tnviz.checks import Floats, Indices, capitalised, counted, shortened, some_
 from tnviz.data.modes import Labels, Mode, Modes
 from tnviz.data.own import limits
 from tnviz.data.own.tables.cells import Codes, Grid
-from tnviz.data.own.tables.labels import last_number, name_and_unit, ordered_labels
+from tnviz.data.own.tables.labels import last_number, name_and_unit, ordered_labels, spelling
 from tnviz.data.own.tables.layout import DESCRIPTOR, LABELS, REPEAT, Layout, Line
 from tnviz.data.own.tables.numbers import Kind, Vocabulary
 from tnviz.data.own.tables.placement import Part
@@ -50,6 +50,7 @@ def assemble(
     all_series = _collected(parts, names)
     modes, positions = [], []
     for series in (each for each in all_series if each.line.role == LABELS):
+        _settle_spellings(series, parts[0])
         labels, places, unit = ordered_labels(list(series.texts), decimal)
         name, own_unit = name_and_unit(series.line.name)
         modes.append(Mode(name, len(labels), labels, unit or own_unit))
@@ -63,6 +64,35 @@ def assemble(
     limits.check_table([mode.name for mode in modes], [mode.size for mode in modes], name)
     tensor, all_modes, notes = _filled(Modes(modes), positions, values, name)
     return tensor, all_modes, [*values.notes, *notes]
+
+
+def _settle_spellings(series: _Series, part: Part) -> None:
+    """Ask about labels such as "liver" and "Liver", if together they are as frequent as one."""
+    choice, texts = part.layout.spellings, list(series.texts)
+    spellings = list(map(spelling, texts))
+    if choice == "keep" or len(set(spellings)) == len(texts):
+        return
+    counts = np.bincount(np.concatenate([each.ravel() for each in series.numbers]))
+    groups = defaultdict(list)
+    for at, each in enumerate(spellings):
+        groups[each].append(at)
+    merged = list(texts)
+    for group in groups.values():
+        if len(group) == 1 or counts[group].sum() > counts.max():
+            continue
+        usual, other, *_ = (texts[at] for at in sorted(group, key=lambda at: -counts[at]))
+        if choice == "refuse":
+            raise Question(
+                f"{shortened(usual, 40)!r} and {shortened(other, 40)!r} in {part.grid.name} could "
+                f"be one label of {series.line.mode}, or two.",
+                "spellings",
+                {"merge": "Two spellings are one label.", "keep": "Each spelling is a label."},
+            )
+        for at in group:
+            merged[at] = usual
+    typed, series.texts, series.numbers = series.numbers, {}, []
+    for numbers in typed:
+        series.add(merged, numbers)
 
 
 def _collected(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> list[_Series]:
@@ -137,8 +167,8 @@ def _pieces(line: Line, texts: list[str]) -> Iterator[tuple[Line, list[str]]]:
                 f"{shortened(text, 40)!r} cannot be split at {line.split!r} into "
                 f"{max(usual, 2)} parts, as every label of {line.mode} must."
             )
-    for number, pieces in enumerate(zip(*cut, strict=True), 1):
-        yield replace(line, name=f"{line.mode} {number}"), list(pieces)
+    for number, labels in enumerate(zip(*cut, strict=True), 1):
+        yield replace(line, name=f"{line.mode} {number}"), list(labels)
 
 
 def _check_axes(
@@ -196,10 +226,11 @@ def _describe(
         chosen = np.where(before == unknown, chosen, before)
         for row, column in np.argwhere(is_known & (own != chosen[places]))[:1]:
             label = places[row, column]
+            place = f"{part.grid.line(part.rows[row])} of {part.grid.name}"
             raise InputError(
-                f"{capitalised(line.name)} cannot describe {line.of}: {modes[at].slice_name(label)} "
-                f"has {values[chosen[label]]}, but also {values[own[row, column]]} "
-                f"({part.grid.line(part.rows[row])} of {part.grid.name})."
+                f"{capitalised(line.name)} cannot describe {line.of}: "
+                f"{modes[at].slice_name(label)} has {values[chosen[label]]}, but also "
+                f"{values[own[row, column]]} ({place})."
             )
     described = values[chosen] if (chosen == unknown).any() else narrowed(values[:-1])[chosen]
     modes[at] = replace(modes[at], descriptors={**modes[at].descriptors, line.name: described})

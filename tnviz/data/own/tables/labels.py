@@ -1,6 +1,7 @@
 """Labels as people type them, and the order that they belong in."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -24,9 +25,9 @@ WELL = re.compile(r"[A-Z]\d{1,2}+")
 _NUMBER_WITHIN = re.compile(r"((?:(?<![^\s=(\[_])[+\-−])?+\d++(?:[.,]\d++)?+)")
 _CLOCK = re.compile(r"(?:(\d++) days?, )?+(\d++):(\d\d)(?::(\d\d(?:\.\d++)?+))?+")
 _DATE = re.compile(r"\d\d?+[./-]\d\d?+[./-]\d\d")
-_DATE_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y")
-_DATE_FORMATS += tuple(f"{day} %H:%M{seconds}" for day in _DATE_FORMATS for seconds in ("", ":%S"))
-_DATE_FORMATS += (
+_DAY_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y")
+_DATE_FORMATS = (
+    *(day + clock for clock in ("", " %H:%M", " %H:%M:%S") for day in _DAY_FORMATS),
     "%b",
     "%B",
     "%b %Y",
@@ -95,6 +96,11 @@ def without_numbers(text: str) -> str:
     return _NUMBER_WITHIN.sub("#", text[:LONGEST_PARSED])
 
 
+def spelling(text: str) -> str:
+    """Write a label without what typing varies: its case, its width, spaces and a full stop."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
 def is_unit(text: str) -> bool:
     return _in_base_unit(text) is not None or text in ("%", "°", "°C", "K", "ppm", "cm-1", "rpm")
 
@@ -140,11 +146,10 @@ def _without_zero_decimals(text: str) -> str:
 
 
 def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequence[Any] | None:
-    if np.isin(words.kinds, (Kind.NUMBER, Kind.QUANTITY)).all() and not any(
-        map(_CODE.match, typed)
-    ):
-        if (sizes := _sizes(words, decimal)) is not None:
-            return sizes
+    are_numbers = np.isin(words.kinds, (Kind.NUMBER, Kind.QUANTITY)).all()
+    are_amounts = are_numbers and not any(map(_CODE.match, typed))
+    if are_amounts and (sizes := _sizes(words, decimal)) is not None:
+        return sizes
     if all(map(_CLOCK.fullmatch, typed)):
         return [[float(part or 0) for part in _CLOCK.findall(text)[0]] for text in typed]
     if dates := _dates(typed):

@@ -23,6 +23,7 @@ CHOICES = {
     "uneven_lines": ("refuse", "skip", "pad"),
     "unlabelled": ("refuse", "skip"),
     "unequal_axes": ("refuse", "join"),
+    "spellings": ("refuse", "merge", "keep"),
 }
 _MOST_BYTES, _LAST_POSITION = 10_000_000, 100_000_000
 
@@ -110,6 +111,7 @@ class Layout:
         uneven_lines: "skip" a line with too few or too many cells, or "pad" a short one at its end.
         unlabelled: "skip" a row or a column that lacks a label.
         unequal_axes: "join" tables whose labels differ, with missing entries where one has none.
+        spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
         order: the modes that come first.
         samples: the mode that holds the samples.
         label_orders: for some modes, the labels that come first.
@@ -141,6 +143,7 @@ class Layout:
     uneven_lines: str = "refuse"
     unlabelled: str = "refuse"
     unequal_axes: str = "refuse"
+    spellings: str = "refuse"
     order: tuple[str, ...] = ()
     samples: str = ""
     label_orders: tuple[tuple[str, tuple[str, ...]], ...] = ()

@@ -18,13 +18,25 @@ Marks = NDArray[np.bool_]
 Texts = Any  # a pyarrow array of strings
 
 UNCOMPUTED = "(a formula that was never computed)"
-_MISSING = ("na", "nan", "-nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing")
+_MISSING: tuple[str, ...] = (
+    "na",
+    "nan",
+    "-nan",
+    "n/a",
+    "#n/a",
+    "n.a.",
+    "<na>",
+    "null",
+    "none",
+    "missing",
+)
 _MISSING += ("-", "--", "---", "–", "—", "?", ".")
 _MISSING_WITH_UNIT = r"^(nan|NaN|NA) \S{1,15}$"
 _ERROR = r"^#[A-Z][A-Z/0_]{1,12}[!?]$|^Err:\d{3}$"
 _NOT_DETECTED = r"(?i)^(n\.?d\.?|bdl|blo?[dq]|oor ?<|< ?(l?lo[dq]|[mr]?dl|rl|min))$"
 
 _PLAIN = r"^-?\d+(\.\d*)?([eE][+-]?\d+)?$"
+_FULL_WIDTH = r"^[\d.,+\-\x{ff0b}-\x{ff19}]+$"
 _GROUPING = "'’ \xa0\u202f"
 _NUMBER = r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0}]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?$"
 _WITH_MORE = (
@@ -131,6 +143,8 @@ def _readings(texts: Texts) -> tuple[Floats, Floats]:
 
     others = np.flatnonzero(~is_plain)
     rest = compute.replace_substring_regex(texts.take(others), "[−–]", "-")
+    # Only those texts are normalised, since NFKC would also turn 10² into 102.
+    rest = compute.if_else(_matches(rest, _FULL_WIDTH), compute.utf8_normalize(rest, "NFKC"), rest)
     for numbers, mark, other in ((with_point, ".", ","), (with_comma, ",", ".")):
         is_number = _matches(rest, _NUMBER.format(other + _GROUPING, mark))
         bare = compute.replace_substring_regex(rest.filter(is_number), f"[{other}{_GROUPING}]", "")

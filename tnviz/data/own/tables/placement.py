@@ -119,7 +119,7 @@ def cell_roles(grid: Grid, parts: Sequence[Part]) -> NDArray[np.int8]:
         if is_unbroken:
             roles[rows[0] : rows[-1] + 1, columns] = role
         else:
-            roles[np.ix_(rows, columns)] = role
+            roles[np.ix_(np.asarray(rows), np.asarray(columns))] = role
 
     for part in parts:
         shift, labelling = part.layout.heading_shift, []
@@ -145,9 +145,8 @@ def _heading_row(grid: Grid, layout: Layout) -> int | None:
     if layout.heading_row is None:
         return None
     wanted = {line.heading for line in layout.columns if line.heading}
-    if layout.heading_row < grid.shape[0] and wanted <= set(
-        grid.texts(grid.codes[layout.heading_row])
-    ):
+    is_inside = layout.heading_row < grid.shape[0]
+    if is_inside and wanted <= set(grid.texts(grid.codes[layout.heading_row])):
         is_first = layout.blocks is None  # or it may be the heading of a later block
         if is_first or not wanted:
             return layout.heading_row

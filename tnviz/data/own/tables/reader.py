@@ -1,5 +1,6 @@
 """Reads a user's tables: with a given layout, or with the one that is clearly right."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -14,8 +15,8 @@ from tnviz.data.own.labelled import Labelled
 from tnviz.data.own.tables.accounting import notes_on_left_out
 from tnviz.data.own.tables.assembly import arranged, assemble
 from tnviz.data.own.tables.cells import WORKBOOK_ENDINGS, Grid
-from tnviz.data.own.tables.layout import DESCRIPTOR, LABELS, REPEAT, Layout
-from tnviz.data.own.tables.placement import place
+from tnviz.data.own.tables.layout import DESCRIPTOR, LABELS, REPEAT, VALUES, Layout
+from tnviz.data.own.tables.placement import Part, place
 from tnviz.data.own.tables.proposals.many_tables import proposed
 from tnviz.data.own.tables.proposals.one_table import Proposal
 from tnviz.data.own.tables.proposals.roles import NO_KEY
@@ -90,7 +91,7 @@ class Tables:
     def read(self, layout: Layout, set_aside: str = "") -> Labelled:
         """Apply a layout. It raises a `Question` for cells that the layout leaves open."""
         names = table_names(self.chosen(layout))
-        parts = []
+        parts = list[Part]()
         for done, grid in enumerate(names):
             report("Reading tables", done / len(names))
             parts += map(checked_part, place(grid, layout))
@@ -151,10 +152,8 @@ class Tables:
     def _proposals(self, choices: TableChoices = NO_CHOICES) -> Proposals:
         candidates = self._candidates(choices)
         layouts: dict[Layout, None] = {}
-        cause = (
-            candidates[0].doubt
-            and f"{self.name} can be read in several ways. {candidates[0].doubt}"
-        )
+        doubt = candidates[0].doubt
+        cause = f"{self.name} can be read in several ways. {doubt}" if doubt else ""
         refusal = None
         for candidate in candidates[:_MOST_LAYOUTS]:
             try:
@@ -208,26 +207,16 @@ class Tables:
             return
         part = place(self.chosen(layout)[0], layout)[0]
         texts = part.grid.texts(part.across(part.headings[layout.rows.index(rows[0])]))
-        for sign in (
-            _SPLITS
-            if not part.grid.has_numbers[part.headings[0].at, part.values[0] - layout.heading_shift]
-            else ()
-        ):
-            cut = [text.split(sign) for text in texts]
-            if len(set(map(len, cut))) == 1 and len(cut[0]) > 1:
-                counts = [len(set(pieces)) for pieces in zip(*cut, strict=True)]
-                if min(counts) > 1 and np.prod(counts) <= 1.25 * len(texts):
-                    answer = f"The headings are split at {sign!r}."
-                    try:
-                        yield from (
-                            each
-                            for each, _ in self._settled(
-                                _with_split_headings(layout, sign), [answer]
-                            )
-                        )
-                    except InputError:
-                        continue
-                    return
+        if part.grid.has_numbers[part.headings[0].at, part.values[0] - layout.heading_shift]:
+            return
+        for sign in (each for each in _SPLITS if _are_combinations(texts, each)):
+            answer = f"The headings are split at {sign!r}."
+            try:
+                settled = list(self._settled(_with_split_headings(layout, sign), [answer]))
+            except InputError:
+                continue
+            yield from (each for each, _ in settled)
+            return
 
     def _of_sheet(self, sheet: str | None, grids: list[Grid]) -> list[Grid]:
         if sheet is None:
@@ -278,6 +267,15 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
         yield f"Skipped, as their form differs from the others': {and_list(others)}."
 
 
+def _are_combinations(texts: Sequence[str], sign: str) -> bool:
+    """Tell whether texts that are cut at this sign give parts that combine in nearly every way."""
+    cut = [text.split(sign) for text in texts]
+    if len(set(map(len, cut))) > 1 or len(cut[0]) < 2:
+        return False
+    counts = [len(set(pieces)) for pieces in zip(*cut, strict=True)]
+    return min(counts) > 1 and math.prod(counts) <= 1.25 * len(texts)
+
+
 def _with_split_headings(layout: Layout, sign: str) -> Layout:
     rows = [line for line in layout.rows if line.role == LABELS]
     if not rows or not sign:
@@ -291,14 +289,15 @@ def _with_split_headings(layout: Layout, sign: str) -> Layout:
 def _summary(read: Labelled, layout: Layout) -> str:
     """Describe a reading in a sentence: its modes, and what sets it apart from others."""
     text = " × ".join(f"{mode.name} ({mode.size:,})" for mode in read.modes)
-    if values := [
-        line.heading for line in layout.columns if line.role == "values" and line.heading
-    ]:
-        if layout.other_columns != "values":
-            text += f", with the values of {some_of(values)}"
+    values = [line.heading for line in layout.columns if line.role == VALUES and line.heading]
+    if values and layout.other_columns != VALUES:
+        text += f", with the values of {some_of(values)}"
     last = read.modes[-1]
-    if layout.other_columns == "values" and last.name != REPEAT:
-        text += f", where {last.name} is {some_of(last.texts[:50] if last.size <= 50 else [last.texts[0], '…', last.texts[-1]], 4)}"
+    if layout.other_columns == VALUES and last.name != REPEAT:
+        labels = (
+            some_of(last.texts, 4) if last.size <= 50 else f"{last.texts[0]} to {last.texts[-1]}"
+        )
+        text += f", where {last.name} is {labels}"
     if layout.block:
         text += f", from the block {layout.block}"
     share = float(np.isnan(read.values).mean())

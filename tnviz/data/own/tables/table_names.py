@@ -25,7 +25,7 @@ def own_name(grid: Grid) -> str:
 
 
 def table_names(grids: Sequence[Grid]) -> dict[Grid, TableName]:
-    """Name the tables, and list them in order: files by name, and one file's sheets as they come."""
+    """Name the tables, and list them in order: files by name, one file's sheets as they come."""
     sheet_counts = Counter(grid.path for grid in grids)
     paths: dict[tuple[str, ...], Grid] = {}
     for grid in grids:

@@ -40,7 +40,7 @@ def checked_part(part: Part) -> Part:
             if not has_label.all() and not is_skipping:
                 cell = grid.cell(line.at, part.values[~has_label][0] - part.layout.heading_shift)
                 raise Question(
-                    f"The heading at {cell} of {grid.name} is empty, but there are values under it.",
+                    f"The heading at {cell} of {grid.name} is empty, but has values under it.",
                     "unlabelled",
                     {"skip": "Columns without a heading are left out."},
                 )
@@ -124,11 +124,11 @@ class Values:
         """Count the cells of a kind, and give the first few with their rows and columns."""
         count, first = 0, list[tuple[Part, int, int]]()
         for part, kinds in zip(self.parts, self.kinds, strict=True):
-            if found := np.count_nonzero(kinds == kind):
+            if found := int(np.count_nonzero(kinds == kind)):
                 count += found
                 places = np.argwhere(kinds == kind)[: most - len(first)]
                 first += [(part, part.rows[row], part.values[at]) for row, at in places]
-        return int(count), first
+        return count, first
 
     def _decimal(self) -> str:
         """Read the decimal mark off the numbers that allow only one. Ask if those do not tell."""
@@ -198,13 +198,14 @@ class Values:
     def _errors(self) -> Iterator[str]:
         count, first = self._cells(Kind.ERROR)
         if count:
-            yield f"{counted(count, 'cell')} without a result became missing: {self._places(count, first)}."
+            places = self._places(count, first)
+            yield f"{counted(count, 'cell')} without a result became missing: {places}."
 
     def _units(self) -> Iterator[str]:
         """Name the units that the values are typed with. One column may have only one."""
         units: dict[str, None] = {}
         for (part, codes), kinds in zip(self._pairs, self.kinds, strict=True):
-            for at in np.flatnonzero((kinds == Kind.QUANTITY).any(axis=0)):
+            for at in np.flatnonzero((kinds == Kind.QUANTITY).any(axis=0)).tolist():
                 rows = np.flatnonzero(kinds[:, at] == Kind.QUANTITY)
                 own = [part.grid.words.units[code] for code in codes[rows, at].tolist()]
                 is_usual = len(rows) >= np.count_nonzero(kinds[:, at] == Kind.NUMBER)
@@ -214,7 +215,8 @@ class Values:
                 if len(odd):
                     yield self._odd_unit(part, odd, at)
         if named := [unit for unit in units if unit]:
-            yield f"The values are typed with {'a unit' if len(named) == 1 else 'units'}: {and_list(named)}."
+            noun = "a unit" if len(named) == 1 else "units"
+            yield f"The values are typed with {noun}: {and_list(named)}."
 
     def _odd_unit(self, part: Part, rows: Indices, at: int) -> str:
         row, column = part.rows[rows[0]], part.values[at]
@@ -222,12 +224,11 @@ class Values:
             raise Question(
                 f"{_among_the_values(part, row, column)} The others in its column lack that unit.",
                 "other_text",
-                {
-                    "missing": "Text among the values is missing, and so are numbers with another unit."
-                },
+                {"missing": "Text among the values is missing, as is a number with another unit."},
             )
         self.arrays[self.parts.index(part)][rows, at] = np.nan
-        return f"{counted(len(rows), 'cell')} with another unit became missing: {self._places(len(rows), [(part, row, column)])}."
+        places = self._places(len(rows), [(part, row, column)])
+        return f"{counted(len(rows), 'cell')} with another unit became missing: {places}."
 
     def _places(self, count: int, first: Sequence[tuple[Part, int, int]]) -> str:
         are_several = len({part.grid for part in self.parts}) > 1

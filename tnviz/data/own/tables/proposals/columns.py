@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from tnviz.checks import Floats, Indices
+from tnviz.data.own.tables.labels import LONGEST_PARSED, WELL
 from tnviz.data.own.tables.numbers import Kind, Vocabulary
 from tnviz.data.own.tables.placement import filled
 from tnviz.data.own.tables.proposals import words
-from tnviz.data.own.tables.proposals.frame import are_wells, is_even, is_monotone
+from tnviz.data.own.tables.proposals.frame import is_even, is_monotone
 from tnviz.data.own.tables.proposals.headings import Headings
 from tnviz.imports import late_import
 
@@ -187,8 +188,6 @@ class Columns:
 
     def _series(self) -> tuple[list[Column], bool]:
         others = [column for column in self.all[1:] if column.heading]
-        if self.frame.shift == 0 and self.all and not self.all[0].is_numeric:
-            others = [column for column in self.all if column.heading and column is not self.all[0]]
         if len(others) < 2:
             return [], False
         kinds = Vocabulary.of_list([column.heading for column in others]).kinds
@@ -204,7 +203,9 @@ class Columns:
         ]
         if len(headed) > 1 and 2 * len(headed) > sum(c.at >= headed[0].at for c in others):
             return headed, True
-        wells = [column for column in others if are_wells([column.heading] * 3)]
+        wells = [c for c in self.all if WELL.fullmatch(c.heading[:LONGEST_PARSED])]
+        if wells[:1] == self.all[:1] and (len(wells) == len(self.all) or not wells[0].is_numeric):
+            wells = wells[1:]  # the corner is named like a well
         return (wells, False) if len({column.heading for column in wells}) > 2 else ([], False)
 
     @cached_property
@@ -220,9 +221,8 @@ class Columns:
             if not (column.is_whole and column.is_unique):
                 continue
             is_from_start = column.is_consecutive and column.numbers.min() in (0, 1)
-            if is_from_start or (
-                is_named and not column.heading.lower() == "x" and not self._labels_a_matrix(column)
-            ):
+            could_be_axis = column.heading.lower() == "x" or self._labels_a_matrix(column)
+            if is_from_start or (is_named and not could_be_axis):
                 found.append(column)
         return found
 
@@ -277,7 +277,7 @@ class Columns:
         return sorted(found, key=self._preference)
 
     def _preference(self, key: Key) -> tuple[object, ...]:
-        """Rank keys: dense ones, then those with no repeats, few modes, and columns that look like labels."""
+        """Rank keys by density, then by few repeats, few modes, and few columns of numbers."""
         measured = sum(
             c.is_numeric
             + (c.is_numeric and not c.is_whole)
@@ -292,7 +292,7 @@ class Columns:
         )
 
     def design(self, excluded: Sequence[Column]) -> list[Column]:
-        """List the columns that look like a design's factors, less those that another determines."""
+        """List the columns that look like a design's factors, and that no other determines."""
         levels = [
             c
             for c in self.candidates(excluded)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tnviz.checks import Floats, Indices
 from tnviz.data.own.tables.cells import Grid, count_in_rows
-from tnviz.data.own.tables.labels import LONGEST_PARSED, WELL
+from tnviz.data.own.tables.labels import LONGEST_PARSED, WELL, without_numbers
 from tnviz.data.own.tables.numbers import Kind, Marks
 from tnviz.data.own.tables.placement import heading_codes, repeats_of
 from tnviz.data.own.tables.proposals import words
@@ -100,6 +100,12 @@ def find_frame(grid: Grid, start: int | None = None) -> Frame:
     return Frame(grid, data, rows.left, width, rows.is_numeric, headings, shift, others, is_unsure)
 
 
+def _are_one_series(labels: list[str]) -> bool:
+    """Tell whether labels differ only in their numbers, as m1 and m2 do."""
+    forms = set(map(without_numbers, labels))
+    return len(forms) == 1 and "#" in forms.pop()
+
+
 def _no_table(grid: Grid) -> NoTable:
     return NoTable(f"{grid.name} holds no table of numbers with at least two rows and two columns.")
 
@@ -143,9 +149,8 @@ class _Rows:
         self.left = min(self.left, int(np.argmax((sample != Kind.EMPTY).sum(axis=0) > 1)))
         has_units = self._has_units(judged, sample)
         is_text = (kinds == Kind.TEXT) | ((kinds == Kind.QUANTITY) & ~has_units)
-        self.is_numeric: Marks = is_value[judged].sum(axis=0) - (is_value & is_text)[judged].sum(
-            axis=0
-        ) > is_text[judged].sum(axis=0)
+        value_counts = (is_value[judged] & ~is_text[judged]).sum(axis=0)
+        self.is_numeric: Marks = value_counts > is_text[judged].sum(axis=0)
         within = np.flatnonzero(self.is_numeric[: self.width])
         if not len(within):
             raise _no_table(grid)
@@ -182,9 +187,8 @@ class _Rows:
                 is_break = not all(map(self._is_data, between[~is_blank][:20]))
                 is_break |= self._lacks_label(full[at + 1]) and not self._lacks_label(full[at])
             else:
-                is_break = self.is_wordy[between].any() and self._begins_table(
-                    between, full[: at + 1]
-                )
+                has_words = bool(self.is_wordy[between].any())
+                is_break = has_words and self._begins_table(between, full[: at + 1])
             if is_break:
                 breaks.append(at + 1)
             if len(breaks) > _ROWS_JUDGED:
@@ -207,7 +211,7 @@ class _Rows:
 
     @cached_property
     def _is_long(self) -> bool:
-        return 2 * len(self._known_labels) <= np.count_nonzero(self.is_full)
+        return 2 * len(self._known_labels) <= int(np.count_nonzero(self.is_full))
 
     def _is_data(self, row: int) -> bool:
         """Tell whether a row that is not full is data all the same, with values missing or bad."""
@@ -242,13 +246,12 @@ class _Rows:
         grid, top = self.grid, full[: _MOST_HEADING_ROWS + 1].tolist()
         labels = grid.texts(grid.codes[full[:200], self.left])
         if not self.is_numeric[self.left]:
-            count = next((at for at in range(len(top)) if are_wells(labels[at : at + 8])), 0)
-            if (
-                count
-                and any(map(self._is_axis, top[:count]))
-                and not any(WELL.fullmatch(t[:9]) for t in labels[:count])
-            ):
+            count = next((at for at in range(len(top)) if are_wells(labels[at : at + 3])), 0)
+            has_well = any(WELL.fullmatch(text[:LONGEST_PARSED]) for text in labels[:count])
+            if any(map(self._is_axis, top[:count])) and not has_well:
                 return count, False
+            if not count and _are_one_series(labels[:3]) and self._has_words_above(top[0]):
+                return 0, False
         count = next((at for at, row in enumerate(top) if not self._has_odd_labels(row, full)), 0)
         if len(full) - count > 2 and self._is_lower_heading(top[count]):
             return count + 1, False
@@ -264,6 +267,10 @@ class _Rows:
         if is_named or self._is_short_heading(above, first) or not self._is_axis(first):
             return 0, False
         return self._numbers_as_heading(full, labels)
+
+    def _has_words_above(self, row: int) -> bool:
+        above = self._filled_above(row)
+        return above is not None and bool(self.is_wordy[above]) and self._covers(above)
 
     def _is_lower_heading(self, row: int) -> bool:
         """Tell whether a row repeats a few numbers, once under each group of the row above."""
@@ -292,7 +299,13 @@ class _Rows:
             self._is_long
             and np.count_nonzero(self.grid.codes[full, left] == self.grid.codes[row, left]) > 1
         )
-        return has_words and not is_known
+        is_headed = self._has_words_above(row) and self._covers_each(row - 1)
+        return has_words and not is_known and not is_headed
+
+    def _covers_each(self, row: int) -> bool:
+        """Tell whether a row has a text of its own over every column of the table."""
+        codes = self.grid.codes[row, self.left : self.width]
+        return bool(codes.all()) and len(set(codes.tolist())) == len(codes)
 
     def _numbers_as_heading(self, full: Indices, labels: list[str]) -> tuple[int, bool]:
         """Judge a first row of ordered numbers, whose corner could be a label like the others."""
@@ -329,7 +342,7 @@ class _Rows:
         return max(row - 50, 0) + int(filled[-1]) if len(filled) else None
 
     def _covers(self, row: int) -> bool:
-        """Tell whether a row has a text over nearly all columns of numbers, or over groups of them."""
+        """Tell whether a row has a text over nearly every column of numbers, or every group."""
         columns = self.left + 1 + np.flatnonzero(self.is_numeric[self.left + 1 : self.width])
         is_filled = self.grid.codes[row, columns if len(columns) else [self.left]] != 0
         if is_filled.mean() > 0.7 or (is_filled[-1] and is_filled.mean() >= 0.5):
@@ -340,7 +353,7 @@ class _Rows:
         return bool(is_grouped)
 
     def _is_short_heading(self, row: int | None, first: int) -> bool:
-        """Tell whether a row heads all columns but the first, as R and files with spaces write it."""
+        """Tell whether a row heads all columns but the first, as R writes it."""
         grid = self.grid
         if row is None or grid.lengths is None or self.left or self.ends[row] != self.width - 1:
             return False
@@ -379,9 +392,7 @@ class _Rows:
         covering = [each for each in found if self._covers(each)]
         if not covering:
             return [], 0
-        return sorted(
-            each for each in found if each <= max(covering) or each == max(covering) + 1
-        ), 0
+        return sorted(each for each in found if each <= max(covering) + 1), 0
 
     def _is_numeric_heading(self, row: int) -> bool:
         return self._lacks_label(row) and self._covers(row)

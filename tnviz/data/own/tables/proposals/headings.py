@@ -1,4 +1,4 @@
-"""Which rows above the values label the columns, which describe them, and what the modes are called."""
+"""Which rows above the values label or describe the columns, and what the modes are called."""
 
 from dataclasses import dataclass
 
@@ -52,16 +52,8 @@ class Headings:
             names[frame.left] = next(filter(None, corners), "")
         for row in (each for each in frame.headings if each > main and _holds_units(frame, each)):
             units = [text.strip("()[]-") for text in frame.heading_texts(row)]
-            names = [
-                f"{name} ({unit})"
-                if name
-                and unit
-                and frame.is_numeric[at]
-                and not name_and_unit(name)[1]
-                and unit != name
-                else name
-                for at, (name, unit) in enumerate(zip(names, units, strict=True))
-            ]
+            for at in np.flatnonzero(frame.is_numeric):
+                names[at] = _with_unit(names[at], units[at])
         return cls(frame, main, named, texts, names)
 
     def lines(self, values: Indices, label_columns: list[int]) -> list[Line]:
@@ -119,7 +111,7 @@ class Headings:
         """Tell a row that says something of each column from a title or a line of settings."""
         count = np.count_nonzero(heading_codes(self.frame.grid, line.at, self.frame.shift)[values])
         has_name = line.name != "group"
-        return (count == len(values) and has_name) or (line.fill and count > 1 and not has_name)
+        return bool(count == len(values) if has_name else line.fill and count > 1)
 
     def corner_pair(self, label_columns: list[int]) -> str:
         """Give a corner such as "Em/Ex", which names both modes of a matrix, or else ""."""
@@ -143,6 +135,11 @@ class Headings:
         return is_axis and not are_times and has_order([self.texts[at] or "-" for at in values])
 
 
+def _with_unit(name: str, unit: str) -> str:
+    lacks_unit = name and not name_and_unit(name)[1]
+    return f"{name} ({unit})" if lacks_unit and unit not in ("", name) else name
+
+
 def _numeric(frame: Frame) -> Indices:
     """List the columns of numbers, less the first if there are others."""
     found = np.flatnonzero(frame.is_numeric[: frame.width])
@@ -158,7 +155,7 @@ def _holds_units(frame: Frame, row: int) -> bool:
 
 
 def _main_row(frame: Frame) -> int | None:
-    """Choose the row that labels the columns: by choice ordered numbers, and then distinct names."""
+    """Choose the row that labels the columns: ordered numbers, or else distinct names."""
     columns, scores = _numeric(frame), {}
     for row in frame.headings:
         codes = heading_codes(frame.grid, row, frame.shift)[columns]

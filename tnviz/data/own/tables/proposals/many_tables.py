@@ -39,20 +39,23 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
         raise NoTable(f"{kinds[0][0].grid.name} has no column of values beside its labels.")
     # Tables of another form are skipped without asking only if they are much smaller, or describe.
     describing = found[0].layout.describing_tables
-    rivals = [
-        kind
-        for kind in kinds[1:]
-        if _size(kind) > 0.5 * _size(kinds[0])
-        or (len(kind) == 1 < len(kinds[0])
-        and _size(kind) > 0.6 * _size(kinds[0][:1])
-        and not own_name(kind[0].grid).endswith(describing))
-    ]
+    rivals = [kind for kind in kinds[1:] if _is_rival(kind, kinds[0], describing)]
     if not rivals:
         return found
-    doubt = f"{some_of([frame.grid.name for frame in rivals[0]])} and {kinds[0][0].grid.name} differ in form."
+    names = some_of([frame.grid.name for frame in rivals[0]])
+    doubt = f"The form of {kinds[0][0].grid.name} differs from that of {names}."
     for kind in rivals[:_MOST_KINDS_OFFERED]:
         found += list(_of_kind(kind, grids, Wishes()))[:1]
     return [each._replace(doubt=each.doubt or doubt) for each in found]
+
+
+def _is_rival(kind: Sequence[Frame], main: Sequence[Frame], describing: tuple[str, ...]) -> bool:
+    """Tell whether tables of another form are large enough to be the data, or one of its files."""
+    if _size(kind) > 0.5 * _size(main):
+        return True
+    is_lone = len(kind) == 1 and len(main) > 1
+    describes = own_name(kind[0].grid).endswith(describing)
+    return is_lone and not describes and _size(kind) > 0.6 * _size(main[:1])
 
 
 def _size(frames: Sequence[Frame]) -> int:
@@ -129,7 +132,7 @@ def _of_kind(frames: list[Frame], grids: Sequence[Grid], wishes: Wishes) -> Iter
 
 
 def _constant_columns(model: Frame, frames: Sequence[Frame]) -> list[int]:
-    """List the first columns that are the same in all the tables, whatever the order of the rows."""
+    """List the first columns that are the same in all the tables, in any order of rows."""
 
     def pairs(frame: Frame, at: int) -> list[tuple[str, str]]:
         codes = frame.grid.codes[frame.rows[:500]]
@@ -151,7 +154,7 @@ def _label_texts(frame: Frame, line: Line) -> set[str]:
 
 
 def _describes(grid: Grid, model: Frame, layout: Layout) -> bool:
-    """Tell whether a table has a row for each label of one of the model's modes, under its heading."""
+    """Tell whether a table lists the labels of one of the model's modes, under its heading."""
     top = grid.codes[:5000]
     for line in (each for each in layout.columns if each.role == LABELS and each.heading):
         labels = _label_texts(model, line)
@@ -168,7 +171,7 @@ def _describes(grid: Grid, model: Frame, layout: Layout) -> bool:
 
 
 def _endings(grids: Sequence[Grid], others: Sequence[Grid]) -> tuple[str, ...]:
-    """Name tables by the ending that they share, which suits next week's too, or else one by one."""
+    """Name tables by their shared ending, which suits later exports, or else one by one."""
     names = [own_name(grid) for grid in grids]
     shared = os.path.commonprefix([name[::-1] for name in names])[::-1]  # noqa: RUF071
     kept = [own_name(grid) for grid in others]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.checks import Indices, shortened, some_of
-from tnviz.data.own.tables.cells import Grid
+from tnviz.data.own.tables.cells import Grid, count_in_rows
 from tnviz.data.own.tables.labels import (
     has_order,
     last_number,
@@ -96,19 +96,15 @@ def _of_frame(frame: Frame, wishes: Wishes) -> Iterator[Proposal]:
     last = _last_row(frame, starts) if has_blocks else int(rows[-1])
     for roles in readings:
         if len(roles.values) == 1 and not has_blocks and not width:
-            for name in wishes.modes[
-                bool(wishes.constant) :
-            ]:  # in a long table, any other name is a slip
-                if len(roles.labels) > 1:
-                    named_column(columns, "modes", name)
+            # In a long table every mode has a heading, except that of several tables.
+            headed = wishes.modes[1:] if wishes.constant else wishes.modes
+            for name in headed if len(roles.labels) > 1 else ():
+                named_column(columns, "modes", name)
         layout = _layout(columns, roles, width)
-        layout = replace(
-            layout,
-            first_row=int(rows[0]),
-            skipped_rows=skipped,
-            **_ending(grid, int(rows[0]), last, skipped),
-        )
-        proposal = Proposal(layout, roles.doubt)
+        end = _ending(grid, int(rows[0]), last)
+        layout = replace(layout, first_row=int(rows[0]), skipped_rows=skipped, end=end)
+        stray = _stray_row(frame, starts) if has_blocks else ""
+        proposal = Proposal(layout, roles.doubt or stray)
         for each in _with_blocks(frame, headings, starts, proposal) if has_blocks else [proposal]:
             yield from _without_totals(each, roles)
 
@@ -137,6 +133,18 @@ def _block_rows(frame: Frame, starts: Indices, number: int) -> Indices:
     rows = np.arange(first, first + blanks[0] if len(blanks) else stop)
     with_numbers = np.flatnonzero(grid.has_numbers[rows, frame.left + 1 :].any(axis=1))
     return rows[: with_numbers[-1] + 1] if len(with_numbers) else rows[:0]
+
+
+def _stray_row(frame: Frame, starts: Indices) -> str:
+    """Name a row that is filled with numbers as the blocks' rows are, but lies in none of them."""
+    grid = frame.grid
+    is_stray = count_in_rows(~grid.has_numbers[:, frame.left + 1 : frame.width]) == 0
+    for number, start in enumerate(starts.tolist()):
+        is_stray[np.array(frame.headings) + start - starts[0]] = False
+        is_stray[_block_rows(frame, starts, number)] = False
+    if frame.width - frame.left < 3 or not is_stray.any():  # one number may be a setting
+        return ""
+    return f"The numbers on {grid.line(int(is_stray.argmax()))} lie in none of its blocks."
 
 
 def _last_row(frame: Frame, starts: Indices) -> int:
@@ -210,13 +218,13 @@ def _without_totals(proposal: Proposal, roles: Roles) -> Iterator[Proposal]:
     yield proposal
 
 
-def _ending(grid: Grid, first: int, last: int, skipped: Patterns) -> dict[str, str]:
+def _ending(grid: Grid, first: int, last: int) -> str:
     """Give the word that begins the first line below the table, if there is such a line."""
     for row in (last + 1 + np.flatnonzero(~grid.is_blank[last + 1 :]))[:5].tolist():
         word = first_word(grid.text(row, int((grid.codes[row] != 0).argmax())))
         if row_beginning_with(grid, word, first) == row:
-            return {"end": word}
-    return {}
+            return word
+    return ""
 
 
 def _group_width(headings: Headings, rows: Indices) -> int:
@@ -282,19 +290,7 @@ def _layout(columns: Columns, roles: Roles, group_width: int) -> Layout:
         for c in columns.all
         if c not in roles.labels and c not in roles.descriptors and c not in roles.values
     ]
-    beside = (
-        []
-        if group_width
-        else [
-            c
-            for c in columns.beside
-            if c.heading
-            or (c.is_numeric
-            and c.is_known.mean() > 0.02
-            and frame.grid.lengths is None)
-            or _is_apart(frame, c)
-        ]
-    )
+    beside = [] if group_width else [c for c in columns.beside if _is_no_slip(frame, c)]
     lines += [Line(c.at, IGNORED, heading=found[c.at]) for c in (*rest, *beside) if is_wide]
     # In a wide table one column of values is enough to find the headings by.
     lines += [
@@ -321,6 +317,13 @@ def _layout(columns: Columns, roles: Roles, group_width: int) -> Layout:
         duplicates="number" if has_plain_groups else roles.duplicates,
         order=() if is_in_order else tuple(order),
     )
+
+
+def _is_no_slip(frame: Frame, column: Column) -> bool:
+    """Tell a column beside the table from the end of a line with one separator too many."""
+    is_in_sheet = frame.grid.lengths is None
+    has_numbers = column.is_numeric and column.is_known.mean() > 0.02
+    return bool(column.heading or (is_in_sheet and has_numbers) or _is_apart(frame, column))
 
 
 def _is_apart(frame: Frame, column: Column) -> bool:
@@ -366,7 +369,7 @@ def _with_distinct_names(rows: list[Line], taken: set[str]) -> list[Line]:
 
 
 def _as_numbers(frame: Frame, line: Line, values: Indices) -> Line:
-    """Keep only the numbers of headings that begin with the file's name, which the next won't share."""
+    """Keep only the numbers of headings that begin with the file's own name."""
     codes = heading_codes(frame.grid, line.at, frame.shift)[
         values[0] - (line.fill and values[0] > 0) :
     ]

@@ -81,7 +81,7 @@ def _title(column: Column) -> str:
 def _label_choices(
     columns: Columns, values: Sequence[Column], constant: Sequence[int]
 ) -> Iterator[Roles]:
-    """Yield the columns that could label the rows. Only the first's doubt decides whether to ask."""
+    """Yield the columns that could label the rows. The first's doubt decides whether to ask."""
     rows, counters = len(columns.rows), columns.counters
     # A lone column of numbers holds the values, even if they count from 1.
     if not values and all(c in counters or not c.is_numeric for c in columns.all):
@@ -109,27 +109,12 @@ def _label_choices(
     sparse = [key for key in keys if any(c.is_balanced for c in key.columns)]
     sparse = sorted(sparse, key=lambda key: -key.distinct)[:2]
     if single and (single.is_unique or len(design) < 2):
-        is_measured = (
-            single.is_numeric
-            and not columns.series
-            and single is columns.all[0]
-            and not single.is_whole
-        )
-        is_measured &= (
-            not is_even(single.numbers)
-            and not words.names_a_covariate(single.heading)
-            and bool(single.heading)
-            and len(single.cells) < 6
-        )
-        yield Roles(
-            (single,),
-            (),
-            doubt=f"{_title(single)} could label the rows, or be a measurement."
-            if is_measured
-            else "",
-        )
-        if is_measured:
+        if _could_be_measured(columns, single):
+            doubt = f"{_title(single)} could label the rows, or be a measurement."
+            yield Roles((single,), (), doubt=doubt)
             yield Roles((), ())
+        else:
+            yield Roles((single,), ())
         return
 
     numbered = Roles(tuple(counters[:1]), ())
@@ -161,6 +146,15 @@ def _label_choices(
     yield replace(numbered, doubt=doubt)
 
 
+def _could_be_measured(columns: Columns, column: Column) -> bool:
+    """Tell whether a first column is a few uneven fractions, which may be in order by chance."""
+    if columns.series or column is not columns.all[0] or not column.is_numeric:
+        return False
+    if not column.heading or words.names_a_covariate(column.heading):
+        return False
+    return len(column.cells) < 6 and not column.is_whole and not is_even(column.numbers)
+
+
 def _is_credible(columns: Columns, key: Key, single: Column | None) -> bool:
     """Tell a key from a few small measurements that happen to combine like one."""
     numeric = [column for column in key.columns if column.is_numeric]
@@ -173,7 +167,7 @@ def _is_credible(columns: Columns, key: Key, single: Column | None) -> bool:
 
 
 def _key_choices(keys: Sequence[Key]) -> Iterator[Roles]:
-    best, rivals = keys[0], []
+    best, rivals = keys[0], list[Key]()
     for key in keys[1:]:
         is_as_good = key.density >= 0.9 * best.density and key.distinct >= best.distinct
         if (
@@ -269,10 +263,11 @@ def _completed(
 def _value_columns(
     columns: Columns, labels: Sequence[Column], numeric: list[Column], constant: Sequence[int]
 ) -> tuple[list[Column], list[Column], str]:
-    """Split the columns of numbers into sure values and possible ones, with the other possibility."""
+    """Split the columns of numbers into sure values and possible ones. Say what else those are."""
     if columns.series:
         first, last = columns.series[0].at, columns.series[-1].at
-        inner = [c for c in numeric if first <= c.at <= last or (not c.heading and c.at > first - 2)]
+        unheaded = [c for c in numeric if not c.heading and c.at >= first - 1]
+        inner = [c for c in numeric if first <= c.at <= last or c in unheaded]
         outer = [c for c in numeric if c not in inner and not _is_summary(c) and c.is_known.any()]
         if columns.is_series_of_numbers:
             return inner, [], ""
@@ -283,12 +278,7 @@ def _value_columns(
             "describe the rows",
         )
 
-    is_long = (
-        len(labels) > 1
-        or (bool(labels)
-        and not labels[0].is_unique
-        and labels[0].count < 0.7 * len(columns.rows))
-    )
+    is_long = len(labels) > 1 or any(label.count < 0.7 * len(columns.rows) for label in labels)
     kept = [c for c in numeric if not words.names_a_spread(c.heading)] or numeric
     if is_long and len(kept) > 1:
         varying = [c for c in kept if c.is_known.any() and not _is_determined(c, labels)]
@@ -310,26 +300,10 @@ def _value_columns(
     if len(kept) < 2 or unsure:
         return kept, unsure, "sum up the others"
 
-    if (
-        len(
-            named := [
-                c
-                for c in kept
-                if words.names_the_values(c.heading) or words.names_a_total(c.heading)
-            ]
-        )
-        == 1
-        and is_long
-    ):
-        return (
-            named,
-            [
-                c
-                for c in kept
-                if c not in named and c.heading.lower() != "n" and not _is_bookkeeping(c, labels)
-            ],
-            "only go with them",
-        )
+    named = [c for c in kept if words.names_the_values(c.heading) or words.names_a_total(c.heading)]
+    if is_long and len(named) == 1:
+        others = [c for c in kept if c not in named and c.heading.lower() != "n"]
+        return named, [c for c in others if not _is_bookkeeping(c, labels)], "only go with them"
     if is_long and (measured := [c for c in kept if not _is_bookkeeping(c, labels)]):
         kept = measured
     last_name = max(
@@ -354,7 +328,7 @@ def _is_summary(column: Column) -> bool:
 
 
 def _is_determined(column: Column, labels: Sequence[Column]) -> bool:
-    """Tell whether fewer than all the labels settle a column, as the mouse and the day do a weight."""
+    """Tell whether fewer than all the labels settle a column, as mouse and day do a weight."""
     if column.is_continuous and all(label.count < 10_000 for label in labels) and len(labels) < 3:
         return False
     if column.count == 1:

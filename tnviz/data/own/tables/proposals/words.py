@@ -13,7 +13,8 @@ _COUNTER = re.compile(
 )
 _VALUE = re.compile(r"(value|intensity|signal|measurement|response)s?")
 _SPREAD = re.compile(
-    r"(.*[ _.])?(sd|sem|st\.? ?d(ev)?|err(or)?|uncertainty|%? ?(cv|rsd) ?%?)|s\.d\.|(sd|sem|cv)[ _].*"
+    r"(.*[ _.])?(sd|sem|st\.? ?d(ev)?|err(or)?|uncertainty|%? ?(cv|rsd) ?%?)"
+    r"|s\.d\.|(sd|sem|cv)[ _].*"
 )
 _TOTAL = re.compile(TOTAL)
 _COVARIATE = re.compile(
