@@ -121,13 +121,9 @@ def _ask_of_row(draft: TableDraft, row: int) -> None:
     in_block = f" of the block {literal(shortened(block.title, 40))}" if block else ""
     st.markdown(f"**Row {row + 1:,}**{in_block}")
     if block:
-        options = {_ONLY: "Only this block", _ALL: "All blocks, as a mode"}
-        role = _ALL if not layout.block else _ONLY if layout.block == block.title else None
-        titles = {_ONLY: block.title, _ALL: ""}
-        choose = _changing(draft, lambda choice: editor.with_only_block(titles[choice]))
-        segments("Role of this block", options, role, choose, "block-role")
+        _ask_of_block(draft, block.title)
     is_title = block and block.title_cell and block.title_cell[0] == row != block.heading_row
-    if is_title or (block and layout.block not in ("", block.title)):
+    if is_title or (block and not _is_read(layout, block.title)):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         set_role = _changing(draft, editor.with_row_role, row)
@@ -140,6 +136,27 @@ def _ask_of_row(draft: TableDraft, row: int) -> None:
         if line.at == layout.heading_row and editor.can_have_blocks:
             state = bound("blocks", bool(layout.blocks), _changing(draft, editor.with_blocks))
             st.toggle("Each repeat begins a block", **state)
+
+
+def _is_read(layout: Layout, title: str) -> bool:
+    return layout.block in ("", title) and title not in layout.skipped_blocks
+
+
+def _ask_of_block(draft: TableDraft, title: str) -> None:
+    editor, layout = draft.editor, draft.editor.layout
+    options = {_ONLY: "Only this block", _ALL: "All blocks, as a mode", IGNORED: "Left out"}
+    edits = {
+        _ONLY: partial(editor.with_only_block, title),
+        _ALL: partial(editor.with_only_block, ""),
+        IGNORED: partial(editor.without_block, title),
+    }
+    role: str | None = _ONLY if layout.block else _ALL
+    if not _is_read(layout, title):
+        role = IGNORED
+    elif layout.skipped_blocks:
+        role = None
+    choose = _changing(draft, lambda choice: edits[choice]())
+    segments("Role of this block", options, role, choose, "block-role")
 
 
 def _ask_for_details(draft: TableDraft, line: Line, edit: Callable[..., Layout]) -> None:

@@ -91,7 +91,8 @@ def described(read: Labelled, columns: Columns, source: str) -> Labelled:
         own = np.array([position_of["" if row is None else texts[row]] for row in rows])
         if name != key and (own < len(values) - 1).any():
             descriptors[name] = narrowed(values[own])
-    notes = [f"{source} describes {mode.name}, by {some_of(list(descriptors) or ['nothing'], 12)}."]
+    names = some_of(list(descriptors) or ["nothing"], 12)
+    notes = [f"The descriptors of {mode.name} from {source} are {names}."]
     if lacking := [text for text, row in zip(mode.texts, rows, strict=True) if row is None]:
         notes.append(f"It has no row for {some_of(lacking, 10)}.")
     used = set(rows)

@@ -52,7 +52,7 @@ class Editor:
     def _parts(self) -> list[Part]:
         """The parts of every block, or none if the layout gives no values."""
         try:
-            return place(self.grid, replace(self.layout, block=""))
+            return place(self.grid, replace(self.layout, block="", skipped_blocks=()))
         except InputError:
             return []
 
@@ -255,7 +255,12 @@ class Editor:
 
     def with_only_block(self, title: str) -> Layout:
         """Read only the block with this title. With "", all the blocks form a mode."""
-        return self._mended(replace(self.layout, block=title))
+        return self._mended(replace(self.layout, block=title, skipped_blocks=()))
+
+    def without_block(self, title: str) -> Layout:
+        """Leave out the block with this title. The others form a mode."""
+        skipped = (*self.layout.skipped_blocks, title)
+        return self._mended(replace(self.layout, block="", skipped_blocks=skipped))
 
     def _offset(self, row: int) -> int:
         """Give how far the row's block lies below the first."""

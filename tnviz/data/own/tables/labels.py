@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,7 +103,7 @@ def spelling(text: str) -> str:
 
 
 def is_unit(text: str) -> bool:
-    return _in_base_unit(text) is not None or text in ("%", "°", "°C", "K", "ppm", "cm-1", "rpm")
+    return in_base_unit(text) is not None or text in ("%", "°", "°C", "K", "ppm", "cm-1", "rpm")
 
 
 def is_time_unit(text: str) -> bool:
@@ -151,7 +152,8 @@ def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequ
     if are_amounts and (sizes := _sizes(words, decimal)) is not None:
         return sizes
     if all(map(_CLOCK.fullmatch, typed)):
-        return [[float(part or 0) for part in _CLOCK.findall(text)[0]] for text in typed]
+        times = [[float(part or 0) for part in _CLOCK.findall(text)[0]] for text in typed]
+        return range(len(typed)) if _passes_midnight(times) else times
     if dates := _dates(typed):
         # Days and months that could be swapped have an order only if both ways agree.
         orders = {tuple(np.argsort(np.array(each), kind="stable")) for each in dates}
@@ -169,6 +171,16 @@ def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequ
     return None
 
 
+def _passes_midnight(times: Sequence[list[float]]) -> bool:
+    """Tell whether times of day, each as days, hours and so on, rise but for one new day."""
+    falls = [(before, after) for before, after in pairwise(times) if after < before]
+    are_of_day = all(days == 0 and hours < 24 for days, hours, *_ in times)
+    if len(falls) != 1 or not are_of_day or times[-1] > times[0]:
+        return False
+    before, after = falls[0]
+    return before[1] - after[1] >= 12
+
+
 def _sizes(words: Vocabulary, decimal: str) -> list[float] | None:
     """Convert numbers whose units measure one thing. Only zero may go without a unit among them."""
     numbers = words.numbers(decimal).tolist()
@@ -176,7 +188,7 @@ def _sizes(words: Vocabulary, decimal: str) -> list[float] | None:
         return numbers
     sizes, bases = [], set()
     for at, number in enumerate(numbers):
-        converted = _in_base_unit(words.units.get(at, ""))
+        converted = in_base_unit(words.units.get(at, ""))
         if converted is None and number != 0:
             return None
         if converted is not None:
@@ -185,7 +197,7 @@ def _sizes(words: Vocabulary, decimal: str) -> list[float] | None:
     return sizes if len(bases) == 1 else None
 
 
-def _in_base_unit(unit: str) -> tuple[str, float] | None:
+def in_base_unit(unit: str) -> tuple[str, float] | None:
     """Give what a unit measures and its size, as ("Hz", 1000) for kHz."""
     if unit.lower() in _TIME_UNITS:
         return "s", _TIME_UNITS[unit.lower()]

@@ -24,6 +24,8 @@ CHOICES = {
     "unlabelled": ("refuse", "skip"),
     "unequal_axes": ("refuse", "join"),
     "spellings": ("refuse", "merge", "keep"),
+    "mixed_units": ("refuse", "convert", "keep"),
+    "missing_codes": ("refuse", "missing", "keep"),
 }
 _MOST_BYTES, _LAST_POSITION = 10_000_000, 100_000_000
 
@@ -99,6 +101,7 @@ class Layout:
         blocks: the headings recur, and each time begin a block. This line holds its title.
         title_column: the column of that title, or None to number the blocks.
         block: the title of the only block to read.
+        skipped_blocks: the titles of the blocks that are left out.
         group_width: the columns recur side by side, in groups of so many.
         tables: what the name of each file or sheet is, where there are several.
         sheet: the only sheet to read.
@@ -112,6 +115,8 @@ class Layout:
         unlabelled: "skip" a row or a column that lacks a label.
         unequal_axes: "join" tables whose labels differ, with missing entries where one has none.
         spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
+        mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
+        missing_codes: a number such as -9999, far from all others, is "missing", or one to "keep".
         order: the modes that come first.
         samples: the mode that holds the samples.
         label_orders: for some modes, the labels that come first.
@@ -129,6 +134,7 @@ class Layout:
     blocks: Line | None = None
     title_column: int | None = None
     block: str = ""
+    skipped_blocks: tuple[str, ...] = ()
     group_width: int = 0
     tables: Line = Line(0, LABELS, "sample")
     sheet: str | None = None
@@ -144,6 +150,8 @@ class Layout:
     unlabelled: str = "refuse"
     unequal_axes: str = "refuse"
     spellings: str = "refuse"
+    mixed_units: str = "refuse"
+    missing_codes: str = "refuse"
     order: tuple[str, ...] = ()
     samples: str = ""
     label_orders: tuple[tuple[str, tuple[str, ...]], ...] = ()

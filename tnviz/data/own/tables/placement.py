@@ -231,7 +231,7 @@ def _blocks(
         titles.append(grid.text(*cell) if cell else str(number))
         if not titles[-1]:
             raise InputError(f"The block at {grid.line(start)} of {grid.name} has no title.")
-        if layout.block in ("", titles[-1]):
+        if layout.block in ("", titles[-1]) and titles[-1] not in layout.skipped_blocks:
             yield offset, rows, titles[-1], cell
     if layout.block and layout.block not in titles:
         found = some_of(list(map(repr, titles)), 12)

@@ -1,6 +1,7 @@
 """Reads a user's tables: with a given layout, or with the one that is clearly right."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -175,7 +176,7 @@ class Tables:
         cause = cause or (refusal.args[0] if refusal else "")
         if choices.split is None and not cause:
             layouts |= dict.fromkeys(self._split(next(iter(layouts))))
-        return Proposals(list(layouts)[:_MOST_LAYOUTS], not cause, cause)
+        return Proposals(_told_apart(list(layouts)[:_MOST_LAYOUTS]), not cause, cause)
 
     def _settled(self, layout: Layout, answers: Sequence[str]) -> Iterator[tuple[Layout, str]]:
         """Yield a layout with each sensible answer to its questions, and the first question."""
@@ -264,7 +265,7 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
     if without := [grid.name for grid in grids if not counts[grid]]:
         yield f"Skipped, with no table of numbers: {and_list(without)}."
     if others := [f"{grid.name} ({count:,} numbers)" for grid, count in counts.items() if count]:
-        yield f"Skipped, as their form differs from the others': {and_list(others)}."
+        yield f"Tables that are left out: {and_list(others)}."
 
 
 def _are_combinations(texts: Sequence[str], sign: str) -> bool:
@@ -284,6 +285,17 @@ def _with_split_headings(layout: Layout, sign: str) -> Layout:
         )
     kept = (line for line in layout.rows if line.role != DESCRIPTOR)
     return replace(layout, rows=tuple(replace(e, split=sign) if e is rows[-1] else e for e in kept))
+
+
+def _told_apart(layouts: list[Layout]) -> list[Layout]:
+    """Add to summaries that are alike where each one's values begin."""
+    counts = Counter(layout.summary for layout in layouts)
+    return [
+        replace(each, summary=f"{each.summary} Its values begin in row {each.first_row + 1:,}.")
+        if counts[each.summary] > 1
+        else each
+        for each in layouts
+    ]
 
 
 def _summary(read: Labelled, layout: Layout) -> str:

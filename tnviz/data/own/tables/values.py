@@ -11,8 +11,10 @@ from tnviz.data.own.tables.layout import IGNORED, LABELS
 from tnviz.data.own.tables.numbers import UNCOMPUTED, Kind, Marks
 from tnviz.data.own.tables.placement import Part
 from tnviz.data.own.tables.questions import Question
+from tnviz.data.own.tables.units import convert_units
 from tnviz.errors import InputError
 
+_MISSING_CODES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999)
 _BELOW_LIMIT = {
     "missing": "Cells below the detection limit are missing.",
     "zero": "Cells below the detection limit are zero.",
@@ -115,6 +117,7 @@ class Values:
         numbers = {grid: grid.words.numbers(self.decimal) for grid in grids}
         self.arrays: list[Floats] = [numbers[part.grid][codes] for part, codes in self._pairs]
         self.notes = [*self._below_limit(), *self._text(), *self._errors(), *self._units()]
+        self.notes += [*self._missing_codes(), *convert_units(parts, self.arrays)]
 
     @property
     def _pairs(self) -> Iterator[tuple[Part, Codes]]:
@@ -187,6 +190,8 @@ class Values:
 
     def _text(self) -> Iterator[str]:
         count, first = self._cells(Kind.TEXT)
+        for part, row, _ in first:
+            _check_heading_order(part, row)
         if count and self.layout.other_text == "refuse":
             cause = _among_the_values(*first[0])
             if count > 1:
@@ -200,6 +205,30 @@ class Values:
         if count:
             places = self._places(count, first)
             yield f"{counted(count, 'cell')} without a result became missing: {places}."
+
+    def _missing_codes(self) -> Iterator[str]:
+        """Ask about a lowest or highest value such as -9999, if it is far from all others."""
+        if self.layout.missing_codes == "keep":
+            return
+        for extreme in (np.fmin, np.fmax):
+            code = extreme.reduce([extreme.reduce(array, axis=None) for array in self.arrays])
+            if abs(code) not in _MISSING_CODES:
+                continue
+            others = np.concatenate([array[array != code] for array in self.arrays])
+            is_far = not (5 * np.abs(others) > abs(code)).any()
+            is_only_negative = code < 0 and not (others < 0).any()
+            if not is_far and not is_only_negative:
+                continue
+            cells = counted(sum(array.size for array in self.arrays) - others.size, "cell")
+            if self.layout.missing_codes == "refuse":
+                raise Question(
+                    f"{code:g}, in {cells}, is far from all other values. It could mean missing.",
+                    "missing_codes",
+                    {"missing": f"{code:g} is missing.", "keep": f"{code:g} is a value."},
+                )
+            for array in self.arrays:
+                array[array == code] = np.nan
+            yield f"{cells} of {code:g} became missing."
 
     def _units(self) -> Iterator[str]:
         """Name the units that the values are typed with. One column may have only one."""
@@ -240,6 +269,18 @@ class Values:
             named.append(f"{found} at {where}")
         rest = count - len(named)
         return "; ".join(named) + (f"; and {rest:,} more" if rest else "")
+
+
+def _check_heading_order(part: Part, row: int) -> None:
+    """Refuse tables that were joined with their columns in different orders."""
+    if part.heading_row is None:
+        return
+    grid = part.grid
+    if sorted(grid.codes[row]) == sorted(grid.codes[part.heading_row]):
+        raise InputError(
+            f"{capitalised(grid.line(row))} of {grid.name} repeats the headings in another order. "
+            "Save each table as a file of its own, and give them together."
+        )
 
 
 def _among_the_values(part: Part, row: int, column: int) -> str:

@@ -110,6 +110,13 @@ class Column:
             return False
         return bool(np.ptp(self.numbers) == len(self.cells) - 1)
 
+    @cached_property
+    def sums_up_repeats(self) -> bool:
+        """Whether it is a spread, or is headed like "Ct Mean" beside a column headed "Ct"."""
+        name, _, ending = self.heading.lower().replace("_", " ").rpartition(" ")
+        is_mean = ending == "mean" and name in map(str.lower, self._columns.headings.texts)
+        return (is_mean and bool(name)) or words.names_a_spread(self.heading)
+
     def follows(self, codes: Indices) -> bool:
         """Tell whether it has one text for each of these codes, leaving its empty cells aside."""
         known, own = codes[self.is_known], self.codes[self.is_known]
@@ -236,7 +243,7 @@ class Columns:
             c for c in self.all if not self.series or c.at < self.series[0].at or not c.is_numeric
         ]
         for column in before_series[:_COLUMNS_JUDGED]:
-            if column in excluded or column in self.series or words.names_a_spread(column.heading):
+            if column in excluded or column in self.series or column.sums_up_repeats:
                 continue
             if column.is_numeric and (
                 words.names_the_values(column.heading) or self._is_varied(column)

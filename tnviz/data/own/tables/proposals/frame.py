@@ -250,8 +250,10 @@ class _Rows:
             has_well = any(WELL.fullmatch(text[:LONGEST_PARSED]) for text in labels[:count])
             if any(map(self._is_axis, top[:count])) and not has_well:
                 return count, False
-            if not count and _are_one_series(labels[:3]) and self._has_words_above(top[0]):
+            if not count and _are_one_series(labels[:3]) and self._has_words_above(top[0], 3):
                 return 0, False
+            if len(full) > 2 and self._has_axis_in_groups(top[0]):
+                return 1, False
         count = next((at for at, row in enumerate(top) if not self._has_odd_labels(row, full)), 0)
         if len(full) - count > 2 and self._is_lower_heading(top[count]):
             return count + 1, False
@@ -268,9 +270,20 @@ class _Rows:
             return 0, False
         return self._numbers_as_heading(full, labels)
 
-    def _has_words_above(self, row: int) -> bool:
-        above = self._filled_above(row)
-        return above is not None and bool(self.is_wordy[above]) and self._covers(above)
+    def _has_words_above(self, row: int, reach: int = 1) -> bool:
+        """Tell whether one of the few rows above this one is a heading of words."""
+        above = range(max(row - reach, 0), row)
+        return any(self.is_wordy[each] and self._covers(each) for each in above)
+
+    def _has_axis_in_groups(self, row: int) -> bool:
+        """Tell whether a row repeats its corner and ordered numbers, as tables side by side do."""
+        codes = self.grid.codes[row, self.left : self.width]
+        corners = np.flatnonzero(codes == codes[0])
+        if not codes[0] or len(corners) < 2 or corners[1] < 3:
+            return False
+        group = codes[: corners[1]]
+        is_repeated = np.array_equal(codes, np.resize(group, len(codes)))
+        return is_repeated and is_monotone(self.numbers[group[group != 0][1:]])
 
     def _is_lower_heading(self, row: int) -> bool:
         """Tell whether a row repeats a few numbers, once under each group of the row above."""

@@ -94,6 +94,8 @@ class Headings:
             text for at, text in enumerate(frame.heading_texts(row)) if at in label_columns and text
         ]
         corner = corners[-1] if corners else ""
+        if is_sparse and not own[0]:  # the corner labels the first group
+            corner = ""
         if row == self.named and not self.corner_names_columns(values, label_columns):
             corner = ""
         if "/" in (pair := self.corner_pair(label_columns)) and row == self.main:
@@ -131,7 +133,9 @@ class Headings:
             frame.grid.codes[frame.rows[:20], label_columns[0]],
         )
         is_axis = words.names_time(corner) or corner.lower().startswith("wavelength")
-        are_times = all(":" in text or text[:1].isdigit() for text in frame.grid.texts(down))
+        are_times = all(
+            ":" in text or text[:1].isdigit() for text in frame.grid.texts(down[down != 0])
+        )
         return is_axis and not are_times and has_order([self.texts[at] or "-" for at in values])
 
 

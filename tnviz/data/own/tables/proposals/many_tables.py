@@ -35,6 +35,7 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
         raise refusals[0] if refusals else NoTable("The workbook has no visible sheet.")
     kinds = sorted(_kinds(frames), key=_size, reverse=True)
     found = list(_of_kind(kinds[0], grids, Wishes(modes, value)))
+    found = _with_summaries_in_doubt(found, kinds[0], grids, Wishes(modes, value))
     if not found:
         raise NoTable(f"{kinds[0][0].grid.name} has no column of values beside its labels.")
     # Tables of another form are skipped without asking only if they are much smaller, or describe.
@@ -47,6 +48,20 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
     for kind in rivals[:_MOST_KINDS_OFFERED]:
         found += list(_of_kind(kind, grids, Wishes()))[:1]
     return [each._replace(doubt=each.doubt or doubt) for each in found]
+
+
+def _with_summaries_in_doubt(
+    found: list[Proposal], frames: list[Frame], grids: Sequence[Grid], wishes: Wishes
+) -> list[Proposal]:
+    """Offer first to skip a file or a sheet with a name such as "Average"."""
+    names = {frame: own_name(frame.grid).rpartition("/")[2] for frame in frames}
+    summaries = [name for name in names.values() if words.names_a_total(name)]
+    kept = [frame for frame in frames if names[frame] not in summaries]
+    if not summaries or len(kept) < 2:
+        return found
+    doubt = f"{summaries[0]!r} could be data, or sum up the other tables."
+    readings = [*list(_of_kind(kept, grids, wishes))[:1], *found]
+    return [each._replace(doubt=each.doubt or doubt) for each in readings]
 
 
 def _is_rival(kind: Sequence[Frame], main: Sequence[Frame], describing: tuple[str, ...]) -> bool:

@@ -30,7 +30,7 @@ from tnviz.data.own.tables.proposals.roles import Roles, named_column, proposed_
 from tnviz.data.own.tables.questions import NoTable
 from tnviz.data.own.tables.table_names import own_name
 
-_TITLE_ROWS, _MOST_BLOCKS_OFFERED, _WIDEST_GROUP = 6, 6, 6
+_TITLE_ROWS, _MOST_BLOCKS_OFFERED, _WIDEST_GROUP = 6, 6, 30
 Patterns = tuple[tuple[str | None, ...], ...]
 
 
@@ -237,9 +237,12 @@ def _group_width(headings: Headings, rows: Indices) -> int:
         numbers = frame.numbers[grid.codes[rows, at]]
         return is_monotone(numbers[np.isfinite(numbers)])
 
+    are_names = not frame.is_numeric[left] and labels.all() and len(set(labels)) == len(labels)
+    if not are_names and not is_axis(left):
+        return 0
     for width in range(2, min(_WIDEST_GROUP, frame.width - left) + 1):
         others = range(left + width, frame.width - 1, width)
-        if not others or not is_axis(left) or (frame.width - left) % width not in (0, width - 1):
+        if not others or (frame.width - left) % width not in (0, width - 1):
             continue
         are_copies = all(np.array_equal(grid.codes[rows, at], labels) for at in others)
         corners = [frame.heading_texts(row) for row in frame.headings]
@@ -438,13 +441,17 @@ def _with_blocks(
 
 
 def _title_cell(frame: Frame, starts: Indices) -> tuple[int, int] | None:
-    """Find the nearest cell at or above the first heading that differs in every block."""
-    grid = frame.grid
+    """Find a cell at or above the first heading that differs in every block.
+
+    It is the nearest, unless another stands beside a word such as "Time".
+    """
+    grid, found = frame.grid, []
     room = int(starts[1] - _block_rows(frame, starts, 0)[-1])
     has_gap = grid.is_blank[starts[1] - room + 1 : starts[1]].any()
     for above in range(min(_TITLE_ROWS, int(starts[0]) + 1, room if has_gap else max(room, 2))):
         for column in range(min(grid.shape[1], frame.left + 4)):
             codes = grid.codes[starts - above, column]
             if codes.all() and len(set(codes.tolist())) == len(starts):
-                return int(starts[0]) - above, column
-    return None
+                found.append((int(starts[0]) - above, column))
+    times = [(row, at) for row, at in found if at and words.names_time(grid.text(row, at - 1))]
+    return next(iter(times or found), None)

@@ -14,6 +14,7 @@ from tnviz.errors import InputError
 
 NO_KEY = "No columns tell all its rows apart, so it is not clear which are labels."
 _DENSE, _FULL = 0.5, 0.9  # shares of all combinations of labels
+_MOST_COMPARED = 40  # columns of values, beyond which all are taken for measurements
 _FEWEST_ROWS = 8  # below which columns of numbers form a key by chance
 
 
@@ -114,7 +115,7 @@ def _label_choices(
             yield Roles((single,), (), doubt=doubt)
             yield Roles((), ())
         else:
-            yield Roles((single,), ())
+            yield from _with_replicates(columns, single, [] if constant else design, excluded)
         return
 
     numbered = Roles(tuple(counters[:1]), ())
@@ -144,6 +145,19 @@ def _label_choices(
             tuple(design), (), doubt=doubt if has_several_values or has_numeric_levels else ""
         )
     yield replace(numbered, doubt=doubt)
+
+
+def _with_replicates(
+    columns: Columns, single: Column, design: list[Column], excluded: Sequence[Column]
+) -> Iterator[Roles]:
+    """Label the rows by one column. If that leaves one value each, offer the design instead."""
+    measured = [c for c in columns.all if c.is_numeric and c not in (single, *design, *excluded)]
+    measured = [c for c in measured if not c.sums_up_repeats]
+    if len(design) > 1 and len(measured) == 1 and key_of(design).density >= _FULL:
+        doubt = f"The rows that differ only in {_title(single)} could be repeats."
+        yield Roles(tuple(design), (), doubt=doubt, duplicates="number")
+        yield Roles(tuple(design), (), doubt=doubt, duplicates="mean")
+    yield Roles((single,), ())
 
 
 def _could_be_measured(columns: Columns, column: Column) -> bool:
@@ -279,7 +293,7 @@ def _value_columns(
         )
 
     is_long = len(labels) > 1 or any(label.count < 0.7 * len(columns.rows) for label in labels)
-    kept = [c for c in numeric if not words.names_a_spread(c.heading)] or numeric
+    kept = [c for c in numeric if not c.sums_up_repeats] or numeric
     if is_long and len(kept) > 1:
         varying = [c for c in kept if c.is_known.any() and not _is_determined(c, labels)]
         # A constant or empty column among the measurements is one of them.
@@ -318,9 +332,37 @@ def _value_columns(
     unsure = [
         c for c in kept if c in leading or c in trailing or (c.is_consecutive and len(c.cells) > 5)
     ]
+    odd = _unlike_the_rest(kept) or _nearly_determined(kept, labels)
+    unsure = [c for c in kept if c in unsure or c in odd]
     if constant:  # it changes from table to table, as a measurement does
-        unsure = [c for c in unsure if words.names_a_covariate(c.heading)]
+        unsure = [c for c in unsure if c in odd or words.names_a_covariate(c.heading)]
     return [c for c in kept if c not in unsure], unsure, "describe the rows"
+
+
+def _unlike_the_rest(columns: list[Column]) -> list[Column]:
+    """List the first columns, if only those after them share a last word, such as "area"."""
+    endings = [column.heading.rpartition(" ")[2] for column in columns]
+    first = endings.index(endings[-1])
+    is_shared = len(set(endings[first:])) == 1 and endings[-1].isalpha()
+    return columns[:first] if is_shared and len(columns) - first > max(first, 3) else []
+
+
+def _nearly_determined(columns: list[Column], labels: Sequence[Column]) -> list[Column]:
+    """List the columns that one label all but settles, as a peak does its retention time."""
+    if len(labels) < 2 or len(columns) > _MOST_COMPARED:
+        return []
+    found = [c for c in columns if any(_share_within(c, label) < 0.002 for label in labels)]
+    return found if len(found) < len(columns) else []
+
+
+def _share_within(column: Column, label: Column) -> float:
+    """Give the share of a column's variance that lies within the groups of a label."""
+    is_finite = np.isfinite(column.numbers)
+    numbers, groups = column.numbers[is_finite], label.codes[is_finite]
+    if len(numbers) < 3 * label.count or not numbers.var():
+        return 1
+    means = np.bincount(groups, numbers) / np.maximum(np.bincount(groups), 1)
+    return float(np.var(numbers - means[groups]) / numbers.var())
 
 
 def _is_summary(column: Column) -> bool:

@@ -16,7 +16,7 @@ _SPREAD = re.compile(
     r"(.*[ _.])?(sd|sem|st\.? ?d(ev)?|err(or)?|uncertainty|%? ?(cv|rsd) ?%?)"
     r"|s\.d\.|(sd|sem|cv)[ _].*"
 )
-_TOTAL = re.compile(TOTAL)
+_TOTAL = re.compile(f"{TOTAL}|all")
 _COVARIATE = re.compile(
     r"age|sex|gender|(body ?)?weight|bmi|dose|batch|group|class|label|year|date|time|day|"
     r"temp(erature)?\.?|t ?°.*|cycle( nr\.?)?|lat(itude)?|lon(gitude)?|plate|cage|run|rep(licate)?|"
