@@ -18,8 +18,8 @@ import tnviz
 
 SHAPE = 1000, 50, 20
 _PEAK = (
-    "import resource, sys, tnviz; tnviz.load_labelled(sys.argv[1]); "
-    "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)"
+    "import sys, tnviz; tnviz.load_labelled(sys.argv[1]); "
+    "print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) // 1024)"
 )
 
 
@@ -44,7 +44,10 @@ def calamine_rows(path: Path) -> object:
 
 
 def peak_megabytes(path: Path) -> int:
-    """Measure a whole process, since pyarrow's memory is hidden from tracemalloc."""
+    """Measure a whole process, on Linux.
+
+    pyarrow's memory is hidden from tracemalloc, and `getrusage` would give the parent's peak.
+    """
     return int(subprocess.check_output([sys.executable, "-c", _PEAK, path]))
 
 

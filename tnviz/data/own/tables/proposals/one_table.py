@@ -237,7 +237,7 @@ def _group_width(headings: Headings, rows: Indices) -> int:
         numbers = frame.numbers[grid.codes[rows, at]]
         return is_monotone(numbers[np.isfinite(numbers)])
 
-    are_names = not frame.is_numeric[left] and labels.all() and len(set(labels)) == len(labels)
+    are_names = not frame.is_numeric[left] and labels.all() and np.bincount(labels).max() == 1
     if not are_names and not is_axis(left):
         return 0
     for width in range(2, min(_WIDEST_GROUP, frame.width - left) + 1):
