@@ -265,7 +265,7 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
     if without := [grid.name for grid in grids if not counts[grid]]:
         yield f"Skipped, with no table of numbers: {and_list(without)}."
     if others := [f"{grid.name} ({count:,} numbers)" for grid, count in counts.items() if count]:
-        yield f"Tables that are left out: {and_list(others)}."
+        yield f"Skipped, as the layout leaves them out: {and_list(others)}."
 
 
 def _are_combinations(texts: Sequence[str], sign: str) -> bool:
