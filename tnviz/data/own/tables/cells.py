@@ -127,3 +127,10 @@ def count_in_rows(marks: Marks) -> Indices:
     for column in marks.T:
         counts += column
     return counts.astype(np.int64)
+
+
+def has_one_each(labels: Indices, codes: Indices) -> bool:
+    """Tell whether each label always stands beside the same code."""
+    last = np.zeros(labels.max(initial=0) + 1, codes.dtype)
+    last[labels] = codes
+    return bool((last[labels] == codes).all())

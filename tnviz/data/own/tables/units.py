@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.checks import Floats, Indices
+from tnviz.data.own.tables.cells import has_one_each
 from tnviz.data.own.tables.labels import in_base_unit
 from tnviz.data.own.tables.layout import LABELS
 from tnviz.data.own.tables.placement import Part
@@ -82,16 +83,10 @@ def _in_columns(parts: Sequence[Part]) -> Iterator[_Stated]:
         codes = part.grid.codes[part.rows, column]
         samples = part.layout.samples or (labels[0].mode if len(parts) == 1 and labels else "")
         variables = [part.down(line) for line in labels if line.mode != samples]
-        if any(_has_one_each(each[codes != 0], codes[codes != 0]) for each in variables):
+        if any(has_one_each(each[codes != 0], codes[codes != 0]) for each in variables):
             continue
         distinct, counts = np.unique(codes[codes != 0], return_counts=True)
         distinct = distinct[np.argsort(-counts, kind="stable")]
         for code, unit in zip(distinct, part.grid.texts(distinct), strict=True):
             if in_base_unit(unit):
                 yield _Stated("", unit, number, np.flatnonzero(codes == code))
-
-
-def _has_one_each(labels: Indices, units: Indices) -> bool:
-    last = np.zeros(labels.max(initial=0) + 1, units.dtype)
-    last[labels] = units
-    return bool((last[labels] == units).all())

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tnviz.checks import Floats, Indices
+from tnviz.data.own.tables.cells import has_one_each
 from tnviz.data.own.tables.labels import LONGEST_PARSED, WELL
 from tnviz.data.own.tables.numbers import Kind, Vocabulary
 from tnviz.data.own.tables.placement import filled
@@ -122,9 +123,7 @@ class Column:
         known, own = codes[self.is_known], self.codes[self.is_known]
         if self.count > codes.max() + 2 or 2 * len(known) < len(codes):
             return False
-        last = np.zeros(codes.max() + 1, own.dtype)
-        last[known] = own
-        return bool((last[known] == own).all())
+        return has_one_each(known, own)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz.checks import Indices, shortened, some_of
-from tnviz.data.own.tables.cells import Grid, count_in_rows
+from tnviz.data.own.tables.cells import Grid
 from tnviz.data.own.tables.labels import (
     has_order,
     last_number,
@@ -19,10 +19,9 @@ from tnviz.data.own.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, La
 from tnviz.data.own.tables.placement import (
     first_word,
     heading_codes,
-    repeats_of,
     row_beginning_with,
 )
-from tnviz.data.own.tables.proposals import words
+from tnviz.data.own.tables.proposals import block_finding, words
 from tnviz.data.own.tables.proposals.columns import Column, Columns
 from tnviz.data.own.tables.proposals.frame import Frame, find_frame, is_monotone
 from tnviz.data.own.tables.proposals.headings import Headings
@@ -30,7 +29,7 @@ from tnviz.data.own.tables.proposals.roles import Roles, named_column, proposed_
 from tnviz.data.own.tables.questions import NoTable
 from tnviz.data.own.tables.table_names import own_name
 
-_TITLE_ROWS, _MOST_BLOCKS_OFFERED, _WIDEST_GROUP = 6, 6, 30
+_MOST_BLOCKS_OFFERED, _WIDEST_GROUP = 6, 30
 Patterns = tuple[tuple[str | None, ...], ...]
 
 
@@ -74,11 +73,11 @@ def _doubted(proposals: list[Proposal], doubt: str) -> list[Proposal]:
 
 def _of_frame(frame: Frame, wishes: Wishes) -> Iterator[Proposal]:
     grid, headings = frame.grid, Headings.of(frame)
-    starts = _heading_repeats(headings)
+    starts = block_finding.heading_repeats(headings)
     rows = frame.rows
-    is_joined = len(starts) > 1 and _are_joined(frame, starts)
+    is_joined = len(starts) > 1 and block_finding.are_joined(frame, starts)
     if is_joined:
-        rows = np.setdiff1d(np.arange(rows[0], _last_row(frame, starts) + 1), starts)
+        rows = np.setdiff1d(np.arange(rows[0], block_finding.last_row(frame, starts) + 1), starts)
         rows = rows[~grid.is_blank[rows]]
     elif len(starts) > 1:
         rows = rows[rows < starts[1]]
@@ -93,7 +92,7 @@ def _of_frame(frame: Frame, wishes: Wishes) -> Iterator[Proposal]:
     else:
         readings = proposed_roles(columns, *wishes)
     has_blocks = len(starts) > 1 and not is_joined
-    last = _last_row(frame, starts) if has_blocks else int(rows[-1])
+    last = block_finding.last_row(frame, starts) if has_blocks else int(rows[-1])
     for roles in readings:
         if len(roles.values) == 1 and not has_blocks and not width:
             # In a long table every mode has a heading, except that of several tables.
@@ -103,72 +102,10 @@ def _of_frame(frame: Frame, wishes: Wishes) -> Iterator[Proposal]:
         layout = _layout(columns, roles, width)
         end = _ending(grid, int(rows[0]), last)
         layout = replace(layout, first_row=int(rows[0]), skipped_rows=skipped, end=end)
-        stray = _stray_row(frame, starts) if has_blocks else ""
+        stray = block_finding.stray_row(frame, starts) if has_blocks else ""
         proposal = Proposal(layout, roles.doubt or stray)
         for each in _with_blocks(frame, headings, starts, proposal) if has_blocks else [proposal]:
             yield from _without_totals(each, roles)
-
-
-def _heading_repeats(headings: Headings) -> Indices:
-    """List the rows from the heading on that repeat it, but for its corner."""
-    frame = headings.frame
-    if headings.named is None or headings.named != headings.main:
-        return np.zeros(0, int)
-    grid = frame.grid
-    found = repeats_of(grid, headings.named, frame.left)
-    found = found[found >= headings.named]
-    # Data can equal a short heading of numbers. A heading has the same corner, or follows a gap.
-    if grid.has_numbers[headings.named].any() and len(found) > 1:
-        is_same = grid.codes[found, frame.left] == grid.codes[headings.named, frame.left]
-        is_apart = ~grid.has_numbers[found - 1, frame.width - 1]
-        if np.count_nonzero(grid.has_numbers[headings.named]) < 4:
-            found = found[is_same | is_apart]
-    return found
-
-
-def _block_rows(frame: Frame, starts: Indices, number: int) -> Indices:
-    grid, first = frame.grid, starts[number] + frame.rows[0] - starts[0]
-    stop = starts[number + 1] if number + 1 < len(starts) else grid.shape[0]
-    blanks = np.flatnonzero(grid.is_blank[first:stop])
-    rows = np.arange(first, first + blanks[0] if len(blanks) else stop)
-    with_numbers = np.flatnonzero(grid.has_numbers[rows, frame.left + 1 :].any(axis=1))
-    return rows[: with_numbers[-1] + 1] if len(with_numbers) else rows[:0]
-
-
-def _stray_row(frame: Frame, starts: Indices) -> str:
-    """Name a row that is filled with numbers as the blocks' rows are, but lies in none of them."""
-    grid = frame.grid
-    is_stray = count_in_rows(~grid.has_numbers[:, frame.left + 1 : frame.width]) == 0
-    for number, start in enumerate(starts.tolist()):
-        is_stray[np.array(frame.headings) + start - starts[0]] = False
-        is_stray[_block_rows(frame, starts, number)] = False
-    if frame.width - frame.left < 3 or not is_stray.any():  # one number may be a setting
-        return ""
-    return f"The numbers on {grid.line(int(is_stray.argmax()))} lie in none of its blocks."
-
-
-def _last_row(frame: Frame, starts: Indices) -> int:
-    rows = _block_rows(frame, starts, len(starts) - 1)
-    return int(rows[-1]) if len(rows) else int(starts[-1])
-
-
-def _are_joined(frame: Frame, starts: Indices) -> bool:
-    """Tell tables that were pasted under one another from blocks, which share their labels."""
-    grid, first, second = frame.grid, _block_rows(frame, starts, 0), _block_rows(frame, starts, 1)
-    if not len(second):
-        return True
-    has_title = (
-        second[0] - first[-1] > 1 + frame.rows[0] - starts[0]
-        and not grid.is_blank[first[-1] + 1 : starts[1]].all()
-    )
-    names = np.flatnonzero(~frame.is_numeric[: frame.width])
-    leading = np.union1d([frame.left], names[names >= frame.left])
-    before, after = (
-        {tuple(row) for row in grid.codes[np.ix_(rows[:2000], leading)].tolist()}
-        for rows in (first, second)
-    )
-    are_distinct = len(before) == min(len(first), 2000)
-    return not has_title and not (are_distinct and before & after)
 
 
 def _are_even(frame: Frame, rows: Indices) -> np.ndarray:
@@ -397,7 +334,7 @@ def _with_blocks(
     """Read blocks as a mode. If their titles have no order, they may be different quantities."""
     grid, layout = frame.grid, proposal.layout
     taken = {line.mode for line in (*layout.rows, *layout.columns)}
-    cell = _title_cell(frame, starts)
+    cell = block_finding.title_cell(frame, starts)
     if cell is None:
         blocks = Line(int(starts[0]), LABELS, _distinct("block", taken))
         yield proposal._replace(layout=replace(layout, blocks=blocks))
@@ -438,20 +375,3 @@ def _with_blocks(
     for title in titles[:_MOST_BLOCKS_OFFERED]:
         yield Proposal(replace(layout, block=title), doubt)
     yield Proposal(layout, doubt)
-
-
-def _title_cell(frame: Frame, starts: Indices) -> tuple[int, int] | None:
-    """Find a cell at or above the first heading that differs in every block.
-
-    It is the nearest, unless another stands beside a word such as "Time".
-    """
-    grid, found = frame.grid, []
-    room = int(starts[1] - _block_rows(frame, starts, 0)[-1])
-    has_gap = grid.is_blank[starts[1] - room + 1 : starts[1]].any()
-    for above in range(min(_TITLE_ROWS, int(starts[0]) + 1, room if has_gap else max(room, 2))):
-        for column in range(min(grid.shape[1], frame.left + 4)):
-            codes = grid.codes[starts - above, column]
-            if codes.all() and len(set(codes.tolist())) == len(starts):
-                found.append((int(starts[0]) - above, column))
-    times = [(row, at) for row, at in found if at and words.names_time(grid.text(row, at - 1))]
-    return next(iter(times or found), None)
