@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tnviz.app import server
 from tnviz.app.main import run
+from tnviz.app.runtime import server
 
 server.prepare()
 app = st.App(run, lifespan=server.lifespan, middleware=server.MIDDLEWARE)

@@ -9,7 +9,7 @@ import numpy as np
 from tensorly.cp_tensor import CPTensor
 from tensorly.decomposition import non_negative_parafac_hals, parafac
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 
 Factors = list[Floats]
 

@@ -8,7 +8,7 @@ from tensorly import cp_to_tensor
 from tensorly.decomposition import parafac
 
 import tnviz
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.features.common_parts import common_bases, split_on_bases
 
 RANKS = ((10, 1), (40, 1), (3, 20), (5, 10), (10, 10), (20, 8))

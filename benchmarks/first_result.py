@@ -14,7 +14,7 @@ from tables import print_table
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz.cache import forget_all
+from tnviz._support.cache import forget_all
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.splits import Split

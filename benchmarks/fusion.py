@@ -9,7 +9,7 @@ from tensorly.decomposition import tucker
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.splits import Split
 from tnviz.features.cores import expand, project, relative_error

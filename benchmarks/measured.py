@@ -21,8 +21,8 @@ from threadpoolctl import threadpool_limits
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz.cache import forget_all
-from tnviz.checks import Floats
+from tnviz._support.cache import forget_all
+from tnviz._support.types import Floats
 
 MOST_SWEEPS = 2048
 

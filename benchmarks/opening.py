@@ -14,7 +14,7 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, running
 from tnviz.app.navigation import PAGES
-from tnviz.app.warm_up import opening_views
+from tnviz.app.runtime.warm_up import opening_views
 
 RESTARTS = 3
 LINKS = [f"/{PAGES[at].name * bool(at)}?{urlencode(query)}" for at, query in opening_views()]

@@ -7,8 +7,8 @@ import numpy as np
 from tables import print_table
 
 import tnviz
-from tnviz.checks import Floats
-from tnviz.progress import listening
+from tnviz._support.progress import listening
+from tnviz._support.types import Floats
 
 NOISES, SEEDS = (0, 0.1, 0.25, 0.5, 1), (100, 101)
 KINDS = ("smooth", "smooth with holes", "unequal", "positive", "small and positive")

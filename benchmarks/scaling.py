@@ -10,7 +10,7 @@ from tables import print_table
 from timing import THREADS, race
 
 import tnviz
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.data.eth80 import eth80_if_present
 
 ON_FACES: dict[str, Callable[[Floats], object]] = {

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 
 TURNS = 3
 TENSORLY_SWEEPS = 100  # its default

@@ -8,8 +8,9 @@ import cachetools
 import numpy as np
 import pytest
 
-from tnviz import InputError, cache
-from tnviz.cache import cached
+from tnviz import InputError
+from tnviz._support import cache
+from tnviz._support.cache import cached
 
 
 def zeros(size):
@@ -48,7 +49,7 @@ def test_functions_share_one_budget_but_not_their_results():
 
 
 def test_a_lecturer_sets_the_budget():
-    script = "from tnviz.cache import RESULTS; print(RESULTS.maxsize)"
+    script = "from tnviz._support.cache import RESULTS; print(RESULTS.maxsize)"
     environment = {**os.environ, "TNVIZ_MEMORY_MB": "300"}
     assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == 3e8
 

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from tests.support import as_tgz, mock_eth80
 from tnviz import cli
-from tnviz.cache import forget_all
+from tnviz._support.cache import forget_all
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats
 from tnviz.experiments.papers.reproduction import stored

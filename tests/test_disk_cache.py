@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from packaging.utils import canonicalize_name
 
-from tnviz import InputError, cache, disk_cache
-from tnviz.cache import Private, cached, forget_all, serving
+from tnviz import InputError
+from tnviz._support import cache, disk_cache
+from tnviz._support.cache import Private, cached, forget_all, serving
 
 calls = []
 

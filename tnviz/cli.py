@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
 
 _INTERRUPTED = 130
 
@@ -37,7 +37,7 @@ def _serve(arguments: list[str]) -> None:
     parser.add_argument("--version", action="version", version=f"tnviz {version('tnviz')}")
     _, flags = parser.parse_known_args(arguments)
 
-    from tnviz.app.server import serve
+    from tnviz.app.runtime.server import serve
 
     try:
         serve(flags)
@@ -57,9 +57,9 @@ def _download(arguments: list[str]) -> None:
 
 
 def _download_text() -> str:
-    from tnviz.checks import counted
+    from tnviz._support.paths import cache_folder
+    from tnviz._support.wording import counted
     from tnviz.data.eth80 import load_eth80
-    from tnviz.paths import cache_folder
 
     with _showing_activity():
         dataset = load_eth80()
@@ -71,7 +71,7 @@ def _showing_activity() -> Iterator[None]:
     """Show on one line what the enclosed work reports."""
     from tqdm import tqdm
 
-    from tnviz.progress import listening
+    from tnviz._support.progress import listening
 
     # disable=None draws a bar only on a terminal.
     with (
@@ -101,8 +101,8 @@ def _site(arguments: list[str]) -> None:
 def _export_text(folder: Path, app: str | None) -> str:
     from tqdm import tqdm
 
-    from tnviz.errors import ConvergenceWarning
-    from tnviz.progress import listening
+    from tnviz._support.errors import ConvergenceWarning
+    from tnviz._support.progress import listening
     from tnviz.site.export import export
 
     def show(activity: str, share: float | None) -> None:
@@ -155,7 +155,7 @@ def _reproduce(arguments: list[str]) -> None:
 def _reproduction_text(options: argparse.Namespace) -> str:
     from tqdm import tqdm
 
-    from tnviz.checks import whole_number
+    from tnviz._support.validation import whole_number
     from tnviz.data.archives import existing_path
     from tnviz.experiments.papers import PAPERS
     from tnviz.experiments.papers.reproduction import Reproduction, report

@@ -3,9 +3,10 @@ import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 import tnviz
-from tnviz.app import configuration, download_menus
 from tnviz.app.pages.compare import side_by_side
 from tnviz.app.pages.draw import fit, split
+from tnviz.app.runtime import configuration
+from tnviz.app.saving import download_menus
 
 
 @pytest.fixture(autouse=True)

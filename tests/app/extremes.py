@@ -12,12 +12,13 @@ import pytest
 import streamlit as st
 
 from tests.app.visiting import NONSENSE, markup, prose, visit
-from tnviz.app import controls, eth80_setup, waiting
+from tnviz._support.errors import InputError
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages import classify
+from tnviz.app.runtime import waiting
+from tnviz.app.widgets import controls, eth80_setup
 from tnviz.course.lessons import course
 from tnviz.data.bundled import BUNDLED
-from tnviz.errors import InputError
 from tnviz.networks.examples import DRAWINGS, TOPOLOGIES
 
 SETS = [{"data": name} for name in ("orl", "shapes", "eth80")]

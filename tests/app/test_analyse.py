@@ -12,10 +12,10 @@ import tnviz
 from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
 from tests.diagnostics.planting import positive_tensor
 from tests.support import labelled
-from tnviz.app.download_files import csv_file
 from tnviz.app.pages.analyse import save
+from tnviz.app.saving.download_files import csv_file
 from tnviz.decompositions.cpd import agreement
-from tnviz.plot.specs import Chart
+from tnviz.plot.spec.kinds import Chart
 
 ODD = "![i](u)*_a_*"
 X = labelled(np.abs(tnviz.planted_tensor(2, 0.05)[:36:3, :30:3, :24:3]))

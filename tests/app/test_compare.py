@@ -9,7 +9,7 @@ from tests.plot.reading import screen_charts
 from tnviz.app.pages.compare import side_by_side
 from tnviz.data.tensors import planted
 from tnviz.decompositions.methods import METHODS
-from tnviz.plot.specs import Text
+from tnviz.plot.spec.kinds import Text
 
 TENSORS = [
     {"tensor": "image"},

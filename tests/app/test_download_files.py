@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from scipy.io import loadmat
 
-from tnviz.app import download_files as files
-from tnviz.app.downloads import Downloads
+from tnviz.app.saving import download_files as files
+from tnviz.app.saving.downloads import Downloads
 
 NAMES = ["plain", "héron 1", "猫/猫0.png", "😀 x"]
 MAT = files.mat_file(Downloads(lambda: {"names": NAMES, "counts": [1, 3]}, "", list, str))

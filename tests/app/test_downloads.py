@@ -20,18 +20,18 @@ import tnviz
 from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
 from tests.plot.reading import WIDEST_PRINT, print_text, printed, screen_charts, screen_text
 from tests.support import as_folder, as_zip, distance, encoded, npz, png
-from tnviz.app import download_files as files
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.compare import side_by_side
+from tnviz.app.saving import download_files as files
 from tnviz.course.lessons import course
-from tnviz.data.own.layouts import ImageLayout
-from tnviz.decompositions.budget import FitSpec
+from tnviz.experiments.budget import FitSpec
 from tnviz.experiments.papers import reproduction
-from tnviz.plot.diagrams.shapes import Diagram
+from tnviz.io.arrays.image_layouts import ImageLayout
 from tnviz.plot.render import files as figure_files
 from tnviz.plot.render.html import to_html
-from tnviz.plot.specs import Animation
-from tnviz.scripts import fitting_each
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.kinds import Animation
+from tnviz.scripts.lines import fitting_each
 
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
 TIME = re.compile(r'<span title="Time">.*?</span>|<span>Time</span>|\d+\.\d\d s(?=<)')

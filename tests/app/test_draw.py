@@ -10,7 +10,7 @@ from tests.app.visiting import click, figure_text, prose, visit
 from tests.support import distance
 from tnviz.app.pages.draw import fit, picture
 from tnviz.networks.examples import DRAWINGS
-from tnviz.scripts import lines
+from tnviz.scripts.lines import lines
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from cachetools import TTLCache
 
 from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
 from tests.support import as_zip, npz, png
-from tnviz import cache
-from tnviz.app import kept_uploads
-from tnviz.data.own.layouts import ImageLayout
+from tnviz._support import cache
+from tnviz.app.runtime import kept_uploads
+from tnviz.io.arrays.image_layouts import ImageLayout
 
 RNG = np.random.default_rng(0)
 NAME = "![i](u)*__init__*"

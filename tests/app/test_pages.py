@@ -13,10 +13,10 @@ import streamlit as st
 import tnviz
 from tests.app.visiting import NONSENSE, click, figure_text, go_to, markup, prose, visit
 from tests.support import as_tgz, as_zip, mock_eth80, serving
+from tnviz._support.cache import forget_all
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.classify.settings import link_to
-from tnviz.app.url_state import PER_PAGE_KEYS, PREPARATION_KEYS
-from tnviz.cache import forget_all
+from tnviz.app.runtime.url_state import PER_PAGE_KEYS, PREPARATION_KEYS
 from tnviz.data import eth80, eth80_views
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers import PAPERS

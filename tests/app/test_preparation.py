@@ -8,11 +8,11 @@ import xarray
 
 from tests.app.test_analyse import long_csv, opened
 from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
-from tnviz.app.left_out import ranges
+from tnviz._support.errors import InputError
+from tnviz.app.widgets.left_out import ranges
 from tnviz.data.fluorescence import wavelength_modes
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import named_tensor
-from tnviz.errors import InputError
 
 WAVELENGTHS = Mode("emission", 3, np.array([0.1 + 0.2, 230, 245]), "nm")
 

@@ -15,8 +15,8 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from tests.support import as_folder
-from tnviz.app import housekeeping, kept_uploads
-from tnviz.paths import APP_SCRIPT
+from tnviz._support.paths import APP_SCRIPT
+from tnviz.app.runtime import housekeeping, kept_uploads
 
 # The command, which prints its options where it would have started to listen.
 _PRINT_OPTIONS = """

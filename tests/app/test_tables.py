@@ -8,8 +8,8 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, markup, prose, upload, visit
-from tnviz.app.download_files import npz_file
-from tnviz.app.own.upload import DRAFT
+from tnviz.app.saving.download_files import npz_file
+from tnviz.app.widgets.uploads.upload import DRAFT
 from tnviz.plot.tables import Pick
 
 ODD = "![i](u)*_a_*"

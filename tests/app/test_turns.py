@@ -5,9 +5,9 @@ from contextlib import suppress
 import pytest
 
 from tnviz import InputError
-from tnviz.app import turns
-from tnviz.cache import cached
-from tnviz.progress import report
+from tnviz._support.cache import cached
+from tnviz._support.progress import report
+from tnviz.app.runtime import turns
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
-from tnviz.app.components import SHOWN
+from tnviz.app.widgets.components import SHOWN
 
 SCRIPT = """
 import streamlit as st

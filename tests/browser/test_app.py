@@ -19,7 +19,7 @@ from tests.browser.driving import (
     settle,
 )
 from tests.support import as_zip, mock_eth80, serving
-from tnviz.paths import APP_SCRIPT
+from tnviz._support.paths import APP_SCRIPT
 
 FIRST_FIGURES = {
     "Learn": "lesson-tensors",

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import downloaded, figure_in, plot_in, raise_rank, running, settle
 from tests.browser.proxy import behind_nginx
 from tests.support import as_folder, as_zip, missing, png
-from tnviz.paths import APP_SCRIPT
+from tnviz._support.paths import APP_SCRIPT
 
 COMMAND = [sys.executable, "-c", "import tnviz.cli as c; c.main()"]
 

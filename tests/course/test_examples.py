@@ -3,11 +3,11 @@ from itertools import product
 import numpy as np
 import pytest
 
+from tnviz._support.errors import InputError
 from tnviz.course.blocks import counting_block, mode_matrix, outer, typed_number, typed_vector
 from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
 from tnviz.course.examples import face_cosines, face_tensor, running_sum
-from tnviz.decompositions.linalg import low_rank_factors, unfold
-from tnviz.errors import InputError
+from tnviz.decompositions.solvers.linalg import low_rank_factors, unfold
 
 
 def test_both_unfoldings_follow_their_formulas():

@@ -7,8 +7,8 @@ import pytest
 
 import tnviz
 from tests.support import BACKDROP, as_folder, as_tgz, as_zip, class_colour, mock_eth80, png
+from tnviz._support.paths import cache_folder
 from tnviz.data import archives, eth80
-from tnviz.paths import cache_folder
 
 
 def small(**options):

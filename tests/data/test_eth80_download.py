@@ -9,10 +9,10 @@ import pytest
 import tnviz
 from tests.support import as_zip, mock_eth80, serving, whole_mock_archive
 from tnviz import cli
+from tnviz._support.paths import cache_folder
+from tnviz._support.progress import listening
 from tnviz.data import eth80
 from tnviz.data.eth80 import SOURCES as REAL_SOURCES
-from tnviz.paths import cache_folder
-from tnviz.progress import listening
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from tests.support import distance
 from tnviz.data.bundled import BUNDLED
 from tnviz.data.tensors import named_tensor, planted, stacked_images
-from tnviz.decompositions.budget import FitSpec, budgets, fitted, ranks_within, rising_specs
 from tnviz.decompositions.methods import METHODS
+from tnviz.experiments.budget import FitSpec, budgets, fitted, ranks_within, rising_specs
 
 every = pytest.mark.parametrize("name", METHODS)
 

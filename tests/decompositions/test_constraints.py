@@ -11,8 +11,8 @@ import tnviz
 from tests.support import distance, labelled
 from tnviz import InputError, cpd
 from tnviz.decompositions.cpd import agreement
-from tnviz.decompositions.holes import Holes
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.holes import Holes
+from tnviz.decompositions.solvers.target import Target
 
 
 def planted(shape=(12, 14, 9), rank=3, signed=(), seed=0):

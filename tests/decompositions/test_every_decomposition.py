@@ -19,8 +19,8 @@ from tnviz import (
     tensor_train,
     tucker,
 )
-from tnviz.decompositions.holes import Holes
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.holes import Holes
+from tnviz.decompositions.solvers.target import Target
 
 DECOMPOSITIONS = {
     "cpd": lambda x, **options: cpd(x, 2, **options),
@@ -294,7 +294,7 @@ def test_a_fit_is_the_same_whether_its_model_is_built_whole_or_in_blocks(fit, ho
     x = np.where(rng.random((11, 7, 6)) < holes, np.nan, rng.random((11, 7, 6)))
     whole = fit(x)
     for module in ("target", "als_sweep"):
-        monkeypatch.setattr(f"tnviz.decompositions.{module}.BLOCK", 100)
+        monkeypatch.setattr(f"tnviz.decompositions.solvers.{module}.BLOCK", 100)
     in_blocks = fit(x)
     assert in_blocks.error == pytest.approx(whole.error)
     assert np.allclose(in_blocks.to_tensor(), whole.to_tensor())

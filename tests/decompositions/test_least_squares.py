@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
-from tnviz.decompositions.linalg import weights_on
+from tnviz.decompositions.solvers.linalg import weights_on
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 4])

@@ -7,7 +7,7 @@ from scipy.stats import ortho_group
 
 from tests.support import distance
 from tnviz import cpd, flat_svd, ll1, tensor_ring, tensor_train, tucker
-from tnviz.decompositions.linalg import (
+from tnviz.decompositions.solvers.linalg import (
     column_signs,
     eigenbasis,
     leading_eigenvectors,

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 import tnviz
 from tests.support import distance, labelled
 from tnviz import plot
-from tnviz.plot.specs import Chart
+from tnviz.plot.spec.kinds import Chart
 
 X = labelled(np.random.default_rng(0).random((8, 7, 6)))
 MADE = {

@@ -3,7 +3,7 @@ import pytest
 
 import tnviz
 from tnviz.data.tensors import named_tensor, planted
-from tnviz.decompositions.spectrum import spectrum
+from tnviz.diagnostics.spectrum import spectrum
 
 
 def test_three_amino_acids_give_rank_three(nway_tensor):

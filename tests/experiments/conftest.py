@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tnviz.cache import forget_all
+from tnviz._support.cache import forget_all
 
 
 @pytest.fixture(autouse=True)

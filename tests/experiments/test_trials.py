@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import tnviz
 from tnviz import InputError
-from tnviz.cache import forget_all
+from tnviz._support.cache import forget_all
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split

@@ -4,7 +4,7 @@ import pytest
 from tests.networks.graphs import filled
 from tests.support import distance
 from tnviz.decompositions.any_network import quick_fit
-from tnviz.decompositions.summands import folded_shape, largest_bond, of_image, of_integers
+from tnviz.experiments.summands import folded_shape, largest_bond, of_image, of_integers
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.equations import Equation
 from tnviz.networks.examples import TOPOLOGIES

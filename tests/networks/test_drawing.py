@@ -5,8 +5,8 @@ import pytest
 
 from tnviz import InputError
 from tnviz.networks.drawing import Drawing
-from tnviz.plot.diagrams.build import drawn_diagram
-from tnviz.plot.diagrams.placement import gaps
+from tnviz.plot.spec.diagrams.build import drawn_diagram
+from tnviz.plot.spec.diagrams.placement import gaps
 
 PRODUCT = Drawing.from_link("ij,jk->ik", "i 2 180,j 7", "A 0 0,B 100 0")
 

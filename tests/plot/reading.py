@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.text import Text
 from PIL import Image, ImageColor
 
-from tnviz.palette import SIGNED
+from tnviz._support.palette import SIGNED
 from tnviz.plot.render.html import to_html
 
 WIDEST_PRINT = 17.5  # cm

@@ -9,16 +9,16 @@ from matplotlib.transforms import Bbox
 
 from tests.networks.graphs import filled, random_topology
 from tnviz import TensorNetwork, contraction, plot
+from tnviz._support.palette import SUMMANDS
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
-from tnviz.palette import SUMMANDS
-from tnviz.plot.diagrams.build import MEDIUM, network_diagram
-from tnviz.plot.diagrams.layout import free_layout
-from tnviz.plot.diagrams.sums import in_a_row
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.svg_diagrams import svg_file
 from tnviz.plot.render.tikz import tikz_file
-from tnviz.plot.specs import Core, Patch
+from tnviz.plot.spec.diagrams.build import MEDIUM, network_diagram
+from tnviz.plot.spec.diagrams.layout import free_layout
+from tnviz.plot.spec.diagrams.sums import in_a_row
+from tnviz.plot.spec.kinds import Core, Patch
 
 EQUATIONS = {name: equation for name, (_, equation) in TOPOLOGIES.items()}
 

@@ -18,7 +18,7 @@ from tests.plot.reading import elements, print_text, printed, screen_charts, scr
 from tnviz import InputError, plot
 from tnviz.experiments.papers.reproduction import stored
 from tnviz.plot.render.html import to_html
-from tnviz.plot.specs import UNIT, Picture
+from tnviz.plot.spec.kinds import UNIT, Picture
 
 NAME = "</script>$_$"
 

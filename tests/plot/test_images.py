@@ -23,11 +23,11 @@ from tests.plot.reading import (
 )
 from tests.support import distance
 from tnviz import plot
-from tnviz.palette import SIGNED
+from tnviz._support.palette import SIGNED
 from tnviz.plot.datasets import mosaic
 from tnviz.plot.fusion import summed
 from tnviz.plot.render.html import to_html
-from tnviz.plot.specs import Picture, Scale
+from tnviz.plot.spec.kinds import Picture, Scale
 
 
 def pixels(values, **options):

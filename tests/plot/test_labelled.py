@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 import tnviz
 from tests.support import labelled
 from tnviz import plot
-from tnviz.plot.specs import Chart
+from tnviz.plot.spec.kinds import Chart
 
 X = labelled(tnviz.planted_tensor(3, 0.3)[:36:3, :30:3, :24:3])
 FIT = tnviz.cpd(X, 3)

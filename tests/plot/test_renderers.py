@@ -17,10 +17,10 @@ from tests.plot.reading import (
     screen_text,
 )
 from tnviz import plot
-from tnviz.plot.axes import Axis
-from tnviz.plot.layout import row
 from tnviz.plot.render.html import to_html
-from tnviz.plot.specs import Bar, Chart, Core, Patch, Picture, Scale, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.kinds import Bar, Chart, Core, Patch, Picture, Scale, Series
+from tnviz.plot.spec.layout import row
 
 NAN = np.nan
 HOLED = [1, 2, NAN, 3, NAN, 4, 2, np.inf]

@@ -23,8 +23,8 @@ from tests.plot.reading import (
 from tnviz import plot
 from tnviz.experiments.papers.reproduction import stored
 from tnviz.experiments.trials import Outcome
-from tnviz.plot.axes import Axis
 from tnviz.plot.render.html import to_html
+from tnviz.plot.spec.axes import Axis
 
 
 @pytest.mark.parametrize("values", [(0, 7), (-0.31, 0.12), (93.5, 95.5), (100, 100), (0, 0)])

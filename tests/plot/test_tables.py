@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import tnviz
-from tnviz.errors import InputError
-from tnviz.plot.specs import Sheet
+from tnviz._support.errors import InputError
+from tnviz.plot.spec.kinds import Sheet
 
 ODD = "<b>a$_$b"
 LAYOUT = {

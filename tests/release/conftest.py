@@ -16,7 +16,7 @@ from tests.app.conftest import (  # noqa: F401
     offered,
 )
 from tests.app.visiting import prose, visit
-from tnviz.app.download_files import npz_file
+from tnviz.app.saving.download_files import npz_file
 from tnviz.experiments.papers.reproduction import Reproduction
 
 

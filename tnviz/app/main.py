@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from tnviz.errors import ConvergenceWarning
-from tnviz.imports import late_import
+from tnviz._support.errors import ConvergenceWarning
+from tnviz._support.imports import late_import
 
 _HERE = Path(__file__).parent
 

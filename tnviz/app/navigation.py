@@ -6,12 +6,13 @@ from types import ModuleType
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from tnviz.app import download_menus, url_state
-from tnviz.app.display import show_error
-from tnviz.app.waiting import working
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import working
+from tnviz.app.saving import download_menus
+from tnviz.app.widgets.display import show_error
 from tnviz.decompositions.methods import METHODS
-from tnviz.errors import InputError
-from tnviz.imports import late_import
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
 
 SHAPE = (3, 4, 2)  # two deep, so that no entry is hidden inside
 MOST_ENTRIES, LARGEST = 4, 999

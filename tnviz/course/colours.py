@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 
 # A row for each sample: how much red, green and blue it has.
 SAMPLES = np.array([[0.5, 0.5, 0.5], [1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0.5, 0.125]])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tnviz._support.palette import GREEN, GREY
 from tnviz.course.lesson import Link
 from tnviz.data.built_in import shapes
 from tnviz.experiments.classifiers import ClassifierSpec
@@ -11,10 +12,9 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial, evaluate
 from tnviz.features.catalogue import BASELINE, FEATURES
 from tnviz.features.tensors import PIXELS
-from tnviz.palette import GREEN, GREY
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bars
-from tnviz.scripts import call, lines, listing
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.layout import bars
+from tnviz.scripts.lines import call, lines, listing
 
 TRAIN_SHARE = 0.75
 REPEATS = 10

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, Indices
+from tnviz._support.cache import cached
+from tnviz._support.types import Floats, Indices
 from tnviz.data.built_in import orl
 from tnviz.data.sampling import one_per_class_groups
 from tnviz.data.tensors import NamedTensor, stacked_images
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.cpd import cpd
-from tnviz.decompositions.fit import Fit
 from tnviz.features.common_parts import CommonBases, Parts, common_bases, split_on_bases
 from tnviz.plot.common_parts import similarities
-from tnviz.scripts import assignment, lines
+from tnviz.scripts.lines import assignment, lines
 
 TERMS = 3
 FACES_ON_OFFER = (3, 9, 13, 27, 31)  # positions in the group

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, Indices, number_text
-from tnviz.palette import GREY, MODES
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, line, row
-from tnviz.plot.specs import Core, Group, Item, Patch, Picture, Scale
+from tnviz._support.palette import GREY, MODES
+from tnviz._support.types import Floats, Indices
+from tnviz._support.wording import number_text
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Core, Group, Item, Patch, Picture, Scale
+from tnviz.plot.spec.layout import bold, line, row
 
 
 def entry_numbers(shape: Sequence[int]) -> Indices:

@@ -3,7 +3,7 @@
 from tnviz import plot
 from tnviz.course.examples import FACES_ON_OFFER, face_bases, face_group
 from tnviz.data.built_in import orl
-from tnviz.plot.figure import Figure
+from tnviz.plot.spec.figure import Figure
 
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
 TITLE = "Tensor decompositions you can see"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
-from tnviz.cache import cached
-from tnviz.checks import Indices
+from tnviz._support.cache import cached
+from tnviz._support.types import Indices
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.splits import Split
 

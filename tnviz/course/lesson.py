@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from tnviz import palette
-from tnviz.errors import InputError
-from tnviz.plot.figure import Figure
+from tnviz._support import palette
+from tnviz._support.errors import InputError
+from tnviz.plot.spec.figure import Figure
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)

@@ -2,7 +2,7 @@
 
 import zlib
 
-from tnviz.checks import number_text
+from tnviz._support.wording import number_text
 from tnviz.course.lesson import Choice, Lesson
 from tnviz.course.lessons import course
 

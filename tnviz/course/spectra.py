@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tnviz.cache import cached
-from tnviz.checks import Floats
+from tnviz._support.cache import cached
+from tnviz._support.types import Floats
 from tnviz.decompositions.cpd import cpd
-from tnviz.decompositions.linalg import column_signs, unfold, unit_columns
+from tnviz.decompositions.solvers.linalg import column_signs, unfold, unit_columns
 
 EMISSION, EXCITATION = np.arange(300, 451, 5), np.arange(240, 301, 5)
 PEAKS, WIDTHS = ((345, 395), (260, 280)), (24, 12)  # in emission, and in excitation

@@ -15,8 +15,8 @@ from typing import BinaryIO, NamedTuple
 
 from PIL import Image
 
-from tnviz.errors import InputError
-from tnviz.progress import report
+from tnviz._support.errors import InputError
+from tnviz._support.progress import report
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 2_000_000_000

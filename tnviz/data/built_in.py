@@ -1,6 +1,6 @@
 """The built-in data, loaded once for all visitors."""
 
-from tnviz.cache import cached_in_memory
+from tnviz._support.cache import cached_in_memory
 from tnviz.data.bundled import BUNDLED
 from tnviz.data.dataset import Dataset
 from tnviz.data.orl import load_orl

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.checks import Floats, one_of
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats
+from tnviz._support.validation import one_of
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.tensors import NamedTensor, stacked_images
-from tnviz.imports import late_import
 
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
 

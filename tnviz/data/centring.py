@@ -7,7 +7,7 @@ a multilinear model plus one offset for each fibre (Bro and Smilde, 2003).
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.data.modes import Modes
 
 _CENTRED = 1e-5  # a fibre's sum, as a share of the largest entry

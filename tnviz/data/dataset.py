@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import Indices
+from tnviz._support.notebook import HasSummary
+from tnviz._support.types import Indices
 from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
-from tnviz.notebook import HasSummary
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

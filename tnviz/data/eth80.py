@@ -17,13 +17,13 @@ from urllib.parse import urlsplit
 import numpy as np
 import pooch
 
-from tnviz.checks import one_of, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.paths import cache_folder
+from tnviz._support.progress import report
+from tnviz._support.validation import one_of, whole_number
 from tnviz.data.archives import existing_path, folder_entries, read_files
 from tnviz.data.dataset import Dataset
 from tnviz.data.eth80_views import DEFAULT_SIZE, FILE_NAME, VIEW_COUNT, PreparedViews, prepare
-from tnviz.errors import InputError
-from tnviz.paths import cache_folder
-from tnviz.progress import report
 
 _PUBLISHERS = "http://datasets.d2.mpi-inf.mpg.de/eth80/eth80-cropped-close128.tgz"
 _GITHUBS = "https://github.com/chenchkx/ETH-80/archive/9243466b9ca5f15765c88fdaf17c4f10c15a8574.zip"

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tnviz.checks import counted
+from tnviz._support.errors import InputError
+from tnviz._support.progress import report
+from tnviz._support.wording import counted
 from tnviz.data.archives import decode
 from tnviz.data.dataset import Dataset, unit_floats
-from tnviz.errors import InputError
-from tnviz.progress import report
 
 CLASSES = ("apple", "car", "cow", "cup", "dog", "horse", "pear", "tomato")
 DEFAULT_SIZE = 32

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
 

@@ -10,10 +10,12 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.cache import contents
-from tnviz.checks import Floats, Indices, and_list, capitalised, shape_text, whole_number
-from tnviz.errors import InputError
-from tnviz.imports import late_import
+from tnviz._support.cache import contents
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import and_list, capitalised, shape_text
 
 Labels = NDArray[Any]  # numbers, dates or texts
 ModeKey = str | int  # a mode's name, or its number from 0

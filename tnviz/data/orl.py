@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tnviz.checks import shape_text
+from tnviz._support.errors import InputError
+from tnviz._support.paths import SAMPLE_DATA
+from tnviz._support.wording import shape_text
 from tnviz.data.archives import decode, existing_path, read_files
 from tnviz.data.dataset import Dataset, unit_floats
-from tnviz.errors import InputError
-from tnviz.paths import SAMPLE_DATA
 
 SUBJECTS = tuple(f"s{number}" for number in range(1, 41))
 SHOTS = 10

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 
 
 class PixelScale(NamedTuple):

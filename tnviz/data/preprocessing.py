@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, non_negative, real_tensor, refuse_infinities
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import non_negative, real_tensor, refuse_infinities
 from tnviz.data.centring import leaves_offsets, with_found_offsets
 from tnviz.data.modes import OFFSETS_ATTRIBUTE, ModeKey, Modes
-from tnviz.errors import InputError
 
 _MOST_ROUNDS, _SETTLED, _NEARLY_SETTLED = 500, 1e-10, 1e-3
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tnviz.checks import Indices
+from tnviz._support.types import Indices
 
 
 def class_members(labels: Indices) -> list[Indices]:

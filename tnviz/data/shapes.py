@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from matplotlib.colors import hsv_to_rgb
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.data.dataset import Dataset
 
 SIZE = 40

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from tnviz.cache import contents
-from tnviz.checks import Floats, empty_slices, non_negative, real_array, some_of, whole_number
+from tnviz._support.cache import contents
+from tnviz._support.types import Floats
+from tnviz._support.validation import empty_slices, non_negative, real_array, whole_number
+from tnviz._support.wording import some_of
 from tnviz.data.modes import Modes
 
 _PLANTED_SHAPE = (40, 36, 30)

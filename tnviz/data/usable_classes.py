@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import counted, some_of
+from tnviz._support.errors import InputError
+from tnviz._support.wording import counted, some_of
 from tnviz.data.dataset import Dataset
-from tnviz.errors import InputError
 
 _MOST_NAMED = 10
 

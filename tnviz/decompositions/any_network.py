@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_array, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import real_array, whole_number
 from tnviz.data.modes import Modes
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings
 from tnviz.decompositions.einsum_fit import EinsumFit, fitted, named
-from tnviz.decompositions.network_solver import quick_max_iter
-from tnviz.errors import InputError
+from tnviz.decompositions.solvers.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings
+from tnviz.decompositions.solvers.network_solver import quick_max_iter
 from tnviz.networks.equations import Equation, Subscripts, network_equation, read_einsum
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.spelling import term_text

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.checks import Floats, Indices, counted, whole_number
+from tnviz._support import palette
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import counted
 from tnviz.data.modes import ModeKey
-from tnviz.decompositions import als
-from tnviz.decompositions.constraints import nonnegative_modes
-from tnviz.decompositions.hole_trial import Callback, fit_with_trial
-from tnviz.decompositions.linalg import unit_columns
-from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
-from tnviz.decompositions.target import Target
-from tnviz.decompositions.terms import TermsFit
-from tnviz.errors import InputError
-from tnviz.imports import late_import
+from tnviz.decompositions.base.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.base.terms import TermsFit
+from tnviz.decompositions.solvers import als
+from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.linalg import unit_columns
+from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 

@@ -10,26 +10,19 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.cache import contents
-from tnviz.checks import (
-    Floats,
-    counted,
-    instance_of,
-    large_number_text,
-    one_of,
-    real_array,
-    real_tensor,
-    shape_text,
-    whole_number,
-)
-from tnviz.decompositions.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings, cpd_model
-from tnviz.decompositions.fit import Fit
-from tnviz.decompositions.hole_trial import fit_with_trial
-from tnviz.decompositions.network_solver import NetworkSolver
-from tnviz.decompositions.network_sweeps import Cores, along, by_svds, rebuilt, sweep_cost
-from tnviz.decompositions.target import Target
-from tnviz.errors import ConvergenceWarning, InputError
+from tnviz._support import palette
+from tnviz._support.cache import contents
+from tnviz._support.errors import ConvergenceWarning, InputError
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of, one_of, real_array, real_tensor, whole_number
+from tnviz._support.wording import counted, large_number_text, shape_text
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.solvers.als import DEFAULT_MAX_ITER, DEFAULT_TOL, AlsSettings, cpd_model
+from tnviz.decompositions.solvers.hole_trial import fit_with_trial
+from tnviz.decompositions.solvers.network_solver import NetworkSolver
+from tnviz.decompositions.solvers.network_sweeps import Cores, along, by_svds, rebuilt, sweep_cost
+from tnviz.decompositions.solvers.target import Target
 from tnviz.networks import graph
 from tnviz.networks.contraction import contract, unfolded
 from tnviz.networks.equations import (
@@ -43,7 +36,6 @@ from tnviz.networks.equations import (
 from tnviz.networks.graph import Topology
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.spelling import ELLIPSIS, term_text
-from tnviz.progress import report
 
 _MOST_OPERATIONS, _MOST_ENTRIES = 5e9, 2e7  # of one sweep, which takes about a second
 _LEAST_WEIGHT = 1e-12  # of a direction of a bond, relative to the heaviest

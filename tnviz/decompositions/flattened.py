@@ -8,16 +8,18 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.checks import Floats, counted, whole_number
+from tnviz._support import palette
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import counted
 from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.base.fit import Diagonal, Fit, Flattened
+from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape
 from tnviz.decompositions.cpd import CPDFit
-from tnviz.decompositions.filling import Filling, fit_by_filling
-from tnviz.decompositions.fit import Diagonal, Fit, Flattened
-from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
+from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tensor_train import truncated_cores
-from tnviz.errors import InputError
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
 

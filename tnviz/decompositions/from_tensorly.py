@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, real_array
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats
+from tnviz._support.validation import real_array
 from tnviz.data.modes import Modes
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.terms import standardised
 from tnviz.decompositions.cpd import CPDFit
-from tnviz.decompositions.fit import Fit
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tensor_ring import RingFit
 from tnviz.decompositions.tensor_train import TrainFit
-from tnviz.decompositions.terms import standardised
 from tnviz.decompositions.tucker import TuckerFit
-from tnviz.errors import InputError
-from tnviz.imports import late_import
 
 _CLASSES = ("CPTensor", "TuckerTensor", "TTTensor", "TRTensor")
 

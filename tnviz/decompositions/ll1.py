@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.checks import Floats, counted, shape_text, whole_number
-from tnviz.decompositions import als
-from tnviz.decompositions.fit import Diagonal
-from tnviz.decompositions.hole_trial import Callback, fit_with_trial
-from tnviz.decompositions.method import Method, Ranks, Shape, Spectrum, most_columns
-from tnviz.decompositions.target import Target
-from tnviz.decompositions.terms import TermsFit, used_columns
-from tnviz.errors import InputError
+from tnviz._support import palette
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import counted, shape_text
+from tnviz.decompositions.base.fit import Diagonal
+from tnviz.decompositions.base.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.base.terms import TermsFit, used_columns
+from tnviz.decompositions.solvers import als
+from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import ll1_network
 

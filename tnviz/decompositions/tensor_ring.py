@@ -11,18 +11,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.checks import Floats, non_negative, rank_per_mode, whole_number
-from tnviz.decompositions.als import cpd_model
-from tnviz.decompositions.filling import Filling
-from tnviz.decompositions.hole_trial import Callback, fit_with_trial
-from tnviz.decompositions.method import Method, Ranks, Shape
-from tnviz.decompositions.target import Target
+from tnviz._support import palette
+from tnviz._support.imports import late_import
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
+from tnviz._support.validation import non_negative, rank_per_mode, whole_number
+from tnviz.decompositions.base.method import Method, Ranks, Shape
+from tnviz.decompositions.solvers.als import cpd_model
+from tnviz.decompositions.solvers.filling import Filling
+from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tensor_train import CoresFit
-from tnviz.imports import late_import
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import factor_name
-from tnviz.progress import report
 
 _MOST_BOND, _MOST_BOND_ON_A_PAGE, _LARGE = 64, 10, 40_000
 

@@ -8,19 +8,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.cache import cached
-from tnviz.checks import Floats, rank_per_mode
-from tnviz.decompositions.filling import Filling, fit_by_filling
-from tnviz.decompositions.fit import Diagonal, Fit
-from tnviz.decompositions.linalg import column_signs, leading_vectors, unfold
-from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
-from tnviz.decompositions.rank_grids import rank_grid
-from tnviz.decompositions.target import Target
-from tnviz.imports import late_import
+from tnviz._support import palette
+from tnviz._support.cache import cached
+from tnviz._support.imports import late_import
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
+from tnviz._support.validation import rank_per_mode
+from tnviz.decompositions.base.fit import Diagonal, Fit
+from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.base.rank_grids import rank_grid
+from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
+from tnviz.decompositions.solvers.linalg import column_signs, leading_vectors, unfold
+from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
-from tnviz.progress import report
 
 _MOST_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
 

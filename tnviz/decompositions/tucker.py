@@ -9,20 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz import palette
-from tnviz.checks import Floats, capitalised, non_negative, rank_per_mode, whole_number
-from tnviz.decompositions import linalg
-from tnviz.decompositions.als import cpd_model
-from tnviz.decompositions.filling import Filling
-from tnviz.decompositions.fit import Fit
-from tnviz.decompositions.hole_trial import Callback, fit_with_trial
-from tnviz.decompositions.linalg import leading_vectors, mode_product, mode_products, unfold
-from tnviz.decompositions.method import MOST_RANK, Method, Ranks, Shape, Spectrum
-from tnviz.decompositions.target import Target
-from tnviz.imports import late_import
+from tnviz._support import palette
+from tnviz._support.imports import late_import
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
+from tnviz._support.validation import non_negative, rank_per_mode, whole_number
+from tnviz._support.wording import capitalised
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.solvers import linalg
+from tnviz.decompositions.solvers.als import cpd_model
+from tnviz.decompositions.solvers.filling import Filling
+from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.linalg import leading_vectors, mode_product, mode_products, unfold
+from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
-from tnviz.progress import report
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import Floats, number_text, shortened
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats
+from tnviz._support.wording import number_text, shortened
 from tnviz.data.modes import Labels, Mode, are_numbers, label_texts
-from tnviz.imports import late_import
 
 CLOSE = 0.9  # the |r| or AUC from which scores are plotted against a descriptor unasked
 MOST_GROUPS = 8

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from tnviz.checks import non_negative, whole_number
+from tnviz._support.notebook import HasSummary
+from tnviz._support.progress import steps
+from tnviz._support.validation import non_negative, whole_number
 from tnviz.data.modes import ModeKey
 from tnviz.data.tensors import NamedTensor, named_tensor
-from tnviz.decompositions.constraints import nonnegative_modes
 from tnviz.decompositions.cpd import MOST_STARTS, Nonnegative
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics.rank_evidence import CONSISTENT, Constraints, Evidence, evidence_at
-from tnviz.notebook import HasSummary
-from tnviz.progress import steps
 
 HIGHEST_RANK = 10
 _ELBOW, _SHARP_ELBOW = 3, 30  # how many times more a term explains than any later one

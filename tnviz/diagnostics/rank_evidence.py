@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.cache import cached
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.als import AlsSettings
 from tnviz.decompositions.cpd import AGREED, CPDFit, fit_cpd
-from tnviz.decompositions.target import Target
+from tnviz.decompositions.solvers.als import AlsSettings
+from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics import validation
-from tnviz.errors import InputError
 
 STARTS, CONSISTENT = 4, 80
 MOST_ENTRIES = 100_000  # that the checks use

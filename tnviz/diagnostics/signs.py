@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, error_text
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.wording import error_text
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.als import AlsSettings, AlsSolver
-from tnviz.decompositions.constraints import negative_share
+from tnviz.decompositions.base.terms import DIVERGING
 from tnviz.decompositions.cpd import CPDFit, best_fit
-from tnviz.decompositions.target import Target
-from tnviz.decompositions.terms import DIVERGING
+from tnviz.decompositions.solvers.als import AlsSettings, AlsSolver
+from tnviz.decompositions.solvers.constraints import negative_share
+from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics.rank_advice import most_testable_rank
-from tnviz.errors import InputError
 
 NOISE_SHARE = 0.01  # of the squared norm, up to which negative entries are taken for noise
 _MAX_RANK, _MAX_ENTRIES = 7, 10_000

@@ -9,19 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.cache import contents
-from tnviz.checks import Floats, Indices, counted, whole_number
+from tnviz._support.cache import contents
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.progress import steps
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import counted
 from tnviz.data.modes import ModeKey
-from tnviz.decompositions.als import MAX_COLUMNS, AlsSettings
-from tnviz.decompositions.constraints import nonnegative_modes
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.cpd import MOST_STARTS, CPDFit, Nonnegative, fit_cpd, matched_terms
-from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.decompositions.linalg import mode_products, unfold, unit_columns
-from tnviz.decompositions.target import Target
-from tnviz.errors import InputError
-from tnviz.imports import late_import
-from tnviz.progress import steps
+from tnviz.decompositions.solvers.als import MAX_COLUMNS, AlsSettings
+from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.solvers.linalg import mode_products, unfold, unit_columns
+from tnviz.decompositions.solvers.target import Target
 
 _FEWEST_SAMPLES = 4
 _DEPENDENT = 1e-6  # a singular value below this share of a factor's largest is rounding

@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
-from tnviz.checks import Floats, Indices
-from tnviz.progress import report
+from tnviz._support.progress import report
+from tnviz._support.types import Floats, Indices
 
 _ENTRIES_IN_CACHE = 60_000
 _FEW_FEATURES = 500

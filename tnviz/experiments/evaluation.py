@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tnviz import checks
-from tnviz.checks import Floats, Indices, non_negative, one_of, rank_per_mode, whole_number
+from tnviz._support import validation
+from tnviz._support.errors import InputError
+from tnviz._support.notebook import HasSummary
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
-from tnviz.errors import InputError
 from tnviz.experiments import trials
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
@@ -19,7 +21,6 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.summary import Gain, Spread
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.tensors import PIXELS, TENSORS, tensor_shape
-from tnviz.notebook import HasSummary
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ def evaluate(
         perturbation: degrades the test images, as in ("noise", 20), in per cent.
         tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
     """
-    data = checks.instance_of("data", data, Dataset).snapshot()
+    data = validation.instance_of("data", data, Dataset).snapshot()
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
         shape = tensor_shape(data, tensor)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import pairwise_distances
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, Indices
+from tnviz._support.cache import cached
+from tnviz._support.types import Floats, Indices
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import evenly_spaced
 from tnviz.experiments.classifiers import CLASSIFIERS

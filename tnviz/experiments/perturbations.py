@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from tnviz.checks import Indices, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.types import Indices
+from tnviz._support.validation import whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
-from tnviz.errors import InputError
 
 
 @dataclass(frozen=True)

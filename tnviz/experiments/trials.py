@@ -11,11 +11,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, Indices, one_of, shape_text
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import one_of
+from tnviz._support.wording import shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
-from tnviz.errors import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split

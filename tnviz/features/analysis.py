@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.checks import Floats, Indices
-from tnviz.decompositions.linalg import leading_vectors
+from tnviz._support.types import Floats, Indices
+from tnviz.decompositions.solvers.linalg import leading_vectors
 
 
 class Similarity(NamedTuple):

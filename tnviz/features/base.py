@@ -10,8 +10,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from tnviz.checks import Floats, image_stack, real_array, shape_text
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import image_stack, real_array
+from tnviz._support.wording import shape_text
 from tnviz.features.cores import expand, project
 
 Labels = ArrayLike | None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.features.base import ImageTransformer
 from tnviz.features.common_individual import CommonIndividual
 from tnviz.features.common_parts import METHODS

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, Indices, image_stack, one_of, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import image_stack, one_of, whole_number
 from tnviz.data.sampling import one_per_class_groups
-from tnviz.errors import InputError
 from tnviz.features.base import ImageTransformer
 from tnviz.features.common_parts import common_bases, split_on_bases
 

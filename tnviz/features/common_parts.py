@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.checks import Floats, one_of, whole_number
+from tnviz._support.types import Floats
+from tnviz._support.validation import one_of, whole_number
+from tnviz.decompositions.base.terms import RIDGE, TermsFit
 from tnviz.decompositions.cpd import cpd
-from tnviz.decompositions.linalg import weights_on
 from tnviz.decompositions.ll1 import ll1
-from tnviz.decompositions.terms import RIDGE, TermsFit
+from tnviz.decompositions.solvers.linalg import weights_on
 
 
 class BasisMethod(NamedTuple):

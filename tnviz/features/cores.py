@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats, rank_per_mode, whole_number
-from tnviz.decompositions.linalg import unfold
+from tnviz._support.types import Floats
+from tnviz._support.validation import rank_per_mode, whole_number
+from tnviz.decompositions.solvers.linalg import unfold
 
 MODE_NAMES = ("height", "width", "colour")
 _BATCH = 64

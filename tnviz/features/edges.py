@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, image_stack, instance_of, non_negative, whole_number
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
+from tnviz._support.validation import image_stack, instance_of, non_negative, whole_number
 from tnviz.features.base import ImageTransformer, Labels
 from tnviz.features.cores import batches
-from tnviz.progress import report
 
 ORIENTATIONS = 12
 _MOST_COLOUR = 4  # noise may take a value past 1

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tnviz.checks import Floats, Indices
-from tnviz.decompositions.linalg import eigenbasis, leading_eigenvectors
+from tnviz._support.progress import report
+from tnviz._support.types import Floats, Indices
+from tnviz.decompositions.solvers.linalg import eigenbasis, leading_eigenvectors
 from tnviz.features.cores import batches, expand, mode_grams, pooled_gram, project
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
-from tnviz.progress import report
 
 _ANGLES = (1e-9, 1e-3)  # the most that an image's vectors may be off, in float64 and in float32
 

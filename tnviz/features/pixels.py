@@ -3,7 +3,8 @@
 from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
 
-from tnviz.checks import Floats, image_stack, whole_number
+from tnviz._support.types import Floats
+from tnviz._support.validation import image_stack, whole_number
 from tnviz.features.base import ImageTransformer
 
 

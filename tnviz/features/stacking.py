@@ -2,8 +2,8 @@
 
 from numpy.typing import ArrayLike
 
-from tnviz.checks import image_stack
-from tnviz.decompositions.linalg import eigenbasis
+from tnviz._support.validation import image_stack
+from tnviz.decompositions.solvers.linalg import eigenbasis
 from tnviz.features.base import CoreFeatures
 from tnviz.features.cores import image_ranks, pooled_gram
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, instance_of, one_of
+from tnviz._support.cache import cached
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of, one_of
 from tnviz.data.dataset import Dataset
 from tnviz.features.edges import OrientedEdges
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.cache import contents
-from tnviz.checks import Floats, and_list, whole_number
-from tnviz.errors import InputError
+from tnviz._support.cache import contents
+from tnviz._support.errors import InputError
+from tnviz._support.notebook import HasSummary
+from tnviz._support.types import Floats
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import and_list
 from tnviz.networks import graph
 from tnviz.networks.network import Block, TensorNetwork
-from tnviz.notebook import HasSummary
 
 NAMES, TOTAL = "XYWVUT", "Z"
 

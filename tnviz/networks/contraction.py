@@ -8,8 +8,9 @@ import numpy as np
 import opt_einsum
 from opt_einsum.contract import PathInfo
 
-from tnviz.checks import Floats, shape_text
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 
 MAX_DENSE_ENTRIES = 100_000_000
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tnviz.checks import Floats, one_of, whole_number
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import one_of, whole_number
 from tnviz.networks import graph
 from tnviz.networks.equations import (
     Equation,

@@ -8,8 +8,8 @@ from itertools import count, islice
 from string import ascii_letters, ascii_uppercase
 from typing import NamedTuple, TypeVar
 
-from tnviz.checks import instance_of
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.validation import instance_of
 from tnviz.networks import graph, spelling
 from tnviz.networks.graph import Topology
 from tnviz.networks.spelling import ELLIPSIS, WORD

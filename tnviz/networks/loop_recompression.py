@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense
 from tnviz.networks.graph import Topology

@@ -12,15 +12,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.cache import contents
-from tnviz.checks import Floats, non_negative, one_of, real_array
+from tnviz._support.cache import contents
+from tnviz._support.errors import InputError
+from tnviz._support.notebook import HasSummary
+from tnviz._support.types import Floats
+from tnviz._support.validation import non_negative, one_of, real_array
 from tnviz.data.modes import Labels
-from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense, contract
 from tnviz.networks.graph import Topology
 from tnviz.networks.recompression import recompressed
-from tnviz.notebook import HasSummary
 
 _Summand = dict[str, Floats]
 

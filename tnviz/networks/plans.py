@@ -13,8 +13,9 @@ import opt_einsum
 from numpy.typing import ArrayLike
 from opt_einsum import parser
 
-from tnviz.checks import counted, large_number_text, shape_text, whole_number
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import counted, large_number_text, shape_text
 from tnviz.networks.contraction import check_dense, symbols_text
 from tnviz.networks.equations import Equation, Subscripts, read_einsum
 from tnviz.networks.orders import MOST_FOR_ALL_ORDERS, Order, good_orders, left_to_right

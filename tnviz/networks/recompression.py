@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats
-from tnviz.errors import InputError
-from tnviz.imports import late_import
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats
 from tnviz.networks import graph
 from tnviz.networks.contraction import check_dense
 from tnviz.networks.graph import Topology

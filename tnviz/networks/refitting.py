@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tnviz.checks import Floats
+from tnviz._support.progress import report
+from tnviz._support.types import Floats
 from tnviz.networks import graph
 from tnviz.networks.contraction import Indices, contract, contraction_cost, unfolded
 from tnviz.networks.graph import Topology
-from tnviz.progress import report
 
 Cores = dict[str, Floats]
 _Operands = list[tuple[Floats, Indices]]

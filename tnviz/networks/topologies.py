@@ -5,7 +5,7 @@ Factors are named A, B, C, ... and their physical indices i1, i2, i3, ...
 
 from collections.abc import Sequence
 
-from tnviz.checks import Floats
+from tnviz._support.types import Floats
 from tnviz.networks.network import TensorNetwork
 
 TUCKER_CORE = "G"

@@ -11,8 +11,6 @@ from .cores import bond as bond
 from .cores import core as core
 from .datasets import gallery as gallery
 from .edges import edges as edges
-from .figure import Figure as Figure
-from .figure import show as show
 from .fits import compare as compare
 from .fits import error_vs_size as error_vs_size
 from .fits import replay as replay
@@ -47,6 +45,8 @@ from .ranks import rank_advice as rank_advice
 from .ranks import singular_values as singular_values
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
+from .spec.figure import Figure as Figure
+from .spec.figure import show as show
 from .splits import split_core as split_core
 from .tables import table as table
 from .validation import cross_validation as cross_validation

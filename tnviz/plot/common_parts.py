@@ -7,19 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, Indices, instance_of, number_text
+from tnviz._support.errors import InputError
+from tnviz._support.palette import FEATURE_METHODS
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import instance_of
+from tnviz._support.wording import number_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import balanced_sample
-from tnviz.errors import InputError
 from tnviz.features.analysis import Similarity, cosine_similarity
 from tnviz.features.common_parts import METHODS, Parts, split_on_bases
-from tnviz.palette import FEATURE_METHODS
-from tnviz.plot import specs
-from tnviz.plot.axes import Axis
 from tnviz.plot.datasets import fitted_images, positions
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column, equation, line, panel, row, thumbnails, tile
-from tnviz.plot.specs import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
+from tnviz.plot.spec import kinds
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
+from tnviz.plot.spec.layout import bold, column, equation, line, panel, row, thumbnails, tile
 
 _MOST_COMPARED, _MOST_COMPARED_BASES, _SIMILARITY_SAMPLE = 8, 3, 200
 
@@ -32,7 +34,7 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     width, weights = 116 if count <= 3 else 84 if count <= 8 else 54, own.weights[0]
     bases = []
     for number, (basis, weight) in enumerate(zip(own.bases, weights, strict=True), start=1):
-        bar = specs.Bar(weight / (weights.max() or 1), FEATURE_METHODS[transformer.method], width)
+        bar = kinds.Bar(weight / (weights.max() or 1), FEATURE_METHODS[transformer.method], width)
         picture = Picture(basis, width, f"Basis {number}", UNIT)
         bases.append(tile(column("", picture, bar), f"× {weight:.2f}"))
     title = "The common bases, and its weight on each"
@@ -88,8 +90,8 @@ def similarity(transformer: Any, data: Dataset, *, seed: int = 0) -> Figure:
         means = ("undefined" if np.isnan(m) else number_text(m, "z.2f") for m in each[1:])
         within, between = map(bold, means)
         text = line("means", "Mean within classes ", within, ", between classes ", between)
-        chart = specs.Chart(
-            x, x.reversed(), [], 440, 370, heatmaps=[specs.Heatmap(each.matrix, UNIT)]
+        chart = kinds.Chart(
+            x, x.reversed(), [], 440, 370, heatmaps=[kinds.Heatmap(each.matrix, UNIT)]
         )
         panels.append(panel(title, text, chart))
     return column("stack", row("halves", *panels), row("centred", ColourBar(UNIT)))
@@ -116,7 +118,7 @@ def parts_by_rank(
     split = column("panel", equation(*frames), row("right", ColourBar(scale)))
     controls = column(
         "stack",
-        specs.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
+        kinds.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
         panel(f"The {len(last.bases)} bases that all {len(stack)} faces share", *bases),
         replace(panel("Pick a face", thumbnails(last.images, shown, names, 62)), tag="nav"),
     )

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from tnviz.checks import Floats, Indices, capitalised, number_text, shortened, some_of
+from tnviz._support.errors import InputError
+from tnviz._support.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
+from tnviz._support.types import Floats, Indices
+from tnviz._support.wording import capitalised, number_text, shortened, some_of
 from tnviz.data.modes import Labels, Mode, ModeKey, are_numbers, label_texts
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
 from tnviz.diagnostics.descriptors import MOST_GROUPS, are_known, association, closest
-from tnviz.errors import InputError
-from tnviz.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column, legend, line, panel_width, remark, row
 from tnviz.plot.modes import ModeAxis
-from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.layout import bold, column, legend, line, panel_width, remark, row
 
 _MOST_ROWS, _MOST_BARS, _HEIGHT = 16, 60, 105
 _FLAT = 0.9  # a loading that stays above this share of its maximum has no peak

@@ -9,28 +9,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import (
+from tnviz._support.errors import InputError
+from tnviz._support.palette import BLUE, GREEN, GREY, ORANGE, TERMS
+from tnviz._support.validation import instance_of, real_array, whole_number
+from tnviz._support.wording import (
     and_list,
     counted,
-    instance_of,
     large_count,
     large_number_text,
     number_text,
-    real_array,
     shape_text,
-    whole_number,
 )
-from tnviz.errors import InputError
 from tnviz.networks.drawing import LIMITS, Drawing
 from tnviz.networks.equations import Equation
 from tnviz.networks.plans import Plan, Step
 from tnviz.networks.spelling import term_text
-from tnviz.palette import BLUE, GREEN, GREY, ORANGE, TERMS
-from tnviz.plot.diagrams.build import drawn_diagram, laid_out
-from tnviz.plot.diagrams.shapes import Diagram
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bars, bold, button, cell, column, line, remark, row, table, tile
-from tnviz.plot.specs import Animation, Group, Item, Slider, Text
+from tnviz.plot.spec.diagrams.build import drawn_diagram, laid_out
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Animation, Group, Item, Slider, Text
+from tnviz.plot.spec.layout import bars, bold, button, cell, column, line, remark, row, table, tile
 
 Places = Mapping[str, tuple[float, float]]
 MOST_ENTRIES = 128  # of an array whose numbers are shown

@@ -5,18 +5,20 @@ from itertools import cycle
 
 import numpy as np
 
-from tnviz.checks import Floats, and_list, instance_of, one_of, shape_text, whole_number
-from tnviz.decompositions.fit import Fit
+from tnviz._support.errors import InputError
+from tnviz._support.palette import SUMMANDS, VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of, one_of, whole_number
+from tnviz._support.wording import and_list, shape_text
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
-from tnviz.errors import InputError
 from tnviz.networks import graph
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.network import Block, TensorNetwork
-from tnviz.palette import SUMMANDS, VIOLET
-from tnviz.plot.figure import Figure
 from tnviz.plot.inside_fit import fit_core
-from tnviz.plot.layout import bold, column, folded, line, operator, row, tile
-from tnviz.plot.specs import LARGEST_CELL, SMALLEST_NUMBERED_CELL, Core, Patch
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import LARGEST_CELL, SMALLEST_NUMBERED_CELL, Core, Patch
+from tnviz.plot.spec.layout import bold, column, folded, line, operator, row, tile
 
 _MOST_AXES = 3
 _MOST_SLICES = 24

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, counted, image_stack, instance_of, one_of, shape_text, whole_number
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import image_stack, instance_of, one_of, whole_number
+from tnviz._support.wording import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members, evenly_spaced
-from tnviz.errors import InputError
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, button, column, panel, row, tile
-from tnviz.plot.specs import Group, Picture, Previews, Text
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Group, Picture, Previews, Text
+from tnviz.plot.spec.layout import bold, button, column, panel, row, tile
 
 _MOST_ON_A_CARD, _THUMBNAIL_SIDE, _PREVIEW_PIXELS = 20, 64, 4_000_000
 _CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page

@@ -7,12 +7,14 @@ import numpy as np
 from matplotlib import colormaps
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, image_stack, shape_text
+from tnviz._support.types import Floats
+from tnviz._support.validation import image_stack
+from tnviz._support.wording import shape_text
 from tnviz.features.edges import OrientedEdges, colour_scale
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column, equation, row, tile
-from tnviz.plot.specs import Picture, Scale
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Picture, Scale
+from tnviz.plot.spec.layout import bold, column, equation, row, tile
 
 _CELL = 21  # pixels
 

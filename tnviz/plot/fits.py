@@ -8,17 +8,18 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, error_text, shape_text
-from tnviz.decompositions.fit import Fit
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.wording import error_text, shape_text
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.rank_grids import rank_grid
 from tnviz.decompositions.from_tensorly import from_tensorly, is_tensorly
-from tnviz.decompositions.rank_grids import rank_grid
-from tnviz.errors import InputError
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, charts, column, equation, row, tile
 from tnviz.plot.networks import small_diagram
 from tnviz.plot.planes import Plane, plane
-from tnviz.plot.specs import PAGE_WIDTH, Animation, Chart, Group, Series, Slider, Text
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PAGE_WIDTH, Animation, Chart, Group, Series, Slider, Text
+from tnviz.plot.spec.layout import bold, charts, column, equation, row, tile
 
 Fits = Fit | Iterable[Fit] | Mapping[str, Fit]
 _MOST_SWEEPS = 32

@@ -6,27 +6,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, counted, instance_of, shape_text, whole_number
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.palette import CLASSES, GREY, INK, SUMMANDS, VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of, whole_number
+from tnviz._support.wording import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members
-from tnviz.errors import InputError
 from tnviz.features.analysis import principal_axes
 from tnviz.features.cores import MODE_NAMES, image_ranks, mode_names, relative_error
 from tnviz.features.image_networks import ImageNetworks, ImageSpectra
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import TUCKER_CORE, factor_name
-from tnviz.palette import CLASSES, GREY, INK, SUMMANDS, VIOLET
-from tnviz.plot import specs
-from tnviz.plot.axes import Axis
 from tnviz.plot.cores import cell_sides
 from tnviz.plot.datasets import fitted_images, positions, previews
-from tnviz.plot.diagrams.build import LARGE, SMALL, network_diagram
-from tnviz.plot.diagrams.layout import free_layout
 from tnviz.plot.edges import channel_axis, drawable
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, equation, panel, remark, row, tile
-from tnviz.plot.specs import DASHES, PAGE_WIDTH, Chart, ColourBar, Picture, Scale, Series
+from tnviz.plot.spec import kinds
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.diagrams.build import LARGE, SMALL, network_diagram
+from tnviz.plot.spec.diagrams.layout import free_layout
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import DASHES, PAGE_WIDTH, Chart, ColourBar, Picture, Scale, Series
+from tnviz.plot.spec.layout import charts, column, equation, panel, remark, row, tile
 
 _KEPT = VIOLET  # no summand has this colour
 _SLICES_IN_A_ROW = 4
@@ -76,12 +78,12 @@ def fused_core(
     title = f"The sum of {len(images)} Tucker networks"
     drawn = network_diagram(total, layout, SUMMANDS[: len(images)], LARGE, title, modes)
     patches = [
-        specs.Patch(each.values, tuple(s.start for s in each.position), SUMMANDS[at], names[at], at)
+        kinds.Patch(each.values, tuple(s.start for s in each.position), SUMMANDS[at], names[at], at)
         for at, each in enumerate(total.blocks(TUCKER_CORE))
     ]
     shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
     bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
-    cubes = specs.Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
+    cubes = kinds.Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
     picture = Picture(data.pictures[images[block]], 104, f"The block's image, {names[block]}")
     source = tile(picture, f"Block {block + 1}", f"comes from {names[block]}")
     inside = row("cores", cubes, column("summand", source, colour=SUMMANDS[block]))
@@ -105,7 +107,7 @@ def fused_factors(data: Dataset, images: Sequence[int], ranks: Sequence[int]) ->
             alt = f"The columns of {name} from one image"
             picture = Picture(each.values[..., None], width, alt, scale, 130 / width, True)
             blocks.append(row("", picture, colour=colour))
-        matrix = row("matrix", specs.Text(mode_name, css="axis"), *blocks)
+        matrix = row("matrix", kinds.Text(mode_name, css="axis"), *blocks)
         panels.append(panel(title, matrix, row("right", ColourBar(scale))))
     return row("columns", *panels)
 
@@ -161,7 +163,7 @@ def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     middle = tile(
         column(
             "stack",
-            row("slices", *cells) if across == count else specs.Group(across, list(cells), "views"),
+            row("slices", *cells) if across == count else kinds.Group(across, list(cells), "views"),
             ColourBar(scale),
         ),
         "Its features",

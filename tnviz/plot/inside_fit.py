@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, capitalised, counted, shape_text, whole_number
+from tnviz._support.palette import GREY, TERMS
+from tnviz._support.types import Floats
+from tnviz._support.validation import whole_number
+from tnviz._support.wording import capitalised, counted, shape_text
 from tnviz.data.modes import Mode, ModeKey
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.decompositions.linalg import column_norms
-from tnviz.palette import GREY, TERMS
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, folded, panel, panel_width, row, tile
+from tnviz.decompositions.solvers.linalg import column_norms
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.planes import Plane, plane
-from tnviz.plot.specs import DASHES, PAGE_WIDTH, UNIT, Chart, ColourBar, Picture, Scale, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import DASHES, PAGE_WIDTH, UNIT, Chart, ColourBar, Picture, Scale, Series
+from tnviz.plot.spec.layout import charts, column, folded, panel, panel_width, row, tile
 
 _MOST_TERMS, _MOST_SLICES = 10, 6
 DEFAULT_COUNT = 4

@@ -1,7 +1,7 @@
 """The figures of the course."""
 
-from tnviz.imports import late_import
-from tnviz.plot.figure import Figure
+from tnviz._support.imports import late_import
+from tnviz.plot.spec.figure import Figure
 
 
 def lesson(name: str, /, **settings: object) -> Figure:

@@ -6,19 +6,21 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, Indices, capitalised, real_tensor, shortened
+from tnviz._support.palette import GREY, MEASURED, MISSING, RUST
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import real_tensor
+from tnviz._support.wording import capitalised, shortened
 from tnviz.data.modes import Mode, ModeKey, Modes
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import longest_modes
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.palette import GREY, MEASURED, MISSING, RUST
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, panel_width, remark, row
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.planes import plane
-from tnviz.plot.specs import Chart, ColourBar, Heatmap, Scale, Series, Text
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, ColourBar, Heatmap, Scale, Series, Text
+from tnviz.plot.spec.layout import charts, column, panel_width, remark, row
 
 SLICES = 6
 _MOST_NAMES = 16

@@ -6,23 +6,36 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, counted, instance_of, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.palette import BLUE, RUST
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of, whole_number
+from tnviz._support.wording import counted
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
-from tnviz.errors import InputError
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Trial
 from tnviz.features.catalogue import FEATURES
-from tnviz.palette import BLUE, RUST
-from tnviz.plot.axes import Axis
 from tnviz.plot.datasets import fitted_images, positions
 from tnviz.plot.edges import channels_of, drawable
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, button, cell, column, equation, legend, panel, row, table, tile
 from tnviz.plot.scores import Results, named, series_of
-from tnviz.plot.specs import PIXELS, Chart, ColourBar, Heatmap, Picture, Scale, Series, Text
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PIXELS, Chart, ColourBar, Heatmap, Picture, Scale, Series, Text
+from tnviz.plot.spec.layout import (
+    bold,
+    button,
+    cell,
+    column,
+    equation,
+    legend,
+    panel,
+    row,
+    table,
+    tile,
+)
 
 _SIDE, _MOST_NUMBERED, _EXAMPLES = 320, 12, 6
 MOST_CONFUSED = 120

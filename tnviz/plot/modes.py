@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.checks import Floats, Indices, number_text, shortened
+from tnviz._support.types import Floats, Indices
+from tnviz._support.wording import number_text, shortened
 from tnviz.data.modes import Mode, label_texts
-from tnviz.plot.axes import Axis
-from tnviz.plot.specs import Dashes, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.kinds import Dashes, Series
 
 _MOST_HINTS = 3000  # in one series
 _LONGEST_NAME, _GAP = 18, 4

@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tnviz.checks import Floats, instance_of
+from tnviz._support.errors import InputError
+from tnviz._support.palette import GREY, SUMMANDS, VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of
 from tnviz.data.dataset import Dataset
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
-from tnviz.errors import InputError
 from tnviz.features.cores import relative_error
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.networks.equations import EquationError
 from tnviz.networks.network import TensorNetwork
-from tnviz.palette import GREY, SUMMANDS, VIOLET
 from tnviz.plot.datasets import positions
-from tnviz.plot.diagrams.build import MEDIUM, SMALL, network_diagram
-from tnviz.plot.diagrams.layout import free_layout, row_layout
-from tnviz.plot.diagrams.shapes import Diagram, Word
-from tnviz.plot.diagrams.sums import DiagramSum, Term
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bars, bold, column, equation, line, row, tile
-from tnviz.plot.specs import PIXELS, ColourBar, Picture, Scale, Text
+from tnviz.plot.spec.diagrams.build import MEDIUM, SMALL, network_diagram
+from tnviz.plot.spec.diagrams.layout import free_layout, row_layout
+from tnviz.plot.spec.diagrams.shapes import Diagram, Word
+from tnviz.plot.spec.diagrams.sums import DiagramSum, Term
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PIXELS, ColourBar, Picture, Scale, Text
+from tnviz.plot.spec.layout import bars, bold, column, equation, line, row, tile
 
 _BRIGHTEST = 1.05  # equal weights, rounded, can add to a little over 1
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from tnviz.checks import instance_of, one_of
+from tnviz._support.palette import BLUE, GREY, INK, ORANGE, RUST
+from tnviz._support.validation import instance_of, one_of
 from tnviz.experiments.papers.claims import Verdict
 from tnviz.experiments.papers.reproduction import Reproduction
 from tnviz.experiments.papers.tables import Cell, Table
 from tnviz.experiments.summary import Spread
 from tnviz.experiments.trials import Trial
-from tnviz.palette import BLUE, GREY, INK, ORANGE, RUST
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, cell, column, legend, line, row, table
 from tnviz.plot.scores import series_of
-from tnviz.plot.specs import Chart, Group, Series, Text
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, Group, Series, Text
+from tnviz.plot.spec.layout import bold, cell, column, legend, line, row, table
 
 TABLES = ("published", "baselines", "tuned")
 # One figure near chance would squeeze all the others together, so it is written at the edge.

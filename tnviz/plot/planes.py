@@ -8,15 +8,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import Floats, capitalised, real_array, whole_number
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import real_array, whole_number
+from tnviz._support.wording import capitalised
 from tnviz.data.modes import Mode, ModeKey, Modes
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor, longest_modes
-from tnviz.decompositions.fit import Fit
-from tnviz.errors import InputError
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import column, row, tile
-from tnviz.plot.specs import PIXELS, ColourBar, Picture, Scale
+from tnviz.decompositions.base.fit import Fit
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PIXELS, ColourBar, Picture, Scale
+from tnviz.plot.spec.layout import column, row, tile
 
 _MOST_ASPECT, _MOST_SLICES, _SMALLEST_PICTURE = 1.4, 12, 16
 

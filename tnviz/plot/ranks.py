@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz.checks import capitalised, instance_of, number_text
+from tnviz._support.palette import GREEN, PINK, VIOLET
+from tnviz._support.validation import instance_of
+from tnviz._support.wording import capitalised, number_text
 from tnviz.decompositions.cpd import AGREED
-from tnviz.decompositions.spectrum import spectrum
 from tnviz.diagnostics.rank_advice import Advice
 from tnviz.diagnostics.rank_evidence import CONSISTENT, Evidence
-from tnviz.palette import GREEN, PINK, VIOLET
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, remark
+from tnviz.diagnostics.spectrum import spectrum
 from tnviz.plot.planes import Plane, plane
-from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.layout import charts, column, remark
 from tnviz.plot.validation import error_axis, error_curves
 
 _MOST_VALUES = 20

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.checks import instance_of, number_text
-from tnviz.errors import InputError
+from tnviz._support.errors import InputError
+from tnviz._support.palette import FEATURE_METHODS, GREY, INK
+from tnviz._support.validation import instance_of
+from tnviz._support.wording import number_text
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.summary import Gain
 from tnviz.experiments.trials import Features
 from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
-from tnviz.palette import FEATURE_METHODS, GREY, INK
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, button, charts, column, row
-from tnviz.plot.specs import Chart, Group, Series, Text
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, Group, Series, Text
+from tnviz.plot.spec.layout import bold, button, charts, column, row
 
 Results = Evaluation | Mapping[str, Evaluation] | Sequence[Evaluation]
 _TITLES = ("Test accuracy", "Difference from raw pixels", "Features", "Time")

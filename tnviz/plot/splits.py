@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tnviz.checks import error_text, instance_of, non_negative, whole_number
+from tnviz._support.palette import GREY, ORANGE, RUST, VIOLET
+from tnviz._support.validation import instance_of, non_negative, whole_number
+from tnviz._support.wording import error_text
 from tnviz.decompositions.einsum_fit import CoreSplit
-from tnviz.palette import GREY, ORANGE, RUST, VIOLET
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts
-from tnviz.plot.specs import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
+from tnviz.plot.spec.layout import charts
 
 _WIDTH, _HEIGHT = PAGE_WIDTH // 2 - 18, 150
 

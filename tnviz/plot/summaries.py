@@ -4,20 +4,20 @@ import math
 from functools import singledispatch
 from typing import Any
 
-from tnviz.checks import counted, error_text, shape_text
+from tnviz._support.wording import counted, error_text, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
-from tnviz.decompositions.fit import Fit
+from tnviz.decompositions.base.fit import Fit
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.network import TensorNetwork
 from tnviz.plot.datasets import mosaic
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column
 from tnviz.plot.networks import diagram
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import tag
-from tnviz.plot.specs import Picture
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Picture
+from tnviz.plot.spec.layout import bold, column
 
 Summary = tuple[Figure | None, str, dict[str, str]]  # a picture, a title and named facts
 _MOST_DRAWN = 12  # cores, or summands. More would take long to lay out, and be unreadable.

@@ -7,18 +7,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz.checks import counted, shortened
-from tnviz.data.own.loading import LabelledReader
-from tnviz.data.own.source import Paths, Source
-from tnviz.data.own.tables.cells import Grid, column_letters, count_in_rows
-from tnviz.data.own.tables.layout import DESCRIPTOR, LABELS, Layout
-from tnviz.data.own.tables.placement import Role, cell_roles, place
-from tnviz.data.own.tables.values import checked_part
-from tnviz.errors import InputError
-from tnviz.palette import BLUE, GREEN, GREY, ORANGE
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import column, remark, row
-from tnviz.plot.specs import Cell, Lettering, Sheet
+from tnviz._support.errors import InputError
+from tnviz._support.palette import BLUE, GREEN, GREY, ORANGE
+from tnviz._support.wording import counted, shortened
+from tnviz.io.loading import LabelledReader
+from tnviz.io.source import Paths, Source
+from tnviz.io.tables.cells import Grid, column_letters, count_in_rows
+from tnviz.io.tables.layout import DESCRIPTOR, LABELS, Layout
+from tnviz.io.tables.placement import Role, cell_roles, place
+from tnviz.io.tables.values import checked_part
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Cell, Lettering, Sheet
+from tnviz.plot.spec.layout import column, remark, row
 
 Roles = NDArray[np.int8]
 _LOOKS: dict[Role, tuple[str, str, Lettering]] = {

@@ -5,20 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.checks import Floats, instance_of, shortened
+from tnviz._support.errors import InputError
+from tnviz._support.palette import BLUE, GREY, INK, ORANGE, RUST, TERMS
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of
+from tnviz._support.wording import shortened
 from tnviz.data.modes import Mode, Modes
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.cpd import matched_terms
-from tnviz.decompositions.fit import Fit
 from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.decompositions.linalg import column_signs, unit_columns
+from tnviz.decompositions.solvers.linalg import column_signs, unit_columns
 from tnviz.diagnostics.validation import SplitHalf, outlier_limits, standing_out
-from tnviz.errors import InputError
-from tnviz.palette import BLUE, GREY, INK, ORANGE, RUST, TERMS
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import charts, column, panel_width, remark
 from tnviz.plot.modes import ModeAxis
-from tnviz.plot.specs import Chart, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, Series
+from tnviz.plot.spec.layout import charts, column, panel_width, remark
 
 _MOST_NAMED = 5
 _NAME_SIZE = 0.013, 0.07  # of a character, as shares of the two axes

@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tnviz.checks import some_of
-from tnviz.errors import InputError
-from tnviz.progress import report
+from tnviz._support.errors import InputError
+from tnviz._support.progress import report
+from tnviz._support.wording import some_of
 from tnviz.site.pages import site_files
 
 _MANIFEST, _FORMAT = "tnviz-site.json", 1

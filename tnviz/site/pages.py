@@ -16,11 +16,11 @@ from PIL import Image
 from tnviz.course import front, progress
 from tnviz.course.lesson import Lesson, LessonControls, LessonView
 from tnviz.course.lessons import course
-from tnviz.plot.layout import column
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import data_uri
+from tnviz.plot.spec.layout import column
 from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
 

@@ -5,19 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz.app import controls, download_menus, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.course_progress import show_part
-from tnviz.app.display import show_error
-from tnviz.app.downloads import Downloads
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
 from tnviz.app.navigation import page_named
-from tnviz.cache import cached
+from tnviz.app.runtime import url_state
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.course_progress import show_part
+from tnviz.app.widgets.display import show_error
 from tnviz.course import progress
 from tnviz.course.lesson import Lesson, LessonControls, Number, Value, in_colour
 from tnviz.course.lessons import course
-from tnviz.errors import InputError
-from tnviz.plot.layout import column
-from tnviz.scripts import Script, call
+from tnviz.plot.spec.layout import column
+from tnviz.scripts.lines import Script, call
 
 
 class _Widgets(LessonControls):

@@ -8,11 +8,11 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from tnviz.checks import one_of
+from tnviz._support.imports import late_import
+from tnviz._support.validation import one_of
 from tnviz.course.lesson import Lesson, LessonControls
-from tnviz.imports import late_import
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import column
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.layout import column
 
 
 @cache

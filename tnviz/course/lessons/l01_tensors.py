@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tnviz.checks import counted
+from tnviz._support.palette import GREY, MODES, VIOLET
+from tnviz._support.wording import counted
 from tnviz.course.blocks import SHAPE, counting_block, part_through, storage
 from tnviz.course.figures import (
     cubes,
@@ -12,16 +13,10 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
-from tnviz.palette import GREY, MODES, VIOLET
-from tnviz.plot.axes import Axis
-from tnviz.plot.layout import (
-    charts,
-    column,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Chart, Series
-from tnviz.scripts import lines
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.kinds import Chart, Series
+from tnviz.plot.spec.layout import charts, column, row, tile
+from tnviz.scripts.lines import lines
 
 _SIDE, _RANK, _ORDERS = 100, 10, range(1, 9)
 _FIBRES, _SLICES = ("column", "row", "tube"), ("horizontal", "lateral", "frontal")

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tnviz import scripts
-from tnviz.checks import Floats, shape_text
+from tnviz._support.imports import importing
+from tnviz._support.palette import PINK
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 from tnviz.course.examples import RECORDING_SHAPE, recording
 from tnviz.course.figures import (
     deck,
@@ -14,19 +16,11 @@ from tnviz.course.figures import (
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled, shapes
 from tnviz.data.bundled import PHOTO_CREDIT
-from tnviz.imports import importing
-from tnviz.palette import PINK
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import PIXELS, UNIT, Picture
-from tnviz.scripts import lines
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import PIXELS, UNIT, Picture
+from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
+from tnviz.scripts import lines as scripts
+from tnviz.scripts.lines import lines
 
 _KINDS = {
     "colour": "Colour image",

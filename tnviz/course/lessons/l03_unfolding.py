@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tnviz import scripts
-from tnviz.checks import Floats, shape_text
+from tnviz._support.palette import GREY, MODES, VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 from tnviz.course.blocks import SHAPE, counting_block, mode_matrix, part_through
 from tnviz.course.figures import (
     cubes,
@@ -15,18 +16,12 @@ from tnviz.course.figures import (
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.data.built_in import bundled
 from tnviz.data.bundled import PHOTO_CREDIT
-from tnviz.decompositions.linalg import mode_product, unfold
-from tnviz.palette import GREY, MODES, VIOLET
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    column,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Picture, Scale
-from tnviz.scripts import lines
+from tnviz.decompositions.solvers.linalg import mode_product, unfold
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Picture, Scale
+from tnviz.plot.spec.layout import column, operator, remark, row, tile
+from tnviz.scripts import lines as scripts
+from tnviz.scripts.lines import lines
 
 _ORDERS = {"F": "Column-major", "C": "Row-major"}
 _MATRICES = {"reverse": "Reverse", "blur": "Blur", "shrink": "Shrink"}

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tnviz.checks import number_text, shape_text
+from tnviz._support.palette import BLUE, GREEN, GREY, MODES, ORANGE
+from tnviz._support.wording import number_text, shape_text
 from tnviz.course.blocks import outer, typed_vector
 from tnviz.course.figures import (
     entry_numbers,
@@ -11,18 +12,10 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
-from tnviz.palette import BLUE, GREEN, GREY, MODES, ORANGE
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    line,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Group
-from tnviz.scripts import lines
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Group
+from tnviz.plot.spec.layout import bold, column, line, remark, row, tile
+from tnviz.scripts.lines import lines
 
 _START = {"a": "1, 1, 1", "b": "1, 2, 3", "c": "1, 10, 100"}
 _STEPS = {"1": "a", "2": "a ∘ b", "3": "a ∘ b ∘ c"}

@@ -2,25 +2,18 @@
 
 import numpy as np
 
-from tnviz.checks import Floats, counted, number_text
+from tnviz._support.palette import VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.wording import counted, number_text
 from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
 from tnviz.course.figures import (
     swatch,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
-from tnviz.palette import VIOLET
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    button,
-    cell,
-    column,
-    remark,
-    row,
-    table,
-)
-from tnviz.plot.specs import Text
-from tnviz.scripts import lines
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Text
+from tnviz.plot.spec.layout import bold, button, cell, column, remark, row, table
+from tnviz.scripts.lines import lines
 
 _CHANNELS = ("red", "green", "blue")
 _LEVELS = [eighths / 8 for eighths in range(-8, 9)]

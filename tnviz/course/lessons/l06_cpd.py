@@ -2,26 +2,21 @@
 
 import numpy as np
 
-from tnviz import scripts
-from tnviz.checks import Floats, counted, shape_text
+from tnviz._support.palette import MODES
+from tnviz._support.types import Floats
+from tnviz._support.wording import counted, shape_text
 from tnviz.course.examples import FACES_ON_OFFER, face_group, face_tensor, running_sum
 from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.decompositions.budget import FitSpec, fitted
-from tnviz.palette import MODES
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    operator,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Chart, Picture, Scale, Series
-from tnviz.scripts import lines
+from tnviz.experiments.budget import FitSpec, fitted
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, Picture, Scale, Series
+from tnviz.plot.spec.layout import bold, column, operator, row, tile
+from tnviz.scripts import lines as scripts
+from tnviz.scripts.lines import lines
 
 _MOST, _ASKED = 40, 12
 _FACE = FACES_ON_OFFER[0]

@@ -1,5 +1,6 @@
 """Bases of a higher rank."""
 
+from tnviz._support.palette import BLUE, GREEN, ORANGE
 from tnviz.course.examples import (
     FACES_ON_OFFER,
     TERMS,
@@ -13,19 +14,11 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.decompositions.budget import FitSpec, fitted
-from tnviz.decompositions.linalg import low_rank_factors
-from tnviz.palette import BLUE, GREEN, ORANGE
-from tnviz.plot.layout import (
-    bold,
-    column,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import UNIT, ColourBar, Picture
-from tnviz.scripts import lines
+from tnviz.decompositions.solvers.linalg import low_rank_factors
+from tnviz.experiments.budget import FitSpec, fitted
+from tnviz.plot.spec.kinds import UNIT, ColourBar, Picture
+from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
+from tnviz.scripts.lines import lines
 
 _FACE = FACES_ON_OFFER[0]
 _ASKED = 10

@@ -2,30 +2,23 @@
 
 import numpy as np
 
-from tnviz import scripts
-from tnviz.checks import Floats, shape_text
+from tnviz._support.palette import MODES, VIOLET
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 from tnviz.course.figures import (
     matrix_picture,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.built_in import bundled
 from tnviz.data.bundled import PHOTO_CREDIT
-from tnviz.decompositions.budget import FitSpec, budget_for, fitted
-from tnviz.decompositions.linalg import unfold
 from tnviz.decompositions.methods import METHODS
-from tnviz.palette import MODES, VIOLET
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    line,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Picture
-from tnviz.scripts import lines
+from tnviz.decompositions.solvers.linalg import unfold
+from tnviz.experiments.budget import FitSpec, budget_for, fitted
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Picture
+from tnviz.plot.spec.layout import bold, column, line, operator, remark, row, tile
+from tnviz.scripts import lines as scripts
+from tnviz.scripts.lines import lines
 
 _FORMULAS = {
     "tucker": r"\underline{\mathbf X} \approx \violet{\underline{\mathbf G}} \times_1 "

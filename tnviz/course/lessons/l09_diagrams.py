@@ -2,28 +2,21 @@
 
 from collections.abc import Iterable
 
-from tnviz.checks import shape_text
+from tnviz._support.palette import BLUE
+from tnviz._support.wording import shape_text
 from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.decompositions.summands import of_integers
+from tnviz.experiments.summands import of_integers
 from tnviz.networks.equations import Equation
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.networks.network import TensorNetwork
-from tnviz.palette import BLUE
-from tnviz.plot.diagrams.build import Style, network_diagram
-from tnviz.plot.diagrams.layout import free_layout
-from tnviz.plot.diagrams.shapes import Diagram
-from tnviz.plot.layout import (
-    bold,
-    column,
-    line,
-    operator,
-    remark,
-    row,
-)
-from tnviz.scripts import lines
+from tnviz.plot.spec.diagrams.build import Style, network_diagram
+from tnviz.plot.spec.diagrams.layout import free_layout
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.layout import bold, column, line, operator, remark, row
+from tnviz.scripts.lines import lines
 
 _STYLE = Style(radius=24, font=19, pitch=125, leg=24)
 _NETWORKS = {

@@ -1,6 +1,8 @@
 """One pixel as weighted bases plus a remainder (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
-from tnviz.checks import Floats, number_text
+from tnviz._support.palette import BLUE, GREEN, PINK
+from tnviz._support.types import Floats
+from tnviz._support.wording import number_text
 from tnviz.course.examples import (
     FACES_ON_OFFER,
     TERMS,
@@ -15,18 +17,10 @@ from tnviz.course.figures import (
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.features.common_parts import Parts
-from tnviz.palette import BLUE, GREEN, PINK
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import UNIT, ColourBar, Picture, Scale
-from tnviz.scripts import lines
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import UNIT, ColourBar, Picture, Scale
+from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
+from tnviz.scripts.lines import lines
 
 _RANK, _WIDTH, _SCALE = 20, 122, Scale.signed(0.4)
 _EYE, _CHEEK = (52, 30), (70, 22)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tnviz import plot, scripts
-from tnviz.checks import counted, shape_text
+from tnviz import plot
+from tnviz._support.palette import GREY, SUMMANDS, VIOLET
+from tnviz._support.wording import counted, shape_text
 from tnviz.course.figures import (
     matrix_picture,
     readout,
@@ -13,24 +14,17 @@ from tnviz.course.figures import (
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.data.built_in import shapes
 from tnviz.data.sampling import varied_sample
-from tnviz.decompositions.linalg import leading_vectors
-from tnviz.decompositions.summands import of_integers
+from tnviz.decompositions.solvers.linalg import leading_vectors
+from tnviz.experiments.summands import of_integers
 from tnviz.features.image_networks import ImageSpectra
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
-from tnviz.palette import GREY, SUMMANDS, VIOLET
-from tnviz.plot.diagrams.build import Style, network_diagram
-from tnviz.plot.diagrams.layout import free_layout, row_layout
-from tnviz.plot.layout import (
-    bold,
-    column,
-    operator,
-    remark,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Picture
-from tnviz.scripts import lines
+from tnviz.plot.spec.diagrams.build import Style, network_diagram
+from tnviz.plot.spec.diagrams.layout import free_layout, row_layout
+from tnviz.plot.spec.kinds import Picture
+from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
+from tnviz.scripts import lines as scripts
+from tnviz.scripts.lines import lines
 
 _STAGES = {"chain": "Matrix chain", "tucker": "Tucker", "images": "Images"}
 _CORES = {"chain": "B", "tucker": "G"}

@@ -4,22 +4,17 @@ import math
 
 import numpy as np
 
+from tnviz._support.imports import importing
+from tnviz._support.palette import ORANGE
 from tnviz.course.figures import (
     framed,
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Question
 from tnviz.data.built_in import shapes
-from tnviz.imports import importing
-from tnviz.palette import ORANGE
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import (
-    bold,
-    column,
-    row,
-    tile,
-)
-from tnviz.plot.specs import Group, Picture
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Group, Picture
+from tnviz.plot.spec.layout import bold, column, row, tile
 
 _VIEWS = 12
 _CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to each"}

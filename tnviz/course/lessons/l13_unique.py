@@ -1,15 +1,16 @@
 """Why the CPD is unique where the SVD is not, on mixed spectra."""
 
-from tnviz.checks import Floats, shape_text
+from tnviz._support.palette import BLUE, GREY, ORANGE
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 from tnviz.course import spectra
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.palette import BLUE, GREY, ORANGE
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import bold, column, legend, remark, row, tile
-from tnviz.plot.specs import Chart, Series
-from tnviz.scripts import lines
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart, Series
+from tnviz.plot.spec.layout import bold, column, legend, remark, row, tile
+from tnviz.scripts.lines import lines
 
 
 def _view(controls: LessonControls) -> LessonView:

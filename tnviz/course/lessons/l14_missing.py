@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from tnviz.cache import cached
-from tnviz.checks import Floats, shape_text
+from tnviz._support.cache import cached
+from tnviz._support.palette import BLUE, ORANGE
+from tnviz._support.types import Floats
+from tnviz._support.wording import shape_text
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.data.tensors import planted_tensor
 from tnviz.decompositions.cpd import cpd
-from tnviz.palette import BLUE, ORANGE
-from tnviz.plot.axes import Axis
-from tnviz.plot.layout import charts, column, operator, row, tile
-from tnviz.plot.specs import Chart, Picture, Scale, Series
-from tnviz.scripts import lines
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.kinds import Chart, Picture, Scale, Series
+from tnviz.plot.spec.layout import charts, column, operator, row, tile
+from tnviz.scripts.lines import lines
 
 _PLANTED, _NOISE, _RANKS, _SHARES = 3, 0.3, range(1, 9), (20, 40, 60, 70, 80)
 _SHAPE, _SLICE = (20, 18, 10), 0

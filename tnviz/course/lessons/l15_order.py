@@ -1,13 +1,13 @@
 """Why the order of contraction matters."""
 
 from tnviz import plot
-from tnviz.checks import shape_text
+from tnviz._support.palette import ORANGE
+from tnviz._support.wording import shape_text
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.networks.plans import Plan, contraction
-from tnviz.palette import ORANGE
-from tnviz.plot.layout import column, remark, row
-from tnviz.scripts import lines
+from tnviz.plot.spec.layout import column, remark, row
+from tnviz.scripts.lines import lines
 
 _EINSUM, _SIZES = "ij,jk,kl->il", (10, 100, 5)
 _ORDERS = {"left": ("(AB)C", "j", [(0, 1), (0, 1)]), "right": ("A(BC)", "k", [(1, 2), (0, 1)])}

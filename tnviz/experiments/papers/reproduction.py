@@ -11,7 +11,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from tnviz.checks import counted, one_of, whole_number
+from tnviz._support.validation import one_of, whole_number
+from tnviz._support.wording import counted
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers import PAPERS

@@ -10,15 +10,15 @@ from typing import Any
 
 from matplotlib import font_manager
 
-from tnviz.plot.diagrams.shapes import Diagram
-from tnviz.plot.diagrams.sums import DiagramSum, as_diagram
-from tnviz.plot.figure import Figure
 from tnviz.plot.render.html_page import html_page
 from tnviz.plot.render.markup import tag
 from tnviz.plot.render.matplotlib_figures import font_families, print_style, to_matplotlib
 from tnviz.plot.render.svg_diagrams import svg_file
 from tnviz.plot.render.tikz import tikz_file
-from tnviz.plot.specs import Animation, Cell, Chart, Core, Group, Text
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.diagrams.sums import DiagramSum, as_diagram
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Animation, Cell, Chart, Core, Group, Text
 
 _DOTS_PER_INCH = 300
 _FIT_TO_CONTENT = "style.height = contentDocument.documentElement.scrollHeight + 'px'"

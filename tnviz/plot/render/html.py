@@ -3,9 +3,6 @@
 import json
 from functools import singledispatch
 
-from tnviz.plot import specs
-from tnviz.plot.diagrams.shapes import Diagram
-from tnviz.plot.diagrams.sums import DiagramSum, row_width
 from tnviz.plot.render.html_cores import core_html
 from tnviz.plot.render.html_sheets import cell_html, sheet_html
 from tnviz.plot.render.markup import Markup, div, tag
@@ -13,6 +10,9 @@ from tnviz.plot.render.plotly_charts import chart_json, keyboard_targets
 from tnviz.plot.render.png import colour_stops, png_uri
 from tnviz.plot.render.svg_charts import chart_svg, still, symbol_svg
 from tnviz.plot.render.svg_diagrams import inline_svg
+from tnviz.plot.spec import kinds
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.diagrams.sums import DiagramSum, row_width
 
 
 @singledispatch
@@ -21,21 +21,21 @@ def to_html(item: object) -> str:
     return str(item or "")
 
 
-to_html.register(specs.Core, core_html)
-to_html.register(specs.Sheet, sheet_html)
-to_html.register(specs.Cell, cell_html)
+to_html.register(kinds.Core, core_html)
+to_html.register(kinds.Sheet, sheet_html)
+to_html.register(kinds.Cell, cell_html)
 to_html.register(Diagram, inline_svg)
-to_html.register(specs.Series, symbol_svg)
+to_html.register(kinds.Series, symbol_svg)
 
 
 @to_html.register
-def _text(text: specs.Text) -> Markup:
+def _text(text: kinds.Text) -> Markup:
     name, style = "b" if text.emphasis == "bold" else "span", text.colour and f"color:{text.colour}"
     return tag(name, text.text, class_=text.css or None, style=style, title=text.hint)
 
 
 @to_html.register
-def _group(group: specs.Group) -> Markup:
+def _group(group: kinds.Group) -> Markup:
     columns = isinstance(group.direction, int) and f"--columns:{group.direction}"
     styles = [group.colour and f"--colour:{group.colour}", columns, group.html.get("style")]
     attributes = {**group.html, "style": ";".join(map(str, filter(None, styles))) or None}
@@ -44,7 +44,7 @@ def _group(group: specs.Group) -> Markup:
 
 
 @to_html.register
-def _picture(picture: specs.Picture) -> Markup:
+def _picture(picture: kinds.Picture) -> Markup:
     (width, height), (rows, columns, _) = picture.size, picture.values.shape
     css = ["crisp"] * (width >= columns or height > rows) + ["gaps"] * picture.marks_missing
     size = {"width": width, "height": height, "style": f"aspect-ratio:{width}/{height}"}
@@ -58,26 +58,26 @@ def _picture(picture: specs.Picture) -> Markup:
         return image
     shades = zip(picture.values.flat, picture.scale.shares(picture.values).flat, strict=True)
     numbers = (
-        tag("span", specs.entry_text(value, picture.numbers), class_="on-dark" * int(at < 0.42))
+        tag("span", kinds.entry_text(value, picture.numbers), class_="on-dark" * int(at < 0.42))
         for value, at in shades
     )
     return div("cells", image, div("numbers", *numbers, style=f"--columns:{columns}"))
 
 
 @to_html.register
-def _colour_bar(bar: specs.ColourBar) -> Markup:
+def _colour_bar(bar: kinds.ColourBar) -> Markup:
     ramp = f"background:linear-gradient(90deg,{','.join(colour_stops(bar.scale, bar.channels))})"
     ticks = div("ticks", *(tag("span", tick) for tick in bar.ticks))
     return div("legend", div("ramp", style=ramp), ticks)
 
 
 @to_html.register
-def _bar(bar: specs.Bar) -> Markup:
+def _bar(bar: kinds.Bar) -> Markup:
     return div("bar", div("fill", style=f"width:{bar.filled:.1%};background:{bar.colour}"))
 
 
 @to_html.register
-def _chart(chart: specs.Chart) -> Markup:
+def _chart(chart: kinds.Chart) -> Markup:
     """An interactive chart is its plotly data, and a hidden button for each value to pick."""
     if chart.is_static:
         return chart_svg(chart)
@@ -102,7 +102,7 @@ def _chart(chart: specs.Chart) -> Markup:
 
 
 @to_html.register
-def _slider(slider: specs.Slider) -> Markup:
+def _slider(slider: kinds.Slider) -> Markup:
     readings = (tag("b", reading, data_step=step) for step, reading in slider.readings.items())
     last, steps = len(slider.readings) - 1, ",".join(map(str, slider.readings))
     control = tag("input", type="range", min=0, max=last, data_steps=steps)
@@ -112,7 +112,7 @@ def _slider(slider: specs.Slider) -> Markup:
 
 
 @to_html.register
-def _animation(animation: specs.Animation) -> Markup:
+def _animation(animation: kinds.Animation) -> Markup:
     start = f"{animation.step},{animation.item}"
     return div("animation", to_html(animation.figure), data_start=start)
 

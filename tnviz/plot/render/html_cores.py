@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tnviz.checks import Floats, counted, shape_text
+from tnviz._support.types import Floats
+from tnviz._support.wording import counted, shape_text
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import png_uri
-from tnviz.plot.specs import LARGEST_CELL, Core, Patch, Scale, entry_text
+from tnviz.plot.spec.kinds import LARGEST_CELL, Core, Patch, Scale, entry_text
 
 _SMALLEST_RULED_CELL = 5
 

@@ -5,11 +5,11 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from tnviz.plot.figure import Figure
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import data_uri
-from tnviz.plot.specs import Chart
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Chart
 
 # The app's theme, from app/defaults.toml, under the names that Streamlit gives a component.
 THEME = """

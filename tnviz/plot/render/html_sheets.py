@@ -1,7 +1,7 @@
 """A sheet of cells as an HTML table."""
 
 from tnviz.plot.render.markup import Markup, div, tag
-from tnviz.plot.specs import Cell, Sheet
+from tnviz.plot.spec.kinds import Cell, Sheet
 
 
 def sheet_html(sheet: Sheet) -> Markup:

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 
-from tnviz.palette import BLUE, INK, MISSING
+from tnviz._support.palette import BLUE, INK, MISSING
 from tnviz.plot.render.png import colour_map, colour_stops
-from tnviz.plot.specs import LONE_DOT, Chart, Core, Heatmap, Series, entry_text
+from tnviz.plot.spec.kinds import LONE_DOT, Chart, Core, Heatmap, Series, entry_text
 
 _MARKERS = "osD^P"
 _DASHES = {"solid": "-", "dash": "--", "dot": ":"}

@@ -5,7 +5,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.offsetbox import AnnotationBbox, HPacker, TextArea
 from matplotlib.patches import Circle, Rectangle
 
-from tnviz.plot.diagrams.shapes import SPACE, TINT, Diagram, Label, Node
+from tnviz.plot.spec.diagrams.shapes import SPACE, TINT, Diagram, Label, Node
 
 _NARROWING = 0.88  # DejaVu Sans is wider than the page's font
 _INK = "black"

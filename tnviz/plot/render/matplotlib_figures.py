@@ -18,15 +18,15 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
-from tnviz.checks import shortened
-from tnviz.palette import GREY, INK, RUST
-from tnviz.plot import specs
-from tnviz.plot.diagrams.shapes import Diagram
-from tnviz.plot.diagrams.sums import DiagramSum, as_diagram
-from tnviz.plot.figure import Figure
+from tnviz._support.palette import GREY, INK, RUST
+from tnviz._support.wording import shortened
 from tnviz.plot.render.matplotlib_charts import core_extent, draw_chart, draw_core, draw_series
 from tnviz.plot.render.matplotlib_diagrams import draw_diagram
 from tnviz.plot.render.png import colour_map, colour_stops
+from tnviz.plot.spec import kinds
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.diagrams.sums import DiagramSum, as_diagram
+from tnviz.plot.spec.figure import Figure
 
 _INCHES, _MARGIN, _GAP = 6.88, 6, 8  # the width is two columns of a journal
 _FONT, _LINE, _CAPTION = 13, 17, 165
@@ -69,7 +69,7 @@ def font_families() -> list[str]:
 def to_matplotlib(figure: Figure) -> Canvas:
     with print_style(), warnings.catch_warnings(action="ignore", category=UserWarning):
         page = _Page()
-        box = page.measure(figure, specs.PAGE_WIDTH - 2 * _MARGIN)
+        box = page.measure(figure, kinds.PAGE_WIDTH - 2 * _MARGIN)
         page.size = width, height = box.width + 2 * _MARGIN, box.height + 2 * _MARGIN
         per_inch = max(width / _INCHES, 96 if isinstance(figure, Diagram | DiagramSum) else 110)
         page.point = 72 / per_inch
@@ -99,10 +99,10 @@ class _Page:
 
     @singledispatchmethod
     def measure(self, item: object, room: float) -> _Box:
-        return self.measure(specs.Text(item), room) if isinstance(item, str) else _Box()
+        return self.measure(kinds.Text(item), room) if isinstance(item, str) else _Box()
 
     @measure.register
-    def _text(self, text: specs.Text, room: float) -> _Box:
+    def _text(self, text: kinds.Text, room: float) -> _Box:
         size = 20 if text.emphasis == "large" and len(text.text) < 3 else _FONT
         weight: Any = "bold" if text.emphasis == "bold" else "normal"
         font = font_manager.FontProperties(size=size, weight=weight)
@@ -121,7 +121,7 @@ class _Page:
         return _Box(before + width + after, _LINE * len(lines), draw)
 
     @measure.register
-    def _group(self, group: specs.Group, room: float) -> _Box:
+    def _group(self, group: kinds.Group, room: float) -> _Box:
         is_on_show = group.step in (None, self.step) and group.item in (None, self.item)
         if group.tag in ("details", "nav") or not is_on_show:
             return _Box()
@@ -150,7 +150,7 @@ class _Page:
             box = _wrapped(cells, room, 0 if direction == "line" else 22 if is_of_panels else _GAP)
         return self._coloured(box, group) if group.colour and box.width else box
 
-    def _coloured(self, box: _Box, group: specs.Group) -> _Box:
+    def _coloured(self, box: _Box, group: kinds.Group) -> _Box:
         """Put text on a tinted ground, and anything else in a frame."""
         is_text = _is_text(group)
         width, height = max(box.width + 8, 32), max(box.height + 8, 28)
@@ -163,10 +163,10 @@ class _Page:
         return _Box(width, height, draw)
 
     @measure.register
-    def _cell(self, cell: specs.Cell, room: float) -> _Box:
+    def _cell(self, cell: kinds.Cell, room: float) -> _Box:
         return self._cell_of_width(cell, _cell_width(cell))
 
-    def _cell_of_width(self, cell: specs.Cell, width: float) -> _Box:
+    def _cell_of_width(self, cell: kinds.Cell, width: float) -> _Box:
         def draw(x: float, y: float) -> None:
             if cell.colour:
                 self._fill(x, y, width - 1, _CELL_HEIGHT - 1, color=cell.colour, alpha=0.24, lw=0)
@@ -180,9 +180,9 @@ class _Page:
         return _Box(width, _CELL_HEIGHT, draw)
 
     @measure.register
-    def _sheet(self, sheet: specs.Sheet, room: float) -> _Box:
+    def _sheet(self, sheet: kinds.Sheet, room: float) -> _Box:
         headed = zip(sheet.row_headings, sheet.cells, strict=True)
-        rows = [[specs.Cell(""), *sheet.column_headings], *([head, *own] for head, own in headed)]
+        rows = [[kinds.Cell(""), *sheet.column_headings], *([head, *own] for head, own in headed)]
         widths = [max(map(_cell_width, cells)) for cells in zip(*rows, strict=True)]
         lefts = np.cumsum([0, *widths])
         width, height = lefts[-1], len(rows) * _CELL_HEIGHT
@@ -199,7 +199,7 @@ class _Page:
         return _Box(width, height, draw)
 
     @measure.register
-    def _picture(self, picture: specs.Picture, room: float) -> _Box:
+    def _picture(self, picture: kinds.Picture, room: float) -> _Box:
         values, scale = picture.values, picture.scale
         colours = colour_map(colour_stops(scale, values.shape[2]))
         colours = colours.with_extremes(bad=RUST if picture.marks_missing else "none")
@@ -216,7 +216,7 @@ class _Page:
             axes.imshow(shown, colours, aspect="auto", interpolation="none", **limits)
             for (row, column, _), value in np.ndenumerate(values) if picture.numbers else ():
                 ink = "white" if scale.shares(value) < 0.42 else "black"
-                text = specs.entry_text(value, picture.numbers)
+                text = kinds.entry_text(value, picture.numbers)
                 axes.text(column, row, text, ha="center", va="center", color=ink, size="small")
             if picture.ring:
                 axes.plot(*picture.ring[::-1], "o", color="white", markerfacecolor="none")
@@ -224,7 +224,7 @@ class _Page:
         return _Box(size[0], size[1], draw)
 
     @measure.register
-    def _colour_bar(self, bar: specs.ColourBar, room: float) -> _Box:
+    def _colour_bar(self, bar: kinds.ColourBar, room: float) -> _Box:
         def draw(x: float, y: float) -> None:
             axes = self._axes(x + inset, y + 2, width - 2 * inset, 7, label="Colour bar")
             colours = colour_map(colour_stops(bar.scale, bar.channels))
@@ -239,12 +239,12 @@ class _Page:
         return _Box(width, 26, draw)
 
     @measure.register
-    def _bar(self, bar: specs.Bar, room: float) -> _Box:
+    def _bar(self, bar: kinds.Bar, room: float) -> _Box:
         length, style = bar.width * bar.filled, {"color": bar.colour, "lw": 0}
         return _Box(bar.width, 10, lambda x, y: self._fill(x, y + 1, length, 8, **style))
 
     @measure.register
-    def _symbol(self, series: specs.Series, room: float) -> _Box:
+    def _symbol(self, series: kinds.Series, room: float) -> _Box:
         def draw(x: float, y: float) -> None:
             axes = self._axes(x, y, 22, 12, xlim=(0, 2), ylim=(0, 2), label="Legend")
             axes.set_axis_off()
@@ -255,7 +255,7 @@ class _Page:
         return _Box(22, 12, draw)
 
     @measure.register
-    def _chart(self, chart: specs.Chart, room: float) -> _Box:
+    def _chart(self, chart: kinds.Chart, room: float) -> _Box:
         (left, below), height = chart.margins, chart.height
         if chart.y.is_labelled and chart.y.title:  # the margins only estimate the labels' widths
             left = max([left, *(28 + self.measure(t, room).width for t in chart.y.ticks.values())])
@@ -269,11 +269,11 @@ class _Page:
             box = x + left, y + 6, max(chart.width - left - 8, 1), height
             draw_chart(self._axes(*box, label=chart.title, **solid), chart, series, self.point)
 
-        title = self.measure(specs.Text(chart.title, "bold"), chart.width)
+        title = self.measure(kinds.Text(chart.title, "bold"), chart.width)
         return _grid([[title], [_Box(chart.width, height + below + 6, draw)]], 0)
 
     @measure.register
-    def _core(self, core: specs.Core, room: float) -> _Box:
+    def _core(self, core: kinds.Core, room: float) -> _Box:
         extent = core_extent(core)
         front = core.shape[1] * core.sides[1] if len(core.shape) == 3 else extent.real
         top = (extent.real - front) * 0.35 / 0.45  # how far the back rises above the front
@@ -300,7 +300,7 @@ class _Page:
         return _Box(width, height, draw)
 
     @measure.register
-    def _animation(self, animation: specs.Animation, room: float) -> _Box:
+    def _animation(self, animation: kinds.Animation, room: float) -> _Box:
         self.step, self.item = animation.step, animation.item
         return self.measure(animation.figure, room)
 
@@ -317,21 +317,21 @@ def _broken(text: str, font: font_manager.FontProperties, room: float) -> tuple[
         length = max(int(length * room / width), _SHORTEST_LINE)
 
 
-def _cell_font(cell: specs.Cell, size: float) -> font_manager.FontProperties:
+def _cell_font(cell: kinds.Cell, size: float) -> font_manager.FontProperties:
     weight = "bold" if cell.lettering == "bold" else "normal"
     style: Any = "italic" if cell.lettering == "italic" else "normal"
     return font_manager.FontProperties(size=size, weight=weight, style=style)
 
 
-def _cell_width(cell: specs.Cell) -> float:
+def _cell_width(cell: kinds.Cell) -> float:
     font = _cell_font(cell, _CELL_FONT)
     return text_to_path.get_text_width_height_descent(cell.text, font, False)[0] + 2 * _CELL_PADDING
 
 
 def _is_text(item: object) -> bool:
-    if isinstance(item, specs.Group):
+    if isinstance(item, kinds.Group):
         return all(map(_is_text, item.items))
-    return not isinstance(item, Figure) or isinstance(item, specs.Text)
+    return not isinstance(item, Figure) or isinstance(item, kinds.Text)
 
 
 def _grid(

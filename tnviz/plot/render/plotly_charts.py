@@ -10,13 +10,13 @@ import numpy as np
 from matplotlib.colors import to_rgba
 from numpy.typing import ArrayLike
 
-from tnviz.errors import InputError
-from tnviz.imports import importing
-from tnviz.palette import BLUE, GREY, INK, MISSING
-from tnviz.plot.axes import Axis
-from tnviz.plot.figure import Figure
+from tnviz._support.errors import InputError
+from tnviz._support.imports import importing
+from tnviz._support.palette import BLUE, GREY, INK, MISSING
 from tnviz.plot.render.png import colour_stops
-from tnviz.plot.specs import LONE_DOT, Chart, Heatmap, Series
+from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import LONE_DOT, Chart, Heatmap, Series
 
 Json = dict[str, Any]
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross")

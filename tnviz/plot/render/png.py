@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgba
 from PIL import Image
 
-from tnviz.cache import cached
-from tnviz.checks import Floats
-from tnviz.palette import GREYS, SIGNED
-from tnviz.plot.specs import Scale
+from tnviz._support.cache import cached
+from tnviz._support.palette import GREYS, SIGNED
+from tnviz._support.types import Floats
+from tnviz.plot.spec.kinds import Scale
 
 _LONGEST_SIDE = 1024  # more than any page shows
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.palette import BLUE, INK
+from tnviz._support.palette import BLUE, INK
 from tnviz.plot.render.markup import Markup, div, svg, tag
 from tnviz.plot.render.png import png_uri
-from tnviz.plot.specs import LONE_DOT, Chart, Series
+from tnviz.plot.spec.kinds import LONE_DOT, Chart, Series
 
 _MOST_IN_A_STILL = 2000  # points
 _WHOLE: dict[str, Any] = {"width": "100%", "height": "100%"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tnviz.plot.diagrams.shapes import TINT, Diagram, Label, Node, Part
 from tnviz.plot.render.markup import Markup, svg, tag
+from tnviz.plot.spec.diagrams.shapes import TINT, Diagram, Label, Node, Part
 
 _INK = "currentColor"
 _BASELINE = 0.34  # below a line's middle. Drawing programs ignore `dominant-baseline`.

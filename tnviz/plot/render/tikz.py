@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tnviz.plot.diagrams.shapes import TINT, Diagram, Label, Node, Part, Word
+from tnviz.plot.spec.diagrams.shapes import TINT, Diagram, Label, Node, Part, Word
 
 _POINT = 0.75  # to a pixel
 _ESCAPES = str.maketrans(

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import streamlit as st
 
-from tnviz.app import controls, preparation, url_state
-from tnviz.app.datasets import show_upload_buttons
-from tnviz.app.display import escaped, heading, literal
-from tnviz.app.own import upload
-from tnviz.app.own.intake import require_upload
+from tnviz._support.wording import shape_text
 from tnviz.app.pages.analyse import check, components, look, prepare, rank, save
-from tnviz.checks import shape_text
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls, preparation
+from tnviz.app.widgets.datasets import show_upload_buttons
+from tnviz.app.widgets.display import escaped, heading, literal
+from tnviz.app.widgets.uploads import upload
+from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.data.bundled import BUNDLED
 
 _STEPS = {

@@ -9,27 +9,29 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app import controls, download_menus, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.display import escaped, section
-from tnviz.app.downloads import Downloads
-from tnviz.app.preparation import EXAMPLES, Prepared
-from tnviz.app.waiting import progress_bar
-from tnviz.cache import cached
-from tnviz.checks import and_list, capitalised, counted, error_text
+from tnviz._support.cache import cached
+from tnviz._support.wording import and_list, capitalised, counted, error_text
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import escaped, section
+from tnviz.app.widgets.preparation import EXAMPLES, Prepared
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.constraints import negative_share, nonnegative_modes
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.terms import DIVERGING
 from tnviz.decompositions.cpd import CPDFit, cpd
-from tnviz.decompositions.fit import Fit
-from tnviz.decompositions.target import Target
-from tnviz.decompositions.terms import DIVERGING
+from tnviz.decompositions.solvers.constraints import negative_share, nonnegative_modes
+from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tucker import possible_ranks, tucker
 from tnviz.diagnostics.rank_advice import Advice, advise, most_testable_rank
 from tnviz.diagnostics.rank_evidence import Constraints, cpd_of
 from tnviz.diagnostics.signs import SignAdvice, advise_on_signs
 from tnviz.diagnostics.validation import observed_slices
-from tnviz.scripts import Script, call
+from tnviz.scripts.lines import Script, call
 
 MOST_RANK = 16
 _MUCH_NEGATIVE = 0.05  # of the squared norm

@@ -8,19 +8,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, left_out, url_state
-from tnviz.app.display import escaped, section
-from tnviz.app.downloads import Rows
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.wording import capitalised, counted, shortened
 from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis, keep_rank
-from tnviz.app.preparation import Prepared
-from tnviz.cache import cached
-from tnviz.checks import capitalised, counted, shortened
+from tnviz.app.runtime import url_state
+from tnviz.app.saving.downloads import Rows
+from tnviz.app.widgets import controls, left_out
+from tnviz.app.widgets.display import escaped, section
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.decompositions.cpd import AGREED
 from tnviz.diagnostics import validation
 from tnviz.diagnostics.rank_evidence import FEWEST_SAMPLES
-from tnviz.errors import InputError
-from tnviz.plot.figure import Figure
-from tnviz.scripts import call
+from tnviz.plot.spec.figure import Figure
+from tnviz.scripts.lines import call
 
 outliers, _split_half = cached(validation.outliers), cached(validation.split_half)
 

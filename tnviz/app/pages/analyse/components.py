@@ -6,14 +6,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.downloads import Rows
+from tnviz._support.wording import shortened
 from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis
-from tnviz.app.preparation import Prepared
-from tnviz.checks import shortened
+from tnviz.app.runtime import url_state
+from tnviz.app.saving.downloads import Rows
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.modes import Mode
 from tnviz.diagnostics.descriptors import CLOSE, MOST_GROUPS, are_known
-from tnviz.scripts import call
+from tnviz.scripts.lines import call
 
 _BEST = "best"
 

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from tnviz.app.components import rendered
-from tnviz.app.download_files import stem
+from tnviz._support.imports import late_import
+from tnviz._support.wording import shape_text
 from tnviz.app.pages.analyse.analysis import Analysis, PageFigure
 from tnviz.app.pages.analyse.check import outliers
-from tnviz.checks import shape_text
+from tnviz.app.saving.download_files import stem
+from tnviz.app.widgets.components import rendered
 from tnviz.data.modes import Labels, are_numbers, label_texts
-from tnviz.imports import late_import
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import column, line
 from tnviz.plot.render.html_page import html_page
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.layout import column, line
 
 _FORMAT = 1  # of the workbook
 _EVIDENCE = (

@@ -7,15 +7,17 @@ from typing import Any
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, download_menus, url_state
-from tnviz.app.display import escaped
-from tnviz.app.downloads import Downloads
+from tnviz._support.wording import number_text
 from tnviz.app.pages.analyse.analysis import PageFigure, script
-from tnviz.app.preparation import Prepared
-from tnviz.checks import number_text
+from tnviz.app.runtime import url_state
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.display import escaped
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.plot.measurements import SLICES
-from tnviz.scripts import call
+from tnviz.scripts.lines import call
 
 
 def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:

@@ -3,11 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app import controls, left_out
-from tnviz.app.display import escaped, section
+from tnviz._support.wording import shortened
 from tnviz.app.pages.analyse import look, scatter
-from tnviz.app.preparation import Prepared
-from tnviz.checks import shortened
+from tnviz.app.widgets import controls, left_out
+from tnviz.app.widgets.display import escaped, section
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.modes import Modes
 
 

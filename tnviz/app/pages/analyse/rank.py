@@ -7,9 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import download_menus, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.downloads import Downloads
 from tnviz.app.pages.analyse.analysis import (
     Analysis,
     PageFigure,
@@ -18,11 +15,15 @@ from tnviz.app.pages.analyse.analysis import (
     preset_rank,
     script,
 )
-from tnviz.app.preparation import Prepared
-from tnviz.app.waiting import run_next
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.diagnostics.rank_evidence import evidence_at
 from tnviz.plot.ranks import evidence_charts
-from tnviz.scripts import call
+from tnviz.scripts.lines import call
 
 
 def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:

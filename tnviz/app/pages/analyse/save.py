@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app import url_state
-from tnviz.app.components import SHOWN, rendered
-from tnviz.app.download_menus import save_button
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.analyse import check, components, files, look, rank
 from tnviz.app.pages.analyse.analysis import choose_analysis
-from tnviz.app.preparation import Prepared
+from tnviz.app.runtime import url_state
+from tnviz.app.saving.download_menus import save_button
+from tnviz.app.widgets.components import SHOWN, rendered
+from tnviz.app.widgets.preparation import Prepared
 
 
 def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:

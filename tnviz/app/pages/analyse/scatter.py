@@ -6,16 +6,17 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from tnviz.app import controls, preparation, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.display import escaped, section
-from tnviz.app.preparation import Prepared
-from tnviz.cache import cached
-from tnviz.checks import and_list
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.wording import and_list
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls, preparation
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import escaped, section
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.fluorescence import Wavelengths, is_named_as_wavelength
 from tnviz.data.preprocessing import mask_band
 from tnviz.data.tensors import NamedTensor
-from tnviz.errors import InputError
 from tnviz.plot import measurements
 
 _GROUNDS = {

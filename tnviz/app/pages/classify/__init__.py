@@ -5,18 +5,19 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
-from tnviz.app.display import heading, show_notes
+from tnviz._support.errors import InputError
+from tnviz._support.wording import counted
 from tnviz.app.pages.classify import mistakes, own, perturbed, ranks
 from tnviz.app.pages.classify.downloads import of_trials
 from tnviz.app.pages.classify.settings import choose_state
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.waiting import run_next
-from tnviz.checks import counted
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import choose_dataset, loading_code, show_downloads_of
+from tnviz.app.widgets.display import heading, show_notes
 from tnviz.data.usable_classes import UsableClasses
-from tnviz.errors import InputError
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.reproduction import stored

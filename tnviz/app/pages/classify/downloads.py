@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.decompositions.fit import Flattened
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.decompositions.base.fit import Flattened
 from tnviz.experiments.trials import Features, fit_features
 from tnviz.features.tensors import PIXELS, tensorise
-from tnviz.scripts import Script, call, lines, listing
+from tnviz.scripts.lines import Script, call, lines, listing
 
 
 def of_trials(state: ClassifyState, view: Script, loading: str, unfinished: int) -> Downloads:

@@ -5,16 +5,17 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.display import literal, section
+from tnviz._support.wording import counted
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.checks import counted
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import literal, section
 from tnviz.experiments import explanation
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.explanation import ConfusionCell
 from tnviz.plot.mistakes import MOST_CONFUSED, cell_title
-from tnviz.scripts import Script
+from tnviz.scripts.lines import Script
 
 _DISTANCES = {"euclidean": "Euclidean", "cosine": "cosine"}
 

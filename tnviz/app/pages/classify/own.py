@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app.components import show_figure
-from tnviz.app.downloads import Arrays, Downloads, Rows
-from tnviz.app.own.picture import choose_image, own_image
 from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.uploads.picture import choose_image, own_image
 from tnviz.experiments.explanation import explain
-from tnviz.scripts import Script
+from tnviz.scripts.lines import Script
 
 
 def show(state: ClassifyState) -> Script:

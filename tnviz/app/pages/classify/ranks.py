@@ -6,12 +6,13 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
 from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
 from tnviz.experiments.sweeps import sweeps_for
 from tnviz.features.tensors import tensor_shape
-from tnviz.scripts import Script, lines, listing
+from tnviz.scripts.lines import Script, lines, listing
 
 
 def show(state: ClassifyState) -> Script:

@@ -4,9 +4,10 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from tnviz.app import controls, url_state
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.tensor_choice import choose_tensor
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.tensor_choice import choose_tensor
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.papers import PAPERS

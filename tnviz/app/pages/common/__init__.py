@@ -5,18 +5,19 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
-from tnviz.app.display import heading, section
-from tnviz.app.groups import choose_group, group_members
-from tnviz.app.own.picture import show_own_parts
 from tnviz.app.pages.common.downloads import CommonSettings, of_group, with_picture
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import choose_dataset, loading_code, show_downloads_of
+from tnviz.app.widgets.display import heading, section
+from tnviz.app.widgets.groups import choose_group, group_members
+from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.data.dataset import Dataset
 from tnviz.features.common_parts import METHODS
 from tnviz.features.ranks import BASIS_RANK, TERMS
-from tnviz.plot.figure import Figure
-from tnviz.plot.layout import thumbnails
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.layout import thumbnails
 
 
 def show() -> None:

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
-from tnviz.app.own.picture import OwnImage, parts_script
-from tnviz.cache import cached
-from tnviz.checks import Floats
+from tnviz._support.cache import cached
+from tnviz._support.types import Floats
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.widgets.uploads.picture import OwnImage, parts_script
 from tnviz.data.dataset import Dataset
-from tnviz.decompositions.terms import RIDGE
+from tnviz.decompositions.base.terms import RIDGE
 from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, split_on_bases
 from tnviz.plot.common_parts import similarities
-from tnviz.scripts import Script, assignment, call, lines
+from tnviz.scripts.lines import Script, assignment, call, lines
 
 _PARTS = ("weights", "common", "individual")
 

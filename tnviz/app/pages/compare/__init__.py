@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from tnviz.app import controls
-from tnviz.app.display import escaped, heading
 from tnviz.app.pages.compare import advice, animations, inside, side_by_side
 from tnviz.app.pages.compare.settings import choose_settings
 from tnviz.app.pages.compare.tensors import choose_tensor
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.display import escaped, heading
 from tnviz.decompositions.methods import METHODS
 
 _VIEWS = {

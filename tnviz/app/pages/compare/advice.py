@@ -5,17 +5,17 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import url_state
-from tnviz.app.components import show_figure
-from tnviz.app.display import section
-from tnviz.app.downloads import Downloads
 from tnviz.app.pages.compare.settings import CompareSettings
-from tnviz.app.waiting import progress_bar
-from tnviz.decompositions.budget import FitSpec
-from tnviz.decompositions.spectrum import spectrum
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import section
 from tnviz.diagnostics.rank_advice import advise
 from tnviz.diagnostics.rank_evidence import Constraints
-from tnviz.scripts import call
+from tnviz.diagnostics.spectrum import spectrum
+from tnviz.experiments.budget import FitSpec
+from tnviz.scripts.lines import call
 
 
 def show(settings: CompareSettings) -> None:

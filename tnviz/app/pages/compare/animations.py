@@ -7,13 +7,13 @@ import numpy as np
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app.animation import show_animation
-from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings
-from tnviz.decompositions.budget import FitSpec, fitted, rising_specs
+from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.widgets.animation import show_animation
 from tnviz.decompositions.methods import METHODS
-from tnviz.plot.specs import Chart
-from tnviz.scripts import Script, call, fitting_each, function_name
+from tnviz.experiments.budget import FitSpec, fitted, rising_specs
+from tnviz.plot.spec.kinds import Chart
+from tnviz.scripts.lines import Script, call, fitting_each, function_name
 
 
 def show_rising(settings: CompareSettings, spec: FitSpec) -> None:

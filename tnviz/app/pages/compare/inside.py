@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls
-from tnviz.app.components import show_figure
-from tnviz.app.display import literal, section
-from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
-from tnviz.decompositions.budget import FitSpec, fitted
+from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import literal, section
+from tnviz.experiments.budget import FitSpec, fitted
 from tnviz.plot.inside_fit import DEFAULT_COUNT, colourable
-from tnviz.scripts import call, fitting
+from tnviz.scripts.lines import call, fitting
 
 
 def show(settings: CompareSettings, spec: FitSpec) -> None:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app import controls, download_menus, url_state
-from tnviz.app.display import escaped
-from tnviz.app.downloads import Downloads
+from tnviz._support.wording import and_list
 from tnviz.app.pages.compare.tensors import SelectedTensor
-from tnviz.checks import and_list
-from tnviz.decompositions.budget import FitSpec, TimedFit, budgets, default_budget, ranks_within
-from tnviz.decompositions.fit import Fit
+from tnviz.app.runtime import url_state
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.display import escaped
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.terms import DIVERGING, RIDGE
 from tnviz.decompositions.methods import METHODS
-from tnviz.decompositions.terms import DIVERGING, RIDGE
+from tnviz.experiments.budget import FitSpec, TimedFit, budgets, default_budget, ranks_within
 from tnviz.plot.planes import Plane
-from tnviz.scripts import Script, call, lines
+from tnviz.scripts.lines import Script, call, lines
 
 _DEFAULT_METHODS = ("cpd", "ll1", "tucker", "tt", "svd")
 

@@ -6,16 +6,16 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls
-from tnviz.app.components import show_figure
-from tnviz.app.display import escaped, section
-from tnviz.app.downloads import Downloads, Rows
 from tnviz.app.pages.compare.settings import CompareSettings, fit_row, warn_of_divergence
-from tnviz.app.waiting import run_next
-from tnviz.decompositions.budget import TimedFit, chart_budgets, fits_so_far, fitted, preview
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import escaped, section
 from tnviz.decompositions.methods import METHODS
+from tnviz.experiments.budget import TimedFit, chart_budgets, fits_so_far, fitted, preview
 from tnviz.plot.fits import coinciding
-from tnviz.scripts import Script, fitting, fitting_each, lines, listing
+from tnviz.scripts.lines import Script, fitting, fitting_each, lines, listing
 
 _CHART = "Error against parameters"
 

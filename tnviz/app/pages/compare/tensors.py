@@ -9,21 +9,22 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz import scripts
-from tnviz.app import controls, preparation, url_state
-from tnviz.app.datasets import choose_dataset, loading_code
-from tnviz.app.display import escaped
-from tnviz.app.groups import choose_group, group_members
-from tnviz.app.own.intake import require_upload
-from tnviz.app.own.upload import OWN
-from tnviz.cache import cached
-from tnviz.checks import capitalised, shape_text
+from tnviz._support.cache import cached
+from tnviz._support.wording import capitalised, shape_text
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls, preparation
+from tnviz.app.widgets.datasets import choose_dataset, loading_code
+from tnviz.app.widgets.display import escaped
+from tnviz.app.widgets.groups import choose_group, group_members
+from tnviz.app.widgets.uploads.intake import require_upload
+from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.built_in import bundled
 from tnviz.data.bundled import BUNDLED
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, planted, stacked_images
 from tnviz.decompositions.methods import METHODS
 from tnviz.plot.planes import Plane
+from tnviz.scripts import lines as scripts
 
 _IMAGE_KINDS = {"image": "One image", "group": "A group of images", "set": "A whole set"}
 _KINDS = _IMAGE_KINDS | {"planted": "A planted tensor"} | {k: v[0] for k, v in BUNDLED.items()}

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from tnviz.app import url_state
-from tnviz.app.datasets import choose_name, named_dataset
-from tnviz.app.own import intake, upload
 from tnviz.app.pages.data import images, own
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets.datasets import choose_name, named_dataset
+from tnviz.app.widgets.uploads import intake, upload
 from tnviz.data.tensors import NamedTensor
 
 

@@ -1,9 +1,9 @@
 """The downloads of /data."""
 
-from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor
-from tnviz.scripts import Script, call
+from tnviz.scripts.lines import Script, call
 
 
 def of_images(dataset: Dataset, loading: str, class_name: str | None, page: int) -> Downloads:

@@ -7,15 +7,16 @@ import numpy as np
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import loading_code, show_downloads_of
-from tnviz.app.display import heading, literal, section, show_notes
+from tnviz._support.wording import counted, shape_text
 from tnviz.app.navigation import page_named
-from tnviz.app.own.upload import Upload
 from tnviz.app.pages.data.downloads import of_images
 from tnviz.app.pages.data.own import choose_class_level, offer_to_brighten
-from tnviz.checks import counted, shape_text
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import loading_code, show_downloads_of
+from tnviz.app.widgets.display import heading, literal, section, show_notes
+from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.plot.datasets import page_size

@@ -8,20 +8,20 @@ from typing import Any
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import download_menus
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import link_to_analyses, show_upload_buttons
-from tnviz.app.display import escaped, heading, literal, section, show_error, show_notes
-from tnviz.app.own import upload
-from tnviz.app.own.upload import Upload
+from tnviz._support.errors import InputError
+from tnviz._support.wording import shape_text, shortened, some_of
 from tnviz.app.pages.data.downloads import of_tensor
-from tnviz.checks import shape_text, shortened, some_of
+from tnviz.app.saving import download_menus
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import link_to_analyses, show_upload_buttons
+from tnviz.app.widgets.display import escaped, heading, literal, section, show_error, show_notes
+from tnviz.app.widgets.uploads import upload
+from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
-from tnviz.data.own import scaling
-from tnviz.data.own.limits import SIZES
 from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
 from tnviz.data.tensors import NamedTensor
-from tnviz.errors import InputError
+from tnviz.io.limits import SIZES
+from tnviz.io.pictures import scaling
 from tnviz.plot.planes import Plane
 
 _WANTED = "own reading wanted"

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from tnviz.app import controls
-from tnviz.app.display import heading
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.draw import contract, editor, fit, notes, split, state
 from tnviz.app.pages.draw.downloads import show_downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.display import heading
 from tnviz.networks import examples
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError, parse_network

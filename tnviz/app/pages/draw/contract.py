@@ -8,12 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import SHOWN, show_figure
-from tnviz.app.display import section
+from tnviz._support.cache import cached
 from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, placing, show_downloads
-from tnviz.cache import cached
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import SHOWN, show_figure
+from tnviz.app.widgets.display import section
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.examples import remark_on
 from tnviz.networks.orders import Order
@@ -26,8 +27,8 @@ from tnviz.plot.contractions import (
     parts,
     stages,
 )
-from tnviz.plot.diagrams.build import drawn_diagram
-from tnviz.scripts import call
+from tnviz.plot.spec.diagrams.build import drawn_diagram
+from tnviz.scripts.lines import call
 
 _HELD, _NOTICE = "core to merge", "why no merge"
 _HALF_A_PAGE = 400  # pixels, with a margin for the labels of later steps

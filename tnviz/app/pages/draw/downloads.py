@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from tnviz.app import download_menus
-from tnviz.app.downloads import Arrays, Downloads, Rows
-from tnviz.checks import Floats
-from tnviz.decompositions.fit import Fit
+from tnviz._support.types import Floats
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows
+from tnviz.decompositions.base.fit import Fit
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.plans import Plan
-from tnviz.scripts import Script, lines, wrapped_list
+from tnviz.scripts.lines import Script, lines, wrapped_list
 
 _MOST_ENTRIES, _MOST_MULTIPLICATIONS = 10**6, 10**9
 

@@ -7,18 +7,18 @@ from typing import Any
 
 import streamlit as st
 
-from tnviz.app.components import SHOWN, component_beside, show_figure
+from tnviz._support.wording import and_list, large_count, shape_text
 from tnviz.app.pages.draw import notes, state
-from tnviz.checks import and_list, large_count, shape_text
+from tnviz.app.widgets.components import SHOWN, component_beside, show_figure
 from tnviz.networks import graph
 from tnviz.networks.drawing import MOST_SIZE, Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.examples import remark_on
 from tnviz.networks.plans import Plan
 from tnviz.plot.contractions import lone_sums_text, parts
-from tnviz.plot.diagrams.build import drawn_diagram
 from tnviz.plot.networks import mistake
 from tnviz.plot.render.svg_diagrams import inline_svg
+from tnviz.plot.spec.diagrams.build import drawn_diagram
 
 _EDITS: Mapping[str, Callable[..., Drawing]] = {
     "core": Drawing.with_core,

@@ -7,19 +7,19 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app.components import show_figure
+from tnviz._support.cache import cached
+from tnviz._support.wording import error_text, shape_text
 from tnviz.app.pages.draw import editor, state
 from tnviz.app.pages.draw.downloads import show_downloads
 from tnviz.app.pages.draw.picture import choose_picture
 from tnviz.app.pages.draw.verdict import RIVALS, verdict
-from tnviz.app.waiting import run_next
-from tnviz.cache import cached
-from tnviz.checks import error_text, shape_text
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.widgets.components import show_figure
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.budget import chart_budgets, fits_so_far
+from tnviz.experiments.budget import chart_budgets, fits_so_far
 from tnviz.networks.drawing import Drawing
-from tnviz.scripts import fitting_each, lines
+from tnviz.scripts.lines import fitting_each, lines
 
 _RIVALS, _CHART = tuple(RIVALS), "Error against parameters"
 _MOST_BUDGET = 6000  # of the curves, unless the drawing is larger

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from tnviz.app import url_state
-from tnviz.app.display import literal
+from tnviz._support.wording import and_list
 from tnviz.app.pages.draw import state
-from tnviz.checks import and_list
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets.display import literal
 from tnviz.networks.drawing import LIMITS, USUAL_SIZE, Drawing, ignored_sizes, without_ellipsis
 from tnviz.networks.equations import other_reading, reading_remark
 

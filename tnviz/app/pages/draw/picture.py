@@ -7,26 +7,26 @@ from typing import NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz.app import controls
-from tnviz.app.own.intake import require_upload
-from tnviz.app.own.upload import OWN
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz._support.wording import counted, shape_text
 from tnviz.app.pages.draw import state
-from tnviz.app.waiting import progress_bar
-from tnviz.cache import cached
-from tnviz.checks import counted, shape_text
+from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.uploads.intake import require_upload
+from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.built_in import bundled, orl
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.einsum_fit import EinsumFit, fit_einsum, split_core
-from tnviz.decompositions.network_solver import quick_max_iter
-from tnviz.decompositions.summands import folded_shape
-from tnviz.errors import InputError
+from tnviz.decompositions.solvers.network_solver import quick_max_iter
+from tnviz.experiments.summands import folded_shape
 from tnviz.networks import graph
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.splits import Split
 from tnviz.plot.planes import Plane
-from tnviz.scripts import call, lines
+from tnviz.scripts.lines import call, lines
 
 _KINDS = {"face": "A face", "photo": "A photograph", OWN: "Your own data"}
 _MOST_ENTRIES = 2_000_000

@@ -9,22 +9,24 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import SHOWN, show_figure
+from tnviz._support.errors import InputError
+from tnviz._support.palette import ORANGE
+from tnviz._support.types import Floats
+from tnviz._support.wording import error_text
 from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, show_downloads
 from tnviz.app.pages.draw.picture import Picture, cached_split, choose_picture
-from tnviz.app.waiting import run_next
-from tnviz.checks import Floats, error_text
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import SHOWN, show_figure
+from tnviz.decompositions.base.rank_grids import rank_grid
 from tnviz.decompositions.einsum_fit import CoreSplit, EinsumFit, fit_einsum
-from tnviz.decompositions.rank_grids import rank_grid
-from tnviz.errors import InputError
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.splits import Split
-from tnviz.palette import ORANGE
 from tnviz.plot.contractions import parts
-from tnviz.plot.diagrams.build import drawn_diagram
-from tnviz.scripts import lines
+from tnviz.plot.spec.diagrams.build import drawn_diagram
+from tnviz.scripts.lines import lines
 
 _MOST_ENTRIES, _USUAL_BOND = 10**6, 8
 _REFITTED_BONDS = 6  # in the chart, besides the chosen one

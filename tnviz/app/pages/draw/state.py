@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from tnviz.app import url_state
-from tnviz.cache import cached
-from tnviz.errors import InputError
+from tnviz._support.cache import cached
+from tnviz._support.errors import InputError
+from tnviz.app.runtime import url_state
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.examples import DRAWINGS
 from tnviz.networks.plans import Plan, contraction
 from tnviz.networks.splits import Split, read_splits, splits_text
-from tnviz.plot.diagrams.build import laid_out
+from tnviz.plot.spec.diagrams.build import laid_out
 
 KEYS = ("network", "sizes", "cores")
 # What was chosen within one network means nothing in the next.

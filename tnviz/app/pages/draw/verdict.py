@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from tnviz.checks import error_text
+from tnviz._support.wording import error_text
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.einsum_fit import EinsumFit
-from tnviz.decompositions.fit import Fit
 from tnviz.networks import graph
 
 RIVALS = {"cpd": "a CPD", "tucker": "a Tucker decomposition", "tt": "a tensor train"}

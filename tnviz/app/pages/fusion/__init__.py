@@ -5,14 +5,16 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import choose_dataset, loading_code, show_downloads_of
-from tnviz.app.display import heading, section
+from tnviz._support.cache import cached
+from tnviz._support.palette import SUMMANDS
+from tnviz._support.wording import and_list, shape_text
 from tnviz.app.pages.fusion.downloads import of_fusion
-from tnviz.app.tensor_choice import choose_tensor
-from tnviz.cache import cached
-from tnviz.checks import and_list, shape_text
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import choose_dataset, loading_code, show_downloads_of
+from tnviz.app.widgets.display import heading, section
+from tnviz.app.widgets.tensor_choice import choose_tensor
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.tucker import possible_ranks
@@ -22,9 +24,8 @@ from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.sum_of_networks import SumOfNetworks
 from tnviz.features.tensors import PIXELS, tensorise
 from tnviz.networks.topologies import TUCKER_CORE
-from tnviz.palette import SUMMANDS
 from tnviz.plot.fusion import summed
-from tnviz.plot.layout import thumbnails
+from tnviz.plot.spec.layout import thumbnails
 
 _OFFERED = 18
 

@@ -1,14 +1,14 @@
 """The downloads of /fusion."""
 
-from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.data.dataset import Dataset
-from tnviz.decompositions.fit import Flattened
+from tnviz.decompositions.base.fit import Flattened
 from tnviz.features.analysis import principal_axes
 from tnviz.features.cores import MODE_NAMES, relative_error
 from tnviz.features.sum_of_networks import SumOfNetworks
 from tnviz.features.tensors import PIXELS
 from tnviz.plot.fusion import summed
-from tnviz.scripts import Script, call
+from tnviz.scripts.lines import Script, call
 
 
 def of_fusion(

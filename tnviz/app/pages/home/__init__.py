@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from tnviz.app import controls, download_menus
-from tnviz.app.animation import show_animation
-from tnviz.app.course_progress import show_part
-from tnviz.app.display import heading
 from tnviz.app.navigation import HOME, PAGES
-from tnviz.app.own.picture import show_own_parts
 from tnviz.app.pages.home.downloads import DOWNLOADS, EXAMPLE, with_picture
+from tnviz.app.saving import download_menus
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.animation import show_animation
+from tnviz.app.widgets.course_progress import show_part
+from tnviz.app.widgets.display import heading
+from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.course import front
 from tnviz.course.examples import FACES_ON_OFFER, face_bases
 from tnviz.data.built_in import orl

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from tnviz.app.downloads import Arrays, Downloads, Rows, image_labels
-from tnviz.app.own.picture import OwnImage, parts_script
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
+from tnviz.app.widgets.uploads.picture import OwnImage, parts_script
 from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts
 from tnviz.course.front import RANKS, example, face_names
 from tnviz.data.built_in import orl
-from tnviz.decompositions.terms import RIDGE
+from tnviz.decompositions.base.terms import RIDGE
 from tnviz.features.common_parts import Parts, split_on_bases
-from tnviz.scripts import Script, assignment, call, lines
+from tnviz.scripts.lines import Script, assignment, call, lines
 
 EXAMPLE = partial(example)
 

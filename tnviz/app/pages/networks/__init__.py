@@ -6,19 +6,20 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import loading_code, show_downloads_of
-from tnviz.app.display import heading, literal, section
+from tnviz._support.wording import and_list, shape_text
 from tnviz.app.pages.networks.check import show_check
 from tnviz.app.pages.networks.downloads import of_sum
 from tnviz.app.pages.networks.settings import choose_equation, choose_settings
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.checks import and_list, shape_text
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import loading_code, show_downloads_of
+from tnviz.app.widgets.display import heading, literal, section
 from tnviz.networks import graph
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.plot.cores import held_indices
-from tnviz.scripts import call
+from tnviz.scripts.lines import call
 
 
 def show() -> None:

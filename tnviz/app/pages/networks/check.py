@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls
-from tnviz.app.components import show_figure
-from tnviz.app.display import section
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.app.waiting import progress_bar
+from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.display import section
 from tnviz.networks import graph
 from tnviz.networks.addition import TOTAL
 from tnviz.plot.networks import distance_text

@@ -1,10 +1,10 @@
 """The downloads of /networks."""
 
-from tnviz.app.downloads import Arrays, Downloads, Rows
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.decompositions.summands import small_shape
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows
+from tnviz.experiments.summands import small_shape
 from tnviz.networks.addition import NAMES, TOTAL
-from tnviz.scripts import Script, lines, listing
+from tnviz.scripts.lines import Script, lines, listing
 
 
 def of_sum(settings: NetworkSumSettings, tol: float, part: str, loading: str) -> Downloads:

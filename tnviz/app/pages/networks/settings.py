@@ -4,12 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
-from tnviz.app import controls, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import choose_dataset
-from tnviz.app.own.upload import OWN
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.decompositions.summands import largest_bond
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import choose_dataset
+from tnviz.app.widgets.uploads.upload import OWN
+from tnviz.experiments.summands import largest_bond
 from tnviz.networks.addition import NAMES
 from tnviz.networks.equations import Equation, EquationError, parse_network, reading_remark
 from tnviz.networks.examples import LIMITS, TOPOLOGIES

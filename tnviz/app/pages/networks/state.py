@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tnviz.cache import cached
+from tnviz._support.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.any_network import QuickFit
-from tnviz.decompositions.summands import of_image, of_integers
+from tnviz.experiments.summands import of_image, of_integers
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.equations import Equation
 from tnviz.networks.network import TensorNetwork

@@ -5,14 +5,16 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app import controls, download_menus, url_state
-from tnviz.app.components import show_figure
-from tnviz.app.datasets import loading_code, named_dataset
-from tnviz.app.display import heading, section
+from tnviz._support.wording import counted
 from tnviz.app.pages.classify.settings import link_to
 from tnviz.app.pages.papers.downloads import of_run
-from tnviz.app.waiting import run_next
-from tnviz.checks import counted
+from tnviz.app.runtime import url_state
+from tnviz.app.runtime.waiting import run_next
+from tnviz.app.saving import download_menus
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import loading_code, named_dataset
+from tnviz.app.widgets.display import heading, section
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper

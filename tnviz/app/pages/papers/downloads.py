@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tnviz.app.downloads import Arrays, Downloads, Rows
+from tnviz.app.saving.downloads import Arrays, Downloads, Rows
 from tnviz.experiments.papers.reproduction import Reproduction
 from tnviz.experiments.summary import Spread
 from tnviz.plot.papers import TABLES
-from tnviz.scripts import Script, call
+from tnviz.scripts.lines import Script, call
 
 
 def of_run(run: Reproduction, repeats: int, loading: str = "", unfinished: int = 0) -> Downloads:

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, validation, wording, types, progress and paths."""

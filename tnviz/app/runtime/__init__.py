@@ -1,0 +1,1 @@
+"""What runs the app: the server, the cache, scheduling, and the lifetime of uploads."""

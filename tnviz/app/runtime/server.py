@@ -1,0 +1,85 @@
+"""Starts the Streamlit server."""
+
+import logging
+import signal
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+from streamlit import cli_util
+from streamlit.web import cli
+from streamlit.web.server import server_util
+
+from tnviz._support import disk_cache
+from tnviz._support.imports import importing, late_import
+from tnviz._support.paths import APP_SCRIPT
+from tnviz.app.runtime import configuration, warm_up
+from tnviz.app.runtime.host_check import explain_refused_hosts
+from tnviz.app.runtime.threads import one_thread_each
+
+MIDDLEWARE = [Middleware(explain_refused_hosts)]
+_SECONDS_FOR_THE_FIRST_VISIT = 5
+
+
+def serve(flags: Sequence[str]) -> None:
+    """Do what `streamlit run app.py` does, with every option open to the user's configuration."""
+    configuration.skip_start_config()
+    prepare()
+    # uvicorn shuts down on Ctrl+C and then raises the signal again, which would read as a failure.
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+    cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
+
+
+def prepare() -> None:
+    """Set the defaults, limit the threads and check the budgets, before the server is built."""
+    configuration.use_defaults()
+    one_thread_each()
+    late_import("tnviz._support.cache")  # checks its budget
+    disk_cache.budget_in_bytes()
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """Start the work that goes on beside the pages."""
+    _log_no_visitors()
+    late_import("tnviz.app.runtime.housekeeping").start()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    if not st.get_option("server.headless"):
+        threading.Thread(target=_open_browser, daemon=True).start()
+    yield
+
+
+def _log_no_visitors() -> None:
+    """Keep uvicorn to its warnings. Below that, it logs the address of each visitor."""
+    if st.get_option("logger.level") != "debug":
+        logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
+
+
+def _open_browser() -> None:
+    """Open the app, which Streamlit does not do for an `st.App`."""
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost":  # Streamlit's default
+        host = server_util.get_display_address(st.get_option("server.address"))
+    cli_util.open_browser(server_util.get_url(host))
+
+
+def _warm_up() -> None:
+    """Compute the front page, and later load the libraries and data that would stall a class."""
+    with importing:
+        from tnviz._support.cache import serving
+        from tnviz.app.pages.home.downloads import EXAMPLE
+        from tnviz.app.widgets.components import rendered
+
+    with serving():
+        rendered(EXAMPLE)
+    warm_up.start()
+    time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
+    for page in late_import("tnviz.app.navigation").PAGES:
+        page.module()
+    (data := late_import("tnviz.data.built_in")).shapes()
+    data.bundled("serology")
+    late_import("tnviz.experiments.papers.reproduction").stored("orl")

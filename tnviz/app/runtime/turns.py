@@ -1,0 +1,103 @@
+"""Shares the cores between visitors: first pictures first, and the rest evenly.
+
+A page's own work runs in its visitor's thread, and further work on a pool. Both pause at their
+reports of progress while every core has more urgent work. Work that waits for another's result
+holds no core, or it would block that other.
+"""
+
+import threading
+import time
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import copy_context
+
+from joblib import cpu_count
+
+from tnviz._support.cache import BLOCKED
+from tnviz._support.progress import listening
+
+CORES = cpu_count()
+# Seconds of work after which a page's own work drops a level. At the last it ranks as background.
+_LEVELS = (0.25, 1, 4)
+_SLICE, _SILENCE, _PAUSE = 0.5, 0.5, 0.01  # seconds
+_POOL = ThreadPoolExecutor(CORES, "tnviz background")
+Waiting = Callable[[bool], object]  # is told whether the work must wait, and may raise to end it
+
+
+class Turn:
+    """A thread's place among those at work. One that is silent for a while holds no core."""
+
+    def __init__(self, *, is_background: bool = False) -> None:
+        self._least_level = len(_LEVELS) * is_background
+        self._start, self._slices = time.thread_time(), 0
+        self.seen = time.monotonic()
+        self.rank = self._least_level, self.seen
+
+    def take(self, waiting: Waiting) -> None:
+        """Return once fewer threads than there are cores come before this one."""
+        used, since = time.thread_time() - self._start, self.rank[1]
+        level = max(bisect(_LEVELS, used), self._least_level)
+        if level == len(_LEVELS) and self._slices != (slices := int(used / _SLICE)):
+            self._slices, since = slices, time.monotonic()  # to the back of the queue
+        self.rank = level, since
+        while True:
+            self.seen = time.monotonic()
+            with _lock:
+                ahead = sum(
+                    each.rank < self.rank and each.seen > self.seen - _SILENCE
+                    for each, thread in _turns.items()
+                    if thread not in BLOCKED
+                )
+            waiting(ahead >= CORES)
+            if ahead < CORES:
+                return
+            time.sleep(min(_PAUSE * ahead / CORES, _SILENCE / 2))  # a long queue looks less often
+
+
+_turns: dict[Turn, int] = {}  # with its thread
+_lock = threading.Lock()
+
+
+@contextmanager
+def in_turn(waiting: Waiting, *, is_background: bool = False) -> Iterator[None]:
+    """Make the enclosed work wait for its turn whenever it reports progress."""
+    turn = Turn(is_background=is_background)
+    with _lock:
+        _turns[turn] = threading.get_ident()
+    try:
+        with listening(lambda *_: turn.take(waiting), alone=True):
+            yield
+    finally:
+        with _lock:
+            _turns.pop(turn, None)
+
+
+def run_in_background(jobs: Sequence[Callable[[], object]], waiting: Waiting) -> None:
+    """Run the jobs on the pool, and wait for them. They stop if `waiting` or one of them raises.
+
+    The calling thread gives up its own turn for good.
+    """
+    is_abandoned = threading.Event()
+
+    def stop_if_abandoned(_must_wait: bool) -> None:
+        if is_abandoned.is_set():
+            raise CancelledError
+
+    def run(job: Callable[[], object]) -> None:
+        stop_if_abandoned(False)
+        with in_turn(stop_if_abandoned, is_background=True):
+            job()
+
+    with _lock:
+        for turn in [each for each, thread in _turns.items() if thread == threading.get_ident()]:
+            del _turns[turn]
+    futures = [_POOL.submit(copy_context().run, run, job) for job in jobs]
+    try:
+        while unfinished := wait(futures, 10 * _PAUSE).not_done:
+            waiting(not any(each.running() for each in unfinished))
+        for future in futures:
+            future.result()
+    finally:
+        is_abandoned.set()

@@ -1,0 +1,94 @@
+"""How every page waits for its work."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
+from time import perf_counter
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz._support.cache import serving
+from tnviz._support.errors import InputError
+from tnviz._support.progress import listening
+from tnviz.app.runtime import kept_uploads, turns
+from tnviz.app.widgets.display import show_error
+
+_SECONDS_BETWEEN_PAINTS = 0.25
+_SECONDS_BEFORE_A_NOTICE = 0.7
+_JOBS_AT_ONCE = min(turns.CORES, 4)  # more could push each other's results out of the cache
+_waiting: ContextVar[turns.Waiting] = ContextVar("tnviz_waiting")
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Run a page's work in its turn, with a timer, and stop it if the visitor moves on."""
+    place = st.container(key="waiting", gap="xsmall")
+    notice, since, is_shown = place.empty(), math.inf, False
+
+    def waiting(must_wait: bool) -> None:
+        nonlocal since, is_shown
+        _stop_if_outdated()
+        since = min(since, perf_counter()) if must_wait else math.inf
+        if not is_shown and (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
+            notice.markdown("The server is busy, so you take turns with others.")
+
+    _waiting.set(waiting)
+    with (
+        place.spinner("Computing", show_time=True),
+        serving(kept_uploads.owner()),
+        turns.in_turn(waiting),
+    ):
+        yield
+
+
+def run_next(
+    pending: Iterable[Callable[[], object]], failure: DeltaGenerator, *, is_urgent: bool = False
+) -> None:
+    """Run a few jobs and rerun the page, whose charts then update in place. Call it last.
+
+    They run on the pool, unless the first one `is_urgent`, as the page is empty without it. If a
+    job fails, its message is shown in `failure`.
+    """
+    start, jobs = perf_counter(), iter(pending)
+    try:
+        if is_urgent:
+            next(jobs)()
+        else:
+            while perf_counter() - start < _SECONDS_BETWEEN_PAINTS and (
+                batch := list(islice(jobs, _JOBS_AT_ONCE))
+            ):
+                turns.run_in_background(batch, _waiting.get())
+    except InputError as error:
+        with failure:
+            show_error(error)
+    else:
+        st.rerun()
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show a bar with the progress that the enclosed work reports."""
+    bar = st.empty()
+    painted, latest = 0.0, (0.0, "")
+
+    def show(activity: str, share: float | None) -> None:
+        nonlocal painted, latest
+        if share is not None or not latest[0]:  # a step within counted work keeps the count
+            latest = share or 0.0, activity
+        if perf_counter() - painted > _SECONDS_BETWEEN_PAINTS:
+            bar.progress(*latest)
+            painted = perf_counter()
+
+    try:
+        with listening(show):
+            yield
+    finally:
+        bar.empty()
+
+
+def _stop_if_outdated() -> None:
+    # Streamlit stops an outdated run at its next read of the session's state.
+    st.session_state.get("page")

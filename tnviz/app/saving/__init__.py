@@ -1,0 +1,1 @@
+"""Save and Show the code."""

@@ -1,0 +1,100 @@
+"""The two menus at the top right of every page: files to save, and the code."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from tnviz._support.imports import late_import
+from tnviz._support.wording import some_of
+from tnviz.app.saving import download_files as files
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets.components import SHOWN
+from tnviz.app.widgets.display import literal
+from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.diagrams.sums import DiagramSum
+from tnviz.plot.spec.figure import Figure
+from tnviz.plot.spec.kinds import Group
+
+_PLACE = "place for the menus"
+
+
+def reserve_place() -> None:
+    """Call it before a page draws, so that an open menu outlasts whatever changes below."""
+    st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
+    st.session_state[SHOWN] = {}
+
+
+def show_downloads(downloads: Downloads) -> None:
+    """Call it after the page's figures. A menu is filled only while it is open."""
+    for label, icon, fill in (
+        ("Save", "download", _show_files),
+        ("Show the code", "code", _show_code),
+    ):
+        menu = st.session_state[_PLACE].popover(
+            label, icon=f":material/{icon}:", key=f"menu-{icon}", on_change="rerun"
+        )
+        if menu.open:
+            with menu:
+                fill(downloads, st.session_state["page"])
+
+
+def _show_files(downloads: Downloads, page: str) -> None:
+    with st.container(width=390, gap="xsmall"):
+        if downloads.unfinished:
+            st.caption(
+                ":orange[**Still running.**] Its charts can be saved at the end. Other files hold "
+                "the results so far."
+            )
+        if st.session_state[SHOWN]:
+            _show_figure_files(downloads, page)
+            st.space("xxsmall")
+        st.caption(f"**Arrays.** {downloads.contents}.")
+        with st.container(horizontal=True):
+            save_button("NumPy .npz", partial(files.npz_file, downloads), f"{page}.npz")
+            save_button("MATLAB .mat", partial(files.mat_file, downloads), f"{page}.mat")
+        st.space("xxsmall")
+        st.caption("**Results** with their settings, and the code as a notebook.")
+        with st.container(horizontal=True):
+            save_button("CSV", partial(files.csv_file, downloads), f"{page}.csv")
+            save_button("Jupyter .ipynb", lambda: downloads.script().notebook(), f"{page}.ipynb")
+
+
+def _show_code(downloads: Downloads, page: str) -> None:
+    script = downloads.script()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This script draws the figures of this view.", width="stretch")
+        save_button("Save as .py", script.text, f"{page}.py")
+        save_button("Save as .ipynb", script.notebook, f"{page}.ipynb")
+    st.code(script.text(), width=656, wrap_lines=True)
+
+
+def _show_figure_files(downloads: Downloads, page: str) -> None:
+    figures: dict[str, Figure] = dict(st.session_state[SHOWN])
+    for figure in list(figures.values()):  # diagrams and folded parts can also be saved alone
+        figures |= {each.description: each for each in figure.find(Diagram)}
+        folded = (each.items for each in figure.find(Group) if each.tag == "details")
+        figures |= {summary.items[0]: content for summary, content in folded}  # type: ignore[misc, union-attr]
+    title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
+    figure = figures[title]
+    stem = files.stem(page, title)
+    waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
+    formats = {label: label.lower() for label in ("PNG", "SVG", "PDF", "HTML")}
+    is_diagram = isinstance(figure, Diagram) or any(figure.find(DiagramSum))
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, ending in (formats | ({"TikZ": "tex"} if is_diagram else {})).items():
+            save_button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
+    if texts := late_import("tnviz.plot.render.files").without_glyphs(figure):
+        st.caption(
+            f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
+            "will show boxes there. Save SVG or HTML, or install a font such as Noto Sans CJK "
+            "where the app runs."
+        )
+
+
+def save_button(
+    label: str, make: Callable[[], bytes | str], name: str, waits: bool = False
+) -> None:
+    st.download_button(
+        label, make, f"tnviz-{name}", "application/octet-stream", on_click="ignore", disabled=waits
+    )

@@ -1,0 +1,1 @@
+"""Controls, and the components that several pages use."""

@@ -1,0 +1,112 @@
+"""The choice of data set, which follows the visitor from page to page."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz._support.wording import shape_text
+from tnviz.app.navigation import page_named
+from tnviz.app.runtime import url_state
+from tnviz.app.saving import download_menus
+from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import controls
+from tnviz.app.widgets.display import heading, literal, show_notes
+from tnviz.app.widgets.eth80_setup import eth80_code, require_eth80
+from tnviz.app.widgets.uploads import questions
+from tnviz.app.widgets.uploads.intake import require_upload
+from tnviz.app.widgets.uploads.upload import OWN, Upload, ask_to_replace
+from tnviz.data.built_in import orl, shapes
+from tnviz.data.dataset import Dataset
+
+_ARROW = ":material/arrow_forward:"
+
+
+def _own_images() -> Dataset:
+    upload = require_upload()
+    if isinstance(upload.content, Dataset):
+        return upload.content
+    name, shape = literal(upload.source.name), shape_text(upload.content.shape)
+    heading("This view needs images", f"{name} is loaded as a tensor of {shape}.")
+    link_to_analyses()
+    st.page_link(page_named("data"), label="Read it as images, or open other data", icon=_ARROW)
+    st.stop()
+
+
+def link_to_analyses() -> None:
+    """Link to the pages that take an uploaded tensor."""
+    url_state.write("tensor", OWN)
+    with st.container(horizontal=True):
+        st.page_link(page_named("analyse"), label="**Find its components on Analyse**", icon=_ARROW)
+        st.page_link(page_named("compare"), label="Decompose it on the Compare page", icon=_ARROW)
+
+
+def show_upload_buttons(loaded: Upload) -> None:
+    source = loaded.source
+    if source.holds_tables or source.holds_arrays:
+        again = partial(questions.reopen, loaded)
+        meaning = "Choose other columns, variables or labels, or rename the modes."
+        st.button(
+            "Read it another way",
+            icon=":material/tune:",
+            width="stretch",
+            on_click=again,
+            help=meaning,
+        )
+    st.button("Open other data", icon=":material/upload:", width="stretch", on_click=ask_to_replace)
+
+
+_SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
+    "orl": ("ORL", orl),
+    "eth80": ("ETH-80", require_eth80),
+    "shapes": ("Shapes", shapes),
+    OWN: ("Yours", _own_images),
+}
+
+
+def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> str:
+    labels = {name: label for name, (label, _) in _SETS.items()}
+    meaning = (
+        "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
+        "Yours: tables, pictures or arrays that you upload."
+    )
+    with place:
+        return controls.switch("data", "Data set", labels, "orl", meaning, clears=clears)
+
+
+def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
+    return named_dataset(choose_name(clears, place))
+
+
+def named_dataset(name: str) -> Dataset:
+    dataset = _SETS[name][1]().freeze()
+    if dataset.notes and name == OWN:
+        has_skipped = any(note.startswith("Skipped") for note in dataset.notes)
+        title = "Some files were skipped" if has_skipped else "How your files were read"
+        with st.sidebar.expander(title, icon=":material/info:"):
+            show_notes(dataset.notes, key="notes-on-files")
+    elif dataset.notes:
+        st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
+    return dataset
+
+
+def loading_code() -> str:
+    """Write the call that loads the chosen data set, for a script."""
+    name = url_state.read("data")
+    if name == OWN:
+        return require_upload().code
+    if name == "eth80":
+        return eth80_code()
+    return f"tnviz.load_{name if name in _SETS else 'orl'}()"
+
+
+def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:
+    """Show the download menus, with the data set added to the saved settings."""
+    if dataset:
+        choices = require_upload().choices if url_state.read("data") == OWN else {}
+        given = {name: value for name, value in choices.items() if value is not None}
+        settings = {"data": dataset.name, **given, "image_shape": dataset.image_shape}
+        settings |= dataset.scale.settings
+        downloads = downloads.with_settings(**settings)
+    download_menus.show_downloads(downloads)

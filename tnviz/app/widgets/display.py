@@ -1,0 +1,55 @@
+"""Headings and sentences, written the same way on every page."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tnviz._support.errors import InputError, OpenChoice
+
+_PLAIN_WORD = re.compile(r"\(?(-?\d[\d,]*(\.\d+)?(e-\d+)?%?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
+
+_LONGEST_NOTE, _OPENING = 500, 120  # characters; a list of skipped files can be far longer
+
+
+def heading(title: str, lead: str) -> None:
+    with st.container(gap=None):
+        st.title(title, anchor=False)
+        st.markdown(lead)
+
+
+def section(title: str, how_to_read: str) -> None:
+    """Show a figure's title, and the sentence that says how to read it."""
+    with st.container(gap=None):
+        st.header(title, anchor=False)
+        st.caption(how_to_read)
+
+
+def literal(text: str) -> str:
+    """Quote a name, so that Markdown shows it as it is written."""
+    fence = "`" * (text.count("`") + 1)
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def escaped(text: str) -> str:
+    """Make a text safe for Markdown. Plain words stay as they are, and any other is quoted."""
+    return " ".join(word if _PLAIN_WORD.fullmatch(word) else literal(word) for word in text.split())
+
+
+def show_notes(notes: Sequence[str], key: str = "notes") -> None:
+    """Show what a reader skipped or changed, as plain text since it quotes file names."""
+    if not notes:
+        return
+    long_notes = [note for note in notes if len(note) > _LONGEST_NOTE]
+    shown = (f"{note[:_OPENING]}…" if note in long_notes else note for note in notes)
+    with st.container(border=True, key=key):
+        st.text("\n".join(shown))
+        if long_notes:
+            st.expander("In full").container(height=240, border=False).text("\n\n".join(long_notes))
+
+
+def show_error(error: InputError) -> None:
+    # A message may quote a file name, and st.error would read that as Markdown.
+    with st.container(border=True):
+        st.markdown(":red[:material/error: **That did not work**]")
+        st.text(error.args[0] if isinstance(error, OpenChoice) else str(error))

@@ -1,0 +1,115 @@
+"""Shows a visitor's tables beside the tensor that they give, and asks what is open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tnviz._support.errors import InputError
+from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.widgets.display import escaped, heading, literal, show_error, show_notes
+from tnviz.app.widgets.uploads import labelling, table_options, table_roles, upload
+from tnviz.app.widgets.uploads.draft import Draft
+from tnviz.app.widgets.uploads.table_draft import TableDraft
+from tnviz.io.labelled import Labelled
+from tnviz.io.tables.layout import Layout
+from tnviz.io.tables.questions import Question
+
+_MOST_SIDE_BY_SIDE, _PREVIEWED_SAMPLES = 4, 2
+
+
+def ask(draft: Draft, table: TableDraft) -> None:
+    name = literal(draft.reader.source.name)
+    heading("Is this your tensor?", f"This is what tnviz found in {name}.")
+    # Each part has its container in every run, so that no control moves and loses the focus.
+    status, readings, summary = st.empty(), st.container(), st.container()
+    left, right = st.columns([3, 2], gap="medium")
+    with status, progress_bar():
+        result = table.result(table.layout)
+    with readings:
+        _offer_readings(table, gives_tensor=isinstance(result, Labelled))
+    with left:
+        table_roles.show_grid(table)
+        table_options.show_buttons(table, draft.names)
+        table_options.ask_for_dialect(table)
+    with summary:
+        if problem := table.problem:
+            table.problem = None
+            show_error(problem)
+        if isinstance(result, Question):
+            _offer_answers(table, result)
+        elif isinstance(result, InputError):
+            show_error(result)
+    if isinstance(result, Labelled):
+        try:
+            with right:
+                _show_tensor(draft, table, result, summary)
+        except InputError as error:
+            with summary:
+                show_error(error)
+
+
+def _offer_readings(table: TableDraft, *, gives_tensor: bool) -> None:
+    """Show the sensible readings side by side, unless one is clearly right."""
+    proposals = table.proposals
+    if proposals is None or proposals.is_clear:
+        return
+    if len(proposals.layouts) == 1 and not gives_tensor:
+        return
+    st.text(f"{proposals.cause} Choose a reading, or correct the table below.")
+    numbered = list(enumerate(proposals.layouts, 1))
+    _show_cards(table, numbered[:_MOST_SIDE_BY_SIDE], "readings")
+    if rest := numbered[_MOST_SIDE_BY_SIDE:]:
+        with st.expander("More readings"):
+            _show_cards(table, rest, "more-readings")
+
+
+def _show_cards(table: TableDraft, numbered: Sequence[tuple[int, Layout]], key: str) -> None:
+    cards = st.container(horizontal=True, key=key)
+    for number, layout in numbered:
+        is_taken = table.is_chosen and layout == table.layout
+        card = cards.container(border=True, gap=None, height="stretch")
+        card.button(
+            f"Reading {number}",
+            key=f"reading-{number}",
+            type="tertiary",
+            icon=f":material/radio_button_{'checked' if is_taken else 'unchecked'}:",
+            on_click=table.take,
+            args=(partial(replace, layout),),
+        )
+        card.text(layout.summary)
+
+
+def _offer_answers(table: TableDraft, question: Question) -> None:
+    with st.container(border=True):
+        st.text(question.args[0])
+        with st.container(horizontal=True):
+            for answer, sentence in question.answers.items():
+                st.button(escaped(sentence), on_click=table.set, args=(question.field, answer))
+
+
+def _show_tensor(draft: Draft, table: TableDraft, found: Labelled, summary: DeltaGenerator) -> None:
+    cards = [st.columns([2, 3], vertical_alignment="bottom") for _ in found.modes]
+    read, names = labelling.named_by_visitor(draft, found, cards, is_as_before=not table.history)
+    with summary:
+        why_not = "" if table.is_chosen else "Choose a reading first."
+        if labelling.offer_button(read, why_not):
+            layout = replace(table.layout, summary="").to_dict()
+            choices = {"layout": layout} | ({"names": names} if names else {})
+            upload.load_tensor(draft.reader.source, read, **choices)
+            st.rerun()
+    show_notes(read.notes)
+    table_options.ask_for_arrangement(table, found, read)
+    labelling.show_slices(_first_samples(read))
+
+
+def _first_samples(read: Labelled) -> Labelled:
+    """Keep so few samples that their slices fit beside the grid."""
+    if read.values.squeeze().ndim < 3:
+        return read
+    axis = read.modes.number(None)
+    first = np.arange(min(_PREVIEWED_SAMPLES, read.modes[axis].size))
+    return Labelled(read.values.take(first, axis), read.modes.take(axis, first))

@@ -1,1 +1,0 @@
-"""Readers for users' own files: collections of pictures, and arrays."""

@@ -1,0 +1,339 @@
+"""What every decomposition returns."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz._support import validation
+from tnviz._support.cache import contents
+from tnviz._support.errors import ConvergenceWarning, InputError
+from tnviz._support.imports import late_import
+from tnviz._support.notebook import HasSummary
+from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import real_array
+from tnviz._support.wording import counted, shape_text
+from tnviz.data.modes import Labels, ModeKey, Modes
+from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns
+from tnviz.decompositions.solvers.projection import sample_weights
+from tnviz.networks.network import TensorNetwork
+
+
+class Diagonal(NamedTuple):
+    """The values of a diagonal core. `terms` says which term each value belongs to."""
+
+    values: Floats
+    terms: Indices
+
+    @classmethod
+    def of(cls, strengths: Floats) -> "Diagonal":
+        return cls(strengths, np.arange(len(strengths)))
+
+
+class Flattened(NamedTuple):
+    """A matrix whose `axis` runs through an array of `shape`, row by row.
+
+    Each saved file gets it in the order of its own language, so that a plain reshape undoes it.
+    """
+
+    matrix: Floats
+    axis: Literal[0, 1]
+    shape: tuple[int, ...]
+
+    def in_order(self, order: Literal["C", "F"]) -> Floats:
+        places = np.arange(self.matrix.shape[self.axis]).reshape(self.shape).ravel(order)
+        return self.matrix if order == "C" else self.matrix.take(places, self.axis)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(ABC, HasSummary):
+    """A fitted decomposition.
+
+    Attributes:
+        factors: one matrix for each mode. The row of a wholly missing slice is NaN.
+        offsets: for each mode that x was centred across while entries were missing, what the fit
+            adds to every fibre along it. Each array has size 1 in that mode.
+        error: ||x - fit|| / ||x||, over the entries of x that are not missing.
+        history: the error after each sweep.
+        converged: False if the sweeps ended at `max_iter`, while the error was still falling.
+        name: the method's name in links and saved files. Figures use its `label` and `colour`.
+        term_meaning: a sentence that says what one of its terms is.
+    """
+
+    factors: tuple[Floats, ...]
+    error: float
+    _: KW_ONLY
+    labelled_modes: Modes | None = None
+    offsets: Mapping[int, Floats] = field(default_factory=dict)
+    history: tuple[float, ...] = ()
+    converged: bool = True
+
+    name: ClassVar[str]
+    label: ClassVar[str]
+    colour: ClassVar[str]
+    term_meaning: ClassVar[str]
+
+    def __repr__(self) -> str:
+        facts = [f"error {self.error:.3g}", f"{self.n_parameters:,} parameters", *self.remarks]
+        return f"<{self.label} of {shape_text(self.shape)}, {self.ranks_text}: {', '.join(facts)}>"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader should know about how the fit ended."""
+        return [] if self.converged else [f"not converged in {counted(len(self.history), 'sweep')}"]
+
+    def after(self, errors: Sequence[float], converged: bool) -> Self:
+        """Give the fit with the record of its sweeps."""
+        return replace(self, history=tuple(map(float, errors)), converged=bool(converged))
+
+    def warn_if_stopped_short(self) -> Self:
+        """Give the fit back. A warning points at the caller's caller."""
+        if not self.converged:
+            message = (
+                f"The {self.label} fit did not converge: it stopped after "
+                f"{counted(len(self.history), 'sweep')}, at an error of {self.error:.4g}. Raise "
+                "max_iter, or try a lower rank."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return self
+
+    @property
+    @abstractmethod
+    def ranks(self) -> tuple[int, ...]: ...
+
+    @property
+    def model_ranks(self) -> tuple[int, ...]:
+        """The ranks as the method's function takes them."""
+        return self.ranks
+
+    @property
+    def ranks_text(self) -> str:
+        return f"rank {ranks[0]}" if len(ranks := self.model_ranks) == 1 else str(ranks)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.vectors))
+
+    @property
+    def modes(self) -> Modes:
+        return self.labelled_modes or Modes.named(None, self.shape)
+
+    @property
+    def dims(self) -> tuple[str, ...]:
+        """The modes' names."""
+        return self.modes.names
+
+    @property
+    def coords(self) -> dict[str, Labels]:
+        """The labels along each mode, if x had any."""
+        return {mode.name: mode.labels for mode in self.modes if mode.labels is not None}
+
+    def loadings(self, mode: ModeKey, scale: ModeKey | None = None) -> Any:
+        """Give a mode's factor as a `pandas.DataFrame`: a row per label and a column per term.
+
+        Args:
+            scale: the mode whose columns carry each term's size, while all others have norm 1. By
+                default it is the samples'. A fit whose core is not diagonal keeps its scale there.
+        """
+        matrix = self.scaled_vectors(scale)[self.factor_number(mode)]
+        noun = "term" if self.diagonal and matrix.shape[1] == len(self.strengths) else "column"
+        names = [f"{noun} {at + 1}" for at in range(matrix.shape[1])]
+        index = self.modes[self.modes.number(mode)].index
+        return late_import("pandas").DataFrame(matrix, index, names, copy=True)
+
+    def factor_number(self, mode: object, argument: str = "mode") -> int:
+        """Find which of `vectors` runs along a mode."""
+        return self.modes.number(mode, argument)
+
+    def scaled_vectors(self, scale: ModeKey | None = None) -> list[Floats]:
+        """Give `vectors` with the scale in one mode, as `loadings` describes."""
+        pairs = zip(self.zero_filled._scaled_vectors(scale), self.vectors, strict=True)
+        return [np.where(np.isnan(own), np.nan, scaled) for scaled, own in pairs]
+
+    def _scaled_vectors(self, scale: ModeKey | None) -> list[Floats]:
+        if not (diagonal := self.diagonal):
+            if scale is not None:
+                raise InputError(
+                    f"scale is {scale!r}, but a {self.label} fit keeps it in its cores."
+                )
+            return list(self.vectors)
+        vectors = list(map(unit_columns, self.vectors))
+        is_flat = scale is None and len(vectors) < len(self.shape)
+        at = len(vectors) - 1 if is_flat else self.factor_number(scale, "scale")
+        vectors[at] = vectors[at] * (self.strengths if at == len(vectors) - 1 else diagonal.values)
+        # Spectra should point up, so signs go to the samples, unless those are kept non-negative.
+        samples = self.modes.number(None)
+        if self.labelled_modes and not is_flat and len({each.shape[1] for each in vectors}) == 1:
+            for other in range(len(vectors)) if vectors[samples].min() < 0 else ():
+                signs = 1 if other == samples else column_signs(vectors[other])
+                vectors[other], vectors[samples] = vectors[other] * signs, vectors[samples] * signs
+        return vectors
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        """The factors, the fit's other arrays, its ranks and its labels, named for saving."""
+        named: dict[str, object] = {f"factor_{n}": each for n, each in enumerate(self.factors, 1)}
+        named |= {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
+        named |= {f"offsets_{mode + 1}": each for mode, each in self.offsets.items()}
+        named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
+        return {f"{self.name}_{key}": each for key, each in named.items()} | self.modes.arrays
+
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        return contents((self.arrays, self.error, self.remarks))
+
+    def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
+        """Give the fit with NaN in the factors' rows at these positions of each mode."""
+        if not positions:
+            return self
+        vectors = [each.copy() for each in self.vectors]
+        for mode, rows in positions.items():
+            vectors[mode][rows] = np.nan
+        return self._with(vectors)
+
+    @property
+    def zero_filled(self) -> Self:
+        """The fit with zeros in place of NaN, so that wholly missing slices add nothing to sums."""
+        if not any(np.isnan(factor).any() for factor in self.factors):
+            return self
+        return replace(self, factors=tuple(map(np.nan_to_num, self.factors)))
+
+    @property
+    def diagonal(self) -> Diagonal | None:
+        """The core, if it is diagonal. Otherwise the cores are those of `to_network`."""
+        return None
+
+    @property
+    def cancellation(self) -> float:
+        """How many times larger the terms are than their sum. It is 1 if they cannot diverge."""
+        return 1.0
+
+    @property
+    def n_parameters(self) -> int:
+        """How many numbers the fit stores."""
+        return sum(factor.size for factor in self.factors)
+
+    def to_network(self) -> TensorNetwork:
+        """Convert the fit to a tensor network. Its physical indices take x's names and labels.
+
+        It has no offsets, and is 0 where x was wholly missing.
+        """
+        network = self.zero_filled._network()
+        if not self.labelled_modes:
+            return network
+        own = self.modes if len(self.vectors) == len(self.shape) else self.modes[-1:]
+        numbered = enumerate(own, len(self.vectors) - len(own) + 1)
+        return network.renamed({f"i{n}": mode.name for n, mode in numbered}, self.coords)
+
+    @abstractmethod
+    def _network(self) -> TensorNetwork:
+        """Build the network, with the physical indices i1, i2 and so on."""
+
+    def to_tensorly(self) -> Any:
+        """Convert the fit to TensorLy's class for it, which TLViz takes too.
+
+        It has no offsets, and is 0 where x was wholly missing.
+        """
+        return self.zero_filled._tensorly()
+
+    @abstractmethod
+    def _tensorly(self) -> Any:
+        """Build TensorLy's object from factors without NaN."""
+
+    def to_xarray(self) -> Any:
+        """Rebuild the dense tensor as an `xarray.DataArray`, with x's labels."""
+        return self.modes.labelled(self.to_tensor())
+
+    def to_tensor(self) -> Floats:
+        """Rebuild the dense tensor, with any offsets."""
+        return self.part([slice(None)] * len(self.shape))
+
+    @abstractmethod
+    def _rebuild(self) -> Floats:
+        """Multiply the factors out."""
+
+    def transform(
+        self, x: ArrayLike, *, mode: ModeKey | None = None, nonnegative_weights: bool = False
+    ) -> Floats:
+        """Find least-squares weights for new samples, with the other modes' factors held fixed.
+
+        Args:
+            x: samples along `mode`, or just one without it. NaN marks a missing entry.
+            mode: by default the samples', which in a plain array is the last.
+            nonnegative_weights: keep the weights at or above zero.
+
+        Returns:
+            A row for each sample, like a row of `loadings(mode, scale=mode)`; NaN if all of it is
+            missing.
+        """
+        along = self.modes.number(mode)
+        at = self.factor_number(along)
+        is_scaled = self.diagonal and (self.labelled_modes or along < len(self.shape) - 1)
+        finite = self.zero_filled
+        bases = finite._bases(finite.scaled_vectors(along) if is_scaled else finite.vectors, at)
+        samples, shape = real_array("x", x), self.shape[:along] + self.shape[along + 1 :]
+        modes = Modes.of(x)
+        if samples.ndim == len(shape):
+            samples = np.expand_dims(samples, along)
+        if samples.shape[:along] + samples.shape[along + 1 :] != shape:
+            wanted = [f"{size:,}" for size in shape]
+            wanted.insert(along, "n")
+            raise InputError(
+                f"x has shape {shape_text(modes.shape)}, but must be {' × '.join(wanted)}, "
+                "for n samples like those of the fit."
+            )
+        others = (
+            Modes(m for m in each if m.name != self.dims[along]) for each in (modes, self.modes)
+        )
+        if modes.are_labelled and self.labelled_modes:
+            Modes.check_same(*others)
+        validation.refuse_infinities("x", samples)
+        if along in self.offsets:
+            samples = samples - self.offsets[along]
+        bases, samples = np.moveaxis(bases, along, 0), np.moveaxis(samples, along, 0)
+        # A sample's offsets along its own modes are unknown, like its weights.
+        centred = [mode - (mode > along) for mode in self.offsets if mode != along]
+        return sample_weights(bases, samples, centred, nonnegative=nonnegative_weights)
+
+    def _bases(self, vectors: Sequence[Floats], at: int = -1) -> Floats:
+        """Rebuild the tensor with one slice for each column of a factor, in place of its rows."""
+        vectors = list(vectors)
+        vectors[at] = np.eye(vectors[at].shape[1])
+        return self._with(vectors)._rebuild()
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """Each term's norm. Any fit is a sum of terms, one for each vector of the last mode."""
+        vectors = self.zero_filled.vectors
+        bases = self._bases(vectors)
+        return column_norms(bases.reshape(-1, bases.shape[-1])) * column_norms(vectors[-1])
+
+    @property
+    def vectors(self) -> tuple[Floats, ...]:
+        """The factors as (size of the mode, columns)."""
+        return self.factors
+
+    def term(self, number: int) -> Self:
+        """Give the fit with all other terms set to zero. Its `error` is still the whole fit's."""
+        *leading, last = self.vectors
+        alone = self._with([*leading, last * np.eye(last.shape[1])[number]])
+        return replace(alone, offsets={})
+
+    def part(self, selection: Sequence[slice]) -> Floats:
+        """Compute `to_tensor()[selection]`, without building the rest."""
+        values = self._rebuild_part(selection)
+        for offsets in self.offsets.values():
+            values = values + np.broadcast_to(offsets, self.shape)[tuple(selection)]
+        return values
+
+    def _rebuild_part(self, selection: Sequence[slice]) -> Floats:
+        cut = [matrix[rows] for matrix, rows in zip(self.vectors, selection, strict=True)]
+        return self._with(cut)._rebuild()
+
+    def _with(self, vectors: Sequence[Floats]) -> Self:
+        return replace(self, factors=tuple(vectors))

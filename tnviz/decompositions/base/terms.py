@@ -1,0 +1,160 @@
+"""The model behind both CPD and LL1: a weighted sum of low-rank bases.
+
+    x[..., k] ≈ Σ_r weights[k, r] · basis_r
+
+Each leading mode has a factor of R·L columns, L to a term. A basis is the sum of the outer
+products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L.
+"""
+
+import math
+import warnings
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tnviz._support.errors import ConvergenceWarning
+from tnviz._support.imports import late_import
+from tnviz._support.types import Floats, Indices
+from tnviz.decompositions.base.fit import Diagonal, Fit
+from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns
+
+# The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
+RIDGE = 1e-3
+DIVERGING = 3  # the `cancellation` above which no term means anything alone
+
+
+def by_term(factor: Floats, terms: int) -> Floats:
+    """Reshape (size, R·L) to (R, size, L)."""
+    return np.ascontiguousarray(factor.reshape(len(factor), terms, -1).transpose(1, 0, 2))
+
+
+def side_by_side(stack: Floats) -> Floats:
+    """Reshape (R, size, L) to (size, R·L)."""
+    return stack.transpose(1, 0, 2).reshape(stack.shape[1], -1)
+
+
+def used_columns(ranks: Sequence[int]) -> NDArray[np.bool_]:
+    """Mark which of the R·L columns belong to terms of these ranks, where L is the largest."""
+    return (np.arange(max(ranks)) < np.array(ranks)[:, None]).ravel()
+
+
+def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
+    """Form the column-wise Kronecker product. No factors give a row of ones like `like`'s."""
+    product = np.ones((1, like.shape[1]), like.dtype)
+    for factor in factors:
+        product = (product[:, None] * factor).reshape(-1, like.shape[1])
+    return product
+
+
+def flat_bases(leading: Sequence[Floats], terms: int) -> Floats:
+    """Build the bases as rows: (R, product of the leading sizes)."""
+    *others, last = leading
+    left, right = by_term(khatri_rao(others, last), terms), by_term(last, terms).mT
+    # matmul is slow when its inner size is 1.
+    return (left * right if left.shape[2] == 1 else left @ right).reshape(terms, -1)
+
+
+def rebuild(factors: Sequence[Floats], rows: slice = slice(None)) -> Floats:
+    *leading, weights = factors = [factors[0][rows], *factors[1:]]
+    flat = flat_bases(leading, weights.shape[1]).T @ weights.T
+    return flat.reshape([len(factor) for factor in factors])
+
+
+def standardised(
+    factors: Sequence[Floats], nonnegative: Collection[int]
+) -> tuple[list[Floats], Indices]:
+    """Normalise the bases, fix the signs and put the strongest term first. Give the order too."""
+    *leading, weights = factors
+    terms = weights.shape[1]
+    stacks = [by_term(factor, terms) for factor in leading]
+    if stacks[0].shape[2] > 1:
+        stacks = _as_svd(*stacks)
+    for mode, stack in enumerate(stacks):
+        # An LL1 term's B is orthonormal already; its A alone carries the norm.
+        norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
+        stacks[mode] = stack / np.where(norms > 0, norms, 1)
+        weights = weights * norms[:, 0, 0]
+    # Push each sign into one mode that may be negative, by choice the last leading one.
+    stacks.append(by_term(weights, terms))
+    free = [m for m in (*reversed(range(len(leading))), len(leading)) if m not in nonnegative]
+    for mode in free[1:]:
+        signs = column_signs(stacks[mode])
+        stacks[mode], stacks[free[0]] = stacks[mode] * signs, stacks[free[0]] * signs
+    order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
+    return [side_by_side(stack[order]) for stack in stacks], order
+
+
+def _as_svd(a: Floats, b: Floats) -> list[Floats]:
+    """Rewrite each A_r B_rᵀ as (U S) Vᵀ, which removes the freedom to mix a term's columns."""
+    (q_a, r_a), (q_b, r_b) = np.linalg.qr(a), np.linalg.qr(b)
+    u, values, v_t = np.linalg.svd(r_a @ r_b.mT)
+    return [q_a @ u * values[:, None], q_b @ v_t.mT]
+
+
+class TermsFit(Fit):
+    """A fit whose last factor holds the weights of bases of norm 1, strongest term first."""
+
+    @property
+    def weights(self) -> Floats:
+        """The last factor: (size of the last mode, R)."""
+        return self.factors[-1]
+
+    @property
+    def bases(self) -> Floats:
+        """Each term without its weights: (R, sizes of the other modes)."""
+        leading = self.padded[:-1]
+        return flat_bases(leading, self.weights.shape[1]).reshape(-1, *map(len, leading))
+
+    @property
+    def padded(self) -> tuple[Floats, ...]:
+        """The factors, padded with zeros so that all terms have equally many columns."""
+        return self.factors
+
+    def _rebuild(self) -> Floats:
+        return rebuild(self.padded)
+
+    def _tensorly(self) -> Any:
+        """Convert to a `CPTensor` whose columns have norm 1. LL1 repeats a term's weights."""
+        values, terms = self.diagonal
+        factors = [*self.factors[:-1], self.weights[:, terms]]
+        return late_import("tensorly.cp_tensor").CPTensor(
+            (values, list(map(unit_columns, factors)))
+        )
+
+    @property
+    def strengths(self) -> Floats:
+        return column_norms(np.nan_to_num(self.weights))
+
+    @property
+    def diagonal(self) -> Diagonal:
+        return Diagonal.of(self.strengths)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [*super().remarks, *["terms diverge"] * (self.cancellation > DIVERGING)]
+
+    def warn_if_diverging(self, remedies: str) -> None:
+        """Warn if the terms grow and cancel. The warning points at the caller's caller."""
+        if self.cancellation > DIVERGING:
+            message = (
+                f"The terms diverge and cancel: they are {self.cancellation:,.0f} times the size "
+                f"of their sum, so none means anything alone. Try {remedies}."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    @cached_property
+    def cancellation(self) -> float:
+        """The root of the terms' summed squared norms, over the norm of their sum.
+
+        It is 1 for orthogonal terms, and grows without bound as terms diverge and cancel.
+        """
+        *leading, weights = self.zero_filled.padded
+        terms = weights.shape[1]
+        columns = np.prod([factor.T @ factor for factor in leading], axis=0)
+        weights = weights / (np.abs(weights).max() or 1)
+        products = columns.reshape(terms, -1, terms, len(columns) // terms).sum((1, 3))
+        products *= weights.T @ weights
+        return math.sqrt(products.trace() / products.sum()) if products.sum() > 0 else math.inf

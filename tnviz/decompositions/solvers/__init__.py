@@ -1,0 +1,1 @@
+"""The algorithms that fit the models, and the linear algebra that they share."""

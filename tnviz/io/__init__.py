@@ -1,0 +1,1 @@
+"""Reads users' pictures, arrays and tables."""

@@ -1,0 +1,1 @@
+"""Reads NumPy, MATLAB, NetCDF, HDF5 and ENVI files."""

@@ -1,0 +1,1 @@
+"""Reads picture files, alone or in collections."""

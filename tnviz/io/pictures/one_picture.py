@@ -1,0 +1,102 @@
+"""One picture of a user's, cropped and resized so that it stands among a set's images."""
+
+import warnings
+from collections.abc import Sequence
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import instance_of
+from tnviz.data.archives import Entry
+from tnviz.data.dataset import Dataset
+from tnviz.data.pixel_scale import PixelScale
+from tnviz.io import limits
+from tnviz.io.pictures import picture_files, scaling
+from tnviz.io.pictures.frames import FILTER, check_finite
+from tnviz.io.source import Paths, Source
+
+Frame = tuple[float, float, float]
+WHOLE: Frame = (0.5, 0.5, 1.0)
+SMALLEST = 0.1
+_LUMA = np.array([[0.299], [0.587], [0.114]], np.float32)
+
+
+class StoredPicture(NamedTuple):
+    """A picture as its file has it, before it meets a set.
+
+    Attributes:
+        pixels: (height, width, channels), divided by `type_max` if there is one.
+        type_max: as in a `PixelScale`.
+    """
+
+    pixels: Floats
+    type_max: int | None
+    notes: tuple[str, ...]
+
+    def on_scale(self, scale: PixelScale) -> tuple[Floats, list[str]]:
+        """Give its shades on a set's scale, and notes on all that was done to it."""
+        shades, _, notes = scaling.joined(self.pixels, self.type_max, scale)
+        return shades, [*self.notes, *notes]
+
+
+def load_picture(path: Paths, like: Dataset, frame: Sequence[float] = WHOLE) -> Floats:
+    """Load one picture with the shape and scale of the images in `like`, grey if they are.
+
+    A warning says if values were clipped or left out, or if the set's scale does not suit its type.
+
+    Args:
+        frame: the crop, as (x, y, size). Its centre is at those shares of the width and the height,
+            or as near as it fits. At size 1 it is the largest of the set's proportions.
+    """
+    shape = instance_of("like", like, Dataset).pictures.shape[1:]
+    shades, notes = read_picture(Source.at(path)).on_scale(like.scale)
+    if notes:
+        warnings.warn(" ".join(notes), stacklevel=2)
+    return framed(shades, shape, frame)
+
+
+def read_picture(source: Source) -> StoredPicture:
+    """Read the first image of one picture file, reduced to the largest working size."""
+    name = source.name
+    if not source.is_one_file:
+        raise InputError(f"{name} is a collection of files, but one picture is needed here.")
+    (file,) = source.files
+    content = Entry(name, file.size, file.read).read()
+    try:
+        header = picture_files.header(content, name)
+    except picture_files.NotAPicture as error:
+        raise InputError(f"{error} Give one in {picture_files.FORMAT_NAMES}.") from error
+    shape = limits.reduced(header.shape, limits.MAX_SIZE)
+    limits.check_values((header.frames, *shape), name, "Save one image of it.")
+    first, *others = picture_files.frames(content, name, shape, as_tensor=False)
+    check_finite(first.pixels, name)
+    notes = first.notes
+    if others:
+        notes = (f"The file holds {len(others) + 1:,} images. Only the first is used.",)
+    return StoredPicture(first.pixels, first.white, notes)
+
+
+def framed(picture: Floats, shape: Sequence[int], frame: Sequence[float]) -> Floats:
+    x, y, size = checked_frame(frame)
+    (height, width, channels), whole = shape, np.array(picture.shape[1::-1])
+    sides = size * min(whole / (width, height)) * np.array([width, height])
+    corner = np.clip(whole * (x, y) - sides / 2, 0, np.maximum(whole - sides, 0))
+    box = (*corner, *np.minimum(corner + sides, whole))
+    picture = picture @ _LUMA if picture.shape[2] > channels else picture
+    planes = (Image.fromarray(np.ascontiguousarray(each)) for each in np.moveaxis(picture, 2, 0))
+    resized = (each.resize((width, height), FILTER, box) for each in planes)
+    image = np.dstack(list(map(np.asarray, resized)))
+    return np.broadcast_to(image, tuple(shape)).clip(0, 1)
+
+
+def checked_frame(frame: object) -> Frame:
+    numbers = list(frame) if isinstance(frame, list | tuple) else []
+    are_shares = all(isinstance(each, Real) and 0 <= float(each) <= 1 for each in numbers)
+    if len(numbers) != 3 or not are_shares or numbers[2] < SMALLEST:
+        wanted = f"(x, y, size), each from 0 to 1, with a size of at least {SMALLEST}"
+        raise InputError(f"frame is {frame!r}, but must be {wanted}.")
+    return numbers[0], numbers[1], numbers[2]

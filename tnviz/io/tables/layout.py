@@ -1,0 +1,255 @@
+"""A layout says what the cells of a table are. It is plain data, and is saved as JSON."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from tnviz._support.errors import InputError
+from tnviz._support.validation import one_of, whole_number
+from tnviz._support.wording import and_list
+from tnviz.io.tables.labels import name_and_unit
+from tnviz.io.tables.text_files import SEPARATORS
+
+FORMAT = 1
+VALUES, LABELS, DESCRIPTOR, IGNORED = ROLES = ("values", "labels", "descriptor", "ignored")
+REPEAT = "repeat"  # the mode that numbers the occurrences of one combination of labels
+# What a layout may say of cells that have no plain reading. With "refuse", they raise a question.
+CHOICES = {
+    "duplicates": ("refuse", "mean", "number"),
+    "below_limit": ("refuse", "missing", "zero", "half"),
+    "other_text": ("refuse", "missing"),
+    "uneven_lines": ("refuse", "skip", "pad"),
+    "unlabelled": ("refuse", "skip"),
+    "unequal_axes": ("refuse", "join"),
+    "spellings": ("refuse", "merge", "keep"),
+    "mixed_units": ("refuse", "convert", "keep"),
+    "missing_codes": ("refuse", "missing", "keep"),
+}
+_MOST_BYTES, _LAST_POSITION = 10_000_000, 100_000_000
+
+
+def _check_types(value: Any) -> None:
+    for each in fields(value):
+        if not _is_of_type(getattr(value, each.name), each.type):
+            raise InputError(f"The layout's {each.name} cannot be {getattr(value, each.name)!r}.")
+
+
+def _is_of_type(value: object, wanted: Any) -> bool:
+    if getattr(wanted, "__origin__", None) is not tuple:
+        return isinstance(value, wanted)
+    if not isinstance(value, tuple):
+        return False
+    parts = wanted.__args__
+    if parts[-1] is Ellipsis:
+        parts = parts[:1] * len(value)
+    return len(parts) == len(value) and all(map(_is_of_type, value, parts))
+
+
+@dataclass(frozen=True)
+class Line:
+    """The role of one row or column.
+
+    Attributes:
+        at: its position, from 0.
+        role: one of `ROLES`.
+        name: that of the mode that it labels, which may end in a unit, or that of the descriptor.
+        heading: a column's text in the row of headings, by which it is found in another file.
+        of: the mode that a descriptor describes.
+        fill: an empty cell takes the text before it, as under a merged cell.
+        split: a label is cut at this text, and each part labels a mode of its own.
+        number: only the last number in a label counts, with its unit.
+    """
+
+    at: int
+    role: str
+    name: str = ""
+    heading: str = ""
+    of: str = ""
+    fill: bool = False
+    split: str = ""
+    number: bool = False
+
+    def __post_init__(self) -> None:
+        whole_number("A position in the layout", self.at, least=0, most=_LAST_POSITION)
+        one_of("A role in the layout", self.role, ROLES)
+        _check_types(self)
+        if self.role in (LABELS, DESCRIPTOR) and not self.name.strip():
+            raise InputError(f"The layout has no name for the {self.role} at position {self.at}.")
+
+    @property
+    def mode(self) -> str:
+        """The name without its unit."""
+        return name_and_unit(self.name)[0]
+
+
+@dataclass(frozen=True, repr=False)
+class Layout:
+    """How to read a table, or each of several. Rows and columns count from 0.
+
+    Attributes:
+        first_row: where the values begin.
+        heading_row: the row with the columns' headings. If those stand higher or lower in another
+            file, all rows move with them.
+        heading_shift: 1 if the headings lack a corner, and so stand one cell too far left.
+        rows: those above the values that label or describe the columns. The rest are left out.
+        columns: the columns that have a role of their own.
+        other_columns: the role of the rest: "values" or "ignored".
+        end: the table ends before the first row that begins with this word.
+        skipped_rows: a row is left out if its first cells equal one of these. None equals any.
+        blocks: the headings recur, and each time begin a block. This line holds its title.
+        title_column: the column of that title, or None to number the blocks.
+        block: the title of the only block to read.
+        skipped_blocks: the titles of the blocks that are left out.
+        group_width: the columns recur side by side, in groups of so many.
+        tables: what the name of each file or sheet is, where there are several.
+        sheet: the only sheet to read.
+        skipped_tables, describing_tables: how the names end of the tables that are left out, and
+            of those that describe a mode.
+        separator, encoding, decimal: by default they are read off the file.
+        duplicates: a combination of labels that recurs gives a "mean", or is given a "number".
+        below_limit: a cell such as "<0.05" is "missing", "zero", or "half" its limit.
+        other_text: any other text among the values is "missing".
+        uneven_lines: "skip" a line with too few or too many cells, or "pad" a short one at its end.
+        unlabelled: "skip" a row or a column that lacks a label.
+        unequal_axes: "join" tables whose labels differ, with missing entries where one has none.
+        spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
+        mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
+        missing_codes: a number such as -9999, far from all others, is "missing", or one to "keep".
+        order: the modes that come first.
+        samples: the mode that holds the samples.
+        label_orders: for some modes, the labels that come first.
+        summary: a sentence on this reading, which has no effect.
+    """
+
+    first_row: int = 0
+    heading_row: int | None = None
+    heading_shift: int = 0
+    rows: tuple[Line, ...] = ()
+    columns: tuple[Line, ...] = ()
+    other_columns: str = VALUES
+    end: str = ""
+    skipped_rows: tuple[tuple[str | None, ...], ...] = ()
+    blocks: Line | None = None
+    title_column: int | None = None
+    block: str = ""
+    skipped_blocks: tuple[str, ...] = ()
+    group_width: int = 0
+    tables: Line = Line(0, LABELS, "sample")
+    sheet: str | None = None
+    skipped_tables: tuple[str, ...] = ()
+    describing_tables: tuple[str, ...] = ()
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    duplicates: str = "refuse"
+    below_limit: str = "refuse"
+    other_text: str = "refuse"
+    uneven_lines: str = "refuse"
+    unlabelled: str = "refuse"
+    unequal_axes: str = "refuse"
+    spellings: str = "refuse"
+    mixed_units: str = "refuse"
+    missing_codes: str = "refuse"
+    order: tuple[str, ...] = ()
+    samples: str = ""
+    label_orders: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    summary: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        _check_types(self)
+        for name in ("first_row", "heading_row", "title_column", "group_width"):
+            if getattr(self, name) is not None:
+                whole_number(name, getattr(self, name), least=0, most=_LAST_POSITION)
+        whole_number("heading_shift", self.heading_shift, least=0, most=1)
+        one_of("other_columns", self.other_columns, (VALUES, IGNORED))
+        for name, options in CHOICES.items():
+            one_of(name, getattr(self, name), options)
+        if self.decimal is not None:
+            one_of("decimal", self.decimal, (".", ","))
+        if self.separator is not None:
+            one_of("separator", self.separator, SEPARATORS)
+        above = [line.at for line in (*self.rows, *filter(None, [self.blocks]))]
+        if any(at is not None and at >= self.first_row for at in (*above, self.heading_row)):
+            raise InputError("In a layout, headings and titles must stand above first_row.")
+        if self.blocks and self.heading_row is None:
+            raise InputError("A layout with blocks needs a heading_row, which begins each block.")
+        for lines in (self.rows, self.columns):
+            if len({line.at for line in lines}) < len(lines):
+                raise InputError("The layout gives two roles to one row or column.")
+
+    def __repr__(self) -> str:
+        return f"<Layout: {self.summary or self.to_dict()}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the layout as plain values, without those that are as by default."""
+        return {"format": FORMAT, **_plain(self)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the layout as JSON. `load_labelled` takes that file's path as its `layout`."""
+        Path(path).write_text(self.to_json(), encoding="utf-8")
+
+    @classmethod
+    def of(cls, layout: object) -> "Layout":
+        """Take a layout, the dict of one, or the path of its JSON."""
+        if isinstance(layout, Layout):
+            return layout
+        if isinstance(layout, Mapping):
+            return cls.from_dict(layout)
+        if not isinstance(layout, str | os.PathLike):
+            raise InputError(
+                f"layout is a {type(layout).__name__}, but must be one item of "
+                "tnviz.table_layouts(path), or the path of a saved layout."
+            )
+        try:
+            with Path(layout).open("rb") as file:
+                return cls.from_json(file.read(_MOST_BYTES), Path(layout).name)
+        except OSError as error:
+            raise InputError(f"The layout {layout} cannot be read: {error.strerror}.") from error
+
+    @classmethod
+    def from_json(cls, content: bytes | str, name: str = "The file") -> "Layout":
+        try:
+            plain = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{name} is not a saved layout, as it is not JSON.") from error
+        if not isinstance(plain, dict) or "format" not in plain:
+            raise InputError(f"{name} is not a saved layout.")
+        return cls.from_dict(plain)
+
+    @classmethod
+    def from_dict(cls, plain: Mapping[str, Any]) -> "Layout":
+        given = dict(plain)
+        if (version := given.pop("format", FORMAT)) != FORMAT:
+            raise InputError(
+                f"The layout has format {version!r}, but this tnviz reads {FORMAT}. Upgrade tnviz."
+            )
+        if unknown := given.keys() - {each.name for each in fields(cls)}:
+            raise InputError(f"A layout has no {and_list(sorted(map(repr, unknown)))}.")
+        try:
+            made = {name: _from_plain(value) for name, value in given.items()}
+        except (TypeError, RecursionError) as error:
+            raise InputError("A row or a column of the layout is damaged.") from error
+        return cls(**made)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Line | Layout):
+        pairs = ((each, getattr(value, each.name)) for each in fields(value))
+        return {
+            each.name: _plain(own)
+            for each, own in pairs
+            if each.default is MISSING or own != each.default
+        }
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _from_plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return Line(**value)
+    return tuple(map(_from_plain, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,92 @@
+"""Finds values of one quantity that a row or a column of units puts on different scales."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tnviz._support.types import Floats, Indices
+from tnviz.io.tables.cells import has_one_each
+from tnviz.io.tables.labels import in_base_unit
+from tnviz.io.tables.layout import LABELS
+from tnviz.io.tables.placement import Part
+from tnviz.io.tables.questions import Question
+
+_HEADINGS = ("unit", "units")
+
+
+class _Stated(NamedTuple):
+    """The unit of some values: those of the part with this number, at this index."""
+
+    quantity: str
+    unit: str
+    part: int
+    cells: Indices | tuple[slice, int]
+
+
+def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> Iterator[str]:
+    """Ask about a quantity with several units, or convert it to its first one. Yield notes."""
+    choice = parts[0].layout.mixed_units
+    if choice == "keep":
+        return
+    first: dict[str, str] = {}
+    conversions: dict[str, None] = {}
+    for stated in (*_in_rows(parts), *_in_columns(parts)):
+        wanted = first.setdefault(stated.quantity, stated.unit)
+        if stated.unit == wanted:
+            continue
+        factor = _factor(stated.unit, wanted)
+        if factor == 1:
+            continue
+        if choice == "refuse" or factor is None:
+            answers = {"keep": "The numbers stay as they are, whatever their unit."}
+            if factor is not None:
+                answers = {
+                    "convert": f"Values in {stated.unit} are converted to {wanted}."
+                } | answers
+            name = parts[stated.part].grid.name
+            cause = f"{name} has values in {stated.unit}, but others like them are in {wanted}."
+            raise Question(cause, "mixed_units", answers)
+        arrays[stated.part][stated.cells] *= factor
+        conversions[f"Values in {stated.unit} were converted to {wanted}."] = None
+    yield from conversions
+
+
+def _factor(unit: str, wanted: str) -> float | None:
+    own, other = in_base_unit(unit), in_base_unit(wanted)
+    if own is None or other is None or own[0] != other[0]:
+        return None
+    return own[1] / other[1]
+
+
+def _in_rows(parts: Sequence[Part]) -> Iterator[_Stated]:
+    """Yield the units between each table's headings and its values."""
+    for number, part in enumerate(parts):
+        if part.heading_row is None or len(parts) == 1:
+            continue
+        labelling = [line.at for line in part.headings if line.role == LABELS]
+        for row in range(part.heading_row + 1, part.rows[0])[:2]:
+            for at, column in enumerate(part.values.tolist() if row not in labelling else ()):
+                unit = part.grid.text(row, column - part.layout.heading_shift).strip("()[]")
+                if in_base_unit(unit):
+                    yield _Stated(part.heading(column), unit, number, (slice(None), at))
+
+
+def _in_columns(parts: Sequence[Part]) -> Iterator[_Stated]:
+    """Yield the units in a column of that name, unless each variable has one of its own."""
+    for number, part in enumerate(parts):
+        headings = map(part.heading, range(min(part.grid.shape[1], 100)))
+        column = next((at for at, text in enumerate(headings) if text.lower() in _HEADINGS), None)
+        labels = [line for line in part.columns if line.role == LABELS]
+        if column is None or len(part.values) > 1 or column in [line.at for line in labels]:
+            continue
+        codes = part.grid.codes[part.rows, column]
+        samples = part.layout.samples or (labels[0].mode if len(parts) == 1 and labels else "")
+        variables = [part.down(line) for line in labels if line.mode != samples]
+        if any(has_one_each(each[codes != 0], codes[codes != 0]) for each in variables):
+            continue
+        distinct, counts = np.unique(codes[codes != 0], return_counts=True)
+        distinct = distinct[np.argsort(-counts, kind="stable")]
+        for code, unit in zip(distinct, part.grid.texts(distinct), strict=True):
+            if in_base_unit(unit):
+                yield _Stated("", unit, number, np.flatnonzero(codes == code))

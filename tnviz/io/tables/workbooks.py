@@ -1,0 +1,113 @@
+"""The cells of a workbook's sheets, and those of a Parquet file."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
+from tnviz._support.progress import report
+from tnviz.data import archives
+from tnviz.io import limits
+from tnviz.io.names import readable
+from tnviz.io.tables.cells import Grid
+from tnviz.io.tables.workbook_survey import Faults, survey
+
+
+def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
+    """Read each visible sheet. Also give the names of the hidden ones."""
+    calamine = late_import("python_calamine")
+    with _refusing_damage(path, "is damaged, locked by a password, or not a workbook"):
+        faults = survey(content, path)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [
+            each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+    grids, hidden, cells = [], [], 0
+    for sheet in sheets:
+        report("Reading sheets")
+        title = readable(sheet.name)
+        if sheet.visible != calamine.SheetVisibleEnum.Visible:
+            hidden.append(f"sheet {title} of {path}")
+            continue
+        with _refusing_damage(path, f"has a damaged sheet, {title}"):
+            loaded = book.get_sheet_by_name(sheet.name)
+        last_row, last_column = loaded.end or (0, 0)
+        cells += (last_row + 1) * (last_column + 1)
+        limits.check_cells(cells, path)
+        rows = loaded.to_python(skip_empty_area=False)
+        grids.append(_sheet_grid(path, title, rows, faults.get(sheet.name, {})))
+    return grids, hidden
+
+
+def _sheet_grid(path: str, title: str, rows: list[list[Any]], faults: Faults) -> Grid:
+    pyarrow = late_import("pyarrow")
+    read = np.array(rows or [[""]], object)
+    shape = np.max([read.shape, *np.add(list(faults) or [(0, 0)], 1)], axis=0)
+    cells = np.full(shape, "", object)
+    cells[: len(read), : read.shape[1]] = read
+    for place, cause in faults.items():
+        cells[place] = cause
+    # Python takes True for 1.
+    is_truth_value = np.frompyfunc(type, 1, 1)(cells) == bool  # noqa: E721
+    cells[is_truth_value] = np.where(cells[is_truth_value].astype(bool), "TRUE", "FALSE")
+
+    codes, distinct = late_import("pandas").factorize(cells.ravel(), use_na_sentinel=False)
+    is_number = np.array([isinstance(each, int | float) for each in distinct], bool)
+    numbers = distinct[is_number].astype(np.float64)
+    texts = pyarrow.concat_arrays(
+        [_number_texts(numbers), pyarrow.array(map(_typed, distinct[~is_number]), pyarrow.string())]
+    )
+    positions = np.argsort(np.argsort(~is_number, kind="stable")).astype(np.int32)
+    codes = positions[codes].reshape(cells.shape)
+    return Grid.of(path, title, codes, texts, np.arange(len(texts)) < len(numbers))
+
+
+def _number_texts(numbers: Any) -> Any:
+    """Write numbers with the fewest digits that give them back, and whole ones without a power."""
+    pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
+    is_whole = (np.abs(numbers) < 1e15) & (numbers == np.rint(numbers))
+    whole = pyarrow.array(np.where(is_whole, numbers, 0).astype(np.int64))
+    return compute.if_else(is_whole, whole.cast("string"), pyarrow.array(numbers).cast("string"))
+
+
+def _typed(value: object) -> str:
+    return str(value).removesuffix(" 00:00:00")  # a date is stored with a time
+
+
+def parquet_grid(content: bytes, path: str) -> Grid:
+    """Read a Parquet file as a table with one row of headings."""
+    pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
+    with _refusing_damage(path, "is damaged, or not a Parquet file of plain columns"):
+        file = late_import("pyarrow.parquet").ParquetFile(pyarrow.BufferReader(content))
+        limits.check_cells(file.metadata.num_rows * file.metadata.num_columns, path)
+        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        archives.check_bytes(sum(group.total_byte_size for group in groups), path)
+        table, chunks = file.read(), []
+        # pandas stores its index last, but it labels the rows.
+        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        for name, column in sorted(
+            zip(table.column_names, table.columns, strict=True),
+            key=lambda each: each[0] not in index,
+        ):
+            texts = column.cast("string").fill_null("")
+            if pyarrow.types.is_timestamp(column.type):
+                texts = compute.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "")
+            heading = "" if name.startswith("__index_level_") else name
+            chunks += [pyarrow.array([heading]), *texts.chunks]
+        encoded = pyarrow.concat_arrays(chunks).dictionary_encode()
+    codes = encoded.indices.to_numpy().reshape(table.num_columns, -1).T
+    return Grid.of(path, "", codes, encoded.dictionary, np.ones(len(encoded.dictionary), bool))
+
+
+@contextmanager
+def _refusing_damage(path: str, cause: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can raise any kind of error
+        raise InputError(f"{path} {cause}. Save it again as .xlsx or as CSV.") from error

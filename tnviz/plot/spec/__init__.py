@@ -1,0 +1,1 @@
+"""How a figure is described: its kinds, their arrangement and their axes."""

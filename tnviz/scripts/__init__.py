@@ -1,0 +1,1 @@
+"""Writes the Python code that repeats a view."""
