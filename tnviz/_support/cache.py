@@ -1,6 +1,5 @@
 """One cache of results within one memory budget, shared by all visitors and the command."""
 
-import hashlib
 import pickle
 import threading
 import weakref
@@ -13,9 +12,9 @@ from time import thread_time
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import cachetools
-import numpy as np
 
 from tnviz._support import disk_cache
+from tnviz._support.fingerprints import contents
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -160,17 +159,3 @@ class cached_in_memory(cached[Arguments, Result]):
 def forget_all() -> None:
     with _ACCESS:
         RESULTS.clear()
-
-
-def contents(value: Any) -> Hashable:
-    """Make a cache key from a value's contents, so that equal data share their results."""
-    if isinstance(value, np.ndarray):
-        plain = value.view(np.int64) if value.dtype.kind in "mM" else value  # dates have no buffer
-        return value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(plain).data).digest()
-    if isinstance(value, partial):
-        return value.func, contents(value.args), contents(value.keywords)
-    if isinstance(value, dict):
-        return contents(list(value.items()))
-    if isinstance(value, tuple | list):
-        return tuple(map(contents, value))
-    return getattr(value, "fingerprint", value)

@@ -10,8 +10,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tnviz._support.cache import contents
 from tnviz._support.errors import InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from tnviz._support.cache import contents
+from tnviz._support.fingerprints import contents
 from tnviz._support.types import Floats
 from tnviz._support.validation import empty_slices, non_negative, real_array, whole_number
 from tnviz._support.wording import some_of

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support import palette
-from tnviz._support.cache import contents
 from tnviz._support.errors import ConvergenceWarning, InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, one_of, real_array, real_tensor, whole_number

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz._support.cache import contents
 from tnviz._support.errors import InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.progress import steps
 from tnviz._support.types import Floats, Indices

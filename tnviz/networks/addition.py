@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz._support.cache import contents
 from tnviz._support.errors import InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number

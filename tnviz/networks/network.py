@@ -12,8 +12,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz._support.cache import contents
 from tnviz._support.errors import InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, one_of, real_array

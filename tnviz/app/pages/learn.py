@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.app.navigation import page_named
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets import controls

@@ -12,9 +12,9 @@ from contextlib import suppress
 import numpy as np
 import streamlit as st
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.url_state import MADE_FOR
 from tnviz.app.widgets import left_out
 from tnviz.app.widgets.uploads.upload import OWN

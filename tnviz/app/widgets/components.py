@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.runtime import Runtime
 
-from tnviz._support.cache import cached
+from tnviz.app.runtime.cache import cached
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.spec.figure import Figure

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from tnviz._support.cache import cached_in_memory
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import kept_uploads, url_state
+from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.app.runtime.exposure import is_private
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets.display import heading, show_error

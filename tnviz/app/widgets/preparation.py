@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened, some_of
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.made_for import tie_settings_to
 from tnviz.app.widgets import controls, left_out
 from tnviz.app.widgets.uploads.intake import require_upload

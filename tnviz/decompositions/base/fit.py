@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support import validation
-from tnviz._support.cache import contents
 from tnviz._support.errors import ConvergenceWarning, InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices

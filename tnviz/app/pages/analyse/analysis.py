@@ -9,9 +9,9 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz._support.cache import cached
 from tnviz._support.wording import and_list, capitalised, counted, error_text
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads

@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.wording import capitalised, counted, shortened
 from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis, keep_rank
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.saving.downloads import Rows
 from tnviz.app.widgets import controls, left_out
 from tnviz.app.widgets.display import escaped, section

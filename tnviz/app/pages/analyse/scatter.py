@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.wording import and_list
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.widgets import controls, preparation
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import escaped, section

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz._support.cache import cached
 from tnviz._support.types import Floats
+from tnviz.app.runtime.cache import cached
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.app.widgets.uploads.picture import OwnImage, parts_script
 from tnviz.data.dataset import Dataset

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz._support.cache import cached
 from tnviz._support.wording import capitalised, shape_text
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.widgets import controls, preparation
 from tnviz.app.widgets.datasets import choose_dataset, loading_code
 from tnviz.app.widgets.display import escaped

@@ -8,10 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz._support.cache import cached
 from tnviz.app.pages.draw import state
 from tnviz.app.pages.draw.downloads import is_small, placing, show_downloads
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import SHOWN, show_figure
 from tnviz.app.widgets.display import section

@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz._support.cache import cached
 from tnviz._support.wording import error_text, shape_text
 from tnviz.app.pages.draw import editor, state
 from tnviz.app.pages.draw.downloads import show_downloads
 from tnviz.app.pages.draw.picture import choose_picture
 from tnviz.app.pages.draw.verdict import RIVALS, verdict
+from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.widgets.components import show_figure
 from tnviz.data.modes import Modes

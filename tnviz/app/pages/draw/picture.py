@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.wording import counted, shape_text
 from tnviz.app.pages.draw import state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.uploads.intake import require_upload

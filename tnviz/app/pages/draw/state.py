@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.examples import DRAWINGS

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz._support.cache import cached
 from tnviz._support.palette import SUMMANDS
 from tnviz._support.wording import and_list, shape_text
 from tnviz.app.pages.fusion.downloads import of_fusion
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.cache import cached
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import choose_dataset, loading_code, show_downloads_of

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tnviz._support.cache import cached
+from tnviz.app.runtime.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.any_network import QuickFit
