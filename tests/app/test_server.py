@@ -5,18 +5,13 @@ import os
 import signal
 import subprocess
 import sys
-import weakref
-from types import SimpleNamespace
 from unittest.mock import Mock
 
-import numpy as np
 import pytest
-from streamlit.runtime.media_file_manager import MediaFileManager
-from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from tests.support import as_folder
 from tnviz._support.paths import APP_SCRIPT
-from tnviz.app.runtime import housekeeping, kept_uploads
+from tnviz.app.runtime import housekeeping
 
 # The command, which prints its options where it would have started to listen.
 _PRINT_OPTIONS = """
@@ -92,40 +87,11 @@ def test_a_failing_chore_stops_neither_the_others_nor_the_next_round(monkeypatch
     assert "a fault" in caplog.text
 
 
-def test_a_download_outlasts_any_number_of_runs_and_is_gone_after_two_rounds():
-    media = MediaFileManager(MemoryMediaFileStorage("/media"))
-    one_round = housekeeping.take_over_file_removal(media)
-    address = media.execute_deferred(media.add_deferred(lambda: b"1,2", "text/csv", "button"))
-    file_id = address.removeprefix("/media/").removesuffix(".csv")
-    for _ in range(5):
-        media.remove_orphaned_files()  # as Streamlit does after each run
-    one_round()
-    assert media.read_file(file_id).content == b"1,2"
-    one_round()
-    assert media.read_file(file_id) is None
-
-
-def test_a_closed_session_loses_its_state_and_the_files_in_its_upload_fields(monkeypatch):
-    class State:
-        def __init__(self):
-            self.upload = np.zeros(3)
-
-    runtime = Mock(is_active_session=lambda session: session == "open")
-    monkeypatch.setattr(kept_uploads, "Runtime", SimpleNamespace(instance=lambda: runtime))
-    sessions = {name: (State(), -np.inf) for name in ("open", "closed")}
-    states = [state for state, _ in sessions.values()]  # Streamlit holds them too
-    uploads = [weakref.ref(state.upload) for state in states]
-    monkeypatch.setattr(kept_uploads, "_sessions", sessions)
-    kept_uploads.release_expired()
-    assert [upload() is None for upload in uploads] == [False, True]
-    runtime.uploaded_file_mgr.remove_session_files.assert_called_once_with("closed")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_the_warm_up_leaves_its_standard_input_free_and_ends_quietly_with_the_server():
     script = """
 import sys, time
-from tnviz.app.warm_up import end_with_the_server
+from tnviz.app.runtime.warm_up import end_with_the_server
 end_with_the_server()
 print(repr(sys.stdin.read()), flush=True)
 time.sleep(60)

@@ -9,7 +9,8 @@ import re
 from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
+
+from tnviz.app.runtime.internals import is_health_check, is_host_allowed
 
 _HOST_AND_PORT = re.compile(r"(?:(?P<name>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::\d+)?")
 _PAGE = """<!doctype html>
@@ -40,7 +41,8 @@ def explain_refused_hosts(app: ASGIApp) -> ASGIApp:
     """Wrap an app, so that a request for a page under a refused host gets the explanation."""
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and not _is_health_check(scope):
+        # A monitor uses the server's bare address, and needs an answer.
+        if scope["type"] == "http" and not is_health_check(scope["path"]):
             host = Headers(scope=scope).get("host", "")
             if not is_host_allowed(host):
                 await _explanation(host)(scope, receive, send)
@@ -48,11 +50,6 @@ def explain_refused_hosts(app: ASGIApp) -> ASGIApp:
         await app(scope, receive, send)
 
     return checked
-
-
-def _is_health_check(scope: Scope) -> bool:
-    """Tell whether a monitor is asking. It uses the server's bare address, and needs an answer."""
-    return bool(scope["path"].rstrip("/").endswith("/_stcore/health"))
 
 
 def _explanation(host_header: str) -> HTMLResponse:

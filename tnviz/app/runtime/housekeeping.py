@@ -5,31 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from streamlit.runtime import Runtime
-from streamlit.runtime.media_file_manager import MediaFileManager
-
-from tnviz.app.runtime import kept_uploads
+from tnviz.app.runtime import internals, kept_uploads
 
 SECONDS_BETWEEN_ROUNDS = 30
 _log = logging.getLogger(__name__)
 
 
 def start() -> None:
-    remove_orphaned_files = take_over_file_removal(Runtime.instance().media_file_mgr)
-    chores = [kept_uploads.release_expired, remove_orphaned_files]
+    # A file that is made on a click belongs to no session, so the second removal deletes it.
+    # Streamlit removes files after every run of any visitor, which can be before the browser has
+    # asked for this one. With one removal a round, it lasts for a whole round at least.
+    remove_unused_files = internals.take_over_file_removal()
+    chores = [kept_uploads.release_expired, remove_unused_files]
     threading.Thread(target=repeat, args=(chores,), daemon=True).start()
-
-
-def take_over_file_removal(media: MediaFileManager) -> Callable[[], None]:
-    """Stop Streamlit from removing unused files, and give the function that does it.
-
-    A file that is made on a click belongs to no session, so the second removal deletes it.
-    Streamlit removes files after every run of any visitor, which can be before the browser has
-    asked for this one. With one removal a round, it lasts for a whole round at least.
-    """
-    remove = media.remove_orphaned_files
-    media.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
-    return remove
 
 
 def repeat(chores: Sequence[Callable[[], None]]) -> None:

@@ -17,10 +17,9 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import TTLCache
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from tnviz._support.cache import Private, continue_for, forget_ended
+from tnviz.app.runtime.internals import Session, current_session
 
 MINUTES, MEGABYTES = 60, 2000  # time kept after the last use; memory for all tabs together
 _SESSION_KEY, _OWNER_KEY = "kept uploads", "owner of results"
@@ -49,8 +48,8 @@ _recent: TTLCache[str, _Uploads] = TTLCache(
 )
 # An open tab's session holds its uploads anyway, however old or large they are.
 _in_use: WeakValueDictionary[str, _Uploads] = WeakValueDictionary()
-# The sessions with something of their own, by id: their state, and when they were last connected.
-_sessions: dict[str, tuple[Any, float]] = {}
+# The sessions with something of their own, by id, and when they were last connected.
+_sessions: dict[str, tuple[Session, float]] = {}
 _lock = threading.Lock()
 
 
@@ -108,9 +107,10 @@ def claim(key: str) -> None:
 
 def _own(results: Private) -> None:
     st.session_state[_OWNER_KEY] = results
-    if st.context.headers and (run := get_script_run_ctx()):  # in a real server
+    if st.context.headers:  # in a real server
+        session = current_session()
         with _lock:
-            _sessions[run.session_id] = run.session_state._state, time.monotonic()
+            _sessions[session.id] = session, time.monotonic()
 
 
 def release_expired() -> None:
@@ -129,13 +129,10 @@ def release_expired() -> None:
 
 def _empty_if_closed(session_id: str) -> bool:
     """Empty a session that can no longer reconnect. Streamlit keeps it until others come."""
-    runtime = Runtime.instance()
-    state, seen = _sessions[session_id]
-    if runtime.is_active_session(session_id):
-        _sessions[session_id] = state, time.monotonic()
-    elif time.monotonic() - seen > st.get_option("server.disconnectedSessionTTL"):
+    session, last_seen = _sessions[session_id]
+    if session.is_connected():
+        _sessions[session_id] = session, time.monotonic()
+    elif time.monotonic() - last_seen > st.get_option("server.disconnectedSessionTTL"):
         del _sessions[session_id]
-        runtime.uploaded_file_mgr.remove_session_files(session_id)
-        runtime.media_file_mgr.clear_session_refs(session_id)
-        state.__init__()  # its clear() keeps the widgets' callbacks
+        session.empty()
     return session_id not in _sessions

@@ -10,14 +10,11 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
-from streamlit import cli_util
-from streamlit.web import cli
-from streamlit.web.server import server_util
 
 from tnviz._support import disk_cache
 from tnviz._support.imports import importing, late_import
 from tnviz._support.paths import APP_SCRIPT
-from tnviz.app.runtime import configuration, warm_up
+from tnviz.app.runtime import configuration, internals, warm_up
 from tnviz.app.runtime.host_check import explain_refused_hosts
 from tnviz.app.runtime.threads import one_thread_each
 
@@ -31,7 +28,7 @@ def serve(flags: Sequence[str]) -> None:
     prepare()
     # uvicorn shuts down on Ctrl+C and then raises the signal again, which would read as a failure.
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
-    cli.main(["run", str(APP_SCRIPT), *flags], prog_name="streamlit")
+    internals.run_server(APP_SCRIPT, flags)
 
 
 def prepare() -> None:
@@ -49,7 +46,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     late_import("tnviz.app.runtime.housekeeping").start()
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):
-        threading.Thread(target=_open_browser, daemon=True).start()
+        threading.Thread(target=internals.open_in_browser, daemon=True).start()
     yield
 
 
@@ -57,14 +54,6 @@ def _log_no_visitors() -> None:
     """Keep uvicorn to its warnings. Below that, it logs the address of each visitor."""
     if st.get_option("logger.level") != "debug":
         logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
-
-
-def _open_browser() -> None:
-    """Open the app, which Streamlit does not do for an `st.App`."""
-    host = st.get_option("browser.serverAddress")
-    if host == "localhost":  # Streamlit's default
-        host = server_util.get_display_address(st.get_option("server.address"))
-    cli_util.open_browser(server_util.get_url(host))
 
 
 def _warm_up() -> None:

@@ -8,12 +8,12 @@ from itertools import islice
 from time import perf_counter
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz._support.cache import serving
 from tnviz._support.errors import InputError
 from tnviz._support.progress import listening
 from tnviz.app.runtime import kept_uploads, turns
+from tnviz.app.runtime.internals import Container, stop_if_outdated
 from tnviz.app.widgets.display import show_error
 
 _SECONDS_BETWEEN_PAINTS = 0.25
@@ -30,7 +30,7 @@ def working() -> Iterator[None]:
 
     def waiting(must_wait: bool) -> None:
         nonlocal since, is_shown
-        _stop_if_outdated()
+        stop_if_outdated()
         since = min(since, perf_counter()) if must_wait else math.inf
         if not is_shown and (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
             notice.markdown("The server is busy, so you take turns with others.")
@@ -45,7 +45,7 @@ def working() -> Iterator[None]:
 
 
 def run_next(
-    pending: Iterable[Callable[[], object]], failure: DeltaGenerator, *, is_urgent: bool = False
+    pending: Iterable[Callable[[], object]], failure: Container, *, is_urgent: bool = False
 ) -> None:
     """Run a few jobs and rerun the page, whose charts then update in place. Call it last.
 
@@ -87,8 +87,3 @@ def progress_bar() -> Iterator[None]:
             yield
     finally:
         bar.empty()
-
-
-def _stop_if_outdated() -> None:
-    # Streamlit stops an outdated run at its next read of the session's state.
-    st.session_state.get("page")
