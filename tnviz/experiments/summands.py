@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import cycle, islice
 
 import numpy as np
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.any_network import QuickFit, quick_fit
@@ -54,7 +52,6 @@ def folded_shape(equation: Equation, image_shape: Sequence[int]) -> tuple[int, .
     return tuple(sizes)
 
 
-@cached
 def of_image(
     dataset: Dataset, image: int, equation: Equation, bond_sizes: tuple[int, ...]
 ) -> QuickFit:
@@ -63,7 +60,6 @@ def of_image(
     return quick_fit(x, equation, sizes)
 
 
-@lru_cache(256)
 def largest_bond(equation: Equation, count: int, image_shape: tuple[int, ...] | None) -> int:
     """Find the largest bond at which `count` summands are quick to fit, and to add and check."""
     topology, bonds = equation.topology, equation.bonds
