@@ -1,5 +1,6 @@
 """The pages. Each is a module in `pages` with a function `show`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -12,6 +13,7 @@ from tnviz.app.runtime import url_state
 from tnviz.app.runtime.waiting import working
 from tnviz.app.saving import download_menus
 from tnviz.app.widgets.display import show_error
+from tnviz.app.widgets.settings import Setting
 from tnviz.decompositions.methods import METHODS
 
 
@@ -36,13 +38,20 @@ class PageEntry:
         )
 
     def show(self) -> None:
-        url_state.enter(self.name, self.link_keys.split())
+        url_state.enter(self.name, self.link_parameters())
         download_menus.reserve_place()
         with working():
             try:
                 self.module().show()
             except InputError as error:
                 show_error(error)
+
+    def settings(self) -> Sequence[Setting]:
+        """List the page's settings. That imports the page, but does not run it."""
+        return getattr(self.module(), "SETTINGS", ())
+
+    def link_parameters(self) -> list[str]:
+        return [setting.name for setting in self.settings()] or self.link_keys.split()
 
     def module(self) -> ModuleType:
         """Imported on first use, so that no page waits for another's libraries."""

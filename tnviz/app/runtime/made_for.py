@@ -17,10 +17,18 @@ from tnviz.app.runtime import url_state
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.url_state import MADE_FOR
 from tnviz.app.widgets import left_out
+from tnviz.app.widgets.settings import Setting
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.tensors import NamedTensor
 
+MADE_FOR_SETTING = Setting(
+    MADE_FOR,
+    "Made for",
+    "The data that these settings belong to. On other data they are dropped.",
+    values_doc="written by the page",
+    default_doc="any data",
+)
 _SETTINGS = [key for key in url_state.TENSOR_KEYS if key != MADE_FOR]
 _OF_THE_SAMPLES = ("refits", "sample", "colour", "against")
 _STAMP = re.compile(r"(?P<data>[a-z0-9]+)-(?P<samples>[1-9])")

@@ -1,6 +1,7 @@
 """The choice of data set, which follows the visitor from page to page."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -11,9 +12,9 @@ from tnviz.app.navigation import page_named
 from tnviz.app.runtime import url_state
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.display import heading, literal, show_notes
 from tnviz.app.widgets.eth80_setup import eth80_code, require_eth80
+from tnviz.app.widgets.settings import Switch
 from tnviz.app.widgets.uploads import questions
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload, ask_to_replace
@@ -63,16 +64,19 @@ _SETS: dict[str, tuple[str, Callable[[], Dataset]]] = {
     "shapes": ("Shapes", shapes),
     OWN: ("Yours", _own_images),
 }
+DATA = Switch(
+    "data",
+    "Data set",
+    "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
+    "Yours: tables, pictures or arrays that you upload.",
+    options={name: label for name, (label, _) in _SETS.items()},
+    default="orl",
+)
 
 
 def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> str:
-    labels = {name: label for name, (label, _) in _SETS.items()}
-    meaning = (
-        "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
-        "Yours: tables, pictures or arrays that you upload."
-    )
     with place:
-        return controls.switch("data", "Data set", labels, "orl", meaning, clears=clears)
+        return replace(DATA, clears=clears).show()
 
 
 def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
@@ -93,18 +97,18 @@ def named_dataset(name: str) -> Dataset:
 
 def loading_code() -> str:
     """Write the call that loads the chosen data set, for a script."""
-    name = url_state.read("data")
+    name = DATA.read()
     if name == OWN:
         return require_upload().code
     if name == "eth80":
         return eth80_code()
-    return f"tnviz.load_{name if name in _SETS else 'orl'}()"
+    return f"tnviz.load_{name}()"
 
 
 def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:
     """Show the download menus, with the data set added to the saved settings."""
     if dataset:
-        choices = require_upload().choices if url_state.read("data") == OWN else {}
+        choices = require_upload().choices if DATA.read() == OWN else {}
         given = {name: value for name, value in choices.items() if value is not None}
         settings = {"data": dataset.name, **given, "image_shape": dataset.image_shape}
         settings |= dataset.scale.settings

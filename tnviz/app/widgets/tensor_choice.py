@@ -1,14 +1,19 @@
 """The choice of the tensor that each image becomes, which /fusion and /classify share."""
 
-from tnviz.app.widgets import controls
+from tnviz.app.widgets.settings import Switch
+from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.tensors import PIXELS, TENSORS
+
+CHANNELS = Switch(
+    "channels",
+    "Tensor",
+    "Pixels: height × width × colour, as in the papers. Edges: a coarse grid whose third mode "
+    "is the direction of an edge. Both: those edges, and the coarse colours.",
+    options=TENSORS,
+    default=PIXELS,
+    clears=[rank.name for rank in TUCKER_RANKS],
+)
 
 
 def choose_tensor() -> str:
-    meaning = (
-        "Pixels: height × width × colour, as in the papers. Edges: a coarse grid whose third mode "
-        "is the direction of an edge. Both: those edges, and the coarse colours."
-    )
-    return controls.switch(
-        "channels", "Tensor", TENSORS, PIXELS, meaning, clears=("r1", "r2", "r3")
-    )
+    return CHANNELS.show()

@@ -1,25 +1,29 @@
 """/networks: how do two networks add?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from tnviz import plot
 from tnviz._support.wording import and_list, shape_text
+from tnviz.app.pages.networks import settings
 from tnviz.app.pages.networks.check import show_check
 from tnviz.app.pages.networks.downloads import of_sum
-from tnviz.app.pages.networks.settings import choose_equation, choose_settings
+from tnviz.app.pages.networks.settings import PART, SLICE
+from tnviz.app.pages.networks.sidebar import choose_equation, choose_summands
 from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import loading_code, show_downloads_of
+from tnviz.app.widgets.datasets import DATA, loading_code, show_downloads_of
 from tnviz.app.widgets.display import heading, literal, section
+from tnviz.app.widgets.settings import declared_in
 from tnviz.networks import graph
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.plot.cores import held_indices
 from tnviz.scripts.lines import call
+
+SETTINGS = (DATA, *declared_in(settings))
 
 
 def show() -> None:
@@ -30,13 +34,13 @@ def show() -> None:
     )
     if not (equation := choose_equation()):
         return
-    settings = choose_settings(equation)
+    state = choose_summands(equation)
     with st.container():  # always there, so that the figures below keep their places
-        if settings.dataset:
-            _show_images(settings)
-    part = _show_part(settings.sum, _choose_part(settings.sum), bool(settings.dataset))
-    tol, loading = show_check(settings), loading_code() if settings.dataset else ""
-    show_downloads_of(settings.dataset, of_sum(settings, tol, part, loading))
+        if state.dataset:
+            _show_images(state)
+    part = _show_part(state.sum, _choose_part(state.sum), bool(state.dataset))
+    tol, loading = show_check(state), loading_code() if state.dataset else ""
+    show_downloads_of(state.dataset, of_sum(state, tol, part, loading))
     st.caption(f"As an einsum: {literal(str(equation))}. Method: Calvi, Kisil and Mandic (2018).")
 
 
@@ -44,28 +48,27 @@ def _choose_part(z: NetworkSum) -> str:
     names: Sequence[str] = z.parts
     topology = z.total.topology
     richest = max(topology, key=lambda core: len(set(topology[core]) & set(names)))
-    position = controls.picked("part", names, names.index(richest))
+    position = PART.picked(names, names.index(richest))
 
     def pick(position: int) -> None:
-        url_state.forget(["at"])
-        url_state.write("part", names[position % len(names)])
+        PART.choose(names[position % len(names)])
 
     whole = partial(plot.diagram, z)
     show_figure("diagrams", "The whole sum", whole, picked=position, on_pick=pick)
     return names[position]
 
 
-def _show_images(settings: NetworkSumSettings) -> None:
-    assert settings.dataset
-    z, dataset = settings.sum, settings.dataset
-    show_figure("images", "The images", partial(plot.image_sum, z, dataset, settings.images))
+def _show_images(state: NetworkSumSettings) -> None:
+    assert state.dataset
+    z, dataset = state.sum, state.dataset
+    show_figure("images", "The images", partial(plot.image_sum, z, dataset, state.images))
     topology = z.summands[0].topology
     remark = ""
     if graph.joining_bonds(topology):
         remark = " Separate pieces can only repeat one pattern, which makes stripes."
     elif graph.is_tree(topology) and graph.bonds(topology):
         remark = " A bond that the image cannot fill is lowered."
-    fits = zip(NAMES, settings.fits, strict=False)
+    fits = zip(NAMES, state.fits, strict=False)
     if stopped := [name for name, fit in fits if not fit.converged]:
         remark += (
             f" **Fitting {and_list(stopped)} stopped before it converged,** to keep the page "
@@ -89,8 +92,9 @@ def _show_part(z: NetworkSum, name: str, is_shaded: bool) -> str:
     hints = " Larger entries are more vivid." * is_shaded + " Drag to turn them." * is_solid
     section(f"Core {name}", why + hints)
     limits = [max(sizes[index] for sizes in z.total.summand_sizes) for index in held]
-    counts = controls.numbers("at", limits) or [1] * len(held)
-    place = [count - 1 for count in counts]
+    labels = [f"At {index} =" for index in held]
+    sliders = replace(SLICE, labels=labels, limits=limits, default=[1] * len(held))
+    place = [number - 1 for number in sliders.read()]
     show_figure("part", f"Core {name}", partial(plot.core, z, name, at=place))
     if held:
         with st.container(horizontal=True, width=640):
@@ -98,5 +102,5 @@ def _show_part(z: NetworkSum, name: str, is_shaded: bool) -> str:
             if set(held) - set(z.total.physical):
                 note += " Each block is cut within its own range of a bond."
             st.caption(note)
-            controls.sliders("at", [f"At {index} =" for index in held], counts, limits)
+            sliders.show()
     return call("tnviz.plot.core", "z", repr(name), at=place or None)

@@ -1,20 +1,21 @@
 """The check of a sum, and its recompression."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from tnviz import plot
+from tnviz.app.pages.networks.settings import TOLERANCE
 from tnviz.app.pages.networks.state import NetworkSumSettings
 from tnviz.app.runtime.waiting import progress_bar
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
 from tnviz.networks import graph
 from tnviz.networks.addition import TOTAL
 from tnviz.plot.networks import distance_text
 
-_TOLERANCES = (1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
+_TOLERANCE_FOR_IMAGES = 0.05
 
 
 def show_check(settings: NetworkSumSettings) -> float:
@@ -29,10 +30,9 @@ def show_check(settings: NetworkSumSettings) -> float:
     if not dataset and z.storage.tensor < z.storage.blocks:
         st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
     title, control = st.columns((3, 1), vertical_alignment="bottom")
-    opening = 0.05 if len(set(settings.images)) > 1 else _TOLERANCES[0]
+    default = _TOLERANCE_FOR_IMAGES if len(set(settings.images)) > 1 else TOLERANCE.default
     with control:
-        meaning = "The relative error allowed."
-        tol = controls.select_slider("tol", "Tolerance", _TOLERANCES, opening, meaning)
+        tol = replace(TOLERANCE, default=default).show()
     with figures, progress_bar():
         smaller = settings.recompressed(tol)
     with figures:

@@ -1,102 +1,96 @@
-"""The choice of a topology, and of the summands that fill it."""
+"""The settings of /networks."""
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
-
-from tnviz.app.pages.networks.state import NetworkSumSettings
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
-from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import choose_dataset
-from tnviz.app.widgets.uploads.upload import OWN
-from tnviz.experiments.summands import largest_bond
+from tnviz.app.widgets.settings import (
+    Menu,
+    Setting,
+    Slider,
+    Sliders,
+    Steps,
+    Switch,
+    TextField,
+    Toggle,
+    seed_setting,
+)
 from tnviz.networks.addition import NAMES
-from tnviz.networks.equations import Equation, EquationError, parse_network, reading_remark
-from tnviz.networks.examples import LIMITS, TOPOLOGIES
-from tnviz.plot.networks import mistake
+from tnviz.networks.examples import TOPOLOGIES
 
-_OWN, _EXAMPLE = "own", "ia,ajb,bk->ijk"
-_BOND_KEYS = [name.lower() for name in NAMES]
-_INTEGER_BONDS, _IMAGE_BONDS = (3, 2, 1, 2, 1, 2), (14, 12, 10, 12, 10, 12)
+OWN_EINSUM = "own"
 
-
-def choose_equation() -> Equation | None:
-    """Return the chosen graph, or None after pointing out a mistake in the visitor's einsum."""
-    labels = {name: label for name, (label, _) in TOPOLOGIES.items()} | {_OWN: "Your own einsum"}
-    stale = ("part", "at", *_BOND_KEYS)
-    with st.sidebar:
-        name = controls.menu("topology", "Topology", labels, "tucker", clears=stale)
-        if name != _OWN:
-            return TOPOLOGIES[name][1]
-        meaning = "A letter or word for each index, commas between cores, and the result after ->."
-        text = controls.text_input("einsum", "Einsum", _EXAMPLE, meaning, clears=stale)
-    try:
-        equation = parse_network(text, LIMITS)
-    except EquationError as error:
-        show_figure("mistake", "", mistake(error))
-        return None
-    if remark := reading_remark(text, equation):
-        st.sidebar.caption(remark)
-    return equation
-
-
-def choose_settings(equation: Equation) -> NetworkSumSettings:
-    with st.sidebar:
-        fills = {"integers": "Integers", "images": "Images"}
-        usual = "images" if url_state.read("data") == OWN else "integers"
-        fill = controls.switch("fill", "Fill with", fills, usual, clears=("at", *_BOND_KEYS))
-    dataset = choose_dataset() if fill == "images" else None
-    with st.sidebar:
-        count = controls.slider("summands", "Summands", 2, 2, len(NAMES), "How many are added.")
-        weights = _choose_weights(count) if dataset else (1.0,) * count
-        all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
-        each_bond = st.container()
-        meaning = (
-            "Every summand becomes a copy of X. "
-            "Recompression then shrinks the bonds to X's sizes, or below."
-        )
-        is_repeated = controls.toggle("copies", "Add X to itself", meaning, clears=("tol",))
-        seed = controls.seed("Draws other entries or images.")
-    distinct = 1 if is_repeated else count
-    most = largest_bond(equation, count, dataset.image_shape if dataset else None)
-    sizes: list[tuple[int, ...]] = [()] * distinct
-    if equation.bonds:
-        folded = each_bond.expander("Bond by bond", key="bond-by-bond", on_change="rerun")
-        for at, opening in enumerate((_IMAGE_BONDS if dataset else _INTEGER_BONDS)[:distinct]):
-            sizes[at] = _choose_bonds(
-                equation, NAMES[at], min(opening, most), most, all_bonds, folded
-            )
-
-    return NetworkSumSettings(equation, tuple(sizes), weights, seed, dataset)
-
-
-def _choose_weights(count: int) -> tuple[float, ...]:
-    even, meaning = round(100 / count), "Below zero, the image is subtracted."
-    return tuple(
-        controls.slider(f"weight-{name.lower()}", f"Weight of {name} (%)", even, -100, 100, meaning)
-        / 100
-        for name in NAMES[:count]
+BONDS = tuple(
+    Sliders(
+        summand.lower(),
+        f"Bonds of {summand}",
+        "A summand's bond sizes.",
+        values_doc="one size for all bonds, or one for each with commas",
+        default_doc="3, 2, …; for images 14, 12, …",
     )
-
-
-def _choose_bonds(
-    equation: Equation,
-    summand: str,
-    opening: int,
-    most: int,
-    together: DeltaGenerator,
-    apart: ExpanderContainer,
-) -> tuple[int, ...]:
-    """A link has one size for all of a summand's bonds, or one for each."""
-    key, limits = summand.lower(), [most] * len(equation.bonds)
-    sizes = controls.numbers(key, limits) or (controls.numbers(key, [most]) or (opening,)) * len(
-        limits
+    for summand in NAMES
+)
+SLICE = Sliders("at", "Slice", "Where a core of order 4 or more is sliced.", default_doc="1")
+PART = Setting(
+    "part",
+    "Part",
+    "The core or bond that was clicked.",
+    clears=[SLICE.name],
+    values_doc="its name",
+    default_doc="the core with most bonds",
+)
+_SIZES = [SLICE.name, *(bonds.name for bonds in BONDS)]
+TOPOLOGY = Menu(
+    "topology",
+    "Topology",
+    "The graph that all summands share.",
+    options={name: label for name, (label, _) in TOPOLOGIES.items()}
+    | {OWN_EINSUM: "Your own einsum"},
+    default="tucker",
+    clears=[PART.name, *_SIZES],
+)
+EINSUM = TextField(
+    "einsum",
+    "Einsum",
+    "A letter or word for each index, commas between cores, and the result after ->.",
+    default="ia,ajb,bk->ijk",
+    clears=TOPOLOGY.clears,
+    values_doc="an einsum, read with `topology=own`",
+)
+FILL = Switch(
+    "fill",
+    "Fill with",
+    "Integers from 1 to 9, or networks that are fitted to images.",
+    options={"integers": "Integers", "images": "Images"},
+    default="integers",
+    clears=_SIZES,
+    default_doc="`integers`, or `images` with your own data",
+)
+SUMMANDS = Slider(
+    "summands", "Summands", "How many are added.", default=2, minimum=2, maximum=len(NAMES)
+)
+WEIGHTS = tuple(
+    Slider(
+        f"weight-{summand.lower()}",
+        f"Weight of {summand} (%)",
+        "Below zero, the image is subtracted.",
+        default=50,
+        minimum=-100,
+        maximum=100,
+        per_cent=True,
+        default_doc="equal shares",
     )
-    with together:
-        controls.sliders(key, [f"Bonds of {summand}"], [max(sizes)], [most], part="all")
-    if apart.open:  # hidden sliders would slow every repaint
-        labels = [f"Bond {bond} of {summand}" for bond in equation.bonds]
-        with apart:
-            controls.sliders(key, labels, sizes, limits)
-    return sizes
+    for summand in NAMES
+)
+TOLERANCE = Steps(
+    "tol",
+    "Tolerance",
+    "The relative error allowed.",
+    steps=(1e-10, 0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5),
+    default=1e-10,
+    default_doc="1e-10; for different images 0.05",
+)
+COPIES = Toggle(
+    "copies",
+    "Add X to itself",
+    "Every summand becomes a copy of X. "
+    "Recompression then shrinks the bonds to X's sizes, or below.",
+    clears=[TOLERANCE.name],
+)
+SEED = seed_setting("Draws other entries or images.")

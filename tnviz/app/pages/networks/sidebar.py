@@ -1,0 +1,89 @@
+"""The choice of a topology, and of the summands that fill it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from tnviz.app.pages.networks import settings
+from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.datasets import DATA, choose_dataset
+from tnviz.app.widgets.settings import Sliders
+from tnviz.app.widgets.uploads.upload import OWN
+from tnviz.experiments.summands import largest_bond
+from tnviz.networks.equations import Equation, EquationError, parse_network, reading_remark
+from tnviz.networks.examples import LIMITS, TOPOLOGIES
+from tnviz.plot.networks import mistake
+
+# Each summand's bond size, until the visitor sets it.
+_INTEGER_BONDS = (3, 2, 1, 2, 1, 2)
+_IMAGE_BONDS = (14, 12, 10, 12, 10, 12)
+
+
+def choose_equation() -> Equation | None:
+    """Return the chosen graph, or None after pointing out a mistake in the visitor's einsum."""
+    with st.sidebar:
+        topology = settings.TOPOLOGY.show()
+        if topology != settings.OWN_EINSUM:
+            return TOPOLOGIES[topology][1]
+        text = settings.EINSUM.show()
+    try:
+        equation = parse_network(text, LIMITS)
+    except EquationError as error:
+        show_figure("mistake", "", mistake(error))
+        return None
+    if remark := reading_remark(text, equation):
+        st.sidebar.caption(remark)
+    return equation
+
+
+def choose_summands(equation: Equation) -> NetworkSumSettings:
+    """Ask what fills the summands, how many there are, and for their weights and bonds."""
+    with st.sidebar:
+        default_fill = "images" if DATA.read() == OWN else "integers"
+        fill = replace(settings.FILL, default=default_fill).show()
+    dataset = choose_dataset() if fill == "images" else None
+    with st.sidebar:
+        count = settings.SUMMANDS.show()
+        weights = _choose_weights(count) if dataset else (1.0,) * count
+        all_bonds = st.expander("Bond sizes") if dataset and count > 2 else st.container()
+        single_bonds = st.container()
+        n_distinct = 1 if settings.COPIES.show() else count
+        seed = settings.SEED.show()
+    if not equation.bonds:
+        return NetworkSumSettings(equation, ((),) * n_distinct, weights, seed, dataset)
+
+    max_size = largest_bond(equation, count, dataset.image_shape if dataset else None)
+    defaults = _IMAGE_BONDS if dataset else _INTEGER_BONDS
+    folded = single_bonds.expander("Bond by bond", key="bond-by-bond", on_change="rerun")
+    sizes = []
+    for setting, default in zip(settings.BONDS[:n_distinct], defaults, strict=False):
+        together = replace(
+            setting, labels=[setting.label], limits=[max_size], default=[min(default, max_size)]
+        )
+        apart = _bond_by_bond(together, equation)
+        sizes.append(apart.read())
+        with all_bonds:
+            replace(together, default=[max(apart.read())]).show(part="all")
+        if folded.open:  # hidden sliders would slow every repaint
+            with folded:
+                apart.show()
+    return NetworkSumSettings(equation, tuple(sizes), weights, seed, dataset)
+
+
+def _choose_weights(count: int) -> tuple[float, ...]:
+    weights = [replace(weight, default=round(100 / count)) for weight in settings.WEIGHTS[:count]]
+    for weight in weights:
+        weight.show()
+    return tuple(weight.argument() for weight in weights)
+
+
+def _bond_by_bond(together: Sliders, equation: Equation) -> Sliders:
+    """Turn the one slider for all of a summand's bonds into a slider for each."""
+    n_bonds = len(equation.bonds)
+    return replace(
+        together,
+        labels=[f"Bond {bond} of {together.name.upper()}" for bond in equation.bonds],
+        limits=list(together.limits) * n_bonds,
+        default=together.read() * n_bonds,
+    )
