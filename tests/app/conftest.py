@@ -20,9 +20,9 @@ def _no_search_for_installed_components(monkeypatch):
 @pytest.fixture
 def offered(monkeypatch):
     """What each run offered for saving."""
-    seen, show = [], download_menus.show_downloads
+    seen, show = [], download_menus.show_menus
     monkeypatch.setattr(
-        download_menus, "show_downloads", lambda each: (seen.append(each), show(each))
+        download_menus, "show_menus", lambda each: (seen.append(each), show(each))
     )
     return seen
 

@@ -1,1 +1,1 @@
-"""Writes the Python code that repeats a view."""
+"""Recorded calls, which both compute a view and write the Python script that repeats it."""

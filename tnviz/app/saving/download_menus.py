@@ -1,6 +1,7 @@
 """The two menus at the top right of every page: files to save, and the code."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,7 +10,7 @@ from tnviz._support.imports import late_import
 from tnviz._support.wording import some_of
 from tnviz.app.saving import download_files as files
 from tnviz.app.saving.downloads import Downloads
-from tnviz.app.widgets.components import SHOWN
+from tnviz.app.widgets.components import CALLS, SHOWN
 from tnviz.app.widgets.display import literal
 from tnviz.plot.spec.diagrams.shapes import Diagram
 from tnviz.plot.spec.diagrams.sums import DiagramSum
@@ -23,10 +24,16 @@ def reserve_place() -> None:
     """Call it before a page draws, so that an open menu outlasts whatever changes below."""
     st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
     st.session_state[SHOWN] = {}
+    st.session_state[CALLS] = []
 
 
 def show_downloads(downloads: Downloads) -> None:
-    """Call it after the page's figures. A menu is filled only while it is open."""
+    """Offer a view's files and script. Call it after the page's figures."""
+    show_menus(replace(downloads, figures=list(st.session_state[CALLS])))
+
+
+def show_menus(downloads: Downloads) -> None:
+    """Show both menus. Each is filled only while it is open."""
     for label, icon, fill in (
         ("Save", "download", _show_files),
         ("Show the code", "code", _show_code),

@@ -1,6 +1,6 @@
 """What a view offers for saving besides its figures. Files are made only on request."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from tnviz._support.types import Indices
 from tnviz.data.dataset import Dataset
+from tnviz.scripts import script as recorded
+from tnviz.scripts.calls import Call, Step, Variable
 from tnviz.scripts.lines import Script
 
 Arrays = Mapping[str, Any]
@@ -27,10 +29,15 @@ class Downloads:
     arrays: Callable[[], Arrays]
     contents: str
     rows: Callable[[], Rows]
-    script: Callable[[], Script]
+    written: Callable[[], Script] | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
     unfinished: int = 0
     unfinished_figure: str | None = None
+    steps: Sequence[Step | Variable[Any]] = ()
+    figures: Sequence[Call[Any]] = ()
+
+    def script(self) -> Any:
+        return self.written() if self.written else recorded.Script(self.figures, self.steps)
 
     def with_more(self, more: Script, at: int) -> "Downloads":
         """Add steps to the script, and put their figures at a position among its own."""
@@ -39,7 +46,7 @@ class Downloads:
             steps, figures = self.script()
             return Script([*steps, *more.steps], [*figures[:at], *more.figures, *figures[at:]])
 
-        return replace(self, script=script)
+        return replace(self, written=script)
 
     def with_settings(self, **settings: object) -> "Downloads":
         return replace(self, settings={**settings, **self.settings})

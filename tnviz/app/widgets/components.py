@@ -16,8 +16,10 @@ from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart
+from tnviz.scripts.calls import Call
 
 SHOWN = "figures on show"  # by title, for Save
+CALLS = "calls on show"  # for the script
 _RESCALING = (
     "cpd-rank",
     "refits",
@@ -29,19 +31,39 @@ _RESCALING = (
     "core",
     "legs",
 )
-Description = Figure | partial[Any]
+Description = Figure | Call[Any] | partial[Any]
 
 
 def rendered(description: Description) -> tuple[Figure, str]:
-    """Give a figure and its HTML. A `partial` of a function of `tnviz.plot` is called only once."""
+    """Give a figure and its HTML. A call with the same values is made only once."""
     if isinstance(description, Figure):
         return description, to_html(description)
+    if isinstance(description, Call):
+        return _rendered_once(description.bound())
     return _rendered_once(description)
 
 
 @cached
 def _rendered_once(describe: partial[Figure]) -> tuple[Figure, str]:
     return rendered(describe())
+
+
+def add_to_save(title: str, figure: Figure) -> None:
+    """Offer a figure in the Save menu."""
+    st.session_state[SHOWN][title] = figure
+
+
+def add_to_script(call: Call[Any]) -> None:
+    """Let the view's script draw a figure, after those added so far."""
+    st.session_state[CALLS].append(call)
+
+
+def list_figure(title: str, call: Call[Any]) -> Figure:
+    """Put a figure in Save and in the script, without showing it."""
+    figure, _ = rendered(call)
+    add_to_save(title, figure)
+    add_to_script(call)
+    return figure
 
 
 def show_figure(
@@ -54,7 +76,7 @@ def show_figure(
     frame: Mapping[str, int] | None = None,
     on_frame: Callable[[str, str], None] = lambda _name, _value: None,
 ) -> Figure:
-    """Show a figure, and offer it for saving if it has a title.
+    """Show a figure, and with a title list it in Save and in the script.
 
     Args:
         picked: the value of the button to mark. `on_pick` gets that of a click.
@@ -73,7 +95,9 @@ def show_figure(
 
     figure, markup = rendered(description)
     if title:
-        st.session_state[SHOWN][title] = figure
+        add_to_save(title, figure)
+        if isinstance(description, Call):
+            add_to_script(description)
     options: dict[str, object] = {"picked": picked, "frame": list((frame or {}).items())}
     if '<div class="chart' in markup:
         options |= _chart_options(key, figure)

@@ -3,34 +3,29 @@
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor
-from tnviz.scripts.lines import Script, call
+from tnviz.scripts.calls import Step, Variable
 
 
-def of_images(dataset: Dataset, loading: str, class_name: str | None, page: int) -> Downloads:
+def of_images(data: Variable[Dataset]) -> Downloads:
+    dataset = data.value
+
     def arrays() -> Arrays:
         objects = {} if dataset.groups is None else {"objects": dataset.groups}
         return {"images": dataset.images, **image_labels(dataset), **objects}
 
     def rows() -> Rows:
-        for index, (name, at) in enumerate(zip(dataset.image_names, dataset.labels, strict=True)):
+        for index, name in enumerate(dataset.image_names):
+            class_name = dataset.class_names[dataset.labels[index]]
             objects = {} if dataset.groups is None else {"object": dataset.groups[index]}
-            yield {"index": index, "image": name, "class": dataset.class_names[at], **objects}
+            yield {"index": index, "image": name, "class": class_name, **objects}
 
-    steps = [f'data = {loading}\nprint(data.images.shape, *data.notes, sep="\\n")']
-    figure = call(
-        "tnviz.plot.gallery", "data", class_name=class_name, page=page if page > 1 else None
-    )
-    return Downloads(arrays, "The images and their labels", rows, lambda: Script(steps, [figure]))
+    printing = Step(r'print($data.images.shape, *$data.notes, sep="\n")', data=data)
+    return Downloads(arrays, "The images and their labels", rows, steps=[printing])
 
 
-def of_tensor(tensor: NamedTensor, loading: str) -> Downloads:
+def of_tensor(tensor: NamedTensor) -> Downloads:
     low, high = tensor.extremes
     row = {"shape": tensor.shape, "missing": tensor.n_missing, "lowest": low, "highest": high}
-    figure = call("tnviz.plot.slices", call("tnviz.plot.plane", "x", axes=tensor.plane))
-    script = Script([f"x = {loading}"], [figure])
     return Downloads(
-        lambda: {"X": tensor.values, **tensor.modes.arrays},
-        "The tensor",
-        lambda: [row],
-        lambda: script,
+        lambda: {"X": tensor.values, **tensor.modes.arrays}, "The tensor", lambda: [row]
     )

@@ -1,7 +1,6 @@
 """A set's images, by class."""
 
 import math
-from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -12,14 +11,16 @@ from tnviz.app.navigation import page_named
 from tnviz.app.pages.data.downloads import of_images
 from tnviz.app.pages.data.own import choose_class_level, offer_to_brighten
 from tnviz.app.runtime import url_state
+from tnviz.app.saving.sources import dataset_variable
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import loading_code, show_downloads_of
+from tnviz.app.widgets.datasets import show_downloads_of
 from tnviz.app.widgets.display import heading, literal, section, show_notes
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.plot.datasets import page_size
+from tnviz.scripts.calls import Call
 
 _ALL = ""
 
@@ -65,9 +66,10 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
                 st.button("All classes", icon=":material/arrow_back:", on_click=_open, args=(_ALL,))
         if extent:
             st.caption(extent)
-    gallery = partial(plot.gallery, dataset, name or None, page=page)
+    data = dataset_variable(dataset)
+    gallery = Call(plot.gallery, data, name or None, page=page)
     show_figure("gallery", "The gallery", gallery, on_pick=lambda at: _open(names[at % len(names)]))
-    show_downloads_of(dataset, of_images(dataset, loading_code(), name or None, page))
+    show_downloads_of(dataset, of_images(data))
 
 
 def _show_links(dataset: Dataset) -> None:

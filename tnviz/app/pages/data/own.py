@@ -12,6 +12,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.wording import shape_text, shortened, some_of
 from tnviz.app.pages.data.downloads import of_tensor
 from tnviz.app.saving import download_menus
+from tnviz.app.saving.sources import upload_loading
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import link_to_analyses, show_upload_buttons
 from tnviz.app.widgets.display import escaped, heading, literal, section, show_error, show_notes
@@ -23,6 +24,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.io.limits import SIZES
 from tnviz.io.pictures import scaling
 from tnviz.plot.planes import Plane
+from tnviz.scripts.calls import Call, Variable
 
 _WANTED = "own reading wanted"
 _PROPOSED = -1  # among the levels of folders
@@ -48,9 +50,11 @@ def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
         "Slices",
         escaped(plane.directions) + " Missing entries are hatched." * bool(tensor.n_missing),
     )
-    show_figure("slices", "Slices", partial(plot.slices, plane))
+    x = Variable("x", upload_loading(loaded), value=tensor)
+    shown = Variable("plane", Call(plot.plane, x, axes=tensor.plane), value=plane)
+    show_figure("slices", "Slices", Call(plot.slices, shown))
     download_menus.show_downloads(
-        of_tensor(tensor, loaded.code).with_settings(data=loaded.source.name, **loaded.choices)
+        of_tensor(tensor).with_settings(data=loaded.source.name, **loaded.choices)
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
+import tnviz
 from tnviz import plot
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
@@ -32,6 +33,7 @@ from tnviz.io.pictures.one_picture import (
 )
 from tnviz.io.source import File, Source
 from tnviz.plot.render.png import data_uri
+from tnviz.scripts.calls import Call, Expression, Variable
 from tnviz.scripts.lines import Script, call
 
 _KEPT, _PROBLEM, _TAKEN = "own picture", "picture problem", "tnviz-picture.jpg"
@@ -59,6 +61,12 @@ class OwnImage(NamedTuple):
     name: str
     frame: Frame
     code: str
+    file_name: str
+
+    def variable(self, data: Expression[Dataset]) -> Variable[Floats]:
+        """Record the picture as `image`, loaded to match the set `data`."""
+        loading = Call(tnviz.load_picture, self.file_name, data, frame=self.frame)
+        return Variable("image", loading, value=self.values)
 
     def added_to(
         self, downloads: Downloads, arrays: Callable[[], Arrays], rows: Callable[[], Rows]
@@ -85,7 +93,7 @@ def own_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
     shades, _ = picture.stored.on_scale(like.scale)
     values = framed(shades, like.image_shape, picture.frame)
     loading = call("tnviz.load_picture", repr(picture.name), data_code, frame=picture.frame)
-    return OwnImage(values, readable(picture.name), picture.frame, f"image = {loading}")
+    return OwnImage(values, readable(picture.name), picture.frame, f"image = {loading}", picture.name)
 
 
 def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
