@@ -15,7 +15,15 @@ from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted
 from tnviz.data.modes import ModeKey
-from tnviz.decompositions.base.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.base.method import (
+    Check,
+    Method,
+    Option,
+    Ranks,
+    Shape,
+    Spectrum,
+    max_columns,
+)
 from tnviz.decompositions.base.terms import TermsFit
 from tnviz.decompositions.solvers import als
 from tnviz.decompositions.solvers.constraints import nonnegative_modes
@@ -207,14 +215,18 @@ def _start_from(init: CPDFit, target: Target, rank: int) -> list[Floats]:
 
 
 class CPDMethod(Method):
-    fit, function, has_penalty, is_slow = CPDFit, staticmethod(cpd), True, True
+    fit = CPDFit
+    function = staticmethod(cpd)
+    options = frozenset({Option.NONNEGATIVE, Option.RIDGE, Option.STARTS, Option.INIT})
+    checks = frozenset(Check)
+    is_slow = True
     keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return ["Rank R"]
 
     def limits(self, shape: Shape) -> Ranks:
-        return (min(most_columns(shape), math.prod(shape) // max(shape)),)
+        return (min(max_columns(shape), math.prod(shape) // max(shape)),)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * sum(shape)

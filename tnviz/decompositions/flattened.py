@@ -15,7 +15,7 @@ from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Diagonal, Fit, Flattened
-from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape
+from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape
 from tnviz.decompositions.cpd import CPDFit
 from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
 from tnviz.decompositions.solvers.target import Target
@@ -120,7 +120,7 @@ class FlatMethod(Method):
         return ["Rank"]
 
     def limits(self, shape: Shape) -> Ranks:
-        return (min(math.prod(shape[:-1]), shape[-1], MOST_RANK),)
+        return (min(math.prod(shape[:-1]), shape[-1], MAX_RANK),)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (math.prod(shape[:-1]) + shape[-1])

@@ -14,7 +14,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted, shape_text
 from tnviz.decompositions.base.fit import Diagonal
-from tnviz.decompositions.base.method import Method, Ranks, Shape, Spectrum, most_columns
+from tnviz.decompositions.base.method import Method, Option, Ranks, Shape, Spectrum, max_columns
 from tnviz.decompositions.base.terms import TermsFit, used_columns
 from tnviz.decompositions.solvers import als
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
@@ -113,7 +113,10 @@ def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int
 
 
 class LL1Method(Method):
-    fit, function, has_penalty, is_slow = LL1Fit, staticmethod(ll1), True, True
+    fit = LL1Fit
+    function = staticmethod(ll1)
+    options = frozenset({Option.RIDGE})
+    is_slow = True
     remark = "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD."
     why_lowered = "A higher R × L would take too long to fit here."
     keywords = ("terms", "rank")
@@ -125,10 +128,10 @@ class LL1Method(Method):
         return ["Terms R", "Rank L of each"]
 
     def limits(self, shape: Shape) -> Ranks:
-        return most_columns(shape) // 2, min(*shape[:2], 48)
+        return max_columns(shape) // 2, min(*shape[:2], 48)
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
-        return min(ranks[0], most_columns(shape) // ranks[1]), ranks[1]
+        return min(ranks[0], max_columns(shape) // ranks[1]), ranks[1]
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (ranks[1] * (shape[0] + shape[1]) + shape[2])

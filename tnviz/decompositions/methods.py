@@ -1,6 +1,6 @@
-"""The table of decompositions. An entry here reaches every view of /compare, Save and the code."""
+"""The table of models. An entry reaches /compare, Save and the code, and /analyse if it can."""
 
-from tnviz.decompositions.base.method import Method
+from tnviz.decompositions.base.method import Check, Method
 from tnviz.decompositions.cpd import CPDMethod
 from tnviz.decompositions.flattened import FlatMethod
 from tnviz.decompositions.ll1 import LL1Method
@@ -16,4 +16,6 @@ _LISTED: list[Method] = [
     RingMethod(),
     FlatMethod(),
 ]
-METHODS = {method.fit.name: method for method in _LISTED}
+METHODS = {method.name: method for method in _LISTED}
+# The model whose rank `suggest_rank` suggests.
+ADVISED = next(method for method in _LISTED if Check.RANK_ADVICE in method.checks)

@@ -1,9 +1,8 @@
 """The tensor train."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,29 +13,17 @@ from tnviz._support.imports import late_import
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
 from tnviz._support.validation import rank_per_mode
-from tnviz.decompositions.base.fit import Diagonal, Fit
-from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.base.cores import CoresFit
+from tnviz.decompositions.base.fit import Diagonal
+from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.decompositions.base.rank_grids import rank_grid
 from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
-from tnviz.decompositions.solvers.linalg import column_signs, leading_vectors, unfold
+from tnviz.decompositions.solvers.linalg import column_signs, leading_vectors
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
 
 _MOST_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
-
-
-class CoresFit(Fit):
-    """A fit whose `factors[n]` is a core of (bond before, size of mode n, bond after)."""
-
-    @property
-    def vectors(self) -> tuple[Floats, ...]:
-        return tuple(unfold(core, 1) for core in self.factors)
-
-    def _with(self, vectors: Sequence[Floats]) -> Self:
-        pairs = zip(vectors, self.factors, strict=True)
-        cores = (new.reshape(len(new), len(old), -1).swapaxes(0, 1) for new, old in pairs)
-        return replace(self, factors=tuple(cores))
 
 
 class TrainFit(CoresFit):
@@ -139,7 +126,7 @@ class TrainMethod(Method):
         return [f"Bond after {mode}" for mode in modes[:-1]]
 
     def limits(self, shape: Shape) -> Ranks:
-        return self.possible((MOST_RANK,) * (len(shape) - 1), shape)
+        return self.possible((MAX_RANK,) * (len(shape) - 1), shape)
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return possible_bonds(ranks, shape)
@@ -149,7 +136,7 @@ class TrainMethod(Method):
 
     def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
         *bonds, energies = _energy_table(spectrum).T
-        return self._best_of(bonds, energies, x.shape, budget)
+        return self.best_of(bonds, energies, x.shape, budget)
 
 
 @cached
@@ -166,7 +153,7 @@ def _energy_row(core: Floats, least: float) -> tuple[float, ...]:
     rest, bonds = core.reshape(1, -1), []
     for size in core.shape[:-1]:
         matrix = rest.reshape(len(rest) * size, -1)
-        rows = leading_vectors(matrix, MOST_RANK).T @ matrix
+        rows = leading_vectors(matrix, MAX_RANK).T @ matrix
         rest = rows[: max(int((np.vecdot(rows, rows) >= least).sum()), 1)]
         bonds.append(len(rest))
     return (*bonds, float(np.square(rest).sum()))
@@ -175,7 +162,7 @@ def _energy_row(core: Floats, least: float) -> tuple[float, ...]:
 def _energy_rows(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
     report("Trying bonds")
     matrix = rest.reshape(len(rest) * rest.shape[1], -1)
-    rows = leading_vectors(matrix, MOST_RANK).T @ matrix
+    rows = leading_vectors(matrix, MAX_RANK).T @ matrix
     if rest.ndim == 3:
         energies = np.cumsum(np.vecdot(rows, rows))
         yield from ((*bonds, bond, energy) for bond, energy in enumerate(energies, start=1))

@@ -16,7 +16,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, rank_per_mode, whole_number
 from tnviz._support.wording import capitalised
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.base.method import MOST_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape, Spectrum
 from tnviz.decompositions.solvers import linalg
 from tnviz.decompositions.solvers.als import cpd_model
 from tnviz.decompositions.solvers.filling import Filling
@@ -162,7 +162,7 @@ class TuckerMethod(Method):
         return [f"{capitalised(mode)} rank" for mode in modes]
 
     def limits(self, shape: Shape) -> Ranks:
-        return self.possible((MOST_RANK,) * len(shape), shape)
+        return self.possible((MAX_RANK,) * len(shape), shape)
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return possible_ranks(ranks, shape)
@@ -176,4 +176,4 @@ class TuckerMethod(Method):
         for mode in range(energies.ndim):
             np.cumsum(energies, axis=mode, out=energies)
         ranks = np.ix_(*(np.arange(1.0, size + 1) for size in energies.shape))
-        return self._best_of(ranks, energies, x.shape, budget)
+        return self.best_of(ranks, energies, x.shape, budget)

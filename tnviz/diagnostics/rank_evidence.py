@@ -10,6 +10,7 @@ from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
+from tnviz.decompositions.base.method import Constraints
 from tnviz.decompositions.cpd import AGREED, CPDFit, fit_cpd
 from tnviz.decompositions.solvers.als import AlsSettings
 from tnviz.decompositions.solvers.target import Target
@@ -19,14 +20,6 @@ STARTS, CONSISTENT = 4, 80
 MOST_ENTRIES = 100_000  # that the checks use
 FEWEST_SAMPLES = 10  # from which split halves count. A half also needs a sample for each term.
 _FOLDS, _MOST_SWEEPS = 5, 120
-
-
-class Constraints(NamedTuple):
-    """How a CPD is fitted. `nonnegative` holds the numbers of modes."""
-
-    nonnegative: tuple[int, ...] = ()
-    ridge: float = 0.0
-    starts: int = 1
 
 
 class Evidence(NamedTuple):

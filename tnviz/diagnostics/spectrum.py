@@ -7,7 +7,7 @@ import numpy as np
 from tnviz._support.cache import cached
 from tnviz._support.progress import report
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.base.method import MOST_RANK, Spectrum
+from tnviz.decompositions.base.method import MAX_RANK, Spectrum
 from tnviz.decompositions.solvers.linalg import leading_vectors, mode_products, unfold
 from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tucker import possible_ranks, tucker
@@ -27,6 +27,8 @@ def spectrum(tensor: NamedTensor) -> Spectrum:
     for mode in range(values.ndim):
         report("Finding singular vectors")
         fibres = unfold(values, mode)
-        bases.append(leading_vectors(fibres, MOST_RANK).T)
+        bases.append(leading_vectors(fibres, MAX_RANK).T)
         singular_values.append(np.linalg.norm(bases[-1] @ fibres, axis=1))
-    return Spectrum(tuple(singular_values), mode_products(values, bases), tensor.fingerprint)
+    return Spectrum(
+        tensor.modes.names, tuple(singular_values), mode_products(values, bases), tensor.fingerprint
+    )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tnviz._support.cache import cached
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.base.method import Ranks
+from tnviz.decompositions.base.method import Option, Ranks
 from tnviz.decompositions.base.rank_grids import rank_grid
 from tnviz.decompositions.base.terms import RIDGE
 from tnviz.decompositions.methods import METHODS
@@ -28,7 +28,9 @@ class FitSpec(NamedTuple):
 
     @classmethod
     def of(cls, method: str, ranks: Ranks, penalised: bool) -> "FitSpec":
-        return cls(method, ranks, RIDGE if penalised and METHODS[method].has_penalty else 0.0)
+        return cls(
+            method, ranks, RIDGE if penalised and Option.RIDGE in METHODS[method].options else 0.0
+        )
 
     @property
     def arguments(self) -> dict[str, object]:

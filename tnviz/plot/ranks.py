@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.palette import GREEN, PINK, VIOLET
 from tnviz._support.validation import instance_of
 from tnviz._support.wording import capitalised, number_text
+from tnviz.decompositions.base.method import Spectrum
 from tnviz.decompositions.cpd import AGREED
 from tnviz.diagnostics.rank_advice import Advice
 from tnviz.diagnostics.rank_evidence import CONSISTENT, Evidence
@@ -73,12 +74,13 @@ def _reading(value: float) -> str:
     return number_text(value, "z,.0f" if abs(value) > 99 else ".3g")
 
 
-def singular_values(x: ArrayLike | Plane) -> Figure:
+def singular_values(x: ArrayLike | Plane | Spectrum) -> Figure:
     """Chart the first singular values of each mode's unfolding, as shares of x's norm."""
-    tensor, panels = plane(x).tensor, []
-    shown = [values[:_MOST_VALUES] for values in spectrum(tensor).singular_values]
+    hosvd = x if isinstance(x, Spectrum) else spectrum(plane(x).tensor)
+    panels = []
+    shown = [values[:_MOST_VALUES] for values in hosvd.singular_values]
     y = Axis.logarithmic("Share of the norm", np.maximum(np.concatenate(shown), 1e-6), 5)
-    for mode, values in zip(tensor.modes.names, shown, strict=True):
+    for mode, values in zip(hosvd.mode_names, shown, strict=True):
         hints = [f"Vector {at}: {value:.3g}" for at, value in enumerate(values, start=1)]
         bars = Series("", np.arange(len(values)) + 1, values, style="bars", hints=hints)
         across, width = Axis.counting("Singular vector", len(values), 5), min(len(shown), 4)

@@ -24,6 +24,10 @@ from tnviz.decompositions.solvers.projection import sample_weights
 from tnviz.networks.network import TensorNetwork
 
 
+class NotApplicable(InputError, AttributeError):
+    """A property means nothing for this kind of fit. `hasattr` is then False."""
+
+
 class Diagonal(NamedTuple):
     """The values of a diagonal core. `terms` says which term each value belongs to."""
 

@@ -1,38 +1,89 @@
-"""What the app must know to offer a decomposition: its ranks, their cost and their limits."""
+"""How a model declares itself: its ranks, the options that its function takes, and its checks."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tnviz._support.types import Floats
+from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 
 Ranks = tuple[int, ...]
 Shape = tuple[int, ...]
-MOST_RANK = 128
+MAX_RANK = 128
+
+
+class Option(StrEnum):
+    """A keyword argument that a model's function may take."""
+
+    NONNEGATIVE = auto()
+    RIDGE = auto()
+    STARTS = auto()
+    SHARED = auto()
+    INIT = auto()
+
+
+class Check(Enum):
+    """A diagnostic that means something for a model."""
+
+    RANK_ADVICE = auto()
+    SIGN_ADVICE = auto()
+    SPLIT_HALVES = auto()
+
+
+class Constraints(NamedTuple):
+    """How a model is fitted, apart from its ranks. Modes are given by their numbers."""
+
+    nonnegative: tuple[int, ...] = ()
+    ridge: float = 0.0
+    starts: int = 1
+    shared: int = -1
+
+
+class Reading(NamedTuple):
+    """The sentences with which a model's factors are read as an analysis of measurements.
+
+    Attributes:
+        article, noun: what one fit is called, as in "A" and "Tucker fit".
+        use: when to choose the model.
+        singular_values: what each mode's singular values say of its ranks.
+        components: how to read `plot.components`.
+        scale: which factor carries the size.
+    """
+
+    article: str
+    noun: str
+    use: str
+    singular_values: str
+    components: str
+    scale: str
 
 
 @dataclass(frozen=True)
 class Spectrum:
-    """The HOSVD of a tensor at norm 1, with at most `MOST_RANK` singular vectors to a mode."""
+    """The HOSVD of a tensor at norm 1, with at most `MAX_RANK` singular vectors to a mode."""
 
+    mode_names: tuple[str, ...]
     singular_values: tuple[Floats, ...]
     core: Floats
     fingerprint: Hashable
 
 
 class Method(ABC):
-    """A decomposition that the app offers. Each has one instance in `methods.METHODS`.
+    """The declaration of a model. Each has one instance in `methods.METHODS`.
 
     Attributes:
         fit: the class of its fits, which has its name, label and colour.
-        function: its public function. It takes `callback`, and `ridge` if `has_penalty`.
+        function: its public function. It takes `max_iter`, `callback` and the `options`.
         keywords: the function's argument for each rank, unless it takes them all as `ranks`.
+        checks: the diagnostics that apply, besides outliers, which apply to every model.
+        reading: how to read its factors. A model that has one is offered on /analyse.
         is_slow: it takes many sweeps, so a page first shows a `max_iter` of a few.
         remark: what to know when it stands beside other methods.
         why_lowered: tells a user why `possible` lowered their ranks.
@@ -41,11 +92,24 @@ class Method(ABC):
     fit: type[Fit]
     function: Callable[..., Fit]
     keywords: tuple[str, ...] = ()
-    why_lowered = remark = ""
-    has_penalty = is_slow = False
+    options: frozenset[Option] = frozenset()
+    checks: frozenset[Check] = frozenset()
+    reading: Reading | None = None
+    is_slow = False
+    remark = ""
+    why_lowered = ""
+
+    @property
+    def name(self) -> str:
+        return self.fit.name
+
+    @property
+    def label(self) -> str:
+        return self.fit.label
 
     @abstractmethod
-    def rank_names(self, modes: Sequence[str]) -> list[str]: ...
+    def rank_names(self, modes: Sequence[str]) -> list[str]:
+        """Name each rank, for a tensor whose modes have these names."""
 
     @abstractmethod
     def limits(self, shape: Shape) -> Ranks:
@@ -57,7 +121,27 @@ class Method(ABC):
 
     def arguments(self, ranks: Ranks) -> Mapping[str, object]:
         """Give the ranks as keyword arguments of `function`."""
-        return dict(zip(self.keywords, ranks, strict=True)) if self.keywords else {"ranks": ranks}
+        if not self.keywords:
+            return {"ranks": ranks}
+        return dict(zip(self.keywords, ranks, strict=True))
+
+    def option_arguments(self, constraints: Constraints, modes: Modes) -> dict[str, Any]:
+        """Give the constraints that `function` takes as its keyword arguments."""
+
+        def key(mode: int) -> str | int:
+            return modes[mode].name if modes.are_labelled else mode
+
+        arguments: dict[str, Any] = {}
+        if Option.SHARED in self.options:
+            arguments["shared"] = key(constraints.shared)
+        if Option.NONNEGATIVE in self.options and constraints.nonnegative:
+            is_every_mode = len(constraints.nonnegative) == len(modes)
+            arguments["nonnegative"] = is_every_mode or list(map(key, constraints.nonnegative))
+        if Option.RIDGE in self.options and constraints.ridge:
+            arguments["ridge"] = constraints.ridge
+        if Option.STARTS in self.options:
+            arguments["starts"] = constraints.starts
+        return arguments
 
     def unsupported_reason(self, shape: Shape) -> str:
         """Say why the method cannot fit a tensor of this shape, or nothing if it can."""
@@ -72,15 +156,26 @@ class Method(ABC):
         return ranks
 
     def smallest(self, shape: Shape) -> Ranks:
+        """Give the lowest ranks that are worth comparing."""
         return (1,) * len(self.limits(shape))
 
     def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
         """Choose ranks within a budget, or None. By default they are the highest equal ones."""
         limits = self.limits(x.shape)
-        tried = (tuple(min(n, most) for most in limits) for n in range(max(limits), 0, -1))
-        return next((each for each in tried if self.parameters(each, x.shape) <= budget), None)
+        for highest in range(max(limits), 0, -1):
+            ranks = tuple(min(highest, limit) for limit in limits)
+            if self.parameters(ranks, x.shape) <= budget:
+                return ranks
+        return None
 
-    def _best_of(
+    def rank_table(self, spectrum: Spectrum) -> Floats | None:
+        """List choices of ranks, each in a row that ends with the squared norm that it keeps.
+
+        A model whose search is slow, but the same for every budget, has this and no `best_within`.
+        """
+        return None
+
+    def best_of(
         self, ranks: Sequence[Floats], energies: Floats, shape: Shape, budget: int
     ) -> Ranks | None:
         """Choose the cheapest of the ranks that keep the most energy within the budget."""
@@ -88,11 +183,11 @@ class Method(ABC):
         if costs.min() > budget:
             return None
         enough = energies[costs <= budget].max() - 1e-12
-        at = np.where(energies >= enough, costs, np.inf).argmin()
-        chosen = tuple(int(np.broadcast_to(each, costs.shape).flat[at]) for each in ranks)
+        best = np.where(energies >= enough, costs, np.inf).argmin()
+        chosen = tuple(int(np.broadcast_to(rank, costs.shape).flat[best]) for rank in ranks)
         return self.possible(chosen, shape)
 
 
-def most_columns(shape: Shape) -> int:
+def max_columns(shape: Shape) -> int:
     """Give the highest R × L of a CPD or LL1 that keeps a page responsive."""
     return 256 if math.prod(shape) < 10**6 else 128
