@@ -12,6 +12,7 @@ from tnviz.app.saving import download_files as files
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.components import CALLS, SHOWN
 from tnviz.app.widgets.display import literal
+from tnviz.io.export.names import file_stem
 from tnviz.plot.spec.diagrams.shapes import Diagram
 from tnviz.plot.spec.diagrams.sums import DiagramSum
 from tnviz.plot.spec.figure import Figure
@@ -84,7 +85,7 @@ def _show_figure_files(downloads: Downloads, page: str) -> None:
         figures |= {summary.items[0]: content for summary, content in folded}  # type: ignore[misc, union-attr]
     title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
     figure = figures[title]
-    stem = files.stem(page, title)
+    stem = file_stem(page, title)
     waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
     formats = {label: label.lower() for label in ("PNG", "SVG", "PDF", "HTML")}
     is_diagram = isinstance(figure, Diagram) or any(figure.find(DiagramSum))

@@ -3,19 +3,19 @@ import io
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from scipy.io import loadmat
 
-from tnviz.app.saving import download_files as files
-from tnviz.app.saving.downloads import Downloads
+from tnviz.io.export.arrays import mat_bytes
+from tnviz.io.export.tables import csv_bytes
 
 NAMES = ["plain", "héron 1", "猫/猫0.png", "😀 x"]
-MAT = files.mat_file(Downloads(lambda: {"names": NAMES, "counts": [1, 3]}, "", list, str))
+MAT = mat_bytes({"names": np.array(NAMES), "counts": np.array([1, 3])}, {})
 
 
 def cells(value):
-    downloads = Downloads(dict, "", lambda: [{"name": value}], str, {"seed": 3})
-    text = files.csv_file(downloads).decode("utf-8-sig")
+    text = csv_bytes([{"name": value}], {"seed": 3}).decode("utf-8-sig")
     return next(csv.DictReader(io.StringIO(text, newline="")))
 
 
@@ -45,7 +45,7 @@ def test_a_spreadsheet_is_kept_from_reading_a_name_as_anything_else(name):
 
 @pytest.mark.parametrize("name", ["s1/1", "12", "-1", "猫", 'a,"b"', "mare", "#3", "1.png", -0.5])
 def test_other_cells_are_left_alone(name):
-    assert cells(name) == {"name": str(name), "seed": "3", "made_by": "tnviz 0.1.0"}
+    assert cells(name) == {"name": str(name), "seed": "3"}
 
 
 def test_a_name_that_repeats_a_month_is_left_alone():
