@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from types import ModuleType
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
@@ -28,7 +27,7 @@ class PageEntry:
     summary: str = ""
     group: str = ""
 
-    def page(self) -> StreamlitPage:
+    def page(self) -> st.Page:
         return st.Page(
             self.show,
             title=self.title,
@@ -146,12 +145,12 @@ PAGES = (
 )
 
 
-def menu() -> dict[str, list[StreamlitPage]]:
-    groups: dict[str, list[StreamlitPage]] = {}
+def menu() -> dict[str, list[st.Page]]:
+    groups: dict[str, list[st.Page]] = {}
     for entry in PAGES:
         groups.setdefault(entry.group, []).append(entry.page())
     return groups
 
 
-def page_named(name: str) -> StreamlitPage:
+def page_named(name: str) -> st.Page:
     return next(entry for entry in PAGES if entry.name == name).page()

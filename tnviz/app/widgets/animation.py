@@ -3,24 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
-
 from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
-from tnviz.app.widgets.components import SHOWN, Description, rendered, show_figure
+from tnviz.app.widgets.components import add_to_save, add_to_script, rendered, show_figure
+from tnviz.app.widgets.settings import Setting
 from tnviz.plot.spec.kinds import Animation
+from tnviz.scripts.calls import Call
 
 
-def show_animation(key: str, description: Description, **links: Sequence[int] | None) -> Animation:
-    """`links` names the parameter of the step, with None, and then that of the items on offer."""
-    animation = rendered(description)[0]
+def show_animation(
+    key: str,
+    call: Call[Animation],
+    step: Setting,
+    item: Setting | None = None,
+    items: Sequence[int] = (),
+) -> Animation:
+    """Show an animation, and list it in Save and in the script.
+
+    Args:
+        step: holds the slider's position. It opens on the last step.
+        item: holds the chosen one of `items`, if the animation offers several.
+    """
+    animation, _ = rendered(call)
     assert isinstance(animation, Animation)
-    frame = {}
-    for name, items in links.items():
-        offered = items or animation.steps
-        frame[name] = offered[controls.picked(name, offered, 0 if items else -1)]
-    show_figure(key, "", description, frame=frame, on_frame=url_state.write)
-    step, *item = frame.values()
-    st.session_state[SHOWN]["The step on show"] = replace(animation, step=step, item=sum(item))
-    st.session_state[SHOWN]["Several steps"] = animation.side_by_side(sum(item))
+    shown_step = animation.steps[step.picked(animation.steps, -1)]
+    shown_item = 0
+    frame = {step.name: shown_step}
+    if item:
+        shown_item = items[item.picked(items)]
+        frame[item.name] = shown_item
+    show_figure(key, "", call, frame=frame, on_frame=url_state.write)
+    add_to_script(call)
+    add_to_save("The step on show", replace(animation, step=shown_step, item=shown_item))
+    add_to_save("Several steps", animation.side_by_side(shown_item))
     return animation

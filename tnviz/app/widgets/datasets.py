@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz._support.wording import shape_text
 from tnviz.app.navigation import page_named
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.built_in import orl, shapes
+from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.display import heading, literal, show_notes
@@ -18,7 +19,6 @@ from tnviz.app.widgets.settings import Switch
 from tnviz.app.widgets.uploads import questions
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload, ask_to_replace
-from tnviz.data.built_in import orl, shapes
 from tnviz.data.dataset import Dataset
 
 _ARROW = ":material/arrow_forward:"
@@ -74,12 +74,12 @@ DATA = Switch(
 )
 
 
-def choose_name(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> str:
+def choose_name(clears: Sequence[str] = (), place: Container = st.sidebar) -> str:
     with place:
         return replace(DATA, clears=clears).show()
 
 
-def choose_dataset(clears: Sequence[str] = (), place: DeltaGenerator = st.sidebar) -> Dataset:
+def choose_dataset(clears: Sequence[str] = (), place: Container = st.sidebar) -> Dataset:
     return named_dataset(choose_name(clears, place))
 
 

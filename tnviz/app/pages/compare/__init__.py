@@ -2,20 +2,23 @@
 
 import streamlit as st
 
-from tnviz.app.pages.compare import advice, animations, inside, side_by_side
-from tnviz.app.pages.compare.settings import choose_settings
+from tnviz.app.pages.compare import advice, animations, inside, settings, side_by_side
+from tnviz.app.pages.compare.comparison import WARNING
+from tnviz.app.pages.compare.ranks import choose_ranks
 from tnviz.app.pages.compare.tensors import choose_tensor
-from tnviz.app.widgets import controls
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets.datasets import DATA
 from tnviz.app.widgets.display import escaped, heading
-from tnviz.decompositions.methods import METHODS
+from tnviz.app.widgets.groups import GROUP
+from tnviz.app.widgets.settings import Setting, declared_in
 
-_VIEWS = {
-    "columns": "Side by side",
-    "rising": "Raise the rank",
-    "replay": "Replay the fit",
-    "inside": "Inside a fit",
-    "advice": "Which rank?",
-}
+SETTINGS = (
+    DATA,
+    GROUP,
+    *declared_in(settings),
+    *(Setting(name, name, name) for name in url_state.PREPARATION_KEYS),
+)
+
 _SINGLE_FIT_VIEWS = {
     "rising": animations.show_rising,
     "replay": animations.show_replay,
@@ -24,28 +27,30 @@ _SINGLE_FIT_VIEWS = {
 
 
 def show() -> None:
-    with st.sidebar:
-        top, middle, bottom = st.container(), st.container(), st.container()
+    top = st.sidebar.container()
+    middle = st.sidebar.container()
+    bottom = st.sidebar.container()
     selected, plane = choose_tensor(top, bottom)
-    heading(
-        "Which decomposition, at which rank?",
-        "Each method keeps a few numbers and rebuilds the tensor from them."
-        + f" This tensor is **{selected.extent}**." * bool(selected.extent),
-    )
-    view = controls.switch("view", "View", _VIEWS, "columns", labelled=False, clears=["frame"])
-    method = None
-    if view in _SINGLE_FIT_VIEWS:
-        labels = {name: each.fit.label for name, each in METHODS.items()}
-        stale = "frame", "column"
-        method = controls.switch("fit", "Method", labels, "cpd", labelled=False, clears=stale)
-    settings = choose_settings(selected, plane, middle, method)
+    lead = "Each method keeps a few numbers and rebuilds the tensor from them."
+    if selected.extent:
+        lead += f" This tensor is **{selected.extent}**."
+    heading("Which decomposition, at which rank?", lead)
+    view = settings.VIEW.show()
+    method = settings.VIEWED_METHOD.show() if view in _SINGLE_FIT_VIEWS else None
+    comparison = choose_ranks(selected, plane, middle, method)
+
+    on_show = [method] if method else []
+    if view == "columns":
+        on_show = list(comparison.specs)
     with st.container():  # always there, so that the view below keeps its place
-        for warning in settings.warnings(settings.specs if view == "columns" else [method]):
-            st.caption(f":orange[:material/warning:] {escaped(warning)}")
+        for warning in comparison.warnings(on_show):
+            st.caption(f"{WARNING} {escaped(warning)}")
     with st.container(key=f"view-{view}"):
-        if method is None:
-            (advice if view == "advice" else side_by_side).show(settings)
-        elif method in settings.specs:
-            _SINGLE_FIT_VIEWS[view](settings, settings.specs[method])
+        if view == "advice":
+            advice.show(comparison)
+        elif method is None:
+            side_by_side.show(comparison)
+        elif method in comparison.specs:
+            _SINGLE_FIT_VIEWS[view](comparison, comparison.specs[method])
         else:
-            st.info(settings.unsupported[method])
+            st.info(comparison.unsupported[method])

@@ -1,56 +1,74 @@
 """A suggested rank, and the evidence for it."""
 
-from functools import partial
-
 import streamlit as st
 
+import tnviz
 from tnviz import plot
-from tnviz.app.pages.compare.settings import CompareSettings
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.compare.comparison import Comparison
+from tnviz.app.pages.compare.settings import RANKS, VIEW
 from tnviz.app.runtime.waiting import progress_bar
-from tnviz.app.saving.downloads import Downloads
+from tnviz.app.saving.downloads import Arrays, Downloads
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
-from tnviz.diagnostics.rank_advice import advise
-from tnviz.diagnostics.rank_evidence import Constraints
-from tnviz.diagnostics.spectrum import spectrum
+from tnviz.app.widgets.fitting import advise, spectrum
+from tnviz.decompositions.base.method import Constraints
+from tnviz.decompositions.methods import ADVISED
+from tnviz.diagnostics.rank_advice import Advice
 from tnviz.experiments.budget import FitSpec
-from tnviz.scripts.lines import call
+from tnviz.plot.planes import Plane
+from tnviz.plot.spec.figure import Figure
+from tnviz.scripts.calls import Call, Variable
 
 
-def show(settings: CompareSettings) -> None:
-    tensor = settings.plane.tensor
-    ridge = FitSpec.of("cpd", (1,), settings.penalised).ridge
+def show(comparison: Comparison) -> None:
+    tensor = comparison.plane.tensor
+    ridge = FitSpec.of(ADVISED.name, (1,), comparison.penalised).ridge
     with progress_bar():
         advice = advise(tensor, Constraints(ridge=ridge))
+    _show_verdict(advice)
+    recorded = Variable(
+        "advice",
+        Call(tnviz.suggest_rank, comparison.x, ridge=ridge),
+        value=advice,
+        then="print(advice.verdict, advice.reason)",
+    )
+    show_figure("evidence", "The evidence", Call(plot.rank_advice, recorded), on_pick=_use_rank)
 
-    def use(rank: int = advice.rank) -> None:
-        url_state.write("cpd", rank)
-        url_state.write("view", "columns")
-
-    verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
-    verdict.markdown(f"**{advice.verdict}** {advice.reason}", width="stretch")
-    if advice.is_clear:
-        verdict.button(f"Use rank {advice.rank}", type="primary", on_click=use)
-    elif advice.rank > 1:
-        verdict.button(f"Try rank {advice.rank}", on_click=use)
-    show_figure("evidence", "The evidence", partial(plot.rank_advice, advice), on_pick=use)
+    title = "Each mode's singular values"
     section(
-        "Each mode's singular values",
-        "A cliff marks that mode's Tucker rank. An exact CPD needs at least as many terms.",
+        title, "A cliff marks that mode's Tucker rank. An exact CPD needs at least as many terms."
     )
-    spectra = partial(plot.singular_values, settings.plane)
-    show_figure("singular-values", "Each mode's singular values", spectra)
-    asking = f"advice = {call('tnviz.suggest_rank', 'x', ridge=ridge or None)}"
-    steps = [f"{asking}\nprint(advice.verdict, advice.reason)"]
-    figures = ["tnviz.plot.rank_advice(advice)", "tnviz.plot.singular_values(plane)"]
+    spectra = Call(plot.singular_values, comparison.recorded_plane).using(_singular_values)
+    show_figure("singular-values", title, spectra)
+
+    def arrays() -> Arrays:
+        by_mode = enumerate(spectrum(tensor).singular_values, start=1)
+        return {f"singular_values_{mode}": values for mode, values in by_mode}
+
     downloads = Downloads(
-        lambda: {
-            f"singular_values_{n}": v for n, v in enumerate(spectrum(tensor).singular_values, 1)
-        },
+        arrays,
         "Each mode's singular values, of the tensor at norm 1",
-        lambda: (each._asdict() for each in advice.evidence),
-        lambda: settings.script(steps, figures),
-        {"suggested_rank": advice.rank, "is_clear": advice.is_clear, "ridge": ridge},
+        lambda: (evidence._asdict() for evidence in advice.evidence),
+        settings={"suggested_rank": advice.rank, "is_clear": advice.is_clear, "ridge": ridge},
     )
-    settings.show_downloads(downloads)
+    comparison.show_downloads(downloads)
+
+
+def _show_verdict(advice: Advice) -> None:
+    box = st.container(border=True, horizontal=True, vertical_alignment="center")
+    box.markdown(f"**{advice.verdict}** {advice.reason}", width="stretch")
+    rank = advice.rank
+    if advice.is_clear:
+        box.button(f"Use rank {rank}", type="primary", on_click=_use_rank, args=(rank,))
+    elif rank > 1:
+        box.button(f"Try rank {rank}", on_click=_use_rank, args=(rank,))
+
+
+def _use_rank(rank: int) -> None:
+    RANKS[ADVISED.name].write([rank])
+    VIEW.write("columns")
+
+
+def _singular_values(plane: Plane) -> Figure:
+    """Draw them from the cached HOSVD, which the ranks within a budget have already used."""
+    return plot.singular_values(spectrum(plane.tensor))

@@ -1,50 +1,63 @@
 """The check of a sum, and its recompression."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from tnviz import plot
 from tnviz.app.pages.networks.settings import TOLERANCE
-from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.app.pages.networks.summands import Summands
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
-from tnviz.networks import graph
-from tnviz.networks.addition import TOTAL
+from tnviz.app.widgets.settings import keywords
+from tnviz.data.dataset import Dataset
+from tnviz.networks import graph as graphs
+from tnviz.networks.addition import TOTAL, NetworkSum
+from tnviz.networks.network import TensorNetwork
 from tnviz.plot.networks import distance_text
+from tnviz.scripts.calls import Call, Variable
 
 _TOLERANCE_FOR_IMAGES = 0.05
 
 
-def show_check(settings: NetworkSumSettings) -> float:
+def show_check(
+    summands: Summands, z: Variable[NetworkSum], data: Variable[Dataset] | None
+) -> float:
     """Show the check and the recompression, and return the chosen tolerance."""
-    z, dataset = settings.sum, settings.dataset
     section(
         "The check",
         f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum of "
         "the summands' tensors. The distance is relative; below 1e-12, it is rounding.",
     )
     figures = st.container()
-    if not dataset and z.storage.tensor < z.storage.blocks:
+    if data is None and z.value.storage.tensor < z.value.storage.blocks:
         st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
     title, control = st.columns((3, 1), vertical_alignment="bottom")
-    default = _TOLERANCE_FOR_IMAGES if len(set(settings.images)) > 1 else TOLERANCE.default
+    tolerance = TOLERANCE
+    if len(set(summands.images)) > 1:
+        tolerance = replace(TOLERANCE, default=_TOLERANCE_FOR_IMAGES)
     with control:
-        tol = replace(TOLERANCE, default=default).show()
-    with figures, progress_bar():
-        smaller = settings.recompressed(tol)
+        tol = tolerance.show()
     with figures:
-        show_figure("check", "The check", partial(plot.storage, z, smaller))
-    caveat = "" if graph.is_tree(z.total.topology) else " On this graph, smaller bonds may exist."
+        recompressing = z.attribute("total").method("recompress", **keywords(tolerance))
+        with progress_bar():
+            smaller = Variable("smaller", recompressing, value=summands.recompressed(tol))
+        show_figure("check", "The check", Call(plot.storage, z, smaller))
     with title:
-        section(
-            "Recompression",
-            f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
-            f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
-            f"of **{distance_text(z.distance(smaller.contract(z.order)))}**.{caveat}",
-        )
-    shape = dataset.image_shape if dataset else None
-    show_figure("recompressed", "Recompression", partial(plot.recompression, z, smaller, shape))
+        section("Recompression", _how_to_read(z.value, smaller.value))
+    shape = data.attribute("image_shape") if data else None
+    show_figure("recompressed", "Recompression", Call(plot.recompression, z, smaller, shape))
     return tol
+
+
+def _how_to_read(z: NetworkSum, smaller: TensorNetwork) -> str:
+    error = distance_text(z.distance(smaller.contract(z.order)))
+    reading = (
+        f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
+        f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
+        f"of **{error}**."
+    )
+    if not graphs.is_tree(z.total.topology):
+        reading += " On this graph, smaller bonds may exist."
+    return reading

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from tnviz.app.pages.networks import settings
-from tnviz.app.pages.networks.state import NetworkSumSettings
+from tnviz.app.pages.networks.summands import Summands
+from tnviz.app.runtime.cache import cached
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import DATA, choose_dataset
 from tnviz.app.widgets.settings import Sliders
@@ -19,8 +20,10 @@ from tnviz.plot.networks import mistake
 _INTEGER_BONDS = (3, 2, 1, 2, 1, 2)
 _IMAGE_BONDS = (14, 12, 10, 12, 10, 12)
 
+_largest_bond = cached(largest_bond)
 
-def choose_equation() -> Equation | None:
+
+def choose_graph() -> Equation | None:
     """Return the chosen graph, or None after pointing out a mistake in the visitor's einsum."""
     with st.sidebar:
         topology = settings.TOPOLOGY.show()
@@ -28,16 +31,16 @@ def choose_equation() -> Equation | None:
             return TOPOLOGIES[topology][1]
         text = settings.EINSUM.show()
     try:
-        equation = parse_network(text, LIMITS)
+        graph = parse_network(text, LIMITS)
     except EquationError as error:
         show_figure("mistake", "", mistake(error))
         return None
-    if remark := reading_remark(text, equation):
+    if remark := reading_remark(text, graph):
         st.sidebar.caption(remark)
-    return equation
+    return graph
 
 
-def choose_summands(equation: Equation) -> NetworkSumSettings:
+def choose_summands(graph: Equation) -> Summands:
     """Ask what fills the summands, how many there are, and for their weights and bonds."""
     with st.sidebar:
         default_fill = "images" if DATA.read() == OWN else "integers"
@@ -50,10 +53,10 @@ def choose_summands(equation: Equation) -> NetworkSumSettings:
         single_bonds = st.container()
         n_distinct = 1 if settings.COPIES.show() else count
         seed = settings.SEED.show()
-    if not equation.bonds:
-        return NetworkSumSettings(equation, ((),) * n_distinct, weights, seed, dataset)
+    if not graph.bonds:
+        return Summands(graph, ((),) * n_distinct, weights, seed, dataset)
 
-    max_size = largest_bond(equation, count, dataset.image_shape if dataset else None)
+    max_size = _largest_bond(graph, count, dataset.image_shape if dataset else None)
     defaults = _IMAGE_BONDS if dataset else _INTEGER_BONDS
     folded = single_bonds.expander("Bond by bond", key="bond-by-bond", on_change="rerun")
     sizes = []
@@ -61,14 +64,14 @@ def choose_summands(equation: Equation) -> NetworkSumSettings:
         together = replace(
             setting, labels=[setting.label], limits=[max_size], default=[min(default, max_size)]
         )
-        apart = _bond_by_bond(together, equation)
+        apart = _bond_by_bond(together, graph)
         sizes.append(apart.read())
         with all_bonds:
             replace(together, default=[max(apart.read())]).show(part="all")
         if folded.open:  # hidden sliders would slow every repaint
             with folded:
                 apart.show()
-    return NetworkSumSettings(equation, tuple(sizes), weights, seed, dataset)
+    return Summands(graph, tuple(sizes), weights, seed, dataset)
 
 
 def _choose_weights(count: int) -> tuple[float, ...]:
@@ -78,12 +81,12 @@ def _choose_weights(count: int) -> tuple[float, ...]:
     return tuple(weight.argument() for weight in weights)
 
 
-def _bond_by_bond(together: Sliders, equation: Equation) -> Sliders:
+def _bond_by_bond(together: Sliders, graph: Equation) -> Sliders:
     """Turn the one slider for all of a summand's bonds into a slider for each."""
-    n_bonds = len(equation.bonds)
+    n_bonds = len(graph.bonds)
     return replace(
         together,
-        labels=[f"Bond {bond} of {together.name.upper()}" for bond in equation.bonds],
+        labels=[f"Bond {bond} of {together.name.upper()}" for bond in graph.bonds],
         limits=list(together.limits) * n_bonds,
         default=together.read() * n_bonds,
     )
