@@ -14,11 +14,11 @@ from tables import print_table
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz._support.cache import forget_all
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Trial, evaluate, prepared
+from tnviz.experiments.steps import Steps
+from tnviz.experiments.trials import Features, Trial, prepared_inputs, run_trial, steps_for_a_split
 
 TURNS = 3
 Peer = Callable[[tnviz.Dataset, Trial], float]
@@ -42,15 +42,14 @@ def plain_svc(dataset: tnviz.Dataset, trial: Trial, **settings: str) -> float:
 
 
 def row(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str]:
-    def as_after_other_ranks() -> None:
-        forget_all()
-        prepared(dataset, trial.features.kind)
+    shared = Steps()
+    prepared_inputs(shared, dataset.freeze(), trial.features.kind)
 
-    rivals = (lambda: evaluate(dataset, trial).accuracy, partial(peer, dataset, trial))
-    times = (
-        race(*rivals, threads=threads, turns=TURNS, before_each_turn=as_after_other_ranks)
-        for threads in THREADS.values()
-    )
+    def ours() -> float:
+        return run_trial(steps_for_a_split(shared), dataset, trial).accuracy
+
+    rivals = (ours, partial(peer, dataset, trial))
+    times = (race(*rivals, threads=threads, turns=TURNS) for threads in THREADS.values())
     case = f"{dataset.name}, {trial.features.label} {trial.features.ranks}"
     accuracies = " / ".join(f"{rival():.1f}" for rival in rivals)
     return [case, name, accuracies, *(ratio(*each) for each in times)]

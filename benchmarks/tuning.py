@@ -8,6 +8,7 @@ or "edges" to run that half alone.
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from tables import print_table
@@ -18,6 +19,7 @@ from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.explanation import FAR, strangeness
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
+from tnviz.experiments.steps import Steps
 from tnviz.experiments.trials import Features, Trial
 
 SEED, EDGES = 1, ("edges", "both")
@@ -71,17 +73,13 @@ def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
     shares = []
     for draw in range(draws):
         is_left = np.isin(faces.labels, np.random.default_rng(draw).choice(40, 5, replace=False))
-        labels = np.unique(faces.labels[~is_left], return_inverse=True)[1]
-        known = replace(
-            faces,
-            images=faces.images[~is_left],
-            labels=labels,
-            class_names=faces.class_names[:35],
-            image_names=faces.image_names[:350],
-        )
+        others = faces.take(np.flatnonzero(~is_left))
+        labels = np.unique(others.labels, return_inverse=True)[1]
+        known = replace(others, labels=labels, class_names=faces.class_names[:35]).freeze()
         split = Split(0.7, seed=draw)
-        groups = faces.images[is_left], known.images[split.indices(known)[1]]
-        shares.append([np.mean([strangeness(known, split, x) >= FAR for x in g]) for g in groups])
+        strangeness_of = partial(strangeness, Steps(), known, split)
+        groups = (faces.images[is_left], known.images[split.indices(known)[1]])
+        shares.append([np.mean([strangeness_of(x) >= FAR for x in group]) for group in groups])
     print("\nCalled far: {:.1%} of strangers, {:.1%} of known people".format(*np.mean(shares, 0)))
 
 

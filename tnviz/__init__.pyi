@@ -26,6 +26,7 @@ from .diagnostics.validation import outliers as outliers
 from .diagnostics.validation import split_half as split_half
 from .experiments.evaluation import evaluate as evaluate
 from .experiments.papers.reproduction import reproduce as reproduce
+from .experiments.steps import Steps as Steps
 from .features.common_individual import CommonIndividual as CommonIndividual
 from .features.edges import OrientedEdges as OrientedEdges
 from .features.stacking import TensorStacking as TensorStacking

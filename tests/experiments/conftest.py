@@ -2,21 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from tnviz._support.cache import forget_all
+from tnviz.experiments.steps import Steps
 
 
-@pytest.fixture(autouse=True)
-def _nothing_remembered():
-    forget_all()
+@pytest.fixture
+def steps():
+    return Steps()
 
 
 @pytest.fixture(scope="session")
 def faces(orl):
     """Ten people at a quarter of the size."""
-    return replace(
-        orl,
-        images=orl.images[:100, ::4, ::4],
-        labels=orl.labels[:100],
-        class_names=orl.class_names[:10],
-        image_names=orl.image_names[:100],
-    )
+    ten = orl.take(range(100))
+    return replace(ten, images=ten.images[:, ::4, ::4], class_names=orl.class_names[:10])

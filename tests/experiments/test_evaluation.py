@@ -35,7 +35,7 @@ def test_it_agrees_with_scikit_learn_on_the_same_split(shapes):
     ],
 )
 def test_bad_arguments_are_named(shapes, monkeypatch, arguments, message):
-    monkeypatch.setitem(CLASSIFIERS, "small", Classifier("Small", "", None, most_images=9))
+    monkeypatch.setitem(CLASSIFIERS, "small", Classifier("Small", "", None, max_samples=9))
     with pytest.raises(tnviz.InputError, match=message):
         tnviz.evaluate(shapes, **arguments)
 

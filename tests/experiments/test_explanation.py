@@ -35,10 +35,10 @@ def test_cells_and_their_images_from_known_outcomes(faces):
 
 
 @pytest.mark.parametrize("kind", FEATURES)
-def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
+def test_an_explanation_shows_the_neighbour_that_decided(steps, faces, kind):
     trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     train, test = SPLIT.indices(faces)
-    found = explanation.explain(faces, trial, faces.images[test[4]])
+    found = explanation.explain(steps, faces, trial, faces.images[test[4]])
     assert faces.labels[found.in_features.images[0]] == found.predicted
     distances = np.linalg.norm(
         (faces.images[train] - faces.images[test[4]]).reshape(70, -1), axis=1
@@ -48,13 +48,13 @@ def test_an_explanation_shows_the_neighbour_that_decided(faces, kind):
 
 
 @pytest.mark.parametrize("kind", ["raw", "pca", "sum", "stacking", "ll1-common", "ll1-weights"])
-def test_what_is_kept_has_the_features_of_the_image(faces, kind):
+def test_what_is_kept_has_the_features_of_the_image(steps, faces, kind):
     trial = Trial(Features(kind, (2,) * len(FEATURES[kind].ranks)), ClassifierSpec("1-nn"), SPLIT)
     image = SPLIT.indices(faces)[1][0]
     pair = np.stack(
-        [explanation.explain(faces, trial, faces.images[image]).kept, faces.images[image]]
+        [explanation.explain(steps, faces, trial, faces.images[image]).kept, faces.images[image]]
     )
-    assert_allclose(*fit_features(faces, trial.features, SPLIT).transform(pair), atol=1e-3)
+    assert_allclose(*fit_features(steps, faces, trial.features, SPLIT).transform(pair), atol=1e-3)
 
 
 def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
@@ -65,18 +65,15 @@ def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
     assert SWEEPS["sides"].value_in(Features("sum", (5, 4, 1))) is None
 
 
-def test_people_who_were_left_out_are_called_far_much_more_often_than_known_ones(orl):
-    known = replace(
-        orl,
-        images=orl.images[:350],
-        labels=orl.labels[:350],
-        class_names=orl.class_names[:35],
-        image_names=orl.image_names[:350],
-    )
+def test_people_who_were_left_out_are_called_far_much_more_often_than_known_ones(steps, orl):
+    known = replace(orl.take(range(350)), class_names=orl.class_names[:35]).freeze()
     split = Split(0.7)
     strangers, others = (
         np.mean(
-            [explanation.strangeness(known, split, image) >= explanation.FAR for image in images]
+            [
+                explanation.strangeness(steps, known, split, image) >= explanation.FAR
+                for image in images
+            ]
         )
         for images in (orl.images[350:], known.images[split.indices(known)[1]])
     )

@@ -7,9 +7,9 @@ import pytest
 
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats, Reproduces, Verdict
-from tnviz.experiments.papers.reproduction import Reproduction, stored
+from tnviz.experiments.papers.reproduction import Reproduction, data_checksum, stored
 from tnviz.experiments.repeats import repeat_trials
-from tnviz.experiments.trials import evaluate, fit_features
+from tnviz.experiments.trials import fit_features, run_trial
 
 ORL, ETH80 = PAPERS["orl"], PAPERS["eth80"]
 # Another processor rounds differently. That can flip an image or two, or steer a net or a tree.
@@ -36,16 +36,16 @@ def is_slow(name, trial):
 
 
 @pytest.mark.parametrize("name", PAPERS)
-def test_stored_repeats_are_what_the_code_gives(request, name):
+def test_stored_repeats_are_what_the_code_gives(steps, request, name):
     dataset, run = request.getfixturevalue(name), stored(name)
-    if name == "eth80" and dataset.fingerprint != run.data_fingerprint:
+    if name == "eth80" and data_checksum(dataset) != run.data_checksum:
         pytest.skip("the stored run is of another edition of ETH-80")
-    assert dataset.fingerprint == run.data_fingerprint
+    assert data_checksum(dataset) == run.data_checksum
     trials = [trial for trial in run.paper.trials if not is_slow(name, trial)]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
     *_, last = (cell.trial for cell in run.paper.published.cells if cell.column == "SVM")
-    checks.append((last, 49, evaluate(dataset, last.repeated(49)).accuracy))
+    checks.append((last, 49, run_trial(steps, dataset, last.repeated(49)).accuracy))
 
     gaps = [(t, abs(accuracy - run.accuracies[t][repeat])) for t, repeat, accuracy in checks]
     assert [t for t, gap in gaps if gap > POINTS_OF_DRIFT.get(t.classifier.kind, 0.9)] == []
@@ -69,13 +69,15 @@ def test_orl_reaches_the_paper():
     assert mean(ORL, table, "LL1", "cKNN") >= mean(ORL, table, "Original", "cKNN") + 5
 
 
-def test_tuned_settings_go_past_the_papers(orl):
+def test_tuned_settings_go_past_the_papers(steps, orl):
     row, random = "Sum of networks", "Tuned, on random splits"
     assert mean(ETH80, ETH80.tuned, row, random) >= 95.0
     assert mean(ETH80, ETH80.tuned, row, "Tuned, on new objects") >= 84
     assert mean(ORL, ORL.tuned, row, random) >= 98.5
     trial = ORL.tuned[row, random].trial
-    assert fit_features(orl, trial.features, trial.split).transform(orl.images[:1]).size == 144
+    assert (
+        fit_features(steps, orl, trial.features, trial.split).transform(orl.images[:1]).size == 144
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,14 +126,16 @@ def test_stored_accuracies_are_the_exact_shares_that_a_live_run_gives():
         assert accuracies == [100 * (round(1.2 * each) / 120) for each in accuracies]
 
 
-def test_another_figure_than_the_stored_one_gets_its_cause(orl, shapes):
+def test_another_figure_than_the_stored_one_gets_its_cause():
     run, trial = stored("orl"), ORL.published["LL1", "QD"].trial
     same = run.accuracies[trial]
-    assert run.difference_from(orl, trial, same) == ""
-    assert "95.2% for LL1 individual on these 100" in run.difference_from(orl, trial, same[:3])
-    assert "3 have finished" in run.difference_from(orl, trial, same[:3])
-    assert "rounds differently" in run.difference_from(orl, trial, [90] * 100)
-    assert "another copy" in run.difference_from(shapes, trial, [90] * 100)
+    assert run.difference_from(run.data_checksum, trial, same) == ""
+    assert "95.2% for LL1 individual on these 100" in run.difference_from(
+        run.data_checksum, trial, same[:3]
+    )
+    assert "3 have finished" in run.difference_from(run.data_checksum, trial, same[:3])
+    assert "rounds differently" in run.difference_from(run.data_checksum, trial, [90] * 100)
+    assert "another copy" in run.difference_from("another checksum", trial, [90] * 100)
 
 
 def test_a_rerun_names_its_widest_gap_from_the_stored_run():

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Trial, evaluate
+from tnviz.experiments.trials import Features, Trial, run_trial
 
 GREY = np.full((50, 20, 50, 3), 0.5, np.float32)
 
@@ -33,10 +33,10 @@ def test_strengths_mean_what_their_labels_say():
     assert_allclose(np.hypot(rows - 10, columns - 25), [6] * 50, atol=0.71)
 
 
-def test_dimming_fools_a_distance_but_not_an_angle(faces):
+def test_dimming_fools_a_distance_but_not_an_angle(steps, faces):
     def predictions(classifier, perturbation):
         trial = Trial(Features("raw"), ClassifierSpec(classifier), Split(0.7), perturbation)
-        return evaluate(faces, trial)
+        return run_trial(steps, faces, trial)
 
     dim = Perturbation("brightness", -60)
     assert_array_equal(*(predictions("cosine-10-nn", p).predicted for p in (None, dim)))

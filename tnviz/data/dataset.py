@@ -1,20 +1,32 @@
-"""A labelled set of images of one size."""
+"""A set of images: samples whose other modes are height, width and colour."""
 
-import hashlib
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tnviz._support.notebook import HasSummary
-from tnviz._support.types import Indices
+from tnviz._support.types import Floats, Indices
+from tnviz.data.descriptors import Categories, Descriptors
+from tnviz.data.labels import Labels
+from tnviz.data.modes import Mode, Modes
 from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
+from tnviz.data.samples import Samples
+from tnviz.data.tensors import NamedTensor
+
+Images = NDArray[np.float32]
+CLASS = "class"
+OBJECT = "object"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Dataset(HasSummary):
+class Dataset(Samples, HasSummary):
     """Images with their classes.
+
+    It is a labelled tensor with the modes "image", "height", "width" and "colour". The images'
+    names label the first, which has the descriptors "class" and "object". The attributes here are
+    other names for those parts, and share their memory.
 
     Attributes:
         images: (n, height, width, channels), float32 in [0, 1].
@@ -27,23 +39,74 @@ class Dataset(HasSummary):
         originals: the images, where `images` holds other tensors that were made from them.
     """
 
-    name: str
-    images: NDArray[np.float32] = field(repr=False)
+    name: str = field()
+    images: Images = field(repr=False)
     labels: Indices = field(repr=False)
-    class_names: tuple[str, ...]
+    class_names: tuple[str, ...] = field()
     image_names: tuple[str, ...] = field(repr=False)
     groups: Indices | None = field(default=None, repr=False)
     credit: str = ""
     notes: tuple[str, ...] = ()
     scale: PixelScale = field(default=EIGHT_BITS, repr=False)
-    originals: NDArray[np.float32] | None = field(default=None, repr=False)
-    _frozen_fingerprint: str = field(default="", init=False, repr=False)
+    originals: Images | None = field(default=None, repr=False)
 
-    def __len__(self) -> int:
-        return len(self.images)
+    def __post_init__(self) -> None:
+        descriptors: dict[str, Labels | Categories] = {
+            CLASS: Categories(np.asarray(self.labels), tuple(self.class_names))
+        }
+        if self.groups is not None:
+            descriptors[OBJECT] = np.asarray(self.groups)
+        samples = Mode(
+            "image",
+            len(self.images),
+            np.array(self.image_names, str),
+            descriptors=Descriptors(descriptors),
+            holds_samples=True,
+        )
+        originals = None if self.originals is None else self._as_tensor(self.originals, samples)
+        tensor = self._as_tensor(self.images, samples, originals)
+        super().__init__(tensor, CLASS, None if self.groups is None else OBJECT)
+
+    def _as_tensor(
+        self, images: Floats, samples: Mode, originals: NamedTensor | None = None
+    ) -> NamedTensor:
+        values = np.asarray(images)
+        are_pictures = originals is None
+        names = ("height", "width", "colour" if are_pictures else "channel")
+        sides = [
+            Mode(name, size, np.arange(size) + 1)
+            for name, size in zip(names, values.shape[1:], strict=False)
+        ]
+        is_colour = are_pictures and values.shape[3:] == (3,)
+        return NamedTensor(
+            values,
+            Modes([samples, *sides]),
+            plane=(1, 2, 3) if is_colour else (1, 2),
+            is_image=are_pictures,
+            credit=self.credit,
+            name=self.name,
+            notes=self.notes,
+            originals=originals,
+        )
+
+    def _viewing(self, tensor: NamedTensor) -> Self:
+        samples = tensor.modes[0]
+        classes = samples.categories(CLASS)
+        return type(self)(
+            name=tensor.name,
+            images=cast(Images, tensor.values),
+            labels=classes.codes,
+            class_names=classes.names,
+            image_names=tuple(np.asarray(samples.labels).tolist()),
+            groups=samples.descriptors.get(OBJECT),
+            credit=tensor.credit,
+            notes=tensor.notes,
+            scale=self.scale,
+            originals=cast(Images, tensor.originals.values) if tensor.originals else None,
+        )
 
     @property
-    def pictures(self) -> NDArray[np.float32]:
+    def pictures(self) -> Images:
         """What to show for each image."""
         return self.images if self.originals is None else self.originals
 
@@ -51,44 +114,7 @@ class Dataset(HasSummary):
     def image_shape(self) -> tuple[int, ...]:
         return self.images.shape[1:]
 
-    @property
-    def fingerprint(self) -> str:
-        """A digest of the contents, to key caches by. Only a frozen set can keep its digest."""
-        if self.is_frozen:
-            return self._frozen_fingerprint
-        # The JSON of `tnviz reproduce` holds this digest, so it must stay as it is computed here.
-        names = repr((self.images.shape, self.class_names, self.image_names))
-        digest = hashlib.sha256(names.encode())
-        for array in (self.images, self.labels, self.groups):
-            if array is not None:
-                digest.update(np.ascontiguousarray(array).data)
-        return digest.hexdigest()
 
-    @property
-    def is_frozen(self) -> bool:
-        return bool(self._frozen_fingerprint) and not self.images.flags.writeable
-
-    def freeze(self) -> Self:
-        """Make the arrays read-only, and give the set. Nothing else may be able to change them."""
-        if not self.is_frozen:
-            object.__setattr__(self, "_frozen_fingerprint", self.fingerprint)
-            for array in self._arrays.values():
-                array.flags.writeable = False
-        return self
-
-    def snapshot(self) -> Self:
-        """Give the set as it is now, frozen, so that a later change of its arrays has no effect."""
-        if self.is_frozen:
-            return self
-        copies: dict[str, Any] = {name: each.copy() for name, each in self._arrays.items()}
-        return replace(self, **copies).freeze()
-
-    @property
-    def _arrays(self) -> dict[str, NDArray[Any]]:
-        named = {name: getattr(self, name) for name in ("images", "labels", "groups", "originals")}
-        return {name: np.asarray(each) for name, each in named.items() if each is not None}
-
-
-def unit_floats(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
+def unit_floats(pixels: NDArray[np.uint8]) -> Images:
     """Convert 8-bit pixels to float32 in [0, 1]."""
     return np.divide(pixels, 255, dtype=np.float32)

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
@@ -16,8 +15,12 @@ from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import and_list, capitalised, shape_text
+from tnviz.data.descriptors import Categories, Descriptors
+from tnviz.data.labels import Labels as Labels
+from tnviz.data.labels import are_numbers as are_numbers
+from tnviz.data.labels import label_texts as label_texts
+from tnviz.data.labels import plain_labels as plain_labels
 
-Labels = NDArray[Any]  # numbers, dates or texts
 ModeKey = str | int  # a mode's name, or its number from 0
 OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
 SAMPLES_ATTRIBUTE = "holds_samples"
@@ -51,19 +54,29 @@ class Mode:
 
     @property
     def fingerprint(self) -> Hashable:
-        descriptors = dict(self.descriptors)
+        descriptors = Descriptors(self.descriptors)
         return contents((self.name, self.size, self.labels, descriptors, self.attributes))
+
+    @property
+    def stored_arrays(self) -> list[Labels]:
+        """The arrays that hold its labels and descriptors, without copying."""
+        arrays = Descriptors(self.descriptors).stored_arrays
+        return arrays if self.labels is None else [self.labels, *arrays]
 
     @property
     def attributes(self) -> dict[str, object]:
         """What its coordinate in a `DataArray` holds in `attrs`."""
-        named = {"units": self.unit, OFFSETS_ATTRIBUTE: int(self.has_offsets)}
-        named[SAMPLES_ATTRIBUTE] = int(self.holds_samples)
-        return {name: value for name, value in named.items() if value}
+        attributes = {
+            "units": self.unit,
+            OFFSETS_ATTRIBUTE: int(self.has_offsets),
+            SAMPLES_ATTRIBUTE: int(self.holds_samples),
+        }
+        return {name: value for name, value in attributes.items() if value}
 
     @property
     def title(self) -> str:
-        return capitalised(self.name) + f" ({self.unit})" * bool(self.unit)
+        name = capitalised(self.name)
+        return f"{name} ({self.unit})" if self.unit else name
 
     @property
     def extent(self) -> str:
@@ -71,7 +84,8 @@ class Mode:
         if self.labels is None:
             return self.name
         first, last = label_texts(self.labels[[0, -1]])
-        return f"{self.name} ({first} to {last}{f' {self.unit}' if self.unit else ''})"
+        unit = f" {self.unit}" if self.unit else ""
+        return f"{self.name} ({first} to {last}{unit})"
 
     @property
     def is_numeric(self) -> bool:
@@ -97,10 +111,14 @@ class Mode:
         labels = range(self.size) if self.labels is None else self.labels
         return late_import("pandas").Index(labels, name=self.name)
 
-    def slice_name(self, at: int) -> str:
+    def categories(self, descriptor: str) -> Categories:
+        """Sort the positions into categories by one of the descriptors."""
+        return Descriptors(self.descriptors).categories(descriptor)
+
+    def slice_name(self, position: int) -> str:
         """Name a position, as in "sample mix2", "emission 300 nm" and "mode 3 at 4"."""
-        at_word = " at" * self.name[-1:].isdigit()
-        return f"{self.name}{at_word} {self.texts[at]} {self.unit}".rstrip()
+        name = f"{self.name} at" if self.name[-1:].isdigit() else self.name
+        return f"{name} {self.texts[position]} {self.unit}".rstrip()
 
     def position(self, label: object) -> int:
         """Find a label, which may be given as its text. Without labels, it is a position from 0."""
@@ -114,8 +132,9 @@ class Mode:
         raise InputError(f"There is no label {shown} along {self.extent}.")
 
     def take(self, positions: Indices) -> "Mode":
+        """Select positions, with their labels and descriptors."""
         labels = None if self.labels is None else self.labels[positions]
-        descriptors = {name: each[positions] for name, each in self.descriptors.items()}
+        descriptors = Descriptors(self.descriptors).take(positions)
         return replace(self, size=len(positions), labels=labels, descriptors=descriptors)
 
 
@@ -125,30 +144,25 @@ class Modes(tuple[Mode, ...]):
     @classmethod
     def of(cls, x: Any) -> "Modes":
         """Read the modes of an `xarray.DataArray`, a `pandas.DataFrame` or any other array."""
-        if isinstance(own := getattr(x, "modes", None), Modes) and own.are_labelled:
+        own = getattr(x, "modes", None)
+        if isinstance(own, Modes) and own.are_labelled:
             return own
         if hasattr(x, "iloc") and not hasattr(x, "dims") and x.ndim == 2:
             names = [str(x.index.name or "row"), str(x.columns.name or "column")]
-            return cls(map(_mode_of, names if len(set(names)) == 2 else ("row", "column"), x.axes))
+            if names[0] == names[1]:
+                names = ["row", "column"]
+            return cls(map(_mode_of_index, names, x.axes))
         if not hasattr(x, "dims") or not hasattr(x, "coords"):
             return cls.named(None, np.shape(x))
         if len(set(map(str, x.dims))) < x.ndim:
             raise InputError(f"x has the modes {x.dims}, but their names must differ.")
-        modes = []
-        for dim in x.dims:
-            along = {k: v for k, v in x.coords.items() if v.dims == (dim,) and k != dim}
-            descriptors = {str(name): plain_labels(each) for name, each in along.items()}
-            attributes = x.coords[dim].attrs if dim in x.coords else {}
-            mode = _mode_of(str(dim), x.get_index(dim), str(attributes.get("units", "")))
-            has_offsets = bool(attributes.get(OFFSETS_ATTRIBUTE))
-            mode = replace(mode, holds_samples=bool(attributes.get(SAMPLES_ATTRIBUTE)))
-            modes.append(replace(mode, descriptors=descriptors, has_offsets=has_offsets))
-        return cls(modes)
+        return cls(_mode_of_dimension(x, dimension) for dimension in x.dims)
 
     @classmethod
     def named(cls, names: Iterable[str] | None, shape: Sequence[int]) -> "Modes":
         """Make modes without labels. By default they are "mode 1", "mode 2" and so on."""
-        return cls(map(Mode, names or (f"mode {n + 1}" for n in range(len(shape))), shape))
+        numbered = (f"mode {number}" for number in range(1, len(shape) + 1))
+        return cls(map(Mode, names or numbered, shape))
 
     def renamed(self, names: Sequence[str] | None, argument: str = "modes") -> "Modes":
         if names is None:
@@ -173,36 +187,48 @@ class Modes(tuple[Mode, ...]):
         return any(mode.labels is not None for mode in self)
 
     def number(self, key: object, argument: str = "mode") -> int:
-        """Find a mode by its name or its number from 0. None stands for the samples' mode.
-
-        That is the one marked or named so; or else the first, or in a plain array the last.
-        """
+        """Find a mode by its name or its number from 0. None stands for the samples' mode."""
         if key is None:
-            said = [at for at, mode in enumerate(self) if mode.holds_samples]
-            named = iter(said or (at for at, mode in enumerate(self) if mode.is_named_like_samples))
-            return next(named, 0) if self.are_labelled else len(self) - 1
+            return self._samples_number()
         if isinstance(key, str) and key in self.names:
             return self.names.index(key)
         is_number = isinstance(key, int | np.integer) and not isinstance(key, bool)
         if is_number and key in range(-len(self), len(self)):
             return range(len(self))[cast(int, key)]
-        known = f"The modes are {and_list(map(repr, self.names))}, or"
-        known = known if self.are_labelled else "A plain array's modes have no names: they are"
+        if self.are_labelled:
+            known = f"The modes are {and_list(map(repr, self.names))}, or"
+        else:
+            known = "A plain array's modes have no names: they are"
         raise InputError(
             f"{argument} is {key!r}, but there is no such mode. {known} 0 to {len(self) - 1}."
         )
 
+    def _samples_number(self) -> int:
+        """Find the mode that is marked or named as the samples'; or else the first.
+
+        In a plain array it is the last.
+        """
+        if not self.are_labelled:
+            return len(self) - 1
+        marked = [number for number, mode in enumerate(self) if mode.holds_samples]
+        named = [number for number, mode in enumerate(self) if mode.is_named_like_samples]
+        return (marked or named or [0])[0]
+
     def numbers(self, keys: object, argument: str) -> list[int]:
         """Find the modes of one key or a list of them. True stands for all, and None for none."""
         if keys is None or isinstance(keys, bool | np.bool_):
-            return list(range(len(self) if keys else 0))
+            return list(range(len(self))) if keys else []
         listed = list(keys) if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
         if any(isinstance(key, bool | np.bool_) for key in listed):
             raise InputError(f"{argument} is {keys!r}, but must list the modes by name or number.")
-        return sorted({self.number("None" if k is None else k, argument) for k in listed})
+        # Within a list, None must not stand for the samples' mode.
+        return sorted({self.number("None" if key is None else key, argument) for key in listed})
 
     def take(self, mode: int, positions: Indices) -> "Modes":
-        return Modes(each.take(positions) if at == mode else each for at, each in enumerate(self))
+        """Select positions along one of the modes."""
+        modes = list(self)
+        modes[mode] = modes[mode].take(positions)
+        return Modes(modes)
 
     def check_same(self, of_fit: "Modes") -> None:
         """Check that a tensor with these modes is the one that a fit with those describes."""
@@ -210,26 +236,31 @@ class Modes(tuple[Mode, ...]):
         if are_labelled and self.names != of_fit.names:
             raise InputError(f"x has the modes {self.names}, but the fit has {of_fit.names}.")
         if self.shape != of_fit.shape:
-            shapes = shape_text(self.shape), shape_text(of_fit.shape)
-            raise InputError("x is {}, but the fit is of a tensor of {}.".format(*shapes))
-        for ours, theirs in zip(self, of_fit, strict=True) if are_labelled else ():
+            raise InputError(
+                f"x is {shape_text(self.shape)}, but the fit is of a tensor of "
+                f"{shape_text(of_fit.shape)}."
+            )
+        if not are_labelled:
+            return
+        for ours, theirs in zip(self, of_fit, strict=True):
             if ours.texts != theirs.texts:
                 raise InputError(f"x and the fit have different labels along {ours.name!r}.")
 
     def labelled(self, values: Floats) -> Any:
         """Make an `xarray.DataArray` of values with these modes."""
-        coords: dict[str, Any] = {}
+        coordinates: dict[str, Any] = {}
         for mode in self:
-            coords |= {name: (mode.name, each) for name, each in mode.descriptors.items()}
-        for mode in (each for each in self if each.labels is not None):
-            coords[mode.name] = mode.name, mode.labels, mode.attributes
-        return late_import("xarray").DataArray(values, coords, self.names)
+            coordinates |= Descriptors(mode.descriptors).coordinates(mode.name)
+        for mode in self:
+            if mode.labels is not None:
+                coordinates[mode.name] = (mode.name, mode.labels, mode.attributes)
+        return late_import("xarray").DataArray(values, coordinates, self.names)
 
     def with_offsets(self, numbers: Collection[int]) -> "Modes":
         """Mark these modes as having offsets, besides any that have them already."""
         return Modes(
-            replace(mode, has_offsets=True) if at in numbers else mode
-            for at, mode in enumerate(self)
+            replace(mode, has_offsets=True) if number in numbers else mode
+            for number, mode in enumerate(self)
         )
 
     @property
@@ -237,50 +268,46 @@ class Modes(tuple[Mode, ...]):
         """The names, units, labels and descriptors, named for saving. A plain array has none."""
         if not self.are_labelled:
             return {}
-        named: dict[str, object] = {"mode_names": self.names, "mode_units": [m.unit for m in self]}
-        for n, mode in enumerate(self, 1):
-            own = {"labels": mode.labels}
+        arrays: dict[str, object] = {
+            "mode_names": self.names,
+            "mode_units": [mode.unit for mode in self],
+        }
+        for number, mode in enumerate(self, 1):
+            arrays[f"mode_{number}_labels"] = _storable(np.asarray(mode.labels))
             if mode.descriptors:
-                own["descriptors"] = np.array(list(mode.descriptors))
-            own |= {f"descriptor_{k}": v for k, v in enumerate(mode.descriptors.values(), 1)}
-            named |= {f"mode_{n}_{key}": _storable(np.asarray(v)) for key, v in own.items()}
-        return named
+                arrays[f"mode_{number}_descriptors"] = np.array(list(mode.descriptors))
+            for index, values in enumerate(mode.descriptors.values(), 1):
+                arrays[f"mode_{number}_descriptor_{index}"] = _storable(np.asarray(values))
+        return arrays
 
 
-def _mode_of(name: str, index: Any, unit: str = "") -> Mode:
+def _mode_of_dimension(x: Any, dimension: Hashable) -> Mode:
+    """Make a mode of one dimension of an `xarray.DataArray`."""
+    attributes = x.coords[dimension].attrs if dimension in x.coords else {}
+    unit = str(attributes.get("units", ""))
+    along = {
+        name: coordinate
+        for name, coordinate in x.coords.items()
+        if coordinate.dims == (dimension,) and name != dimension
+    }
+    return replace(
+        _mode_of_index(str(dimension), x.get_index(dimension), unit),
+        descriptors=Descriptors.from_coordinates(along),
+        has_offsets=bool(attributes.get(OFFSETS_ATTRIBUTE)),
+        holds_samples=bool(attributes.get(SAMPLES_ATTRIBUTE)),
+    )
+
+
+def _mode_of_index(name: str, index: Any, unit: str = "") -> Mode:
     """Make a mode of a pandas index. Times stay as on their own clock, and spans become numbers."""
     if getattr(index, "tz", None):
         index = index.tz_localize(None)
     if index.dtype.kind == "m":
         spans = {unit: index / np.timedelta64(1, code) for unit, code in _TIME_UNITS.items()}
-        unit = next((unit for unit, each in spans.items() if abs(each).max() >= 3), "ms")
+        unit = next((unit for unit, counts in spans.items() if abs(counts).max() >= 3), "ms")
         index = spans[unit]
     return Mode(name, len(index), plain_labels(index), unit)
 
 
-def are_numbers(labels: Labels) -> bool:
-    return labels.dtype.kind in "if"
-
-
-def label_texts(labels: Labels) -> list[str]:
-    if labels.dtype.kind == "M":
-        return np.datetime_as_string(labels, unit="auto").tolist()
-    return [f"{each:.12g}" if isinstance(each, float) else str(each) for each in labels.tolist()]
-
-
 def _storable(labels: Labels) -> Labels:
     return np.array(label_texts(labels)) if labels.dtype.kind == "M" else labels
-
-
-def plain_labels(given: Any) -> Labels:
-    """Convert to signed numbers, dates or texts. Unsigned ones would wrap round if subtracted."""
-    labels = np.array(given)
-    if labels.dtype.kind == "O" and all(isinstance(each, int | float) for each in labels):
-        labels = np.array(labels.tolist())
-    if labels.dtype == np.float32:  # so that 0.1 does not read 0.100000001
-        return labels.astype(str).astype(np.float64)
-    if labels.dtype.kind in "iufM":
-        return labels.astype(np.int64) if labels.dtype.kind == "u" else labels
-    if labels.dtype.kind in "mS":
-        labels = late_import("pandas").Series(labels).astype(str)
-    return np.array([str(each) for each in labels], str)

@@ -1,37 +1,50 @@
-"""Tensors with named modes: stacked images, any other array, and a planted one."""
+"""The one kind of data: a tensor with named modes, and labels and descriptors along them."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from tnviz._support.fingerprints import contents
-from tnviz._support.types import Floats
+from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import empty_slices, non_negative, real_array, whole_number
 from tnviz._support.wording import some_of
 from tnviz.data.modes import Modes
 
 _PLANTED_SHAPE = (40, 36, 30)
+_MAX_NAMED_SLICES = 50
 
 
 @dataclass(frozen=True, eq=False)
 class NamedTensor:
     """A tensor with named modes, and a way to show it as pictures. NaN marks a missing entry.
 
+    It keeps what it has computed from its arrays, so they must not change while it is in use.
+    `freeze` and `snapshot` make sure of that.
+
     Attributes:
         plane: the modes that a picture shows: down, across and, for a colour image, colour.
         default_rank: a CPD rank at which the methods are worth comparing.
         is_image: whether 0 is black and 1 is white.
+        notes: what a user should know about how it was prepared.
+        originals: the tensor whose samples were turned into these, and are drawn in their place.
     """
 
     values: Floats = field(repr=False)
     modes: Modes
     plane: tuple[int, ...]
-    default_rank: int
+    default_rank: int = 3
     is_image: bool = False
     credit: str = ""
+    name: str = ""
+    notes: tuple[str, ...] = ()
+    originals: "NamedTensor | None" = field(default=None, repr=False)
+    _was_frozen: bool = field(default=False, init=False, repr=False)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype, copy=copy)
@@ -40,9 +53,62 @@ class NamedTensor:
     def shape(self) -> tuple[int, ...]:
         return self.values.shape
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the contents, and of how they are drawn."""
+        drawing = (self.plane, self.is_image, self.credit, self.originals)
+        parts = contents((self.values, self.modes, drawing))
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
     @property
-    def other_modes(self) -> list[int]:
-        return [mode for mode in range(len(self.shape)) if mode not in self.plane]
+    def is_frozen(self) -> bool:
+        # A copy, or a pickle that has been loaded, can be written to again.
+        return self._was_frozen and not self.values.flags.writeable
+
+    def freeze(self) -> Self:
+        """Make the arrays read-only, and give the tensor. No writable view of them may exist."""
+        if not self.is_frozen:
+            vars(self).pop("fingerprint", None)
+            for array in self._stored_arrays():
+                array.flags.writeable = False
+            object.__setattr__(self, "_was_frozen", True)
+        return self
+
+    def snapshot(self) -> Self:
+        """Give the tensor frozen, and out of the reach of a later change to these arrays."""
+        if self.is_frozen:
+            return self
+        originals = self.originals and self.originals.snapshot()
+        values = self.values.copy()
+        return replace(
+            self, values=values, modes=deepcopy(self.modes), originals=originals
+        ).freeze()
+
+    def afresh(self) -> Self:
+        """Give the same arrays, without anything that has been computed from them."""
+        return replace(self, originals=self.originals and self.originals.afresh())
+
+    def _stored_arrays(self) -> list[NDArray[Any]]:
+        arrays = [self.values]
+        for mode in self.modes:
+            arrays += mode.stored_arrays
+        if self.originals:
+            arrays += self.originals._stored_arrays()
+        return arrays
+
+    def take(self, mode: int, positions: Indices) -> Self:
+        """Select positions along a mode, with their labels and descriptors."""
+        return replace(
+            self,
+            values=self.values.take(positions, mode),
+            modes=self.modes.take(mode, positions),
+            originals=self.originals and self.originals.take(mode, positions),
+        )
+
+    def to_xarray(self) -> Any:
+        """Give it as an `xarray.DataArray`, which `named_tensor` reads back."""
+        array = self.modes.labelled(self.values)
+        return array.assign_attrs(credit=self.credit) if self.credit else array
 
     @cached_property
     def n_missing(self) -> int:
@@ -51,16 +117,16 @@ class NamedTensor:
     @cached_property
     def empty_slices(self) -> str:
         """A warning that names the wholly missing slices, or "" if there are none."""
-        found = empty_slices(np.isnan(self.values)) if self.n_missing else {}
-        named = (
-            f"{mode.name} at {some_of(np.take(mode.texts, found[n]).tolist(), 50)}"
-            for n, mode in enumerate(self.modes)
-            if n in found
-        )
-        if not found:
+        empty = empty_slices(np.isnan(self.values)) if self.n_missing else {}
+        if not empty:
             return ""
+        places = []
+        for number, positions in sorted(empty.items()):
+            mode = self.modes[number]
+            labels = [mode.texts[position] for position in positions]
+            places.append(f"{mode.name} at {some_of(labels, _MAX_NAMED_SLICES)}")
         return (
-            f"Wholly missing: {'; '.join(named)}. These slices have no scores or loadings, and "
+            f"Wholly missing: {'; '.join(places)}. These slices have no scores or loadings, and "
             "count in no result."
         )
 
@@ -78,10 +144,10 @@ class NamedTensor:
     def extremes(self) -> tuple[float, float]:
         return float(np.nanmin(self.values)), float(np.nanmax(self.values))
 
-    @cached_property
-    def fingerprint(self) -> Hashable:
-        """A digest of the contents, to key caches by."""
-        return contents((self.values, self.modes, self.plane, self.is_image, self.credit))
+    @property
+    def other_modes(self) -> list[int]:
+        """The modes that a picture does not show."""
+        return [mode for mode in range(len(self.shape)) if mode not in self.plane]
 
     @cached_property
     def default_position(self) -> tuple[int, ...]:
@@ -90,12 +156,14 @@ class NamedTensor:
             return (0,) * len(self.other_modes)
         largest = max(map(abs, self.extremes)) or 1
         energy = np.nansum(np.square(self.values / largest), axis=self.plane)
-        return tuple(int(at) for at in np.unravel_index(energy.argmax(), energy.shape))
+        return tuple(int(index) for index in np.unravel_index(energy.argmax(), energy.shape))
 
     def selection(self, place: Sequence[int]) -> tuple[slice, ...]:
         """Give the index of the plane at a position along each of the other modes."""
-        cuts = {mode: slice(at, at + 1) for mode, at in zip(self.other_modes, place, strict=True)}
-        return tuple(cuts.get(mode, slice(None)) for mode in range(len(self.shape)))
+        cuts = [slice(None)] * len(self.shape)
+        for mode, position in zip(self.other_modes, place, strict=True):
+            cuts[mode] = slice(position, position + 1)
+        return tuple(cuts)
 
     def picture(self, selected: Floats) -> Floats:
         """Reshape a selection's entries to (down, across, channels)."""
@@ -106,20 +174,29 @@ def stacked_images(images: Floats, credit: str = "") -> NamedTensor:
     """Stack images (n, height, width, channels) along a last mode, less modes of size 1."""
     count, height, width, channels = images.shape
     sizes = {"height": height, "width": width}
-    sizes |= {name: size for name, size in (("colour", channels), ("image", count)) if size > 1}
+    if channels > 1:
+        sizes["colour"] = channels
+    if count > 1:
+        sizes["image"] = count
     values = np.ascontiguousarray(np.moveaxis(images, 0, -1)).reshape(*sizes.values())
     plane = (0, 1, 2) if channels > 1 else (0, 1)
-    rank = min(height, width) // 6 + 1 if count == 1 else 40 if count <= 40 else 32
-    return NamedTensor(
-        values, Modes.named(sizes, values.shape), plane, rank, is_image=True, credit=credit
-    )
+    if count == 1:
+        rank = min(height, width) // 6 + 1
+    elif count <= 40:
+        rank = 40
+    else:
+        rank = 32
+    modes = Modes.named(sizes, values.shape)
+    return NamedTensor(values, modes, plane, rank, is_image=True, credit=credit)
 
 
 def named_tensor(x: ArrayLike) -> NamedTensor:
-    """Wrap any array, without its axes of length 1."""
-    values, modes = real_array("x", x).squeeze(), Modes(m for m in Modes.of(x) if m.size > 1)
-    modes = modes if modes.are_labelled else Modes.named(None, values.shape)
-    return NamedTensor(values, modes, longest_modes(modes), default_rank=3)
+    """Wrap any array, with its labels if it has any, and without its axes of length 1."""
+    values = real_array("x", x).squeeze()
+    modes = Modes(mode for mode in Modes.of(x) if mode.size > 1)
+    if not modes.are_labelled:
+        modes = Modes.named(None, values.shape)
+    return NamedTensor(values, modes, longest_modes(modes))
 
 
 def longest_modes(modes: Modes) -> tuple[int, ...]:
@@ -132,7 +209,8 @@ def longest_modes(modes: Modes) -> tuple[int, ...]:
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
     """Make a 40 × 36 × 30 tensor of known CPD rank, plus Gaussian noise of `noise` × its norm."""
-    rank, seed = whole_number("rank", rank, most=1000), whole_number("seed", seed, least=0)
+    rank = whole_number("rank", rank, most=1000)
+    seed = whole_number("seed", seed, least=0)
     return planted(rank, non_negative("noise", noise), seed).values
 
 

@@ -1,4 +1,4 @@
-"""Which classes can be split into training and test images."""
+"""Which classes can be split into training and test samples."""
 
 from dataclasses import dataclass
 
@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import counted, some_of
-from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 @dataclass(frozen=True)
 class UsableClasses:
-    """The classes with at least two images, or two objects if whole objects are held out.
+    """The classes with at least two samples, or two groups if whole groups are held out.
 
     Attributes:
         is_usable: for each class.
@@ -27,22 +27,29 @@ class UsableClasses:
     unsupported_reason: str
 
     @classmethod
-    def of(cls, dataset: Dataset, by_object: bool = False) -> "UsableClasses":
-        labels, unit = dataset.labels, "object" if by_object else "image"
+    def of(cls, samples: Samples, by_object: bool = False) -> "UsableClasses":
+        labels = samples.labels
         if by_object:
-            if dataset.groups is None:
-                raise InputError(f"{dataset.name} has no objects to hold out. Use a random split.")
-            labels = labels[np.unique(dataset.groups, return_index=True)[1]]
-        is_usable = np.bincount(labels, minlength=len(dataset.class_names)) >= 2
-        note = unsupported_reason = ""
-        if small := [dataset.class_names[label] for label in np.flatnonzero(~is_usable)]:
+            if samples.groups is None:
+                raise InputError(f"{samples.name} has no objects to hold out. Use a random split.")
+            _, first_of_each_group = np.unique(samples.groups, return_index=True)
+            labels = labels[first_of_each_group]
+        is_usable = np.bincount(labels, minlength=len(samples.class_names)) >= 2
+
+        note = ""
+        too_small = [samples.class_names[label] for label in np.flatnonzero(~is_usable)]
+        if too_small:
+            unit = samples.group_descriptor if by_object else samples.mode.name
             note = (
-                f"Classification leaves out {counted(len(small), 'class')} with a single {unit}, "
-                f"since it needs one to train on and one to test: {some_of(small, _MOST_NAMED)}."
+                f"Classification leaves out {counted(len(too_small), 'class')} with a single "
+                f"{unit}, since it needs one to train on and one to test: "
+                f"{some_of(too_small, _MAX_NAMED)}."
             )
+
+        unsupported_reason = ""
         if len(is_usable) < 2:
             unsupported_reason = (
-                f"{dataset.name} has 1 class, but classification needs at least 2. Give each class "
+                f"{samples.name} has 1 class, but classification needs at least 2. Give each class "
                 "a folder, or give an array its labels."
             )
         elif is_usable.sum() < 2:

@@ -21,7 +21,7 @@ from sklearn.preprocessing import FunctionTransformer
 from tnviz.experiments import estimators
 from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, TotalVarianceScaler
 
-_KERNEL_IMAGES = 10_000  # a kernel matrix of so many images takes 800 MB
+_MAX_KERNEL_SAMPLES = 10_000  # a kernel matrix of so many samples takes 800 MB
 _QD_COMPONENTS = 40
 _LDA_COMPONENTS = 300  # enough to keep all of ORL's 280 training images
 
@@ -56,18 +56,18 @@ class Classifier:
     """A kind of classifier: how to build it, and what training data it needs.
 
     Attributes:
-        least_images: the fewest training images it can work with.
-        least_per_class: the same within each class.
-        most_images: the most that it is given, if its memory grows with their square.
+        min_samples: the fewest training samples it can work with.
+        min_per_class: the same within each class.
+        max_samples: the most that it is given, if its memory grows with their square.
         metric: the distance by which an explanation finds neighbours.
     """
 
     label: str
     description: str
     build: Callable[[BuildOptions], BaseEstimator]
-    least_images: int = 2
-    least_per_class: int = 1
-    most_images: int | None = None
+    min_samples: int = 2
+    min_per_class: int = 1
+    max_samples: int | None = None
     metric: str = "euclidean"
     hyperparameter: Hyperparameter | None = None
 
@@ -88,8 +88,11 @@ class ClassifierSpec:
         return f"{entry.label}, {symbol} = {self.hyperparameter:g}"
 
     def build(self, shape: tuple[int, ...], seed: int) -> BaseEstimator:
+        """Make the untrained estimator, for training features of this shape."""
         entry = CLASSIFIERS[self.kind]
-        value = self.hyperparameter or (entry.hyperparameter and entry.hyperparameter.default)
+        value = self.hyperparameter
+        if not value and entry.hyperparameter:
+            value = entry.hyperparameter.default
         return entry.build(BuildOptions(shape, seed, value))
 
 
@@ -104,7 +107,7 @@ def _laplacian_svm(options: BuildOptions) -> BaseEstimator:
 def _neighbours(label: str, description: str, count: int, metric: str) -> Classifier:
     votes = estimators.votes_with_ties_to_the_nearest
     build = partial(KNeighborsClassifier, count, weights=votes, metric=metric, algorithm="brute")
-    return Classifier(label, description, lambda _: build(), least_images=count, metric=metric)
+    return Classifier(label, description, lambda _: build(), min_samples=count, metric=metric)
 
 
 def _quadratic(options: BuildOptions) -> BaseEstimator:
@@ -137,7 +140,7 @@ def _times(factor: float) -> BaseEstimator:
     return FunctionTransformer(partial(operator.mul, factor))
 
 
-_svm = partial(Classifier, most_images=_KERNEL_IMAGES)
+_svm = partial(Classifier, max_samples=_MAX_KERNEL_SAMPLES)
 CLASSIFIERS = {
     "linear-svm": _svm(
         "Linear SVM",
@@ -172,14 +175,14 @@ CLASSIFIERS = {
         "Quadratic discriminant",
         f"One Gaussian per class on up to {_QD_COMPONENTS} principal components, shrinkage 0.5.",
         _quadratic,
-        least_per_class=2,
+        min_per_class=2,
     ),
     "lda-cosine": Classifier(
         "LDA + cosine neighbour",
         f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components; then the "
         "training image at the smallest angle decides.",
         _discriminant_neighbour,
-        least_per_class=2,
+        min_per_class=2,
         metric="cosine",
         hyperparameter=SHRINKAGE,
     ),

@@ -5,31 +5,37 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from tnviz._support import validation
 from tnviz._support.errors import InputError
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices
-from tnviz._support.validation import non_negative, one_of, rank_per_mode, whole_number
+from tnviz._support.validation import instance_of, non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
-from tnviz.experiments import trials
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
+from tnviz.experiments.repeats import run_trials
 from tnviz.experiments.splits import Split
+from tnviz.experiments.steps import Steps
 from tnviz.experiments.summary import Gain, Spread
+from tnviz.experiments.trials import Features, Outcome, Trial, steps_for_a_split
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.tensors import PIXELS, TENSORS, tensor_shape
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(HasSummary):
-    """The outcomes of one trial on several splits. `trial` is the one on the first split."""
+    """The outcomes of one trial on several splits.
+
+    Attributes:
+        trial: the one on the first split.
+        steps: holds what has been fitted to explain single predictions.
+    """
 
     dataset: Dataset = field(repr=False)
-    trial: trials.Trial
-    outcomes: Sequence[trials.Outcome] = field(repr=False)
+    trial: Trial
+    outcomes: Sequence[Outcome] = field(repr=False)
+    steps: Steps = field(default_factory=Steps, repr=False)
 
     @property
     def fingerprint(self) -> Hashable:
@@ -38,12 +44,13 @@ class Evaluation(HasSummary):
     @property
     def accuracies(self) -> Floats:
         """The accuracy on each split, in per cent."""
-        return np.array([each.accuracy for each in self.outcomes])
+        return np.array([outcome.accuracy for outcome in self.outcomes])
 
     @property
     def confusion(self) -> Indices:
         """Counts of test images over all splits, with a row for each true class."""
-        counts: Indices = np.zeros((len(self.dataset.class_names),) * 2, int)
+        n_classes = len(self.dataset.class_names)
+        counts: Indices = np.zeros((n_classes, n_classes), int)
         for outcome in self.outcomes:
             np.add.at(counts, (outcome.true, outcome.predicted), 1)
         return counts
@@ -62,6 +69,7 @@ class Evaluation(HasSummary):
         return is_same_set and self.trial.split == other.trial.split
 
     def gain(self, baseline: "Evaluation") -> Gain:
+        """Compare it with a result on the same splits."""
         if not self.has_splits_of(baseline):
             raise InputError("baseline must have the same labels, train_share, by_object and seed.")
         return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
@@ -87,6 +95,7 @@ def evaluate(
     seed: int = 0,
     perturbation: tuple[str, int] | None = None,
     tensor: str = PIXELS,
+    steps: Steps | None = None,
 ) -> Evaluation:
     """Fit features and a classifier on each split's training images, and test on the rest.
 
@@ -99,8 +108,9 @@ def evaluate(
         by_object: keep all views of an object on the same side of a split.
         perturbation: degrades the test images, as in ("noise", 20), in per cent.
         tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
+        steps: keeps every fit and classifier, so that later calls with the same `Steps` reuse them.
     """
-    data = validation.instance_of("data", data, Dataset).snapshot()
+    data = instance_of("data", data, Dataset).snapshot()
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
     if ranks is None:
         shape = tensor_shape(data, tensor)
@@ -109,8 +119,8 @@ def evaluate(
         if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
             raise InputError(f"dial is {dial!r}, but {classifier} has none.")
         dial = non_negative("dial", dial)
-    trial = trials.Trial(
-        trials.Features(
+    trial = Trial(
+        Features(
             features,
             rank_per_mode(ranks, len(wanted), f"rank of {features}"),
             one_of("tensor", tensor, TENSORS),
@@ -119,18 +129,20 @@ def evaluate(
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
-    repeats = whole_number("repeats", repeats)
-    with threadpool_limits(1):
-        outcomes = [trials.evaluate(data, trial.repeated(repeat)) for repeat in range(repeats)]
+    shared = Steps()
+    outcomes = []
+    for repeat in range(whole_number("repeats", repeats)):
+        kept = steps_for_a_split(shared) if steps is None else instance_of("steps", steps, Steps)
+        outcomes += run_trials(kept, data, [trial.repeated(repeat)])
     if note := UsableClasses.of(data, by_object).note:
         warnings.warn(note, stacklevel=2)
-    return Evaluation(data, trial, outcomes)
+    return Evaluation(data, trial, outcomes, steps or Steps())
 
 
 def _perturbation(pair: tuple[str, int]) -> Perturbation | None:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"perturbation is {pair!r}, but must be a pair such as ('noise', 20).")
     kind = one_of("perturbation[0]", pair[0], PERTURBATIONS)
-    least = -100 if PERTURBATIONS[kind].strengths.start < 0 else 0
-    strength = whole_number("perturbation[1]", pair[1], least=least, most=100)
+    min_strength = -100 if PERTURBATIONS[kind].strengths.start < 0 else 0
+    strength = whole_number("perturbation[1]", pair[1], least=min_strength, most=100)
     return Perturbation(kind, strength) if strength else None

@@ -7,19 +7,27 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import pairwise_distances
 
-from tnviz._support.cache import cached
 from tnviz._support.types import Floats, Indices
-from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.data.sampling import evenly_spaced
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Outcome, Trial, fit_features, train_classifier
+from tnviz.experiments.steps import Steps
+from tnviz.experiments.trials import (
+    Features,
+    Outcome,
+    Trial,
+    fit_features,
+    tensorised,
+    train_classifier,
+)
 from tnviz.features.catalogue import BASELINE
-from tnviz.features.tensors import tensorise, tensors_of
+from tnviz.features.tensors import tensors_of
 
-NEIGHBOURS, _MOST_COMPARED = 4, 1000
+NEIGHBOURS = 4
 FAR = 0.95  # the strangeness from which an image is called far from all that was trained on
-FEWEST_TO_JUDGE = 10  # training images. Four would call a fifth of their own classes' pictures far.
+MIN_TO_JUDGE = 10  # training images. Four would call a fifth of their own classes' pictures far.
+_MAX_COMPARED = 1000
 
 
 class ConfusionCell(NamedTuple):
@@ -64,64 +72,65 @@ def ranked_cells(confusion: Indices) -> list[ConfusionCell]:
 
 def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[ConfusedImage]:
     """List the images in a cell, with those that fell in it most often first."""
-    found = [o.test[(o.true == cell.true) & (o.predicted == cell.predicted)] for o in outcomes]
-    repeats = np.repeat(np.arange(len(found)), [len(images) for images in found])
-    images, first, times = np.unique(np.concatenate(found), return_index=True, return_counts=True)
+    in_cell = [
+        outcome.test[(outcome.true == cell.true) & (outcome.predicted == cell.predicted)]
+        for outcome in outcomes
+    ]
+    repeats = np.repeat(np.arange(len(in_cell)), [len(images) for images in in_cell])
+    images, first, times = np.unique(np.concatenate(in_cell), return_index=True, return_counts=True)
     tested = np.bincount(np.concatenate([outcome.test for outcome in outcomes]))
     rows = np.column_stack([images, times, tested[images], repeats[first]]).tolist()
-    return sorted((ConfusedImage(*row) for row in rows), key=lambda each: -each.times)
+    return sorted((ConfusedImage(*row) for row in rows), key=lambda image: -image.times)
 
 
-@cached
-def explain(dataset: Dataset, trial: Trial, image: Floats) -> Explanation:
-    """Explain the prediction for any image of the set's shape."""
+def explain(steps: Steps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
+    """Explain the prediction for any image of the samples' shape."""
+    return steps.reuse(_explain, samples, trial, image)
+
+
+def _explain(steps: Steps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
     tensor = tensors_of(image[None], trial.features.tensor)
-    fitted = fit_features(dataset, trial.features, trial.split)
-    model = train_classifier(dataset, trial.features, trial.classifier, trial.split)[0]
-    train, row = trial.split.indices(dataset)[0], fitted.transform(tensor)
+    transformer = fit_features(steps, samples, trial.features, trial.split)
+    row = transformer.transform(tensor)
+    train, _ = trial.split.indices(samples)
+    metric = CLASSIFIERS[trial.classifier.kind].metric
 
     def nearest(features: Features, query: Floats) -> Neighbours:
-        rows, metric = (
-            _training_rows(dataset, features, trial.split),
-            CLASSIFIERS[trial.classifier.kind].metric,
-        )
+        rows = steps.reuse(_training_rows, samples, features, trial.split)
         (distances,) = pairwise_distances(query, rows, metric)
         order = np.argsort(distances, kind="stable")[:NEIGHBOURS]
         return Neighbours(train[order], distances[order])
 
     return Explanation(
-        tensor[0],
-        int(model.predict(row)[0]),
-        fitted.as_images(row)[0],
-        nearest(Features(BASELINE), image.reshape(1, -1)),
-        nearest(trial.features, row),
+        tensor=tensor[0],
+        predicted=int(train_classifier(steps, samples, trial).predict(row)[0]),
+        kept=transformer.as_images(row)[0],
+        in_pixels=nearest(Features(BASELINE), image.reshape(1, -1)),
+        in_features=nearest(trial.features, row),
     )
 
 
-def strangeness(dataset: Dataset, split: Split, image: Floats) -> float:
+def strangeness(steps: Steps, samples: Samples, split: Split, image: Floats) -> float:
     """Give the share of training images that lie nearer to another than this image does to any.
 
     It compares edges, whatever the features, as those tell strangers apart best.
     """
-    rows, usual = _nearest_others(dataset, split)
+    rows, usual_distances = steps.reuse(_nearest_others, samples, split)
     query = tensors_of(image[None], "edges").reshape(1, -1)
-    return float(np.mean(usual < pairwise_distances(query, rows).min()))
+    return float(np.mean(usual_distances < pairwise_distances(query, rows).min()))
 
 
-@cached
-def _nearest_others(dataset: Dataset, split: Split) -> tuple[Floats, Floats]:
+def _nearest_others(steps: Steps, samples: Samples, split: Split) -> tuple[Floats, Floats]:
     """Give the training edges, and each one's distance from the nearest that could be tested."""
-    rows, train = (
-        _training_rows(dataset, Features(BASELINE, (), "edges"), split),
-        split.indices(dataset)[0],
-    )
-    units = np.asarray(dataset.groups)[train] if split.by_object else train
-    sample = evenly_spaced(np.arange(len(rows)), _MOST_COMPARED)
-    distances = pairwise_distances(rows[sample], rows)
-    return rows, distances.min(axis=1, where=units[sample, None] != units, initial=np.inf)
+    rows = steps.reuse(_training_rows, samples, Features(BASELINE, (), "edges"), split)
+    train, _ = split.indices(samples)
+    units = split.units(samples)[train]
+    compared = evenly_spaced(np.arange(len(rows)), _MAX_COMPARED)
+    distances = pairwise_distances(rows[compared], rows)
+    return rows, distances.min(axis=1, where=units[compared, None] != units, initial=np.inf)
 
 
-@cached
-def _training_rows(dataset: Dataset, features: Features, split: Split) -> Floats:
-    tensors = tensorise(dataset, features.tensor).images[split.indices(dataset)[0]]
-    return fit_features(dataset, features, split).transform(tensors)
+def _training_rows(steps: Steps, samples: Samples, features: Features, split: Split) -> Floats:
+    train, _ = split.indices(samples)
+    tensors = tensorised(steps, samples, features.tensor).values[train]
+    return fit_features(steps, samples, features, split).transform(tensors)

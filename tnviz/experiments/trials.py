@@ -1,12 +1,13 @@
-"""One trial: fit features and a classifier on a split's training images, and test on the rest.
+"""One trial: fit features and a classifier on a split's training samples, and test on the rest.
 
-Each step is kept, so a new classifier refits no features and new test images retrain nothing.
+Trials that share their `Steps` share their work: a new classifier refits no features, and
+perturbed test samples retrain nothing.
 """
 
 import warnings
 from dataclasses import dataclass, replace
 from time import thread_time
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -16,11 +17,12 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import one_of
 from tnviz._support.wording import shape_text
-from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
+from tnviz.experiments.steps import Steps
 from tnviz.features.base import ImageTransformer
 from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
 from tnviz.features.tensors import PIXELS, tensorise, tensors_of
@@ -29,6 +31,7 @@ from tnviz.features.tensors import PIXELS, tensorise, tensors_of
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
 warnings.filterwarnings("ignore", "The number of unique classes is greater")
 
+AnySamples = TypeVar("AnySamples", bound=Samples)
 _ROUNDING = 1e-5  # features that vary by less are constant; pixels lie in [0, 1]
 
 
@@ -52,9 +55,19 @@ class Features:
         held = "edges" if self.tensor == "edges" else "edges and colour"
         return f"Flat {held}" if self.name == FLAT else f"{FEATURES[self.kind].label} of {held}"
 
+    @property
+    def settings(self) -> dict[str, object]:
+        """The settings under their names in `tnviz.evaluate`. The pixels need no mention."""
+        settings: dict[str, object] = {"features": self.kind, "ranks": self.ranks}
+        if self.tensor != PIXELS:
+            settings["tensor"] = self.tensor
+        return settings
+
 
 @dataclass(frozen=True)
 class Trial:
+    """Features and a classifier to try on one split, perhaps with degraded test samples."""
+
     features: Features
     classifier: ClassifierSpec
     split: Split
@@ -63,37 +76,35 @@ class Trial:
     @property
     def summary(self) -> str:
         """The ranks and the classifier, as in "3 × 3 × 3; RBF SVM, γ = 2"."""
-        ranks = shape_text(self.features.ranks) + " components" * (self.features.kind == "pca")
-        return "; ".join(filter(None, [ranks, self.classifier.label]))
+        ranks = shape_text(self.features.ranks)
+        if self.features.kind == "pca":
+            ranks += " components"
+        return f"{ranks}; {self.classifier.label}" if ranks else self.classifier.label
 
     @property
     def settings(self) -> dict[str, object]:
         """The settings under their names in `tnviz.evaluate`, as JSON and CSV files hold them."""
-        return {
+        settings: dict[str, object] = {
             "features": self.features.kind,
             "ranks": self.features.ranks,
             "classifier": self.classifier.kind,
             "dial": self.classifier.hyperparameter,
             "train_share": self.split.train_share,
             "by_object": self.split.by_object,
-            **({} if self.features.tensor == PIXELS else {"tensor": self.features.tensor}),
         }
+        return settings | self.features.settings
 
     def repeated(self, repeat: int, seed: int | None = None) -> Self:
         """Give the same trial on another of the seed's splits."""
         seed = self.split.seed if seed is None else seed
         return replace(self, split=replace(self.split, seed=seed, repeat=repeat))
 
-    def test_images(self, dataset: Dataset) -> Floats:
-        images = dataset.images[self.split.indices(dataset)[1]]
+    def test_values(self, samples: Samples) -> Floats:
+        """Give the test samples, after any perturbation."""
+        _, test = self.split.indices(samples)
         if self.perturbation is None:
-            return images
-        return self.perturbation.applied(images, self.split.random_state)
-
-    def test_tensors(self, dataset: Dataset) -> Floats:
-        if self.perturbation is None:
-            return self.test_images(tensorise(dataset, self.features.tensor))
-        return tensors_of(self.test_images(dataset), self.features.tensor)
+            return samples.values[test]
+        return self.perturbation.applied(samples.values[test], self.split.random_state)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +112,7 @@ class Outcome:
     """The predictions of one trial.
 
     Attributes:
-        test: the test images' positions in the set; `true` and `predicted` are their classes.
+        test: the test samples' positions in the set; `true` and `predicted` are their classes.
         seconds: what fitting, training and testing took when each was first done.
     """
 
@@ -117,98 +128,158 @@ class Outcome:
         return float(100 * np.mean(self.true == self.predicted))
 
 
-@cached
-def prepared(dataset: Dataset, method: str) -> Any:
-    """Do a method's per-image work, which all splits and ranks share."""
-    prepare = FEATURES[method].prepare
-    return prepare(dataset.images) if prepare else dataset.images
+class _Timed(NamedTuple):
+    """A fitted estimator, with the processor time that its fit took."""
+
+    estimator: Any
+    seconds: float
 
 
-def fit_features(dataset: Dataset, features: Features, split: Split) -> ImageTransformer:
-    return _timed_fit(dataset, features, split)[0]
+def run_trial(steps: Steps, samples: Samples, trial: Trial) -> Outcome:
+    """Run a trial, unless `steps` has its outcome. Frozen samples are quicker to recognise."""
+    return steps.reuse(trial_outcome, samples, trial)
+
+
+def fit_features(
+    steps: Steps, samples: Samples, features: Features, split: Split
+) -> ImageTransformer:
+    """Give the features' transformer, fitted on the split's training samples."""
+    return _timed_features(steps, samples, features, split).estimator
+
+
+def train_classifier(steps: Steps, samples: Samples, trial: Trial) -> BaseEstimator:
+    """Give the trial's classifier, trained on the features of its training samples."""
+    return _timed_classifier(steps, samples, trial).estimator
+
+
+def tensorised(steps: Steps, samples: AnySamples, tensor: str) -> AnySamples:
+    """Give the samples as one of `TENSORS`."""
+    if tensor == PIXELS:
+        return samples
+    return steps.reuse(_tensorise, samples, tensor).freeze()
+
+
+def prepared_inputs(steps: Steps, samples: Samples, method: str) -> Any:
+    """Give what a method is fitted on, after any work that it does on each sample alone."""
+    if FEATURES[method].prepare is None:
+        return samples.values
+    return steps.reuse(_prepare, samples, method)
+
+
+def steps_for_a_split(shared: Steps) -> Steps:
+    """Give steps that share only the work on single samples, which is the same for all splits.
+
+    What is fitted on one split is of no use on the next, and would fill the memory.
+    """
+    return shared.sharing_only(_tensorise, _prepare)
 
 
 def usable_indices(
-    dataset: Dataset, classifier: ClassifierSpec, split: Split
+    samples: Samples, classifier: ClassifierSpec, split: Split
 ) -> tuple[Indices, Indices]:
-    """Give the split's training and test images, after checking that they suit the classifier."""
-    train, test = split.indices(dataset)
-    entry = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
-    per_class = np.bincount(dataset.labels[train], minlength=len(dataset.class_names))
-    per_class = per_class[UsableClasses.of(dataset, split.by_object).is_usable]
-    for have, need, what in (
-        (len(train), entry.least_images, "training images"),
-        (per_class.min(), entry.least_per_class, "training images in each class"),
+    """Give the split's training and test samples, after checking that they suit the classifier."""
+    train, test = split.indices(samples)
+    needs = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
+    per_class = np.bincount(samples.labels[train], minlength=len(samples.class_names))
+    per_class = per_class[UsableClasses.of(samples, split.by_object).is_usable]
+    training = f"training {samples.mode.name}s"
+    for count, minimum, counted in (
+        (len(train), needs.min_samples, training),
+        (per_class.min(), needs.min_per_class, f"{training} in each class"),
     ):
-        if have < need:
+        if count < minimum:
             raise InputError(
-                f"{entry.label} needs at least {need} {what}, but this split gives {have}. "
+                f"{needs.label} needs at least {minimum} {counted}, but this split gives {count}. "
                 "Raise the training share or choose another classifier."
             )
-    if entry.most_images and len(train) > entry.most_images:
+    if needs.max_samples and len(train) > needs.max_samples:
         raise InputError(
-            f"{entry.label} takes at most {entry.most_images:,} training images, but this split "
+            f"{needs.label} takes at most {needs.max_samples:,} {training}, but this split "
             f"gives {len(train):,}. Lower the training share or choose another classifier."
         )
     return train, test
 
 
-@cached
-def train_classifier(
-    dataset: Dataset, features: Features, classifier: ClassifierSpec, split: Split
-) -> tuple[BaseEstimator, float]:
-    """Train the classifier on the split's features. Give it with the seconds that it took."""
-    train, _ = usable_indices(dataset, classifier, split)
-    fitted = fit_features(dataset, features, split)
+def trial_outcome(steps: Steps, samples: Samples, trial: Trial) -> Outcome:
+    """Test the trial's classifier: the last step of `run_trial`."""
+    classifier, train_seconds = _timed_classifier(steps, samples, trial)
+    transformer, fit_seconds = _timed_features(steps, samples, trial.features, trial.split)
+    _, test = trial.split.indices(samples)
     start = thread_time()
-    images = tensorise(dataset, features.tensor).images[train]
-    rows = fitted.transform(images)
-    # For copies of one image the weights are not unique, so its features may differ anyway.
-    is_one_image = all(np.array_equal(image, images[0]) for image in images)
-    if is_one_image or np.ptp(rows, axis=0).max() < _ROUNDING:
+    if trial.perturbation is None:
+        tensors = tensorised(steps, samples, trial.features.tensor).values[test]
+    else:
+        tensors = tensors_of(trial.test_values(samples), trial.features.tensor)
+    rows = transformer.transform(tensors)
+    predicted = classifier.predict(rows)
+    seconds = fit_seconds + train_seconds + thread_time() - start
+    return Outcome(test, samples.labels[test], predicted, rows.shape[1], seconds)
+
+
+def _timed_classifier(steps: Steps, samples: Samples, trial: Trial) -> _Timed:
+    return steps.reuse(_train, samples, trial.features, trial.classifier, trial.split)
+
+
+def _timed_features(steps: Steps, samples: Samples, features: Features, split: Split) -> _Timed:
+    kind = FEATURES[one_of("features", features.kind, FEATURES)]
+    tensors = tensorised(steps, samples, features.tensor)
+    transformer, seconds = steps.reuse(_fit_method, tensors, kind.method, features.ranks, split)
+    return _Timed(kind.view_of(transformer), seconds)
+
+
+def _tensorise(_steps: Steps, samples: Any, tensor: str) -> Any:
+    # Of a snapshot, since what is kept must share no array that its owner may change.
+    return tensorise(samples.snapshot(), tensor)
+
+
+def _prepare(_steps: Steps, samples: Samples, method: str) -> Any:
+    prepare = FEATURES[method].prepare
+    assert prepare is not None
+    return prepare(samples.snapshot().values)
+
+
+def _fit_method(
+    steps: Steps, samples: Samples, method: str, ranks: tuple[int, ...], split: Split
+) -> _Timed:
+    train, _ = split.indices(samples)
+    inputs = prepared_inputs(steps, samples, method)
+    start = thread_time()
+    transformer = FEATURES[method].build(ranks, split.random_state)
+    transformer.fit(inputs[train], samples.labels[train])
+    return _Timed(transformer, thread_time() - start)
+
+
+def _train(
+    steps: Steps, samples: Samples, features: Features, classifier: ClassifierSpec, split: Split
+) -> _Timed:
+    train, _ = usable_indices(samples, classifier, split)
+    transformer = fit_features(steps, samples, features, split)
+    noun = samples.mode.name
+    start = thread_time()
+    tensors = tensorised(steps, samples, features.tensor).values[train]
+    rows = transformer.transform(tensors)
+    # For copies of one sample the weights are not unique, so its features may differ anyway.
+    are_copies = all(np.array_equal(tensor, tensors[0]) for tensor in tensors)
+    if are_copies or np.ptp(rows, axis=0).max() < _ROUNDING:
         raise InputError(
-            f"{features.label} features are the same for every training image, so there is "
+            f"{features.label} features are the same for every training {noun}, so there is "
             "nothing to learn from them."
         )
+    estimator = classifier.build(rows.shape, split.random_state)
     try:
-        trained = classifier.build(rows.shape, split.random_state).fit(rows, dataset.labels[train])
+        estimator.fit(rows, samples.labels[train])
     except np.linalg.LinAlgError as error:
         raise InputError(
-            f"{classifier.label} needs the training images of each class to differ, but some "
+            f"{classifier.label} needs the training {noun}s of each class to differ, but some "
             f"class's {features.label} features are all alike. Choose another classifier."
         ) from error
-    return trained, thread_time() - start
+    return _Timed(estimator, thread_time() - start)
 
 
 @cached
-def evaluate(dataset: Dataset, trial: Trial) -> Outcome:
-    model, train_seconds = train_classifier(dataset, trial.features, trial.classifier, trial.split)
-    fitted, fit_seconds = _timed_fit(dataset, trial.features, trial.split)
-    test = trial.split.indices(dataset)[1]
-    start = thread_time()
-    rows = fitted.transform(trial.test_tensors(dataset))
-    predicted = model.predict(rows)
-    seconds = fit_seconds + train_seconds + thread_time() - start
-    return Outcome(test, dataset.labels[test], predicted, rows.shape[1], seconds)
+def evaluate(samples: Samples, trial: Trial) -> Outcome:
+    return run_trial(Steps(cached), samples, trial)
 
 
-def _timed_fit(
-    dataset: Dataset, features: Features, split: Split
-) -> tuple[ImageTransformer, float]:
-    kind = FEATURES[one_of("features", features.kind, FEATURES)]
-    fitted, seconds = _fit_method(
-        tensorise(dataset, features.tensor), kind.method, features.ranks, split
-    )
-    return kind.view_of(fitted), seconds
-
-
-@cached
-def _fit_method(
-    dataset: Dataset, method: str, ranks: tuple[int, ...], split: Split
-) -> tuple[ImageTransformer, float]:
-    train, _ = split.indices(dataset)
-    kind = FEATURES[method]
-    inputs = prepared(dataset, method) if kind.prepare else dataset.images
-    start = thread_time()
-    fitted = kind.build(ranks, split.random_state).fit(inputs[train], dataset.labels[train])
-    return fitted, thread_time() - start
+def prepared(samples: Samples, method: str) -> Any:
+    return prepared_inputs(Steps(cached), samples, method)

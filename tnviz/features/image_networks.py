@@ -7,6 +7,7 @@ import numpy as np
 
 from tnviz._support.progress import report
 from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import image_stack
 from tnviz.decompositions.solvers.linalg import eigenbasis, leading_eigenvectors
 from tnviz.features.cores import batches, expand, mode_grams, pooled_gram, project
 from tnviz.networks.network import TensorNetwork
@@ -78,6 +79,7 @@ class ImageSpectra:
 
     @classmethod
     def of(cls, images: Floats) -> "ImageSpectra":
+        images = image_stack(images)
         count, *sizes = images.shape
         vectors = tuple(np.empty((count, size, size), images.dtype) for size in sizes)
         values = tuple(np.empty((count, size)) for size in sizes)

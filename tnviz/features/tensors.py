@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tnviz._support.cache import cached
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, one_of
 from tnviz.data.dataset import Dataset
@@ -14,12 +13,14 @@ TENSORS = {PIXELS: "Pixels", "edges": "Edges", "both": "Both"}
 
 
 def tensors_of(images: Floats, tensor: str) -> Floats:
+    """Turn each image into one of `TENSORS`."""
     if one_of("tensor", tensor, TENSORS) == PIXELS:
         return images
     return OrientedEdges(colour=tensor == "both").fit_transform(images)
 
 
 def tensor_shape(data: Dataset, tensor: str) -> Sequence[int]:
+    """Give the shape that one image has as that tensor."""
     return tensors_of(data.images[:1], tensor).shape[1:]
 
 
@@ -31,14 +32,4 @@ def tensorise(data: Dataset, tensor: str) -> Dataset:
     instance_of("data", data, Dataset)
     if one_of("tensor", tensor, TENSORS) == PIXELS:
         return data
-    # A set that its owner may change must share no array with the cache.
-    return _frozen_tensorised(data, tensor) if data.is_frozen else _tensorised(data, tensor)
-
-
-@cached
-def _frozen_tensorised(data: Dataset, tensor: str) -> Dataset:
-    return _tensorised(data, tensor).freeze()
-
-
-def _tensorised(data: Dataset, tensor: str) -> Dataset:
     return replace(data, images=tensors_of(data.pictures, tensor), originals=data.pictures)

@@ -15,7 +15,6 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
-from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Trial
 from tnviz.features.catalogue import FEATURES
 from tnviz.plot.datasets import fitted_images, positions
@@ -37,8 +36,10 @@ from tnviz.plot.spec.layout import (
     tile,
 )
 
-_SIDE, _MOST_NUMBERED, _EXAMPLES = 320, 12, 6
-MOST_CONFUSED = 120
+_SIDE = 320
+_MAX_NUMBERED = 12  # classes, up to which the cells show their counts
+_EXAMPLES = 6
+MAX_CONFUSED = 120
 _RATHER_FAR = 0.8
 
 
@@ -47,25 +48,31 @@ def confusion(result: Evaluation, *, marked: tuple[int, int] | None = None) -> F
 
     Mistakes have a scale of their own, so that a few of them show.
     """
-    counts, names = instance_of("result", result, Evaluation).confusion, result.dataset.class_names
-    is_right, cells = np.eye(len(names), dtype=bool), analysis.ranked_cells(counts)
-    heatmaps, symbols = [], []
-    for word, own, colour in (("wrong", ~is_right, RUST), ("right", is_right, BLUE)):
-        most = int(counts[own].max())
-        clickable = {
-            (t, p): (f"{cell_title(names[t], names[p])}: {counts[t, p]:,}", t * len(names) + p)
-            for t, p in cells
-            if own[t, p]
-        }
-        scale = Scale(-0.45 * most - 1e-9, 1.35 * most + 1, colour)  # faint to strong, never solid
-        values = np.where(own & (counts > 0), counts, np.nan)
+    counts = instance_of("result", result, Evaluation).confusion
+    names = result.dataset.class_names
+    is_right = np.eye(len(names), dtype=bool)
+    cells = analysis.ranked_cells(counts)
+    heatmaps = []
+    symbols = []
+    for word, is_included, colour in (("wrong", ~is_right, RUST), ("right", is_right, BLUE)):
+        largest = int(counts[is_included].max())
+        clickable = {}
+        for true, predicted in cells:
+            if is_included[true, predicted]:
+                hint = f"{cell_title(names[true], names[predicted])}: {counts[true, predicted]:,}"
+                clickable[true, predicted] = (hint, true * len(names) + predicted)
         if clickable:
-            heatmaps.append(Heatmap(values, scale, clickable, len(names) <= _MOST_NUMBERED))
-        symbols.append(Series(word + f", up to {most:,}" * bool(most), (), (), colour, "bars"))
+            # From faint to strong, but never solid.
+            scale = Scale(-0.45 * largest - 1e-9, 1.35 * largest + 1, colour)
+            values = np.where(is_included & (counts > 0), counts, np.nan)
+            heatmaps.append(Heatmap(values, scale, clickable, len(names) <= _MAX_NUMBERED))
+        label = f"{word}, up to {largest:,}" if largest else word
+        symbols.append(Series(label, (), (), colour, "bars"))
     x = Axis.of_classes("Predicted class", names, [1] * len(names), _SIDE)
     y = replace(x, title="True class")
-    outlined, left = tuple(positions("marked", marked or (), len(names))), round(y.label_width) + 36
-    chart = Chart(x, y.reversed(), [], _SIDE + left, _SIDE, "", heatmaps, highlight=outlined[::-1])
+    outlined = tuple(positions("marked", marked or (), len(names)))
+    width = _SIDE + round(y.label_width) + 36
+    chart = Chart(x, y.reversed(), [], width, _SIDE, "", heatmaps, highlight=outlined[::-1])
     return column("stack", legend(reversed(symbols), toggles=False), chart)
 
 
@@ -75,10 +82,11 @@ def cell_title(true: str, predicted: str) -> str:
 
 def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
     """Show the images of one cell of the confusion matrix, over how often each fell there."""
-    data, buttons = instance_of("result", result, Evaluation).dataset, []
+    data = instance_of("result", result, Evaluation).dataset
     positions("true and predicted", (true, predicted), len(data.class_names))
-    found = analysis.confused_images(result.outcomes, analysis.ConfusionCell(true, predicted))
-    for image, times, tested, _ in found[:MOST_CONFUSED]:
+    images = analysis.confused_images(result.outcomes, analysis.ConfusionCell(true, predicted))
+    buttons = []
+    for image, times, tested, _ in images[:MAX_CONFUSED]:
         name = f"{data.image_names[image]}: in {times} of {counted(tested, 'test')}"
         content = column("", Picture(data.images[image], 44, ""), Text(f"{times}/{tested}"))
         buttons.append(button(image, name, content))
@@ -90,21 +98,16 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
 
     `split` counts from 0. By default it is the first that tested the image.
     """
-    data, outcomes = instance_of("result", result, Evaluation).dataset, result.outcomes
+    data = instance_of("result", result, Evaluation).dataset
     image = whole_number("image", image, least=0, most=len(data) - 1)
-    tested = [n for n, each in enumerate(outcomes) if image in each.test and split in (None, n)]
-    if not tested:
-        where = "any split" if split is None else f"split {split}"
-        raise InputError(f"Image {image} was not a test image of {where}.")
-    trial = result.trial.repeated(tested[0])
-    given = trial.test_images(data)[outcomes[tested[0]].test == image][0]
-    found, true, name = (
-        analysis.explain(data, trial, given),
-        data.labels[image],
-        data.image_names[image],
-    )
-    is_remainder = FEATURES[trial.features.kind].is_remainder
-    kept, dropped, signed = _kept_and_dropped(found, trial, 92)
+    repeat = _first_test(result, image, split)
+    trial = result.trial.repeated(repeat)
+    given = trial.test_values(data)[result.outcomes[repeat].test == image][0]
+    explained = analysis.explain(result.steps, data, trial, given)
+    true = data.labels[image]
+    name = data.image_names[image]
+    signed_part = "kept" if FEATURES[trial.features.kind].is_remainder else "dropped"
+    kept, dropped, signed = _kept_and_dropped(explained, trial, 92)
     parts = equation(
         tile(Picture(given, 92, f"Image {name}"), "Test image", name),
         "=" if signed else "→",
@@ -116,17 +119,33 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
         "verdict",
         Text(f"True class: {data.class_names[true]}"),
         Text("Prediction"),
-        _judged(data, found.predicted, true),
-        Text(f"Scale of the {'kept' if is_remainder else 'dropped'} part") if signed else None,
+        _judged(data, explained.predicted, true),
+        Text(f"Scale of the {signed_part} part") if signed else None,
         ColourBar(signed, given.shape[2]) if signed else None,
     )
-    spaces = []
-    for space, (nearest, distances) in (("pixel", found.in_pixels), ("feature", found.in_features)):
-        pictures = (Picture(data.images[at], 60, data.image_names[at]) for at in nearest)
-        classes = (_judged(data, data.labels[at], true) for at in nearest)
-        tiles = map(tile, pictures, classes, (f"{each:#.3g}" for each in distances))
-        spaces.append(panel(f"Nearest in {space} space", row("neighbours", *tiles)))
-    return column("stack", row("explained", parts, verdict), row("spaces", *spaces))
+    spaces = row(
+        "spaces",
+        panel("Nearest in pixel space", _neighbours(data, explained.in_pixels, true)),
+        panel("Nearest in feature space", _neighbours(data, explained.in_features, true)),
+    )
+    return column("stack", row("explained", parts, verdict), spaces)
+
+
+def _first_test(result: Evaluation, image: int, split: int | None) -> int:
+    """Find the first split that tested the image, or check that `split` did."""
+    for repeat, outcome in enumerate(result.outcomes):
+        if image in outcome.test and split in (None, repeat):
+            return repeat
+    where = "any split" if split is None else f"split {split}"
+    raise InputError(f"Image {image} was not a test image of {where}.")
+
+
+def _neighbours(data: Dataset, neighbours: analysis.Neighbours, true: int) -> Figure:
+    tiles = []
+    for index, distance in zip(neighbours.images, neighbours.distances, strict=True):
+        picture = Picture(data.images[index], 60, data.image_names[index])
+        tiles.append(tile(picture, _judged(data, data.labels[index], true), f"{distance:#.3g}"))
+    return row("neighbours", *tiles)
 
 
 def new_image(results: Results, image: ArrayLike) -> Figure:
@@ -135,34 +154,34 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     Each row has what the features keep, the prediction, and the nearest training images.
     """
     rows = named(results)
-    data, split = (first := next(iter(rows.values()))).dataset, first.trial.split
+    first = next(iter(rows.values()))
+    data = first.dataset
     (given,) = fitted_images([image], data.image_shape)
-    verdict, is_far = _strangeness(data, split, given)
+    verdict, is_far = _strangeness(first, given)
     lines = []
     for name, result in rows.items():
-        found = analysis.explain(result.dataset, result.trial, given)
-        pictures = (
-            tile(
-                Picture(data.images[at], 52, data.image_names[at]),
-                Text(data.class_names[data.labels[at]]),
-            )
-            for at in found.in_features.images
-        )
+        explained = analysis.explain(result.steps, result.dataset, result.trial, given)
+        kept, _, _ = _kept_and_dropped(explained, result.trial, 96)
+        predicted = data.class_names[explained.predicted]
+        nearest = []
+        for index in explained.in_features.images:
+            picture = Picture(data.images[index], 52, data.image_names[index])
+            nearest.append(tile(picture, Text(data.class_names[data.labels[index]])))
         lines.append(
             [
-                cell(row("name", series_of(result.trial.features), name), header="row"),
-                cell(_kept_and_dropped(found, result.trial, 96)[0]),
-                cell(Text(data.class_names[found.predicted] + "?" * is_far, "bold", css="taken")),
-                cell(row("neighbours", *pictures)),
+                _row_title(name, result),
+                cell(kept),
+                cell(Text(f"{predicted}?" if is_far else predicted, "bold", css="taken")),
+                cell(row("neighbours", *nearest)),
             ]
         )
     titles = [
-        cell(each, header="col") for each in ("", "Kept", "Taken for", "Nearest in its features")
+        cell(title, header="col") for title in ("", "Kept", "Taken for", "Nearest in its features")
     ]
     lead = row(
         "stranger far" if is_far else "stranger", Picture(given, 72, "Your picture"), verdict
     )
-    has_edges = any(each.trial.features.tensor != "pixels" for each in rows.values())
+    has_edges = any(result.trial.features.tensor != "pixels" for result in rows.values())
     key = (
         "A stroke lies along an edge. Its colour is the direction, and its brightness the strength."
     )
@@ -171,13 +190,17 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     )
 
 
-def _strangeness(data: Dataset, split: Split, image: Floats) -> tuple[Figure, bool]:
-    classes, trained = f"of the {len(data.class_names)} classes", len(split.indices(data)[0])
-    if trained < analysis.FEWEST_TO_JUDGE:
-        heading = bold(f"{trained} training images are too few to recognise a stranger.")
+def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
+    """Say how near the image lies to the training images, and tell whether that is far."""
+    data = result.dataset
+    train, _ = result.trial.split.indices(data)
+    classes = f"of the {len(data.class_names)} classes"
+    if len(train) < analysis.MIN_TO_JUDGE:
+        heading = bold(f"{len(train)} training images are too few to recognise a stranger.")
         return column("", heading, f"Any picture is taken for one {classes}."), False
-    share = analysis.strangeness(data, split, image)
-    if is_far := share >= analysis.FAR:
+    share = analysis.strangeness(result.steps, data, result.trial.split, image)
+    is_far = share >= analysis.FAR
+    if is_far:
         title = "It is far from everything that was trained on."
         meaning = (
             f"It is probably none {classes}, or framed or lit in another way. A classifier must "
@@ -189,53 +212,68 @@ def _strangeness(data: Dataset, split: Split, image: Floats) -> tuple[Figure, bo
     else:
         title = "It is about as near as the training images are to one another."
         meaning = f"That does not prove that it is one {classes}."
-    some = {0.0: "No training image has", 1.0: "Every training image has"}.get(
-        share, f"{min(max(share, 0.01), 0.99):.0%} of the training images have"
-    )
-    evidence = f"{some} a closer match than this picture has, judged by their edges."
+    if share == 0:
+        subject = "No training image has"
+    elif share == 1:
+        subject = "Every training image has"
+    else:
+        subject = f"{np.clip(share, 0.01, 0.99):.0%} of the training images have"
+    evidence = f"{subject} a closer match than this picture has, judged by their edges."
     return column("", bold(title), f"{evidence} {meaning}"), is_far
 
 
 def _kept_and_dropped(
-    found: analysis.Explanation, trial: Trial, width: int
+    explained: analysis.Explanation, trial: Trial, width: int
 ) -> tuple[Picture, Picture, Scale | None]:
     """Give both pictures, and the signed scale of one of them. Edges are drawn without sign."""
-    parts, alts = (
-        (found.kept, found.tensor - found.kept),
-        ("What its features keep", "What its features drop"),
+    kept = explained.kept
+    dropped = explained.tensor - kept
+    kept_scale = dropped_scale = PIXELS
+    has_edges = channels_of(explained.tensor.shape[2])[0]
+    if has_edges:
+        signed = None
+    elif FEATURES[trial.features.kind].is_remainder:
+        signed = kept_scale = Scale.shared(kept)
+    else:
+        signed = dropped_scale = Scale.shared(dropped)
+    return (
+        Picture(drawable(kept, kept), width, "What its features keep", kept_scale),
+        Picture(drawable(dropped, kept), width, "What its features drop", dropped_scale),
+        signed,
     )
-    scales, signed = [PIXELS, PIXELS], None
-    if not channels_of(found.tensor.shape[2])[0]:
-        at = int(not FEATURES[trial.features.kind].is_remainder)
-        scales[at] = signed = Scale.shared(parts[at])
-    kept, dropped = (
-        Picture(drawable(p, parts[0]), width, a, s)
-        for p, a, s in zip(parts, alts, scales, strict=True)
-    )
-    return kept, dropped, signed
 
 
 def predictions(results: Results) -> Figure:
     """Show six test images of the first split, over what each result took them for."""
     rows = named(results)
-    data, trial = (first := next(iter(rows.values()))).dataset, first.trial
-    if not all(each.has_splits_of(first) for each in rows.values()):
+    first = next(iter(rows.values()))
+    if not all(result.has_splits_of(first) for result in rows.values()):
         raise InputError("results must have the same labels, train_share, by_object and seed.")
-    true = data.labels[trial.split.indices(data)[1]]
-    shown = varied_sample(true, _EXAMPLES, trial.split.seed)
-    pairs = zip(trial.test_images(data)[shown], true[shown], strict=True)
-    pictures = (cell(Picture(p, 52, f"A {data.class_names[n]}"), header="col") for p, n in pairs)
+    data = first.dataset
+    _, test = first.trial.split.indices(data)
+    true = data.labels[test]
+    shown = varied_sample(true, _EXAMPLES, first.trial.split.seed)
+    images = first.trial.test_values(data)
+    pictures = [
+        cell(Picture(image, 52, f"A {data.class_names[label]}"), header="col")
+        for image, label in zip(images[shown], true[shown], strict=True)
+    ]
     lines = []
-    for name, each in rows.items():
-        title = cell(row("name", series_of(each.trial.features), name), header="row")
+    for name, result in rows.items():
         verdicts: Sequence[Figure | str] = ["…"] * len(shown)
-        if each.outcomes:
-            verdicts = [_judged(data, each.outcomes[0].predicted[at], true[at]) for at in shown]
-        lines.append([title, *map(cell, verdicts)])
+        if result.outcomes:
+            predicted = result.outcomes[0].predicted
+            verdicts = [_judged(data, predicted[index], true[index]) for index in shown]
+        lines.append([_row_title(name, result), *map(cell, verdicts)])
     return table("verdicts", [cell(header="col"), *pictures], *lines)
+
+
+def _row_title(name: str, result: Evaluation) -> Figure:
+    return cell(row("name", series_of(result.trial.features), name), header="row")
 
 
 def _judged(data: Dataset, label: int, true: int) -> Text:
     name = data.class_names[label]
-    mark, colour = ("✓", None) if label == true else ("✗", RUST)
-    return Text(f"{mark} {name}", colour=colour, css="judged", hint=name)
+    if label == true:
+        return Text(f"✓ {name}", css="judged", hint=name)
+    return Text(f"✗ {name}", colour=RUST, css="judged", hint=name)

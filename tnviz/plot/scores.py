@@ -1,5 +1,6 @@
 """The accuracies of several kinds of features, from `tnviz.evaluate`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import median
@@ -21,35 +22,34 @@ from tnviz.plot.spec.kinds import Chart, Group, Series, Text
 from tnviz.plot.spec.layout import bold, button, charts, column, row
 
 Results = Evaluation | Mapping[str, Evaluation] | Sequence[Evaluation]
-_TITLES = ("Test accuracy", "Difference from raw pixels", "Features", "Time")
 
 
 def series_of(features: Features, x: Any = (), y: Any = (), **options: Any) -> Series:
     """Make a series in the look of a kind of features: its method's colour, its output's dashes."""
-    entry = FEATURES[features.kind]
-    dashes: Any = {"common": "dash", "weights": "dot"}.get(entry.output or "", "solid")
-    series = Series(
-        features.label,
-        x,
-        y,
-        FEATURE_METHODS[FLAT if features.name == FLAT else entry.method],
-        dashes=dashes,
-    )
-    return replace(series, **options)
+    kind = FEATURES[features.kind]
+    colour = FEATURE_METHODS[FLAT if features.name == FLAT else kind.method]
+    dashes: Any = {"common": "dash", "weights": "dot"}.get(kind.output or "", "solid")
+    return replace(Series(features.label, x, y, colour, dashes=dashes), **options)
 
 
 def named(results: Results) -> dict[str, Evaluation]:
-    """Name listed results by their features."""
+    """Name listed results by their features. Those in a dict keep their keys."""
     given = results.values() if isinstance(results, Mapping) else results
     listed = list(given) if isinstance(given, Iterable) else [given]
-    kinds = [instance_of("each result", each, Evaluation).trial.features for each in listed]
-    labels = [each.label for each in kinds]
-    names = [f"{k.label} {k.ranks}" if labels.count(k.label) > 1 else k.label for k in kinds]
-    names = list(map(str, results)) if isinstance(results, Mapping) else names
-    found = dict(zip(names, listed, strict=True))
-    if not listed or len(found) < len(listed):
+    features = [instance_of("each result", result, Evaluation).trial.features for result in listed]
+    names = list(map(str, results)) if isinstance(results, Mapping) else _names_of(features)
+    if not names or len(set(names)) < len(names):
         raise InputError("results must be a dict, or a list in which the features differ.")
-    return found
+    return dict(zip(names, listed, strict=True))
+
+
+def _names_of(rows: Sequence[Features]) -> list[str]:
+    """Give the features' labels, with the ranks of those that share one."""
+    uses = Counter(features.label for features in rows)
+    return [
+        f"{features.label} {features.ranks}" if uses[features.label] > 1 else features.label
+        for features in rows
+    ]
 
 
 def accuracies(results: Results) -> Figure:
@@ -58,35 +58,51 @@ def accuracies(results: Results) -> Figure:
     If one result is of raw pixels, the others show their difference from it on the same splits.
     """
     rows = named(results)
-    raw = next((r for r in rows.values() if r.trial.features.name == BASELINE), None)
-    gains = {
-        name: each.gain(raw)
-        for name, each in rows.items()
-        if raw and raw.outcomes and each.outcomes and each is not raw
-        if each.has_splits_of(raw)
-    }
-    scores = np.concatenate([each.accuracies for each in rows.values()])
+    baselines = (result for result in rows.values() if result.trial.features.name == BASELINE)
+    raw = next(baselines, None)
+    gains = _gains(rows, raw) if raw else {}
+    scores = np.concatenate([result.accuracies for result in rows.values()])
     accuracy = Axis.of_accuracy("Per cent; a dot for each split", scores)
-    reach = min(max([1, *(abs(g.mean) + (g.margin or 0) for g in gains.values())]), 100)
+    reaches = [abs(gain.mean) + (gain.margin or 0) for gain in gains.values()]
+    reach = min(max([1, *reaches]), 100)
     difference = Axis.spanning("Points, with the 95% interval", (-reach, reach))
+
     lines: list[Figure] = []
-    for position, (name, each) in enumerate(rows.items()):
-        symbol = series_of(each.trial.features, name="")
-        costs = []
-        if each.outcomes:
-            seconds = median(outcome.seconds for outcome in each.outcomes)
-            costs = [f"{each.n_features:,}", f"{seconds:.2f} s"]
-        cells = (
-            row("name", symbol, bold(name)),
-            *_accuracy(accuracy, name, each, symbol.colour),
-            *(_gain(difference, name, gains.get(name), symbol.colour) if raw else (None, None)),
-            *(Text(cost, css="amount") for cost in costs),
-        )
+    for position, (name, result) in enumerate(rows.items()):
+        symbol = series_of(result.trial.features, name="")
+        cells: list[Figure | None] = [row("name", symbol, bold(name))]
+        cells += _accuracy(accuracy, name, result, symbol.colour)
+        cells += _gain(difference, name, gains.get(name), symbol.colour) if raw else [None, None]
+        cells += _costs(result)
         lines.append(button(position, None, row("", *cells)))
-    first, second, *others = map(Text, _TITLES)
-    titles = row("titles", None, None, first, None, second if raw else Text(""), *others)
+    titles = row(
+        "titles",
+        None,
+        None,
+        Text("Test accuracy"),
+        None,
+        Text("Difference from raw pixels" if raw else ""),
+        Text("Features"),
+        Text("Time"),
+    )
     scales = [_strip(accuracy, "", []), None, _strip(difference, "", []) if raw else None]
     return Group("table", [titles, *lines, row("axis-labels", None, None, *scales)], "scoreboard")
+
+
+def _gains(rows: Mapping[str, Evaluation], raw: Evaluation) -> dict[str, Gain]:
+    """Compare with raw pixels each row that has finished some of the same splits."""
+    return {
+        name: result.gain(raw)
+        for name, result in rows.items()
+        if result is not raw and result.outcomes and raw.outcomes and result.has_splits_of(raw)
+    }
+
+
+def _costs(result: Evaluation) -> list[Figure]:
+    if not result.outcomes:
+        return []
+    seconds = median(outcome.seconds for outcome in result.outcomes)
+    return [Text(f"{result.n_features:,}", css="amount"), Text(f"{seconds:.2f} s", css="amount")]
 
 
 def accuracy_curves(
@@ -99,19 +115,23 @@ def accuracy_curves(
     if not curves or not all(isinstance(curve, Mapping) and curve for curve in curves):
         raise InputError("curves must be a list of dicts, each with a result for every value.")
     values = sorted({value for curve in curves for value in curve})
-    series, ends = [], []
+    series = []
+    ends = []
     for curve in curves:
-        results = [instance_of("each result", curve[v], Evaluation) for v in sorted(curve)]
-        picks, kind = sorted(curve), results[0].trial.features
+        picks = sorted(curve)
+        results = [instance_of("each result", curve[value], Evaluation) for value in picks]
         # A line across values that are still running would claim to know them.
-        means = np.array([each.spread.mean if each.outcomes else np.nan for each in results])
-        sds = np.array([each.spread.sd or 0 if each.outcomes else 0 for each in results])
+        means = np.array([result.spread.mean if result.outcomes else np.nan for result in results])
+        sds = np.array([(result.spread.sd or 0) if result.outcomes else 0 for result in results])
         ends += [end for end in (*(means - sds), *(means + sds)) if not np.isnan(end)]
-        label = kind.label
-        readings = ["still running" if np.isnan(mean) else f"{mean:.1f}%" for mean in means]
-        hints = [f"{label} at {v}: {reading}" for v, reading in zip(picks, readings, strict=True)]
-        line = series_of(kind, [values.index(v) for v in picks], means, hints=hints, picks=picks)
-        is_level = len(results) > 1 and len({each.trial for each in results}) == 1
+        features = results[0].trial.features
+        hints = []
+        for value, mean in zip(picks, means, strict=True):
+            reading = "still running" if np.isnan(mean) else f"{mean:.1f}%"
+            hints.append(f"{features.label} at {value}: {reading}")
+        places = [values.index(value) for value in picks]
+        line = series_of(features, places, means, hints=hints, picks=picks)
+        is_level = len(results) > 1 and len({result.trial for result in results}) == 1
         series.append(line if is_level else replace(line, style="curve", spread=sds))
     x = Axis.of_names(title, [number_text(value, "g") for value in values])
     shaded = (values.index(marked),) if marked in values else ()
@@ -122,7 +142,8 @@ def accuracy_curves(
 def _accuracy(axis: Axis, name: str, result: Evaluation, colour: str) -> list[Figure]:
     if not result.outcomes:
         return [_reading("…"), _strip(axis, name, [])]
-    (mean, sd), scores = result.spread, result.accuracies
+    mean, sd = result.spread
+    scores = result.accuracies
     # Spread in height, so that splits of equal accuracy do not hide one another.
     heights = 0.56 * ((0.5 + 0.618 * np.arange(len(scores))) % 1 - 0.5)
     hints = [f"Split {number}: {score:.1f}%" for number, score in enumerate(scores, start=1)]

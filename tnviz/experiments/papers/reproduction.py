@@ -1,14 +1,15 @@
 """A run of a paper's trials, and its form as JSON or as text."""
 
+import hashlib
 import json
 import textwrap
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 from tabulate import tabulate
 
 from tnviz._support.validation import one_of, whole_number
@@ -28,24 +29,39 @@ _DIGITS = 4
 _WIDTH = 100
 
 
+def data_checksum(dataset: Dataset) -> str:
+    """Compute the digest by which a run's JSON names its data. It is part of that format."""
+    names = repr((dataset.images.shape, dataset.class_names, dataset.image_names))
+    digest = hashlib.sha256(names.encode())
+    for array in (dataset.images, dataset.labels, dataset.groups):
+        if array is not None:
+            digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
 @dataclass(frozen=True)
 class Reproduction:
-    """The accuracies of one run. `data_fingerprint` and `notes` are those of its data set."""
+    """The accuracies of one run. `data_checksum` and `notes` are those of its data set."""
 
     paper: Paper
     seed: int
     accuracies: Accuracies
-    data_fingerprint: str
+    data_checksum: str
     notes: tuple[str, ...] = ()
 
     @classmethod
     def of(
-        cls, paper: Paper, dataset: Dataset, seed: int, measured: Sequence[float]
+        cls,
+        paper: Paper,
+        dataset: Dataset,
+        seed: int,
+        measured: Sequence[float],
+        checksum: Callable[[Dataset], str] = data_checksum,
     ) -> "Reproduction":
         """Collect accuracies, which list `paper.trials` repeat by repeat and may stop anywhere."""
         trials = paper.trials
-        accuracies = {trial: measured[at :: len(trials)] for at, trial in enumerate(trials)}
-        return cls(paper, seed, accuracies, dataset.fingerprint, dataset.notes)
+        accuracies = {trial: measured[index :: len(trials)] for index, trial in enumerate(trials)}
+        return cls(paper, seed, accuracies, checksum(dataset), dataset.notes)
 
     @property
     def fingerprint(self) -> Hashable:
@@ -67,7 +83,7 @@ class Reproduction:
             for trial, cell in cells.items()
             for mine, theirs in zip(self.accuracies[trial], other.accuracies[trial], strict=False)
         ]
-        if not gaps or (self.seed, self.data_fingerprint) != (other.seed, other.data_fingerprint):
+        if not gaps or self.seed != other.seed or self.data_checksum != other.data_checksum:
             return ""
         widest, cell = max(gaps, key=lambda pair: pair[0])
         equal = sum(gap == 0 for gap, _ in gaps)
@@ -79,18 +95,23 @@ class Reproduction:
             )
         return text
 
-    def difference_from(self, dataset: Dataset, trial: Trial, measured: Sequence[float]) -> str:
-        """Explain why `measured` has another mean than this stored run, or give "" if not."""
+    def difference_from(self, checksum: str, trial: Trial, measured: Sequence[float]) -> str:
+        """Explain why `measured` has another mean than this stored run, or give "" if not.
+
+        `checksum` is that of the data on which it was measured.
+        """
         if trial not in self.accuracies:
             return ""
-        count, mean = len(self.accuracies[trial]), f"{Spread.of(self.accuracies[trial]).mean:.1f}"
+        count = len(self.accuracies[trial])
+        mean = f"{Spread.of(self.accuracies[trial]).mean:.1f}"
         causes = []
         if len(measured) < count:
             causes.append(f"Here they are measured again, and {len(measured)} have finished.")
         elif f"{Spread.of(measured).mean:.1f}" == mean:
             return ""
-        if dataset.fingerprint != self.data_fingerprint:
-            causes.append(f"That run used another copy of {dataset.name}. {self.paper.stored_note}")
+        if checksum != self.data_checksum:
+            paper = self.paper
+            causes.append(f"That run used another copy of {paper.set_label}. {paper.stored_note}")
         why = " ".join(causes) or "This computer rounds differently, which training can magnify."
         stored = f"The Papers page stores {mean}% for {trial.features.label}"
         return f"{stored} on these {count} splits. {why}"
@@ -102,7 +123,7 @@ class Reproduction:
             "command": self.command,
             "seed": self.seed,
             "repeats": self.repeats,
-            "data": {"fingerprint": self.data_fingerprint, "notes": self.notes},
+            "data": {"fingerprint": self.data_checksum, "notes": self.notes},
             "cells": [
                 {"table": table.title, **self._cell_record(cell)}
                 for table in self.paper.tables
@@ -127,15 +148,16 @@ class Reproduction:
         return cls(paper, record["seed"], accuracies, data["fingerprint"], tuple(data["notes"]))
 
     def _cell_record(self, cell: Cell) -> dict[str, Any]:
-        trial, spread = cell.trial, Spread.of(self.accuracies[cell.trial])
+        accuracies = self.accuracies[cell.trial]
+        spread = Spread.of(accuracies)
         return {
             "row": cell.row,
             "column": cell.column,
             "published": cell.published,
             "mean": round(spread.mean, _DIGITS),
             "sd": spread.sd and round(spread.sd, _DIGITS),
-            **trial.settings,
-            "accuracies": [round(each, _DIGITS) for each in self.accuracies[trial]],
+            **cell.trial.settings,
+            "accuracies": [round(accuracy, _DIGITS) for accuracy in accuracies],
         }
 
 
@@ -148,7 +170,6 @@ def _unrounded(accuracy: float) -> float:
     return exact if round(exact, _DIGITS) == accuracy else accuracy
 
 
-@cache
 def stored(name: str) -> Reproduction:
     """Load the full run that ships with tnviz. `make papers` renews it."""
     path = files(__package__) / "stored" / f"{name}.json"
@@ -180,7 +201,10 @@ def report(run: Reproduction) -> str:
     parts = [textwrap.fill(" ".join([lead, *run.notes]), _WIDTH)]
     for table in paper.tables:
         parts += [textwrap.fill(f"{table.title}. {table.note}", _WIDTH), table_text(run, table)]
-    findings = [f"{f.verdict}: {f.statement} {f.evidence}" for f in paper.findings(run.accuracies)]
+    findings = [
+        f"{verdict}: {statement} {evidence}"
+        for verdict, statement, evidence in paper.findings(run.accuracies)
+    ]
     parts += ["What holds. A ± here is half the 95% interval of a difference.", _bullets(findings)]
     parts += ["Our own choices.", _bullets(list(paper.choices))]
     return "\n\n".join(parts)

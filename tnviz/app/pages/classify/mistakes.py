@@ -6,70 +6,87 @@ import streamlit as st
 
 from tnviz import plot
 from tnviz._support.wording import counted
+from tnviz.app.pages.classify.scoreboard import Scoreboard
+from tnviz.app.pages.classify.settings import CELL, IMAGE
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import literal, section
-from tnviz.experiments import explanation
 from tnviz.experiments.classifiers import CLASSIFIERS
-from tnviz.experiments.explanation import ConfusionCell
-from tnviz.plot.mistakes import MOST_CONFUSED, cell_title
-from tnviz.scripts.lines import Script
+from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.explanation import ConfusionCell, confused_images, ranked_cells
+from tnviz.plot.mistakes import MAX_CONFUSED, cell_title
+from tnviz.scripts.calls import Call, Variable
 
 _DISTANCES = {"euclidean": "Euclidean", "cosine": "cosine"}
 
 
-def show(state: ClassifyState) -> Script:
-    trial, names = state.trials[state.inspected], state.dataset.class_names
-    result = state.result(trial)
-    cells = explanation.ranked_cells(result.confusion)
-    cell = cells[controls.picked("cell", [_link(cell) for cell in cells])] if cells else None
-
-    def open_mistake(cell: ConfusionCell, image: int | None = None) -> None:
-        """Write both parameters, or a later trial could change which of them comes first."""
-        if cell in cells:
-            url_state.write("cell", _link(cell))
-            first = explanation.confused_images(result.outcomes, cell)[0].image
-            url_state.write("image", first if image is None else image)
-
+def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
+    row = list(state.trials).index(state.inspected)
+    result: Variable[Evaluation] = Variable("result", scoreboard.results.item(row))
+    cells = ranked_cells(result.value.confusion)
+    cell = cells[CELL.picked([_link_text(cell) for cell in cells])] if cells else None
     left, right = st.columns((2, 3), gap="medium")
     with left:
-        title = f"Confusion: {trial.features.label}"
-        section(title, "All splits together. Click a cell, or another row above.")
-        show_figure(
-            "confusion",
-            title,
-            partial(plot.confusion, result, marked=cell),
-            picked=cell and cell.true * len(names) + cell.predicted,
-            on_pick=lambda number: open_mistake(ConfusionCell(*divmod(number, len(names)))),
-        )
-    if cell is None:
-        return Script([], [])
-    with right:
-        found = explanation.confused_images(result.outcomes, cell)
-        image, _, _, split = found[controls.picked("image", [each.image for each in found])]
-        more = f", of which {MOST_CONFUSED} are shown" * (len(found) > MOST_CONFUSED)
-        section(
-            cell_title(*(literal(names[label]) for label in cell)),
-            f"{counted(len(found), 'image')}{more}. A label of 2/3 means that two of an image's "
-            "three tests ended this way. Click one to explain it.",
-        )
-        images, choose = partial(plot.confused_images, result, *cell), partial(open_mistake, cell)
-        show_figure("confused", "The images of the cell", images, picked=image, on_pick=choose)
-        explained = partial(plot.explanation, result, image, split=split)
-        show_figure("explanation", "One image, explained", explained)
-        st.caption(
-            f"On split {split + 1}. Under each training image are its class and its "
-            f"{_DISTANCES[CLASSIFIERS[trial.classifier.kind].metric]} distance from the test image."
-        )
-    figures = [
-        f"tnviz.plot.confusion(result, marked={tuple(cell)})",
-        f"tnviz.plot.confused_images(result, true={cell.true}, predicted={cell.predicted})",
-        f"tnviz.plot.explanation(result, image={image}, split={split})",
-    ]
-    return Script([f"result = results[{state.inspected!r}]"], figures)
+        _show_confusion(result, cell)
+    if cell:
+        with right:
+            _show_cell(result, cell)
 
 
-def _link(cell: ConfusionCell) -> str:
+def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) -> None:
+    n_classes = len(result.value.dataset.class_names)
+
+    def open_cell(number: int) -> None:
+        _open_mistake(result.value, ConfusionCell(*divmod(number, n_classes)))
+
+    title = f"Confusion: {result.value.trial.features.label}"
+    section(title, "All splits together. Click a cell, or another row above.")
+    show_figure(
+        "confusion",
+        title,
+        Call(plot.confusion, result, marked=cell),
+        picked=cell.true * n_classes + cell.predicted if cell else None,
+        on_pick=open_cell,
+    )
+
+
+def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> None:
+    images = confused_images(result.value.outcomes, cell)
+    chosen = images[IMAGE.picked([confused.image for confused in images])]
+    count = counted(len(images), "image")
+    if len(images) > MAX_CONFUSED:
+        count += f", of which {MAX_CONFUSED} are shown"
+    names = result.value.dataset.class_names
+    section(
+        cell_title(literal(names[cell.true]), literal(names[cell.predicted])),
+        f"{count}. 2/3 means that the image was tested three times, and got this label twice. "
+        "Click one to explain it.",
+    )
+    show_figure(
+        "confused",
+        "The images of the cell",
+        Call(plot.confused_images, result, true=cell.true, predicted=cell.predicted),
+        picked=chosen.image,
+        on_pick=partial(_open_mistake, result.value, cell),
+    )
+    explanation = Call(plot.explanation, result, image=chosen.image, split=chosen.repeat)
+    show_figure("explanation", "One image, explained", explanation)
+    distance = _DISTANCES[CLASSIFIERS[result.value.trial.classifier.kind].metric]
+    st.caption(
+        f"On split {chosen.repeat + 1}. Under each training image are its class and its "
+        f"{distance} distance from the test image."
+    )
+
+
+def _open_mistake(result: Evaluation, cell: ConfusionCell, image: int | None = None) -> None:
+    """Write both settings, or a later trial could change which cell or image comes first."""
+    if cell not in ranked_cells(result.confusion):
+        return
+    if image is None:
+        image = confused_images(result.outcomes, cell)[0].image
+    CELL.write(_link_text(cell))
+    IMAGE.write(image)
+
+
+def _link_text(cell: ConfusionCell) -> str:
     return f"{cell.true}-{cell.predicted}"

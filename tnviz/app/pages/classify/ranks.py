@@ -1,30 +1,40 @@
 """Accuracy against one rank, with the other settings as they are."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from tnviz import plot
+from tnviz.app.pages.classify.scoreboard import Scoreboard
+from tnviz.app.pages.classify.settings import RANKS, SWEEP
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
-from tnviz.experiments.sweeps import sweeps_for
+from tnviz.experiments.evaluation import Evaluation
+from tnviz.experiments.sweeps import RankSweep, sweeps_for
 from tnviz.features.tensors import tensor_shape
-from tnviz.scripts.lines import Script, lines, listing
+from tnviz.scripts.calls import Call, Step, Variable
+
+_MEASURING = """
+    curves = []
+    for row, ranks_at in zip($rows, $ranks_tried):
+        result_of = {
+            ranks: tnviz.evaluate($data, **row | {'ranks': ranks}, **$settings)
+            for ranks in set(ranks_at.values())
+        }
+        curves.append({value: result_of[ranks] for value, ranks in ranks_at.items()})
+"""
 
 
-def show(state: ClassifyState) -> Script:
+def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     shape = tensor_shape(state.dataset, state.features[0].tensor)
     sweeps = sweeps_for(state.features, shape)
     if not sweeps:
         st.markdown("These features have no rank. Add PCA or a tensor method in the sidebar.")
-        return Script([], [])
+        return
     left, right = st.columns((2, 3), gap="medium")
     with left:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
-        sweep = sweeps[controls.menu("vary", "Vary", labels, next(iter(sweeps)))]
+        sweep = sweeps[replace(SWEEP, options=labels, default=next(iter(sweeps))).show()]
         st.caption(
             f"{state.curve_note} "
             "A level line is a kind of features that has no such rank. Click a column to use it."
@@ -34,33 +44,33 @@ def show(state: ClassifyState) -> Script:
             "To check it, change the seed."
         )
 
-    moved = {
-        kind: trial for kind, trial in state.trials.items() if sweep.applies_to(trial.features)
-    }
-    current = sweep.value_in(next(iter(moved.values())).features)
-    values = sweep.values(shape, current)
-    swept = {
-        kind: {v: replace(trial, features=sweep.at(trial.features, v)) for v in values}
-        for kind, trial in state.trials.items()
-    }
-    curves = [{v: state.result(trial) for v, trial in each.items()} for each in swept.values()]
-
     def use(value: int) -> None:
         for rank in sweep.ranks:
-            url_state.write(rank.name, value)
+            RANKS[rank].write(value)
 
+    current = sweep.value_in(next(filter(sweep.applies_to, state.features)))
+    curves = _curves(state, scoreboard, sweep, sweep.values(shape, current))
     with right:
-        chart = partial(plot.accuracy_curves, curves, sweep.label, marked=current)
+        chart = Call(plot.accuracy_curves, curves, sweep.label, marked=current)
         show_figure("rank-curve", "Accuracy against rank", chart, picked=current, on_pick=use)
-    listed = []
-    for kind, trials in swept.items():
-        entries = (f"{value}: {trial.features.ranks}" for value, trial in trials.items())
-        listed.append(f"{kind!r}: {listing(entries, '{}', 72)}")
-    code = """
-        def at(row, ranks):
-            return tnviz.evaluate(data, **rows[row] | {"ranks": ranks}, **settings)
 
-        curves = [{v: at(row, r) for v, r in own.items()} for row, own in ranks_tried.items()]
-    """
-    figure = f"tnviz.plot.accuracy_curves(curves, {sweep.label!r}, marked={current})"
-    return Script([lines(f"ranks_tried = {listing(listed, '{}')}", code)], [figure])
+
+def _curves(
+    state: ClassifyState, scoreboard: Scoreboard, sweep: RankSweep, values: list[int]
+) -> Variable[list[dict[int, Evaluation]]]:
+    """Record each row's results at each value of the swept ranks."""
+    results = []
+    ranks_tried = []
+    for trial in state.trials.values():
+        swept = {value: sweep.at(trial.features, value) for value in values}
+        results.append(
+            {value: state.result(replace(trial, features=swept[value])) for value in values}
+        )
+        ranks_tried.append({value: swept[value].ranks for value in values})
+    return Step(
+        _MEASURING,
+        data=scoreboard.data,
+        settings=scoreboard.settings,
+        rows=scoreboard.rows,
+        ranks_tried=Variable("ranks_tried", ranks_tried),
+    ).defines("curves", results)

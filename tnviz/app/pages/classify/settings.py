@@ -1,100 +1,146 @@
-"""The sidebar of /classify, and links that set it."""
+"""The settings of /classify, and links that set them."""
 
 from urllib.parse import urlencode
 
-import streamlit as st
-
-from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
-from tnviz.app.widgets.tensor_choice import choose_tensor
-from tnviz.data.dataset import Dataset
-from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
+from tnviz.app.widgets.datasets import DATA
+from tnviz.app.widgets.feature_ranks import rank_setting
+from tnviz.app.widgets.settings import (
+    Menu,
+    Multiselect,
+    Setting,
+    Slider,
+    Steps,
+    Switch,
+    seed_setting,
+)
+from tnviz.experiments.classifiers import CLASSIFIERS, GAMMA, SHRINKAGE
 from tnviz.experiments.papers import PAPERS
-from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Trial
+from tnviz.experiments.perturbations import PERTURBATIONS
+from tnviz.experiments.sweeps import SWEEPS
+from tnviz.experiments.trials import Trial
 from tnviz.features.catalogue import BASELINE, FEATURES
-from tnviz.features.tensors import PIXELS, tensor_shape
 
-# Features, classifier and training share: those of the paper that used the set, if one did.
-_PAPER_SETTINGS: dict[str, tuple[tuple[str, ...], str, int]] = {
-    "ORL": (("ll1", "pca"), "linear-svm", 70),
-    "ETH-80": (("sum", "stacking"), "fixed-rbf-svm", 75),
+KINDS = Multiselect(
+    "features",
+    "Features",
+    "Raw pixels always run.",
+    options={name: kind.label for name, kind in FEATURES.items() if name != BASELINE},
+    default_doc="the set's paper's and a rival",
+)
+RANKS = {rank: rank_setting(rank) for kind in FEATURES.values() for rank in kind.ranks}
+CLASSIFIER = Menu(
+    "classifier",
+    "Classifier",
+    "Every row gets the same one.",
+    options={name: classifier.label for name, classifier in CLASSIFIERS.items()},
+    default_doc="as in the set's paper",
+)
+HYPERPARAMETERS = {
+    dial: Steps(dial.name, dial.label, dial.meaning, steps=dial.values, default=dial.default)
+    for dial in (GAMMA, SHRINKAGE)
 }
-_OTHER_SETTINGS = (("sum", "pca"), "rbf-svm", 75)
-_MOST_REPEATS = max(paper.repeats for paper in PAPERS.values())
+HOLD_OUT = Switch(
+    "split",
+    "Hold out",
+    "Images: a random split. Objects: all views of an object fall on the same side.",
+    options={"images": "Images", "objects": "Objects"},
+    default="images",
+)
+TRAIN_SHARE = Slider(
+    "train",
+    "Training share (%)",
+    "The rest is tested.",
+    default=75,
+    minimum=10,
+    maximum=90,
+    step=5,
+    per_cent=True,
+    default_doc="70 on ORL, else 75",
+)
+REPEATS = Slider(
+    "repeats",
+    "Repeats",
+    "Each draws a new split.",
+    default=10,
+    maximum=max(paper.repeats for paper in PAPERS.values()),
+)
+SEED = seed_setting("Draws other splits.")
 
-
-def choose_state(dataset: Dataset) -> ClassifyState:
-    kinds, default, share = _PAPER_SETTINGS.get(dataset.name, _OTHER_SETTINGS)
-    if (tensor := choose_tensor()) != PIXELS:
-        kinds, is_fixed = ("sum",), default == "fixed-rbf-svm"
-        default = "rbf-svm" if is_fixed else default
-        starts = [] if url_state.read("features") else ["the sum of networks"]
-        if is_fixed and not url_state.read("classifier"):
-            starts.append("an SVM whose width suits them")
-        if starts:
-            st.caption(f"Edges start with {', and with '.join(starts)}.")
-    features = _features(dataset, kinds, tensor)
-    classifier = _classifier_spec(default)
-    units = {"images": "Images", "objects": "Objects"}
-    meaning = "Images: a random split. Objects: all views of an object fall on the same side."
-    by_object = dataset.groups is not None and (
-        controls.switch("split", "Hold out", units, "images", meaning) == "objects"
+VIEW = Switch(
+    "view",
+    "View",
+    "How to question the result.",
+    options={
+        "mistakes": "Where it goes wrong",
+        "rank": "Accuracy against rank",
+        "perturb": "Perturbed test images",
+        "own": "Your picture",
+    },
+    default="mistakes",
+    labelled=False,
+)
+INSPECTED = Setting(
+    "inspect",
+    "Row",
+    "The clicked row of the scoreboard.",
+    values_doc="its features",
+    default_doc="the first row",
+)
+CELL = Setting(
+    "cell",
+    "Cell",
+    "The clicked cell of the confusion matrix.",
+    values_doc="class indices, as `true-predicted`",
+    default_doc="the commonest mistake",
+)
+IMAGE = Setting(
+    "image",
+    "Image",
+    "The image that is explained.",
+    values_doc="its index in the set",
+    default_doc="the first shown",
+)
+SWEEP = Menu(
+    "vary",
+    "Vary",
+    "The rank along the chart's axis.",
+    options={name: sweep.label for name, sweep in SWEEPS.items()},
+    default_doc="the first that applies",
+)
+PERTURBATION = Switch(
+    "perturb",
+    "Perturbation",
+    "How the test images are degraded.",
+    options={name: kind.label for name, kind in PERTURBATIONS.items()},
+    default="noise",
+    labelled=False,
+)
+STRENGTHS = {
+    name: Steps(
+        name, kind.measure, kind.description, steps=list(kind.strengths), default=kind.strengths[-3]
     )
-    with st.expander("Splits and repeats"):
-        share = controls.slider(
-            "train", "Training share (%)", share, 10, 90, "The rest is tested.", 5
-        )
-        repeats = controls.slider(
-            "repeats", "Repeats", 10, 1, _MOST_REPEATS, "Each draws a new split."
-        )
-        seed = controls.seed("Draws other splits.")
-    inspected = features[controls.picked("inspect", [each.name for each in features])].name
-    split = Split(share / 100, by_object, seed)
-    return ClassifyState(dataset, features, classifier, split, repeats, inspected)
+    for name, kind in PERTURBATIONS.items()
+}
 
 
 def link_to(data: str, trial: Trial, repeats: int) -> str:
     """Write a relative link that opens /classify on that many repeats of the trial."""
-    kind, tuned = trial.features.kind, CLASSIFIERS[trial.classifier.kind].hyperparameter
-    ranks = zip(FEATURES[kind].ranks, trial.features.ranks, strict=True)
-    parameters = {
-        "data": data,
-        "features": controls.NONE if kind == BASELINE else kind,
-        **{rank.name: value for rank, value in ranks},
-        "classifier": trial.classifier.kind,
-        **(
-            {tuned.name: trial.classifier.hyperparameter}
-            if tuned and trial.classifier.hyperparameter
-            else {}
-        ),
-        "split": "objects" if trial.split.by_object else "images",
-        "train": round(100 * trial.split.train_share),
-        "repeats": repeats,
-        "seed": trial.split.seed,
-    }
-    return f"classify?{urlencode(parameters)}"
-
-
-def _features(dataset: Dataset, default: tuple[str, ...], tensor: str) -> list[Features]:
-    offered = {name: entry.label for name, entry in FEATURES.items() if name != BASELINE}
-    kinds = controls.multiselect("features", "Features", offered, default, "Raw pixels always run.")
-    ranks = list(dict.fromkeys(rank for kind in kinds for rank in FEATURES[kind].ranks))
-    chosen = controls.rank_sliders(ranks, tensor_shape(dataset, tensor), tensor)
-    values = dict(zip(ranks, chosen, strict=True))
-    own = (
-        Features(k, tuple(values[r] for r in FEATURES[k].ranks), tensor) for k in (*kinds, BASELINE)
-    )
-    return list(dict.fromkeys([*own, Features(BASELINE)]))
-
-
-def _classifier_spec(default: str) -> ClassifierSpec:
-    labels = {name: entry.label for name, entry in CLASSIFIERS.items()}
-    kind = controls.menu("classifier", "Classifier", labels, default)
-    if tuned := CLASSIFIERS[kind].hyperparameter:
-        value = controls.select_slider(
-            tuned.name, tuned.label, tuned.values, tuned.default, tuned.meaning
-        )
-        return ClassifierSpec(kind, value)
-    return ClassifierSpec(kind)
+    kind = trial.features.kind
+    values: list[tuple[Setting, object]] = [
+        (DATA, data),
+        (KINDS, [] if kind == BASELINE else [kind]),
+    ]
+    for rank, value in zip(FEATURES[kind].ranks, trial.features.ranks, strict=True):
+        values.append((RANKS[rank], value))
+    values.append((CLASSIFIER, trial.classifier.kind))
+    dial = CLASSIFIERS[trial.classifier.kind].hyperparameter
+    if dial and trial.classifier.hyperparameter:
+        values.append((HYPERPARAMETERS[dial], trial.classifier.hyperparameter))
+    values += [
+        (HOLD_OUT, "objects" if trial.split.by_object else "images"),
+        (TRAIN_SHARE, round(100 * trial.split.train_share)),
+        (REPEATS, repeats),
+        (SEED, trial.split.seed),
+    ]
+    query = urlencode({setting.name: setting.link_text(value) for setting, value in values})
+    return f"classify?{query}"

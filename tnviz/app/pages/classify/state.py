@@ -3,18 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tnviz.app.runtime.shared_trials import STEPS, known_outcome
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Outcome, Trial, evaluate
+from tnviz.experiments.trials import Features, Outcome, Trial
 
 
 @dataclass
 class ClassifyState:
-    """`inspected` is the kind of features whose mistakes are shown.
+    """The chosen trials, with their outcomes so far.
 
-    `earlier` has the last run's outcomes, since a view may need more than the shared cache holds.
+    Attributes:
+        inspected: the name of the row whose mistakes are shown.
+        earlier: the last run's outcomes, since a view may need more than the shared cache holds.
     """
 
     dataset: Dataset
@@ -29,7 +32,7 @@ class ClassifyState:
     @property
     def trials(self) -> dict[str, Trial]:
         """The first repeat of each kind of features."""
-        return {each.name: Trial(each, self.classifier, self.split) for each in self.features}
+        return {row.name: Trial(row, self.classifier, self.split) for row in self.features}
 
     @property
     def curve_note(self) -> str:
@@ -39,14 +42,18 @@ class ClassifyState:
 
     def result(self, trial: Trial, repeats: int | None = None) -> Evaluation:
         """Give the first repeats, as far as anyone has run them. The rest become pending."""
-        found: list[Outcome] = []
+        outcomes: list[Outcome] = []
         for repeat in range(repeats or self.repeats):
-            each = trial.repeated(repeat)
-            known = self.earlier.get(each) or evaluate.known(self.dataset, each)
-            outcome = self._asked.setdefault(each, known)
-            if outcome and len(found) == repeat:
-                found.append(outcome)
-        return Evaluation(self.dataset, trial, found)
+            outcome = self._ask_for(trial.repeated(repeat))
+            if outcome and len(outcomes) == repeat:
+                outcomes.append(outcome)
+        return Evaluation(self.dataset, trial, outcomes, STEPS)
+
+    def _ask_for(self, trial: Trial) -> Outcome | None:
+        """Look a trial up once in a run, so that all of the run's figures agree."""
+        if trial not in self._asked:
+            self._asked[trial] = self.earlier.get(trial) or known_outcome(self.dataset, trial)
+        return self._asked[trial]
 
     @property
     def wanted(self) -> int:

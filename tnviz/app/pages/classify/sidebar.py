@@ -1,0 +1,86 @@
+"""The sidebar of /classify."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from tnviz.app.pages.classify import settings
+from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.widgets.feature_ranks import rank_sliders
+from tnviz.app.widgets.tensor_choice import choose_tensor
+from tnviz.data.dataset import Dataset
+from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
+from tnviz.experiments.splits import Split
+from tnviz.experiments.trials import Features
+from tnviz.features.catalogue import BASELINE, FEATURES
+from tnviz.features.tensors import PIXELS, tensor_shape
+
+
+class _Defaults(NamedTuple):
+    kinds: tuple[str, ...]
+    classifier: str
+    train_per_cent: int
+
+
+_PAPERS_DEFAULTS = {
+    "ORL": _Defaults(("ll1", "pca"), "linear-svm", 70),
+    "ETH-80": _Defaults(("sum", "stacking"), "fixed-rbf-svm", 75),
+}
+_OTHER_DEFAULTS = _Defaults(("sum", "pca"), "rbf-svm", settings.TRAIN_SHARE.default)
+
+
+def choose_state(dataset: Dataset) -> ClassifyState:
+    """Show the controls. They start as in the paper that used the set, if one did."""
+    defaults = _PAPERS_DEFAULTS.get(dataset.name, _OTHER_DEFAULTS)
+    tensor = choose_tensor()
+    if tensor != PIXELS:
+        defaults = _suited_to_edges(defaults)
+    features = _choose_features(dataset, defaults.kinds, tensor)
+    classifier = _choose_classifier(defaults.classifier)
+    by_object = dataset.groups is not None and settings.HOLD_OUT.show() == "objects"
+    with st.expander("Splits and repeats"):
+        train_share = replace(settings.TRAIN_SHARE, default=defaults.train_per_cent)
+        train_share.show()
+        repeats = settings.REPEATS.show()
+        seed = settings.SEED.show()
+    split = Split(train_share.argument(), by_object, seed)
+    names = [row.name for row in features]
+    inspected = names[settings.INSPECTED.picked(names)]
+    return ClassifyState(dataset, features, classifier, split, repeats, inspected)
+
+
+def _suited_to_edges(defaults: _Defaults) -> _Defaults:
+    """Change the defaults for a tensor of edges, and say which of the changes show."""
+    changes = []
+    defaults = defaults._replace(kinds=("sum",))
+    if not settings.KINDS.text():
+        changes.append("the sum of networks")
+    if defaults.classifier == "fixed-rbf-svm":
+        defaults = defaults._replace(classifier="rbf-svm")
+        if not settings.CLASSIFIER.text():
+            changes.append("an SVM whose width suits them")
+    if changes:
+        st.caption(f"Edges start with {', and with '.join(changes)}.")
+    return defaults
+
+
+def _choose_features(dataset: Dataset, default: tuple[str, ...], tensor: str) -> list[Features]:
+    """Give the scoreboard's rows: the chosen features, the flat tensor and the raw pixels."""
+    kinds = replace(settings.KINDS, default=default).show()
+    ranks = list(dict.fromkeys(rank for kind in kinds for rank in FEATURES[kind].ranks))
+    values = rank_sliders(ranks, tensor_shape(dataset, tensor), tensor)
+    value_of = dict(zip(ranks, values, strict=True))
+    rows = [
+        Features(kind, tuple(value_of[rank] for rank in FEATURES[kind].ranks), tensor)
+        for kind in (*kinds, BASELINE)
+    ]
+    if tensor != PIXELS:
+        rows.append(Features(BASELINE))
+    return rows
+
+
+def _choose_classifier(default: str) -> ClassifierSpec:
+    kind = replace(settings.CLASSIFIER, default=default).show()
+    dial = CLASSIFIERS[kind].hyperparameter
+    return ClassifierSpec(kind, settings.HYPERPARAMETERS[dial].show() if dial else None)

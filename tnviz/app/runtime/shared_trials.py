@@ -1,0 +1,31 @@
+"""The steps of trials, kept in the app's cache for all visitors."""
+
+from typing import Any
+
+from tnviz.app.runtime.cache import cached, cached_in_memory
+from tnviz.data.dataset import Dataset
+from tnviz.experiments import trials
+from tnviz.experiments.papers import reproduction
+from tnviz.experiments.steps import Steps
+
+STEPS = Steps(cached)
+stored_run = cached_in_memory(reproduction.stored)
+data_checksum = cached(reproduction.data_checksum)
+_outcomes = cached(trials.trial_outcome)
+
+
+def run_trial(dataset: Dataset, trial: trials.Trial) -> trials.Outcome:
+    return trials.run_trial(STEPS, dataset, trial)
+
+
+def known_outcome(dataset: Dataset, trial: trials.Trial) -> trials.Outcome | None:
+    """Give the trial's outcome if anyone has run it, without running it."""
+    return _outcomes.known(STEPS, dataset, trial)
+
+
+def tensorise(dataset: Dataset, tensor: str) -> Dataset:
+    return trials.tensorised(STEPS, dataset, tensor)
+
+
+def prepared(dataset: Dataset, method: str) -> Any:
+    return trials.prepared_inputs(STEPS, dataset, method)
