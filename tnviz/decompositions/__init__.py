@@ -1,1 +1,1 @@
-"""The decompositions, one module each, and the solvers and algebra that they share."""
+"""One module for each model, their table, and in `base` and `solvers` what they share."""

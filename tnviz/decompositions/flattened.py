@@ -30,7 +30,9 @@ class FlatFit(Fit):
 
     tensor_shape: Shape
 
-    name, label, colour = "svd", "Flat SVD", palette.GREY
+    name = "svd"
+    label = "Flat SVD"
+    colour = palette.GREY
     term_meaning = "A term is one array the size of a slice, of any rank, with a weight per slice."
 
     @property
@@ -94,7 +96,8 @@ def flat_svd(
     An entry that is missing in every slice cannot be estimated, and is NaN in the fit. The other
     arguments are those of `tensor_train`.
     """
-    target, asked = Target.of(x, np.float64), whole_number("rank", rank)
+    target = Target.of(x, np.float64)
+    asked = whole_number("rank", rank)
     target.warn_of_empty_slices()
     shape = target.values.shape
     rank = min(asked, math.prod(shape[:-1]), shape[-1])
@@ -103,7 +106,8 @@ def flat_svd(
 
     def sweep(filling: Filling) -> FlatFit:
         first, last = truncated_cores(filling.tensor.reshape(-1, shape[-1]), [rank])
-        bases, weights = first[0], last[..., 0].T
+        bases = first[0]
+        weights = last[..., 0].T
         filling.update(lambda rows: bases.reshape(*shape[:-1], rank)[rows] @ weights.T)
         factors = np.where(is_empty, np.nan, bases), weights * target.scale
         return FlatFit(factors, filling.error, shape)
@@ -112,7 +116,8 @@ def flat_svd(
 
 
 class FlatMethod(Method):
-    fit, function = FlatFit, staticmethod(flat_svd)
+    fit = FlatFit
+    function = staticmethod(flat_svd)
     remark = "Flat SVD, the reference, takes each slice along the last mode as one vector."
     keywords = ("rank",)
 
@@ -126,6 +131,9 @@ class FlatMethod(Method):
         return ranks[0] * (math.prod(shape[:-1]) + shape[-1])
 
     def warning(self, tensor: NamedTensor) -> str:
-        places, mode = counted(tensor.empty_fibres, "position"), tensor.modes[-1].name
-        text = f"cannot estimate the {places} missing all along {mode}, so it has no values there."
-        return f"{self.fit.label} {text}" if tensor.empty_fibres and len(tensor.shape) > 2 else ""
+        if not tensor.empty_fibres or len(tensor.shape) == 2:
+            return ""
+        return (
+            f"{self.label} cannot estimate the {counted(tensor.empty_fibres, 'position')} missing "
+            f"all along {tensor.modes[-1].name}, so it has no values there."
+        )

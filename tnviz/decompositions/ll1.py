@@ -1,7 +1,7 @@
 """The decomposition in terms of multilinear rank (L, L, 1)."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,23 +13,44 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted, shape_text
+from tnviz.data.modes import ModeKey
 from tnviz.decompositions.base.fit import Diagonal
-from tnviz.decompositions.base.method import Method, Option, Ranks, Shape, Spectrum, max_columns
+from tnviz.decompositions.base.method import (
+    Check,
+    Constraints,
+    Option,
+    Ranks,
+    Reading,
+    Shape,
+    Spectrum,
+    TermsMethod,
+    max_columns,
+)
 from tnviz.decompositions.base.terms import TermsFit, used_columns
 from tnviz.decompositions.solvers import als
+from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import ll1_network
 
+_LAST = 2
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LL1Fit(TermsFit):
-    """An LL1 fit: A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns."""
+    """An LL1 fit: A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns.
+
+    Attributes:
+        shared: the mode of C. `factors` are in the order of the tensor's modes.
+    """
 
     term_ranks: Ranks
+    shared: int = field(default=_LAST, kw_only=True)
 
-    name, label, colour = "ll1", "LL1", palette.BLUE
+    name = "ll1"
+    label = "LL1"
+    colour = palette.BLUE
     term_meaning = "A term is a matrix of rank L, with a weight for each slice."
 
     @property
@@ -41,20 +62,43 @@ class LL1Fit(TermsFit):
         return len(self.ranks), max(self.ranks)
 
     @property
+    def term_mode(self) -> int:
+        return self.shared
+
+    @property
     def diagonal(self) -> Diagonal:
         terms = np.repeat(np.arange(len(self.ranks)), self.ranks)
-        norms = np.linalg.norm(self.zero_filled.factors[0], axis=0)
-        return Diagonal(norms * self.strengths[terms], terms)
+        a = self.zero_filled.factors[_shared_last(self.shared)[0]]
+        return Diagonal(np.linalg.norm(a, axis=0) * self.strengths[terms], terms)
 
     @property
     def padded(self) -> tuple[Floats, ...]:
         used = used_columns(self.ranks)
-        a, b = (np.zeros((len(factor), len(used))) for factor in self.factors[:2])
-        a[:, used], b[:, used] = self.factors[:2]
-        return a, b, self.weights
+        padded = []
+        for mode in _shared_last(self.shared)[:2]:
+            factor = np.zeros((len(self.factors[mode]), len(used)))
+            factor[:, used] = self.factors[mode]
+            padded.append(factor)
+        return (*padded, self.weights)
+
+    @property
+    def arrays(self) -> dict[str, object]:
+        if self.shared == _LAST:
+            return super().arrays
+        return super().arrays | {"ll1_shared_mode": self.shared + 1}
 
     def _network(self) -> TensorNetwork:
-        return ll1_network(*self.padded)
+        network = ll1_network(*self.padded)
+        if self.shared == _LAST:
+            return network
+        # A network contracts to its indices in the order of its cores.
+        cores = dict(zip(_shared_last(self.shared), network.topology.items(), strict=True))
+        return TensorNetwork(
+            {
+                name: (network.core(name), (f"i{mode + 1}", *bonds))
+                for mode, (name, (_, *bonds)) in sorted(cores.items())
+            }
+        )
 
 
 def ll1(
@@ -62,6 +106,9 @@ def ll1(
     terms: int,
     rank: int | Iterable[int],
     *,
+    shared: ModeKey = -1,
+    nonnegative: Nonnegative = False,
+    starts: int = 1,
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
     seed: int = 0,
@@ -76,50 +123,116 @@ def ll1(
         terms: R, the number of matrices.
         rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD. A list gives
             each term its own L; the fit's `ranks` has them in the order of its terms.
+        shared: the mode of the weights c_r, which a term's L pairs of columns share.
+        nonnegative_weights: keep the weights at or above zero, as if `nonnegative` listed them.
 
     The other arguments are as in `cpd`.
     """
     target = Target.of(x)
     shape = target.values.shape
-    if len(shape) != 3:
-        raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
+    _check_order(shape)
+    shared = target.modes.number(shared, "shared")
+    starts = whole_number("starts", starts, most=als.MAX_STARTS)
+    modes = nonnegative_modes(target, nonnegative, shared if nonnegative_weights else None)
+    settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
+    ranks = _term_ranks(terms, rank, Constraints(shared=shared).arranged(shape)[:2])
     target.warn_of_empty_slices()
-    settings = als.AlsSettings((2,) if nonnegative_weights else (), ridge, seed, tol, max_iter)
-    ranks = _term_ranks(terms, rank, shape[:2])
-
-    def solve(target: Target, callback: Callback[LL1Fit]) -> LL1Fit:
-        solver = als.AlsSolver(target, ranks, settings)
-        return solver.fit(solver.usual_run(), LL1Fit, callback)
-
-    # The other models' start from a CPD suits LL1 too, which also fills its holes sweep by sweep.
-    fit = fit_with_trial(target, solve, callback, partial(als.cpd_model, rank=len(ranks)))
-    fit.warn_if_diverging("fewer terms or ridge=1e-3")
+    fit = _fit(target, ranks, settings, starts, shared, callback)
+    fit.warn_if_diverging("fewer terms, nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
 
-def _term_ranks(terms: int, rank: Any, slice_shape: tuple[int, ...]) -> list[int]:
+def _fit(
+    target: Target,
+    ranks: Sequence[int],
+    settings: als.AlsSettings,
+    starts: int,
+    shared: int,
+    callback: Callback[LL1Fit] = None,
+) -> LL1Fit:
+    """Fit with the shared mode last, where the solver wants it, and then put it back."""
+    order = _shared_last(shared)
+    settings = replace(settings, nonnegative=[order.index(mode) for mode in settings.nonnegative])
+
+    def solve(moved: Target, on_sweep: Callback[LL1Fit]) -> LL1Fit:
+        solver = als.AlsSolver(moved, ranks, settings)
+        return solver.best_fit([solver.usual_run()], starts, LL1Fit, on_sweep)
+
+    def put_back(fit: LL1Fit) -> LL1Fit:
+        factors = tuple(fit.factors[order.index(mode)] for mode in range(len(order)))
+        offsets = {order[mode]: np.moveaxis(fit.offsets[mode], -1, shared) for mode in fit.offsets}
+        return target.labelled(replace(fit, factors=factors, offsets=offsets, shared=shared))
+
+    on_sweep = None if callback is None else lambda fit: callback(put_back(fit))
+    # The other models' start from a CPD suits LL1 too, which also fills its holes sweep by sweep.
+    start = partial(als.cpd_model, rank=len(ranks))
+    return put_back(fit_with_trial(target.transposed(order), solve, on_sweep, start))
+
+
+def _shared_last(shared: int) -> list[int]:
+    return [*(mode for mode in range(3) if mode != shared), shared]
+
+
+def _check_order(shape: Shape) -> None:
+    if len(shape) != 3:
+        raise InputError(f"x has order {len(shape)} ({shape_text(shape)}), but LL1 needs order 3.")
+
+
+def _term_ranks(terms: object, rank: Any, slice_shape: Shape) -> list[int]:
+    """Check R and L, and give each term's rank."""
     is_list = np.iterable(rank) and not isinstance(rank, str)
-    named = {f"rank[{at}]": each for at, each in enumerate(rank)} if is_list else {"rank": rank}
+    if is_list:
+        named = {f"rank[{index}]": value for index, value in enumerate(rank)}
+    else:
+        named = {"rank": rank}
     because = f"as each slice is {shape_text(slice_shape)}"
-    ranks = [whole_number(*pair, most=min(slice_shape), because=because) for pair in named.items()]
-    most = als.MAX_COLUMNS // max(ranks, default=1)
+    ranks = [
+        whole_number(name, value, most=min(slice_shape), because=because)
+        for name, value in named.items()
+    ]
+    max_terms = als.MAX_COLUMNS // max(ranks, default=1)
     because = f"to keep terms × rank ≤ {als.MAX_COLUMNS}"
-    terms = whole_number("terms", terms, most=most, because=because)
-    if is_list and len(ranks) != terms:
-        found = counted(len(ranks), "number")
-        raise InputError(f"rank holds {found}, but must hold {terms}, one for each term.")
+    count = whole_number("terms", terms, most=max_terms, because=because)
+    if not is_list:
+        return ranks * count
+    if len(ranks) != count:
+        given = counted(len(ranks), "number")
+        raise InputError(f"rank holds {given}, but must hold {count}, one for each term.")
     # The start puts its strongest term first, and that should get the highest rank.
-    return sorted(ranks, reverse=True) if is_list else ranks * terms
+    return sorted(ranks, reverse=True)
 
 
-class LL1Method(Method):
+class LL1Method(TermsMethod):
     fit = LL1Fit
     function = staticmethod(ll1)
-    options = frozenset({Option.RIDGE})
-    is_slow = True
-    remark = "Within a budget LL1 takes L ≥ 2, as L = 1 is the CPD."
-    why_lowered = "A higher R × L would take too long to fit here."
     keywords = ("terms", "rank")
+    options = frozenset({Option.SHARED, Option.NONNEGATIVE, Option.RIDGE, Option.STARTS})
+    checks = frozenset({Check.SIGN_ADVICE, Check.SPLIT_HALVES})
+    usual_rank = 2
+    is_slow = True
+    remark = "LL1 with L = 1 is the same as the CPD, so within a budget L is at least 2."
+    why_lowered = "A higher R × L would take too long to fit here."
+    reading = Reading(
+        article="An",
+        noun="LL1 fit",
+        use=(
+            "In LL1, each term has L parts that share one loading, like substances with the same "
+            "spectrum."
+        ),
+        singular_values=(
+            "A cliff along the shared mode marks the number of terms R. Along the other two it "
+            "marks R × L, if they are that long."
+        ),
+        components=(
+            "Each term has a row for each of its parts, which share one column. Scores say how "
+            "much each sample has, and loadings have norm 1. A term's parts can be mixed without "
+            "changing it, so read them together."
+        ),
+        scale=(
+            "Scores carry the size, and loadings have norm 1. A term's parts share one column in "
+            "the shared mode."
+        ),
+    )
 
     def unsupported_reason(self, shape: Shape) -> str:
         return "" if len(shape) == 3 else f"LL1 needs order 3. This tensor has order {len(shape)}."
@@ -139,13 +252,42 @@ class LL1Method(Method):
     def smallest(self, shape: Shape) -> Ranks:
         return 1, min(*shape[:2], 2)
 
+    def is_saturated(self, ranks: Ranks, shape: Shape, entries: int) -> bool:
+        # Mixing a term's columns, or moving its scale to the weights, changes nothing.
+        terms, rank = ranks
+        return bool(self.parameters(ranks, shape) - terms * (rank**2 + 1) >= entries)
+
+    def why_not_unique(self, ranks: Ranks, shape: Shape) -> str:
+        terms, rank = ranks
+        if terms > 1 and rank >= min(shape[:2]):
+            return (
+                f"A rank of {rank} allows any matrix of this size, so other terms fit as well as "
+                "these. Lower L."
+            )
+        return ""
+
+    def checked_ranks(self, ranks: object, shape: Shape) -> Ranks:
+        _check_order(shape)
+        if not isinstance(ranks, tuple | list) or len(ranks) != 2:
+            raise InputError(f"rank is {ranks!r}, but for LL1 must be a pair: (terms, rank).")
+        term_ranks = _term_ranks(ranks[0], whole_number("rank[1]", ranks[1]), shape[:2])
+        return len(term_ranks), term_ranks[0]
+
+    def quiet_fit(
+        self, target: Target, ranks: Ranks, settings: als.AlsSettings, starts: int, shared: int
+    ) -> LL1Fit:
+        slice_shape = Constraints(shared=shared).arranged(target.values.shape)[:2]
+        return _fit(target, _term_ranks(ranks[0], ranks[1], slice_shape), settings, starts, shared)
+
     def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
         """Take the best of several short fits. L starts at 2, since L = 1 is the CPD."""
-        shape, errors = x.shape, {}
+        shape = x.shape
         affordable = {}  # for each R, the highest L
         for rank in range(2, self.limits(shape)[1] + 1):
-            if terms := budget // self.parameters((1, rank), shape):
+            terms = budget // self.parameters((1, rank), shape)
+            if terms:
                 affordable[self.possible((terms, rank), shape)[0]] = rank
+        errors = {}
         for ranks in affordable.items():
             errors[ranks] = ll1(x, *ranks, max_iter=10).error
             if min(list(errors.values())[-2:]) > min(errors.values()):

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support import palette
-from tnviz._support.cache import cached
 from tnviz._support.imports import late_import
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
@@ -23,7 +22,7 @@ from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
 
-_MOST_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
+_MAX_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
 
 
 class TrainFit(CoresFit):
@@ -32,7 +31,9 @@ class TrainFit(CoresFit):
     All but the last are orthonormal over their first two axes, strongest column first.
     """
 
-    name, label, colour = "tt", "Tensor train", palette.PINK
+    name = "tt"
+    label = "Tensor train"
+    colour = palette.PINK
     term_meaning = "Term r is the part of the fit that uses index r of the last bond."
 
     @property
@@ -92,16 +93,17 @@ def tensor_train(
 def possible_bonds(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
     """Lower each bond to what its neighbours allow."""
     bonds = [1, *ranks, 1]
-    for at in range(1, len(shape)):
-        bonds[at] = min(bonds[at], bonds[at - 1] * shape[at - 1])
-    for at in reversed(range(1, len(shape))):
-        bonds[at] = min(bonds[at], shape[at] * bonds[at + 1])
+    for bond in range(1, len(shape)):
+        bonds[bond] = min(bonds[bond], bonds[bond - 1] * shape[bond - 1])
+    for bond in reversed(range(1, len(shape))):
+        bonds[bond] = min(bonds[bond], shape[bond] * bonds[bond + 1])
     return tuple(bonds[1:-1])
 
 
 def truncated_cores(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
     """Split off one core after another, each by a truncated SVD."""
-    cores, rest = [], tensor[None]
+    cores = []
+    rest = tensor[None]
     for size, bond in zip(tensor.shape, bonds, strict=False):
         matrix = rest.reshape(len(rest) * size, -1)
         columns = leading_vectors(matrix, bond)
@@ -112,14 +114,16 @@ def truncated_cores(tensor: Floats, bonds: Sequence[int]) -> list[Floats]:
 
 
 def _rebuild(cores: Sequence[Floats], rows: slice = slice(None)) -> Floats:
-    product, cores = np.ones((1, 1)), [cores[0][:, rows], *cores[1:]]
+    cores = [cores[0][:, rows], *cores[1:]]
+    product = np.ones((1, 1))
     for core in cores:
         product = product.reshape(-1, len(core)) @ core.reshape(len(core), -1)
     return product.reshape([core.shape[1] for core in cores])
 
 
 class TrainMethod(Method):
-    fit, function = TrainFit, staticmethod(tensor_train)
+    fit = TrainFit
+    function = staticmethod(tensor_train)
     why_lowered = "No bond can exceed its neighbour times the size of the mode between them."
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
@@ -132,25 +136,21 @@ class TrainMethod(Method):
         return possible_bonds(ranks, shape)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
-        return sum(a * size * b for a, size, b in zip([1, *ranks], shape, [*ranks, 1], strict=True))
+        cores = zip([1, *ranks], shape, [*ranks, 1], strict=True)
+        return sum(before * size * after for before, size, after in cores)
 
-    def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
-        *bonds, energies = _energy_table(spectrum).T
-        return self.best_of(bonds, energies, x.shape, budget)
-
-
-@cached
-def _energy_table(spectrum: Spectrum) -> Floats:
-    """List many choices of bonds, each in a row that ends with the squared norm that it keeps."""
-    if spectrum.core.ndim > _MOST_ORDER_TO_SEARCH:
-        return np.array([_energy_row(spectrum.core, each) for each in np.geomspace(1, 1e-7, 200)])
-    return np.array(list(_energy_rows(spectrum.core[None], ())))
+    def rank_table(self, spectrum: Spectrum) -> Floats:
+        core = spectrum.core
+        if core.ndim > _MAX_ORDER_TO_SEARCH:
+            return np.array([_energy_row(core, least) for least in np.geomspace(1, 1e-7, 200)])
+        return np.array(list(_energy_rows(core[None], ())))
 
 
 def _energy_row(core: Floats, least: float) -> tuple[float, ...]:
     """Keep at every bond the directions that hold at least so much of the squared norm."""
     report("Trying bonds")
-    rest, bonds = core.reshape(1, -1), []
+    rest = core.reshape(1, -1)
+    bonds = []
     for size in core.shape[:-1]:
         matrix = rest.reshape(len(rest) * size, -1)
         rows = leading_vectors(matrix, MAX_RANK).T @ matrix
@@ -160,6 +160,7 @@ def _energy_row(core: Floats, least: float) -> tuple[float, ...]:
 
 
 def _energy_rows(rest: Floats, bonds: Ranks) -> Iterator[tuple[float, ...]]:
+    """Yield a row for many choices of the bonds that follow those given."""
     report("Trying bonds")
     matrix = rest.reshape(len(rest) * rest.shape[1], -1)
     rows = leading_vectors(matrix, MAX_RANK).T @ matrix

@@ -1,7 +1,7 @@
 """The Tucker decomposition."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,12 +16,22 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, rank_per_mode, whole_number
 from tnviz._support.wording import capitalised
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape, Spectrum
+from tnviz.decompositions.base.method import (
+    MAX_RANK,
+    Method,
+    Option,
+    Ranks,
+    Reading,
+    Shape,
+    Spectrum,
+)
 from tnviz.decompositions.solvers import linalg
 from tnviz.decompositions.solvers.als import cpd_model
+from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.filling import Filling
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.solvers.linalg import leading_vectors, mode_product, mode_products, unfold
+from tnviz.decompositions.solvers.nonnegative_tucker import NonnegativeSweeps, TuckerState
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
@@ -29,11 +39,16 @@ from tnviz.networks.topologies import tucker_network
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TuckerFit(Fit):
-    """A Tucker fit. `factors[n]` is (size of mode n, ranks[n]), orthonormal, strongest first."""
+    """A Tucker fit. `factors[n]` is (size of mode n, ranks[n]), strongest column first.
+
+    A free factor is orthonormal. The columns of a non-negative one have norm 1.
+    """
 
     core: Floats
 
-    name, label, colour = "tucker", "Tucker", palette.GREEN
+    name = "tucker"
+    label = "Tucker"
+    colour = palette.GREEN
     term_meaning = "Term r is the part of the fit that uses vector r of the last mode."
 
     @property
@@ -59,6 +74,7 @@ def tucker(
     x: ArrayLike,
     ranks: int | Sequence[int],
     *,
+    nonnegative: Nonnegative = False,
     tol: float = 1e-6,
     max_iter: int = 200,
     callback: Callable[[TuckerFit], object] | None = None,
@@ -69,46 +85,82 @@ def tucker(
         x: a tensor of order 2 or more. NaN marks a missing entry.
         ranks: the size of the core along each mode, or one size for all. A rank can exceed neither
             its mode's size nor the product of the others; one that does is lowered, with a warning.
+        nonnegative: keep these modes' factors at or above zero: True for all, or a list. With all
+            of them, the core is non-negative too. Such a fit uses hierarchical ALS.
         tol: stop when a sweep changes the relative error by less than this.
         max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
-        callback: gets the start, which is the truncated HOSVD, and the fit after each sweep.
+        callback: gets the start, made of the truncated HOSVD, and the fit after each sweep.
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
     asked = rank_per_mode(ranks, target.values.ndim)
-    tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
+    modes = nonnegative_modes(target, nonnegative)
+    tol = non_negative("tol", tol)
+    max_iter = whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, target.values.shape)
     why = "a rank can exceed neither its mode's size nor the product of the other ranks"
     target.warn_if_lowered(asked, possible, why)
-    solve = partial(_solve, ranks=possible, tol=tol, max_iter=max_iter)
+    solve = partial(_solve, ranks=possible, nonnegative=modes, tol=tol, max_iter=max_iter)
     fit = fit_with_trial(target, solve, callback, partial(cpd_model, rank=max(possible)))
     return fit.warn_if_stopped_short()
 
 
 def _solve(
-    target: Target, callback: Callback[TuckerFit], ranks: Ranks, tol: float, max_iter: int
+    target: Target,
+    callback: Callback[TuckerFit],
+    ranks: Ranks,
+    nonnegative: Collection[int],
+    tol: float,
+    max_iter: int,
 ) -> TuckerFit:
     filling = Filling(target)
-    tensor = filling.tensor
-    core, factors = _start(tensor, ranks)
-    errors, last_loss = [], math.inf
-    for sweeps in range(max_iter + 1):
+    start = _start(filling.tensor, ranks)
+    sweeps: _OrthogonalSweeps | NonnegativeSweeps = _OrthogonalSweeps(start)
+    if nonnegative:
+        sweeps = NonnegativeSweeps(filling.tensor, start, nonnegative)
+
+    def current_fit(error: float) -> TuckerFit:
+        core, factors = sweeps.state
+        return target.finished(_standardised(core * target.scale, factors, error, nonnegative))
+
+    errors = []
+    last_loss = math.inf
+    for done in range(max_iter + 1):
         report("Fitting")
-        loss = error = math.sqrt(max(1 - np.vdot(core, core), 0))
-        # That formula is inaccurate near zero, and cannot leave out missing entries.
+        loss = error = math.sqrt(max(sweeps.squared_error, 0))
+        # That error is inaccurate near zero, and cannot leave out missing entries.
         if target.holes or error < 1e-2:
-            filling.update(partial(_rebuild, core, factors))
-            error, loss = filling.error, filling.loss
+            filling.update(partial(_rebuild, sweeps.state))
+            error = filling.error
+            loss = filling.loss
         if callback:
-            callback(target.finished(_standardised(core * target.scale, factors, error)))
+            callback(current_fit(error))
         errors.append(error)
         converged = last_loss - loss < tol
-        if converged or sweeps == max_iter:
+        if converged or done == max_iter:
             break
         last_loss = loss
-        core = _sweep(tensor, factors)
-    fit = target.finished(_standardised(core * target.scale, factors, error))
-    return fit.after(errors[1:], converged)
+        sweeps.sweep(filling.tensor, has_changed=target.holes is not None)
+    return current_fit(error).after(errors[1:], converged)
+
+
+class _OrthogonalSweeps:
+    """Higher-order orthogonal iteration, on a tensor of norm 1."""
+
+    def __init__(self, start: TuckerState) -> None:
+        self.state = start
+
+    @property
+    def squared_error(self) -> float:
+        return float(1 - np.vdot(self.state.core, self.state.core))
+
+    def sweep(self, tensor: Floats, has_changed: bool) -> None:
+        factors = list(self.state.factors)
+        for mode, rank in enumerate(self.state.core.shape):
+            later = [factor.T if other > mode else None for other, factor in enumerate(factors)]
+            factors[mode] = leading_vectors(unfold(mode_products(tensor, later), mode), rank)
+            tensor = mode_product(tensor, factors[mode].T, mode)
+        self.state = TuckerState(tensor, factors)
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
@@ -118,45 +170,70 @@ def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...
     return tuple(min(rank, math.prod(within) // rank) for rank in within)
 
 
-def _start(tensor: Floats, ranks: Sequence[int]) -> tuple[Floats, list[Floats]]:
+def _start(tensor: Floats, ranks: Sequence[int]) -> TuckerState:
     """Truncate the HOSVD. A very long mode goes last, on the tensor that the others have shrunk."""
     modes = range(tensor.ndim)
-    long = [m for m in modes if linalg.is_large(tensor.shape[m], tensor.size // tensor.shape[m])]
-    factors = {m: leading_vectors(unfold(tensor, m), ranks[m]) for m in modes if m not in long}
-    core = mode_products(tensor, [factors[m].T if m in factors else None for m in modes])
-    for mode in long:
+    long_modes = [
+        mode for mode, size in enumerate(tensor.shape) if linalg.is_large(size, tensor.size // size)
+    ]
+    factors = {
+        mode: leading_vectors(unfold(tensor, mode), ranks[mode])
+        for mode in modes
+        if mode not in long_modes
+    }
+    core = mode_products(tensor, [factors[mode].T if mode in factors else None for mode in modes])
+    for mode in long_modes:
         factors[mode] = leading_vectors(unfold(core, mode), ranks[mode])
         core = mode_product(core, factors[mode].T, mode)
-    return core, [factors[mode] for mode in modes]
+    return TuckerState(core, [factors[mode] for mode in modes])
 
 
-def _rebuild(core: Floats, factors: Sequence[Floats], rows: slice) -> Floats:
-    return mode_products(core, [factors[0][rows], *factors[1:]])
+def _rebuild(state: TuckerState, rows: slice) -> Floats:
+    first, *others = state.factors
+    return mode_products(state.core, [first[rows], *others])
 
 
-def _sweep(tensor: Floats, factors: list[Floats]) -> Floats:
-    """Update each factor in place, and give the new core."""
-    for mode, factor in enumerate(factors):
-        later = [other.T if at > mode else None for at, other in enumerate(factors)]
-        factors[mode] = leading_vectors(unfold(mode_products(tensor, later), mode), factor.shape[1])
-        tensor = mode_product(tensor, factors[mode].T, mode)
-    return tensor
+def _standardised(
+    core: Floats, factors: Sequence[Floats], error: float, nonnegative: Collection[int]
+) -> TuckerFit:
+    """Order each mode so that the core's slices fall in norm.
 
-
-def _standardised(core: Floats, factors: Sequence[Floats], error: float) -> TuckerFit:
-    """Rotate each mode so that the core's slices are orthogonal and fall in norm; fix the signs."""
+    A free mode is also rotated so that they are orthogonal, and gets fixed signs.
+    """
+    factors = list(factors)
+    if nonnegative:  # whose solver leaves the free factors oblique
+        for mode in sorted(set(range(core.ndim)) - set(nonnegative)):
+            factors[mode], triangle = np.linalg.qr(factors[mode])
+            core = mode_product(core, triangle, mode)
     rotations = []
     for mode, factor in enumerate(factors):
         slices = unfold(core, mode) / (np.abs(core).max() or 1)
-        rotation = linalg.eigenbasis(slices @ slices.T)[1]
-        rotations.append(rotation * linalg.column_signs(factor @ rotation))
+        if mode in nonnegative:
+            order = np.argsort(-np.vecdot(slices, slices), kind="stable")
+            rotations.append(np.eye(len(order))[:, order])
+        else:
+            rotation = linalg.eigenbasis(slices @ slices.T)[1]
+            rotations.append(rotation * linalg.column_signs(factor @ rotation))
     rotated = tuple(map(np.matmul, factors, rotations))
     return TuckerFit(rotated, error, mode_products(core, [rotation.T for rotation in rotations]))
 
 
 class TuckerMethod(Method):
-    fit, function = TuckerFit, staticmethod(tucker)
+    fit = TuckerFit
+    function = staticmethod(tucker)
+    options = frozenset({Option.NONNEGATIVE})
     why_lowered = "No rank can exceed the product of the others."
+    reading = Reading(
+        article="A",
+        noun="Tucker fit",
+        use="Tucker lets all columns mix, and suits data whose CPD fails its checks.",
+        singular_values="A cliff marks that mode's Tucker rank.",
+        components=(
+            "Each row has one column of each factor, of norm 1. They do not form a term, as the "
+            "core below mixes every column with all those of the other modes."
+        ),
+        scale="Each column has norm 1.",
+    )
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return [f"{capitalised(mode)} rank" for mode in modes]
@@ -164,11 +241,15 @@ class TuckerMethod(Method):
     def limits(self, shape: Shape) -> Ranks:
         return self.possible((MAX_RANK,) * len(shape), shape)
 
+    def largest(self, shape: Shape) -> Ranks:
+        return shape
+
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return possible_ranks(ranks, shape)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
-        return math.prod(ranks) + sum(r * size for r, size in zip(ranks, shape, strict=True))
+        factors = sum(rank * size for rank, size in zip(ranks, shape, strict=True))
+        return math.prod(ranks) + factors
 
     def best_within(self, x: Floats, budget: int, spectrum: Spectrum) -> Ranks | None:
         """Read from the HOSVD's core how much of the squared norm every choice of ranks keeps."""

@@ -11,12 +11,13 @@ from tnviz._support.wording import number_text, shortened
 from tnviz.data.modes import Labels, Mode, are_numbers, label_texts
 
 CLOSE = 0.9  # the |r| or AUC from which scores are plotted against a descriptor unasked
-MOST_GROUPS = 8
-_FEWEST_PAIRS, _FEWEST_IN_GROUP = 4, 3
+MAX_GROUPS = 8
+_MIN_PAIRS = 4
+_MIN_IN_GROUP = 3
 
 
 class Association(NamedTuple):
-    """It describes these samples, and is no test of significance.
+    """How scores go with one descriptor. It describes these samples, and is no significance test.
 
     Attributes:
         value: for numbers, Pearson's r. For groups, the area under the ROC curve (AUC): the share
@@ -45,30 +46,32 @@ def are_known(values: Labels) -> NDArray[np.bool_]:
 
 
 def association(scores: Floats, name: str, values: Labels) -> Association | None:
-    """Measure one, over the samples that have both a score and a value.
+    """Measure an association, over the samples that have both a score and a value.
 
     There is none if there are too few of those, or nothing varies.
     """
     is_known = ~np.isnan(scores) & are_known(values)
-    scores, values = scores[is_known], values[is_known]
-    if len(scores) < _FEWEST_PAIRS or not np.ptp(scores) or len(np.unique(values)) < 2:
+    scores = scores[is_known]
+    values = values[is_known]
+    if len(scores) < _MIN_PAIRS or not np.ptp(scores) or len(np.unique(values)) < 2:
         return None
     if are_numbers(values):
         return Association(name, float(np.corrcoef(scores, values)[0, 1]))
     groups, members, sizes = np.unique(label_texts(values), return_inverse=True, return_counts=True)
-    if len(groups) > MOST_GROUPS:
+    if len(groups) > MAX_GROUPS:
         return None
     ranks = late_import("pandas").Series(scores).rank().to_numpy()
-    found = []
-    for at, size in enumerate(sizes):
-        if min(size, rest := len(scores) - size) >= _FEWEST_IN_GROUP:
-            area = float((ranks[members == at].mean() - (size + 1) / 2) / rest)
-            found.append(Association(name, max(area, 1 - area), str(groups[at]), area >= 0.5))
-    return max(found, key=lambda each: (round(each.value, 9), each.is_high), default=None)
+    by_group = []
+    for index, size in enumerate(sizes):
+        rest = len(scores) - size
+        if min(size, rest) >= _MIN_IN_GROUP:
+            area = float((ranks[members == index].mean() - (size + 1) / 2) / rest)
+            by_group.append(Association(name, max(area, 1 - area), str(groups[index]), area >= 0.5))
+    return max(by_group, key=lambda group: (round(group.value, 9), group.is_high), default=None)
 
 
 def closest(scores: Floats, mode: Mode) -> Association | None:
     """Find the descriptor that the scores go with best, if any reaches `CLOSE`."""
-    found = filter(None, (association(scores, *each) for each in mode.descriptors.items()))
-    close = (each for each in found if abs(each.value) >= CLOSE)
-    return max(close, key=lambda each: abs(each.value), default=None)
+    measured = [association(scores, name, values) for name, values in mode.descriptors.items()]
+    close = [candidate for candidate in measured if candidate and abs(candidate.value) >= CLOSE]
+    return max(close, key=lambda candidate: abs(candidate.value), default=None)

@@ -1,7 +1,7 @@
 """Which CPD rank the data support, and why."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
@@ -11,13 +11,21 @@ from tnviz._support.progress import steps
 from tnviz._support.validation import non_negative, whole_number
 from tnviz.data.modes import ModeKey
 from tnviz.data.tensors import NamedTensor, named_tensor
-from tnviz.decompositions.cpd import MOST_STARTS, Nonnegative
-from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.base.method import Constraints
+from tnviz.decompositions.solvers.als import MAX_STARTS
+from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.target import Target
-from tnviz.diagnostics.rank_evidence import CONSISTENT, Constraints, Evidence, evidence_at
+from tnviz.diagnostics.rank_evidence import (
+    CONSISTENT,
+    Evidence,
+    cpd_error,
+    evidence_at,
+    highest_testable_rank,
+)
 
 HIGHEST_RANK = 10
-_ELBOW, _SHARP_ELBOW = 3, 30  # how many times more a term explains than any later one
+_ELBOW = 3  # how many times more a term explains than any later one
+_SHARP_ELBOW = 30
 _LARGEST_HIDDEN = 0.01  # what one more term may add, as a share of what the fit explains
 _ALIKE = 0.6  # halves that agree less rule out a guess that only restarts support
 _NEGLIGIBLE = 1e-9  # as a share of the squared norm
@@ -61,77 +69,91 @@ def suggest_rank(
     Every fit and check uses `nonnegative` and `ridge`, and the errors in the evidence are those
     of `cpd` with those and `starts`. `mode` is split in halves; by default it is the samples'.
     """
-    target, tensor = Target.of(x), named_tensor(x)
+    target = Target.of(x)
+    tensor = named_tensor(x)
     Target.of(tensor)  # which needs two modes that are longer than 1
     highest = whole_number("highest", highest, least=2, most=50)
-    starts = whole_number("starts", starts, most=MOST_STARTS)
-    kept = [at for at, each in enumerate(target.modes) if each.size > 1]
-    constrained = (kept.index(at) for at in nonnegative_modes(target, nonnegative) if at in kept)
-    constraints = Constraints(tuple(constrained), non_negative("ridge", ridge), starts)
+    starts = whole_number("starts", starts, most=MAX_STARTS)
+    # The named tensor has lost the modes of size 1, so the others have new numbers.
+    kept = [number for number, size in enumerate(target.values.shape) if size > 1]
+    chosen = nonnegative_modes(target, nonnegative)
+    constrained = tuple(kept.index(number) for number in chosen if number in kept)
+    constraints = Constraints(constrained, non_negative("ridge", ridge), starts)
     samples = target.modes.number(mode)
-    return advise(tensor, constraints, highest, kept.index(samples) if samples in kept else None)
+    samples = kept.index(samples) if samples in kept else tensor.modes.number(None)
+    errors = []
+
+    def measure(rank: int) -> Evidence:
+        errors.append(cpd_error(tensor, rank, constraints))
+        return evidence_at(tensor, errors, samples, constraints)
+
+    return advise(tensor, highest, measure)
 
 
-def advise(
-    tensor: NamedTensor,
-    constraints: Constraints,
-    highest: int = HIGHEST_RANK,
-    mode: int | None = None,
-) -> Advice:
-    ranks = steps(range(1, highest + 1), "Checking each rank")
-    evidence = [evidence_at(tensor, r, tensor.modes.number(mode), constraints) for r in ranks]
-    return advice_from(evidence, len(tensor.shape) == 2, most_testable_rank(tensor))
+def advise(tensor: NamedTensor, highest: int, measure: Callable[[int], Evidence]) -> Advice:
+    """Advise on the evidence that `measure` gives for each rank in turn, from 1 to `highest`."""
+    evidence = [measure(rank) for rank in steps(range(1, highest + 1), "Checking each rank")]
+    return advice_from(evidence, len(tensor.shape) == 2, highest_testable_rank(tensor))
 
 
-def most_testable_rank(tensor: NamedTensor) -> int:
-    """Give the highest rank whose CPD has fewer free numbers than the tensor has entries."""
-    known, shape = tensor.values.size - tensor.n_missing, tensor.shape
-    return min(shape) - 1 if len(shape) == 2 else (known - 1) // (sum(shape) - len(shape) + 1)
-
-
-def advice_from(evidence: list[Evidence], is_matrix: bool, most: float = math.inf) -> Advice:
+def advice_from(evidence: list[Evidence], is_matrix: bool, max_rank: float = math.inf) -> Advice:
     """Suggest the highest sound rank after which the error levels off, unless in doubt."""
     first, *later = evidence[:-1]
-    useful = [first, *(each for each in later if each.gain > _NEGLIGIBLE and each.rank <= most)]
+    useful = [row for row in later if row.gain > _NEGLIGIBLE and row.rank <= max_rank]
     # The checks are about how terms interact, so rank 1 passes without them.
-    consistent = (each for each in useful[1:] if each.consistency >= CONSISTENT)
-    sound = [useful[0], *(each for each in consistent if each.is_repeatable)]
-    clear = [each for each in sound if _levels_off(each, evidence)]
+    sound = [first, *(row for row in useful if row.consistency >= CONSISTENT and row.is_repeatable)]
+    clear = [row for row in sound if _levels_off(row, evidence)]
     predictive = _predicts_best(evidence)
-    if predictive and predictive.rank > max(most, 1):
+    if predictive and predictive.rank > max(max_rank, 1):
         predictive = None
-    hidden = evidence[clear[-1].rank].gain / (1 - clear[-1].error ** 2 or 1) if clear else 0
-    checks = "" if is_matrix else " that passes the checks"
-    if clear and predictive in (None, clear[-1]) and hidden < _LARGEST_HIDDEN:
-        best = clear[-1]
-        summary = (
-            f"It is the highest rank{checks}{' and' * bool(checks)} after which the error levels "
-            "off."
-        )
-        details = _details(best, evidence, is_matrix)
-        return Advice(best.rank, summary, details, evidence, True, is_matrix)
 
-    doubt = f"The error does not level off after any rank{checks}"
     if clear:
-        doubt = f"The error levels off after rank {clear[-1].rank}, but " + (
-            f"the noise could hide a term with {_percent(hidden)} of the fit's squared norm"
-            if predictive in (None, clear[-1])
-            else "held-out entries point to another rank"
-        )
-    repeatable = [each for each in useful[1:] if each.is_found_again]
-    elbows = [each for each in repeatable if _gain_drop(each, evidence) >= _ELBOW]
-    if predictive and (predictive.is_found_again or (not elbows and predictive.consistency > 0)):
-        best, why = predictive, "which predicts held-out entries best"
-    elif elbows:
-        best, why = elbows[-1], "after which terms explain much less"
-    elif (alike := [e for e in repeatable if not e.split_half < _ALIKE]) and not is_matrix:
-        best, why = alike[-1], "the highest rank whose terms are found again"
+        best = clear[-1]
+        doubt = _doubt_of(best, evidence, predictive)
+    elif is_matrix:
+        doubt = "The error does not level off after any rank"
     else:
-        best, why = useful[0], "as no higher rank stands out"
-    summary = f"{doubt}; the best guess is {best.rank}, {why}."
-    return Advice(
-        best.rank, summary, _details(best, evidence, is_matrix), evidence, False, is_matrix
-    )
+        doubt = "The error does not level off after any rank that passes the checks"
+
+    if doubt:
+        best, why = _best_guess(useful, evidence, predictive, is_matrix)
+        summary = f"{doubt}; the best guess is {best.rank}, {why}."
+    elif is_matrix:
+        summary = "It is the highest rank after which the error levels off."
+    else:
+        summary = (
+            "It is the highest rank that passes the checks and after which the error levels off."
+        )
+    details = _details(best, evidence, is_matrix)
+    return Advice(best.rank, summary, details, evidence, not doubt, is_matrix)
+
+
+def _doubt_of(best: Evidence, evidence: list[Evidence], predictive: Evidence | None) -> str:
+    """Say what speaks against a rank after which the error levels off, or nothing."""
+    opening = f"The error levels off after rank {best.rank}, but"
+    if predictive not in (None, best):
+        return f"{opening} held-out entries point to another rank"
+    hidden = evidence[best.rank].gain / (1 - best.error**2 or 1)
+    if hidden >= _LARGEST_HIDDEN:
+        share = _percent(hidden)
+        return f"{opening} the noise could hide a term with {share} of the fit's squared norm"
+    return ""
+
+
+def _best_guess(
+    useful: list[Evidence], evidence: list[Evidence], predictive: Evidence | None, is_matrix: bool
+) -> tuple[Evidence, str]:
+    """Guess a rank, and say why. `useful` has those above 1 that explain anything."""
+    repeatable = [row for row in useful if row.is_found_again]
+    elbows = [row for row in repeatable if _gain_drop(row, evidence) >= _ELBOW]
+    if predictive and (predictive.is_found_again or (not elbows and predictive.consistency > 0)):
+        return predictive, "which predicts held-out entries best"
+    if elbows:
+        return elbows[-1], "after which terms explain much less"
+    alike = [row for row in repeatable if math.isnan(row.split_half) or row.split_half >= _ALIKE]
+    if alike and not is_matrix:
+        return alike[-1], "the highest rank whose terms are found again"
+    return evidence[0], "as no higher rank stands out"
 
 
 def _predicts_best(evidence: list[Evidence]) -> Evidence | None:
@@ -139,24 +161,25 @@ def _predicts_best(evidence: list[Evidence]) -> Evidence | None:
 
     It does so in most measured data, whose noise has some structure too.
     """
-    if any(math.isnan(each.test_error) for each in evidence):
+    if any(math.isnan(row.test_error) for row in evidence):
         return None
-    enough = 1.0002 * min(each.test_error for each in evidence) + 1e-5
-    best = next(each for each in evidence if each.test_error <= enough)
+    enough = 1.0002 * min(row.test_error for row in evidence) + 1e-5
+    best = next(row for row in evidence if row.test_error <= enough)
     is_last = best is evidence[-1] or _goes_on_falling(best, evidence)
     return None if is_last else best
 
 
-def _gain_drop(at: Evidence, evidence: list[Evidence]) -> float:
+def _gain_drop(row: Evidence, evidence: list[Evidence]) -> float:
     """Compute how many times more this rank's last term explains than any later term."""
-    later = max(each.gain for each in evidence[at.rank :])
-    return at.gain / later if later > _NEGLIGIBLE else math.inf
+    later_gain = max(later.gain for later in evidence[row.rank :])
+    return row.gain / later_gain if later_gain > _NEGLIGIBLE else math.inf
 
 
-def _levels_off(at: Evidence, evidence: list[Evidence]) -> bool:
+def _levels_off(row: Evidence, evidence: list[Evidence]) -> bool:
+    drop = _gain_drop(row, evidence)
     # The first term of uncentred data dwarfs the rest, however many more there are.
-    is_sharp = at.rank > 1 and _gain_drop(at, evidence) >= _SHARP_ELBOW
-    return is_sharp or (_gain_drop(at, evidence) >= _ELBOW and not _goes_on_falling(at, evidence))
+    is_sharp = row.rank > 1 and drop >= _SHARP_ELBOW
+    return is_sharp or (drop >= _ELBOW and not _goes_on_falling(row, evidence))
 
 
 def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
@@ -164,17 +187,19 @@ def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
 
 
 def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
-    following, last = evidence[best.rank], evidence[-1]
+    following = evidence[best.rank]
     sentences = [
         f"Term {best.rank} explains {_percent(best.gain)} of the squared norm, and one more would "
         f"explain {_percent(following.gain)}."
     ]
     if is_matrix:
-        sentences += ["A matrix has no unique CPD, so the rank is chosen from its errors alone."]
+        sentences.append("A matrix has no unique CPD, so the rank is chosen from its errors alone.")
     else:
-        sentences += [f"At rank {each.rank}, {_checks_text(each)}." for each in (best, following)]
-        sentences += ["There are too few samples for split halves."] * math.isnan(best.split_half)
+        sentences += [f"At rank {row.rank}, {_checks_text(row)}." for row in (best, following)]
+        if math.isnan(best.split_half):
+            sentences.append("There are too few samples for split halves.")
     if _goes_on_falling(best, evidence):
+        last = evidence[-1]
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
             f"{last.rank}, which matters only if the aim is to compress."
@@ -191,4 +216,7 @@ def _checks_text(evidence: Evidence) -> str:
 
 
 def _percent(gain: float) -> str:
-    return "less than 0.001%" if gain < 1e-5 else f"{100 * gain:.{3 if gain > 0.1 else 2}g}%"
+    if gain < 1e-5:
+        return "less than 0.001%"
+    digits = 3 if gain > 0.1 else 2
+    return f"{100 * gain:.{digits}g}%"

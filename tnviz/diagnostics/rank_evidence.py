@@ -1,25 +1,28 @@
 """What is measured at each CPD rank, to choose among them."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import NamedTensor
-from tnviz.decompositions.base.method import Constraints
-from tnviz.decompositions.cpd import AGREED, CPDFit, fit_cpd
+from tnviz.decompositions.base.method import Constraints, Shape
+from tnviz.decompositions.base.terms import AGREED
+from tnviz.decompositions.cpd import CPDMethod, fit_cpd, max_testable_rank
 from tnviz.decompositions.solvers.als import AlsSettings
 from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics import validation
 
-STARTS, CONSISTENT = 4, 80
-MOST_ENTRIES = 100_000  # that the checks use
-FEWEST_SAMPLES = 10  # from which split halves count. A half also needs a sample for each term.
-_FOLDS, _MOST_SWEEPS = 5, 120
+CONSISTENT = 80  # the core consistency from which a rank passes
+MIN_SAMPLES = 10  # from which split halves count. A half also needs a sample for each term.
+_STARTS = 4
+_MAX_ENTRIES = 100_000  # that the checks use
+_FOLDS = 5
+_MAX_SWEEPS = 120
 
 
 class Evidence(NamedTuple):
@@ -51,42 +54,65 @@ class Evidence(NamedTuple):
         return self.agreement >= AGREED or self.is_repeatable
 
 
-@cached
-def cpd_of(tensor: NamedTensor, rank: int, constraints: Constraints) -> CPDFit:
-    """Give the fit that `cpd` gives, without its warnings."""
+def cpd_error(tensor: NamedTensor, rank: int, constraints: Constraints) -> float:
+    """Give the error of the fit that `cpd` gives, without its warnings."""
     settings = AlsSettings(constraints.nonnegative, constraints.ridge)
-    return fit_cpd(Target.of(tensor), rank, settings, constraints.starts)
+    return fit_cpd(Target.of(tensor), rank, settings, constraints.starts).error
 
 
-@cached
-def evidence_at(tensor: NamedTensor, rank: int, mode: int, constraints: Constraints) -> Evidence:
-    """Fit and check one rank. `mode` holds the samples."""
-    error, *lower = (cpd_of(tensor, each, constraints).error for each in range(rank, 0, -1))
+def evidence_at(
+    tensor: NamedTensor, errors: Sequence[float], mode: int, constraints: Constraints
+) -> Evidence:
+    """Check one rank.
+
+    Args:
+        errors: the `cpd_error` at each rank, from 1 up to the one to check.
+        mode: the one that holds the samples.
+    """
+    rank = len(errors)
+    *lower, error = errors
     gain = max(min(lower, default=1) ** 2 - error**2, 0)
     target = _thinned(Target.of(tensor, np.float64))
-    settings = AlsSettings(constraints.nonnegative, constraints.ridge, max_iter=_MOST_SWEEPS)
-    consistency, agreement, halves, test_error = 100.0, 1.0, math.nan, math.nan
+    settings = AlsSettings(constraints.nonnegative, constraints.ridge, max_iter=_MAX_SWEEPS)
+    consistency = 100.0
+    agreement = 1.0
+    halves = math.nan
     if target.values.ndim > 2:  # a matrix's CPD is not unique, so these checks say nothing of it
-        fit = validation.quiet_cpd(target, rank, settings, STARTS)
+        fit = fit_cpd(target, rank, settings, _STARTS, restarts=False)
         consistency = validation.core_consistency(target.scale * target.with_nan(), fit)
         # The median ignores a single start that ended in a local minimum.
         agreement = float(np.median(sorted(fit.start_agreements)[:-1]))
-        if len(validation.observed_slices(target, mode)) >= max(FEWEST_SAMPLES, 2 * rank):
+        if len(validation.observed_slices(target, mode)) >= max(MIN_SAMPLES, 2 * rank):
             with suppress(InputError):  # a half may be all zero
-                halves = float(validation.compare_halves(target, rank, mode, settings, 2))
+                halves = float(
+                    validation.compare_halves(CPDMethod(), target, (rank,), mode, settings, 2)
+                )
+    test_error = math.nan
     with suppress(InputError):  # and so may what a fold leaves
         fold = validation.held_out(target, _FOLDS, 0)[:1]
         test_error = validation.fold_errors(target, fold, rank, settings, 2)[1]
     return Evidence(rank, error, gain, consistency, agreement, halves, test_error)
 
 
+def highest_testable_rank(tensor: NamedTensor) -> int:
+    """Give the highest rank whose CPD has fewer free numbers than the tensor has entries."""
+    return max_testable_rank(tensor.shape, tensor.values.size - tensor.n_missing)
+
+
+def side_within(shape: Shape, entries: int) -> int:
+    """Find a length to cut the longest modes to, so that at most so many entries are left."""
+    longest = max(shape)
+    while math.prod(min(size, longest) for size in shape) > entries:
+        longest = int(0.95 * longest)
+    return longest
+
+
 def _thinned(target: Target) -> Target:
     """Keep evenly spaced slices of the longest modes, until few enough entries are left."""
     shape = target.values.shape
-    longest = max(shape)
-    while math.prod(min(size, longest) for size in shape) > MOST_ENTRIES:
-        longest = int(0.95 * longest)
+    longest = side_within(shape, _MAX_ENTRIES)
     with suppress(InputError):  # the slices that are kept may be all zero
-        for mode in (mode for mode, size in enumerate(shape) if size > longest):
-            target = target.take(mode, evenly_spaced(np.arange(shape[mode]), longest))
+        for mode, size in enumerate(shape):
+            if size > longest:
+                target = target.take(mode, evenly_spaced(np.arange(size), longest))
     return target

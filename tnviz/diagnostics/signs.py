@@ -3,13 +3,11 @@
 Positive entries do not settle it: a baseline can lift terms of either sign above zero.
 """
 
-import math
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import error_text
@@ -19,10 +17,11 @@ from tnviz.decompositions.cpd import CPDFit, best_fit
 from tnviz.decompositions.solvers.als import AlsSettings, AlsSolver
 from tnviz.decompositions.solvers.constraints import negative_share
 from tnviz.decompositions.solvers.target import Target
-from tnviz.diagnostics.rank_advice import most_testable_rank
+from tnviz.diagnostics.rank_evidence import highest_testable_rank, side_within
 
 NOISE_SHARE = 0.01  # of the squared norm, up to which negative entries are taken for noise
-_MAX_RANK, _MAX_ENTRIES = 7, 10_000
+_MAX_RANK = 7
+_MAX_ENTRIES = 10_000
 _QUICK = AlsSettings(max_iter=40)
 _ELBOW = 3  # how many times more a term explains than any later one
 _NEGLIGIBLE = 1e-6  # of the squared norm: about what rounding to three digits leaves
@@ -35,7 +34,6 @@ class SignAdvice(NamedTuple):
     reason: str
 
 
-@cached
 def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     """Advise non-negative terms, unless negative entries or a clearly better free fit rule it out.
 
@@ -43,7 +41,8 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     the model lacks. It is clearly better only if it leads by more than those two can explain.
     """
     target = Target.of(tensor, np.float64)
-    if (share := negative_share(target)) >= NOISE_SHARE:
+    share = negative_share(target)
+    if share >= NOISE_SHARE:
         return SignAdvice(False, f"Negative entries hold {share:.0%} of the squared norm.")
     if len(tensor.shape) == 2:
         return SignAdvice(
@@ -51,7 +50,7 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
             "A matrix cannot show the signs of its terms. If they are amounts or spectra, choose "
             "both modes.",
         )
-    highest = min(most_testable_rank(tensor) + 1, _MAX_RANK)
+    highest = min(highest_testable_rank(tensor) + 1, _MAX_RANK)
     if highest < 3:
         return SignAdvice(True, "The values are positive, and too few to test a second term.")
 
@@ -59,7 +58,8 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     fits = _free_fits(target, highest)
     unexplained = np.minimum.accumulate([1, *(fit.error**2 for fit in fits)])
     gains = [before - after for before, after in pairwise(unexplained.tolist())]
-    if not (ranks := _telling_ranks(fits, gains)):
+    ranks = _telling_ranks(fits, gains)
+    if not ranks:
         return SignAdvice(True, "The values are positive, and in a trial free terms diverged.")
 
     trials = []
@@ -130,10 +130,9 @@ def _noise_followed(target: Target, fit: CPDFit) -> float:
 
 def _subsample(target: Target) -> Target:
     """Draw slices of the longest modes at random. Even steps could meet only one of two groups."""
-    shape, rng = target.values.shape, np.random.default_rng(0)
-    longest = max(shape)
-    while math.prod(min(size, longest) for size in shape) > _MAX_ENTRIES:
-        longest = int(0.95 * longest)
+    shape = target.values.shape
+    longest = side_within(shape, _MAX_ENTRIES)
+    rng = np.random.default_rng(0)
     drawn = target
     try:
         for mode, size in enumerate(shape):

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from tnviz._support.cache import cached
 from tnviz._support.progress import report
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.method import MAX_RANK, Spectrum
@@ -13,7 +12,6 @@ from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tucker import possible_ranks, tucker
 
 
-@cached
 def spectrum(tensor: NamedTensor) -> Spectrum:
     """Compute the HOSVD. Missing entries are first filled in from a small Tucker fit."""
     target = Target.of(tensor.values, np.float64)
@@ -23,12 +21,12 @@ def spectrum(tensor: NamedTensor) -> Spectrum:
         model = tucker(tensor.values, ranks, tol=1e-5, max_iter=5000).to_tensor()
         values = np.where(target.holes.known, values, np.nan_to_num(model) / target.scale)
         values /= np.linalg.norm(values)
-    bases, singular_values = [], []
+    bases = []
+    singular_values = []
     for mode in range(values.ndim):
         report("Finding singular vectors")
         fibres = unfold(values, mode)
         bases.append(leading_vectors(fibres, MAX_RANK).T)
         singular_values.append(np.linalg.norm(bases[-1] @ fibres, axis=1))
-    return Spectrum(
-        tensor.modes.names, tuple(singular_values), mode_products(values, bases), tensor.fingerprint
-    )
+    core = mode_products(values, bases)
+    return Spectrum(tensor.modes.names, tuple(singular_values), core, tensor.fingerprint)

@@ -1,4 +1,4 @@
-"""Checks of a CPD: split halves, cross-validation, core consistency and outlying samples."""
+"""Checks of a fit: split halves, cross-validation, core consistency and outlying samples."""
 
 import math
 import warnings
@@ -14,18 +14,22 @@ from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.progress import steps
 from tnviz._support.types import Floats, Indices
-from tnviz._support.validation import whole_number
+from tnviz._support.validation import one_of, whole_number
 from tnviz._support.wording import counted
 from tnviz.data.modes import ModeKey
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.cpd import MOST_STARTS, CPDFit, Nonnegative, fit_cpd, matched_terms
-from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.decompositions.solvers.als import MAX_COLUMNS, AlsSettings
-from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.base.from_tensorly import as_fit
+from tnviz.decompositions.base.method import Constraints, Option, Ranks, TermsMethod
+from tnviz.decompositions.base.terms import TermsFit
+from tnviz.decompositions.cpd import CPDFit, fit_cpd
+from tnviz.decompositions.methods import METHODS
+from tnviz.decompositions.solvers.agreement import matched_terms
+from tnviz.decompositions.solvers.als import MAX_COLUMNS, MAX_STARTS, AlsSettings
+from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.linalg import mode_products, unfold, unit_columns
 from tnviz.decompositions.solvers.target import Target
 
-_FEWEST_SAMPLES = 4
+_MIN_SAMPLES = 4
 _DEPENDENT = 1e-6  # a singular value below this share of a factor's largest is rounding
 
 
@@ -38,7 +42,7 @@ class SplitHalf(float):
         mode: the number of the mode that was split.
     """
 
-    halves: tuple[CPDFit, CPDFit]
+    halves: tuple[TermsFit, TermsFit]
     agreements: Floats
     mode: int
 
@@ -49,66 +53,87 @@ class SplitHalf(float):
 
 def split_half(
     x: ArrayLike,
-    rank: int,
+    rank: int | tuple[int, int],
     mode: ModeKey | None = None,
     *,
+    model: str = "cpd",
+    shared: ModeKey = -1,
     nonnegative: Nonnegative = False,
     ridge: float = 0.0,
     starts: int = 3,
     seed: int = 0,
 ) -> SplitHalf:
-    """Fit a CPD to each of two random halves of the samples, and measure how their terms agree.
+    """Fit a model to each of two random halves of the samples, and measure how their terms agree.
 
     Terms are matched, and each pair's cosines in all the other modes are multiplied. The result is
     the lowest such product. From about 0.9 on, every term is found again in independent samples.
+    An LL1 term's L columns count by the largest angle between their spans.
 
     Args:
+        rank: the CPD's, or for LL1 the pair (terms, rank).
         mode: the one to split; by default the samples'.
+        model: "cpd" or "ll1".
+        shared: as in `ll1`.
         seed: for the split and the starts. The other arguments are as in `cpd`.
     """
-    target, rank = Target.of(x), whole_number("rank", rank, most=MAX_COLUMNS)
+    models = {name: method for name, method in METHODS.items() if isinstance(method, TermsMethod)}
+    method = models[one_of("model", model, models)]
+    target = Target.of(x)
+    if shared != -1 and Option.SHARED not in method.options:
+        raise InputError(f"shared is {shared!r}, but a {method.label} has no shared mode.")
+    shared = target.modes.number(shared, "shared")
+    ranks = method.checked_ranks(rank, Constraints(shared=shared).arranged(target.values.shape))
     settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
-    at, starts = target.modes.number(mode), whole_number("starts", starts, most=MOST_STARTS)
-    count, name = len(observed_slices(target, at)), target.modes[at].name
-    if count < _FEWEST_SAMPLES:
+    starts = whole_number("starts", starts, most=MAX_STARTS)
+    split = target.modes.number(mode)
+    count = len(observed_slices(target, split))
+    if count < _MIN_SAMPLES:
         raise InputError(
-            f"There are too few samples to split: {name!r} has {count} with data, but needs at "
-            f"least {_FEWEST_SAMPLES}."
+            f"There are too few samples to split: {target.modes[split].name!r} has {count} with "
+            f"data, but needs at least {_MIN_SAMPLES}."
         )
-    if count < 2 * rank:
+    columns = ranks[0] if split == shared else math.prod(ranks)
+    if count < 2 * columns:
+        noun = "terms" if columns == ranks[0] else "columns"
         warnings.warn(
-            f"A half has only {counted(count // 2, 'sample')} for {rank} terms, so a low agreement "
-            "may say more about their number than about the rank.",
+            f"A half has only {counted(count // 2, 'sample')} for {columns} {noun}, so a low "
+            "agreement may say more about their number than about the rank.",
             stacklevel=2,
         )
-    return compare_halves(target, rank, at, settings, starts)
+    return compare_halves(method, target, ranks, split, settings, starts, shared)
 
 
 def compare_halves(
-    target: Target, rank: int, mode: int, settings: AlsSettings, starts: int
+    method: TermsMethod,
+    target: Target,
+    ranks: Ranks,
+    mode: int,
+    settings: AlsSettings,
+    starts: int,
+    shared: int = -1,
 ) -> SplitHalf:
+    """Do the work of `split_half`, on checked arguments."""
     dealt = np.random.default_rng(settings.seed).permutation(observed_slices(target, mode))
-    # Each half has starts of its own, so that the two cannot agree by sharing one.
-    first, second = (
-        quiet_cpd(target.take(mode, np.sort(dealt[n::2])), rank, own, starts)
-        for n, own in enumerate((settings, replace(settings, seed=settings.seed + 1)))
-    )
+    halves = []
+    for number in range(2):
+        half = target.take(mode, np.sort(dealt[number::2]))
+        # Each half has starts of its own, so that the two cannot agree by sharing one.
+        own_settings = replace(settings, seed=settings.seed + number)
+        halves.append(method.quiet_fit(half, ranks, own_settings, starts, shared))
+    first, second = halves
     partners, agreements = matched_terms(first.factors, second.factors, [mode])
-    second = replace(second, factors=tuple(factor[:, partners] for factor in second.factors))
     result = SplitHalf(agreements.min())
-    result.halves, result.agreements, result.mode = (first, second), agreements, mode
+    result.halves = first, second.reordered(partners)
+    result.agreements = agreements
+    result.mode = mode
     return result
 
 
 def observed_slices(target: Target, mode: int) -> Indices:
+    """List the positions along a mode that have any data."""
     if target.missing is None:
         return np.arange(target.values.shape[mode])
     return np.flatnonzero(~unfold(target.missing, mode).all(axis=1))
-
-
-def quiet_cpd(target: Target, rank: int, settings: AlsSettings, starts: int) -> CPDFit:
-    """Fit without warnings, since a check is meant to try ranks that do not converge."""
-    return fit_cpd(target, rank, settings, starts, restarts=False)
 
 
 def cross_validate(
@@ -130,17 +155,20 @@ def cross_validate(
         A `pandas.DataFrame` by rank, with the relative `train_error` and `test_error` of all folds.
         Past the rank that the data support, the first still falls and the second no longer does.
     """
-    target, listed = Target.of(x), list(ranks) if isinstance(ranks, Iterable) else [ranks]
+    target = Target.of(x)
+    listed = list(ranks) if isinstance(ranks, Iterable) else [ranks]
     if not listed:
         raise InputError("ranks is empty, but must hold at least one rank.")
     listed = [whole_number("each of ranks", rank, most=MAX_COLUMNS) for rank in listed]
     settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
-    starts, entries = whole_number("starts", starts, most=MOST_STARTS), _observed_entries(target)
+    starts = whole_number("starts", starts, most=MAX_STARTS)
+    entries = _observed_entries(target)
     because = "the number of observed entries, or 100"
     folds = whole_number("folds", folds, least=2, most=min(len(entries), 100), because=because)
     held = held_out(target, folds, seed)
     rows = [
-        fold_errors(target, held, r, settings, starts) for r in steps(listed, "Cross-validating")
+        fold_errors(target, held, rank, settings, starts)
+        for rank in steps(listed, "Cross-validating")
     ]
     pandas = late_import("pandas")
     return pandas.DataFrame(rows, pandas.Index(listed, name="rank"), ["train_error", "test_error"])
@@ -155,17 +183,21 @@ def fold_errors(
     target: Target, folds: list[Indices], rank: int, settings: AlsSettings, starts: int
 ) -> tuple[float, float]:
     """Fit without each fold in turn. Give the relative error on the rest, and on the folds."""
-    train, test = np.zeros(2), np.zeros(2)  # squared errors, and squared values
+    # Each sums the squared errors, and the squared values.
+    train = np.zeros(2)
+    test = np.zeros(2)
     for places in folds:
-        values, rest = target.values.take(places).astype(np.float64), target.with_nan()
+        values = target.values.take(places).astype(np.float64)
+        rest = target.with_nan()
         rest.put(places, np.nan)
         training = Target.of(rest, modes=target.modes)
-        fit = quiet_cpd(training, rank, settings, starts)
+        fit = fit_cpd(training, rank, settings, starts, restarts=False)
         train += np.square(training.scale) * np.array([fit.error**2, 1])
         # A fold may take all of a slice. Nothing predicts that, which counts as predicting 0.
         predicted = np.nan_to_num(fit.to_tensor().take(places))
         test += np.square([values - predicted, values]).sum(axis=1)
-    return math.sqrt(train[0] / train[1]), math.sqrt(test[0] / test[1]) if test[1] else math.nan
+    test_error = math.sqrt(test[0] / test[1]) if test[1] else math.nan
+    return math.sqrt(train[0] / train[1]), test_error
 
 
 def _observed_entries(target: Target) -> Indices:
@@ -185,7 +217,8 @@ def core_consistency(x: Floats, fit: CPDFit) -> float:
     share = fit.strengths ** (1 / x.ndim)
     factors = (unit_columns(factor) * share for factor in fit.zero_filled.factors)
     # I rebuilds the fit, so G − I is the least-squares core of the residual.
-    difference = mode_products(residual, [np.linalg.pinv(each, _DEPENDENT) for each in factors])
+    inverses = [np.linalg.pinv(factor, _DEPENDENT) for factor in factors]
+    difference = mode_products(residual, inverses)
     return float(100 * (1 - np.square(difference).sum() / len(difference)))
 
 
@@ -205,17 +238,17 @@ def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
     fit = as_fit(fit, x)
     target.modes.check_same(fit.modes)
     fit = target.labelled(fit)
-    at = fit.modes.number(mode)
-    scores, kept = (
-        fit.vectors[fit.factor_number(at if mode is None else mode)],
-        observed_slices(target, at),
-    )
-    squares = unfold(np.square(target.with_nan() - fit.to_tensor() / target.scale), at)
-    residuals, scores = np.nanmean(squares[kept], axis=1), unit_columns(scores[kept])
+    samples = fit.modes.number(mode)
+    kept = observed_slices(target, samples)
+    factor = fit.vectors[fit.factor_number(samples if mode is None else mode)]
+    scores = unit_columns(factor[kept])
+    squares = unfold(np.square(target.with_nan() - fit.to_tensor() / target.scale), samples)
+    residuals = np.nanmean(squares[kept], axis=1)
     table = np.full((len(squares), 2), np.nan)
     table[kept, 0] = np.vecdot(scores, np.linalg.pinv(scores, 1e-10).T)
     table[kept, 1] = residuals / (residuals.sum() or 1)
-    return late_import("pandas").DataFrame(table, fit.modes[at].index, ["leverage", "residual"])
+    index = fit.modes[samples].index
+    return late_import("pandas").DataFrame(table, index, ["leverage", "residual"])
 
 
 def outlier_limits(leverage: Floats, residual: Floats) -> tuple[float, float]:
@@ -232,5 +265,6 @@ def excess(leverage: Floats, residual: Floats) -> Floats:
 
 def standing_out(leverage: Floats, residual: Floats) -> Indices:
     """List the samples that are beyond either limit, the most extreme first."""
-    order = np.argsort(-(ratios := excess(leverage, residual)), kind="stable")
+    ratios = excess(leverage, residual)
+    order = np.argsort(-ratios, kind="stable")
     return order[ratios[order] > 1]

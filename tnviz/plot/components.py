@@ -11,8 +11,8 @@ from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import capitalised, number_text, shortened, some_of
 from tnviz.data.modes import Labels, Mode, ModeKey, are_numbers, label_texts
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.from_tensorly import as_fit
-from tnviz.diagnostics.descriptors import MOST_GROUPS, are_known, association, closest
+from tnviz.decompositions.base.from_tensorly import as_fit
+from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known, association, closest
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
@@ -113,8 +113,8 @@ def _groups(values: Labels) -> Grouping:
             found.append((" to ".join(dict.fromkeys(ends)), colour, members))
         return [each for each in (*found[1:], found[0]) if each[2].size]
     names, levels = _levels(values)
-    if len(names) > MOST_GROUPS:
-        names, levels = [*names[: MOST_GROUPS - 1], "the others"], levels.clip(0, MOST_GROUPS - 1)
+    if len(names) > MAX_GROUPS:
+        names, levels = [*names[: MAX_GROUPS - 1], "the others"], levels.clip(0, MAX_GROUPS - 1)
     return [(name, CLASSES[at], np.flatnonzero(levels == at)) for at, name in enumerate(names)]
 
 

@@ -12,8 +12,8 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import error_text, shape_text
 from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.from_tensorly import from_tensorly, is_tensorly
 from tnviz.decompositions.base.rank_grids import rank_grid
-from tnviz.decompositions.from_tensorly import from_tensorly, is_tensorly
 from tnviz.plot.networks import small_diagram
 from tnviz.plot.planes import Plane, plane
 from tnviz.plot.spec.axes import Axis

@@ -12,7 +12,7 @@ from tnviz._support.validation import whole_number
 from tnviz._support.wording import capitalised, counted, shape_text
 from tnviz.data.modes import Mode, ModeKey
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.from_tensorly import as_fit
+from tnviz.decompositions.base.from_tensorly import as_fit
 from tnviz.decompositions.solvers.linalg import column_norms
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.planes import Plane, plane

@@ -14,7 +14,7 @@ from tnviz.data.modes import Mode, ModeKey, Modes
 from tnviz.data.sampling import evenly_spaced
 from tnviz.data.tensors import longest_modes
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.from_tensorly import as_fit
+from tnviz.decompositions.base.from_tensorly import as_fit
 from tnviz.plot.modes import ModeAxis
 from tnviz.plot.planes import plane
 from tnviz.plot.spec.axes import Axis

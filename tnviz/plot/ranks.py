@@ -10,7 +10,7 @@ from tnviz._support.palette import GREEN, PINK, VIOLET
 from tnviz._support.validation import instance_of
 from tnviz._support.wording import capitalised, number_text
 from tnviz.decompositions.base.method import Spectrum
-from tnviz.decompositions.cpd import AGREED
+from tnviz.decompositions.base.terms import AGREED
 from tnviz.diagnostics.rank_advice import Advice
 from tnviz.diagnostics.rank_evidence import CONSISTENT, Evidence
 from tnviz.diagnostics.spectrum import spectrum

@@ -12,8 +12,8 @@ from tnviz._support.validation import instance_of
 from tnviz._support.wording import shortened
 from tnviz.data.modes import Mode, Modes
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.cpd import matched_terms
-from tnviz.decompositions.from_tensorly import as_fit
+from tnviz.decompositions.base.from_tensorly import as_fit
+from tnviz.decompositions.solvers.agreement import matched_terms
 from tnviz.decompositions.solvers.linalg import column_signs, unit_columns
 from tnviz.diagnostics.validation import SplitHalf, outlier_limits, standing_out
 from tnviz.plot.modes import ModeAxis

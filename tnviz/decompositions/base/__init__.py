@@ -1,1 +1,1 @@
-"""What every model is built on: the fit that it returns, and its declaration."""
+"""What the models share: the fit that each returns, its declaration, and TensorLy's forms."""

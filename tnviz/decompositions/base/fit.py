@@ -117,7 +117,8 @@ class Fit(ABC, HasSummary):
 
     @property
     def ranks_text(self) -> str:
-        return f"rank {ranks[0]}" if len(ranks := self.model_ranks) == 1 else str(ranks)
+        ranks = self.model_ranks
+        return f"rank {ranks[0]}" if len(ranks) == 1 else str(ranks)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -146,7 +147,7 @@ class Fit(ABC, HasSummary):
         """
         matrix = self.scaled_vectors(scale)[self.factor_number(mode)]
         noun = "term" if self.diagonal and matrix.shape[1] == len(self.strengths) else "column"
-        names = [f"{noun} {at + 1}" for at in range(matrix.shape[1])]
+        names = [f"{noun} {column + 1}" for column in range(matrix.shape[1])]
         index = self.modes[self.modes.number(mode)].index
         return late_import("pandas").DataFrame(matrix, index, names, copy=True)
 
@@ -160,7 +161,8 @@ class Fit(ABC, HasSummary):
         return [np.where(np.isnan(own), np.nan, scaled) for scaled, own in pairs]
 
     def _scaled_vectors(self, scale: ModeKey | None) -> list[Floats]:
-        if not (diagonal := self.diagonal):
+        diagonal = self.diagonal
+        if not diagonal:
             if scale is not None:
                 raise InputError(
                     f"scale is {scale!r}, but a {self.label} fit keeps it in its cores."
@@ -168,24 +170,23 @@ class Fit(ABC, HasSummary):
             return list(self.vectors)
         vectors = list(map(unit_columns, self.vectors))
         is_flat = scale is None and len(vectors) < len(self.shape)
-        at = len(vectors) - 1 if is_flat else self.factor_number(scale, "scale")
-        vectors[at] = vectors[at] * (self.strengths if at == len(vectors) - 1 else diagonal.values)
-        # Spectra should point up, so signs go to the samples, unless those are kept non-negative.
-        samples = self.modes.number(None)
-        if self.labelled_modes and not is_flat and len({each.shape[1] for each in vectors}) == 1:
-            for other in range(len(vectors)) if vectors[samples].min() < 0 else ():
-                signs = 1 if other == samples else column_signs(vectors[other])
-                vectors[other], vectors[samples] = vectors[other] * signs, vectors[samples] * signs
+        scaled = self.term_mode if is_flat else self.factor_number(scale, "scale")
+        sizes = self.strengths if scaled == self.term_mode else diagonal.values
+        vectors[scaled] = vectors[scaled] * sizes
+        has_equal_columns = len({matrix.shape[1] for matrix in vectors}) == 1
+        if self.labelled_modes and not is_flat and has_equal_columns:
+            return _pointing_up(vectors, self.modes.number(None))
         return vectors
 
     @property
     def arrays(self) -> dict[str, object]:
         """The factors, the fit's other arrays, its ranks and its labels, named for saving."""
-        named: dict[str, object] = {f"factor_{n}": each for n, each in enumerate(self.factors, 1)}
-        named |= {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
-        named |= {f"offsets_{mode + 1}": each for mode, each in self.offsets.items()}
+        named: dict[str, object] = {}
+        named |= {f"factor_{number}": factor for number, factor in enumerate(self.factors, 1)}
+        named |= {key: value for key, value in vars(self).items() if isinstance(value, np.ndarray)}
+        named |= {f"offsets_{mode + 1}": offsets for mode, offsets in self.offsets.items()}
         named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
-        return {f"{self.name}_{key}": each for key, each in named.items()} | self.modes.arrays
+        return {f"{self.name}_{key}": value for key, value in named.items()} | self.modes.arrays
 
     @cached_property
     def fingerprint(self) -> Hashable:
@@ -195,7 +196,7 @@ class Fit(ABC, HasSummary):
         """Give the fit with NaN in the factors' rows at these positions of each mode."""
         if not positions:
             return self
-        vectors = [each.copy() for each in self.vectors]
+        vectors = [matrix.copy() for matrix in self.vectors]
         for mode, rows in positions.items():
             vectors[mode][rows] = np.nan
         return self._with(vectors)
@@ -211,6 +212,11 @@ class Fit(ABC, HasSummary):
     def diagonal(self) -> Diagonal | None:
         """The core, if it is diagonal. Otherwise the cores are those of `to_network`."""
         return None
+
+    @property
+    def term_mode(self) -> int:
+        """Which of `vectors` has one column for each term."""
+        return len(self.vectors) - 1
 
     @property
     def cancellation(self) -> float:
@@ -276,38 +282,50 @@ class Fit(ABC, HasSummary):
             missing.
         """
         along = self.modes.number(mode)
-        at = self.factor_number(along)
-        is_scaled = self.diagonal and (self.labelled_modes or along < len(self.shape) - 1)
+        number = self.factor_number(along)
         finite = self.zero_filled
-        bases = finite._bases(finite.scaled_vectors(along) if is_scaled else finite.vectors, at)
-        samples, shape = real_array("x", x), self.shape[:along] + self.shape[along + 1 :]
+        # A plain array's weights carry the scale already.
+        needs_scaling = self.diagonal and (self.labelled_modes or number != self.term_mode)
+        vectors = finite.scaled_vectors(along) if needs_scaling else finite.vectors
+        bases = finite._bases(vectors, number)
+        samples = self._checked_samples(x, along)
+        if along in self.offsets:
+            samples = samples - self.offsets[along]
+        # A sample's offsets along its own modes are unknown, like its weights.
+        other_modes = [other for other in range(len(self.shape)) if other != along]
+        centred = [other_modes.index(other) for other in self.offsets if other != along]
+        return sample_weights(
+            np.moveaxis(bases, along, 0),
+            np.moveaxis(samples, along, 0),
+            centred,
+            nonnegative=nonnegative_weights,
+        )
+
+    def _checked_samples(self, x: ArrayLike, along: int) -> Floats:
+        """Check that x holds samples like the fit's, and add the mode `along` to a lone one."""
+        samples = real_array("x", x)
         modes = Modes.of(x)
-        if samples.ndim == len(shape):
+        sample_shape = self.shape[:along] + self.shape[along + 1 :]
+        if samples.ndim == len(sample_shape):
             samples = np.expand_dims(samples, along)
-        if samples.shape[:along] + samples.shape[along + 1 :] != shape:
-            wanted = [f"{size:,}" for size in shape]
+        if samples.shape[:along] + samples.shape[along + 1 :] != sample_shape:
+            wanted = [f"{size:,}" for size in sample_shape]
             wanted.insert(along, "n")
             raise InputError(
                 f"x has shape {shape_text(modes.shape)}, but must be {' × '.join(wanted)}, "
                 "for n samples like those of the fit."
             )
-        others = (
-            Modes(m for m in each if m.name != self.dims[along]) for each in (modes, self.modes)
-        )
         if modes.are_labelled and self.labelled_modes:
-            Modes.check_same(*others)
+            name = self.dims[along]
+            given = Modes(mode for mode in modes if mode.name != name)
+            given.check_same(Modes(mode for mode in self.modes if mode.name != name))
         validation.refuse_infinities("x", samples)
-        if along in self.offsets:
-            samples = samples - self.offsets[along]
-        bases, samples = np.moveaxis(bases, along, 0), np.moveaxis(samples, along, 0)
-        # A sample's offsets along its own modes are unknown, like its weights.
-        centred = [mode - (mode > along) for mode in self.offsets if mode != along]
-        return sample_weights(bases, samples, centred, nonnegative=nonnegative_weights)
+        return samples
 
-    def _bases(self, vectors: Sequence[Floats], at: int = -1) -> Floats:
+    def _bases(self, vectors: Sequence[Floats], number: int = -1) -> Floats:
         """Rebuild the tensor with one slice for each column of a factor, in place of its rows."""
         vectors = list(vectors)
-        vectors[at] = np.eye(vectors[at].shape[1])
+        vectors[number] = np.eye(vectors[number].shape[1])
         return self._with(vectors)._rebuild()
 
     @cached_property
@@ -324,9 +342,10 @@ class Fit(ABC, HasSummary):
 
     def term(self, number: int) -> Self:
         """Give the fit with all other terms set to zero. Its `error` is still the whole fit's."""
-        *leading, last = self.vectors
-        alone = self._with([*leading, last * np.eye(last.shape[1])[number]])
-        return replace(alone, offsets={})
+        vectors = list(self.vectors)
+        weights = vectors[self.term_mode]
+        vectors[self.term_mode] = weights * np.eye(weights.shape[1])[number]
+        return replace(self._with(vectors), offsets={})
 
     def part(self, selection: Sequence[slice]) -> Floats:
         """Compute `to_tensor()[selection]`, without building the rest."""
@@ -340,4 +359,17 @@ class Fit(ABC, HasSummary):
         return self._with(cut)._rebuild()
 
     def _with(self, vectors: Sequence[Floats]) -> Self:
+        """Give the fit with other `vectors`."""
         return replace(self, factors=tuple(vectors))
+
+
+def _pointing_up(vectors: list[Floats], samples: int) -> list[Floats]:
+    """Move the columns' signs to the samples' factor, unless that is non-negative."""
+    if vectors[samples].min() >= 0:
+        return vectors
+    for mode in range(len(vectors)):
+        if mode != samples:
+            signs = column_signs(vectors[mode])
+            vectors[mode] = vectors[mode] * signs
+            vectors[samples] = vectors[samples] * signs
+    return vectors

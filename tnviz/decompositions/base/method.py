@@ -13,6 +13,9 @@ from tnviz._support.types import Floats
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.terms import TermsFit
+from tnviz.decompositions.solvers.als import AlsSettings
+from tnviz.decompositions.solvers.target import Target
 
 Ranks = tuple[int, ...]
 Shape = tuple[int, ...]
@@ -34,7 +37,7 @@ class Check(Enum):
 
     RANK_ADVICE = auto()
     SIGN_ADVICE = auto()
-    SPLIT_HALVES = auto()
+    SPLIT_HALVES = auto()  # only for a `TermsMethod`
 
 
 class Constraints(NamedTuple):
@@ -44,6 +47,12 @@ class Constraints(NamedTuple):
     ridge: float = 0.0
     starts: int = 1
     shared: int = -1
+
+    def arranged(self, shape: Shape) -> Shape:
+        """Give a shape with the shared mode last, as a model's declaration takes it."""
+        others = list(shape)
+        shared_size = others.pop(self.shared)
+        return (*others, shared_size)
 
 
 class Reading(NamedTuple):
@@ -84,6 +93,7 @@ class Method(ABC):
         keywords: the function's argument for each rank, unless it takes them all as `ranks`.
         checks: the diagnostics that apply, besides outliers, which apply to every model.
         reading: how to read its factors. A model that has one is offered on /analyse.
+        usual_rank: where each rank begins there, if the model has no rank advice.
         is_slow: it takes many sweeps, so a page first shows a `max_iter` of a few.
         remark: what to know when it stands beside other methods.
         why_lowered: tells a user why `possible` lowered their ranks.
@@ -95,6 +105,7 @@ class Method(ABC):
     options: frozenset[Option] = frozenset()
     checks: frozenset[Check] = frozenset()
     reading: Reading | None = None
+    usual_rank = 3
     is_slow = False
     remark = ""
     why_lowered = ""
@@ -151,6 +162,14 @@ class Method(ABC):
         """Say where this method alone would show numbers that the data do not determine."""
         return ""
 
+    def is_saturated(self, ranks: Ranks, shape: Shape, entries: int) -> bool:
+        """Tell whether a fit has so many free numbers that it could fit any `entries` values."""
+        return False
+
+    def largest(self, shape: Shape) -> Ranks:
+        """Give the highest value of each rank that `function` takes, however slow."""
+        return self.limits(shape)
+
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         """Lower ranks that are each within their limit until they are also valid together."""
         return ranks
@@ -186,6 +205,24 @@ class Method(ABC):
         best = np.where(energies >= enough, costs, np.inf).argmin()
         chosen = tuple(int(np.broadcast_to(rank, costs.shape).flat[best]) for rank in ranks)
         return self.possible(chosen, shape)
+
+
+class TermsMethod(Method):
+    """A model whose terms can be read one by one, and so compared between fits."""
+
+    @abstractmethod
+    def checked_ranks(self, ranks: object, shape: Shape) -> Ranks:
+        """Check the ranks that a user gave to a diagnostic."""
+
+    @abstractmethod
+    def quiet_fit(
+        self, target: Target, ranks: Ranks, settings: AlsSettings, starts: int, shared: int
+    ) -> TermsFit:
+        """Fit without warnings, since a check is meant to try ranks that do not converge."""
+
+    @abstractmethod
+    def why_not_unique(self, ranks: Ranks, shape: Shape) -> str:
+        """Say why other terms may fit as well whatever the data are, or nothing."""
 
 
 def max_columns(shape: Shape) -> int:

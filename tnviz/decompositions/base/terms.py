@@ -9,8 +9,9 @@ products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L
 import math
 import warnings
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit
 # The penalty that suits images. Without it terms grow and cancel, even with weights of one sign.
 RIDGE = 1e-3
 DIVERGING = 3  # the `cancellation` above which no term means anything alone
+AGREED = 0.9  # the cosine from which two terms count as the same
 
 
 def by_term(factor: Floats, terms: int) -> Floats:
@@ -52,13 +54,16 @@ def khatri_rao(factors: Sequence[Floats], like: Floats) -> Floats:
 def flat_bases(leading: Sequence[Floats], terms: int) -> Floats:
     """Build the bases as rows: (R, product of the leading sizes)."""
     *others, last = leading
-    left, right = by_term(khatri_rao(others, last), terms), by_term(last, terms).mT
+    left = by_term(khatri_rao(others, last), terms)
+    right = by_term(last, terms).mT
     # matmul is slow when its inner size is 1.
     return (left * right if left.shape[2] == 1 else left @ right).reshape(terms, -1)
 
 
 def rebuild(factors: Sequence[Floats], rows: slice = slice(None)) -> Floats:
-    *leading, weights = factors = [factors[0][rows], *factors[1:]]
+    """Multiply the factors out, for a range of the first mode."""
+    factors = [factors[0][rows], *factors[1:]]
+    *leading, weights = factors
     flat = flat_bases(leading, weights.shape[1]).T @ weights.T
     return flat.reshape([len(factor) for factor in factors])
 
@@ -70,37 +75,66 @@ def standardised(
     *leading, weights = factors
     terms = weights.shape[1]
     stacks = [by_term(factor, terms) for factor in leading]
-    if stacks[0].shape[2] > 1:
-        stacks = _as_svd(*stacks)
-    for mode, stack in enumerate(stacks):
-        # An LL1 term's B is orthonormal already; its A alone carries the norm.
-        norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
-        stacks[mode] = stack / np.where(norms > 0, norms, 1)
-        weights = weights * norms[:, 0, 0]
-    # Push each sign into one mode that may be negative, by choice the last leading one.
+    has_matrices = stacks[0].shape[2] > 1
+    if has_matrices and (0 in nonnegative or 1 in nonnegative):
+        stacks, norms = _unit_matrices(*stacks)
+        weights = weights * norms
+    else:
+        if has_matrices:
+            stacks = _as_svd(*stacks)
+        for mode, stack in enumerate(stacks):
+            # An LL1 term's B is orthonormal already; its A alone carries the norm.
+            norms = np.linalg.norm(stack, axis=1 if mode else (1, 2), keepdims=True)
+            stacks[mode] = stack / np.where(norms > 0, norms, 1)
+            weights = weights * norms[:, 0, 0]
     stacks.append(by_term(weights, terms))
-    free = [m for m in (*reversed(range(len(leading))), len(leading)) if m not in nonnegative]
+    # Push each sign into one mode that may be negative, by choice the last leading one.
+    by_choice = [*reversed(range(len(leading))), len(leading)]
+    free = [mode for mode in by_choice if mode not in nonnegative]
     for mode in free[1:]:
         signs = column_signs(stacks[mode])
-        stacks[mode], stacks[free[0]] = stacks[mode] * signs, stacks[free[0]] * signs
+        stacks[mode] = stacks[mode] * signs
+        stacks[free[0]] = stacks[free[0]] * signs
     order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
     return [side_by_side(stack[order]) for stack in stacks], order
 
 
+def _unit_matrices(a: Floats, b: Floats) -> tuple[list[Floats], Floats]:
+    """Scale each A_r B_rᵀ to norm 1 without mixing its columns. Give the norms that they had.
+
+    B's columns get norm 1, and the strongest pair of columns comes first.
+    """
+    b_norms = np.linalg.norm(b, axis=1, keepdims=True)
+    a = a * b_norms
+    b = b / np.where(b_norms > 0, b_norms, 1)
+    norms = np.sqrt(np.maximum(np.sum((a.mT @ a) * (b.mT @ b), axis=(1, 2)), 0))
+    a = a / np.where(norms > 0, norms, 1)[:, None, None]
+    order = np.argsort(-np.linalg.norm(a, axis=1, keepdims=True), kind="stable")
+    return [np.take_along_axis(stack, order, axis=2) for stack in (a, b)], norms
+
+
 def _as_svd(a: Floats, b: Floats) -> list[Floats]:
     """Rewrite each A_r B_rᵀ as (U S) Vᵀ, which removes the freedom to mix a term's columns."""
-    (q_a, r_a), (q_b, r_b) = np.linalg.qr(a), np.linalg.qr(b)
+    q_a, r_a = np.linalg.qr(a)
+    q_b, r_b = np.linalg.qr(b)
     u, values, v_t = np.linalg.svd(r_a @ r_b.mT)
     return [q_a @ u * values[:, None], q_b @ v_t.mT]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class TermsFit(Fit):
-    """A fit whose last factor holds the weights of bases of norm 1, strongest term first."""
+    """A fit in which one factor holds the weights of bases of norm 1, strongest term first.
+
+    Attributes:
+        start_agreements: for each start, its agreement with the best, which is this fit.
+    """
+
+    start_agreements: tuple[float, ...] = field(default=(1.0,), kw_only=True)
 
     @property
     def weights(self) -> Floats:
-        """The last factor: (size of the last mode, R)."""
-        return self.factors[-1]
+        """The factor with a column for each term, which is usually the last: (size, R)."""
+        return self.factors[self.term_mode]
 
     @property
     def bases(self) -> Floats:
@@ -110,19 +144,33 @@ class TermsFit(Fit):
 
     @property
     def padded(self) -> tuple[Floats, ...]:
-        """The factors, padded with zeros so that all terms have equally many columns."""
+        """The factors with the weights last, and zeros so that terms have equally many columns."""
         return self.factors
 
+    @property
+    def starts(self) -> int:
+        return len(self.start_agreements)
+
+    @property
+    def starts_agreeing(self) -> int:
+        """How many starts found these same terms, counting the one that gave this fit."""
+        return sum(agreement >= AGREED for agreement in self.start_agreements)
+
+    def reordered(self, terms: Indices) -> Self:
+        """Give the fit with its terms in this order. They must have equally many columns."""
+        stacks = [by_term(factor, len(terms)) for factor in self.factors]
+        return self._with([side_by_side(stack[terms]) for stack in stacks])
+
     def _rebuild(self) -> Floats:
-        return rebuild(self.padded)
+        return np.moveaxis(rebuild(self.padded), -1, self.term_mode)
 
     def _tensorly(self) -> Any:
         """Convert to a `CPTensor` whose columns have norm 1. LL1 repeats a term's weights."""
         values, terms = self.diagonal
-        factors = [*self.factors[:-1], self.weights[:, terms]]
-        return late_import("tensorly.cp_tensor").CPTensor(
-            (values, list(map(unit_columns, factors)))
-        )
+        factors = list(self.factors)
+        factors[self.term_mode] = self.weights[:, terms]
+        parts = values, list(map(unit_columns, factors))
+        return late_import("tensorly.cp_tensor").CPTensor(parts)
 
     @property
     def strengths(self) -> Floats:
@@ -134,7 +182,12 @@ class TermsFit(Fit):
 
     @property
     def remarks(self) -> list[str]:
-        return [*super().remarks, *["terms diverge"] * (self.cancellation > DIVERGING)]
+        remarks = super().remarks
+        if self.cancellation > DIVERGING:
+            remarks.append("terms diverge")
+        if self.starts > 1:
+            remarks.append(f"{self.starts_agreeing} of {self.starts} starts agree")
+        return remarks
 
     def warn_if_diverging(self, remedies: str) -> None:
         """Warn if the terms grow and cancel. The warning points at the caller's caller."""

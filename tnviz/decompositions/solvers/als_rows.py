@@ -19,30 +19,38 @@ from tnviz.decompositions.solvers.holes import Holes
 from tnviz.decompositions.solvers.linalg import unfold
 from tnviz.decompositions.solvers.target import Target
 
-_MOST_RANK, _HALS_PASSES = 16, 4
+_MAX_RANK = 16
+_HALS_PASSES = 4
 
 
 class RowSweep:
     """A function that updates every factor once. It works with the longest mode last."""
 
     # The precision is also a ridge, which gives a row with too few entries its smallest solution.
-    precision, noise_floor = 1e-13, 1e-5
+    precision = 1e-13
+    noise_floor = 1e-5
 
     @staticmethod
     def suits(target: Target, rank: int, nonnegative: Collection[int]) -> bool:
         """Tell whether the fit has holes or a constrained leading mode, and a low enough rank."""
         values = target.values
-        is_needed = target.holes is not None or any(m < values.ndim - 1 for m in nonnegative)
+        constrains_leading = any(mode < values.ndim - 1 for mode in nonnegative)
+        is_needed = target.holes is not None or constrains_leading
         grams_fit = rank**2 * max(values.shape) <= max(4 * values.size, 10**7)
-        return is_needed and rank <= _MOST_RANK and grams_fit
+        return is_needed and rank <= _MAX_RANK and grams_fit
 
     def __init__(self, target: Target, rank: int, nonnegative: Collection[int], ridge: float):
-        self.target, self.nonnegative, self.ridge = target, nonnegative, ridge
+        self.target = target
+        self.nonnegative = nonnegative
+        self.ridge = ridge
         self.order = np.argsort(target.values.shape, kind="stable").tolist()
         self.values: Floats = np.array(target.values.transpose(self.order), np.float64, order="C")
-        self.identity, self.pairs = np.eye(rank), np.triu_indices(rank)
-        self.pair_at = np.zeros((rank, rank), int)
-        self.pair_at[self.pairs] = self.pair_at.T[self.pairs] = range(len(self.pairs[0]))
+        self.identity = np.eye(rank)
+        # A Gram matrix is symmetric, so only these pairs of terms are computed.
+        self.pairs = np.triu_indices(rank)
+        self.pair_numbers = np.zeros((rank, rank), int)
+        self.pair_numbers[self.pairs] = range(len(self.pairs[0]))
+        self.pair_numbers = np.maximum(self.pair_numbers, self.pair_numbers.T)
         self.groups: list[_Groups] = []
         self.holes = target.holes
         if self.holes:
@@ -62,7 +70,9 @@ class RowSweep:
         self.squared_norm = np.vdot(self.values, self.values)
 
     def __call__(self, factors: Sequence[Floats], last_loss: float = 1.0) -> AlsState:
-        holes, values, weight = self.holes, self.values, 0.0
+        holes = self.holes
+        values = self.values
+        weight = 0.0
         if holes:
             weight = holes.weight(last_loss)
             values = self._with_guesses(holes, factors, weight)
@@ -70,24 +80,28 @@ class RowSweep:
         grams = [factor @ factor.T for factor in factors]
         products = list(map(self._pair_products, self.groups, factors))
         observed = _contractions(self.known, products) if holes else None
-        for at, rhs in enumerate(_contractions(values, factors)):
-            gram = whole_gram = reduce(np.multiply, grams[:at] + grams[at + 1 :])
+        for axis, rhs in enumerate(_contractions(values, factors)):
+            whole_gram = reduce(np.multiply, grams[:axis] + grams[axis + 1 :])
+            gram = whole_gram
             norms = gram.diagonal()
             # A term that is zero in another mode keeps its column here, so that it can return.
             is_zero = norms == 0
             added = self.identity * ((self.ridge + self.precision) * norms + is_zero)
             if observed:
-                known_gram = self.groups[at].spread(next(observed))[self.pair_at]
+                known_gram = self.groups[axis].spread(next(observed))[self.pair_numbers]
                 gram = (1 - weight) * known_gram
                 added = (added + weight * whole_gram)[..., None]
-            wanted = rhs + factors[at] * is_zero[:, None] if is_zero.any() else rhs
-            if self.order[at] in self.nonnegative:
-                new = hals(gram + added, wanted, factors[at], _HALS_PASSES)
+            wanted = rhs + factors[axis] * is_zero[:, None] if is_zero.any() else rhs
+            if self.order[axis] in self.nonnegative:
+                new = hals(gram + added, wanted, factors[axis], _HALS_PASSES)
+            elif observed:
+                new = _solve_each(gram + added, wanted)
             else:
-                new = (_solve_each if observed else np.linalg.solve)(gram + added, wanted)
-            factors[at], grams[at] = new, new @ new.T
-            if observed and at < len(factors) - 1:
-                products[at] = self._pair_products(self.groups[at], new)
+                new = np.linalg.solve(gram + added, wanted)
+            factors[axis] = new
+            grams[axis] = new @ new.T
+            if observed and axis < len(factors) - 1:
+                products[axis] = self._pair_products(self.groups[axis], new)
 
         penalty = self.ridge * (norms @ grams[-1].diagonal())
         model_squares = np.vdot(whole_gram, grams[-1])
@@ -151,10 +165,10 @@ def _contractions(tensor: Floats, factors: Sequence[Floats]) -> Iterator[Floats]
     """
     flat = tensor.reshape(-1, tensor.shape[-1])
     rest = (flat @ np.ascontiguousarray(factors[-1].T)).T  # twice as fast as on a view
-    for at, size in enumerate(tensor.shape[:-2]):
+    for axis, size in enumerate(tensor.shape[:-2]):
         rest = rest.reshape(len(rest), size, -1)
-        yield (rest @ reduce(_row_products, factors[at + 1 : -1])[..., None])[..., 0]
-        rest = (factors[at][:, None] @ rest)[:, 0]
+        yield (rest @ reduce(_row_products, factors[axis + 1 : -1])[..., None])[..., 0]
+        rest = (factors[axis][:, None] @ rest)[:, 0]
     yield rest
     yield reduce(_row_products, factors[:-1]) @ flat
 
@@ -172,8 +186,8 @@ def _row_products(first: Floats, second: Floats) -> Floats:
 def _solve_each(grams: Floats, rhs: Floats) -> Floats:
     """Solve many small systems along the last axis at once, by Gauss-Jordan elimination."""
     system = np.concatenate([grams, rhs[:, None]], axis=1)
-    for at in range(len(system)):
-        pivot_row = system[at, at + 1 :] / system[at, at]
-        system[:, at + 1 :] -= system[:, at, None] * pivot_row
-        system[at, at + 1 :] = pivot_row
+    for pivot in range(len(system)):
+        pivot_row = system[pivot, pivot + 1 :] / system[pivot, pivot]
+        system[:, pivot + 1 :] -= system[:, pivot, None] * pivot_row
+        system[pivot, pivot + 1 :] = pivot_row
     return system[:, -1]

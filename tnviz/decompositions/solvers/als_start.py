@@ -7,10 +7,16 @@ from copy import copy
 import numpy as np
 
 from tnviz._support.types import Floats
-from tnviz.decompositions.base.terms import side_by_side, used_columns
+from tnviz.decompositions.base.terms import by_term, side_by_side, used_columns
 from tnviz.decompositions.solvers.als_rows import RowSweep
 from tnviz.decompositions.solvers.als_sweep import AlsSweep, Sketch
-from tnviz.decompositions.solvers.linalg import leading_vectors, mode_products, unfold, unit_columns
+from tnviz.decompositions.solvers.linalg import (
+    leading_vectors,
+    mode_products,
+    nonnegative_basis,
+    unfold,
+    unit_columns,
+)
 
 # Keeps every weight off zero, since a term with zero weights would never change.
 _WEIGHT_NOISE = 1e-2
@@ -26,7 +32,7 @@ def svd_start(
     Also give a lower bound on the error: what those vectors leave of a tensor of norm 1. If they
     are all the vectors there are, the bound comes from another mode.
     """
-    terms, rank = len(ranks), max(ranks)
+    terms = len(ranks)
     flat = sketch.values.reshape(-1, sketch.values.shape[-1])
     mixes = sketch.decompress(leading_vectors(flat.T, terms))
     mixes = mixes * np.where((mixes**3).sum(axis=0) < 0, -1, 1)
@@ -34,7 +40,7 @@ def svd_start(
     bases = sketch.weighted_sums(mixes).reshape(-1, *sketch.values.shape[:-1])
     floor = math.sqrt(max(1 - np.square(bases).sum(dtype=np.float64), 0))
 
-    stacks = _stacks_from(bases, terms, rank, rng)
+    stacks = _stacks_from(bases, terms, max(ranks), rng)
     weights = _WEIGHT_NOISE * rng.random((samples, terms)) / np.sqrt(samples)
     weights[:, : mixes.shape[1]] += np.maximum(mixes, 0) if nonnegative else mixes
     if terms >= min(flat.shape):
@@ -62,16 +68,46 @@ def further_starts(
     """Yield starts without end: an algebraic one where it applies, and then random ones."""
     if tensor.ndim == 3 and sum(ranks) <= min(tensor.shape[:2]):
         yield _pencil_start(tensor.astype(np.float64), ranks, nonnegative, rng)
+    constrained = [tensor.ndim - 1] if nonnegative else []
     while True:
-        yield _random_start(tensor.shape, ranks, nonnegative, rng)
+        yield random_start(tensor.shape, ranks, constrained, rng)
 
 
-def _random_start(
-    shape: Sequence[int], ranks: Sequence[int], nonnegative: bool, rng: np.random.Generator
+def random_start(
+    shape: Sequence[int],
+    ranks: Sequence[int],
+    nonnegative: Collection[int],
+    rng: np.random.Generator,
 ) -> list[Floats]:
+    """Draw Gaussian factors, without their signs in the non-negative modes."""
     weights = rng.standard_normal((shape[-1], len(ranks))) / np.sqrt(shape[-1])
     stacks = _random_stacks(shape[:-1], len(ranks), max(ranks), rng)
-    return [*_factors(stacks, ranks), np.abs(weights) if nonnegative else weights]
+    factors = [*_factors(stacks, ranks), weights]
+    for mode in nonnegative:
+        factors[mode] = np.abs(factors[mode])
+    return factors
+
+
+def nonnegative_start(
+    free: Sequence[Floats], ranks: Sequence[int], nonnegative: Collection[int]
+) -> list[Floats]:
+    """Rewrite each term of a free LL1 with columns that are as nearly non-negative as can be."""
+    a, b, weights = (by_term(factor, len(ranks)).copy() for factor in free)
+    constrained, other = (a, b) if 0 in nonnegative else (b, a)
+    for term, rank in enumerate(ranks):
+        matrix = constrained[term] @ other[term].T
+        # The term's sign goes by its weights if those are constrained, and else by its matrix.
+        signed = weights[term] if 2 in nonnegative else matrix
+        if np.vdot(signed, np.abs(signed)) < 0:
+            matrix = -matrix
+            weights[term] *= -1
+        columns = nonnegative_basis(leading_vectors(matrix, rank))
+        constrained[term, :, :rank] = columns
+        other[term, :, :rank] = np.linalg.lstsq(columns, matrix)[0].T
+    factors = [side_by_side(stack) for stack in (a, b, weights)]
+    for mode in nonnegative:
+        factors[mode] = np.maximum(factors[mode], 0)
+    return factors
 
 
 def orthogonal_start(
@@ -85,7 +121,10 @@ def orthogonal_start(
     sweep.nonnegative = ()
     factors: list[Floats] = [rng.standard_normal((size, rank)) for size in shape]
     for _ in range(_ORTHOGONAL_SWEEPS):
-        factors = [np.linalg.qr(f)[0] if len(f) >= rank else unit_columns(f) for f in factors]
+        factors = [
+            np.linalg.qr(factor)[0] if len(factor) >= rank else unit_columns(factor)
+            for factor in factors
+        ]
         factors = sweep(factors).factors
     return factors
 
@@ -94,7 +133,9 @@ def oriented(start: list[Floats], nonnegative: Collection[int]) -> list[Floats]:
     """Make the constrained factors non-negative, by moving signs to a free mode if there is one."""
     factors = list(start)
     free = next((mode for mode in range(len(start)) if mode not in nonnegative), None)
-    for mode in (mode for mode in nonnegative if start[mode].min() < 0):
+    for mode in nonnegative:
+        if start[mode].min() >= 0:
+            continue
         signs = np.where((start[mode] * np.abs(start[mode])).sum(axis=0) < 0, -1, 1)
         factors[mode] = np.maximum(start[mode] * signs, 0)
         if free is not None:  # which in LL1 has several columns to a term
@@ -110,7 +151,8 @@ def _pencil_start(
     Two random mixes of the slices are A D Bᵀ and A E Bᵀ with diagonal D and E. So one times the
     other's inverse has A's columns as eigenvectors, and one eigenvalue for each term.
     """
-    terms, samples = len(ranks), tensor.shape[-1]
+    terms = len(ranks)
+    samples = tensor.shape[-1]
     spans = [leading_vectors(unfold(tensor, mode), sum(ranks)).T for mode in (0, 1)]
     core = mode_products(tensor, [*spans, None])
     first, second = (core @ rng.standard_normal(samples) for _ in range(2))
@@ -148,7 +190,9 @@ def _low_rank(bases: Floats, rank: int) -> list[Floats]:
     """Find each basis's top singular vectors in each of its modes: (bases, size, rank)."""
     if bases.ndim != 3:
         modes = range(bases.ndim - 1)
-        return [np.stack([leading_vectors(unfold(p, mode), 1) for p in bases]) for mode in modes]
+        return [
+            np.stack([leading_vectors(unfold(basis, mode), 1) for basis in bases]) for mode in modes
+        ]
     if rank > 1:
         u, _, v_t = np.linalg.svd(bases, full_matrices=False)
         return [u[..., :rank], v_t[:, :rank].mT]

@@ -17,7 +17,7 @@ from tnviz.decompositions.base.terms import by_term, flat_bases, khatri_rao, reb
 from tnviz.decompositions.solvers.holes import Holes
 from tnviz.decompositions.solvers.target import BLOCK, Target
 
-_LEAST_ENTRIES = 100_000  # below this a sweep is all overhead, so a sketch saves nothing
+_MIN_ENTRIES = 100_000  # below this a sweep is all overhead, so a sketch saves nothing
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,11 @@ class Sketch:
     @classmethod
     def of(cls, target: Target, terms: int) -> "Sketch | None":
         """Compress to float32 and a last mode just long enough for `terms`, if that saves time."""
-        tensor, kept = target.values, 2 * terms + 20
+        tensor = target.values
+        kept = 2 * terms + 20
         is_long = min(tensor.shape[-1], tensor.size // tensor.shape[-1]) > 2 * kept
         is_double = tensor.dtype == np.float64
-        if target.holes or tensor.size < _LEAST_ENTRIES or not (is_long or is_double):
+        if target.holes or tensor.size < _MIN_ENTRIES or not (is_long or is_double):
             return None
         single = tensor.astype(np.float32, copy=False)
         if not is_long:
@@ -54,7 +55,8 @@ class Sketch:
 
     def inner_products(self, leading: Sequence[Floats], terms: int) -> Floats:
         """Compute every slice's inner product with each term's basis: (slices, terms)."""
-        *others, last = factors = [factor.astype(self.values.dtype) for factor in leading]
+        factors = [factor.astype(self.values.dtype) for factor in leading]
+        *others, last = factors
         if last.shape[1] > terms or math.prod(map(len, others)) < terms:
             bases = flat_bases(factors, terms)
             return self.decompress((bases @ self.values.reshape(bases.shape[1], -1)).T)
@@ -89,8 +91,11 @@ class AlsSweep:
         nonnegative: Collection[int],
         ridge: float,
     ) -> None:
-        self.data, self.terms, self.rank = data, len(ranks), max(ranks)
-        self.nonnegative, self.ridge = nonnegative, ridge
+        self.data = data
+        self.terms = len(ranks)
+        self.rank = max(ranks)
+        self.nonnegative = nonnegative
+        self.ridge = ridge
         self.precision = float(np.finfo(data.values.dtype).eps)
         # Below this, an error computed from Gram matrices is mostly rounding.
         self.noise_floor = math.sqrt(1e4 * self.precision)
@@ -103,23 +108,24 @@ class AlsSweep:
         self.slices = data if isinstance(data, Sketch) else Sketch(whole)
 
     def __call__(self, factors: Sequence[Floats], last_loss: float = 1.0) -> AlsState:
-        data, slices, missing = self.data, self.slices, self.missing
+        missing = self.missing
         *leading, weights = factors
         if missing:
             weight = missing.holes.weight(last_loss)
             fillers = missing.fill(leading, weights, weight)
 
-        mixed = slices.weighted_sums(weights)  # one pass over the tensor serves every leading mode
+        mixed = self.slices.weighted_sums(
+            weights
+        )  # one pass over the tensor serves every leading mode
         coupling = (weights.T @ weights * self.penalty).repeat(self.rank, 0).repeat(self.rank, 1)
         grams = [factor.T @ factor for factor in leading]
         for mode in range(len(leading)):
             gram = math.prod(grams[:mode] + grams[mode + 1 :], start=coupling)
-            leading[mode] = self._solve(
-                mode, gram, self._mttkrp(mixed, leading, mode), leading[mode]
-            )
+            rhs = self._mttkrp(mixed, leading, mode)
+            leading[mode] = self._solve(mode, gram, rhs, leading[mode])
             grams[mode] = leading[mode].T @ leading[mode]
 
-        rhs = slices.inner_products(leading, self.terms)
+        rhs = self.slices.inner_products(leading, self.terms)
         overlap = np.prod(grams, axis=0).reshape(self.terms, self.rank, self.terms, -1).sum((1, 3))
         gram = overlap * self.penalty
         weights = self._solve(len(leading), gram, rhs, weights)
@@ -132,8 +138,8 @@ class AlsSweep:
             penalty += weight * missing.holes.distance(modelled)
         error = math.sqrt(max(squared, 0))
         has_offsets = bool(missing and missing.holes.centred)
-        if isinstance(data, Target) and (error < self.noise_floor or has_offsets):
-            error = data.error_with_offsets(partial(rebuild, [*leading, weights]))
+        if isinstance(self.data, Target) and (error < self.noise_floor or has_offsets):
+            error = self.data.error_with_offsets(partial(rebuild, [*leading, weights]))
         return AlsState([*leading, weights], error, math.sqrt(error**2 + penalty))
 
     def _mttkrp(self, mixed: Floats, leading: Sequence[Floats], mode: int) -> Floats:
@@ -162,16 +168,21 @@ class _MissingEntries:
     """A copy of the tensor whose missing entries are filled in without building the model."""
 
     def __init__(self, values: Floats, holes: Holes) -> None:
-        self.values, self.holes, self.filled = values, holes, values.copy()
-        rows, columns = np.divmod(holes.places, length := self.filled.shape[-1])
+        self.values = values
+        self.holes = holes
+        self.filled = values.copy()
+        length = values.shape[-1]
+        rows, columns = np.divmod(holes.places, length)
         self.rows, among_rows = np.unique(rows, return_inverse=True)
         self.step = max(BLOCK // length, 1)
         ends = np.searchsorted(among_rows, range(self.step, len(self.rows), self.step))
         self.in_blocks = np.split(among_rows % self.step * length + columns, ends)
 
     def model(self, leading: Sequence[Floats], weights: Floats) -> Floats:
+        """Compute a model's values at the holes, a block of rows at a time."""
         bases = flat_bases(leading, weights.shape[1]).T[self.rows]
-        blocks = (bases[at : at + self.step] @ weights.T for at in range(0, len(bases), self.step))
+        starts = range(0, len(bases), self.step)
+        blocks = (bases[start : start + self.step] @ weights.T for start in starts)
         return np.concatenate(list(map(np.take, blocks, self.in_blocks)))
 
     def fill(self, leading: Sequence[Floats], weights: Floats, weight: float) -> Floats:
@@ -192,9 +203,12 @@ def hals(gram: Floats, rhs: Floats, current: Floats, passes: int = 3) -> Floats:
 
     `gram` is one matrix, or has a last axis with one for each of the `size` rows.
     """
-    terms, diagonal = len(gram), gram.diagonal().T
+    terms = len(gram)
+    diagonal = gram.diagonal().T
     if not diagonal.all():  # a term that is zero in another mode stays as it is
-        gram, rhs = gram + np.diag(diagonal == 0), rhs + current * (diagonal == 0)[:, None]
+        is_zero = diagonal == 0
+        gram = gram + np.diag(is_zero)
+        rhs = rhs + current * is_zero[:, None]
         diagonal = gram.diagonal()
     zero = np.zeros(current.shape[1])  # which NumPy takes faster than a number
     if gram.ndim == 2:  # with the right sides stacked below the factor, one product updates a term
@@ -203,7 +217,8 @@ def hals(gram: Floats, rhs: Floats, current: Floats, passes: int = 3) -> Floats:
         for term, share in list(zip(both, shares, strict=False)) * passes:
             np.maximum(share.dot(both), zero, out=term)
         return both[:terms]
-    new, shares = current.copy(), gram / diagonal[:, None]
+    new = current.copy()
+    shares = gram / diagonal[:, None]
     shares.reshape(terms**2, -1)[:: terms + 1] = 0
     for term, alone, share in list(zip(new, rhs / diagonal, shares, strict=True)) * passes:
         np.maximum(alone - np.einsum("ti,ti->i", share, new), zero, out=term)

@@ -16,7 +16,7 @@ from tnviz.decompositions.solvers.target import AnyFit, Target
 Callback = Callable[[AnyFit], object] | None
 
 _FAR = 1.3  # times the squared distance of a known entry from its guess
-_LEAST_GAIN = 0.02  # as a share of the squared error
+_MIN_GAIN = 0.02  # as a share of the squared error
 
 
 def fit_with_trial(
@@ -39,9 +39,10 @@ def fit_with_trial(
         free_target = _without_penalty(target, holes, start)
         free = solve(free_target, None)
         # A free fit gains about this much by fitting noise.
-        least_gain = max(fit.n_parameters / np.count_nonzero(holes.known), _LEAST_GAIN)
-        if free.error**2 < (1 - least_gain) * fit.error**2:
-            target, fit = free_target, free
+        min_gain = max(fit.n_parameters / np.count_nonzero(holes.known), _MIN_GAIN)
+        if free.error**2 < (1 - min_gain) * fit.error**2:
+            target = free_target
+            fit = free
     return fit if callback is None else solve(target, callback)
 
 

@@ -21,8 +21,9 @@ from tnviz._support.types import Floats, Indices
 
 # The weight of a guess when holes are few and the model does no better than the guesses.
 MAX_WEIGHT = 0.3
-_LEAST_GUESS_ERROR = 1e-14  # squared; below this it is rounding
-_MAX_ROUNDS, _SETTLED = 200, 1e-13
+_MIN_GUESS_ERROR = 1e-14  # squared; below this it is rounding
+_MAX_ROUNDS = 200
+_SETTLED = 1e-13
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class Holes:
 
     def centre(self, array: Floats, mode: int, axis: int) -> None:
         """Centre in place an array whose `axis` runs along a mode. Its empty slices stay 0."""
-        shape = [-1 if each == axis else 1 for each in range(array.ndim)]
+        shape = [1] * array.ndim
+        shape[axis] = -1
         has_data = self._has_data[mode].reshape(shape)
         array *= has_data
         array -= has_data * array.sum(axis, keepdims=True) / has_data.sum()
@@ -100,7 +102,7 @@ def without_offsets(
         counts: for each of those modes, how many known entries each of its fibres has.
     """
     rest = np.where(known, values, 0).astype(np.float64, copy=False)
-    offsets: dict[int, Floats] = {mode: np.zeros(each.shape) for mode, each in counts.items()}
+    offsets: dict[int, Floats] = {mode: np.zeros(count.shape) for mode, count in counts.items()}
     # Where there are holes, centring across one mode slightly undoes that across another.
     for _ in range(_MAX_ROUNDS if len(counts) > 1 else 1):
         largest = 0.0
@@ -109,7 +111,7 @@ def without_offsets(
             np.subtract(rest, means, out=rest, where=known)
             offsets[mode] += means
             largest = max(largest, float(np.abs(means).max()))
-        if largest <= _SETTLED * max(np.abs(each).max() for each in offsets.values()):
+        if largest <= _SETTLED * max(np.abs(offset).max() for offset in offsets.values()):
             break
     return rest, offsets
 
@@ -121,14 +123,18 @@ def _guesses(values: Floats, known: NDArray[np.bool_], places: Indices) -> tuple
     known. Also give the squared relative error to expect of the guesses.
     """
     weights = known.astype(values.dtype)
-    guesses, errors, trust = np.zeros(len(places)), np.ones(len(places)), np.zeros(len(places))
+    guesses = np.zeros(len(places))
+    errors = np.ones(len(places))
+    trust = np.zeros(len(places))
     for mode, size in enumerate(values.shape):
-        sums, counts = _fibre_sums(values, mode), _fibre_sums(weights, mode)
+        sums = _fibre_sums(values, mode)
+        counts = _fibre_sums(weights, mode)
         means = sums / np.maximum(counts, 1)
-        entries, fibres = counts.sum(), np.count_nonzero(counts)
+        entries = counts.sum()
+        fibres = np.count_nonzero(counts)
         if entries == fibres:
             continue
-        fitted_error = max(1 - np.vdot(sums, means), _LEAST_GUESS_ERROR)
+        fitted_error = max(1 - np.vdot(sums, means), _MIN_GUESS_ERROR)
         # Akaike's final prediction error, since each mean was fitted to its own entries.
         error = fitted_error * (entries + fibres) / (entries - fibres)
         if error >= 1:

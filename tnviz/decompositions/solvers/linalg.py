@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +15,8 @@ Entry = TypeVar("Entry", bound=np.generic)
 
 # Past this size a full eigendecomposition costs far more than the fit it starts.
 _LARGEST_EXACT_GRAM = 800
-_EXTRA_VECTORS, _POWER_ITERATIONS = 15, 3
+_EXTRA_VECTORS = 15
+_POWER_ITERATIONS = 3
 _LARGEST_ANGLE = 1e-6
 _FEW_BASES = 3
 
@@ -66,18 +66,21 @@ def leading_eigenvectors(grams: Floats, count: int, angle: float = _LARGEST_ANGL
 
     A matrix for which that has not come within `angle` of their span gets the full decomposition.
     """
-    size, kept = grams.shape[-1], count + 3 + count // 8
+    size = grams.shape[-1]
+    kept = count + 3 + count // 8
     if 2 * kept > size:
         return np.linalg.eigh(grams)[1][..., : -count - 1 : -1]
     traces = np.trace(grams, axis1=1, axis2=2)[:, None, None]
     scaled = grams / np.where(traces > 0, traces, 1)
     squared = scaled @ scaled
-    span = np.linalg.qr(squared @ _random_columns(size, kept))[0]
+    start = np.random.default_rng(0).standard_normal((size, kept))
+    span = np.linalg.qr(squared @ start)[0]
     for _ in range(2):
         span = np.linalg.qr(squared @ (squared @ span))[0]
     product = scaled @ span
     values, rotations = np.linalg.eigh(span.mT @ product)
-    values, rotations = values[:, ::-1], np.ascontiguousarray(rotations[..., : -count - 1 : -1])
+    values = values[:, ::-1]
+    rotations = np.ascontiguousarray(rotations[..., : -count - 1 : -1])
     vectors = span @ rotations
     # The residual over the gap to the next eigenvalue bounds the angle to the true subspace.
     missed = (product @ rotations - vectors * values[:, None, :count]).reshape(len(grams), -1)
@@ -88,12 +91,24 @@ def leading_eigenvectors(grams: Floats, count: int, angle: float = _LARGEST_ANGL
     return vectors
 
 
-@cache
-def _random_columns(size: int, count: int) -> Floats:
-    return np.random.default_rng(0).standard_normal((size, count))
+def nonnegative_basis(span: Floats) -> Floats:
+    """Find non-negative columns that nearly span the same space as these orthonormal ones.
+
+    Each is 1 in a row of its own, where the others are 0. The rows are picked by successive
+    projection. If the space has a non-negative basis with such rows, this is usually it.
+    """
+    rest = span
+    rows = []
+    for _ in range(span.shape[1]):
+        squared_norms = np.vecdot(rest, rest)
+        row = squared_norms.argmax()
+        rows.append(row)
+        rest = rest - np.outer(rest @ rest[row], rest[row] / squared_norms[row])
+    return np.maximum(span @ np.linalg.inv(span[rows]), 0)
 
 
 def is_large(rows: int, columns: int) -> bool:
+    """Tell whether `leading_vectors` of such a matrix are approximate."""
     return min(rows, columns) > _LARGEST_EXACT_GRAM
 
 
@@ -106,8 +121,8 @@ def leading_vectors(matrix: Floats, count: int) -> Floats:
     if is_large(rows, columns):  # in half the passes of scikit-learn's randomised SVD
         kept = min(count + _EXTRA_VECTORS, rows, columns)
         span = np.random.default_rng(0).standard_normal((columns, kept)).astype(matrix.dtype)
-        for each in (matrix.T, matrix) * _POWER_ITERATIONS + (matrix.T,):
-            span = np.linalg.qr((span.T @ each).T)[0]
+        for side in (matrix.T, matrix) * _POWER_ITERATIONS + (matrix.T,):
+            span = np.linalg.qr((span.T @ side).T)[0]
         return span @ np.linalg.svd(matrix.T @ span, full_matrices=False)[2][:count].T
     if rows <= columns:
         return eigenbasis(matrix @ matrix.T)[1][:, :count]
@@ -116,7 +131,8 @@ def leading_vectors(matrix: Floats, count: int) -> Floats:
 
 def mode_product(tensor: Floats, matrix: Floats, mode: int) -> Floats:
     """Compute tensor ×ₙ matrix, without copying the tensor."""
-    before, after = tensor.shape[:mode], tensor.shape[mode + 1 :]
+    before = tensor.shape[:mode]
+    after = tensor.shape[mode + 1 :]
     matrix = matrix.astype(tensor.dtype, copy=False)
     if after:
         product = matrix @ tensor.reshape(math.prod(before), tensor.shape[mode], -1)
@@ -142,9 +158,9 @@ def weights_on(bases: Floats, samples: Floats, *, nonnegative: bool) -> Floats:
     weights = np.full((len(samples), len(bases)), np.nan)
     if is_whole.any():
         weights[is_whole] = _weights(bases, samples[is_whole], nonnegative)
-    for at in np.flatnonzero(~is_whole & ~missing.all(axis=1)):
-        known = ~missing[at]
-        weights[at] = _weights(bases[:, known], samples[None, at, known], nonnegative)[0]
+    for row in np.flatnonzero(~is_whole & ~missing.all(axis=1)):
+        known = ~missing[row]
+        weights[row] = _weights(bases[:, known], samples[None, row, known], nonnegative)[0]
     return weights
 
 
@@ -157,8 +173,10 @@ def _weights(bases: Floats, samples: Floats, nonnegative: bool) -> Floats:
     if len(bases) > _FEW_BASES:
         nnls = late_import("scipy.optimize").nnls
         return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])
-    # Trying every set of non-zero weights spares the first page SciPy's slow import.
+    # Trying every set of non-zero weights serves all samples at once, which for hundreds of them is
+    # several times faster than SciPy: see benchmarks/nonnegative.py.
     supports = itertools.product((0, 1), repeat=len(bases))
-    tried = np.array([np.linalg.lstsq(r * each, targets.T)[0].T.clip(0) for each in supports])
+    solutions = [np.linalg.lstsq(r * support, targets.T)[0].T for support in supports]
+    tried = np.maximum(solutions, 0)
     best = np.linalg.norm(tried @ r.T - targets, axis=2).argmin(axis=0)
     return tried[best, np.arange(len(targets))]

@@ -1,7 +1,7 @@
 """The checked tensor that every decomposition works on."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -72,9 +72,9 @@ class Target:
         known = ~missing
         # Plain arrays and saved files carry no record of their centring.
         modes = modes.with_offsets(
-            [at for at in centred_modes(values) if leaves_offsets(known, at)]
+            [number for number in centred_modes(values) if leaves_offsets(known, number)]
         )
-        centred = [at for at, mode in enumerate(modes) if mode.has_offsets]
+        centred = [number for number, mode in enumerate(modes) if mode.has_offsets]
         holes = Holes.of(values, known, places, centred)
         values.put(places, holes.guesses)
         return cls(values, largest * norm, missing, modes, empty_slices, holes)
@@ -102,10 +102,19 @@ class Target:
         return np.where(False if self.missing is None else self.missing, np.nan, self.values)
 
     def take(self, mode: int, positions: Indices) -> "Target":
+        """Keep the slices at these positions of a mode."""
         values = self.with_nan().take(positions, mode) * self.scale
         return Target.of(values, modes=self.modes.take(mode, positions))
 
+    def transposed(self, order: Sequence[int]) -> "Target":
+        """Put the modes in this order."""
+        if list(order) == sorted(order):
+            return self
+        values = self.with_nan().transpose(order) * self.scale
+        return Target.of(values, modes=Modes(self.modes[mode] for mode in order))
+
     def labelled(self, fit: AnyFit) -> AnyFit:
+        """Give a fit the tensor's labels, if it has any."""
         return replace(fit, labelled_modes=self.modes) if self.modes.are_labelled else fit
 
     def finished(self, fit: AnyFit) -> AnyFit:
@@ -113,7 +122,7 @@ class Target:
         offsets = {}
         if self.holes and self.holes.centred:
             _, scaled = self.holes.without_offsets(self.values - fit.to_tensor() / self.scale)
-            offsets = {mode: each * self.scale for mode, each in scaled.items()}
+            offsets = {mode: offset * self.scale for mode, offset in scaled.items()}
         fit = fit.without_slices(self.empty_slices)
         return self.labelled(replace(fit, offsets=offsets))
 
@@ -131,7 +140,8 @@ class Target:
                 much faster to build a block at a time than whole.
             fill: gets the model's value at each missing entry.
         """
-        step, squares = max(BLOCK * len(self.values) // self.values.size, 1), 0.0
+        step = max(BLOCK * len(self.values) // self.values.size, 1)
+        squares = 0.0
         for start in range(0, len(self.values), step):
             rows = slice(start, start + step)
             block = model(rows) if callable(model) else model[rows]

@@ -18,6 +18,7 @@ from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import escaped, section
+from tnviz.app.widgets.fitting import advise, constrained_fit
 from tnviz.app.widgets.preparation import EXAMPLES, Prepared
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
@@ -27,8 +28,9 @@ from tnviz.decompositions.cpd import CPDFit, cpd
 from tnviz.decompositions.solvers.constraints import negative_share, nonnegative_modes
 from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tucker import possible_ranks, tucker
-from tnviz.diagnostics.rank_advice import Advice, advise, most_testable_rank
-from tnviz.diagnostics.rank_evidence import Constraints, cpd_of
+from tnviz.diagnostics.rank_advice import Advice
+from tnviz.diagnostics.rank_evidence import Constraints
+from tnviz.diagnostics.rank_evidence import highest_testable_rank as most_testable_rank
 from tnviz.diagnostics.signs import SignAdvice, advise_on_signs
 from tnviz.diagnostics.validation import observed_slices
 from tnviz.scripts.lines import Script, call
@@ -103,7 +105,7 @@ class Analysis:
         if not self.is_cpd:
             return _tucker(self.tensor, self.ranks)
         first, *later = self.prepared.stages
-        fit = cpd_of(first, self.ranks[0], self.constraints)
+        fit = constrained_fit(first, "cpd", self.ranks, self.constraints)
         for tensor in later:
             fit = _cpd(tensor, self.ranks[0], init=fit, **self.options)
         return fit

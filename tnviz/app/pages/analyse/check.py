@@ -17,9 +17,9 @@ from tnviz.app.saving.downloads import Rows
 from tnviz.app.widgets import controls, left_out
 from tnviz.app.widgets.display import escaped, section
 from tnviz.app.widgets.preparation import Prepared
-from tnviz.decompositions.cpd import AGREED
+from tnviz.decompositions.base.terms import AGREED
 from tnviz.diagnostics import validation
-from tnviz.diagnostics.rank_evidence import FEWEST_SAMPLES
+from tnviz.diagnostics.rank_evidence import MIN_SAMPLES
 from tnviz.plot.spec.figure import Figure
 from tnviz.scripts.lines import call
 
@@ -115,7 +115,7 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
         )
     (rank,) = analysis.ranks
     count = len(analysis.scored)
-    if count < (needed := max(FEWEST_SAMPLES, 2 * rank)):
+    if count < (needed := max(MIN_SAMPLES, 2 * rank)):
         return (
             f"There are {count} samples with values, and two halves need {needed} to say anything "
             f"of {counted(rank, 'term')}."

@@ -13,7 +13,7 @@ from tnviz.app.saving.downloads import Rows
 from tnviz.app.widgets import controls
 from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.modes import Mode
-from tnviz.diagnostics.descriptors import CLOSE, MOST_GROUPS, are_known
+from tnviz.diagnostics.descriptors import CLOSE, MAX_GROUPS, are_known
 from tnviz.scripts.lines import call
 
 _BEST = "best"
@@ -96,6 +96,6 @@ def _usual_colour(samples: Mode) -> str:
     """Take the first descriptor that sorts the samples into a few named groups."""
     for number, values in enumerate(samples.descriptors.values(), 1):
         groups = set(values[are_known(values)].tolist())
-        if values.dtype.kind == "U" and 1 < len(groups) <= min(MOST_GROUPS, samples.size - 1):
+        if values.dtype.kind == "U" and 1 < len(groups) <= min(MAX_GROUPS, samples.size - 1):
             return str(number)
     return controls.NONE

@@ -20,8 +20,8 @@ from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.fitting import evidence_at
 from tnviz.app.widgets.preparation import Prepared
-from tnviz.diagnostics.rank_evidence import evidence_at
 from tnviz.plot.ranks import evidence_charts
 from tnviz.scripts.lines import call
 
@@ -35,7 +35,7 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
         analysis.show_downloads([shown], lambda: [{"parameters": analysis.fit.n_parameters}])
         return
     tensor, samples = analysis.tensor, analysis.tensor.modes.number(None)
-    jobs = [(tensor, rank + 1, samples, analysis.constraints) for rank in range(analysis.highest)]
+    jobs = [(tensor, rank + 1, analysis.constraints) for rank in range(analysis.highest)]
     known = list(filter(None, takewhile(bool, (evidence_at.known(*job) for job in jobs))))
     verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
     pick = partial(url_state.write, "cpd-rank")

@@ -1,0 +1,151 @@
+"""The Tucker model with non-negative factors, by hierarchical ALS with extrapolation.
+
+The core is non-negative too if every factor is. A sweep passes over the tensor twice, like one of
+orthogonal iteration, and does the rest on small Gram matrices.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tnviz._support.types import Floats
+from tnviz.decompositions.solvers.als_sweep import hals
+from tnviz.decompositions.solvers.linalg import (
+    mode_product,
+    mode_products,
+    nonnegative_basis,
+    unfold,
+)
+
+_HALS_PASSES = 5
+_CORE_STEPS = 10
+_DAMPING = 1e-12  # towards the last value, which handles a singular Gram matrix
+
+
+class TuckerState(NamedTuple):
+    """A core and its factors, whose columns have norm 1."""
+
+    core: Floats
+    factors: list[Floats]
+
+
+class NonnegativeSweeps:
+    """Improves a state sweep by sweep, each from a point extrapolated from the last two."""
+
+    def __init__(self, tensor: Floats, hosvd: TuckerState, nonnegative: Collection[int]) -> None:
+        """Start from a truncated HOSVD, in bases that are as nearly non-negative as can be."""
+        self.nonnegative = nonnegative
+        self.is_core_nonnegative = len(nonnegative) == tensor.ndim
+        factors = [
+            _with_unit_columns(nonnegative_basis(factor))[0] if mode in nonnegative else factor
+            for mode, factor in enumerate(hosvd.factors)
+        ]
+        core = mode_products(tensor, [np.linalg.pinv(factor) for factor in factors])
+        self.state = self._feasible(TuckerState(core, factors))
+        self.squared_error = _squared_error(tensor, self.state)
+        self._previous = self.state
+        self._step = 0.5
+
+    def sweep(self, tensor: Floats, has_changed: bool) -> None:
+        """Lower the error on a tensor, which `has_changed` if its holes were filled anew."""
+        if has_changed:
+            self.squared_error = _squared_error(tensor, self.state)
+        state, squared_error = self._updated(tensor, self._extrapolated())
+        if squared_error <= self.squared_error:
+            self._step = min(self._step * 1.1, 1)
+        else:  # overshot: take a plain sweep, and a shorter step next time
+            self._step /= 1.3
+            state, squared_error = self._updated(tensor, self.state)
+        self._previous = self.state
+        self.state = state
+        self.squared_error = squared_error
+
+    def _extrapolated(self) -> TuckerState:
+        def ahead(now: Floats, before: Floats) -> Floats:
+            return now + self._step * (now - before)
+
+        core = ahead(self.state.core, self._previous.core)
+        factors = list(map(ahead, self.state.factors, self._previous.factors))
+        return self._feasible(TuckerState(core, factors))
+
+    def _feasible(self, state: TuckerState) -> TuckerState:
+        factors = [
+            np.maximum(factor, 0) if mode in self.nonnegative else factor
+            for mode, factor in enumerate(state.factors)
+        ]
+        core = np.maximum(state.core, 0) if self.is_core_nonnegative else state.core
+        return TuckerState(core, factors)
+
+    def _updated(self, tensor: Floats, state: TuckerState) -> tuple[TuckerState, float]:
+        """Update each factor and then the core. Give the squared error too."""
+        core = state.core
+        factors = list(state.factors)
+        grams = [factor.T @ factor for factor in factors]
+        projected = tensor  # on the factors that are updated so far
+        for mode in range(tensor.ndim):
+            later = [factor.T if other > mode else None for other, factor in enumerate(factors)]
+            others = [None if other == mode else gram for other, gram in enumerate(grams)]
+            slices = unfold(core, mode)
+            rhs = slices @ unfold(mode_products(projected, later), mode).T
+            gram = slices @ unfold(mode_products(core, others), mode).T
+            if mode in self.nonnegative:
+                transposed = hals(gram, rhs, factors[mode].T, _HALS_PASSES)
+            else:
+                transposed = _damped_solution(gram, rhs, factors[mode].T)
+            factors[mode], norms = _with_unit_columns(transposed.T)
+            core = mode_product(core, np.diag(norms), mode)
+            grams[mode] = factors[mode].T @ factors[mode]
+            projected = mode_product(projected, factors[mode].T, mode)
+        if self.is_core_nonnegative:
+            core = _nonnegative_core(core, grams, projected)
+        else:
+            inverses = [np.linalg.pinv(gram, _DAMPING, hermitian=True) for gram in grams]
+            core = _multiplied(projected, inverses)
+        squared_error = _squared_error_from(tensor, core, grams, projected)
+        return TuckerState(core, factors), squared_error
+
+
+def _with_unit_columns(factor: Floats) -> tuple[Floats, Floats]:
+    """Split off the columns' norms. A column of zeros keeps its part of the core, to return."""
+    norms = np.linalg.norm(factor, axis=0)
+    norms[norms == 0] = 1
+    return factor / norms, norms
+
+
+def _damped_solution(gram: Floats, rhs: Floats, current: Floats) -> Floats:
+    damping = _DAMPING * (gram.trace() or 1)
+    return np.linalg.solve(gram + damping * np.eye(len(gram)), rhs + damping * current)
+
+
+def _nonnegative_core(core: Floats, grams: Sequence[Floats], projected: Floats) -> Floats:
+    """Improve the core by projected gradient steps, with Nesterov's momentum."""
+    curvature = math.prod(np.linalg.eigvalsh(gram)[-1] for gram in grams) or 1
+    ahead = core
+    for step in range(_CORE_STEPS):
+        gradient = _multiplied(ahead, grams) - projected
+        improved = np.maximum(ahead - gradient / curvature, 0)
+        ahead = improved + step / (step + 3) * (improved - core)
+        core = improved
+    return core
+
+
+def _multiplied(core: Floats, symmetric: Sequence[Floats]) -> Floats:
+    """Multiply each mode by a symmetric matrix, in fewer calls than `mode_products` makes."""
+    product = core
+    for matrix in symmetric:  # each product moves the first mode to the end
+        product = product.reshape(len(matrix), -1).T @ matrix
+    return product.reshape(core.shape)
+
+
+def _squared_error(tensor: Floats, state: TuckerState) -> float:
+    projected = mode_products(tensor, [factor.T for factor in state.factors])
+    grams = [factor.T @ factor for factor in state.factors]
+    return _squared_error_from(tensor, state.core, grams, projected)
+
+
+def _squared_error_from(
+    tensor: Floats, core: Floats, grams: Sequence[Floats], projected: Floats
+) -> float:
+    return float(np.vdot(tensor, tensor) + np.vdot(core, _multiplied(core, grams) - 2 * projected))
