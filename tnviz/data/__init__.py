@@ -1,1 +1,1 @@
-"""Labelled image sets: the `Dataset` type and the built-in sets."""
+"""Labelled tensors, their views as samples and as images, preprocessing, and the built-in data."""

@@ -77,7 +77,8 @@ def check_bytes(count: int, name: str) -> None:
 
 
 def within_limits(entries: Iterable[Entry], name: str) -> list[Entry]:
-    files, unpacked = [], 0
+    files = []
+    unpacked = 0
     for count, entry in enumerate(entries, start=1):
         unpacked += entry.size
         if count > MAX_ENTRIES:
@@ -134,19 +135,20 @@ def folder_entries(root: Path, within: str = "", above: tuple[Path, ...] = ()) -
     """List a folder recursively. Links are followed, unless they lead to a parent folder."""
     folder = (root / within).resolve()
     try:
-        names = sorted(each.name for each in folder.iterdir())
+        names = sorted(child.name for child in folder.iterdir())
     except OSError as error:
         if not within:
             raise
         yield Entry(within, 0, None, f"cannot be read: {error.strerror}")
         return
     for name in names:
-        path, file = f"{within}/{name}".removeprefix("/"), folder / name
+        path = f"{within}/{name}".removeprefix("/")
+        file = folder / name
         if os.path.isfile(file):  # noqa: PTH113  Path.is_file can raise PermissionError
             yield Entry(path, file.stat().st_size, file.read_bytes)
         elif not os.path.isdir(file):  # noqa: PTH112
             yield Entry(path, 0, None, "is a broken link, or is not a readable plain file")
-        elif any(each.is_relative_to(file.resolve()) for each in (*above, folder)):
+        elif any(parent.is_relative_to(file.resolve()) for parent in (*above, folder)):
             yield Entry(path, 0, None, "is a link back to a folder that it lies in")
         else:
             yield Entry(path, 0, None)
@@ -159,9 +161,8 @@ def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         if not entry.flag_bits & _NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
             path = entry.orig_filename.encode("cp437").decode(errors="surrogateescape")
         fetch = None if entry.is_dir() else partial(archive.read, entry)
-        yield Entry(
-            path, entry.file_size, fetch, _IS_LINK * stat.S_ISLNK(entry.external_attr >> 16)
-        )
+        is_link = stat.S_ISLNK(entry.external_attr >> 16)
+        yield Entry(path, entry.file_size, fetch, _IS_LINK if is_link else "")
 
 
 def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
@@ -178,7 +179,8 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
             files[entry.name] = target
             yield Entry(entry.name, target.size, partial(fetch, target))
         else:
-            yield Entry(entry.name, 0, None, _IS_LINK * (entry.issym() or entry.islnk()))
+            is_link = entry.issym() or entry.islnk()
+            yield Entry(entry.name, 0, None, _IS_LINK if is_link else "")
     # tarfile takes a damaged header for the end, which would drop all the files after it.
     archive.fileobj.seek(archive.offset)
     if archive.fileobj.read(tarfile.BLOCKSIZE).strip(b"\0"):

@@ -1,7 +1,7 @@
 """The real tensors that TensorLy and scikit-learn bundle, with their labels."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,17 @@ from tnviz.data.tensors import NamedTensor, stacked_images
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
 
 
+class Bundled(NamedTuple):
+    label: str
+    load: Callable[[], NamedTensor]
+
+
 def load_bundled(name: str) -> Any:
     """Load "serology", "kinetic", "il2", "pines" or "photo" as an `xarray.DataArray`.
 
     Its `attrs["credit"]` says whose it is.
     """
-    tensor = BUNDLED[one_of("name", name, BUNDLED)][1]()
-    return tensor.modes.labelled(tensor.values).assign_attrs(credit=tensor.credit)
+    return BUNDLED[one_of("name", name, BUNDLED)].load().to_xarray()
 
 
 def _mode(name: str, labels: Any, unit: str = "", **descriptors: Any) -> Mode:
@@ -46,8 +50,13 @@ def _serology() -> NamedTensor:
 def _kinetic() -> NamedTensor:
     data = late_import("tensorly.datasets").load_kinetic()
     values = np.where(data.missing_values_position, np.nan, data.tensor)
-    names, units = ("sample", "emission", "excitation", "time"), ("", "nm", "nm", "min")
-    modes = list(map(_mode, names, [np.round(each, 4) for each in data.ticks], units))
+    samples, emissions, excitations, times = (np.round(ticks, 4) for ticks in data.ticks)
+    modes = [
+        _mode("sample", samples),
+        _mode("emission", emissions, "nm"),
+        _mode("excitation", excitations, "nm"),
+        _mode("time", times, "min"),
+    ]
     return _tensor(values, modes, (0, 3), 4, "Nikolajsen, Booksh, Hansen and Bro (2003)")
 
 
@@ -55,9 +64,12 @@ def _il2() -> NamedTensor:
     data = late_import("tensorly.datasets").load_IL2data()
     ligands, times, doses, cells = data.ticks
     doses = [float(f"{dose:.3g}") for dose in doses]
-    modes = list(
-        map(_mode, ("ligand", "time", "dose", "cell type"), (ligands, times, doses, cells))
-    )
+    modes = [
+        _mode("ligand", ligands),
+        _mode("time", times),
+        _mode("dose", doses),
+        _mode("cell type", cells),
+    ]
     return _tensor(data.tensor, modes, (0, 2), 5, "Orcutt-Jahns and others (2021)")
 
 
@@ -75,10 +87,10 @@ def _photograph() -> NamedTensor:
     return stacked_images(blocks.mean(axis=(1, 3))[None] / 255, f"A photograph by {PHOTO_CREDIT}")
 
 
-BUNDLED: dict[str, tuple[str, Callable[[], NamedTensor]]] = {
-    "photo": ("A colour photograph", _photograph),
-    "kinetic": ("Kinetic fluorescence", _kinetic),
-    "il2": ("IL-2 response", _il2),
-    "serology": ("COVID-19 serology", _serology),
-    "pines": ("Indian Pines", _indian_pines),
+BUNDLED = {
+    "photo": Bundled("A colour photograph", _photograph),
+    "kinetic": Bundled("Kinetic fluorescence", _kinetic),
+    "il2": Bundled("IL-2 response", _il2),
+    "serology": Bundled("COVID-19 serology", _serology),
+    "pines": Bundled("Indian Pines", _indian_pines),
 }

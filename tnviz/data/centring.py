@@ -19,7 +19,7 @@ def centred_modes(values: Floats) -> list[int]:
     if abs(values.sum(dtype=np.float64)) > allowed * values.size**0.5:
         return []
     sums = (values.sum(mode, dtype=np.float64) for mode in range(values.ndim))
-    return [mode for mode, each in enumerate(sums) if np.abs(each).max() < allowed]
+    return [mode for mode, fibre_sums in enumerate(sums) if np.abs(fibre_sums).max() < allowed]
 
 
 def with_found_offsets(values: Floats, modes: Modes) -> Modes:
@@ -28,7 +28,7 @@ def with_found_offsets(values: Floats, modes: Modes) -> Modes:
     if known.all():
         return modes
     centred = centred_modes(np.where(known, values, 0))
-    return modes.with_offsets([at for at in centred if leaves_offsets(known, at)])
+    return modes.with_offsets([mode for mode in centred if leaves_offsets(known, mode)])
 
 
 def leaves_offsets(known: NDArray[np.bool_], mode: int) -> bool:

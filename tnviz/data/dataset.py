@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices
+from tnviz._support.wording import shortened
 from tnviz.data.descriptors import Categories, Descriptors
 from tnviz.data.labels import Labels
 from tnviz.data.modes import Mode, Modes
@@ -18,6 +19,7 @@ from tnviz.data.tensors import NamedTensor
 Images = NDArray[np.float32]
 CLASS = "class"
 OBJECT = "object"
+_MAX_NAME_LENGTH = 1000  # in an array, every name takes the room of the longest
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,7 +61,7 @@ class Dataset(Samples, HasSummary):
         samples = Mode(
             "image",
             len(self.images),
-            np.array(self.image_names, str),
+            np.array([shortened(str(name), _MAX_NAME_LENGTH) for name in self.image_names], str),
             descriptors=Descriptors(descriptors),
             holds_samples=True,
         )

@@ -35,7 +35,9 @@ MAX_SIZE = 256
 # Part of each cached file's name: raise it when the same source would be prepared differently.
 _PREPARATION = 1
 _RECORD_FORMAT = 1
-_DOWNLOAD, _UPLOAD, _RECORD = "eth80-download.archive", "eth80-upload.archive", "eth80-given.json"
+_DOWNLOAD = "eth80-download.archive"
+_UPLOAD = "eth80-upload.archive"
+_RECORD = "eth80-given.json"
 
 _log = logging.getLogger(__name__)
 _one_download_at_a_time = threading.Lock()
@@ -89,7 +91,8 @@ def eth80_from_upload(archive: io.BytesIO, name: str, *, keep: bool = False) -> 
     prepared = _read(archive, name, DEFAULT_SIZE, "view")
     if keep:
         forget_given_copy()
-        if _store(path := cache_folder() / _UPLOAD, archive):
+        path = cache_folder() / _UPLOAD
+        if _store(path, archive):
             _store_arrays(_arrays_file(_stamp(path), DEFAULT_SIZE, "view"), prepared)
             _remember(path)
     return prepared.to_dataset("view")
@@ -113,7 +116,8 @@ def forget_given_copy() -> None:
 
 
 def _remember(path: Path) -> None:
-    if given_copy() != (copy := GivenCopy(path, _stamp(path))):
+    copy = GivenCopy(path, _stamp(path))
+    if copy != given_copy():
         record = {"format": _RECORD_FORMAT, "path": str(path), "stamp": copy.stamp}
         _store(cache_folder() / _RECORD, io.BytesIO(json.dumps(record).encode()))
 
@@ -121,7 +125,8 @@ def _remember(path: Path) -> None:
 def _from_cache(size: int, crop: str) -> PreparedViews | None:
     with suppress(InputError):  # absent or damaged: a new download replaces it
         return _from_path(cache_folder() / _DOWNLOAD, size, crop, origin="download")
-    if not (copy := given_copy()):
+    copy = given_copy()
+    if not copy:
         return None
     try:
         return _from_path(copy.path, size, crop)
@@ -135,7 +140,8 @@ def _read(source: Path | BinaryIO, name: str, size: int, crop: str) -> PreparedV
 
 def _from_path(path: Path, size: int, crop: str, origin: str = "") -> PreparedViews:
     cached = _arrays_file(origin or _stamp(path), size, crop)
-    if (prepared := _load_arrays(cached)) is None:
+    prepared = _load_arrays(cached)
+    if prepared is None:
         prepared = _read(path, str(path), size, crop)
         _store_arrays(cached, prepared)
     return prepared
@@ -145,9 +151,12 @@ def _stamp(path: Path) -> str:
     """Compute a digest that changes when the archive, or any ETH-80 file in the folder, does."""
     files = [path]
     if path.is_dir():
-        views = (e.path for e in folder_entries(path) if e.fetch and FILE_NAME.search(e.path))
-        files = sorted(path / view for view in views)
-    stats = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
+        names = (entry.path for entry in folder_entries(path) if entry.fetch)
+        files = sorted(path / name for name in names if FILE_NAME.search(name))
+    stats = []
+    for file in files:
+        stat = file.stat()
+        stats.append((file.name, stat.st_size, stat.st_mtime_ns))
     return hashlib.sha256(repr((path.resolve(), stats)).encode()).hexdigest()[:16]
 
 
@@ -245,14 +254,16 @@ class _ProgressBar:
 
 def _download(url: str) -> io.BytesIO:
     """Download a file into memory, so that a failure leaves nothing on disk."""
-    host, received = urlsplit(url).netloc, io.BytesIO()
+    host = urlsplit(url).netloc
+    received = io.BytesIO()
     report(f"Contacting {host}")
     progress = _ProgressBar(host, received)
     fetch = pooch.HTTPDownloader(progressbar=progress, chunk_size=2**19, timeout=TIMEOUT_SECONDS)
     try:
         fetch(url, received, None)
     except OSError as error:  # the base class of all errors from requests
-        if (response := getattr(error, "response", None)) is not None:
+        response = getattr(error, "response", None)
+        if response is not None:
             raise InputError(f"the server answered with error {response.status_code}.") from error
         raise InputError("the connection failed or broke off.") from error
     return received

@@ -69,7 +69,8 @@ class PreparedViews:
         )
 
     def _notes(self, crop: str) -> Iterable[str]:
-        count, uncropped = len(self.names), np.count_nonzero(~self.cropped)
+        count = len(self.names)
+        uncropped = np.count_nonzero(~self.cropped)
         if count != VIEW_COUNT:
             yield f"This copy has {counted(count, 'view')}; the whole set has {VIEW_COUNT:,}."
         if crop == "view" and uncropped:
@@ -85,7 +86,8 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
     masks: dict[View, bytes] = {}
     for file_name, content in files:
         view, is_mask = _parse(file_name)
-        if (masks if is_mask else pictures).setdefault(view, content) != content:
+        contents = masks if is_mask else pictures
+        if contents.setdefault(view, content) != content:
             twice = f"two different files named {Path(file_name).name}"
             raise InputError(f"{name} holds {twice}. Give one copy of ETH-80.")
     if not pictures:
@@ -116,7 +118,8 @@ def _parse(file_name: str) -> tuple[View, bool]:
 
 def _object_square(mask: Image.Image) -> tuple[int, int, int, int] | None:
     """Find the smallest square in the frame round the mask's white, or None if it is blank."""
-    if (box := Image.fromarray(np.asarray(mask) > 127).getbbox()) is None:
+    box = Image.fromarray(np.asarray(mask) > 127).getbbox()
+    if box is None:
         return None
     left, top, right, bottom = box
     side = min(max(right - left, bottom - top), *mask.size)

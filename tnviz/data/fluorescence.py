@@ -37,14 +37,22 @@ def wavelength_modes(tensor: NamedTensor) -> Wavelengths | None:
     light is emitted at longer wavelengths than those that excite it.
     """
     modes = tensor.modes
-    measured = [at for at, mode in enumerate(modes) if mode.is_numeric and not mode.is_counted]
-    candidates = [at for at in measured if at != modes.number(None)]
-    pairs = [(a, b) for a, b in combinations(candidates, 2) if _can_scatter(modes[a], modes[b])]
+    candidates = [
+        number
+        for number, mode in enumerate(modes)
+        if mode.is_numeric and not mode.is_counted and number != modes.number(None)
+    ]
+    pairs = [
+        (first, second)
+        for first, second in combinations(candidates, 2)
+        if _can_scatter(modes[first], modes[second])
+    ]
     if not pairs:
         return None
 
     def likelihood(pair: tuple[int, int]) -> tuple[int, bool]:
-        first, second = modes[pair[0]], modes[pair[1]]
+        first = modes[pair[0]]
+        second = modes[pair[1]]
         return abs(_role(first) - _role(second)), first.unit == second.unit
 
     first, second = max(pairs, key=likelihood)
@@ -69,17 +77,19 @@ def _role(mode: Mode) -> int:
 def _can_scatter(first: Mode, second: Mode) -> bool:
     if first.unit and second.unit and first.unit.lower() != second.unit.lower():
         return False
-    ours, theirs = _numbers(first)[:, None], _numbers(second)
+    ours = _numbers(first)[:, None]
+    theirs = _numbers(second)
     gaps = (ours - theirs, ours - 2 * theirs, 2 * ours - theirs)
     reach = _NEAR * max(np.ptp(ours), np.ptp(theirs))
-    return any(np.abs(each).min() <= reach for each in gaps)
+    return any(np.abs(gap).min() <= reach for gap in gaps)
 
 
 def _is_signal_above(tensor: NamedTensor, first: int, second: int) -> bool:
     """Tell whether more of the signal lies where `first` exceeds `second`, a later mode."""
-    others = tuple(at for at in range(len(tensor.shape)) if at not in (first, second))
+    others = tuple(mode for mode in range(len(tensor.shape)) if mode not in (first, second))
     signal = np.nansum(np.abs(tensor.values), axis=others)
-    ours, theirs = _numbers(tensor.modes[first]), _numbers(tensor.modes[second])
+    ours = _numbers(tensor.modes[first])
+    theirs = _numbers(tensor.modes[second])
     gaps = ours[:, None] - theirs
     ridge = _RIDGE * min(np.ptp(ours), np.ptp(theirs))
     return bool(signal[gaps > ridge].sum() >= signal[gaps < -ridge].sum())

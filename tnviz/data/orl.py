@@ -30,23 +30,23 @@ def load_orl() -> Dataset:
 def orl_copy(source: str | os.PathLike[str]) -> Dataset:
     """Load another copy of ORL from a folder or archive of files like `s1/1.pgm` or `s1/1.png`."""
     path = existing_path("source", source)
-    found: dict[str, NDArray[np.uint8]] = {}
+    pixels_by_name: dict[str, NDArray[np.uint8]] = {}
     for file, content in read_files(path, str(path), _FILE.search):
         pixels = np.asarray(decode(content, "L", f"{file} in {path}"))
         if pixels.shape != _SHAPE:
             sizes = f"{shape_text(pixels.shape)}, but an ORL face is {shape_text(_SHAPE)}"
             raise InputError(f"{file} in {path} is {sizes}.")
         name = _FILE.findall(file)[0].lower()
-        if not np.array_equal(found.setdefault(name, pixels), pixels):
+        if not np.array_equal(pixels_by_name.setdefault(name, pixels), pixels):
             raise InputError(
                 f"{path} holds two different faces named {name}. Give one copy of ORL."
             )
-    if absent := [name for name in _NAMES if name not in found]:
+    if absent := [name for name in _NAMES if name not in pixels_by_name]:
         raise InputError(
             f"{path} lacks {len(absent)} of the {len(_NAMES)} ORL faces, {absent[0]} among them. "
             "They are PGM or PNG files named like s1/1.pgm."
         )
-    faces = _faces([found[name] for name in _NAMES])
+    faces = _faces([pixels_by_name[name] for name in _NAMES])
     gaps = np.abs(faces.images - load_orl().images).max(axis=(1, 2, 3))
     if changed := np.count_nonzero(gaps > _REPAIR_ERROR):
         note = (

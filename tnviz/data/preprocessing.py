@@ -5,15 +5,17 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, real_tensor, refuse_infinities
 from tnviz.data.centring import leaves_offsets, with_found_offsets
-from tnviz.data.modes import OFFSETS_ATTRIBUTE, ModeKey, Modes
+from tnviz.data.modes import OFFSETS_ATTRIBUTE, Mode, ModeKey, Modes
 
-_MOST_ROUNDS, _SETTLED, _NEARLY_SETTLED = 500, 1e-10, 1e-3
+_MAX_ROUNDS = 500
+_SETTLED = 1e-10  # the change in one round, as a share of the largest entry
+_NEARLY_SETTLED = 1e-3
 
 
 def preprocess(
@@ -34,44 +36,59 @@ def preprocess(
 
     Each may be a list. Where the steps undo one another, they are repeated until all hold.
     """
-    values, modes = real_tensor(x).astype(np.float64), Modes.of(x)
+    values = real_tensor(x).astype(np.float64)
+    modes = Modes.of(x)
     refuse_infinities("x", values)
-    across, within = modes.numbers(centre, "centre"), modes.numbers(scale, "scale")
-    for mode in (modes[at] for at in across if modes[at].size == 1):
-        raise InputError(f"Centring across {mode.name!r} would leave only zeros, as its size is 1.")
+    across = modes.numbers(centre, "centre")
+    within = modes.numbers(scale, "scale")
+    for mode in across:
+        if modes[mode].size == 1:
+            raise InputError(
+                f"Centring across {modes[mode].name!r} would leave only zeros, as its size is 1."
+            )
     known = ~np.isnan(values)
+    with_offsets = [mode for mode in across if leaves_offsets(known, mode)]
+    for mode in with_offsets:
+        if mode in within:
+            raise InputError(
+                f"With missing entries, scaling within {modes[mode].name!r} would spoil the "
+                "centring across it, and no fit could make up for that. Scale within another mode."
+            )
     values[~known] = 0
-    with_offsets = [at for at in across if leaves_offsets(known, at)]
-    for at in set(with_offsets) & set(within):
-        raise InputError(
-            f"With missing entries, scaling within {modes[at].name!r} would spoil the centring "
-            "across it, and no fit could make up for that. Scale within another mode."
-        )
+    _centre_and_scale(values, known, across, within)
+    values[~known] = np.nan
+    return _like(x, values, modes.with_offsets(with_offsets))
 
-    def mean(of: Floats, axes: tuple[int, ...]) -> Floats:
-        return of.sum(axes, keepdims=True) / np.maximum(known.sum(axes, keepdims=True), 1)
 
-    for _ in range(_MOST_ROUNDS):
+def _centre_and_scale(
+    values: Floats, known: NDArray[np.bool_], across: list[int], within: list[int]
+) -> None:
+    """Repeat the steps in place until all hold. Missing entries must be given as 0."""
+
+    def mean(entries: Floats, axes: tuple[int, ...]) -> Floats:
+        return entries.sum(axes, keepdims=True) / np.maximum(known.sum(axes, keepdims=True), 1)
+
+    needs_one_round = len(across) < 2 and len(within) < 2 and not set(across) & set(within)
+    for _ in range(_MAX_ROUNDS):
         before = values.copy()
-        for at in across:
-            means = mean(values, (at,)) * known
+        for mode in across:
+            means = mean(values, (mode,)) * known
             values -= means
             values[np.abs(values) < 1e-13 * np.abs(means)] = 0  # or scaling would enlarge rounding
-        for at in within:
-            others = tuple(axis for axis in range(values.ndim) if axis != at)
+        for mode in within:
+            others = tuple(axis for axis in range(values.ndim) if axis != mode)
             values /= _or_one(np.abs(values).max(others, keepdims=True))  # so no square overflows
             values /= _or_one(np.sqrt(mean(np.square(values), others)))
-        is_one_round = len(across) < 2 and len(within) < 2 and not set(across) & set(within)
-        change = 0 if is_one_round else np.abs(values - before).max() / (np.abs(values).max() or 1)
+        if needs_one_round:
+            return
+        change = np.abs(values - before).max() / (np.abs(values).max() or 1)
         if change <= _SETTLED:
-            break
+            return
     if change > _NEARLY_SETTLED:
         raise InputError(
             "These steps keep undoing one another, so they cannot all hold. Centre across one "
             "mode, and scale within another."
         )
-    values[~known] = np.nan
-    return _like(x, values, modes.with_offsets(with_offsets))
 
 
 def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
@@ -81,25 +98,34 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
         labels: one, or a list. Along numbers, a pair (low, high) in the list stands for all from
             low to high.
     """
-    values, modes = real_tensor(x), _labelled_modes(x)
-    along = modes[at := modes.number(mode)]
-    is_gone, own = np.zeros(along.size, bool), np.asarray(along.labels)
+    values = real_tensor(x)
+    modes = _labelled_modes(x)
+    number = modes.number(mode)
+    along = modes[number]
     is_list = np.iterable(labels) and not isinstance(labels, str)
+    is_gone = np.zeros(along.size, bool)
     for label in labels if is_list else [labels]:  # type: ignore[attr-defined]
-        is_pair = isinstance(label, tuple | list) and len(label) == 2
-        if is_pair and along.is_numeric and all(isinstance(end, Real) for end in label):
-            low, high = sorted(label)
-            if not (found := (low <= own) & (own <= high)).any():
-                raise InputError(f"Nothing lies from {low:g} to {high:g} along {along.extent}.")
-            is_gone |= found
-        else:
-            is_gone |= own == own[along.position(label)]
-    if len(kept := np.flatnonzero(~is_gone)) < 2:
+        is_gone |= _matches(along, label)
+    kept = np.flatnonzero(~is_gone)
+    if len(kept) < 2:
         raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")
     modes = with_found_offsets(values, modes)  # which the part that is left would not show
     if hasattr(x, "isel"):
-        return _marked(x, modes).isel({x.dims[at]: kept})
-    return modes.take(at, kept).labelled(values.take(kept, at))
+        return _marked(x, modes).isel({x.dims[number]: kept})
+    return modes.take(number, kept).labelled(values.take(kept, number))
+
+
+def _matches(mode: Mode, label: Any) -> NDArray[np.bool_]:
+    """Mark the positions that have this label, or that lie within a pair of numbers."""
+    labels = np.asarray(mode.labels)
+    is_pair = isinstance(label, tuple | list) and len(label) == 2
+    if not (is_pair and mode.is_numeric and all(isinstance(end, Real) for end in label)):
+        return labels == labels[mode.position(label)]
+    low, high = sorted(label)
+    is_within = (low <= labels) & (labels <= high)
+    if not is_within.any():
+        raise InputError(f"Nothing lies from {low:g} to {high:g} along {mode.extent}.")
+    return is_within
 
 
 def mask_band(
@@ -116,29 +142,35 @@ def mask_band(
     In fluorescence, with emission first and excitation second, that is the scattered light.
     `factor=2` gives its second order. `below` also marks all where first is lower still.
     """
-    values, modes = real_tensor(x), _labelled_modes(x)
-    pair, grids = (modes.number(first, "first"), modes.number(second, "second")), []
+    values = real_tensor(x)
+    modes = _labelled_modes(x)
+    pair = (modes.number(first, "first"), modes.number(second, "second"))
     if pair[0] == pair[1]:
         raise InputError(f"first and second are both {modes[pair[0]].name!r}, but must differ.")
-    for at in pair:
-        if not modes[at].is_numeric:
-            raise InputError(f"A band needs numbers along {modes[at].extent}.")
-        shape = [-1 if axis == at else 1 for axis in range(len(modes))]
-        grids.append(np.asarray(modes[at].labels, float).reshape(shape))
+    grids = []
+    for mode in pair:
+        if not modes[mode].is_numeric:
+            raise InputError(f"A band needs numbers along {modes[mode].extent}.")
+        shape = [-1 if axis == mode else 1 for axis in range(len(modes))]
+        grids.append(np.asarray(modes[mode].labels, float).reshape(shape))
     gaps = grids[0] - non_negative("factor", factor) * grids[1]
     reach = non_negative("width", width) + 1e-12 * np.abs(grids[0]).max()  # allows for rounding
-    if np.isnan(masked := np.where((gaps if below else abs(gaps)) <= reach, np.nan, values)).all():
+    is_in_band = gaps <= reach if below else abs(gaps) <= reach
+    masked = np.where(is_in_band, np.nan, values)
+    if np.isnan(masked).all():
         raise InputError(f"A band of width {width:g} would cover every entry.")
     return _like(x, masked, with_found_offsets(values, modes))
 
 
 def _labelled_modes(x: ArrayLike) -> Modes:
-    if not (modes := Modes.of(x)).are_labelled:
+    modes = Modes.of(x)
+    if not modes.are_labelled:
         raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
     return modes
 
 
 def _like(x: Any, values: Floats, modes: Modes) -> Any:
+    """Give the values in the form that x has."""
     if hasattr(x, "dims") and hasattr(x, "copy"):
         return _marked(x.copy(data=values), modes)
     return modes.labelled(values) if modes.are_labelled else values

@@ -1,1 +1,1 @@
-"""Image features from the two papers, as scikit-learn transformers."""
+"""The papers' features, their baselines and oriented edges, as scikit-learn transformers."""

@@ -25,9 +25,12 @@ def cosine_similarity(items: Floats, labels: Indices) -> Similarity:
     units = rows / np.where(norms > 0, norms, 1)
     matrix = units @ units.T
     same = labels[:, None] == labels
-    pairs = matrix[same & ~np.eye(len(rows), dtype=bool)], matrix[~same]
-    within, between = (float(values.mean()) if values.size else np.nan for values in pairs)
-    return Similarity(matrix, within, between)
+    within = matrix[same & ~np.eye(len(rows), dtype=bool)]
+    return Similarity(matrix, _mean_or_nan(within), _mean_or_nan(matrix[~same]))
+
+
+def _mean_or_nan(values: Floats) -> float:
+    return float(values.mean()) if values.size else np.nan
 
 
 def principal_axes(features: Floats, count: int) -> tuple[Floats, Floats]:

@@ -46,12 +46,14 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Name each feature by the class and its index, as in `sumofnetworks_0_2_1`."""
         check_is_fitted(self)
-        name, places = type(self).__name__.lower(), np.ndindex(self.feature_shape_)
+        name = type(self).__name__.lower()
+        places = np.ndindex(self.feature_shape_)
         return np.array(["_".join([name, *map(str, place)]) for place in places], object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -89,8 +91,10 @@ class CoreFeatures(ImageTransformer):
     def inverse_transform(self, features: ArrayLike) -> Floats:
         """Rebuild images from their features: (n, height, width, channels)."""
         check_is_fitted(self)
-        rows, ranks = real_array("features", features), self.feature_shape_
-        if rows.shape[1:] != (count := math.prod(ranks),):
+        rows = real_array("features", features)
+        ranks = self.feature_shape_
+        count = math.prod(ranks)
+        if rows.shape[1:] != (count,):
             raise InputError(f"features has shape {rows.shape}, but must be (n, {count}).")
         return expand(rows.reshape(-1, *ranks), self.bases_)
 

@@ -58,7 +58,8 @@ def _parts(name: str) -> dict[str, FeatureKind]:
     }
 
 
-BASELINE, FLAT = "raw", "flat"  # the second is the first, on any tensor but the pixels
+BASELINE = "raw"
+FLAT = "flat"  # the baseline, on any tensor but the pixels
 FEATURES = {
     BASELINE: FeatureKind("Raw pixels", BASELINE, (), lambda *_: RawPixels()),
     "centred": FeatureKind(

@@ -58,15 +58,18 @@ class CommonIndividual(ImageTransformer):
             seed = int(np.random.default_rng().integers(2**32))
         else:
             seed = whole_number("random_state", self.random_state, least=0)
-        groups = (stack[group] for group in self._groups(len(stack), labels, seed))
-        found = [common_bases(each, self.method, self.terms, self.rank, seed) for each in groups]
-        self.bases_ = np.concatenate([each.bases_ for each in found])
+        bases = [
+            common_bases(stack[group], self.method, self.terms, self.rank, seed).bases_
+            for group in self._groups(len(stack), labels, seed)
+        ]
+        self.bases_ = np.concatenate(bases)
         self.image_shape_ = stack.shape[1:]
 
     def transform(self, X: ArrayLike) -> Floats:
         """Give the chosen output as rows: (n, pixels), or (n, bases) for the weights."""
         stack = self._checked_images(X)
-        output = getattr(split_on_bases(self.bases_, stack), one_of("output", self.output, OUTPUTS))
+        parts = split_on_bases(self.bases_, stack)
+        output = getattr(parts, one_of("output", self.output, OUTPUTS))
         return output.reshape(len(stack), -1)
 
     @property

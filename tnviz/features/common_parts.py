@@ -96,8 +96,10 @@ def common_bases(images: Floats, method: str, terms: int, rank: int, seed: int) 
 
 def split_on_bases(bases: Floats, images: Floats) -> Parts:
     """Give any images their non-negative least-squares weights on known bases."""
-    rows = (stack.reshape(len(stack), -1) for stack in (bases, images))
-    return Parts(images, bases, weights_on(*rows, nonnegative=True).astype(images.dtype))
+    basis_rows = bases.reshape(len(bases), -1)
+    image_rows = images.reshape(len(images), -1)
+    weights = weights_on(basis_rows, image_rows, nonnegative=True)
+    return Parts(images, bases, weights.astype(images.dtype))
 
 
 def _norms(images: Floats) -> Floats:

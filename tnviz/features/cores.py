@@ -24,12 +24,10 @@ def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
     asked = list(rank_per_mode(ranks, len(MODE_NAMES)))
     if image_shape[2] == 1:
         asked[2] = 1
-    return tuple(
-        whole_number(f"ranks[{mode}]", rank, most=size, because=f"the size of the {name} mode")
-        for mode, (rank, size, name) in enumerate(
-            zip(asked, image_shape, mode_names(image_shape[2]), strict=True)
-        )
-    )
+    for mode, name in enumerate(mode_names(image_shape[2])):
+        because = f"the size of the {name} mode"
+        whole_number(f"ranks[{mode}]", asked[mode], most=image_shape[mode], because=because)
+    return tuple(asked)
 
 
 def project(images: Floats, bases: Sequence[Floats]) -> Floats:
@@ -52,18 +50,19 @@ def mode_grams(images: Floats, modes: Sequence[int] = (0, 1, 2)) -> Iterator[Flo
     count, height, width, channels = images.shape
     planes = images.swapaxes(2, 3).astype(np.float64, order="C")  # the first two unfold as views
     for mode in modes:
-        if mode == 2:
-            fibres = planes.swapaxes(1, 2).reshape(count, channels, -1)
+        if mode == 0:
+            fibres = planes.reshape(count, height, -1)
+        elif mode == 1:
+            fibres = planes.reshape(count, -1, width).mT
         else:
-            fibres = (
-                planes.reshape(count, -1, width).mT if mode else planes.reshape(count, height, -1)
-            )
+            fibres = planes.swapaxes(1, 2).reshape(count, channels, -1)
         yield fibres @ fibres.mT
 
 
 def pooled_gram(images: Floats, mode: int) -> Floats:
     """Sum `mode_grams` over the images."""
-    gram = np.zeros((images.shape[mode + 1],) * 2)
+    size = images.shape[mode + 1]
+    gram = np.zeros((size, size))
     for batch in batches(len(images)):
         fibres = unfold(images[batch], mode + 1).astype(np.float64, copy=False)
         gram += fibres @ fibres.T

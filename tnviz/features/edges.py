@@ -13,9 +13,10 @@ from tnviz.features.base import ImageTransformer, Labels
 from tnviz.features.cores import batches
 
 ORIENTATIONS = 12
-_MOST_COLOUR = 4  # noise may take a value past 1
+_MAX_COLOUR = 4  # noise may take a value past 1
 _CELLS = 8  # along an image's shorter side
-_BLUR, _COLOUR_WEIGHT = 0.5, 0.6  # sigma over the step; the norm of mid grey beside the edges' 1
+_BLUR = 0.5  # sigma, as a share of the step
+_COLOUR_WEIGHT = 0.6  # the norm of mid grey, beside the edges' 1
 
 
 class OrientedEdges(ImageTransformer):
@@ -47,10 +48,12 @@ class OrientedEdges(ImageTransformer):
         self.colour = colour
 
     def _fit(self, images: Any, labels: Labels) -> None:
-        self.image_shape_ = *sides, _ = (stack := image_stack(images)).shape[1:]
+        stack = image_stack(images)
+        self.image_shape_ = stack.shape[1:]
+        sides = self.image_shape_[:2]
         if np.shape(images)[2:] == (3,):
             raise InputError("images looks like one colour image. Give a stack, such as [image].")
-        if instance_of("colour", self.colour, bool) and stack.max() > _MOST_COLOUR:
+        if instance_of("colour", self.colour, bool) and stack.max() > _MAX_COLOUR:
             raise InputError(
                 f"With colour, images must run from 0 to 1, but reach {stack.max():g}. Divide "
                 "bytes by 255."
@@ -63,8 +66,8 @@ class OrientedEdges(ImageTransformer):
 
     @property
     def feature_shape_(self) -> tuple[int, ...]:
-        channels = self.orientations + self.image_shape_[2] * bool(self.colour)
-        return *map(len, self.pooling_), channels
+        colours = self.image_shape_[2] if self.colour else 0
+        return *map(len, self.pooling_), self.orientations + colours
 
     def transform(self, X: ArrayLike) -> Floats:
         stack = self._checked_images(X)
@@ -80,9 +83,10 @@ class OrientedEdges(ImageTransformer):
         return tensors
 
     def _pooled(self, maps: Floats) -> Floats:
-        down, across = (each.astype(maps.dtype) for each in self.pooling_)
+        down, across = (matrix.astype(maps.dtype) for matrix in self.pooling_)
         count, height, width, channels = maps.shape
-        return across @ (down @ maps.reshape(count, height, -1)).reshape(count, -1, width, channels)
+        pooled_rows = down @ maps.reshape(count, height, -1)
+        return across @ pooled_rows.reshape(count, -1, width, channels)
 
 
 def colour_scale(shape: tuple[int, ...]) -> float:
@@ -93,16 +97,16 @@ def colour_scale(shape: tuple[int, ...]) -> float:
 def _by_direction(images: Floats, count: int) -> Floats:
     """Give each pixel's gradient magnitude, shared between its two nearest directions."""
     padded = np.pad(images, ((0, 0), (1, 1), (1, 1), (0, 0)), "edge")
-    down, right = (
-        padded[:, 2:, 1:-1] - padded[:, :-2, 1:-1],
-        padded[:, 1:-1, 2:] - padded[:, 1:-1, :-2],
-    )
+    down = padded[:, 2:, 1:-1] - padded[:, :-2, 1:-1]
+    right = padded[:, 1:-1, 2:] - padded[:, 1:-1, :-2]
     strongest = (down * down + right * right).argmax(axis=3, keepdims=True)
-    down, right = (np.take_along_axis(each, strongest, 3) for each in (down, right))
+    down = np.take_along_axis(down, strongest, 3)
+    right = np.take_along_axis(right, strongest, 3)
     lower, share = np.divmod(np.arctan2(down, right) * (count / (2 * np.pi)), 1)
-    maps, size = np.zeros((*images.shape[:3], count), images.dtype), np.hypot(down, right)
+    magnitude = np.hypot(down, right)
+    maps = np.zeros((*images.shape[:3], count), images.dtype)
     for direction, weight in ((lower, 1 - share), (lower + 1, share)):
-        np.put_along_axis(maps, direction.astype(int) % count, size * weight, 3)
+        np.put_along_axis(maps, direction.astype(int) % count, magnitude * weight, 3)
     return maps
 
 

@@ -13,7 +13,9 @@ from tnviz.features.cores import batches, expand, mode_grams, pooled_gram, proje
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 
-_ANGLES = (1e-9, 1e-3)  # the most that an image's vectors may be off, in float64 and in float32
+# The largest angle by which an image's vectors may be off.
+_ANGLE_IN_FLOAT64 = 1e-9
+_ANGLE_IN_FLOAT32 = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +38,11 @@ class ImageNetworks:
         """
         count, *sizes = images.shape
         factors = [
-            np.tile(np.eye(sizes[n], rank, dtype=images.dtype), (count, 1, 1))
-            for n, rank in enumerate(ranks)
+            np.tile(np.eye(sizes[mode], rank, dtype=images.dtype), (count, 1, 1))
+            for mode, rank in enumerate(ranks)
         ]
         cut = [mode for mode, rank in enumerate(ranks) if rank < sizes[mode]]
-        angle = _ANGLES[images.dtype == np.float32]
+        angle = _ANGLE_IN_FLOAT32 if images.dtype == np.float32 else _ANGLE_IN_FLOAT64
         for batch in _reported_batches(count):
             for mode, grams in zip(cut, mode_grams(images[batch], cut), strict=True):
                 factors[mode][batch] = leading_eigenvectors(grams, ranks[mode], angle)
@@ -89,8 +91,8 @@ class ImageSpectra:
         return cls(images, vectors, values)
 
     def __getitem__(self, selection: Indices) -> "ImageSpectra":
-        vectors = tuple(each[selection] for each in self.vectors)
-        values = tuple(each[selection] for each in self.values)
+        vectors = tuple(of_mode[selection] for of_mode in self.vectors)
+        values = tuple(of_mode[selection] for of_mode in self.values)
         return ImageSpectra(self.images[selection], vectors, values)
 
     def pooled_gram(self, mode: int) -> Floats:

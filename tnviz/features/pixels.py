@@ -21,7 +21,8 @@ class CentredPixels(RawPixels):
 
     def _fit(self, images: ArrayLike, labels: ArrayLike | None) -> None:
         stack = image_stack(images)
-        self.mean_, self.image_shape_ = stack.mean(axis=0).ravel(), stack.shape[1:]
+        self.mean_ = stack.mean(axis=0).ravel()
+        self.image_shape_ = stack.shape[1:]
 
     def transform(self, X: ArrayLike) -> Floats:
         return super().transform(X) - self.mean_

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 # Higher ranks are valid but slow, and show nothing new.
-_MOST_TERMS = 40
-_MOST_BASIS_RANK = 24
-_MOST_TUCKER_RANK = 32
-_MOST_COMPONENTS = 256
+_MAX_TERMS = 40
+_MAX_BASIS_RANK = 24
+_MAX_TUCKER_RANK = 32
+_MAX_COMPONENTS = 256
 _ON_EDGES: dict[str, dict[str, Any]] = {
     "r1": {"default": 6},
     "r2": {"default": 6},
@@ -37,7 +37,7 @@ class Rank:
 
 
 def _side_limit(mode: int) -> Callable[[Sequence[int]], int]:
-    return lambda shape: min(shape[mode], _MOST_TUCKER_RANK)
+    return lambda shape: min(shape[mode], _MAX_TUCKER_RANK)
 
 
 TERMS = Rank(
@@ -45,14 +45,14 @@ TERMS = Rank(
     "Terms R",
     "How many common bases a group shares. For the CPD this is its rank.",
     3,
-    lambda _shape: _MOST_TERMS,
+    lambda _shape: _MAX_TERMS,
 )
 BASIS_RANK = Rank(
     "rank",
     "LL1 rank L",
     "The matrix rank of each LL1 basis. At 1, LL1 is the CPD.",
     20,
-    lambda shape: min(shape[0], shape[1] * shape[2], _MOST_BASIS_RANK),
+    lambda shape: min(shape[0], shape[1] * shape[2], _MAX_BASIS_RANK),
 )
 TUCKER_RANKS = (
     Rank("r1", "Height rank R₁", "How many top-to-bottom patterns are kept.", 3, _side_limit(0)),
@@ -64,5 +64,5 @@ COMPONENTS = Rank(
     "PCA components",
     "How many principal components are kept: at most one for each training image.",
     40,
-    lambda shape: min(math.prod(shape), _MOST_COMPONENTS),
+    lambda shape: min(math.prod(shape), _MAX_COMPONENTS),
 )

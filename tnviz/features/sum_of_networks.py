@@ -29,7 +29,8 @@ class SumOfNetworks(CoreFeatures):
         spectra = images if isinstance(images, ImageSpectra) else None
         networks = spectra.truncated(ranks) if spectra else ImageNetworks.of(stack, ranks)
 
-        bases, singular_values = [], []
+        bases = []
+        singular_values = []
         for mode, factors in enumerate(networks.factors):
             _, size, rank = factors.shape
             values, vectors = eigenbasis(pooled_gram(factors, 0))
@@ -39,5 +40,6 @@ class SumOfNetworks(CoreFeatures):
                 vectors = eigenbasis(gram)[1]
             bases.append(vectors[:, :rank])
             singular_values.append(values)
-        self.bases_, self.singular_values_ = tuple(bases), tuple(singular_values)
+        self.bases_ = tuple(bases)
+        self.singular_values_ = tuple(singular_values)
         self.image_shape_ = stack.shape[1:]

@@ -40,7 +40,7 @@ class Reproduces:
     def judge(self, accuracies: Accuracies) -> Finding:
         means = {cell: Spread.of(accuracies[cell.trial]).mean for cell in self.cells}
         shortfalls = {cell: (cell.published or 0) - mean for cell, mean in means.items()}
-        gaps = shortfalls if self.or_more else {c: abs(gap) for c, gap in shortfalls.items()}
+        gaps = {cell: gap if self.or_more else abs(gap) for cell, gap in shortfalls.items()}
         worst = max(gaps, key=gaps.__getitem__)
         evidence = (
             f"{sum(gap <= NEAR for gap in gaps.values())} of {len(gaps)} cells are "
@@ -61,12 +61,13 @@ class Beats:
     remark: str = ""
 
     def judge(self, accuracies: Accuracies) -> Finding:
-        verdicts, parts = set(), []
+        verdicts = set()
+        parts = []
         for ours, theirs in self.pairs:
             scores = accuracies[ours.trial], accuracies[theirs.trial]
             gain = Gain.of(*scores, ours.trial.split)
             verdicts.add(_judge_gain(gain))
-            mine, other = (Spread.of(each[: gain.count]).mean for each in scores)
+            mine, other = (Spread.of(series[: gain.count]).mean for series in scores)
             parts.append(f"{ours.column}: {mine:.1f} against {other:.1f} ({gain.text()}).")
         return Finding(_overall(verdicts), self.statement, " ".join([*parts, self.remark]).strip())
 

@@ -8,11 +8,18 @@ from tnviz.experiments.papers.tables import Table, tuned_table
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 
-_IMAGES, _OBJECTS = Split(0.75), Split(0.8, by_object=True)
-_RAW, _SUM, _STACKING = Features("raw"), Features("sum", (3, 3, 3)), Features("stacking", (3, 3, 3))
-_SVM, _FITTED_SVM = ClassifierSpec("fixed-rbf-svm"), ClassifierSpec("rbf-svm", 1)
-_SUMMED, _STACKED = "Sum of networks", "Tensor stacking"
-_FITTED, _UNSEEN, _FITTED_UNSEEN = "SVM, γ fitted", "SVM, new objects", "γ fitted, new objects"
+_IMAGES = Split(0.75)
+_OBJECTS = Split(0.8, by_object=True)
+_RAW = Features("raw")
+_SUM = Features("sum", (3, 3, 3))
+_STACKING = Features("stacking", (3, 3, 3))
+_SVM = ClassifierSpec("fixed-rbf-svm")
+_FITTED_SVM = ClassifierSpec("rbf-svm", 1)
+_SUMMED = "Sum of networks"
+_STACKED = "Tensor stacking"
+_FITTED = "SVM, γ fitted"
+_UNSEEN = "SVM, new objects"
+_FITTED_UNSEEN = "γ fitted, new objects"
 _COLUMNS = {
     "SVM": (_SVM, _IMAGES),
     "kNN": (ClassifierSpec("3-nn"), _IMAGES),
@@ -50,7 +57,8 @@ _BASELINES = Table.grid(
         _FITTED_UNSEEN: (_FITTED_SVM, _OBJECTS),
     },
 )
-_BEST, _BEST_UNSEEN = "Tuned, on random splits", "Tuned, on new objects"
+_BEST = "Tuned, on random splits"
+_BEST_UNSEEN = "Tuned, on new objects"
 _TUNED = tuned_table(
     {
         _BEST: {

@@ -9,9 +9,13 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features, Trial
 
 _SPLIT = Split(0.7)
-_RAW, _CPD, _LL1 = Features("raw"), Features("cpd", (3,)), Features("ll1", (3, 20))
+_RAW = Features("raw")
+_CPD = Features("cpd", (3,))
+_LL1 = Features("ll1", (3, 20))
 _INDIVIDUAL = "LL1 individual"
-_NET, _NEIGHBOUR, _SCALED_NET = "NN as a net", "NN as neighbour", "Net, scaled"
+_NET = "NN as a net"
+_NEIGHBOUR = "NN as neighbour"
+_SCALED_NET = "Net, scaled"
 _NAMED = ("SVM", "QD", "cKNN")  # the classifiers that the slides leave in no doubt
 _COLUMNS = {
     "SVM": (ClassifierSpec("linear-svm"), _SPLIT),

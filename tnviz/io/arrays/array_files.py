@@ -59,8 +59,8 @@ def array_file(opener: Opener, name: str) -> ArrayFile:
 
     suffix = PurePosixPath(name).suffix.lower()
     with _as_input_errors(opener, name):
-        found = _READERS[suffix](opener, name)
-    variables = {readable(key): guarded(readable(key), found[key]) for key in sorted(found)}
+        listed = _READERS[suffix](opener, name)
+    variables = {readable(key): guarded(readable(key), listed[key]) for key in sorted(listed)}
     linked = [key for key, variable in variables.items() if variable.kind == ELSEWHERE]
     notes = (f"Skipped, as {ELSEWHERE}: {some_of(linked, 10)}.",) if linked else ()
     return ArrayFile(name, variables, "/" if suffix in _NETCDF_ENDINGS else ".", notes)
@@ -93,9 +93,10 @@ def _npy(opener: Opener, name: str) -> dict[str, Variable]:
             return np.lib.format.read_array(file, allow_pickle=False)
 
     with opener() as file:
-        is_short = np.lib.format.read_magic(file) == (1, 0)
-        headers = np.lib.format.read_array_header_2_0, np.lib.format.read_array_header_1_0
-        shape, _, dtype = headers[is_short](file)
+        if np.lib.format.read_magic(file) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        else:
+            shape, _, dtype = np.lib.format.read_array_header_2_0(file)
     return {"": Variable(shape, _DTYPE_KINDS.get(dtype.kind, f"{dtype} values"), read)}
 
 

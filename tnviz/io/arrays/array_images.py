@@ -19,8 +19,8 @@ from tnviz.io.pictures import scaling
 from tnviz.io.pictures.folders import NO_CLASS
 from tnviz.io.pictures.frames import check_finite, resized_floats
 
-_MOST_LISTED = 12
-_LEAST_PIXELS = 16 * 16
+_MAX_LISTED = 12
+_MIN_PIXELS = 16 * 16
 _TYPE_MAXIMA = {"uint8": 255, "uint16": 65535}
 
 
@@ -44,29 +44,36 @@ def dataset_from(
             listed = some_of(unnamed)
             notes.append(f"The images have no classes, but {listed} could serve as labels.")
     classes = file.labels(key, labels) if labels else None
-    if is_saved := file.is_saved_set(key):
+    is_saved = file.is_saved_set(key)
+    if is_saved:
         given["sample_axis"] = given.get("sample_axis") or 0
-    if file.variables[key].frame_axes == 1 and all(each is None for each in given.values()):
+    if file.variables[key].frame_axes == 1 and all(value is None for value in given.values()):
         given["sample_axis"] = -1
     label_count = len(classes) if classes else None
-    found = layouts(values, label_count, usual_order=file.usual_order, **given)
-    if not (layout := default_layout(found, values)):
-        raise _layout_error(file.title(key), values.shape, found, given, label_count or 0)
+    possible = layouts(values, label_count, usual_order=file.usual_order, **given)
+    layout = default_layout(possible, values)
+    if not layout:
+        raise _layout_error(file.title(key), values.shape, possible, given, label_count or 0)
 
     count = layout.count(values.shape)
     limits.check_image_count(count, file.title(key))
     images, scale, scale_notes = _scaled(file, key, layout.images(values), value_range)
-    read = f"Read {file.title(key)} as {counted(count, 'image') + ' of ' if count > 1 else ''}"
-    notes = [f"{read}{layout}{f', with classes from {labels}' if labels else ''}.", *notes]
-    if (shape := limits.reduced(images.shape[1:], size or limits.MAX_SIZE)) != images.shape[1:3]:
+    reading = f"{counted(count, 'image')} of {layout}" if count > 1 else str(layout)
+    if labels:
+        reading += f", with classes from {labels}"
+    notes.insert(0, f"Read {file.title(key)} as {reading}.")
+    shape = limits.reduced(images.shape[1:], size or limits.MAX_SIZE)
+    if shape != images.shape[1:3]:
         notes.append(f"Resized from {shape_text(images.shape[1:3])} to {shape_text(shape)}.")
         images = np.array([resized_floats(image, shape) for image in images]).clip(0, 1)
     if len(layout.image_shape) == 3 and layout.image_shape[2] == 4:
         notes.append("The fourth channel was left out. Read as a tensor, the array keeps it.")
     class_names, positions = numbered(classes or [NO_CLASS] * count)
-    names, objects = [f"#{number + 1}" for number in range(count)], None
+    names = [f"#{number + 1}" for number in range(count)]
+    objects = None
     if is_saved and layout.sample_axis == 0:
-        names, objects = file.entries("image_names") or names, file.entries("objects")
+        names = file.entries("image_names") or names
+        objects = file.entries("objects")
     return Dataset(
         name=file.name,
         images=images,
@@ -89,7 +96,7 @@ def _scaled(
     check_finite(shades, file.title(key))  # a double can be too large for a float32
     shades /= own.white
     if file.is_saved_set(key) and not own.type_max and 0 <= shades.min() <= shades.max() <= 1:
-        own = PixelScale.from_settings(file.settings) or EIGHT_BITS  # formats 1 and 2 hold none
+        own = PixelScale.from_settings(file.settings) or EIGHT_BITS
     return scaling.scaled(shades, own, value_range)
 
 
@@ -101,13 +108,13 @@ def plausible_layouts(file: ArrayFile, key: str, values: NDArray[Any]) -> list[I
     if file.variables[key].modes and not labels and values.dtype != np.uint8:
         return []  # as images, it would lose the labels of its modes
     count = len(file.labels(key, labels)) if labels else None
-    found = layouts(values, count, usual_order=file.usual_order)
+    possible = layouts(values, count, usual_order=file.usual_order)
     some = values.flat[:: max(values.size // 10_000, 1)].astype(float)
     are_levels = some.min() >= 0 and (some.max() <= 1 or (some % 1 == 0).all())
     is_large_enough = any(
-        math.prod(sorted(each.image_shape)[-2:]) >= _LEAST_PIXELS for each in found
+        math.prod(sorted(layout.image_shape)[-2:]) >= _MIN_PIXELS for layout in possible
     )
-    return found if labels or (are_levels and is_large_enough) else []
+    return possible if labels or (are_levels and is_large_enough) else []
 
 
 def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
@@ -125,21 +132,27 @@ def are_surely_images(file: ArrayFile, key: str, values: NDArray[Any]) -> bool:
 
 
 def _layout_error(
-    title: str, shape: Sequence[int], found: list[ImageLayout], given: dict[str, Any], labels: int
+    title: str,
+    shape: Sequence[int],
+    possible: list[ImageLayout],
+    given: dict[str, Any],
+    labels: int,
 ) -> InputError:
     title = f"{title} is {shape_text(shape)}"
-    if not found:
+    if not possible:
         terms = [_arguments_text(given), f"{labels:,} labels" if labels else ""]
         terms_text = f" with {' and '.join(filter(None, terms))}" if any(terms) else ""
         return InputError(
             f"{title}, which gives no images{terms_text}. Flattened images need an image_shape "
             "with as many entries as a row or column has. Any array can be read as a tensor."
         )
-    options = [f"  {_arguments_text(each.arguments)}" for each in found[:_MOST_LISTED]]
-    more = [f"  and {len(found) - _MOST_LISTED} more"] * (len(found) > _MOST_LISTED)
-    advice = ['MATLAB flattens in order "F", and NumPy in "C".'] * any(e.order for e in found)
-    opening = f"{title}, which can hold images in several ways. Choose one:"
-    return InputError("\n".join([opening, *options, *more, *advice]))
+    lines = [f"{title}, which can hold images in several ways. Choose one:"]
+    lines += [f"  {_arguments_text(layout.arguments)}" for layout in possible[:_MAX_LISTED]]
+    if len(possible) > _MAX_LISTED:
+        lines.append(f"  and {len(possible) - _MAX_LISTED} more")
+    if any(layout.order for layout in possible):
+        lines.append('MATLAB flattens in order "F", and NumPy in "C".')
+    return InputError("\n".join(lines))
 
 
 def _arguments_text(arguments: dict[str, Any]) -> str:

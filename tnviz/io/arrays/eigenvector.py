@@ -51,7 +51,9 @@ def _with_notes(dataset: "_DataSet", values: NDArray[Any]) -> tuple[NDArray[Any]
 
 class _DataSet:
     def __init__(self, file: Unpacked, fields: Mapping[str, Node], shape: tuple[int, ...]) -> None:
-        self.file, self.fields, self.shape = file, fields, shape
+        self.file = file
+        self.fields = fields
+        self.shape = shape
 
     def modes(self) -> Modes:
         return Modes(map(self._mode, range(len(self.shape))))
@@ -64,13 +66,15 @@ class _DataSet:
         return np.ones(self.shape[axis], bool)
 
     def _mode(self, axis: int) -> Mode:
-        texts, scales = list(self._sets("label", axis)), list(self._sets("axisscale", axis))
+        texts = list(self._sets("label", axis))
+        scales = list(self._sets("axisscale", axis))
         # Samples are known by their names, and variables by their place on a scale.
         vectors = [*scales, *texts] if axis else [*texts, *scales]
-        labels = next((each for each in vectors if each.can_label), None)
-        others = [each for each in vectors if each is not labels]
+        labels = next((candidate for candidate in vectors if candidate.can_label), None)
+        others = [other for other in vectors if other is not labels]
         others += self._sets("class", axis)
-        if not (included := self.included(axis)).all():
+        included = self.included(axis)
+        if not included.all():
             others.append(Vector("included", np.where(included, "yes", "no")))
 
         titles = (self._text(node) for node in self._cells("title", axis)[:1])
@@ -98,11 +102,12 @@ class _DataSet:
     def _class_names(self, classes: NDArray[Any], axis: int, index: int) -> NDArray[Any]:
         """Replace numbers by the names in a lookup table, whose columns are number and name."""
         for table in self._cells("classlookup", axis)[index : index + 1]:
-            if (cells := table.get("cells")) and table["shape"][1:] == [2]:
+            cells = table.get("cells")
+            if cells and table["shape"][1:] == [2]:
                 count = table["shape"][0]
                 numbers = np.concatenate([self._values(cell) for cell in cells[:count]])
                 names = dict(zip(numbers.tolist(), map(self._text, cells[count:]), strict=False))
-                return np.array([names.get(each) or str(each) for each in classes.tolist()])
+                return np.array([names.get(code) or str(code) for code in classes.tolist()])
         return classes
 
     def _cells(self, field: str, axis: int) -> list[Node]:

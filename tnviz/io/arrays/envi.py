@@ -101,7 +101,8 @@ class Header(NamedTuple):
         return int(text)
 
     def _choice(self, key: str, options: Mapping[str, Any]) -> Any:
-        if (text := self.fields.get(key, "").lower()) not in options:
+        text = self.fields.get(key, "").lower()
+        if text not in options:
             raise self._fault(key, f"one of {', '.join(options)}")
         return options[text]
 
@@ -116,7 +117,8 @@ def is_header_name(path: str) -> bool:
 
 def is_data_file(path: str, size: int, header_path: str, header: Header) -> bool:
     """Tell whether a file holds a header's values: `a.hdr` serves `a`, `a.img` and the like."""
-    stem, ending = header_path[:-4].lower(), PurePosixPath(path).suffix.lower()
+    stem = header_path[:-4].lower()
+    ending = PurePosixPath(path).suffix.lower()
     if is_header_name(path) or stem not in (path.lower(), path.lower().removesuffix(ending)):
         return False
     if "tiff" in header.fields.get("file type", "").lower():
@@ -187,7 +189,8 @@ def _notes(header: Header, name: str, size: int) -> Iterator[str]:
             yield f"The values are as stored. The header's {key} ({given}) was not applied."
     bands = header.shape[1 if _is_library(header) else 2]
     for key in ("wavelength", *_BAND_LISTS):
-        if (count := header.entries(key).size) not in (0, bands) and not _is_library(header):
+        count = header.entries(key).size
+        if count not in (0, bands) and not _is_library(header):
             yield f"The header's '{key}' was left out: it lists {count:,} for {bands:,} bands."
     if bad := int(np.sum(header.entries("bbl") == 0)):
         yield f"The header marks {counted(bad, 'band')} as bad. All are kept, with bbl as 0."
@@ -204,7 +207,7 @@ def _modes(header: Header) -> Modes:
 
 
 def _band_mode(header: Header, size: int) -> Mode:
-    lists = {key: found for key in _BAND_LISTS if (found := _listed(header, key, size))}
+    lists = {key: listed for key in _BAND_LISTS if (listed := _listed(header, key, size))}
     if wavelengths := _listed(header, "wavelength", size):
         unit = readable(header.fields.get("wavelength units", ""))
         labels = wavelengths._replace(unit=_UNITS.get(unit.lower(), unit))

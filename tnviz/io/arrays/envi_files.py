@@ -38,7 +38,7 @@ def pairs(entries: Sequence[Entry]) -> dict[Entry, envi.Header]:
         for entry in entries
         if envi.is_header_name(entry.path) and entry.size <= envi.MAX_HEADER_BYTES
     }
-    found = {}
+    header_of = {}
     for entry in entries if headers else ():
         path = entry.path.lower()
         own = headers.get(f"{path}.hdr") or headers.get(f"{path.rpartition('.')[0]}.hdr")
@@ -46,9 +46,9 @@ def pairs(entries: Sequence[Entry]) -> dict[Entry, envi.Header]:
             continue
         header = envi.Header.parse(own.path, own.read())
         if header and envi.is_data_file(entry.path, entry.size, own.path, header):
-            found[entry] = header
-            limits.check_variable_count(len(found), "The set of cubes")
-    return found
+            header_of[entry] = header
+            limits.check_variable_count(len(header_of), "The set of cubes")
+    return header_of
 
 
 def refuse_lone_header(entry: Entry) -> None:
@@ -63,16 +63,16 @@ def refuse_lone_header(entry: Entry) -> None:
 
 def cubes(
     name: str,
-    found: dict[Entry, envi.Header],
+    header_of: dict[Entry, envi.Header],
     skipped: Sequence[str],
     read: Callable[[str], bytes],
 ) -> ArrayFile:
     """Make a variable of each cube. `read` gives the bytes of a file by its path."""
     variables = {}
-    for entry, header in found.items():
+    for entry, header in header_of.items():
         title = readable(entry.path)
-        key = title if len(found) > 1 else ""
+        key = title if len(header_of) > 1 else ""
         variables[key] = envi.cube(header, title, entry.size, partial(read, entry.path))
     listed = some_of([readable(path) for path in skipped], _MAX_NAMED) if skipped else ""
     notes = (f"Skipped, as not part of an ENVI cube: {listed}.",) if skipped else ()
-    return ArrayFile(name if len(found) > 1 else title, variables, "/", notes)
+    return ArrayFile(name if len(header_of) > 1 else title, variables, "/", notes)

@@ -14,8 +14,10 @@ from tnviz.io import limits
 
 ORDERS = {"C": "row-major", "F": "column-major"}
 _CHANNELS = (1, 3, 4)
-_MOST_ROUGHNESS_RATIO = 1.5
-_LEAST_SIDE, _MOST_ASPECT = 4, 2  # of the image shapes that are guessed
+_MAX_ROUGHNESS_RATIO = 1.5
+# The limits of the image shapes that are guessed.
+_MIN_SIDE = 4
+_MAX_ASPECT = 2
 
 
 class ImageLayout(NamedTuple):
@@ -39,11 +41,14 @@ class ImageLayout(NamedTuple):
     def images(self, values: NDArray[Any], chosen: slice = slice(None)) -> NDArray[Any]:
         """Extract the images as (n, height, width, channels), without any alpha channel."""
         axis, shape, order = self
-        samples = (values[None] if axis is None else np.moveaxis(values, axis, 0))[chosen]
+        stacked = values[None] if axis is None else np.moveaxis(values, axis, 0)
+        samples = stacked[chosen]
         images = samples.reshape(len(samples), *shape, order="F" if order == "F" else "C")
         if len(shape) == 2:
             return images[..., None]
-        return (images if shape[2] in _CHANNELS else np.moveaxis(images, 1, 3))[..., :3]
+        if shape[2] not in _CHANNELS:
+            images = np.moveaxis(images, 1, 3)
+        return images[..., :3]
 
     def __str__(self) -> str:
         if self.sample_axis is None:
@@ -65,35 +70,37 @@ def layouts(
 
     `count` is the number of labels. A transposed picture is as smooth, so `usual_order` wins ties.
     """
-    axes: list[int | None] = [None, *(at for at, size in enumerate(values.shape) if size > 1)]
+    axes: list[int | None] = [None, *(axis for axis, size in enumerate(values.shape) if size > 1)]
     if sample_axis is not None:
         last = values.ndim - 1
         axes = [whole_number("sample_axis", sample_axis, least=-last - 1, most=last) % values.ndim]
     asked = None if image_shape is None else _checked_shape(image_shape)
     orders = list(ORDERS) if order is None else [one_of("order", order, ORDERS)]
-    found = [
+    possible = [
         layout
         for axis in axes
         for layout in _layouts_along(values.shape, axis, asked, orders)
         if count in (None, layout.count(values.shape))
         and (layout.order or not order or not _is_matrix(values.shape))
     ]
-    few_enough = [each for each in found if each.count(values.shape) <= limits.MAX_IMAGES]
-    found = few_enough or found
-    return sorted(found, key=lambda each: (_roughness(each, values), each.order != usual_order))
+    few_enough = [layout for layout in possible if layout.count(values.shape) <= limits.MAX_IMAGES]
+    possible = few_enough or possible
+    return sorted(
+        possible, key=lambda layout: (_roughness(layout, values), layout.order != usual_order)
+    )
 
 
-def default_layout(found: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
+def default_layout(possible: Sequence[ImageLayout], values: NDArray[Any]) -> ImageLayout | None:
     """Pick the only layout, or the only conventional one unless another is much smoother."""
-    if len(found) == 1:
-        return found[0]
-    conventional = [each for each in found if _is_conventional(each, values.shape)]
+    if len(possible) == 1:
+        return possible[0]
+    conventional = [other for other in possible if _is_conventional(other, values.shape)]
     if len(conventional) != 1:
         return None
     (layout,) = conventional
-    others = (each for each in found if len(each.image_shape) == len(layout.image_shape))
-    smoothest = min(_roughness(each, values) for each in others)
-    return layout if _roughness(layout, values) <= _MOST_ROUGHNESS_RATIO * smoothest else None
+    others = (other for other in possible if len(other.image_shape) == len(layout.image_shape))
+    smoothest = min(_roughness(other, values) for other in others)
+    return layout if _roughness(layout, values) <= _MAX_ROUGHNESS_RATIO * smoothest else None
 
 
 def _is_conventional(layout: ImageLayout, shape: Sequence[int]) -> bool:
@@ -117,7 +124,7 @@ def _is_matrix(shape: Sequence[int]) -> bool:
 def _layouts_along(
     shape: Sequence[int], axis: int | None, asked: tuple[int, ...] | None, orders: Sequence[str]
 ) -> Iterator[ImageLayout]:
-    rest = tuple(size for at, size in enumerate(shape) if at != axis and size > 1)
+    rest = tuple(size for other, size in enumerate(shape) if other != axis and size > 1)
     if len(rest) != 1:
         is_asked = not asked or tuple(size for size in asked if size > 1) == rest
         if _is_image_shape(rest) and is_asked:
@@ -133,10 +140,10 @@ def _layouts_along(
 def _image_shapes(length: int) -> Iterator[tuple[int, ...]]:
     for channels in (1, 3):
         pixels, left = divmod(length, channels)
-        least = max(math.ceil(math.sqrt(pixels / _MOST_ASPECT)), _LEAST_SIDE)
-        for height in range(least, math.isqrt(pixels * _MOST_ASPECT) + 1):
+        min_height = max(math.ceil(math.sqrt(pixels / _MAX_ASPECT)), _MIN_SIDE)
+        for height in range(min_height, math.isqrt(pixels * _MAX_ASPECT) + 1):
             sides = height, pixels // height
-            if not left and pixels % height == 0 and sides[1] >= _LEAST_SIDE:
+            if not left and pixels % height == 0 and sides[1] >= _MIN_SIDE:
                 yield from [sides] if channels == 1 else [(*sides, 3), (3, *sides)]
 
 
@@ -149,7 +156,7 @@ def _checked_shape(image_shape: Sequence[int]) -> tuple[int, ...]:
     if not _is_image_shape(sides):
         wanted = "(height, width), (height, width, 3) or (3, height, width)"
         raise InputError(f"image_shape is {image_shape!r}, but must be {wanted}.")
-    return tuple(whole_number(f"image_shape[{at}]", side) for at, side in enumerate(sides))
+    return tuple(whole_number(f"image_shape[{index}]", side) for index, side in enumerate(sides))
 
 
 def _roughness(layout: ImageLayout, values: NDArray[Any]) -> float:
@@ -160,4 +167,5 @@ def _roughness(layout: ImageLayout, values: NDArray[Any]) -> float:
         steps = [np.abs(np.diff(images, axis=axis)).sum() / images.size for axis in (1, 2)]
         # Unrelated channels would look as smooth as true colours do.
         colour_steps = np.abs(np.diff(np.diff(images, axis=3), axis=2)).sum() / images.size
-        return round(float(np.nan_to_num((sum(steps) + colour_steps) / (images.std() or 1))), 6)
+        roughness = (sum(steps) + colour_steps) / (images.std() or 1)
+    return round(float(np.nan_to_num(roughness)), 6)

@@ -21,7 +21,9 @@ from tnviz.io.names import readable
 _Named = Iterator[tuple[str, Variable]]
 _HOLDERS = ("struct", "object", "cell")
 _MAX_NAMED_CELLS = 24
-_FILE_HEADER_BYTES, _TAG_BYTES, _COMPRESSED = 128, 8, 15
+_FILE_HEADER_BYTES = 128
+_TAG_BYTES = 8
+_COMPRESSED = 15
 
 
 def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
@@ -30,18 +32,18 @@ def mat_variables(opener: Opener, name: str) -> dict[str, Variable]:
 
     with opener() as stream:
         version, _ = matlab.matfile_version(stream)
-    found: dict[str, Variable] = {}
+    variables: dict[str, Variable] = {}
     if version == 2:
         require_h5py(name, "a MATLAB v7.3 file", "save the file again with -v7")
         file = Unpacked(opener, name, "mat73")
     else:
-        file, found = _before_v73(opener, name, version)
+        file, variables = _before_v73(opener, name, version)
     for key, node in file.nodes.items():
-        found.pop(key, None)
+        variables.pop(key, None)
         for inner, variable in _variables(file, key, node):
-            found[inner] = variable
-            limits.check_variable_count(len(found), name)
-    return found
+            variables[inner] = variable
+            limits.check_variable_count(len(variables), name)
+    return variables
 
 
 def _before_v73(opener: Opener, name: str, version: int) -> tuple[Unpacked, dict[str, Variable]]:
@@ -58,7 +60,8 @@ def _before_v73(opener: Opener, name: str, version: int) -> tuple[Unpacked, dict
             if key not in ("", "None")
             for header in matlab.whosmat(part)
         ]
-    classes, nbytes = {}, 0
+    classes = {}
+    nbytes = 0
     for key, shape, matlab_class, part in listed:
         if matlab_class in _HOLDERS:
             nbytes += _unpacked_bytes(part)
@@ -140,7 +143,8 @@ def _field_variables(
 
 
 def _cell_variables(file: Unpacked, name: str, node: Node) -> _Named:
-    cells, shape = node["cells"], node["shape"]
+    cells = node["cells"]
+    shape = node["shape"]
     if _are_texts(cells):
         yield name, _texts(file, cells, shape)
         return
@@ -149,8 +153,13 @@ def _cell_variables(file: Unpacked, name: str, node: Node) -> _Named:
     stack = _stack(file, cells, shape)
     # A list of vectors is more likely to hold the axes of another array than to be a matrix.
     is_stack = stack.kind == NUMBERS and len(cells) > 1 and order_of(stack.shape) > 2
-    yield name, stack if is_stack or stack.kind != NUMBERS else Variable((0,), "cells", _unread)
-    for number, cell in enumerate(cells if len(cells) <= _MAX_NAMED_CELLS else (), 1):
+    if is_stack or stack.kind != NUMBERS:
+        yield name, stack
+    else:
+        yield name, Variable((0,), "cells", _unread)
+    if len(cells) > _MAX_NAMED_CELLS:
+        return
+    for number, cell in enumerate(cells, 1):
         for key, variable in _variables(file, f"{name}{{{number}}}", cell):
             yield key, variable._replace(is_auxiliary=is_stack or variable.is_auxiliary)
 
@@ -183,14 +192,15 @@ def _is_repeated_vector(file: Unpacked, nodes: list[Node]) -> bool:
 
 def _stack(file: Unpacked, frames: list[Node], shape: Sequence[int]) -> Variable:
     """Stack equal frames. The axes of the array that holds them come last."""
-    if len(frames) != math.prod(shape) or any(dtype_kind(f) not in "biufc" for f in frames):
+    are_numbers = all(dtype_kind(frame) in "biufc" for frame in frames)
+    if len(frames) != math.prod(shape) or not are_numbers:
         return Variable((0,), "cells that are not all numbers", _unread)
     first = frames[0]["shape"]
     for number, frame in enumerate(frames, 1):
         if frame["shape"] != first:
-            sizes = (" × ".join(map(str, sides)) for sides in (first, frame["shape"]))
-            kind = "frames of different sizes: the first is {}, and number {number} is {}"
-            return Variable((0,), kind.format(*sizes, number=number), _unread)
+            usual, odd = (" × ".join(map(str, sides)) for sides in (first, frame["shape"]))
+            kind = f"frames of different sizes: the first is {usual}, and number {number} is {odd}"
+            return Variable((0,), kind, _unread)
     outer = [side for side in shape if side != 1]
     inner = first if order_of(first) > 1 else [side for side in first if side != 1]
 

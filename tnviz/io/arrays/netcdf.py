@@ -97,7 +97,8 @@ def _decoded(name: str, node: Node, stored: NDArray[Any]) -> tuple[NDArray[Any],
     is_netcdf = all(axis["scales"] for axis in node["dimensions"])
     if is_netcdf and "_FillValue" not in attributes and stored.dtype.name in _DEFAULT_FILLS:
         fills.append(_DEFAULT_FILLS[stored.dtype.name])
-    notes, is_missing = [], np.zeros(stored.shape, bool)
+    notes = []
+    is_missing = np.zeros(stored.shape, bool)
     for fill in dict.fromkeys(fills):
         with np.errstate(over="ignore"):  # a Python number is compared in the array's own type
             is_fill = (stored == fill) & ~is_missing
@@ -114,12 +115,15 @@ def _decoded(name: str, node: Node, stored: NDArray[Any]) -> tuple[NDArray[Any],
         elif given and given[0] != neutral:
             packing[key] = np.float64(given[0])
     if packing:
-        scale, offset = packing.get("scale_factor", 1), packing.get("add_offset", 0)
+        scale = packing.get("scale_factor", 1)
+        offset = packing.get("add_offset", 0)
         notes.append(f"As its file asks, {name} is the stored value × {scale:g} + {offset:g}.")
     if stored.dtype.kind != "f" and isinstance(attributes.get("_Unsigned"), str):
         packing["_Unsigned"] = _text_attribute(node, "_Unsigned").lower()
     values = _by_cf(stored, packing) if packing else stored
-    return (np.where(is_missing, np.nan, values) if is_missing.any() else values), notes
+    if is_missing.any():
+        values = np.where(is_missing, np.nan, values)
+    return values, notes
 
 
 def _notes_on_range(
@@ -130,7 +134,8 @@ def _notes_on_range(
     lows = bounds[:1] or _numbers(attributes.get("valid_min"))
     highs = bounds[1:] or _numbers(attributes.get("valid_max"))
     if (lows or highs) and "_Unsigned" not in attributes:
-        low, high = (*lows, -np.inf)[0], (*highs, np.inf)[0]
+        low = lows[0] if lows else -np.inf
+        high = highs[0] if highs else np.inf
         if count := np.count_nonzero(((stored < low) | (stored > high)) & ~is_missing):
             yield (
                 f"The file gives {low:g} to {high:g} as the valid range of {name}. Stored values "
@@ -163,7 +168,8 @@ def _modes(file: Unpacked, path: str) -> Modes:
 
 def _mode(file: Unpacked, path: str, number: int, dimension: Node, size: int) -> Mode:
     """Label an axis by its first scale. Any other vector along it describes it."""
-    scales, group = dimension["scales"], path.rpartition("/")[0]
+    scales = dimension["scales"]
+    group = path.rpartition("/")[0]
     name = dimension["name"] or (_short(scales[0]) if scales else f"mode {number}")
     if not scales:  # a vector may still have the axis's name
         scales = [f"{group}/{name}".removeprefix("/")]
@@ -176,8 +182,8 @@ def _mode(file: Unpacked, path: str, number: int, dimension: Node, size: int) ->
         if other in scales or (is_along and is_in_reach):
             vectors[other] = _vector(file, other, node)
     # Without a scale, one list of distinct names can only be meant as the labels.
-    names = [key for key, each in vectors.items() if each.values.dtype.kind == "U"]
-    names = [key for key in names if vectors[key].can_label]
+    texts = [key for key in vectors if vectors[key].values.dtype.kind == "U"]
+    names = [key for key in texts if vectors[key].can_label]
     key = names[0] if len(names) == 1 and scales[0] not in vectors else scales[0]
     labels = vectors.pop(key, None)
     return mode_of(name, size, labels, list(vectors.values()))

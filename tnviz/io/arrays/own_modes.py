@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.data.modes import Labels, Mode, plain_labels
+from tnviz.data.labels import Labels, plain_labels
+from tnviz.data.modes import Mode
 from tnviz.io.names import readable
 
 
@@ -41,7 +42,9 @@ def mode_of(name: str, size: int, labels: Vector | None, others: Sequence[Vector
     descriptors: dict[str, Labels] = {}
     for other in others:
         key = f"{other.name} label" if other.name == name else other.name
-        descriptors[f"{key} {len(descriptors) + 1}" if key in descriptors else key] = other.values
+        if key in descriptors:
+            key = f"{key} {len(descriptors) + 1}"
+        descriptors[key] = other.values
     if labels is None:
         return Mode(readable(name), size, np.arange(size) + 1, "", descriptors)
     return Mode(readable(name), size, labels.values, labels.unit, descriptors)

@@ -24,8 +24,11 @@ Node = dict[str, Any]
 MATLAB_TYPES = {"double": "float64", "single": "float32", "logical": "bool"} | {
     f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
-_SMALL_BYTES, _MAX_UNASKED_BYTES = 1_000_000, 100_000_000
-_MAX_CELLS, _MAX_DEPTH, _MAX_ATTRIBUTE_SIZE = 200_000, 16, 16
+_SMALL_BYTES = 1_000_000
+_MAX_UNASKED_BYTES = 100_000_000
+_MAX_CELLS = 200_000
+_MAX_DEPTH = 16
+_MAX_ATTRIBUTE_SIZE = 16
 ELSEWHERE = "values in other files, which tnviz does not open"
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
 
@@ -34,9 +37,11 @@ class Answer:
     """The arrays that are sent back."""
 
     def __init__(self, request: dict[str, Any]) -> None:
-        self.request, self.wanted = request, set(request["wanted"])
+        self.request = request
+        self.wanted = set(request["wanted"])
         self.sent: dict[int, NDArray[Any]] = {}
-        self.count = self.unasked_bytes = 0
+        self.count = 0
+        self.unasked_bytes = 0
 
     def held(self, values: NDArray[Any]) -> Node:
         """Describe and send an array that is in memory already."""
@@ -56,7 +61,8 @@ class Answer:
         return {"number": self.count, "shape": shape, "dtype": np.dtype(dtype).str, "bytes": nbytes}
 
     def write(self, nodes: dict[str, Node]) -> None:
-        places, offset = {}, 0
+        places = {}
+        offset = 0
         for number, values in self.sent.items():
             places[number] = values.shape, values.dtype.str, offset
             offset += values.nbytes
@@ -142,8 +148,10 @@ def mat73(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
             are_references(item) and "MATLAB_class" not in item.attrs for item in fields.values()
         ):
             shape = next(iter(fields.values())).shape[::-1]
-            return {"shape": shape, "fields": {k: cells(v, depth) for k, v in fields.items()}}
-        return {"shape": (1, 1), "fields": {k: [node(v, depth + 1)] for k, v in fields.items()}}
+            elements = {name: cells(item, depth) for name, item in fields.items()}
+            return {"shape": shape, "fields": elements}
+        elements = {name: [node(item, depth + 1)] for name, item in fields.items()}
+        return {"shape": (1, 1), "fields": elements}
 
     with h5py.File(file) as root:
         return {name: node(item, 0) for name, item in members(root).items()}
@@ -198,8 +206,10 @@ def hdf5(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
         if item.shape is None or not (is_text or item.dtype.kind in "biufc"):
             return {"other": "records or references"}
         dtype = "U1" if item.dtype.hasobject else item.dtype
-        axes = zip(dimensions[item], item.shape, strict=True)
-        shape = [max([size, *(records.get(s, 0) for s in own["scales"])]) for own, size in axes]
+        shape = []
+        for own, size in zip(dimensions[item], item.shape, strict=True):
+            lengths = [records.get(scale, 0) for scale in own["scales"]]
+            shape.append(max([size, *lengths]))
         convert = partial(converted, item, shape)
         described = {"attributes": _attributes(item.attrs), "dimensions": dimensions[item]}
         return _dataset_node(item, answer, shape, dtype, convert) | described

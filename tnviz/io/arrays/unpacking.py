@@ -24,7 +24,10 @@ class Unpacked:
     """A file's `nodes` by name. `reader` names one of the unpacker's readers."""
 
     def __init__(self, opener: Opener, name: str, reader: str, **request: Any) -> None:
-        self.opener, self.name, self.reader, self.request = opener, name, reader, request
+        self.opener = opener
+        self.name = name
+        self.reader = reader
+        self.request = request
         self.nodes, self._at_hand = self._run([])
 
     def read(self, node: Node) -> NDArray[Any]:
@@ -37,9 +40,11 @@ class Unpacked:
                 raise InputError(f"{self.name} {node['problem']}.")
         absent = [node for node in nodes if node["number"] not in self._at_hand]
         archives.check_bytes(sum(node["bytes"] for node in absent), self.name)
-        fetched = self._run([node["number"] for node in absent])[1] if absent else {}
-        numbers = (node["number"] for node in nodes)
-        return [fetched[n] if n in fetched else self._at_hand[n] for n in numbers]
+        arrays = self._at_hand
+        if absent:
+            _, fetched = self._run([node["number"] for node in absent])
+            arrays = arrays | fetched
+        return [arrays[node["number"]] for node in nodes]
 
     def _run(self, wanted: list[int]) -> tuple[dict[str, Node], dict[int, NDArray[Any]]]:
         command = [sys.executable, "-P", unpacker.__file__, self.reader]

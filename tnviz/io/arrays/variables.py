@@ -18,7 +18,8 @@ from tnviz.io import limits
 from tnviz.io.names import readable
 
 Opener = Callable[[], IO[bytes]]
-NUMBERS, TEXT = "numbers", "text"
+NUMBERS = "numbers"
+TEXT = "text"
 _DATA_NAMES = ("x", "fea", "images")
 _LABEL_NAMES = ("gnd", "y", "labels", "label", "target", "targets", "classes")
 
@@ -49,7 +50,8 @@ class Variable(NamedTuple):
 
 @dataclass(frozen=True)
 class ArrayFile:
-    """
+    """A file's variables by name.
+
     Attributes:
         separator: what follows the name of a struct (".") or a group ("/") in a variable's name.
         notes: on what was skipped, whichever variable is read.
@@ -65,29 +67,32 @@ class ArrayFile:
         """The arrays of numbers with two or more axes that are longer than 1."""
         return [
             key
-            for key, each in self.variables.items()
-            if each.kind == NUMBERS and order_of(each.shape) >= 2 and 0 not in each.shape
+            for key, variable in self.variables.items()
+            if variable.kind == NUMBERS
+            and order_of(variable.shape) >= 2
+            and 0 not in variable.shape
         ]
 
     @property
     def default_variable(self) -> str | None:
         """The variable to read by default: the only candidate, or the only one named like `X`."""
-        main = {key: self.variables[key] for key in self.candidates}
-        main = {key: each for key, each in main.items() if not each.is_auxiliary}
+        candidates = {key: self.variables[key] for key in self.candidates}
+        main = {key: variable for key, variable in candidates.items() if not variable.is_auxiliary}
         # In NetCDF, `x` is a place and not the data.
         usual = [key for key in main if key.lower() in _DATA_NAMES and not main[key].modes]
         # Frames and a DataSet lie in a struct, but are as likely to be meant as an array outside.
-        whole = [key for key, each in main.items() if each.frame_axes or each.modes]
+        whole = [key for key in main if main[key].frame_axes or main[key].modes]
         outer = [key for key in main if key not in whole and not {".", "{"} & set(key)]
         inner = [key for key in main if key.lower().endswith((".x", ".data"))]
         if self.separator == "/":
-            shapes = [each.shape for each in main.values()]  # X and Y of one shape are a grid
-            tried = list(main), [key for key in usual if shapes.count(main[key].shape) == 1]
+            shapes = [variable.shape for variable in main.values()]
+            # X and Y of one shape are a grid.
+            choices = [list(main), [key for key in usual if shapes.count(main[key].shape) == 1]]
         elif outer:
-            tried = outer + whole, usual
+            choices = [outer + whole, usual]
         else:
-            tried = list(main), usual or inner
-        return next((each[0] for each in tried if len(each) == 1), None)
+            choices = [list(main), usual or inner]
+        return next((keys[0] for keys in choices if len(keys) == 1), None)
 
     @property
     def usual_order(self) -> str:
@@ -133,8 +138,11 @@ class ArrayFile:
     def noted_values(self, key: str) -> tuple[NDArray[Any], list[str]]:
         """Read a variable in its own type, with notes. `X` is reshaped if there is a `DimX`."""
         shape = self.shape(key)
-        if (order := order_of(shape)) > (most := limits.MAX_ORDER):
-            raise InputError(f"{self.title(key)} has order {order}, but the limit is {most}.")
+        order = order_of(shape)
+        if order > limits.MAX_ORDER:
+            raise InputError(
+                f"{self.title(key)} has order {order}, but the limit is {limits.MAX_ORDER}."
+            )
         values, notes = self.variables[key].decoded()
         if values.dtype.kind == "c":
             raise InputError(f"{self.title(key)} holds complex numbers, but must hold real ones.")
@@ -165,16 +173,20 @@ class ArrayFile:
         paired = {name.replace(x, y, 1) for x in _DATA_NAMES for y in _LABEL_NAMES} - {name}
         # A plain `y` belongs to `X`, and not to an `X_test` beside it.
         for names in (paired, _LABEL_NAMES if self.default_variable in (key, None) else ()):
-            if found := [each for each in self.variables if each.lower() in names and each != key]:
-                return found
+            matching = [
+                other for other in self.variables if other.lower() in names and other != key
+            ]
+            if matching:
+                return matching
         return []
 
     def default_labels(self, key: str) -> str | None:
         usable = self.label_candidates(key)
-        return next((each for each in self.named_like_labels(key) if each in usable), None)
+        return next((name for name in self.named_like_labels(key) if name in usable), None)
 
     def labels(self, key: str, labels: str) -> list[str]:
-        if labels not in (usable := self.label_candidates(key)):
+        usable = self.label_candidates(key)
+        if labels not in usable:
             raise InputError(
                 f"labels is {labels!r}, but must name a variable with a whole number or a text for "
                 f"each image. {self.name} has {', '.join(map(repr, usable)) or 'none'}."
@@ -206,11 +218,12 @@ class ArrayFile:
             values = values if len(values) >= values.shape[1] else values.T
             is_one_hot = np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all()
             return list(map(str, values.argmax(axis=1))) if is_one_hot else None
-        return [str(int(each)) for each in values] if (values % 1 == 0).all() else None
+        return [str(int(number)) for number in values] if (values % 1 == 0).all() else None
 
     def shape(self, key: str) -> tuple[int, ...]:
         """Give a variable's shape, or the one that its `Dim` vector folds it to."""
-        shape, sizes = self.variables[key].shape, self.variables.get(f"Dim{key}")
+        shape = self.variables[key].shape
+        sizes = self.variables.get(f"Dim{key}")
         if self.variables[key].modes:
             return shape
         if len(shape) > 2 or not sizes or sizes.kind != NUMBERS or order_of(sizes.shape) != 1:

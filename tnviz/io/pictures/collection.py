@@ -25,7 +25,7 @@ from tnviz.io.pictures.frames import Frame, Header, check_finite
 from tnviz.io.pictures.picture_files import NotAPicture
 from tnviz.io.pictures.scaling import ValueRange
 
-_MOST_CAUSES = 5
+_MAX_CAUSES = 5
 
 
 class Collection(NamedTuple):
@@ -44,8 +44,8 @@ class _Skipped:
     causes: dict[str, str] = field(default_factory=dict)
 
     def notes(self, listed: Callable[[Sequence[str]], str] = and_list) -> Iterator[str]:
-        yield from (f"Skipped: {cause}" for cause in list(self.causes.values())[:_MOST_CAUSES])
-        if more := list(self.causes)[_MOST_CAUSES:]:
+        yield from (f"Skipped: {cause}" for cause in list(self.causes.values())[:_MAX_CAUSES])
+        if more := list(self.causes)[_MAX_CAUSES:]:
             yield f"Skipped {len(more):,} more that could not be read: {listed(more)}."
         if self.other_files:
             count = counted(len(self.other_files), "file")
@@ -76,8 +76,9 @@ def read_collection(
     With `as_tensor`, pictures keep their size unless one is given, and measurements are not scaled.
     """
     named = _by_unique_path(entries)
-    files = {path: each for path, each in named.items() if not is_hidden(path)}
-    skipped = _Skipped([p for p in named if is_hidden(p) and picture_files.looks_like_picture(p)])
+    files = {path: entry for path, entry in named.items() if not is_hidden(path)}
+    hidden = [path for path in named if is_hidden(path)]
+    skipped = _Skipped([path for path in hidden if picture_files.looks_like_picture(path)])
     pictures = [path for path in files if picture_files.looks_like_picture(path)]
     limits.check_image_count(len(pictures), name)
     if class_level is None and value_range is None and _is_eth80(pictures):
@@ -85,15 +86,18 @@ def read_collection(
         dataset = _eth80(files, name, size)
         return Collection(replace(dataset, notes=(*dataset.notes, *skipped.notes())))
 
-    if not (headers := _headers(files, name, skipped, as_tensor)):
+    headers = _headers(files, name, skipped, as_tensor)
+    if not headers:
         raise skipped.no_pictures_error(name)
     # Unreadable pictures count too, so that losing them does not move the classes to another level.
     unreadable = [path for path in skipped.causes if PurePosixPath(path).suffix]
     folders = places([*headers, *unreadable], class_level)
     if as_tensor:  # which has no classes, so it keeps a folder such as `unsorted` beside them
         folders = places([*headers, *unreadable], folders.level)
-    place_of, notes = folders.places, list(folders.notes)
-    if not (headers := {path: each for path, each in headers.items() if path in place_of}):
+    place_of = folders.places
+    notes = list(folders.notes)
+    headers = {path: header for path, header in headers.items() if path in place_of}
+    if not headers:
         raise skipped.no_pictures_error(name)
     own_size = limits.MAX_PIXELS if as_tensor else None
     shape = _working_shape(list(headers.values()), size or own_size)
@@ -102,10 +106,10 @@ def read_collection(
     for count, path in enumerate(headers):
         report(f"Reading picture {count + 1:,} of {len(headers):,}", count / len(headers))
         try:
-            found = picture_files.frames(files[path].read(), path, shape, as_tensor)
+            of_file = picture_files.frames(files[path].read(), path, shape, as_tensor)
             if not as_tensor:
-                check_finite(np.concatenate([frame.pixels for frame in found], axis=None), path)
-            frames[path] = found
+                check_finite(np.concatenate([frame.pixels for frame in of_file], axis=None), path)
+            frames[path] = of_file
         except InputError as error:
             skipped.causes[path] = str(error)
     if not frames:
@@ -116,15 +120,16 @@ def read_collection(
     images, changes = _stacked(in_order)
     whites = [frame.white for frame in in_order]
     if as_tensor:
-        scale, scale_notes = PixelScale.of_type(scaling.deepest(whites)), _division_notes(whites)
+        scale = PixelScale.of_type(scaling.deepest(whites))
+        scale_notes = _division_notes(whites)
     else:
         images, scale, scale_notes = _on_one_scale(images, whites, value_range)
     kept = {place_of[path].class_name for path in paths}
-    if lost := sorted({each.class_name for each in place_of.values()} - kept):
+    if lost := sorted({place.class_name for place in place_of.values()} - kept):
         notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
     if any("\\x" in path for path in paths):
         notes.append("Some names are not UTF-8, so they show codes like \\x81. Zip them as UTF-8.")
-    located = [each for path in paths for each in place_of[path].per_frame(len(frames[path]))]
+    located = [place for path in paths for place in place_of[path].per_frame(len(frames[path]))]
     notes = [*skipped.notes(), *notes, *changes, *scale_notes]
     return Collection(_dataset(name, images, scale, located, notes), folders)
 
@@ -144,7 +149,7 @@ def _by_unique_path(entries: Sequence[Entry]) -> dict[str, Entry]:
 
 def _is_eth80(paths: Sequence[str]) -> bool:
     matches = [eth80_views.FILE_NAME.search(path) for path in paths]
-    return 2 * sum(map(bool, matches)) > len(paths) and any(m and m[4] for m in matches)
+    return 2 * sum(map(bool, matches)) > len(paths) and any(match and match[4] for match in matches)
 
 
 def _eth80(files: Mapping[str, Entry], name: str, size: int | None) -> Dataset:
@@ -160,29 +165,34 @@ def _eth80(files: Mapping[str, Entry], name: str, size: int | None) -> Dataset:
 def _headers(
     files: Mapping[str, Entry], name: str, skipped: _Skipped, as_tensor: bool
 ) -> dict[str, Header]:
-    headers, images, pixels = {}, 0, 0
+    headers = {}
+    images = 0
+    pixels = 0
     for count, (path, entry) in enumerate(files.items()):
         report(f"Checking file {count + 1:,} of {len(files):,}", count / len(files))
         try:
-            headers[path] = header = picture_files.header(entry.read(), path, as_tensor)
+            header = picture_files.header(entry.read(), path, as_tensor)
         except NotAPicture:
             skipped.other_files.append(path)
         except InputError as error:
             skipped.causes[path] = str(error)
         else:
+            headers[path] = header
             images += header.frames
             pixels += header.frames * math.prod(header.shape)
             limits.check_image_count(images, name)
             if pixels > limits.MAX_TOTAL_PIXELS:
-                most = limits.MAX_TOTAL_PIXELS // 10**6
-                raise InputError(f"{name} holds more than the limit of {most:,} megapixels in all.")
+                limit = limits.MAX_TOTAL_PIXELS // 10**6
+                raise InputError(
+                    f"{name} holds more than the limit of {limit:,} megapixels in all."
+                )
     return headers
 
 
 def _working_shape(headers: Sequence[Header], size: int | None) -> tuple[int, int]:
-    typical = [median_low(each.shape[side] for each in headers) for side in (0, 1)]
-    count = sum(each.frames for each in headers)
-    channels = 1 if all(each.is_grey for each in headers) else 3
+    typical = [median_low(header.shape[side] for header in headers) for side in (0, 1)]
+    count = sum(header.frames for header in headers)
+    channels = 1 if all(header.is_grey for header in headers) else 3
     shape = limits.reduced(typical, size or limits.working_size(count, typical, channels))
     _check_size(count, shape, channels)
     return shape
@@ -195,24 +205,24 @@ def _check_size(count: int, shape: tuple[int, int], channels: int) -> None:
 def _stacked(frames: Sequence[Frame]) -> tuple[Floats, list[str]]:
     """Stack the frames into one array, and give notes on what was done to them."""
     shape = frames[0].pixels.shape[:2]
-    greys = sum(not (each.keeps_channels or np.diff(each.pixels).any()) for each in frames)
+    greys = sum(not (frame.keeps_channels or np.diff(frame.pixels).any()) for frame in frames)
     channels = 1 if greys == len(frames) else 3
-    dtype = np.result_type(*{each.pixels.dtype for each in frames})
+    dtype = np.result_type(*{frame.pixels.dtype for frame in frames})
     images = np.empty((len(frames), *shape, channels), dtype)
     for position, frame in enumerate(frames):
         images[position] = frame.pixels[..., :channels]
 
-    notes = list(dict.fromkeys(note for each in frames for note in each.notes))
-    if others := [each.shape for each in frames if each.shape != shape]:
+    notes = list(dict.fromkeys(note for frame in frames for note in frame.notes))
+    if others := [frame.shape for frame in frames if frame.shape != shape]:
         ratio = shape[0] / shape[1]
         cropped = sum(abs(height / width / ratio - 1) > 0.02 for height, width in others)
-        sizes = [shape_text(each) for each in dict.fromkeys(others)]
+        sizes = [shape_text(size) for size in dict.fromkeys(others)]
         was = and_list(sizes) if len(sizes) < 3 else f"{len(sizes):,} sizes"
         note = f"Resized {counted(len(others), 'image')} from {was} to {shape_text(shape)}."
         notes.append(f"{note} Cropped {cropped:,} of them about the centre." if cropped else note)
     if 0 < greys < len(frames):
         notes.append(f"Gave {counted(greys, 'grey image')} three equal channels.")
-    if transparent := sum(each.is_transparent for each in frames):
+    if transparent := sum(frame.is_transparent for frame in frames):
         notes.append(f"Laid {counted(transparent, 'transparent image')} on white.")
     return images, notes
 
@@ -232,7 +242,7 @@ def _on_one_scale(
         others = sorted({white for white in whites if white and white != type_max})
         notes.append(
             f"The set's scale is that of its {scaling.type_text(type_max)}. Pictures with "
-            f"{and_list([scaling.type_text(each) for each in others])} keep their own white."
+            f"{and_list([scaling.type_text(white) for white in others])} keep their own white."
         )
     if scale != EIGHT_BITS:  # an ordinary picture that is dark looks so in any viewer
         notes += scaling.darkness_notes(images, scale)
@@ -253,19 +263,19 @@ def _division_notes(whites: Sequence[int | None]) -> list[str]:
 def _dataset(
     name: str, images: Floats, scale: PixelScale, located: Sequence[Place], notes: list[str]
 ) -> Dataset:
-    class_names, labels = numbered([each.class_name for each in located])
-    objects, groups = numbered([f"{each.class_name}/{each.object_name}" for each in located])
-    has_objects = all(each.object_name for each in located) and len(objects) > len(class_names)
+    class_names, labels = numbered([place.class_name for place in located])
+    objects, groups = numbered([f"{place.class_name}/{place.object_name}" for place in located])
+    has_objects = all(place.object_name for place in located) and len(objects) > len(class_names)
     if has_objects:
         notes.append("Each folder within a class folder counts as one object.")
-    elif merged := [each.class_name for each in located if each.object_name]:
+    elif merged := [place.class_name for place in located if place.object_name]:
         notes.append(f"Folders within {some_of(list(dict.fromkeys(merged)))} count as that class.")
     return Dataset(
         name=name,
         images=images,
         labels=labels,
         class_names=class_names,
-        image_names=tuple(each.image_name for each in located),
+        image_names=tuple(place.image_name for place in located),
         groups=groups if has_objects else None,
         notes=tuple(notes),
         scale=scale,

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from tnviz._support.imports import late_import
 
-_PNG_START, _PNG_DEPTH_POSITION = b"\x89PNG", 24
+_PNG_START = b"\x89PNG"
+_PNG_DEPTH_POSITION = 24
 _GAP = rb"(?:\s|#[^\r\n]*+)++"  # white space and comments
 _NETPBM_HEADER = re.compile(rb"P([2356])%b(\d+)%b(\d+)%b(\d+)\s" % (_GAP, _GAP, _GAP))
 
@@ -32,7 +33,8 @@ def levels(content: bytes, count: int, shape: tuple[int, int]) -> NDArray[Any]:
 
 
 def _netpbm_levels(header: re.Match[bytes], shape: tuple[int, int]) -> NDArray[Any]:
-    kind, highest = header[1], int(header[4])
+    kind = header[1]
+    highest = int(header[4])
     sizes = (1, *shape, 3 if kind in b"36" else 1)
     raster = header.string[header.end() :]
     if kind in b"23":  # written as text

@@ -11,7 +11,8 @@ from tnviz._support.wording import and_list, counted, some_of
 from tnviz.io.names import natural
 from tnviz.io.pictures import splits
 
-NO_CLASS, _NO_FOLDER = "all", "(no folder)"
+NO_CLASS = "all"
+_NO_FOLDER = "(no folder)"
 _SYSTEM_FILE = re.compile(
     r"(^|/)(__macosx|@eadir|\.ipynb_checkpoints|\.git|\._[^/]*|thumbs\.db|desktop\.ini)(/|$)", re.I
 )
@@ -25,8 +26,10 @@ class Place(NamedTuple):
     image_name: str
 
     def per_frame(self, count: int) -> list["Place"]:
-        numbered = [self._replace(image_name=f"{self.image_name} #{n + 1}") for n in range(count)]
-        return [self] if count == 1 else numbered
+        """Give a place for each frame of the file. Several are numbered."""
+        if count == 1:
+            return [self]
+        return [self._replace(image_name=f"{self.image_name} #{n + 1}") for n in range(count)]
 
 
 class Folders(NamedTuple):
@@ -65,39 +68,43 @@ def places(paths: Collection[str], level: int | None = None) -> Folders:
     """
     folders = _folders(paths)
     depth = max(map(len, folders.values()))
-    levels = [sorted(splits.names_at(folders, at), key=natural) for at in range(1, depth + 1)]
+    levels = [sorted(splits.names_at(folders, n), key=natural) for n in range(1, depth + 1)]
     proposal = splits.proposal(folders)
     labelled = {path: folders[path] for path in paths if path not in proposal.unlabelled}
     proposed_classes = sorted(splits.names_at(labelled, proposal.level), key=natural)
     if level is None:
-        level, notes = proposal.level, list(_notes_on_splits(labelled, proposal.level))
+        level = proposal.level
+        notes = list(_notes_on_splits(labelled, proposal.level))
     else:
         level = whole_number(
             "class_level", level, least=0, most=depth, because="the folders' depth"
         )
-        labelled, notes = folders, []
+        labelled = folders
+        notes = []
 
     has_one_class = len(splits.names_at(labelled, level)) < 2
     kept = [path for path in labelled if has_one_class or len(folders[path]) >= level]
     shared = len(os.path.commonprefix([_parts(path)[:-1] for path in kept]))  # noqa: RUF071
-    found = {}
+    place_of = {}
     for path in kept:
-        class_name, *inner = (folders[path][level - 1 :] or [_NO_FOLDER]) if level else [NO_CLASS]
-        found[path] = Place(class_name, "/".join(inner), "/".join(_parts(path)[shared:]))
+        trail = folders[path][level - 1 :] if level else [NO_CLASS]
+        class_name, *inner = trail or [_NO_FOLDER]
+        place_of[path] = Place(class_name, "/".join(inner), "/".join(_parts(path)[shared:]))
 
-    inner_names = {place.object_name for place in found.values()}
+    inner_names = {place.object_name for place in place_of.values()}
     if all(map(splits.is_split, inner_names)) and any(map(splits.is_training, inner_names)):
-        found = {path: place._replace(object_name="") for path, place in found.items()}
+        place_of = {path: place._replace(object_name="") for path, place in place_of.items()}
         parents = inner_names
     else:
-        parents = {"/".join(folders[p][: level - 1]) for p in kept if len(folders[p]) >= level > 0}
+        trails = (folders[path] for path in kept)
+        parents = {"/".join(trail[: level - 1]) for trail in trails if len(trail) >= level > 0}
     if len(parents) > 1:
         merged = some_of(sorted(parents, key=natural))
         notes.insert(0, f"The folders {merged} were merged by class.")
-    if outside := [path for path in paths if path not in found]:
+    if outside := [path for path in paths if path not in place_of]:
         count = counted(len(outside), "picture")
         notes.append(f"Skipped {count} outside the class folders: {and_list(outside)}.")
-    return Folders(found, levels, level, notes, proposal.level, proposed_classes)
+    return Folders(place_of, levels, level, notes, proposal.level, proposed_classes)
 
 
 def _notes_on_splits(folders: splits.Trails, level: int) -> Iterator[str]:
@@ -132,13 +139,14 @@ def _folders(paths: Collection[str]) -> dict[str, list[str]]:
     """List each path's folders. Nested ones such as `a/a`, which unzipping makes, count once."""
     contents = defaultdict(set)
     for parts in map(_parts, paths):
-        for at, part in enumerate(parts):
-            contents[tuple(parts[:at])].add(part)
-    return {
-        path: [
-            part
-            for at, part in enumerate(parts[:-1], 1)
-            if at == len(parts) - 1 or contents[tuple(parts[:at])] != {part}
-        ]
-        for path, parts in zip(paths, map(_parts, paths), strict=True)
-    }
+        for depth, part in enumerate(parts):
+            contents[tuple(parts[:depth])].add(part)
+    folders: dict[str, list[str]] = {}
+    for path in paths:
+        parts = _parts(path)
+        folders[path] = []
+        for depth, folder in enumerate(parts[:-1], 1):
+            is_innermost = depth == len(parts) - 1
+            if is_innermost or contents[tuple(parts[:depth])] != {folder}:
+                folders[path].append(folder)
+    return folders

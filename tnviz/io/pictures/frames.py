@@ -43,7 +43,8 @@ class Frame(NamedTuple):
 def upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
     """Turn and mirror pixels as the orientation tag of EXIF and TIFF asks."""
     pixels = pixels.swapaxes(0, 1) if orientation in QUARTER_TURNS else pixels
-    down, across = (-1 if orientation in tags else 1 for tags in ((3, 4, 7, 8), (2, 3, 6, 7)))
+    down = -1 if orientation in (3, 4, 7, 8) else 1
+    across = -1 if orientation in (2, 3, 6, 7) else 1
     return pixels[::down, ::across]
 
 

@@ -81,21 +81,23 @@ def read_picture(source: Source) -> StoredPicture:
 
 
 def framed(picture: Floats, shape: Sequence[int], frame: Sequence[float]) -> Floats:
+    """Crop a picture to the frame, and give it this (height, width, channels)."""
     x, y, size = checked_frame(frame)
-    (height, width, channels), whole = shape, np.array(picture.shape[1::-1])
+    height, width, channels = shape
+    whole = np.array(picture.shape[1::-1])
     sides = size * min(whole / (width, height)) * np.array([width, height])
     corner = np.clip(whole * (x, y) - sides / 2, 0, np.maximum(whole - sides, 0))
     box = (*corner, *np.minimum(corner + sides, whole))
     picture = picture @ _LUMA if picture.shape[2] > channels else picture
-    planes = (Image.fromarray(np.ascontiguousarray(each)) for each in np.moveaxis(picture, 2, 0))
-    resized = (each.resize((width, height), FILTER, box) for each in planes)
+    planes = (Image.fromarray(np.ascontiguousarray(plane)) for plane in np.moveaxis(picture, 2, 0))
+    resized = (plane.resize((width, height), FILTER, box) for plane in planes)
     image = np.dstack(list(map(np.asarray, resized)))
     return np.broadcast_to(image, tuple(shape)).clip(0, 1)
 
 
 def checked_frame(frame: object) -> Frame:
     numbers = list(frame) if isinstance(frame, list | tuple) else []
-    are_shares = all(isinstance(each, Real) and 0 <= float(each) <= 1 for each in numbers)
+    are_shares = all(isinstance(share, Real) and 0 <= float(share) <= 1 for share in numbers)
     if len(numbers) != 3 or not are_shares or numbers[2] < SMALLEST:
         wanted = f"(x, y, size), each from 0 to 1, with a size of at least {SMALLEST}"
         raise InputError(f"frame is {frame!r}, but must be {wanted}.")

@@ -80,7 +80,8 @@ def _deep_frames(
     stored = deep_pictures.levels(content, count, (image.height, image.width))
     orientation = _orientation(image, type(image).getexif)
     for levels in stored:
-        pixels, is_transparent = upright(levels, orientation), False
+        pixels = upright(levels, orientation)
+        is_transparent = False
         if pixels.shape[2] in (2, 4):
             alpha = pixels[..., -1:] / np.float32(white)
             is_transparent = bool(alpha.min() < 1)
@@ -92,7 +93,9 @@ def _deep_frames(
 def _frame(image: Image.Image, number: int, shape: tuple[int, int], path: str) -> Frame:
     image.seek(number)
     limits.check_pixels(image.width * image.height, path)
-    (width, height), white, is_transparent = image.size, _white(image), False
+    width, height = image.size
+    white = _white(image)
+    is_transparent = False
     image.draft(None, (2 * max(shape),) * 2)  # a JPEG then decodes at a fraction of its size
     image.load()
     orientation = _orientation(image, type(image).getexif)
@@ -105,7 +108,8 @@ def _frame(image: Image.Image, number: int, shape: tuple[int, int], path: str) -
     else:
         image = image.convert("L" if image.mode in ("1", "L") else "RGB")
     if orientation in QUARTER_TURNS:
-        height, width, shape = width, height, shape[::-1]
+        height, width = width, height
+        shape = shape[::-1]
     pixels = np.asarray(resized(image, shape), np.float32) / np.float32(white or 1)
     pixels = np.atleast_3d(upright(pixels, orientation))
     return Frame(pixels, (height, width), white, is_transparent)
@@ -138,7 +142,8 @@ def _opened(content: bytes, path: str) -> Image.Image:
 @contextmanager
 def _as_input_errors(content: bytes, path: str) -> Iterator[None]:
     if not content:
-        raise (InputError if looks_like_picture(path) else NotAPicture)(f"{path} is empty.")
+        error_type = InputError if looks_like_picture(path) else NotAPicture
+        raise error_type(f"{path} is empty.")
     if PurePosixPath(path).suffix.lower() in _CAMERA_RAW and content.startswith(_TIFF_STARTS):
         raise _unidentified(path)  # all that could be read of it is a preview
     try:
@@ -154,7 +159,8 @@ def _as_input_errors(content: bytes, path: str) -> Iterator[None]:
 
 
 def _unidentified(path: str) -> InputError:
-    if (suffix := PurePosixPath(path).suffix.lower()) in _UNSUPPORTED:
+    suffix = PurePosixPath(path).suffix.lower()
+    if suffix in _UNSUPPORTED:
         kind = suffix[1:].upper()
         return InputError(f"{path} is {kind}, which tnviz does not read. Save it as PNG or JPEG.")
     if looks_like_picture(path):

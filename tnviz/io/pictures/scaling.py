@@ -29,7 +29,8 @@ def checked_range(value_range: object) -> ValueRange | None:
         case None:
             return None
         case [Real() as first, Real() as second]:
-            black, white = float(first), float(second)
+            black = float(first)
+            white = float(second)
             if black < white and math.isfinite(white - black):
                 return black, white
             raise InputError(
@@ -48,11 +49,13 @@ def scaled(shades: Floats, scale: PixelScale, value_range: ValueRange | None = N
 
     Without one, the type alone decides. Only measurements outside [0, 1] are stretched.
     """
-    low, high = float(shades.min()), float(shades.max())
+    low = float(shades.min())
+    high = float(shades.max())
     if value_range:
         target = PixelScale(*value_range, scale.type_max)
     elif scale == PixelScale.of_type(None) and (low < -_ROUNDING or high > 1 + _ROUNDING):
-        target = PixelScale(min(low, 0), high if high > min(low, 0) else 0, None)
+        black = min(low, 0)
+        target = PixelScale(black, high if high > black else 0, None)
     else:
         target = scale
     shades, notes = _clipped(scale.converted(shades, target))

@@ -58,8 +58,10 @@ class _Page:
     @property
     def needs_pillow(self) -> bool:
         """Whether tifffile cannot convert the page's colour space, or lacks its compression."""
-        meaning, compression = self.page.photometric, self.page.compression
-        is_jpeg, has_planes = compression == COMPRESSION.JPEG, self.page.shaped[0] > 1
+        meaning = self.page.photometric
+        compression = self.page.compression
+        is_jpeg = compression == COMPRESSION.JPEG
+        has_planes = self.page.shaped[0] > 1
         return (
             meaning == PHOTOMETRIC.CIELAB
             or (meaning == PHOTOMETRIC.YCBCR and not is_jpeg)
@@ -78,24 +80,31 @@ class _Page:
     @property
     def pictures(self) -> list[list[int]]:
         """The samples that make each picture: its channels, and then its alpha if it has one."""
-        page, samples = self.page, list(range(self.page.samplesperpixel))
+        page = self.page
+        samples = list(range(self.page.samplesperpixel))
         count = _CHANNELS.get(PHOTOMETRIC(page.photometric), 1)
         if self.is_stack_of_four:
-            return [[each] for each in samples]
+            return [[sample] for sample in samples]
         extra = page.extrasamples or (_PLAIN_ALPHA if count == 3 else ())
         has_alpha = len(samples) == count + 1 and any(extra) and self.white is not None
         if len(samples) == count or has_alpha or self.needs_pillow:
             return [samples]
         if len(samples) > count > 1 and not self.as_tensor:
             return [samples[:count]]
-        return [[each] for each in samples]
+        return [[sample] for sample in samples]
+
+    @property
+    def is_grey(self) -> bool:
+        return self.page.photometric in _GREY or len(self.pictures) > 1
 
     @property
     def count(self) -> int:
         return self.copies * self.page.imagedepth * len(self.pictures)
 
     def frames(self, shape: tuple[int, int], path: str) -> Iterator[Frame]:
-        page, pictures, notes = self.page, self.pictures, []
+        page = self.page
+        pictures = self.pictures
+        notes = []
         if left_out := page.samplesperpixel - sum(map(len, pictures)):
             notes.append(
                 f"Left out {counted(left_out, 'band')} beside the colours. Read as a tensor, a "
@@ -105,7 +114,8 @@ class _Page:
             part = "slice" if self.as_tensor else "grey image"
             notes.append(f"Each of a TIFF's {len(pictures):,} bands is one {part}.")
         stored = self.read().reshape(self.copies, *page.shaped)
-        for planes in (each[:, at] for each in stored for at in range(page.imagedepth)):
+        layers = (volume[:, depth] for volume in stored for depth in range(page.imagedepth))
+        for planes in layers:
             samples = upright(np.moveaxis(planes, 0, 2), self.orientation)
             samples = samples.reshape(*samples.shape[:2], -1)
             for chosen in pictures:
@@ -113,15 +123,21 @@ class _Page:
                 yield self._frame(samples[..., chosen], shape)._replace(notes=tuple(notes))
 
     def _frame(self, pixels: NDArray[Any], shape: tuple[int, int]) -> Frame:
-        page, white, meaning = self.page, self.white, self.page.photometric
-        pixels, alpha = pixels.astype(np.uint8) if pixels.dtype == bool else pixels, None
+        page = self.page
+        white = self.white
+        meaning = self.page.photometric
+        if pixels.dtype == bool:
+            pixels = pixels.astype(np.uint8)
+        alpha = None
         if pixels.shape[2] == _CHANNELS.get(PHOTOMETRIC(meaning), 1) + 1 and white:
-            pixels, alpha = pixels[..., :-1], pixels[..., -1:] / np.float32(white)
+            alpha = pixels[..., -1:] / np.float32(white)
+            pixels = pixels[..., :-1]
 
         if meaning == PHOTOMETRIC.PALETTE and page.colormap is not None:
             # The standard asks for 16 bits, but some programs write 8.
             colours = page.colormap.T >> (8 if page.colormap.max() > 255 else 0)
-            pixels, white = colours.astype(np.uint8)[pixels[..., 0]], 255
+            pixels = colours.astype(np.uint8)[pixels[..., 0]]
+            white = 255
         elif meaning == PHOTOMETRIC.SEPARATED and pixels.shape[2] == 4:
             light = 1 - pixels / np.float32(white or 1)
             pixels = light[..., :3] * light[..., 3:] * (white or 1)
@@ -150,11 +166,12 @@ class _Page:
 
 def header(content: bytes, path: str, as_tensor: bool) -> Header:
     with TiffFile(io.BytesIO(content), **_THIS_FILE_ONLY) as file:
-        first, *_ = pages = _pages(file, path, as_tensor)
+        pages = _pages(file, path, as_tensor)
+        first = pages[0]
         shape = first.page.imagelength, first.page.imagewidth
-        is_grey = all(each.page.photometric in _GREY or len(each.pictures) > 1 for each in pages)
+        is_grey = all(page.is_grey for page in pages)
         turned = shape[::-1] if first.orientation in QUARTER_TURNS else shape
-        return Header(turned, sum(each.count for each in pages), is_grey)
+        return Header(turned, sum(page.count for page in pages), is_grey)
 
 
 def frames(
@@ -162,15 +179,19 @@ def frames(
 ) -> list[Frame]:
     """Decode the frames in the file's order. `by_pillow` reads a page that tifffile cannot."""
     with TiffFile(io.BytesIO(content), **_THIS_FILE_ONLY) as file:
-        pages, found = _pages(file, path, as_tensor), list[Frame]()
-        for each in pages:
-            found += [by_pillow(each.page.index)] if each.needs_pillow else each.frames(shape, path)
-        notes = list(found[0].notes)
+        pages = _pages(file, path, as_tensor)
+        decoded: list[Frame] = []
+        for page in pages:
+            if page.needs_pillow:
+                decoded.append(by_pillow(page.page.index))
+            else:
+                decoded += page.frames(shape, path)
+        notes = list(decoded[0].notes)
         if len(file.pages) > len(pages):
             notes.append("Left out the thumbnails, overviews and masks inside TIFF files.")
-        if len(found) > 1 and (file.is_imagej or file.is_ome):
-            notes += _stack_order_note(file, len(found))
-        return [found[0]._replace(notes=tuple(notes)), *found[1:]]
+        if len(decoded) > 1 and (file.is_imagej or file.is_ome):
+            notes += _stack_order_note(file, len(decoded))
+        return [decoded[0]._replace(notes=tuple(notes)), *decoded[1:]]
 
 
 def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
@@ -190,12 +211,12 @@ def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
         stack = file.series[0]
         pages = [_Page(full[0], stack.size // full[0].size, stack.asarray, as_tensor)]
 
-    for each in pages:
-        page = each.page
+    for entry in pages:
+        page = entry.page
         areas = page.imagelength * page.imagewidth, page.tilelength * page.tilewidth
         limits.check_pixels(max(areas), path)
-        if len(each.pictures) * each.copies * page.imagedepth > 1 or page.samplesperpixel > 5:
-            shape = (each.copies, *page.shape) if each.copies != 1 else page.shape
+        if len(entry.pictures) * entry.copies * page.imagedepth > 1 or page.samplesperpixel > 5:
+            shape = (entry.copies, *page.shape) if entry.copies != 1 else page.shape
             limits.check_values(shape, path, "Save a part.")
         if page.photometric in _CAMERA_RAW:
             raise InputError(f"{path} is camera raw, which tnviz does not read. Save it as PNG.")
@@ -214,8 +235,8 @@ def _no_data_as_nan(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
     except ValueError:  # empty, or Windows' 1.#QNAN
         return pixels
     if pixels.dtype.kind == "f":  # the extreme floats are often written with too few digits
-        most = math.copysign(np.finfo(pixels.dtype).max, marker)
-        marker = most if math.isclose(marker, most, rel_tol=1e-5) else marker
+        extreme = math.copysign(np.finfo(pixels.dtype).max, marker)
+        marker = extreme if math.isclose(marker, extreme, rel_tol=1e-5) else marker
     with np.errstate(over="ignore"):
         return np.where(pixels == marker, np.float32(np.nan), pixels)
 
@@ -223,7 +244,9 @@ def _no_data_as_nan(pixels: NDArray[Any], no_data: str) -> NDArray[Any]:
 def _stack_order_note(file: TiffFile, count: int) -> list[str]:
     """Say in which order a stack with several axes was flattened, if it has several."""
     stack = file.series[0]
-    sizes = {a: n for a, n in zip(stack.axes, stack.shape, strict=True) if a in _AXES}
+    sizes = {
+        axis: size for axis, size in zip(stack.axes, stack.shape, strict=True) if axis in _AXES
+    }
     if len(sizes) < 2 or math.prod(sizes.values()) != count:
         return []
     axes = " × ".join(_AXES[axis] for axis in sizes)
