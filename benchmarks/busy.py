@@ -12,7 +12,7 @@ from time import perf_counter
 
 import numpy as np
 import psutil
-from servers import tnviz_in, wait_until_idle
+from servers import tnviz_in, wait_until_started
 from tables import print_table
 from visitor import Visitor
 
@@ -25,7 +25,7 @@ NEW_LINKS = ["/compare?seed={}", "/classify?seed={}", "/common?seed={}", "/fusio
 LARGEST_JOB = "/compare?tensor=pines&cpd=128&ll1=64,2&tucker=128,128,128&view=rising"
 # The app, with an upload's hour and a closed session's two minutes cut to five seconds.
 HURRIED = """
-from tnviz.app import housekeeping, kept_uploads as uploads
+from tnviz.app.runtime import housekeeping, kept_uploads as uploads
 uploads._recent = uploads.TTLCache(uploads._recent.maxsize, 5, getsizeof=uploads._recent.getsizeof)
 housekeeping.SECONDS_BETWEEN_ROUNDS = 2
 from tnviz.cli import main
@@ -113,7 +113,7 @@ async def with_uploads(address: str, server: psutil.Process) -> list[list[str]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with tnviz_in(folder) as (address, process):
-            wait_until_idle(process)
+            wait_until_started()
             server = psutil.Process(process.pid)
             rows = asyncio.run(beside_a_crowd(address, server))
             rows += asyncio.run(beside_the_largest_job(address, server))

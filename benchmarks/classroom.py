@@ -15,7 +15,7 @@ from time import perf_counter
 
 import numpy as np
 import psutil
-from servers import TNVIZ, tnviz_in, wait_until_idle, warm_up
+from servers import TNVIZ, tnviz_in, wait_until_started, warm_up
 from tables import print_table
 from visitor import Visitor
 
@@ -104,14 +104,14 @@ def main() -> None:
             return fresh
 
         with copy() as folder, tnviz_in(folder) as (address, server):
-            wait_until_idle(server)
+            wait_until_started()
             alone = median(lone := asyncio.run(attend_alone(address)))
         with copy() as folder, tnviz_in(folder) as (address, server):
-            wait_until_idle(server)
+            wait_until_started()
             one = asyncio.run(hold_class(address, [server], alone))
         settings = {"TNVIZ_DISK_MB": "", "TNVIZ_MEMORY_MB": "400"}
         with copy() as folder, behind_nginx(TNVIZ, folder, **settings) as (address, servers):
-            wait_until_idle(*servers)
+            wait_until_started()
             two = asyncio.run(hold_class(address, servers, alone))
     header = [
         "",

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, sync_playwright
 from repaint import EMPTY, new_page
-from servers import tnviz_in, wait_until_idle, warm_up
+from servers import tnviz_in, wait_until_started, warm_up
 from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, running
@@ -17,7 +17,7 @@ from tnviz.app.navigation import PAGES
 from tnviz.app.runtime.warm_up import opening_views
 
 RESTARTS = 3
-LINKS = [f"/{PAGES[at].name * bool(at)}?{urlencode(query)}" for at, query in opening_views()]
+LINKS = [f"/{'' if page == 'home' else page}?{urlencode(link)}" for page, link in opening_views()]
 WITH_CHARTS = ["/analyse?", "/classify?"]
 # Whole means that the run has ended for good, and that every chart in the window is drawn.
 WATCH = """
@@ -60,8 +60,8 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
         warm_up(folder)
         for _ in range(RESTARTS):
-            with tnviz_in(folder) as (app, server), running(EMPTY, folder) as empty:
-                wait_until_idle(server)
+            with tnviz_in(folder) as (app, _), running(EMPTY, folder) as empty:
+                wait_until_started()
                 for link in LINKS:
                     later[link].append((load(browser, app + link), load(browser, empty)))
                 for link in WITH_CHARTS:

@@ -1,12 +1,12 @@
 """Starts the app on loopback with its disk cache on, as it is for users."""
 
+import os
+import subprocess
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 from subprocess import Popen
 from time import sleep
-
-import psutil
 
 from tests.browser.driving import started
 
@@ -19,12 +19,11 @@ def tnviz_in(folder: str) -> AbstractContextManager[tuple[str, Popen]]:
 
 
 def warm_up(folder: str) -> None:
-    """Leave a server idle until it has filled the disk cache in `folder`, and stop it."""
-    with tnviz_in(folder) as (_, server):
-        wait_until_idle(server)
+    """Fill the disk cache in `folder`, as a teacher does before a class."""
+    environment = {**os.environ, "TNVIZ_CACHE": folder, "TNVIZ_DISK_MB": ""}
+    subprocess.run([*TNVIZ, "warm-up"], env=environment, check=True)
 
 
-def wait_until_idle(*servers: Popen) -> None:
+def wait_until_started() -> None:
+    """Give the servers time to load their libraries."""
     sleep(SECONDS_TO_START)
-    while any(psutil.Process(server.pid).children() for server in servers):
-        sleep(0.5)

@@ -8,6 +8,7 @@ from scipy.io import loadmat
 import tnviz
 from tests.browser.fixtures import app, browser, page  # noqa: F401
 from tests.support import missing
+from tnviz.app.runtime import cache
 from tnviz.data import eth80 as eth80_module
 
 _ETH80 = os.environ.get("TNVIZ_ETH80", "")
@@ -19,6 +20,13 @@ def _offline_with_an_empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("TNVIZ_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("TNVIZ_ETH80", raising=False)
     monkeypatch.setattr(eth80_module, "SOURCES", ())
+
+
+@pytest.fixture
+def empty_cache():
+    """Empties the app's cache in memory. Call it to empty it again, as a restart would."""
+    cache.RESULTS.clear()
+    return cache.RESULTS.clear
 
 
 @pytest.fixture(scope="session")

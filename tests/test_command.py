@@ -13,11 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from tests.support import as_tgz, mock_eth80
 from tnviz import cli
-from tnviz._support.cache import forget_all
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats
-from tnviz.experiments.papers.reproduction import stored
-from tnviz.experiments.trials import evaluate
+from tnviz.experiments.steps import TrialSteps
+from tnviz.experiments.trials import run_trial
 
 
 @pytest.fixture(autouse=True)
@@ -29,9 +28,6 @@ def _small_papers(monkeypatch):
         claim = Beats("Features win.", table.against(*rows[::-1], columns))
         tables = {"published": table, "baselines": replace(table), "tuned": replace(table)}
         monkeypatch.setitem(PAPERS, name, replace(PAPERS[name], claims=(claim,), **tables))
-    stored.cache_clear()  # a stored run is read through its paper's tables
-    yield
-    stored.cache_clear()
 
 
 @pytest.fixture
@@ -60,7 +56,6 @@ def test_any_number_of_jobs_gives_the_same_json(reproduce, orl, monkeypatch):
     monkeypatch.setitem(PAPERS, "orl", replace(PAPERS["orl"], load=lambda _source: few))
     with threadpool_limits(2):  # as users have them; `make test` allows one
         alone = reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 1, "--json")
-    forget_all()
     assert reproduce("orl", "--repeats", 2, "--seed", 5, "--jobs", 2, "--json") == alone
     assert alone.err == ""
     record = json.loads(alone.out)
@@ -70,7 +65,7 @@ def test_any_number_of_jobs_gives_the_same_json(reproduce, orl, monkeypatch):
     assert cell["mean"] == pytest.approx(np.mean(cell["accuracies"]), abs=1e-4)
     trial = PAPERS["orl"].published["LL1", "SVM"].trial
     assert cell["accuracies"] == pytest.approx(
-        [evaluate(few, trial.repeated(at, 5)).accuracy for at in range(2)], abs=1e-3
+        [run_trial(TrialSteps(), few, trial.repeated(at, 5)).accuracy for at in range(2)], abs=1e-3
     )
 
 

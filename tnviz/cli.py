@@ -9,18 +9,19 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from tnviz._support.errors import InputError
+from tnviz._support.errors import ConvergenceWarning, InputError
 
 _INTERRUPTED = 130
 
 
 def main() -> None:
     # Streamlit's flags take values that a subparser would mistake for a command.
-    commands = {"download": _download, "reproduce": _reproduce, "site": _site}
-    if command := commands.get("".join(sys.argv[1:2])):
-        command(sys.argv[2:])
+    commands = {"download": _download, "reproduce": _reproduce, "site": _site, "warm-up": _warm_up}
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in commands:
+        commands[arguments[0]](arguments[1:])
     else:
-        _serve(sys.argv[1:])
+        _serve(arguments)
 
 
 def _serve(arguments: list[str]) -> None:
@@ -29,7 +30,8 @@ def _serve(arguments: list[str]) -> None:
         description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
         epilog=(
             "Other commands, each with its own --help: tnviz reproduce {orl,eth80} measures a "
-            "paper's table, tnviz site FOLDER writes the course as plain files, and "
+            "paper's table, tnviz site FOLDER writes the course as plain files, "
+            "tnviz warm-up computes every lesson and opening view before a class, and "
             "tnviz download eth80 fetches that data set."
         ),
         allow_abbrev=False,
@@ -99,24 +101,52 @@ def _site(arguments: list[str]) -> None:
 
 
 def _export_text(folder: Path, app: str | None) -> str:
-    from tqdm import tqdm
-
-    from tnviz._support.errors import ConvergenceWarning
     from tnviz._support.progress import listening
     from tnviz.site.export import export
 
-    def show(activity: str, share: float | None) -> None:
+    def show_files(activity: str, share: float | None) -> None:
         if share is not None and activity.endswith((".html", ".js")):
-            bar.n = share
-            bar.set_description_str(activity)
+            show(activity, share)
 
     warnings.simplefilter("ignore", ConvergenceWarning)  # some lessons overfit on purpose
-    with (
-        tqdm(total=1, leave=False, bar_format="{percentage:3.0f}% {elapsed} {desc}") as bar,
-        listening(show),
-    ):
+    with _showing_progress() as show, listening(show_files):
         size = export(folder, app)
     return f"Wrote {size / 1e6:.0f} MB. Open {folder / 'index.html'}, or upload the whole folder."
+
+
+def _warm_up(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="tnviz warm-up",
+        description=(
+            "Compute every lesson and each page's opening view, and keep them in the cache folder "
+            "until tnviz or one of its libraries is upgraded. The app may run meanwhile."
+        ),
+        allow_abbrev=False,
+    )
+    parser.parse_args(arguments)
+    _print_result(parser, _warm_up_text)
+
+
+def _warm_up_text() -> str:
+    from tnviz._support.paths import cache_folder
+    from tnviz.app.runtime import warm_up
+
+    with _showing_progress() as show:
+        warm_up.in_full(show)
+    return f"Every lesson and opening view is ready, in {cache_folder()}"
+
+
+@contextmanager
+def _showing_progress() -> Iterator[Callable[[str, float], None]]:
+    """Give a function that shows an activity and the share that is done, on one line."""
+    from tqdm import tqdm
+
+    def show(activity: str, share: float) -> None:
+        bar.n = share
+        bar.set_description_str(activity)
+
+    with tqdm(total=1, leave=False, bar_format="{percentage:3.0f}% {elapsed} {desc}") as bar:
+        yield show
 
 
 def _print_result(parser: argparse.ArgumentParser, work: Callable[[], str]) -> None:

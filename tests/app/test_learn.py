@@ -7,6 +7,7 @@ import pytest
 from tests.app.visiting import click, figure_text, prose, visit
 from tests.plot.reading import screen_text
 from tnviz.app.navigation import PAGES
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
 
@@ -40,13 +41,15 @@ def test_a_lesson_is_short_and_each_option_has_its_own_explanation(name):
     assert words(f"{lesson.text} {lesson.try_this}") <= 180
     for choice in (lesson.prediction, lesson.idea):
         assert len(set(choice.options.values())) == 3
-    assert not re.search(r"[$\\]", repr([lesson.prediction, lesson.question(), lesson.idea]))
+    assert not re.search(
+        r"[$\\]", repr([lesson.prediction, lesson.question(MATERIALS), lesson.idea])
+    )
 
 
 @pytest.mark.parametrize("name", PROMISED)
 def test_the_answer_is_right_and_the_controls_keep_their_names(name, offered):
     answer, controls = PROMISED[name]
-    question = course()[name].question()
+    question = course()[name].question(MATERIALS)
     assert question.answer == pytest.approx(answer, abs=1e-9)
     visit("learn", lesson=name)
     assert offered[-1].settings.keys() >= set(controls.split())
@@ -57,7 +60,7 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
     page = visit("learn", lesson=name)
     (link,) = (each.proto for each in page.get("page_link"))
     (target,) = (entry for entry in PAGES if entry.name == link.page)
-    assert {key for key, _ in parse_qsl(link.query_string)} <= set(target.link_keys.split())
+    assert {key for key, _ in parse_qsl(link.query_string)} <= set(target.link_parameters())
 
     keys = [f"{name}.{key}" for key in offered[-1].settings]
     for value in (-999, 999, "nonsense"):
@@ -66,7 +69,7 @@ def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, 
 
 
 def results(name, **settings):
-    return course()[name].view(LessonControls(settings)).results
+    return course()[name].view(LessonControls(settings), MATERIALS).results
 
 
 def test_the_new_lessons_predictions_come_true():
@@ -95,7 +98,7 @@ def test_the_lessons_agree_with_one_another_and_with_their_controls():
     assert re.search(
         "may not be negative.*{}.*{}".format(*both), figure_text(visit("learn", lesson="ll1"))
     )
-    assert "once in 231 million" in course()["judging"].question().explanation
+    assert "once in 231 million" in course()["judging"].question(MATERIALS).explanation
     page = visit("learn", lesson="tucker", **{"tucker.rank": 1})
     assert [each.label for each in page.slider] == ["Rank in space"]
     assert "only one colour" in figure_text(page)
@@ -130,7 +133,7 @@ def test_the_judging_lessons_lead_goes_as_it_says(offered):
 
 
 def test_the_edges_gain_is_clear_and_larger_than_any_methods():
-    view = course()["tensorisation"].view(LessonControls({"kind": "edges"}))
+    view = course()["tensorisation"].view(LessonControls({"kind": "edges"}), MATERIALS)
     *of_edges, of_pixels = view.results.values()
     assert min(of_edges) - of_pixels > 10 * (max(of_edges) - min(of_edges))
     assert "with 95% confidence" in screen_text(view.figure)

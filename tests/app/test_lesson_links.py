@@ -14,6 +14,7 @@ import pytest
 import tnviz
 from tests.app.visiting import figure_text, go_to, markup, prose, visit
 from tests.plot.reading import elements, pixels
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.course.examples import face_tensor
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
@@ -98,7 +99,7 @@ def colours(lesson, page, label):
 
 
 def cpd(lesson, page, label):
-    assert page.settings["shape"] == face_tensor().shape
+    assert page.settings["shape"] == face_tensor(MATERIALS).shape
     assert_same(lesson.picture("The face"), page.picture("The original"))
     assert page.rows[-1]["ranks"] == (lesson.settings["terms"],)
     assert_repeats(lesson, page, r"Refitted together: (0\.\d+)")
@@ -226,9 +227,12 @@ class Switches(LessonControls):
 def test_no_lesson_and_no_mode_with_a_link_of_its_own_is_left_out():
     assert [check.__name__ for check in CHECKS] == list(course())
     for lesson, cases in zip(course().values(), CHECKS.values(), strict=True):
-        lesson.view(switches := Switches())
-        links = [lesson.view(LessonControls(settings)).link for settings in cases]
+        lesson.view(switches := Switches(), MATERIALS)
+        links = [lesson.view(LessonControls(settings), MATERIALS).link for settings in cases]
         for name, options in switches.options.items():
             tried = {str(settings.get(name, switches.settings[name])) for settings in cases}
             for option in set(options) - tried:
-                assert lesson.view(LessonControls({name: option})).link in links, (name, option)
+                assert lesson.view(LessonControls({name: option}), MATERIALS).link in links, (
+                    name,
+                    option,
+                )

@@ -1,8 +1,7 @@
-"""The server's configuration, its housekeeping and its warm-up process, without a browser."""
+"""The server's configuration and its housekeeping, without a browser."""
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from unittest.mock import Mock
@@ -85,21 +84,3 @@ def test_a_failing_chore_stops_neither_the_others_nor_the_next_round(monkeypatch
         housekeeping.repeat([failing, other])
     assert other.call_count == 2
     assert "a fault" in caplog.text
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_the_warm_up_leaves_its_standard_input_free_and_ends_quietly_with_the_server():
-    script = """
-import sys, time
-from tnviz.app.runtime.warm_up import end_with_the_server
-end_with_the_server()
-print(repr(sys.stdin.read()), flush=True)
-time.sleep(60)
-sys.exit(1)
-"""
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
-        assert process.stdout.readline() == b"''\n"
-        process.send_signal(signal.SIGINT)
-        _, errors = process.communicate()  # closes its input
-    assert (process.returncode, errors) == (0, b"")

@@ -5,9 +5,9 @@ from contextlib import suppress
 import pytest
 
 from tnviz import InputError
-from tnviz._support.cache import cached
 from tnviz._support.progress import report
 from tnviz.app.runtime import turns
+from tnviz.app.runtime.cache import cached
 
 
 @pytest.fixture(autouse=True)

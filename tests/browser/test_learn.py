@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import changing, downloaded, figure_in, settle
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.course.lessons import course
 
 
@@ -188,7 +189,8 @@ def walk(page, find):
         assert page.locator(".katex-error").count() == 0
         page.wait_for_url(re.compile(rf"[?&]{name}\."))
         page.get_by_role("button", name="was I right?").click()
-        page.get_by_label("Your answer").fill(f"{lesson.question().answer:,.3f}".replace("-", "−"))
+        answer = lesson.question(MATERIALS).answer
+        page.get_by_label("Your answer").fill(f"{answer:,.3f}".replace("-", "−"))
         page.keyboard.press("Enter")
         page.locator("form").get_by_role(
             "button", name=next(iter(lesson.idea.options)), exact=True

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import downloaded
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.course import progress
 from tnviz.course.lessons import course
 from tnviz.site import pages
@@ -124,7 +125,7 @@ def test_only_the_exact_per_cent_is_right(page, go):
     page.evaluate(
         """questions => new Progress(document.querySelector("[data-part=check]"),
             { ...page, part: "check", questions })""",
-        progress.questions(course()["judging"]),
+        progress.questions(course()["judging"], MATERIALS),
     )
     for text, verdict in (("101%", "Not 101%."), ("99", "Not 99."), ("100 %", "Right.")):
         answer(page, text)

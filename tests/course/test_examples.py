@@ -7,6 +7,7 @@ from tnviz._support.errors import InputError
 from tnviz.course.blocks import counting_block, mode_matrix, outer, typed_number, typed_vector
 from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
 from tnviz.course.examples import face_cosines, face_tensor, running_sum
+from tnviz.course.materials import Materials, kept
 from tnviz.decompositions.solvers.linalg import low_rank_factors, unfold
 
 
@@ -68,9 +69,21 @@ def test_low_rank_factors_rebuild_a_matrix_of_that_rank():
     assert np.allclose(a @ b.T, matrix)
 
 
+def test_results_last_as_long_as_the_materials_that_keep_them():
+    @kept
+    def made(_materials, values):
+        return object()
+
+    first, second = Materials(), Materials()
+    assert made(first, np.arange(3)) is made(first, np.arange(3))
+    assert made(first, np.arange(3)) is not made(first, np.arange(4))
+    assert made(first, np.arange(3)) is not made(second, np.arange(3))
+
+
 def test_what_the_lessons_say_of_the_faces_holds():
-    run = running_sum(face_tensor(), 40)
+    materials = Materials()
+    run = running_sum(face_tensor(materials), 40)
     assert (np.diff(run.errors) < 0).all()
-    before, after = face_cosines(20)
+    before, after = face_cosines(materials, 20)
     assert before > 0.85
     assert abs(after) < 0.05

@@ -10,10 +10,11 @@ from tnviz._support.imports import late_import
 
 _HERE = Path(__file__).parent
 
-# The pages say these instead.
-warnings.filterwarnings("ignore", "x is wholly missing")
-warnings.filterwarnings("ignore", "A half has only|Negative entries hold")
-warnings.filterwarnings("ignore", category=ConvergenceWarning)
+
+def ignore_warnings_that_pages_show() -> None:
+    warnings.filterwarnings("ignore", "x is wholly missing")
+    warnings.filterwarnings("ignore", "A half has only|Negative entries hold")
+    warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def run() -> None:

@@ -1,1 +1,1 @@
-"""The worked examples of /learn."""
+"""The lessons, their examples and their questions, for /learn and for the exported course."""

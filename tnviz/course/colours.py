@@ -10,10 +10,10 @@ SAMPLES = np.array([[0.5, 0.5, 0.5], [1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0.5, 0
 
 
 def blended_bases(share: float) -> Floats:
-    """Red, green and blue as rows, each with `share` of the next added. At 1, the secondaries."""
+    """Give red, green and blue as rows, each with `share` of the next added."""
     return np.eye(3) + share * np.roll(np.eye(3), 1, axis=1)
 
 
 def weights_on_bases(colours: ArrayLike, bases: Floats) -> Floats:
-    """The weights that mix each colour exactly."""
+    """Give the weights that mix each colour exactly."""
     return np.linalg.solve(bases.T, np.asarray(colours, float).T).T

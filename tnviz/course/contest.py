@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import tnviz
 from tnviz._support.palette import GREEN, GREY
 from tnviz.course.lesson import Link
-from tnviz.data.built_in import shapes
+from tnviz.course.materials import Materials
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Trial, evaluate
+from tnviz.experiments.trials import Features, Trial, run_trial
 from tnviz.features.catalogue import BASELINE, FEATURES
 from tnviz.features.tensors import PIXELS
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import bars
-from tnviz.scripts.lines import call, lines, listing
+from tnviz.scripts.calls import Call, Step, Variable
 
 TRAIN_SHARE = 0.75
 REPEATS = 10
@@ -35,13 +36,17 @@ class Contest:
         own = [Features(kind, ranks, self.tensor) for kind, ranks in self.ranks.items()]
         return list(dict.fromkeys([*own, Features(BASELINE, (), self.tensor), Features(BASELINE)]))
 
-    def results(self) -> dict[str, Evaluation]:
+    def results(self, materials: Materials) -> dict[str, Evaluation]:
+        shapes = materials.shapes()
         split = Split(TRAIN_SHARE, self.by_object)
         results = {}
         for features in self.rows:
             trial = Trial(features, ClassifierSpec(self.classifier), split)
-            outcomes = [evaluate(shapes(), trial.repeated(repeat)) for repeat in range(REPEATS)]
-            results[features.name] = Evaluation(shapes(), trial, outcomes)
+            outcomes = [
+                run_trial(materials.trial_steps, shapes, trial.repeated(repeat))
+                for repeat in range(REPEATS)
+            ]
+            results[features.name] = Evaluation(shapes, trial, outcomes)
         return results
 
     def link(self, label: str) -> Link:
@@ -63,22 +68,23 @@ class Contest:
         }
         return Link("classify", label, parameters)
 
-    def code(self) -> str:
-        setting = call(
-            "dict",
-            classifier=self.classifier,
-            train_share=TRAIN_SHARE,
-            by_object=self.by_object,
-            repeats=REPEATS,
-        )
-        rows = listing(repr((each.tensor, each.kind, each.ranks)) for each in self.rows)
-        scoring = """
-            for tensor, features, ranks in rows:
-                result = tnviz.evaluate(data, features, ranks, tensor=tensor, **setting)
+    def scoring(self) -> Step:
+        """Record the loop that prints the scores."""
+        setting = {
+            "classifier": self.classifier,
+            "train_share": TRAIN_SHARE,
+            "by_object": self.by_object,
+            "repeats": REPEATS,
+        }
+        return Step(
+            """
+            for tensor, features, ranks in $rows:
+                result = tnviz.evaluate($data, features, ranks, tensor=tensor, **$setting)
                 print(tensor, features, f"{result.accuracies.mean():.1f}%")
-        """
-        return lines(
-            "data = tnviz.load_shapes()", f"setting = {setting}", f"rows = {rows}", scoring
+            """,
+            data=Variable("data", Call(tnviz.load_shapes)),
+            setting=Variable("setting", setting),
+            rows=Variable("rows", [(row.tensor, row.kind, row.ranks) for row in self.rows]),
         )
 
 

@@ -1,6 +1,6 @@
 """The pieces of figures that only lessons need. `plot/render/lessons.css` styles them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,16 +21,17 @@ def entry_numbers(shape: Sequence[int]) -> Indices:
 
 def place_text(place: Sequence[int | slice]) -> str:
     """Write an index counted from 1, as in "(2, :, 1)"."""
-    return f"({', '.join(':' if isinstance(at, slice) else str(at + 1) for at in place)})"
+    indices = (":" if isinstance(index, slice) else str(index + 1) for index in place)
+    return f"({', '.join(indices)})"
 
 
 def cubes(values: Floats, colours: ArrayLike = GREY, side: float = 50) -> Figure:
     """Draw a cube for each entry of an order-3 tensor, with its edges labelled I, J and K."""
     tints = np.broadcast_to(colours, values.shape)
-    patches = [
-        Patch(np.full((1, 1, 1), value), place, str(tints[place]), f"Entry {place_text(place)}", at)
-        for at, (place, value) in enumerate(np.ndenumerate(values))
-    ]
+    patches = []
+    for number, (place, value) in enumerate(np.ndenumerate(values)):
+        name = f"Entry {place_text(place)}"
+        patches.append(Patch(np.full((1, 1, 1), value), place, str(tints[place]), name, number))
     return row("entries", Core(values.shape, patches, "IJK", np.full(3, side), "A tensor"))
 
 
@@ -44,6 +45,21 @@ def grid(values: ArrayLike, colours: ArrayLike = GREY, picks: ArrayLike | None =
         pairs = zip(cells, np.ravel(picks), strict=True)
         cells = [replace(cell, tag="button", html={"data_pick": pick}) for cell, pick in pairs]
     return Group(matrix.shape[1], cells, "grid")
+
+
+def numbered_options(count: int) -> dict[str, str]:
+    """Give the options of a switch that offers 1 to `count`."""
+    return {str(number): str(number) for number in range(1, count + 1)}
+
+
+def place_of(number: int, shape: Sequence[int]) -> tuple[int, ...]:
+    """Give the index of the entry that a click reports by its number."""
+    return tuple(int(index) for index in np.unravel_index(number, shape))
+
+
+def interleaved(items: Iterable[Item], separator: Item) -> list[Item]:
+    """Put the separator between the items."""
+    return [part for item in items for part in (separator, item)][1:]
 
 
 def readout(*parts: Item) -> Figure:
@@ -65,9 +81,11 @@ def deck(pictures: Sequence[Picture], modes: Sequence[str] = ()) -> Figure:
     """Set slices one behind the other, or in print side by side. `modes` labels the directions."""
     width, height = pictures[0].size
     step = min(110 / len(pictures), 30) * min(width / 150, 1)
-    depth, cards = step * (len(pictures) - 1), list[Figure]()
-    for at, picture in enumerate(pictures):
-        place = f"left:{at * step:.0f}px;bottom:{at * step:.0f}px;z-index:{len(pictures) - at}"
+    depth = step * (len(pictures) - 1)
+    cards = []
+    for index, picture in enumerate(pictures):
+        offset = f"{index * step:.0f}px"
+        place = f"left:{offset};bottom:{offset};z-index:{len(pictures) - index}"
         cards.append(row("card", picture, html={"style": place}))
     named = zip(("down", "along", "away"), modes, MODES, strict=False)
     labels = (line(place, bold(name, colour), tag="nav") for place, name, colour in named)
@@ -81,6 +99,5 @@ def swatch(colour: ArrayLike, side: int) -> Figure:
     levels = np.asarray(colour, float)
     alt = "red {:.0f}, green {:.0f}, blue {:.0f}".format(*255 * levels.clip(0, 1))
     is_possible = levels.min() > -1e-9 and levels.max() < 1 + 1e-9
-    return row(
-        "swatch" if is_possible else "swatch impossible", Picture(levels[None, None], side, alt)
-    )
+    css = "swatch" if is_possible else "swatch impossible"
+    return row(css, Picture(levels[None, None], side, alt))

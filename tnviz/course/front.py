@@ -1,8 +1,8 @@
 """The front page's words and its figure, in the app and in the exported course."""
 
 from tnviz import plot
-from tnviz.course.examples import FACES_ON_OFFER, face_bases, face_group
-from tnviz.data.built_in import orl
+from tnviz.course.examples import FACES_ON_OFFER, face_bases, face_group, face_images
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure
 
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
@@ -19,15 +19,17 @@ READING = (
 )
 
 
-def credits() -> str:
+def credits(materials: Materials) -> str:
     papers = "Kisil, Calvi, Cichocki and Mandic (2018); Calvi, Kisil and Mandic (2018)"
-    return f"Methods: {papers}. Faces: {orl().credit}"
+    return f"Methods: {papers}. Faces: {materials.orl().credit}"
 
 
-def example() -> Figure:
-    group, models = orl().images[face_group()], [face_bases(rank) for rank in RANKS]
-    return plot.parts_by_rank(models, group, FACES_ON_OFFER, face_names())
+def example(materials: Materials) -> Figure:
+    models = [face_bases(materials, rank) for rank in RANKS]
+    return plot.parts_by_rank(models, face_images(materials), FACES_ON_OFFER, face_names(materials))
 
 
-def face_names() -> list[str]:
-    return [orl().image_names[at] for at in face_group()[list(FACES_ON_OFFER)]]
+def face_names(materials: Materials) -> list[str]:
+    names = materials.orl().image_names
+    group = face_group(materials)
+    return [names[group[position]] for position in FACES_ON_OFFER]

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from tnviz._support import palette
 from tnviz._support.errors import InputError
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure
+from tnviz.scripts.calls import Step, Variable
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
+_MAX_LISTED = 6
 _COLOURS = {
     name: getattr(palette, name.upper())
     for name in ("blue", "orange", "green", "pink", "violet", "rust", "grey")
@@ -64,14 +67,15 @@ class LessonView:
 
     Attributes:
         formula: LaTeX, in which `\\blue{i}` and the like take the palette's colours.
-        results: the numbers on show, by name, for the CSV. `code` prints them.
+        steps: those of the lesson's script, which prints the `results`.
+        results: the numbers on show, by name, for the CSV.
         picked: the value of the figure's marked button.
     """
 
     formula: str
     figure: Figure
     link: Link
-    code: str
+    steps: Sequence[Step | Variable[Any]]
     results: Mapping[str, object]
     arrays: Mapping[str, Any]
     picked: int | None = None
@@ -93,8 +97,8 @@ class LessonControls:
     def switch(self, name: str, label: str, options: Mapping[str, str], default: str) -> str:
         return self.hidden(name, list(options), default)
 
-    def slider(self, name: str, label: str, default: int, least: int, most: int) -> int:
-        return self.select_slider(name, label, range(least, most + 1), default)
+    def slider(self, name: str, label: str, default: int, minimum: int, maximum: int) -> int:
+        return self.select_slider(name, label, range(minimum, maximum + 1), default)
 
     def select_slider(
         self, name: str, label: str, steps: Sequence[Number], default: Number
@@ -111,16 +115,14 @@ class LessonControls:
     def hidden(self, name: str, offered: Sequence[Value], default: Value) -> Value:
         """Read a setting that has no control on show."""
         wanted = self._given.get(name, default)
-        if not (
-            found := [
-                each for each in offered if wanted in (each, str(each)) or str(wanted) == each
-            ]
-        ):
-            listed = (
-                f"from {offered[0]} to {offered[-1]}" if len(offered) > 6 else f"in {list(offered)}"
-            )
-            raise InputError(f"{name} is {wanted!r}, but must be {listed}.")
-        return self._record(name, found[0], default)
+        for value in offered:
+            if wanted in (value, str(value)) or str(wanted) == value:
+                return self._record(name, value, default)
+        if len(offered) > _MAX_LISTED:
+            allowed = f"from {offered[0]} to {offered[-1]}"
+        else:
+            allowed = f"in {list(offered)}"
+        raise InputError(f"{name} is {wanted!r}, but must be {allowed}.")
 
     def _record(self, name: str, value: Value, default: Value) -> Value:
         self.settings[name] = value
@@ -145,9 +147,9 @@ class Lesson:
     short_title: str
     text: str
     try_this: str
-    view: Callable[[LessonControls], LessonView]
+    view: Callable[[LessonControls, Materials], LessonView]
     prediction: Choice
-    question: Callable[[], Question]
+    question: Callable[[Materials], Question]
     idea: Choice
     offline: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
@@ -156,4 +158,8 @@ def in_colour(text: str) -> str:
     """Unindent the text, and put the palette's colours in its LaTeX."""
     names = "|".join(_COLOURS)
     plain = textwrap.dedent(text).strip()
-    return re.sub(rf"\\({names})\{{", lambda m: rf"\textcolor{{{_COLOURS[m[1]]}}}{{", plain)
+
+    def coloured(command: re.Match[str]) -> str:
+        return rf"\textcolor{{{_COLOURS[command[1]]}}}{{"
+
+    return re.sub(rf"\\({names})\{{", coloured, plain)

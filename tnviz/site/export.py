@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,7 +11,8 @@ from tnviz._support.progress import report
 from tnviz._support.wording import some_of
 from tnviz.site.pages import site_files
 
-_MANIFEST, _FORMAT = "tnviz-site.json", 1
+_MANIFEST = "tnviz-site.json"
+_FORMAT = 1
 
 
 def export(folder: Path, app: str | None = None) -> int:
@@ -18,7 +20,7 @@ def export(folder: Path, app: str | None = None) -> int:
 
     The manifest lists the digests of what was written, so an edited file counts as someone else's.
     """
-    if app is not None and (urlsplit(app).scheme not in ("http", "https") or {*"?# "} & {*app}):
+    if app is not None and not _is_base_address(app):
         raise InputError(
             f"--app is {app!r}, but must be an address such as https://example.org/tnviz."
         )
@@ -33,11 +35,12 @@ def export(folder: Path, app: str | None = None) -> int:
         old = _check(folder, list(makers))  # again, as that took a while
         new = {name: [_digest(content)] for name, content in contents.items()}
         # Should the writing be cut short, both versions of each file are known as ours.
-        _write_manifest(folder, {n: old.get(n, []) + new.get(n, []) for n in old | new})
+        both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
+        _write_manifest(folder, both)
         for name, content in contents.items():
             (folder / name).write_bytes(content)
-        for path in (each for each in folder.iterdir() if each.name not in new):
-            if _is_ours(path, old):
+        for path in folder.iterdir():
+            if path.name not in new and _is_ours(path, old):
                 path.unlink()
         _write_manifest(folder, new)
     except OSError as error:
@@ -47,23 +50,36 @@ def export(folder: Path, app: str | None = None) -> int:
     return sum(map(len, contents.values()))
 
 
+def _is_base_address(text: str) -> bool:
+    is_web = urlsplit(text).scheme in ("http", "https")
+    return is_web and not any(character in text for character in "?# ")
+
+
 def _check(folder: Path, names: list[str]) -> dict[str, list[str]]:
     """Refuse to replace anything of someone else's. Give the earlier export's digests."""
-    digests, foreign = {}, []
-    if (path := folder / _MANIFEST).exists() or path.is_symlink():
-        try:
-            manifest = json.loads(path.read_bytes())
-            digests = {name: list(each) for name, each in manifest["files"].items()}
-            foreign += [_MANIFEST] * (manifest["format"] != _FORMAT or path.is_symlink())
-        except (ValueError, KeyError, TypeError, AttributeError):
-            foreign.append(_MANIFEST)
-    there = (path for path in map(folder.joinpath, names) if path.exists() or path.is_symlink())
-    if foreign := foreign + [path.name for path in there if not _is_ours(path, digests)]:
+    digests, is_manifest_ours = _read_manifest(folder / _MANIFEST)
+    foreign = [] if is_manifest_ours else [_MANIFEST]
+    for name in names:
+        if os.path.lexists(folder / name) and not _is_ours(folder / name, digests):
+            foreign.append(name)
+    if foreign:
         raise InputError(
             f"{folder} has {some_of(foreign)}, which tnviz did not write or which someone has "
             "changed since. Nothing was written. Move those away, or choose another folder."
         )
     return digests
+
+
+def _read_manifest(path: Path) -> tuple[dict[str, list[str]], bool]:
+    """Give the digests that it lists, and whether an export may write over it."""
+    if not os.path.lexists(path):
+        return {}, True
+    try:
+        manifest = json.loads(path.read_bytes())
+        digests = {name: list(listed) for name, listed in manifest["files"].items()}
+        return digests, manifest["format"] == _FORMAT and not path.is_symlink()
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return {}, False
 
 
 def _is_ours(path: Path, digests: dict[str, list[str]]) -> bool:

@@ -16,6 +16,7 @@ from PIL import Image
 from tnviz.course import front, progress
 from tnviz.course.lesson import Lesson, LessonControls, LessonView
 from tnviz.course.lessons import course
+from tnviz.course.materials import Materials
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import Markup, div, tag
@@ -33,12 +34,13 @@ _FEW = (
 
 def site_files(app: str | None) -> dict[str, Callable[[], str]]:
     """Give what makes each file, by its name. `app` is the address of a running app, if any."""
+    materials = Materials()  # shared by all the files of this export
     to_app = f"{app.rstrip('/')}/" if app else "app.html#"
     files: dict[str, Callable[[], str]] = {
-        "index.html": partial(_front_page, to_app),
-        "index.js": _front_figure,
-        f"{progress.END}.html": partial(_ending, to_app),
-        "app.html": _how_to_start,
+        "index.html": partial(_front_page, materials, to_app),
+        "index.js": partial(_front_figure, materials),
+        f"{progress.END}.html": partial(_ending, materials, to_app),
+        "app.html": partial(_how_to_start, materials),
         "tnviz.css": lambda: (
             html_page.THEME
             + html_page.styles()
@@ -51,8 +53,8 @@ def site_files(app: str | None) -> dict[str, Callable[[], str]]:
         "logo.svg": partial(_source, "course/logo.svg"),
     }
     for name, lesson in course().items():
-        files[f"{name}.html"] = partial(_lesson_page, name, lesson, to_app)
-        files[f"{name}.js"] = partial(_lesson_states, lesson)
+        files[f"{name}.html"] = partial(_lesson_page, materials, name, lesson, to_app)
+        files[f"{name}.js"] = partial(_lesson_states, materials, lesson)
     return files
 
 
@@ -67,16 +69,19 @@ def _json(value: object) -> str:
 def _smaller(table: list[Any]) -> list[Any]:
     """Store its pictures as lossless WebP, which is slower to write than the app's PNG."""
 
-    def webp(found: re.Match[str]) -> str:
-        picture = Image.open(io.BytesIO(base64.b64decode(found[1])))
-        picture.save(file := io.BytesIO(), "WEBP", lossless=True)
-        return min(found[0], data_uri(file.getvalue(), "image/webp"), key=len)
+    def webp(png: re.Match[str]) -> str:
+        picture = Image.open(io.BytesIO(base64.b64decode(png[1])))
+        file = io.BytesIO()
+        picture.save(file, "WEBP", lossless=True)
+        return min(png[0], data_uri(file.getvalue(), "image/webp"), key=len)
 
-    return [_PNG.sub(webp, each) if isinstance(each, str) else each for each in table]
+    return [_PNG.sub(webp, piece) if isinstance(piece, str) else piece for piece in table]
 
 
-def _page(title: str, data: dict[str, object], *content: str, states: str = "") -> str:
-    """`states` names the script with the figure's states, which the rest does not wait for."""
+def _page(
+    materials: Materials, title: str, data: dict[str, object], *content: str, states: str = ""
+) -> str:
+    """Write a page. `states` names the script of its figure, which the rest does not wait for."""
     head = (
         Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         tag("title", f"{title} · tnviz"),
@@ -88,7 +93,11 @@ def _page(title: str, data: dict[str, object], *content: str, states: str = "") 
     body = (
         header,
         tag("main", tag("h1", title, tabindex=-1), *content),
-        tag("footer", f"{front.credits()} Made with tnviz {version('tnviz')}.", class_="remark"),
+        tag(
+            "footer",
+            f"{front.credits(materials)} Made with tnviz {version('tnviz')}.",
+            class_="remark",
+        ),
         tag("noscript", "The figures and the questions need JavaScript."),
         tag("script", src="tnviz.js"),
         tag("script", Markup(f"showPage({_json(shared)});")),
@@ -101,9 +110,10 @@ def _part(name: str) -> Markup:
     return div("", data_part=name)
 
 
-def _front_page(to_app: str) -> str:
+def _front_page(materials: Materials, to_app: str) -> str:
     app = tag("a", "The app", href=to_app)
     return _page(
+        materials,
         front.TITLE,
         {},
         tag("p", front.LEAD),
@@ -117,19 +127,19 @@ def _front_page(to_app: str) -> str:
     )
 
 
-def _front_figure() -> str:
+def _front_figure(materials: Materials) -> str:
     pieces = Pieces()
-    whole = pieces.add(to_html(front.example()))
+    whole = pieces.add(to_html(front.example(materials)))
     return f"showFront({_json(_smaller(pieces.table))},{whole});"
 
 
-def _ending(to_app: str) -> str:
+def _ending(materials: Materials, to_app: str) -> str:
     pages = [(title, about, to_app + page) for page, title, about in progress.ONWARD]
     data: dict[str, object] = {"current": progress.END, "pages": pages}
-    return _page(progress.END_TITLE, data, _part("bar"), _part("ending"))
+    return _page(materials, progress.END_TITLE, data, _part("bar"), _part("ending"))
 
 
-def _how_to_start() -> str:
+def _how_to_start(materials: Materials) -> str:
     steps = """
         This site holds the course. The other pages compute as you work, so they need the tnviz app,
         which runs on your own computer. With Python 3.11 or newer, run this in a copy of
@@ -139,12 +149,14 @@ def _how_to_start() -> str:
             tnviz
     """
     link = tag("a", "Then open this view in the app", href="http://localhost:8501/", class_="local")
-    return _page("This view is in the app", {}, text.prose(steps), tag("p", link), _part("resume"))
+    content = text.prose(steps), tag("p", link), _part("resume")
+    return _page(materials, "This view is in the app", {}, *content)
 
 
-def _lesson_page(name: str, lesson: Lesson, to_app: str) -> str:
-    """It holds the lesson's opening view, which so shows before the other states have come."""
-    view, number = lesson.view(LessonControls({})), list(course()).index(name) + 1
+def _lesson_page(materials: Materials, name: str, lesson: Lesson, to_app: str) -> str:
+    """Write a lesson's page with its opening view, which so shows before the other states come."""
+    view = lesson.view(LessonControls({}), materials)
+    number = list(course()).index(name) + 1
     trying = div("try-this", text.prose(f"**Try this.** {lesson.try_this}"))
     working = (
         trying,
@@ -157,22 +169,23 @@ def _lesson_page(name: str, lesson: Lesson, to_app: str) -> str:
     columns = div("words", text.prose(lesson.text), _part("predict")), div("work", *working)
     data: dict[str, object] = {
         "current": name,
-        "questions": progress.questions(lesson),
+        "questions": progress.questions(lesson, materials),
         "toApp": to_app,
     }
     content = _part("bar"), div("two-columns", *columns), _part("check")
-    return _page(f"{number}. {lesson.title}", data, *content, states=name)
+    return _page(materials, f"{number}. {lesson.title}", data, *content, states=name)
 
 
-def _lesson_states(lesson: Lesson) -> str:
+def _lesson_states(materials: Materials, lesson: Lesson) -> str:
     pieces = Pieces()
 
     def describe(view: LessonView) -> object:
         rest = {"label": view.link.label, "address": _address(view), "pick": view.pick}
-        markups = text.formula(view.formula), _figure(view)
-        return [*map(pieces.add, markups), view.picked, pieces.number(json.dumps(rest))]
+        formula = pieces.add(materials.keeping(text.formula)(view.formula))
+        figure = pieces.add(_figure(view))
+        return [formula, figure, view.picked, pieces.number(json.dumps(rest))]
 
-    tree = every_state(lesson, pieces, describe)
+    tree = every_state(lesson, materials, pieces, describe)
     return f"showLesson({_json(_smaller(pieces.table))},{_json(tree)});"
 
 

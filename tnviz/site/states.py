@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from tnviz.course.lesson import Lesson, LessonControls, LessonView, Number
+from tnviz.course.materials import Materials
 
 _TAG = re.compile(r"(<[^>]*>)")
 
@@ -45,15 +46,16 @@ class _Asked(LessonControls):
 
     def __init__(self, given: Mapping[str, object], few: Mapping[str, Sequence[Any]]) -> None:
         super().__init__(given)
-        self._few, self.asked = few, list[dict[str, Any]]()
+        self._few = few
+        self.asked: list[dict[str, Any]] = []
 
     def _ask(
         self, kind: str, name: str, label: str, every: Sequence[Any], default: Any, **more: Any
     ) -> None:
         few = self._few.get(name)
-        values = list(every) if few is None else [v for v in every if v in few or v == default]
-        own = {"kind": kind, "name": name, "label": label, "values": values, "usual": default}
-        self.asked.append(own | more)
+        values = [value for value in every if few is None or value in few or value == default]
+        control = {"kind": kind, "name": name, "label": label, "values": values, "usual": default}
+        self.asked.append(control | more)
 
     def switch(self, name: str, label: str, options: Mapping[str, str], default: str) -> str:
         self._ask("switch", name, label, list(options), default, texts=list(options.values()))
@@ -75,25 +77,28 @@ class _Asked(LessonControls):
 
 
 def every_state(
-    lesson: Lesson, pieces: Pieces, describe: Callable[[LessonView], object]
+    lesson: Lesson, materials: Materials, pieces: Pieces, describe: Callable[[LessonView], object]
 ) -> list[Any]:
     """Give a tree: a control's number with a branch for each of its values, or else [-1, a view].
 
     Which controls a lesson has can depend on the values of earlier ones.
     """
 
-    def branch(given: dict[str, object], done: tuple[_Asked, LessonView] | None) -> list[Any]:
-        controls, view = done or ((asked := _Asked(given, lesson.offline)), lesson.view(asked))
+    def run(given: dict[str, object]) -> tuple[_Asked, LessonView]:
+        controls = _Asked(given, lesson.offline)
+        return controls, lesson.view(controls, materials)
+
+    def branch(given: dict[str, object], controls: _Asked, view: LessonView) -> list[Any]:
         if len(controls.asked) == len(given):
             return [-1, describe(view)]
         control = controls.asked[len(given)]
-        branches = (
-            branch(
-                given | {control["name"]: value},
-                (controls, view) if value == control["usual"] else None,
-            )
-            for value in control["values"]
-        )
-        return [pieces.number(json.dumps(control)), *branches]
+        tree: list[Any] = [pieces.number(json.dumps(control))]
+        for value in control["values"]:
+            chosen = given | {control["name"]: value}
+            if value == control["usual"]:  # the view at hand has that value already
+                tree.append(branch(chosen, controls, view))
+            else:
+                tree.append(branch(chosen, *run(chosen)))
+        return tree
 
-    return branch({}, None)
+    return branch({}, *run({}))

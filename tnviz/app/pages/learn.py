@@ -5,62 +5,96 @@ from functools import partial
 
 import streamlit as st
 
+from tnviz import plot
 from tnviz._support.errors import InputError
 from tnviz.app.navigation import page_named
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.cache import cached
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
-from tnviz.app.widgets import controls
-from tnviz.app.widgets.components import show_figure
+from tnviz.app.widgets.components import add_to_save, add_to_script, show_figure
 from tnviz.app.widgets.course_progress import show_part
 from tnviz.app.widgets.display import show_error
+from tnviz.app.widgets.settings import Setting, Slider, Steps, Switch, TextField
 from tnviz.course import progress
-from tnviz.course.lesson import Lesson, LessonControls, Number, Value, in_colour
+from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Number, Value, in_colour
 from tnviz.course.lessons import course
 from tnviz.plot.spec.layout import column
-from tnviz.scripts.lines import Script, call
+from tnviz.scripts.calls import Call
+
+LESSON = Setting(
+    "lesson",
+    "Lesson",
+    "The lesson on show.",
+    values_doc=f"a lesson's link name, or `{progress.END}`",
+    default_doc="the first",
+)
+HOMEWORK = Setting(
+    "homework",
+    "Homework",
+    "The only lessons on offer, with their answers hidden.",
+    values_doc="lessons' link names, with commas",
+    default_doc="the whole course",
+)
+LESSON_CONTROLS = Setting(
+    url_state.LESSON_KEYS,
+    "A lesson's controls",
+    "Each is named after its lesson, as in `cpd.terms=12`.",
+    values_doc="those of the control",
+    default_doc="the lesson's own",
+)
+SETTINGS = (LESSON, HOMEWORK, LESSON_CONTROLS)
 
 
 class _Widgets(LessonControls):
-    """A lesson's controls on the page. Each is kept in the link as `lesson.name`."""
+    """A lesson's controls on the page. Each is a setting with the name `lesson.control`."""
 
     def __init__(self, lesson: str) -> None:
         super().__init__({})
-        self.key = f"{lesson}.{{}}".format
+        self._lesson = lesson
 
     def switch(self, name: str, label: str, options: Mapping[str, str], default: str) -> str:
-        value = controls.switch(self.key(name), label, options, default, width="content")
-        return self._record(name, value, default)
+        switch = Switch(
+            self._key(name), label, "", options=options, default=default, width="content"
+        )
+        return self._record(name, switch.show(), default)
 
-    def slider(self, name: str, label: str, default: int, least: int, most: int) -> int:
-        value = controls.slider(self.key(name), label, default, least, most, None)
-        return self._record(name, value, default)
+    def slider(self, name: str, label: str, default: int, minimum: int, maximum: int) -> int:
+        slider = Slider(
+            self._key(name), label, "", default=default, minimum=minimum, maximum=maximum
+        )
+        return self._record(name, slider.show(), default)
 
     def select_slider(
         self, name: str, label: str, steps: Sequence[Number], default: Number
     ) -> Number:
-        value = controls.select_slider(self.key(name), label, steps, default, None)
-        return self._record(name, value, default)
+        slider = Steps(self._key(name), label, "", steps=steps, default=default)
+        return self._record(name, slider.show(), default)
 
     def text_input(self, name: str, label: str, default: str) -> str:
-        return self._record(
-            name, controls.text_input(self.key(name), label, default, None), default
-        )
+        field = TextField(self._key(name), label, "", default=default)
+        return self._record(name, field.show(), default)
 
     def hidden(self, name: str, offered: Sequence[Value], default: Value) -> Value:
-        value = offered[controls.picked(self.key(name), offered, offered.index(default))]
-        return self._record(name, value, default)
+        position = self.setting(name).picked(offered, offered.index(default))
+        return self._record(name, offered[position], default)
+
+    def setting(self, name: str) -> Setting:
+        return Setting(self._key(name), "", "")
+
+    def _key(self, name: str) -> str:
+        return f"{self._lesson}.{name}"
 
 
 def show() -> None:
-    asked = url_state.read("homework") or ""
+    asked = HOMEWORK.text() or ""
     homework = [name for name in course() if name in asked.split(",")]
     names = [*(homework or course()), progress.END]
-    name = names[controls.picked("lesson", names)]
-    lessons = progress.contents()
-    part = partial(show_part, on_open=_open, lessons=lessons, current=name, homework=asked)
-    titles = {each["name"]: each["title"] for each in lessons}
+    name = names[LESSON.picked(names)]
+    contents = progress.contents()
+    part = partial(show_part, on_open=_open, lessons=contents, current=name, homework=asked)
+    titles = {entry["name"]: entry["title"] for entry in contents}
     st.title(titles.get(name, progress.END_TITLE), anchor=False)
     part("bar")
     if name == progress.END:
@@ -75,7 +109,7 @@ def show() -> None:
     with figure, st.container(key="lesson-work", gap="xsmall"):
         with st.container(key="try-this"):
             st.markdown(f":material/touch_app: **Try this.** {lesson.try_this}")
-        _show_view(name, lesson)
+        _show_work(name, lesson)
     questions = _questions(name)
     with asking:
         part("predict", questions=questions)
@@ -84,48 +118,60 @@ def show() -> None:
 
 @cached
 def _questions(name: str) -> dict[str, dict[str, object]]:
-    return progress.questions(course()[name])
+    return progress.questions(course()[name], MATERIALS)
 
 
-def _show_view(name: str, lesson: Lesson) -> None:
+def _show_work(name: str, lesson: Lesson) -> None:
     widgets = _Widgets(name)
-    row = st.container(key="lesson-controls", horizontal=True, gap="medium")
-    formula, place = st.container(key="formula"), st.container()
+    control_row = st.container(key="lesson-controls", horizontal=True, gap="medium")
+    formula = st.container(key="formula")
+    stage = st.container()
     try:
-        with row:
-            view = lesson.view(widgets)
+        with control_row:
+            view = lesson.view(widgets, MATERIALS)
     except InputError as error:
-        with place:
+        with stage:
             show_error(error)
         return
     finally:
         if widgets.changed:
-            row.button("Reset", type="tertiary", on_click=_open, args=(name,))
+            control_row.button("Reset", type="tertiary", on_click=_open, args=(name,))
     formula.latex(in_colour(view.formula))
 
-    def pick(value: int) -> None:
-        for setting, chosen in view.pick.settings(value).items() if view.pick else ():
-            url_state.write(widgets.key(setting), chosen)
-
-    with place:
-        figure = column("lesson", view.figure)
-        show_figure(f"lesson-{name}", lesson.title, figure, picked=view.picked, on_pick=pick)
-    page, label, parameters = view.link
-    texts = {key: str(value) for key, value in parameters.items()}
-    with st.container(key="lesson-link", horizontal_alignment="center"):
-        st.page_link(
-            page_named(page), label=label, icon=":material/open_in_new:", query_params=texts
-        )
+    figure = column("lesson", view.figure)
+    with stage:
+        on_pick = partial(_pick, widgets, view)
+        show_figure(f"lesson-{name}", "", figure, picked=view.picked, on_pick=on_pick)
+    add_to_save(lesson.title, figure)
+    add_to_script(Call(plot.lesson, name, **widgets.changed))
+    _show_link(view.link)
     downloads = Downloads(
         lambda: view.arrays,
         "What the figure is drawn from",
         lambda: [view.results],
-        lambda: Script([view.code], [call("tnviz.plot.lesson", repr(name), **widgets.changed)]),
-        {"lesson": name, **widgets.settings},
+        settings={"lesson": name, **widgets.settings},
+        steps=view.steps,
     )
     download_menus.show_downloads(downloads)
 
 
+def _pick(widgets: _Widgets, view: LessonView, value: int) -> None:
+    if view.pick:
+        for name, chosen in view.pick.settings(value).items():
+            widgets.setting(name).write(chosen)
+
+
+def _show_link(link: Link) -> None:
+    parameters = {name: str(value) for name, value in link.parameters.items()}
+    with st.container(key="lesson-link", horizontal_alignment="center"):
+        st.page_link(
+            page_named(link.page),
+            label=link.label,
+            icon=":material/open_in_new:",
+            query_params=parameters,
+        )
+
+
 def _open(name: str) -> None:
-    url_state.forget([url_state.LESSON_KEYS])
-    url_state.write("lesson", name)
+    LESSON_CONTROLS.forget()
+    LESSON.write(name)

@@ -1,5 +1,178 @@
-"""The app's cache of results."""
+"""The app's cache of results, which all visitors share within one memory budget.
 
-from tnviz._support.cache import cached as cached
-from tnviz._support.cache import cached_by as cached_by
-from tnviz._support.cache import cached_in_memory as cached_in_memory
+A result also goes to disk, unless it was computed for a visitor who has sent data of their own.
+"""
+
+import pickle
+import threading
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum
+from functools import partial, update_wrapper
+from time import thread_time
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import cachetools
+
+from tnviz._support.fingerprints import contents
+from tnviz.app.runtime import budgets, disk_cache
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+KeyFunction = Callable[..., Hashable]
+
+_BYTES_OF_A_KEY = 1000  # generous, so that many tiny results count too
+
+
+def _bytes_held(result: object) -> float:
+    """Measure a result. It counts for half the budget at most, or it would displace all others."""
+    arrays: list[pickle.PickleBuffer] = []  # handed over without a copy
+    rest = pickle.dumps(result, protocol=5, buffer_callback=arrays.append)
+    size = _BYTES_OF_A_KEY + len(rest) + sum(array.raw().nbytes for array in arrays)
+    return min(size, RESULTS.maxsize / 2)
+
+
+RESULTS = cachetools.LRUCache[Hashable, Any](budgets.memory_bytes(), _bytes_held)
+BLOCKED: set[int] = set()  # the threads that are waiting for another's result
+
+
+class _Access(threading.Condition):
+    """The lock on `RESULTS`, which notes the threads that wait on it for a result."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        BLOCKED.add(threading.get_ident())
+        try:
+            return super().wait(timeout)
+        finally:
+            BLOCKED.discard(threading.get_ident())
+
+
+_ACCESS = _Access()
+
+
+class Private:
+    """The keys of one visitor's results, which never go to disk, and leave memory with this."""
+
+    def __init__(self) -> None:
+        self.keys: set[Hashable] = set()
+        # A finaliser can run in any thread at any moment, so it only notes them.
+        weakref.finalize(self, _ended.append, self.keys)
+
+
+class _Owner(Enum):
+    UNKNOWN = "outside `serving`, as in a callback or a download, so the disk is not used"
+    EVERYONE = "on built-in data"
+
+
+_ended: list[set[Hashable]] = []
+_owner: ContextVar[Private | _Owner] = ContextVar("tnviz_owner", default=_Owner.UNKNOWN)
+
+
+@contextmanager
+def serving(owner: Private | None = None) -> Iterator[None]:
+    """Let the enclosed work use the disk cache. With an `owner`, it may only read."""
+    token = _owner.set(owner or _Owner.EVERYONE)
+    try:
+        yield
+    finally:
+        _owner.reset(token)
+
+
+def continue_for(owner: Private) -> None:
+    """Make the rest of the work under `serving` private."""
+    if _owner.get() is not _Owner.UNKNOWN:
+        _owner.set(owner)
+
+
+def forget_ended() -> bool:
+    """Drop the results of every `Private` that is gone, and say if there was one."""
+    with _ACCESS:
+        had_any = bool(_ended)
+        while _ended:
+            for key in _ended.pop():
+                RESULTS.pop(key, None)
+    return had_any
+
+
+def _by_contents(*args: Any, **kwargs: Any) -> Hashable:
+    return contents(args), contents(kwargs)
+
+
+class cached(Generic[Arguments, Result]):
+    """Wrap a function so that its results are kept. Threads that ask at once share one call.
+
+    Two wrappers of one function share their results. Unlike Streamlit's caches, it counts bytes
+    without copying, and can be asked what it holds.
+    """
+
+    on_disk = True
+
+    def __init__(self, work: Callable[Arguments, Result], key: KeyFunction = _by_contents) -> None:
+        update_wrapper(self, work)
+        self._work = work
+        self._key_of_arguments = key
+        self._name = f"{work.__module__}.{work.__qualname__}"
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        arguments = self._key_of_arguments(*args, **kwargs)
+        compute = partial(self._work, *args, **kwargs)
+        return _from_memory(
+            (self._work, arguments), partial(self._from_disk_or_computed, arguments, compute)
+        )
+
+    def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
+        """Give the result if it is in the cache, without computing it."""
+        arguments = self._key_of_arguments(*args, **kwargs)
+        key = self._work, arguments
+        with _ACCESS:
+            if key in RESULTS:
+                return RESULTS[key]
+        disk_key = self._disk_key(arguments)
+        result = disk_cache.load(disk_key) if disk_key else None
+        if result is None:
+            return None
+        with _ACCESS:
+            return RESULTS.setdefault(key, result)
+
+    def _from_disk_or_computed(self, arguments: Hashable, compute: Callable[[], Result]) -> Result:
+        disk_key = self._disk_key(arguments)
+        stored = disk_cache.load(disk_key) if disk_key else None
+        if stored is not None:
+            return stored
+        start = thread_time()
+        result = compute()
+        seconds = thread_time() - start
+        owner = _owner.get()
+        if isinstance(owner, Private):
+            owner.keys.add((self._work, arguments))
+        elif disk_key and disk_cache.is_worth_storing(_bytes_held(result), seconds):
+            disk_cache.store(disk_key, result)
+        return result
+
+    def _disk_key(self, arguments: Hashable) -> str | None:
+        is_named = "<" not in self._name  # lambdas and local functions can share a name
+        is_serving = _owner.get() is not _Owner.UNKNOWN
+        if self.on_disk and is_named and is_serving and budgets.disk_bytes():
+            return disk_cache.key_for((self._name, arguments))
+        return None
+
+
+@cachetools.cached(RESULTS, key=lambda key, _fetch: key, condition=_ACCESS)
+def _from_memory(_key: Hashable, fetch: Callable[[], Any]) -> Any:
+    """Give the result that memory holds under the key, or else fetch it and keep it there."""
+    return fetch()
+
+
+class cached_in_memory(cached[Arguments, Result]):
+    """Like `cached`, but never on disk: for a result that depends on a file, or is quick."""
+
+    on_disk = False
+
+
+def cached_by(
+    key: KeyFunction,
+) -> Callable[[Callable[Arguments, Result]], cached[Arguments, Result]]:
+    """Like `cached`, for a function whose result depends only on `key` of its arguments."""
+    return lambda work: cached(work, key)

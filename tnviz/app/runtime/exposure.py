@@ -46,5 +46,6 @@ def _request_is_direct() -> bool:
         return True
     # A proxy may add no header, but the browser then names the proxy's host or port as its origin.
     address = urlsplit(origin)
-    port = address.port or (443 if address.scheme == "https" else 80)
+    usual_port = 443 if address.scheme == "https" else 80
+    port = address.port or usual_port
     return address.hostname in LOCAL_HOSTS and port == st.get_option("server.port")

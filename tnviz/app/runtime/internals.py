@@ -4,6 +4,7 @@ Any release of Streamlit may change these, so `pyproject.toml` allows only the t
 `tests/app/test_internals.py` checks each of them.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -151,6 +152,11 @@ def free_uploaded_files(files: Sequence[UploadedFile]) -> None:
 
 
 # Sessions
+
+
+def silence_warnings_without_a_server() -> None:
+    """Keep `AppTest` from warning, for each visit, that its own thread runs no page."""
+    logging.getLogger(get_script_run_ctx.__module__).disabled = True
 
 
 def stop_if_outdated() -> None:

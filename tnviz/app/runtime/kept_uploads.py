@@ -18,11 +18,13 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import TTLCache
 
-from tnviz._support.cache import Private, continue_for, forget_ended
+from tnviz.app.runtime.cache import Private, continue_for, forget_ended
 from tnviz.app.runtime.internals import Session, current_session
 
-MINUTES, MEGABYTES = 60, 2000  # time kept after the last use; memory for all tabs together
-_SESSION_KEY, _OWNER_KEY = "kept uploads", "owner of results"
+MINUTES = 60  # the time that they are kept after their last use
+MEGABYTES = 2000  # for all tabs together
+_SESSION_KEY = "kept uploads"
+_OWNER_KEY = "owner of results"
 
 
 class Sized(Protocol):
@@ -60,15 +62,17 @@ def owner() -> Private | None:
 
 def keep_work_private() -> Private:
     """Keep this tab's results off the disk from now on. Call it before using what it has sent."""
-    if not (results := owner()):
-        _own(results := Private())
+    results = owner()
+    if results is None:
+        results = Private()
+        _own(results)
     continue_for(results)
     return results
 
 
 def get(name: str) -> Any:
     uploads = st.session_state.get(_SESSION_KEY)
-    return uploads and uploads.items.get(name)
+    return uploads.items.get(name) if uploads else None
 
 
 def put(name: str, item: Sized | None) -> None:
@@ -76,7 +80,11 @@ def put(name: str, item: Sized | None) -> None:
     if get(name) is item:
         return
     earlier = st.session_state.get(_SESSION_KEY) or _Uploads({}, keep_work_private())
-    items = {key: each for key, each in {**earlier.items, name: item}.items() if each is not None}
+    items = dict(earlier.items)
+    if item is None:
+        del items[name]
+    else:
+        items[name] = item
     with _lock:
         _recent.pop(earlier.key, None)
     if not items:  # so that what was computed from them is forgotten too
@@ -87,7 +95,8 @@ def put(name: str, item: Sized | None) -> None:
 
 def renew() -> str | None:
     """Restart the expiry time of this tab's uploads, and give their key if there are any."""
-    if not (uploads := st.session_state.get(_SESSION_KEY)):
+    uploads = st.session_state.get(_SESSION_KEY)
+    if not uploads:
         return None
     with _lock:
         _in_use[uploads.key] = uploads
@@ -123,12 +132,19 @@ def release_expired() -> None:
         gc.collect()
     if forget_ended():
         gc.collect()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)  # glibc would otherwise keep the freed pages
+        _return_freed_pages()
+
+
+def _return_freed_pages() -> None:
+    """Give freed memory back to the system, which glibc does only when it is asked."""
+    if sys.platform == "linux":
+        libc = ctypes.CDLL(None)
+        if hasattr(libc, "malloc_trim"):
+            libc.malloc_trim(0)
 
 
 def _empty_if_closed(session_id: str) -> bool:
-    """Empty a session that can no longer reconnect. Streamlit keeps it until others come."""
+    """Empty a session that can no longer reconnect. Tell whether this one was such."""
     session, last_seen = _sessions[session_id]
     if session.is_connected():
         _sessions[session_id] = session, time.monotonic()

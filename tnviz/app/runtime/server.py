@@ -4,22 +4,20 @@ import logging
 import signal
 import sys
 import threading
-import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from tnviz._support import disk_cache
-from tnviz._support.imports import importing, late_import
+from tnviz._support.imports import late_import
 from tnviz._support.paths import APP_SCRIPT
-from tnviz.app.runtime import configuration, internals, warm_up
+from tnviz.app.main import ignore_warnings_that_pages_show
+from tnviz.app.runtime import budgets, configuration, internals, warm_up
 from tnviz.app.runtime.host_check import explain_refused_hosts
 from tnviz.app.runtime.threads import one_thread_each
 
 MIDDLEWARE = [Middleware(explain_refused_hosts)]
-_SECONDS_FOR_THE_FIRST_VISIT = 5
 
 
 def serve(flags: Sequence[str]) -> None:
@@ -35,8 +33,9 @@ def prepare() -> None:
     """Set the defaults, limit the threads and check the budgets, before the server is built."""
     configuration.use_defaults()
     one_thread_each()
-    late_import("tnviz._support.cache")  # checks its budget
-    disk_cache.budget_in_bytes()
+    ignore_warnings_that_pages_show()
+    budgets.memory_bytes()
+    budgets.disk_bytes()
 
 
 @asynccontextmanager
@@ -44,7 +43,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     """Start the work that goes on beside the pages."""
     _log_no_visitors()
     late_import("tnviz.app.runtime.housekeeping").start()
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=warm_up.at_start, daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=internals.open_in_browser, daemon=True).start()
     yield
@@ -54,21 +53,3 @@ def _log_no_visitors() -> None:
     """Keep uvicorn to its warnings. Below that, it logs the address of each visitor."""
     if st.get_option("logger.level") != "debug":
         logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
-
-
-def _warm_up() -> None:
-    """Compute the front page, and later load the libraries and data that would stall a class."""
-    with importing:
-        from tnviz._support.cache import serving
-        from tnviz.app.pages.home.downloads import EXAMPLE
-        from tnviz.app.widgets.components import rendered
-
-    with serving():
-        rendered(EXAMPLE)
-    warm_up.start()
-    time.sleep(_SECONDS_FOR_THE_FIRST_VISIT)
-    for page in late_import("tnviz.app.navigation").PAGES:
-        page.module()
-    (data := late_import("tnviz.data.built_in")).shapes()
-    data.bundled("serology")
-    late_import("tnviz.experiments.papers.reproduction").stored("orl")

@@ -12,48 +12,68 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
+from typing import NamedTuple
 
 from joblib import cpu_count
 
-from tnviz._support.cache import BLOCKED
 from tnviz._support.progress import listening
+from tnviz.app.runtime.cache import BLOCKED
 
 CORES = cpu_count()
 # Seconds of work after which a page's own work drops a level. At the last it ranks as background.
 _LEVELS = (0.25, 1, 4)
-_SLICE, _SILENCE, _PAUSE = 0.5, 0.5, 0.01  # seconds
+_SLICE = 0.5  # seconds of work after which work of the last level goes to the back of its queue
+_SILENCE = 0.5  # seconds without a report after which a thread holds no core
+_PAUSE = 0.01
 _POOL = ThreadPoolExecutor(CORES, "tnviz background")
 Waiting = Callable[[bool], object]  # is told whether the work must wait, and may raise to end it
+
+
+class _Rank(NamedTuple):
+    """The lower goes first."""
+
+    level: int
+    since: float
 
 
 class Turn:
     """A thread's place among those at work. One that is silent for a while holds no core."""
 
     def __init__(self, *, is_background: bool = False) -> None:
-        self._least_level = len(_LEVELS) * is_background
-        self._start, self._slices = time.thread_time(), 0
+        self._min_level = len(_LEVELS) if is_background else 0
+        self._start = time.thread_time()
+        self._slices = 0
         self.seen = time.monotonic()
-        self.rank = self._least_level, self.seen
+        self.rank = _Rank(self._min_level, since=self.seen)
 
     def take(self, waiting: Waiting) -> None:
         """Return once fewer threads than there are cores come before this one."""
-        used, since = time.thread_time() - self._start, self.rank[1]
-        level = max(bisect(_LEVELS, used), self._least_level)
-        if level == len(_LEVELS) and self._slices != (slices := int(used / _SLICE)):
-            self._slices, since = slices, time.monotonic()  # to the back of the queue
-        self.rank = level, since
+        self._update_rank()
         while True:
             self.seen = time.monotonic()
-            with _lock:
-                ahead = sum(
-                    each.rank < self.rank and each.seen > self.seen - _SILENCE
-                    for each, thread in _turns.items()
-                    if thread not in BLOCKED
-                )
+            ahead = self._threads_ahead()
             waiting(ahead >= CORES)
             if ahead < CORES:
                 return
             time.sleep(min(_PAUSE * ahead / CORES, _SILENCE / 2))  # a long queue looks less often
+
+    def _update_rank(self) -> None:
+        used = time.thread_time() - self._start
+        level = max(bisect(_LEVELS, used), self._min_level)
+        slices = int(used / _SLICE)
+        since = self.rank.since
+        if level == len(_LEVELS) and slices != self._slices:
+            self._slices = slices
+            since = time.monotonic()
+        self.rank = _Rank(level, since)
+
+    def _threads_ahead(self) -> int:
+        with _lock:
+            return sum(
+                other.rank < self.rank and other.seen > self.seen - _SILENCE
+                for other, thread in _turns.items()
+                if thread not in BLOCKED
+            )
 
 
 _turns: dict[Turn, int] = {}  # with its thread
@@ -91,12 +111,13 @@ def run_in_background(jobs: Sequence[Callable[[], object]], waiting: Waiting) ->
             job()
 
     with _lock:
-        for turn in [each for each, thread in _turns.items() if thread == threading.get_ident()]:
-            del _turns[turn]
+        for turn, thread in list(_turns.items()):
+            if thread == threading.get_ident():
+                del _turns[turn]
     futures = [_POOL.submit(copy_context().run, run, job) for job in jobs]
     try:
         while unfinished := wait(futures, 10 * _PAUSE).not_done:
-            waiting(not any(each.running() for each in unfinished))
+            waiting(not any(future.running() for future in unfinished))
         for future in futures:
             future.result()
     finally:

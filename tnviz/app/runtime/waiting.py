@@ -9,10 +9,10 @@ from time import perf_counter
 
 import streamlit as st
 
-from tnviz._support.cache import serving
 from tnviz._support.errors import InputError
 from tnviz._support.progress import listening
 from tnviz.app.runtime import kept_uploads, turns
+from tnviz.app.runtime.cache import serving
 from tnviz.app.runtime.internals import Container, stop_if_outdated
 from tnviz.app.widgets.display import show_error
 
@@ -26,13 +26,17 @@ _waiting: ContextVar[turns.Waiting] = ContextVar("tnviz_waiting")
 def working() -> Iterator[None]:
     """Run a page's work in its turn, with a timer, and stop it if the visitor moves on."""
     place = st.container(key="waiting", gap="xsmall")
-    notice, since, is_shown = place.empty(), math.inf, False
+    notice = place.empty()
+    waiting_since = math.inf
+    is_shown = False
 
     def waiting(must_wait: bool) -> None:
-        nonlocal since, is_shown
+        nonlocal waiting_since, is_shown
         stop_if_outdated()
-        since = min(since, perf_counter()) if must_wait else math.inf
-        if not is_shown and (is_shown := perf_counter() - since > _SECONDS_BEFORE_A_NOTICE):
+        now = perf_counter()
+        waiting_since = min(waiting_since, now) if must_wait else math.inf
+        if not is_shown and now - waiting_since > _SECONDS_BEFORE_A_NOTICE:
+            is_shown = True
             notice.markdown("The server is busy, so you take turns with others.")
 
     _waiting.set(waiting)
@@ -52,15 +56,12 @@ def run_next(
     They run on the pool, unless the first one `is_urgent`, as the page is empty without it. If a
     job fails, its message is shown in `failure`.
     """
-    start, jobs = perf_counter(), iter(pending)
+    jobs = iter(pending)
     try:
         if is_urgent:
             next(jobs)()
         else:
-            while perf_counter() - start < _SECONDS_BETWEEN_PAINTS and (
-                batch := list(islice(jobs, _JOBS_AT_ONCE))
-            ):
-                turns.run_in_background(batch, _waiting.get())
+            _run_until_the_next_paint(jobs)
     except InputError as error:
         with failure:
             show_error(error)
@@ -68,18 +69,29 @@ def run_next(
         st.rerun()
 
 
+def _run_until_the_next_paint(jobs: Iterator[Callable[[], object]]) -> None:
+    deadline = perf_counter() + _SECONDS_BETWEEN_PAINTS
+    while batch := list(islice(jobs, _JOBS_AT_ONCE)):
+        turns.run_in_background(batch, _waiting.get())
+        if perf_counter() >= deadline:
+            return
+
+
 @contextmanager
 def progress_bar() -> Iterator[None]:
     """Show a bar with the progress that the enclosed work reports."""
     bar = st.empty()
-    painted, latest = 0.0, (0.0, "")
+    painted = 0.0
+    done = 0.0
+    text = ""
 
     def show(activity: str, share: float | None) -> None:
-        nonlocal painted, latest
-        if share is not None or not latest[0]:  # a step within counted work keeps the count
-            latest = share or 0.0, activity
+        nonlocal painted, done, text
+        if share is not None or not done:  # a step within counted work keeps the count
+            done = share or 0.0
+            text = activity
         if perf_counter() - painted > _SECONDS_BETWEEN_PAINTS:
-            bar.progress(*latest)
+            bar.progress(done, text)
             painted = perf_counter()
 
     try:

@@ -28,5 +28,5 @@ def show_part(
 def _sources() -> tuple[str, str]:
     shared = Path(__file__).parents[2] / "course" / "progress"
     paths = shared.with_suffix(".css"), shared.with_suffix(".js"), Path(__file__).with_suffix(".js")
-    css, *scripts = (each.read_text("utf-8") for each in paths)
+    css, *scripts = (path.read_text("utf-8") for path in paths)
     return css, "".join(scripts)

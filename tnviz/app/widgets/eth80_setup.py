@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+import tnviz
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import kept_uploads, url_state
 from tnviz.app.runtime.cache import cached_in_memory
@@ -13,6 +14,7 @@ from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets.display import heading, show_error
 from tnviz.data import eth80
 from tnviz.data.dataset import Dataset
+from tnviz.scripts.calls import Call
 
 _UPLOADED = "uploaded ETH-80"
 
@@ -28,7 +30,8 @@ class _Upload(NamedTuple):
 
 @cached_in_memory
 def _installed(_given: eth80.GivenCopy | None) -> Dataset:
-    if (dataset := eth80.eth80_if_present()) is None:
+    dataset = eth80.eth80_if_present()
+    if dataset is None:
         raise LookupError  # unlike None, an exception is not cached
     return dataset
 
@@ -60,10 +63,10 @@ def require_eth80() -> Dataset:
     st.stop()
 
 
-def eth80_code() -> str:
-    """Write the call that loads the copy in use. It names the file of an uncached upload."""
+def eth80_loading() -> Call[Dataset]:
+    """Record the call that loads the copy in use. It names the file of an uncached upload."""
     upload = kept_uploads.get(_UPLOADED)
-    return f"tnviz.load_eth80({repr(upload.name) if upload else ''})"
+    return Call(tnviz.load_eth80, upload.name) if upload else Call(tnviz.load_eth80)
 
 
 def _show_setup(problem: InputError | None = None) -> None:

@@ -11,6 +11,7 @@ from functools import cache
 from tnviz._support.imports import late_import
 from tnviz._support.validation import one_of
 from tnviz.course.lesson import Lesson, LessonControls
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import column
 
@@ -24,7 +25,8 @@ def course() -> dict[str, Lesson]:
 
 def lesson_figure(name: str, settings: Mapping[str, object]) -> Figure:
     controls = LessonControls(settings)
-    view = course()[one_of("name", name, course())].view(controls)
+    lesson = course()[one_of("name", name, course())]
+    view = lesson.view(controls, Materials())
     for key in settings:
         one_of("A setting's name", key, controls.settings)
     return column("lesson", view.figure)

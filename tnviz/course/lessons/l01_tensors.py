@@ -9,34 +9,35 @@ from tnviz.course.figures import (
     cubes,
     entry_numbers,
     grid,
+    numbered_options,
+    place_of,
     place_text,
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Series
 from tnviz.plot.spec.layout import charts, column, row, tile
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Code, Step
 
-_SIDE, _RANK, _ORDERS = 100, 10, range(1, 9)
-_FIBRES, _SLICES = ("column", "row", "tube"), ("horizontal", "lateral", "frontal")
+_SIDE = 100
+_RANK = 10
+_ORDERS = range(1, 9)
+_KINDS = {"entry": "Entry", "fibre": "Fibre", "slice": "Slice"}
+_FIBRES = ("column", "row", "tube")
+_SLICES = ("horizontal", "lateral", "frontal")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB", "EB")
 
 
-def _bytes_text(count: int) -> str:
-    unit = min((len(str(count)) - 1) // 3, len(_UNITS) - 1)
-    return f"{count / 1000**unit:,.3g} {_UNITS[unit]}"
-
-
-def _view(controls: LessonControls) -> LessonView:
-    kinds = {"entry": "Entry", "fibre": "Fibre", "slice": "Slice"}
-    kind = controls.switch("part", "Pick out", kinds, "fibre")
-    mode = (
-        0
-        if kind == "entry"
-        else int(controls.switch("mode", "Mode", {n: n for n in "123"}, "2")) - 1
-    )
+def _view(controls: LessonControls, _materials: Materials) -> LessonView:
+    kind = controls.switch("part", "Pick out", _KINDS, "fibre")
+    if kind == "entry":
+        mode = 0
+    else:
+        mode = int(controls.switch("mode", "Mode", numbered_options(3), "2")) - 1
     order = controls.slider("order", "Order N, for the chart", 3, _ORDERS[0], _ORDERS[-1])
     x = counting_block()
     picked = controls.picked("entry", x.size, 4)
@@ -46,47 +47,69 @@ def _view(controls: LessonControls) -> LessonView:
         "fibre": ({mode}, f"A vector: a {_FIBRES[mode]}"),
         "slice": ({0, 1, 2} - {mode}, f"A matrix: a {_SLICES[mode]} slice"),
     }[kind]
-    part = part_through([int(at) for at in np.unravel_index(picked, SHAPE)], free)
-    colour, colours = VIOLET if kind == "entry" else MODES[mode], np.full(SHAPE, GREY)
+    part = part_through(place_of(picked, SHAPE), free)
+    colour = VIOLET if kind == "entry" else MODES[mode]
+    colours = np.full(SHAPE, GREY)
     colours[part] = colour
     shown = x[part][:, None] if free == {0} else x[part]
     taken = tile(grid(shown, colour, entry_numbers(SHAPE)[part]), f"X{place_text(part)}", name)
 
-    full, small = zip(*(storage(_SIDE, each, _RANK) for each in _ORDERS), strict=True)
-    series = []
-    for label, counts, hue in (
-        ("all the entries", full, VIOLET),
-        ("a decomposition (lesson 6)", small, GREY),
-    ):
-        series.append(Series(label, _ORDERS, np.array(counts, float), hue))
-        series.append(Series("", [order], [float(counts[order - 1])], hue, "points", size=12))
-    powers = {10.0**n: f"10{str(n).translate(_RAISED)}" for n in range(0, 17, 4)}
-    y = Axis("Numbers stored", 1, 1e16, powers, is_log=True)
-    chart = charts(Chart(Axis.counting("Order N", len(full)), y, series, 310, 105, is_static=True))
+    entries, parameters = storage(_SIDE, order, _RANK)
     cost = readout(
-        f"With {_SIDE} along each of {counted(order, 'mode')}, that is {full[order - 1]:,} "
-        "numbers, or "
-        f"{_bytes_text(8 * full[order - 1])}. The decomposition keeps {small[order - 1]:,}."
+        f"With {_SIDE} along each of {counted(order, 'mode')}, that is {entries:,} numbers, or "
+        f"{_bytes_text(8 * entries)}. The decomposition keeps {parameters:,}."
     )
-    index = ", ".join(":" if isinstance(at, slice) else str(at) for at in part)
+    indices = (":" if isinstance(index, slice) else str(index) for index in part)
+    printing = Step(
+        """
+        x = np.arange(1, 25).reshape($shape, order="F")
+        print(x[$part])  # Python counts from 0
+        print(f"{$side**$order:,} entries; a CPD keeps {$rank * $side * $order:,}")
+        """,
+        shape=SHAPE,
+        part=Code(", ".join(indices)),
+        side=_SIDE,
+        order=order,
+        rank=_RANK,
+    )
     return LessonView(
         formula=r"\underline{\mathbf X} \in \mathbb R^{\blue{I} \times \orange{J} \times \green{K}}"
         r"\quad\text{has entries}\quad x_{\blue{i}\orange{j}\green{k}}",
-        figure=column("stack", row("stage", cubes(x, colours), taken), row("stage", chart, cost)),
+        figure=column(
+            "stack",
+            row("stage", cubes(x, colours), taken),
+            row("stage", _storage_chart(order), cost),
+        ),
         link=Link("data", "See a set of images as one tensor of order 4", {"data": "shapes"}),
-        code=lines(f"""
-            x = np.arange(1, 25).reshape({SHAPE}, order="F")
-            print(x[{index}])  # Python counts from 0
-            print(f"{{{_SIDE}**{order}:,}} entries; a CPD keeps {{{_RANK} * {_SIDE} * {order}:,}}")
-        """),
-        results={"entries": full[order - 1], "cpd_parameters": small[order - 1]},
+        steps=[printing],
+        results={"entries": entries, "cpd_parameters": parameters},
         arrays={"X": x, "part": x[part]},
         picked=picked,
         pick=Pick("entry"),
     )
 
 
-def _question() -> Question:
+def _storage_chart(marked: int) -> Figure:
+    entries, parameters = zip(*(storage(_SIDE, order, _RANK) for order in _ORDERS), strict=True)
+    series = []
+    for label, counts, colour in (
+        ("all the entries", entries, VIOLET),
+        ("a decomposition (lesson 6)", parameters, GREY),
+    ):
+        series.append(Series(label, _ORDERS, np.array(counts, float), colour))
+        series.append(Series("", [marked], [float(counts[marked - 1])], colour, "points", size=12))
+    powers = {10.0**power: f"10{str(power).translate(_RAISED)}" for power in range(0, 17, 4)}
+    x = Axis.counting("Order N", len(_ORDERS))
+    y = Axis("Numbers stored", 1, 1e16, powers, is_log=True)
+    return charts(Chart(x, y, series, 310, 105, is_static=True))
+
+
+def _bytes_text(count: int) -> str:
+    unit = min((len(str(count)) - 1) // 3, len(_UNITS) - 1)
+    return f"{count / 1000**unit:,.3g} {_UNITS[unit]}"
+
+
+def _question(_materials: Materials) -> Question:
     count = counting_block()[:, 0, :].size
     return Question(
         "How many different mode-2 fibres does the block have?",

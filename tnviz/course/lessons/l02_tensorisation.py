@@ -1,6 +1,7 @@
 """Stacking matrices that belong together."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,18 +10,15 @@ from tnviz._support.palette import PINK
 from tnviz._support.types import Floats
 from tnviz._support.wording import shape_text
 from tnviz.course.examples import RECORDING_SHAPE, recording
-from tnviz.course.figures import (
-    deck,
-    readout,
-)
+from tnviz.course.figures import deck, interleaved, readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.data.built_in import bundled, shapes
+from tnviz.course.materials import Materials
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, UNIT, Picture
 from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
-from tnviz.scripts import lines as scripts
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Step, Variable
+from tnviz.scripts.steps import photo
 
 _KINDS = {
     "colour": "Colour image",
@@ -29,80 +27,122 @@ _KINDS = {
     "subjects": "Subjects",
     "edges": "Edges",
 }
-_MODES = {
-    "colour": ("height", "width", "colour"),
-    "clip": ("height", "width", "frame"),
-    "trials": ("channel", "time", "trial"),
-    "subjects": ("channel", "time", "trial", "subject"),
-}
+_TRIAL_MODES = ("channel", "time", "trial")
 _RANKS = {"stacking": (6, 6, 4), "pca": (144,)}  # each compresses to 144 numbers
 _STAR = 96  # the first of one object's views
+_MADE_UP = "The recordings are made up."
+_EXPERIMENT = Link("compare", "Decompose a real experiment of order 4", {"tensor": "kinetic"})
+_SUBJECT = """
+    def subject():  # noise stands in for each trial's recording
+        return np.stack([np.random.randn$matrix for _ in range($trials)], axis=-1)
+"""
 
 
-def _view(controls: LessonControls) -> LessonView:
+class _Stack(NamedTuple):
+    """A tensor, with a figure of how it is stacked and a remark on its `source`."""
+
+    x: Variable[Floats]
+    stages: list[Figure]
+    source: str
+    link: Link
+
+
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     kind = controls.switch("kind", "Stack", _KINDS, "colour")
     if kind == "edges":
-        return _edges_view()
-    link = Link("compare", "Decompose a real experiment of order 4", {"tensor": "kinetic"})
+        return _edges_view(materials)
     if kind == "colour":
-        x, making = bundled("photo").values, scripts.PHOTO
-        planes = _pictures([x * channel for channel in np.eye(3)], 250)
-        parts: Figure | None = tile(Picture(x, 250, "A photograph"), "One photograph", "")
-        whole, source = deck(planes, _MODES[kind]), f"Photograph: {PHOTO_CREDIT}"
-        link = Link("compare", "Decompose this photograph", {"tensor": "photo"})
+        stack = _colour_planes(materials)
     elif kind == "clip":
-        count = controls.slider("frames", "Frames", 6, 2, 12)
-        frames = shapes().images[_STAR : _STAR + count].mean(axis=3, keepdims=True)
-        x = np.moveaxis(frames[..., 0], 0, -1)
-        making = (
-            f"frames = tnviz.load_shapes().images[{_STAR} : {_STAR + count}].mean(axis=3)\n"
-            "x = np.stack(frames, axis=-1)"
-        )
-        parts = _loose(_pictures(frames, 64), f"{count} frames of {shape_text(x.shape[:2])}")
-        whole, source = (
-            deck(_pictures(frames, 170), _MODES[kind]),
-            "The frames are views of a drawn shape.",
-        )
-        link = Link(
-            "compare",
-            "Decompose a larger stack of stars, in colour",
-            {"tensor": "group", "data": "shapes", "group": "star"},
-        )
+        stack = _clip(materials, controls.slider("frames", "Frames", 6, 2, 12))
+    elif kind == "trials":
+        stack = _trials()
     else:
-        x = recording() if kind == "subjects" else recording()[..., 0]
-        making = _recording_code(x.shape)
-        subjects = np.moveaxis(x.reshape(*x.shape[:3], -1), (3, 2), (0, 1))[..., None]
-        source = "The recordings are made up."
-        if kind == "trials":
-            parts = _loose(
-                _pictures(subjects[0], 130, 0.5),
-                f"{x.shape[2]} trials of {shape_text(x.shape[:2])}",
-            )
-            whole = deck(_pictures(subjects[0], 220, 0.5), _MODES[kind])
-        else:
-            parts, whole = None, _row_of_decks(subjects)
-    arrow = [operator("→")] * bool(parts)
-    summary = f"{shape_text(x.shape)}: order {x.ndim}, with {x.size:,} entries"
-    further = r"\,\pink{s}" * (x.ndim == 4)
+        stack = _subjects()
+
+    x = stack.x.value
+    indices = r"\blue{i}\,\orange{j}\,\green{k}"
+    meaning = r"\text{entry } (\blue{i}, \orange{j}) \text{ of matrix } \green{k}"
+    if x.ndim == 4:
+        indices += r"\,\pink{s}"
+        meaning += r"\text{ of subject } \pink{s}"
     return LessonView(
-        formula=rf"x_{{\blue{{i}}\,\orange{{j}}\,\green{{k}}{further}}} = "
-        rf"\text{{entry }} (\blue{{i}}, \orange{{j}}) \text{{ of matrix }} \green{{k}}"
-        + r"\text{ of subject } \pink{s}"
-        * (x.ndim == 4),
+        formula=f"x_{{{indices}}} = {meaning}",
         figure=column(
             "stack",
-            row("stage close downward", parts, *arrow, whole),
-            readout(summary),
-            remark(source, "centred"),
+            row("stage close downward", *interleaved(stack.stages, operator("→"))),
+            readout(f"{shape_text(x.shape)}: order {x.ndim}, with {x.size:,} entries"),
+            remark(stack.source, "centred"),
         ),
-        link=link,
-        code=lines(making, 'print(x.shape, f"order {x.ndim}, with {x.size:,} entries")'),
+        link=stack.link,
+        steps=[Step('print($x.shape, f"order {$x.ndim}, with {$x.size:,} entries")', x=stack.x)],
         results={"shape": x.shape, "entries": x.size},
         arrays={"X": x},
     )
 
 
-def _edges_view() -> LessonView:
+def _colour_planes(materials: Materials) -> _Stack:
+    x = materials.bundled("photo").values
+    planes = _pictures([x * channel for channel in np.eye(3)], 250)
+    stages = [
+        tile(Picture(x, 250, "A photograph"), "One photograph", ""),
+        deck(planes, ("height", "width", "colour")),
+    ]
+    link = Link("compare", "Decompose this photograph", {"tensor": "photo"})
+    return _Stack(Variable("x", photo(), value=x), stages, f"Photograph: {PHOTO_CREDIT}", link)
+
+
+def _clip(materials: Materials, count: int) -> _Stack:
+    frames = materials.shapes().images[_STAR : _STAR + count].mean(axis=3, keepdims=True)
+    x = np.moveaxis(frames[..., 0], 0, -1)
+    making = Step(
+        """
+        frames = tnviz.load_shapes().images[$first : $end].mean(axis=3)
+        x = np.stack(frames, axis=-1)
+        """,
+        first=_STAR,
+        end=_STAR + count,
+    )
+    stages = [
+        _loose(_pictures(frames, 64), f"{count} frames of {shape_text(x.shape[:2])}"),
+        deck(_pictures(frames, 170), ("height", "width", "frame")),
+    ]
+    link = Link(
+        "compare",
+        "Decompose a larger stack of stars, in colour",
+        {"tensor": "group", "data": "shapes", "group": "star"},
+    )
+    return _Stack(making.defines("x", x), stages, "The frames are views of a drawn shape.", link)
+
+
+def _trials() -> _Stack:
+    x = recording()[..., 0]
+    trials = _trial_images(x)
+    making = Step(f"{_SUBJECT}\n    x = subject()", matrix=x.shape[:2], trials=x.shape[2])
+    stages = [
+        _loose(_pictures(trials, 130, 0.5), f"{len(trials)} trials of {shape_text(x.shape[:2])}"),
+        deck(_pictures(trials, 220, 0.5), _TRIAL_MODES),
+    ]
+    return _Stack(making.defines("x", x), stages, _MADE_UP, _EXPERIMENT)
+
+
+def _subjects() -> _Stack:
+    x = recording()
+    making = Step(
+        f"{_SUBJECT}\n    x = np.stack([subject() for _ in range($subjects)], axis=-1)",
+        matrix=x.shape[:2],
+        trials=x.shape[2],
+        subjects=x.shape[3],
+    )
+    tiles = []
+    for subject in range(x.shape[3]):
+        pictures = _pictures(_trial_images(x[..., subject]), 130, 0.6)
+        modes = _TRIAL_MODES if subject == 0 else ()
+        tiles.append(tile(deck(pictures, modes), bold(f"subject {subject + 1}", PINK)))
+    return _Stack(making.defines("x", x), [row("stage decks", *tiles)], _MADE_UP, _EXPERIMENT)
+
+
+def _edges_view(materials: Materials) -> LessonView:
     # scikit-learn is slow to import, and the other stacks need not wait for it.
     with importing:
         from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
@@ -111,7 +151,8 @@ def _edges_view() -> LessonView:
         from tnviz.plot.edges import edges
 
     contest = Contest(_RANKS, "rbf-svm", by_object=True, tensor="edges")
-    results, image = contest.results(), shapes().images[_STAR]
+    results = contest.results(materials)
+    image = materials.shapes().images[_STAR]
     title = f"Accuracy on drawn shapes that were not trained on, the mean of {REPEATS} splits"
     gain = f"The edges' gain over the pixels: {gain_text(results[FLAT], results[BASELINE])}"
     return LessonView(
@@ -119,26 +160,23 @@ def _edges_view() -> LessonView:
         r"\text{ in direction } \green{k}",
         figure=column("stack", edges(image), score_bars(title, results), remark(gain)),
         link=contest.link("Question these scores, or try other images"),
-        code=contest.code(),
-        results={f"accuracy_{name}": each.spread.mean for name, each in results.items()},
+        steps=[contest.scoring()],
+        results={f"accuracy_{name}": result.spread.mean for name, result in results.items()},
         arrays={"X": tensors_of(image[None], "edges")[0]},
     )
 
 
-def _recording_code(shape: tuple[int, ...]) -> str:
-    code = f"""
-        def subject():  # noise stands in for each trial's recording
-            return np.stack([np.random.randn{shape[:2]} for _ in range({shape[2]})], axis=-1)
-    """
-    stacking = f"np.stack([subject() for _ in range({shape[-1]})], axis=-1)"
-    return f"{lines(code)}\n\nx = {stacking if len(shape) == 4 else 'subject()'}"
+def _trial_images(subject: Floats) -> Floats:
+    """Turn channel × time × trial into an image of one channel for each trial."""
+    return np.moveaxis(subject, 2, 0)[..., None]
 
 
 def _pictures(matrices: Iterable[Floats], width: int, aspect: float | None = None) -> list[Picture]:
-    """Recordings, which are stretched to an `aspect`, take the signed scale."""
+    """Show matrices. Recordings, which are stretched to an `aspect`, take the signed scale."""
     scale = UNIT if aspect else PIXELS
     return [
-        Picture(m, width, f"Matrix {n}", scale, aspect) for n, m in enumerate(matrices, start=1)
+        Picture(matrix, width, f"Matrix {number}", scale, aspect)
+        for number, matrix in enumerate(matrices, start=1)
     ]
 
 
@@ -146,16 +184,7 @@ def _loose(pictures: list[Picture], title: str) -> Figure:
     return tile(row("loose", *pictures), title)
 
 
-def _row_of_decks(decks: Floats) -> Figure:
-    modes = _MODES["trials"]
-    tiles = (
-        tile(deck(_pictures(each, 130, 0.6), () if at else modes), bold(f"subject {at + 1}", PINK))
-        for at, each in enumerate(decks)
-    )
-    return row("stage decks", *tiles)
-
-
-def _question() -> Question:
+def _question(_materials: Materials) -> Question:
     channels, times, trials, subjects = RECORDING_SHAPE
     count = recording()[0, 0].size
     return Question(

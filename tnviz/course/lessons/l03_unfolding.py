@@ -11,20 +11,23 @@ from tnviz.course.figures import (
     entry_numbers,
     framed,
     grid,
+    numbered_options,
+    place_of,
     place_text,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
-from tnviz.data.built_in import bundled
+from tnviz.course.materials import Materials
 from tnviz.data.bundled import PHOTO_CREDIT
 from tnviz.decompositions.solvers.linalg import mode_product, unfold
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Picture, Scale
 from tnviz.plot.spec.layout import column, operator, remark, row, tile
-from tnviz.scripts import lines as scripts
-from tnviz.scripts.lines import lines
+from tnviz.scripts import steps
+from tnviz.scripts.calls import Code, Step, Variable
 
 _ORDERS = {"F": "Column-major", "C": "Row-major"}
 _MATRICES = {"reverse": "Reverse", "blur": "Blur", "shrink": "Shrink"}
+_MODE_COMMANDS = (r"\blue{1}", r"\orange{2}", r"\green{3}")
 _FORMULA = (
     r"\underline{\mathbf Y} = \underline{\mathbf X} \times_{#} \violet{\mathbf M}"
     r"\quad\Longleftrightarrow\quad \mathbf Y_{(#)} = \violet{\mathbf M}\, \mathbf X_{(#)}"
@@ -37,39 +40,30 @@ _MAKING = {
 }
 
 
-def _view(controls: LessonControls) -> LessonView:
-    n = int(controls.switch("mode", "Mode n", {each: each for each in "123"}, "1"))
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
+    mode = int(controls.switch("mode", "Mode n", numbered_options(3), "1")) - 1
     order = controls.switch("order", "Order of the columns", _ORDERS, "F")
     kind = controls.switch("matrix", "Matrix M", _MATRICES, "blur")
-    x, mode = counting_block(), n - 1
+    x = counting_block()
     picked = controls.picked("entry", x.size, 4)
 
-    place = [int(at) for at in np.unravel_index(picked, SHAPE)]
+    place = place_of(picked, SHAPE)
     colours = np.full(SHAPE, GREY)
     colours[part_through(place, {mode})] = MODES[mode]
-    matrix, tints = unfold(x, mode, order), unfold(colours, mode, order)
+    matrix = unfold(x, mode, order)
     picks = unfold(entry_numbers(SHAPE), mode, order)
     down, across = np.argwhere(picks == picked)[0] + 1
-    landing = f"Entry {place_text(place)} lands in row {down}, column {across}"
     unfolded = tile(
-        grid(matrix, tints, picks), f"Mode-{n} unfolding: {shape_text(matrix.shape)}", landing
+        grid(matrix, unfold(colours, mode, order), picks),
+        f"Mode-{mode + 1} unfolding: {shape_text(matrix.shape)}",
+        f"Entry {place_text(place)} lands in row {down}, column {across}",
     )
 
-    photo = bundled("photo").values
+    photo = materials.bundled("photo").values
     m = mode_matrix(kind, photo.shape[mode])
     y = mode_product(photo, m, mode)
-    sub = rf"\{('blue', 'orange', 'green')[mode]}{{{n}}}"
-    code = f"""
-        block = np.arange(1, 25).reshape({SHAPE}, order="F")
-        print(np.moveaxis(block, {mode}, 0).reshape({SHAPE[mode]}, -1, order="{order}"))
-    """
-    applying = f"""
-        m = m / m.sum(axis=1, keepdims=True)
-        y = np.moveaxis(np.tensordot(m, x, (1, {mode})), 0, {mode})
-        print(x.shape, "becomes", y.shape)
-    """
     return LessonView(
-        formula=_FORMULA.replace("#", sub),
+        formula=_FORMULA.replace("#", _MODE_COMMANDS[mode]),
         figure=column(
             "stack",
             row("stage narrow downward", cubes(x, colours, 42), operator("→"), unfolded),
@@ -81,7 +75,7 @@ def _view(controls: LessonControls) -> LessonView:
             "See the mode products that rebuild this photograph",
             {"tensor": "photo", "view": "inside", "fit": "tucker"},
         ),
-        code=lines(code, scripts.PHOTO, f"size = x.shape[{mode}]", _MAKING[kind], applying),
+        steps=_script(mode, order, kind),
         results={"row": down, "column": across, "product_shape": y.shape},
         arrays={"block": x, "unfolding": matrix, "X": photo, "M": m, "Y": y},
         picked=picked,
@@ -89,24 +83,51 @@ def _view(controls: LessonControls) -> LessonView:
     )
 
 
+def _script(mode: int, order: str, kind: str) -> list[Step]:
+    unfolding = Step(
+        """
+        block = np.arange(1, 25).reshape($shape, order="F")
+        print(np.moveaxis(block, $mode, 0).reshape($size, -1, order=$order))
+        """,
+        shape=SHAPE,
+        mode=mode,
+        size=SHAPE[mode],
+        order=order,
+    )
+    applying = Step(
+        """
+        size = $x.shape[$mode]
+        $making
+        m = m / m.sum(axis=1, keepdims=True)
+        y = np.moveaxis(np.tensordot(m, $x, (1, $mode)), 0, $mode)
+        print($x.shape, "becomes", y.shape)
+        """,
+        x=Variable("x", steps.photo()),
+        mode=mode,
+        making=Code(_MAKING[kind]),
+    )
+    return [unfolding, applying]
+
+
 def _product(photo: Floats, m: Floats, y: Floats, mode: int) -> Figure:
-    weights = Picture(m[..., None], 96, "The matrix M", Scale(0, m.max(), VIOLET))
+    if len(m) <= 3:
+        weights = grid(m.round(2), VIOLET)
+    else:
+        scale = Scale(0, m.max(), VIOLET)
+        weights = framed(Picture(m[..., None], 96, "The matrix M", scale), VIOLET)
     return row(
         "stage close",
         tile(Picture(photo, 192, "A photograph"), "X", shape_text(photo.shape)),
         operator(f"×{'₁₂₃'[mode]}"),
-        tile(
-            grid(m.round(2), VIOLET) if len(m) <= 3 else framed(weights, VIOLET),
-            "M",
-            shape_text(m.shape),
-        ),
+        tile(weights, "M", shape_text(m.shape)),
         operator("="),
         tile(Picture(y, round(1.2 * y.shape[1]), "The product"), "Y", shape_text(y.shape)),
     )
 
 
-def _question() -> Question:
-    numbers, place = entry_numbers(SHAPE), (1, 2, 1)
+def _question(_materials: Materials) -> Question:
+    numbers = entry_numbers(SHAPE)
+    place = (1, 2, 1)
     by_columns, by_rows = (
         int(np.argwhere(unfold(numbers, 0, order) == numbers[place])[0, 1]) + 1 for order in "FC"
     )

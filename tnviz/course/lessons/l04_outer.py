@@ -1,21 +1,25 @@
 """A tensor from three vectors."""
 
-import numpy as np
+from typing import Any
 
 from tnviz._support.palette import BLUE, GREEN, GREY, MODES, ORANGE
+from tnviz._support.types import Floats
 from tnviz._support.wording import number_text, shape_text
 from tnviz.course.blocks import outer, typed_vector
 from tnviz.course.figures import (
     entry_numbers,
     grid,
+    interleaved,
+    place_of,
     place_text,
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Group
 from tnviz.plot.spec.layout import bold, column, line, remark, row, tile
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Code, Step, Variable
 
 _START = {"a": "1, 1, 1", "b": "1, 2, 3", "c": "1, 10, 100"}
 _STEPS = {"1": "a", "2": "a ∘ b", "3": "a ∘ b ∘ c"}
@@ -24,76 +28,90 @@ _ENTRIES = (r"\blue{a_i}", r"\orange{b_j}", r"\green{c_k}")
 _INDICES = (r"\blue{i}", r"\orange{j}", r"\green{k}")
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, _materials: Materials) -> LessonView:
     texts = {
         name: controls.text_input(name, f"Vector {name}", start) for name, start in _START.items()
     }
     count = int(controls.switch("step", "Build up", _STEPS, "3"))
-    a, b, c = vectors = [typed_vector(name, text) for name, text in texts.items()]
-    x = outer(*vectors[:count])
-    picks = entry_numbers(x.shape)
+    typed = {name: typed_vector(name, text) for name, text in texts.items()}
+    vectors = list(typed.values())[:count]
+    x = outer(*vectors)
     picked = controls.picked("entry", x.size, -1)
 
-    rows: list[Figure] = []
-    if count == 1:
-        rows.append(tile(grid(a[:, None], BLUE, picks), bold("a", BLUE), "a vector"))
-    else:
-        matrix = grid(outer(a, b), GREY, picks if count == 2 else None)
-        products = Group(
-            2, [line(""), grid(b, ORANGE), grid(a[:, None], BLUE), matrix], "times-table"
-        )
-        rows.append(tile(products, "a ∘ b", "each a times each b"))
-    if count == 3:
-        slices = (
-            tile(
-                grid(x[..., at], GREY, picks[..., at]),
-                bold(f"× {_text(weight)}", GREEN),
-                f"slice {at + 1}",
-            )
-            for at, weight in enumerate(c)
-        )
-        rows.append(row("stage behind", *slices))
-
-    place = tuple(int(at) for at in np.unravel_index(picked, x.shape))
-    factors = (
-        bold(_text(v[at]), colour) for v, at, colour in zip(vectors, place, MODES, strict=False)
-    )
-    product = [part for factor in factors for part in (" × ", factor)][1:]
+    place = place_of(picked, x.shape)
     stored = sum(x.shape)
-    rows.append(
-        readout(f"Entry {place_text(place)} is ", *product, f" = {_text(x[place])}" * (count > 1))
-    )
-    rows.append(remark(f"{stored} numbers give {x.size} entries.", "centred"))
-    given = "\n".join(
-        f"{n} = np.array({v.tolist()})" for n, v in zip("abc"[:count], vectors, strict=False)
-    )
-    printing = f"""
-        x = np.einsum("{",".join("ijk"[:count])}", {", ".join("abc"[:count])})
-        print(f"{{x[{", ".join(map(str, place))}]:zg}}", "is one of", x.size)
-    """
-    circle = r" \circ "
+    product = r" \circ ".join(_TERMS[:count])
+    indices = "".join(_INDICES[:count])
+    entries = r"\,".join(_ENTRIES[:count])
     return LessonView(
-        formula=rf"({circle.join(_TERMS[:count])})_{{{''.join(_INDICES[:count])}}} = "
-        + r"\,".join(_ENTRIES[:count]),
-        figure=column("stack roomy", *rows),
+        formula=f"({product})_{{{indices}}} = {entries}",
+        figure=column(
+            "stack roomy",
+            *_stages(vectors),
+            _arithmetic(vectors, place),
+            remark(f"{stored} numbers give {x.size} entries.", "centred"),
+        ),
         link=Link(
             "compare",
             "Recover the three vectors of a larger outer product",
             {"tensor": "planted", "planted": 1, "noise": 0, "cpd": 1, "view": "inside"},
         ),
-        code=f"{given}\n{lines(printing)}",
+        steps=_script(vectors, place),
         results={"shape": x.shape, "entry": x[place], "numbers_stored": stored},
-        arrays={"a": a, "b": b, "c": c, "X": x},
+        arrays={**typed, "X": x},
         picked=picked,
         pick=Pick("entry"),
     )
+
+
+def _stages(vectors: list[Floats]) -> list[Figure]:
+    """Show how the product is built. The entries of its last stage are buttons."""
+    x = outer(*vectors)
+    picks = entry_numbers(x.shape)
+    if len(vectors) == 1:
+        return [tile(grid(x[:, None], BLUE, picks), bold("a", BLUE), "a vector")]
+    a, b = vectors[:2]
+    matrix = grid(outer(a, b), GREY, picks if len(vectors) == 2 else None)
+    cells = [line(""), grid(b, ORANGE), grid(a[:, None], BLUE), matrix]
+    times_table = tile(Group(2, cells, "times-table"), "a ∘ b", "each a times each b")
+    if len(vectors) == 2:
+        return [times_table]
+    slices = []
+    for index, weight in enumerate(vectors[2]):
+        entries = grid(x[..., index], GREY, picks[..., index])
+        slices.append(tile(entries, bold(f"× {_text(weight)}", GREEN), f"slice {index + 1}"))
+    return [times_table, row("stage behind", *slices)]
+
+
+def _arithmetic(vectors: list[Floats], place: tuple[int, ...]) -> Figure:
+    values = [vector[index] for vector, index in zip(vectors, place, strict=True)]
+    factors = (bold(_text(value), colour) for value, colour in zip(values, MODES, strict=False))
+    result = f" = {_text(outer(*vectors)[place])}" if len(vectors) > 1 else ""
+    return readout(f"Entry {place_text(place)} is ", *interleaved(factors, " × "), result)
+
+
+def _script(vectors: list[Floats], place: tuple[int, ...]) -> list[Step | Variable[Any]]:
+    variables: list[Variable[Any]] = [
+        Variable(name, Code("np.array($entries)", entries=vector))
+        for name, vector in zip(_START, vectors, strict=False)
+    ]
+    printing = Step(
+        """
+        x = np.einsum($einsum, $vectors)
+        print(f"{x[$place]:zg}", "is one of", x.size)
+        """,
+        einsum=",".join("ijk"[: len(vectors)]),
+        vectors=Code(", ".join(variable.name for variable in variables)),
+        place=Code(", ".join(map(str, place))),
+    )
+    return [*variables, printing]
 
 
 def _text(value: float) -> str:
     return number_text(float(value), "z.6g")
 
 
-def _question() -> Question:
+def _question(_materials: Materials) -> Question:
     vectors = [typed_vector(name, text) for name, text in _START.items()]
     total = float(outer(*vectors).sum())
     sums = shape_text(round(vector.sum()) for vector in vectors)

@@ -10,96 +10,108 @@ from tnviz.course.figures import (
     swatch,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Text
 from tnviz.plot.spec.layout import bold, button, cell, column, remark, row, table
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Step
 
 _CHANNELS = ("red", "green", "blue")
 _LEVELS = [eighths / 8 for eighths in range(-8, 9)]
 _SHARES = [quarters / 4 for quarters in range(5)]
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, _materials: Materials) -> LessonView:
     chosen = controls.picked("sample", len(SAMPLES), 4)
-    colours = SAMPLES.copy()
-    for (sample, at), start in np.ndenumerate(SAMPLES):
-        name, label = (
-            f"{_CHANNELS[at]}{sample + 1}",
-            f"{_CHANNELS[at].capitalize()} in sample {sample + 1}",
-        )
-        colours[sample, at] = (
-            controls.select_slider(name, label, _LEVELS, float(start))
-            if sample == chosen
-            else controls.hidden(name, _LEVELS, float(start))
-        )
+    colours = _remixed(controls, chosen)
     bases = blended_bases(controls.select_slider("blend", "Blend the bases", _SHARES, 0.0))
     weights = weights_on_bases(colours, bases)
 
-    heads = (
-        button(at, f"Sample {at + 1}", row("", swatch(each, 76))) for at, each in enumerate(colours)
-    )
-    rows = [[cell("Samples"), *map(cell, heads)]]
-    for number, (base, own) in enumerate(zip(bases, weights.T, strict=True), start=1):
-        title = row("item", swatch(base, 44), bold(f"basis {number}"))
-        cells = (cell(_weight(w), css="chosen" * (at == chosen)) for at, w in enumerate(own))
-        rows.append([cell(title), *cells])
-    mix: list[Figure | str] = [
-        part
-        for base, weight in zip(bases, weights[chosen], strict=True)
-        for part in ("+", _weight(weight), swatch(base, 34))
-    ]
-    code = f"""
-        samples = np.array({colours.tolist()})
-        bases = np.array({bases.tolist()})
+    mix: list[Figure | str] = []
+    for basis, weight in zip(bases, weights[chosen], strict=True):
+        mix += ["+" if mix else "=", _weight(weight), swatch(basis, 34)]
+    solving = Step(
+        """
+        samples = np.array($samples)
+        bases = np.array($bases)
         weights = np.linalg.solve(bases.T, samples.T)
         for row in weights:
-            print(*(f"{{weight:z.3f}}" for weight in row))
-    """
+            print(*(f"{weight:z.3f}" for weight in row))
+        """,
+        samples=colours,
+        bases=bases,
+    )
+    numbered = enumerate(weights[chosen], start=1)
     return LessonView(
         formula=r"{\text{sample } k = \sum_{r=1}^{3} \violet{c_{kr}} \cdot \text{basis } r}"
         r"\qquad \allowbreak"
         r"{\underline{\mathbf X} = \sum_{r=1}^{3} \text{basis } r \circ \violet{\mathbf c_r}}",
         figure=column(
             "stack roomy",
-            table("mixer", *rows),
-            row("readout mix", swatch(colours[chosen], 34), "=", *mix[1:]),
+            _mixer(colours, bases, weights, chosen),
+            row("readout mix", swatch(colours[chosen], 34), *mix),
             remark(_verdict(colours[chosen], weights), "centred"),
         ),
         link=Link(
             "common", "Find bases that colour images share", {"data": "shapes", "method": "cpd"}
         ),
-        code=lines(code),
-        results={f"weight_on_base_{at + 1}": each for at, each in enumerate(weights[chosen])},
+        steps=[solving],
+        results={f"weight_on_base_{number}": weight for number, weight in numbered},
         arrays={"samples": colours, "bases": bases, "weights": weights},
         picked=chosen,
         pick=Pick("sample"),
     )
 
 
+def _remixed(controls: LessonControls, chosen: int) -> Floats:
+    """Read every sample's colour. Only the chosen one has its sliders on show."""
+    colours = SAMPLES.copy()
+    for (sample, channel), start in np.ndenumerate(SAMPLES):
+        name = f"{_CHANNELS[channel]}{sample + 1}"
+        if sample == chosen:
+            label = f"{_CHANNELS[channel].capitalize()} in sample {sample + 1}"
+            colours[sample, channel] = controls.select_slider(name, label, _LEVELS, float(start))
+        else:
+            colours[sample, channel] = controls.hidden(name, _LEVELS, float(start))
+    return colours
+
+
+def _mixer(colours: Floats, bases: Floats, weights: Floats, chosen: int) -> Figure:
+    heads = [cell("Samples")]
+    for sample, colour in enumerate(colours):
+        heads.append(cell(button(sample, f"Sample {sample + 1}", row("", swatch(colour, 76)))))
+    rows = [heads]
+    for index, basis in enumerate(bases):
+        cells = [cell(row("item", swatch(basis, 44), bold(f"basis {index + 1}")))]
+        for sample, weight in enumerate(weights[:, index]):
+            cells.append(cell(_weight(weight), css="chosen" if sample == chosen else ""))
+        rows.append(cells)
+    return table("mixer", *rows)
+
+
 def _weight(value: float) -> Figure:
     text = number_text(float(value), "z.3f")
-    return Text(text, "bold", VIOLET, "negative" * text.startswith("−"))
+    return Text(text, "bold", VIOLET, "negative" if text.startswith("−") else "")
 
 
 def _verdict(colour: Floats, weights: Floats) -> str:
     if colour.min() < 0:
         return "This sample needs less than no light, so it is hatched: no screen can show it."
-    if negative := np.count_nonzero(weights < -1e-9):
-        count = counted(int(negative), "negative weight")
+    negative = int(np.count_nonzero(weights < -1e-9))
+    if negative:
+        count = counted(negative, "negative weight")
         return f"The table has {count}: a basis is taken away, not added."
     return "No weight is negative: each sample is a plain mixture of lights."
 
 
-def _question() -> Question:
+def _question(_materials: Materials) -> Question:
     yellow, cyan, magenta = weights_on_bases([1, 0, 0], blended_bases(1))
     return Question(
         "Take yellow (1, 1, 0), cyan (0, 1, 1) and magenta (1, 0, 1) as bases. What weight on cyan "
         "does pure red need?",
         cyan,
         f"{yellow:g} of yellow and {magenta:g} of magenta give all the red, and half a unit each "
-        "of "
-        f"green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
+        f"of green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
         hint="Yellow and magenta give red, but also green and blue that must go again.",
     )
 
@@ -153,5 +165,7 @@ LESSON = Lesson(
             ),
         },
     ),
-    offline={f"{each}{n}": (-0.5, 0, 0.5, 1) for each in _CHANNELS for n in range(1, 6)},
+    offline={
+        f"{channel}{sample}": (-0.5, 0, 0.5, 1) for channel in _CHANNELS for sample in range(1, 6)
+    },
 )

@@ -2,42 +2,83 @@
 
 import numpy as np
 
+import tnviz
 from tnviz._support.palette import MODES
 from tnviz._support.types import Floats
 from tnviz._support.wording import counted, shape_text
-from tnviz.course.examples import FACES_ON_OFFER, face_group, face_tensor, running_sum
-from tnviz.course.figures import (
-    readout,
-)
+from tnviz.course.examples import FACES_ON_OFFER, RunningSum, face_group, face_tensor, running_sum
+from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.experiments.budget import FitSpec, fitted
+from tnviz.course.materials import Materials
+from tnviz.data.tensors import NamedTensor
+from tnviz.experiments.budget import FitSpec
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Picture, Scale, Series
 from tnviz.plot.spec.layout import bold, column, operator, row, tile
-from tnviz.scripts import lines as scripts
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Call, Step, Variable
+from tnviz.scripts.steps import fitting, stacking
 
-_MOST, _ASKED = 40, 12
+_MAX_TERMS = 40
+_ASKED = 12
 _FACE = FACES_ON_OFFER[0]
 _MODE_NAMES = ("Row", "Column", "Face")
+_LETTERS = ("a", "b", "λc")
 
 
-def _view(controls: LessonControls) -> LessonView:
-    count = controls.slider("terms", "Terms R", 8, 1, _MOST)
-    tensor = face_tensor()
-    run = running_sum(tensor, _MOST)
-    term, error = run.terms[count - 1], run.errors[count - 1]
-    vectors = (
-        tile(_vector_chart(factor[:, 0], name, colour), bold(f"{letter} of term {count}", colour))
-        for factor, name, colour, letter in zip(
-            term.factors, _MODE_NAMES, MODES, ("a", "b", "λc"), strict=True
-        )
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
+    count = controls.slider("terms", "Terms R", 8, 1, _MAX_TERMS)
+    tensor = face_tensor(materials)
+    run = materials.keeping(running_sum)(tensor, _MAX_TERMS)
+    spec = FitSpec("cpd", (count,))
+    error = run.errors[count - 1]
+    joint_error = materials.fitted(tensor, spec).fit.error
+
+    vectors = []
+    for mode, factor in enumerate(run.terms[count - 1].factors):
+        chart = _vector_chart(factor[:, 0], _MODE_NAMES[mode], MODES[mode])
+        vectors.append(tile(chart, bold(f"{_LETTERS[mode]} of term {count}", MODES[mode])))
+    if count > 1:
+        label = f"Watch all {count} being refitted together"
+    else:
+        label = "Watch this term being fitted"
+    by_mode = zip(*(term.factors for term in run.terms[:count]), strict=True)
+    return LessonView(
+        formula=rf"\underline{{\mathbf X}} \approx \sum_{{r=1}}^{{{count}}} \lambda_r\;"
+        r"\blue{\mathbf a_r} \circ \orange{\mathbf b_r} \circ \green{\mathbf c_r}"
+        r" = \llbracket \mathbf\Lambda; \blue{\mathbf A}, \orange{\mathbf B}, \green{\mathbf C}"
+        r"\rrbracket",
+        figure=column(
+            "stack",
+            row("stage close", *vectors),
+            _addition(tensor, run, count),
+            readout(f"Error over all faces: {error:.3f}. Refitted together: {joint_error:.3f}."),
+        ),
+        link=Link(
+            "compare",
+            label,
+            {
+                "tensor": "group",
+                "data": "orl",
+                "cpd": count,
+                "penalty": "off",
+                "view": "replay",
+                "at": _FACE + 1,
+            },
+        ),
+        steps=[_both_ways(materials, spec)],
+        results={"error_one_at_a_time": error, "error_together": joint_error},
+        arrays=dict(zip("ABC", map(np.hstack, by_mode), strict=True)),
     )
-    sums, face = run.of_slice(_FACE), tensor.values[..., [_FACE]]
+
+
+def _addition(tensor: NamedTensor, run: RunningSum, count: int) -> Figure:
+    sums = run.of_slice(_FACE)
     added = sums[count] - sums[count - 1]
     scale = Scale.shared(added, least=1e-3)
-    pictures = (
+    face = tensor.values[..., [_FACE]]
+    return row(
+        "stage close",
         tile(Picture(sums[count - 1], 104, "The sum before"), "Before", counted(count - 1, "term")),
         operator("+"),
         tile(
@@ -50,46 +91,36 @@ def _view(controls: LessonControls) -> LessonView:
         operator("≈"),
         tile(Picture(face, 104, "The face"), "The face", f"1 of {tensor.shape[2]}"),
     )
-    joint = fitted(tensor, FitSpec("cpd", (count,))).fit.error
-    errors = readout(f"Error over all faces: {error:.3f}. Refitted together: {joint:.3f}.")
-    code = f"""
-        rest = x
-        for _ in range({count}):
+
+
+def _both_ways(materials: Materials, spec: FitSpec) -> Step:
+    data = Variable("data", Call(tnviz.load_orl))
+    x: Variable[Floats] = Variable("x", stacking(data, face_group(materials).tolist()))
+    return Step(
+        """
+        rest = $x
+        for _ in range($count):
             rest = rest - tnviz.cpd(rest, rank=1).to_tensor()
-        print(f"one at a time: {{np.linalg.norm(rest) / np.linalg.norm(x):.3f}}")
-        print(f"together: {{tnviz.cpd(x, rank={count}).error:.3f}}")
-    """
-    making = scripts.stacking("tnviz.load_orl()", face_group())
-    factors = map(np.hstack, zip(*(each.factors for each in run.terms[:count]), strict=True))
-    return LessonView(
-        formula=rf"\underline{{\mathbf X}} \approx \sum_{{r=1}}^{{{count}}} \lambda_r\;"
-        r"\blue{\mathbf a_r} \circ \orange{\mathbf b_r} \circ \green{\mathbf c_r}"
-        r" = \llbracket \mathbf\Lambda; \blue{\mathbf A}, \orange{\mathbf B}, \green{\mathbf C}"
-        r"\rrbracket",
-        figure=column("stack", row("stage close", *vectors), row("stage close", *pictures), errors),
-        link=Link(
-            "compare",
-            f"Watch all {count} being refitted together"
-            if count > 1
-            else "Watch this term being fitted",
-            {"tensor": "group", "data": "orl", "cpd": count, "view": "replay", "at": _FACE + 1},
-        ),
-        code=f"{making}\n{lines(code)}",
-        results={"error_one_at_a_time": error, "error_together": joint},
-        arrays=dict(zip("ABC", factors, strict=True)),
+        print(f"one at a time: {np.linalg.norm(rest) / np.linalg.norm($x):.3f}")
+        print(f"together: {$fit.error:.3f}")
+        """,
+        x=x,
+        count=spec.ranks[0],
+        fit=Variable("fit", fitting(x, spec)),
     )
 
 
 def _vector_chart(vector: Floats, title: str, colour: str) -> Figure:
-    x, y = Axis.counting(title, len(vector), 4), Axis.spanning("", np.append(vector, 0), 2)
-    return Chart(
-        x, y, [Series("", np.arange(len(vector)) + 1, vector, colour)], 195, 80, is_static=True
-    )
+    x = Axis.counting(title, len(vector), 4)
+    y = Axis.spanning("", np.append(vector, 0), 2)
+    series = Series("", np.arange(len(vector)) + 1, vector, colour)
+    return Chart(x, y, [series], 195, 80, is_static=True)
 
 
-def _question() -> Question:
-    tensor = face_tensor()
-    count = sum(term.n_parameters for term in running_sum(tensor, _MOST).terms[:_ASKED])
+def _question(materials: Materials) -> Question:
+    tensor = face_tensor(materials)
+    run = materials.keeping(running_sum)(tensor, _MAX_TERMS)
+    count = sum(term.n_parameters for term in run.terms[:_ASKED])
     return Question(
         f"The tensor is {shape_text(tensor.shape)}. How many numbers do {_ASKED} terms store, "
         "with each λ folded into its c?",

@@ -6,72 +6,45 @@ from tnviz.course.examples import (
     TERMS,
     face_group,
     face_parts,
-    face_parts_code,
+    face_parts_step,
     face_tensor,
 )
-from tnviz.course.figures import (
-    matrix_picture,
-    readout,
-)
+from tnviz.course.figures import interleaved, matrix_picture, readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.materials import Materials
 from tnviz.decompositions.solvers.linalg import low_rank_factors
-from tnviz.experiments.budget import FitSpec, fitted
+from tnviz.experiments.budget import FitSpec
+from tnviz.features.common_parts import Parts
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import UNIT, ColourBar, Picture
 from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Step
 
 _FACE = FACES_ON_OFFER[0]
 _ASKED = 10
+_PRINTING = """
+    print(f"error {np.linalg.norm(individual) / np.linalg.norm(faces):.3f}")
+    print("a basis has rank", np.linalg.matrix_rank(model.bases_[0, :, :, 0]))
+"""
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     rank = controls.slider("rank", "Rank L of each basis", 3, 1, 20)
-    parts, group = face_parts(rank), face_group()
-    a, b = low_rank_factors(parts.bases[0, ..., 0], rank)
-    thickness = 5 * rank + 3
-    product = (
-        tile(matrix_picture(a, BLUE, thickness, 150, "A"), bold("A₁", BLUE), f"{len(a)} × {rank}"),
-        operator("×"),
-        tile(
-            matrix_picture(b.T, ORANGE, 124, thickness, "B"),
-            bold("B₁ᵀ", ORANGE),
-            f"{rank} × {len(b)}",
-        ),
-        operator("="),
-        tile(Picture(parts.bases[0], 124, "The first basis", UNIT), "Basis 1", f"rank {rank}"),
-        ColourBar(UNIT),
-    )
-    own = parts.of(_FACE)
-    weighted = [
-        part
-        for number, (basis, weight) in enumerate(zip(parts.bases, own.weights[0], strict=True), 1)
-        for part in (
-            tile(
-                Picture(basis, 100, f"Basis {number}", UNIT),
-                bold(f"× {weight:.2f}", GREEN),
-                f"basis {number}",
-            ),
-            operator("+" if number < TERMS else "="),
-        )
-    ]
-    common = tile(Picture(own.common[0], 100, "The common part"), "Their sum", "for this face")
-    face = tile(Picture(own.images[0], 100, "The face"), "The face", f"1 of {len(group)}")
-    code = """
-        print(f"error {np.linalg.norm(individual) / np.linalg.norm(faces):.3f}")
-        print("a basis has rank", np.linalg.matrix_rank(model.bases_[0, :, :, 0]))
-    """
+    parts = face_parts(materials, rank)
+    group = face_group(materials)
+    free_cpd = materials.fitted(face_tensor(materials), FitSpec("cpd", (TERMS,))).fit
     return LessonView(
         formula=rf"\underline{{\mathbf X}} \approx \sum_{{r=1}}^{{{TERMS}}} (\blue{{\mathbf A_r}}"
         r"\orange{\mathbf B_r^{\mathsf T}}) \circ \green{\mathbf c_r}",
         figure=column(
             "stack roomy",
-            row("stage", *product),
-            row("stage close", *weighted, common, operator("≈"), face),
+            _first_basis(parts, rank),
+            _one_face(parts),
             readout(f"Over all {len(group)} faces, the error is {parts.error:.3f}."),
             remark(
                 "Here weights may not be negative, and large terms are penalised. So L = 1 leaves "
-                f"{face_parts(1).error:.3f}, where the free CPD of lesson 6 leaves "
-                f"{fitted(face_tensor(), FitSpec('cpd', (TERMS,))).fit.error:.3f}."
+                f"{face_parts(materials, 1).error:.3f}, where the free CPD of lesson 6 leaves "
+                f"{free_cpd.error:.3f}."
             ),
         ),
         link=Link(
@@ -79,21 +52,52 @@ def _view(controls: LessonControls) -> LessonView:
             f"Set LL1 at L = {rank} beside the CPD",
             {"data": "orl", "terms": TERMS, "rank": rank, "image": group[_FACE]},
         ),
-        code=lines(face_parts_code(rank), code),
+        steps=[face_parts_step(materials, rank), Step(_PRINTING)],
         results={"error": parts.error},
         arrays={"bases": parts.bases, "weights": parts.weights},
     )
 
 
-def _question() -> Question:
-    a, b = low_rank_factors(face_parts(_ASKED).bases[0, ..., 0], _ASKED)
+def _first_basis(parts: Parts, rank: int) -> Figure:
+    a, b = low_rank_factors(parts.bases[0, ..., 0], rank)
+    thickness = 5 * rank + 3
+    columns = matrix_picture(a, BLUE, thickness, 150, "A")
+    rows = matrix_picture(b.T, ORANGE, 124, thickness, "B")
+    return row(
+        "stage",
+        tile(columns, bold("A₁", BLUE), f"{len(a)} × {rank}"),
+        operator("×"),
+        tile(rows, bold("B₁ᵀ", ORANGE), f"{rank} × {len(b)}"),
+        operator("="),
+        tile(Picture(parts.bases[0], 124, "The first basis", UNIT), "Basis 1", f"rank {rank}"),
+        ColourBar(UNIT),
+    )
+
+
+def _one_face(parts: Parts) -> Figure:
+    own = parts.of(_FACE)
+    weighted = []
+    for number, (basis, weight) in enumerate(zip(parts.bases, own.weights[0], strict=True), 1):
+        picture = Picture(basis, 100, f"Basis {number}", UNIT)
+        weighted.append(tile(picture, bold(f"× {weight:.2f}", GREEN), f"basis {number}"))
+    return row(
+        "stage close",
+        *interleaved(weighted, operator("+")),
+        operator("="),
+        tile(Picture(own.common[0], 100, "The common part"), "Their sum", "for this face"),
+        operator("≈"),
+        tile(Picture(own.images[0], 100, "The face"), "The face", f"1 of {len(parts.images)}"),
+    )
+
+
+def _question(materials: Materials) -> Question:
+    a, b = low_rank_factors(face_parts(materials, _ASKED).bases[0, ..., 0], _ASKED)
     return Question(
         f"A face is {len(a)} × {len(b)}. How many numbers do A and B of one basis hold together at "
         f"L = {_ASKED}?",
         a.size + b.size,
         f"Each has {_ASKED} columns, so {_ASKED} × ({len(a)} + {len(b)}) = {a.size + b.size:,}. "
-        "That "
-        f"is {_ASKED} times a plaid's, but far below the {len(a) * len(b):,} pixels of a free "
+        f"That is {_ASKED} times a plaid's, but far below the {len(a) * len(b):,} pixels of a free "
         "image.",
         hint="Set L to 10, and read the two shapes.",
     )

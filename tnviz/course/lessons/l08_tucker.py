@@ -5,20 +5,19 @@ import numpy as np
 from tnviz._support.palette import MODES, VIOLET
 from tnviz._support.types import Floats
 from tnviz._support.wording import shape_text
-from tnviz.course.figures import (
-    matrix_picture,
-)
+from tnviz.course.figures import matrix_picture
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.data.built_in import bundled
+from tnviz.course.materials import Materials
 from tnviz.data.bundled import PHOTO_CREDIT
+from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.linalg import unfold
-from tnviz.experiments.budget import FitSpec, budget_for, fitted
+from tnviz.experiments.budget import FitSpec, budget_for
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Picture
 from tnviz.plot.spec.layout import bold, column, line, operator, remark, row, tile
-from tnviz.scripts import lines as scripts
-from tnviz.scripts.lines import lines
+from tnviz.scripts import steps
+from tnviz.scripts.calls import Variable
 
 _FORMULAS = {
     "tucker": r"\underline{\mathbf X} \approx \violet{\underline{\mathbf G}} \times_1 "
@@ -27,48 +26,37 @@ _FORMULAS = {
 }
 _COLOURS = dict(zip("GABC", (VIOLET, *MODES), strict=True))
 _ASKED = (10, 10, 3)
+_PRINTING = 'print(f"{fit.n_parameters:,} numbers, error {fit.error:.3f}")'
+_ONE_COLOUR = "One pattern in space can carry only one colour, so that rank is 1 too."
 
 
-def _view(controls: LessonControls) -> LessonView:
-    method = controls.switch(
-        "method", "Decomposition", {name: METHODS[name].fit.label for name in _FORMULAS}, "tucker"
-    )
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
+    labels = {name: METHODS[name].fit.label for name in _FORMULAS}
+    method = controls.switch("method", "Decomposition", labels, "tucker")
     rank = controls.slider("rank", "Rank in space", 16, 1, 48)
     is_single = method == "tucker" and rank == 1  # its core then has room for one colour only
     if is_single:
         colours = controls.hidden("colours", range(1, 4), 3)
     else:
         colours = controls.slider("colours", "Rank in colour", 3, 1, 3)
-    photo = bundled("photo")
+    photo = materials.bundled("photo")
     asked = (rank, rank, colours) if method == "tucker" else (rank, colours)
     spec = FitSpec(method, METHODS[method].possible(asked, photo.shape))
-    fit, x = fitted(photo, spec).fit, photo.values
+    fit = materials.fitted(photo, spec).fit
 
-    tiles = [_piece(name, fit.to_network().core(name)) for name in fit.to_network().topology]
+    network = fit.to_network()
+    tiles = [_piece(name, network.core(name)) for name in network.topology]
     if method == "tt":
         first, middle, last = tiles
         tiles = [first, line("coupling", "p"), middle, line("coupling", "q"), last]
-    rebuilt = fit.to_tensor()
-    facts = f"{fit.n_parameters:,} numbers, error {fit.error:.3f}"
-    pair = (
-        tile(Picture(x, 310, "A photograph"), "Original", f"{x.size:,} numbers"),
-        operator("≈"),
-        tile(
-            Picture(rebuilt, 310, "The rebuilt photograph"),
-            f"{x.size / fit.n_parameters:.1f} times smaller",
-            facts,
-        ),
-    )
-    printing = 'print(f"{fit.n_parameters:,} numbers, error {fit.error:.3f}")'
+    fitting = steps.fitting(Variable("x", steps.photo()), spec)
     return LessonView(
         formula=_FORMULAS[method],
         figure=column(
             "stack",
-            row("stage close", *pair),
+            _beside_the_original(photo.values, fit),
             row("stage close", *tiles),
-            remark("One pattern in space can carry only one colour, so that rank is 1 too.")
-            if is_single
-            else None,
+            remark(_ONE_COLOUR) if is_single else None,
             remark(f"Photograph: {PHOTO_CREDIT}", "centred"),
         ),
         link=Link(
@@ -80,23 +68,37 @@ def _view(controls: LessonControls) -> LessonView:
                 "budget": budget_for(fit.n_parameters, photo.shape),
             },
         ),
-        code=lines(scripts.PHOTO, f"fit = {scripts.fitting(spec)}", printing),
+        steps=[Variable("fit", fitting, then=_PRINTING)],
         results={"ranks": spec.ranks, "parameters": fit.n_parameters, "error": fit.error},
         arrays=fit.arrays,
     )
 
 
+def _beside_the_original(x: Floats, fit: Fit) -> Figure:
+    return row(
+        "stage close",
+        tile(Picture(x, 310, "A photograph"), "Original", f"{x.size:,} numbers"),
+        operator("≈"),
+        tile(
+            Picture(fit.to_tensor(), 310, "The rebuilt photograph"),
+            f"{x.size / fit.n_parameters:.1f} times smaller",
+            f"{fit.n_parameters:,} numbers, error {fit.error:.3f}",
+        ),
+    )
+
+
 def _piece(name: str, values: Floats) -> Figure:
     matrix = unfold(values, 0, "F")
-    matrix = matrix.T if len(matrix) > matrix.shape[1] else matrix  # lying down, to save room
+    if len(matrix) > matrix.shape[1]:
+        matrix = matrix.T  # lying down, to save room
     width, height = np.clip([1.2 * matrix.shape[1], 2 * len(matrix)], 30, 380).astype(int).tolist()
     picture = matrix_picture(matrix, _COLOURS[name], width, height, f"The piece {name}")
     return tile(picture, bold(name, _COLOURS[name]), shape_text(values.shape))
 
 
-def _question() -> Question:
-    photo = bundled("photo")
-    fit = fitted(photo, FitSpec("tucker", _ASKED)).fit
+def _question(materials: Materials) -> Question:
+    photo = materials.bundled("photo")
+    fit = materials.fitted(photo, FitSpec("tucker", _ASKED)).fit
     factors = " + ".join(f"{factor.size:,}" for factor in fit.factors)
     return Question(
         f"The photograph is {shape_text(photo.shape)}. How many numbers does a Tucker fit with a "

@@ -1,97 +1,120 @@
 """Nodes, edges and contraction."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from tnviz._support.palette import BLUE
+from tnviz._support.types import Floats
 from tnviz._support.wording import shape_text
-from tnviz.course.figures import (
-    readout,
-)
+from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.materials import Materials
 from tnviz.experiments.summands import of_integers
-from tnviz.networks.equations import Equation
+from tnviz.networks.equations import Equation as Graph
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.networks.network import TensorNetwork
 from tnviz.plot.spec.diagrams.build import Style, network_diagram
 from tnviz.plot.spec.diagrams.layout import free_layout
 from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import bold, column, line, operator, remark, row
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Code, Step, Variable
 
 _STYLE = Style(radius=24, font=19, pitch=125, leg=24)
 _NETWORKS = {
-    "dot": ("Dot product", Equation(("a", "a"), "")),
-    "product": ("Matrix product", Equation(("ia", "aj"), "ij")),
+    "dot": ("Dot product", Graph(("a", "a"), "")),
+    "product": ("Matrix product", Graph(("ia", "aj"), "ij")),
     "cpd": TOPOLOGIES["cpd"],
     "tucker": TOPOLOGIES["tucker"],
-    "train": ("Train", Equation(("ia", "ajb", "bk"), "ijk")),
+    "train": ("Train", Graph(("ia", "ajb", "bk"), "ijk")),
 }
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     labels = {name: label for name, (label, _) in _NETWORKS.items()}
-    name = controls.switch("network", "Network", labels, "product")
-    _, equation = _NETWORKS[name]
+    chosen = controls.switch("network", "Network", labels, "product")
     size = controls.slider("bond", "Size of each bond", 2, 1, 4)
-    network = of_integers(equation, [size] * len(equation.bonds), (0, 0))
-    x = network.contract(equation.output)
-    before, after = _diagram(network), _diagram(TensorNetwork({"X": (x, tuple(equation.output))}))
+    _, graph = _NETWORKS[chosen]
+    network = _network(chosen, size)
+    x = network.contract(graph.output)
+    cores = {name: network.core(name) for name in network.topology}
 
-    def letters(indices: Iterable[str]) -> str:
-        return "".join(rf"\blue{{{i}}}" if i in equation.bonds else i for i in indices)
-
-    cores = r"\,".join(
-        f"{name}_{{{letters(indices)}}}"
-        for name, indices in zip(equation.names, equation.inputs, strict=False)
-    )
-    einsum = (bold(each, BLUE) if each in equation.bonds else each for each in str(equation))
-    names = ", ".join(network.topology)
-    shapes = ", ".join(
-        f"{n} has shape {shape_text(network.core(n).shape)}" for n in network.topology
-    )
-    outcome = shape_text(x.shape) or "one number"
-    making = (f"{name} = np.ones({network.core(name).shape})" for name in network.topology)
-    code = f"""
-        X = np.einsum("{equation}", {names})
-        print(X.shape, "from", sum(core.size for core in ({names})), "numbers")
-    """
+    names = ", ".join(cores)
+    einsum = (bold(letter, BLUE) if letter in graph.bonds else letter for letter in str(graph))
+    call = line("", 'einsum("', *einsum, f'", {names})', tag="code")
+    shapes = ", ".join(f"{name} has shape {shape_text(core.shape)}" for name, core in cores.items())
     return LessonView(
-        formula=rf"X_{{{letters(equation.output)}}} = \sum_{{{letters(equation.bonds)}}} {cores}",
+        formula=_formula(graph),
         figure=column(
             "stack",
-            row("stage close drawn", before, operator("="), after),
-            readout(line("", 'einsum("', *einsum, f'", {names})', tag="code"), f" gives {outcome}"),
+            materials.keeping(_before_and_after)(chosen, size),
+            readout(call, f" gives {shape_text(x.shape) or 'one number'}"),
             remark(f"{shapes}: {network.n_parameters} numbers in all.", "centred"),
         ),
         link=Link(
             "draw",
             "Change this network, or draw your own",
             {
-                "network": str(equation),
-                "sizes": ",".join(f"{i} {n}" for i, n in network.sizes.items()),
-                "cores": ",".join(network.topology),
+                "network": str(graph),
+                "sizes": ",".join(f"{index} {length}" for index, length in network.sizes.items()),
+                "cores": ",".join(cores),
             },
         ),
-        code=lines(*making, code),
+        steps=_script(graph, cores),
         results={"shape": x.shape, "numbers_stored": network.n_parameters},
-        arrays={name: network.core(name) for name in network.topology} | {"X": x},
+        arrays=cores | {"X": x},
     )
+
+
+def _network(name: str, bond_size: int) -> TensorNetwork:
+    _, graph = _NETWORKS[name]
+    return of_integers(graph, [bond_size] * len(graph.bonds), (0, 0))
+
+
+def _formula(graph: Graph) -> str:
+    def letters(indices: Iterable[str]) -> str:
+        return "".join(rf"\blue{{{index}}}" if index in graph.bonds else index for index in indices)
+
+    named = zip(graph.names, graph.inputs, strict=False)
+    cores = r"\,".join(f"{name}_{{{letters(indices)}}}" for name, indices in named)
+    return rf"X_{{{letters(graph.output)}}} = \sum_{{{letters(graph.bonds)}}} {cores}"
+
+
+def _script(graph: Graph, cores: dict[str, Floats]) -> list[Step | Variable[Any]]:
+    variables: list[Variable[Any]] = [
+        Variable(name, Code("np.ones($shape)", shape=core.shape)) for name, core in cores.items()
+    ]
+    contracting = Step(
+        """
+        X = np.einsum($einsum, $names)
+        print(X.shape, "from", sum(core.size for core in ($names)), "numbers")
+        """,
+        einsum=str(graph),
+        names=Code(", ".join(cores)),
+    )
+    return [*variables, contracting]
+
+
+def _before_and_after(name: str, bond_size: int) -> Figure:
+    _, graph = _NETWORKS[name]
+    network = _network(name, bond_size)
+    contracted = TensorNetwork({"X": (network.contract(graph.output), tuple(graph.output))})
+    return row("stage close drawn", _diagram(network), operator("="), _diagram(contracted))
 
 
 def _diagram(network: TensorNetwork) -> Diagram:
-    """Only its bonds are blue."""
-    names, layout = {index: index for index in network.sizes}, free_layout(network.topology)
-    drawn = network_diagram(
-        network, layout, [BLUE], _STYLE, f"The network of {', '.join(network.topology)}", names
-    )
+    """Draw a network, with only its bonds in blue."""
+    names = {index: index for index in network.sizes}
+    alt = f"The network of {', '.join(network.topology)}"
+    drawn = network_diagram(network, free_layout(network.topology), [BLUE], _STYLE, alt, names)
     return drawn.recoloured(network.topology, None)
 
 
-def _question() -> Question:
-    _, equation = _NETWORKS["train"]
-    network = of_integers(equation, (2, 6), (0, 0))
+def _question(_materials: Materials) -> Question:
+    _, graph = _NETWORKS["train"]
+    network = of_integers(graph, (2, 6), (0, 0))
     first, second, third = (shape_text(network.core(name).shape) for name in network.topology)
-    x = network.contract(equation.output)
+    x = network.contract(graph.output)
     return Question(
         f"A train has cores of {first}, {second} and {third}. How many entries does it contract "
         "to?",
@@ -111,8 +134,7 @@ LESSON = Lesson(
         scalar none.
 
         Joining two edges means: multiply, and sum over that index. This is a **contraction**, and
-        the joined edge is a **bond**, drawn in blue. Its
-        ends must have the same size. Where a
+        the joined edge is a **bond**, drawn in blue. Its ends must have the same size. Where a
         bond branches, as in the CPD, several tensors share one index.
 
         Edges that stay open are the **physical** indices, and they alone give the result its

@@ -9,47 +9,56 @@ from tnviz.course.examples import (
     face_cosines,
     face_group,
     face_parts,
-    face_parts_code,
+    face_parts_step,
 )
 from tnviz.course.figures import (
     framed,
+    numbered_options,
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
+from tnviz.course.materials import Materials
 from tnviz.features.common_parts import Parts
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import UNIT, ColourBar, Picture, Scale
 from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Step
 
-_RANK, _WIDTH, _SCALE = 20, 122, Scale.signed(0.4)
-_EYE, _CHEEK = (52, 30), (70, 22)
+_RANK = 20
+_WIDTH = 122
+_SCALE = Scale.signed(0.4)
+_EYE = (52, 30)
+_CHEEK = (70, 22)
 
 
-def _view(controls: LessonControls) -> LessonView:
-    face = int(controls.switch("face", "Face", {n: n for n in "12345"}, "1"))
-    position, group = FACES_ON_OFFER[face - 1], face_group()
-    own = face_parts(_RANK).of(position)
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
+    face = int(controls.switch("face", "Face", numbered_options(len(FACES_ON_OFFER)), "1"))
+    position = FACES_ON_OFFER[face - 1]
+    group = face_group(materials)
+    own = face_parts(materials, _RANK).of(position)
     height, width, _ = own.images.shape[1:]
-    pixel = down, across = (
-        controls.slider("row", "Row", _EYE[0] + 1, 1, height) - 1,
-        controls.slider("column", "Column", _EYE[1] + 1, 1, width) - 1,
-    )
-    value, rest = (float(each[0, down, across, 0]) for each in (own.images, own.individual))
+    down = controls.slider("row", "Row", _EYE[0] + 1, 1, height) - 1
+    across = controls.slider("column", "Column", _EYE[1] + 1, 1, width) - 1
+    pixel = (down, across)
+    value = float(own.images[0, down, across, 0])
+    rest = float(own.individual[0, down, across, 0])
     common = tile(
         Picture(own.common[0], 96, "The common part", ring=pixel),
         "Common",
         "the weighted bases, added",
     )
-    before, after = face_cosines(_RANK)
+    before, after = face_cosines(materials, _RANK)
     cosines = (
         f"Mean cosine between different people: {number_text(before, 'z.2f')} for their faces, "
         f"and {number_text(after, 'z.2f')} for their individual parts."
     )
-    code = f"""
-        place = {position}, {down}, {across}, 0
-        print(f"value {{faces[place]:.3f}}, remainder {{individual[place]:z.3f}}")
-    """
+    printing = Step(
+        """
+        place = $place
+        print(f"value {faces[place]:.3f}, remainder {individual[place]:z.3f}")
+        """,
+        place=(position, down, across, 0),
+    )
     return LessonView(
         formula=r"\mathbf X_k = \underbrace{\textstyle\sum_r \green{c_{kr}}\,"
         r"\blue{\bar{\mathbf X}_r}}"
@@ -71,7 +80,7 @@ def _view(controls: LessonControls) -> LessonView:
             "Split every face, and see the similarities",
             {"data": "orl", "terms": TERMS, "rank": _RANK, "image": group[position]},
         ),
-        code=lines(face_parts_code(_RANK), code),
+        steps=[face_parts_step(materials, _RANK), printing],
         results={"value": value, "remainder": rest, "cosine_before": before, "cosine_after": after},
         arrays={"bases": own.bases, "weights": own.weights[0], "individual": own.individual[0]},
         pick=Pick(width=width),
@@ -99,11 +108,11 @@ def _text(value: float) -> str:
     return number_text(float(value), "z.3f")
 
 
-def _question() -> Question:
-    own = face_parts(_RANK).of(FACES_ON_OFFER[0])
+def _question(materials: Materials) -> Question:
+    own = face_parts(materials, _RANK).of(FACES_ON_OFFER[0])
     # The answer follows from the rounded numbers that the student is given.
     value = round(float(own.images[0, *_CHEEK, 0]), 3)
-    shares = [round(float(each), 3) for each in own.weights[0] * own.bases[:, *_CHEEK, 0]]
+    shares = [round(float(share), 3) for share in own.weights[0] * own.bases[:, *_CHEEK, 0]]
     rest = value - sum(shares)
     return Question(
         f"A pixel is {_text(value)}, and the weighted bases give it "

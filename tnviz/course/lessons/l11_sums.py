@@ -4,27 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
+import tnviz
 from tnviz import plot
 from tnviz._support.palette import GREY, SUMMANDS, VIOLET
+from tnviz._support.types import Floats
 from tnviz._support.wording import counted, shape_text
 from tnviz.course.figures import (
     matrix_picture,
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
-from tnviz.data.built_in import shapes
+from tnviz.course.materials import Materials
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.solvers.linalg import leading_vectors
 from tnviz.experiments.summands import of_integers
 from tnviz.features.image_networks import ImageSpectra
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
+from tnviz.networks.network import TensorNetwork
 from tnviz.plot.spec.diagrams.build import Style, network_diagram
 from tnviz.plot.spec.diagrams.layout import free_layout, row_layout
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Picture
 from tnviz.plot.spec.layout import bold, column, operator, remark, row, tile
-from tnviz.scripts import lines as scripts
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Call, Code, Step, Variable
 
 _STAGES = {"chain": "Matrix chain", "tucker": "Tucker", "images": "Images"}
 _CORES = {"chain": "B", "tucker": "G"}
@@ -41,116 +44,113 @@ _FORMULAS = {
     r"\begin{bmatrix} \blue{\mathbf C_X} \\ \orange{\mathbf C_Y} \end{bmatrix}",
     "tucker": r"\blue{\underline{\mathbf X}} + \orange{\underline{\mathbf Y}} = "
     r"\operatorname{diag}(\blue{\underline{\mathbf G}_X}, \orange{\underline{\mathbf G}_Y})"
-    + "".join(rf"\times_{n} {_beside(name)}" for n, name in enumerate("ABC", start=1)),
+    + "".join(rf"\times_{mode} {_beside(name)}" for mode, name in enumerate("ABC", start=1)),
     "images": rf"\violet{{\text{{basis}}}} = \text{{top singular vectors of }} {_beside('A')}",
 }
 
 
-def _sum(topology: str, *bonds: int) -> NetworkSum:
-    _, equation = TOPOLOGIES[topology]
-    sizes = ((size,) * len(equation.bonds) for size in bonds)
-    summands = [of_integers(equation, each, (0, at)) for at, each in enumerate(sizes)]
-    return NetworkSum(summands, order=equation.output)
-
-
-def _code(z: NetworkSum) -> str:
-    """Ones stand in for the entries, on which no count depends."""
-    making = []
-    for name, own in zip("xy", z.summands, strict=True):
-        cores = (f"{c!r}: (np.ones({own.core(c).shape}), {i})" for c, i in own.topology.items())
-        making.append(f"{name} = tnviz.TensorNetwork({scripts.listing(cores, '{}')})")
-    counting = """
-        z = x + y
-        dense = sum(z.core(name).size for name in z.topology)
-        print(f"{z.n_parameters} of its cores' {dense} entries lie in blocks")
-    """
-    return lines(*making, counting)
-
-
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     stage = controls.switch("stage", "Add two", _STAGES, "chain")
     if stage == "images":
-        return _fusing(controls.slider("rank", "Rank in space", 3, 1, 6))
-    x, y = controls.slider("x", "Bonds of X", 3, 1, 4), controls.slider("y", "Bonds of Y", 2, 1, 4)
+        return _fusing(materials, controls.slider("rank", "Rank in space", 3, 1, 6))
+    x = controls.slider("x", "Bonds of X", 3, 1, 4)
+    y = controls.slider("y", "Bonds of Y", 2, 1, 4)
     z = _sum(stage, x, y)
     cores = list(z.total.topology)
-    core = cores[controls.picked("core", len(cores), cores.index(_CORES[stage]))]
-    total = z.total
-    layout = (free_layout if stage == "chain" else row_layout)(total.topology)
-    names = {index: index for index in total.sizes if stage == "chain"}
-    diagram = network_diagram(total, layout, SUMMANDS[:2], _STYLE, f"{TOTAL} = X + Y", names)
+    picked = controls.picked("core", len(cores), cores.index(_CORES[stage]))
+
     blocks, dense, _ = z.storage
-    why = remark(f"{TOTAL} is X + Y. {blocks} of its cores' {dense} entries lie in blocks.")
+    counting = Step(
+        """
+        z = $x + $y
+        dense = sum(z.core(name).size for name in z.topology)
+        print(f"{z.n_parameters} of its cores' {dense} entries lie in blocks")
+        """,
+        x=_of_ones("x", z.summands[0]),
+        y=_of_ones("y", z.summands[1]),
+    )
     return LessonView(
         formula=_FORMULAS[stage],
         figure=column(
             "stack",
-            replace(diagram, picks={name: at for at, name in enumerate(cores)}),
-            plot.core(z, core),
-            why,
+            materials.keeping(_diagram)(stage, x, y),
+            plot.core(z, cores[picked]),
+            remark(f"{TOTAL} is X + Y. {blocks} of its cores' {dense} entries lie in blocks."),
         ),
         link=Link(
             "networks",
             "Check this sum, and shrink it again",
-            {"topology": stage, "x": x, "y": y, "part": core},
+            {"topology": stage, "x": x, "y": y, "part": cores[picked]},
         ),
-        code=_code(z),
+        steps=[counting],
         results={"entries_in_blocks": blocks, "entries_in_dense_cores": dense},
         arrays=z.arrays,
-        picked=cores.index(core),
+        picked=picked,
         pick=Pick("core"),
     )
 
 
-def _fusing(rank: int) -> LessonView:
-    chosen = varied_sample(shapes().labels, 2, seed=0).tolist()  # those that /fusion opens on
-    images, ranks = shapes().images[chosen], (rank, rank, min(rank**2, 3))
+def _sum(topology: str, *bond_sizes: int) -> NetworkSum:
+    _, graph = TOPOLOGIES[topology]
+    summands = [
+        of_integers(graph, (size,) * len(graph.bonds), (0, index))
+        for index, size in enumerate(bond_sizes)
+    ]
+    return NetworkSum(summands, order=graph.output)
+
+
+def _diagram(topology: str, *bond_sizes: int) -> Figure:
+    total = _sum(topology, *bond_sizes).total
+    if topology == "chain":
+        layout = free_layout(total.topology)
+        names = {index: index for index in total.sizes}
+    else:
+        layout = row_layout(total.topology)
+        names = {}
+    diagram = network_diagram(total, layout, SUMMANDS[:2], _STYLE, f"{TOTAL} = X + Y", names)
+    return replace(diagram, picks={name: index for index, name in enumerate(total.topology)})
+
+
+def _of_ones(name: str, network: TensorNetwork) -> Variable[TensorNetwork]:
+    """Record a network of the same shapes. No count depends on its entries."""
+    cores = {
+        core: Code("(np.ones($shape), $indices)", shape=network.core(core).shape, indices=indices)
+        for core, indices in network.topology.items()
+    }
+    return Variable(name, Call(tnviz.TensorNetwork, cores))
+
+
+def _fusing(materials: Materials, rank: int) -> LessonView:
+    shapes = materials.shapes()
+    chosen = varied_sample(shapes.labels, 2, seed=0).tolist()  # those that /fusion opens on
+    images = shapes.images[chosen]
+    ranks = (rank, rank, min(rank**2, 3))
     first, second = ImageSpectra.of(images).truncated(ranks).networks()
     total = first + second
-    summands = (
-        row(
-            "stage close",
-            tile(Picture(image, 130, f"Image {name}"), bold(name, colour)),
-            tile(
-                matrix_picture(
-                    own.core("A"), colour, 14 * rank, 130, f"The height factor of {name}"
-                ),
-                bold(f"A of {name}", colour),
-            ),
-        )
-        for image, own, name, colour in zip(images, (first, second), "XY", SUMMANDS, strict=False)
-    )
-    fused = total.core("A")
-    basis = leading_vectors(fused, rank)
-    fusing = (
-        tile(
-            matrix_picture(fused, GREY, 28 * rank, 130, "The fused factor"),
-            "A of the sum",
-            shape_text(fused.shape),
-        ),
-        operator("→"),
-        tile(
-            matrix_picture(basis, VIOLET, 14 * rank, 130, "The shared basis"),
-            bold("Shared basis", VIOLET),
-            shape_text(basis.shape),
-        ),
-    )
     features = int(np.prod(ranks))
     summary = (
         f"With such a basis for each mode, {images[0].size:,} pixel values become "
         f"{shape_text(ranks)} = {counted(features, 'feature')}."
     )
-    code = f"""
-        images = tnviz.load_shapes().images[{chosen}]
-        features = tnviz.SumOfNetworks(ranks={ranks}).fit_transform(images)
-        print(f"{{images[0].size:,}} values become {{features.shape[1]}} features")
-    """
+    transforming = Step(
+        """
+        images = tnviz.load_shapes().images[$chosen]
+        features = tnviz.SumOfNetworks(ranks=$ranks).fit_transform(images)
+        print(f"{images[0].size:,} values become {features.shape[1]} features")
+        """,
+        chosen=chosen,
+        ranks=ranks,
+    )
     return LessonView(
         formula=_FORMULAS["images"],
         figure=column(
             "stack",
-            row("stage", *summands),
-            row("stage close", *fusing),
+            row(
+                "stage",
+                _summand("X", images[0], first.core("A"), SUMMANDS[0]),
+                _summand("Y", images[1], second.core("A"), SUMMANDS[1]),
+            ),
+            _shared_basis(total.core("A"), rank),
             readout(summary),
         ),
         link=Link(
@@ -158,15 +158,38 @@ def _fusing(rank: int) -> LessonView:
             "Follow the algorithm from these two images to the whole set",
             {"data": "shapes", "r1": rank, "r2": rank, "r3": ranks[2], "images": 2},
         ),
-        code=lines(code),
+        steps=[transforming],
         results={"features": features},
         arrays={name: total.core(name) for name in total.topology},
     )
 
 
-def _question() -> Question:
+def _summand(name: str, image: Floats, factor: Floats, colour: str) -> Figure:
+    width = 14 * factor.shape[1]
+    columns = matrix_picture(factor, colour, width, 130, f"The height factor of {name}")
+    return row(
+        "stage close",
+        tile(Picture(image, 130, f"Image {name}"), bold(name, colour)),
+        tile(columns, bold(f"A of {name}", colour)),
+    )
+
+
+def _shared_basis(fused: Floats, rank: int) -> Figure:
+    basis = leading_vectors(fused, rank)
+    before = matrix_picture(fused, GREY, 28 * rank, 130, "The fused factor")
+    after = matrix_picture(basis, VIOLET, 14 * rank, 130, "The shared basis")
+    return row(
+        "stage close",
+        tile(before, "A of the sum", shape_text(fused.shape)),
+        operator("→"),
+        tile(after, bold("Shared basis", VIOLET), shape_text(basis.shape)),
+    )
+
+
+def _question(_materials: Materials) -> Question:
     core = _sum("tucker", 3, 2).total.core("G")
-    zeros, filled = np.count_nonzero(core == 0), np.count_nonzero(core)
+    filled = np.count_nonzero(core)
+    zeros = core.size - filled
     return Question(
         "Two Tucker cores of 3 × 3 × 3 and 2 × 2 × 2 have no zeros. How many has the core of their "
         "sum?",

@@ -11,7 +11,8 @@ from tnviz.course.figures import (
     readout,
 )
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Question
-from tnviz.data.built_in import shapes
+from tnviz.course.materials import Materials
+from tnviz.data.dataset import Dataset
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Group, Picture
 from tnviz.plot.spec.layout import bold, column, row, tile
@@ -21,7 +22,7 @@ _CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to eac
 _RANKS = {"sum": (3, 3, 3)}
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     # scikit-learn is slow to import, and the other lessons need not wait for it.
     with importing:
         from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
@@ -34,26 +35,27 @@ def _view(controls: LessonControls) -> LessonView:
         "split", "Hold out", {"images": "Random images", "objects": "Whole objects"}, "images"
     )
     contest = Contest(_RANKS, classifier, by_object=held == "objects")
-    results = contest.results()
-    found = leak(shapes(), results["raw"].trial.split)
+    results = contest.results(materials)
+    data = materials.shapes()
+    leaked = materials.keeping(leak)(data, results["raw"].trial.split)
+    closest = _pair(data, leaked.test[0], leaked.nearest[0])
     return LessonView(
         formula=r"\text{gain} = \green{\text{our accuracy}} - \grey{\text{the baseline's}},"
         r"\quad\allowbreak\text{both on the same } \orange{\text{test images}}",
         figure=column(
             "stack",
-            row("stage", _views(found.test.tolist()), _pair(found.test[0], found.nearest[0])),
+            row("stage", _views(data, leaked.test.tolist()), closest),
             score_bars(f"Test accuracy on Shapes, the mean of {REPEATS} splits", results),
             readout(f"Gain: {gain_text(results['sum'], results['raw'])}"),
         ),
         link=contest.link("Question this result"),
-        code=contest.code(),
-        results={f"accuracy_{name}": each.spread.mean for name, each in results.items()},
-        arrays={f"accuracies_{name}": each.accuracies for name, each in results.items()},
+        steps=[contest.scoring()],
+        results={f"accuracy_{name}": result.spread.mean for name, result in results.items()},
+        arrays={f"accuracies_{name}": result.accuracies for name, result in results.items()},
     )
 
 
-def _pair(tested: int, nearest: int) -> Figure:
-    data = shapes()
+def _pair(data: Dataset, tested: int, nearest: int) -> Figure:
     return row(
         "stage close",
         tile(
@@ -69,33 +71,33 @@ def _pair(tested: int, nearest: int) -> Figure:
     )
 
 
-def _views(test: list[int]) -> Figure:
-    data = shapes()
+def _views(data: Dataset, test: list[int]) -> Figure:
     cells: list[Figure] = []
-    for at in np.flatnonzero(data.labels == 0).tolist():
-        picture = Picture(data.images[at], 26, "")
-        cells.append(row("tested", picture, colour=ORANGE) if at in test else picture)
+    for index in np.flatnonzero(data.labels == 0).tolist():
+        picture = Picture(data.images[index], 26, "")
+        cells.append(row("tested", picture, colour=ORANGE) if index in test else picture)
     described = {"role": "img", "aria_label": "One class, with its test images outlined"}
     sheet = Group(_VIEWS, cells, "views", html=described)
     return tile(sheet, "One class: a row for each object", "test images are outlined")
 
 
-def _question() -> Question:
+def _question(materials: Materials) -> Question:
     with importing:
         from tnviz.course.contest import TRAIN_SHARE
         from tnviz.course.leakage import leak
         from tnviz.experiments.splits import Split
 
-    data = shapes()
-    found = leak(data, Split(TRAIN_SHARE))
-    images, held = (int((each == 0).sum()) for each in (data.labels, data.labels[found.test]))
+    data = materials.shapes()
+    leaked = materials.keeping(leak)(data, Split(TRAIN_SHARE))
+    images = int((data.labels == 0).sum())
+    held = int((data.labels[leaked.test] == 0).sum())
     odds = math.comb(images, _VIEWS) / math.comb(held, _VIEWS)
     return Question(
         f"Go back to Random images. Each object has {_VIEWS} views, and {held} of a class's "
         f"{images} images are held out at random. What per cent of the test images show an object "
         "that was seen in training?",
-        found.seen,
-        f"Counted on this split, {found.seen:.0f}%. An object is new only if all {_VIEWS} of its "
+        leaked.seen,
+        f"Counted on this split, {leaked.seen:.0f}%. An object is new only if all {_VIEWS} of its "
         f"views are among the {held}, which happens about once in {odds / 1e6:.0f} million.",
         is_per_cent=True,
         hint=(

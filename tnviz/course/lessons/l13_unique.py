@@ -6,52 +6,24 @@ from tnviz._support.wording import shape_text
 from tnviz.course import spectra
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Series
 from tnviz.plot.spec.layout import bold, column, legend, remark, row, tile
-from tnviz.scripts.lines import lines
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     angle = controls.select_slider("angle", "Blend the two terms (degrees)", range(0, 91, 15), 0)
-    x, (blend, as_matrix, as_cpd) = spectra.mixtures(), spectra.blended(angle)
+    x = spectra.mixtures()
+    blend, as_matrix, as_cpd = materials.keeping(spectra.blended)(angle)
     svd, svd_error = spectra.singular_vectors()
+    title = "The CPD's spectra, blended" if angle else "The CPD's spectra"
     errors = f"error {as_matrix:.3f} as a matrix, {as_cpd:.3f} as a CPD"
     tiles = [
         tile(_chart(svd), bold("What the SVD picks"), f"error {svd_error:.3f} as a matrix"),
-        tile(_chart(blend), bold("The CPD's spectra" + ", blended" * bool(angle)), errors),
+        tile(_chart(blend), bold(title), errors),
     ]
-    verdict = {
-        0: "Both fit down to the noise, but only the CPD gives the true spectra.",
-        90: "These are the same two terms. They have only swapped places, and one its sign.",
-    }.get(
-        angle,
-        "As a matrix, this blend fits just as well. As a CPD, its error is "
-        f"{as_cpd / spectra.blended(0)[2]:.0f} times as large.",
-    )
-    code = f"""
-        def spectra(wavelengths, peaks, width):
-            bells = np.exp(-(((wavelengths[:, None] - peaks) / width) ** 2) / 2)
-            return bells / np.linalg.norm(bells, axis=0)
-
-        emission = spectra(np.arange(300, 451, 5), {spectra.PEAKS[0]}, {spectra.WIDTHS[0]})
-        excitation = spectra(np.arange(240, 301, 5), {spectra.PEAKS[1]}, {spectra.WIDTHS[1]})
-        x = np.einsum("ir,jr,kr->ijk", emission, excitation, {spectra.AMOUNTS.tolist()})
-        x += 0.005 * np.random.default_rng(0).standard_normal(x.shape)
-
-        t = np.radians({angle})
-        rotation = np.array([[np.cos(t), -np.sin(t)], [np.sin(t), np.cos(t)]])
-        matrix = x.reshape(len(x), -1)
-        a, b, c = tnviz.cpd(x, 2, nonnegative=True).factors
-        a, b = a / np.linalg.norm(a, axis=0) @ rotation, b @ rotation
-        for _ in range(200):  # refit the other two modes
-            c = np.einsum("ijk,ir,jr->kr", x, a, b) @ np.linalg.pinv((a.T @ a) * (b.T @ b))
-            b = np.einsum("ijk,ir,kr->jr", x, a, c) @ np.linalg.pinv((a.T @ a) * (c.T @ c))
-        as_matrix = a @ np.linalg.pinv(a) @ matrix
-        for missed in matrix - as_matrix, x - np.einsum("ir,jr,kr->ijk", a, b, c):
-            print(f"error {{np.linalg.norm(missed) / np.linalg.norm(x):.3f}}")
-    """
     return LessonView(
         formula=r"\mathbf A \mathbf B^{\mathsf T} = (\mathbf A \violet{\mathbf M})"
         r"(\violet{\mathbf M}^{-1} \mathbf B^{\mathsf T})"
@@ -60,32 +32,46 @@ def _view(controls: LessonControls) -> LessonView:
             "stack roomy",
             legend(_series(blend), toggles=False),
             row("stage", *tiles),
-            readout(verdict),
+            readout(_verdict(materials, angle)),
             remark(f"Made-up spectra: {shape_text(x.shape)}, as emission × excitation × sample."),
         ),
         link=Link("analyse", "Find the substances in real fluorescence", {"tensor": "kinetic"}),
-        code=lines(code),
+        steps=[spectra.blending_step(angle)],
         results={"error_as_matrix": as_matrix, "error_as_cpd": as_cpd},
         arrays={"X": x, "svd_spectra": svd, "blended_spectra": blend},
     )
 
 
+def _verdict(materials: Materials, angle: int) -> str:
+    if angle == 0:
+        return "Both fit down to the noise, but only the CPD gives the true spectra."
+    if angle == 90:
+        return "These are the same two terms. They have only swapped places, and one its sign."
+    blended = materials.keeping(spectra.blended)
+    ratio = blended(angle).error_as_cpd / blended(0).error_as_cpd
+    return (
+        "As a matrix, this blend fits just as well. "
+        f"As a CPD, its error is {ratio:.0f} times as large."
+    )
+
+
 def _series(vectors: Floats) -> list[Series]:
-    truth = spectra.true_spectra(0).T
-    known = [Series("true spectra", spectra.EMISSION, each, GREY, dashes="dash") for each in truth]
-    terms = enumerate(zip(vectors.T, (BLUE, ORANGE), strict=True), 1)
-    return [*(Series(f"term {n}", spectra.EMISSION, *each) for n, each in terms), *known]
+    series = [
+        Series(f"term {term + 1}", spectra.EMISSION, vectors[:, term], colour)
+        for term, colour in enumerate((BLUE, ORANGE))
+    ]
+    for spectrum in spectra.true_spectra(0).T:
+        series.append(Series("true spectra", spectra.EMISSION, spectrum, GREY, dashes="dash"))
+    return series
 
 
 def _chart(vectors: Floats) -> Figure:
-    x, y = (
-        Axis("Emission (nm)", 300, 450, {n: str(n) for n in (325, 375, 425)}),
-        Axis.spanning("", (-0.4, 0.4)),
-    )
+    x = Axis("Emission (nm)", 300, 450, {tick: str(tick) for tick in (325, 375, 425)})
+    y = Axis.spanning("", (-0.4, 0.4))
     return Chart(x, y, _series(vectors), 310, 200, is_static=True)
 
 
-def _question() -> Question:
+def _question(_materials: Materials) -> Question:
     terms = 5
     wanted = 2 * terms + 2
     return Question(

@@ -1,88 +1,122 @@
 """Missing entries, and the choice of a rank by entries that the fit never saw."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from tnviz._support.cache import cached
+import tnviz
 from tnviz._support.palette import BLUE, ORANGE
 from tnviz._support.types import Floats
 from tnviz._support.wording import shape_text
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.data.tensors import planted_tensor
-from tnviz.decompositions.cpd import cpd
+from tnviz.course.materials import Materials
 from tnviz.plot.spec.axes import Axis
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Picture, Scale, Series
 from tnviz.plot.spec.layout import charts, column, operator, row, tile
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Call, Step, Variable
 
-_PLANTED, _NOISE, _RANKS, _SHARES = 3, 0.3, range(1, 9), (20, 40, 60, 70, 80)
-_SHAPE, _SLICE = (20, 18, 10), 0
+_RANKS = range(1, 9)
+_SHARES = (20, 40, 60, 70, 80)
+_SHAPE = (20, 18, 10)
+_SLICE = 0
+_PLANTED = Call(tnviz.planted_tensor, rank=3, noise=0.3)
+_PRINTING = """
+    missed = np.linalg.norm((x - $fit.to_tensor())[hidden]) / np.linalg.norm(x[hidden])
+    print(f"known entries: {$fit.error:.3f}, hidden entries: {missed:.3f}")
+"""
 
 
-def _tensor(share: float) -> tuple[Floats, Floats]:
-    """Give it whole, and with that per cent of its entries hidden."""
-    x = planted_tensor(_PLANTED, _NOISE)[::2, ::2, ::3]
-    return x, np.where(np.random.default_rng(0).random(x.shape) < share / 100, np.nan, x)
+class _Completion(NamedTuple):
+    model: Floats
+    known_error: float
+    hidden_error: float
 
 
-@cached
-def _fitted(share: float, rank: int) -> tuple[Floats, float, float]:
-    """Give the model, its error on the known entries, and that on the hidden ones."""
+def _tensor(share: float) -> tuple[Floats, Variable[Floats]]:
+    """Give the whole tensor, and record it with that per cent of its entries hidden."""
+    x = _PLANTED.evaluate()[::2, ::2, ::3]
+    hidden = np.random.default_rng(0).random(x.shape) < share / 100
+    hiding = Step(
+        """
+        x = $planted[::2, ::2, ::3]
+        hidden = np.random.default_rng(0).random(x.shape) < $share
+        given = np.where(hidden, np.nan, x)
+        """,
+        planted=_PLANTED,
+        share=share / 100,
+    )
+    return x, hiding.defines("given", np.where(hidden, np.nan, x))
+
+
+def _fit(given: Variable[Floats], rank: int) -> Variable[Any]:
+    return Variable("fit", Call(tnviz.cpd, given, rank, starts=3))
+
+
+def _completed(share: float, rank: int) -> _Completion:
     x, given = _tensor(share)
-    fit, hidden = cpd(given, rank, starts=3), np.isnan(given)
+    fit = _fit(given, rank).value
+    hidden = np.isnan(given.value)
     model = fit.to_tensor()
-    return model, fit.error, float(np.linalg.norm((x - model)[hidden]) / np.linalg.norm(x[hidden]))
+    hidden_error = np.linalg.norm((x - model)[hidden]) / np.linalg.norm(x[hidden])
+    return _Completion(model, fit.error, float(hidden_error))
 
 
-def _view(controls: LessonControls) -> LessonView:
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
     share = controls.select_slider("hidden", "Hidden entries (%)", _SHARES, 80)
     rank = controls.slider("rank", "Rank R", 1, _RANKS[0], _RANKS[-1])
-    (x, given), (model, known, unseen) = _tensor(share), _fitted(share, rank)
-    scale = Scale.shared(x[..., _SLICE])
-    pictures = [
-        tile(Picture(each[..., [_SLICE]], 125, title, scale), title, detail)
-        for each, title, detail in (
-            (given, "What the fit sees", f"1 slice of {x.shape[2]}"),
-            (model, "Its model", f"rank {rank}"),
-            (x, "The whole", "with its noise"),
-        )
-    ]
+    x, given = _tensor(share)
     # The curves end at the chosen rank, so that the student finds their shape.
-    _, *errors = zip(*(_fitted(share, each) for each in _RANKS[:rank]), strict=True)
-    named = zip(("known entries", "hidden entries"), errors, (ORANGE, BLUE), strict=True)
-    series = [
-        Series(name, _RANKS[:rank], own, colour, "curve", at)
-        for at, (name, own, colour) in enumerate(named)
-    ]
-    axes = Axis.counting("Rank R", len(_RANKS)), Axis.spanning("Error", (0, max(1, *errors[1])))
-    code = f"""
-        x = tnviz.planted_tensor(rank={_PLANTED}, noise={_NOISE})[::2, ::2, ::3]
-        hidden = np.random.default_rng(0).random(x.shape) < {share / 100}
-        fit = tnviz.cpd(np.where(hidden, np.nan, x), {rank}, starts=3)
-        missed = np.linalg.norm((x - fit.to_tensor())[hidden]) / np.linalg.norm(x[hidden])
-        print(f"known entries: {{fit.error:.3f}}, hidden entries: {{missed:.3f}}")
-    """
+    completions = [materials.keeping(_completed)(share, lower) for lower in _RANKS[:rank]]
+    model, known, hidden = completions[-1]
+    scale = Scale.shared(x[..., _SLICE])
+
+    def one_slice(tensor: Floats, title: str, detail: str) -> Figure:
+        return tile(Picture(tensor[..., [_SLICE]], 125, title, scale), title, detail)
+
     return LessonView(
         formula=r"\text{minimise} \sum_{\orange{\text{known }} ijk} (x_{ijk} - \hat x_{ijk})^2"
         r" + \text{penalty},"
         r"\quad\allowbreak\text{and judge on the } \blue{\text{hidden entries}}",
         figure=column(
             "stack",
-            row("stage close", pictures[0], operator("→"), pictures[1], operator("≈"), pictures[2]),
-            charts(Chart(*axes, series, 480, 110, is_static=True)),
-            readout(f"Error on the known entries: {known:.3f}. On the hidden ones: {unseen:.3f}."),
+            row(
+                "stage close",
+                one_slice(given.value, "What the fit sees", f"1 slice of {x.shape[2]}"),
+                operator("→"),
+                one_slice(model, "Its model", f"rank {rank}"),
+                operator("≈"),
+                one_slice(x, "The whole", "with its noise"),
+            ),
+            _error_curves(completions),
+            readout(f"Error on the known entries: {known:.3f}. On the hidden ones: {hidden:.3f}."),
         ),
         link=Link(
             "analyse", "Choose a rank for real data with holes", {"tensor": "il2", "view": "rank"}
         ),
-        code=lines(code),
-        results={"error_known": known, "error_hidden": unseen},
-        arrays={"X": given, "whole": x, "model": model},
+        steps=[Step(_PRINTING, fit=_fit(given, rank))],
+        results={"error_known": known, "error_hidden": hidden},
+        arrays={"X": given.value, "whole": x, "model": model},
     )
 
 
-def _question() -> Question:
-    rank, known = 5, round(0.2 * np.prod(_SHAPE))
+def _error_curves(completions: list[_Completion]) -> Figure:
+    ranks = _RANKS[: len(completions)]
+    known = [completion.known_error for completion in completions]
+    hidden = [completion.hidden_error for completion in completions]
+    series = [
+        Series("known entries", ranks, known, ORANGE, "curve", 0),
+        Series("hidden entries", ranks, hidden, BLUE, "curve", 1),
+    ]
+    x = Axis.counting("Rank R", len(_RANKS))
+    y = Axis.spanning("Error", (0, max(1, *hidden)))
+    return charts(Chart(x, y, series, 480, 110, is_static=True))
+
+
+def _question(_materials: Materials) -> Question:
+    rank = 5
+    known = round(0.2 * np.prod(_SHAPE))
     count = rank * sum(_SHAPE)
     return Question(
         f"The tensor is {shape_text(_SHAPE)}, and just a fifth of its entries are known. How many "

@@ -1,47 +1,77 @@
 """Why the order of contraction matters."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
+import tnviz
 from tnviz import plot
 from tnviz._support.palette import ORANGE
 from tnviz._support.wording import shape_text
 from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
-from tnviz.networks.plans import Plan, contraction
+from tnviz.course.materials import Materials
+from tnviz.networks.plans import Plan
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import column, remark, row
-from tnviz.scripts.lines import lines
+from tnviz.scripts.calls import Call, Variable
 
-_EINSUM, _SIZES = "ij,jk,kl->il", (10, 100, 5)
-_ORDERS = {"left": ("(AB)C", "j", [(0, 1), (0, 1)]), "right": ("A(BC)", "k", [(1, 2), (0, 1)])}
+
+class _Order(NamedTuple):
+    label: str
+    first_bond: str
+    pairs: list[tuple[int, int]]
+
+
+_EINSUM = "ij,jk,kl->il"
+_SIZES = (10, 100, 5)
+_ORDERS = {
+    "left": _Order("(AB)C", "j", [(0, 1), (0, 1)]),
+    "right": _Order("A(BC)", "k", [(1, 2), (0, 1)]),
+}
 _PLACES = {"A": (0, 0), "B": (170, 0), "C": (340, 0)}
+_PRINTING = 'print(f"{plan.multiplications:,} multiplications")'
 
 
-def _plans(*sizes: int) -> dict[str, Plan]:
-    shapes = [sizes[at : at + 2] for at in range(3)]
-    return {name: contraction(_EINSUM, *shapes, order=own) for name, _, own in _ORDERS.values()}
+def _plannings(*sizes: int) -> dict[str, Call[Plan]]:
+    """Record the plan of each order, by its label, for a chain with these four sizes."""
+    shapes = list(pairwise(sizes))
+    return {
+        order.label: Call(tnviz.contraction, _EINSUM, *shapes, order=order.pairs)
+        for order in _ORDERS.values()
+    }
 
 
-def _view(controls: LessonControls) -> LessonView:
-    first = controls.switch("first", "Order", {key: own[0] for key, own in _ORDERS.items()}, "left")
+def _diagram(first: str, size: int) -> Figure:
+    order = _ORDERS[first]
+    plan = _plannings(*_SIZES, size)[order.label].value
+    return plot.einsum(plan, _PLACES).recoloured([order.first_bond], ORANGE)
+
+
+def _view(controls: LessonControls, materials: Materials) -> LessonView:
+    labels = {name: order.label for name, order in _ORDERS.items()}
+    first = controls.switch("first", "Order", labels, "left")
     size = int(controls.select_slider("size", "Columns of C", (1, 2, 3, 4, 5, 10, 20, 50), 50))
-    (name, bond, order), plans = _ORDERS[first], _plans(*_SIZES, size)
-    plan, (one, two) = plans[name], plans[name].steps
-    costs = " + ".join(f"{step.multiplications:,}" for step in plan.steps)
+    order = _ORDERS[first]
+    plannings = _plannings(*_SIZES, size)
+    plans = {label: planning.value for label, planning in plannings.items()}
+    plan = plans[order.label]
+
+    first_step, last_step = plan.steps
+    multiplications = [step.multiplications for step in plan.steps]
+    costs = " + ".join(f"{count:,}" for count in multiplications)
     made = (
-        f"The orange bond goes first and makes {shape_text(one.shape)}. Then comes the result, "
-        f"{shape_text(two.shape)}."
+        f"The orange bond goes first and makes {shape_text(first_step.shape)}. Then comes the "
+        f"result, {shape_text(last_step.shape)}."
     )
-    code = f"""
-        plan = tnviz.contraction("{_EINSUM}", *{plan.shapes}, order={order})
-        print(f"{{plan.multiplications:,}} multiplications")
-    """
-    sizes = ",".join(f"{index} {each}" for index, each in plan.sizes.items())
-    pairs = ",".join(f"{a}-{b}" for a, b in order)
+    sizes = ",".join(f"{index} {length}" for index, length in plan.sizes.items())
+    pairs = ",".join(f"{left}-{right}" for left, right in order.pairs)
     return LessonView(
         formula=r"(\mathbf A \mathbf B)\, \mathbf C = \mathbf A\, (\mathbf B \mathbf C)",
         figure=column(
             "stack roomy",
-            row("stage", plot.einsum(plan, _PLACES).recoloured([bond], ORANGE)),
+            row("stage", materials.keeping(_diagram)(first, size)),
             remark(made),
-            readout(f"{name} takes {costs} = {plan.multiplications:,} multiplications."),
+            readout(f"{order.label} takes {costs} = {plan.multiplications:,} multiplications."),
             row("scores", plot.costs(plans)),
         ),
         link=Link(
@@ -49,15 +79,15 @@ def _view(controls: LessonControls) -> LessonView:
             "Contract this network, or a larger one, by hand",
             {"network": _EINSUM, "sizes": sizes, "view": "contract", "order": pairs},
         ),
-        code=lines(code),
+        steps=[Variable("plan", plannings[order.label], then=_PRINTING)],
         results={"multiplications": plan.multiplications, "largest": plan.largest},
-        arrays={"order": plan.order, "multiplications": [s.multiplications for s in plan.steps]},
+        arrays={"order": plan.order, "multiplications": multiplications},
     )
 
 
-def _question() -> Question:
+def _question(_materials: Materials) -> Question:
     sizes = (20, 2, 30, 4)
-    dear, cheap = _plans(*sizes).values()
+    dear, cheap = (planning.value for planning in _plannings(*sizes).values())
     a, b, c = map(shape_text, cheap.shapes)
     steps = " + ".join(str(step.multiplications) for step in cheap.steps)
     return Question(

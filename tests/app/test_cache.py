@@ -4,13 +4,13 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import cachetools
 import numpy as np
 import pytest
 
 from tnviz import InputError
-from tnviz._support import cache
-from tnviz._support.cache import cached
+from tnviz._support.fingerprints import contents
+from tnviz.app.runtime import budgets, cache
+from tnviz.app.runtime.cache import cached
 
 
 def zeros(size):
@@ -18,8 +18,8 @@ def zeros(size):
 
 
 @pytest.fixture(autouse=True)
-def _one_megabyte(monkeypatch):
-    monkeypatch.setattr(cache, "RESULTS", cachetools.LRUCache(10**6, cache.RESULTS.getsizeof))
+def _one_megabyte(monkeypatch, empty_cache):
+    monkeypatch.setattr(cache.RESULTS, "_Cache__maxsize", 10**6)
 
 
 def test_the_cache_keeps_to_its_budget_and_a_huge_result_does_not_empty_it():
@@ -48,8 +48,12 @@ def test_functions_share_one_budget_but_not_their_results():
     assert first.known(400_000) is None
 
 
+def test_two_wrappers_of_one_function_share_their_results():
+    assert cached(zeros)(3) is cached(zeros)(3)
+
+
 def test_a_lecturer_sets_the_budget():
-    script = "from tnviz._support.cache import RESULTS; print(RESULTS.maxsize)"
+    script = "from tnviz.app.runtime.cache import RESULTS; print(RESULTS.maxsize)"
     environment = {**os.environ, "TNVIZ_MEMORY_MB": "300"}
     assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == 3e8
 
@@ -58,7 +62,7 @@ def test_a_lecturer_sets_the_budget():
 def test_a_senseless_budget_is_refused(monkeypatch, text):
     monkeypatch.setenv("TNVIZ_MEMORY_MB", text)
     with pytest.raises(InputError, match=f"TNVIZ_MEMORY_MB is '{text}'"):
-        cache.budget_in_bytes()
+        budgets.memory_bytes()
 
 
 def test_arrays_count_by_their_contents_wherever_they_stand():
@@ -92,4 +96,4 @@ def test_work_that_thirty_ask_for_at_once_is_done_once(first_gives_up):
 
 def test_dates_make_a_key():
     days = np.array(["2024-01-01", "2024-01-02"], "M8[ns]")
-    assert cache.contents(days) == cache.contents(days.copy()) != cache.contents(days[::-1])
+    assert contents(days) == contents(days.copy()) != contents(days[::-1])

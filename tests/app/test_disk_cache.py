@@ -1,5 +1,7 @@
 import gc
+import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 
 import numpy as np
@@ -7,8 +9,8 @@ import pytest
 from packaging.utils import canonicalize_name
 
 from tnviz import InputError
-from tnviz._support import cache, disk_cache
-from tnviz._support.cache import Private, cached, forget_all, serving
+from tnviz.app.runtime import cache, disk_cache
+from tnviz.app.runtime.cache import Private, cached, serving
 
 calls = []
 
@@ -23,18 +25,17 @@ def doubled(x):
 
 
 @pytest.fixture(autouse=True)
-def _fresh():
-    forget_all()
+def _fresh(empty_cache):
     calls.clear()
 
 
 @pytest.fixture
 def files(tmp_path):
-    return lambda: list(tmp_path.glob("cache/results/*"))
+    return lambda pattern="*": [path for path in tmp_path.rglob(pattern) if path.is_file()]
 
 
 def after_a_restart(x):
-    forget_all()
+    cache.RESULTS.clear()
     with serving():
         return doubled(x)
 
@@ -43,7 +44,7 @@ def test_a_result_outlasts_a_restart_and_is_found_by_contents():
     for start in (0, 0, 1, 0, 1):
         assert list(after_a_restart(np.arange(start, 3))) == list(range(2 * start, 6, 2))
     assert len(calls) == 2
-    forget_all()
+    cache.RESULTS.clear()
     with serving():
         assert list(doubled.known(np.arange(3))) == [0, 2, 4]
 
@@ -64,10 +65,25 @@ def test_new_code_does_not_meet_old_results(monkeypatch):
     ],
 )
 def test_a_damaged_file_costs_one_computation(files, damage):
-    after_a_restart(x := np.arange(1000.0))
-    (file,) = files()
+    after_a_restart(x := np.arange(10_000.0))
+    (file,) = files("*.val")
     file.write_bytes(damage(file.read_bytes()))
     assert all(np.array_equal(after_a_restart(x), 2 * x) for _ in range(2))
+    assert len(calls) == 2
+
+
+@pytest.mark.parametrize("harm", ["damaged", "deleted"])
+def test_the_store_starts_afresh_once_its_index_is_harmed(files, tmp_path, harm):
+    def in_a_new_run():
+        with ThreadPoolExecutor(1) as pool:  # each run of a page has a thread of its own
+            return pool.submit(after_a_restart, 1).result()
+
+    in_a_new_run()
+    if harm == "deleted":
+        shutil.rmtree(tmp_path / "cache")
+    for file in files():
+        file.write_bytes(b"nonsense" * 1000)
+    assert [in_a_new_run() for _ in range(3)] == [2, 2, 2]
     assert len(calls) == 2
 
 
@@ -78,13 +94,14 @@ def test_a_folder_that_cannot_be_made_costs_only_time(tmp_path):
 
 def test_a_full_disk_leaves_no_file(files):
     resource = pytest.importorskip("resource")
+    after_a_restart(1)
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))  # a longer write then fails
     try:
-        result = after_a_restart(np.arange(1000))
+        result = after_a_restart(np.arange(10_000))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert result[-1] == 1998
+    assert result[-1] == 19_998
     assert files() == []
 
 
@@ -101,13 +118,13 @@ def test_an_upgraded_library_does_not_meet_old_results(library, monkeypatch):
 
 
 def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypatch, tmp_path):
-    (marks := tmp_path / "cache/results/marks.xlsx").parent.mkdir(parents=True)
+    (marks := tmp_path / "cache/marks.xlsx").parent.mkdir(parents=True)
     marks.write_text("not ours")
     monkeypatch.setenv("TNVIZ_DISK_MB", "1")
     for value in range(1, 40):
         after_a_restart(np.full(10_000, value))
         after_a_restart(np.full(10_000, 0))
-        assert sum(file.stat().st_size for file in files()) <= 10**6
+        assert sum(file.stat().st_size for file in files("*.val")) <= 10**6
     assert len(calls) == 40
     assert marks.exists()
 
@@ -122,11 +139,12 @@ def test_the_package_alone_and_a_budget_of_zero_write_nothing(files, monkeypatch
         after_a_restart(1)
 
 
-def test_a_visitors_own_results_stay_off_the_disk_and_end_with_them(files):
+def test_a_visitors_own_results_stay_off_the_disk_and_end_with_them():
     with serving(owner := Private()):
         doubled(1)
     cache.forget_ended()
-    assert (doubled.known(1), files()) == (2, [])
+    assert doubled.known(1) == 2
+    assert len(disk_cache._current_store()) == 0
     del owner
     gc.collect()
     assert cache.forget_ended()

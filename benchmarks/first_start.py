@@ -1,0 +1,64 @@
+"""What a first start costs, and what `tnviz warm-up` does. Run it with `make bench`.
+
+Each begins with an empty cache folder, and has no visitor.
+"""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from time import sleep
+
+import psutil
+from servers import SECONDS_TO_START, TNVIZ, tnviz_in
+from tables import print_table
+
+
+def watch(process: psutil.Process, is_done: Callable[[], bool]) -> tuple[float, float]:
+    """Give its seconds of processor time and its peak of memory, as last seen."""
+    seconds = 0.0
+    peak = 0
+    while not is_done():
+        seconds = sum(process.cpu_times()[:2])
+        peak = max(peak, process.memory_info().rss)
+        sleep(0.05)
+    return seconds, peak
+
+
+def first_start(folder: str) -> tuple[float, float]:
+    with tnviz_in(folder) as (_, server):
+        process = psutil.Process(server.pid)
+        used: list[float] = []
+
+        def is_idle() -> bool:
+            used.append(sum(process.cpu_times()[:2]))
+            looks = round(SECONDS_TO_START / 0.05)
+            return len(used) > looks and used[-1] - used[-looks] < 0.3
+
+        return watch(process, is_idle)
+
+
+def full_warm_up(folder: str) -> tuple[float, float]:
+    environment = {**os.environ, "TNVIZ_CACHE": folder, "TNVIZ_DISK_MB": ""}
+    with subprocess.Popen([*TNVIZ, "warm-up"], env=environment) as command:
+        costs = watch(psutil.Process(command.pid), lambda: command.poll() is not None)
+    assert command.returncode == 0
+    return costs
+
+
+def row(name: str, measure: Callable[[str], tuple[float, float]]) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, peak = measure(folder)
+        written = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
+    return [name, f"{seconds:.0f}", f"{peak / 1e6:,.0f}", f"{written / 1e6:.0f}"]
+
+
+def main() -> None:
+    rows = [row("A first start", first_start), row("tnviz warm-up", full_warm_up)]
+    header = ["", "Processor time (s)", "Peak memory (MB)", "On disk (MB)"]
+    print_table("With an empty cache", header, rows)
+
+
+if __name__ == "__main__":
+    main()
