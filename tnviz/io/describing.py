@@ -12,9 +12,9 @@ from tnviz._support.wording import and_list, counted, some_of
 from tnviz.data.modes import Mode, Modes, label_texts, plain_labels
 from tnviz.io.arrays.variables import NUMBERS, TEXT, ArrayFile
 from tnviz.io.labelled import Labelled, numbered
-from tnviz.io.tables.assembly import descriptor_values, narrowed
 from tnviz.io.tables.cells import Grid, count_in_rows
-from tnviz.io.tables.labels import name_and_unit, ordered_labels
+from tnviz.io.tables.descriptors import descriptor_values
+from tnviz.io.tables.labels import name_and_unit, narrowed, ordered_labels
 
 Columns = Mapping[str, Sequence[str]]  # equally many texts under each name
 _MOST_ENTRIES = 1_000_000

@@ -22,7 +22,8 @@ from tnviz.io.pictures.scaling import checked_range
 from tnviz.io.source import Paths, Source
 from tnviz.io.tables.cells import Grid
 from tnviz.io.tables.layout import CHOICES, Layout
-from tnviz.io.tables.reader import TableChoices, Tables
+from tnviz.io.tables.reader import Tables
+from tnviz.io.tables.readings import TableChoices, read_if_clear, sensible_readings
 
 _ARRAYS = "files of arrays"
 
@@ -138,6 +139,7 @@ def table_layouts(
     duplicates: str = "refuse",
     below_limit: str | None = None,
     split: str | None = None,
+    describe: object = None,
 ) -> list[Layout]:
     """List the sensible ways to read a table or a folder of them, the likeliest first.
 
@@ -148,7 +150,8 @@ def table_layouts(
     if reader.tables is None:
         raise InputError(f"{reader.source.name} holds no tables, so it has no layout.")
     choices = _table_choices(variable, modes, value, decimal, duplicates, below_limit, split)
-    return list(reader.tables.proposals(choices).layouts)
+    choices = replace(choices, set_aside=reader.describing_tables(describe))
+    return sensible_readings(reader.tables, choices).layouts
 
 
 class LabelledReader:
@@ -200,14 +203,18 @@ class LabelledReader:
     def _read_tables(
         self, tables: Tables, choices: TableChoices, layout: object, describe: object
     ) -> Labelled:
+        set_aside = self.describing_tables(describe)
         if layout is not None:
-            return tables.read(choices.applied_to(Layout.of(layout)))
-        # The table of descriptors may lie among the others, but holds no data.
+            return tables.read(choices.applied_to(Layout.of(layout)), set_aside)
+        return read_if_clear(tables, replace(choices, set_aside=set_aside))
+
+    def describing_tables(self, describe: object) -> tuple[str, ...]:
+        """Give how the name ends of the table of descriptors, which may lie among the data."""
         if sheet := self._sheet_named(describe):
-            choices = replace(choices, set_aside=f"/{sheet.sheet}")
-        elif isinstance(describe, str | os.PathLike) and not self.source.is_one_file:
-            choices = replace(choices, set_aside=f"/{Path(describe).stem}")
-        return tables.read_if_clear(choices)
+            return (f"/{sheet.sheet}",)
+        if isinstance(describe, str | os.PathLike) and not self.source.is_one_file:
+            return (f"/{Path(describe).stem}",)
+        return ()
 
     def _sheet_named(self, name: object) -> Grid | None:
         grids = self.tables.grids() if self.tables and isinstance(name, str) and name else ()

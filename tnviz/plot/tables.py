@@ -12,10 +12,12 @@ from tnviz._support.palette import BLUE, GREEN, GREY, ORANGE
 from tnviz._support.wording import counted, shortened
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import Paths, Source
+from tnviz.io.tables.cell_roles import Role, cell_roles
 from tnviz.io.tables.cells import Grid, column_letters, count_in_rows
 from tnviz.io.tables.layout import DESCRIPTOR, LABELS, Layout
-from tnviz.io.tables.placement import Role, cell_roles, place
-from tnviz.io.tables.values import checked_part
+from tnviz.io.tables.line_checks import checked_part
+from tnviz.io.tables.placement import place
+from tnviz.io.tables.readings import sensible_readings
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Cell, Lettering, Sheet
 from tnviz.plot.spec.layout import column, remark, row
@@ -58,7 +60,7 @@ def table(path: Paths, layout: object = None) -> Figure:
     source = Source.at(path)
     if (tables := LabelledReader(source).tables) is None:
         raise InputError(f"path must hold tables, which {source.name} does not.")
-    chosen = tables.proposals().layouts[0] if layout is None else Layout.of(layout)
+    chosen = sensible_readings(tables).layouts[0] if layout is None else Layout.of(layout)
     grids = tables.chosen(chosen)
     place(grids[0], chosen)  # to refuse a layout that does not fit
     name = grids[0].name if len(grids) == 1 else f"{grids[0].name}, one of {len(grids):,} tables"

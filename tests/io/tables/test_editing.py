@@ -7,8 +7,11 @@ from tnviz._support.errors import InputError
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import File, Source
 from tnviz.io.tables import editing_files
-from tnviz.io.tables.editing import Editor, with_label_order, with_mode_names
+from tnviz.io.tables.editing import Editor
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, ROLES, VALUES, Layout
+from tnviz.io.tables.layout_changes import with_label_order, with_mode_names
+from tnviz.io.tables.reader import Tables
+from tnviz.io.tables.readings import sensible_readings
 
 LONG = "mouse,day,group,dose,weight\n" + "".join(
     f"m{mouse},{day},{'ab'[mouse % 2]},{day + 1},{10 * mouse + day}.5\n"
@@ -31,7 +34,7 @@ class Clicking:
         )
         self.tables = LabelledReader(Source(tuple(files))).tables
         self.grids = self.tables.grids()
-        self.layout = layout or self.tables.proposals().layouts[0]
+        self.layout = layout or sensible_readings(self.tables).layouts[0]
 
     def edit(self, method, *arguments, on=0, **changes):
         editor = Editor.of(self.layout, self.grids[on], len(self.grids) > 1)
@@ -162,6 +165,14 @@ def test_a_renamed_mode_keeps_its_descriptors_and_its_order():
     mode = table.read().modes[1]
     assert (mode.name, mode.unit, mode.texts) == ("t", "d", ["7", "0", "3"])
     assert mode.descriptors["dose"].tolist() == [8, 1, 4]
+
+
+def test_a_mode_that_no_line_labels_can_be_renamed_twice():
+    tables = Tables("table.csv", lambda: ({"table.csv": b"1,5,2\n7,3,9\n4,8,6\n"}, []))
+    layout = with_mode_names(Layout(samples="column"), {"row": "depth (m)", "column": "site"})
+    layout = with_mode_names(Layout.from_json(layout.to_json()), {"site": "station"})
+    modes = tables.read(layout).modes
+    assert [(mode.name, mode.unit) for mode in modes] == [("station", ""), ("depth", "m")]
 
 
 @pytest.mark.parametrize("text", [LONG, WIDE, BLOCKS], ids=["long", "wide", "blocks"])

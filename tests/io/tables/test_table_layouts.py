@@ -2,7 +2,6 @@
 
 import io
 import json
-import warnings
 import zipfile
 from dataclasses import replace
 
@@ -11,56 +10,12 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from tests.io.tables.reading import MATRIX, MICE, entry, with_notes, workbook
 from tests.support import as_folder, npz
 from tnviz import InputError, Layout, load_labelled, table_layouts
 from tnviz.io.tables.labels import ordered_labels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-MICE = "mouse,day,organ,mass\n" + "".join(
-    f"m{m},{day},{organ},{m + day / 10 + at / 100:g}\n"
-    for m in (1, 2, 3)
-    for day in (0, 7)
-    for at, organ in enumerate(("liver", "kidney"))
-)
-MATRIX = "nm,250,260,270\n300,1.5,11.5,21.5\n310,2.5,12.5,22.5\n320,3.5,13.5,23.5\n"
-
-
-@pytest.fixture
-def file(tmp_path):
-    def file(content, name="table.csv"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return file
-
-
-def with_notes(path, **options):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        x = load_labelled(path, **options)
-    assert {each.category for each in caught} <= {UserWarning}
-    return x, " ".join(str(each.message) for each in caught)
-
-
-def entry(x, *labels):
-    """The value with these labels, whatever the modes' order."""
-    for label in labels:
-        dim = next(dim for dim in x.dims if label in x[dim].values.tolist())
-        x = x.sel({dim: label})
-    return x.item()
-
-
-def workbook(sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
-
-
 EXPORTS = {
     "01-wells-wide.csv": ((4, 16), (0, "E1"), 0.13),
     "01-stages-long.csv": ((3, 3, 2), ("E12", "gb", "tail"), 6.75),
@@ -336,166 +291,55 @@ def test_a_layout_by_hand_guesses_nothing(file):
     assert x.values[0].tolist() == [300, 1.5, 11.5, 21.5]
 
 
-@pytest.mark.parametrize("typed", ["KIDNEY", "kidney.", "\uff4bidney"])
-def test_two_spellings_of_a_label_raise_a_question(file, typed):
-    path = file(MICE.replace("m2,7,kidney", f"m2,7,{typed}"))
-    with pytest.raises(InputError, match="could be one label of organ, or two"):
-        load_labelled(path)
-    merged, kept = (load_labelled(path, layout=each) for each in table_layouts(path)[:2])
-    assert merged.equals(load_labelled(file(MICE, "clean.csv")))
-    assert kept.sizes["organ"] == 3
+def test_durations_in_several_units_are_in_order():
+    times = ["0 h", "0 h 30 min", "1 h", "1 h 15 min", "1d 2h"]
+    assert ordered_labels(times[::-1]).labels.tolist() == times
 
 
-def test_labels_that_differ_in_case_and_both_have_all_values_are_two(file):
-    x = load_labelled(file(MICE.replace("liver", "Co").replace("kidney", "CO")))
-    assert x["organ"].values.tolist() == ["Co", "CO"]
+def test_a_run_that_was_stopped_early(file):
+    text = "Time,A1,A2,A3\n0:00:00,1,2,3.5\n0:10:00,4,5,6.5\n0:20:00,7,8,9.5\n"
+    x = load_labelled(file(text + "0:00:00,,,\n" * 2))
+    assert x.values.tolist() == [[1, 2, 3.5], [4, 5, 6.5], [7, 8, 9.5]]
 
 
-def test_full_width_digits_are_digits_but_a_power_is_not(file):
-    wide = MATRIX.replace("250", "\uff12\uff15\uff10").replace("12.5", "\uff11\uff12\uff0e\uff15")
-    assert load_labelled(file(wide)).equals(load_labelled(file(MATRIX, "clean.csv")))
-    with pytest.raises(InputError, match='"10²" among the values'):
-        load_labelled(file(MATRIX.replace("12.5", "10²")))
+def test_files_whose_logs_begin_with_their_own_names(tmp_path):
+    files = {f"{name}.csv": f"{MATRIX}\n{name}_log\nGain 3\n".encode() for name in "abc"}
+    x, notes = with_notes(as_folder(files, tmp_path / "scans"))
+    assert (x.shape, entry(x, "c", 320, 270)) == ((3, 3, 3), 23.5)
+    assert "c_log" in notes
 
 
-def test_a_word_in_the_first_row_of_rising_values_does_not_make_it_a_heading(file):
-    path = file("id,Na,K,Ca,Mg\nann,about 1,2.5,3.5,4.5\nbob,2,3.5,4.5,5.5\neve,3,4.5,5.5,6.5\n")
-    with pytest.raises(InputError, match=r'Line 2 .* "about 1" among the values'):
-        load_labelled(path)
+def test_a_plates_map_is_no_plate(tmp_path):
+    plate = ",1,2,3\nA,{0},{0},{0}\nB,{0},{0},{0}\nC,{0},{0},{0}\n"
+    contents = {"0h": 0.5, "2h": 1.5, "map": "blank"}
+    files = {f"{name}.csv": plate.format(cell).encode() for name, cell in contents.items()}
+    x, notes = with_notes(as_folder(files, tmp_path / "plates"))
+    assert x.values[:, 0, 0].tolist() == [0.5, 1.5]
+    assert "map.csv" in notes
 
 
-def test_a_row_that_lies_in_no_block_raises_a_question(file):
-    block = "Time {} min\n,1,2,3\nA,1.5,2.5,3.5\nB,4.5,5.5,6.5\n{}C,7.5,8.5,9.5\n\n"
-    path = file(block.format(0, "") + block.format(10, "\n") + block.format(20, ""))
-    with pytest.raises(InputError, match="line 12 lie in none of its blocks"):
-        load_labelled(path)
+def test_blocks_whose_headings_name_their_quantity(file):
+    block = "Time,T° {0},A1,A2,A3\n0:00,{1}.1,1,2,{1}\n0:10,{1}.2,3,4,5\n0:20,{1}.3,6,7,8\n\n"
+    path = file(block.format("OD", 36) + block.format("GFP", 37))
+    x = load_labelled(path, layout=table_layouts(path)[-1])
+    assert (x.shape, entry(x, "T° GFP", "0:00", "A3")) == ((2, 3, 3), 37)
 
 
-def test_a_first_column_of_a_well_holds_values(file):
-    x = load_labelled(file("A1,A2,A3,Time\n.1,.5,.9,0\n.2,.6,.8,10\n.3,.7,.6,20\n.4,.9,.2,30\n"))
-    assert x.shape == (4, 3)
-    assert entry(x, "A1", 10) == 0.2
+def test_a_merged_label_outlasts_the_row_that_holds_it(file):
+    path = file("site,day,a,b\nnorth,0,1,2\n,1,3,4\n,2,5,6\nsouth,0,7,8\n,1,9,1\n,2,2,3\n")
+    layout = replace(table_layouts(path)[0], skipped_rows=((None, "0"),))
+    assert load_labelled(path, layout=layout).values.tolist() == [
+        [[3, 4], [5, 6]],
+        [[9, 1], [2, 3]],
+    ]
 
 
-def first_answer(path, question):
-    with pytest.raises(InputError, match=question):
-        load_labelled(path)
-    return load_labelled(path, layout=table_layouts(path)[0])
+def test_text_that_an_instrument_names_xls(file):
+    x = load_labelled(file(MATRIX.replace(",", "\t").encode("utf-16"), "plate.xls"))
+    assert entry(x, 310, 260) == 12.5
 
 
-def results(unit_of):
-    rows = (
-        f"p{p},v{v},{analyte},{(p + v / 2 + at / 4) * size:g},{unit}\n"
-        for p in (1, 2, 3)
-        for v in (1, 2)
-        for at, analyte in enumerate(("CRP", "Fe"))
-        for unit, size in [unit_of(p, analyte)]
-    )
-    return "patient,visit,analyte,result,unit\n" + "".join(rows)
-
-
-def test_one_quantity_in_two_units_is_converted_on_request(file):
-    mixed = results(lambda p, _: ("ug/L", 1000) if p == 2 else ("mg/L", 1))
-    x = first_answer(file(mixed), "in ug/L, but others like them are in mg/L")
-    assert entry(x, "p2", "v1", "Fe") == pytest.approx(2.75)
-    assert entry(x, "p1", "v1", "Fe") == 1.75
-
-
-def test_each_variable_may_have_a_unit_of_its_own(file):
-    x = load_labelled(file(results(lambda _, name: ("ug/L", 1000) if name == "Fe" else ("g/L", 1))))
-    assert entry(x, "p2", "v1", "Fe") == 2750
-
-
-def test_tables_whose_rows_of_units_differ(file):
-    table = "site,Pb,Cd\n,{0},{0}\na,{1},2.5\nb,3.5,{1}\nc,1.5,0.5\n"
-    paths = [file(table.format("mg/L", 1.5), "1.csv"), file(table.format("µg/L", 1500), "2.csv")]
-    x = first_answer(paths, "2.csv has values in µg/L")
-    np.testing.assert_allclose(x.values[:, 0, 0], [1.5, 1.5])
-
-
-def test_a_code_for_missing_values_raises_a_question(file):
-    x = first_answer(file(MATRIX.replace("12.5", "-9999")), "-9999, in 1 cell, is far")
-    assert np.isnan(entry(x, 310, 260))
-    assert entry(load_labelled(file(MATRIX.replace("12.5", "99"))), 310, 260) == 99
-
-
-def test_times_that_pass_midnight_keep_their_order():
-    night, shuffled = ["22:00", "23:00", "00:00", "01:00"], ["0:30", "0:10", "0:20"]
-    assert ordered_labels(night).labels.tolist() == night
-    assert ordered_labels(shuffled).labels.tolist() == sorted(shuffled)
-
-
-def test_a_table_called_average_is_offered_for_skipping(file):
-    paths = [file(MATRIX, f"{name}.csv") for name in ("a", "b", "Average")]
-    assert first_answer(paths, "'Average' could be data").shape == (2, 3, 3)
-
-
-def test_a_column_that_a_label_nearly_settles_raises_a_question(file):
-    rng = np.random.default_rng(0)
-    rows = (
-        f"s{s},{day},c{peak},{2 * peak + rng.normal(0, 0.01):.3f},{rng.uniform(1, 300):.2f}\n"
-        for s in range(4)
-        for day in (0, 7)
-        for peak in (1, 2, 3)
-    )
-    path = file("Sample,Day,Peak,Elution,Area\n" + "".join(rows))
-    assert first_answer(path, "Elution could be among the values").shape == (4, 2, 3)
-
-
-def test_columns_before_a_family_of_headings_raise_a_question(file):
-    numbers = np.random.default_rng(0).uniform(1, 500, (6, 5)).round(2)
-    table = pd.DataFrame(numbers, list("uvwxyz"), ["m/z", *(f"{s} area" for s in "ABCD")])
-    x = first_answer(file(table.to_csv(index_label="peak")), "m/z could be among the values")
-    np.testing.assert_array_equal(x, numbers[:, 1:])
-
-
-def test_the_margins_of_pandas_are_left_out(file):
-    x = load_labelled(file("site,a,b,c,All\nx,1.5,2,4,7.5\ny,3,1.5,1,5.5\nz,2,2,0.5,4.5\n"))
-    assert x.shape == (3, 3)
-
-
-def test_joined_tables_whose_columns_are_swapped_are_refused(file):
-    first = "id,day,a,b\n" + "".join(f"s{n},{d},{n}.5,{d}.25\n" for n in range(5) for d in (1, 2))
-    path = file(first + "id,day,b,a\ns5,1,1.5,2.5\ns5,2,3.5,4.5\n")
-    with pytest.raises(InputError, match="repeats the headings in another order"):
-        load_labelled(path)
-
-
-def test_tables_side_by_side_form_a_mode(file):
-    path = file(
-        "pH 5,,,,,pH 6,,,\n"
-        "strain,20,25,37,,strain,20,25,37\n"
-        "wt,1.5,0.5,3.5,,wt,7.5,2.5,6.5\n"
-        "ko,4.5,8.5,2.25,,ko,9.5,1.25,5.5\n"
-        "mix,0.25,6.25,3.25,,mix,4.25,5.25,0.75\n"
-    )
-    x = load_labelled(path)
-    assert sorted(x.shape) == [2, 3, 3]
-    assert entry(x, "pH 6", "ko", 25) == 1.25
-
-
-def test_wells_that_repeat_a_design_are_offered_as_repeats(file):
-    rows = (
-        f"{'ABCD'[s]}{3 * g + k + 1},s{s},{gene},{20 + s + 2 * g + k / 10:g},{20.1 + s + 2 * g:g}\n"
-        for s in range(4)
-        for g, gene in enumerate(("ACTB", "IL6"))
-        for k in range(3)
-    )
-    x = first_answer(file("Well,Sample,Target,Ct,Ct Mean\n" + "".join(rows)), "could be repeats")
-    assert dict(x.sizes) == {"Sample": 4, "Target": 2, "repeat": 3}
-    assert entry(x, "s1", "IL6", 3) == 23.2
-
-
-def test_a_row_of_units_under_the_headings_of_rising_values(file):
-    x = load_labelled(file("id,a,b,c\n,mg,,\ns1,1.5,2.5,3.5\ns2,2.5,3.5,4.5\ns3,3.5,4.5,5.5\n"))
-    assert x.shape == (3, 3)
-    assert entry(x, "s1", "b") == 2.5
-
-
-def test_a_block_can_be_left_out_and_its_numbers_are_named(file):
-    block = "Time {0} min\n,1,2,3\nA,{0}.5,2.5,3.5\nB,4.5,5.5,6.5\n\n"
-    path = file("".join(block.format(time) for time in (0, 10, 20)))
-    layout = replace(table_layouts(path)[0], skipped_blocks=("Time 10 min",))
-    x, notes = with_notes(path, layout=layout.to_dict())
-    assert x.values[:, 0, 0].tolist() == [0.5, 20.5]
-    assert "Left out 9 numbers within the table" in notes
+def test_parquet_with_two_levels_of_headings(file):
+    table = pd.read_csv(io.StringIO(MICE)).pivot(index="mouse", columns=["organ", "day"])["mass"]
+    x = load_labelled(file(table.rename(columns=str).to_parquet(), "mice.parquet"))
+    assert (x.shape, entry(x, "m2", "kidney", 7)) == ((3, 2, 2), 2.71)

@@ -7,7 +7,8 @@ import tnviz
 from tests.io.tables.table_forms import FORMS, is_study, random_study, tables_of, written
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import Source
-from tnviz.io.tables.placement import Role, cell_roles, place
+from tnviz.io.tables.cell_roles import Role, cell_roles
+from tnviz.io.tables.placement import place
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

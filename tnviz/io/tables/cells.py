@@ -58,7 +58,8 @@ class Grid:
         **of_text: Any,
     ) -> "Grid":
         """Make a grid from positions in `texts`. Texts that differ only in form become one."""
-        pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
+        pyarrow = late_import("pyarrow")
+        compute = late_import("pyarrow.compute")
         tidy = compute.utf8_trim_whitespace(texts)
         if not compute.all(compute.string_is_ascii(tidy), min_count=0).as_py():
             tidy = compute.utf8_normalize(tidy, "NFC")
@@ -98,20 +99,35 @@ class Grid:
     def text(self, row: int, column: int) -> str:
         """Give a cell's text. One outside the grid is empty."""
         is_inside = 0 <= row < self.shape[0] and 0 <= column < self.shape[1]
-        return self.texts(self.codes[row, [column]])[0] if is_inside else ""
+        return self.word(self.codes[row, column]) if is_inside else ""
+
+    def first_text(self, row: int) -> str:
+        """Give the text of a row's first filled cell."""
+        return self.text(row, int((self.codes[row] != 0).argmax()))
+
+    def word(self, code: int) -> str:
+        return self.texts(np.array([code]))[0]
+
+    def cells(self, rows: Indices, columns: Indices | int) -> Codes:
+        """Give the codes in these rising rows, of one column or of several."""
+        return self.codes[as_slice(rows)][:, columns]
 
     def texts(self, codes: Codes | Indices) -> list[str]:
         listed = self.words.listed(np.asarray(codes, np.int64))
         return [text if text.isprintable() else readable(text) for text in listed]
 
+    @property
+    def row_noun(self) -> str:
+        """What the file's own program calls a row."""
+        return "row" if self.lengths is None else "line"
+
     def line(self, row: int) -> str:
-        """Name a row as its file's own program does."""
-        return f"line {row + 1:,}" if self.lengths is not None else f"row {row + 1:,}"
+        return f"{self.row_noun} {row + 1:,}"
 
     def column(self, column: int) -> str:
-        if self.lengths is not None:
-            return f"column {column + 1:,}"
-        return f"column {column_letters(column)}"
+        if self.lengths is None:
+            return f"column {column_letters(column)}"
+        return f"column {column + 1:,}"
 
     def cell(self, row: int, column: int) -> str:
         if self.lengths is not None:
@@ -127,6 +143,23 @@ def count_in_rows(marks: Marks) -> Indices:
     for column in marks.T:
         counts += column
     return counts.astype(np.int64)
+
+
+def filled(codes: NDArray[Any]) -> Codes:
+    """Give each empty cell the code before it."""
+    last_filled = np.maximum.accumulate(np.where(codes != 0, np.arange(len(codes)), 0))
+    return codes[last_filled]
+
+
+def as_slice(rows: Indices) -> Indices | slice:
+    """Give rising rows as a slice if none is skipped, since that is many times faster to index."""
+    is_unbroken = len(rows) > 0 and len(rows) == rows[-1] - rows[0] + 1
+    return slice(rows[0], rows[-1] + 1) if is_unbroken else rows
+
+
+def factorised(codes: NDArray[Any]) -> tuple[Indices, Indices]:
+    """Give each code's position among the distinct ones, and those in the order that they come."""
+    return late_import("pandas").factorize(codes)
 
 
 def has_one_each(labels: Indices, codes: Indices) -> bool:

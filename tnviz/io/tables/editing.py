@@ -1,9 +1,8 @@
 """What a click on a column or a row makes of a layout."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,23 +10,33 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
 from tnviz._support.wording import shortened
-from tnviz.io.tables.cells import Codes, Grid, column_letters
-from tnviz.io.tables.labels import name_and_unit
-from tnviz.io.tables.layout import CHOICES, DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line
+from tnviz.io.tables.cells import Codes, Grid, column_letters, has_one_each
+from tnviz.io.tables.labels import distinct_name
+from tnviz.io.tables.layout import (
+    COLUMN,
+    DESCRIPTOR,
+    IGNORED,
+    LABELS,
+    ROW,
+    VALUES,
+    Layout,
+    Line,
+    Pattern,
+)
 from tnviz.io.tables.numbers import Kind
 from tnviz.io.tables.placement import (
     Part,
-    filled,
+    end_of,
     first_word,
     place,
     repeats_of,
     row_beginning_with,
 )
 
-_ROW, _COLUMN = "row", "column"  # the modes that count from 1 where nothing labels them
-_LONGEST_NAME, _LONGEST_PATTERN, _LABELS_TRIED = 60, 30, 1000
+_LONGEST_NAME = 60
+_LONGEST_PATTERN = 30
+_LABELS_TRIED = 1000
 _SIGNS = "_-.:/|, "
-Pattern = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
@@ -73,12 +82,13 @@ class Editor:
         return Line(column, role, heading=self.heading(column))
 
     def with_column_role(self, column: int, role: str) -> Layout:
-        old, layout = self.column(column), self.layout
+        old = self.column(column)
+        layout = self.layout
         others = [line for line in layout.columns if line.at != old.at]
         name = ""
         if role in (LABELS, DESCRIPTOR):
             is_only_label = role == LABELS and not any(line.role == LABELS for line in others)
-            unheaded = _ROW if is_only_label else f"column {column_letters(old.at)}"
+            unheaded = ROW if is_only_label else f"column {column_letters(old.at)}"
             name = self._free_name(old.name or self.heading(old.at) or unheaded, old)
         new = Line(old.at, role, name, old.heading, fill=old.fill and bool(name))
         layout = replace(layout, columns=_in_order(*others, new))
@@ -114,7 +124,8 @@ class Editor:
         return Line(row, VALUES if has_values else IGNORED)
 
     def with_row_role(self, row: int, role: str) -> Layout:
-        layout, in_first_block = self.layout, row - self._offset(row)
+        layout = self.layout
+        in_first_block = row - self._offset(row)
         if role in (LABELS, DESCRIPTOR):
             return self._with_heading_row(in_first_block, role)
         if in_first_block < layout.first_row:
@@ -126,9 +137,10 @@ class Editor:
             return replace(layout, skipped_rows=(*layout.skipped_rows, self._pattern(row)))
         patterns = tuple(each for each in layout.skipped_rows if not self._matches(row, each))
         layout = replace(layout, skipped_rows=patterns)
-        if layout.end and row >= row_beginning_with(self.grid, layout.end, self._last_start):
+        if row >= end_of(self.grid, layout, self._last_start):
             below = row + 1 + np.flatnonzero(~self.grid.is_blank[row + 1 :])
-            layout = replace(layout, end=self.ending_word(int(below[0])) if len(below) else "")
+            end = self.ending_word(int(below[0])) if len(below) else ""
+            layout = replace(layout, end=end, ends_at_gap=False)
         return layout
 
     def with_row(self, row: int, **changes: Any) -> Layout:
@@ -139,7 +151,8 @@ class Editor:
 
     def with_first_row(self, row: int) -> Layout:
         """Let the values begin at this row. Headings that do not stand above it become values."""
-        layout, first = self.layout, row - self._offset(row)
+        layout = self.layout
+        first = row - self._offset(row)
         rows = tuple(line for line in layout.rows if line.at < first)
         heading_row = layout.heading_row
         if heading_row is not None and heading_row >= first:
@@ -151,7 +164,7 @@ class Editor:
 
     def ending_word(self, row: int) -> str:
         """Give the word by which the table can end above this row, or "" if it cannot."""
-        word = first_word(self.grid.text(row, int((self.grid.codes[row] != 0).argmax())))
+        word = first_word(self.grid.first_text(row))
         is_below = row > self._last_start and bool(word)
         is_first = is_below and row_beginning_with(self.grid, word, self._last_start) == row
         return word if is_first else ""
@@ -166,7 +179,8 @@ class Editor:
         return replace(self.layout, end=word)
 
     def _with_heading_row(self, row: int, role: str) -> Layout:
-        layout, old = self.layout, self.row(row)
+        layout = self.layout
+        old = self.row(row)
         others = tuple(line for line in layout.rows if line.at != row)
         heading_row = layout.heading_row
         if not self.grid.is_blank[layout.first_row : row].all():  # so another table begins here
@@ -181,7 +195,7 @@ class Editor:
         corner = ""
         if labels and row != heading_row:
             corner = self.grid.text(row, labels[-1] - layout.heading_shift)
-        unnamed = _COLUMN if is_only_label else f"heading {row + 1}"
+        unnamed = COLUMN if is_only_label else f"heading {row + 1}"
         name = replace(self, layout=layout)._free_name(old.name or corner or unnamed)
         # A heading over several columns stands in the first of them.
         is_merged = role == LABELS and not is_only_label and row != heading_row
@@ -205,9 +219,9 @@ class Editor:
         for old in layout.columns:
             editor = replace(self, layout=layout)
             new = replace(old, heading=editor.heading(old.at))
-            if old.name and old.name in (old.heading, _ROW):
+            if old.name and old.name in (old.heading, ROW):
                 is_number = self.grid.has_numbers[heading_row or 0, old.at : old.at + 1].any()
-                wanted = new.heading if new.heading and not is_number else _ROW
+                wanted = new.heading if new.heading and not is_number else ROW
                 new = replace(new, name=editor._free_name(wanted, old))
             columns = tuple(new if line.at == old.at else line for line in layout.columns)
             layout = replace(layout, columns=columns)
@@ -249,7 +263,8 @@ class Editor:
 
     def with_blocks(self, are_blocks: bool) -> Layout:
         """Let each repeat of the headings begin a block, or read the rows as one table."""
-        layout, blocks = self.layout, None
+        layout = self.layout
+        blocks = None
         if are_blocks and layout.heading_row is not None:
             blocks = Line(layout.heading_row, LABELS, self._free_name("block"))
         return self._mended(replace(layout, blocks=blocks, title_column=None, block=""))
@@ -284,7 +299,8 @@ class Editor:
         codes = np.unique(found[0][:_LABELS_TRIED]) if found else np.zeros(0, np.int32)
         if (self.grid.words.kinds[codes] == Kind.NUMBER).all():
             return []
-        texts, signs = self.grid.texts(codes[codes != 0]), []
+        texts = self.grid.texts(codes[codes != 0])
+        signs = []
         for sign in _SIGNS:
             counts = {text.count(sign) for text in texts}
             if len(counts) == 1 and counts != {0}:
@@ -300,9 +316,9 @@ class Editor:
         ]
         modes = [each.mode for each in labels if not each.split]
         if not labels and not is_row:
-            modes.append(_ROW)
+            modes.append(ROW)
         if not labels and is_row and any(len(part.values) > 1 for part in self._parts):
-            modes.append(_COLUMN)
+            modes.append(COLUMN)
         if layout.blocks and layout.blocks.role == LABELS and not layout.block:
             modes.append(layout.blocks.mode)
         if self.is_one_of_several and layout.tables.role == LABELS:
@@ -311,7 +327,8 @@ class Editor:
 
     def _followed_mode(self, line: Line) -> str:
         """Find the mode with the fewest labels of which each has one value in this line."""
-        layout, is_row = self.layout, line in self.layout.rows
+        layout = self.layout
+        is_row = line in self.layout.rows
         judge = self
         if not self._parts and not is_row:  # no column holds values yet, so this one stands in
             others = (each for each in layout.columns if each != line)
@@ -321,7 +338,7 @@ class Editor:
             return ""
         lengths = list(map(len, own))
         labels: dict[str, Indices] = {layout.tables.mode: np.zeros(sum(lengths), int)}
-        labels[_ROW] = labels[_COLUMN] = np.concatenate([np.arange(each) for each in lengths])
+        labels[ROW] = labels[COLUMN] = np.concatenate([np.arange(each) for each in lengths])
         if layout.blocks:
             labels[layout.blocks.mode] = np.repeat(np.arange(len(own)), lengths)
         for each in self._labels(is_row):
@@ -339,8 +356,7 @@ class Editor:
         if is_row:
             at = self.layout.rows.index(line)
             return [part.across(part.headings[at]) for part in self._parts]
-        codes = [self.grid.codes[part.rows, line.at] for part in self._parts]
-        return list(map(filled, codes)) if line.fill else codes
+        return [part.down(line) for part in self._parts]
 
     def _mended(self, layout: Layout, new: Line | None = None) -> Layout:
         """Give a mode to each descriptor without one. If it follows none, it is left out.
@@ -368,45 +384,7 @@ class Editor:
         layout = self.layout
         lines = (*layout.rows, *layout.columns, *filter(None, [layout.blocks]))
         taken = {line.mode for line in lines if line != own}
-        return _numbered(shortened(wanted, _LONGEST_NAME), taken)
-
-
-def with_mode_names(layout: Layout, names: Mapping[str, str]) -> Layout:
-    """Rename the modes that one line labels. `names` has each new name under the old one."""
-    lines = (*layout.rows, *layout.columns, layout.tables, *filter(None, [layout.blocks]))
-    whole = {line.mode for line in lines if line.role == LABELS and not line.split}
-    bare = {old: name_and_unit(new)[0] for old, new in names.items() if old in whole}
-
-    def renamed(line: Line) -> Line:
-        if line.role == LABELS and line.mode in bare:
-            has_unit = name_and_unit(names[line.mode])[1] or not name_and_unit(line.name)[1]
-            unit = "" if has_unit else f" ({name_and_unit(line.name)[1]})"
-            return replace(line, name=names[line.mode] + unit)
-        return replace(line, of=bare.get(line.of, line.of))
-
-    return replace(
-        layout,
-        rows=tuple(map(renamed, layout.rows)),
-        columns=tuple(map(renamed, layout.columns)),
-        blocks=layout.blocks and renamed(layout.blocks),
-        tables=renamed(layout.tables),
-        order=tuple(bare.get(mode, mode) for mode in layout.order),
-        samples=bare.get(layout.samples, layout.samples),
-        label_orders=tuple((bare.get(mode, mode), first) for mode, first in layout.label_orders),
-    )
-
-
-def with_label_order(layout: Layout, mode: str, first: tuple[str, ...]) -> Layout:
-    """Put these labels of a mode first. Without any, the mode has its natural order."""
-    orders = dict(layout.label_orders) | {mode: first}
-    return replace(layout, label_orders=tuple(pair for pair in orders.items() if pair[1]))
-
-
-def without_answers(layout: Layout, proposal: Layout) -> Layout:
-    """Take back the answers to questions that a layout only has from a proposal."""
-    fields = (*CHOICES, "decimal")
-    kept = (name for name in fields if getattr(layout, name) == getattr(proposal, name))
-    return replace(layout, **{name: getattr(Layout(), name) for name in kept})
+        return distinct_name(shortened(wanted, _LONGEST_NAME), taken)
 
 
 def _moved_to(layout: Layout, part: Part) -> Layout:
@@ -434,15 +412,7 @@ def _with_free_table_name(layout: Layout) -> Layout:
     taken = {line.mode for line in (*layout.rows, *layout.columns)}
     if layout.tables.mode not in taken:
         return layout
-    return replace(layout, tables=replace(layout.tables, name=_numbered("table", taken)))
-
-
-def _numbered(name: str, taken: set[str]) -> str:
-    bare, unit = name_and_unit(name)
-    if bare not in taken:
-        return name
-    free = next(f"{bare} {number}" for number in count(2) if f"{bare} {number}" not in taken)
-    return f"{free} ({unit})" if unit else free
+    return replace(layout, tables=replace(layout.tables, name=distinct_name("table", taken)))
 
 
 def _in_order(*lines: Line) -> tuple[Line, ...]:
@@ -451,7 +421,5 @@ def _in_order(*lines: Line) -> tuple[Line, ...]:
 
 def _determines(labels: Indices, codes: Codes) -> bool:
     """Tell whether each label goes with one code. An empty cell says nothing."""
-    labels, codes = labels[codes != 0], codes[codes != 0]
-    chosen = np.zeros(labels.max(initial=0) + 1, codes.dtype)
-    chosen[labels] = codes
-    return bool((chosen[labels] == codes).all())
+    is_filled = codes != 0
+    return has_one_each(labels[is_filled], codes[is_filled])

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from tnviz.io.tables.numbers import Kind, Vocabulary
 
 # A longer label is only a name. So no pattern here meets a long text.
 LONGEST_PARSED = 80
-_MOST_CHARACTERS = 100_000_000  # of all labels, each counted as long as the longest
+_MAX_CHARACTERS = 100_000_000  # of all labels, each counted as long as the longest
 
 _CODE = re.compile(r"[+-]?0\d|\d++[eE]\d|\d{16}")  # such as 007, the well 2E1, or a long ID
 WELL = re.compile(r"[A-Z]\d{1,2}+")
@@ -66,7 +66,7 @@ def ordered_labels(typed: Sequence[str], decimal: str = ".") -> Ordered:
     if as_numbers := _as_numbers(typed, words, decimal):
         return as_numbers
     longest = max(map(len, typed))
-    if longest * len(typed) > _MOST_CHARACTERS:
+    if longest * len(typed) > _MAX_CHARACTERS:
         raise InputError(f"One of {len(typed):,} labels has {longest:,} characters. Shorten it.")
     keys = _sorting_keys(typed, words, decimal) if longest <= LONGEST_PARSED else None
     order = list(range(len(typed)))
@@ -121,6 +121,15 @@ def name_and_unit(heading: str) -> tuple[str, str]:
     return heading, ""
 
 
+def distinct_name(name: str, taken: Collection[str]) -> str:
+    """Number a name if it is taken, as in "time 2 (s)". `taken` has names without their units."""
+    bare, unit = name_and_unit(name)
+    if bare not in taken:
+        return name
+    free = next(f"{bare} {number}" for number in count(2) if f"{bare} {number}" not in taken)
+    return f"{free} ({unit})" if unit else free
+
+
 def _as_numbers(typed: Sequence[str], words: Vocabulary, decimal: str) -> Ordered | None:
     unit = ""
     if (words.kinds == Kind.QUANTITY).all() and len(set(words.units.values())) == 1:
@@ -137,8 +146,13 @@ def _as_numbers(typed: Sequence[str], words: Vocabulary, decimal: str) -> Ordere
     # Two labels for one number, as 1.1 and 1.10, are names. 250 and 250.0 are not.
     if len(labels) < len(typed) and len(set(map(_without_zero_decimals, typed))) > len(labels):
         return None
-    are_whole = (labels % 1 == 0).all() and np.abs(labels).max() < 1e15
-    return Ordered(labels.astype(np.int64) if are_whole else labels, positions, unit)
+    return Ordered(narrowed(labels), positions, unit)
+
+
+def narrowed(values: Labels) -> Labels:
+    """Give floats as integers, if all are whole."""
+    are_whole = values.dtype.kind == "f" and ((values % 1 == 0) & (np.abs(values) < 1e15)).all()
+    return values.astype(np.int64) if are_whole else values
 
 
 def _without_zero_decimals(text: str) -> str:
@@ -154,6 +168,9 @@ def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequ
     if all(map(_CLOCK.fullmatch, typed)):
         times = [[float(part or 0) for part in _CLOCK.findall(text)[0]] for text in typed]
         return range(len(typed)) if _passes_midnight(times) else times
+    durations = list(map(_seconds, typed))
+    if None not in durations:
+        return durations
     if dates := _dates(typed):
         # Days and months that could be swapped have an order only if both ways agree.
         orders = {tuple(np.argsort(np.array(each), kind="stable")) for each in dates}
@@ -165,10 +182,23 @@ def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequ
     if len(set(map(without_numbers, typed))) == 1:
         return [[_float(part) for part in _NUMBER_WITHIN.findall(text)] for text in typed]
     # A series may change its unit, as in "after 30 min" and "after 2 h".
-    if len({_NUMBER_WITHIN.split(text)[0] for text in typed}) == 1:
+    pieces = [_NUMBER_WITHIN.split(text) for text in typed]
+    if all(len(each) == 3 and each[0] == pieces[0][0] for each in pieces):
         ends = Vocabulary.of_list(list(map(last_number, typed)))
         return _sizes(ends, decimal) if (ends.kinds == Kind.QUANTITY).all() else None
     return None
+
+
+def _seconds(text: str) -> float | None:
+    """Read a duration in one unit or in several, such as "1 h 15 min"."""
+    before, *pieces = _NUMBER_WITHIN.split(text)
+    units = [unit.strip(" ,").lower() for unit in pieces[1::2]]
+    if len(units) > 1:  # among other units of time, m is no metre
+        units = ["min" if unit == "m" else unit for unit in units]
+    if before or not units or not all(unit in _TIME_UNITS for unit in units):
+        return None
+    amounts = zip(pieces[::2], units, strict=True)
+    return sum(_float(number) * _TIME_UNITS[unit] for number, unit in amounts)
 
 
 def _passes_midnight(times: Sequence[list[float]]) -> bool:

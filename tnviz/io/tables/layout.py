@@ -15,20 +15,26 @@ from tnviz.io.tables.text_files import SEPARATORS
 
 FORMAT = 1
 VALUES, LABELS, DESCRIPTOR, IGNORED = ROLES = ("values", "labels", "descriptor", "ignored")
+ROW, COLUMN = "row", "column"  # the modes that count from 1 where nothing labels them
 REPEAT = "repeat"  # the mode that numbers the occurrences of one combination of labels
 # What a layout may say of cells that have no plain reading. With "refuse", they raise a question.
 CHOICES = {
     "duplicates": ("refuse", "mean", "number"),
     "below_limit": ("refuse", "missing", "zero", "half"),
     "other_text": ("refuse", "missing"),
+    "marked_numbers": ("refuse", "keep", "missing"),
     "uneven_lines": ("refuse", "skip", "pad"),
     "unlabelled": ("refuse", "skip"),
     "unequal_axes": ("refuse", "join"),
     "spellings": ("refuse", "merge", "keep"),
+    "near_labels": ("refuse", "merge", "keep"),
     "mixed_units": ("refuse", "convert", "keep"),
     "missing_codes": ("refuse", "missing", "keep"),
 }
-_MOST_BYTES, _LAST_POSITION = 10_000_000, 100_000_000
+# A row's first cells, by which it is left out. None equals any text.
+Pattern = tuple[str | None, ...]
+_MAX_BYTES = 10_000_000
+_LAST_POSITION = 100_000_000
 
 
 def _check_types(value: Any) -> None:
@@ -98,6 +104,7 @@ class Layout:
         columns: the columns that have a role of their own.
         other_columns: the role of the rest: "values" or "ignored".
         end: the table ends before the first row that begins with this word.
+        ends_at_gap: the table ends before its first empty row.
         skipped_rows: a row is left out if its first cells equal one of these. None equals any.
         blocks: the headings recur, and each time begin a block. This line holds its title.
         title_column: the column of that title, or None to number the blocks.
@@ -112,12 +119,15 @@ class Layout:
         duplicates: a combination of labels that recurs gives a "mean", or is given a "number".
         below_limit: a cell such as "<0.05" is "missing", "zero", or "half" its limit.
         other_text: any other text among the values is "missing".
+        marked_numbers: "keep" the number of a cell such as "6.8 p" or "12*", or make it "missing".
         uneven_lines: "skip" a line with too few or too many cells, or "pad" a short one at its end.
         unlabelled: "skip" a row or a column that lacks a label.
         unequal_axes: "join" tables whose labels differ, with missing entries where one has none.
         spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
+        near_labels: "merge" labels such as 299.99 and 300.02, or "keep" them.
         mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
         missing_codes: a number such as -9999, far from all others, is "missing", or one to "keep".
+        names: pairs of an old and a new name, for modes that are split or only counted.
         order: the modes that come first.
         samples: the mode that holds the samples.
         label_orders: for some modes, the labels that come first.
@@ -131,7 +141,8 @@ class Layout:
     columns: tuple[Line, ...] = ()
     other_columns: str = VALUES
     end: str = ""
-    skipped_rows: tuple[tuple[str | None, ...], ...] = ()
+    ends_at_gap: bool = False
+    skipped_rows: tuple[Pattern, ...] = ()
     blocks: Line | None = None
     title_column: int | None = None
     block: str = ""
@@ -147,12 +158,15 @@ class Layout:
     duplicates: str = "refuse"
     below_limit: str = "refuse"
     other_text: str = "refuse"
+    marked_numbers: str = "refuse"
     uneven_lines: str = "refuse"
     unlabelled: str = "refuse"
     unequal_axes: str = "refuse"
     spellings: str = "refuse"
+    near_labels: str = "refuse"
     mixed_units: str = "refuse"
     missing_codes: str = "refuse"
+    names: tuple[tuple[str, str], ...] = ()
     order: tuple[str, ...] = ()
     samples: str = ""
     label_orders: tuple[tuple[str, tuple[str, ...]], ...] = ()
@@ -208,7 +222,7 @@ class Layout:
             )
         try:
             with Path(layout).open("rb") as file:
-                return cls.from_json(file.read(_MOST_BYTES), Path(layout).name)
+                return cls.from_json(file.read(_MAX_BYTES), Path(layout).name)
         except OSError as error:
             raise InputError(f"The layout {layout} cannot be read: {error.strerror}.") from error
 

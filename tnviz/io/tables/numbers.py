@@ -18,22 +18,11 @@ Marks = NDArray[np.bool_]
 Texts = Any  # a pyarrow array of strings
 
 UNCOMPUTED = "(a formula that was never computed)"
-_MISSING: tuple[str, ...] = (
-    "na",
-    "nan",
-    "-nan",
-    "n/a",
-    "#n/a",
-    "n.a.",
-    "<na>",
-    "null",
-    "none",
-    "missing",
-)
-_MISSING += ("-", "--", "---", "–", "—", "?", ".")
+_MISSING_WORDS = ("na", "nan", "-nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing")
+_MISSING_SIGNS = ("-", "--", "---", "–", "—", "?", ".", "..", "...", "…", ":")
 _MISSING_WITH_UNIT = r"^(nan|NaN|NA) \S{1,15}$"
 _ERROR = r"^#[A-Z][A-Z/0_]{1,12}[!?]$|^Err:\d{3}$"
-_NOT_DETECTED = r"(?i)^(n\.?d\.?|bdl|blo?[dq]|oor ?<|< ?(l?lo[dq]|[mr]?dl|rl|min))$"
+_NOT_DETECTED = r"(?i)^(n\.?d\.?|n\.n\.|not detected|bdl|blo?[dq]|oor ?<|< ?[a-z.]{2,6})$"
 
 _PLAIN = r"^-?\d+(\.\d*)?([eE][+-]?\d+)?$"
 _FULL_WIDTH = r"^[\d.,+\-\x{ff0b}-\x{ff19}]+$"
@@ -41,7 +30,7 @@ _GROUPING = "'’ \xa0\u202f"
 _NUMBER = r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0}]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?$"
 _WITH_MORE = (
     r"^(?P<below>[<≤]=? ?)?(?P<sign>[+-]?)(?P<currency>[$€£]?) ?"
-    rf"(?P<number>[\d.,{_GROUPING}]*\d(?:[eE][+-]?\d+)?)\pZ?(?P<unit>[\pL°%‰$€£][^\s]{{0,15}})?$"
+    rf"(?P<number>[\d.,{_GROUPING}]*\d(?:[eE][+-]?\d+)?)\pZ?(?P<unit>[\pL°%‰$€£*†][^\s]{{0,15}})?$"
 )
 
 
@@ -95,7 +84,7 @@ class Vocabulary:
         typed_units = compute.binary_join_element_wise(currency, unit, "").to_pylist()
         units = dict(zip(matched.tolist(), typed_units, strict=True))
 
-        missing = late_import("pyarrow").array(_MISSING)
+        missing = late_import("pyarrow").array(_MISSING_WORDS + _MISSING_SIGNS)
         kinds[others[_matches(rest, _NOT_DETECTED)]] = Kind.BELOW_LIMIT
         kinds[others[_matches(rest, _ERROR) | _marks(compute.equal(rest, UNCOMPUTED))]] = Kind.ERROR
         kinds[others[_marks(compute.is_in(compute.utf8_lower(rest), missing))]] = Kind.MISSING

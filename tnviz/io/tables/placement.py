@@ -1,38 +1,19 @@
 """Finds the rows and columns that a layout speaks of, in one grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
 from tnviz._support.wording import counted, shortened, some_of
-from tnviz.io.tables.cells import Codes, Grid, count_in_rows
-from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line
+from tnviz.io.tables.cells import Codes, Grid, as_slice, count_in_rows, filled
+from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line, Pattern
 from tnviz.io.tables.numbers import Kind, Marks
 
-_ROWS_SEARCHED = 300  # for the headings, on either side of where the layout has them
-
-
-class Role(IntEnum):
-    """What became of a cell."""
-
-    EMPTY = 0
-    VALUE = 1
-    LABEL = 2
-    DESCRIPTOR = 3
-    LEFT_OUT = 4
-
-
-_ROLES = {
-    VALUES: Role.VALUE,
-    LABELS: Role.LABEL,
-    DESCRIPTOR: Role.DESCRIPTOR,
-    IGNORED: Role.LEFT_OUT,
-}
+_ROWS_SEARCHED = 300  # for the headings, below where the layout has them
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +21,7 @@ class Part:
     """A rectangle of values: a whole table, or one of its blocks or groups of columns.
 
     Attributes:
+        first_row: where its rows begin, counting those that are left out.
         rows, values: the rows and the columns that hold its values.
         columns, headings: the layout's other columns and its rows, at their places in this grid.
         heading_row: the row with its columns' headings.
@@ -49,6 +31,7 @@ class Part:
 
     grid: Grid
     layout: Layout
+    first_row: int
     rows: Indices
     values: Indices
     columns: Sequence[Line]
@@ -57,19 +40,32 @@ class Part:
     title: str = ""
     title_cell: tuple[int, int] | None = None
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.values)
+
+    @property
+    def label_columns(self) -> list[Line]:
+        return [line for line in self.columns if line.role == LABELS]
+
     def down(self, line: Line) -> Codes:
         """Give the codes of a column's cells, one for each row."""
-        codes = self.grid.codes[:, line.at][self.rows]
-        return filled(codes) if line.fill else codes
+        if not line.fill:
+            return self.grid.cells(self.rows, line.at)
+        # A merged label may stand in a row that is left out.
+        return filled(self.grid.codes[self.first_row :, line.at])[self.rows - self.first_row]
 
     def across(self, line: Line) -> Codes:
         """Give the codes of a heading row's cells, one for each column of values."""
         codes = heading_codes(self.grid, line.at, self.layout.heading_shift)
-        if line.fill:
-            # The corner names the row, and labels no column. In a group it stands for the group.
-            first = self.values[0] if not self.layout.group_width else 0
-            codes = filled(np.where(np.arange(len(codes)) < first, 0, codes))
-        return codes[self.values]
+        if not line.fill:
+            return codes[self.values]
+        # The corner names the row, and labels no column. In a group it stands for the group.
+        if not self.layout.group_width:
+            left = [column.at for column in self.columns if column.at < self.values[0]]
+            labels = [column.at for column in self.label_columns if column.at in left]
+            codes[: max(labels, default=-1) + 1] = 0
+        return filled(codes)[self.values]
 
     def heading(self, column: int) -> str:
         if self.heading_row is None:
@@ -77,12 +73,17 @@ class Part:
         return self.grid.text(self.heading_row, column - self.layout.heading_shift)
 
 
-def filled(codes: Codes) -> Codes:
-    """Give each empty cell the code before it."""
-    return codes[np.maximum.accumulate(np.where(codes != 0, np.arange(len(codes)), 0))]
+class _Block(NamedTuple):
+    """Rows of values. `offset` says how far they lie below where the layout has its own."""
+
+    offset: int
+    rows: Indices
+    title: str = ""
+    title_cell: tuple[int, int] | None = None
 
 
 def heading_codes(grid: Grid, row: int, shift: int) -> Codes:
+    """Give a copy of a row's codes, moved right by `shift`."""
     return np.concatenate([np.zeros(shift, np.int32), grid.codes[row]])[: grid.shape[1]]
 
 
@@ -93,72 +94,64 @@ def first_word(text: str) -> str:
 def place(grid: Grid, layout: Layout) -> list[Part]:
     """Cut a grid into the parts that hold values. Refuse one that lacks a column of the layout."""
     heading_row = _heading_row(grid, layout)
-    moved = 0 if heading_row is None else heading_row - (layout.heading_row or 0)
-    if layout.first_row + moved >= grid.shape[0] or any(r.at + moved < 0 for r in layout.rows):
+    offset = 0 if heading_row is None else heading_row - (layout.heading_row or 0)
+    top = min((line.at for line in layout.rows), default=layout.first_row)
+    if layout.first_row + offset >= grid.shape[0] or top + offset < 0:
         raise InputError(f"{grid.name} has too few rows for this layout.")
     columns = _located_columns(grid, layout, heading_row)
+    if layout.blocks:
+        blocks = list(_blocks(grid, layout, layout.blocks, offset, columns))
+    else:
+        blocks = [_Block(offset, _rows_of_whole_table(grid, layout, offset))]
     parts = []
-    for offset, rows, title, cell in _blocks(grid, layout, moved):
-        rows = rows[~_is_skipped(grid, rows, layout.skipped_rows)]
-        headings = [replace(line, at=line.at + offset) for line in layout.rows]
-        own_heading = None if layout.heading_row is None else layout.heading_row + offset
-        whole = Part(grid, layout, rows, rows[:0], columns, headings, own_heading, title, cell)
-        for group in _groups(whole):
-            parts.append(_with_values(*group))
+    for block in blocks:
+        for group, own_columns in _groups(_part_of(grid, layout, block, columns)):
+            parts.append(_with_values(group, own_columns))
     parts = [part for part in parts if len(part.rows) and len(part.values)]
     if not parts:
         raise InputError(f"With this layout, {grid.name} has no values. Choose a column of values.")
     return parts
 
 
-def cell_roles(grid: Grid, parts: Sequence[Part]) -> NDArray[np.int8]:
-    """Give each cell's `Role`. An empty cell among the values is a missing value."""
-    roles = np.where(grid.codes != 0, np.int8(Role.LEFT_OUT), np.int8(Role.EMPTY))
-
-    def mark(rows: Indices | list[int], columns: Indices | list[int], role: Role) -> None:
-        is_unbroken = len(rows) == rows[-1] - rows[0] + 1  # a slice is many times faster
-        if is_unbroken:
-            roles[rows[0] : rows[-1] + 1, columns] = role
-        else:
-            roles[np.ix_(np.asarray(rows), np.asarray(columns))] = role
-
-    for part in parts:
-        shift, labelling = part.layout.heading_shift, []
-        mark(part.rows, part.values, Role.VALUE)
-        for line in part.columns:
-            mark(part.rows, [line.at], _ROLES[line.role])
-            if line.role != IGNORED and line.at >= shift:
-                labelling.append(line.at - shift)
-                if part.heading_row is not None:
-                    mark([part.heading_row], [line.at - shift], _ROLES[line.role])
-        for line in part.headings:
-            corners = labelling[-1:] if line.at != part.heading_row else []
-            mark([line.at], [*corners, *(part.values - shift)], _ROLES[line.role])
-        if part.title_cell and part.layout.blocks:
-            role = Role.LABEL if part.layout.block else _ROLES[part.layout.blocks.role]
-            roles[part.title_cell] = role
-    roles[(grid.codes == 0) & (roles != Role.VALUE)] = Role.EMPTY
-    return roles
+def _part_of(grid: Grid, layout: Layout, block: _Block, columns: Sequence[Line]) -> Part:
+    """Make a block's part, which has no columns of values yet."""
+    rows = block.rows
+    for pattern in layout.skipped_rows:
+        rows = rows[~matches(grid, rows, pattern)]
+    return Part(
+        grid,
+        layout,
+        first_row=layout.first_row + block.offset,
+        rows=rows,
+        values=np.zeros(0, int),
+        columns=columns,
+        headings=[replace(line, at=line.at + block.offset) for line in layout.rows],
+        heading_row=None if layout.heading_row is None else layout.heading_row + block.offset,
+        title=block.title,
+        title_cell=block.title_cell,
+    )
 
 
 def _heading_row(grid: Grid, layout: Layout) -> int | None:
     """Find the row with the most of the layout's headings, and of those the nearest to its own."""
-    if layout.heading_row is None:
+    own = layout.heading_row
+    if own is None:
         return None
     wanted = {line.heading for line in layout.columns if line.heading}
-    is_inside = layout.heading_row < grid.shape[0]
-    if is_inside and wanted <= set(grid.texts(grid.codes[layout.heading_row])):
-        is_first = layout.blocks is None  # or it may be the heading of a later block
-        if is_first or not wanted:
-            return layout.heading_row
-    top = grid.codes[: layout.heading_row + _ROWS_SEARCHED]
+    is_in_place = own < grid.shape[0] and wanted <= set(grid.texts(grid.codes[own]))
+    # With blocks, the row in that place may be the heading of a later one.
+    if is_in_place and (layout.blocks is None or not wanted):
+        return own
+    top = grid.codes[: own + _ROWS_SEARCHED]
     distinct = np.unique(top)
-    is_wanted = np.array([text in wanted for text in grid.texts(distinct)])
-    counts = sum((top == code).any(axis=1).astype(int) for code in distinct[is_wanted])
-    if not np.any(counts):
-        return min(layout.heading_row, grid.shape[0] - 1)
-    best = np.flatnonzero(counts == np.max(counts))
-    return int(best[0] if layout.blocks else best[np.abs(best - layout.heading_row).argmin()])
+    counts = np.zeros(len(top), int)
+    for code, text in zip(distinct, grid.texts(distinct), strict=True):
+        if text in wanted:
+            counts += (top == code).any(axis=1)
+    if not counts.any():
+        return min(own, grid.shape[0] - 1)
+    best = np.flatnonzero(counts == counts.max())
+    return int(best[0] if layout.blocks else best[np.abs(best - own).argmin()])
 
 
 def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> list[Line]:
@@ -181,82 +174,91 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
             located.append(line)
         elif line.heading or line.role != IGNORED:
             wanted = repr(line.heading) if line.heading else f"at position {line.at + 1}"
-            found = some_of(
-                [repr(shortened(each, 30)) for each in headings if each] or ["none"], 12
-            )
+            present = [repr(shortened(heading, 30)) for heading in headings if heading]
             raise InputError(
                 f"The layout needs a column {wanted}, but {grid.name} has none. Its headings are "
-                f"{found}."
+                f"{some_of(present or ['none'], 12)}."
             )
     if len({line.at for line in located}) < len(located):
         raise InputError(f"The columns of {grid.name} are not where the layout has them.")
     return located
 
 
-def _blocks(
-    grid: Grid, layout: Layout, moved: int
-) -> Iterator[tuple[int, Indices, str, tuple[int, int] | None]]:
-    """Yield how far each block lies below the layout's rows, its rows, and its title and cell."""
-    first = layout.first_row + moved
-    if layout.heading_row is None:
-        yield moved, _rows_between(grid, first, _end(grid, layout, first)), "", None
-        return
-    heading_row = layout.heading_row + moved
-    if layout.blocks is None:
-        rows = _rows_between(grid, first, _end(grid, layout, first))
+def _rows_of_whole_table(grid: Grid, layout: Layout, offset: int) -> Indices:
+    first = layout.first_row + offset
+    is_data = ~grid.is_blank
+    if layout.heading_row is not None:
+        top = min([layout.heading_row, *(line.at for line in layout.rows)]) + offset
         # Tables that were joined repeat their headings.
-        for row in range(min([heading_row, *(line.at + moved for line in layout.rows)]), first):
+        for row in range(top, first):
             if (grid.kinds[row] != Kind.NUMBER).any():
-                rows = np.setdiff1d(rows, repeats_of(grid, row), assume_unique=True)
-        yield moved, rows, "", None
-        return
+                is_data[repeats_of(grid, row)] = False
+    return first + np.flatnonzero(is_data[first : end_of(grid, layout, first)])
 
-    is_title_in_corner = layout.blocks.at == layout.heading_row
-    starts = repeats_of(grid, heading_row, layout.title_column if is_title_in_corner else None)
+
+def _blocks(
+    grid: Grid, layout: Layout, titles: Line, offset: int, columns: Sequence[Line]
+) -> Iterator[_Block]:
+    """Yield the blocks that the layout reads. Each repeat of the headings begins one."""
+    assert layout.heading_row is not None
+    heading_row = layout.heading_row + offset
+    free_columns = [line.at for line in columns if line.role in (DESCRIPTOR, IGNORED)]
+    if titles.at == layout.heading_row and layout.title_column is not None:
+        free_columns.append(layout.title_column)
+    starts = repeats_of(grid, heading_row, free_columns)
     offsets = (starts[starts >= heading_row] - layout.heading_row).tolist()
-    top = min(layout.heading_row, layout.blocks.at, *(line.at for line in layout.rows))
-    limits = [
-        *(top + offset for offset in offsets[1:]),
-        _end(grid, layout, layout.first_row + offsets[-1]),
-    ]
-    titles = []
-    for number, (offset, limit) in enumerate(zip(offsets, limits, strict=True), 1):
-        start = layout.first_row + offset
-        blanks = np.flatnonzero(grid.is_blank[start:limit])
-        rows = np.arange(start, start + blanks[0] if len(blanks) else limit)
-        cell = (
-            None
-            if layout.title_column is None
-            else (layout.blocks.at + offset, layout.title_column)
-        )
-        titles.append(grid.text(*cell) if cell else str(number))
-        if not titles[-1]:
+    top = min(layout.heading_row, titles.at, *(line.at for line in layout.rows))
+    stops = [top + following for following in offsets[1:]]
+    stops.append(end_of(grid, layout, layout.first_row + offsets[-1]))
+
+    all_titles = []
+    for number, (own_offset, stop) in enumerate(zip(offsets, stops, strict=True), 1):
+        start = layout.first_row + own_offset
+        cell = None
+        title = str(number)
+        if layout.title_column is not None:
+            cell = titles.at + own_offset, layout.title_column
+            title = grid.text(*cell)
+        if not title:
             raise InputError(f"The block at {grid.line(start)} of {grid.name} has no title.")
-        if layout.block in ("", titles[-1]) and titles[-1] not in layout.skipped_blocks:
-            yield offset, rows, titles[-1], cell
-    if layout.block and layout.block not in titles:
-        found = some_of(list(map(repr, titles)), 12)
-        raise InputError(f"{grid.name} has no block {layout.block!r}, but only {found}.")
+        all_titles.append(title)
+        if layout.block in ("", title) and title not in layout.skipped_blocks:
+            yield _Block(own_offset, block_rows(grid, start, stop), title, cell)
+    if layout.block and layout.block not in all_titles:
+        listed = some_of(list(map(repr, all_titles)), 12)
+        raise InputError(f"{grid.name} has no block {layout.block!r}, but only {listed}.")
 
 
-def repeats_of(grid: Grid, row: int, free_column: int | None = None) -> Indices:
+def block_rows(grid: Grid, start: int, stop: int) -> Indices:
+    """List a block's rows. An empty row ends it, unless the next is of the first one's form."""
+    rows = start + np.flatnonzero(~grid.is_blank[start:stop])
+    if not len(rows):
+        return rows
+    form = grid.kinds[rows[0]]
+    has_several_numbers = np.count_nonzero(grid.has_numbers[rows[0]]) > 1
+    for position in np.flatnonzero(np.diff(rows) > 1) + 1:
+        if not (has_several_numbers and np.array_equal(grid.kinds[rows[position]], form)):
+            return rows[:position]
+    return rows
+
+
+def repeats_of(grid: Grid, row: int, free_columns: Collection[int] = ()) -> Indices:
     """List the rows that equal one row in all its filled cells, itself included."""
-    found = np.arange(grid.shape[0])
-    columns = [at for at in np.flatnonzero(grid.codes[row]) if at != free_column]
-    for at in columns[::-1]:
-        codes = grid.codes[:, at]
-        found = found[(codes if len(found) == len(codes) else codes[found]) == codes[row]]
-        if len(found) == 1:
-            break
-    return found if columns else found[row : row + 1]
+    columns = [column for column in np.flatnonzero(grid.codes[row]) if column not in free_columns]
+    if not columns:
+        return np.array([row])
+    last = grid.codes[:, columns[-1]]
+    repeats = np.flatnonzero(last == last[row])
+    is_equal = grid.codes[np.ix_(repeats, columns)] == grid.codes[row, columns]
+    return repeats[is_equal.all(axis=1)]
 
 
-def _rows_between(grid: Grid, start: int, stop: int) -> Indices:
-    return start + np.flatnonzero(~grid.is_blank[start:stop])
-
-
-def _end(grid: Grid, layout: Layout, first: int) -> int:
-    return row_beginning_with(grid, layout.end, first) if layout.end else grid.shape[0]
+def end_of(grid: Grid, layout: Layout, first: int) -> int:
+    """Give the row after the last of a table whose values begin at `first`."""
+    end = row_beginning_with(grid, layout.end, first) if layout.end else grid.shape[0]
+    if layout.ends_at_gap and grid.is_blank[first:end].any():
+        return first + int(grid.is_blank[first:end].argmax())
+    return end
 
 
 def row_beginning_with(grid: Grid, word: str, first: int) -> int:
@@ -265,55 +267,54 @@ def row_beginning_with(grid: Grid, word: str, first: int) -> int:
     leading = codes[np.arange(len(codes)), (codes != 0).argmax(axis=1)]
     distinct = np.flatnonzero(np.bincount(leading))
     matching = distinct[[first_word(text) == word for text in grid.texts(distinct)]]
-    found = np.flatnonzero(np.isin(leading, matching))
-    return first + int(found[0]) if len(found) else grid.shape[0]
+    rows = np.flatnonzero(np.isin(leading, matching))
+    return first + int(rows[0]) if len(rows) else grid.shape[0]
 
 
-def _is_skipped(grid: Grid, rows: Indices, patterns: Sequence[Sequence[str | None]]) -> Marks:
-    is_skipped = np.zeros(len(rows), bool)
-    for pattern in patterns:
-        matches = np.full(len(rows), len(pattern) <= grid.shape[1])
-        for column, text in enumerate(pattern[: grid.shape[1]]):
-            if text is not None:
-                codes = grid.codes[rows, column]
-                distinct = np.unique(codes[matches])
-                matches &= np.isin(codes, distinct[[each == text for each in grid.texts(distinct)]])
-        is_skipped |= matches
-    return is_skipped
+def matches(grid: Grid, rows: Indices, pattern: Pattern) -> Marks:
+    """Mark the rows whose first cells equal a pattern."""
+    is_match = np.full(len(rows), len(pattern) <= grid.shape[1])
+    for column, wanted in enumerate(pattern[: grid.shape[1]]):
+        if wanted is not None:
+            codes = grid.codes[rows, column]
+            distinct = np.unique(codes[is_match])
+            is_wanted = [text == wanted for text in grid.texts(distinct)]
+            is_match &= np.isin(codes, distinct[is_wanted])
+    return is_match
 
 
 def _groups(whole: Part) -> Iterator[tuple[Part, Indices]]:
     """Yield each group of columns as a part of its own, with the columns that belong to it."""
-    width, count = whole.layout.group_width, whole.grid.shape[1]
+    width = whole.layout.group_width
+    n_columns = whole.grid.shape[1]
     if not width:
-        yield whole, np.arange(count)
+        yield whole, np.arange(n_columns)
         return
     left = min((line.at for line in whole.columns), default=0)
     if any(line.at >= left + width for line in whole.columns):
-        raise InputError(
-            f"The layout's columns must lie in one group of {counted(width, 'column')}."
-        )
-    for start in range(left, count, width):
-        own = np.arange(start, min(start + width, count))
+        group = counted(width, "column")
+        raise InputError(f"The layout's columns must lie in one group of {group}.")
+    for start in range(left, n_columns, width):
+        own = np.arange(start, min(start + width, n_columns))
         lines = [replace(line, at=line.at + start - left) for line in whole.columns]
-        if all(line.at < count for line in lines if line.role != IGNORED):
+        if all(line.at < n_columns for line in lines if line.role != IGNORED):
             # One scan may be shorter than the next.
             is_used = count_in_rows(whole.grid.codes[np.ix_(whole.rows, own)] != 0) > 0
-            inside = [line for line in lines if line.at < count]
+            inside = [line for line in lines if line.at < n_columns]
             yield replace(whole, rows=whole.rows[is_used], columns=inside), own
 
 
 def _with_values(part: Part, own: Indices) -> Part:
     """Settle which of these columns hold values."""
-    grid, layout = part.grid, part.layout
+    grid = part.grid
     values = [line.at for line in part.columns if line.role == VALUES]
-    if layout.other_columns == VALUES and len(part.rows):
+    if part.layout.other_columns == VALUES and len(part.rows):
         unlisted = np.setdiff1d(own, [line.at for line in part.columns])
         # Without a heading or a number, a column is only a gap or a remark.
-        is_used = grid.has_numbers[np.ix_(part.rows, unlisted)].any(axis=0)
+        is_used = grid.has_numbers[as_slice(part.rows)][:, unlisted].any(axis=0)
         for line in part.headings:
             if line.role == LABELS and not line.fill:
-                is_used |= heading_codes(grid, line.at, layout.heading_shift)[unlisted] != 0
+                is_used |= heading_codes(grid, line.at, part.layout.heading_shift)[unlisted] != 0
         values += unlisted[is_used].tolist()
     columns = [line for line in part.columns if line.role != VALUES]
     return replace(part, values=np.array(sorted(values), int), columns=columns)

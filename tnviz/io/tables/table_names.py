@@ -24,6 +24,15 @@ def own_name(grid: Grid) -> str:
     return f"{stem}/{grid.sheet}" if grid.sheet else stem
 
 
+def short_name(grid: Grid) -> str:
+    """Give a sheet's title, or else a file's name without its folders and its ending."""
+    return own_name(grid).rpartition("/")[2]
+
+
+def ends_with(grid: Grid, endings: tuple[str, ...]) -> bool:
+    return f"/{own_name(grid)}".endswith(endings)
+
+
 def table_names(grids: Sequence[Grid]) -> dict[Grid, TableName]:
     """Name the tables, and list them in order: files by name, one file's sheets as they come."""
     sheet_counts = Counter(grid.path for grid in grids)

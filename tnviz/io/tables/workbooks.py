@@ -1,4 +1,4 @@
-"""The cells of a workbook's sheets, and those of a Parquet file."""
+"""The cells of a workbook's sheets."""
 
 import io
 from collections.abc import Iterator
@@ -10,17 +10,24 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
 from tnviz._support.progress import report
-from tnviz.data import archives
 from tnviz.io import limits
 from tnviz.io.names import readable
 from tnviz.io.tables.cells import Grid
 from tnviz.io.tables.workbook_survey import Faults, survey
 
+# How the binary format begins, and a zip.
+_SIGNATURES = (b"\xd0\xcf\x11\xe0", b"PK")
+
+
+def is_text_named_xls(content: bytes, path: str) -> bool:
+    """Tell whether an `.xls` file holds plain text, as many instruments write it."""
+    return path.lower().endswith(".xls") and not content.startswith(_SIGNATURES)
+
 
 def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
     """Read each visible sheet. Also give the names of the hidden ones."""
     calamine = late_import("python_calamine")
-    with _refusing_damage(path, "is damaged, locked by a password, or not a workbook"):
+    with refusing_damage(path, "is damaged, locked by a password, or not a workbook"):
         faults = survey(content, path)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
@@ -33,7 +40,7 @@ def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
         if sheet.visible != calamine.SheetVisibleEnum.Visible:
             hidden.append(f"sheet {title} of {path}")
             continue
-        with _refusing_damage(path, f"has a damaged sheet, {title}"):
+        with refusing_damage(path, f"has a damaged sheet, {title}"):
             loaded = book.get_sheet_by_name(sheet.name)
         last_row, last_column = loaded.end or (0, 0)
         cells += (last_row + 1) * (last_column + 1)
@@ -78,33 +85,9 @@ def _typed(value: object) -> str:
     return str(value).removesuffix(" 00:00:00")  # a date is stored with a time
 
 
-def parquet_grid(content: bytes, path: str) -> Grid:
-    """Read a Parquet file as a table with one row of headings."""
-    pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
-    with _refusing_damage(path, "is damaged, or not a Parquet file of plain columns"):
-        file = late_import("pyarrow.parquet").ParquetFile(pyarrow.BufferReader(content))
-        limits.check_cells(file.metadata.num_rows * file.metadata.num_columns, path)
-        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
-        archives.check_bytes(sum(group.total_byte_size for group in groups), path)
-        table, chunks = file.read(), []
-        # pandas stores its index last, but it labels the rows.
-        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        for name, column in sorted(
-            zip(table.column_names, table.columns, strict=True),
-            key=lambda each: each[0] not in index,
-        ):
-            texts = column.cast("string").fill_null("")
-            if pyarrow.types.is_timestamp(column.type):
-                texts = compute.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "")
-            heading = "" if name.startswith("__index_level_") else name
-            chunks += [pyarrow.array([heading]), *texts.chunks]
-        encoded = pyarrow.concat_arrays(chunks).dictionary_encode()
-    codes = encoded.indices.to_numpy().reshape(table.num_columns, -1).T
-    return Grid.of(path, "", codes, encoded.dictionary, np.ones(len(encoded.dictionary), bool))
-
-
 @contextmanager
-def _refusing_damage(path: str, cause: str) -> Iterator[None]:
+def refusing_damage(path: str, cause: str) -> Iterator[None]:
+    """Turn any error of the enclosed work into an `InputError` with this cause."""
     try:
         yield
     except InputError:

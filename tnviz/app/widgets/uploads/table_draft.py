@@ -7,10 +7,12 @@ from functools import lru_cache
 from tnviz._support.errors import InputError
 from tnviz.io.labelled import Labelled
 from tnviz.io.tables.cells import Grid
-from tnviz.io.tables.editing import Editor, without_answers
+from tnviz.io.tables.editing import Editor
 from tnviz.io.tables.editing_files import table_role
 from tnviz.io.tables.layout import VALUES, Layout
-from tnviz.io.tables.reader import Proposals, Tables
+from tnviz.io.tables.layout_changes import without_answers
+from tnviz.io.tables.reader import Tables
+from tnviz.io.tables.readings import Readings, sensible_readings
 from tnviz.plot.tables import Pick, roles_of
 
 
@@ -28,7 +30,7 @@ class TableDraft:
 
     tables: Tables
     layout: Layout
-    proposals: Proposals | None = None
+    proposals: Readings | None = None
     history: list[tuple[Layout, bool]] = field(default_factory=list)
     is_chosen: bool = True
     shown: int | None = None
@@ -45,7 +47,7 @@ class TableDraft:
         if layout is not None:
             tables.grids(layout.separator, layout.encoding)  # to refuse unreadable files at once
             return cls(tables, layout)
-        proposals = tables.proposals()
+        proposals = sensible_readings(tables)
         return cls(tables, proposals.layouts[0], proposals, is_chosen=proposals.is_clear)
 
     @property
@@ -93,10 +95,16 @@ class TableDraft:
 
     def start_again(self) -> None:
         """Go back to the likeliest reading, and to its question if it has one."""
-        self.take(lambda: self.tables.proposals().layouts[0])
+        self.take(lambda: self._proposals().layouts[0])
         if self.problem is None:
-            self.proposals = self.tables.proposals()
-            self.is_chosen, self.shown, self.picked = self.proposals.is_clear, None, None
+            self.is_chosen = self._proposals().is_clear
+            self.shown = None
+            self.picked = None
+
+    def _proposals(self) -> Readings:
+        if self.proposals is None:
+            self.proposals = sensible_readings(self.tables)
+        return self.proposals
 
     def _result(self, layout: Layout) -> Labelled | InputError:
         try:

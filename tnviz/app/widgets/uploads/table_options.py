@@ -15,9 +15,9 @@ from tnviz.data.modes import Mode
 from tnviz.io.labelled import Labelled
 from tnviz.io.names import natural, readable
 from tnviz.io.source import File, Source
-from tnviz.io.tables.editing import with_label_order, with_mode_names
 from tnviz.io.tables.editing_files import first_layout
 from tnviz.io.tables.layout import Layout
+from tnviz.io.tables.layout_changes import with_label_order, with_mode_names
 
 _LAYOUT_FILE, _MOST_LABELS_LISTED = "layout.json", 500
 _AS_FOUND: dict[str | None, str] = {None: "As found"}
