@@ -23,51 +23,72 @@ from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
 from tnviz.plot.spec.layout import bold, column, equation, line, panel, row, thumbnails, tile
 
-_MOST_COMPARED, _MOST_COMPARED_BASES, _SIMILARITY_SAMPLE = 8, 3, 200
+_MAX_COMPARED_IMAGES = 8
+_MAX_COMPARED_BASES = 3
+_SIMILARITY_SAMPLE = 200
+_NOT_FITTED = "transformer must be a CommonIndividual that has been fitted."
 
 
 def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     """Show one image as common + individual, beside the bases and its weight on each."""
-    own = _parts(transformer, [image])
-    scale, channels, count = Scale.shared(own.individual), own.images.shape[3], len(own.bases)
-    split = equation(_original(own, 0, name, 160), "=", *_split(own, 0, scale, 160))
-    width, weights = 116 if count <= 3 else 84 if count <= 8 else 54, own.weights[0]
-    bases = []
-    for number, (basis, weight) in enumerate(zip(own.bases, weights, strict=True), start=1):
-        bar = kinds.Bar(weight / (weights.max() or 1), FEATURE_METHODS[transformer.method], width)
-        picture = Picture(basis, width, f"Basis {number}", UNIT)
-        bases.append(tile(column("", picture, bar), f"× {weight:.2f}"))
-    title = "The common bases, and its weight on each"
+    split = _parts(transformer, [image])
+    scale = Scale.shared(split.individual)
+    channels = split.images.shape[3]
     chosen = panel(
         "Your picture" if name == "yours" else "The chosen image",
-        split,
+        equation(_original(split, 0, name, 160), "=", *_summands(split, 0, scale, 160)),
         row("right", ColourBar(scale, channels)),
     )
-    return row("panels", chosen, panel(title, row("bases", *bases), ColourBar(UNIT, channels)))
+    bases = panel(
+        "The common bases, and its weight on each",
+        _weighted_bases(split.bases, split.weights[0], FEATURE_METHODS[transformer.method]),
+        ColourBar(UNIT, channels),
+    )
+    return row("panels", chosen, bases)
+
+
+def _weighted_bases(bases: Floats, weights: Floats, colour: str) -> Figure:
+    if len(bases) <= 3:
+        width = 116
+    elif len(bases) <= 8:
+        width = 84
+    else:
+        width = 54
+    tiles = []
+    for number, (basis, weight) in enumerate(zip(bases, weights, strict=True), start=1):
+        bar = kinds.Bar(weight / (weights.max() or 1), colour, width)
+        picture = Picture(basis, width, f"Basis {number}", UNIT)
+        tiles.append(tile(column("", picture, bar), f"× {weight:.2f}"))
+    return row("bases", *tiles)
 
 
 def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
     """Show the first images split by each transformer, one above the next, with its top bases."""
     stack = np.asarray(images)
-    splits = [_parts(each, stack[:_MOST_COMPARED]) for each in transformers or [None]]
-    scale, shown = Scale.shared(*(each.individual for each in splits)), splits[0].images
-
-    def strip(title: str, pictures: Floats, scale: Scale = PIXELS) -> Figure:
-        cells = (Picture(p, 76, f"{title} {at}", scale) for at, p in enumerate(pictures, start=1))
-        return row("row", Text(title, css="row-title"), *cells)
-
-    extent = f"The first {len(shown)} of {len(stack)} images" * (len(shown) < len(stack))
-    blocks = [row("method", column("lead", Text(extent)), strip("Original", shown))]
-    for transformer, own in zip(transformers, splits, strict=True):
-        label, colour = METHODS[transformer.method].label, FEATURE_METHODS[transformer.method]
-        bases = [Picture(b, 58, f"A basis of {label}", UNIT) for b in own.bases]
-        title = "Bases, ±1" if len(bases) <= _MOST_COMPARED_BASES else "Strongest bases, ±1"
-        strongest = row("bases", *bases[:_MOST_COMPARED_BASES])
-        rows = strip("Common", own.common), strip("Individual", own.individual, scale)
-        lead = column("lead", bold(label, colour), strongest, Text(title))
-        blocks.append(row("method", lead, column("rows", *rows), colour=colour))
+    splits = _parts_by_each(transformers, stack[:_MAX_COMPARED_IMAGES])
+    scale = Scale.shared(*(split.individual for split in splits))
+    shown = splits[0].images
+    extent = f"The first {len(shown)} of {len(stack)} images" if len(shown) < len(stack) else ""
+    blocks = [row("method", column("lead", Text(extent)), _strip("Original", shown))]
+    for transformer, split in zip(transformers, splits, strict=True):
+        label = METHODS[transformer.method].label
+        colour = FEATURE_METHODS[transformer.method]
+        strongest = split.bases[:_MAX_COMPARED_BASES]
+        bases = [Picture(basis, 58, f"A basis of {label}", UNIT) for basis in strongest]
+        title = "Bases, ±1" if len(strongest) == len(split.bases) else "Strongest bases, ±1"
+        lead = column("lead", bold(label, colour), row("bases", *bases), Text(title))
+        strips = _strip("Common", split.common), _strip("Individual", split.individual, scale)
+        blocks.append(row("method", lead, column("rows", *strips), colour=colour))
     key = row("right", ColourBar(scale, shown.shape[3]))
     return column("stack fit", Group("table", blocks, "stack"), key)
+
+
+def _strip(title: str, images: Floats, scale: Scale = PIXELS) -> Figure:
+    pictures = [
+        Picture(image, 76, f"{title} {number}", scale)
+        for number, image in enumerate(images, start=1)
+    ]
+    return row("row", Text(title, css="row-title"), *pictures)
 
 
 def similarities(
@@ -75,69 +96,92 @@ def similarities(
 ) -> tuple[Indices, Similarity, Similarity]:
     """Sample the set by class, and compare its images and then their individual parts."""
     sample = balanced_sample(instance_of("data", data, Dataset).labels, _SIMILARITY_SAMPLE, seed)
-    own, labels = _parts(transformer, data.images[sample]), data.labels[sample]
-    return sample, cosine_similarity(own.images, labels), cosine_similarity(own.individual, labels)
+    split = _parts(transformer, data.images[sample])
+    labels = data.labels[sample]
+    before = cosine_similarity(split.images, labels)
+    after = cosine_similarity(split.individual, labels)
+    return sample, before, after
 
 
 def similarity(transformer: Any, data: Dataset, *, seed: int = 0) -> Figure:
     """Chart the cosines between about 200 images, before and after their common parts go."""
-    sample, *both = similarities(transformer, data, seed)
+    sample, before, after = similarities(transformer, data, seed)
     sizes = np.bincount(data.labels[sample])
-    titles = "Original images", f"Individual parts ({METHODS[transformer.method].label})"
-    panels = []
-    for title, subject, each in zip(titles, ("Images", "Individual parts"), both, strict=True):
+
+    def half(title: str, subject: str, cosines: Similarity) -> Figure:
         x = Axis.of_classes(f"{subject}, by class", data.class_names[: len(sizes)], sizes, 370)
-        means = ("undefined" if np.isnan(m) else number_text(m, "z.2f") for m in each[1:])
-        within, between = map(bold, means)
-        text = line("means", "Mean within classes ", within, ", between classes ", between)
-        chart = kinds.Chart(
-            x, x.reversed(), [], 440, 370, heatmaps=[kinds.Heatmap(each.matrix, UNIT)]
-        )
-        panels.append(panel(title, text, chart))
-    return column("stack", row("halves", *panels), row("centred", ColourBar(UNIT)))
+        within = _mean_text(cosines.within)
+        between = _mean_text(cosines.between)
+        means = line("means", "Mean within classes ", within, ", between classes ", between)
+        heatmap = kinds.Heatmap(cosines.matrix, UNIT)
+        return panel(title, means, kinds.Chart(x, x.reversed(), [], 440, 370, heatmaps=[heatmap]))
+
+    label = METHODS[transformer.method].label
+    halves = row(
+        "halves",
+        half("Original images", "Images", before),
+        half(f"Individual parts ({label})", "Individual parts", after),
+    )
+    return column("stack", halves, row("centred", ColourBar(UNIT)))
+
+
+def _mean_text(mean: float) -> Text:
+    return bold("undefined" if np.isnan(mean) else number_text(mean, "z.2f"))
 
 
 def parts_by_rank(
     transformers: Sequence[Any], images: ArrayLike, shown: Sequence[int], names: Sequence[str] = ()
 ) -> Animation:
     """Animate the `shown` images of a group splitting, with a slider for the LL1 `rank`."""
-    stack, names = np.asarray(images), names or [f"image {at}" for at in shown]
-    chosen = stack[positions("shown", shown, len(stack))]
-    splits = [_parts(each, chosen) for each in transformers or [None]]
-    by_rank = {each.rank: own for each, own in zip(transformers, splits, strict=True)}
-    scale = Scale.shared(*(each.individual for each in by_rank.values()))
-    last, frames = by_rank[max(by_rank)], list[Figure | str]()
-    frames += [replace(_original(last, n, names[n], 230), item=at) for n, at in enumerate(shown)]
+    stack = np.asarray(images)
+    names = names or [f"image {item}" for item in shown]
+    splits = _parts_by_each(transformers, stack[positions("shown", shown, len(stack))])
+    by_rank = {model.rank: split for model, split in zip(transformers, splits, strict=True)}
+    scale = Scale.shared(*(split.individual for split in by_rank.values()))
+    last = by_rank[max(by_rank)]
+
+    frames: list[Figure | str] = []
+    for index, item in enumerate(shown):
+        frames.append(replace(_original(last, index, names[index], 230), item=item))
     frames.append("=")
     bases = []
-    for rank, own in by_rank.items():
-        for n, at in enumerate(shown):
-            frames.append(replace(equation(*_split(own, n, scale, 230)), step=rank, item=at))
-        pictures = (Picture(b, 108, f"A shared basis of rank {rank}", UNIT) for b in own.bases)
+    for rank, split in by_rank.items():
+        for index, item in enumerate(shown):
+            summands = equation(*_summands(split, index, scale, 230))
+            frames.append(replace(summands, step=rank, item=item))
+        alt = f"A shared basis of rank {rank}"
+        pictures = [Picture(basis, 108, alt, UNIT) for basis in split.bases]
         bases.append(row("bases", *pictures, step=rank))
-    split = column("panel", equation(*frames), row("right", ColourBar(scale)))
+    story = column("panel", equation(*frames), row("right", ColourBar(scale)))
     controls = column(
         "stack",
         kinds.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
         panel(f"The {len(last.bases)} bases that all {len(stack)} faces share", *bases),
         replace(panel("Pick a face", thumbnails(last.images, shown, names, 62)), tag="nav"),
     )
-    return Animation(row("panels story", split, controls), max(by_rank), shown[0])
+    return Animation(row("panels story", story, controls), max(by_rank), shown[0])
 
 
 def _parts(transformer: Any, images: Any) -> Parts:
     if not hasattr(transformer, "method") or not hasattr(transformer, "bases_"):
-        raise InputError("transformer must be a CommonIndividual that has been fitted.")
+        raise InputError(_NOT_FITTED)
     return split_on_bases(transformer.bases_, fitted_images(images, transformer.bases_.shape[1:]))
 
 
-def _original(own: Parts, at: int, name: str, width: int) -> Group:
-    return tile(Picture(own.images[at], width, f"Image {name}"), "Original", name)
+def _parts_by_each(transformers: Sequence[Any], images: Any) -> list[Parts]:
+    if not transformers:
+        raise InputError(_NOT_FITTED)
+    return [_parts(transformer, images) for transformer in transformers]
 
 
-def _split(group: Parts, at: int, scale: Scale, width: int) -> list[Figure | str]:
-    own = group.of(at)
-    common = Picture(own.common[0], width, "Its common part")
-    rest = Picture(own.individual[0], width, "Its individual part", scale)
-    error = f"error {own.errors[0]:.3f}"
+def _original(split: Parts, index: int, name: str, width: int) -> Group:
+    return tile(Picture(split.images[index], width, f"Image {name}"), "Original", name)
+
+
+def _summands(split: Parts, index: int, scale: Scale, width: int) -> list[Figure | str]:
+    """Give one image's side of the equation: its common part, a plus, and its individual part."""
+    one = split.of(index)
+    common = Picture(one.common[0], width, "Its common part")
+    rest = Picture(one.individual[0], width, "Its individual part", scale)
+    error = f"error {one.errors[0]:.3f}"
     return [tile(common, "Common", "from shared bases"), "+", tile(rest, "Individual", error)]

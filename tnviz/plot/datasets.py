@@ -1,90 +1,106 @@
 """A first look at a set of images."""
 
-import io
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
-from tnviz._support.types import Floats
+from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import image_stack, instance_of, one_of, whole_number
 from tnviz._support.wording import counted, shape_text
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_members, evenly_spaced
+from tnviz.plot.render.png import as_image, as_jpeg
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Group, Picture, Previews, Text
 from tnviz.plot.spec.layout import bold, button, column, panel, row, tile
 
-_MOST_ON_A_CARD, _THUMBNAIL_SIDE, _PREVIEW_PIXELS = 20, 64, 4_000_000
-_CARDS, _TILES, _VIEWS = 60, 100, 500  # to a page
+_MAX_ON_A_CARD = 20
+_MAX_VIEWS_IN_A_ROW = 21
+_THUMBNAIL_SIDE = 64
+_PREVIEW_PIXELS = 4_000_000
+_CARDS_PER_PAGE = 60
+_TILES_PER_PAGE = 100
+_VIEWS_PER_PAGE = 500
 
 
 def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> Figure:
     """Show a card for each class, or the images of one class, by object if the set has objects."""
-    room = page_size(instance_of("data", data, Dataset), class_name)
+    size = page_size(instance_of("data", data, Dataset), class_name)
     page = whole_number("page", page)
-    shown, classes = slice((page - 1) * room, page * room), class_members(data.labels)
+    shown = slice((page - 1) * size, page * size)
+    classes = class_members(data.labels)
     if class_name is None:
-        cards = []
-        for label, members in list(enumerate(classes))[shown]:
-            name, count = data.class_names[label], Text(counted(len(members), "image"))
-            sample = Picture(
-                mosaic(data.pictures[evenly_spaced(members, _MOST_ON_A_CARD)], 5), 215, ""
-            )
-            card = column("", sample, row("card-title", bold(name), count), align="start")
-            cards.append(button(label, f"Open class {name}", card))
+        cards = [_card(data, label, classes[label]) for label in range(len(classes))[shown]]
         return Group(4, cards, "cards", align="start")
-    every = classes[data.class_names.index(one_of("class_name", class_name, data.class_names))]
-    members = every[shown]
-    if data.groups is None:
-        named = ((data.pictures[at], data.image_names[at]) for at in members)
-        tiles = [tile(Picture(image, 168, name), name) for image, name in named]
-        return Group(5, tiles, "sheet", align="start")
-    rows, objects = [], np.unique(data.groups[every])
+    one_of("class_name", class_name, data.class_names)
+    members = classes[data.class_names.index(class_name)]
+    if data.groups is not None:
+        return _by_object(data, data.groups, members, members[shown])
+    tiles = []
+    for index in members[shown]:
+        name = data.image_names[index]
+        tiles.append(tile(Picture(data.pictures[index], 168, name), name))
+    return Group(5, tiles, "sheet", align="start")
+
+
+def page_size(data: Dataset, class_name: str | None) -> int:
+    """Count the classes, or the images of one class, that a page of the gallery holds."""
+    if class_name is None:
+        return _CARDS_PER_PAGE
+    return _TILES_PER_PAGE if data.groups is None else _VIEWS_PER_PAGE
+
+
+def _card(data: Dataset, label: int, members: Indices) -> Figure:
+    name = data.class_names[label]
+    sample = data.pictures[evenly_spaced(members, _MAX_ON_A_CARD)]
+    title = row("card-title", bold(name), Text(counted(len(members), "image")))
+    card = column("", Picture(mosaic(sample, 5), 215, ""), title, align="start")
+    return button(label, f"Open class {name}", card)
+
+
+def _by_object(data: Dataset, groups: Indices, members: Indices, shown: Indices) -> Figure:
+    """Show a strip of views for each object. Objects are numbered among all of the class."""
+    all_objects = np.unique(groups[members])
+    objects, counts = np.unique(groups[shown], return_counts=True)
     # All objects get the same columns, so that their views line up and have one size.
-    counts = np.unique(data.groups[members], return_counts=True)[1]
-    columns = min(int(counts.max(initial=1)), 21)
-    for group in np.unique(data.groups[members]):
-        views = data.pictures[members[data.groups[members] == group]]
-        name = f"Object {np.searchsorted(objects, group) + 1}, {counted(len(views), 'view')}"
+    columns = min(int(counts.max(initial=1)), _MAX_VIEWS_IN_A_ROW)
+    rows = []
+    for group in objects:
+        views = data.pictures[shown[groups[shown] == group]]
+        name = f"Object {np.searchsorted(all_objects, group) + 1}, {counted(len(views), 'view')}"
         picture = Picture(mosaic(views, columns), min(82 * columns, 1014), name)
         rows.append(replace(panel(name, picture), align="start"))
     return column("stack", *rows)
 
 
-def page_size(data: Dataset, class_name: str | None) -> int:
-    return _CARDS if class_name is None else _TILES if data.groups is None else _VIEWS
-
-
 def mosaic(images: Floats, columns: int, side: int = _THUMBNAIL_SIDE, gap: int = 1) -> Floats:
     """Set thumbnails in rows, with NaN between them."""
     tiles = []
-    for image in np.rint(255 * images).astype(np.uint8):
-        thumbnail = Image.fromarray(image[..., 0] if image.shape[2] == 1 else image)
+    for image in images:
+        thumbnail = as_image(image)
         thumbnail.thumbnail((side, side))
         tiles.append(np.atleast_3d(np.asarray(thumbnail)))
-    rows, (height, width, channels) = math.ceil(len(tiles) / columns), tiles[0].shape
-    sheet = np.full((rows * columns, height + gap, width + gap, channels), np.nan, np.float32)
-    sheet[: len(tiles), :height, :width] = np.divide(tiles, 255, dtype=np.float32)
-    sheet = sheet.reshape(rows, columns, *sheet.shape[1:]).swapaxes(1, 2)
-    return sheet.reshape(rows * (height + gap), -1, channels)[: -gap or None, : -gap or None]
+    rows = math.ceil(len(tiles) / columns)
+    height, width, channels = tiles[0].shape
+    cells = np.full((rows * columns, height + gap, width + gap, channels), np.nan, np.float32)
+    cells[: len(tiles), :height, :width] = np.divide(tiles, 255, dtype=np.float32)
+    cells = cells.reshape(rows, columns, *cells.shape[1:]).swapaxes(1, 2)
+    sheet = cells.reshape(rows * (height + gap), columns * (width + gap), channels)
+    return sheet[: sheet.shape[0] - gap, : sheet.shape[1] - gap]
 
 
-@cached
 def previews(data: Dataset) -> Previews:
+    """Make the thumbnails that a chart shows on hover."""
     columns = math.ceil(math.sqrt(len(data)))
+    rows = math.ceil(len(data) / columns)
     side = min(_THUMBNAIL_SIDE, math.isqrt(_PREVIEW_PIXELS // len(data)))
-    sheet = np.rint(255 * np.nan_to_num(mosaic(data.pictures, columns, side, gap=0))).astype(
-        np.uint8
-    )
-    file, (height, width, channels) = io.BytesIO(), data.pictures.shape[1:]
-    Image.fromarray(sheet[..., 0] if channels == 1 else sheet).save(file, "JPEG", quality=88)
-    return Previews(file.getvalue(), columns, math.ceil(len(data) / columns), height / width)
+    sheet = np.nan_to_num(mosaic(data.pictures, columns, side, gap=0))
+    _, height, width, _ = data.pictures.shape
+    return Previews(as_jpeg(sheet, quality=88), columns, rows, height / width)
 
 
 def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
@@ -98,4 +114,4 @@ def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
 
 def positions(name: str, values: Iterable[object], count: int) -> list[int]:
     """Check that the values index `count` items."""
-    return [whole_number(f"each of {name}", each, least=0, most=count - 1) for each in values]
+    return [whole_number(f"each of {name}", value, least=0, most=count - 1) for value in values]

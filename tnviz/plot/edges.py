@@ -1,6 +1,5 @@
 """Tensors of oriented edges, drawn as strokes along the edges that they hold."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,15 +20,18 @@ _CELL = 21  # pixels
 
 def edges(image: ArrayLike, *, colour: bool = False) -> Figure:
     """Show an image, its `OrientedEdges` as strokes, and the tensor's slice for each direction."""
-    (original,) = stack = image_stack([image])  # type: ignore[arg-type]
-    (tensor,) = (model := OrientedEdges(colour=colour)).fit_transform(stack)
-    top = float(tensor[..., : model.orientations].max()) or 1
+    stack = image_stack([image])  # type: ignore[arg-type]
+    original = stack[0]
+    model = OrientedEdges(colour=colour)
+    (tensor,) = model.fit_transform(stack)
+    count = model.orientations
+    scale = Scale(0, float(tensor[..., :count].max()) or 1)
     slices = []
-    for at in range(model.orientations):
-        degrees = f"{360 * at / model.orientations:.0f}°"
-        key = Picture(_key(at, model.orientations), 22, f"An edge at {degrees}")
-        picture = Picture(tensor[..., [at]], 62, f"The slice at {degrees}", Scale(0, top))
-        slices.append(tile(picture, row("item", key, bold(degrees))))
+    for direction, key in enumerate(_keys(count)):
+        degrees = f"{360 * direction / count:.0f}°"
+        title = row("item", Picture(key, 22, f"An edge at {degrees}"), bold(degrees))
+        picture = Picture(tensor[..., [direction]], 62, f"The slice at {degrees}", scale)
+        slices.append(tile(picture, title))
     pair = equation(
         tile(Picture(original, 140, "The image"), "Image", shape_text(original.shape)),
         "→",
@@ -40,7 +42,10 @@ def edges(image: ArrayLike, *, colour: bool = False) -> Figure:
 
 def channels_of(count: int) -> tuple[int, int]:
     """Count the directions and the colours in a third mode of this size, as `OrientedEdges` has."""
-    colours = count if count in (1, 3) else count % 4 * (count % 2)
+    if count in (1, 3):
+        return 0, count
+    # Directions come in fours, and grey adds one slice to them and colour three.
+    colours = count % 4 if count % 2 else 0
     return count - colours, colours
 
 
@@ -49,16 +54,18 @@ def drawable(values: Floats, like: Floats | None = None) -> Floats:
     directions, colours = channels_of(values.shape[2])
     if not directions:
         return values
+    strongest = np.abs(values if like is None else like)[..., :directions].max(axis=2)
     # The few strongest strokes saturate, or they would leave all others dark.
-    top = np.quantile(np.abs(values if like is None else like)[..., :directions].max(2), 0.92) or 1
+    top = np.quantile(strongest, 0.92) or 1
     strengths = np.minimum(np.abs(values[..., :directions]) / top, 1) ** 2  # which undoes the root
     strokes = strengths[..., None, None] * _strokes(directions)
-    ink, hues = strokes.max(axis=2)[..., None], _hues(directions)[strokes.argmax(axis=2)]
+    ink = np.minimum(1.5 * strokes.max(axis=2)[..., None], 1)
+    hues = _hues(directions)[strokes.argmax(axis=2)]
     ground: Any = 0.07
     if colours:
         coarse = values[..., directions:] / colour_scale((*values.shape[:2], colours))
         ground = 0.5 * np.abs(coarse).clip(0, 1)[:, :, None, None]
-    cells = (ink := np.minimum(1.5 * ink, 1)) * hues + (1 - ink) * ground
+    cells = ink * hues + (1 - ink) * ground
     return cells.swapaxes(1, 2).reshape(len(values) * _CELL, -1, 3)
 
 
@@ -67,32 +74,34 @@ def channel_axis(count: int) -> Axis:
     directions, colours = channels_of(count)
     if not directions:
         return Axis.of_names("Channel", ("red", "green", "blue") if colours == 3 else ["grey"])
-    ticks: dict[float, str] = {at * directions / 4: f"{90 * at}°" for at in range(4)}
-    ticks |= dict(enumerate("RGB" if colours == 3 else ["grey"] * colours, directions))
+    ticks: dict[float, str] = {quarter * directions / 4: f"{90 * quarter}°" for quarter in range(4)}
+    names = ["R", "G", "B"] if colours == 3 else ["grey"] * colours
+    ticks |= dict(enumerate(names, start=directions))
     return Axis("Direction", -0.5, count - 0.5, ticks, is_named=True)
 
 
 def _towards(count: int) -> Any:
     """Give each pixel of a cell as seen from each direction: real towards the brighter side."""
     places = np.linspace(-1, 1, _CELL)
-    return (places + 1j * places[:, None]) * np.exp(-2j * np.pi * np.arange(count) / count)[
-        :, None, None
-    ]
+    cell = places + 1j * places[:, None]
+    turns = np.exp(-2j * np.pi * np.arange(count) / count)
+    return cell * turns[:, None, None]
 
 
-@cache
 def _strokes(count: int) -> Floats:
-    """Each lies along its edge, towards the bright side, so that opposite ones both show."""
+    """Draw a stroke for each direction, on the edge's bright side, so that opposite ones show."""
     seen = _towards(count)
-    return np.clip(1.6 - 11 * abs(seen.real - 0.13), 0, 1) * np.clip(9 * (0.98 - abs(seen)), 0, 1)
+    line = np.clip(1.6 - 11 * abs(seen.real - 0.13), 0, 1)
+    disc = np.clip(9 * (0.98 - abs(seen)), 0, 1)
+    return line * disc
 
 
 def _hues(count: int) -> Floats:
     return 0.25 + 0.75 * colormaps["hsv"](np.arange(count) / count)[:, :3]
 
 
-def _key(direction: int, count: int) -> Floats:
-    """Draw an edge of that direction, from dark to bright, with its stroke."""
-    ink = _strokes(count)[direction, ..., None]
-    shade = np.clip(0.5 + 4 * _towards(count)[direction].real, 0.1, 0.9)[..., None]
-    return ink * _hues(count)[direction] + (1 - ink) * shade
+def _keys(count: int) -> Floats:
+    """Draw an edge in each direction, from dark to bright, with its stroke."""
+    ink = _strokes(count)[..., None]
+    shade = np.clip(0.5 + 4 * _towards(count).real, 0.1, 0.9)[..., None]
+    return ink * _hues(count)[:, None, None] + (1 - ink) * shade

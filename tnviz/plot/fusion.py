@@ -1,12 +1,12 @@
 """The steps of Algorithm 1 of Calvi, Kisil and Mandic (2018)."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.palette import CLASSES, GREY, INK, SUMMANDS, VIOLET
 from tnviz._support.types import Floats
@@ -27,7 +27,16 @@ from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.diagrams.build import LARGE, SMALL, network_diagram
 from tnviz.plot.spec.diagrams.layout import free_layout
 from tnviz.plot.spec.figure import Figure
-from tnviz.plot.spec.kinds import DASHES, PAGE_WIDTH, Chart, ColourBar, Picture, Scale, Series
+from tnviz.plot.spec.kinds import (
+    DASHES,
+    PAGE_WIDTH,
+    Chart,
+    ColourBar,
+    Picture,
+    Previews,
+    Scale,
+    Series,
+)
 from tnviz.plot.spec.layout import charts, column, equation, panel, remark, row, tile
 
 _KEPT = VIOLET  # no summand has this colour
@@ -35,170 +44,265 @@ _SLICES_IN_A_ROW = 4
 _POSITIONS = ("Row, from the top", "Column, from the left")
 
 
-@cached
-def summed(
-    data: Dataset, images: Sequence[int], ranks: Sequence[int]
-) -> tuple[ImageNetworks, TensorNetwork]:
-    """Give the Tucker networks of a few images, and their sum."""
+class ImageSum(NamedTuple):
+    """A few images of a set, each with its Tucker network, and the sum of those networks.
+
+    Attributes:
+        tensors: what was decomposed, which is the `pictures` or else their edges.
+    """
+
+    names: list[str]
+    pictures: Floats
+    tensors: Floats
+    summands: ImageNetworks
+    total: TensorNetwork
+
+    @property
+    def mode_names(self) -> Sequence[str]:
+        return mode_names(self.tensors.shape[3])
+
+    @property
+    def core_shape(self) -> list[int]:
+        return [self.total.sizes[bond] for bond in self.total.topology[TUCKER_CORE]]
+
+
+def summed(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -> ImageSum:
+    """Decompose a few images, and add their networks."""
     whole_number("the number of images", len(images), most=len(SUMMANDS))
     possible = image_ranks(ranks, instance_of("data", data, Dataset).image_shape)
-    own = ImageSpectra.of(data.images[positions("images", images, len(data))]).truncated(possible)
-    first, *others = own.networks()
-    return own, sum(others, start=first)
+    indices = positions("images", images, len(data))
+    tensors = data.images[indices]
+    summands = ImageSpectra.of(tensors).truncated(possible)
+    first, *others = summands.networks()
+    names = [data.image_names[index] for index in indices]
+    return ImageSum(names, data.pictures[indices], tensors, summands, sum(others, start=first))
 
 
 def image_networks(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -> Figure:
     """Show up to six images of a set, each with its Tucker network and what that rebuilds."""
-    own, cards = summed(data, images, ranks)[0], []
-    for at, rebuilt, network, colour in zip(
-        images, own.rebuilt(), own.networks(), SUMMANDS, strict=False
-    ):
-        image, name = data.images[at], data.image_names[at]
-        error = f"error {relative_error(image, rebuilt):.3f}"
-        original = tile(Picture(drawable(image), 68, f"Image {name}"), name)
-        pair = equation(
-            original, "≈", tile(Picture(drawable(rebuilt, image), 68, f"{name} rebuilt"), error)
-        )
-        layout = free_layout(network.topology)
-        drawn = network_diagram(network, layout, [colour], SMALL, f"The network of {name}")
-        cards.append(column("summand", pair, drawn, colour=colour))
-    return row("summands", *cards)
+    return summands_figure(summed(data, images, ranks))
 
 
 def fused_core(
     data: Dataset, images: Sequence[int], ranks: Sequence[int], *, block: int = 0
 ) -> Figure:
     """Show the sum of those networks, its core, and the image that one `block` of it came from."""
-    total, names = summed(data, images, ranks)[1], [data.image_names[at] for at in images]
-    block = whole_number("block", block, least=0, most=len(images) - 1)
-    modes, layout = (
-        dict(zip(total.physical, mode_names(data.image_shape[2]), strict=True)),
-        free_layout(total.topology),
-    )
-    title = f"The sum of {len(images)} Tucker networks"
-    drawn = network_diagram(total, layout, SUMMANDS[: len(images)], LARGE, title, modes)
-    patches = [
-        kinds.Patch(each.values, tuple(s.start for s in each.position), SUMMANDS[at], names[at], at)
-        for at, each in enumerate(total.blocks(TUCKER_CORE))
-    ]
-    shape = [total.sizes[bond] for bond in total.topology[TUCKER_CORE]]
-    bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
-    cubes = kinds.Core(shape, patches, bonds, cell_sides(shape, (160, 190, 150)), "The fused core")
-    picture = Picture(data.pictures[images[block]], 104, f"The block's image, {names[block]}")
-    source = tile(picture, f"Block {block + 1}", f"comes from {names[block]}")
-    inside = row("cores", cubes, column("summand", source, colour=SUMMANDS[block]))
-    panels = panel("The sum", drawn), panel(f"Inside its core {TUCKER_CORE}", inside)
-    return row("panels even", *panels)
+    return core_figure(summed(data, images, ranks), block)
 
 
 def fused_factors(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -> Figure:
     """Show each mode's factor of that sum, with every image's columns marked in its colour."""
-    total, panels = summed(data, images, ranks)[1], []
-    for mode, mode_name in enumerate(mode_names(data.image_shape[2])):
-        factor = total.core(name := factor_name(mode))
-        title, scale = f"{name}: {shape_text(factor.shape)}", Scale.shared(factor)
-        if len(factor) == 1:
-            scales = ", ".join(f"{value:.2f}" for value in factor[0])
-            text = f"With one channel, this holds only each image's scale: {scales}."
-            panels.append(panel(title, remark(text)))
-            continue
-        width, blocks = 230 // len(images) - 16, []
-        for each, colour in zip(total.blocks(name), SUMMANDS, strict=False):
-            alt = f"The columns of {name} from one image"
-            picture = Picture(each.values[..., None], width, alt, scale, 130 / width, True)
-            blocks.append(row("", picture, colour=colour))
-        matrix = row("matrix", kinds.Text(mode_name, css="axis"), *blocks)
-        panels.append(panel(title, matrix, row("right", ColourBar(scale))))
+    return factors_figure(summed(data, images, ranks))
+
+
+def summands_figure(images: ImageSum) -> Figure:
+    """Draw `image_networks` of a sum that is at hand."""
+    networks = images.summands.networks()
+    layout = free_layout(networks[0].topology)
+    cards = []
+    for index, rebuilt in enumerate(images.summands.rebuilt()):
+        image = images.tensors[index]
+        name = images.names[index]
+        colour = SUMMANDS[index]
+        error = f"error {relative_error(image, rebuilt):.3f}"
+        pair = equation(
+            tile(Picture(drawable(image), 68, f"Image {name}"), name),
+            "≈",
+            tile(Picture(drawable(rebuilt, image), 68, f"{name} rebuilt"), error),
+        )
+        diagram = network_diagram(
+            networks[index], layout, [colour], SMALL, f"The network of {name}"
+        )
+        cards.append(column("summand", pair, diagram, colour=colour))
+    return row("summands", *cards)
+
+
+def core_figure(images: ImageSum, block: int) -> Figure:
+    """Draw `fused_core` of a sum that is at hand."""
+    total = images.total
+    count = len(images.names)
+    block = whole_number("block", block, least=0, most=count - 1)
+    modes = dict(zip(total.physical, images.mode_names, strict=True))
+    layout = free_layout(total.topology)
+    title = f"The sum of {count} Tucker networks"
+    diagram = network_diagram(total, layout, SUMMANDS[:count], LARGE, title, modes)
+
+    patches = []
+    for index, part in enumerate(total.blocks(TUCKER_CORE)):
+        start = tuple(span.start for span in part.position)
+        patches.append(kinds.Patch(part.values, start, SUMMANDS[index], images.names[index], index))
+    bonds = [f"to {factor_name(mode)}" for mode in range(len(MODE_NAMES))]
+    sides = cell_sides(images.core_shape, (160, 190, 150))
+    cubes = kinds.Core(images.core_shape, patches, bonds, sides, "The fused core")
+
+    name = images.names[block]
+    picture = Picture(images.pictures[block], 104, f"The block's image, {name}")
+    source = tile(picture, f"Block {block + 1}", f"comes from {name}")
+    inside = row("cores", cubes, column("summand", source, colour=SUMMANDS[block]))
+    return row(
+        "panels even", panel("The sum", diagram), panel(f"Inside its core {TUCKER_CORE}", inside)
+    )
+
+
+def factors_figure(images: ImageSum) -> Figure:
+    """Draw `fused_factors` of a sum that is at hand."""
+    panels = [_factor_panel(images, mode) for mode in range(len(MODE_NAMES))]
     return row("columns", *panels)
+
+
+def _factor_panel(images: ImageSum, mode: int) -> Figure:
+    name = factor_name(mode)
+    factor = images.total.core(name)
+    title = f"{name}: {shape_text(factor.shape)}"
+    if len(factor) == 1:
+        scales = ", ".join(f"{value:.2f}" for value in factor[0])
+        text = f"With one channel, this holds only each image's scale: {scales}."
+        return panel(title, remark(text))
+    scale = Scale.shared(factor)
+    width = 230 // len(images.names) - 16
+    alt = f"The columns of {name} from one image"
+    blocks = []
+    for block, colour in zip(images.total.blocks(name), SUMMANDS, strict=False):
+        values = block.values[..., None]
+        picture = Picture(values, width, alt, scale, aspect=130 / width, is_exact=True)
+        blocks.append(row("", picture, colour=colour))
+    matrix = row("matrix", kinds.Text(images.mode_names[mode], css="axis"), *blocks)
+    return panel(title, matrix, row("right", ColourBar(scale)))
 
 
 def shared_bases(transformer: Any) -> Figure:
     """Chart a fitted `SumOfNetworks`: each mode's singular values, and the vectors that it kept."""
     if not hasattr(transformer, "singular_values_"):
         raise InputError("transformer must be a SumOfNetworks that has been fitted.")
-    modes = [at for at, basis in enumerate(transformer.bases_) if len(basis) > 1] or [0]
-    width, above, below = PAGE_WIDTH // len(modes) - 12, [], []
-    for mode in modes:
-        basis, name = transformer.bases_[mode], mode_names(transformer.image_shape_[2])[mode]
-        size, rank = basis.shape
-        values = transformer.singular_values_[mode][: max(10, rank + 4)]
-        places, hints = np.arange(len(values)) + 1, [f"{value:.1f}" for value in values]
-        parts = ("kept", slice(rank), _KEPT), ("dropped", slice(rank, None), GREY)
-        bars = [Series(n, places[s], values[s], c, "bars", hints=hints[s]) for n, s, c in parts]
-        x, y = Axis.counting("Singular vector", len(values)), Axis.spanning("Value", (0, values[0]))
-        above.append(Chart(x, y, bars[: 1 + (size > rank)], width, 105, name.capitalize()))
-
-        is_colour, rows = mode == 2, np.arange(size) + (mode < 2)
-        x = channel_axis(size) if is_colour else Axis.counting(_POSITIONS[mode], size, 6)
-        style: Any = "curve" if is_colour and size < 4 else "line"
-        dashed = enumerate(zip(basis.T, DASHES, strict=False))
-        lines = [Series(f"vector {n + 1}", rows, v, _KEPT, style, dashes=d) for n, (v, d) in dashed]
-        rest = [Series("the others", rows, each, opacity=0.35) for each in basis.T[len(lines) :]]
-        y = Axis.spanning("Entry", np.append(basis, 0))
-        below.append(Chart(x, y, [*rest, *lines], width, 135))
-    is_full = any(np.equal(*transformer.bases_[mode].shape) for mode in modes)
-    tie = "At full rank a mode's values tie, so the images' own spread sets its basis."
-    note = remark(tie, "centred") if is_full else None
+    bases = transformer.bases_
+    names = mode_names(transformer.image_shape_[2])
+    modes = [mode for mode, basis in enumerate(bases) if len(basis) > 1] or [0]
+    width = PAGE_WIDTH // len(modes) - 12
+    above = [
+        _values_chart(transformer.singular_values_[mode], bases[mode], names[mode], width)
+        for mode in modes
+    ]
+    below = [_vectors_chart(bases[mode], mode, width) for mode in modes]
+    note = None
+    if any(bases[mode].shape[0] == bases[mode].shape[1] for mode in modes):
+        tie = "At full rank a mode's values tie, so the images' own spread sets its basis."
+        note = remark(tie, "centred")
     return column("stack", charts(*above), charts(*below), note)
+
+
+def _values_chart(singular_values: Floats, basis: Floats, name: str, width: int) -> Chart:
+    size, rank = basis.shape
+    values = singular_values[: max(10, rank + 4)]
+    places = np.arange(len(values)) + 1
+    hints = [f"{value:.1f}" for value in values]
+    bars = [Series("kept", places[:rank], values[:rank], _KEPT, "bars", hints=hints[:rank])]
+    if rank < size:
+        bars.append(
+            Series("dropped", places[rank:], values[rank:], GREY, "bars", hints=hints[rank:])
+        )
+    x = Axis.counting("Singular vector", len(values))
+    y = Axis.spanning("Value", (0, values[0]))
+    return Chart(x, y, bars, width, 105, name.capitalize())
+
+
+def _vectors_chart(basis: Floats, mode: int, width: int) -> Chart:
+    size = len(basis)
+    is_channel = mode == 2
+    if is_channel:
+        x = channel_axis(size)
+        places = np.arange(size)
+    else:
+        x = Axis.counting(_POSITIONS[mode], size, 6)
+        places = np.arange(size) + 1
+    style: Any = "curve" if is_channel and size < 4 else "line"
+    first = [
+        Series(f"vector {index + 1}", places, vector, _KEPT, style, dashes=DASHES[index])
+        for index, vector in enumerate(basis.T[: len(DASHES)])
+    ]
+    rest = [Series("the others", places, vector, opacity=0.35) for vector in basis.T[len(DASHES) :]]
+    y = Axis.spanning("Entry", np.append(basis, 0))
+    return Chart(x, y, [*rest, *first], width, 135)
 
 
 def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     """Show an image, its core on a fitted transformer's bases, and what that core rebuilds."""
-    (original,) = stack = fitted_images([image], _fitted(transformer).image_shape_)
+    stack = fitted_images([image], _fitted(transformer).image_shape_)
+    original = stack[0]
     values = transformer.transform(stack)
     core = values.reshape(transformer.feature_shape_)
     (rebuilt,) = transformer.inverse_transform(values)
-    (rows, columns, count), scale = core.shape, Scale.shared(core)
+    before = Picture(drawable(original), 160, "The image")
+    after = Picture(drawable(rebuilt, original), 160, "The image rebuilt")
+    core_size = f"{shape_text(core.shape)} = {counted(core.size, 'number')}"
+    steps = equation(
+        tile(before, name or "Image", f"{original.size:,} numbers"),
+        "→",
+        tile(_core_slices(core), "Its features", core_size),
+        "→",
+        tile(after, "What they rebuild", f"error {relative_error(original, rebuilt):.3f}"),
+    )
+    return row("centred", steps)
+
+
+def _core_slices(core: Floats) -> Figure:
+    """Show a core's slices on one scale, with their numbers if there is room."""
+    rows, columns, count = core.shape
+    scale = Scale.shared(core)
     across = min(count, _SLICES_IN_A_ROW)
     side = min(300 / across / columns, 150 / rows)
-    width, height = (max(round(side * each), 36) for each in (columns, rows))
+    width = max(round(side * columns), 36)
+    height = max(round(side * rows), 36)
     numbers = "z.1f" if width / columns >= 30 and height / rows >= 14 else ""
     look: Any = {"scale": scale, "aspect": height / width, "is_exact": True, "numbers": numbers}
-    cells = (Picture(core[..., [at]], width, f"Slice {at + 1}", **look) for at in range(count))
-    size = f"{shape_text(core.shape)} = {counted(core.size, 'number')}"
-    error = f"error {relative_error(original, rebuilt):.3f}"
-    first = tile(
-        Picture(drawable(original), 160, "The image"), name or "Image", f"{original.size:,} numbers"
-    )
-    middle = tile(
-        column(
-            "stack",
-            row("slices", *cells) if across == count else kinds.Group(across, list(cells), "views"),
-            ColourBar(scale),
-        ),
-        "Its features",
-        size,
-    )
-    last = tile(
-        Picture(drawable(rebuilt, original), 160, "The image rebuilt"), "What they rebuild", error
-    )
-    return row("centred", equation(first, "→", middle, "→", last))
+    cells = [
+        Picture(core[..., [index]], width, f"Slice {index + 1}", **look) for index in range(count)
+    ]
+    slices = row("slices", *cells) if across == count else kinds.Group(across, cells, "views")
+    return column("stack", slices, ColourBar(scale))
 
 
 def scatter(transformer: Any, data: Dataset, *, axes: int = 2, marked: int | None = None) -> Figure:
     """Chart every image on the first 2 or 3 principal `axes` of its features, and ring one."""
+    return scatter_figure(transformer, data, axes, marked, previews)
+
+
+def scatter_figure(
+    transformer: Any,
+    data: Dataset,
+    axes: int,
+    marked: int | None,
+    previews_of: Callable[[Dataset], Previews],
+) -> Figure:
+    """Draw `scatter`, with a function that may remember the set's thumbnails."""
     rows: Floats = _fitted(transformer).transform(instance_of("data", data, Dataset).images)
     points, shares = principal_axes(rows, whole_number("axes", axes, least=2, most=3))
-    title = "Principal axis {} ({:.0%} of the variance)" if axes == 2 else "Axis {} ({:.0%})"
-    titles = (title.format(number, share) for number, share in enumerate(shares, start=1))
-    x, y, *z = (Axis.spanning(t, values, 8) for t, values in zip(titles, points.T, strict=True))
+    is_solid = axes == 3
+    title = "Axis {} ({:.0%})" if is_solid else "Principal axis {} ({:.0%} of the variance)"
 
-    def of(members: list[int], name: str, **style: Any) -> Series:
-        across, up, *away = points[members].T
-        hints, depth = [data.image_names[at] for at in members], away[0] if away else None
-        return Series(name, across, up, z=depth, hints=hints, previews=members, **style)
+    def axis(index: int) -> Axis:
+        return Axis.spanning(title.format(index + 1, shares[index]), points[:, index], 8)
+
+    def marks(members: list[int], name: str, **look: Any) -> Series:
+        x, y = points[members, 0], points[members, 1]
+        z = points[members, 2] if is_solid else None
+        hints = [data.image_names[index] for index in members]
+        return Series(name, x, y, z=z, hints=hints, previews=members, **look)
 
     look = {"style": "points", "size": 6 if len(data) > 1000 else 9, "opacity": 0.8}
     series = []
-    for at, members in enumerate(class_members(data.labels)):
-        colour, variant = CLASSES[at % len(CLASSES)], at % 3 if z else at  # 3-D has fewer markers
-        name = data.class_names[at]
-        series.append(of(members.tolist(), name, colour=colour, variant=variant, **look))
+    for label, members in enumerate(class_members(data.labels)):
+        colour = CLASSES[label % len(CLASSES)]
+        variant = label % 3 if is_solid else label  # 3-D has fewer markers
+        name = data.class_names[label]
+        series.append(marks(members.tolist(), name, colour=colour, variant=variant, **look))
     if marked is not None:
-        at = whole_number("marked", marked, least=0, most=len(data) - 1)
-        series.append(of([at], f"image {data.image_names[at]}", colour=INK, style="rings", size=18))
-    solid: Any = {"z": z[0] if z else None, "previews": previews(data)}
-    return charts(Chart(x, y, series, PAGE_WIDTH, 500 if z else 400, **solid))
+        marked = whole_number("marked", marked, least=0, most=len(data) - 1)
+        name = f"image {data.image_names[marked]}"
+        series.append(marks([marked], name, colour=INK, style="rings", size=18))
+    chart = Chart(axis(0), axis(1), series, PAGE_WIDTH, 400, previews=previews_of(data))
+    if is_solid:
+        chart = replace(chart, z=axis(2), height=500)
+    return charts(chart)
 
 
 def _fitted(transformer: Any) -> Any:

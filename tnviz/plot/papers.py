@@ -22,10 +22,8 @@ TABLES = ("published", "baselines", "tuned")
 # One figure near chance would squeeze all the others together, so it is written at the edge.
 _LOWEST_PLOTTED = 50
 _MARKS = {Verdict.HOLDS: ("✓", BLUE), Verdict.IN_PART: ("◐", ORANGE), Verdict.FAILS: ("✗", RUST)}
-_LOOKS = {
-    "published": Series("published", (), (), INK, "rings", variant=2, size=10),
-    "measured ± sd": Series("measured", (), (), INK, "points", size=10),
-}
+_PUBLISHED = Series("published", (), (), INK, "rings", variant=2, size=10)
+_MEASURED = Series("measured", (), (), INK, "points", size=10)
 
 
 def paper_table(
@@ -37,35 +35,57 @@ def paper_table(
     """
     paper = instance_of("run", run, Reproduction).paper
     shown = paper.tables[TABLES.index(one_of("name", name, TABLES))]
-    done = (each for each in shown.cells if run.accuracies.get(each.trial))
-    spreads = {each: Spread.of(run.accuracies[each.trial]) for each in done}
-
-    def entry(each: Cell) -> Group:
-        means = {c: round(s.mean, 1) for c, s in spreads.items() if c.column == each.column}
-        is_best = name != "published" and each in means and means[each] == max(means.values())
-        figure = bold(spreads[each].text().replace("± ", "±\xa0") if each in spreads else "…")
-        detail = f"published {each.published:g}" if each.published else ""
-        content = column("", figure, Text(each.trial.summary if name == "tuned" else detail))
-        hint = f"Open in Classify: {each.trial.features.label}; {each.trial.summary}"
-        link = {"href": links[each.trial], "title": hint} if links else {}
-        return cell(replace(content, tag="a", html=link), css="best" * is_best)
-
+    spreads = {
+        entry: Spread.of(run.accuracies[entry.trial])
+        for entry in shown.cells
+        if run.accuracies.get(entry.trial)
+    }
+    header = [cell(), *(cell(bold(title), header="col") for title in shown.columns)]
     rows = []
     for title in shown.rows:
-        cells = [shown[title, each] for each in shown.columns]
-        symbol = series_of(cells[0].trial.features)
-        rows.append([cell(row("name", symbol, title), header="row"), *map(entry, cells)])
-    header = [cell(), *(cell(bold(title), header="col") for title in shown.columns)]
+        entries = [shown[title, heading] for heading in shown.columns]
+        symbol = series_of(entries[0].trial.features)
+        cells = [_result_cell(entry, name, spreads, links) for entry in entries]
+        rows.append([cell(row("name", symbol, title), header="row"), *cells])
     if name != "published":
         return table("results", header, *rows)
-    key = legend([replace(each, name=word) for word, each in _LOOKS.items()], toggles=False)
+    key = legend([_PUBLISHED, replace(_MEASURED, name="measured ± sd")], toggles=False)
     plots = _dot_plots(shown, spreads)
     return column("stack", key, table("results published", header, plots, *rows))
 
 
+def _result_cell(
+    entry: Cell, table_name: str, spreads: Mapping[Cell, Spread], links: Mapping[Trial, str] | None
+) -> Group:
+    trial = entry.trial
+    accuracy = spreads[entry].text().replace("± ", "±\xa0") if entry in spreads else "…"
+    if table_name == "tuned":
+        detail = trial.summary
+    elif entry.published:
+        detail = f"published {entry.published:g}"
+    else:
+        detail = ""
+    hint = f"Open in Classify: {trial.features.label}; {trial.summary}"
+    link = {"href": links[trial], "title": hint} if links else {}
+    content = column("", bold(accuracy), Text(detail), tag="a", html=link)
+    is_marked = table_name != "published" and _is_best(entry, spreads)
+    return cell(content, css="best" if is_marked else "")
+
+
+def _is_best(entry: Cell, spreads: Mapping[Cell, Spread]) -> bool:
+    """Tell whether no other cell of its column shows a higher mean."""
+    means = {
+        other: round(spread.mean, 1)
+        for other, spread in spreads.items()
+        if other.column == entry.column
+    }
+    return entry in means and means[entry] == max(means.values())
+
+
 def findings(run: Reproduction) -> Figure:
     """List the paper's claims, each with its verdict and the evidence for it."""
-    items, paper = [], instance_of("run", run, Reproduction).paper
+    paper = instance_of("run", run, Reproduction).paper
+    items = []
     for verdict, claim, evidence in paper.findings(run.accuracies):
         mark, colour = _MARKS.get(verdict, ("?", GREY))
         text = line("", bold(claim), " ", evidence.replace(" ± ", "\xa0±\xa0"))
@@ -75,24 +95,38 @@ def findings(run: Reproduction) -> Figure:
 
 def _dot_plots(shown: Table, spreads: Mapping[Cell, Spread]) -> list[Group]:
     """Give the row of charts that stands above the table's columns, after their shared scale."""
-    figures = [each.published or 0 for each in shown.cells]
-    figures += [mean + side * (sd or 0) for mean, sd in spreads.values() for side in (-1, 1)]
-    y = Axis.of_accuracy("Test accuracy (%)", [f for f in figures if f >= _LOWEST_PLOTTED], 7)
+    accuracies = [entry.published or 0 for entry in shown.cells]
+    for mean, sd in spreads.values():
+        accuracies += [mean - (sd or 0), mean + (sd or 0)]
+    plotted = [accuracy for accuracy in accuracies if accuracy >= _LOWEST_PLOTTED]
     x = Axis("", 0, 1, {}, is_labelled=False)
-    cells = [cell(Chart(x, y, [], 52, 235, is_static=True), css="plots")]
-    y = replace(y, is_labelled=False)
+    y = Axis.of_accuracy("Test accuracy (%)", plotted, 7)
+    charts = [Chart(x, y, [], 52, 235, is_static=True)]
+    unlabelled = replace(y, is_labelled=False)
+    places = np.linspace(0.24, 0.76, len(shown.rows))
     for title in shown.columns:
         series = []
-        for name, left in zip(shown.rows, np.linspace(0.24, 0.76, len(shown.rows)), strict=True):
-            own = shown[name, title]
-            colour = series_of(own.trial.features).colour
-            found = [Spread(own.published or 0, None), *filter(None, [spreads.get(own)])]
-            for (mean, sd), look, side in zip(found, _LOOKS.values(), (-1, 1), strict=False):
-                hint, bar = f"{name}, {title}: {look.name} {mean:.2f}", [sd] if sd else None
-                mark = replace(look, x=[left + 0.06 * side], y=[mean], spread=bar, hints=[hint])
-                if mean < y.start:
-                    edge = [left + 0.17 * side], [y.start]
-                    mark = Series("", *edge, style="text", hints=[f"↓{mean:.3g}"])
-                series.append(replace(mark, colour=colour))
-        cells.append(cell(Chart(x, y, series, 138, 235, is_static=True, css="strip"), css="plots"))
-    return cells
+        for name, place in zip(shown.rows, places, strict=True):
+            entry = shown[name, title]
+            published = Spread(entry.published or 0, None)
+            series.append(_dot(entry, _PUBLISHED, published, place, -1, y))
+            if entry in spreads:
+                series.append(_dot(entry, _MEASURED, spreads[entry], place, 1, y))
+        charts.append(Chart(x, unlabelled, series, 138, 235, is_static=True, css="strip"))
+    return [cell(chart, css="plots") for chart in charts]
+
+
+def _dot(entry: Cell, look: Series, spread: Spread, place: float, side: int, y: Axis) -> Series:
+    """Mark an accuracy to the left (-1) or right (1) of a place. Below the axis, write it."""
+    colour = series_of(entry.trial.features).colour
+    mean, sd = spread
+    if mean < y.start:
+        return Series("", [place + 0.17 * side], [y.start], colour, "text", hints=[f"↓{mean:.3g}"])
+    return replace(
+        look,
+        x=[place + 0.06 * side],
+        y=[mean],
+        colour=colour,
+        spread=[sd] if sd else None,
+        hints=[f"{entry.row}, {entry.column}: {look.name} {mean:.2f}"],
+    )

@@ -20,7 +20,7 @@ from tnviz.plot.spec.kinds import Picture
 from tnviz.plot.spec.layout import bold, column
 
 Summary = tuple[Figure | None, str, dict[str, str]]  # a picture, a title and named facts
-_MOST_DRAWN = 12  # cores, or summands. More would take long to lay out, and be unreadable.
+_MAX_DRAWN = 12  # cores, or summands. More would take long to lay out, and be unreadable.
 # Notebooks drop style sheets, and diagrams need a light ground.
 _CARD = (
     "display:inline-flex;flex-wrap:wrap;align-items:center;gap:8px 20px;padding:12px;"
@@ -43,12 +43,14 @@ def _summary(advice: Any) -> Summary:
 
 @_summary.register
 def _fit(fit: Fit) -> Summary:
-    smaller = math.prod(fit.shape) / fit.n_parameters
-    size = f"{fit.n_parameters:,}, a compression of {smaller:,.1f}×"
+    compression = math.prod(fit.shape) / fit.n_parameters
+    size = f"{fit.n_parameters:,}, a compression of {compression:,.1f}×"
     facts = {"Tensor": shape_text(fit.shape), "Error": error_text(fit.error), "Parameters": size}
-    facts |= {"Modes": " × ".join(fit.dims)} if fit.labelled_modes else {}
-    facts |= {"Note": "; ".join(fit.remarks)} if fit.remarks else {}
-    picture = diagram(fit) if len(fit.shape) <= _MOST_DRAWN else None
+    if fit.labelled_modes:
+        facts["Modes"] = " × ".join(fit.dims)
+    if fit.remarks:
+        facts["Note"] = "; ".join(fit.remarks)
+    picture = diagram(fit) if len(fit.shape) <= _MAX_DRAWN else None
     return picture, f"{fit.label}, {fit.ranks_text}", facts
 
 
@@ -56,9 +58,11 @@ def _fit(fit: Fit) -> Summary:
 @_summary.register(TensorNetwork)
 def _network(whole: TensorNetwork | NetworkSum) -> Summary:
     network = whole.total if isinstance(whole, NetworkSum) else whole
-    sizes, is_small = network.sizes, len(network.topology) <= _MOST_DRAWN
-    is_small &= len(network.summand_sizes) <= _MOST_DRAWN
-    cores = {name: shape_text(sizes[i] for i in own) for name, own in network.topology.items()}
+    is_small = max(len(network.topology), len(network.summand_sizes)) <= _MAX_DRAWN
+    cores = {
+        name: shape_text(network.sizes[index] for index in indices)
+        for name, indices in network.topology.items()
+    }
     facts = {**cores, "Parameters": f"{network.n_parameters:,}"}
     title = f"A network of {counted(len(cores), 'core')}"
     return diagram(network) if is_small else None, title, facts
@@ -69,13 +73,15 @@ def _dataset(data: Dataset) -> Summary:
     sample = data.images[varied_sample(data.labels, 16, 0)]
     facts = {"Images": f"{len(data):,} of {shape_text(data.image_shape)}"}
     facts["Classes"] = f"{len(data.class_names):,}"
-    facts |= {"Notes": " ".join(data.notes)} if data.notes else {}
+    if data.notes:
+        facts["Notes"] = " ".join(data.notes)
     return Picture(mosaic(sample, min(len(sample), 8)), 360, "A sample of it"), data.name, facts
 
 
 @_summary.register
 def _result(result: Evaluation) -> Summary:
-    trial, splits = result.trial, counted(len(result.outcomes), "split")
+    trial = result.trial
+    splits = counted(len(result.outcomes), "split")
     facts = {
         "Accuracy": f"{result.spread.text()}% on {splits}",
         "Features": f"{result.n_features:,}",

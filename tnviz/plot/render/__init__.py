@@ -1,1 +1,1 @@
-"""The renderers. They know the kinds of figure in `plot.specs`, and never a page or a method."""
+"""The renderers. They know the kinds of figure in `plot.spec`, and never a page or a method."""

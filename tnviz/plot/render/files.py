@@ -27,8 +27,10 @@ _FIT_TO_CONTENT = "style.height = contentDocument.documentElement.scrollHeight +
 def file_content(figure: Figure, format: str, title: str) -> bytes:
     if format == "html":
         return html_page([figure], title).encode()
-    if format == "tex" or (format == "svg" and isinstance(figure, Diagram | DiagramSum)):
-        return (tikz_file if format == "tex" else svg_file)(as_diagram(figure))
+    if format == "tex":
+        return tikz_file(as_diagram(figure))
+    if format == "svg" and isinstance(figure, Diagram | DiagramSum):
+        return svg_file(as_diagram(figure))
     file = io.BytesIO()
     with print_style(), warnings.catch_warnings():
         if format == "svg":  # its reader's fonts draw the text
@@ -42,14 +44,15 @@ def for_notebook(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
     """Give a PNG that any viewer shows, and the live page if there is something to work."""
     png = file_content(figure, "png", "Figure")
     data: dict[str, Any] = {"image/png": base64.b64encode(png).decode()}
-    cubes = (core for core in figure.find(Core) if len(core.shape) == 3)
-    charts = (chart for chart in figure.find(Chart) if not chart.is_static)
-    if any(charts) and not any(figure.find(Animation)):
+    has_cubes = any(len(core.shape) == 3 for core in figure.find(Core))
+    has_charts = any(not chart.is_static for chart in figure.find(Chart))
+    is_animated = any(figure.find(Animation))
+    if has_charts and not is_animated:
         data["application/vnd.plotly.v1+json"] = figure.to_plotly().to_plotly_json()
-    elif any(figure.find(Animation)) or any(cubes):
+    elif is_animated or has_cubes:
         size = {"style": "width:100%;height:520px;border:0", "onload": _FIT_TO_CONTENT}
         data["text/html"] = str(tag("iframe", srcdoc=html_page([figure], "Figure"), **size))
-    dots_across = int.from_bytes(png[16:20])
+    dots_across = int.from_bytes(png[16:20])  # from its header
     return data, {"image/png": {"width": round(dots_across * 120 / _DOTS_PER_INCH)}}
 
 
@@ -72,9 +75,10 @@ def without_glyphs(figure: Figure) -> list[str]:
 
 
 def _texts(figure: Figure) -> Iterator[str]:
-    yield from (each.text for each in figure.find(Text))
-    yield from (each.text for each in figure.find(Cell))
-    yield from (item for each in figure.find(Group) for item in each.items if isinstance(item, str))
+    yield from (text.text for text in figure.find(Text))
+    yield from (cell.text for cell in figure.find(Cell))
+    for group in figure.find(Group):
+        yield from (item for item in group.items if isinstance(item, str))
     for chart in figure.find(Chart):
         yield from (chart.title, chart.description)
         yield from (*chart.x.ticks.values(), *chart.y.ticks.values())
@@ -82,6 +86,9 @@ def _texts(figure: Figure) -> Iterator[str]:
 
 @cache
 def _printable() -> frozenset[int]:
-    fonts = (font_manager.FontProperties(family=[each]) for each in font_families())
-    charmaps = (font_manager.get_font(font_manager.findfont(f)).get_charmap() for f in fonts)
-    return frozenset(code for charmap in charmaps for code in charmap)
+    """Collect the code points that the installed fonts can draw."""
+    code_points: set[int] = set()
+    for family in font_families():
+        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
+        code_points.update(font_manager.get_font(path).get_charmap())
+    return frozenset(code_points)

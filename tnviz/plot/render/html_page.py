@@ -11,7 +11,7 @@ from tnviz.plot.render.png import data_uri
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart
 
-# The app's theme, from app/defaults.toml, under the names that Streamlit gives a component.
+# The app's theme, from app/runtime/defaults.toml, under the names that Streamlit gives a component.
 THEME = """
 body {
   color-scheme: light dark; max-width: 1000px; margin: 16px auto; padding-inline: 12px;
@@ -26,7 +26,7 @@ body {
 
 
 def html_page(figures: Sequence[Figure], title: str) -> Markup:
-    """Only a page with interactive charts holds plotly, which has about 5 MB."""
+    """Write the page. It holds plotly, which has about 5 MB, only for interactive charts."""
     charts = [chart for figure in figures for chart in figure.find(Chart) if not chart.is_static]
     plotly = [(plotly_folder() / "plotly.min.js").read_text("utf-8")] if charts else []
     program = f"""{script()}
@@ -37,7 +37,7 @@ def html_page(figures: Sequence[Figure], title: str) -> Markup:
         tag("style", Markup(THEME + styles())),
     )
     body = (
-        *(div("html-figure", to_html(each), style=_previews(each)) for each in figures),
+        *(div("html-figure", to_html(figure), style=_previews(figure)) for figure in figures),
         *(tag("script", Markup(source)) for source in plotly),
         tag("script", Markup(program), type="module"),
     )
@@ -69,5 +69,8 @@ def _joined(*names: str) -> str:
 
 
 def _previews(figure: Figure) -> str | None:
-    previews = next((chart.previews for chart in figure.find(Chart) if chart.previews), None)
-    return previews and f"--previews:url({data_uri(previews.jpeg, 'image/jpeg')})"
+    """Write the style that holds a chart's thumbnails, if the figure has any."""
+    for chart in figure.find(Chart):
+        if chart.previews:
+            return f"--previews:url({data_uri(chart.previews.jpeg, 'image/jpeg')})"
+    return None

@@ -5,7 +5,7 @@ from tnviz.plot.spec.kinds import Cell, Sheet
 
 
 def sheet_html(sheet: Sheet) -> Markup:
-    """The keyboard stops at the headings. A click on a cell counts as one on a heading."""
+    """Write the table. The keyboard stops at its headings, and a cell's click counts for one."""
     letters = (_heading(cell, "col") for cell in sheet.column_headings)
     head = tag("thead", tag("tr", tag("th"), *letters))
     rows = (
@@ -19,8 +19,10 @@ def sheet_html(sheet: Sheet) -> Markup:
 
 
 def cell_html(cell: Cell, element: str = "span") -> Markup:
-    classes = f"sheet-cell {cell.lettering}" + (" chosen" if cell.is_marked else "")
-    style = cell.colour and f"--colour:{cell.colour}"
+    classes = f"sheet-cell {cell.lettering}"
+    if cell.is_marked:
+        classes += " chosen"
+    style = f"--colour:{cell.colour}" if cell.colour else None
     return tag(
         element, cell.text, class_=classes, style=style, title=cell.hint, data_also_picks=cell.pick
     )

@@ -8,7 +8,7 @@ class Markup(str):
 
 
 def tag(name: str, /, *children: str, **attributes: object) -> Markup:
-    """An element. `class_` becomes `class`, `data_x` becomes `data-x`, and None is left out."""
+    """Write an element. `class_` becomes `class` and `data_x` `data-x`, and None is left out."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
         for key, value in attributes.items()
@@ -31,7 +31,7 @@ def svg(
     role: str = "img",
     **attributes: object,
 ) -> Markup:
-    """A drawing of the box (left, top, width, height) that shrinks to fit but never grows."""
+    """Draw the box (left, top, width, height), which shrinks to fit but never grows."""
     reading = {"role": role, "aria_label": description} if description else {"aria_hidden": "true"}
     view = " ".join(map(_value, box))
     return tag("svg", *children, viewBox=view, width=box[2], **reading, **attributes)

@@ -9,6 +9,7 @@ from tnviz.plot.spec.diagrams.shapes import SPACE, TINT, Diagram, Label, Node
 
 _NARROWING = 0.88  # DejaVu Sans is wider than the page's font
 _INK = "black"
+_LOOKS = {"plain": {}, "italic": {"style": "italic"}, "bold": {"weight": "bold"}}
 
 
 def draw_diagram(axes: Axes, diagram: Diagram, point: float) -> None:
@@ -18,8 +19,10 @@ def draw_diagram(axes: Axes, diagram: Diagram, point: float) -> None:
     axes.set_axis_off()
     for part in diagram.parts:
         for strand in part.strands:
-            xs, ys = zip(*((point.real, point.imag) for point in strand.points), strict=True)
-            colour, thickness = strand.colour or _INK, point * strand.width
+            xs = [place.real for place in strand.points]
+            ys = [place.imag for place in strand.points]
+            colour = strand.colour or _INK
+            thickness = point * strand.width
             axes.plot(xs, ys, color=colour, lw=thickness, solid_capstyle="butt", zorder=1)
         for node in part.nodes:
             _draw_node(axes, node, point)
@@ -28,7 +31,9 @@ def draw_diagram(axes: Axes, diagram: Diagram, point: float) -> None:
 
 
 def _draw_node(axes: Axes, node: Node, point: float) -> None:
-    x, y, r, colour = node.centre.real, node.centre.imag, node.radius, node.colour or _INK
+    x, y = node.centre.real, node.centre.imag
+    r = node.radius
+    colour = node.colour or _INK
     patch = Rectangle((x - r, y - r), 2 * r, 2 * r) if node.shape == "square" else Circle((x, y), r)
     share = {"dot": 1, "square": TINT, "circle": 0}[node.shape]
     fill = tuple(1 - share * (1 - channel) for channel in to_rgb(colour))
@@ -42,8 +47,7 @@ def _draw_label(axes: Axes, label: Label, point: float) -> None:
     for centre, line in label.rows():
         words = []
         for word in line:
-            style = {"italic": {"style": "italic"}, "bold": {"weight": "bold"}}.get(word.style, {})
-            look = {"color": word.colour or _INK, "size": size, **style}
+            look = {"color": word.colour or _INK, "size": size, **_LOOKS[word.style]}
             words.append(TextArea(word.text, textprops=look))
         row = HPacker(pad=0, sep=SPACE * size, align="baseline", children=[*words])
         place = centre.real, centre.imag + 0.06 * label.size

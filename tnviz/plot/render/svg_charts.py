@@ -3,17 +3,18 @@
 They narrow to fit, while their text and marks keep their size.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from tnviz._support.palette import BLUE, INK
+from tnviz._support.types import Floats
 from tnviz.plot.render.markup import Markup, div, svg, tag
-from tnviz.plot.render.png import png_uri
+from tnviz.plot.render.png import Encoder
 from tnviz.plot.spec.kinds import LONE_DOT, Chart, Series
 
-_MOST_IN_A_STILL = 2000  # points
+_MAX_POINTS_IN_A_STILL = 2000
 _WHOLE: dict[str, Any] = {"width": "100%", "height": "100%"}
 _DASHES = {"solid": None, "dash": "7 3", "dot": "2 3"}
 # A circle, square, diamond, triangle and cross of radius 1, as in the other renderers.
@@ -28,26 +29,37 @@ _MARKERS = (
 
 def chart_svg(chart: Chart) -> Markup:
     left, below = chart.margins
-    marks = [tag("g", *_series(chart, each), data_step=each.step) for each in chart.series]
-    size = {"width": chart.width, "height": chart.height + below}
-    look = {"style": f"padding:0 0 {below:.0f}px {left:.0f}px", "class_": f"static {chart.css}"}
-    reading = {"role": "img", "aria_label": chart.description}
-    return tag("svg", *_highlight(chart), *_axes(chart), *marks, **size, **look, **reading)
+    marks = [tag("g", *_series(chart, series), data_step=series.step) for series in chart.series]
+    return tag(
+        "svg",
+        *_highlight(chart),
+        *_axes(chart),
+        *marks,
+        width=chart.width,
+        height=chart.height + below,
+        style=f"padding:0 0 {below:.0f}px {left:.0f}px",
+        class_=f"static {chart.css}",
+        role="img",
+        aria_label=chart.description,
+    )
 
 
-def still(chart: Chart) -> str:
+def still(chart: Chart, encode: Encoder) -> str:
     """Draw a chart where plotly will, unless it is large or needs more than SVG offers."""
-    points = sum(np.size(each.x) for each in chart.series)
-    if chart.z or chart.is_of_measurements or points > _MOST_IN_A_STILL:
+    n_points = sum(np.size(series.x) for series in chart.series)
+    if chart.z or chart.is_of_measurements or n_points > _MAX_POINTS_IN_A_STILL:
         return ""
-    images = []
+    parts = []
     for heatmap in chart.heatmaps:
-        rows = heatmap.values[:: 1 if chart.y.start > chart.y.end else -1, :, None]
-        source = png_uri(rows, heatmap.scale)
-        images.append(tag("image", href=source, preserveAspectRatio="none", **_WHOLE))
-    marks = (mark for each in chart.series for mark in _plain_series(chart, each))
+        runs_down = chart.y.start > chart.y.end
+        rows = heatmap.values if runs_down else heatmap.values[::-1]
+        source = encode(rows[..., None], heatmap.scale)
+        parts.append(tag("image", href=source, preserveAspectRatio="none", **_WHOLE))
+    parts += _highlight(chart)
+    parts += _axes(chart)
+    for series in chart.series:
+        parts += _plain_series(chart, series)
     left, below = chart.margins
-    parts = *images, *_highlight(chart), *_axes(chart), *marks
     drawn = tag("svg", *parts, class_="static", **_WHOLE)
     return div("still", drawn, style=f"inset:9px 8px {below - 3:.0f}px {left:.0f}px")
 
@@ -70,17 +82,24 @@ def _plain_series(chart: Chart, series: Series) -> Iterator[Markup]:
     if series.style not in ("bars", "points"):
         yield from _series(chart, series)
         return
-    xs, ys = 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
-    known = list(zip(xs[series.known], ys[series.known], strict=True))
-    look = _stroke(series) | {"stroke_width": series.size, "stroke_linecap": "round"}
-    outline = "".join(f"M{x:.1f} {y:.1f}h0" for x, y in known)
+    xs, ys = _per_cent(chart, series)
+    points = list(zip(xs[series.known], ys[series.known], strict=True))
     if series.style == "bars":
-        half, base = 40 / abs(chart.x.end - chart.x.start), 100 - 100 * chart.y.along(0)
-        bars = (
-            f"M{x - half:.1f} {y:.1f}h{2 * half:.1f}V{base:.1f}h{-2 * half:.1f}" for x, y in known
+        half = 40 / abs(chart.x.end - chart.x.start)
+        base = 100 - 100 * chart.y.along(0)
+        outline = "".join(
+            f"M{x - half:.1f} {y:.1f}h{2 * half:.1f}V{base:.1f}h{-2 * half:.1f}" for x, y in points
         )
-        look, outline = {"fill": _colour(series), "opacity": series.opacity}, "".join(bars)
-    yield _stretched(tag("path", d=outline, **look))
+        path = tag("path", d=outline, fill=_colour(series), opacity=series.opacity)
+    else:
+        look = _stroke(series) | {"stroke_width": series.size, "stroke_linecap": "round"}
+        path = tag("path", d="".join(f"M{x:.1f} {y:.1f}h0" for x, y in points), **look)
+    yield _stretched(path)
+
+
+def _per_cent(chart: Chart, series: Series) -> tuple[Floats, Floats]:
+    """Give the points' places from the left and from the top."""
+    return 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
 
 
 def _stretched(drawn: Markup) -> Markup:
@@ -90,65 +109,83 @@ def _stretched(drawn: Markup) -> Markup:
 
 def symbol_svg(series: Series) -> Markup:
     """Draw the series' symbol for a legend."""
-    parts = [tag("line", x1=-11, x2=11, **_stroke(series))] * (series.style in ("line", "curve"))
-    parts += [_marker(series, 5)] * (series.style != "line")
+    parts = []
+    if series.style in ("line", "curve"):
+        parts.append(tag("line", x1=-11, x2=11, **_stroke(series)))
+    if series.style != "line":
+        parts.append(_marker(series, 5))
     return svg((-11, -6, 22, 12), "", *parts)
 
 
 def _axes(chart: Chart) -> Iterator[Markup]:
-    """Grid lines follow the axis of the values: y, unless only x has numbers."""
-    x, y = chart.x, chart.y
-    is_turned = not chart.is_static and x.is_named and (chart.is_matrix or chart.has_turned_labels)
-    for value, label in y.ticks.items():
-        at = f"{1 - y.along(value):z.2%}"
-        if not y.is_named:
-            yield tag("line", x2="100%", y1=at, y2=at, class_="outline")
-        if y.is_labelled:
-            yield tag("text", label, x=-6, y=at, text_anchor="end", class_="faint")
-    for value, label in x.ticks.items():
-        at = f"{x.along(value):z.2%}"
-        if y.is_named and not chart.heatmaps:
-            yield tag("line", x1=at, x2=at, y2="100%", class_="outline")
-        if x.is_labelled and is_turned:
+    """Draw the ticks and titles. Grid lines follow y, unless only x has numbers."""
+    yield from _y_ticks(chart)
+    yield from _x_ticks(chart)
+    left, below = chart.margins
+    look = {"text_anchor": "middle", "class_": "axis-title"}
+    if chart.x.is_labelled:
+        drop = 28 if chart.is_static else below - 14
+        yield tag("text", chart.x.title, x="50%", y="100%", dy=drop, **look)
+    if chart.y.is_labelled:
+        turned = tag("text", chart.y.title, transform="rotate(-90)", **look)
+        yield tag("svg", turned, x=8 - left, y="50%")
+
+
+def _y_ticks(chart: Chart) -> Iterator[Markup]:
+    for value, label in chart.y.ticks.items():
+        y = f"{1 - chart.y.along(value):z.2%}"
+        if not chart.y.is_named:
+            yield tag("line", x2="100%", y1=y, y2=y, class_="outline")
+        if chart.y.is_labelled:
+            yield tag("text", label, x=-6, y=y, text_anchor="end", class_="faint")
+
+
+def _x_ticks(chart: Chart) -> Iterator[Markup]:
+    can_turn = chart.x.is_named and not chart.is_static
+    is_turned = can_turn and (chart.is_matrix or chart.has_turned_labels)
+    for value, label in chart.x.ticks.items():
+        x = f"{chart.x.along(value):z.2%}"
+        if chart.y.is_named and not chart.heatmaps:
+            yield tag("line", x1=x, x2=x, y2="100%", class_="outline")
+        if not chart.x.is_labelled:
+            continue
+        if is_turned:
             look = {"transform": "rotate(-90)", "text_anchor": "end", "class_": "faint"}
-            yield tag("svg", tag("text", label, x=-4, **look), x=at, y="100%")
-        elif x.is_labelled:
-            yield tag("text", label, x=at, y="100%", dy=11, text_anchor="middle", class_="faint")
-    title = {"text_anchor": "middle", "class_": "axis-title"}
-    if x.is_labelled:
-        yield tag(
-            "text",
-            x.title,
-            x="50%",
-            y="100%",
-            dy=28 if chart.is_static else chart.margins[1] - 14,
-            **title,
-        )
-    if y.is_labelled:
-        turned = tag("text", y.title, transform="rotate(-90)", **title)
-        yield tag("svg", turned, x=8 - chart.margins[0], y="50%")
+            yield tag("svg", tag("text", label, x=-4, **look), x=x, y="100%")
+        else:
+            yield tag("text", label, x=x, y="100%", dy=11, text_anchor="middle", class_="faint")
 
 
 def _series(chart: Chart, series: Series) -> Iterator[Markup]:
-    xs, ys = 100 * chart.x.along(series.x), 100 - 100 * chart.y.along(series.y)
-    lines: list[Any] = []
+    xs, ys = _per_cent(chart, series)
     if series.style in ("line", "curve"):
-        lines += [(xs[stretch], ys[stretch]) for stretch in series.stretches]
-    if series.spread is not None:
-        ends = [chart.y.along(np.add(series.y, side * np.array(series.spread))) for side in (-1, 1)]
-        bars = (([x, x], 100 - 100 * np.array(y)) for x, *y in zip(xs, *ends, strict=True))
-        lines += [bar for bar in bars if np.isfinite(bar).all()]
-    for line in lines:
-        points = " ".join(f"{x:.2f},{y:.2f}" for x, y in zip(*line, strict=True))
-        yield _stretched(tag("polyline", points=points, fill="none", **_stroke(series)))
-    marked, size = (
-        (series.lone, LONE_DOT) if series.style == "line" else (series.known, series.size)
-    )
-    for at in marked:
-        hint, mark = series.hints[at] if series.hints else "", _marker(series, size / 2)
+        for stretch in series.stretches:
+            yield _polyline(series, xs[stretch], ys[stretch])
+    yield from _error_bars(chart, series, xs)
+    is_plain_line = series.style == "line"
+    size = LONE_DOT if is_plain_line else series.size
+    for index in series.lone if is_plain_line else series.known:
+        hint = series.hints[index] if series.hints else ""
         if series.style == "text":
             mark = tag("text", hint, y=-8, text_anchor="middle", style=f"fill:{series.colour}")
-        yield tag("svg", tag("title", hint), mark, x=f"{xs[at]:z.2f}%", y=f"{ys[at]:z.2f}%")
+        else:
+            mark = _marker(series, size / 2)
+        yield tag("svg", tag("title", hint), mark, x=f"{xs[index]:z.2f}%", y=f"{ys[index]:z.2f}%")
+
+
+def _error_bars(chart: Chart, series: Series, xs: Floats) -> Iterator[Markup]:
+    if series.spread is None:
+        return
+    bottoms = 100 - 100 * chart.y.along(np.subtract(series.y, series.spread))
+    tops = 100 - 100 * chart.y.along(np.add(series.y, series.spread))
+    for x, bottom, top in zip(xs, bottoms, tops, strict=True):
+        if np.isfinite([x, bottom, top]).all():
+            yield _polyline(series, [x, x], [bottom, top])
+
+
+def _polyline(series: Series, xs: Iterable[float], ys: Iterable[float]) -> Markup:
+    points = " ".join(f"{x:.2f},{y:.2f}" for x, y in zip(xs, ys, strict=True))
+    return _stretched(tag("polyline", points=points, fill="none", **_stroke(series)))
 
 
 def _marker(series: Series, radius: float) -> Markup:

@@ -7,6 +7,7 @@ from tnviz.plot.spec.diagrams.shapes import TINT, Diagram, Label, Node, Part
 
 _INK = "currentColor"
 _BASELINE = 0.34  # below a line's middle. Drawing programs ignore `dominant-baseline`.
+_LOOKS = {"plain": {}, "italic": {"font_style": "italic"}, "bold": {"font_weight": "bold"}}
 
 
 def inline_svg(diagram: Diagram, *, takes_focus: bool = True) -> Markup:
@@ -14,9 +15,11 @@ def inline_svg(diagram: Diagram, *, takes_focus: bool = True) -> Markup:
     button = {"tabindex": 0, "role": "button"} if takes_focus else {"aria_hidden": "true"}
     groups = []
     for part in diagram.parts:
-        pick = {"data_pick": picks[part.name], **button} if part.name in picks else {}
-        handle = [tag("title", part.description), *_halo(part)] if pick else []
-        groups.append(tag("g", *handle, *_shapes(part), **pick))
+        if part.name in picks:
+            contents = [tag("title", part.description), _halo(part), *_shapes(part)]
+            groups.append(tag("g", *contents, data_pick=picks[part.name], **button))
+        else:
+            groups.append(tag("g", *_shapes(part)))
     drawing = tag("g", *groups, class_="drawing")
     return svg(diagram.box, diagram.description, drawing, role="group" if picks else "img")
 
@@ -51,10 +54,11 @@ def _shapes(part: Part) -> Iterator[Markup]:
         yield from _text(label)
 
 
-def _halo(part: Part) -> Iterator[Markup]:
-    """Takes the clicks, and shows that the part is chosen."""
-    shapes = [_line(strand.points, stroke_width=strand.width + 9) for strand in part.strands]
-    yield tag("g", *shapes, *(_node(node, stroke_width=13) for node in part.nodes), class_="halo")
+def _halo(part: Part) -> Markup:
+    """Draw the wide outline that takes the clicks, and shows that the part is chosen."""
+    strands = [_line(strand.points, stroke_width=strand.width + 9) for strand in part.strands]
+    nodes = [_node(node, stroke_width=13) for node in part.nodes]
+    return tag("g", *strands, *nodes, class_="halo")
 
 
 def _line(points: tuple[complex, ...], **style: object) -> Markup:
@@ -63,7 +67,8 @@ def _line(points: tuple[complex, ...], **style: object) -> Markup:
 
 
 def _node(node: Node, **style: object) -> Markup:
-    x, y, r = float(node.centre.real), float(node.centre.imag), node.radius
+    x, y = float(node.centre.real), float(node.centre.imag)
+    r = node.radius
     if node.shape == "square":
         return tag("rect", x=x - r, y=y - r, width=2 * r, height=2 * r, **style)
     return tag("circle", cx=x, cy=y, r=r, **style)
@@ -71,8 +76,8 @@ def _node(node: Node, **style: object) -> Markup:
 
 def _text(label: Label) -> Iterator[Markup]:
     for centre, line in label.rows():
-        looks = {"plain": {}, "italic": {"font_style": "italic"}, "bold": {"font_weight": "bold"}}
-        words = (tag("tspan", word.text, fill=word.colour, **looks[word.style]) for word in line)
-        x, y = float(centre.real), centre.imag + _BASELINE * label.size
+        words = (tag("tspan", word.text, fill=word.colour, **_LOOKS[word.style]) for word in line)
+        x = float(centre.real)
+        y = centre.imag + _BASELINE * label.size
         text = Markup(" ".join(words))
         yield tag("text", text, x=x, y=y, fill=_INK, font_size=label.size, text_anchor="middle")

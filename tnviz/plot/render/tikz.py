@@ -13,14 +13,14 @@ _COMMANDS = {"italic": r"\textsl", "bold": r"\textbf"}
 
 
 def tikz_file(diagram: Diagram) -> bytes:
-    """The picture defines its own colours, so it can be pasted into any document with TikZ."""
+    """Write the document. Its picture defines its own colours, so it can be pasted elsewhere."""
     colours = dict.fromkeys(colour for part in diagram.parts for colour in _colours(part) if colour)
     lines = [
         r"\documentclass[tikz, border=2pt]{standalone}",
         r"\usepackage{lmodern}",
         r"\begin{document}",
         rf"\begin{{tikzpicture}}[x={_POINT}pt, y=-{_POINT}pt, inner sep=0pt]",
-        *(rf"  \definecolor{{{_name(each)}}}{{HTML}}{{{each[1:].upper()}}}" for each in colours),
+        *(f"  {_definition(colour)}" for colour in colours),
         *(f"  {line}" for part in diagram.parts for line in _part(part)),
         r"\end{tikzpicture}",
         r"\end{document}",
@@ -37,6 +37,10 @@ def _colours(part: Part) -> list[str | None]:
     ]
 
 
+def _definition(colour: str) -> str:
+    return rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}"
+
+
 def _part(part: Part) -> Iterator[str]:
     for strand in part.strands:
         path = " -- ".join(map(_point, strand.points))
@@ -47,13 +51,14 @@ def _part(part: Part) -> Iterator[str]:
 
 
 def _node(node: Node) -> str:
-    colour, corner = _name(node.colour), node.radius * (1 + 1j)
+    colour = _name(node.colour)
     circle = f"{_point(node.centre)} circle[radius={_POINT * node.radius:.2f}pt]"
     if node.shape == "dot":
         return rf"\fill[{colour}] {circle};"
     outline = f"draw={colour}, line width={_POINT * node.stroke:.2f}pt"
     if node.shape == "circle":
         return rf"\filldraw[fill=white, {outline}] {circle};"
+    corner = node.radius * (1 + 1j)
     square = f"{_point(node.centre - corner)} rectangle {_point(node.centre + corner)}"
     return rf"\filldraw[fill={colour}!{100 * TINT:.0f}, {outline}] {square};"
 

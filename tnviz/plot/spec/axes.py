@@ -11,12 +11,18 @@ from numpy.typing import ArrayLike
 from tnviz._support.types import Floats
 from tnviz._support.wording import number_text, shortened
 
-_CHARACTER_WIDTH, _LINE_HEIGHT, _LONGEST_NAME = 6.6, 14, 12
+_CHARACTER_WIDTH = 6.6
+_LINE_HEIGHT = 14
+_MAX_NAME_LENGTH = 12
 _EXACT = 1e-6  # a relative error that is only rounding
 # From close ticks to sparse ones.
 _LOG_DIGITS: tuple[Floats | tuple[float, ...], ...] = (
     *(np.arange(1, 10, step) for step in (0.1, 0.2, 0.5, 1)),
-    *((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)),
+    (1, 1.5, 2, 3, 5, 7),
+    (1, 2, 3, 5),
+    (1, 2, 5),
+    (1, 3),
+    (1,),
 )
 
 
@@ -44,7 +50,10 @@ class Axis:
         if low == high:
             low -= 1
         ticks = MaxNLocator(intervals, steps=(1, 2, 5, 10)).tick_values(low, high)
-        labels = {t: number_text(t * (abs(t) > 1e-9 * (high - low)), "z,.10g") for t in ticks}
+        rounding = 1e-9 * (high - low)  # which can leave a tick just off zero
+        labels = {
+            tick: number_text(tick if abs(tick) > rounding else 0.0, "z,.10g") for tick in ticks
+        }
         return cls(title, ticks[0], ticks[-1], labels)
 
     @classmethod
@@ -55,34 +64,37 @@ class Axis:
         if logarithmic and low > 0 and high > 100 * low and np.median(values) < 0.1 * high:
             return cls.logarithmic(title, values, 4)
         margin = 0.03 * (high - low) or 1
-        whole = cls.spanning(title, (low - margin, high + margin), max(int(room // 55), 3))
-        are_whole = (values % 1 == 0).all()
-        ticks = {
-            tick: text.replace(",", "") if high < 1e4 else text  # as in 1024 nm, or a year
-            for tick, text in whole.ticks.items()
-            if low - margin <= tick <= high + margin and not (are_whole and "." in text)
-        }
-        return cls(title, low - margin, high + margin, ticks)
+        start = low - margin
+        end = high + margin
+        round_axis = cls.spanning(title, (start, end), max(int(room // 55), 3))
+        ticks = {tick: text for tick, text in round_axis.ticks.items() if start <= tick <= end}
+        if (values % 1 == 0).all():
+            ticks = {tick: text for tick, text in ticks.items() if "." not in text}
+        if high < 1e4:  # as in 1024 nm, or a year
+            ticks = {tick: text.replace(",", "") for tick, text in ticks.items()}
+        return cls(title, start, end, ticks)
 
     @classmethod
     def counting(cls, title: str, count: int, intervals: int = 10) -> "Axis":
         """Make an axis from 1 to `count`, with half a step to spare at each end."""
         locator = MaxNLocator(intervals, steps=(1, 2, 5, 10), integer=True)
         ticks = locator.tick_values(0, max(count, 2))
-        return cls(title, 0.5, count + 0.5, {t: f"{t:.0f}" for t in ticks if 1 <= t <= count})
+        labels = {tick: f"{tick:.0f}" for tick in ticks if 1 <= tick <= count}
+        return cls(title, 0.5, count + 0.5, labels)
 
     @classmethod
-    def logarithmic(cls, title: str, values: ArrayLike, most_ticks: int = 6) -> "Axis":
+    def logarithmic(cls, title: str, values: ArrayLike, max_ticks: int = 6) -> "Axis":
         """Make an axis of equal ratios that holds all the known values, which are above zero."""
         low, high = _ends(values, (0.1, 1))
-        low, high = low / 1.15, high * 1.15
+        low /= 1.15
+        high *= 1.15
         powers = 10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high))
         for digits in _LOG_DIGITS:
             ticks = [tick for tick in np.outer(powers, digits).flat if low <= tick <= high]
             closest = np.diff(np.log(ticks)).min(initial=np.inf) / math.log(high / low)
-            if len(ticks) <= most_ticks and closest > 0.6 / most_ticks:
+            if len(ticks) <= max_ticks and closest > 0.6 / max_ticks:
                 break
-        shown = ticks[:: math.ceil(len(ticks) / most_ticks) or 1]
+        shown = ticks[:: math.ceil(len(ticks) / max_ticks) or 1]
         return cls(title, low, high, {tick: f"{tick:,.7g}" for tick in shown}, is_log=True)
 
     @classmethod
@@ -107,12 +119,13 @@ class Axis:
         names: Sequence[str],
         sizes: ArrayLike,
         room: float,
-        longest: int = _LONGEST_NAME,
+        longest: int = _MAX_NAME_LENGTH,
     ) -> "Axis":
         """Make an axis along which items come in classes, and name as many as there is room for."""
         ends = np.cumsum(sizes) - 0.5
-        short = (shortened(name, longest) for name in names)
-        named = list(zip((ends - np.divide(sizes, 2)).tolist(), short, strict=True))
+        middles = (ends - np.divide(sizes, 2)).tolist()
+        short_names = [shortened(name, longest) for name in names]
+        named = list(zip(middles, short_names, strict=True))
         ticks = dict(named[:: math.ceil(len(named) * _LINE_HEIGHT / room)])
         return cls(title, -0.5, float(ends[-1]), ticks, is_named=True)
 

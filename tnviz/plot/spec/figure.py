@@ -18,7 +18,9 @@ class Figure:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .png, .svg or .pdf; an .html that works offline; or a diagram's TikZ as .tex."""
-        Path(path).write_bytes(self.to_bytes(Path(path).suffix[1:].lower(), Path(path).stem))
+        file = Path(path)
+        ending = file.suffix.removeprefix(".").lower()
+        file.write_bytes(self.to_bytes(ending, file.stem))
 
     def to_bytes(self, format: str, title: str = "Figure") -> bytes:
         """Give the contents of the file that `save` writes. `title` goes in its metadata."""
@@ -57,8 +59,10 @@ class Figure:
 
 def show(*figures: Figure) -> None:
     """Show figures in the notebook, or else on one page in the web browser."""
-    figures = tuple(instance_of("each figure", each, Figure) for each in figures)
-    if (notebook := _renderer("files").running_notebook()) is not None:
+    for figure in figures:
+        instance_of("each figure", figure, Figure)
+    notebook = _renderer("files").running_notebook()
+    if notebook is not None:
         notebook.display(*figures)
         return
     page = _renderer("html_page").html_page(figures, "tnviz")

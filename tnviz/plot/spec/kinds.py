@@ -17,7 +17,10 @@ from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 
 PAGE_WIDTH = 920  # a page's room for figures, which prints as 17.5 cm with 7-point text
-LARGEST_CELL, SMALLEST_NUMBERED_CELL = 28, 13  # of a core
+LARGEST_CELL = 28  # of a core
+SMALLEST_NUMBERED_CELL = 13
+SMALLEST_RULED_CELL = 5
+DARK_SHARE = 0.42  # of a scale. Below it, a number on a pixel is written in white.
 LONE_DOT = 5  # the diameter of a line's point that has no neighbour
 _TALLEST = 2  # times the width that a picture was given
 _SMALLEST_LIMIT = 0.05  # so that a residue too faint to see is not stretched into a picture
@@ -31,6 +34,11 @@ Item = Figure | str | None  # None leaves a cell empty
 def entry_text(value: float | np.floating, spec: str) -> str:
     """Write the number in a cell, which stays empty for NaN."""
     return "" if np.isnan(value) else number_text(float(value), spec)
+
+
+def _rounded_text(value: float) -> str:
+    """Write three significant digits, without the exponent that `.3g` would give to 1,000."""
+    return number_text(float(f"{value:.3g}"), "z,g")
 
 
 class Scale(NamedTuple):
@@ -68,7 +76,8 @@ class Scale(NamedTuple):
         return np.clip(np.subtract(values, self.low) / (self.high - self.low), 0, 1)
 
 
-PIXELS, UNIT = Scale(), Scale.signed(1)
+PIXELS = Scale()
+UNIT = Scale.signed(1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,9 +156,12 @@ class ColourBar(Figure):
 
     @property
     def ticks(self) -> list[str]:
-        low, high = (f"{float(f'{end:.3g}'):z,g}".replace("-", "−") for end in self.scale[:2])
+        low = _rounded_text(self.scale.low)
+        high = _rounded_text(self.scale.high)
+        if not self.scale.is_signed:
+            return [low, high]
         middle = "0" if self.channels == 1 else "0 per channel"
-        return [low, middle, f"+{high}"] if self.scale.is_signed else [low, high]
+        return [low, middle, f"+{high}"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -348,7 +360,7 @@ class Chart(Figure):
 
     @property
     def is_of_measurements(self) -> bool:
-        return any(each.edges for each in self.heatmaps)
+        return any(heatmap.edges for heatmap in self.heatmaps)
 
     @property
     def has_turned_labels(self) -> bool:
@@ -356,18 +368,30 @@ class Chart(Figure):
 
     @property
     def _left(self) -> float:
-        return (self.y.label_width + (28 if self.y.title else 8)) * self.y.is_labelled
+        if not self.y.is_labelled:
+            return 0
+        return self.y.label_width + _title_room(self.y)
+
+    @property
+    def _below(self) -> float:
+        if not self.x.is_labelled:
+            return 0
+        labels = self.x.label_width if self.has_turned_labels else 14
+        return labels + _title_room(self.x)
 
     @property
     def margins(self) -> tuple[float, float]:
         """The room that the labels take on the left and below."""
-        below = (self.x.label_width if self.has_turned_labels else 14) + (28 if self.x.title else 8)
-        return self._left, below * self.x.is_labelled
+        return self._left, self._below
 
     @property
     def description(self) -> str:
         axes = " against ".join(filter(None, [self.y.title, self.x.title]))
         return ": ".join(filter(None, [self.title, axes]))
+
+
+def _title_room(axis: Axis) -> int:
+    return 28 if axis.title else 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -394,15 +418,20 @@ class Animation(Figure):
     def steps(self) -> list[int]:
         return list(next(self.find(Slider)).readings)
 
-    def side_by_side(self, item: int, most: int = 5) -> Figure:
+    def side_by_side(self, item: int, max_steps: int = 5) -> Figure:
         """Give the changing parts of a few evenly spaced steps as one still figure."""
-        steps, columns = self.steps, []
-        for at in np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int)):
-            title = Text(next(self.find(Slider)).readings[steps[at]], "bold")
-            own = (g for g in self.find(Group) if g.step == steps[at] and g.item in (None, item))
-            parts: list[Figure] = [title]
-            for frame in (replace(each, step=None, item=None) for each in own):
-                parts += [tile for tile in frame.find(Group) if tile.tag == "figure"] or [frame]
-            columns.append(Group("column", parts, "panel"))
+        steps = self.steps
+        indices = np.unique(np.linspace(0, len(steps) - 1, max_steps).round().astype(int))
+        columns = [self._still(steps[index], item) for index in indices]
         bars = Group("row", list(self.find(ColourBar)), "spread")
         return Group("column", [Group("columns", columns, "tiles"), bars], "stack")
+
+    def _still(self, step: int, item: int) -> Group:
+        """Set the parts that only this step shows below its name."""
+        parts: list[Figure] = [Text(next(self.find(Slider)).readings[step], "bold")]
+        for group in self.find(Group):
+            if group.step == step and group.item in (None, item):
+                frame = replace(group, step=None, item=None)
+                tiles = [part for part in frame.find(Group) if part.tag == "figure"]
+                parts += tiles or [frame]
+        return Group("column", parts, "panel")

@@ -6,9 +6,10 @@ from typing import Any
 
 from tnviz._support.types import Floats
 from tnviz._support.wording import shortened
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PAGE_WIDTH, Bar, Chart, Group, Item, Picture, Series, Text
 
-_MOST_IN_LEGEND = 40
+_MAX_IN_LEGEND = 40
 
 
 def row(css: str, *items: Item, **options: Any) -> Group:
@@ -61,6 +62,17 @@ def folded(title: str, content: Item) -> Group:
     return column("", line("", title, tag="summary"), content, tag="details")
 
 
+def folded_parts(figure: Figure) -> dict[str, Figure]:
+    """Give the contents that `folded` hides in a figure, by their titles."""
+    parts = {}
+    for group in figure.find(Group):
+        if group.tag == "details":
+            summary, content = group.items
+            if isinstance(summary, Group) and isinstance(content, Figure):
+                parts[str(summary.items[0])] = content
+    return parts
+
+
 def cell(*items: Item, css: str = "", header: str = "") -> Group:
     """Make a table's cell, or the `header` of a "row" or a "col"."""
     return column(css, *items, tag="th" if header else "td", html={"scope": header or None})
@@ -72,8 +84,10 @@ def table(css: str, *rows: Sequence[Group]) -> Group:
 
 def thumbnails(images: Floats, values: Sequence[int], names: Sequence[str], width: int) -> Group:
     """Make a button of each image."""
-    named = zip(images, values, names, strict=True)
-    buttons = (button(at, name, row("", Picture(image, width, ""))) for image, at, name in named)
+    buttons = [
+        button(value, name, row("", Picture(image, width, "")))
+        for image, value, name in zip(images, values, names, strict=True)
+    ]
     return row("thumbnails", *buttons)
 
 
@@ -87,22 +101,27 @@ def bars(css: str, title: str, entries: Iterable[tuple[str, float, str, str]]) -
 
 def legend(series: Iterable[Series], *, toggles: bool = True) -> Group:
     """List the named series. If it `toggles`, a click on one hides it in the figure's charts."""
-    named = {each.name: each for each in series if each.name}
-    items = [row("item", each, shortened(name, 28)) for name, each in named.items()]
-    if toggles:
-        pairs = zip(named, items, strict=True)
-        items = [replace(item, tag="button", html={"data_series": name}) for name, item in pairs]
-    return row("key", *items[:_MOST_IN_LEGEND])
+    by_name = {entry.name: entry for entry in series if entry.name}
+    items = []
+    for name, symbol in by_name.items():
+        item = row("item", symbol, shortened(name, 28))
+        if toggles:
+            item = replace(item, tag="button", html={"data_series": name})
+        items.append(item)
+    return row("key", *items[:_MAX_IN_LEGEND])
 
 
 def panel_width(count: int) -> int:
     """Give the width of each of so many charts, in rows of up to three."""
-    return {1: 680, 2: PAGE_WIDTH // 2 - 18, 4: PAGE_WIDTH // 2 - 18}.get(
-        count, PAGE_WIDTH // 3 - 12
-    )
+    if count == 1:
+        return 680
+    if count in (2, 4):
+        return PAGE_WIDTH // 2 - 18
+    return PAGE_WIDTH // 3 - 12
 
 
 def charts(*panels: Chart) -> Group:
     """Set charts side by side, below one legend."""
-    key = legend((s for each in panels for s in each.series), toggles=not panels[0].is_static)
+    all_series = [series for chart in panels for series in chart.series]
+    key = legend(all_series, toggles=not panels[0].is_static)
     return column("stack charts", key if key.items else None, row("abreast", *panels))
