@@ -403,7 +403,7 @@ def test_features_reshape_to_the_same_core_in_each_language(offered, page, link)
 
 def test_the_front_page_saves_the_face_on_show():
     figures = shown(visit("home", item=27, step=5))
-    frames = figures["The step on show"].side_by_side(27, most=10)
+    frames = figures["The step on show"].side_by_side(27, max_steps=10)
     error = re.search(r"L = 5\|.*?(error [\d.]+)", screen_text(frames))[1]
     text = print_text(printed(figures["The step on show"]))
     assert re.findall(r"s\d+(?=/)|error [\d.]+", text) == ["s28", error]

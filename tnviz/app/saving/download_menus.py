@@ -16,13 +16,13 @@ from tnviz.io.export.names import file_stem
 from tnviz.plot.spec.diagrams.shapes import Diagram
 from tnviz.plot.spec.diagrams.sums import DiagramSum
 from tnviz.plot.spec.figure import Figure
-from tnviz.plot.spec.kinds import Group
+from tnviz.plot.spec.layout import folded_parts
 
 _PLACE = "place for the menus"
 
 
 def reserve_place() -> None:
-    """Call it before a page draws, so that an open menu outlasts whatever changes below."""
+    """Make room for the menus before a page draws, so that an open one outlasts its changes."""
     st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
     st.session_state[SHOWN] = {}
     st.session_state[CALLS] = []
@@ -78,26 +78,33 @@ def _show_code(downloads: Downloads, page: str) -> None:
 
 
 def _show_figure_files(downloads: Downloads, page: str) -> None:
-    figures: dict[str, Figure] = dict(st.session_state[SHOWN])
-    for figure in list(figures.values()):  # diagrams and folded parts can also be saved alone
-        figures |= {each.description: each for each in figure.find(Diagram)}
-        folded = (each.items for each in figure.find(Group) if each.tag == "details")
-        figures |= {summary.items[0]: content for summary, content in folded}  # type: ignore[misc, union-attr]
+    figures = _with_parts(st.session_state[SHOWN])
     title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
     figure = figures[title]
     stem = file_stem(page, title)
     waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
-    formats = {label: label.lower() for label in ("PNG", "SVG", "PDF", "HTML")}
-    is_diagram = isinstance(figure, Diagram) or any(figure.find(DiagramSum))
+    endings = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "HTML": "html"}
+    if isinstance(figure, Diagram) or any(figure.find(DiagramSum)):
+        endings["TikZ"] = "tex"
     with st.container(horizontal=True, gap="xsmall"):
-        for label, ending in (formats | ({"TikZ": "tex"} if is_diagram else {})).items():
+        for label, ending in endings.items():
             save_button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
-    if texts := late_import("tnviz.plot.render.files").without_glyphs(figure):
+    texts = late_import("tnviz.plot.render.files").without_glyphs(figure)
+    if texts:
         st.caption(
             f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
             "will show boxes there. Save SVG or HTML, or install a font such as Noto Sans CJK "
             "where the app runs."
         )
+
+
+def _with_parts(shown: dict[str, Figure]) -> dict[str, Figure]:
+    """List the figures by title, and then each diagram and each folded part alone."""
+    figures = dict(shown)
+    for figure in shown.values():
+        figures |= {diagram.description: diagram for diagram in figure.find(Diagram)}
+        figures |= folded_parts(figure)
+    return figures
 
 
 def save_button(

@@ -3,12 +3,12 @@
 from typing import Any
 
 import tnviz
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets.eth80_setup import eth80_code
+from tnviz.app.widgets.datasets import DATA
+from tnviz.app.widgets.eth80_setup import eth80_loading
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload
 from tnviz.data.dataset import Dataset
-from tnviz.scripts.calls import Call, Code, Expression, Variable
+from tnviz.scripts.calls import Call, Expression, Variable
 from tnviz.scripts.steps import loading
 
 
@@ -19,11 +19,11 @@ def dataset_variable(dataset: Dataset) -> Variable[Dataset]:
 
 def dataset_loading() -> Expression[Any]:
     """Record the call that loads the set that the visitor has chosen."""
-    name = url_state.read("data")
+    name = DATA.read()
     if name == OWN:
         return upload_loading(require_upload())
     if name == "eth80":
-        return Code(eth80_code())
+        return eth80_loading()
     return Call(tnviz.load_shapes if name == "shapes" else tnviz.load_orl)
 
 

@@ -1,27 +1,33 @@
-"""The parts of the app that run in the browser: figures, and the tab's address."""
+"""The parts of a page that run in the browser: its figures, and small components of their own."""
 
 import json
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
-from streamlit.runtime import Runtime
 
-from tnviz.app.runtime.cache import cached
+from tnviz.app.runtime.cache import cached, cached_in_memory
+from tnviz.app.runtime.internals import serve_bytes, serve_folder
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
+from tnviz.plot.render.png import png_uri
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart
 from tnviz.scripts.calls import Call
 
 SHOWN = "figures on show"  # by title, for Save
 CALLS = "calls on show"  # for the script
+# The settings that change what a chart is of, so that a zoom into it is outdated.
 _RESCALING = (
+    "data",
+    "tensor",
+    "fit",
     "cpd-rank",
+    "ll1-ranks",
+    "tucker-ranks",
+    "shared",
     "refits",
     "centre",
     "scale",
@@ -33,11 +39,13 @@ _RESCALING = (
 )
 Description = Figure | Call[Any] | partial[Any]
 
+_png_uri = cached_in_memory(png_uri)
+
 
 def rendered(description: Description) -> tuple[Figure, str]:
     """Give a figure and its HTML. A call with the same values is made only once."""
     if isinstance(description, Figure):
-        return description, to_html(description)
+        return description, to_html(description, _png_uri)
     if isinstance(description, Call):
         return _rendered_once(description.bound())
     return _rendered_once(description)
@@ -85,7 +93,8 @@ def show_figure(
     """
 
     def report_pick() -> None:
-        if isinstance(value := st.session_state[key].get("pick"), int):
+        value = st.session_state[key].get("pick")
+        if isinstance(value, int):
             on_pick(value)
 
     def report_frame() -> None:
@@ -110,65 +119,29 @@ def show_figure(
 
 def _chart_options(key: str, figure: Figure) -> dict[str, str]:
     """Give the addresses of plotly and of the previews, and say when a zoom is outdated."""
-    # A declared component's folder is the one way to serve a file from outside the app's own.
-    library = declare_component("plotly", html_page.plotly_folder())
+    plotly_folder = serve_folder("plotly", html_page.plotly_folder())
     chosen = st.session_state["chosen"]
-    subject = str([chosen.get(name) for name in ("data", "tensor", "fit", *_RESCALING)])
-    options = {"plotly": f"component/{library.name}/plotly.min.js", "subject": subject}
-    if previews := next(figure.find(Chart)).previews:
-        media = Runtime.instance().media_file_mgr
-        options["previews"] = media.add(previews.jpeg, "image/jpeg", key).removeprefix("/")
+    subject = str([chosen.get(name) for name in _RESCALING])
+    options = {"plotly": f"{plotly_folder}/plotly.min.js", "subject": subject}
+    previews = next(figure.find(Chart)).previews
+    if previews:
+        options["previews"] = serve_bytes(previews.jpeg, "image/jpeg", key)
     return options
-
-
-def write_url(
-    parameters: Mapping[str, str],
-    step: str | None,
-    uploads_key: str | None,
-    on_resume: Callable[[str | None, str | None], None],
-) -> None:
-    """Put the parameters in the address, and give the tab the key to its uploads.
-
-    A change of the parameter `step` adds to the browser's history. After Back, or if the tab had a
-    session before this one, `on_resume` gets the address's query, and that session's key.
-    """
-    session = st.session_state.setdefault("session", uuid4().hex)
-
-    def report() -> None:
-        if (tab := st.session_state["address"].get("tab")) and tab["session"] == session:
-            st.session_state["last back"] = tab.get("back")
-            on_resume(tab.get("uploads"), tab.get("query"))
-
-    component = st.components.v2.component("address", js=_url_script())
-    # The script runs only on new data, and the menu can clear an address that has not changed.
-    data = {
-        "parameters": parameters,
-        "uploads": uploads_key,
-        "session": session,
-        "step": step,
-        "back": st.session_state.get("last back"),
-        "run": uuid4().hex,
-    }
-    component(key="address", data=data, on_tab_change=report)
 
 
 def component_beside(module: str) -> Callable[..., Any]:
     """Make a component of the .html, .css and .js files that share a module's name."""
-    html, css, js = _sources(path := Path(module))
+    path = Path(module)
+    html, css, js = _sources(path)
     return st.components.v2.component(path.stem, html=html, css=css, js=js)
 
 
 @cache
 def _sources(module: Path) -> tuple[str, str, str]:
     html, css, js = (
-        module.with_suffix(each).read_text("utf-8") for each in (".html", ".css", ".js")
+        module.with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".css", ".js")
     )
     return html, html_page.styles() + css, js
-
-
-@cache
-def _url_script() -> str:
-    return (Path(__file__).parents[1] / "runtime" / "url_state.js").read_text(encoding="utf-8")
 
 
 @cache

@@ -5,80 +5,115 @@ from functools import partial
 import streamlit as st
 
 from tnviz import plot
-from tnviz.app.pages.common.downloads import CommonSettings, of_group, with_picture
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets import controls
+from tnviz.app.pages.common.downloads import of_group, with_picture
+from tnviz.app.pages.common.group import Group
+from tnviz.app.saving.sources import dataset_variable
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import choose_dataset, loading_code, show_downloads_of
+from tnviz.app.widgets.datasets import DATA, choose_dataset, show_downloads_of
 from tnviz.app.widgets.display import heading, section
-from tnviz.app.widgets.groups import choose_group, group_members
+from tnviz.app.widgets.feature_ranks import rank_setting, rank_sliders
+from tnviz.app.widgets.groups import GROUP, choose_group, group_members
+from tnviz.app.widgets.settings import Setting, Switch, seed_setting
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.data.dataset import Dataset
-from tnviz.features.common_parts import METHODS
+from tnviz.features.common_parts import METHODS, CommonBases
 from tnviz.features.ranks import BASIS_RANK, TERMS
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import thumbnails
+from tnviz.scripts.calls import Call, Code, Variable
+
+METHOD = Switch(
+    "method",
+    "Decomposition",
+    "A CPD basis has rank 1; an LL1 basis, rank L.",
+    options={name: method.label for name, method in METHODS.items()},
+    default="ll1",
+)
+SEED = seed_setting("Draws other images into the group.")
+IMAGE = Setting(
+    "image",
+    "Image",
+    "The image that was clicked.",
+    values_doc="its index in the set",
+    default_doc="the first shown",
+)
+SETTINGS = (DATA, METHOD, rank_setting(TERMS), rank_setting(BASIS_RANK), GROUP, SEED, IMAGE)
+
+# A template, because naming the class would import scikit-learn, which this page does not need.
+_FITTING = (
+    "tnviz.CommonIndividual($method, terms=$terms, rank=$rank, random_state=$seed).fit($images)"
+)
 
 
 def show() -> None:
     dataset = choose_dataset()
     with st.sidebar:
-        method, settings = _controls(dataset)
-    members = settings.members
-    image = members[controls.picked("image", members)]
+        method, group = _choose_method_and_group(dataset)
+    data = dataset_variable(dataset)
+    images = Variable("images", data.attribute("images").item(Variable("group", group.members)))
+
+    def fitted(method: str) -> Variable[CommonBases]:
+        ranks = {"terms": group.terms, "rank": group.rank}
+        fitting = Code(_FITTING, method=method, **ranks, seed=group.seed, images=images)
+        return Variable(method, fitting, value=group.model(method))
 
     heading(
         "Common and individual parts",
-        f"A group of {len(members)} of the set's {len(dataset):,} images is decomposed together. "
-        "Click one to see it as a weighted sum of bases that they all share, plus a rest that is "
-        "its own.",
+        f"A group of {len(group.members)} of the set's {len(dataset):,} images is decomposed "
+        "together. Click one to see it as a weighted sum of bases that they all share, plus a "
+        "rest that is its own.",
     )
-    group, choose = partial(_thumbnails, dataset, members), partial(url_state.write, "image")
-    show_figure("group-images", "", group, picked=image, on_pick=choose)
-    model, parts = settings.fit(method)
-    split = partial(plot.parts, model, dataset.images[image], name=dataset.image_names[image])
+    chosen = group.members[IMAGE.picked(group.members)]
+    choices = partial(_thumbnails, dataset, group.members)
+    show_figure("group-images", "", choices, picked=chosen, on_pick=IMAGE.write)
+    model = fitted(method)
+    image = data.attribute("images").item(chosen)
+    split = Call(plot.parts, model, image, name=dataset.image_names[chosen])
     show_figure("split", "The chosen image", split)
     st.caption(
         f"The error is the individual part's norm over the original's. Across the group, "
-        f"{METHODS[method].label} leaves **{parts.error:.3f}**. {_colour_key(dataset)}"
+        f"{METHODS[method].label} leaves **{group.parts(method).error:.3f}**. "
+        f"{_colour_key(dataset)}"
     )
-    own = show_own_parts(dataset, model, "data")
-    if settings.terms >= len(members):
+    own = show_own_parts(data, model)
+    if group.terms >= len(group.members):
         st.sidebar.caption(
-            f":material/info: With R at least the group's size, {len(members)}, each image can "
-            "have a basis to itself. A basis then need not be common to several."
+            f":material/info: With R at least the group's size, {len(group.members)}, each image "
+            "can have a basis to itself. A basis then need not be common to several."
         )
-    _show_comparison(settings)
+
+    models = [fitted(name) for name in METHODS]
+    _introduce_comparison(group)
+    show_figure("comparison", "CPD above LL1", Call(plot.compare_parts, models, images))
     st.space("xsmall")
     section(
         "Cosine similarity, before and after",
         "Each cell compares two images from a sample of the whole set. Classes are easier to tell "
         "apart by angle where the squares on the diagonal stand out from the rest.",
     )
-    similarity = partial(plot.similarity, model, dataset, seed=settings.seed)
+    similarity = Call(plot.similarity, model, data, seed=group.seed)
     show_figure("similarity", "Cosine similarity", similarity)
-    downloads = of_group(settings, method, image, loading_code())
-    show_downloads_of(dataset, with_picture(downloads, settings, method, own) if own else downloads)
+    downloads = of_group(group, method)
+    show_downloads_of(dataset, with_picture(downloads, group, own) if own else downloads)
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
 
 
-def _controls(dataset: Dataset) -> tuple[str, CommonSettings]:
-    labels = {name: method.label for name, method in METHODS.items()}
-    method = controls.switch(
-        "method", "Decomposition", labels, "ll1", "A CPD basis has rank 1; an LL1 basis, rank L."
-    )
-    terms, rank = controls.rank_sliders((TERMS, BASIS_RANK), dataset.image_shape)
+def _choose_method_and_group(dataset: Dataset) -> tuple[str, Group]:
+    method = METHOD.show()
+    terms, rank = rank_sliders((TERMS, BASIS_RANK), dataset.image_shape)
     if not METHODS[method].has_rank:
-        st.caption(f"{labels[method]} ignores L. It sets LL1 in the comparison further down.")
-    group = choose_group(dataset)
-    seed = controls.seed("Draws other images into the group.")
-    members = group_members(dataset, group, seed).tolist()
-    return method, CommonSettings(dataset, members, terms, rank, seed)
+        label = METHODS[method].label
+        st.caption(f"{label} ignores L. It sets LL1 in the comparison further down.")
+    group_name = choose_group(dataset)
+    seed = SEED.show()
+    members = group_members(dataset, group_name, seed).tolist()
+    return method, Group(dataset, members, terms, rank, seed)
 
 
 def _thumbnails(dataset: Dataset, members: list[int]) -> Figure:
-    names = [dataset.image_names[at] for at in members]
-    return thumbnails(dataset.images[members], members, names, 44 if len(members) > 12 else 72)
+    names = [dataset.image_names[index] for index in members]
+    width = 44 if len(members) > 12 else 72
+    return thumbnails(dataset.images[members], members, names, width)
 
 
 def _colour_key(dataset: Dataset) -> str:
@@ -87,16 +122,13 @@ def _colour_key(dataset: Dataset) -> str:
     return "In the bases and the individual part, mid grey is zero in every colour channel."
 
 
-def _show_comparison(settings: CommonSettings) -> None:
-    models, splits = zip(*map(settings.fit, METHODS), strict=True)
-    pairs = zip(METHODS.values(), splits, strict=True)
-    errors = " and ".join(f"{method.label} **{parts.error:.3f}**" for method, parts in pairs)
+def _introduce_comparison(group: Group) -> None:
+    errors = " and ".join(
+        f"{method.label} **{group.parts(name).error:.3f}**" for name, method in METHODS.items()
+    )
     st.space("xsmall")
     section(
         "CPD above LL1, on the same images",
-        f"Both have R = {settings.terms}, but a CPD basis is one column times one row, and an LL1 "
-        f"basis sums L = {settings.rank} such products. Errors across the group: {errors}.",
-    )
-    show_figure(
-        "comparison", "CPD above LL1", partial(plot.compare_parts, models, splits[0].images)
+        f"Both have R = {group.terms}, but a CPD basis is one column times one row, and an LL1 "
+        f"basis sums L = {group.rank} such products. Errors across the group: {errors}.",
     )

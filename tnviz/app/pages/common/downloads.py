@@ -1,107 +1,68 @@
-"""The settings of /common, its fits and its downloads."""
-
-from typing import NamedTuple
+"""The downloads of /common."""
 
 import numpy as np
 
 from tnviz._support.types import Floats
-from tnviz.app.runtime.cache import cached
+from tnviz.app.pages.common.group import Group
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
-from tnviz.app.widgets.uploads.picture import OwnImage, parts_script
-from tnviz.data.dataset import Dataset
+from tnviz.app.widgets.uploads.picture import OwnImage
 from tnviz.decompositions.base.terms import RIDGE
-from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, split_on_bases
+from tnviz.features.common_parts import METHODS, Parts, split_on_bases
 from tnviz.plot.common_parts import similarities
-from tnviz.scripts.lines import Script, assignment, call, lines
 
 _PARTS = ("weights", "common", "individual")
 
 
-class CommonSettings(NamedTuple):
-    """`members` are the group's positions in the set."""
-
-    dataset: Dataset
-    members: list[int]
-    terms: int
-    rank: int
-    seed: int
-
-    def fit(self, method: str) -> tuple[CommonBases, Parts]:
-        # A method that ignores the rank keeps its cached fit when the rank changes.
-        return _fit(self if METHODS[method].has_rank else self._replace(rank=1), method)
-
-
-@cached
-def _fit(settings: CommonSettings, method: str) -> tuple[CommonBases, Parts]:
-    dataset, members, terms, rank, seed = settings
-    model = common_bases(dataset.images[members], method, terms, rank, seed)
-    return model, split_on_bases(model.bases_, dataset.images[members])
-
-
-def of_group(settings: CommonSettings, method: str, image: int, loading: str) -> Downloads:
-    dataset, members, terms, rank, seed = settings
+def of_group(group: Group, chosen_method: str) -> Downloads:
+    dataset = group.dataset
 
     def arrays() -> Arrays:
-        sample, before, after = similarities(settings.fit(method)[0], dataset, seed)
+        sample, before, after = similarities(group.model(chosen_method), dataset, group.seed)
+        splits = {method: group.parts(method) for method in METHODS}
         return {
-            "images": dataset.images[members],
-            **image_labels(dataset, np.array(members)),
-            **_arrays_of({name: settings.fit(name)[1] for name in METHODS}, "bases", *_PARTS),
+            "images": dataset.images[group.members],
+            **image_labels(dataset, np.array(group.members)),
+            **_arrays_of(splits, "bases", *_PARTS),
             "similarity_before": before.matrix,
-            f"similarity_after_{method}": after.matrix,
+            f"similarity_after_{chosen_method}": after.matrix,
             "similarity_images": np.array(dataset.image_names)[sample],
         }
 
     def rows() -> Rows:
-        for name, entry in METHODS.items():
-            parts = settings.fit(name)[1]
-            for at, error, weights in zip(members, parts.errors, parts.weights, strict=True):
-                errors = {"error": error, "group_error": parts.error}
-                image_name = dataset.image_names[at]
-                yield {"method": entry.label, "image": image_name, **errors, **_columns(weights)}
-
-    def script() -> Script:
-        given = {"terms": terms, "rank": rank, "random_state": seed}
-        models = (
-            f"{name} = {call('tnviz.CommonIndividual', repr(name), **given)}.fit(images)"
-            for name in METHODS
-        )
-        making = f"data = {loading}", assignment("group", members), "images = data.images[group]"
-        figures = [
-            call(
-                "tnviz.plot.parts", method, f"data.images[{image}]", name=dataset.image_names[image]
-            ),
-            f"tnviz.plot.compare_parts([{', '.join(METHODS)}], images)",
-            call("tnviz.plot.similarity", method, "data", seed=seed),
-        ]
-        return Script([lines(*making), lines(*models)], figures)
+        for method in METHODS:
+            parts = group.parts(method)
+            for index, error in enumerate(parts.errors):
+                yield {
+                    "method": METHODS[method].label,
+                    "image": dataset.image_names[group.members[index]],
+                    "error": error,
+                    "group_error": parts.error,
+                    **_weight_columns(parts.weights[index]),
+                }
 
     contents = "Both methods' bases, weights and parts, and the similarities"
-    used = {"terms": terms, "rank": rank, "ridge": RIDGE, "seed": seed}
-    return Downloads(arrays, contents, rows, script, used)
+    settings = {"terms": group.terms, "rank": group.rank, "ridge": RIDGE, "seed": group.seed}
+    return Downloads(arrays, contents, rows, settings=settings)
 
 
-def with_picture(
-    downloads: Downloads, settings: CommonSettings, method: str, own: OwnImage
-) -> Downloads:
+def with_picture(downloads: Downloads, group: Group, own: OwnImage) -> Downloads:
     """Add the visitor's picture, split on each method's bases."""
 
     def splits() -> dict[str, Parts]:
-        bases = {name: settings.fit(name)[0].bases_ for name in METHODS}
-        return {name: split_on_bases(each, own.values[None]) for name, each in bases.items()}
+        return {
+            method: split_on_bases(group.model(method).bases_, own.values[None])
+            for method in METHODS
+        }
 
     def arrays() -> Arrays:
-        return {name: each[0] for name, each in _arrays_of(splits(), *_PARTS).items()}
+        return {name: stack[0] for name, stack in _arrays_of(splits(), *_PARTS).items()}
 
     def rows() -> Rows:
-        for name, parts in splits().items():
-            yield {
-                "method": METHODS[name].label,
-                "error": parts.error,
-                **_columns(parts.weights[0]),
-            }
+        for method, parts in splits().items():
+            weights = _weight_columns(parts.weights[0])
+            yield {"method": METHODS[method].label, "error": parts.error, **weights}
 
-    return own.added_to(downloads.with_more(parts_script(own, method), 1), arrays, rows)
+    return own.added_to(downloads, arrays, rows)
 
 
 def _arrays_of(splits: dict[str, Parts], *names: str) -> Arrays:
@@ -112,5 +73,5 @@ def _arrays_of(splits: dict[str, Parts], *names: str) -> Arrays:
     }
 
 
-def _columns(weights: Floats) -> dict[str, float]:
-    return {f"weight_{number}": each for number, each in enumerate(weights, start=1)}
+def _weight_columns(weights: Floats) -> dict[str, float]:
+    return {f"weight_{number}": weight for number, weight in enumerate(weights, start=1)}

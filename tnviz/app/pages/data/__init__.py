@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from tnviz.app.pages.data import images, own
-from tnviz.app.runtime import url_state
-from tnviz.app.widgets.datasets import choose_name, named_dataset
+from tnviz.app.pages.data import images, rereading, tensor
+from tnviz.app.widgets.datasets import DATA, choose_name, named_dataset
 from tnviz.app.widgets.uploads import intake, upload
 from tnviz.data.tensors import NamedTensor
 
+SETTINGS = (DATA, images.CLASS, images.PAGE)
+
 
 def show() -> None:
-    name = choose_name(clears=["page"])
+    name = choose_name(clears=[images.PAGE.name])
     if name != upload.OWN:
         images.show(named_dataset(name))
         st.sidebar.button(
@@ -18,14 +19,14 @@ def show() -> None:
         )
         return
     loaded = intake.require_upload(may_replace=True)
-    own.read_again_if_asked(loaded)
+    rereading.read_again_if_asked(loaded)
     if isinstance(loaded.content, NamedTensor):
-        own.show_tensor(loaded, loaded.content)
+        tensor.show(loaded.content, loaded)
     else:
         images.show(loaded.content, loaded)
-    own.show_controls(loaded)
+    rereading.show_controls(loaded)
 
 
 def _open_own() -> None:
-    url_state.write("data", upload.OWN)
+    DATA.write(upload.OWN)
     upload.ask_to_replace()

@@ -1,6 +1,8 @@
 """A set's images, by class."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -9,13 +11,12 @@ from tnviz import plot
 from tnviz._support.wording import counted, shape_text
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.data.downloads import of_images
-from tnviz.app.pages.data.own import choose_class_level, offer_to_brighten
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.data.rereading import choose_class_level, offer_to_brighten
 from tnviz.app.saving.sources import dataset_variable
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import show_downloads_of
 from tnviz.app.widgets.display import heading, literal, section, show_notes
+from tnviz.app.widgets.settings import Menu, Slider
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
@@ -24,66 +25,97 @@ from tnviz.scripts.calls import Call
 
 _ALL = ""
 
+PAGE = Slider("page", "Page", "The page of a long gallery.", default=1)
+CLASS = Menu(
+    "class",
+    "Class",
+    "The class whose images are shown.",
+    default=_ALL,
+    clears=[PAGE.name],
+    values_doc="a class name",
+    default_doc="all classes",
+)
+
 
 def show(dataset: Dataset, loaded: Upload | None = None) -> None:
-    """`loaded` is the upload that gave the set, if one did."""
-    names, file_name = dataset.class_names, loaded and loaded.source.name
+    """Show a set. `loaded` is the upload that gave it, if one did."""
+    names = dataset.class_names
     with st.sidebar:
-        name = names[0]
-        if len(names) > 1:
-            options = {_ALL: "All classes", **{each: each for each in names}}
-            name = controls.menu("class", "Class", options, _ALL, clears=["page"])
-        label = None if name == _ALL else names.index(name)
-        count = len(names) if label is None else int(np.count_nonzero(dataset.labels == label))
-        room = page_size(dataset, name or None)
-        page = controls.slider("page", "Page", 1, 1, math.ceil(count / room), f"Each shows {room}.")
+        class_name = _choose_class(names)
+        if class_name is None:
+            count = len(names)
+        else:
+            count = int(np.count_nonzero(dataset.labels == names.index(class_name)))
+        size = page_size(dataset, class_name)
+        page = replace(PAGE, maximum=math.ceil(count / size), help=f"Each shows {size}.").show()
 
-    contents = counted(len(dataset), "image")
-    if dataset.groups is not None:
-        contents += f" of {counted(len(set(dataset.groups)), 'object')}"
-    heading(
-        "Your images" if file_name else dataset.name,
-        f"{f'{literal(file_name)} has ' if file_name else ''}{contents} in "
-        f"{counted(len(names), 'class')}. Stacked, the set is one tensor of "
-        f"**{shape_text(dataset.images.shape)}**: images × height × width × channels.",
-    )
-    if dataset.credit:
-        st.caption(f"Credit: {dataset.credit}")
+    _show_heading(dataset, loaded)
     if loaded:
         choose_class_level(loaded)
         _show_links(dataset)
 
-    start, stop = (page - 1) * room, min(page * room, count)
-    extent = f" This page has {start + 1:,} to {stop:,} of {count:,}." if count > room else ""
-    if label is None:
+    extent = ""
+    if count > size:
+        first = (page - 1) * size + 1
+        last = min(page * size, count)
+        extent = f" This page has {first:,} to {last:,} of {count:,}."
+    if class_name is None:
         section(
             "Classes", f"Each card samples one class. Click it to see all of its images.{extent}"
         )
     else:
         if len(names) > 1:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.header(f"Class {literal(name)}", anchor=False)
-                st.button("All classes", icon=":material/arrow_back:", on_click=_open, args=(_ALL,))
+                st.header(f"Class {literal(class_name)}", anchor=False)
+                back = ":material/arrow_back:"
+                st.button("All classes", icon=back, on_click=CLASS.choose, args=(_ALL,))
         if extent:
             st.caption(extent)
+
+    def open_class(label: int) -> None:
+        CLASS.choose(names[label % len(names)])
+
     data = dataset_variable(dataset)
-    gallery = Call(plot.gallery, data, name or None, page=page)
-    show_figure("gallery", "The gallery", gallery, on_pick=lambda at: _open(names[at % len(names)]))
+    gallery = Call(plot.gallery, data, class_name, page=page)
+    show_figure("gallery", "The gallery", gallery, on_pick=open_class)
     show_downloads_of(dataset, of_images(data))
 
 
+def _choose_class(names: Sequence[str]) -> str | None:
+    """Ask which class to open, if there are several. None stands for all."""
+    if len(names) == 1:
+        return names[0] or None
+    options = {_ALL: "All classes", **{name: name for name in names}}
+    return replace(CLASS, options=options).show() or None
+
+
+def _show_heading(dataset: Dataset, loaded: Upload | None) -> None:
+    title = dataset.name
+    contents = counted(len(dataset), "image")
+    if loaded:
+        title = "Your images"
+        contents = f"{literal(loaded.source.name)} has {contents}"
+    if dataset.groups is not None:
+        contents += f" of {counted(len(set(dataset.groups)), 'object')}"
+    heading(
+        title,
+        f"{contents} in {counted(len(dataset.class_names), 'class')}. Stacked, the set is one "
+        f"tensor of **{shape_text(dataset.images.shape)}**: images × height × width × channels.",
+    )
+    if dataset.credit:
+        st.caption(f"Credit: {dataset.credit}")
+
+
 def _show_links(dataset: Dataset) -> None:
-    ways = {"compare": "Decompose them", "common": "See what they share"}
     classes = UsableClasses.of(dataset)
-    show_notes([*dataset.notes, *filter(None, [classes.unsupported_reason or classes.note])])
+    notes = list(dataset.notes)
+    if remark := classes.unsupported_reason or classes.note:
+        notes.append(remark)
+    show_notes(notes)
+    labels = {"compare": "Decompose them", "common": "See what they share"}
     if not classes.unsupported_reason:
-        ways["classify"] = "Classify them"
+        labels["classify"] = "Classify them"
     with st.container(horizontal=True, vertical_alignment="center"):
         offer_to_brighten(dataset)
-        for name, label in ways.items():
+        for name, label in labels.items():
             st.page_link(page_named(name), label=f"**{label}**", icon=":material/arrow_forward:")
-
-
-def _open(name: str) -> None:
-    url_state.forget(["page"])
-    url_state.write("class", name)

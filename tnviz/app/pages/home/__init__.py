@@ -3,30 +3,43 @@
 import streamlit as st
 
 from tnviz.app.navigation import HOME, PAGES
-from tnviz.app.pages.home.downloads import DOWNLOADS, EXAMPLE, with_picture
+from tnviz.app.pages.home.downloads import DOWNLOADS, with_picture
+from tnviz.app.pages.home.example import example
+from tnviz.app.runtime.lent import MATERIALS
 from tnviz.app.saving import download_menus
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.animation import show_animation
 from tnviz.app.widgets.course_progress import show_part
+from tnviz.app.widgets.datasets import DATA
 from tnviz.app.widgets.display import heading
+from tnviz.app.widgets.settings import Setting
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.course import front
-from tnviz.course.examples import FACES_ON_OFFER, face_bases
-from tnviz.data.built_in import orl
+from tnviz.course.examples import FACES_ON_OFFER
+
+STEP = Setting("step", "Rank", "The LL1 rank on the slider.", values_doc="L", default_doc="20")
+ITEM = Setting(
+    "item", "Face", "The face that was clicked.", values_doc="its index", default_doc="the first"
+)
+SETTINGS = (DATA, STEP, ITEM)  # a link's set is only handed on to the other pages
 
 
 def show() -> None:
     heading(front.TITLE, front.LEAD)
     show_part("resume")
-    show_animation("story", EXAMPLE, step=None, item=FACES_ON_OFFER)
+    data, models, figure = example()
+    show_animation("story", figure, STEP, ITEM, FACES_ON_OFFER)
     st.caption(front.READING)
-    at = controls.picked("step", front.RANKS, -1) % len(front.RANKS)
-    own = show_own_parts(orl(), face_bases(front.RANKS[at]), "tnviz.load_orl()")
-    download_menus.show_downloads(with_picture(own, at) if own else DOWNLOADS)
+    step = STEP.picked(front.RANKS, default=len(front.RANKS) - 1)
+    own = show_own_parts(data, models.item(step))
+    download_menus.show_downloads(with_picture(own) if own else DOWNLOADS)
+    _show_cards()
+    st.caption(front.credits(MATERIALS))
+
+
+def _show_cards() -> None:
     cards = st.container(key="cards").grid(3, min_column_width=200)
     for entry in PAGES:
         if entry is not HOME:
             with cards.container(border=True, height="stretch", gap="xsmall"):
                 st.page_link(entry.page(), label=f"**{entry.title}**", width="stretch")
                 st.caption(entry.summary)
-    st.caption(front.credits())

@@ -1,95 +1,137 @@
 """/papers: each paper's table beside our measurements, stored or rerun live."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+import tnviz
 from tnviz import plot
 from tnviz._support.wording import counted
 from tnviz.app.pages.classify.settings import link_to
 from tnviz.app.pages.papers.downloads import of_run
-from tnviz.app.runtime import url_state
+from tnviz.app.runtime.shared_trials import data_checksum, known_outcome, run_trial, stored_run
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
-from tnviz.app.widgets import controls
+from tnviz.app.saving.sources import dataset_loading
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import loading_code, named_dataset
+from tnviz.app.widgets.datasets import named_dataset
 from tnviz.app.widgets.display import heading, section
+from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
-from tnviz.experiments.papers.reproduction import Reproduction, stored
-from tnviz.experiments.trials import evaluate
+from tnviz.experiments.papers.reproduction import Reproduction
+from tnviz.experiments.trials import Trial
+from tnviz.scripts.calls import Call, Expression, Step, Variable
+
+PAPER = Switch(
+    "data",
+    "Paper, by its data set",
+    "The paper whose tables are measured.",
+    options={name: paper.set_label for name, paper in PAPERS.items()},
+    default="orl",
+)
+SPLITS = Slider(
+    "splits",
+    "Splits",
+    "How many splits a live rerun has. The most is a full run.",
+    default=3,
+    values_doc="1 to the paper's number",
+)
+SEED = seed_setting("Draws a live rerun's splits. The stored run has seed 0.")
+LIVE = Setting(
+    "live",
+    "Rerun live",
+    "Starts a live rerun of that paper.",
+    values_doc=", ".join(f"`{name}`" for name in PAPERS),
+    default_doc="the stored run",
+)
+SETTINGS = (PAPER, SPLITS, SEED, LIVE)
 
 _MEASURED = "measured accuracies"
 
 
 def show() -> None:
     with st.sidebar:
-        labels = {name: paper.set_label for name, paper in PAPERS.items()}
-        paper = PAPERS[controls.switch("data", "Paper, by its data set", labels, "orl")]
+        paper = PAPERS[PAPER.show()]
         st.caption(f"{paper.citation}.")
         st.subheader("Check it yourself", anchor=False)
-        repeats = controls.slider(
-            "splits", "Splits", 3, 1, paper.repeats, "The most is a full run."
-        )
-        seed = controls.seed("The stored run has seed 0.")
-        is_live = url_state.read("live") == paper.name
-        st.button(
-            "Back to the stored run" if is_live else "Rerun live",
-            type="secondary" if is_live else "primary",
-            width="stretch",
-            on_click=partial(url_state.forget, ["live"])
-            if is_live
-            else partial(url_state.write, "live", paper.name),
-        )
+        repeats = replace(SPLITS, maximum=paper.repeats).show()
+        seed = SEED.show()
+        is_live = LIVE.text() == paper.name
+        if is_live:
+            st.button("Back to the stored run", width="stretch", on_click=LIVE.forget)
+        else:
+            start = partial(LIVE.write, paper.name)
+            st.button("Rerun live", type="primary", width="stretch", on_click=start)
     if is_live:
         _show_live(paper, named_dataset(paper.name), repeats, seed)
     else:
-        run = stored(paper.name)
-        _show(run, f"Stored output of `{run.command}`. {paper.stored_note}")
+        run = stored_run(paper.name)
+        _show(_recorded(run, run.repeats), f"Stored output of `{run.command}`. {paper.stored_note}")
         download_menus.show_downloads(of_run(run, run.repeats))
 
 
 def _show_live(paper: Paper, dataset: Dataset, repeats: int, seed: int) -> None:
-    trials = [each.repeated(repeat, seed) for repeat in range(repeats) for each in paper.trials]
-    measured = _measured(dataset.fingerprint, seed)
-    while len(measured) < len(trials) and (known := evaluate.known(dataset, trials[len(measured)])):
-        measured.append(known.accuracy)
-    done = min(len(measured), len(trials))
-    run = Reproduction.of(paper, dataset, seed, measured[:done])
+    trials = [trial.repeated(repeat, seed) for repeat in range(repeats) for trial in paper.trials]
+    measured = _measured(dataset, seed, trials)
+    pending = trials[len(measured) :]
+    run = Reproduction.of(paper, dataset, seed, measured, data_checksum)
 
-    state = f"Running trial {done + 1} of {len(trials)}"
-    st.sidebar.progress(
-        done / len(trials), state if done < len(trials) else f"Finished {done} trials"
-    )
+    if pending:
+        state = f"Running trial {len(measured) + 1} of {len(trials)}"
+    else:
+        state = f"Finished {len(trials)} trials"
+    st.sidebar.progress(len(measured) / len(trials), state)
     status = st.sidebar.empty()
+    # ORL ships with tnviz, but a script must find the copy of ETH-80 that is in use.
+    loading = dataset_loading() if paper.name == "eth80" else None
     source = f"Live, on {counted(repeats, 'split')} from seed {seed}."
-    _show(run, f"{source} {run.agreement(stored(paper.name))}")
-    loading = loading_code() if paper.name == "eth80" else ""
-    download_menus.show_downloads(of_run(run, repeats, loading, len(trials) - done))
+    _show(_recorded(run, repeats, loading), f"{source} {run.agreement(stored_run(paper.name))}")
+    download_menus.show_downloads(of_run(run, repeats, len(pending)))
 
-    if done < len(trials):
-        run_next((partial(evaluate, dataset, trial) for trial in trials[done:]), status)
-
-
-def _measured(fingerprint: str, seed: int) -> list[float]:
-    """This visitor's accuracies so far. Only the latest run is kept."""
-    key = fingerprint, seed
-    st.session_state[_MEASURED] = {key: st.session_state.get(_MEASURED, {}).get(key, [])}
-    return st.session_state[_MEASURED][key]
+    if pending:
+        run_next((partial(run_trial, dataset, trial) for trial in pending), status)
 
 
-def _show(run: Reproduction, source: str) -> None:
+def _measured(dataset: Dataset, seed: int, trials: list[Trial]) -> list[float]:
+    """List the accuracies of the trials, up to the first that is unfinished.
+
+    The visitor's session keeps those of the latest run, since a full run can outlast the cache.
+    """
+    key = dataset.fingerprint, seed
+    accuracies: list[float] = st.session_state.get(_MEASURED, {}).get(key, [])
+    st.session_state[_MEASURED] = {key: accuracies}
+    for trial in trials[len(accuracies) :]:
+        outcome = known_outcome(dataset, trial)
+        if outcome is None:
+            break
+        accuracies.append(outcome.accuracy)
+    return accuracies[: len(trials)]
+
+
+def _recorded(
+    run: Reproduction, repeats: int, loading: Expression[Dataset] | None = None
+) -> Variable[Reproduction]:
+    """Record a run with the call that measures all its splits."""
+    running = Call(tnviz.reproduce, run.paper.name, loading, repeats=repeats, seed=run.seed)
+    step = Step("# Each repeat takes about ten seconds.\nrun = $running", running=running)
+    return step.defines("run", run)
+
+
+def _show(recorded: Variable[Reproduction], source: str) -> None:
+    run = recorded.value
     paper = run.paper
     heading("Do the published tables hold?", f"{paper.published.note} {source}")
     links = {
-        trial: link_to(paper.name, trial.repeated(0, run.seed), len(done) or 1)
-        for trial, done in run.accuracies.items()
+        trial: link_to(paper.name, trial.repeated(0, run.seed), len(measured) or 1)
+        for trial, measured in run.accuracies.items()
     }
+    with_links = partial(plot.paper_table, links=links)
 
     def show_table(name: str, title: str) -> None:
-        show_figure(name, title, partial(plot.paper_table, run, name, links=links))
+        show_figure(name, title, Call(plot.paper_table, recorded, name).using(with_links))
 
     show_table("published", paper.published.title)
     st.caption(
@@ -103,7 +145,7 @@ def _show(run: Reproduction, source: str) -> None:
         "splits, ± half its 95% interval.",
     )
     if all(run.accuracies.values()):
-        show_figure("findings", "What holds", partial(plot.findings, run))
+        show_figure("findings", "What holds", Call(plot.findings, recorded))
     else:
         st.markdown("The verdicts come when every cell has a figure.")
 

@@ -43,31 +43,37 @@ def show_camera(
         classes: the names of a set's classes, among which the visitor chooses.
         picture: the one to crop: its `id`, `source`, `aspect`, `frame` and `reach`.
     """
-    done, shown = f"{key} last shot", f"{key} last shown"
+    last_shot = f"{key} last shot"
+    last_shown = f"{key} last shown"
 
     def receive() -> None:
         outbox = st.session_state[key].get("outbox") or {}
         for shot in outbox.get("shots", ()):
-            if shot["number"] > st.session_state.get(done, 0) and shot["owner"] == owner:
+            if shot["number"] > st.session_state.get(last_shot, 0) and shot["owner"] == owner:
                 on_shot(Shot(shot["number"], shot["target"], base64.b64decode(shot["jpeg"])))
-                st.session_state[done] = shot["number"]
+                st.session_state[last_shot] = shot["number"]
         if frame := outbox.get("frame"):
             on_frame(frame["picture"], frame["place"])
 
     data = {"name": key, "owner": owner, "classes": list(classes), "picture": picture}
-    data["done"] = st.session_state.get(done, 0)
+    data["done"] = st.session_state.get(last_shot, 0)
     # The time changes only with the data, so that Streamlit need not send a picture again.
-    if st.session_state.get(shown, (None,))[0] != (digest := hash(repr(data))):
-        st.session_state[shown] = digest, time.time()
+    digest = hash(repr(data))
+    last_digest, changed = st.session_state.get(last_shown, (None, None))
+    if digest != last_digest:
+        changed = time.time()
+        st.session_state[last_shown] = digest, changed
     component = component_beside(__file__)
-    component(key=key, data={**data, "time": st.session_state[shown][1]}, on_outbox_change=receive)
+    component(key=key, data={**data, "time": changed}, on_outbox_change=receive)
 
 
 def show_where_pictures_go() -> None:
     host = urlsplit(st.context.url or "").hostname
+    computer = "the computer that runs this app"
+    if host:
+        computer += f", {literal(host)}"
     st.caption(
-        "A picture that you take or upload goes to the computer that runs this "
-        f"app{f', {literal(host)}' if host else ''}. It stays in its memory for up to "
+        f"A picture that you take or upload goes to {computer}. It stays in its memory for up to "
         f"{kept_uploads.MINUTES} minutes after you leave, and no other visitor sees it. The live "
         "view goes nowhere."
     )

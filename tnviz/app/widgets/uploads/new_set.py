@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,16 +20,21 @@ from tnviz.app.runtime import kept_uploads
 from tnviz.app.widgets.display import escaped, heading, show_notes
 from tnviz.app.widgets.uploads import upload
 from tnviz.app.widgets.uploads.camera import Shot, show_camera, show_where_pictures_go
-from tnviz.app.widgets.uploads.picture import as_jpeg
 from tnviz.app.widgets.uploads.shots import show_shots
 from tnviz.app.widgets.uploads.uploaders import use_files
 from tnviz.data.pixel_scale import EIGHT_BITS
 from tnviz.io.pictures.folders import is_system_file
 from tnviz.io.pictures.one_picture import WHOLE, framed, read_picture
 from tnviz.io.source import File, Source
+from tnviz.plot.render.png import as_jpeg
 
-KEPT, ARCHIVE = upload.NEW_SET, "tnviz-set.zip"
-_FEWEST_CLASSES, _MOST_CLASSES, _FEWEST_PICTURES, _MOST_PICTURES, _SIDE = 2, 5, 3, 40, 96
+KEPT = upload.NEW_SET
+ARCHIVE = "tnviz-set.zip"
+_MIN_CLASSES = 2
+_MAX_CLASSES = 5
+_MIN_PICTURES = 3  # in a class
+_MAX_PICTURES = 40
+_SIDE = 96
 
 
 class _Picture(NamedTuple):
@@ -59,21 +65,23 @@ class NewSet:
 
     @property
     def nbytes(self) -> int:
-        return 1 + sum(each.pixels.nbytes + len(each.jpeg) for each in self.pictures)
+        return 1 + sum(picture.pixels.nbytes + len(picture.jpeg) for picture in self.pictures)
 
     @property
     def titles(self) -> list[str]:
-        return [name.strip() or f"class {n}" for n, name in enumerate(self.names, 1)]
+        return [name.strip() or f"class {number}" for number, name in enumerate(self.names, 1)]
 
     def members(self, label: int) -> list[_Picture]:
-        return [each for each in self.pictures if each.label == label]
+        return [picture for picture in self.pictures if picture.label == label]
 
     def archive(self) -> bytes:
         """Give a zip with a folder for each class that has pictures."""
-        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            for number, (_, label, pixels, _) in enumerate(self.pictures, 1):
-                Image.fromarray(pixels).save(png := io.BytesIO(), "PNG")
-                archive.writestr(f"{self.titles[label]}/{number}.png", png.getvalue())
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for number, picture in enumerate(self.pictures, 1):
+                png = io.BytesIO()
+                Image.fromarray(picture.pixels).save(png, "PNG")
+                archive.writestr(f"{self.titles[picture.label]}/{number}.png", png.getvalue())
         return file.getvalue()
 
 
@@ -84,7 +92,7 @@ def change(**changes: Any) -> None:
 def show(new: NewSet) -> None:
     heading(
         "Make a set",
-        f"Name {_FEWEST_CLASSES} to {_MOST_CLASSES} classes, and give each {_FEWEST_PICTURES} "
+        f"Name {_MIN_CLASSES} to {_MAX_CLASSES} classes, and give each {_MIN_PICTURES} "
         "pictures or more. Vary the pose and the distance, but keep one background, or that is "
         "what will be learnt.",
     )
@@ -102,7 +110,8 @@ def show(new: NewSet) -> None:
 
 def _show_class(new: NewSet, label: int) -> None:
     """Show a class's name and pictures. Its own upload field leaves no doubt where a file goes."""
-    key, title, members = f"class-name-{label}", new.titles[label], new.members(label)
+    key = f"class-name-{label}"
+    members = new.members(label)
 
     def rename() -> None:
         names = list(kept_uploads.get(KEPT).names)
@@ -119,7 +128,8 @@ def _show_class(new: NewSet, label: int) -> None:
             add = partial(_add, label)
             use_files(f"set-{label}", uploading, add, label_visibility="collapsed", width=110)
         if members:
-            show_shots(f"class-{label}", title, {each.id: each.jpeg for each in members}, _remove)
+            jpegs = {picture.id: picture.jpeg for picture in members}
+            show_shots(f"class-{label}", new.titles[label], jpegs, _remove)
 
 
 def _show_buttons(new: NewSet) -> None:
@@ -129,12 +139,12 @@ def _show_buttons(new: NewSet) -> None:
             upload.load_images(Source((File(ARCHIVE, new.archive()),)), None, class_level=1)
             change(is_open=False, notes=())
             st.rerun()
-        is_full = len(new.names) >= _MOST_CLASSES
+        is_full = len(new.names) >= _MAX_CLASSES
         st.button(
             "Add a class",
             disabled=is_full,
-            help=f"A set made here has at most {_MOST_CLASSES} classes." if is_full else None,
-            on_click=lambda: change(names=(*kept_uploads.get(KEPT).names, "")[:_MOST_CLASSES]),
+            help=f"A set made here has at most {_MAX_CLASSES} classes." if is_full else None,
+            on_click=_add_class,
         )
         if new.pictures:
             st.download_button(
@@ -147,25 +157,29 @@ def _show_buttons(new: NewSet) -> None:
 
 def _problem(new: NewSet) -> str:
     """Say what keeps it from being a set. A class with no picture is left out."""
-    sizes = {at: len(new.members(at)) for at in range(len(new.names)) if new.members(at)}
-    titles = [new.titles[at] for at in sizes]
+    sizes = Counter(picture.label for picture in new.pictures)
+    titles = [new.titles[label] for label in sorted(sizes)]
     if len(set(titles)) < len(titles):
         return "Two classes have the same name."
-    if any({*"/\\"} & {*title} or title.startswith(".") for title in titles):
+    if any("/" in title or "\\" in title or title.startswith(".") for title in titles):
         return "A name becomes a folder, so it cannot hold a slash or begin with a dot."
     if reserved := [title for title in titles if is_system_file(title)]:
         return f"A name becomes a folder, and {reserved[0]} is the name of a system file."
-    if len(sizes) < _FEWEST_CLASSES or min(sizes.values()) < _FEWEST_PICTURES:
+    if len(sizes) < _MIN_CLASSES or min(sizes.values()) < _MIN_PICTURES:
         return (
-            f"It needs {_FEWEST_CLASSES} classes, and {_FEWEST_PICTURES} pictures in each that has "
-            "any."
+            f"It needs {_MIN_CLASSES} classes, and {_MIN_PICTURES} pictures in each that has any."
         )
     return ""
 
 
+def _add_class() -> None:
+    names = (*kept_uploads.get(KEPT).names, "")
+    change(names=names[:_MAX_CLASSES])
+
+
 def _remove(ids: Collection[str]) -> None:
     pictures = kept_uploads.get(KEPT).pictures
-    change(pictures=tuple(each for each in pictures if each.id not in ids), notes=())
+    change(pictures=tuple(picture for picture in pictures if picture.id not in ids), notes=())
 
 
 def _add_shot(shot: Shot) -> None:
@@ -176,8 +190,10 @@ def _add_shot(shot: Shot) -> None:
 def _add(label: int, files: Sequence[File], **changes: Any) -> None:
     """Keep each picture's middle square. A bad file is named, and the others are still added."""
     new = kept_uploads.get(KEPT)
-    room = _MOST_PICTURES - len(new.members(label))
-    added, notes, surplus = list[_Picture](), [], []
+    room = _MAX_PICTURES - len(new.members(label))
+    added: list[_Picture] = []
+    notes = []
+    surplus = []
     for file in files:
         source = Source((file,))
         if len(added) == room:
@@ -188,13 +204,13 @@ def _add(label: int, files: Sequence[File], **changes: Any) -> None:
         except InputError as error:
             notes.append(f"Skipped: {error}")
             continue
-        notes += [f"{source.name}: {each}" for each in remarks]
+        notes += [f"{source.name}: {remark}" for remark in remarks]
         square = framed(shades, (_SIDE, _SIDE, 3), WHOLE)
         pixels = np.rint(255 * square).astype(np.uint8)
         added.append(_Picture(uuid4().hex, label, pixels, as_jpeg(square)))
     if surplus:
         notes.append(
-            f"Skipped {and_list(surplus)}: a class takes {_MOST_PICTURES} pictures here. Upload a "
+            f"Skipped {and_list(surplus)}: a class takes {_MAX_PICTURES} pictures here. Upload a "
             "folder for more."
         )
     change(pictures=(*new.pictures, *added), notes=tuple(notes), **changes)

@@ -1,6 +1,5 @@
 """A visitor's one picture, which follows them from page to page."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,7 +8,6 @@ from uuid import uuid4
 
 import numpy as np
 import streamlit as st
-from PIL import Image
 
 import tnviz
 from tnviz import plot
@@ -32,11 +30,12 @@ from tnviz.io.pictures.one_picture import (
     read_picture,
 )
 from tnviz.io.source import File, Source
-from tnviz.plot.render.png import data_uri
+from tnviz.plot.render.png import as_jpeg, data_uri
 from tnviz.scripts.calls import Call, Expression, Variable
-from tnviz.scripts.lines import Script, call
 
-_KEPT, _PROBLEM, _TAKEN = "own picture", "picture problem", "tnviz-picture.jpg"
+_KEPT = "own picture"
+_PROBLEM = "picture problem"
+_CAMERA_FILE = "tnviz-picture.jpg"
 
 
 @dataclass(frozen=True)
@@ -55,12 +54,11 @@ class _Picture:
 
 
 class OwnImage(NamedTuple):
-    """The cropped picture, with its file's name and the code that loads it as `image`."""
+    """The cropped picture. `name` is its `file_name` as people can read it."""
 
     values: Floats
     name: str
     frame: Frame
-    code: str
     file_name: str
 
     def variable(self, data: Expression[Dataset]) -> Variable[Floats]:
@@ -75,7 +73,7 @@ class OwnImage(NamedTuple):
 
         def all_arrays() -> Arrays:
             own = {"image": self.values, "image_name": self.name, "frame": self.frame, **arrays()}
-            return {**downloads.arrays(), **{f"own_{name}": each for name, each in own.items()}}
+            return {**downloads.arrays(), **{f"own_{name}": array for name, array in own.items()}}
 
         def all_rows() -> Rows:
             yield from ({**row, "own_picture": "no"} for row in downloads.rows())
@@ -85,21 +83,21 @@ class OwnImage(NamedTuple):
         return replace(downloads, arrays=all_arrays, rows=all_rows, contents=contents)
 
 
-def own_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
+def own_image(like: Dataset) -> OwnImage | None:
     """Give the kept picture, if there is one, as an image of the set."""
     picture: _Picture | None = kept_uploads.get(_KEPT)
     if not picture:
         return None
     shades, _ = picture.stored.on_scale(like.scale)
     values = framed(shades, like.image_shape, picture.frame)
-    loading = call("tnviz.load_picture", repr(picture.name), data_code, frame=picture.frame)
-    return OwnImage(values, readable(picture.name), picture.frame, f"image = {loading}", picture.name)
+    return OwnImage(values, readable(picture.name), picture.frame, picture.name)
 
 
-def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
+def choose_image(like: Dataset) -> OwnImage | None:
     """Ask for a picture and its frame. Give it, if there is one, as an image of the set."""
     picture: _Picture | None = kept_uploads.get(_KEPT)
-    cropping, notes = None, list[str]()
+    cropping = None
+    notes: list[str] = []
     if picture:
         shades, notes = picture.stored.on_scale(like.scale)
         cropping = _cropping(picture, shades, like)
@@ -111,7 +109,8 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
         else:
             show_notes(notes)
     # Folded away, so that on a phone the result follows the frame.
-    with (fold := st.expander("Change or forget it") if picture else st.container()):
+    fold = st.expander("Change or forget it") if picture else st.container()
+    with fold:
         use_files("picture", "Upload a photograph", lambda files: _keep(files[0]), many=False)
         show_where_pictures_go()
     if not picture:
@@ -127,17 +126,18 @@ def choose_image(like: Dataset, data_code: str = "data") -> OwnImage | None:
             st.download_button(
                 "Save it",
                 picture.taken,
-                _TAKEN,
+                _CAMERA_FILE,
                 on_click="ignore",
                 type="tertiary",
                 icon=":material/download:",
             )
-    return own_image(like, data_code)
+    return own_image(like)
 
 
-def show_own_parts(like: Dataset, model: Any, data_code: str) -> OwnImage | None:
+def show_own_parts(data: Variable[Dataset], model: Expression[Any]) -> OwnImage | None:
     """Offer to split the picture on a fitted model's bases. Give the picture if it is on show."""
-    has_one, icon = bool(kept_uploads.get(_KEPT)), ":material/photo_camera:"
+    has_one = bool(kept_uploads.get(_KEPT))
+    icon = ":material/photo_camera:"
     fold = st.expander(
         "Split your own picture", has_one, icon=icon, key="own-parts", on_change="rerun"
     )
@@ -145,35 +145,22 @@ def show_own_parts(like: Dataset, model: Any, data_code: str) -> OwnImage | None
         return None
     left, right = fold.columns((3, 5), gap="medium")
     with left:
-        image = choose_image(like, data_code)
+        image = choose_image(data.value)
     with right:
         st.markdown(
             "Your picture is split on the bases above, which are not fitted again. Frame it as the "
             "set's images are framed. Whatever the bases cannot make stays in its individual part."
         )
         if image:
-            parts = partial(plot.parts, model, image.values, name="yours")
+            parts = Call(plot.parts, model, image.variable(data), name="yours")
             show_figure("own-parts-figure", "Your picture", parts)
     return image
 
 
-def parts_script(image: OwnImage, model_code: str) -> Script:
-    """Write the code that repeats what `show_own_parts` shows."""
-    return Script([image.code], [f'tnviz.plot.parts({model_code}, image, name="yours")'])
-
-
-def as_jpeg(shades: Floats) -> bytes:
-    levels = np.rint(255 * shades).astype(np.uint8)
-    file = io.BytesIO()
-    Image.fromarray(levels if levels.shape[2] == 3 else levels[..., 0]).save(
-        file, "JPEG", quality=85
-    )
-    return file.getvalue()
-
-
 def _cropping(picture: _Picture, shades: Floats, like: Dataset) -> dict[str, object]:
     """Describe the picture and its frame as the camera's component takes them."""
-    whole, wanted = np.array(shades.shape[1::-1]), np.array(like.image_shape[1::-1])
+    whole = np.array(shades.shape[1::-1])  # its width and height
+    wanted = np.array(like.image_shape[1::-1])
     return {
         "id": picture.id,
         "source": data_uri(as_jpeg(shades), "image/jpeg"),
@@ -205,7 +192,7 @@ def _keep(file: File, taken: bytes = b"") -> None:
 
 
 def _keep_shot(shot: Shot) -> None:
-    _keep(File(_TAKEN, shot.jpeg), shot.jpeg)
+    _keep(File(_CAMERA_FILE, shot.jpeg), shot.jpeg)
 
 
 def _move(picture_id: str, frame: list[float]) -> None:

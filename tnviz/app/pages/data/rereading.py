@@ -1,66 +1,30 @@
-"""What /data adds for an upload: a tensor's slices, and the ways to read it again."""
+"""The controls of /data that read an upload again in another way."""
 
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from tnviz import plot
 from tnviz._support.errors import InputError
-from tnviz._support.wording import shape_text, shortened, some_of
-from tnviz.app.pages.data.downloads import of_tensor
-from tnviz.app.saving import download_menus
-from tnviz.app.saving.sources import upload_loading
-from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import link_to_analyses, show_upload_buttons
-from tnviz.app.widgets.display import escaped, heading, literal, section, show_error, show_notes
+from tnviz._support.wording import shortened, some_of
+from tnviz.app.widgets.datasets import show_upload_buttons
+from tnviz.app.widgets.display import show_error
 from tnviz.app.widgets.uploads import upload
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
 from tnviz.data.pixel_scale import EIGHT_BITS, PixelScale
-from tnviz.data.tensors import NamedTensor
 from tnviz.io.limits import SIZES
 from tnviz.io.pictures import scaling
-from tnviz.plot.planes import Plane
-from tnviz.scripts.calls import Call, Variable
 
 _WANTED = "own reading wanted"
 _PROPOSED = -1  # among the levels of folders
 
 
-def show_tensor(loaded: Upload, tensor: NamedTensor) -> None:
-    name, variable = literal(loaded.source.name), loaded.choices.get("variable")
-    gaps = "No entry is missing."
-    if tensor.n_missing:
-        share = tensor.n_missing / math.prod(tensor.shape)
-        gaps = f"Missing entries: **{tensor.n_missing:,}** ({share:.1%}). The fits leave them out."
-    low, high = tensor.extremes
-    heading(
-        "Your tensor",
-        f"{f'{literal(variable)} in ' if variable else ''}{name} is "
-        f"**{shape_text(tensor.shape)}**, "
-        f"with values from {low:.4g} to {high:.4g}. {gaps}",
-    )
-    show_notes([*loaded.notes, *filter(None, [tensor.empty_slices])])
-    link_to_analyses()
-    plane = Plane.at(tensor, tensor.default_position)
-    section(
-        "Slices",
-        escaped(plane.directions) + " Missing entries are hatched." * bool(tensor.n_missing),
-    )
-    x = Variable("x", upload_loading(loaded), value=tensor)
-    shown = Variable("plane", Call(plot.plane, x, axes=tensor.plane), value=plane)
-    show_figure("slices", "Slices", Call(plot.slices, shown))
-    download_menus.show_downloads(
-        of_tensor(tensor).with_settings(data=loaded.source.name, **loaded.choices)
-    )
-
-
 def read_again_if_asked(loaded: Upload) -> None:
-    """Not in the control's callback, where no progress can be shown."""
-    if (wanted := st.session_state.pop(_WANTED, None)) is None:
+    """Do the reading that a control asked for. Its callback could have shown no progress."""
+    wanted = st.session_state.pop(_WANTED, None)
+    if wanted is None:
         return
     try:
         scaling.checked_range(wanted.get("value_range"))
@@ -77,7 +41,8 @@ def read_again_if_asked(loaded: Upload) -> None:
 
 def choose_class_level(loaded: Upload) -> None:
     """Offer the levels of folders that could name the classes, if there are any."""
-    if not (folders := loaded.folders):
+    folders = loaded.folders
+    if not folders:
         return
     options = {
         level: _level_text(level, names)
@@ -87,11 +52,13 @@ def choose_class_level(loaded: Upload) -> None:
     if not options:
         return
     options[0] = "None: all the images form one class"
-    current, proposed = loaded.choices.get("class_level"), folders.proposed_level
+    current = loaded.choices.get("class_level")
+    proposed = folders.proposed_level
     if proposed and folders.proposed_classes != folders.levels[proposed - 1]:
         options = {_PROPOSED: _level_text(proposed, folders.proposed_classes), **options}
         options[proposed] = _level_text(proposed, folders.levels[proposed - 1], ", every folder")
-        current = _PROPOSED if current is None else current
+        if current is None:
+            current = _PROPOSED
     key = "own class_level"
     st.session_state[key] = folders.level if current is None else current
 
@@ -115,7 +82,8 @@ def offer_to_brighten(dataset: Dataset) -> None:
     if scaling.is_dark(dataset.images):
         scale = dataset.scale
         white = scale.stored(float(dataset.images.max()))
-        white = math.ceil(round(white, 1)) if scale.type_max else white
+        if scale.type_max:  # the files hold whole numbers
+            white = math.ceil(round(white, 1))
         st.button(
             f"Brighten them: make {scaling.value_text(white)} white",
             type="primary",
@@ -125,7 +93,8 @@ def offer_to_brighten(dataset: Dataset) -> None:
 
 
 def show_controls(loaded: Upload) -> None:
-    source, is_images = loaded.source, isinstance(loaded.content, Dataset)
+    source = loaded.source
+    is_images = isinstance(loaded.content, Dataset)
     with st.sidebar:
         if isinstance(loaded.content, Dataset):
             _choose_size(loaded, max(loaded.content.image_shape[:2]))
@@ -142,12 +111,15 @@ def show_controls(loaded: Upload) -> None:
 
 def _choose_size(loaded: Upload, side: int) -> None:
     current = loaded.choices.get("size") or side
+    key = "own size"
+    st.session_state[key] = current
     st.select_slider(
         "Working size (pixels)",
         sorted({*SIZES, current}),
+        key=key,
         help="The longest side. Larger images are reduced to it, and every page is faster on small "
         "ones.",
-        **_asking("size", current),
+        on_change=lambda: _ask(size=st.session_state[key]),
     )
     if current > side:
         st.caption(f"These images have {side} pixels a side, and are not enlarged.")
@@ -169,13 +141,6 @@ def _choose_value_range(loaded: Upload, scale: PixelScale) -> None:
         column.number_input(label, format="%g", key=f"own {label}", help=meaning, on_change=ask)
     if loaded.choices.get("value_range"):
         st.button("Use the usual range", type="tertiary", on_click=partial(_ask, value_range=None))
-
-
-def _asking(choice: str, current: int) -> dict[str, Any]:
-    """The arguments of a control that shows `current`, and asks for a reading with its value."""
-    key = f"own {choice}"
-    st.session_state[key] = current
-    return {"key": key, "on_change": lambda: _ask(**{choice: st.session_state[key]})}
 
 
 def _ask(**wanted: object) -> None:
