@@ -14,7 +14,7 @@ from tests.diagnostics.planting import positive_tensor
 from tests.support import labelled
 from tnviz.app.pages.analyse import save
 from tnviz.app.saving.download_files import csv_file
-from tnviz.decompositions.cpd import agreement
+from tnviz.decompositions.solvers.agreement import agreement
 from tnviz.plot.spec.kinds import Chart
 
 ODD = "![i](u)*_a_*"

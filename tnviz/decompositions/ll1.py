@@ -229,8 +229,8 @@ class LL1Method(TermsMethod):
             "changing it, so read them together."
         ),
         scale=(
-            "Scores carry the size, and loadings have norm 1. A term's parts share one column in "
-            "the shared mode."
+            "Scores carry the size, and loadings have norm 1. If a term's parts share their "
+            "scores, each is also multiplied by its relative norm."
         ),
     )
 
@@ -239,6 +239,9 @@ class LL1Method(TermsMethod):
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return ["Terms R", "Rank L of each"]
+
+    def ranks_text(self, ranks: Ranks) -> str:
+        return f"{counted(ranks[0], 'term')} of rank {ranks[1]}"
 
     def limits(self, shape: Shape) -> Ranks:
         return max_columns(shape) // 2, min(*shape[:2], 48)

@@ -2,26 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
 from tnviz._support.types import Floats, Indices
-from tnviz._support.wording import capitalised, number_text, shortened, some_of
+from tnviz._support.wording import and_list, capitalised, number_text, shortened, some_of
 from tnviz.data.modes import Labels, Mode, ModeKey, are_numbers, label_texts
-from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.decompositions.base.from_tensorly import as_fit
 from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known, association, closest
-from tnviz.plot.modes import ModeAxis
+from tnviz.plot.modes import ModeAxis, value_text
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
 from tnviz.plot.spec.layout import bold, column, legend, line, panel_width, remark, row
 
-_MOST_ROWS, _MOST_BARS, _HEIGHT = 16, 60, 105
+_MAX_ROWS = 16
+_MAX_BARS = 60
+_HEIGHT = 105
 _FLAT = 0.9  # a loading that stays above this share of its maximum has no peak
-Grouping = list[tuple[str, str, Indices]]  # each group's name, colour and samples
+
+
+class _Group(NamedTuple):
+    """Samples that share a colour."""
+
+    name: str
+    colour: str
+    members: Indices
 
 
 def components(
@@ -34,6 +45,7 @@ def components(
 ) -> Figure:
     """Chart a row for each of up to 16 terms: its scores, and its loadings in each other mode.
 
+    An LL1 term has a row for each of its parts, and each repeats the column that they share.
     A sample without values has no scores. It is left out, and named below the charts.
 
     Args:
@@ -44,139 +56,213 @@ def components(
         scale: the one that carries each term's size; by default `mode`.
     """
     fit = as_fit(fit)
-    counts = [each.shape[1] for each in fit.vectors]
-    if len(counts) < len(fit.shape) or (fit.diagonal and len(set(counts)) > 1):
+    if len(fit.vectors) < len(fit.shape):
         raise InputError(
             f"A term of a {fit.label} fit is not one vector for each mode. Use factors."
         )
-    at = fit.modes.number(mode)
-    vectors = fit.scaled_vectors(at if fit.diagonal and scale is None else scale)
-    has_scores = ~np.isnan(vectors[at]).all(axis=1)
-    unscored = _without_scores(fit.modes[at], np.flatnonzero(~has_scores))
-    samples = fit.modes[at]
-    if unscored:  # numbered first, so that a plain array's samples keep their places
-        samples = samples if fit.labelled_modes else _numbered(samples)
-        samples = samples.take(np.flatnonzero(has_scores))
-        vectors[at] = vectors[at][has_scores]
+    diagonal = fit.diagonal
+    scored = fit.modes.number(mode)
+    scaled = scored if diagonal and scale is None else scale
+    vectors = fit.scaled_vectors(scaled)
+    if diagonal:
+        vectors[fit.term_mode] = vectors[fit.term_mode][:, diagonal.terms]
+    has_scores = ~np.isnan(vectors[scored]).all(axis=1)
+    samples = _with_scores(fit.modes[scored], has_scores)
+    vectors[scored] = vectors[scored][has_scores]
     groups = None if colour_by is None else _groups(_descriptor(samples, "colour_by", colour_by))
     if not isinstance(against, bool):
         _descriptor(samples, "against", against)
-    order = [at, *(other for other in range(len(counts)) if other != at)]
+
+    order = [scored, *(other for other in range(len(vectors)) if other != scored)]
     width = PAGE_WIDTH // 4 - 12 if len(order) == 4 else panel_width(len(order))
-    rows, scored = [], list[Series]()
-    for term in range(min(max(counts), _MOST_ROWS)):
+    rows = []
+    score_series: list[Series] = []
+    for index in range(min(max(matrix.shape[1] for matrix in vectors), _MAX_ROWS)):
+        term = int(diagonal.terms[index]) if diagonal else index
         # One colour for each thing: groups have taken the terms' colours.
-        colour, panels = BLUE if groups else TERMS[term % len(TERMS)], []
-        for n in (n for n in order if term < counts[n]):
-            values = vectors[n][:, term]
-            if n == at:
-                own = groups or [("", colour, np.arange(samples.size))]
-                panels.append(_scores(samples, values, own, against, width))
-                scored += panels[0].series
+        colour = BLUE if groups else TERMS[term % len(TERMS)]
+        panels = []
+        for number in order:
+            if index >= vectors[number].shape[1]:
+                continue
+            values = vectors[number][:, index]
+            role = _role(fit, number, index)
+            if number == scored:
+                coloured = groups or [_Group("", colour, np.arange(samples.size))]
+                panels.append(_scores(samples, values, coloured, against, width, role))
+                score_series += panels[-1].series
             else:
-                panels.append(_loadings(fit.modes[n], values, colour, width))
-        name = f"Term {term + 1}" if fit.diagonal else f"Column {term + 1}"
+                panels.append(_loadings(fit.modes[number], values, colour, width, role))
+        name = f"Term {term + 1}" if diagonal else f"Column {index + 1}"
         rows.append(column("component", line("", bold(name)), row("abreast", *panels)))
-    key = legend(scored)
-    key = replace(key, items=[bold(shortened(colour_by or "", 40)), *key.items])
-    return column("stack charts components", key if groups else None, *rows, unscored)
+
+    key = None
+    if colour_by is not None:
+        key = legend(score_series)
+        key = replace(key, items=[bold(shortened(colour_by, 40)), *key.items])
+    sizes = None
+    if diagonal and diagonal.has_parts and fit.modes.number(scaled) == fit.term_mode:
+        sizes = _sizes_of_parts(diagonal, fit.strengths)
+    unscored = _without_scores(fit.modes[scored], np.flatnonzero(~has_scores))
+    return column("stack charts components", key, *rows, sizes, unscored)
+
+
+def _role(fit: Fit, mode: int, index: int) -> str:
+    """Say for a chart's title which part of its term a column is, if terms have parts."""
+    diagonal = fit.diagonal
+    if not diagonal or not diagonal.has_parts:
+        return ""
+    return ", shared" if mode == fit.term_mode else f", part {diagonal.parts[index] + 1}"
+
+
+def _sizes_of_parts(diagonal: Diagonal, strengths: Floats) -> Figure:
+    """List the parts' sizes, which no chart shows if the shared mode has the scale."""
+    relative = diagonal.relative(strengths)
+    terms = []
+    for term in np.unique(diagonal.terms[:_MAX_ROWS]):
+        sizes = [f"{size:.2f}" for size in relative[diagonal.terms == term]]
+        terms.append(f"{and_list(sizes)} in term {term + 1}")
+    return remark(f"Relative to their term, the parts have the norms {'; '.join(terms)}.")
+
+
+def _with_scores(samples: Mode, has_scores: NDArray[np.bool_]) -> Mode:
+    if has_scores.all():
+        return samples
+    if samples.labels is None:  # numbered first, so that the others keep their places
+        samples = replace(samples, labels=np.arange(samples.size) + 1)
+    return samples.take(np.flatnonzero(has_scores))
 
 
 def _without_scores(samples: Mode, positions: Indices) -> Figure | None:
     if not len(positions):
         return None
-    names = [shortened(samples.slice_name(at), 60) for at in positions.tolist()]
+    names = [shortened(samples.slice_name(position), 60) for position in positions.tolist()]
     return remark(f"Not shown or counted, for want of values: {some_of(names, 20)}.")
-
-
-def _numbered(mode: Mode) -> Mode:
-    return replace(mode, labels=np.arange(mode.size) + 1)
 
 
 def _descriptor(samples: Mode, argument: str, name: object) -> Labels:
     if not isinstance(name, str) or name not in samples.descriptors:
         known = some_of(list(map(repr, samples.descriptors)) or ["none"], 12)
-        found = f"{argument} is {name!r}, but must be a descriptor of {samples.name!r}."
-        raise InputError(f"{found} It has {known}.")
+        raise InputError(
+            f"{argument} is {name!r}, but must be a descriptor of {samples.name!r}. It has {known}."
+        )
     return samples.descriptors[name]
 
 
-def _groups(values: Labels) -> Grouping:
+def _groups(values: Labels) -> list[_Group]:
     """Group by value, or many numbers by quarters. Groups past the palette become one."""
-    if are_numbers(values) and len(np.unique(known := values[np.isfinite(values)])) > len(QUARTERS):
-        cuts = np.unique(np.quantile(known, (0.25, 0.5, 0.75), method="lower"))
-        quarters = np.where(np.isfinite(values), np.searchsorted(cuts, values), -1)
-        found = [("unknown", GREY, np.flatnonzero(quarters < 0))]
-        for at, colour in enumerate(QUARTERS):
-            own = values[members := np.flatnonzero(quarters == at)]
-            ends = (number_text(end, "z,.4g") for end in np.sort(own)[[0, -1] if own.size else []])
-            found.append((" to ".join(dict.fromkeys(ends)), colour, members))
-        return [each for each in (*found[1:], found[0]) if each[2].size]
+    if are_numbers(values) and len(np.unique(values[np.isfinite(values)])) > len(QUARTERS):
+        return _quarters(values)
     names, levels = _levels(values)
     if len(names) > MAX_GROUPS:
-        names, levels = [*names[: MAX_GROUPS - 1], "the others"], levels.clip(0, MAX_GROUPS - 1)
-    return [(name, CLASSES[at], np.flatnonzero(levels == at)) for at, name in enumerate(names)]
+        names = [*names[: MAX_GROUPS - 1], "the others"]
+        levels = levels.clip(0, MAX_GROUPS - 1)
+    return [
+        _Group(name, CLASSES[level], np.flatnonzero(levels == level))
+        for level, name in enumerate(names)
+    ]
+
+
+def _quarters(values: Labels) -> list[_Group]:
+    is_known = np.isfinite(values)
+    cuts = np.unique(np.quantile(values[is_known], (0.25, 0.5, 0.75), method="lower"))
+    quarters = np.searchsorted(cuts, values)
+    groups = []
+    for quarter, colour in enumerate(QUARTERS):
+        members = np.flatnonzero(is_known & (quarters == quarter))
+        if members.size:
+            ends = values[members].min(), values[members].max()
+            texts = dict.fromkeys(number_text(end, "z,.4g") for end in ends)
+            groups.append(_Group(" to ".join(texts), colour, members))
+    if not is_known.all():
+        groups.append(_Group("unknown", GREY, np.flatnonzero(~is_known)))
+    return groups
 
 
 def _levels(values: Labels) -> tuple[list[str], Indices]:
     """List the distinct values, numbers rising and texts as they come, and each one's number."""
     texts = np.where(are_known(values), label_texts(values), "unknown").tolist()
-    order = np.argsort(values) if values.dtype.kind != "U" else range(len(texts))
-    numbers = {text: at for at, text in enumerate(dict.fromkeys(texts[n] for n in order))}
-    return list(numbers), np.array([numbers[text] for text in texts])
+    order = range(len(texts)) if values.dtype.kind == "U" else np.argsort(values)
+    distinct = dict.fromkeys(texts[index] for index in order)
+    levels = {text: level for level, text in enumerate(distinct)}
+    return list(levels), np.array([levels[text] for text in texts])
 
 
 def _scores(
-    samples: Mode, scores: Floats, groups: Grouping, against: str | bool, width: int
+    samples: Mode,
+    scores: Floats,
+    groups: Sequence[_Group],
+    against: str | bool,
+    width: int,
+    role: str,
 ) -> Chart:
-    name = against if isinstance(against, str) else None
+    descriptor = against if isinstance(against, str) else None
     if against is True and (best := closest(scores, samples)):
-        name = best.descriptor
-    along, title = ModeAxis.of(samples, width - 35), "Scores"
-    axis, places, described = along.axis, along.places, [""] * samples.size
-    if name is not None:
-        values, heading = samples.descriptors[name], shortened(capitalised(name), 34)
-        described = [f"\n{name}: {text}" for text in label_texts(values)]
-        if are_numbers(values) and np.isfinite(values).any():
-            known = values[np.isfinite(values)]
-            axis, places = Axis.around(heading, known, width - 90, logarithmic=False), values
-        elif values.dtype.kind == "M":
-            dated = ModeAxis.of(Mode(heading, len(values), values), width - 35)
-            axis, places = dated.axis, dated.places
-        else:
-            names, members = _levels(values)
-            axis = ModeAxis.evenly(Mode(heading, len(names), np.array(names)), width - 35).axis
-            spread = (np.arange(len(members)) * 0.618 + 0.5) % 1 - 0.5  # evenly, but in no order
-            places = members + 0.6 * spread * (np.bincount(members)[members] > 3)
-        if found := association(scores, name, values):
-            title += f": {found.text}"
-    series, size = [], 8 if samples.size <= 30 else 5
-    for variant, (group, colour, own) in enumerate(groups):
-        hints = [
-            f"{shortened(samples.slice_name(at), 80)}{described[at]}\n"
-            f"score {number_text(scores[at], 'z,.4g' if abs(scores[at]) < 1e4 else ',.0f')}"
-            for at in own.tolist()
-        ]
-        points = Series(group, places[own], scores[own], colour, "points", variant, hints=hints)
-        series.append(replace(points, size=size, opacity=1 if size > 5 else 0.8))
-    return Chart(
-        axis, Axis.spanning("Score", np.append(scores, 0), 3), series, width, _HEIGHT, title
-    )
+        descriptor = best.descriptor
+    title = f"Scores{role}"
+    hints = [shortened(samples.slice_name(index), 80) for index in range(samples.size)]
+    if descriptor is None:
+        along = ModeAxis.of(samples, width - 35)
+        axis = along.axis
+        places = along.places
+    else:
+        values = samples.descriptors[descriptor]
+        axis, places = _descriptor_axis(descriptor, values, width)
+        for index, text in enumerate(label_texts(values)):
+            hints[index] += f"\n{descriptor}: {text}"
+        if measured := association(scores, descriptor, values):
+            title += f": {measured.text}"
+    for index, score in enumerate(scores):
+        hints[index] += f"\nscore {value_text(score)}"
+
+    are_few = samples.size <= 30
+    series = [
+        Series(
+            name,
+            places[members],
+            scores[members],
+            colour,
+            "points",
+            variant,
+            size=8 if are_few else 5,
+            opacity=1 if are_few else 0.8,
+            hints=[hints[member] for member in members],
+        )
+        for variant, (name, colour, members) in enumerate(groups)
+    ]
+    y = Axis.spanning("Score", np.append(scores, 0), 3)
+    return Chart(axis, y, series, width, _HEIGHT, title)
 
 
-def _loadings(mode: Mode, values: Floats, colour: str, width: int) -> Chart:
-    along, title = ModeAxis.of(mode, width - 35), shortened(capitalised(mode.name), 16)
-    series: Sequence[Series] = [along.series("", values[:, None], colour)]
-    if along.axis.is_named and along.has_categories and mode.size <= _MOST_BARS:
-        series = [replace(series[0], style="bars")]
+def _descriptor_axis(name: str, values: Labels, width: int) -> tuple[Axis, Floats]:
+    """Give the axis of a descriptor, and each sample's place on it."""
+    heading = shortened(capitalised(name), 34)
+    if are_numbers(values) and np.isfinite(values).any():
+        known = values[np.isfinite(values)]
+        return Axis.around(heading, known, width - 90, logarithmic=False), values
+    if values.dtype.kind == "M":
+        dated = ModeAxis.of(Mode(heading, len(values), values), width - 35)
+        return dated.axis, dated.places
+    names, levels = _levels(values)
+    axis = ModeAxis.evenly(Mode(heading, len(names), np.array(names)), width - 35).axis
+    spread = (np.arange(len(levels)) * 0.618 + 0.5) % 1 - 0.5  # evenly, but in no order
+    is_crowded = np.bincount(levels)[levels] > 3
+    return axis, levels + np.where(is_crowded, 0.6 * spread, 0)
+
+
+def _loadings(mode: Mode, values: Floats, colour: str, width: int, role: str) -> Chart:
+    along = ModeAxis.of(mode, width - 35)
+    series = along.series("", values[:, None], colour)
+    if along.axis.is_named and along.has_categories and mode.size <= _MAX_BARS:
+        series = replace(series, style="bars")
+    title = shortened(capitalised(mode.name), 16) + role
     peak = int(np.nanargmax(np.abs(values)))
     is_spectrum = mode.is_numeric and not along.has_categories and not mode.is_counted
     stands_out = values[peak] > 0 and np.nanmin(values) < _FLAT * values[peak]
     if is_spectrum and stands_out and _has_both_neighbours(along, values, peak):
         title += f": peak at {mode.texts[peak]} {mode.unit}".rstrip()
-    return Chart(
-        along.axis, Axis.spanning("Loading", np.append(values, 0), 3), series, width, _HEIGHT, title
-    )
+    y = Axis.spanning("Loading", np.append(values, 0), 3)
+    return Chart(along.axis, y, [series], width, _HEIGHT, title)
 
 
 def _has_both_neighbours(along: ModeAxis, values: Floats, position: int) -> bool:

@@ -11,8 +11,9 @@ from tnviz.data.modes import Mode, label_texts
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.kinds import Dashes, Series
 
-_MOST_HINTS = 3000  # in one series
-_LONGEST_NAME, _GAP = 18, 4
+_MAX_HINTS = 3000  # in one series
+_LONGEST_NAME = 18
+_GAP = 4  # how many times longer than its neighbours a step must be, to count as a gap
 _DODGE = 0.5  # of the room of a category, over which its dots are spread
 
 
@@ -27,9 +28,10 @@ class ModeAxis:
     @classmethod
     def of(cls, mode: Mode, room: float) -> "ModeAxis":
         """Numbers and dates lie at their true values, and categories evenly."""
-        labels, steps = mode.labels, np.arange(mode.size, dtype=float)
+        labels = mode.labels
         if labels is None:
-            return cls(mode, Axis.counting(mode.title, mode.size, 5), steps + 1)
+            places = np.arange(1.0, mode.size + 1)
+            return cls(mode, Axis.counting(mode.title, mode.size, 5), places)
         if mode.is_numeric and np.isfinite(labels).all():
             return cls(mode, Axis.around(mode.title, labels, room), labels.astype(float))
         if labels.dtype.kind == "M" and not np.isnat(labels).any():
@@ -55,9 +57,11 @@ class ModeAxis:
     @property
     def gaps(self) -> Indices:
         """The sorted places that follow a step far longer than those beside it, as after a cut."""
+        if self.axis.is_log or self.has_categories:
+            return np.array([], int)
         steps = np.diff(np.sort(self.places))
         is_gap = steps[1:-1] > _GAP * np.maximum(steps[:-2], steps[2:])
-        return np.flatnonzero(is_gap & (not self.axis.is_log) & (not self.has_categories)) + 2
+        return np.flatnonzero(is_gap) + 2
 
     def series(
         self,
@@ -70,25 +74,47 @@ class ModeAxis:
     ) -> Series:
         """Draw columns as lines, or as dots for categories. `slot` is (which, of how many)."""
         size, count = columns.shape
+        gaps = self.gaps
         order = np.argsort(self.places, kind="stable")
-        order = np.insert(order, gaps := self.gaps, order[gaps])
-        x, y = self.places[order], columns[order].astype(float)
+        order = np.insert(order, gaps, order[gaps])
+        x = self.places[order]
+        y = columns[order].astype(float)
         y[gaps + np.arange(len(gaps))] = np.nan  # which breaks the line
-        hints = []
-        if self.mode.labels is not None and opacity == 1 and columns.size <= _MOST_HINTS:
-            where = [shortened(self.mode.slice_name(at), 80) for at in order.tolist()]
-            head = f"{name}\n" * bool(name)
-            for column in y.T:
-                values = (number_text(value, "z,.4g") for value in column.tolist())
-                hints += [*(f"{head}{w}: {v}" for w, v in zip(where, values, strict=True)), ""]
+        has_hints = self.mode.labels is not None and opacity == 1 and columns.size <= _MAX_HINTS
+        hints = self._hints(name, order, y) if has_hints else []
+
         style: Any = "line" if size > 4 else "curve"
+        variant = 0
+        is_crowded = size > 60
         if self.has_categories:
             style = "points"
-            x = x + _DODGE * ((slot[0] + 0.5) / slot[1] - 0.5) * self.axis.is_named
+            which, of_how_many = slot
+            if self.axis.is_named:
+                x = x + _DODGE * ((which + 0.5) / of_how_many - 0.5)
+            if is_crowded:
+                opacity *= 0.6  # so that no dot hides another
+            else:
+                variant = which
         # A gap after each column lets them share one series.
-        x, y = np.tile(np.append(x, x[-1]), count), np.vstack([y, np.full(count, np.nan)]).T.ravel()
-        dot, variant = 4 if size > 60 else 7, slot[0] if self.has_categories and size <= 60 else 0
-        opacity *= 0.6 if self.has_categories and size > 60 else 1  # so that none hides another
+        x = np.tile(np.append(x, x[-1]), count)
+        y = np.vstack([y, np.full(count, np.nan)]).T.ravel()
+        dot = 4 if is_crowded else 7
         return Series(
             name, x[:-1], y[:-1], colour, style, variant, dashes, dot, opacity, hints=hints[:-1]
         )
+
+    def _hints(self, name: str, positions: Indices, columns: Floats) -> list[str]:
+        """Write a hint for each value, and an empty one for the gap after each column."""
+        heading = f"{name}\n" if name else ""
+        labels = [shortened(self.mode.slice_name(position), 80) for position in positions.tolist()]
+        hints = []
+        for column in columns.T:
+            for label, value in zip(labels, column.tolist(), strict=True):
+                hints.append(f"{heading}{label}: {number_text(value, 'z,.4g')}")
+            hints.append("")
+        return hints
+
+
+def value_text(value: float) -> str:
+    """Write a value with four digits, or a large one in full."""
+    return number_text(value, "z,.4g" if abs(value) < 1e4 else ",.0f")

@@ -20,7 +20,9 @@ from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, ColourBar, Picture, Scale
 from tnviz.plot.spec.layout import column, row, tile
 
-_MOST_ASPECT, _MOST_SLICES, _SMALLEST_PICTURE = 1.4, 12, 16
+_MAX_ASPECT = 1.4
+_MAX_SLICES = 12
+_SMALLEST_PICTURE = 16
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,11 @@ class Plane:
 
     @property
     def directions(self) -> str:
+        """A sentence on which mode runs which way, unless the plane is an image."""
+        if self.tensor.is_image:
+            return ""
         down, across = (self.tensor.modes[mode].extent for mode in self.tensor.plane[:2])
-        return "" if self.tensor.is_image else f"{capitalised(down)} runs down and {across} across."
+        return f"{capitalised(down)} runs down and {across} across."
 
     @cached_property
     def values(self) -> Floats:
@@ -57,8 +62,10 @@ class Plane:
     @property
     def aspect(self) -> float:
         """Height over width. Only an image's proportions mean anything, so others are evened."""
-        most = math.inf if self.tensor.is_image else _MOST_ASPECT
-        return min(max(len(self.values) / self.values.shape[1], 1 / most), most)
+        aspect = len(self.values) / self.values.shape[1]
+        if self.tensor.is_image:
+            return aspect
+        return min(max(aspect, 1 / _MAX_ASPECT), _MAX_ASPECT)
 
     def of_fit(self, fit: Fit) -> Floats:
         """Give the fit's values on this plane."""
@@ -73,7 +80,7 @@ class Plane:
         return Picture(values, width, alt, scale or self.scale, self.aspect, marks_missing=True)
 
     def residual_scale(self, models: Iterable[Floats]) -> Scale:
-        residuals = (self.values - each for each in models)
+        residuals = (self.values - model for model in models)
         return Scale.shared(*residuals, least=0.02 * self.scale.high)
 
     def colour_bar(self, scale: Scale | None = None) -> ColourBar:
@@ -101,39 +108,50 @@ def plane(
     if isinstance(x, Plane):
         return x
     values = real_array("x", x)
-    if (order := values.ndim) < 2:
-        raise InputError(f"x has order {order}, but must have order 2 or more.")
+    if values.ndim < 2:
+        raise InputError(f"x has order {values.ndim}, but must have order 2 or more.")
     named = Modes.of(x).renamed(modes)
-    names = named.names
-    is_image = names[:2] == ("height", "width") and axes in (None, (0, 1))
-    shown: Sequence[int] = (0, 1, 2) if is_image and names[2:3] == ("colour",) else (0, 1)
-    if axes is not None and not is_image:
-        shown = named.numbers(axes, "each of axes")
-    elif (not is_image and named.are_labelled) or (
-        not is_image and min(values.shape[:2]) < _SMALLEST_PICTURE
-    ):
-        shown = longest_modes(named)
-    if len(shown) != 2 and not is_image:
-        raise InputError(f"axes is {axes!r}, but must hold two different modes.")
-    tensor = NamedTensor(values, named, tuple(shown), 1, is_image)
-    position, others = tensor.default_position if at is None else at, tensor.other_modes
+    is_image = named.names[:2] == ("height", "width") and axes in (None, (0, 1))
+    if is_image:
+        shown: tuple[int, ...] = (0, 1, 2) if named.names[2:3] == ("colour",) else (0, 1)
+    else:
+        shown = _shown_modes(named, axes)
+    tensor = NamedTensor(values, named, shown, 1, is_image)
+    others = tensor.other_modes
+    position = tensor.default_position if at is None else at
     if np.shape(position) != (len(others),):
         raise InputError(f"at is {at!r}, but must be a list of {len(others)}: one for each mode.")
-    for place, mode in zip(position, others, strict=True):
-        whole_number(f"at, along {names[mode]},", place, least=0, most=values.shape[mode] - 1)
-    found = Plane.at(tensor, position)
-    return replace(found, name=name or found.name)
+    for index, mode in zip(position, others, strict=True):
+        whole_number(f"at, along {named[mode].name},", index, least=0, most=named[mode].size - 1)
+    chosen = Plane.at(tensor, position)
+    return replace(chosen, name=name or chosen.name)
+
+
+def _shown_modes(modes: Modes, axes: tuple[ModeKey, ModeKey] | None) -> tuple[int, ...]:
+    """Find the two modes of a plane that is no image."""
+    if axes is not None:
+        numbers = modes.numbers(axes, "each of axes")
+        if len(numbers) != 2:
+            raise InputError(f"axes is {axes!r}, but must hold two different modes.")
+        return tuple(numbers)
+    if modes.are_labelled or min(modes.shape[:2]) < _SMALLEST_PICTURE:
+        return longest_modes(modes)
+    return 0, 1
 
 
 def slices(x: ArrayLike | Plane) -> Figure:
     """Show up to twelve evenly spaced planes of a tensor, on one scale."""
     tensor = plane(x).tensor
     sizes = [tensor.shape[mode] for mode in tensor.other_modes]
-    numbers = evenly_spaced(np.arange(math.prod(sizes)), _MOST_SLICES)
-    planes = [Plane.at(tensor, list(map(int, np.unravel_index(n, sizes)))) for n in numbers]
+    numbers = evenly_spaced(np.arange(math.prod(sizes)), _MAX_SLICES)
+    positions = [list(map(int, np.unravel_index(number, sizes))) for number in numbers]
+    planes = [Plane.at(tensor, position) for position in positions]
     scale = PIXELS if tensor.is_image else _scale_of(np.array(tensor.extremes))
     room = (480, 380) if len(planes) == 1 else (158, 190)
-    tiles = (tile(p.picture(p.values, room, f"Slice {p.name}", scale), "", p.name) for p in planes)
+    tiles = []
+    for shown in planes:
+        picture = shown.picture(shown.values, room, f"Slice {shown.name}", scale)
+        tiles.append(tile(picture, "", shown.name))
     return column("stack planes", row("tiles", *tiles), planes[0].colour_bar(scale))
 
 
@@ -141,7 +159,8 @@ def _scale_of(known: Floats) -> Scale:
     """Run from black to white, or take the signed colours if both signs matter."""
     if not known.any():
         return PIXELS
-    low, high = float(known.min()), float(known.max())
+    low = float(known.min())
+    high = float(known.max())
     if low < -0.1 * high:
         return Scale.signed(Scale.shared(known, least=0).high or -low)
     return Scale(low if low < high else 0, high)

@@ -21,7 +21,7 @@ from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
 from tnviz.plot.spec.layout import charts, column, remark
 from tnviz.plot.validation import error_axis, error_curves
 
-_MOST_VALUES = 20
+_MAX_VALUES = 20
 _READING = (
     " Look for the rank after which the error levels off, with the other curves above the dashed "
     "lines. Held-out entries are a fifth that the fit never saw. Core consistency is 100 when "
@@ -34,7 +34,9 @@ def rank_advice(advice: Advice) -> Figure:
     """Chart the errors, the core consistency, and how starts and halves agree, against the rank."""
     evidence = instance_of("advice", advice, Advice).evidence
     shade = "suggested rank" if advice.is_clear else "best guess, as no rank is clear"
-    reading = f"The shade marks the {shade}." + _READING * (not advice.is_matrix)
+    reading = f"The shade marks the {shade}."
+    if not advice.is_matrix:
+        reading += _READING
     drawn = evidence_charts(evidence, len(evidence), advice.is_matrix, (advice.rank,))
     return column("stack", drawn, remark(reading))
 
@@ -44,28 +46,36 @@ def evidence_charts(
 ) -> Figure:
     """Chart the evidence that there is so far. A click on a point reports its rank."""
     ranks, errors, _, consistency, starts, halves, held_out = zip(*evidence, strict=True)
-    x, width = Axis.counting("CPD rank", highest), 480 if is_matrix else 294
+    x = Axis.counting("CPD rank", highest)
+    width = 480 if is_matrix else 294
 
     def curve(name: str, values: Sequence[float], colour: str, variant: int) -> Series:
-        hints = [f"Rank {r}, {name}: {_reading(v)}" for r, v in zip(ranks, values, strict=True)]
+        points = zip(ranks, values, strict=True)
+        hints = [f"Rank {rank}, {name}: {_reading(value)}" for rank, value in points]
         return Series(
             name, ranks, np.maximum(values, 0), colour, "curve", variant, size=7, hints=hints
         )
 
     def chart(title: str, y: Axis, curves: list[Series], threshold: float = 0) -> Chart:
-        line = [Series("", (x.start, x.end), [threshold] * 2, dashes="dash")] * bool(threshold)
-        curves = [replace(each, picks=ranks) for each in curves]
-        return Chart(x, y, [*line, *curves], width, 140, title, highlight=marked)
+        series = [replace(plain, picks=ranks) for plain in curves]
+        if threshold:
+            series.insert(0, Series("", (x.start, x.end), [threshold] * 2, dashes="dash"))
+        return Chart(x, y, series, width, 140, title, highlight=marked)
 
-    agreeing = [curve("restarts", starts, VIOLET, 3)]
-    agreeing += [] if np.isnan(halves).all() else [curve("split halves", halves, GREEN, 4)]
+    error_chart = chart(
+        "Error", error_axis(errors, held_out), error_curves(ranks, errors, held_out)
+    )
+    if is_matrix:
+        return charts(error_chart)
     consistent = [curve("core consistency", consistency, PINK, 2)]
-    panels = [
-        chart("Error", error_axis(errors, held_out), error_curves(ranks, errors, held_out)),
+    agreeing = [curve("restarts", starts, VIOLET, 3)]
+    if not np.isnan(halves).all():
+        agreeing.append(curve("split halves", halves, GREEN, 4))
+    return charts(
+        error_chart,
         chart("Core consistency", Axis.spanning("Per cent", (0, 100), 5), consistent, CONSISTENT),
         chart("Agreement", Axis.spanning("Cosine", (0, 1), 5), agreeing, AGREED),
-    ]
-    return charts(*panels[: 1 if is_matrix else None])
+    )
 
 
 def _reading(value: float) -> str:
@@ -77,12 +87,13 @@ def _reading(value: float) -> str:
 def singular_values(x: ArrayLike | Plane | Spectrum) -> Figure:
     """Chart the first singular values of each mode's unfolding, as shares of x's norm."""
     hosvd = x if isinstance(x, Spectrum) else spectrum(plane(x).tensor)
-    panels = []
-    shown = [values[:_MOST_VALUES] for values in hosvd.singular_values]
+    shown = [values[:_MAX_VALUES] for values in hosvd.singular_values]
     y = Axis.logarithmic("Share of the norm", np.maximum(np.concatenate(shown), 1e-6), 5)
-    for mode, values in zip(hosvd.mode_names, shown, strict=True):
-        hints = [f"Vector {at}: {value:.3g}" for at, value in enumerate(values, start=1)]
+    width = PAGE_WIDTH // min(len(shown), 4) - 12
+    panels = []
+    for name, values in zip(hosvd.mode_names, shown, strict=True):
+        hints = [f"Vector {number}: {value:.3g}" for number, value in enumerate(values, start=1)]
         bars = Series("", np.arange(len(values)) + 1, values, style="bars", hints=hints)
-        across, width = Axis.counting("Singular vector", len(values), 5), min(len(shown), 4)
-        panels.append(Chart(across, y, [bars], PAGE_WIDTH // width - 12, 125, capitalised(mode)))
+        across = Axis.counting("Singular vector", len(values), 5)
+        panels.append(Chart(across, y, [bars], width, 125, capitalised(name)))
     return charts(*panels)

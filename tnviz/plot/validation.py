@@ -7,12 +7,13 @@ import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, GREY, INK, ORANGE, RUST, TERMS
-from tnviz._support.types import Floats
+from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import instance_of
 from tnviz._support.wording import shortened
 from tnviz.data.modes import Mode, Modes
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.from_tensorly import as_fit
+from tnviz.decompositions.base.terms import by_term, side_by_side
 from tnviz.decompositions.solvers.agreement import matched_terms
 from tnviz.decompositions.solvers.linalg import column_signs, unit_columns
 from tnviz.diagnostics.validation import SplitHalf, outlier_limits, standing_out
@@ -22,18 +23,23 @@ from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Series
 from tnviz.plot.spec.layout import charts, column, panel_width, remark
 
-_MOST_NAMED = 5
-_NAME_SIZE = 0.013, 0.07  # of a character, as shares of the two axes
+_MAX_NAMED = 5
+# The size of a character, as shares of the two axes.
+_CHARACTER_WIDTH = 0.013
+_CHARACTER_HEIGHT = 0.07
 
 
 def history(fit: Fit) -> Figure:
     """Chart a fit's error after each sweep."""
-    if not (errors := (fit := as_fit(fit)).history):
+    fit = as_fit(fit)
+    errors = fit.history
+    if not errors:
         raise InputError("This fit has no history, as its sweeps were not made by tnviz.")
-    hints = [f"Sweep {n}: {error:.6g}" for n, error in enumerate(errors, 1)]
+    hints = [f"Sweep {sweep}: {error:.6g}" for sweep, error in enumerate(errors, 1)]
     style: Any = "curve" if len(errors) < 40 else "line"
     curve = Series("", np.arange(len(errors)) + 1, errors, fit.colour, style, size=6, hints=hints)
-    title = f"{fit.label}, {fit.ranks_text}: {'' if fit.converged else 'not '}converged"
+    ending = "converged" if fit.converged else "not converged"
+    title = f"{fit.label}, {fit.ranks_text}: {ending}"
     x = Axis.counting("Sweep", len(errors))
     return charts(Chart(x, Axis.of_errors(errors), [curve], 560, 220, title))
 
@@ -41,47 +47,72 @@ def history(fit: Fit) -> Figure:
 def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
     """Lay the terms of two halves over each other, in each mode that was not split.
 
-    `like` is a CPD of all the samples, whose terms then give their numbers and colours.
+    `like` is a fit of all the samples, whose terms then give their numbers and colours.
     """
     first, second = instance_of("result", result, SplitHalf).halves
-    order = np.arange(len(result.agreements))
-    if like is not None:
-        shapes = [
-            [each.shape for at, each in enumerate(fit.factors) if at != result.mode]
-            for fit in (as_fit(like), first)
-        ]
-        if shapes[0] != shapes[1]:
-            raise InputError("like must be a CPD of the same tensor and rank as the halves.")
-        order = matched_terms(as_fit(like).factors, first.factors, [result.mode])[0].astype(int)
-    others = [at for at in range(len(first.shape)) if at != result.mode]
-    panels, width, count = [], panel_width(len(others)), len(result.agreements)
-    for at in others:
-        factors = [half.factors[at][:, order] for half in result.halves]
-        ours, theirs = (unit_columns(np.nan_to_num(factor)) for factor in factors)
-        ours = ours * column_signs(ours)
-        theirs = theirs * np.where((ours * theirs).sum(axis=0) < 0, -1, 1)
-        y = Axis.spanning("Loading", np.append([ours, theirs], 0))
-        ours[np.isnan(factors[0])] = theirs[np.isnan(factors[1])] = np.nan
-        along, series = ModeAxis.of(first.modes[at], width), []
+    terms = len(result.agreements)
+    order = np.arange(terms) if like is None else _order_of(as_fit(like), first, result.mode)
+    first = first.reordered(order)
+    second = second.reordered(order)
+    unsplit = [mode for mode in range(len(first.shape)) if mode != result.mode]
+    width = panel_width(len(unsplit))
+    panels = []
+    for mode in unsplit:
+        solid, dotted = _overlaid(first.factors[mode], second.factors[mode], terms)
+        y = Axis.spanning("Loading", np.append(np.nan_to_num([solid, dotted]), 0))
+        along = ModeAxis.of(first.modes[mode], width)
+        series = []
         for term, agreement in enumerate(result.agreements[order]):
-            name, colour = f"term {term + 1}: {agreement:.3f}", TERMS[term % len(TERMS)]
+            name = f"term {term + 1}: {agreement:.3f}"
+            colour = TERMS[term % len(TERMS)]
             series += [
-                along.series(name, theirs[:, [term]], colour, "dot", slot=(term, count)).hollow(),
-                along.series(name, ours[:, [term]], colour, slot=(term, count)),
+                along.series(name, dotted[term], colour, "dot", slot=(term, terms)).hollow(),
+                along.series(name, solid[term], colour, slot=(term, terms)),
             ]
         panels.append(Chart(along.axis, y, series, width, 170))
-    sizes = first.shape[result.mode], second.shape[result.mode]
     reading = (
-        "Solid lines and dots are fitted on {:,} of the samples, and dotted lines and rings on the "
-        "other {:,}. The number is how well a term agrees, from 0 to 1."
+        f"Solid lines and dots are fitted on {first.shape[result.mode]:,} of the samples, and "
+        f"dotted lines and rings on the other {second.shape[result.mode]:,}. The number is how "
+        "well a term agrees, from 0 to 1."
     )
-    return column("stack", charts(*panels), remark(reading.format(*sizes)))
+    if first.diagonal.has_parts:
+        reading += " The second half's parts of a term are mixed to come closest to the first's."
+    return column("stack", charts(*panels), remark(reading))
+
+
+def _order_of(like: Fit, half: Fit, split: int) -> Indices:
+    """Find the partner in a half of each term of a fit of all the samples."""
+
+    def shapes(fit: Fit) -> list[tuple[int, ...]]:
+        unsplit = [factor.shape for mode, factor in enumerate(fit.factors) if mode != split]
+        return [*unsplit, fit.ranks]
+
+    if shapes(like) != shapes(half):
+        raise InputError("like must be a fit of the same tensor, model and rank as the halves.")
+    return matched_terms(like.factors, half.factors, [split])[0]
+
+
+def _overlaid(first: Floats, second: Floats, terms: int) -> tuple[Floats, Floats]:
+    """Give each term's columns in two factors, at norm 1 and as alike as the model allows."""
+    solid = unit_columns(np.nan_to_num(first))
+    solid = solid * column_signs(solid)
+    dotted = unit_columns(np.nan_to_num(second))
+    if first.shape[1] == terms:
+        dotted = dotted * np.where((solid * dotted).sum(axis=0) < 0, -1, 1)
+    else:
+        spans = by_term(dotted, terms)
+        projected = spans @ (np.linalg.pinv(spans) @ by_term(solid, terms))
+        dotted = unit_columns(side_by_side(projected))
+    solid[np.isnan(first)] = np.nan
+    dotted[np.isnan(second)] = np.nan
+    return by_term(solid, terms), by_term(dotted, terms)
 
 
 def cross_validation(table: Any) -> Figure:
     """Chart the errors of `tnviz.cross_validate` by rank, and shade the best prediction."""
     train, test = _columns(table, ("train_error", "test_error"), "cross_validate")
-    order = np.argsort(ranks := table.index.to_numpy())
+    ranks = table.index.to_numpy()
+    order = np.argsort(ranks)
     curves = error_curves(ranks[order].tolist(), train[order].tolist(), test[order].tolist())
     best = () if np.isnan(test).all() else (float(ranks[np.nanargmin(test)]),)
     x = Axis.counting("CPD rank", int(ranks.max()))
@@ -94,7 +125,8 @@ def error_curves(
     curves = []
     named = ("fitted entries", fitted, ORANGE), ("held-out entries", held, BLUE)
     for variant, (name, errors, colour) in enumerate(named):
-        hints = [f"Rank {r}, {name}: {e:.4g}" for r, e in zip(ranks, errors, strict=True)]
+        points = zip(ranks, errors, strict=True)
+        hints = [f"Rank {rank}, {name}: {error:.4g}" for rank, error in points]
         shown = np.minimum(errors, 1.5)
         curves.append(Series(name, ranks, shown, colour, "curve", variant, size=7, hints=hints))
     return curves
@@ -114,42 +146,56 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
     """
     leverage, residual = _columns(table, ("leverage", "residual"), "outliers")
     mode: Mode = Modes.of(table)[0]
-    residual, texts = 100 * residual, mode.texts
-    known, beyond = np.flatnonzero(~np.isnan(leverage)), standing_out(leverage, residual)
-    limits = np.minimum(outlier_limits(leverage, residual), [1, 100]).tolist()
-    x = Axis.spanning("Leverage", [0, min(1.06 * max(*leverage[known], limits[0]), 1)], 6)
-    y = Axis.spanning("Residual (% of all)", [0, 1.2 * max(*residual[known], limits[1])], 5)
+    residual = 100 * residual
+    known = np.flatnonzero(~np.isnan(leverage))
+    beyond = standing_out(leverage, residual)
+    limits = outlier_limits(leverage, residual)
+    leverage_limit, residual_limit = np.minimum(limits, [1, 100]).tolist()
+    x = Axis.spanning("Leverage", [0, min(1.06 * max(*leverage[known], leverage_limit), 1)], 6)
+    y = Axis.spanning("Residual (% of all)", [0, 1.2 * max(*residual[known], residual_limit)], 5)
     series = [
-        Series("", [limits[0]] * 2, [y.start, y.end], dashes="dash"),
-        Series("", [x.start, x.end], [limits[1]] * 2, dashes="dash"),
+        Series("", [leverage_limit] * 2, [y.start, y.end], dashes="dash"),
+        Series("", [x.start, x.end], [residual_limit] * 2, dashes="dash"),
     ]
-    for own, colour in ((np.setdiff1d(known, beyond), GREY), (beyond, RUST)):
+    for members, colour in ((np.setdiff1d(known, beyond), GREY), (beyond, RUST)):
+        picks = members.tolist()
         hints = [
-            f"{mode.slice_name(at)}\nleverage {leverage[at]:.3f}, residual {residual[at]:.3g}%"
-            for at in own.tolist()
+            f"{mode.slice_name(index)}\n"
+            f"leverage {leverage[index]:.3f}, residual {residual[index]:.3g}%"
+            for index in picks
         ]
-        points = leverage[own], residual[own]
-        series.append(Series("", *points, colour, "points", hints=hints, picks=own.tolist()))
-    names, named = [shortened(text, 16) for text in texts], list[int]()
-    for at in beyond[:_MOST_NAMED].tolist():
-        if not any(
-            abs(leverage[at] - leverage[n]) < _NAME_SIZE[0] * x.end * len(names[at] + names[n]) / 2
-            and abs(residual[at] - residual[n]) < _NAME_SIZE[1] * y.end
-            for n in named
-        ):
-            named.append(at)
+        points = leverage[members], residual[members]
+        series.append(Series("", *points, colour, "points", hints=hints, picks=picks))
+    names = {index: shortened(mode.texts[index], 16) for index in beyond[:_MAX_NAMED].tolist()}
+    named = _without_overlaps(names, leverage / x.end, residual / y.end)
     above = residual[named] + 0.085 * y.end
-    series.append(Series("", leverage[named], above, INK, "text", hints=[names[n] for n in named]))
+    texts = [names[index] for index in named]
+    series.append(Series("", leverage[named], above, INK, "text", hints=texts))
     if marked is not None:
         ringed = [mode.position(marked)]
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
     reading = (
         f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
         "top are described badly. The dashed lines are at three times the means."
-    ) + " So few have a high leverage anyway, so its line marks a term of one's own." * (
-        limits[0] >= 0.99
     )
+    if leverage_limit >= 0.99:
+        reading += " So few have a high leverage anyway, so its line marks a term of one's own."
     return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
+
+
+def _without_overlaps(names: dict[int, str], across: Floats, up: Floats) -> list[int]:
+    """Choose the samples to name, in order. Their places are shares of the two axes."""
+
+    def overlap(first: int, second: int) -> bool:
+        width = _CHARACTER_WIDTH * len(names[first] + names[second]) / 2
+        is_beside = abs(across[first] - across[second]) >= width
+        return not is_beside and abs(up[first] - up[second]) < _CHARACTER_HEIGHT
+
+    named: list[int] = []
+    for index in names:
+        if not any(overlap(index, earlier) for earlier in named):
+            named.append(index)
+    return named
 
 
 def _columns(table: Any, names: tuple[str, str], function: str) -> list[Floats]:

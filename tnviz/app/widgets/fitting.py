@@ -7,12 +7,13 @@ from functools import partial
 from tnviz.app.runtime.cache import cached
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.base.method import Constraints, Ranks
+from tnviz.decompositions.base.method import Constraints, Method, Ranks
 from tnviz.decompositions.methods import ADVISED, METHODS
 from tnviz.diagnostics import rank_advice, rank_evidence
 from tnviz.diagnostics.spectrum import spectrum as plain_spectrum
 from tnviz.experiments import budget as search
 from tnviz.experiments.budget import FitSpec, TimedFit
+from tnviz.scripts.calls import Call, Variable, value_of
 
 _PREVIEW_SWEEPS = 5
 _QUICK_WORK = 1e7  # entries times ranks, which take about a tenth of a second
@@ -20,6 +21,7 @@ _QUICK_WORK = 1e7  # entries times ranks, which take about a tenth of a second
 fitted = cached(search.fitted)
 spectrum = cached(plain_spectrum)
 _rank_table = cached(search.rank_table)
+_FUNCTIONS = {name: cached(method.function) for name, method in METHODS.items()}
 
 
 def preview(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
@@ -61,21 +63,24 @@ def fits_so_far(
     return [fit for fits in finished.values() for fit in fits], pending
 
 
-@cached
-def constrained_fit(
-    tensor: NamedTensor, method: str, ranks: Ranks, constraints: Constraints, **options: object
-) -> Fit:
-    """Call a model's function with those of the constraints that it takes."""
-    model = METHODS[method]
-    options |= model.option_arguments(constraints, tensor.modes)
-    return model.function(tensor, **model.arguments(ranks), **options)
+def model_call(
+    method: Method,
+    x: Variable[NamedTensor] | NamedTensor,
+    ranks: Ranks,
+    constraints: Constraints,
+    **more: object,
+) -> Call[Fit]:
+    """Record the call of a model's function, with those of the constraints that it takes."""
+    options = method.option_arguments(constraints, value_of(x).modes)
+    call = Call(method.function, x, *method.arguments(ranks).values(), **options, **more)
+    return call.using(_FUNCTIONS[method.name])
 
 
 @cached
 def evidence_at(tensor: NamedTensor, rank: int, constraints: Constraints) -> rank_evidence.Evidence:
     """Check one rank, with the same fits that a page shows at it and below it."""
     errors = [
-        constrained_fit(tensor, ADVISED.name, (lower,), constraints).error
+        model_call(ADVISED, tensor, (lower,), constraints).value.error
         for lower in range(1, rank + 1)
     ]
     return rank_evidence.evidence_at(tensor, errors, tensor.modes.number(None), constraints)

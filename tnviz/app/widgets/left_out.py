@@ -2,10 +2,24 @@
 
 import re
 
+import numpy as np
+
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened
 from tnviz.app.runtime import url_state
+from tnviz.app.widgets.settings import Setting
 from tnviz.data.modes import Mode, Modes
+
+WITHOUT = tuple(
+    Setting(
+        f"without{number}",
+        f"Leave out along mode {number}",
+        "What is left out along that mode.",
+        values_doc="positions from 1, or along numbers `250 to 270, 300`",
+        default_doc="nothing",
+    )
+    for number in range(1, 7)
+)
 
 _NUMBER = r"[-−]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ANY_UNIT = r"[^\W\d_]+|%"
@@ -14,18 +28,25 @@ _THROUGH = r"to|[-−–—]|\.\."
 
 def key_of(mode: int) -> str:
     """Give the link parameter of a mode, which counts from 0 here."""
-    return f"without{mode + 1}"
+    return WITHOUT[mode].name
 
 
-def takes_ranges(modes: Modes, at: int) -> bool:
+def label_at(mode: Mode, position: int) -> object:
+    """Give a label as a script would write it."""
+    if mode.is_numeric:
+        return np.asarray(mode.labels)[position].item()
+    return mode.texts[position]
+
+
+def takes_ranges(modes: Modes, number: int) -> bool:
     """Tell whether a mode's parts are left out by typed ranges, and not from a list."""
-    return modes[at].is_numeric and at != modes.number(None)
+    return modes[number].is_numeric and number != modes.number(None)
 
 
 def positions(key: str, mode: Mode) -> list[int]:
     """Read positions from the link, where they count from 1."""
     typed = dict.fromkeys((url_state.read(key) or "").split(","))
-    numbers = (int(each) for each in typed if re.fullmatch("[1-9][0-9]{0,8}", each))
+    numbers = (int(text) for text in typed if re.fullmatch("[1-9][0-9]{0,8}", text))
     return [number - 1 for number in numbers if number <= mode.size]
 
 
@@ -35,22 +56,24 @@ def ranges(typed: str, mode: Mode) -> list[tuple[float, float]]:
     end = rf"({_NUMBER})\s*(?:{unit})??"
     pattern = re.compile(rf"{end}(?:\s*(?:{_THROUGH})\s*{end})?", re.IGNORECASE)
     parts = [part.strip() for part in re.split("[,;]", typed) if part.strip()]
-    found = []
+    bounds = []
     for part in parts or [typed]:
-        if not (match := pattern.fullmatch(part)):
+        match = pattern.fullmatch(part)
+        if not match:
             in_unit = f" in {mode.unit}" if mode.unit else ""
             raise InputError(
                 f"{shortened(typed, 40)} is no list of numbers and ranges{in_unit}, as in "
                 "250 to 270, 300."
             )
-        first, last = match[1], match[2] or match[1]
-        found.append((_number(first, mode), _number(last, mode)))
-    return found
+        first, last = match.groups()
+        bounds.append((_number(first, mode), _number(last or first, mode)))
+    return bounds
 
 
 def _number(typed: str, mode: Mode) -> float:
     """Read a number. One that reads as a label is that label, which may have further digits."""
     number = float(typed.replace("−", "-"))
-    if mode.labels is not None and (text := f"{number:.12g}") in mode.texts:
+    text = f"{number:.12g}"
+    if mode.labels is not None and text in mode.texts:
         return float(mode.labels[mode.texts.index(text)])
     return number

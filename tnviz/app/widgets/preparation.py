@@ -1,6 +1,6 @@
 """The steps that prepare a measured tensor. /analyse sets them, and /compare takes them too."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,24 +8,73 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
+import tnviz
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened, some_of
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.made_for import tie_settings_to
-from tnviz.app.widgets import controls, left_out
+from tnviz.app.saving.sources import labelled_loading
+from tnviz.app.widgets import left_out
+from tnviz.app.widgets.settings import NONE, Menu, Setting, Steps, Toggle
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN
-from tnviz.data.built_in import bundled
 from tnviz.data.fluorescence import Wavelengths, wavelength_modes
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.preprocessing import leave_out, mask_band, preprocess
 from tnviz.data.tensors import NamedTensor
 from tnviz.plot.spec.axes import Axis
-from tnviz.scripts.lines import call, lines
+from tnviz.scripts.calls import Call, Expression, Variable
 
 EXAMPLES = {"serology": 2, "kinetic": 4, "il2": 3}  # each with the rank that it opens at
-_MOST_ENTRIES = 20_000_000  # twice all of ETH-80
+_MAX_ENTRIES = 20_000_000  # twice all of ETH-80
+
+BAND = Steps(
+    "band",
+    "Mask scatter",
+    "Entries whose emission is this close to their excitation become missing. In fluorescence "
+    "that is scattered light, which no term can describe.",
+    default=0.0,
+    values_doc="the band's width",
+)
+BELOW = Toggle("below", "And all below it", "No light is emitted below the scatter.")
+SECOND_BAND = Steps(
+    "band2",
+    "Mask second-order scatter",
+    "Entries whose emission is this close to twice their excitation become missing.",
+    default=0.0,
+    values_doc="the band's width",
+)
+EMISSION = Setting(
+    "emission",
+    "Emission",
+    "The emission's mode, for the scatter mask.",
+    values_doc="a mode, from 1",
+    default_doc="by the names, or the signal",
+)
+REFITS = Setting(
+    "refits",
+    "Refits",
+    "The samples left out after a check, in order.",
+    values_doc="samples from 1, with commas",
+)
+CENTRE = Menu(
+    "centre",
+    "Centre across",
+    "Removes the mean along it. Across the samples, what they all share is gone.",
+    options={NONE: "No mode"},
+    default=NONE,
+    values_doc="a mode from 1, or `none`",
+)
+SCALE = Menu(
+    "scale",
+    "Scale within",
+    "Gives each of its slices the same size, so that variables in other units weigh alike.",
+    options={NONE: "No mode"},
+    default=NONE,
+    values_doc="a mode from 1, or `none`",
+)
 
 _wavelength_modes = cached(wavelength_modes)
 
@@ -43,90 +92,88 @@ class Step(NamedTuple):
     undone: Mapping[str, str | None]
     problem: str = ""
 
-    def code(self, name: str) -> str:
-        return call(f"tnviz.{self.work.func.__name__}", name, **self.work.keywords)
-
     def undo(self) -> None:
         url_state.update(self.undone)
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """
+    """A tensor with the steps that prepared it.
+
     Attributes:
-        loading: the call that gives `original`.
-        drops: the samples that were left out after a fit, one at a time.
+        source: names the original in a saved file.
+        notes: on how the original was read.
+        stages: the prepared tensor before the first sample was left out by a check, and after each.
         around_masks: the tensor just before the masks and just after, if there are any.
-        stages: the prepared tensor before the first drop, and after each.
     """
 
     original: NamedTensor
-    loading: str
     source: Mapping[str, object]
     notes: Sequence[str]
-    cuts: Sequence[Step]
-    drops: Sequence[Step]
-    scaling: Sequence[Step]
-    stages: Sequence[NamedTensor]
+    steps: Sequence[Step]
+    stages: Sequence[Variable[NamedTensor]]
     around_masks: tuple[NamedTensor, NamedTensor] | None
 
     @property
-    def tensor(self) -> NamedTensor:
+    def x(self) -> Variable[NamedTensor]:
+        """The prepared tensor, with the steps of a script that make it."""
         return self.stages[-1]
 
     @property
-    def steps(self) -> list[Step]:
-        return [*self.cuts, *self.drops, *self.scaling]
+    def tensor(self) -> NamedTensor:
+        return self.x.value
 
     @property
     def settings(self) -> dict[str, object]:
-        return {**self.source, "preparation": "; ".join(each.text for each in _done(self.steps))}
+        taken = "; ".join(step.text for step in self.steps if not step.problem)
+        return {**self.source, "preparation": taken}
 
-    def code(self, fitting: str = "", refitting: str = "") -> str:
-        """Write the code that makes `x`. `fitting` follows it, and `refitting` each drop."""
-        name = "data" if _done(self.scaling) else "x"
-        scaling = [f"x = {each.code(name)}" for each in _done(self.scaling)]
-        code = [f"{name} = {self.loading}", *(f"{name} = {s.code(name)}" for s in _done(self.cuts))]
-        for at, drop in enumerate(_done(self.drops)):
-            code += [*scaling, refitting if at else fitting] if refitting else []
-            code.append(f"{name} = {drop.code(name)}")
-        return lines(*code, *scaling, refitting if refitting and _done(self.drops) else fitting)
+    def code(self) -> str:
+        from tnviz.scripts.script import _Order
+
+        return "\n".join(_Order([self.x], []).code)
 
 
 def prepare(kind: str) -> Prepared:
     """Take the steps that the link lists, on a bundled tensor or on the visitor's own."""
     source: dict[str, object] = {"tensor": kind}
+    notes: Sequence[str] = ()
+    loading: Expression[Any]
     if kind == OWN:
         upload = require_upload()
         assert upload.numbered
-        original, loading, notes = upload.numbered, upload.labelled_code, upload.notes
+        original = upload.numbered
+        loading = labelled_loading(upload)
+        notes = upload.notes
         source |= {"data": upload.source.name, **upload.choices}
     else:
-        original, loading, notes = bundled(kind), f"tnviz.load_bundled({kind!r})", ()
+        original = bundled(kind)
+        loading = Call(tnviz.load_bundled, kind)
     check_size(original.values.size, "The Python package goes further.")
     tie_settings_to(kind, original)
-    modes = original.modes
-    cuts, (*_, cut) = _applied(list(_cuts(modes)), original)
-    masks, (*_, masked) = _applied(list(_bands(original)), cut)
-    drops, tensors = _applied(list(_drops(modes)), masked)
-    scaled = [_applied(list(_scaling(modes)), each) for each in tensors]
+
+    scaling = list(_scaling(original.modes))
+    # Scaling is repeated after each sample that is left out, so a script keeps the unscaled data.
+    name = "data" if scaling else "x"
+    cuts = _applied(_cuts(original.modes), Variable(name, loading, value=original), name)
+    masks = _applied(_bands(original), cuts.last, name)
+    drops = _applied(_drops(original.modes), masks.last, name)
+    scaled = [_applied(scaling, unscaled, "x") for unscaled in drops.tensors]
+    is_masked = masks.last is not cuts.last
     return Prepared(
         original,
-        loading,
         source,
         notes,
-        cuts=[*cuts, *masks],
-        drops=drops,
-        scaling=scaled[-1][0],
-        stages=[results[-1] for _, results in scaled],
-        around_masks=(cut, masked) if _done(masks) else None,
+        steps=[*cuts.steps, *masks.steps, *drops.steps, *scaled[-1].steps],
+        stages=[stage.last for stage in scaled],
+        around_masks=(cuts.last.value, masks.last.value) if is_masked else None,
     )
 
 
 def check_size(entries: int, advice: str) -> None:
-    if entries > _MOST_ENTRIES:
+    if entries > _MAX_ENTRIES:
         raise InputError(
-            f"This tensor has {entries:,} entries, and the page takes up to {_MOST_ENTRIES:,}. "
+            f"This tensor has {entries:,} entries, and the page takes up to {_MAX_ENTRIES:,}. "
             f"{advice}"
         )
 
@@ -134,7 +181,7 @@ def check_size(entries: int, advice: str) -> None:
 def show_steps(prepared: Prepared) -> None:
     """List the steps, each with a button that undoes it."""
     row = st.container(horizontal=True, gap="xsmall", key="steps")
-    for at, step in enumerate(prepared.steps):
+    for index, step in enumerate(prepared.steps):
         with row.container(
             border=True, horizontal=True, width="content", vertical_alignment="center"
         ):
@@ -143,35 +190,41 @@ def show_steps(prepared: Prepared) -> None:
             st.text(f"Skipped. {step.problem}" if step.problem else step.text)
             st.button(
                 "Undo",
-                key=f"undo-{at}",
+                key=f"undo-{index}",
                 type="tertiary",
                 icon=":material/undo:",
                 on_click=step.undo,
             )
 
 
+def numbered_modes(modes: Modes) -> dict[str, str]:
+    """Give the modes' names by their numbers in a link."""
+    return {str(number): mode.name for number, mode in enumerate(modes, 1)}
+
+
 def wavelengths(tensor: NamedTensor) -> Wavelengths | None:
     """Give the two modes of the scatter mask, as they were found or as the visitor swapped them."""
-    if not (found := _wavelength_modes(tensor)):
+    proposed = _wavelength_modes(tensor)
+    if not proposed:
         return None
     numbers = range(1, len(tensor.shape) + 1)
-    return found.with_emission(controls.picked("emission", numbers, found.emission))
+    return proposed.with_emission(EMISSION.picked(numbers, proposed.emission))
 
 
 def band_widths(emission: Mode) -> list[float]:
     """List round widths, up to a quarter of the mode's span."""
     span = np.ptp(np.asarray(emission.labels, float))
-    return [float(f"{each:.9g}") for each in Axis.spanning("", (0, span / 4), 25).ticks]
+    return [float(f"{tick:.9g}") for tick in Axis.spanning("", (0, span / 4), 25).ticks]
 
 
 def _cuts(modes: Modes) -> Iterator[Step]:
-    for at, mode in enumerate(modes):
-        key = left_out.key_of(at)
-        if not left_out.takes_ranges(modes, at):
-            if chosen := left_out.positions(key, mode):
-                yield _leaving_out(mode, chosen, {key: None})
-        elif typed := (url_state.read(key) or "").strip():
-            yield _leaving_out_ranges(mode, typed, {key: None})
+    for number, mode in enumerate(modes):
+        key = left_out.key_of(number)
+        if left_out.takes_ranges(modes, number):
+            if typed := (url_state.read(key) or "").strip():
+                yield _leaving_out_ranges(mode, typed, {key: None})
+        elif positions := left_out.positions(key, mode):
+            yield _leaving_out(mode, positions, {key: None})
 
 
 def _leaving_out_ranges(mode: Mode, typed: str, undone: Mapping[str, str | None]) -> Step:
@@ -184,69 +237,94 @@ def _leaving_out_ranges(mode: Mode, typed: str, undone: Mapping[str, str | None]
     return Step(text, partial(leave_out, mode=mode.name, labels=ranges), undone)
 
 
-def _leaving_out(mode: Mode, chosen: Sequence[int], undone: Mapping[str, str | None]) -> Step:
-    labels = [
-        np.asarray(mode.labels)[at].item() if mode.is_numeric else mode.texts[at] for at in chosen
-    ]
-    text = f"Left out {mode.name} {some_of([shortened(mode.texts[at], 40) for at in chosen], 8)}"
+def _leaving_out(mode: Mode, positions: Sequence[int], undone: Mapping[str, str | None]) -> Step:
+    labels = [left_out.label_at(mode, position) for position in positions]
+    names = [shortened(mode.texts[position], 40) for position in positions]
+    text = f"Left out {mode.name} {some_of(names, 8)}"
     return Step(text, partial(leave_out, mode=mode.name, labels=labels), undone)
 
 
 def _bands(tensor: NamedTensor) -> Iterator[Step]:
-    if not (found := wavelengths(tensor)):
+    numbers = wavelengths(tensor)
+    if not numbers:
         return
-    emission, excitation = tensor.modes[found.emission], tensor.modes[found.excitation]
-    widths, unit = band_widths(emission), emission.unit or excitation.unit
+    emission = tensor.modes[numbers.emission]
+    excitation = tensor.modes[numbers.excitation]
+    widths = band_widths(emission)
+    unit = emission.unit or excitation.unit
     masking = partial(mask_band, first=emission.name, second=excitation.name)
 
     def within(width: float) -> str:
         return f"Masked {emission.name} within {width:g} {unit}".rstrip()
 
-    if width := controls.nearest("band", widths, 0.0):
-        text, work = f"{within(width)} of {excitation.name}", partial(masking, width=width)
-        if url_state.read("below") == "on":
-            text, work = f"{text}, and below", partial(work, below=True)
-        yield Step(text, work, {"band": None, "below": None})
-    if width := controls.nearest("band2", widths, 0.0):
+    if width := replace(BAND, steps=widths).read():
+        below = BELOW.read()
+        text = f"{within(width)} of {excitation.name}"
+        if below:
+            text += ", and below"
+        undone = {BAND.name: None, BELOW.name: None}
+        yield Step(text, partial(masking, width=width, below=below), undone)
+    if width := replace(SECOND_BAND, steps=widths).read():
         text = f"{within(width)} of twice the {excitation.name}"
-        yield Step(text, partial(masking, width=width, factor=2), {"band2": None})
+        yield Step(text, partial(masking, width=width, factor=2), {SECOND_BAND.name: None})
 
 
 def _drops(modes: Modes) -> Iterator[Step]:
-    samples = modes[at := modes.number(None)]
-    gone = set(left_out.positions(left_out.key_of(at), samples))
-    chosen = [each for each in left_out.positions("refits", samples) if each not in gone]
-    for position in chosen:
-        others = ",".join(str(each + 1) for each in chosen if each != position)
-        step = _leaving_out(samples, [position], {"refits": others or None})
+    """Yield a step for each sample that a check left out."""
+    number = modes.number(None)
+    samples = modes[number]
+    cut = set(left_out.positions(left_out.key_of(number), samples))
+    listed = left_out.positions(REFITS.name, samples)
+    dropped = [position for position in listed if position not in cut]
+    for position in dropped:
+        others = ",".join(str(other + 1) for other in dropped if other != position)
+        step = _leaving_out(samples, [position], {REFITS.name: others or None})
         yield step._replace(text=f"{step.text} after a check")
 
 
 def _scaling(modes: Modes) -> Iterator[Step]:
-    named = {str(at): mode.name for at, mode in enumerate(modes, 1)}
-    chosen = {k: named[v] for k in ("centre", "scale") if (v := url_state.read(k) or "") in named}
-    wording = {"centre": "centred across", "scale": "scaled within"}
-    if text := " and ".join(f"{wording[key]} {name}" for key, name in chosen.items()):
+    names = numbered_modes(modes)
+    chosen = {}
+    phrases = []
+    for setting, verb in ((CENTRE, "centred across"), (SCALE, "scaled within")):
+        if name := names.get(setting.text() or ""):
+            chosen[setting.name] = name
+            phrases.append(f"{verb} {name}")
+    if chosen:
+        text = " and ".join(phrases)
         yield Step(text[0].upper() + text[1:], partial(preprocess, **chosen), dict.fromkeys(chosen))
 
 
-def _done(steps: Sequence[Step]) -> list[Step]:
-    return [each for each in steps if not each.problem]
+class _Applied(NamedTuple):
+    """Steps with their problems, and the tensor before them and after each that worked."""
+
+    steps: list[Step]
+    tensors: list[Variable[NamedTensor]]
+
+    @property
+    def last(self) -> Variable[NamedTensor]:
+        return self.tensors[-1]
 
 
-def _applied(steps: list[Step], tensor: NamedTensor) -> tuple[list[Step], list[NamedTensor]]:
-    """Give the steps with their problems, and the tensor before them and after each that worked."""
-    tensors = [tensor]
-    for at, step in enumerate(steps):
-        try:
-            tensors += [] if step.problem else [_after(tensors[-1], step.work)]
-        except InputError as error:
-            steps[at] = step._replace(problem=str(error))
-    return steps, tensors
+def _applied(steps: Iterable[Step], tensor: Variable[NamedTensor], name: str) -> _Applied:
+    """Take each step that can be taken, and record its result under `name`."""
+    applied = _Applied([], [tensor])
+    for step in steps:
+        outcome = step
+        if not step.problem:
+            call = Call(step.work.func, applied.last, **step.work.keywords)
+            try:
+                result = _after(applied.last.value, step.work)
+                applied.tensors.append(Variable(name, call, value=result))
+            except InputError as error:
+                outcome = step._replace(problem=str(error))
+        applied.steps.append(outcome)
+    return applied
 
 
 @cached
 def _after(tensor: NamedTensor, work: Callable[[NamedTensor], Any]) -> NamedTensor:
-    if not np.nan_to_num((result := work(tensor)).values).any():
+    result = work(tensor)
+    if not np.nan_to_num(result.values).any():
         raise InputError("Only zeros and missing entries would be left.")
     return replace(tensor, values=result.values, modes=Modes.of(result))

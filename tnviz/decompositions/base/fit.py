@@ -38,6 +38,28 @@ class Diagonal(NamedTuple):
     def of(cls, strengths: Floats) -> "Diagonal":
         return cls(strengths, np.arange(len(strengths)))
 
+    @property
+    def has_parts(self) -> bool:
+        """Whether a term has several values, each for a part of it that has rank 1."""
+        return len(self.terms) > self.terms.max() + 1
+
+    @property
+    def parts(self) -> Indices:
+        """Each value's number within its term, from 0."""
+        return np.arange(len(self.terms)) - np.searchsorted(self.terms, self.terms)
+
+    @property
+    def names(self) -> list[str]:
+        """Each value's name, as in "term 2" or "term 2, part 1"."""
+        if not self.has_parts:
+            return [f"term {term + 1}" for term in self.terms]
+        pairs = zip(self.terms, self.parts, strict=True)
+        return [f"term {term + 1}, part {part + 1}" for term, part in pairs]
+
+    def relative(self, strengths: Floats) -> Floats:
+        """Give each value over the norm of its term."""
+        return self.values / np.where(strengths > 0, strengths, 1)[self.terms]
+
 
 class Flattened(NamedTuple):
     """A matrix whose `axis` runs through an array of `shape`, row by row.

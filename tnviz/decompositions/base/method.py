@@ -130,6 +130,10 @@ class Method(ABC):
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         """Count the numbers that a fit stores. Each rank may be an array."""
 
+    def ranks_text(self, ranks: Ranks) -> str:
+        """Write ranks for a sentence, as in "a fit of rank 3"."""
+        return f"rank {ranks[0]}" if len(ranks) == 1 else f"ranks {ranks}"
+
     def arguments(self, ranks: Ranks) -> Mapping[str, object]:
         """Give the ranks as keyword arguments of `function`."""
         if not self.keywords:

@@ -1,59 +1,42 @@
-"""The model that the sidebar asks for, its fit, and the code that repeats them."""
+"""A model of the prepared tensor: its fit, and what the page says of it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from tnviz._support.wording import and_list, capitalised, counted, error_text
-from tnviz.app.runtime import url_state
+from tnviz._support.wording import and_list, counted, error_text
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving import download_menus
-from tnviz.app.saving.downloads import Downloads
-from tnviz.app.widgets import controls
-from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.fitting import advise, constrained_fit
-from tnviz.app.widgets.preparation import EXAMPLES, Prepared
+from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.widgets import fitting
+from tnviz.app.widgets.display import escaped
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.base.terms import DIVERGING
-from tnviz.decompositions.cpd import CPDFit, cpd
-from tnviz.decompositions.solvers.constraints import negative_share, nonnegative_modes
+from tnviz.decompositions.base.method import (
+    Check,
+    Constraints,
+    Method,
+    Option,
+    Ranks,
+    Reading,
+    Shape,
+    TermsMethod,
+)
+from tnviz.decompositions.base.terms import DIVERGING, TermsFit
+from tnviz.decompositions.solvers.constraints import negative_share
 from tnviz.decompositions.solvers.target import Target
-from tnviz.decompositions.tucker import possible_ranks, tucker
 from tnviz.diagnostics.rank_advice import Advice
-from tnviz.diagnostics.rank_evidence import Constraints
-from tnviz.diagnostics.rank_evidence import highest_testable_rank as most_testable_rank
-from tnviz.diagnostics.signs import SignAdvice, advise_on_signs
 from tnviz.diagnostics.validation import observed_slices
-from tnviz.scripts.lines import Script, call
+from tnviz.scripts.calls import Variable
 
-MOST_RANK = 16
 _MUCH_NEGATIVE = 0.05  # of the squared norm
-
-_tucker, _cpd = cached(tucker), cached(cpd)
-
-
-class PageFigure(NamedTuple):
-    """A figure with its title, how to read it, and the code that draws it after `needs`."""
-
-    title: str
-    reading: str
-    description: partial[Any]
-    code: str
-    needs: str = ""
-
-    def show(self, key: str, *, titled: bool = True, **options: Any) -> None:
-        if titled:
-            section(self.title, self.reading)
-        show_figure(key, self.title, self.description, **options)
 
 
 @dataclass(frozen=True)
@@ -61,22 +44,28 @@ class Analysis:
     """A model of a prepared tensor.
 
     Attributes:
-        ranks: one for a CPD, and one for each mode for Tucker. It is empty until chosen.
+        highest: the highest rank that the advice checks.
+        ranks: empty until chosen.
         sign_choice: why the modes are non-negative or free.
         is_rank_advised: whether the rank is the advice's, and not the visitor's or an example's.
     """
 
     prepared: Prepared
-    is_cpd: bool
+    method: Method
     constraints: Constraints
     highest: int
-    ranks: tuple[int, ...] = ()
-    sign_choice: str = ""
+    sign_choice: str
+    ranks: Ranks = ()
     is_rank_advised: bool = False
 
     @property
     def tensor(self) -> NamedTensor:
         return self.prepared.tensor
+
+    @property
+    def shape(self) -> Shape:
+        """The tensor's shape, as the model's declaration takes it."""
+        return self.constraints.arranged(self.tensor.shape)
 
     @property
     def samples(self) -> Mode:
@@ -88,188 +77,166 @@ class Analysis:
         return _observed_samples(self.tensor)
 
     @property
+    def score_columns(self) -> int:
+        """How many scores each sample has."""
+        return self.fit.vectors[self.tensor.modes.number(None)].shape[1]
+
+    @property
+    def reading(self) -> Reading:
+        assert self.method.reading, "Only a model with a reading is offered."
+        return self.method.reading
+
+    @property
     def options(self) -> dict[str, Any]:
-        """The arguments that every CPD of this analysis takes."""
-        names = [self.tensor.modes[at].name for at in self.constraints.nonnegative]
-        chosen = {"nonnegative": len(names) == len(self.tensor.shape) or names} if names else {}
-        return {**chosen, "starts": self.constraints.starts}
+        """The keyword arguments that every fit of this analysis takes."""
+        return self.method.option_arguments(self.constraints, self.tensor.modes)
+
+    @property
+    def has_advice(self) -> bool:
+        return Check.RANK_ADVICE in self.method.checks
 
     @cached_property
     def advice(self) -> Advice:
         with progress_bar():
-            return advise(self.tensor, self.constraints, self.highest)
+            return fitting.advise(self.tensor, self.constraints, self.highest)
+
+    @property
+    def is_refitted(self) -> bool:
+        """Whether a fit followed each sample that a check left out, starting from the last fit."""
+        return Option.INIT in self.method.options and len(self.prepared.stages) > 1
 
     @cached_property
-    def fit(self) -> Fit:
-        """Each sample that a check left out is followed by a refit, which starts from the last."""
-        if not self.is_cpd:
-            return _tucker(self.tensor, self.ranks)
-        first, *later = self.prepared.stages
-        fit = constrained_fit(first, "cpd", self.ranks, self.constraints)
-        for tensor in later:
-            fit = _cpd(tensor, self.ranks[0], init=fit, **self.options)
+    def recorded_fit(self) -> Variable[Fit]:
+        stages = self.prepared.stages if self.is_refitted else [self.prepared.x]
+        start: dict[str, Variable[Fit]] = {}
+        with progress_bar():
+            for x in stages:
+                call = fitting.model_call(self.method, x, self.ranks, self.constraints, **start)
+                printing = "print(fit)" if x is self.prepared.x else ""
+                fit = Variable("fit", call, value=call.value, then=printing)
+                start = {"init": fit}
         return fit
 
     @property
+    def fit(self) -> Fit:
+        return self.recorded_fit.value
+
+    def loadings(self, mode: int) -> Any:
+        """Give a mode's DataFrame of scores or loadings, with the parts of terms named."""
+        table = self.fit.loadings(mode)
+        diagonal = self.fit.diagonal
+        if diagonal and mode != self.fit.term_mode:
+            table.columns = diagonal.names
+        return table
+
+    @property
+    def why_not_unique(self) -> str:
+        if isinstance(self.method, TermsMethod):
+            return self.method.why_not_unique(self.ranks, self.shape)
+        return ""
+
+    @property
     def summary(self) -> str:
-        fit, kept = self.fit, self.options.get("nonnegative") if self.is_cpd else None
-        name = f"A {'non-negative CPD' if kept is True else 'CPD'} of rank {self.ranks[0]}"
-        name += f", non-negative along {and_list(kept)}," if isinstance(kept, list) else ""
-        name = name if self.is_cpd else f"A Tucker fit of ranks {fit.ranks_text}"
-        explained = f"{np.floor(1e4 * (1 - fit.error**2)) / 100:g}%"
-        text = f"{name} explains {explained} of the squared norm (error {error_text(fit.error)})."
-        if isinstance(fit, CPDFit) and fit.starts > 1:
-            text += f" {fit.starts_agreeing} of {counted(fit.starts, 'start')} found these terms."
+        fit = self.fit
+        explained = math.floor(1e4 * (1 - fit.error**2)) / 100
+        sentences = [
+            f"{self._title} explains {explained:g}% of the squared norm "
+            f"(error {error_text(fit.error)})."
+        ]
+        if isinstance(fit, TermsFit) and fit.starts > 1:
+            starts = counted(fit.starts, "start")
+            sentences.append(f"{fit.starts_agreeing} of {starts} found these terms.")
         if fit.offsets:
-            text += " As entries are missing, the fit also corrects the means that centring took."
-        return text
+            sentences.append(
+                "As entries are missing, the fit also corrects the means that centring took."
+            )
+        return " ".join(sentences)
 
     @property
     def warnings(self) -> list[str]:
+        messages = [
+            self.tensor.empty_slices,
+            self._guess_warning(),
+            self._convergence_warning(),
+            self._saturation_warning(),
+            self.why_not_unique or self._lone_start_warning(),
+            self._sign_warning(),
+        ]
+        return [message for message in messages if message]
+
+    def show_summary(self) -> None:
+        summary = self.summary
+        with st.container(gap="xsmall"):
+            st.markdown(escaped(summary))
+            for warning in self.warnings:
+                st.markdown(f":orange[:material/warning:] {escaped(warning)}")
+
+    def show_downloads(self, rows: Callable[[], Rows] | None = None) -> None:
+        """Offer the fit for saving. By default its one row of results has its size."""
         fit = self.fit
-        found = [self.tensor.empty_slices]
+        used = {"method": fit.label, "ranks": self.ranks, **self.options, "error": fit.error}
+        downloads = Downloads(
+            lambda: {"X": self.tensor.values, **fit.arrays},
+            "The prepared tensor, its labels and the fit's factors",
+            rows or (lambda: [{"parameters": fit.n_parameters}]),
+            settings=self.prepared.settings | used,
+            steps=[self.recorded_fit],
+        )
+        download_menus.show_downloads(downloads)
+
+    @property
+    def _title(self) -> str:
+        """Name the model, as in "A CPD of rank 3, non-negative along time,"."""
+        options = self.options
+        nonnegative = options.get("nonnegative")
+        opening = "A non-negative" if nonnegative is True else self.reading.article
+        title = f"{opening} {self.reading.noun} of {self.method.ranks_text(self.ranks)}"
+        clauses = []
+        if "shared" in options:
+            clauses.append(f"shared along {options['shared']}")
+        if isinstance(nonnegative, list):
+            clauses.append(f"non-negative along {and_list(nonnegative)}")
+        return f"{title}, {' and '.join(clauses)}," if clauses else title
+
+    def _guess_warning(self) -> str:
         if self.is_rank_advised and not self.advice.is_clear:
-            found.append(f"No rank is clear, so {self.ranks[0]} is a guess. Step 3 shows why.")
+            return f"No rank is clear, so {self.ranks[0]} is a guess. Step 3 shows why."
+        return ""
+
+    def _convergence_warning(self) -> str:
+        fit = self.fit
         if fit.cancellation > DIVERGING:
-            found.append(
+            return (
                 f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size of "
                 "their sum, so none means anything alone. Lower the rank, or keep them "
                 "non-negative."
             )
-        elif not fit.converged:
-            found.append(
-                f"Not converged: the error was still falling after {len(fit.history):,} sweeps."
-            )
-        if self.is_cpd and self.ranks[0] > most_testable_rank(self.tensor):
-            found.append(
-                "The model has as many free numbers as the data, so it could fit any noise."
-            )
-        if self.is_cpd and len(self.tensor.shape) == 2:
-            found.append("A matrix has no unique CPD, so other terms may fit it as well as these.")
-        elif isinstance(fit, CPDFit) and fit.starts_agreeing == 1 < fit.starts:
-            found.append("No other start found these terms. Try more starts, or a lower rank.")
-        is_all = self.is_cpd and self.options.get("nonnegative") is True
-        if is_all and (share := _negative_share(self.tensor)) > _MUCH_NEGATIVE:
-            found.append(
-                f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms "
-                "cannot fit those."
-            )
-        return list(filter(None, found))
+        if not fit.converged:
+            return f"Not converged: the error was still falling after {len(fit.history):,} sweeps."
+        return ""
 
-    def show_summary(self) -> None:
-        with st.container(gap="xsmall"):
-            st.markdown(escaped(self.summary))
-            for warning in self.warnings:
-                st.markdown(f":orange[:material/warning:] {escaped(warning)}")
+    def _saturation_warning(self) -> str:
+        entries = self.tensor.values.size - self.tensor.n_missing
+        if self.method.is_saturated(self.ranks, self.shape, entries):
+            return "The model has as many free numbers as the data, so it could fit any noise."
+        return ""
 
-    def script(self, figures: Sequence[PageFigure]) -> Script:
-        if not self.is_cpd:
-            return script(self.prepared.code(f"fit = tnviz.tucker(x, {self.ranks})"), figures)
-        fitting = (
-            f"fit = {call('tnviz.cpd', 'x', str(self.ranks[0]), *init, **self.options)}"
-            for init in ((), ["init=fit"])
+    def _lone_start_warning(self) -> str:
+        fit = self.fit
+        if isinstance(fit, TermsFit) and fit.starts > 1 and fit.starts_agreeing == 1:
+            return "No other start found these terms. Try more starts, or a lower rank."
+        return ""
+
+    def _sign_warning(self) -> str:
+        if self.options.get("nonnegative") is not True:
+            return ""
+        share = _negative_share(self.tensor)
+        if share <= _MUCH_NEGATIVE:
+            return ""
+        return (
+            f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms cannot "
+            "fit those."
         )
-        return script(f"{self.prepared.code(*fitting)}\nprint(fit)", figures)
-
-    def show_downloads(self, figures: Sequence[PageFigure], rows: Callable[[], Any]) -> None:
-        fit, used = self.fit, self.options if self.is_cpd else {}
-        settings = {"method": fit.label, "ranks": self.ranks, **used, "error": fit.error}
-        downloads = Downloads(
-            lambda: {"X": self.tensor.values, **fit.arrays},
-            "The prepared tensor, its labels and the fit's factors",
-            rows,
-            lambda: self.script(figures),
-            self.prepared.settings | settings,
-        )
-        download_menus.show_downloads(downloads)
-
-
-def script(opening: str, figures: Sequence[PageFigure]) -> Script:
-    steps = dict.fromkeys([opening, *(each.needs for each in figures)])
-    return Script(list(steps), [each.code for each in figures])
-
-
-def choose_model(prepared: Prepared, sidebar: DeltaGenerator) -> tuple[Analysis, DeltaGenerator]:
-    """Ask for all but the rank, and give the place for that too."""
-    modes, is_cpd = prepared.tensor.modes, True
-    with sidebar:
-        if len(modes) > 2:  # of a matrix, the two are the same
-            meaning = (
-                "A CPD's terms can be read one by one, like the substances in a mixture. Tucker "
-                "lets them mix, and suits data whose CPD fails its checks."
-            )
-            is_cpd = (
-                controls.switch(
-                    "model", "Model", {"cpd": "CPD", "tucker": "Tucker"}, "cpd", meaning
-                )
-                == "cpd"
-            )
-        place = st.container()
-        if not is_cpd:
-            return Analysis(prepared, False, Constraints(), 0), place
-        names = {str(at): mode.name for at, mode in enumerate(modes, 1)}
-        signs = advise_on_signs(prepared.stages[0])
-        usual = list(names) if signs.is_nonnegative else []
-        meaning = (
-            "Amounts and spectra cannot be negative. But positive data can also come from signed "
-            "terms above a baseline, so a quick trial fits it both ways."
-        )
-        chosen = controls.multiselect(
-            "nonnegative", "Non-negative along", names, usual, meaning, "No mode"
-        )
-        sign_choice = _sign_choice(signs, is_followed=set(chosen) == set(usual))
-        st.caption(sign_choice)
-        with st.expander("More"):
-            starts = controls.slider(
-                "starts", "Starts", 3, 1, 20, "The best of so many fits is kept."
-            )
-            highest = controls.slider("highest", "Highest rank to check", 6, 3, MOST_RANK, None)
-    constrained = _checked(prepared.tensor, [int(at) - 1 for at in chosen])
-    constraints = Constraints(constrained, starts=starts)
-    return Analysis(prepared, True, constraints, highest, sign_choice=sign_choice), place
-
-
-def _sign_choice(signs: SignAdvice, *, is_followed: bool) -> str:
-    advised = "All modes are non-negative" if signs.is_nonnegative else "All modes are free in sign"
-    return f"{advised if is_followed else 'You chose these modes'}. {signs.reason}"
-
-
-def preset_rank(analysis: Analysis) -> int | None:
-    """Give the CPD's rank if it needs no advice: the visitor's own, or an example's."""
-    asked = controls.numbers("cpd-rank", [MOST_RANK])
-    return asked[0] if asked else EXAMPLES.get(str(analysis.prepared.source["tensor"]))
-
-
-def choose_ranks(analysis: Analysis, place: DeltaGenerator) -> Analysis:
-    modes = analysis.tensor.modes
-    if analysis.is_cpd:
-        preset = preset_rank(analysis)
-        usual = preset or analysis.advice.rank
-        with place:
-            rank = controls.slider("cpd-rank", "Rank", usual, 1, MOST_RANK, "The number of terms.")
-        return replace(analysis, ranks=(rank,), is_rank_advised=preset is None)
-    limits = [min(size, MOST_RANK) for size in modes.shape]
-    asked = controls.numbers("tucker-ranks", limits) or [min(3, each) for each in limits]
-    with place:
-        controls.sliders(
-            "tucker-ranks",
-            [f"{escaped(capitalised(name))} rank" for name in modes.names],
-            asked,
-            limits,
-        )
-        if (ranks := possible_ranks(asked, modes.shape)) != tuple(asked):
-            st.caption(f"Lowered to {ranks}, as none can exceed the product of the others.")
-    return replace(analysis, ranks=ranks)
-
-
-def choose_analysis(prepared: Prepared, sidebar: DeltaGenerator) -> Analysis:
-    return choose_ranks(*choose_model(prepared, sidebar))
-
-
-def keep_rank(analysis: Analysis) -> None:
-    """Put the rank in the link, so that advice on a changed tensor does not move it."""
-    if analysis.is_cpd:
-        url_state.write("cpd-rank", analysis.ranks[0])
 
 
 @cached
@@ -280,8 +247,3 @@ def _observed_samples(tensor: NamedTensor) -> list[int]:
 @cached
 def _negative_share(tensor: NamedTensor) -> float:
     return negative_share(Target.of(tensor))
-
-
-@cached
-def _checked(tensor: NamedTensor, modes: list[int]) -> tuple[int, ...]:
-    return nonnegative_modes(Target.of(tensor), modes)

@@ -1,95 +1,84 @@
 """Step 4: a row for each term, with its scores beside what is known of the samples."""
 
-from functools import partial
+from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
 from tnviz._support.wording import shortened
-from tnviz.app.pages.analyse.analysis import Analysis, PageFigure, choose_analysis
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.analyse.analysis import Analysis
+from tnviz.app.pages.analyse.page_figure import PageFigure
+from tnviz.app.pages.analyse.settings import AGAINST, BEST, COLOUR
+from tnviz.app.pages.analyse.sidebar import choose_analysis
+from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.downloads import Rows
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.preparation import Prepared
+from tnviz.app.widgets.settings import NONE, Menu
 from tnviz.data.modes import Mode
-from tnviz.diagnostics.descriptors import CLOSE, MAX_GROUPS, are_known
-from tnviz.scripts.lines import call
+from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known
+from tnviz.scripts.calls import Call
 
-_BEST = "best"
+_OF_DESCRIPTORS = (
+    "r is the correlation. The AUC says how well the scores tell a group from the rest: 0.5 is "
+    "chance, and 1 is perfect. These figures describe your samples. They are not significance "
+    "tests."
+)
 
 
-def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
+def show(prepared: Prepared, sidebar: Container) -> None:
     analysis = choose_analysis(prepared, sidebar)
-    if (samples := analysis.samples).descriptors:
-        named = {str(at): shortened(name, 40) for at, name in enumerate(samples.descriptors, 1)}
+    if analysis.samples.descriptors:
         with sidebar:
-            controls.menu(
-                "colour",
-                "Colour the scores by",
-                {controls.NONE: "Nothing"} | named,
-                _usual_colour(samples),
-            )
-            options = {_BEST: "What each goes with best", controls.NONE: "The samples in order"}
-            meaning = (
-                f"The best is the descriptor with the highest |r| or AUC, if that reaches {CLOSE}."
-            )
-            controls.menu("against", "Plot them against", options | named, _BEST, meaning)
+            for menu in _menus(analysis.samples):
+                menu.show()
     analysis.show_summary()
-    first, *others = shown = figures(analysis)
-    first.show("components", titled=False)
-    st.caption(first.reading)
-    for each in others:
-        each.show("core")
+    components, *cores = figures(analysis)
+    components.show("components", titled=False)
+    st.caption(components.reading)
+    for core in cores:
+        core.show("core")
 
     def rows() -> Rows:
-        for mode in analysis.tensor.modes:
-            table = analysis.fit.loadings(mode.name).to_dict("records")
-            yield from (
-                {"mode": mode.name, "label": label, **row}
-                for label, row in zip(mode.texts, table, strict=True)
-            )
+        for number, mode in enumerate(analysis.tensor.modes):
+            records = analysis.loadings(number).to_dict("records")
+            for label, row in zip(mode.texts, records, strict=True):
+                yield {"mode": mode.name, "label": label, **row}
 
-    analysis.show_downloads(shown, rows)
+    analysis.show_downloads(rows)
 
 
 def figures(analysis: Analysis) -> list[PageFigure]:
-    samples, fit = analysis.samples, analysis.fit
-    named = {str(at): name for at, name in enumerate(samples.descriptors, 1)}
-    colour, against = url_state.read("colour") or "", url_state.read("against") or ""
-    colour = colour if colour in (*named, controls.NONE) else _usual_colour(samples)
-    options = {
-        "colour_by": named.get(colour),
-        "against": named.get(against, False if against == controls.NONE else None),
-    }
-    options = {name: each for name, each in options.items() if each is not None}
-    reading = (
-        "Each row is one term, the strongest first. Its scores say how much of it each sample has, "
-        "and its loadings, of norm 1, what it looks like."
+    """Give the components, and the core unless it is diagonal."""
+    fit = analysis.recorded_fit
+    names = _descriptor_names(analysis.samples)
+    colour, against = (menu.read() for menu in _menus(analysis.samples))
+    drawing = Call(
+        plot.components,
+        fit,
+        colour_by=names.get(colour),
+        against=names.get(against, against == BEST),
     )
-    if not analysis.is_cpd:
-        reading = (
-            "Each row has one column of each factor, of norm 1. They do not form a term, as the "
-            "core below mixes every column with all those of the other modes."
-        )
-    if samples.descriptors:
-        reading += (
-            " r is the correlation. The AUC says how well the scores tell a group from the rest: "
-            "0.5 is chance, and 1 is perfect. These figures describe your samples. They are not "
-            "significance tests."
-        )
-    drawing = partial(plot.components, fit, **options)  # type: ignore[arg-type]
-    found = [
-        PageFigure(
-            "The components", reading, drawing, call("tnviz.plot.components", "fit", **options)
-        )
-    ]
-    if not analysis.is_cpd:
-        reading = "Up to six slices. An entry is the weight of one column from each mode."
-        found.append(
-            PageFigure("The core", reading, partial(plot.core, fit), "tnviz.plot.core(fit)")
-        )
-    return found
+    reading = analysis.reading.components
+    if names:
+        reading = f"{reading} {_OF_DESCRIPTORS}"
+    components = PageFigure("The components", reading, drawing)
+    if analysis.fit.diagonal:
+        return [components]
+    reading = "Up to six slices. An entry is the weight of one column from each mode."
+    return [components, PageFigure("The core", reading, Call(plot.core, fit))]
+
+
+def _descriptor_names(samples: Mode) -> dict[str, str]:
+    """Give the descriptors by their numbers in a link."""
+    return {str(number): name for number, name in enumerate(samples.descriptors, 1)}
+
+
+def _menus(samples: Mode) -> tuple[Menu, Menu]:
+    """Give the settings of the scores' colour and axis, with the samples' descriptors on offer."""
+    labels = {number: shortened(name, 40) for number, name in _descriptor_names(samples).items()}
+    colour = replace(COLOUR, options={**COLOUR.options, **labels}, default=_usual_colour(samples))
+    against = replace(AGAINST, options={**AGAINST.options, **labels})
+    return colour, against
 
 
 def _usual_colour(samples: Mode) -> str:
@@ -98,4 +87,4 @@ def _usual_colour(samples: Mode) -> str:
         groups = set(values[are_known(values)].tolist())
         if values.dtype.kind == "U" and 1 < len(groups) <= min(MAX_GROUPS, samples.size - 1):
             return str(number)
-    return controls.NONE
+    return NONE

@@ -1,84 +1,74 @@
 """An analysis as files: a workbook, a report and a zip of figures."""
 
 import io
-import math
-import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from tnviz._support.imports import late_import
 from tnviz._support.wording import shape_text
-from tnviz.app.pages.analyse.analysis import Analysis, PageFigure
-from tnviz.app.pages.analyse.check import outliers
-from tnviz.app.saving.download_files import stem
+from tnviz.app.pages.analyse.analysis import Analysis
+from tnviz.app.pages.analyse.check import outliers_of
+from tnviz.app.pages.analyse.page_figure import PageFigure
 from tnviz.app.widgets.components import rendered
 from tnviz.data.modes import Labels, are_numbers, label_texts
+from tnviz.decompositions.base.fit import Diagonal, Fit
+from tnviz.io.export.names import file_stem
+from tnviz.io.export.workbooks import Sheet, workbook_file
 from tnviz.plot.render.html_page import html_page
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import column, line
 
 _FORMAT = 1  # of the workbook
-_EVIDENCE = (
-    *("rank", "error", "share explained by the last term", "core consistency"),
-    *("agreement of restarts", "agreement of halves", "held-out error"),
+_EVIDENCE_HEADINGS = (
+    "rank",
+    "error",
+    "share explained by the last term",
+    "core consistency",
+    "agreement of restarts",
+    "agreement of halves",
+    "held-out error",
 )
-_NOT_IN_A_SHEETS_NAME = re.compile(r"[\[\]:*?/\\']")
 
 
 def workbook(analysis: Analysis) -> bytes:
-    openpyxl = late_import("openpyxl")
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in _sheets(analysis):
-        sheet = book.create_sheet(_NOT_IN_A_SHEETS_NAME.sub("_", _printable(name))[:28])
-        for row in rows:
-            sheet.append([_value(each) for each in row])
-        for cells in sheet.columns:
-            for cell in (each for each in cells if isinstance(each.value, str)):
-                cell.data_type = "s"  # or a label such as =A1 would be a formula
-            widest = max(len(each.value) if isinstance(each.value, str) else 12 for each in cells)
-            sheet.column_dimensions[cells[0].column_letter].width = min(widest + 2, 120)
-            cells[0].font = openpyxl.styles.Font(bold=True)
-        sheet.freeze_panes = "A2"
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+    return workbook_file(_sheets(analysis))
 
 
 def report(
-    analysis: Analysis, shown: Sequence[PageFigure], remarks: Sequence[str], code: str
+    analysis: Analysis, figures: Sequence[PageFigure], remarks: Sequence[str], code: str
 ) -> str:
+    """Write the steps, warnings, figures and script as one page of HTML."""
+
     def part(title: str, *content: Figure) -> Figure:
         return column("stack report", line("", title, tag="h2"), *content)
 
-    steps = (line("", each, tag="li") for each in _steps(analysis))
-    warnings = [line("", each) for each in (*analysis.warnings, *remarks)]
     title = f"Analysis of {_source(analysis)}"
-    parts = [
-        column(
-            "stack report",
-            line("", title, tag="h1"),
-            line("remark", f"Made with tnviz {version('tnviz')}."),
-        ),
+    made_with = line("remark", f"Made with tnviz {version('tnviz')}.")
+    steps = [line("", step, tag="li") for step in _steps(analysis)]
+    parts: list[Figure] = [
+        column("stack report", line("", title, tag="h1"), made_with),
         part("Steps taken", column("", *steps, tag="ol")),
-        *([part("Warnings", *warnings)] if warnings else []),
-        *(
-            part(each.title, line("", each.reading), rendered(each.description)[0])
-            for each in shown
-        ),
-        part("The script", line("", code, tag="pre")),
     ]
+    warnings = [line("", warning) for warning in (*analysis.warnings, *remarks)]
+    if warnings:
+        parts.append(part("Warnings", *warnings))
+    for figure in figures:
+        drawn, _ = rendered(figure.call)
+        parts.append(part(figure.title, line("", figure.reading), drawn))
+    parts.append(part("The script", line("", code, tag="pre")))
     return html_page(parts, title)
 
 
 def figures_zip(figures: Mapping[str, Figure]) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for at, (title, figure) in enumerate(figures.items(), 1):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (title, figure) in enumerate(figures.items(), 1):
             for ending in ("png", "svg", "pdf"):
-                archive.writestr(f"{at}-{stem(title)}.{ending}", figure.to_bytes(ending, title))
+                name = f"{number}-{file_stem(title)}.{ending}"
+                archive.writestr(name, figure.to_bytes(ending, title))
     return file.getvalue()
 
 
@@ -88,68 +78,74 @@ def _source(analysis: Analysis) -> str:
 
 
 def _steps(analysis: Analysis) -> list[str]:
-    prepared, original = analysis.prepared, analysis.prepared.original
+    """Describe each step from the file to the fit."""
+    prepared = analysis.prepared
+    original = prepared.original
     extents = ", ".join(mode.extent for mode in original.modes)
-    reading = f"Read {_source(analysis)}: {shape_text(original.shape)}, as {extents}."
-    credit = [f"Data: {original.credit}"] if original.credit else []
-    steps = [" ".join([reading, *prepared.notes, *credit])]
-    steps += [f"{each.text}." for each in prepared.steps if not each.problem]
+    reading = [f"Read {_source(analysis)}: {shape_text(original.shape)}, as {extents}."]
+    reading += prepared.notes
+    if original.credit:
+        reading.append(f"Data: {original.credit}")
+    steps = [" ".join(reading)]
+    steps += [f"{step.text}." for step in prepared.steps if not step.problem]
     if analysis.sign_choice:
         steps.append(analysis.sign_choice)
     fitting = analysis.summary
-    if analysis.is_cpd and len(prepared.stages) > 1:
+    if analysis.is_refitted:
         fitting += " Each sample that a check left out was followed by a refit from the last fit."
     return [*steps, fitting]
 
 
-def _sheets(analysis: Analysis) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:
-    fit, samples = analysis.fit, analysis.tensor.modes.number(None)
-    for at in sorted(range(len(fit.modes)), key=lambda at: at != samples):
-        mode, table = fit.modes[at], fit.loadings(at)
-        heading = f"{mode.name} ({mode.unit})" if mode.unit else mode.name
-        columns = [(heading, _labels(np.asarray(mode.labels)))]
-        columns += [(name, _labels(each)) for name, each in mode.descriptors.items()]
-        tables = [table, outliers(fit, analysis.tensor)] if at == samples else [table]
-        columns += [(name, each[name].tolist()) for each in tables for name in each]
-        rows = zip(*([name, *values] for name, values in columns), strict=True)
-        yield "Scores" if at == samples else mode.name, rows
-    if analysis.is_cpd:
-        yield "Ranks", [_EVIDENCE, *analysis.advice.evidence]
-    else:
-        core = fit.to_tensorly().core
-        entries = ([*(n + 1 for n in place), value] for place, value in np.ndenumerate(core))
-        yield "Core", [[*(f"{name} column" for name in fit.dims), "weight"], *entries]
-    scale = (
-        "Scores carry each term's size, and loadings have norm 1."
-        if analysis.is_cpd
-        else "Each column has norm 1."
-    )
-    about = [("step", each) for each in _steps(analysis)] + [
-        ("warning", each) for each in analysis.warnings
+def _sheets(analysis: Analysis) -> Iterator[Sheet]:
+    fit = analysis.fit
+    samples = fit.modes.number(None)
+    yield "Scores", _factor_rows(analysis, samples, outliers_of(analysis).table)
+    for number, mode in enumerate(fit.modes):
+        if number != samples:
+            yield mode.name, _factor_rows(analysis, number)
+    if analysis.has_advice:
+        yield "Ranks", [_EVIDENCE_HEADINGS, *analysis.advice.evidence]
+    if not fit.diagonal:
+        yield "Core", _core_rows(fit)
+    elif fit.diagonal.has_parts:
+        yield "Parts", _part_rows(fit.diagonal, fit)
+    yield "About", _about_rows(analysis)
+
+
+def _factor_rows(analysis: Analysis, number: int, *more_tables: Any) -> Iterator[Sequence[object]]:
+    """Give a row for each label of a mode, with its descriptors and its scores or loadings."""
+    mode = analysis.fit.modes[number]
+    heading = f"{mode.name} ({mode.unit})" if mode.unit else mode.name
+    columns = [[heading, *_labels(np.asarray(mode.labels))]]
+    columns += [[name, *_labels(values)] for name, values in mode.descriptors.items()]
+    for table in (analysis.loadings(number), *more_tables):
+        columns += [[name, *table[name].tolist()] for name in table]
+    return zip(*columns, strict=True)
+
+
+def _core_rows(fit: Fit) -> Iterator[Sequence[object]]:
+    yield [*(f"{name} column" for name in fit.dims), "weight"]
+    for position, weight in np.ndenumerate(fit.to_tensorly().core):
+        yield [*(index + 1 for index in position), weight]
+
+
+def _part_rows(diagonal: Diagonal, fit: Fit) -> Iterator[Sequence[object]]:
+    yield "part", "norm", "relative norm"
+    yield from zip(diagonal.names, diagonal.values, diagonal.relative(fit.strengths), strict=True)
+
+
+def _about_rows(analysis: Analysis) -> list[Sequence[object]]:
+    return [
+        ("what", "value"),
+        *(("step", step) for step in _steps(analysis)),
+        *(("warning", warning) for warning in analysis.warnings),
+        ("scale", analysis.reading.scale),
+        ("residual", "A sample's share of the squared residual, from 0 to 1."),
+        ("error", analysis.fit.error),
+        ("made by", f"tnviz {version('tnviz')}"),
+        ("format", _FORMAT),
     ]
-    yield (
-        "About",
-        [
-            ("what", "value"),
-            *about,
-            ("scale", scale),
-            ("residual", "A sample's share of the squared residual, from 0 to 1."),
-            ("error", fit.error),
-            ("made by", f"tnviz {version('tnviz')}"),
-            ("format", _FORMAT),
-        ],
-    )
 
 
 def _labels(labels: Labels) -> list[Any]:
     return labels.tolist() if are_numbers(labels) else label_texts(labels)
-
-
-def _value(value: object) -> object:
-    if isinstance(value, str):
-        return _printable(value)
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _printable(text: str) -> str:
-    return str(late_import("openpyxl.cell.cell").ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))

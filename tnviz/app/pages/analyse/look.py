@@ -1,92 +1,85 @@
 """Step 1: slices over their true axes, and where the holes are."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
-
-from streamlit.delta_generator import DeltaGenerator
+from dataclasses import replace
 
 from tnviz import plot
-from tnviz._support.wording import number_text
-from tnviz.app.pages.analyse.analysis import PageFigure, script
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.analyse.page_figure import PageFigure
+from tnviz.app.pages.analyse.settings import POSITION
+from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
-from tnviz.app.widgets import controls
 from tnviz.app.widgets.display import escaped
 from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.plot.measurements import SLICES
-from tnviz.scripts.lines import call
+from tnviz.plot.modes import value_text
+from tnviz.scripts.calls import Call
 
 
-def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
+def show(prepared: Prepared, sidebar: Container) -> None:
     with sidebar:
-        shown = figures(prepared.tensor, choose_slices(prepared.tensor))
-    for key, figure in zip(("slices", "missing"), shown, strict=False):
-        figure.show(key)
-    show_downloads(prepared, shown)
+        position = choose_slices(prepared.tensor)
+    slices_figure(prepared, position).show("slices")
+    if prepared.tensor.n_missing:
+        missing_figure(prepared).show("missing")
+    show_downloads(prepared)
 
 
 def choose_slices(tensor: NamedTensor) -> list[int]:
     """Ask where the first slice lies along each mode that a slice does not show."""
-    if not (others := tensor.other_modes):
+    others = tensor.other_modes
+    if not others:
         return []
     samples = tensor.modes.number(None)
     moving = samples if samples in others else others[0]
-    limits = [max(tensor.shape[at] - (SLICES - 1) * (at == moving), 1) for at in others]
-    usual = [
-        1 if at == moving else n + 1 for at, n in zip(others, tensor.default_position, strict=True)
-    ]
-    counts = controls.numbers("at", limits) if url_state.read("at") else None
-    names = (escaped(tensor.modes[at].name) for at in others)
-    labels = [
-        f"{'From' if at == moving else 'At'} {name} number"
-        for at, name in zip(others, names, strict=True)
-    ]
-    controls.sliders("at", labels, counts or usual, limits)
-    return [count - 1 for count in counts or usual]
+    labels = []
+    limits = []
+    default = []
+    for number, strongest in zip(others, tensor.default_position, strict=True):
+        mode = tensor.modes[number]
+        if number == moving:
+            labels.append(f"From {escaped(mode.name)} number")
+            limits.append(max(mode.size - SLICES + 1, 1))
+            default.append(1)
+        else:
+            labels.append(f"At {escaped(mode.name)} number")
+            limits.append(mode.size)
+            default.append(strongest + 1)
+    sliders = replace(POSITION, labels=labels, limits=limits, default=default)
+    return [number - 1 for number in sliders.show()]
 
 
-def figures(tensor: NamedTensor, at: Sequence[int] = ()) -> list[PageFigure]:
-    low, high = (
-        number_text(each, "z,.4g" if abs(each) < 1e4 else ",.0f") for each in tensor.extremes
-    )
-    reading = (
-        f"Values run from {low} to {high}{'' if tensor.n_missing else ', and none is missing'}. "
-    )
-    reading += (
-        "Look for spikes, stripes and samples unlike the rest. Hover for a value, or drag to zoom."
-    )
-    options: dict[str, Any] = {"axes": tensor.plane, "at": list(at) or None}
-    found = [
-        PageFigure(
-            "Slices",
-            reading,
-            partial(plot.heatmaps, tensor, **options),
-            call("tnviz.plot.heatmaps", "x", **options),
-        )
-    ]
-    if count := tensor.n_missing:
-        reading = (
-            f"{count:,} entries are missing, or {100 * count / tensor.values.size:.3g}%. The fits "
-            "leave them out."
-        )
-        found.append(
-            PageFigure(
-                "Missing entries", reading, partial(plot.missing, tensor), "tnviz.plot.missing(x)"
-            )
-        )
-    return found
-
-
-def show_downloads(prepared: Prepared, shown: Sequence[PageFigure]) -> None:
+def slices_figure(prepared: Prepared, position: Sequence[int] = ()) -> PageFigure:
     tensor = prepared.tensor
-    downloads = Downloads(
+    low, high = map(value_text, tensor.extremes)
+    ending = "." if tensor.n_missing else ", and none is missing."
+    reading = (
+        f"Values run from {low} to {high}{ending} Look for spikes, stripes and samples unlike the "
+        "rest. Hover for a value, or drag to zoom."
+    )
+    heatmaps = Call(plot.heatmaps, prepared.x, axes=tensor.plane, at=list(position) or None)
+    return PageFigure("Slices", reading, heatmaps)
+
+
+def missing_figure(prepared: Prepared) -> PageFigure:
+    count = prepared.tensor.n_missing
+    per_cent = 100 * count / prepared.tensor.values.size
+    reading = f"{count:,} entries are missing, or {per_cent:.3g}%. The fits leave them out."
+    return PageFigure("Missing entries", reading, Call(plot.missing, prepared.x))
+
+
+def show_downloads(prepared: Prepared) -> None:
+    row = {"shape": prepared.tensor.shape, "missing": prepared.tensor.n_missing}
+    download_menus.show_downloads(tensor_downloads(prepared, [row]))
+
+
+def tensor_downloads(prepared: Prepared, rows: Sequence[dict[str, object]]) -> Downloads:
+    """Offer the prepared tensor, in a step that has no fit yet."""
+    tensor = prepared.tensor
+    return Downloads(
         lambda: {"X": tensor.values, **tensor.modes.arrays},
         "The prepared tensor and its labels",
-        lambda: [{"shape": tensor.shape, "missing": tensor.n_missing}],
-        lambda: script(prepared.code(), shown),
-        prepared.settings,
+        lambda: rows,
+        settings=prepared.settings,
     )
-    download_menus.show_downloads(downloads)

@@ -1,17 +1,21 @@
 """Step 2: the controls of the preparation, beside its result."""
 
+from dataclasses import replace
+
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz._support.wording import shortened
 from tnviz.app.pages.analyse import look, scatter
-from tnviz.app.widgets import controls, left_out
+from tnviz.app.pages.analyse.settings import NONNEGATIVE
+from tnviz.app.runtime.internals import Container
+from tnviz.app.widgets import left_out
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.preparation import Prepared
+from tnviz.app.widgets.preparation import CENTRE, SCALE, Prepared, numbered_modes
+from tnviz.app.widgets.settings import Multiselect, TextField
 from tnviz.data.modes import Modes
 
 
-def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
+def show(prepared: Prepared, sidebar: Container) -> None:
     modes = prepared.original.modes
     with sidebar:
         _choose_cuts(modes)
@@ -24,31 +28,30 @@ def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
     )
     place = st.container()
     with st.container(horizontal=True):
-        shown = look.figures(prepared.tensor, look.choose_slices(prepared.tensor))[:1]
+        position = look.choose_slices(prepared.tensor)
     with place:
-        shown[0].show("slices", titled=False)
+        look.slices_figure(prepared, position).show("slices", titled=False)
     scatter.show_masked(prepared)
-    look.show_downloads(prepared, shown)
+    look.show_downloads(prepared)
 
 
 def _choose_cuts(modes: Modes) -> None:
-    for at, mode in enumerate(modes):
-        key, label = left_out.key_of(at), f"Leave out along {escaped(mode.name)}"
-        if left_out.takes_ranges(modes, at):
-            first, last = mode.texts[0], mode.texts[max(mode.size // 10, 1)]
-            example = f"such as {first} to {last} {mode.unit}".rstrip()
+    for number, mode in enumerate(modes):
+        name = left_out.key_of(number)
+        label = f"Leave out along {escaped(mode.name)}"
+        if left_out.takes_ranges(modes, number):
+            a_tenth_in = mode.texts[max(mode.size // 10, 1)]
+            example = f"such as {mode.texts[0]} to {a_tenth_in} {mode.unit}".rstrip()
             meaning = "Numbers and ranges, with commas between them. Decimals take a point."
-            controls.text_input(key, label, "", meaning, example=example)
+            TextField(name, label, meaning, placeholder=example).show()
         else:
-            options = {str(n): shortened(text, 40) for n, text in enumerate(mode.texts, 1)}
-            controls.multiselect(key, label, options, [], None, "Nothing")
+            options = {str(index): shortened(text, 40) for index, text in enumerate(mode.texts, 1)}
+            Multiselect(name, label, "", options=options, placeholder="Nothing").show()
 
 
 def _choose_scaling(modes: Modes) -> None:
-    options = {controls.NONE: "No mode"} | {str(at): m.name for at, m in enumerate(modes, 1)}
-    meaning = "Removes the mean along it. Across the samples, what they all share is gone."
-    controls.menu("centre", "Centre across", options, controls.NONE, meaning, ["nonnegative"])
-    meaning = (
-        "Gives each of its slices the same size, so that variables in other units weigh alike."
-    )
-    controls.menu("scale", "Scale within", options, controls.NONE, meaning)
+    options = {**CENTRE.options, **numbered_modes(modes)}
+    # A centred mode cannot be non-negative.
+    constraints = [setting.name for setting in NONNEGATIVE.values()]
+    replace(CENTRE, options=options, clears=constraints).show()
+    replace(SCALE, options=options).show()

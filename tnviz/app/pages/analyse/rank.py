@@ -1,99 +1,115 @@
-"""Step 3: the evidence for a rank, which arrives rank by rank."""
+"""Step 3: the evidence for a rank, which arrives rank by rank, or else the singular values."""
 
+from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz import plot
-from tnviz.app.pages.analyse.analysis import (
-    Analysis,
-    PageFigure,
-    choose_model,
-    choose_ranks,
-    preset_rank,
-    script,
-)
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.analyse.analysis import Analysis
+from tnviz.app.pages.analyse.look import tensor_downloads
+from tnviz.app.pages.analyse.page_figure import PageFigure
+from tnviz.app.pages.analyse.settings import ADVISED_RANK, VIEW
+from tnviz.app.pages.analyse.sidebar import choose_model, choose_ranks, preset_rank
+from tnviz.app.runtime.internals import Container
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
-from tnviz.app.saving.downloads import Downloads
+from tnviz.app.widgets import fitting
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.fitting import evidence_at
 from tnviz.app.widgets.preparation import Prepared
+from tnviz.data.tensors import NamedTensor
+from tnviz.diagnostics.rank_advice import suggest_rank
+from tnviz.diagnostics.rank_evidence import Evidence
 from tnviz.plot.ranks import evidence_charts
-from tnviz.scripts.lines import call
+from tnviz.plot.spec.figure import Figure
+from tnviz.scripts.calls import Call, Variable
 
 
-def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
-    analysis, place = choose_model(prepared, sidebar)
-    if not analysis.is_cpd:
-        analysis = choose_ranks(analysis, place)
+def show(prepared: Prepared, sidebar: Container) -> None:
+    analysis, place_of_ranks = choose_model(prepared, sidebar)
+    if not analysis.has_advice:
+        analysis = choose_ranks(analysis, place_of_ranks)
         analysis.show_summary()
-        (shown := figure(analysis)).show("singular-values")
-        analysis.show_downloads([shown], lambda: [{"parameters": analysis.fit.n_parameters}])
+        figure(analysis).show("singular-values")
+        analysis.show_downloads()
         return
-    tensor, samples = analysis.tensor, analysis.tensor.modes.number(None)
-    jobs = [(tensor, rank + 1, analysis.constraints) for rank in range(analysis.highest)]
-    known = list(filter(None, takewhile(bool, (evidence_at.known(*job) for job in jobs))))
     verdict = st.container(border=True, horizontal=True, vertical_alignment="center")
-    pick = partial(url_state.write, "cpd-rank")
-    if len(known) < len(jobs):
-        if preset_rank(analysis):
-            choose_ranks(analysis, place)
-        verdict.progress(
-            len(known) / len(jobs), f"Fitting and checking rank {len(known) + 1} of {len(jobs)}"
-        )
-        if known:
-            so_far = evidence_charts(known, len(jobs), len(tensor.shape) == 2)
-            show_figure("evidence", "", so_far, on_pick=pick)
-        pending = (partial(evidence_at, *job) for job in jobs[len(known) :])
-        run_next(pending, st.container(), is_urgent=not known)
-        return
-
-    advice, (rank,) = analysis.advice, choose_ranks(analysis, place).ranks
-    verdict.markdown(f"**{advice.verdict}** {advice.summary}", width="stretch")
-    if rank == advice.rank:
-        # The rank goes into the link, or a later step of the preparation could move it.
-        go_on = partial(url_state.update, {"view": "components", "cpd-rank": str(rank)})
-        verdict.button(f"Go on with rank {rank}", type="primary", on_click=go_on)
+    evidence = _evidence_at_hand(analysis)
+    if len(evidence) == analysis.highest:
+        (rank,) = choose_ranks(analysis, place_of_ranks).ranks
+        _show_advice(analysis, rank, verdict)
     else:
-        verdict.button(
-            f"Change from rank {rank} to {advice.rank}", on_click=pick, args=(advice.rank,)
-        )
-    (shown := figure(analysis)).show("evidence", titled=False, picked=rank, on_pick=pick)
-    st.markdown(f"{advice.details} To take another rank, click its point or move the slider.")
-    downloads = Downloads(
-        lambda: {"X": tensor.values, **tensor.modes.arrays},
-        "The prepared tensor and its labels",
-        lambda: (each._asdict() for each in advice.evidence),
-        lambda: script(prepared.code(), [shown]),
-        {
-            **prepared.settings,
-            **analysis.options,
-            "suggested_rank": advice.rank,
-            "is_clear": advice.is_clear,
-        },
-    )
-    download_menus.show_downloads(downloads)
+        if preset_rank(analysis):
+            choose_ranks(analysis, place_of_ranks)
+        _check_further_ranks(analysis, evidence, verdict)
 
 
 def figure(analysis: Analysis) -> PageFigure:
-    if not analysis.is_cpd:
-        reading = "A cliff marks that mode's Tucker rank."
+    """Give the figure from which the model's ranks are chosen."""
+    x = analysis.prepared.x
+    if not analysis.has_advice:
+        reading = analysis.reading.singular_values
         if analysis.tensor.n_missing:
             reading += " A small fit fills the missing entries first."
-        spectra = partial(plot.singular_values, analysis.tensor)
-        return PageFigure(
-            "Each mode's singular values", reading, spectra, "tnviz.plot.singular_values(x)"
-        )
-    advice = analysis.advice
-    asking = call("tnviz.suggest_rank", "x", highest=analysis.highest, **analysis.options)
-    return PageFigure(
-        "The evidence for a rank",
-        f"{advice.verdict} {advice.reason}",
-        partial(plot.rank_advice, advice),
-        "tnviz.plot.rank_advice(advice)",
-        f"advice = {asking}\nprint(advice.verdict, advice.reason)",
+        spectra = Call(plot.singular_values, x).using(_singular_values)
+        return PageFigure("Each mode's singular values", reading, spectra)
+    advice = Variable(
+        "advice",
+        Call(suggest_rank, x, highest=analysis.highest, **analysis.options),
+        value=analysis.advice,
+        then="print(advice.verdict, advice.reason)",
     )
+    reading = f"{advice.value.verdict} {advice.value.reason}"
+    return PageFigure("The evidence for a rank", reading, Call(plot.rank_advice, advice))
+
+
+def _singular_values(tensor: NamedTensor) -> Figure:
+    return plot.singular_values(fitting.spectrum(tensor))
+
+
+def _evidence_at_hand(analysis: Analysis) -> list[Evidence]:
+    """List the evidence from rank 1 up to the first rank that is not yet checked."""
+    evidence = []
+    for rank in range(1, analysis.highest + 1):
+        known = fitting.evidence_at.known(analysis.tensor, rank, analysis.constraints)
+        if known is None:
+            break
+        evidence.append(known)
+    return evidence
+
+
+def _check_further_ranks(analysis: Analysis, evidence: list[Evidence], verdict: Container) -> None:
+    done = len(evidence)
+    highest = analysis.highest
+    verdict.progress(done / highest, f"Fitting and checking rank {done + 1} of {highest}")
+    if evidence:
+        so_far = evidence_charts(evidence, highest, is_matrix=len(analysis.shape) == 2)
+        show_figure("evidence", "", so_far, on_pick=ADVISED_RANK.write)
+    pending = [
+        partial(fitting.evidence_at, analysis.tensor, rank, analysis.constraints)
+        for rank in range(done + 1, highest + 1)
+    ]
+    run_next(pending, st.container(), is_urgent=not evidence)
+
+
+def _show_advice(analysis: Analysis, rank: int, verdict: Container) -> None:
+    advice = analysis.advice
+
+    def go_on() -> None:
+        # The rank goes into the link, or a later step of the preparation could move it.
+        ADVISED_RANK.write(rank)
+        VIEW.write("components")
+
+    verdict.markdown(f"**{advice.verdict}** {advice.summary}", width="stretch")
+    if rank == advice.rank:
+        verdict.button(f"Go on with rank {rank}", type="primary", on_click=go_on)
+    else:
+        change = partial(ADVISED_RANK.write, advice.rank)
+        verdict.button(f"Change from rank {rank} to {advice.rank}", on_click=change)
+    figure(analysis).show("evidence", titled=False, picked=rank, on_pick=ADVISED_RANK.write)
+    st.markdown(f"{advice.details} To take another rank, click its point or move the slider.")
+
+    downloads = tensor_downloads(analysis.prepared, [row._asdict() for row in advice.evidence])
+    found = {"suggested_rank": advice.rank, "is_clear": advice.is_clear}
+    settings = {**downloads.settings, **analysis.options, **found}
+    download_menus.show_downloads(replace(downloads, settings=settings))

@@ -1,84 +1,104 @@
 """Step 6: the workbook, the report, the figures and the script."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.analyse import check, components, files, look, rank
-from tnviz.app.pages.analyse.analysis import choose_analysis
+from tnviz.app.pages.analyse.analysis import Analysis
+from tnviz.app.pages.analyse.page_figure import PageFigure
+from tnviz.app.pages.analyse.sidebar import choose_analysis
 from tnviz.app.runtime import url_state
+from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.download_menus import save_button
-from tnviz.app.widgets.components import SHOWN, rendered
+from tnviz.app.widgets.components import list_figure
 from tnviz.app.widgets.preparation import Prepared
+from tnviz.scripts.script import Script
 
 
-def show(prepared: Prepared, sidebar: DeltaGenerator) -> None:
+class _Card(NamedTuple):
+    """A file on offer, with the label of its button."""
+
+    title: str
+    contents: str
+    label: str
+    file_name: str
+    make: Callable[[], str | bytes]
+
+
+def show(prepared: Prepared, sidebar: Container) -> None:
     analysis = choose_analysis(prepared, sidebar)
     analysis.show_summary()
-    cards = st.grid(4, min_column_width=200)
-    halves = check.halves_figure(analysis)
-    shown = [
-        *look.figures(analysis.tensor),
-        rank.figure(analysis),
-        *components.figures(analysis),
-        *check.sample_figures(analysis),
-        *([] if isinstance(halves, str) else [halves]),
-    ]
-    figures = {each.title: rendered(each.description)[0] for each in shown}
-    st.session_state[SHOWN] |= figures
-    script, remarks = (
-        analysis.script(shown),
-        [f"No split halves. {halves}"] if isinstance(halves, str) else [],
-    )
-    report = partial(files.report, analysis, shown, remarks, script.text())
-    for title, contents, label, make, name in (
-        (
+    grid = st.grid(4, min_column_width=200)
+    figures, remarks = _every_figure(analysis)
+    drawn = {figure.title: list_figure(figure.title, figure.call) for figure in figures}
+    code = Script([figure.call for figure in figures], [analysis.recorded_fit]).text()
+    cards = [
+        _Card(
             "Workbook",
             "A sheet for each mode, with its labels, descriptors, and scores or loadings.",
             "Excel .xlsx",
-            partial(files.workbook, analysis),
             "analyse.xlsx",
+            partial(files.workbook, analysis),
         ),
-        (
+        _Card(
             "Report",
             "Every step, finding and figure, as one page that opens without a network.",
             "HTML",
-            report,
             "report.html",
+            partial(files.report, analysis, figures, remarks, code),
         ),
-        (
+        _Card(
             "Figures",
-            f"All {len(figures)}, each as PNG, SVG and PDF.",
+            f"All {len(drawn)}, each as PNG, SVG and PDF.",
             "Zip",
-            partial(files.figures_zip, figures),
             "figures.zip",
+            partial(files.figures_zip, drawn),
         ),
-        (
+        _Card(
             "Script",
             "It gives the same numbers and figures, from the file in its folder.",
             "Python .py",
-            script.text,
             "analyse.py",
+            lambda: code,
         ),
-    ):
-        with cards.container(
+    ]
+    for card in cards:
+        with grid.container(
             border=True, height="stretch", gap="xsmall", vertical_alignment="distribute"
         ):
-            st.markdown(f"**{title}**  \n{contents}")
-            save_button(label, make, name)
-    st.code(script.text(), wrap_lines=True)
-    label = "Try other decompositions of it"
+            st.markdown(f"**{card.title}**  \n{card.contents}")
+            save_button(card.label, card.make, card.file_name)
+    st.code(code, wrap_lines=True)
     st.page_link(
         page_named("compare"),
-        label=label,
+        label="Try other decompositions of it",
         icon=":material/arrow_forward:",
-        query_params=_link(prepared),
+        query_params=_link_to_prepared(prepared),
     )
-    analysis.show_downloads(shown, lambda: [{"parameters": analysis.fit.n_parameters}])
+    analysis.show_downloads()
 
 
-def _link(prepared: Prepared) -> dict[str, str]:
-    chosen = {key: url_state.read(key) for key in url_state.PREPARATION_KEYS}
-    return {"tensor": str(prepared.source["tensor"])} | {k: v for k, v in chosen.items() if v}
+def _every_figure(analysis: Analysis) -> tuple[list[PageFigure], list[str]]:
+    """Give the figures of all the steps, and a remark on any that cannot be made."""
+    figures = [look.slices_figure(analysis.prepared)]
+    if analysis.tensor.n_missing:
+        figures.append(look.missing_figure(analysis.prepared))
+    figures.append(rank.figure(analysis))
+    figures += components.figures(analysis)
+    figures += check.sample_figures(analysis)
+    halves = check.halves_figure(analysis)
+    if isinstance(halves, str):
+        return figures, [f"No split halves. {halves}"]
+    return [*figures, halves], []
+
+
+def _link_to_prepared(prepared: Prepared) -> dict[str, str]:
+    link = {"tensor": str(prepared.source["tensor"])}
+    for key in url_state.PREPARATION_KEYS:
+        if value := url_state.read(key):
+            link[key] = value
+    return link

@@ -1,5 +1,6 @@
 """The mask for scattered light in step 2: its controls, and what it takes away."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,12 +9,11 @@ from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import and_list
-from tnviz.app.runtime import url_state
 from tnviz.app.runtime.cache import cached
-from tnviz.app.widgets import controls, preparation
+from tnviz.app.widgets import preparation
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.preparation import Prepared
+from tnviz.app.widgets.preparation import BAND, BELOW, EMISSION, SECOND_BAND, Prepared
 from tnviz.data.fluorescence import Wavelengths, is_named_as_wavelength
 from tnviz.data.preprocessing import mask_band
 from tnviz.data.tensors import NamedTensor
@@ -27,37 +27,37 @@ _GROUNDS = {
 
 
 def choose_masks(tensor: NamedTensor) -> None:
-    if not (found := preparation.wavelengths(tensor)):
+    wavelengths = preparation.wavelengths(tensor)
+    if not wavelengths:
         _explain_absence(tensor)
         return
-    emission, excitation = tensor.modes[found.emission], tensor.modes[found.excitation]
+    emission = tensor.modes[wavelengths.emission]
+    excitation = tensor.modes[wavelengths.excitation]
+    emitted = escaped(emission.name)
+    exciting = escaped(excitation.name)
     widths = preparation.band_widths(emission)
-    ours, theirs = escaped(emission.name), escaped(excitation.name)
     unit = emission.unit or excitation.unit
     in_unit = f" ({escaped(unit)})" if unit else ""
 
-    meaning = (
-        f"Entries whose {ours} is this close to their {theirs} become missing. In fluorescence "
-        "that is scattered light, which no term can describe."
-    )
-    if width := controls.select_slider("band", f"Mask scatter{in_unit}", widths, 0.0, meaning):
-        controls.toggle("below", "And all below it", "No light is emitted there.")
-        st.caption(f"That is wherever {ours} is below {theirs}. {_below(tensor, found, width)}")
-    meaning = f"The same, around twice the {theirs}."
-    label = f"Mask second-order scatter{in_unit}"
-    second_width = controls.select_slider("band2", label, widths, 0.0, meaning)
+    width = replace(BAND, label=f"{BAND.label}{in_unit}", steps=widths).show()
+    if width:
+        BELOW.show()
+        cost = _cost_of_below(tensor, wavelengths, width)
+        st.caption(f"That is wherever {emitted} is below {exciting}. {cost}")
+    second_width = replace(SECOND_BAND, label=f"{SECOND_BAND.label}{in_unit}", steps=widths).show()
     if width or second_width:
         st.caption(
-            f"The emission is mode {found.emission + 1} (**{ours}**) and the excitation is mode "
-            f"{found.excitation + 1} (**{theirs}**), {_GROUNDS[found.told_by]}."
+            f"The emission is mode {wavelengths.emission + 1} (**{emitted}**) and the excitation "
+            f"is mode {wavelengths.excitation + 1} (**{exciting}**), "
+            f"{_GROUNDS[wavelengths.told_by]}."
         )
-        swap = partial(url_state.write, "emission", found.excitation + 1)
+        swap = partial(EMISSION.write, wavelengths.excitation + 1)
         st.button("Swap them", icon=":material/swap_horiz:", width="stretch", on_click=swap)
 
 
 def show_masked(prepared: Prepared) -> None:
-    found = preparation.wavelengths(prepared.original)
-    if not found or not prepared.around_masks:
+    wavelengths = preparation.wavelengths(prepared.original)
+    if not wavelengths or not prepared.around_masks:
         return
     before, after = prepared.around_masks
     section(
@@ -65,12 +65,13 @@ def show_masked(prepared: Prepared) -> None:
         f"{_share_taken(before, after)} Only scatter and background should show under Masked. If "
         "your peaks are there, narrow the band or click **Swap them**.",
     )
-    axes = found.emission, found.excitation
+    axes = wavelengths.emission, wavelengths.excitation
     show_figure("masked", "", partial(measurements.masked, before, after, axes))
 
 
 def _explain_absence(tensor: NamedTensor) -> None:
-    if named := [escaped(mode.name) for mode in tensor.modes if is_named_as_wavelength(mode)]:
+    named = [escaped(mode.name) for mode in tensor.modes if is_named_as_wavelength(mode)]
+    if named:
         st.caption(
             f"Scatter cannot be masked along {and_list(named)}. That needs an emission and an "
             "excitation whose wavelengths are in one unit, and come close."
@@ -78,9 +79,9 @@ def _explain_absence(tensor: NamedTensor) -> None:
 
 
 @cached
-def _below(tensor: NamedTensor, found: Wavelengths, width: float) -> str:
+def _cost_of_below(tensor: NamedTensor, wavelengths: Wavelengths, width: float) -> str:
     """Say what "And all below it" takes besides the band, so that it is known before the click."""
-    masking = partial(mask_band, tensor, found.emission, found.excitation, width)
+    masking = partial(mask_band, tensor, wavelengths.emission, wavelengths.excitation, width)
     try:
         return _share_taken(masking().values, masking(below=True).values)
     except InputError:

@@ -1,0 +1,143 @@
+"""The settings of /analyse, besides those of the preparation. A model's follow from its entry."""
+
+from tnviz.app.runtime import url_state
+from tnviz.app.widgets.preparation import EXAMPLES
+from tnviz.app.widgets.settings import NONE, Menu, Multiselect, Slider, Sliders, Switch
+from tnviz.app.widgets.uploads.upload import OWN
+from tnviz.data.bundled import BUNDLED
+from tnviz.decompositions.base.method import Check, Method, Option
+from tnviz.decompositions.methods import ADVISED, METHODS
+from tnviz.diagnostics.descriptors import CLOSE
+
+MAX_RANK = 16
+BEST = "best"
+
+_MODELS = [method for method in METHODS.values() if method.reading]
+
+TENSOR = Menu(
+    "tensor",
+    "Tensor",
+    "The measurements to analyse.",
+    options={name: BUNDLED[name][0] for name in EXAMPLES} | {OWN: "Your own data"},
+    default="serology",
+    clears=(*url_state.TENSOR_KEYS, "at", "view"),
+)
+VIEW = Switch(
+    "view",
+    "Step",
+    "The step of the analysis.",
+    options={
+        "look": "1 Look",
+        "prepare": "2 Prepare",
+        "rank": "3 Choose the rank",
+        "components": "4 Read the components",
+        "check": "5 Check",
+        "save": "6 Take it away",
+    },
+    default="components",
+    labelled=False,
+    default_doc="`components`; `look` for your own",
+)
+POSITION = Sliders(
+    "at",
+    "Slices shown",
+    "Where the first slice lies along each mode that a slice does not show.",
+    default_doc="the first sample, where the values are largest",
+)
+
+MODEL = Switch(
+    "model",
+    "Model",
+    " ".join(method.reading.use for method in _MODELS if method.reading),
+    options={method.name: method.label for method in _MODELS},
+    default=ADVISED.name,
+)
+ADVISED_RANK = Slider(
+    f"{ADVISED.name}-rank",
+    "Rank",
+    "The number of terms.",
+    default=1,
+    maximum=MAX_RANK,
+    default_doc="the suggested rank",
+)
+RANKS = {
+    method.name: Sliders(
+        f"{method.name}-ranks",
+        f"{method.label} ranks",
+        f"The ranks of {method.label}.",
+        values_doc=f"up to {MAX_RANK}, with commas",
+        default_doc=f"{method.usual_rank} each",
+    )
+    for method in _MODELS
+    if method is not ADVISED
+}
+SHARED = Menu(
+    "shared",
+    "Shared along",
+    "The mode in which all parts of a term have the same loading.",
+    values_doc="a mode, from 1",
+    default_doc="the last that is not the samples'",
+)
+_NONNEGATIVE_BY_ADVICE = Multiselect(
+    "nonnegative",
+    "Non-negative along",
+    "Amounts and spectra cannot be negative. But positive data can also come from signed terms "
+    "above a baseline, so a quick trial fits it both ways.",
+    placeholder="No mode",
+    values_doc="modes from 1, or `none`",
+    default_doc="by the data",
+)
+
+
+def _nonnegative_setting(method: Method) -> Multiselect:
+    """Declare a model's non-negative modes. Those that follow the advice on signs share theirs."""
+    if Check.SIGN_ADVICE in method.checks:
+        return _NONNEGATIVE_BY_ADVICE
+    return Multiselect(
+        f"{method.name}-nonnegative",
+        "Non-negative along",
+        f"The modes in which {method.label} has no negative entries. With all, nor has its core.",
+        placeholder="No mode",
+        values_doc="modes from 1, or `none`",
+    )
+
+
+NONNEGATIVE = {
+    method.name: _nonnegative_setting(method)
+    for method in _MODELS
+    if Option.NONNEGATIVE in method.options
+}
+STARTS = Slider("starts", "Starts", "The best of so many fits is kept.", default=3, maximum=20)
+HIGHEST = Slider(
+    "highest",
+    "Highest rank to check",
+    "The suggested rank is below this one.",
+    default=6,
+    minimum=3,
+    maximum=MAX_RANK,
+)
+
+COLOUR = Menu(
+    "colour",
+    "Colour the scores by",
+    "A descriptor of the samples. Numbers are coloured by quarters.",
+    options={NONE: "Nothing"},
+    default=NONE,
+    values_doc="a descriptor from 1, or `none`",
+    default_doc="the first with groups",
+)
+AGAINST = Menu(
+    "against",
+    "Plot them against",
+    f"The best is the descriptor with the highest |r| or AUC, if that reaches {CLOSE}.",
+    options={BEST: "What each goes with best", NONE: "The samples in order"},
+    default=BEST,
+    values_doc="a descriptor from 1, `best` or `none`",
+)
+SAMPLE = Menu(
+    "sample",
+    "Click a dot, or choose one",
+    "The sample whose data, model and residual are shown.",
+    values_doc="a sample, from 1",
+    default_doc="the most outlying",
+)
