@@ -1,17 +1,25 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+LOWEST ?= .venv-lowest
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test extremes lint bench tune papers
+.PHONY: run test test-all test-lowest extremes lint bench tune papers
 
 run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
 
 test: $(VENV)/has-tools
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: $(VENV)/has-tools
+	$(PYTEST) $(ARGS)
+
+test-lowest: $(LOWEST)/is-lowest
+	$(MAKE) test-all VENV=$(LOWEST)
 
 extremes:
-	$(MAKE) test ARGS=tests/app/extremes.py
+	$(MAKE) test-all ARGS=tests/app/extremes.py
 
 lint: $(VENV)/has-tools
 	$(BIN)/ruff check .
@@ -46,3 +54,12 @@ $(VENV)/has-tools: $(VENV)/has-app
 $(VENV)/has-peers: $(VENV)/has-app
 	$(BIN)/python -m pip install --editable '.[peers]'
 	touch $@
+
+# The lowest versions that pyproject.toml allows, with the newest tools that fit them.
+$(LOWEST)/is-lowest: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install uv
+	$(LOWEST)/bin/uv pip install --python $(LOWEST) --resolution lowest-direct --editable .
+	$(LOWEST)/bin/uv pip freeze --python $(LOWEST) --exclude-editable > $(LOWEST)/versions.txt
+	$(LOWEST)/bin/uv pip install --python $(LOWEST) --constraints $(LOWEST)/versions.txt --editable '.[dev]'
+	touch $(LOWEST)/has-app $(LOWEST)/has-tools $@

@@ -15,6 +15,21 @@ _ETH80 = os.environ.get("TNVIZ_ETH80", "")
 _FILES = os.environ.get("TNVIZ_TEST_FILES", "")
 
 
+def pytest_collection_modifyitems(items):
+    """Put the browser's tests first, and the slow ones first among those.
+
+    Each worker starts with one stretch of this list, and an idle one takes over from the end of
+    another's. So the run ends on short tests, and few workers have to start a browser and an app.
+    """
+
+    def place(item):
+        if "browser" not in item.fixturenames:
+            return 2
+        return 0 if item.get_closest_marker("slow") else 1
+
+    items.sort(key=place)
+
+
 @pytest.fixture(autouse=True)
 def _offline_with_an_empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("TNVIZ_CACHE", str(tmp_path / "cache"))

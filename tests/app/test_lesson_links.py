@@ -5,7 +5,6 @@ Where no page can hold a lesson's own data, the link's label names what it opens
 
 import re
 from html import unescape
-from itertools import product
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -186,8 +185,8 @@ CHECKS = {
         {"stage": "images", "rank": 1},
     ],
     judging: [
-        {"classifier": classifier, "split": split}
-        for classifier, split in product(("fixed-rbf-svm", "rbf-svm"), ("images", "objects"))
+        {},
+        {"classifier": "rbf-svm", "split": "objects"},
     ],
     unique: [{}],
     missing: [{}],

@@ -58,9 +58,14 @@ def test_each_source_of_the_users_wins_in_streamlits_order(tmp_path):
     )
     project = configured(tmp_path / "project", "server = {maxUploadSize = 2}")
     options = options_of_the_command(
-        home, project, "--theme.baseRadius=3px", STREAMLIT_CLIENT_TOOLBAR_MODE="developer"
+        home,
+        project,
+        "--theme.baseRadius=3px",
+        "--server.allowedHosts=lab.example.org",
+        STREAMLIT_CLIENT_TOOLBAR_MODE="developer",
     )
     assert options["server.address"] == "localhost"
+    assert options["server.allowedHosts"] == ["lab.example.org", "127.0.0.1", "localhost", "::1"]
     assert options["server.maxUploadSize"] == 2
     assert options["client.toolbarMode"] == "developer"
     assert options["theme.baseRadius"] == "3px"

@@ -38,7 +38,9 @@ FIRST_FIGURES = {
     ("data", "shape", "fused_core", "classify_rank"),
     [
         ("ORL", "400 × 112 × 92 × 1", "16 × 12 × 4", "Terms R"),
-        ("ETH-80", "3,280 × 32 × 32 × 3", "16 × 12 × 12", "Width rank"),
+        pytest.param(
+            "ETH-80", "3,280 × 32 × 32 × 3", "16 × 12 × 12", "Width rank", marks=pytest.mark.slow
+        ),
     ],
     ids=["ORL", "ETH-80"],
 )
@@ -128,6 +130,7 @@ def test_a_choice_outlasts_a_set_that_has_no_use_for_it(app, page):
     expect(page.get_by_role("combobox")).to_have_value("star")
 
 
+@pytest.mark.slow
 def test_the_installed_wheel_serves_every_page_with_its_faces_and_theme(page, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=APP_SCRIPT.parent, check=True)
@@ -175,6 +178,7 @@ def test_the_scrubber_needs_no_server_and_keeps_its_place_in_the_address(app, pa
     expect(page).to_have_url(f"{app}/?step=10&item=13")
 
 
+@pytest.mark.slow
 def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
     with serving({"/second": as_zip(mock_eth80(8, 10, 1))}) as (server, asked):
         sources = (f"{server}/first", f"{server}/second")
@@ -191,13 +195,6 @@ def test_one_click_downloads_eth80_and_a_later_start_has_it(page, tmp_path):
     with running([sys.executable, "-m", "streamlit", "run", APP_SCRIPT], tmp_path) as app:
         page.goto(f"{app}/data?data=eth80")
         expect(page.get_by_text("80 × 32 × 32 × 3")).to_be_visible()
-
-
-def test_naming_another_host_leaves_the_servers_own_browser_in(page, tmp_path):
-    command = [sys.executable, "-c", "import tnviz.cli as c; c.main()"]
-    with running([*command, "--server.allowedHosts", "lab.example.org"], tmp_path) as app:
-        page.goto(f"{app}/papers")
-        expect(figure_in(page, "published")).to_be_visible()
 
 
 def test_a_grid_is_one_tab_stop_with_arrow_keys_inside(app, page):

@@ -5,12 +5,14 @@ import io
 import re
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.app.visiting import figure_text, visit
 from tests.browser.driving import changing, downloaded, figure_in, settle
 from tnviz.app.runtime.lent import MATERIALS
 from tnviz.course.lessons import course
@@ -203,6 +205,7 @@ def walk(page, find):
     return seen
 
 
+@pytest.mark.slow
 def test_the_course_in_the_app(app, page):
     page.goto(f"{app}/learn")
     seen = walk(page, in_app)
@@ -222,7 +225,8 @@ def test_the_course_in_the_app(app, page):
     expect(page.get_by_role("textbox", name="Einsum")).to_be_visible()
 
 
-def test_the_exported_course_from_disk_shows_what_the_app_shows(app, page, site):
+@pytest.mark.slow
+def test_the_exported_course_from_disk_shows_what_the_app_shows(page, site):
     sizes = {each.name: each.stat().st_size for each in site.iterdir()}
     first = [
         size for name, size in sizes.items() if name.startswith(("index", "tensors", "tnviz."))
@@ -247,8 +251,8 @@ def test_the_exported_course_from_disk_shows_what_the_app_shows(app, page, site)
         expect(on_site(page, name)).to_have_text(text)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
     for name, (query, text) in seen.items():
-        page.goto(f"{app}/learn?lesson={name}&{query}")
-        expect(in_app(page, name)).to_have_text(text)
+        in_the_app = figure_text(visit("learn", lesson=name, **dict(parse_qsl(query))))
+        assert unescape(in_the_app).replace("|", "").split() == text.split()
 
 
 def test_homework_hides_the_answers_keeps_the_hint_and_gives_a_file(app, page):

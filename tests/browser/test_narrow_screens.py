@@ -146,12 +146,13 @@ def views(page):
 
 
 def lessons(page):
-    for at in range(len(course()) + 1):
-        if at:
-            choose(page, page.get_by_role("link", name="Next"))
+    yield from views(page)
+    for _ in course():  # the last one leads to the results
+        choose(page, page.get_by_role("link", name="Next"))
         yield from views(page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_nothing_scrolls_sideways_overlaps_vanishes_or_is_cut(app, page, address):
     page.goto(app + address)

@@ -14,6 +14,7 @@ from tnviz._support.paths import APP_SCRIPT
 COMMAND = [sys.executable, "-c", "import tnviz.cli as c; c.main()"]
 
 
+@pytest.mark.slow
 def test_a_restart_loses_no_setting(page, tmp_path):
     with running(COMMAND, tmp_path) as app:
         page.goto(f"{app}/classify?seed=77&repeats=50")
@@ -29,6 +30,7 @@ def test_a_restart_loses_no_setting(page, tmp_path):
         assert page.url == address
 
 
+@pytest.mark.slow
 def test_behind_the_guides_proxy_a_visitor_keeps_their_upload_and_gets_charts_and_files(
     page, tmp_path, capfd
 ):

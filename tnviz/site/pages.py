@@ -20,7 +20,7 @@ from tnviz.course.materials import Materials
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import Markup, div, tag
-from tnviz.plot.render.png import data_uri
+from tnviz.plot.render.png import EncodedPictures, data_uri
 from tnviz.plot.spec.layout import column
 from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
@@ -162,7 +162,7 @@ def _lesson_page(materials: Materials, name: str, lesson: Lesson, to_app: str) -
         trying,
         div("controls", role="group", aria_label="Controls", aria_busy="true"),
         div("equations", text.formula(view.formula)),
-        div("html-figure", _figure(view)),
+        div("html-figure", _figure(view, EncodedPictures())),
         tag("p", tag("a", view.link.label, href=to_app + _address(view), class_="to-app")),
         tag("p", _FEW, class_="remark few", hidden=None if lesson.offline else ""),
     )
@@ -178,19 +178,20 @@ def _lesson_page(materials: Materials, name: str, lesson: Lesson, to_app: str) -
 
 def _lesson_states(materials: Materials, lesson: Lesson) -> str:
     pieces = Pieces()
+    pictures = EncodedPictures()  # most states share most of theirs
 
     def describe(view: LessonView) -> object:
         rest = {"label": view.link.label, "address": _address(view), "pick": view.pick}
         formula = pieces.add(materials.keeping(text.formula)(view.formula))
-        figure = pieces.add(_figure(view))
+        figure = pieces.add(_figure(view, pictures))
         return [formula, figure, view.picked, pieces.number(json.dumps(rest))]
 
     tree = every_state(lesson, materials, pieces, describe)
     return f"showLesson({_json(_smaller(pieces.table))},{_json(tree)});"
 
 
-def _figure(view: LessonView) -> Markup:
-    return Markup(to_html(column("lesson", view.figure)))
+def _figure(view: LessonView, pictures: EncodedPictures) -> Markup:
+    return Markup(to_html(column("lesson", view.figure), pictures))
 
 
 def _address(view: LessonView) -> str:

@@ -14,7 +14,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Any
@@ -85,7 +85,7 @@ def _current_store() -> diskcache.Cache:
     return _opened(_folder(), budgets.disk_bytes())
 
 
-@cache
+@lru_cache(maxsize=1)
 def _opened(folder: Path, budget: int) -> diskcache.Cache:
     folder.mkdir(0o700, parents=True, exist_ok=True)
     return diskcache.Cache(
