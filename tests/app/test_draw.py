@@ -10,7 +10,6 @@ from tests.app.visiting import click, figure_text, prose, visit
 from tests.support import distance
 from tnviz.app.pages.draw import fit, picture
 from tnviz.networks.examples import DRAWINGS
-from tnviz.scripts.lines import lines
 
 
 @pytest.fixture
@@ -76,7 +75,7 @@ def test_a_split_that_drops_nothing_keeps_the_error():
 
 
 def test_a_refit_is_no_worse_than_its_cut_by_link_and_by_script(monkeypatch, offered):
-    monkeypatch.setattr(picture, "quick_max_iter", lambda *_: 2)  # too few from a random start
+    monkeypatch.setattr(picture, "_affordable_sweeps", lambda *_: 2)  # too few from a random start
     page = visit("draw", view="split", network="aib,bjc,cka->ijk", core="B", legs="bj")
     for core in "BD":
         page.session_state["chosen"].update(core=core, bond="3")
@@ -87,7 +86,7 @@ def test_a_refit_is_no_worse_than_its_cut_by_link_and_by_script(monkeypatch, off
     assert link["cuts"] == "D B b j c,E D b j d"
     assert f"its error is **{preview}**" in prose(visit("draw", **link))
     script = {"np": np, "tnviz": tnviz}
-    exec(lines(*offered[-1].script().steps).split("others = []")[0], script)
+    exec(offered[-1].script().text().split("tnviz.plot.show(")[0], script)
     assert f"{script['fit'].error:.3f}" == preview
     assert script["fit"].error <= script["split"].at(3).error + 1e-12
 
@@ -141,7 +140,7 @@ def test_a_cpd_is_not_its_own_rival(orl, rivals):
 
 
 def test_a_fit_that_has_not_converged_says_so(monkeypatch):
-    monkeypatch.setattr(picture, "quick_max_iter", lambda *_: 2)
+    monkeypatch.setattr(picture, "_affordable_sweeps", lambda *_: 2)
     assert "has not converged" in prose(visit("draw", view="fit", network="aib,bjc,cka->ijk"))
 
 

@@ -87,7 +87,7 @@ def test_a_fit_is_never_worse_than_its_start(einsum, holes):
     split = tnviz.split_core(x, tnviz.fit_einsum(x, einsum, SIZES), "A", "i")
     for bond, error in enumerate(split.errors, start=1):
         cut = split.at(bond)
-        fit = tnviz.fit_einsum(x, str(cut.equation), cut.sizes, max_iter=1, start=cut)
+        fit = tnviz.fit_einsum(x, str(cut.graph), cut.sizes, max_iter=1, start=cut)
         known = ~np.isnan(x)
         assert distance(x[known], fit.to_tensor()[known]) <= error + 1e-9
     with pytest.raises(tnviz.InputError, match="start is a fit of"):
@@ -171,7 +171,7 @@ def test_two_splits_lose_what_tensorlys_train_loses():
     x = np.random.default_rng(0).random((6, 5, 4))
     first = tnviz.split_core(x, tnviz.fit_einsum(x, "ijk->ijk", {}), "A", "i")
     assert_allclose(first.singular_values, np.linalg.svd(x.reshape(6, -1), compute_uv=False))
-    second = tnviz.split_core(x, first.at(3), "A", first.whole.equation.bonds[0] + "j").at(2)
+    second = tnviz.split_core(x, first.at(3), "A", first.whole.graph.bonds[0] + "j").at(2)
     assert second.error == pytest.approx(distance(x, tensor_train(x, [1, 3, 2, 1]).to_tensor()))
 
 

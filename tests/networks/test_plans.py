@@ -92,7 +92,7 @@ def test_the_best_cost_is_opt_einsums(seed):
     _, path = opt_einsum.contract_path(einsum, *shapes, shapes=True, optimize="optimal")
     theirs = contraction(einsum, *shapes, order=path.path)
     # It counts an addition with each multiplication, in a step that sums.
-    sums = [set("".join(step.inputs)) != set(step.output) for step in theirs.steps]
+    sums = [set().union(*step.inputs) != set(step.output) for step in theirs.steps]
     counted = (
         s.multiplications * (2 if has else 1) for s, has in zip(theirs.steps, sums, strict=True)
     )

@@ -20,13 +20,13 @@ from tnviz.plot.spec.diagrams.layout import free_layout
 from tnviz.plot.spec.diagrams.sums import in_a_row
 from tnviz.plot.spec.kinds import Core, Patch
 
-EQUATIONS = {name: equation for name, (_, equation) in TOPOLOGIES.items()}
+GRAPHS = {name: graph for name, (_, graph) in TOPOLOGIES.items()}
 
 
 def addition_of(name, *bonds):
-    topology, rng = EQUATIONS[name].topology, np.random.default_rng(0)
+    topology, rng = GRAPHS[name].cores, np.random.default_rng(0)
     sizes = [
-        {i: bond if i in EQUATIONS[name].bonds else 112 for i in "".join(EQUATIONS[name].inputs)}
+        {i: bond if i in GRAPHS[name].bonds else 112 for i in GRAPHS[name].indices}
         for bond in bonds
     ]
     summands = (
@@ -35,7 +35,7 @@ def addition_of(name, *bonds):
         )
         for each in sizes
     )
-    return NetworkSum(tuple(summands), (1,) * len(bonds), EQUATIONS[name].output)
+    return NetworkSum(tuple(summands), (1,) * len(bonds), GRAPHS[name].output)
 
 
 def assert_nothing_crosses_a_label(diagram):
@@ -56,7 +56,7 @@ def assert_nothing_crosses_a_label(diagram):
             assert not Path([[p.real, p.imag] for p in ends]).intersects_bbox(label, filled=False)
 
 
-@pytest.mark.parametrize("name", EQUATIONS)
+@pytest.mark.parametrize("name", GRAPHS)
 @pytest.mark.parametrize("bonds", [(1, 1), (3, 2, 4), (12,) * 4, (10,) * 6])
 def test_no_label_is_crossed_at_any_size(name, bonds):
     assert_nothing_crosses_a_label(in_a_row(plot.diagram(addition_of(name, *bonds)).terms, ""))
@@ -68,7 +68,7 @@ def test_any_graph_gets_every_index_labelled_and_uncrossed(seed):
     topology = random_topology(rng)
     total = sum(filled(topology, rng)[0] for _ in range(3))
     colours = SUMMANDS[: len(total.summand_sizes)]
-    diagram = network_diagram(total, free_layout(total.topology), colours, MEDIUM, "")
+    diagram = network_diagram(total, free_layout(total.graph), colours, MEDIUM, "")
     assert {part.name for part in diagram.parts if part.labels} == {*total.sizes, *topology}
     assert_nothing_crosses_a_label(diagram)
 

@@ -1,1 +1,1 @@
-"""Tensor networks and their sum."""
+"""Tensor networks: their `Graph`, its einsum and its drawing; their sum, contraction and refits."""

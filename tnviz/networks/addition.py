@@ -13,13 +13,15 @@ from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import and_list
-from tnviz.networks import graph
 from tnviz.networks.network import Block, TensorNetwork
 
-NAMES, TOTAL = "XYWVUT", "Z"
+NAMES = "XYWVUT"  # of the summands
+TOTAL = "Z"
 
 
 class Storage(NamedTuple):
+    """How many numbers each way to store a sum takes."""
+
     blocks: int
     dense_cores: int
     tensor: int
@@ -40,9 +42,10 @@ class NetworkSum(HasSummary):
         order: Sequence[str] | None = None,
     ) -> None:
         count = whole_number("the number of summands", len(summands), most=len(NAMES))
-        if not all(isinstance(each, TensorNetwork) for each in summands):
+        if not all(isinstance(summand, TensorNetwork) for summand in summands):
             raise InputError("Every summand must be a TensorNetwork. A fit has to_network().")
-        self.summands, self.order = tuple(summands), order or summands[0].physical
+        self.summands = tuple(summands)
+        self.order = order or summands[0].physical
         self.weights = (1.0,) * count if weights is None else tuple(weights)
         if len(self.weights) != count:
             raise InputError(f"weights holds {len(self.weights)} numbers, but must hold {count}.")
@@ -62,10 +65,11 @@ class NetworkSum(HasSummary):
     @property
     def terms(self) -> list[str]:
         """Each summand's name after its weight, as in "0.5 X"."""
-        return [
-            "−" * (w < 0) + (name if abs(w) == 1 else f"{abs(w):g} {name}")
-            for w, name in zip(self.weights, NAMES, strict=False)
-        ]
+        terms = []
+        for weight, name in zip(self.weights, NAMES, strict=False):
+            term = name if abs(weight) == 1 else f"{abs(weight):g} {name}"
+            terms.append(f"−{term}" if weight < 0 else term)
+        return terms
 
     @property
     def formula(self) -> str:
@@ -73,7 +77,7 @@ class NetworkSum(HasSummary):
 
     @cached_property
     def weighted(self) -> list[TensorNetwork]:
-        return [w * each for w, each in zip(self.weights, self.summands, strict=True)]
+        return [weight * own for weight, own in zip(self.weights, self.summands, strict=True)]
 
     @cached_property
     def total(self) -> TensorNetwork:
@@ -82,11 +86,11 @@ class NetworkSum(HasSummary):
     @property
     def parts(self) -> list[str]:
         """The sum's cores and then its bonds."""
-        return [*self.total.topology, *graph.bonds(self.total.topology)]
+        return [*self.total.graph.names, *self.total.graph.bonds]
 
     @cached_property
     def tensors(self) -> list[Floats]:
-        return [each.contract(self.order) for each in self.summands]
+        return [summand.contract(self.order) for summand in self.summands]
 
     @cached_property
     def contracted(self) -> Floats:
@@ -97,20 +101,21 @@ class NetworkSum(HasSummary):
     def distance(self, tensor: Floats) -> float:
         """Measure how far a tensor is from the summands' weighted sum, relatively unless 0."""
         expected = np.tensordot(self.weights, self.tensors, 1)
-        norm, of_parts = np.linalg.norm(expected), np.linalg.norm(self.tensors)
-        scale = norm if norm > 1e-9 * of_parts else of_parts or 1
+        scale = float(np.linalg.norm(expected))
+        norm_of_parts = float(np.linalg.norm(self.tensors))
+        if scale <= 1e-9 * norm_of_parts:  # the summands cancel
+            scale = norm_of_parts or 1
         return float(np.linalg.norm(tensor - expected) / scale)
 
     @property
     def storage(self) -> Storage:
-        sizes, topology = self.total.sizes, self.total.topology
-        dense = sum(math.prod(sizes[index] for index in axes) for axes in topology.values())
+        dense = sum(map(math.prod, self.total.graph.shapes(self.total.sizes).values()))
         return Storage(self.total.n_parameters, dense, self.contracted.size)
 
     def own_blocks(self, core: str) -> list[Block]:
         """Give each summand's block of a core, with its position in the sum's core."""
-        if len(self.total.topology) == 1:
-            return [each.blocks(core)[0] for each in self.weighted]
+        if len(self.total.graph.names) == 1:
+            return [summand.blocks(core)[0] for summand in self.weighted]
         return self.total.blocks(core)
 
     def is_new(self, bond: str) -> bool:
@@ -118,7 +123,9 @@ class NetworkSum(HasSummary):
         return bond not in self.summands[0].sizes
 
     def explain_core(self, core: str) -> str:
-        indices, physical = self.total.topology[core], self.total.physical
+        """Say why a core of the sum has its blocks where it does."""
+        indices = self.total.graph.cores[core]
+        physical = self.total.physical
         bonds = [index for index in indices if index not in physical]
         shared = [index for index in indices if index in physical]
         sharing = f", while they share {and_list(shared)}" if shared else ""
@@ -132,7 +139,8 @@ class NetworkSum(HasSummary):
         )
 
     def explain_bond(self, bond: str) -> str:
-        cores = and_list(graph.cores_by_index(self.total.topology)[bond])
+        """Say what a bond of the sum does."""
+        cores = and_list(self.total.graph.cores_by_index[bond])
         if self.is_new(bond):
             return (
                 f"The sum adds it between {cores}, with size 1 for each summand. Without it, one "

@@ -2,19 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count, islice
-from string import ascii_letters, ascii_uppercase
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from tnviz._support.errors import InputError
 from tnviz._support.validation import instance_of
-from tnviz.networks import graph, spelling
-from tnviz.networks.graph import Topology
+from tnviz.networks import spelling
+from tnviz.networks.graph import Graph
 from tnviz.networks.spelling import ELLIPSIS, WORD
 
 _CONTEXT = 39  # characters that are quoted on each side of a mistake
+_ARROWS = "->", "→"
 _LETTER_TOKEN = re.compile(r"->|\.\.\.|\S")
 _WORD_TOKEN = re.compile(rf"->|\.\.\.|\({WORD}\)|{WORD}|\S")
 _LETTER_HINT = (
@@ -33,67 +31,18 @@ class EquationError(InputError):
 
     def __init__(self, reason: str, text: str, position: int) -> None:
         super().__init__(reason, text, position)
-        self.reason, self.position = reason, position
-        quoted = text[max(position - _CONTEXT, 0) : position], text[position:][:_CONTEXT]
-        self.before, self.after = (re.sub(r"\s", " ", each) for each in quoted)
+        self.reason = reason
+        self.position = position
+        on_one_line = re.sub(r"\s", " ", text)
+        self.before = on_one_line[max(position - _CONTEXT, 0) : position]
+        self.after = on_one_line[position : position + _CONTEXT]
 
     def __str__(self) -> str:
         pointer = f"{self.before}{self.after}\n{' ' * len(self.before)}^"
         return f"At character {self.position + 1}: {self.reason}\n{pointer}"
 
 
-@dataclass(frozen=True)
-class Equation:
-    """A network's graph: each core's indices, and those of the result in order.
-
-    Where all indices are letters, each of these sequences is a string.
-    """
-
-    inputs: tuple[Sequence[str], ...]
-    output: Sequence[str]
-    given_names: Sequence[str] = ()
-
-    @classmethod
-    def of(
-        cls, inputs: Iterable[Iterable[str]], output: Iterable[str], names: Sequence[str] = ()
-    ) -> "Equation":
-        equation = cls(tuple(map(tuple, inputs)), tuple(output), names)
-        if equation.has_words:
-            return equation
-        return cls(tuple(map("".join, equation.inputs)), "".join(equation.output), names)
-
-    @property
-    def indices(self) -> tuple[str, ...]:
-        """Every index, in order of first appearance."""
-        return tuple(dict.fromkeys(index for core in self.inputs for index in core))
-
-    @property
-    def has_words(self) -> bool:
-        return any(len(index) > 1 for index in self.indices)
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self.given_names or core_names(len(self.inputs), self.indices)
-
-    @property
-    def topology(self) -> Topology:
-        return {name: tuple(core) for name, core in zip(self.names, self.inputs, strict=True)}
-
-    @property
-    def bonds(self) -> tuple[str, ...]:
-        """The indices that are summed over."""
-        return tuple(i for i in graph.cores_by_index(self.topology) if i not in self.output)
-
-    def in_letters(self) -> "Equation":
-        """Give the same graph with a letter for each word, as `np.einsum` needs."""
-        letters = {index: index for index in self.indices if len(index) == 1}
-        for word in (index for index in self.indices if len(index) > 1):
-            letters[word] = unused_index(letters.values(), word[0])
-        inputs = ([letters[index] for index in core] for core in self.inputs)
-        return Equation.of(inputs, (letters[index] for index in self.output))
-
-    def __str__(self) -> str:
-        return spelling.einsum_text(self.inputs, self.output)
+Equation = Graph  # TEMPORARY
 
 
 class Token(NamedTuple):
@@ -104,7 +53,7 @@ class Token(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """The most that a page takes. `order` counts one core's indices."""
+    """The largest einsum that a page takes. `order` counts one core's indices."""
 
     characters: int
     cores: int
@@ -113,18 +62,6 @@ class Limits(NamedTuple):
     bonds: int
     indices: int = 52  # as many as `np.einsum` has letters
     word: int = 20  # characters
-
-
-def core_names(wanted: int, taken: Collection[str] = ()) -> tuple[str, ...]:
-    """Give the names A, B, C and so on, and then A2, but none that is taken."""
-    every = (f"{letter}{n if n > 1 else ''}" for n in count(1) for letter in ascii_uppercase)
-    return tuple(islice((name for name in every if name not in taken), wanted))
-
-
-def unused_index(taken: Collection[str], preferred: str = "") -> str:
-    for letter in (each for each in preferred + ascii_letters if each not in taken):
-        return letter
-    raise InputError("No letter is left for another index, since np.einsum has only 52.")
 
 
 class Subscripts:
@@ -137,38 +74,22 @@ class Subscripts:
     """
 
     def __init__(self, text: str, limits: Limits | None = None, *, as_words: bool = False) -> None:
-        self.text, self.as_words = text, as_words
+        self.text = text
+        self.as_words = as_words
         start, end = spelling.einsum_span(text)
         self.cores: list[list[Token]] = [[]]
-        self.starts, output = [start], None
-        for match in (_WORD_TOKEN if as_words else _LETTER_TOKEN).finditer(text, start, end):
-            at, token = match.start(), match.group().replace("…", ELLIPSIS)
-            token = token.strip("()") or token
-            own = self.cores[-1] if output is None else output
-            if token in (",", "->", "→") and output is not None:
-                raise self.error("After the arrow come only the result's indices.", at)
-            if token == ",":
-                self.cores.append([])
-                self.starts.append(at + 1)
-            elif token in ("->", "→"):
-                output = list[Token]()
-            elif token != ELLIPSIS and not re.fullmatch(WORD, token):
-                hint = _WORD_HINT if as_words else _LETTER_HINT
-                raise self.error(f"“{token}” cannot stand here. {hint}", at)
-            elif (token == ELLIPSIS or own is output) and token in _indices(own):
-                what = "The ellipsis" if token == ELLIPSIS else f"Index {token}"
-                place = "in the result" if own is output else "on one core"
-                raise self.error(f"{what} is twice {place}, but may be there once.", at)
-            else:
-                own.append(Token(at, token))
+        self.starts = [start]
+        output = self._read(start, end)
         self.tokens = [token for core in self.cores for token in core]
         self.counts = Counter(_indices(self.tokens))
-        first = {token.name: token for token in self.tokens[::-1]}
-        once = (first[i] for i in sorted(first) if self.counts[i] == 1 or i == ELLIPSIS)
-        self.output = list(once) if output is None else output
-        for at, index in self.output:
+        first = {token.name: token for token in reversed(self.tokens)}
+        if output is None:
+            kept = [index for index in first if self.counts[index] == 1 or index == ELLIPSIS]
+            output = [first[index] for index in sorted(kept)]
+        self.output = output
+        for position, index in output:
             if index != ELLIPSIS and index not in first:
-                raise self.error(f"Index {index} is in the result, but on no core.", at)
+                raise self.error(f"Index {index} is in the result, but on no core.", position)
         if limits:
             self._check(limits, sorted(first.values()))
 
@@ -176,32 +97,67 @@ class Subscripts:
         return EquationError(reason, self.text, position)
 
     @property
-    def equation(self) -> Equation:
-        return Equation.of(map(_indices, self.cores), _indices(self.output))
+    def graph(self) -> Graph:
+        return Graph(map(_indices, self.cores), _indices(self.output))
 
-    def expanded(self, spare: Sequence[str], counts: Sequence[int]) -> Equation:
+    def expanded(self, spare: Sequence[str], counts: Sequence[int]) -> Graph:
         """Replace core n's ellipsis by the last `counts[n]` spare indices, the result's by all."""
 
         def filled(tokens: Sequence[Token], count: int) -> Iterator[str]:
             for _, index in tokens:
                 yield from spare[len(spare) - count :] if index == ELLIPSIS else [index]
 
-        return Equation.of(map(filled, self.cores, counts), filled(self.output, len(spare)))
+        return Graph(map(filled, self.cores, counts), filled(self.output, len(spare)))
+
+    def _read(self, start: int, end: int) -> list[Token] | None:
+        """Fill `cores` and `starts`. Give the tokens after the arrow, if there is one."""
+        output: list[Token] | None = None
+        pattern = _WORD_TOKEN if self.as_words else _LETTER_TOKEN
+        for match in pattern.finditer(self.text, start, end):
+            position = match.start()
+            text = match.group().replace("…", ELLIPSIS)
+            text = text.strip("()") or text
+            if text in (",", *_ARROWS) and output is not None:
+                raise self.error("After the arrow come only the result's indices.", position)
+            if text == ",":
+                self.cores.append([])
+                self.starts.append(position + 1)
+            elif text in _ARROWS:
+                output = []
+            elif output is None:
+                self._append(Token(position, text), self.cores[-1], is_result=False)
+            else:
+                self._append(Token(position, text), output, is_result=True)
+        return output
+
+    def _append(self, token: Token, tokens: list[Token], *, is_result: bool) -> None:
+        position, index = token
+        if index != ELLIPSIS and not re.fullmatch(WORD, index):
+            hint = _WORD_HINT if self.as_words else _LETTER_HINT
+            raise self.error(f"“{index}” cannot stand here. {hint}", position)
+        if (index == ELLIPSIS or is_result) and index in _indices(tokens):
+            what = "The ellipsis" if index == ELLIPSIS else f"Index {index}"
+            place = "in the result" if is_result else "on one core"
+            raise self.error(f"{what} is twice {place}, but may be there once.", position)
+        tokens.append(token)
 
     def _check(self, limits: Limits, distinct: list[Token]) -> None:
-        for at, index in distinct:
+        def check_count(limit: int, what: str, tokens: Sequence[Token]) -> None:
+            if len(tokens) > limit:
+                raise self.error(f"There may be at most {limit} {what}.", tokens[limit].position)
+
+        for position, index in distinct:
             if len(index) > limits.word:
-                raise self.error(f"An index may have at most {limits.word} characters.", at)
+                raise self.error(f"An index may have at most {limits.word} characters.", position)
+        check_count(limits.cores, "cores", [Token(start, "") for start in self.starts])
+        for core in self.cores:
+            check_count(limits.order, "indices on a core", core)
         kept = _indices(self.output)
-        for most, what, positions in (
-            (limits.cores, "cores", self.starts),
-            *((limits.order, "indices on a core", [at for at, _ in c]) for c in self.cores),
-            (limits.physical, "open indices", [at for at, i in distinct if i in kept]),
-            (limits.bonds, "bonds", [at for at, i in distinct if i not in kept]),
-            (limits.indices, "indices", [at for at, _ in distinct]),
-        ):
-            if len(positions) > most:
-                raise self.error(f"There may be at most {most} {what}.", positions[most])
+        physical = [token for token in distinct if token.name in kept]
+        bonds = [token for token in distinct if token.name not in kept]
+        check_count(limits.physical, "open indices", physical)
+        check_count(limits.bonds, "bonds", bonds)
+        check_count(limits.indices, "indices", distinct)
 
 
 def read_einsum(
@@ -219,7 +175,8 @@ def read_einsum(
         build: raises an `InputError` if the reading does not suit it.
         letters_first: keep the meaning that `np.einsum` gives the text, wherever that suits.
     """
-    spellings, errors = _spellings(text, limits), {}
+    spellings = _spellings(text, limits)
+    errors = {}
     for as_words in sorted(spellings) if letters_first else spellings:
         try:
             return build(Subscripts(text, limits, as_words=as_words))
@@ -228,7 +185,7 @@ def read_einsum(
     raise errors[spellings[0]]
 
 
-def reading_remark(text: str, taken: Equation) -> str:
+def reading_remark(text: str, taken: Graph) -> str:
     """Say how an einsum was read, if its writer may have meant the other way."""
     spellings = _spellings(text, None)
     if len(spellings) == 1:
@@ -240,7 +197,7 @@ def reading_remark(text: str, taken: Equation) -> str:
     return "Each letter was read as one index, as in NumPy."
 
 
-def other_reading(text: str, taken: Equation, limits: Limits | None = None) -> Subscripts | None:
+def other_reading(text: str, taken: Graph, limits: Limits | None = None) -> Subscripts | None:
     """Read letters where words were taken, or words for letters, if that is valid too."""
     if len(_spellings(text, limits)) == 1:
         return None
@@ -262,31 +219,32 @@ def _spellings(text: str, limits: Limits | None) -> list[bool]:
     return [False, True] if spelling.may_be_words(text[start:end]) else [False]
 
 
-def parse_network(text: str, limits: Limits | None = None) -> Equation:
+def parse_network(text: str, limits: Limits | None = None) -> Graph:
     """Read the einsum of a `TensorNetwork`, in which each index is either open or a bond."""
-    return read_einsum(text, network_equation, limits)
+    return read_einsum(text, network_graph, limits)
 
 
-def network_equation(read: Subscripts) -> Equation:
-    """Check that each index is either open or a bond."""
-    kept = _indices(read.output)
+def network_graph(read: Subscripts) -> Graph:
+    """Check that each index is either open or a bond, and give the graph."""
     for start, core in zip(read.starts, read.cores, strict=True):
         if not core:
             raise read.error("A core is missing here. It needs at least 1 index, as in ij.", start)
-        for number, (at, index) in enumerate(core):
+        for number, (position, index) in enumerate(core):
             if index == ELLIPSIS:
-                raise read.error("Name each index in place of the ellipsis.", at)
+                raise read.error("Name each index in place of the ellipsis.", position)
             if index in _indices(core[:number]):
-                raise read.error(f"Index {index} is twice on one core, but may be there once.", at)
-    for at, index in read.output:
+                reason = f"Index {index} is twice on one core, but may be there once."
+                raise read.error(reason, position)
+    for position, index in read.output:
         if read.counts[index] != 1:
             reason = "joins cores, so it must be summed over and cannot be in the result"
-            raise read.error(f"Index {index} {reason}.", at)
-    for at, index in read.tokens:
+            raise read.error(f"Index {index} {reason}.", position)
+    kept = _indices(read.output)
+    for position, index in read.tokens:
         if read.counts[index] == 1 and index not in kept:
-            advice = "Add it to the result or to another core."
-            raise read.error(f"Index {index} is on one core only, so it is physical. {advice}", at)
-    return read.equation
+            reason = f"Index {index} is on one core only, so it is physical."
+            raise read.error(f"{reason} Add it to the result or to another core.", position)
+    return read.graph
 
 
 def _indices(tokens: Sequence[Token]) -> list[str]:

@@ -1,20 +1,22 @@
-"""The example topologies that the app offers."""
+"""The example graphs that the app offers."""
 
-from tnviz.networks.equations import Equation, Limits
+from tnviz.networks.equations import Limits
+from tnviz.networks.graph import Graph
 
 LIMITS = Limits(characters=400, cores=12, order=6, physical=9, bonds=17)  # of a sum on /networks
 
-TOPOLOGIES: dict[str, tuple[str, Equation]] = {
-    "chain": ("Matrix chain", Equation(("ia", "ab", "bj"), "ij")),
-    "cpd": ("CPD", Equation(("ir", "jr", "kr"), "ijk")),
-    "ll1": ("LL1", Equation(("irl", "jrl", "kr"), "ijk")),
-    "tucker": ("Tucker", Equation(("abc", "ia", "jb", "kc"), "ijk", "GABC")),
-    "train": ("Tensor train", Equation(("ia", "ajb", "bkc", "cl"), "ijkl")),
-    "ring": ("Ring", Equation(("aib", "bjc", "cka"), "ijk")),
-    "tree": ("Tree", Equation(("abe", "cde", "ia", "jb", "kc", "ld"), "ijkl", "EFABCD")),
-    "grid": ("Grid", Equation(("iac", "jabd", "kbe", "lcf", "mdfg", "neg"), "ijklmn")),
-    "lone": ("A lone core", Equation(("ij",), "ij")),
-    "pieces": ("Separate pieces", Equation(("k", "ia", "aj"), "kij")),
+# The choices of /networks: a title and a graph.
+TOPOLOGIES: dict[str, tuple[str, Graph]] = {
+    "chain": ("Matrix chain", Graph(("ia", "ab", "bj"), "ij")),
+    "cpd": ("CPD", Graph(("ir", "jr", "kr"), "ijk")),
+    "ll1": ("LL1", Graph(("irl", "jrl", "kr"), "ijk")),
+    "tucker": ("Tucker", Graph(("abc", "ia", "jb", "kc"), "ijk", "GABC")),
+    "train": ("Tensor train", Graph(("ia", "ajb", "bkc", "cl"), "ijkl")),
+    "ring": ("Ring", Graph(("aib", "bjc", "cka"), "ijk")),
+    "tree": ("Tree", Graph(("abe", "cde", "ia", "jb", "kc", "ld"), "ijkl", "EFABCD")),
+    "grid": ("Grid", Graph(("iac", "jabd", "kbe", "lcf", "mdfg", "neg"), "ijklmn")),
+    "lone": ("A lone core", Graph(("ij",), "ij")),
+    "pieces": ("Separate pieces", Graph(("k", "ia", "aj"), "kij")),
 }
 
 # The gallery of /draw: a title, a remark, and the drawing as in a link.

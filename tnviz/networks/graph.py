@@ -1,116 +1,213 @@
-"""Properties of a network's graph, which do not depend on its cores' values."""
+"""The graph of a network: which indices each core has, and which of them stay open."""
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
+from string import ascii_letters, ascii_uppercase
 
-Topology = dict[str, tuple[str, ...]]
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz.networks.spelling import einsum_text
 
-
-def cores_by_index(topology: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    """List the cores that carry each index, in order of first appearance."""
-    found: dict[str, list[str]] = {}
-    for name, indices in topology.items():
-        for index in indices:
-            found.setdefault(index, []).append(name)
-    return found
-
-
-def physical_indices(topology: Topology) -> tuple[str, ...]:
-    return tuple(index for index, cores in cores_by_index(topology).items() if len(cores) == 1)
+Axes = tuple[str, ...]  # the names of an array's indices
+Shape = tuple[int, ...]
+Sizes = Mapping[str, int]
+Cores = dict[str, Floats]
 
 
-def bonds(topology: Topology) -> tuple[str, ...]:
-    return tuple(index for index, cores in cores_by_index(topology).items() if len(cores) > 1)
+@dataclass(frozen=True, init=False)
+class Graph:
+    """Named cores with their indices, and the indices of the result. `str` gives its einsum.
 
+    >>> train = Graph(["ia", "ajb", "bk"], "ijk")
+    >>> str(train), train.bonds, train.cores["B"]
+    ('ia,ajb,bk->ijk', ('a', 'b'), ('a', 'j', 'b'))
 
-def pieces(topology: Topology) -> list[list[str]]:
-    """Group the cores that bonds connect, in their own order."""
-    found, left = [], dict(topology)
-    while left:
-        reached = spanning_tree(left)
-        found.append([name for name in left if name in reached])
-        left = {name: own for name, own in left.items() if name not in reached}
-    return found
-
-
-def joining_bonds(topology: Topology) -> dict[str, tuple[str, str]]:
-    """Name the new bonds that would connect separate pieces, with the two cores of each."""
-    first, *others = sorted((min(piece, key=str) for piece in pieces(topology)), key=str)
-    joins: dict[str, tuple[str, str]] = {}
-    for other in others:
-        bond = f"{first}~{other}"
-        while bond in joins or any(bond in indices for indices in topology.values()):
-            bond += "~"
-        joins[bond] = first, other
-    return joins
-
-
-def spanning_tree(topology: Topology) -> dict[str, str | None]:
-    """List the cores that the first one reaches, depth first, each with the bond that led to it."""
-    cores_of = cores_by_index(topology)
-    reached: dict[str, str | None] = {}
-    ahead: list[tuple[str, str | None]] = [(next(iter(topology)), None)]
-    while ahead:
-        name, bond = ahead.pop()
-        if name not in reached:
-            reached[name] = bond
-            ahead += [(other, index) for index in topology[name] for other in cores_of[index]]
-    return reached
-
-
-def is_tree(topology: Topology, physical: Collection[str] | None = None) -> bool:
-    """Tell whether the graph is connected and free of loops, with every bond between two cores.
-
-    If its `physical` indices are given, they must be just those that occur once.
+    Attributes:
+        inputs: each core's indices.
+        output: the open indices, in the order of the result. Every other index is a bond.
+        names: of the cores; by default A, B, C and so on.
     """
-    if physical is not None and set(physical) != set(physical_indices(topology)):
-        return False
-    tree = spanning_tree(topology)
-    ends = sum(len(cores) for cores in cores_by_index(topology).values() if len(cores) > 1)
-    return len(tree) == len(topology) == len(bonds(topology)) + 1 == ends / 2 + 1
+
+    inputs: tuple[Axes, ...]
+    output: Axes
+    names: tuple[str, ...]
+
+    def __init__(
+        self, inputs: Iterable[Iterable[str]], output: Iterable[str], names: Iterable[str] = ()
+    ) -> None:
+        object.__setattr__(self, "inputs", tuple(tuple(axes) for axes in inputs))
+        object.__setattr__(self, "output", tuple(output))
+        names = tuple(names) or core_names(len(self.inputs), self.indices)
+        object.__setattr__(self, "names", names)
+
+    @classmethod
+    def of(cls, cores: Mapping[str, Iterable[str]], output: Iterable[str] | None = None) -> "Graph":
+        """Make the graph of named cores. By default the indices that occur once are open."""
+        if output is None:
+            counts = Counter(index for axes in cores.values() for index in axes)
+            output = [index for index, times in counts.items() if times == 1]
+        return cls(cores.values(), output, cores)
+
+    def __str__(self) -> str:
+        return einsum_text(self.inputs, self.output)
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.inputs, self.output, self.names
+
+    @cached_property
+    def cores(self) -> Mapping[str, Axes]:
+        """Each core's indices, by its name."""
+        return dict(zip(self.names, self.inputs, strict=True))
+
+    @cached_property
+    def indices(self) -> Axes:
+        """Every index, in order of first appearance."""
+        return tuple(dict.fromkeys(index for axes in self.inputs for index in axes))
+
+    @cached_property
+    def bonds(self) -> Axes:
+        """The indices that are summed over."""
+        return tuple(index for index in self.indices if index not in self.output)
+
+    @cached_property
+    def cores_by_index(self) -> Mapping[str, list[str]]:
+        """The cores that carry each index. A core with a trace is listed twice."""
+        cores: dict[str, list[str]] = {index: [] for index in self.indices}
+        for name, axes in self.cores.items():
+            for index in axes:
+                cores[index].append(name)
+        return cores
+
+    @property
+    def has_words(self) -> bool:
+        """Whether some index is longer than a letter."""
+        return any(len(index) > 1 for index in self.indices)
+
+    def spelt(self, indices: Iterable[str]) -> str:
+        """Write some indices as its einsum does: "aj", or "bond row"."""
+        return " ".join(indices) if self.has_words else "".join(indices)
+
+    def read_indices(self, text: str) -> Axes:
+        """Read what `spelt` writes."""
+        return tuple(text.split() if self.has_words else text)
+
+    def in_letters(self) -> "Graph":
+        """Give the same graph with a letter for each word, as `np.einsum` needs."""
+        letters = {index: index for index in self.indices if len(index) == 1}
+        for index in self.indices:
+            if index not in letters:
+                letters[index] = unused_index(letters.values(), preferred=index[0])
+        inputs = ([letters[index] for index in axes] for axes in self.inputs)
+        return Graph(inputs, [letters[index] for index in self.output])
+
+    def with_names(self, names: Iterable[str]) -> "Graph":
+        return Graph(self.inputs, self.output, names)
+
+    def with_cores(self, cores: Mapping[str, Axes]) -> "Graph":
+        """Give the graph of other cores. The open indices that they have stay open."""
+        held = {index for axes in cores.values() for index in axes}
+        return Graph.of(cores, [index for index in self.output if index in held])
+
+    def without_core(self, name: str) -> "Graph":
+        return self.with_cores({other: axes for other, axes in self.cores.items() if other != name})
+
+    def shapes(self, sizes: Sizes) -> dict[str, Shape]:
+        """Give each core's shape."""
+        return {name: tuple(sizes[index] for index in axes) for name, axes in self.cores.items()}
+
+    def sizes_of(self, cores: Mapping[str, Floats]) -> dict[str, int]:
+        """Read each index's size from the cores' arrays."""
+        sizes: dict[str, int] = {}
+        for name, axes in self.cores.items():
+            sizes.update(zip(axes, cores[name].shape, strict=True))
+        return sizes
+
+    def spanning_tree(self, root: str | None = None) -> dict[str, str | None]:
+        """List the cores that the root reaches, depth first, each with the bond that led to it.
+
+        By default the root is the first core. `scipy.sparse.csgraph` would add 0.2 s of import to
+        the first page, and 0.4 ms to each call, of which a sum of networks makes two.
+        """
+        reached: dict[str, str | None] = {}
+        stack: list[tuple[str, str | None]] = [(self.names[0] if root is None else root, None)]
+        while stack:
+            name, bond = stack.pop()
+            if name in reached:
+                continue
+            reached[name] = bond
+            for index in self.cores[name]:
+                stack += [(other, index) for other in self.cores_by_index[index]]
+        return reached
+
+    def count_ends(self, index: str) -> int:
+        """Count the ends of an index's wire. If it is open, the result is one of them."""
+        ends = len(self.cores_by_index[index])
+        return ends + 1 if index in self.output else ends
+
+    def other_end(self, bond: str, name: str) -> str:
+        """Give the core that a bond of two cores joins to the named one."""
+        first, second = self.cores_by_index[bond]
+        return second if first == name else first
+
+    @cached_property
+    def pieces(self) -> list[list[str]]:
+        """The groups of cores that indices connect, in the cores' own order."""
+        pieces: list[list[str]] = []
+        for root in self.names:
+            if not any(root in piece for piece in pieces):
+                reached = self.spanning_tree(root)
+                pieces.append([name for name in self.names if name in reached])
+        return pieces
+
+    @cached_property
+    def joining_bonds(self) -> Mapping[str, tuple[str, str]]:
+        """The new bonds that would connect separate pieces, with the two cores of each."""
+        first, *others = sorted((min(piece, key=str) for piece in self.pieces), key=str)
+        joins: dict[str, tuple[str, str]] = {}
+        for other in others:
+            bond = f"{first}~{other}"
+            while bond in joins or bond in self.indices:
+                bond += "~"
+            joins[bond] = first, other
+        return joins
+
+    @cached_property
+    def is_tree(self) -> bool:
+        """Whether it is connected and free of loops, with no index shared but by plain bonds."""
+        ends = self.cores_by_index
+        has_plain_legs = all(len(ends[index]) == 1 for index in self.output)
+        has_plain_bonds = all(len(ends[bond]) == 2 for bond in self.bonds)
+        has_no_loop = len(self.pieces) == 1 and len(self.bonds) == len(self.names) - 1
+        return has_plain_legs and has_plain_bonds and has_no_loop
 
 
-def cpd_bond(topology: Topology, physical: Collection[str]) -> str | None:
-    """Give the bond of a CPD, in which each core has one open index and that bond. Else None."""
-    found = bonds(topology)
-    if len(found) != 1 or set(physical) != set(physical_indices(topology)):
-        return None
-    are_factors = all(len(own) == 2 and own.count(found[0]) == 1 for own in topology.values())
-    return found[0] if are_factors else None
+def core_names(wanted: int, taken: Collection[str] = ()) -> tuple[str, ...]:
+    """Give the names A, B, C and so on, and then A2, but none that is taken."""
+    suffixes = (str(number) if number > 1 else "" for number in count(1))
+    names = (letter + suffix for suffix in suffixes for letter in ascii_uppercase)
+    return tuple(islice((name for name in names if name not in taken), wanted))
 
 
-def ll1_bonds(topology: Topology, physical: Sequence[str]) -> tuple[str, str] | None:
-    """Give the bonds r and l of "irl,jrl,kr->ijk", in any order of its cores. Else None."""
-    cores_of = cores_by_index(topology)
-    found = sorted(bonds(topology), key=lambda bond: -len(cores_of[bond]))
-    if len(found) != 2 or not len(topology) == len(physical) == 3:
-        return None
-    (term, column), (i, j, k) = found, physical
-    wanted = [sorted(own) for own in ((i, term, column), (j, term, column), (k, term))]
-    return (term, column) if sorted(map(sorted, topology.values())) == sorted(wanted) else None
+def unused_index(taken: Collection[str], preferred: str = "") -> str:
+    """Give a letter that is not taken, if possible one of those preferred."""
+    for letter in preferred + ascii_letters:
+        if letter not in taken:
+            return letter
+    raise InputError("No letter is left for another index, since np.einsum has only 52.")
 
 
-def without_weights(topology: Topology, physical: Collection[str]) -> Topology:
-    """Leave out the vectors that only weigh a bond between other cores, as S does in U S Vᵀ."""
-    factors = {name: own for name, own in topology.items() if len(own) != 1}
-    weighable = set(bonds(factors)) - set(physical)
-    return {
-        name: own for name, own in topology.items() if name in factors or own[0] not in weighable
-    }
+# TEMPORARY, until /networks has moved to Graph.
+def is_tree(topology):  # type: ignore
+    return Graph.of(topology).is_tree
 
 
-def is_tucker(topology: Topology, physical: Collection[str]) -> bool:
-    """Tell whether the graph is one core, with a matrix between it and each open index."""
-    factors = [own for own in topology.values() if set(own) & set(physical)]
-    are_matrices = all(len(own) == 2 and len(set(own) - set(physical)) == 1 for own in factors)
-    return is_tree(topology, physical) and are_matrices and len(topology) == len(factors) + 1
+def bonds(topology):  # type: ignore
+    return Graph.of(topology).bonds
 
 
-def is_train(topology: Topology, physical: Sequence[str]) -> bool:
-    """Tell whether the graph is a row of cores with one open index each, in the given order."""
-    if not is_tree(topology, physical):
-        return False
-    cores_of = cores_by_index(topology)
-    row = [cores_of[index][0] for index in physical]
-    are_joined = all(set(topology[a]) & set(topology[b]) for a, b in pairwise(row))
-    return are_joined and sorted(row) == sorted(topology)
+def joining_bonds(topology):  # type: ignore
+    return Graph.of(topology).joining_bonds

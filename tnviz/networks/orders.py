@@ -11,12 +11,15 @@ from typing import Any
 from opt_einsum import paths
 
 Order = list[tuple[int, ...]]
-MOST_FOR_ALL_ORDERS = 10  # cores
-_MOST_CONNECTED_SETS = 700  # which are searched in about a tenth of a second
+MAX_CORES_FOR_ALL_ORDERS = 10
+_MAX_CONNECTED_SETS = 700  # which are searched in about a tenth of a second
 
 
 def left_to_right(count: int) -> Order:
-    return [(0, 1) if count > 1 else (0,), *((0, last) for last in range(count - 2, 0, -1))]
+    if count == 1:
+        return [(0,)]
+    # After the first step, the product so far is the last of the list.
+    return [(0, 1), *((0, last) for last in range(count - 2, 0, -1))]
 
 
 def good_orders(cores: Sequence[Mapping[str, int]], output: Sequence[str]) -> Iterator[Order]:
@@ -30,11 +33,12 @@ def good_orders(cores: Sequence[Mapping[str, int]], output: Sequence[str]) -> It
     # An index that nothing shares is summed first, at no cost in multiplications.
     shared = [frozenset(index for index in core if counts[index] > 1) for core in varying]
     # The search leaves plain numbers for last, so each gets an open index of size 1.
-    numbers = {at: f"number {at}" for at, core in enumerate(shared) if not core}
-    shared = [core or frozenset([numbers[at]]) for at, core in enumerate(shared)]
+    numbers = {n: f"number {n}" for n, core in enumerate(shared) if not core}
+    shared = [core or frozenset([numbers[n]]) for n, core in enumerate(shared)]
     sizes |= dict.fromkeys(numbers.values(), 1)
-    problem: Any = shared, frozenset([*output, *numbers.values()]).intersection(sizes), sizes
-    is_small = len(cores) <= MOST_FOR_ALL_ORDERS
+    kept = frozenset([*output, *numbers.values()]).intersection(sizes)
+    problem: Any = shared, kept, sizes
+    is_small = len(cores) <= MAX_CORES_FOR_ALL_ORDERS
     if is_small or _has_few_connected_sets(shared):
         yield paths.DynamicProgramming(cost_cap=False, search_outer=is_small)(*problem)
     for cost in ("memory-removed", lambda size, *_: size):
@@ -42,9 +46,11 @@ def good_orders(cores: Sequence[Mapping[str, int]], output: Sequence[str]) -> It
 
 
 def _has_few_connected_sets(cores: Sequence[frozenset[str]]) -> bool:
-    neighbours = [{at for at, other in enumerate(cores) if core & other} for core in cores]
-    latest, count = {frozenset([at]) for at in range(len(cores))}, len(cores)
-    while latest and count <= _MOST_CONNECTED_SETS:
-        latest = {own | {new} for own in latest for at in own for new in neighbours[at] - own}
-        count += len(latest)
-    return not latest
+    """Tell whether few enough sets of cores are connected for a search through all of them."""
+    neighbours = [{n for n, other in enumerate(cores) if core & other} for core in cores]
+    sets = {frozenset([n]) for n in range(len(cores))}
+    count = len(sets)
+    while sets and count <= _MAX_CONNECTED_SETS:
+        sets = {group | {new} for group in sets for n in group for new in neighbours[n] - group}
+        count += len(sets)
+    return not sets

@@ -1,38 +1,26 @@
-"""Fits a network to a sum of networks by alternating least squares, from the summands' blocks."""
+"""Fits a network to a sum of networks, from the summands' blocks and with limited work."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
-from tnviz.networks import graph
-from tnviz.networks.contraction import Indices, contract, contraction_cost, unfolded
-from tnviz.networks.graph import Topology
-
-Cores = dict[str, Floats]
-_Operands = list[tuple[Floats, Indices]]
+from tnviz.networks.compiled import Compiler
+from tnviz.networks.graph import Axes, Cores, Graph
+from tnviz.networks.least_squares import Layer, Sweep, Sweeper, dense_graph
 
 _MAX_ENTRIES = 2_000_000  # of a sum that is contracted, which measures errors to every digit
 _MAX_STEP = 20_000_000  # the entries of any array on the way
 _FINEST_REFIT = 1e-6  # the sweeps' ridge, and errors from inner products, keep a refit above this
-_SWEEPS, _RIDGE = 12, 1e-13
+_ROUNDING = 2e-14  # of a squared error from inner products, relative to the squared norm
+_SWEEPS = 12
 # Work is counted in operations, so that the result is the same on every machine.
-_MAX_WORK, _WORK_OF_AN_OPERAND = 1e10, 5e5
-
-
-def index_sizes(topology: Topology, cores: Mapping[str, Floats]) -> dict[str, int]:
-    return {
-        index: size
-        for name, own in topology.items()
-        for index, size in zip(own, cores[name].shape, strict=True)
-    }
-
-
-def count_parameters(topology: Topology, sizes: Mapping[str, int]) -> int:
-    return sum(math.prod(sizes[index] for index in own) for own in topology.values())
+_MAX_WORK = 1e10
+_WORK_OF_AN_OPERAND = 5e5
 
 
 class _OutOfWorkError(Exception):
@@ -46,104 +34,86 @@ class Refitter:
         can_approximate: the tolerance is wide enough for sweeps to reach it.
     """
 
-    def __init__(self, topology: Topology, summands: Sequence[Cores], tol: float) -> None:
-        self.topology, self.summands, self.tol = topology, summands, tol
-        self.physical = graph.physical_indices(topology)
+    def __init__(self, graph: Graph, summands: Sequence[Cores], tol: float) -> None:
+        self.graph = graph
+        self.summands = summands
+        self.tol = tol
         self.can_approximate = tol >= _FINEST_REFIT
-        sizes = index_sizes(topology, summands[0])
-        self._is_small = math.prod(sizes[index] for index in self.physical) <= _MAX_ENTRIES
+        sizes = graph.sizes_of(summands[0])
+        self._is_small = math.prod(sizes[index] for index in graph.output) <= _MAX_ENTRIES
         self._work_left = _MAX_WORK
 
     def refitted(self, start: Cores) -> Cores | None:
         """Sweep from these cores until they are within the tolerance. Give None if they are not."""
         if not (self._is_small or self.can_approximate):
             return None
-        cores, last_error = dict(start), math.inf
         try:
-            allowed = self.tol * self._norm
-            for sweeps_left in reversed(range(_SWEEPS)):
-                report("Recompressing")
-                for name in self.topology:
-                    cores[name] = self._solved(cores, name)
-                error = self._error(cores)
-                if error <= allowed:
-                    return cores
-                if error - sweeps_left * (last_error - error) > allowed:
-                    break  # even at this pace it would not get there
-                last_error = error
+            return self._swept(start)
         except _OutOfWorkError:
-            pass
+            return None
+
+    def _swept(self, cores: Cores) -> Cores | None:
+        allowed = self.tol * self._norm
+        target_graph = dense_graph(self.graph.output) if self._is_small else self.graph
+        target = [{"X": self._tensor}] if self._is_small else self.summands
+        count = len(self.graph.names)
+        operands = count * (2 * (count - 1) + len(target) * (count - 1 + len(target_graph.names)))
+        if _WORK_OF_AN_OPERAND * operands > self._work_left:  # too many even to compile
+            return None
+        networks = [(target_graph, target_graph.sizes_of(network)) for network in target]
+        sweeper = Sweeper(self.graph, self.graph.sizes_of(cores), networks)
+
+        last_error = math.inf
+        for sweeps_left in reversed(range(_SWEEPS)):
+            report("Recompressing")
+            self._spend(*sweeper.cost, operands)
+            sweep = sweeper.sweep(cores, target)
+            cores = sweep.cores
+            error = self._error(sweeper, sweep)
+            if error <= allowed:
+                return cores
+            if error - sweeps_left * (last_error - error) > allowed:
+                break  # even at this pace it would not get there
+            last_error = error
         return None
 
-    def _solved(self, cores: Cores, name: str) -> Floats:
-        """Find the least-squares core, with all the others held fixed."""
-        own = self.topology[name]
-        bonds = [index for index in own if index not in self.physical]
-        others = {other: core for other, core in cores.items() if other != name}
-        ours, copies = self._operands(others, 0), self._operands(others, 1)
-        rows = [self._label(bond, 0) for bond in bonds]
-        columns = [self._label(bond, 1) for bond in bonds]
-        gram = unfolded(self._contract(ours + copies, rows + columns), rows + columns, rows)
-        self._spend(len(gram) ** 3)
-
-        order = bonds + [index for index in own if index in self.physical]
-        output = [self._label(index, 0) for index in order]
-        wanted = sum(self._contract(ours + theirs, output) for theirs in self._target)
-        current = cores[name].transpose([own.index(index) for index in order])
-        # A slight pull towards the current core settles the directions that have no effect.
-        ridge = _RIDGE * gram.diagonal().max() or 1
-        pulled = (wanted + ridge * current).reshape(len(gram), -1)
-        solution = np.linalg.solve(gram + ridge * np.eye(len(gram)), pulled)
-        return solution.reshape(current.shape).transpose([order.index(index) for index in own])
-
-    def _error(self, cores: Cores) -> float:
-        ours = self._operands(cores, 0)
-        if self._is_small:
-            return float(np.linalg.norm(self._dense(cores) - self._target[0][0][0]))
-        squared = float(self._contract(ours + self._operands(cores, 1), []))
-        shared = sum(float(self._contract(ours + theirs, [])) for theirs in self._target)
-        rounding = 1e-14 * (squared + self._norm**2)
-        return math.sqrt(max(self._norm**2 - 2 * shared + squared, 0) + rounding)
+    def _error(self, sweeper: Sweeper, sweep: Sweep) -> float:
+        if not self._is_small:
+            squared_norm = self._norm**2
+            return math.sqrt(max(squared_norm - sweep.gain, 0) + _ROUNDING * squared_norm)
+        rebuilding = sweeper.rebuilding
+        self._spend(rebuilding.largest, rebuilding.operations, len(sweep.cores))
+        return float(np.linalg.norm(sweeper.rebuild(sweep.cores) - self._tensor))
 
     @cached_property
-    def _target(self) -> list[_Operands]:
-        """The sum, as parts to add up: the one tensor if it is small, or else each summand."""
-        if self._is_small:
-            tensor = np.asarray(sum(map(self._dense, self.summands)))
-            return [[(tensor, tuple(self._label(index, 0) for index in self.physical))]]
-        return [self._operands(summand, 1) for summand in self.summands]
+    def _tensor(self) -> Floats:
+        compiler = Compiler()
+        parts = (self._contract(compiler, [cores], self.graph.output) for cores in self.summands)
+        return np.asarray(sum(parts))
 
     @cached_property
     def _norm(self) -> float:
         if self._is_small:
-            return float(np.linalg.norm(self._target[0][0][0]))
-        ours = (self._operands(summand, 0) for summand in self.summands)
-        products = (self._contract(a + b, []) for a in ours for b in self._target)
-        return math.sqrt(max(sum(map(float, products)), 0))
+            return float(np.linalg.norm(self._tensor))
+        compiler = Compiler()
+        pairs = product(self.summands, repeat=2)
+        squared = sum(float(self._contract(compiler, pair, ())) for pair in pairs)
+        return math.sqrt(max(squared, 0))
 
-    def _dense(self, cores: Cores) -> Floats:
-        output = [self._label(index, 0) for index in self.physical]
-        return self._contract(self._operands(cores, 0), output)
+    def _contract(self, compiler: Compiler, networks: Sequence[Cores], output: Axes) -> Floats:
+        """Contract one summand to its tensor, or two to their inner product."""
+        operands = []
+        arrays = {}
+        for number, cores in enumerate(networks):
+            layer = Layer(self.graph, self.graph.sizes_of(cores), number)
+            operands += layer.operands()
+            arrays.update(layer.arrays(cores))
+        expression = compiler.compile(operands, output)
+        self._spend(expression.largest, expression.operations, len(operands))
+        return expression(arrays)
 
-    def _operands(self, cores: Cores, layer: int) -> _Operands:
-        return [
-            (core, tuple(self._label(index, layer) for index in self.topology[name]))
-            for name, core in cores.items()
-        ]
-
-    def _label(self, index: str, layer: int) -> str:
-        """Name an index so that two networks share their physical indices, but no bond."""
-        return f"physical {index}" if index in self.physical else f"{layer} {index}"
-
-    def _contract(self, operands: _Operands, output: Sequence[str]) -> Floats:
-        sizes = {i: n for core, own in operands for i, n in zip(own, core.shape, strict=True)}
-        largest, operations = contraction_cost([own for _, own in operands], output, sizes)
-        if largest > _MAX_STEP:
-            raise _OutOfWorkError
-        self._spend(operations + _WORK_OF_AN_OPERAND * len(operands))
-        return contract(operands, output)
-
-    def _spend(self, work: float) -> None:
-        if work > self._work_left:
+    def _spend(self, largest: int, operations: int, operands: int) -> None:
+        work = operations + _WORK_OF_AN_OPERAND * operands
+        if largest > _MAX_STEP or work > self._work_left:
             raise _OutOfWorkError
         self._work_left -= work

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tnviz.networks.drawing import Drawing
+from tnviz.networks.graph import Axes
 
 
 class Split(NamedTuple):
@@ -12,29 +13,31 @@ class Split(NamedTuple):
 
     before: Drawing
     core: str
-    legs: tuple[str, ...]
+    legs: Axes
 
     def after(self, size: int) -> Drawing:
         return self.before.split(self.core, self.legs, size)
 
     @property
     def bond(self) -> str:
-        return self.after(1).topology[self.core][0]
+        return self.after(1).graph.cores[self.core][0]
+
+    @property
+    def new_core(self) -> str:
+        return self.before.with_core().graph.names[-1]
 
     @property
     def legs_text(self) -> str:
         """The legs as `split_core` takes them."""
-        return " ".join(self.legs) if self.before.equation.has_words else "".join(self.legs)
+        return self.before.graph.spelt(self.legs)
 
 
 def splits_text(splits: Sequence[Split]) -> str:
     """Write each split as in "D A i r": the new core, the old one, and the indices that it had."""
-    parts = []
-    for split in splits:
-        topology = split.before.topology
-        (new_core,) = split.after(1).topology.keys() - topology.keys()
-        parts.append(" ".join([new_core, split.core, *topology[split.core]]))
-    return ",".join(parts)
+    parts = (
+        [split.new_core, split.core, *split.before.graph.cores[split.core]] for split in splits
+    )
+    return ",".join(map(" ".join, parts))
 
 
 def read_splits(text: str, drawing: Drawing) -> tuple[Split, ...]:
@@ -50,20 +53,23 @@ def read_splits(text: str, drawing: Drawing) -> tuple[Split, ...]:
 
 
 def _undone(drawing: Drawing, names: Sequence[str]) -> Split | None:
-    if len(set(names[:2]) & set(drawing.topology)) < 2:
+    """Give the split that these names of a link describe, if it leads to the drawing."""
+    cores = drawing.graph.cores
+    if len(set(names[:2]) & set(cores)) < 2:
         return None
     new_core, core, *indices = names
-    if min(len(drawing.topology[new_core]), len(drawing.topology[core])) < 2:
+    if min(len(cores[new_core]), len(cores[core])) < 2:
         return None
-    *legs, bond = drawing.topology[new_core]
-    if sorted(set(indices)) != sorted([*legs, *drawing.topology[core][1:]]):
+    *legs, bond = cores[new_core]
+    if sorted(set(indices)) != sorted([*legs, *cores[core][1:]]):
         return None
-    topology = {name: own for name, own in drawing.topology.items() if name != new_core}
-    topology[core] = tuple(indices)
-    if bond in drawing.physical or any(bond in own for own in topology.values()):
+    merged = {name: axes for name, axes in cores.items() if name != new_core}
+    merged[core] = tuple(indices)
+    graph = drawing.graph.with_cores(merged)
+    if bond in drawing.graph.output or bond in graph.indices:
         return None
     sizes = {index: size for index, size in drawing.sizes.items() if index != bond}
-    places = {name: drawing.places[name] for name in topology}
-    before = replace(drawing, topology=topology, sizes=sizes, places=places)
+    places = {name: drawing.places[name] for name in graph.names}
+    before = replace(drawing, graph=graph, sizes=sizes, places=places)
     split = Split(before, core, tuple(legs))
-    return split if split.after(1).topology == drawing.topology else None
+    return split if split.after(1).graph.cores == cores else None

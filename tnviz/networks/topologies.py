@@ -6,6 +6,7 @@ Factors are named A, B, C, ... and their physical indices i1, i2, i3, ...
 from collections.abc import Sequence
 
 from tnviz._support.types import Floats
+from tnviz.networks.graph import Graph
 from tnviz.networks.network import TensorNetwork
 
 TUCKER_CORE = "G"
@@ -18,7 +19,9 @@ def factor_name(mode: int) -> str:
 
 def cpd_network(factors: Sequence[Floats]) -> TensorNetwork:
     """Build a CPD's network, in which all factors share the one bond r."""
-    cores = {factor_name(n): (each, (f"i{n + 1}", "r")) for n, each in enumerate(factors)}
+    cores = {}
+    for mode, factor in enumerate(factors):
+        cores[factor_name(mode)] = factor, (f"i{mode + 1}", "r")
     return TensorNetwork(cores)
 
 
@@ -32,13 +35,23 @@ def ll1_network(a: Floats, b: Floats, c: Floats) -> TensorNetwork:
 def tucker_network(core: Floats, factors: Sequence[Floats]) -> TensorNetwork:
     """Build a Tucker network. Bonds r1, r2, r3, ... join the core G to each factor."""
     bonds = tuple(f"r{mode + 1}" for mode in range(core.ndim))
-    leaves = {factor_name(n): (each, (f"i{n + 1}", bonds[n])) for n, each in enumerate(factors)}
-    return TensorNetwork({TUCKER_CORE: (core, bonds), **leaves})
+    cores = {TUCKER_CORE: (core, bonds)}
+    for mode, factor in enumerate(factors):
+        cores[factor_name(mode)] = factor, (f"i{mode + 1}", bonds[mode])
+    return TensorNetwork(cores)
 
 
 def train_network(cores: Sequence[Floats]) -> TensorNetwork:
     """Build a train with the bonds r1, r2, ... The end bonds, of size 1, are left out."""
     arrays = [cores[0][0], *cores[1:-1], cores[-1][..., 0]]
-    chain = [index for at in range(1, len(cores) + 1) for index in (f"i{at}", f"r{at}")][:-1]
-    indices = [chain[max(2 * mode - 1, 0) : 2 * mode + 2] for mode in range(len(cores))]
-    return TensorNetwork({factor_name(n): (each, indices[n]) for n, each in enumerate(arrays)})
+    inputs = [[f"r{mode}", f"i{mode + 1}", f"r{mode + 1}"] for mode in range(len(cores))]
+    del inputs[0][0], inputs[-1][-1]
+    return TensorNetwork({factor_name(n): (arrays[n], inputs[n]) for n in range(len(cores))})
+
+
+def ring_graph(order: int) -> Graph:
+    """Give the graph of a ring. Bond r1 comes before the first mode, and after the last."""
+    modes = [f"i{mode + 1}" for mode in range(order)]
+    bonds = [f"r{mode + 1}" for mode in range(order)]
+    inputs = zip(bonds, modes, [*bonds[1:], bonds[0]], strict=True)
+    return Graph(inputs, modes, map(factor_name, range(order)))

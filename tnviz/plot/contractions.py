@@ -1,16 +1,17 @@
 """An einsum as a diagram, its contraction step by step, and the products in one entry."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from itertools import cycle, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, GREEN, GREY, ORANGE, TERMS
+from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, real_array, whole_number
 from tnviz._support.wording import (
     and_list,
@@ -21,7 +22,7 @@ from tnviz._support.wording import (
     shape_text,
 )
 from tnviz.networks.drawing import LIMITS, Drawing
-from tnviz.networks.equations import Equation
+from tnviz.networks.graph import Axes, Graph, Shape
 from tnviz.networks.plans import Plan, Step
 from tnviz.networks.spelling import term_text
 from tnviz.plot.spec.diagrams.build import drawn_diagram, laid_out
@@ -31,10 +32,18 @@ from tnviz.plot.spec.kinds import Animation, Group, Item, Slider, Text
 from tnviz.plot.spec.layout import bars, bold, button, cell, column, line, remark, row, table, tile
 
 Places = Mapping[str, tuple[float, float]]
-MOST_ENTRIES = 128  # of an array whose numbers are shown
-PARTS_OF_A_FRAME = 100  # a click reports its frame times this, plus its place in `parts`
+MAX_ENTRIES = 128  # of an array whose numbers are shown
+PARTS_OF_A_FRAME = 100  # a click reports its frame times this, plus its place in `Drawing.parts`
 SMALLEST_SCALE = 0.5  # of a step's diagram, which scrolls in less room
-_MOST_FACTORS = 60  # that are written out
+_MAX_FACTORS = 60  # that are written out
+
+
+class _Merge(NamedTuple):
+    """A step, with the names of the cores that it takes and of the one that it makes."""
+
+    step: Step
+    names: list[str]
+    made: str
 
 
 def einsum(
@@ -58,68 +67,56 @@ def contraction(
     steps: int | None = None,
     at: int | None = None,
     title: str = "",
+    draw: Callable[[Drawing], Diagram] = drawn_diagram,
 ) -> Animation:
     """Animate a plan step by step, above its running bill. It takes the arguments of `einsum`.
 
     Args:
         steps: show only so many, and make the cores and bonds buttons.
         at: the step to open on; by default the last.
+        draw: makes each step's diagram. A caller that shows them often can pass a cached function.
     """
     first = _drawing(plan, places, legs)
-    count = (
-        len(plan.steps)
-        if steps is None
-        else whole_number("steps", steps, least=0, most=len(plan.steps))
-    )
-    drawings = stages(first, plan.steps[:count])
-    diagrams = list(map(drawn_diagram, drawings))
-    boxes = [each.box for each in diagrams]
-    low = complex(min(b.left for b in boxes), min(b.top for b in boxes))
-    high = complex(max(b.left + b.width for b in boxes), max(b.top + b.height for b in boxes))
-    frames, rows, spent = [], [], 0
+    total = len(plan.steps)
+    count = total if steps is None else whole_number("steps", steps, least=0, most=total)
+    opening = count if at is None else whole_number("at", at, least=0, most=count)
+    drawings = first.stages(plan.steps[:count])
+    diagrams = [draw(drawing) for drawing in drawings]
+    low, high = _corners(diagrams)
+    min_width = {"style": f"--least:{SMALLEST_SCALE * (high - low).real:.0f}px"}
+    merges = _merges(drawings, plan.steps)
+
+    frames = []
     for number, (drawing, diagram) in enumerate(zip(drawings, diagrams, strict=True)):
-        picks = {name: PARTS_OF_A_FRAME * number + n for n, name in enumerate(parts(drawing))}
-        said: Item = remark("No step is taken yet.")
+        caption: Item = remark("No step is taken yet.")
         if number:
-            step, made = plan.steps[number - 1], list(drawing.topology)[-1]
-            names = [list(drawings[number - 1].topology)[n] for n in step.pair]
-            diagram = diagram.recoloured([made], ORANGE)
-            said, spent = _formula(step, names, made), spent + step.multiplications
-            label = row("", row("now", Text("▸"), step=number), f"{' · '.join(names)} → {made}")
-            counts = map(large_number_text, (step.size, step.multiplications, spent))
-            rows.append([cell(label, header="row"), *map(cell, counts)])
-        is_open = steps is not None and number < len(plan.steps)
-        diagram = replace(diagram, picks=picks if is_open else {}, room=(low, high))
-        least = {"style": f"--least:{SMALLEST_SCALE * (high - low).real:.0f}px"}
-        frames.append(column("frame", row("scrolling", diagram, html=least), said, step=number))
-    headings = [
-        cell(each, header="col") for each in ("Step", "Entries", "Multiplications", "So far")
-    ]
-    readings = {n: f"step {n} of {len(plan.steps)}" if n else "the start" for n in range(count + 1)}
+            caption = _formula(merges[number - 1])
+            diagram = diagram.recoloured([merges[number - 1].made], ORANGE)
+        picks = {}
+        if steps is not None and number < total:
+            picks = {name: PARTS_OF_A_FRAME * number + n for n, name in enumerate(drawing.parts)}
+        stage = row("scrolling", replace(diagram, picks=picks, room=(low, high)), html=min_width)
+        frames.append(column("frame", stage, caption, step=number))
+    readings = {n: f"step {n} of {total}" if n else "the start" for n in range(count + 1)}
     content = column(
         "stack steps contraction",
         line("panel-title", bold(title)) if title else None,
         *frames,
         Slider("Drag: ", readings, can_play=True),
-        table("bill", headings, *rows) if rows else None,
+        _bill(merges) if merges else None,
     )
-    return Animation(content, count if at is None else whole_number("at", at, least=0, most=count))
+    return Animation(content, opening)
 
 
 def costs(plans: Mapping[str, Plan]) -> Figure:
     """Set the multiplications of several named plans side by side, as bars."""
     if not isinstance(plans, Mapping) or not plans:
         raise InputError('plans must be a dict of plans, such as {"Best": plan}.')
-    counts = [instance_of("each plan", each, Plan).multiplications for each in plans.values()]
-    entries = (
-        (
-            str(name),
-            count / (max(counts) or 1),
-            GREEN if count == min(counts) else GREY,
-            large_number_text(count),
-        )
-        for name, count in zip(plans, counts, strict=True)
-    )
+    counts = [instance_of("each plan", plan, Plan).multiplications for plan in plans.values()]
+    entries = []
+    for name, count in zip(plans, counts, strict=True):
+        colour = GREEN if count == min(counts) else GREY
+        entries.append((str(name), count / (max(counts) or 1), colour, large_number_text(count)))
     return bars("bars", "Multiplications in all", entries)
 
 
@@ -132,46 +129,28 @@ def products(
         entry: its position in the flattened result. A click on another reports that one's.
         names: of the arrays, and then of the result.
     """
-    equation, sizes = instance_of("plan", plan, Plan).equation, plan.sizes
+    graph = instance_of("plan", plan, Plan).graph
     if not has_few_entries(plan):
-        raise InputError(f"Each array, and the result, may have up to {MOST_ENTRIES} entries.")
-    cores = [real_array("each array", each) for each in arrays]
-    result, names = plan.run(*cores), names or [*equation.names, "result"]
+        raise InputError(f"Each array, and the result, may have up to {MAX_ENTRIES} entries.")
+    cores = [real_array("each array", array) for array in arrays]
+    result = plan.run(*cores)
+    names = names or [*graph.names, "result"]
     if len(names) != len(cores) + 1:
         raise InputError(f"names must hold {len(cores) + 1}: the arrays', and then the result's.")
-    place = np.unravel_index(
-        whole_number("entry", entry, least=0, most=result.size - 1), result.shape
-    )
-    fixed, summed = dict(zip(equation.output, map(int, place), strict=True)), equation.bonds
-    terms, most = list[Item](), max(_MOST_FACTORS // len(cores), 1)
-    for values in islice(_counting([sizes[index] for index in summed]), most):
-        at = fixed | dict(zip(summed, values, strict=True))
-        terms += [" + "] if terms else []
-        for n, (core, own) in enumerate(zip(cores, equation.inputs, strict=True)):
-            value = core[
-                tuple(at[index] % size for index, size in zip(own, core.shape, strict=True))
-            ]
-            terms += ["·"] if n else []
-            terms.append(bold(_number(value), TERMS[n % len(TERMS)]))
-    count = math.prod(sizes[index] for index in summed)
-    if count > most:
-        terms.append(f" + … ({counted(count, 'product')} in all)")
-    where = ", ".join(f"{index} = {n + 1}" for index, n in fixed.items())
+    entry = whole_number("entry", entry, least=0, most=result.size - 1)
+    place = np.unravel_index(entry, result.shape)
+    fixed = dict(zip(graph.output, map(int, place), strict=True))
+
     tiles: list[Item] = [
-        _numbers(name, core, own, fixed, TERMS[n % len(TERMS)])
-        for n, (name, core, own) in enumerate(zip(names, cores, equation.inputs, strict=False))
+        _numbers(name, core, axes, fixed, colour)
+        for name, core, axes, colour in zip(names, cores, graph.inputs, cycle(TERMS), strict=False)
     ]
-    tiles += [
-        line("operator", "→"),
-        _numbers(names[-1], result, equation.output, fixed, GREY, picks=True),
-    ]
-    total = line(
-        "sum",
-        f"{names[-1]} at {where}: " if where else f"{names[-1]}: ",
-        *terms,
-        " = ",
-        bold(_number(result[place])),
-    )
+    tiles.append(line("operator", "→"))
+    tiles.append(_numbers(names[-1], result, graph.output, fixed, GREY, picks=True))
+    where = _position_text(fixed.items())
+    subject = f"{names[-1]} at {where}: " if where else f"{names[-1]}: "
+    terms = _written_sum(plan, cores, fixed)
+    total = line("sum", subject, *terms, " = ", bold(_number(result[place])))
     return column("stack products", row("tiles", *tiles), total)
 
 
@@ -182,24 +161,14 @@ def lone_sums_text(indices: Sequence[str]) -> str:
 
 
 def has_few_entries(plan: Plan) -> bool:
-    return max(map(math.prod, (*plan.shapes, plan.shape))) <= MOST_ENTRIES and plan.largest < 10**6
-
-
-def stages(drawing: Drawing, steps: Sequence[Step]) -> list[Drawing]:
-    """List the drawing before any step, and after each."""
-    found = [drawing]
-    for number, step in enumerate(steps, 1):
-        found.append(found[-1].merged(step, number))
-    return found
-
-
-def parts(drawing: Drawing) -> list[str]:
-    return [*drawing.topology, *drawing.sizes]
+    """Tell whether `products` can show a plan's numbers."""
+    return max(map(math.prod, (*plan.shapes, plan.shape))) <= MAX_ENTRIES and plan.largest < 10**6
 
 
 def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) -> Drawing:
-    equation = instance_of("plan", plan, Plan).equation
-    if (count := len(equation.inputs)) > LIMITS.cores:
+    graph = instance_of("plan", plan, Plan).graph
+    count = len(graph.names)
+    if count > LIMITS.cores:
         raise InputError(f"This network has {count} cores, but a diagram takes {LIMITS.cores}.")
     try:
         spots = {str(name): complex(*place) for name, place in (places or {}).items()}
@@ -208,37 +177,92 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
         raise InputError('places must be like {"A": (0, 0)}, and legs like {"i": 180}.') from error
     if spots and not len(set(spots.values())) == len(spots.keys() - plan.sizes) == count:
         raise InputError(f"places must give {count} cores their own places, and no index's name.")
-    topology = replace(equation, given_names=tuple(spots)).topology
-    return laid_out(Drawing(topology, tuple(equation.output), plan.sizes, spots, directions))
+    return laid_out(Drawing(graph.with_names(spots), plan.sizes, spots, directions))
 
 
-def _formula(step: Step, names: Sequence[str], made: str) -> Group:
+def _corners(diagrams: Sequence[Diagram]) -> tuple[complex, complex]:
+    """Give the top left and the bottom right of a box round all the diagrams."""
+    boxes = [diagram.box for diagram in diagrams]
+    left = min(box.left for box in boxes)
+    top = min(box.top for box in boxes)
+    right = max(box.left + box.width for box in boxes)
+    bottom = max(box.top + box.height for box in boxes)
+    return complex(left, top), complex(right, bottom)
+
+
+def _merges(stages: Sequence[Drawing], steps: Sequence[Step]) -> list[_Merge]:
+    return [
+        _Merge(step, [before.graph.names[n] for n in step.pair], after.graph.names[-1])
+        for step, (before, after) in zip(steps, pairwise(stages), strict=False)
+    ]
+
+
+def _bill(merges: Sequence[_Merge]) -> Group:
+    headings = ("Step", "Entries", "Multiplications", "So far")
+    rows = []
+    spent = 0
+    for number, (step, names, made) in enumerate(merges, 1):
+        spent += step.multiplications
+        label = row("", row("now", Text("▸"), step=number), f"{' · '.join(names)} → {made}")
+        counts = map(large_number_text, (step.size, step.multiplications, spent))
+        rows.append([cell(label, header="row"), *map(cell, counts)])
+    return table("bill", [cell(heading, header="col") for heading in headings], *rows)
+
+
+def _formula(merge: _Merge) -> Group:
     def tensor(name: str, indices: Sequence[str], colour: str | None = None) -> list[Item]:
         return [bold(name, colour), line("", term_text(indices), tag="sub"), " "]
 
-    summed = Equation.of(step.inputs, step.output).bonds
-    right = [each for pair in zip(names, step.inputs, strict=True) for each in tensor(*pair)]
-    sigma = tensor("Σ", summed, BLUE) if summed else []
-    cost, shape = large_count(step.multiplications, "multiplication"), shape_text(step.shape)
-    result = f"an array of {shape}" if shape else "one number"
-    said = f"It takes {cost}, and makes {result}."
+    step = merge.step
+    items = [*tensor(merge.made, step.output, ORANGE), "= "]
+    summed = Graph(step.inputs, step.output).bonds
+    if summed:
+        items += tensor("Σ", summed, BLUE)
+    for name, axes in zip(merge.names, step.inputs, strict=True):
+        items += tensor(name, axes)
+    cost = large_count(step.multiplications, "multiplication")
+    result = f"an array of {shape_text(step.shape)}" if step.shape else "one number"
+    sentence = f"It takes {cost}, and makes {result}."
     if step.lone and len(step.pair) == 2:
-        said += f" {lone_sums_text(step.lone)}"
-    formula = line("formula", *tensor(made, step.output, ORANGE), "= ", *sigma, *right)
-    return column("", formula, remark(said))
+        sentence += f" {lone_sums_text(step.lone)}"
+    return column("", line("formula", *items), remark(sentence))
+
+
+def _written_sum(plan: Plan, cores: Sequence[Floats], fixed: Mapping[str, int]) -> list[Item]:
+    """Write out the first of the products that add up to one entry."""
+    bonds = plan.graph.bonds
+    bond_sizes = [plan.sizes[bond] for bond in bonds]
+    shown = max(_MAX_FACTORS // len(cores), 1)
+    items: list[Item] = []
+    for values in islice(_counting(bond_sizes), shown):
+        positions = {**fixed, **dict(zip(bonds, values, strict=True))}
+        separator = " + "
+        for core, axes, colour in zip(cores, plan.graph.inputs, cycle(TERMS), strict=False):
+            value = core[_broadcast_place(positions, axes, core.shape)]
+            items += [separator, bold(_number(value), colour)]
+            separator = "·"
+    count = math.prod(bond_sizes)
+    if count > shown:
+        items.append(f" + … ({counted(count, 'product')} in all)")
+    return items[1:]
+
+
+def _broadcast_place(positions: Mapping[str, int], axes: Axes, shape: Shape) -> tuple[int, ...]:
+    """Find the entry of an array at these positions. An axis of size 1 serves all of them."""
+    return tuple(positions[index] % size for index, size in zip(axes, shape, strict=True))
 
 
 def _counting(sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
     """Count through an array's positions, as `np.ndindex` does for a small one."""
-    strides = [math.prod(sizes[at + 1 :]) for at in range(len(sizes))]
+    strides = [math.prod(sizes[axis + 1 :]) for axis in range(len(sizes))]
     for number in range(math.prod(sizes)):
         yield tuple(number // stride % size for stride, size in zip(strides, sizes, strict=True))
 
 
 def _numbers(
     name: str,
-    values: Any,
-    indices: Sequence[str],
+    values: Floats,
+    axes: Axes,
     fixed: Mapping[str, int],
     colour: str,
     *,
@@ -247,22 +271,27 @@ def _numbers(
     """Write an array as matrices of its last two indices, and tint the entries that are used."""
     cells: list[Item] = []
     for number, (place, value) in enumerate(np.ndenumerate(values)):
-        chosen = dict(zip(indices, place, strict=True)) | dict(fixed)
-        is_used = all(
-            chosen[i] % size == n for i, n, size in zip(indices, place, values.shape, strict=True)
-        )
+        positions = {**dict(zip(axes, place, strict=True)), **fixed}
+        is_used = _broadcast_place(positions, axes, values.shape) == place
         entry = line("entry", _number(value), colour=colour if is_used else None)
         cells.append(button(number, None, entry) if picks else entry)
-    across, each = [1, *values.shape][-1], math.prod(values.shape[-2:])
+    across = values.shape[-1] if values.ndim else 1
+    matrix_size = math.prod(values.shape[-2:])
     matrices = []
-    for at, place in enumerate(np.ndindex(values.shape[:-2])):
-        where = ", ".join(f"{index} = {n + 1}" for index, n in zip(indices, place, strict=False))
-        grid = Group(across, cells[at * each : (at + 1) * each], "digits")
+    for number, place in enumerate(np.ndindex(values.shape[:-2])):
+        grid = Group(across, cells[number * matrix_size : (number + 1) * matrix_size], "digits")
+        where = _position_text(zip(axes, place, strict=False))
         matrices.append(column("", grid, remark(where) if where else None))
-    axes = zip(indices[::-1], ("across", "down"), strict=False)
-    detail = ", ".join(reversed([f"{index} {way}" for index, way in axes]))
+    directions = zip(reversed(axes), ("across", "down"), strict=False)
+    detail = ", ".join(reversed([f"{index} {direction}" for index, direction in directions]))
     return tile(row("tiles", *matrices), bold(name, None if picks else colour), detail)
 
 
+def _position_text(positions: Iterable[tuple[str, int]]) -> str:
+    """Write positions as in "i = 1, k = 3", counted from 1."""
+    return ", ".join(f"{index} = {position + 1}" for index, position in positions)
+
+
 def _number(value: float) -> str:
-    return number_text(float(value), ",.0f" if value % 1 == 0 and abs(value) < 1e12 else ".3g")
+    is_whole = value % 1 == 0 and abs(value) < 1e12
+    return number_text(float(value), ",.0f" if is_whole else ".3g")

@@ -1,7 +1,8 @@
 """Diagrams of networks, and a whole sum of them: its images, its cost and its recompression."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import GREY, SUMMANDS, VIOLET
@@ -9,89 +10,118 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of
 from tnviz.data.dataset import Dataset
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.from_tensorly import as_fit, is_tensorly
+from tnviz.decompositions.base.from_tensorly import as_fit, is_tensorly
 from tnviz.features.cores import relative_error
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.networks.equations import EquationError
+from tnviz.networks.graph import Graph
 from tnviz.networks.network import TensorNetwork
 from tnviz.plot.datasets import positions
 from tnviz.plot.spec.diagrams.build import MEDIUM, SMALL, network_diagram
 from tnviz.plot.spec.diagrams.layout import free_layout, row_layout
-from tnviz.plot.spec.diagrams.shapes import Diagram, Word
+from tnviz.plot.spec.diagrams.shapes import Diagram, Style, Word
 from tnviz.plot.spec.diagrams.sums import DiagramSum, Term
+from tnviz.plot.spec.diagrams.wiring import Layout
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, ColourBar, Picture, Scale, Text
 from tnviz.plot.spec.layout import bars, bold, column, equation, line, row, tile
 
 _BRIGHTEST = 1.05  # equal weights, rounded, can add to a little over 1
 
+LayOut = Callable[[Graph], Layout]
 
-def diagram(network_or_fit: TensorNetwork | Fit | NetworkSum) -> Figure:
-    """Draw a network or a fit. A `NetworkSum` is drawn with its summands, as X + Y = Z."""
-    if isinstance(whole := network_or_fit, NetworkSum):
-        return _sum_diagram(whole)
-    if isinstance(whole, Fit) or is_tensorly(whole):
-        whole = as_fit(whole)
-        return _diagram(whole.to_network(), [whole.colour], f"{whole.label}, {whole.ranks_text}")
-    count = len(instance_of("network_or_fit", whole, TensorNetwork).summand_sizes)
-    colours = [SUMMANDS[at % len(SUMMANDS)] for at in range(count)]
-    return _diagram(whole, colours, ", ".join(whole.topology))
+
+def diagram(
+    network_or_fit: TensorNetwork | Fit | NetworkSum, *, lay_out: LayOut = free_layout
+) -> Figure:
+    """Draw a network or a fit. A `NetworkSum` is drawn with its summands, as X + Y = Z.
+
+    Args:
+        lay_out: places a graph. A caller that draws one graph often can pass a cached function.
+    """
+    if isinstance(network_or_fit, NetworkSum):
+        return _sum_diagram(network_or_fit, lay_out(network_or_fit.total.graph))
+    if isinstance(network_or_fit, Fit) or is_tensorly(network_or_fit):
+        fit = as_fit(network_or_fit)
+        network = fit.to_network()
+        colours = [fit.colour]
+        name = f"{fit.label}, {fit.ranks_text}"
+    else:
+        network = instance_of("network_or_fit", network_or_fit, TensorNetwork)
+        colours = list(islice(cycle(SUMMANDS), len(network.summand_sizes)))
+        name = ", ".join(network.graph.names)
+    return _diagram(network, lay_out(network.graph), colours, name)
 
 
 def small_diagram(fit: Fit) -> Diagram:
-    network, name = fit.to_network(), f"The network of {fit.label}, {fit.ranks_text}"
-    return network_diagram(network, row_layout(network.topology), [fit.colour], SMALL, name)
+    network = fit.to_network()
+    name = f"The network of {fit.label}, {fit.ranks_text}"
+    return network_diagram(network, row_layout(network.graph), [fit.colour], SMALL, name)
 
 
 def mistake(error: EquationError) -> Figure:
     """Quote an einsum with the character at fault marked."""
     fault = line("", error.after[:1] or " ", tag="mark")
     quoted = line("", error.before, fault, error.after[1:], tag="code")
-    said = f"At character {error.position + 1}: {error.reason}"
-    return column("stack typo", quoted, said, html={"role": "alert"})
+    message = f"At character {error.position + 1}: {error.reason}"
+    return column("stack typo", quoted, message, html={"role": "alert"})
 
 
 def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
     """Show what each summand rebuilds of its image in `data`, and what their sum does."""
-    parts: list[Figure | str] = []
-    shape, images = data.image_shape, positions("images", images, len(data))
+    shape = data.image_shape
+    images = positions("images", images, len(data))
     if instance_of("z", z, NetworkSum).contracted.size != data.images[0].size:
         raise InputError(f"z must have as many entries as an image, {data.images[0].size:,}.")
     width = min(150 * shape[1] // max(shape[:2]), 1000 // (len(images) + 1) - 64)
-    for weight, summand, tensor, at in zip(z.weights, NAMES, z.tensors, images, strict=False):
-        rebuilt, sign = tensor.reshape(shape), "− " if weight < 0 else "+ " if parts else ""
-        name = data.image_names[at]
-        detail = f"{name}, error {relative_error(data.images[at], rebuilt):.2f}"
+    parts: list[Figure | str] = []
+    for weight, summand, tensor, image in zip(z.weights, NAMES, z.tensors, images, strict=False):
+        rebuilt = tensor.reshape(shape)
+        name = data.image_names[image]
+        detail = f"{name}, error {relative_error(data.images[image], rebuilt):.2f}"
         picture = Picture(rebuilt, width, f"{name} as a network")
-        parts += [f"{sign}{abs(weight):g} ×", tile(picture, summand, detail)]
+        factor = f"{_operator(weight, is_first=not parts)} {abs(weight):g} ×".lstrip()
+        parts += [factor, tile(picture, summand, detail)]
     total = _sum_tile(z, z.contracted.reshape(shape), width, TOTAL, "contracted")
     return row("centred blend", equation(*parts, "=", total))
 
 
 def storage(z: NetworkSum, smaller: TensorNetwork | None = None) -> Figure:
     """Show how far the fused cores are from the true sum, and what each way to store it costs."""
-    ways = ("As blocks", "As dense cores", "As a full tensor")
+    blocks, dense_cores, tensor = instance_of("z", z, NetworkSum).storage
     costs = [
-        (way, cost, GREY)
-        for way, cost in zip(ways, instance_of("z", z, NetworkSum).storage, strict=True)
+        ("As blocks", blocks, GREY),
+        ("As dense cores", dense_cores, GREY),
+        ("As a full tensor", tensor, GREY),
     ]
-    costs += [("Recompressed", smaller.n_parameters, VIOLET)] if smaller else []
-    most = max(cost for _, cost, _ in costs)
-    entries = ((way, cost / most, colour, f"{cost:,}") for way, cost, colour in costs)
-    title, gap = Text(f"Distance of {TOTAL} from {z.formula}"), z.distance(z.contracted)
-    distance = column("distance", title, bold(distance_text(gap)))
+    if smaller:
+        costs.append(("Recompressed", smaller.n_parameters, VIOLET))
+    highest = max(cost for _, cost, _ in costs)
+    entries = ((way, cost / highest, colour, f"{cost:,}") for way, cost, colour in costs)
+    title = Text(f"Distance of {TOTAL} from {z.formula}")
+    distance = column("distance", title, bold(distance_text(z.distance(z.contracted))))
     return row("check", distance, bars("bars", "Numbers stored", entries))
 
 
 def recompression(
-    z: NetworkSum, smaller: TensorNetwork, image_shape: Sequence[int] | None = None
+    z: NetworkSum,
+    smaller: TensorNetwork,
+    image_shape: Sequence[int] | None = None,
+    *,
+    lay_out: LayOut = free_layout,
 ) -> Figure:
-    """Draw a sum before and after recompression, and then as an image if it holds one."""
-    name, colours = f"{TOTAL} recompressed", SUMMANDS[: len(z.summands)]
+    """Draw a sum before and after recompression, and then as an image if it holds one.
+
+    Args:
+        lay_out: as for `diagram`.
+    """
     instance_of("smaller", smaller, TensorNetwork)
+    name = f"{TOTAL} recompressed"
+    layout = lay_out(z.total.graph)
+    before = _diagram(z.total, layout, SUMMANDS[: len(z.summands)], TOTAL)
     terms = [
-        Term("", Word(TOTAL, style="bold"), _diagram(z.total, colours, TOTAL)),
-        Term("≈", Word(name, VIOLET, "bold"), _diagram(smaller, [VIOLET], name, z)),
+        Term("", Word(TOTAL, style="bold"), before),
+        Term("≈", Word(name, VIOLET, "bold"), _diagram(smaller, layout, [VIOLET], name)),
     ]
     both = DiagramSum(terms, f"{TOTAL} before and after recompression")
     if not image_shape:
@@ -101,35 +131,46 @@ def recompression(
 
 
 def distance_text(distance: float) -> str:
-    return f"{distance:.3f}" if distance >= 0.001 else f"{distance:.1e}" if distance else "0"
+    if distance == 0:
+        return "0"
+    return f"{distance:.3f}" if distance >= 0.001 else f"{distance:.1e}"
 
 
 def _diagram(
-    network: TensorNetwork, colours: Sequence[str], name: str, z: NetworkSum | None = None
+    network: TensorNetwork, layout: Layout, colours: Sequence[str], name: str, style: Style = MEDIUM
 ) -> Diagram:
-    """Every network of one sum gets that sum's layout."""
-    whole = z.total if z else network
-    style = SMALL if z and len(z.summands) > 2 and network in z.summands else MEDIUM
-    layout, names = free_layout(whole.topology), {index: index for index in whole.sizes}
+    names = {index: index for index in network.graph.indices}
     return network_diagram(network, layout, colours, style, f"The network of {name}", names)
 
 
-def _sum_diagram(z: NetworkSum) -> DiagramSum:
-    colours, terms = SUMMANDS[: len(z.summands)], list[Term]()
+def _sum_diagram(z: NetworkSum, layout: Layout) -> DiagramSum:
+    """Draw the summands and their sum, all in one layout."""
+    colours = SUMMANDS[: len(z.summands)]
+    style = SMALL if len(z.summands) > 2 else MEDIUM
     picks = {name: position for position, name in enumerate(z.parts)}
-    for name, summand, colour in zip(z.terms, z.summands, colours, strict=True):
-        sign = ("−" if name.startswith("−") else "+") if terms else ""
-        drawn = replace(_diagram(summand, [colour], name, z), picks=picks)
-        terms.append(Term(sign, Word(name.removeprefix(sign), colour, "bold"), drawn))
-    total = replace(_diagram(z.total, colours, TOTAL), picks=picks)
+    terms: list[Term] = []
+    for name, weight, summand, colour in zip(z.terms, z.weights, z.summands, colours, strict=True):
+        operator = _operator(weight, is_first=False) if terms else ""
+        drawn = replace(_diagram(summand, layout, [colour], name, style), picks=picks)
+        terms.append(Term(operator, Word(name.removeprefix(operator), colour, "bold"), drawn))
+    total = replace(_diagram(z.total, layout, colours, TOTAL), picks=picks)
     return DiagramSum([*terms, Term("=", Word(TOTAL, style="bold"), total)], f"{z.formula} = Z")
 
 
+def _operator(weight: float, *, is_first: bool) -> str:
+    if weight < 0:
+        return "−"
+    return "" if is_first else "+"
+
+
 def _sum_tile(z: NetworkSum, image: Floats, width: int, name: str, detail: str) -> Figure:
-    """A difference gets the signed scale, and a sum that would burn out gets a longer one."""
-    white = sum(z.weights)
-    scale = Scale(0, white) if white > _BRIGHTEST else PIXELS
-    scale = Scale.shared(z.contracted) if min(z.weights) < 0 else scale
+    """Show a sum's image. A difference gets the signed scale, and a bright sum a longer one."""
+    if min(z.weights) < 0:
+        scale = Scale.shared(z.contracted)
+    elif sum(z.weights) > _BRIGHTEST:
+        scale = Scale(0, sum(z.weights))
+    else:
+        scale = PIXELS
     key = None if scale == PIXELS else ColourBar(scale, image.shape[2])
     picture = Picture(image, width, f"{name} as an image", scale)
     return tile(column("stack", picture, key), name, detail)

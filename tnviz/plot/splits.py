@@ -7,13 +7,14 @@ import numpy as np
 from tnviz._support.palette import GREY, ORANGE, RUST, VIOLET
 from tnviz._support.validation import instance_of, non_negative, whole_number
 from tnviz._support.wording import error_text
-from tnviz.decompositions.einsum_fit import CoreSplit
+from tnviz.decompositions.any_network.splitting import CoreSplit
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PAGE_WIDTH, Chart, Series
 from tnviz.plot.spec.layout import charts
 
-_WIDTH, _HEIGHT = PAGE_WIDTH // 2 - 18, 150
+_WIDTH = PAGE_WIDTH // 2 - 18
+_HEIGHT = 150
 
 
 def split_core(
@@ -24,17 +25,18 @@ def split_core(
     Args:
         refitted: for some sizes of the bond, the error once the split network is fitted again.
     """
-    most = len(instance_of("split", split, CoreSplit).errors)
-    bond = whole_number("bond", bond, most=most)
-    refits = {
-        whole_number("each size in refitted", size, most=most): non_negative("each error", error)
-        for size, error in instance_of("refitted", refitted or {}, dict).items()
-    }
+    max_bond = len(instance_of("split", split, CoreSplit).errors)
+    bond = whole_number("bond", bond, most=max_bond)
+    refits = {}
+    for size, error in instance_of("refitted", refitted or {}, dict).items():
+        size = whole_number("each size in refitted", size, most=max_bond)
+        refits[size] = non_negative("each error", error)
     return charts(_singular_values(split, bond), _errors(split, bond, refits))
 
 
 def _singular_values(split: CoreSplit, bond: int) -> Chart:
-    shown, count = len(split.errors), len(split.singular_values)
+    shown = len(split.errors)
+    count = len(split.singular_values)
     numbers = np.arange(1, shown + 1)
     values = split.singular_values[:shown] / (split.singular_values[0] or 1)
     hints = [f"Singular value {n}: {value:.3g} of the first" for n, value in enumerate(values, 1)]

@@ -10,8 +10,8 @@ from tnviz.course.figures import readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Question
 from tnviz.course.materials import Materials
 from tnviz.experiments.summands import of_integers
-from tnviz.networks.equations import Equation as Graph
 from tnviz.networks.examples import TOPOLOGIES
+from tnviz.networks.graph import Graph
 from tnviz.networks.network import TensorNetwork
 from tnviz.plot.spec.diagrams.build import Style, network_diagram
 from tnviz.plot.spec.diagrams.layout import free_layout
@@ -106,7 +106,7 @@ def _diagram(network: TensorNetwork) -> Diagram:
     """Draw a network, with only its bonds in blue."""
     names = {index: index for index in network.sizes}
     alt = f"The network of {', '.join(network.topology)}"
-    drawn = network_diagram(network, free_layout(network.topology), [BLUE], _STYLE, alt, names)
+    drawn = network_diagram(network, free_layout(network.graph), [BLUE], _STYLE, alt, names)
     return drawn.recoloured(network.topology, None)
 
 

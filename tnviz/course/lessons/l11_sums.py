@@ -102,10 +102,10 @@ def _sum(topology: str, *bond_sizes: int) -> NetworkSum:
 def _diagram(topology: str, *bond_sizes: int) -> Figure:
     total = _sum(topology, *bond_sizes).total
     if topology == "chain":
-        layout = free_layout(total.topology)
+        layout = free_layout(total.graph)
         names = {index: index for index in total.sizes}
     else:
-        layout = row_layout(total.topology)
+        layout = row_layout(total.graph)
         names = {}
     diagram = network_diagram(total, layout, SUMMANDS[:2], _STYLE, f"{TOTAL} = X + Y", names)
     return replace(diagram, picks={name: index for index, name in enumerate(total.topology)})

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 from functools import partial, reduce
 
 import numpy as np
@@ -14,7 +15,8 @@ from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
 from tnviz.decompositions.solvers.linalg import mode_products
 from tnviz.decompositions.solvers.target import AnyFit, Target
 
-_MAX_FIRST_SWEEPS, _FIRST_TOL = 20, 2e-3
+_MAX_FIRST_SWEEPS = 20
+_FIRST_TOL = 2e-3
 
 
 class Filling:
@@ -27,13 +29,21 @@ class Filling:
     """
 
     def __init__(self, target: Target) -> None:
-        self.target, self.holes = target, target.holes
+        self.target = target
+        self.holes = target.holes
         self.tensor = target.values.copy() if self.holes else target.values
         self.error = self.loss = math.inf
         self._weight = self.holes.weight() if self.holes else 0.0
         self._centre()
         if self.holes and self.holes.is_penalised:
             self._fill_from_one_term()
+
+    def copy(self) -> "Filling":
+        """Give a filling whose updates leave this one as it is."""
+        other = copy(self)
+        if self.holes:
+            other.tensor = self.tensor.copy()
+        return other
 
     def update(self, model: Callable[[slice], Floats]) -> None:
         """Measure a model, and fill the holes from it. `model` builds a range of the first mode."""
@@ -59,8 +69,8 @@ class Filling:
         largest = np.unravel_index(np.abs(self.tensor).argmax(), self.tensor.shape)
         # The start is that entry alone, which no other start is sure to overlap.
         vectors = [
-            (np.arange(size) == at).astype(self.tensor.dtype)
-            for size, at in zip(self.tensor.shape, largest, strict=True)
+            (np.arange(size) == position).astype(self.tensor.dtype)
+            for size, position in zip(self.tensor.shape, largest, strict=True)
         ]
         for _ in range(_MAX_FIRST_SWEEPS):
             report("Fitting")
@@ -82,7 +92,7 @@ class Filling:
 def _improve_term(tensor: Floats, vectors: list[Floats]) -> float:
     """Update a rank-1 term's unit vectors in place by a power iteration, and give its norm."""
     for mode in range(tensor.ndim):
-        rows = [None if at == mode else vector[None] for at, vector in enumerate(vectors)]
+        rows = [None if other == mode else vector[None] for other, vector in enumerate(vectors)]
         product = mode_products(tensor, rows).ravel()
         norm = float(np.linalg.norm(product))
         vectors[mode] = product / (norm or 1)
@@ -107,7 +117,8 @@ def fit_by_filling(
         sweep: fits the filling's tensor, updates the filling and gives the fit.
         rank: the model's highest.
     """
-    tol, max_iter = non_negative("tol", tol), whole_number("max_iter", max_iter)
+    tol = non_negative("tol", tol)
+    max_iter = whole_number("max_iter", max_iter)
     solve = partial(_repeated, sweep=sweep, tol=tol, max_iter=max_iter)
     return fit_with_trial(target, solve, callback, partial(cpd_model, rank=rank))
 
@@ -119,7 +130,8 @@ def _repeated(
     tol: float,
     max_iter: int,
 ) -> AnyFit:
-    filling, errors = Filling(target), []
+    filling = Filling(target)
+    errors = []
     for _ in range(max_iter):
         report("Fitting")
         last_loss = filling.loss

@@ -1,16 +1,13 @@
 """Merges cores that together are as free as one, such as a factor and its vector of weights."""
 
 import math
-from collections.abc import Mapping
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from tnviz.decompositions.solvers.network_sweeps import Cores, as_core
-from tnviz.networks import graph
-from tnviz.networks.contraction import Indices, unfolded
-from tnviz.networks.graph import Topology
+from tnviz.networks.contraction import folded, unfolded
+from tnviz.networks.graph import Axes, Cores, Graph, Sizes
 
 
 class Merge(NamedTuple):
@@ -23,52 +20,71 @@ class Merge(NamedTuple):
         columns: the indices of `large` alone.
     """
 
-    topology: Topology
+    graph: Graph
     small: str
     large: str
-    inner: Indices
-    shared: Indices
-    rows: Indices
-    columns: Indices
+    inner: Axes
+    shared: Axes
+    rows: Axes
+    columns: Axes
 
     @classmethod
-    def of(cls, topology: Topology, modes: Indices, small: str, large: str) -> "Merge":
-        cores_of = graph.cores_by_index(topology)
-        common = tuple(index for index in topology[small] if index in topology[large])
-        inner = tuple(i for i in common if len(cores_of[i]) == 2 and i not in modes)
+    def of(cls, graph: Graph, small: str, large: str) -> "Merge":
+        common = [index for index in graph.cores[small] if index in graph.cores[large]]
+        inner = tuple(
+            index
+            for index in common
+            if index in graph.bonds and len(graph.cores_by_index[index]) == 2
+        )
         shared = tuple(index for index in common if index not in inner)
-        rows = tuple(index for index in topology[small] if index not in common)
-        columns = tuple(index for index in topology[large] if index not in common)
-        return cls(topology, small, large, inner, shared, rows, columns)
+        rows = tuple(index for index in graph.cores[small] if index not in common)
+        columns = tuple(index for index in graph.cores[large] if index not in common)
+        return cls(graph, small, large, inner, shared, rows, columns)
 
     @property
-    def merged(self) -> Topology:
-        kept = {name: own for name, own in self.topology.items() if name != self.small}
-        return kept | {self.large: (*self.shared, *self.rows, *self.columns)}
+    def merged(self) -> Graph:
+        cores = dict(self.graph.cores)
+        del cores[self.small]
+        cores[self.large] = (*self.shared, *self.rows, *self.columns)
+        return self.graph.with_cores(cores)
 
-    def parted(self, cores: Cores, sizes: Mapping[str, int]) -> Cores:
+    def parted(self, cores: Cores, sizes: Sizes) -> Cores:
         """Turn the merged network's cores into those of the whole one, by an SVD."""
-        own = self.merged[self.large]
-        shape = [math.prod(sizes[i] for i in each) for each in (self.shared, self.rows)]
-        matrices = unfolded(cores[self.large], own, self.shared).reshape(*shape, -1)
+        merged = self.merged
+        parts = padded(cores, merged, sizes)
+        matrix = unfolded(parts[self.large], merged.cores[self.large], self.shared)
+        matrices = matrix.reshape(len(matrix), _count(self.rows, sizes), -1)
         u, values, v_t = np.linalg.svd(matrices, full_matrices=False)
-        spare = math.prod(sizes[index] for index in self.inner) - values.shape[1]
-        padding = (0, 0), (0, 0), (0, spare)
-        small, large = np.pad(u * values[:, None], padding), np.pad(v_t.mT, padding)
-        parts = dict(cores)
-        for name, part, alone in (self.small, small, self.rows), (self.large, large, self.columns):
-            held = (*self.shared, *alone, *self.inner)
-            parts[name] = as_core(part, held, self.topology[name], sizes)
+        padding = (0, 0), (0, 0), (0, _count(self.inner, sizes) - values.shape[1])
+        for name, part, own in (
+            (self.small, u * values[:, None], self.rows),
+            (self.large, v_t.mT, self.columns),
+        ):
+            held = (*self.shared, *own, *self.inner)
+            parts[name] = folded(np.pad(part, padding), held, self.graph.cores[name], sizes)
         return parts
 
 
-def lossless_merge(topology: Topology, modes: Indices, sizes: Mapping[str, int]) -> Merge | None:
+def lossless_merge(graph: Graph, sizes: Sizes) -> Merge | None:
     """Find two cores whose inner bonds are so large that their product can be any core."""
-    if graph.is_tree(topology, modes):  # whose fit lowers such bonds
+    if graph.is_tree:  # whose fit lowers such bonds
         return None
-    for small, large in permutations(topology, 2):
-        merge = Merge.of(topology, modes, small, large)
-        rank = math.prod(sizes[index] for index in merge.inner)
-        if (merge.inner or not merge.rows) and math.prod(sizes[i] for i in merge.rows) <= rank:
+    for small, large in permutations(graph.names, 2):
+        merge = Merge.of(graph, small, large)
+        are_joined = merge.inner or not merge.rows
+        if are_joined and _count(merge.rows, sizes) <= _count(merge.inner, sizes):
             return merge
     return None
+
+
+def padded(cores: Cores, graph: Graph, sizes: Sizes) -> Cores:
+    """Fill the cores with zeros up to these sizes, as where a tree's fit has lowered a bond."""
+    larger = {}
+    for name, shape in graph.shapes(sizes).items():
+        larger[name] = np.zeros(shape)
+        larger[name][tuple(map(slice, cores[name].shape))] = cores[name]
+    return larger
+
+
+def _count(indices: Axes, sizes: Sizes) -> int:
+    return math.prod(sizes[index] for index in indices)

@@ -1,223 +1,199 @@
-"""Fits the cores of any network: its starts, and when its sweeps stop."""
+"""Fits the cores of any network, from the starts that suit its graph."""
 
 import math
-from collections.abc import Iterator, Mapping
-from copy import copy
-from itertools import count, islice
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from tnviz._support.progress import report
-from tnviz.decompositions.solvers.als import DEFAULT_MAX_ITER, MAX_COLUMNS, AlsSettings, AlsSolver
-from tnviz.decompositions.solvers.filling import Filling
-from tnviz.decompositions.solvers.network_merging import lossless_merge
-from tnviz.decompositions.solvers.network_sweeps import (
-    Cores,
-    as_core,
-    by_svds,
-    random_cores,
-    rebuilt,
-    sizes_of,
-    sweep,
-    sweep_cost,
-    tree_sweep,
+from tnviz._support.types import Floats
+from tnviz.decompositions.solvers.als import (
+    DEFAULT_MAX_ITER,
+    MAX_COLUMNS,
+    AlsSettings,
+    AlsSolver,
+    cpd_model,
 )
-from tnviz.decompositions.solvers.target import Target
-from tnviz.networks import graph
-from tnviz.networks.contraction import Indices
-from tnviz.networks.graph import Topology
+from tnviz.decompositions.solvers.filling import Filling
+from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.network_merging import lossless_merge, padded
+from tnviz.decompositions.solvers.network_runs import (
+    EXACT,
+    FIRST_RIDGES,
+    NetworkRun,
+    OnSweep,
+    Runner,
+)
+from tnviz.decompositions.solvers.network_trees import TreeSweeper, by_svds
+from tnviz.decompositions.solvers.target import AnyFit, Target
+from tnviz.networks.contraction import contract_cores, folded
+from tnviz.networks.graph import Axes, Cores, Graph, Sizes
+from tnviz.networks.least_squares import Sweeper, dense_graph
+from tnviz.networks.recognition import cpd_bond, ll1_bonds
 
-_PATIENCE = 5  # sweeps over which `tol` is judged
-_EXACT = 1e-9
 _MAX_STARTS = 8
-# The first sweeps from a random start have a fading ridge, which avoids many local minima.
-_FIRST_RIDGES = tuple(0.5 * 0.6**number for number in range(12))
-# Work is counted in operations. Python takes about this many for each pair of cores in a sweep.
-_OVERHEAD = 4e5
+# Work is counted in operations, so that a fit is the same on every machine.
+_OVERHEAD = 4e5  # of a sweep, for each pair of cores
 _WORK_PER_SECOND = 6e9
 _RESTART_WORK = _WORK_PER_SECOND / 2
 _FEWEST_SWEEPS = 8
 
 
-class NetworkRun(NamedTuple):
-    """The sweeps from one start: where they ended, and the error after each."""
-
-    cores: Cores
-    errors: list[float]
-    loss: float
-    converged: bool
-
-
-class _State(NamedTuple):
-    cores: Cores
-    filling: Filling
-
-
-def sweep_work(topology: Topology, modes: Indices, sizes: Mapping[str, int]) -> float:
-    """Estimate the time of a sweep, in operations."""
-    return sweep_cost(topology, modes, sizes)[1] + _OVERHEAD * len(topology) ** 2
-
-
-def quick_max_iter(
-    topology: Topology, modes: Indices, sizes: Mapping[str, int], seconds: float
-) -> int:
-    """Give the `max_iter` that takes about so long. It is the same on every machine."""
-    if merge := lossless_merge(topology, modes, sizes):
-        return quick_max_iter(merge.merged, modes, sizes, seconds)
-    if _term_bonds(topology, modes, sizes):  # whose own solver is much faster
-        return DEFAULT_MAX_ITER
-    affordable = int(seconds * _WORK_PER_SECOND / sweep_work(topology, modes, sizes))
-    return min(max(affordable, _FEWEST_SWEEPS), DEFAULT_MAX_ITER)
-
-
-def _term_bonds(topology: Topology, modes: Indices, sizes: Mapping[str, int]) -> Indices:
-    """Give the bonds of a CPD or an LL1 that their own solver can fit, that of the terms first."""
-    bond = graph.cpd_bond(topology, modes)
-    bonds = (bond,) if bond else graph.ll1_bonds(topology, modes) or ()
-    return bonds if math.prod(sizes[each] for each in bonds) <= MAX_COLUMNS else ()
-
-
 class NetworkSolver:
-    """Fits a network to a target, whose axes are the open indices `modes`."""
+    """Fits networks of one graph, given the sizes of all its indices.
 
-    def __init__(
+    It keeps the products of its latest sweep, so it serves one thread at a time.
+    """
+
+    def __init__(self, graph: Graph, sizes: Sizes) -> None:
+        self.graph = graph
+        self.sizes = sizes
+        self._merge = lossless_merge(graph, sizes)
+
+    @property
+    def sweep_cost(self) -> tuple[int, int]:
+        """The entries of the largest array in a sweep, and its operations."""
+        return self._sweeper.cost
+
+    @property
+    def starts_at_random(self) -> bool:
+        if self._merge:
+            return self._merged.starts_at_random
+        return not (self.graph.is_tree or self._term_bonds)
+
+    def affordable_sweeps(self, seconds: float) -> int:
+        """Give a `max_iter` that takes no more than about so long."""
+        if self._merge:
+            return self._merged.affordable_sweeps(seconds)
+        if self._term_bonds:  # whose own solver is much faster
+            return DEFAULT_MAX_ITER
+        affordable = int(seconds * _WORK_PER_SECOND / self._sweep_work)
+        return min(max(affordable, _FEWEST_SWEEPS), DEFAULT_MAX_ITER)
+
+    def fit(
         self,
         target: Target,
-        modes: Indices,
-        topology: Topology,
-        sizes: Mapping[str, int],
         settings: AlsSettings,
-    ) -> None:
-        self.target, self.modes, self.topology, self.settings = target, modes, topology, settings
-        self.sizes, self.shape = sizes, [sizes[index] for index in modes]
-        self.is_tree = graph.is_tree(topology, modes)
+        as_fit: Callable[[Cores, float], AnyFit],
+        callback: Callback[AnyFit] = None,
+        start: Cores | None = None,
+    ) -> AnyFit:
+        """Fit a target, whose axes are the graph's open indices.
 
-    def best_run(self) -> NetworkRun:
-        """Fit the cores to the target's values, which have norm 1."""
-        if self.is_tree:
-            return self._tree_run()
-        if merge := lossless_merge(self.topology, self.modes, self.sizes):
-            solver = NetworkSolver(self.target, self.modes, merge.merged, self.sizes, self.settings)
-            run = solver.best_run()
-            cores = _padded(run.cores, merge.merged, self.sizes)
-            return run._replace(cores=merge.parted(cores, self.sizes))
-        if bonds := _term_bonds(self.topology, self.modes, self.sizes):
-            return self._terms_run(bonds)
-        rng, filling = np.random.default_rng(self.settings.seed), Filling(self.target)
-        affordable = _RESTART_WORK / sweep_work(self.topology, self.modes, self.sizes)
-        runs: list[NetworkRun] = []
+        Args:
+            as_fit: makes a fit of an error and of cores that rebuild the target's values.
+            start: one more start, whose bonds may be smaller. The error ends no higher than its.
+        """
+
+        def solve(target: Target, callback: Callback[AnyFit]) -> AnyFit:
+            run = self._best_run(target, settings)
+            if start is not None:
+                continued = self._continued_run(target, settings, start)
+                run = min(run, continued, key=lambda run: run.errors[-1])
+            if callback:  # only now is it known which start wins
+                run.replay(lambda cores, error: callback(target.finished(as_fit(cores, error))))
+            fit = target.finished(as_fit(run.cores, run.errors[-1]))
+            return fit.after(run.errors, run.converged)
+
+        rank = max((self.sizes[bond] for bond in self.graph.bonds), default=1)
+        first_filling = partial(cpd_model, rank=rank) if len(self.graph.output) > 1 else None
+        return fit_with_trial(target, solve, callback, first_filling)
+
+    @cached_property
+    def _merged(self) -> "NetworkSolver":
+        assert self._merge
+        return NetworkSolver(self._merge.merged, self.sizes)
+
+    @cached_property
+    def _sweeper(self) -> Sweeper | TreeSweeper:
+        if self.graph.is_tree:
+            return TreeSweeper(self.graph, self.sizes)
+        return Sweeper(self.graph, self.sizes, [(dense_graph(self.graph.output), self.sizes)])
+
+    @property
+    def _sweep_work(self) -> float:
+        return self.sweep_cost[1] + _OVERHEAD * len(self.graph.names) ** 2
+
+    @property
+    def _term_bonds(self) -> Axes:
+        """The bonds of a CPD or an LL1 that their own solver can fit, that of the terms first."""
+        bond = cpd_bond(self.graph)
+        bonds = (bond,) if bond else (ll1_bonds(self.graph) or ())
+        columns = math.prod(self.sizes[bond] for bond in bonds)
+        return bonds if columns <= MAX_COLUMNS else ()
+
+    def _best_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
+        if self.graph.is_tree:
+            return self._tree_run(target, settings)
+        if self._merge:
+            run = self._merged._best_run(target, settings)
+            return run.converted(partial(self._merge.parted, sizes=self.sizes))
+        if self._term_bonds:
+            return self._terms_run(target, settings)
+        return self._best_random_run(target, settings)
+
+    def _continued_run(self, target: Target, settings: AlsSettings, start: Cores) -> NetworkRun:
+        if self.graph.is_tree:
+            runner = Runner(Filling(target), self._tree_sweeper(start), settings)
+            return runner.continued_run(start).converted(partial(self._orthonormal, runner))
+        runner = Runner(Filling(target), self._sweeper, settings)
+        return runner.continued_run(padded(start, self.graph, self.sizes))
+
+    def _tree_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
+        """Start from one SVD for each bond, which lowers the bonds that the target cannot fill."""
+        filling = Filling(target)
+        shape = [self.sizes[index] for index in self.graph.output]
+        start = by_svds(filling.tensor.reshape(shape), self.graph, self.sizes)
+        runner = Runner(filling, self._tree_sweeper(start), settings)
+        return runner.run(start).converted(partial(self._orthonormal, runner))
+
+    def _tree_sweeper(self, cores: Cores) -> Sweeper | TreeSweeper:
+        sizes = self.graph.sizes_of(cores)
+        return self._sweeper if sizes == self.sizes else TreeSweeper(self.graph, sizes)
+
+    def _orthonormal(self, runner: Runner, cores: Cores) -> Cores:
+        """Make all cores of a tree but the first orthonormal."""
+        return by_svds(runner.sweeper.rebuild(cores), self.graph, runner.sweeper.sizes)
+
+    def _terms_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
+        """Leave a CPD or an LL1 to their own solver, for the fit that `cpd` or `ll1` gives."""
+        terms, *rank = (self.sizes[bond] for bond in self._term_bonds)
+        solver = AlsSolver(target, [math.prod(rank)] * terms, settings)
+        run = solver.usual_run()
+
+        def replay(on_sweep: OnSweep) -> None:
+            solver.run(run.start, lambda state: on_sweep(self._cores(state.factors), state.error))
+
+        cores = self._cores(run.end.factors)
+        model = contract_cores(self.graph, cores)
+        errors = [*run.errors[:-1], target.error_with_offsets(lambda rows: model[rows])]
+        return NetworkRun(cores, errors, run.end.loss, run.converged, replay)
+
+    def _cores(self, factors: Sequence[Floats]) -> Cores:
+        """Arrange the factors of a CPD or an LL1 as the graph has them."""
+        cores = {}
+        for index, factor in zip(self.graph.output, factors, strict=True):
+            (name,) = self.graph.cores_by_index[index]
+            axes = self.graph.cores[name]
+            held = (index, *(bond for bond in self._term_bonds if bond in axes))
+            cores[name] = folded(factor, held, axes, self.sizes)
+        return cores
+
+    def _best_random_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
+        """Run from random starts, until one is exact or they have taken about half a second."""
+        rng = np.random.default_rng(settings.seed)
+        runner = Runner(Filling(target), self._sweeper, settings)
+        shapes = self.graph.shapes(self.sizes)
+        sweeps_left = min(_RESTART_WORK / self._sweep_work, settings.max_iter)
+        runs = []
         for number in range(_MAX_STARTS):
-            cores = random_cores(self.topology, self.sizes, rng)
+            cores = {name: rng.standard_normal(shape) for name, shape in shapes.items()}
             # Sweeps can hardly undo a wrong sign where cores multiply entry by entry.
             if number % 2 == 0:
                 cores = {name: np.abs(core) for name, core in cores.items()}
-            runs.append(self._run(self._eased_in(_State(cores, filling))))
-            spent = sum(len(_FIRST_RIDGES) + len(run.errors) for run in runs)
-            if runs[-1].loss < _EXACT or spent > min(affordable, self.settings.max_iter):
+            run = runner.eased_run(cores)
+            runs.append(run)
+            sweeps_left -= len(FIRST_RIDGES) + len(run.errors)
+            if run.loss < EXACT or sweeps_left < 0:
                 break
         return min(runs, key=lambda run: run.loss)
-
-    def run_from(self, start: Cores) -> NetworkRun:
-        """Go on from these cores, whose bonds may be smaller. The error does not rise."""
-        if not self.is_tree:
-            start = _padded(start, self.topology, self.sizes)
-        state = self._measured(start, Filling(self.target))
-        run = self._run(state)
-        if run.errors[-1] > state.filling.error:  # sweeps lower the loss, which holes add to
-            run = NetworkRun(start, [state.filling.error], state.filling.loss, run.converged)
-        return self._orthonormal(run) if self.is_tree else run
-
-    def _tree_run(self) -> NetworkRun:
-        """Start from one SVD for each bond."""
-        filling = Filling(self.target)
-        start = by_svds(filling.tensor.reshape(self.shape), self.modes, self.topology, self.sizes)
-        return self._orthonormal(self._run(self._measured(start, filling)))
-
-    def _orthonormal(self, run: NetworkRun) -> NetworkRun:
-        """Make all cores of a tree but the first orthonormal."""
-        model = rebuilt(self.topology, run.cores, self.modes)
-        sizes = sizes_of(self.topology, run.cores)
-        return run._replace(cores=by_svds(model, self.modes, self.topology, sizes))
-
-    def _terms_run(self, bonds: Indices) -> NetworkRun:
-        """Leave a CPD or an LL1 to their own solver, for the fit that `cpd` or `ll1` gives."""
-        terms, *rank = (self.sizes[bond] for bond in bonds)
-        run = AlsSolver(self.target, [math.prod(rank)] * terms, self.settings).usual_run()
-        cores_of, cores = graph.cores_by_index(self.topology), {}
-        for mode, factor in zip(self.modes, run.end.factors, strict=True):
-            (name,) = cores_of[mode]
-            own = self.topology[name]
-            held = (mode, *(bond for bond in bonds if bond in own))
-            cores[name] = as_core(factor, held, own, self.sizes)
-        model = rebuilt(self.topology, cores, self.modes)
-        error = self.target.error_with_offsets(lambda rows: model[rows])
-        return NetworkRun(cores, [*run.errors[:-1], error], run.end.loss, run.converged)
-
-    def _eased_in(self, state: _State) -> _State:
-        """Take the first sweeps from a random start."""
-        for ridge in _FIRST_RIDGES:
-            tensor = state.filling.tensor.reshape(self.shape)
-            cores = sweep(tensor, self.modes, self.topology, state.cores, ridge)
-            state = self._measured(cores, state.filling)
-        return state
-
-    def _run(self, start: _State) -> NetworkRun:
-        losses, errors = [start.filling.loss], []
-        for state in islice(self._sweeps(start), self.settings.max_iter):
-            loss = state.filling.loss
-            losses.append(loss)
-            errors.append(state.filling.error)
-            earlier = losses[max(len(losses) - 1 - _PATIENCE, 0)]
-            # SVDs start so near a minimum that a tree needs no patience.
-            is_judged = len(errors) >= _PATIENCE or (self.is_tree and not self.target.holes)
-            converged = loss < _EXACT or (is_judged and earlier - loss < self.settings.tol * loss)
-            if converged:
-                break
-        return NetworkRun(state.cores, errors, loss, converged)
-
-    def _sweeps(self, start: _State) -> Iterator[_State]:
-        """Yield sweep after sweep, each from a point extrapolated along the last two."""
-        previous = state = self._swept(start)
-        step = 0.5
-        for number in count(2):
-            yield state
-            report(f"Fitting the network: sweep {number}")
-            ahead: Cores = {
-                name: now + step * (now - previous.cores[name]) for name, now in state.cores.items()
-            }
-            if self.target.holes:
-                trial = self._swept(self._measured(ahead, state.filling))
-            else:
-                trial = self._swept(_State(ahead, state.filling))
-            if trial.filling.loss <= state.filling.loss:
-                step = min(step * 1.1, 1)
-            else:  # overshot: take a plain sweep, and a shorter step next time
-                step /= 1.3
-                trial = self._swept(state)
-            previous, state = state, trial
-
-    def _swept(self, state: _State) -> _State:
-        solve = tree_sweep if self.is_tree else sweep
-        tensor = state.filling.tensor.reshape(self.shape)
-        return self._measured(solve(tensor, self.modes, self.topology, state.cores), state.filling)
-
-    def _measured(self, cores: Cores, last: Filling) -> _State:
-        """Measure the cores on a copy of the filling, so that a step can be taken back."""
-        filling = copy(last)
-        if self.target.holes:
-            filling.tensor = last.tensor.copy()
-        model = rebuilt(self.topology, cores, self.modes).reshape(self.target.values.shape)
-        filling.update(lambda rows: model[rows])
-        return _State(cores, filling)
-
-
-def _padded(cores: Cores, topology: Topology, sizes: Mapping[str, int]) -> Cores:
-    """Fill with zeros the bonds that a tree's fit has lowered."""
-    padded = {}
-    for name, core in cores.items():
-        pairs = zip(topology[name], core.shape, strict=True)
-        padded[name] = (
-            np.pad(core, [(0, sizes[i] - size) for i, size in pairs]) if core.ndim else core
-        )
-    return padded

@@ -3,20 +3,24 @@
 import streamlit as st
 
 from tnviz.app.navigation import page_named
-from tnviz.app.pages.draw import contract, editor, fit, notes, split, state
-from tnviz.app.pages.draw.downloads import show_downloads
-from tnviz.app.widgets import controls
+from tnviz.app.pages.draw import contract, editor, fit, notes, settings, split, state
+from tnviz.app.pages.draw.downloads import Record
 from tnviz.app.widgets.display import heading
+from tnviz.app.widgets.settings import declared_in
 from tnviz.networks import examples
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError, parse_network
+from tnviz.networks.links import read_drawing
 
-_VIEWS = {"draw": "1 Draw", "contract": "2 Contract", "split": "3 Split", "fit": "4 Fit"}
+SETTINGS = declared_in(settings)
+_VIEWS = {"contract": contract.show, "split": split.show, "fit": fit.show}
 
 
 def show() -> None:
     with st.sidebar:
-        own, gallery, foot = st.container(), st.container(key="gallery", gap=None), st.container()
+        view_controls = st.container()
+        gallery = st.container(key="gallery", gap=None)
+        foot = st.container()
     drawing = state.current()
     with gallery:
         _show_gallery(drawing)
@@ -26,7 +30,7 @@ def show() -> None:
     )
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
-        view = controls.switch("view", "Step", _VIEWS, "draw", labelled=False)
+        view = settings.VIEW.show()
     with right:
         editor.ask_for_einsum(drawing)
     with st.container():  # always there, so that the view below keeps its place
@@ -35,14 +39,18 @@ def show() -> None:
     with foot:
         _link_to_sum(drawing)
     with st.container(key=f"view-{view}"):
-        if view == "draw" or not drawing.topology:
-            editor.show(drawing, 380, summary=editor.summary_of(drawing))
-            if drawing.topology:
-                show_downloads(
-                    drawing, contract.own_plan(drawing), ["tnviz.plot.einsum(plan, places, legs)"]
-                )
+        if view in _VIEWS and not drawing.is_empty:
+            _VIEWS[view](drawing, view_controls)
         else:
-            {"contract": contract, "split": split, "fit": fit}[view].show(drawing, own)
+            _show_canvas(drawing)
+
+
+def _show_canvas(drawing: Drawing) -> None:
+    editor.show(drawing, 380, summary=editor.summary_of(drawing))
+    if not drawing.is_empty:
+        record = Record(drawing, contract.own_plan(drawing))
+        record.list_diagram()
+        record.show_downloads()
 
 
 def _show_gallery(drawing: Drawing) -> None:
@@ -53,12 +61,12 @@ def _show_gallery(drawing: Drawing) -> None:
             f"**{title}**" if link[0] == drawing.einsum else title,
             f"example-{name}",
             type="tertiary",
-            on_click=lambda link=link: state.start_from(Drawing.from_link(*link)),
+            on_click=lambda link=link: state.start_from(read_drawing(*link)),
         )
 
 
 def _link_to_sum(drawing: Drawing) -> None:
-    if not drawing.topology:
+    if drawing.is_empty:
         return
     try:
         bonds = parse_network(drawing.einsum).bonds
@@ -68,8 +76,9 @@ def _link_to_sum(drawing: Drawing) -> None:
             "of one core or a bond between different ones."
         )
         return
+    limits = examples.LIMITS
     try:
-        parse_network(drawing.einsum, limits := examples.LIMITS)
+        parse_network(drawing.einsum, limits)
     except EquationError:
         st.caption(
             f"It is too large to be added to another. The Networks page takes {limits.cores} cores "

@@ -116,7 +116,7 @@ class Editor {
     for (const control of this.root.querySelectorAll("[data-for]")) control.hidden = !control.dataset.for.includes(kind);
     this.find(".chosen").textContent = part ? `${part.ends ? "Index" : "Core"} ${name}` : "";
     if (part?.ends) {
-      Object.assign(this.size, { max: this.data.mostSize, disabled: part.isFixed }, isTyping ? {} : { value: part.size });
+      Object.assign(this.size, { max: this.data.maxSize, disabled: part.isFixed }, isTyping ? {} : { value: part.size });
       this.isOpen.checked = part.isOpen;
     }
     const hint = this.isBonding ? HINTS.bond : part?.isFixed ? "The picture sets this size." : part ? "" : HINTS[this.tool];

@@ -9,16 +9,15 @@ import streamlit as st
 
 from tnviz._support.wording import and_list, large_count, shape_text
 from tnviz.app.pages.draw import notes, state
-from tnviz.app.widgets.components import SHOWN, component_beside, show_figure
-from tnviz.networks import graph
-from tnviz.networks.drawing import MOST_SIZE, Drawing
+from tnviz.app.widgets.components import component_beside, show_figure
+from tnviz.networks.drawing import MAX_SIZE, Drawing
 from tnviz.networks.equations import EquationError
 from tnviz.networks.examples import remark_on
+from tnviz.networks.links import read_drawing
 from tnviz.networks.plans import Plan
-from tnviz.plot.contractions import lone_sums_text, parts
+from tnviz.plot.contractions import lone_sums_text
 from tnviz.plot.networks import mistake
 from tnviz.plot.render.svg_diagrams import inline_svg
-from tnviz.plot.spec.diagrams.build import drawn_diagram
 
 _EDITS: Mapping[str, Callable[..., Drawing]] = {
     "core": Drawing.with_core,
@@ -31,24 +30,27 @@ _EDITS: Mapping[str, Callable[..., Drawing]] = {
     "delete": Drawing.without,
     "tidy": lambda drawing: replace(drawing, places={}, legs={}),
 }
-_KEY, _FIELD = "editor", "typed-einsum"
+_KEY = "editor"
+_FIELD = "typed-einsum"
 
 
 def ask_for_einsum(drawing: Drawing) -> None:
     # A new field after each edit. The next edit may bring the old text, which would look typed.
     field = f"{_FIELD}-{state.history().done}"
+    text, _ = st.session_state.get(state.MISTAKE, (drawing.einsum, None))
 
     def retype() -> None:
-        if st.session_state["page"] == "draw" and st.session_state.get(field, text) != text:
-            typed, before = st.session_state[field], state.current()
-            try:
-                state.replace(before.retyped(typed))
-            except EquationError as error:
-                st.session_state[state.MISTAKE] = typed, error
-            else:
-                notes.note_typed(typed, before)
+        typed = st.session_state.get(field, text)
+        if st.session_state["page"] != "draw" or typed == text:
+            return
+        before = state.current()
+        try:
+            state.replace(before.retyped(read_drawing(typed)))
+        except EquationError as error:
+            st.session_state[state.MISTAKE] = typed, error
+        else:
+            notes.note_typed(typed, before)
 
-    text = st.session_state.get(state.MISTAKE, [drawing.einsum])[0]
     if st.session_state.get(field) != text:
         st.session_state[field] = text
     st.text_input(
@@ -62,8 +64,9 @@ def ask_for_einsum(drawing: Drawing) -> None:
 
 
 def show_mistake() -> None:
-    if found := st.session_state.get(state.MISTAKE):
-        show_figure("mistake", "", mistake(found[1]))
+    if state.MISTAKE in st.session_state:
+        _, error = st.session_state[state.MISTAKE]
+        show_figure("mistake", "", mistake(error))
         st.caption("The drawing stays as it was.")
 
 
@@ -71,25 +74,27 @@ def show(
     drawing: Drawing, height: int, fixed: Mapping[str, int] | None = None, summary: str = ""
 ) -> None:
     """Show the canvas. `fixed` has the sizes that a picture gives to the open indices."""
-    shown = replace(drawing, sizes={**drawing.sizes, **(fixed or {})})
-    ends, markup = graph.cores_by_index(shown.topology), ""
-    if shown.topology:
-        diagram = st.session_state[SHOWN]["The drawing"] = drawn_diagram(shown)
-        picks = {name: at for at, name in enumerate(parts(shown))}
-        markup = inline_svg(replace(diagram, picks=picks))
+    fixed = fixed or {}
+    shown = drawing.with_sizes(fixed)
+    markup = ""
+    if not shown.is_empty:
+        picks = {name: position for position, name in enumerate(shown.parts)}
+        markup = inline_svg(replace(state.diagram_of(shown), picks=picks))
     history = state.history()
     data = {
         "markup": markup,
-        "cores": [{"name": n, "at": [at.real, at.imag]} for n, at in shown.places.items()],
+        "cores": [
+            {"name": name, "at": [place.real, place.imag]} for name, place in shown.places.items()
+        ],
         "indices": [
             {
-                "name": i,
-                "ends": ends[i],
-                "size": n,
-                "isOpen": i in shown.physical,
-                "isFixed": i in (fixed or {}),
+                "name": index,
+                "ends": shown.graph.cores_by_index[index],
+                "size": size,
+                "isOpen": index in shown.graph.output,
+                "isFixed": index in fixed,
             }
-            for i, n in shown.sizes.items()
+            for index, size in shown.sizes.items()
         ],
         "summary": summary,
         "notice": st.session_state.pop(state.REFUSAL, None) or _unfinished(shown),
@@ -97,7 +102,7 @@ def show(
         "redo": bool(history.redo),
         "done": history.done,
         "height": height,
-        "mostSize": MOST_SIZE,
+        "maxSize": MAX_SIZE,
     }
     component = component_beside(__file__)
     component(key=_KEY, data=json.dumps(data).encode(), on_edits_change=_take_edits)
@@ -110,7 +115,7 @@ def _take_edits() -> None:
     for number, name, *arguments in sent:
         if number > history.done:
             if name in _EDITS:
-                state.edit(lambda drawing: _EDITS[name](drawing, *arguments))  # noqa: B023
+                state.edit(_EDITS[name], *arguments)
             else:
                 state.undo(is_redo=name == "redo")
             history.done = number
@@ -118,7 +123,7 @@ def _take_edits() -> None:
 
 def summary_of(drawing: Drawing) -> str:
     """Say what the drawing is, if the gallery knows, and what it costs."""
-    if not drawing.topology:
+    if drawing.is_empty:
         return ""
     return f"{remark_on(drawing.einsum)} {_cost(state.plan_of(drawing))}".strip()
 
@@ -128,23 +133,21 @@ def _cost(plan: Plan) -> str:
     if len(plan.shapes) == 1:
         return f"The result {result}. It takes no multiplication."
     order = "at best" if plan.is_optimal else "in the best order found"
-    cost, largest = (
-        large_count(plan.multiplications, "multiplication"),
-        large_count(plan.largest, "number"),
-    )
-    said = f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
-    if lone := [index for step in plan.steps for index in step.lone]:
-        said += f" {lone_sums_text(lone)}"
-    return said
+    cost = large_count(plan.multiplications, "multiplication")
+    largest = large_count(plan.largest, "number")
+    text = f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
+    lone = [index for step in plan.steps for index in step.lone]
+    return f"{text} {lone_sums_text(lone)}" if lone else text
 
 
 def _unfinished(drawing: Drawing) -> str:
-    if not drawing.topology:
+    if drawing.is_empty:
         return "There is no core yet. Click the canvas to add one, or type an einsum."
-    if not (bare := [name for name, own in drawing.topology.items() if not own]):
+    bare = [name for name, axes in drawing.graph.cores.items() if not axes]
+    if not bare:
         return ""
-    one = len(bare) == 1
-    return (
-        f"{and_list(bare)} {'has' if one else 'have'} no index yet, and so "
-        f"{'is one number' if one else 'are single numbers'}. Drag from a core to give it one."
-    )
+    if len(bare) == 1:
+        fact = f"{bare[0]} has no index yet, and so is one number."
+    else:
+        fact = f"{and_list(bare)} have no index yet, and so are single numbers."
+    return f"{fact} Drag from a core to give it one."

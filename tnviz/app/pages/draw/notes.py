@@ -6,10 +6,11 @@ import streamlit as st
 
 from tnviz._support.wording import and_list
 from tnviz.app.pages.draw import state
-from tnviz.app.runtime import url_state
+from tnviz.app.pages.draw.settings import OF_THE_DRAWING
 from tnviz.app.widgets.display import literal
-from tnviz.networks.drawing import LIMITS, USUAL_SIZE, Drawing, ignored_sizes, without_ellipsis
+from tnviz.networks.drawing import LIMITS, USUAL_SIZE, Drawing
 from tnviz.networks.equations import other_reading, reading_remark
+from tnviz.networks.links import ignored_sizes, link_of, read_drawing, without_ellipsis
 
 
 class Note(NamedTuple):
@@ -24,29 +25,31 @@ class Note(NamedTuple):
 def note_typed(text: str, before: Drawing) -> None:
     """Note how the text was read, and which sizes it did not inherit."""
     drawing = state.current()
-    found = _about_reading(text, drawing)
-    if (resized := drawing.sized_like(before)) != drawing:
-        said = f"This is a new network, so every size is {USUAL_SIZE}."
-        found.append(Note(said, drawing, "Use the earlier sizes", resized))
-    st.session_state[state.NOTES] = found
+    notes = _about_reading(text, drawing)
+    resized = drawing.sized_like(before)
+    if resized != drawing:
+        sentence = f"This is a new network, so every size is {USUAL_SIZE}."
+        notes.append(Note(sentence, drawing, "Use the earlier sizes", resized))
+    st.session_state[state.NOTES] = notes
 
 
 def show(drawing: Drawing) -> None:
     """Show the notes. They outlast an edit, or the canvas would move under the visitor's finger."""
     if state.MISTAKE in st.session_state:  # under which they would seem to be about its text
         return
-    network, sizes, cores = map(url_state.read, state.KEYS)
-    if network and [network, sizes, cores] != list(drawing.link.values()):  # not our own link
-        found = _about_reading(network, drawing)
-        if ignored := ignored_sizes(sizes or "", drawing):
+    network, sizes, cores = (setting.text() for setting in OF_THE_DRAWING)
+    if network and [network, sizes, cores] != list(link_of(drawing).values()):  # not our own link
+        notes = _about_reading(network, drawing)
+        ignored = ignored_sizes(sizes or "", drawing)
+        if ignored:
             listed = and_list(list(map(literal, ignored)))
-            found.append(Note(f"These sizes in the link could not be used: {listed}.", drawing))
-        st.session_state[state.NOTES] = found
+            notes.append(Note(f"These sizes in the link could not be used: {listed}.", drawing))
+        st.session_state[state.NOTES] = notes
     for note in st.session_state.get(state.NOTES, ()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(note.text, width="content")
             if note.other:
-                is_edited = note.about.link != drawing.link
+                is_edited = link_of(note.about) != link_of(drawing)
                 st.button(
                     f":primary[{note.offer}]",
                     type="tertiary",
@@ -58,9 +61,11 @@ def show(drawing: Drawing) -> None:
 
 
 def _about_reading(text: str, drawing: Drawing) -> list[Note]:
-    if not drawing.topology or not (said := reading_remark(text, drawing.equation)):
+    remark = "" if drawing.is_empty else reading_remark(text, drawing.graph)
+    if not remark:
         return []
-    if not (other := other_reading(text, drawing.equation, LIMITS)):
-        return [Note(said, drawing)]
+    other = other_reading(text, drawing.graph, LIMITS)
+    if other is None:
+        return [Note(remark, drawing)]
     offer = "Read words instead" if other.as_words else "Read letters instead"
-    return [Note(said, drawing, offer, Drawing.from_link(str(without_ellipsis(other))))]
+    return [Note(remark, drawing, offer, read_drawing(str(without_ellipsis(other))))]

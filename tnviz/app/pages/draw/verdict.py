@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 
 from tnviz._support.wording import error_text
+from tnviz.decompositions.any_network.fit import EinsumFit
 from tnviz.decompositions.base.fit import Fit
-from tnviz.decompositions.einsum_fit import EinsumFit
-from tnviz.networks import graph
+from tnviz.networks.recognition import is_svd, model_name
 
 RIVALS = {"cpd": "a CPD", "tucker": "a Tucker decomposition", "tt": "a tensor train"}
 _TIE = 0.01  # of the error
@@ -14,52 +15,45 @@ _TIE = 0.01  # of the error
 
 def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     """Judge a fit by those of the `others` that are no larger. No model is its own rival."""
-    size, entries = fit.n_parameters, math.prod(fit.shape)
+    size = fit.n_parameters
+    entries = math.prod(fit.shape)
     if size >= entries:
         return f"The tensor itself has {entries:,}, so nothing is saved."
-    method = _method_of(fit)
-    if method == "cpd" and len(fit.equation.output) == 2:
+    if is_svd(fit.graph):
         return (
             "**It is the truncated SVD,** which no other matrix of its rank beats. On a matrix, "
             "the CPD, Tucker and the train all come to that."
         )
-    small = [each for each in others if each.n_parameters <= size]
-    rivals = [each for each in small if each.name != method]
+    method = model_name(fit.graph)
+    small = sorted(
+        (other for other in others if other.n_parameters <= size), key=attrgetter("error")
+    )
+    rivals = [other for other in small if other.name != method]
     sentences = [f"It is {RIVALS[method]}."] if method else []
     if rivals:
-        sentences.append(_comparison(fit, min(rivals, key=lambda each: each.error)))
+        sentences.append(_comparison(fit, rivals[0]))
     else:
         sentences.append("No other decomposition here is that small.")
-    kin = [each for each in small if each.name == method and each.model_ranks != fit.ranks]
-    if better := [each for each in kin if each.error < fit.error and not _is_tie(fit, each)]:
-        best = min(better, key=lambda each: each.error)
-        ranks = ", ".join(map(str, best.model_ranks))
-        sentences.append(f"With bonds of {ranks}, it would reach {error_text(best.error)}.")
+    kin = [other for other in small if other.name == method and other.model_ranks != fit.ranks]
+    better = [other for other in kin if other.error < fit.error and not _is_tie(fit, other)]
+    if better:
+        ranks = ", ".join(map(str, better[0].model_ranks))
+        sentences.append(f"With bonds of {ranks}, it would reach {error_text(better[0].error)}.")
     return " ".join(sentences)
 
 
-def _method_of(fit: EinsumFit) -> str | None:
-    physical = tuple(fit.equation.output)
-    topology = graph.without_weights(fit.equation.topology, physical)
-    if graph.cpd_bond(topology, physical):
-        return "cpd"
-    if graph.is_tucker(topology, physical):
-        return "tucker"
-    return "tt" if graph.is_train(topology, physical) else None
-
-
 def _comparison(fit: EinsumFit, best: Fit) -> str:
-    found = (
+    facts = (
         f"within that size, its best rival is {best.label}, with {best.n_parameters:,} numbers "
         f"and an error of {error_text(best.error)}"
     )
     if _is_tie(fit, best):
-        return f"**It is a tie:** {found}."
+        return f"**It is a tie:** {facts}."
     if fit.error > best.error:
-        return f"**Not better yet:** {found}."
+        return f"**Not better yet:** {facts}."
     # A win must not rest on the rivals' limits, or on their coarser steps in size.
     is_fair = best.n_parameters >= 0.9 * fit.n_parameters
-    return f"**{'Yours is better' if is_fair else 'Yours is closer, but larger'}:** {found}."
+    return f"**{'Yours is better' if is_fair else 'Yours is closer, but larger'}:** {facts}."
 
 
 def _is_tie(fit: Fit, other: Fit) -> bool:

@@ -1,24 +1,42 @@
 """Places a connected graph's points so that wires are about 1 long, clear and seldom crossed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 
 Points = NDArray[np.complex128]
 
-CLEARANCE = 0.3
-_STARTS, _STEPS, _IN_LINE = 16, 120, 0.16
+CLEARANCE = 0.3  # between a point and a wire that does not end there
+_STARTS = 16
+_STEPS = 120
+_IN_LINE = 0.16  # points that are nearer along an axis are lined up
 _FLATTENING = 0.8  # a page is wider than it is high
-_UNTANGLED_STARTS, _PASSES = 3, 4
+_UNTANGLED_STARTS = 3
+_PASSES = 4
 _LONGEST_ROW = 7
+# The offsets that a point tries: none, and twelve directions at five distances.
 NEARBY = np.append(0, np.outer([0.2, 0.45, 0.8, 1.3, 2], np.exp(2j * np.pi * np.arange(12) / 12)))
 
 
+class _Cost(NamedTuple):
+    """The faults of a layout, the worst first."""
+
+    crowding: float
+    crossings: int
+    stress: float
+
+
 def placed(lengths: Mapping[tuple[int, ...], float], count: int, reading: Sequence[int]) -> Points:
-    """`lengths` has each wire by its two ends. The points in `reading` run from the top left."""
+    """Place `count` points, so that those in `reading` run from the top left.
+
+    Args:
+        lengths: of each wire, by its two ends.
+    """
     if count == 1:
         return np.zeros(1, complex)
     wires = np.array(list(lengths), int)
@@ -38,14 +56,18 @@ def tangle(spots: Points, ends: Points, points: Points, wires: Points) -> Floats
 
     A crossing counts 1, and a wire that touches a point counts more.
     """
-    here, (starts, stops) = spots[:, None, None], wires.T
-    crossings = _cross(here, ends[:, None], starts, stops).sum(axis=(1, 2))
+    here = spots[:, None, None]
+    starts, stops = wires.T
+    crossed = _cross(here, ends[:, None], starts, stops).sum(axis=(1, 2))
     to_own = np.where(points == ends[:, None], np.inf, gaps(points, here, ends[:, None]))
-    near = (to_own, gaps(here, starts, stops), abs(here - points) / 2.2)
-    return crossings + 20 * sum(np.maximum(CLEARANCE - each, 0).sum(axis=(1, 2)) for each in near)
+    distances = (to_own, gaps(here, starts, stops), abs(here - points) / 2.2)
+    touching = sum(np.maximum(CLEARANCE - gap, 0).sum(axis=(1, 2)) for gap in distances)
+    return crossed + 20 * touching
 
 
 def _cross(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
+    """Tell whether the wire from a to b crosses that from c to d."""
+
     def straddles(start: Points, end: Points, first: Points, second: Points) -> NDArray[np.bool_]:
         way = (end - start).conj()
         return ((first - start) * way).imag * ((second - start) * way).imag < -1e-9
@@ -54,6 +76,7 @@ def _cross(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
 
 
 def _distances(lengths: Mapping[tuple[int, ...], float], count: int) -> Floats:
+    """Find all shortest paths. SciPy's import would take forty times as long as a whole layout."""
     distances = np.where(np.eye(count), 0, np.inf)
     for (a, b), length in lengths.items():
         distances[a, b] = distances[b, a] = length
@@ -74,16 +97,21 @@ def _tidiest(distances: Floats, wires: Indices) -> Points:
         points = (weights * distances * apart / (abs(apart) + 1e-12)).sum(axis=2) @ inverse
     circle = np.exp(2j * np.pi * np.arange(count) / count) * max(count / 5, 1)
 
-    def cost(each: Points) -> tuple[float, int, float]:
-        stress = (weights * (abs(each[:, None] - each) - distances) ** 2).sum()
-        return max(0.8 * CLEARANCE - _clearance(each, wires), 0), crossings(each[wires]), stress
+    def cost(layout: Points) -> _Cost:
+        crowding = max(0.8 * CLEARANCE - _clearance(layout, wires), 0)
+        stress = (weights * (abs(layout[:, None] - layout) - distances) ** 2).sum()
+        return _Cost(crowding, crossings(layout[wires]), stress)
+
+    def flatness(layout: Points) -> tuple[int, float]:
+        crowding, crossed, _ = cost(layout)
+        return crossed, crowding
 
     tried = sorted(np.vstack([points, circle]), key=cost)
-    if cost(tried[0])[:2] == (0, 0):
+    if flatness(tried[0]) == (0, 0):
         return tried[0]
-    flat = sorted(_tutte_layouts(wires, count), key=lambda each: cost(each)[1::-1])
-    starts = [1.4 * each for each in tried[:_UNTANGLED_STARTS]] + flat[:_UNTANGLED_STARTS]
-    return min([tried[0], *(_untangled(each, wires, distances) for each in starts)], key=cost)
+    flat = sorted(_tutte_layouts(wires, count), key=flatness)
+    starts = [1.4 * layout for layout in tried[:_UNTANGLED_STARTS]] + flat[:_UNTANGLED_STARTS]
+    return min([tried[0], *(_untangled(start, wires, distances) for start in starts)], key=cost)
 
 
 def _tutte_layouts(wires: Indices, count: int) -> Iterator[Points]:
@@ -94,17 +122,27 @@ def _tutte_layouts(wires: Indices, count: int) -> Iterator[Points]:
     adjacent = np.zeros((count, count))
     adjacent[wires[:, 0], wires[:, 1]] = adjacent[wires[:, 1], wires[:, 0]] = 1
     for first, last in wires.tolist():
-        paths, ahead = {first: [first]}, [first]
-        for at in ahead:
-            for new in np.flatnonzero(adjacent[at]).tolist():
-                if new not in paths and (at, new) != (first, last):
-                    paths[new] = [*paths[at], new]
-                    ahead.append(new)
-        if cycle := paths.get(last):
-            system, pinned = np.diag(adjacent.sum(axis=1)) - adjacent, np.zeros(count, complex)
-            system[cycle] = np.eye(count)[cycle]
-            pinned[cycle] = np.exp(2j * np.pi * np.arange(len(cycle)) / len(cycle))
-            yield np.linalg.solve(system, pinned) * count**0.5 * 2.4 / min(len(cycle), 5)
+        cycle = _shortest_cycle(adjacent, first, last)
+        if not cycle:
+            continue
+        system = np.diag(adjacent.sum(axis=1)) - adjacent
+        system[cycle] = np.eye(count)[cycle]
+        pinned = np.zeros(count, complex)
+        pinned[cycle] = np.exp(2j * np.pi * np.arange(len(cycle)) / len(cycle))
+        yield np.linalg.solve(system, pinned) * count**0.5 * 2.4 / min(len(cycle), 5)
+
+
+def _shortest_cycle(adjacent: Floats, first: int, last: int) -> list[int]:
+    """List the points of a shortest way from `first` to `last` without their wire, if any."""
+    others = adjacent.copy()
+    others[first, last] = 0
+    reached, predecessors = late_import("scipy.sparse.csgraph").breadth_first_order(others, first)
+    if last not in reached:
+        return []
+    cycle = [last]
+    while cycle[0] != first:
+        cycle.insert(0, predecessors[cycle[0]])
+    return cycle
 
 
 def _untangled(points: Points, wires: Indices, distances: Floats) -> Points:
@@ -112,14 +150,15 @@ def _untangled(points: Points, wires: Indices, distances: Floats) -> Points:
     points = points.copy()
     for _ in range(_PASSES):
         before = points.copy()
-        for at in range(len(points)):
-            is_own, others = (wires == at).any(axis=1), np.delete(points, at)
-            ends, spots = points[wires[is_own].sum(axis=1) - at], points[at] + NEARBY
-            stretch = abs(spots[:, None] - others) / np.delete(distances[at], at)
+        for point in range(len(points)):
+            is_own = (wires == point).any(axis=1)
+            others = np.delete(points, point)
+            ends = points[wires[is_own].sum(axis=1) - point]
+            spots = points[point] + NEARBY
+            stretch = abs(spots[:, None] - others) / np.delete(distances[point], point)
             stress = 0.05 * np.square(stretch - 1.4).mean(axis=1) + 0.02 * abs(NEARBY)
-            points[at] = spots[
-                (tangle(spots, ends, others, points[wires[~is_own]]) + stress).argmin()
-            ]
+            rating = tangle(spots, ends, others, points[wires[~is_own]]) + stress
+            points[point] = spots[rating.argmin()]
         if (points == before).all():
             break
     return points
@@ -128,9 +167,9 @@ def _untangled(points: Points, wires: Indices, distances: Floats) -> Points:
 def _clearance(points: Points, wires: Indices) -> float:
     """Measure the least distance from a point to a wire that does not end there."""
     starts, ends = points[wires].T
-    found = gaps(points[:, None], starts, ends)
-    found[wires.T, np.arange(len(wires))] = np.inf
-    return min(found.min(), abs(ends - starts).min() / 2)
+    distances = gaps(points[:, None], starts, ends)
+    distances[wires.T, np.arange(len(wires))] = np.inf
+    return min(distances.min(), abs(ends - starts).min() / 2)
 
 
 def crossings(wires: Points) -> int:
@@ -143,18 +182,20 @@ def _oriented(points: Points, wires: Indices, reading: Sequence[int]) -> Points:
     points = points - points.mean()
     spans = points[wires] @ np.array([1, -1])
     turned = [points * turn * abs(span) / span for span in spans for turn in (1, 1j)]
-    points = min(turned, key=lambda each: np.ptp(each.imag))
-    xs, ys = _snapped(points.real), _snapped(points.imag)
+    points = min(turned, key=lambda layout: np.ptp(layout.imag))
+    xs = _snapped(points.real)
+    ys = _snapped(points.imag)
     if _clearance(xs + 1j * ys, wires) < min(CLEARANCE, _clearance(points, wires)):
         xs, ys = points.real, points.imag
     priority = np.linspace(1, -1, len(reading))
     mirrored = (x * xs + 1j * _FLATTENING * y * ys for x in (1, -1) for y in (1, -1))
-    return min(mirrored, key=lambda each: ((1 - 1j) * priority @ each[list(reading)]).real)
+    return min(mirrored, key=lambda layout: ((1 - 1j) * priority @ layout[list(reading)]).real)
 
 
 def _snapped(values: Floats) -> Floats:
     """Make nearly equal values equal."""
-    order, result = np.argsort(values), values.copy()
+    order = np.argsort(values)
+    result = values.copy()
     for group in np.split(order, np.flatnonzero(np.diff(values[order]) > _IN_LINE) + 1):
         if np.ptp(values[group]) < 2 * _IN_LINE:
             result[group] = values[group].mean()

@@ -7,10 +7,25 @@ from typing import Literal, NamedTuple
 
 from tnviz.plot.spec.figure import Figure
 
-SPACE, LINE = 0.28, 1.2  # a space and a line, relative to the font size
+SPACE = 0.28  # relative to the font size
+LINE = 1.2  # likewise
 TINT = 0.25  # how much of its colour fills a contraction core
 _MARGIN = 4
 _PRINTED_WIDTH = 660  # 17.5 cm
+
+
+@dataclass(frozen=True)
+class Style:
+    """A diagram's sizes in pixels. `pitch` is a bond's least length, and `leg` a physical index's.
+
+    `separation` is the first value tried for that of `Occupancy`.
+    """
+
+    radius: float
+    font: float
+    pitch: float
+    leg: float
+    separation: float = 2.0
 
 
 class Word(NamedTuple):
@@ -51,6 +66,8 @@ class Label:
 
 @dataclass(frozen=True)
 class Strand:
+    """A line through some points. A sum's bond has one for each summand."""
+
     points: tuple[complex, ...]
     width: float
     colour: str | None = None
@@ -102,6 +119,8 @@ class Diagram(Figure):
     room: tuple[complex, ...] = ()
 
     def recoloured(self, names: Collection[str], colour: str | None) -> "Diagram":
+        """Give the named parts another colour, and their strands enough width to show it."""
+
         def painted(part: Part) -> Part:
             strands = tuple(replace(s, colour=colour, width=max(s.width, 3)) for s in part.strands)
             nodes = tuple(replace(node, colour=colour) for node in part.nodes)
@@ -116,14 +135,18 @@ class Diagram(Figure):
 
     @cached_property
     def box(self) -> Box:
-        corners = [at + side * reach for at, reach in _extents(self.parts) for side in (-1, 1)]
-        corners += self.room
-        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
-        left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
+        corners = list(self.room)
+        for centre, reach in _extents(self.parts):
+            corners += [centre - reach, centre + reach]
+        xs = [corner.real for corner in corners]
+        ys = [corner.imag for corner in corners]
+        left = min(xs) - _MARGIN
+        top = min(ys) - _MARGIN
         return Box(left, top, max(xs) + _MARGIN - left, max(ys) + _MARGIN - top)
 
 
 def _extents(parts: Iterable[Part]) -> Iterator[tuple[complex, complex]]:
+    """Yield the centre of each shape, with the offset to its corner."""
     for part in parts:
         yield from ((p, s.width * (0.5 + 0.5j)) for s in part.strands for p in s.points)
         yield from ((node.centre, node.radius * (1 + 1j)) for node in part.nodes)
@@ -131,6 +154,9 @@ def _extents(parts: Iterable[Part]) -> Iterator[tuple[complex, complex]]:
 
 
 def _width(letter: str) -> float:
+    """Give a letter's width, relative to the font size."""
     if letter in "mwMW":
         return 0.95
-    return 0.76 if letter in "+=−" or letter.isupper() else 0.34 if letter in "ijl." else 0.57
+    if letter in "+=−" or letter.isupper():
+        return 0.76
+    return 0.34 if letter in "ijl." else 0.57
