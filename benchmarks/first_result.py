@@ -17,7 +17,7 @@ import tnviz
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial, prepared_inputs, run_trial, steps_for_a_split
 
 TURNS = 3
@@ -42,7 +42,7 @@ def plain_svc(dataset: tnviz.Dataset, trial: Trial, **settings: str) -> float:
 
 
 def row(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str]:
-    shared = Steps()
+    shared = TrialSteps()
     prepared_inputs(shared, dataset.freeze(), trial.features.kind)
 
     def ours() -> float:

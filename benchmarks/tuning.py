@@ -19,7 +19,7 @@ from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.explanation import FAR, strangeness
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial
 
 SEED, EDGES = 1, ("edges", "both")
@@ -77,7 +77,7 @@ def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
         labels = np.unique(others.labels, return_inverse=True)[1]
         known = replace(others, labels=labels, class_names=faces.class_names[:35]).freeze()
         split = Split(0.7, seed=draw)
-        strangeness_of = partial(strangeness, Steps(), known, split)
+        strangeness_of = partial(strangeness, TrialSteps(), known, split)
         groups = (faces.images[is_left], known.images[split.indices(known)[1]])
         shares.append([np.mean([strangeness_of(x) >= FAR for x in group]) for group in groups])
     print("\nCalled far: {:.1%} of strangers, {:.1%} of known people".format(*np.mean(shares, 0)))

@@ -1,121 +1,262 @@
-"""Every control at both ends on every built-in set, and nonsense in every link parameter.
+"""Every declared setting at both of its ends, and nonsense in every link parameter.
 
-It takes too long for `make test`. Run it with `make extremes`.
+Each case says what it expects: a finished view in which the control has a certain value, or a
+certain message. They take too long for `make test`. Run them with `make extremes`.
 """
 
-import inspect
-import warnings
-from itertools import islice
-from time import perf_counter
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
-import streamlit as st
 
-from tests.app.visiting import NONSENSE, markup, prose, visit
-from tnviz._support.errors import InputError
+import tnviz
+from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
+from tests.support import labelled
 from tnviz.app.navigation import PAGES
-from tnviz.app.pages import classify
-from tnviz.app.runtime import waiting
-from tnviz.app.widgets import controls, eth80_setup
+from tnviz.app.widgets import settings as kinds
+from tnviz.app.widgets.settings import (
+    Menu,
+    Multiselect,
+    Setting,
+    Slider,
+    Sliders,
+    Steps,
+    TextField,
+    Toggle,
+)
 from tnviz.course.lessons import course
-from tnviz.data.bundled import BUNDLED
-from tnviz.networks.examples import DRAWINGS, TOPOLOGIES
+from tnviz.experiments.perturbations import PERTURBATIONS
 
-SETS = [{"data": name} for name in ("orl", "shapes", "eth80")]
-STARTS = {
-    "learn": [{"lesson": name} for name in course()],
-    "data": SETS,
-    "analyse": [{"tensor": name} for name in ("serology", "il2")],
-    "draw": [{"network": einsum, "sizes": sizes} for _, _, (einsum, sizes, _) in DRAWINGS.values()],
-    "common": SETS,
-    "fusion": SETS,
-    "networks": [{"topology": n} for n in TOPOLOGIES] + [s | {"fill": "images"} for s in SETS],
-    "classify": [each | {"features": "ll1,sum,pca", "repeats": 1} for each in SETS],
-    "papers": [{"data": "orl"}, {"data": "eth80"}],
-    "compare": [each | {"tensor": kind} for each in SETS for kind in ("image", "group", "set")]
-    + [{"tensor": kind} for kind in ("planted", *BUNDLED)],
+ENTRIES = {entry.name: entry for entry in PAGES}
+CLASSIFY = "data=shapes&repeats=1&train=10&features=none&classifier=1-nn"
+UPLOADED = "tensor=own&upload=cube"  # such a visitor sends `cube()` before they see the view
+# Links that between them show every control of a page. A control is tried once for each range that
+# it has in them, in the first that shows it so.
+VIEWS = {
+    "home": [""],
+    "learn": [f"lesson={name}" for name in course()],
+    "data": ["", "data=shapes"],
+    "analyse": [
+        *(f"{UPLOADED}&view={view}" for view in ("components", "look", "rank", "check", "save")),
+        f"{UPLOADED}&view=prepare&band=10",
+        f"{UPLOADED}&view=components&model=tucker",
+        f"{UPLOADED}&view=components&model=ll1",
+        "tensor=serology&view=components&starts=1",
+    ],
+    "compare": [
+        "tensor=planted&budget=300&methods=cpd,ll1,tucker,tt,ring,svd",
+        "tensor=planted&budget=300&methods=none&view=inside",
+        "tensor=image&budget=300&methods=cpd,tucker,tt,ring,svd",
+        "data=shapes&budget=300&methods=none&view=inside&fit=tt",
+        f"{UPLOADED}&methods=svd",
+    ],
+    "networks": [
+        "summands=6&topology=chain",
+        "summands=6&topology=chain&fill=images&data=shapes",
+        "topology=own&einsum=abcd,ia,jb,kc,ld",
+    ],
+    "draw": [],
+    "common": ["data=shapes&terms=1&rank=2", "group=s1&terms=1&rank=2"],
+    "fusion": ["data=shapes", "", "data=shapes&channels=edges"],
+    "classify": [
+        CLASSIFY,
+        f"{CLASSIFY}&features=ll1-weights&terms=1&rank=1",
+        f"{CLASSIFY}&features=pca,stacking&components=2",
+        f"{CLASSIFY}&features=pca,stacking&components=2&view=rank",
+        f"{CLASSIFY}&classifier=rbf-svm",
+        f"{CLASSIFY}&classifier=lda-cosine",
+        *(f"{CLASSIFY}&view=perturb&perturb={name}" for name in PERTURBATIONS),
+    ],
+    "papers": ["", "data=eth80"],
 }
-IN_STARTS = {"data", "tensor", "lesson", "topology", "fill"}
-PATIENCE = 15  # seconds, after which a visit is given up with a warning
-JOBS = 4  # of a page that fills in live: one for each row
 
-# From a control's arguments to the values that a link would hold.
-ENDS = {
-    "slider": lambda least, most, **_: [least, most],
-    "sliders": lambda limits, **_: [",".join(map(str, e)) for e in ([1] * len(limits), limits)],
-    "select_slider": lambda steps, **_: [steps[0], steps[-1]],
-    "seed": lambda **_: [controls.MOST_SEED],
-    "toggle": lambda **_: ["on"],
-    "switch": lambda options, **_: list(options),
-    "menu": lambda options, **_: list(options)[:: 1 if len(options) < 15 else len(options) - 1],
-    "multiselect": lambda options, **_: [controls.NONE, ",".join(options)],
-    "text_input": lambda **_: NONSENSE,
+# The cases that end in a message instead of a view. A page of "*" is any, and so is a value.
+MESSAGES = {
+    ("*", "data", "eth80"): "Get ETH-80",
+    ("*", "data", "own"): "Open your own data",
+    ("*", "tensor", "own"): "Open your own data",
+    ("networks", "einsum", "*"): "At character",
 }
+MAX_OPTIONS = 15  # of a longer menu, only the first and the last are tried
+TOO_MANY_DIGITS = "9" * 5000  # `int` refuses it, and `float` reads it as infinity
+NONSENSE = ["\0💥<b>`*[a](b)", "nan", ",,x", TOO_MANY_DIGITS]
+
+
+class Case(NamedTuple):
+    """What a link says of a setting, and the value that its control must then have."""
+
+    text: str
+    value: object
+
+
+class View(NamedTuple):
+    """A page's controls, each with its value, and what else it shows.
+
+    Attributes:
+        is_finished: it came to its Save menu, and showed no error.
+    """
+
+    controls: dict[str, tuple[Setting, object]]
+    is_finished: bool
+    figures: list[str]
+    text: str
+
+    @property
+    def values(self):
+        return {name: value for name, (_, value) in self.controls.items()}
+
+
+def cube():
+    """Write a small table of fluorescence: samples by emission by excitation."""
+    x = labelled(np.abs(tnviz.planted_tensor(2, 0.05)[:36:3, :30:3, :24:3]))
+    x = x.assign_coords(emission=np.arange(300, 400, 10), excitation=np.arange(250, 330, 10))
+    return x.to_dataframe("value").reset_index().to_csv(index=False).encode()
+
+
+def cases(setting):
+    """List a control's extremes. Numbers lie beyond its ends, so they must be clipped to them."""
+    match setting:
+        case Slider(minimum=minimum, maximum=maximum):
+            return [Case(str(minimum - 1), minimum), Case(str(maximum + 1), maximum)]
+        case Sliders(limits=limits) if limits:
+            below = Case(setting.link_text([0] * len(limits)), (1,) * len(limits))
+            above = Case(setting.link_text([limit + 1 for limit in limits]), tuple(limits))
+            return [below, above]
+        case Sliders():
+            return []
+        case Steps(steps=steps):
+            return [Case("-inf", steps[0]), Case("inf", steps[-1])]
+        case Menu(options=options):
+            names = list(options)
+            if len(names) > MAX_OPTIONS:
+                names = [names[0], names[-1]]
+            return [Case(name, name) for name in names]
+        case Multiselect(options=options):
+            return [Case(setting.link_text(names), names) for names in ([], list(options))]
+        case Toggle():
+            return [Case("on", True), Case("off", False)]
+        case TextField():
+            return [Case(text, text) for text in NONSENSE]
+    raise AssertionError(f"No cases for a {type(setting).__name__}.")
+
+
+def nonsense_link(settings, text):
+    """Put a text in every parameter to which it is no value."""
+    readers = (TextField, Steps) if text == TOO_MANY_DIGITS else TextField
+    taking = {setting.name for setting in settings if isinstance(setting, readers)}
+    names = [setting.name for setting in settings if setting.name not in taking]
+    return dict.fromkeys([*names, "unheard-of"], text)
+
+
+def expected_message(page, name, text):
+    for key, message in MESSAGES.items():
+        if all(map(fnmatchcase, (page, name, text), key)):
+            return message
+    return None
 
 
 @pytest.fixture
-def ends(monkeypatch):
-    """Fills with the ends of each control that a page shows."""
-    found = {}
-    for name, ends_of in ENDS.items():
-        control = getattr(controls, name)
+def look(monkeypatch, offered):
+    """Gives the `View` at a link."""
+    controls = {}
 
-        def recording(*args, control=control, ends_of=ends_of, **kwargs):
-            given = inspect.signature(control).bind(*args, **kwargs).arguments
-            found.setdefault(given.get("key", "seed"), ends_of(**given))
-            return control(*args, **kwargs)
+    def recording(show):
+        def recorded(setting, *args, **kwargs):
+            value = show(setting, *args, **kwargs)
+            controls[setting.name] = setting, value
+            return value
 
-        monkeypatch.setattr(controls, name, recording)
-    return found
+        return recorded
 
+    for kind in vars(kinds).values():
+        if isinstance(kind, type) and "show" in vars(kind):
+            monkeypatch.setattr(kind, "show", recording(kind.show))
 
-@pytest.fixture(autouse=True)
-def _bounded_work(monkeypatch, eth80):
-    def run_a_few(pending, failure, **__):
-        if "has run" not in st.session_state:
-            st.session_state["has run"] = True
-            for job in islice(pending, JOBS):
-                job()
-            st.rerun()
+    def look(page, link):
+        if "upload" in link:
+            app = click(upload(visit("data", data="own"), {"cube.csv": cube()}), "Use this tensor")
+            open_link = partial(go_to, app)
+        else:
+            open_link = visit
+        controls.clear()
+        offered.clear()
+        app = open_link(page, **link)
+        headings = [element.value for element in (*app.title, *app.info)]
+        text = " ".join([*headings, prose(app), figure_text(app)])
+        is_finished = bool(offered) and "That did not work" not in text
+        if is_finished and offered[-1].unfinished:  # conftest.py stops a chart from filling in
+            is_finished = offered[-1].unfinished_figure is not None
+        return View(dict(controls), is_finished, list(shown(app)), text)
 
-    def give_up(*_):
-        if perf_counter() - st.session_state.setdefault("began", perf_counter()) > PATIENCE:
-            raise InputError("Given up.")
-
-    monkeypatch.setattr(classify, "run_next", run_a_few)
-    monkeypatch.setattr(waiting, "_stop_if_outdated", give_up)
-    monkeypatch.setattr(eth80_setup, "_installed", lambda _given: eth80)
-
-
-def check(page, link):
-    print(page, link)  # shown on a failure
-    app = visit(page, **link)
-    has_editor = any(each.proto.component_name == "editor" for each in app.get("bidi_component"))
-    has_files = link.get("view") == "save" and app.get("download_button")
-    asks_for_a_file = link.get("picture") == "own" and app.file_uploader
-    assert markup(app) or has_editor or has_files or asks_for_a_file or app.text or app.info
-    if "Given up." in prose(app):
-        warnings.warn(f"Still at work after {PATIENCE} s: {page} {link}", stacklevel=1)
+    return look
 
 
-@pytest.mark.parametrize(
-    ("page", "start"), [(page, link) for page in STARTS for link in STARTS[page]], ids=str
-)
-def test_both_ends_of_every_control(page, start, ends):
-    def explore(link):
-        known = set(ends)
-        check(page, link)
-        for key in [key for key in ends if key not in known | IN_STARTS]:
-            for value in ends[key]:
-                explore(link | {key: value})  # a view or a method may bring further controls
-
-    explore(start)
+@pytest.fixture(scope="module")
+def surveys():
+    return {}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_nonsense_in_each_parameter(page):
-    start = {"classify": {"repeats": 1}, "compare": {"tensor": "planted"}}.get(page.name, {})
-    needs = {"einsum": {"topology": "own"}, "frame": {"view": "rising"}, "vary": {"view": "rank"}}
-    for key in page.link_keys.split():
-        for value in NONSENSE:
-            check(page.name, start | needs.get(key, {}) | {key: value})
+@pytest.fixture
+def views(page, look, surveys):
+    """The page's links in `VIEWS`, each with its view."""
+    if page not in surveys:
+        links = [dict(parse_qsl(query)) for query in VIEWS[page]]
+        surveys[page] = [(link, look(page, link)) for link in links]
+    return surveys[page]
+
+
+def distinct_controls(views, pattern):
+    """Yield a setting's controls, one for each range, with the link and the view that have it."""
+    seen = []
+    for link, view in views:
+        for name, (control, _) in view.controls.items():
+            its_range = replace(control, default=None)
+            if fnmatchcase(name, pattern) and its_range not in seen:
+                seen.append(its_range)
+                yield control, link, view
+
+
+DECLARED = [
+    pytest.param(page, setting, id=f"{page}-{setting.name}")
+    for page, entry in ENTRIES.items()
+    for setting in entry.settings()
+]
+
+
+@pytest.mark.parametrize(("page", "declared"), DECLARED)
+def test_the_ends_of_a_control_give_what_is_expected(page, declared, views, look, subtests):
+    controls = list(distinct_controls(views, declared.name))
+    has_control = type(declared) is not Setting
+    assert bool(controls) or not has_control, "Add a link that shows this control to VIEWS."
+    for control, start, opening in controls:
+        for case in cases(control):
+            if case.value == opening.values[control.name]:
+                continue
+            link = start | {control.name: case.text}
+            with subtests.test(f"{start} {control.name}={case.text[:40]!r}"):
+                view = look(page, link)
+                assert view.values[control.name] == case.value
+                if message := expected_message(page, control.name, case.text):
+                    assert message in view.text
+                else:
+                    assert view.is_finished, view.text[-400:]
+
+
+@pytest.mark.parametrize("page", ENTRIES)
+def test_nonsense_in_every_other_parameter_leaves_each_view_as_it_is(page, views, look, subtests):
+    for number, (start, opening) in enumerate(views):
+        assert opening.is_finished, (start, opening.text[-400:])
+        controls = [control for control, _ in opening.controls.values()]
+        # The first view gets every kind of nonsense, and the others one each.
+        texts = [NONSENSE[number % len(NONSENSE)]] if number else NONSENSE
+        for text in texts:
+            link = nonsense_link([*ENTRIES[page].settings(), *controls], text) | start
+            with subtests.test(f"{start} {text[:40]!r}"):
+                view = look(page, link)
+                assert view.is_finished, view.text[-400:]
+                assert view.values == opening.values
+                assert view.figures == opening.figures

@@ -207,3 +207,73 @@ def test_names_reach_markdown_only_as_code():
         texts += [each.label for each in (*page.slider, *page.text_input, *page.multiselect)]
         for text in texts:
             assert ODD not in "".join(text.split("`")[::2])
+
+
+def test_ll1_finds_shared_loadings_and_an_outlier_and_its_files_agree(
+    saved, offered, drawn, tmp_path, monkeypatch
+):
+    values, (_, _, shared) = shared_loadings()
+    values[4] += values.std() * np.random.default_rng(1).random(values.shape[1:])
+    (tmp_path / "a.csv").write_bytes(content := long_csv(in_order(values)))
+    link = {"model": "ll1", "nonnegative": "1,2,3", "starts": 1}
+    page = opened("a.csv", content, view="check", **link)
+    assert "A non-negative LL1 fit of 2 terms of rank 2, shared along excitation," in prose(page)
+    assert "Sample mix5 stands out most" in prose(page)
+    assert "Every term is found again" in prose(click(page, "Leave it out and refit"))
+
+    page.segmented_control(key="control-view").set_value("save").run()
+    arrays = offered[-1].arrays()
+    assert agreement([arrays["ll1_factor_3"]], [shared]) > 0.999
+    sheets = pd.read_excel(
+        io.BytesIO(saved["analyse.xlsx"]()), None, index_col=0, engine="openpyxl"
+    )
+    assert list(sheets["excitation"]) == ["term 1", "term 2"]
+    parts = sheets["Parts"].index
+    factors = (
+        sheets["Scores"][parts],
+        sheets["emission"][parts],
+        sheets["excitation"].iloc[:, [0, 0, 1, 1]],
+    )
+    assert "Excitation, shared" in saved["report.html"]()
+
+    monkeypatch.chdir(tmp_path)
+    exec(saved["analyse.py"](), variables := {})
+    np.testing.assert_allclose(variables["fit"].factors[0], arrays["ll1_factor_1"], atol=1e-8)
+    rebuilt = np.einsum("il,jl,kl->ijk", *factors)
+    np.testing.assert_allclose(variables["fit"].to_tensor(), rebuilt, atol=1e-8)
+    assert len(drawn) == len(offered[-1].figures) == 6
+
+
+def test_the_workbook_rebuilds_an_ll1_whose_parts_share_their_scores(saved, offered):
+    x = in_order(shared_loadings()[0].transpose(2, 0, 1))
+    opened("a.csv", long_csv(x), view="save", model="ll1", shared=1, nonnegative="none", starts=1)
+    sheets = pd.read_excel(
+        io.BytesIO(saved["analyse.xlsx"]()), None, index_col=0, engine="openpyxl"
+    )
+    sizes = sheets["Parts"]["relative norm"]
+    scores = sheets["Scores"][["term 1", "term 1", "term 2", "term 2"]]
+    rebuilt = np.einsum("il,jl,kl,l->ijk", scores, sheets["emission"], sheets["excitation"], sizes)
+    assert distance(offered[-1].arrays()["X"], rebuilt) < 0.05
+    assert f"the parts have the norms {sizes.iloc[0]:.2f} and" in saved["report.html"]()
+
+
+def test_each_model_has_the_controls_and_warnings_that_it_declares():
+    def controls(page):
+        return [each.label for each in (*page.sidebar.slider, *page.sidebar.multiselect)]
+
+    link = {"view": "components", "model": "tucker", "nonnegative": "1,2,3", "starts": 1}
+    page = opened("a.csv", long_csv(X[:, :, :2]), **link)
+    assert "A Tucker fit of ranks (3, 3, 2) explains" in prose(page)
+    assert controls(page)[2:] == ["Excitation rank", "Non-negative along"]
+    page.multiselect(key="control-tucker-nonnegative").set_value(["1", "2", "3"]).run()
+    assert "A non-negative Tucker fit" in prose(page)
+
+    page.segmented_control(key="control-model").set_value("ll1").run()
+    assert controls(page) == ["Terms R", "Rank L of each", "Starts", "Non-negative along"]
+    assert "allows any matrix" not in prose(page)
+    assert "allows any matrix" in prose(page.selectbox(key="control-shared").set_value("1").run())
+
+
+def test_every_models_settings_are_dropped_with_their_tensor():
+    of_models = [*settings.RANKS.values(), *settings.NONNEGATIVE.values(), settings.SHARED]
+    assert {setting.name for setting in of_models} < set(TENSOR_KEYS)

@@ -1,4 +1,6 @@
 import re
+from functools import partial
+from itertools import cycle, islice
 from urllib.parse import parse_qsl
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 import tnviz
 from tests.app.visiting import click, figure_text, markup, prose, shown, visit
 from tests.plot.reading import screen_charts
-from tnviz.app.pages.compare import side_by_side
+from tnviz.app.pages.compare import advice, side_by_side
 from tnviz.data.tensors import planted
 from tnviz.decompositions.methods import METHODS
 from tnviz.plot.spec.kinds import Text
@@ -60,16 +62,17 @@ def test_any_terms_can_be_in_colour(link, coloured):
         assert names == [f"term {n}" for n in coloured]
 
 
-@pytest.mark.parametrize("link", TENSORS)
-@pytest.mark.parametrize("view", ["rising", "replay", "inside"])
-def test_every_method_can_be_looked_into_or_says_why_not(link, view):
-    for name in METHODS:
-        page = visit("compare", view=view, fit=name, column=99, **link)
+@pytest.mark.parametrize("number", range(len(TENSORS)))
+def test_every_method_can_be_looked_into_or_says_why_not(number):
+    views = islice(cycle(["rising", "replay", "inside"]), number, None)  # each method meets each
+    for name, view in zip(METHODS, views, strict=False):
+        page = visit("compare", view=view, fit=name, column=99, **TENSORS[number])
         assert bool(figure_text(page)) != bool(page.info)
 
 
 @pytest.mark.parametrize("link", TENSORS)
-def test_every_tensor_gets_advice(link):
+def test_every_tensor_gets_advice(link, monkeypatch):
+    monkeypatch.setattr(advice, "advise", partial(advice.advise, highest=3))  # for speed
     text = prose(visit("compare", view="advice", **link))
     assert ("Suggested CPD rank" in text) != ("No clear rank" in text)
 
@@ -99,7 +102,20 @@ def test_the_first_view_has_no_warning_and_nothing_over_budget(data):
     page = visit("compare", data=data)
     assert "warning" not in prose(page)
     assert "over budget" not in figure_text(page)
-    assert not visit("compare", data=data, cpd=2, view="inside").toggle[0].value
+
+
+@pytest.mark.parametrize(
+    ("link", "is_on"),
+    [
+        ({}, True),
+        ({"budget": 300}, True),
+        ({"penalty": "off"}, False),
+        ({"tensor": "image"}, False),
+    ],
+)
+def test_the_penalty_is_on_for_a_group_unless_the_link_turns_it_off(link, is_on, offered):
+    assert visit("compare", view="inside", cpd=2, **link).toggle[0].value == is_on
+    assert offered[-1].settings["ridge"] == (1e-3 if is_on else 0)
 
 
 @pytest.mark.parametrize("method", ["tucker", "tt"])

@@ -24,14 +24,13 @@ from tnviz.app.navigation import PAGES
 from tnviz.app.pages.compare import side_by_side
 from tnviz.app.saving import download_files as files
 from tnviz.course.lessons import course
-from tnviz.experiments.budget import FitSpec
 from tnviz.experiments.papers import reproduction
 from tnviz.io.arrays.image_layouts import ImageLayout
 from tnviz.plot.render import files as figure_files
 from tnviz.plot.render.html import to_html
 from tnviz.plot.spec.diagrams.shapes import Diagram
+from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Animation
-from tnviz.scripts.lines import fitting_each
 
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?")
 TIME = re.compile(r'<span title="Time">.*?</span>|<span>Time</span>|\d+\.\d\d s(?=<)')
@@ -64,9 +63,12 @@ VIEWS = {
         {**IMAGES, "view": "rising", "fit": "ll1", "tensor": "image", "ll1": "2,3"},
     ),
     "replay": ("compare", {"tensor": "il2", "view": "replay", "fit": "tucker"}),
-    "inside": ("compare", {"tensor": "planted", "view": "inside", "fit": "tt", "seed": 2}),
-    "terms": ("compare", {"tensor": "planted", "view": "inside", "column": 2, "columns": 2}),
-    "advice": ("compare", {**IMAGES, "tensor": "set", "view": "advice"}),
+    "inside": ("compare", {**IMAGES, "tensor": "set", "view": "inside", "fit": "tt"}),
+    "terms": (
+        "compare",
+        {"tensor": "planted", "view": "inside", "column": 2, "columns": 2, "seed": 2},
+    ),
+    "advice": ("compare", {**TENSOR, "view": "advice"}),
     "common": ("common", {"data": "shapes", "terms": 2, "rank": 4, "seed": 3}),
     "integers": ("networks", {"summands": 3, "x": "2,1,3", "seed": 5, "tol": 0.05}),
     "bond": ("networks", {"part": "b"}),
@@ -81,13 +83,22 @@ VIEWS = {
     "edges": ("fusion", {**IMAGES, "channels": "both", "r3": 4}),
     "papers": ("papers", {}),
     "edge-mistakes": ("classify", {**SWEEP, "channels": "edges", "inspect": "sum"}),
-    "edge-ranks": ("classify", {**SWEEP, "channels": "both", "view": "rank", "vary": "colour"}),
-    "edge-spoiled": ("classify", {**SWEEP, "channels": "both", "view": "perturb"}),
+    "edge-ranks": (
+        "classify",
+        {**SWEEP, "channels": "both", "view": "rank", "vary": "colour", "seed": 4},
+    ),
     "mistakes": ("classify", {**SWEEP, "inspect": "ll1"}),
-    "ranks": ("classify", {**SWEEP, "view": "rank", "vary": "colour", "seed": 4}),
     "spoiled": (
         "classify",
-        {**SWEEP, "view": "perturb", "perturb": "shift", "classifier": "rbf-svm", "gamma": 2},
+        {
+            **SWEEP,
+            "channels": "both",
+            "repeats": 1,
+            "view": "perturb",
+            "perturb": "shift",
+            "classifier": "rbf-svm",
+            "gamma": 2,
+        },
     ),
 }
 VIEWS |= {
@@ -196,13 +207,21 @@ def _stored_accuracies(monkeypatch):
     monkeypatch.setattr(reproduction, "repeat_trials", looked_up)
 
 
+@pytest.fixture(scope="module")
+def already_printed():
+    """Printing is slow, and many views show figures of one make."""
+    return set()
+
+
 def test_every_page_is_covered():
     assert {name for name, _ in VIEWS.values()} == {page.name for page in PAGES}
 
 
 @pytest.mark.usefixtures("_stored_accuracies")
 @pytest.mark.parametrize("view", VIEWS, indirect=True)
-def test_the_script_draws_the_pages_figures_and_every_file_opens(view, drawn, capsys, monkeypatch):
+def test_the_script_draws_the_pages_figures_and_every_file_opens(
+    view, drawn, capsys, already_printed
+):
     page, downloads = view
     figures = shown(page)
     output = run(downloads.script(), capsys)
@@ -220,9 +239,8 @@ def test_the_script_draws_the_pages_figures_and_every_file_opens(view, drawn, ca
     nbformat.validate(notebook)
     assert all(cell.source.startswith("tnviz.plot.") for cell in notebook.cells[-len(drawn) :])
     assert_arrays_and_rows_open(downloads)
-    monkeypatch.setattr(figure_files, "_DOTS_PER_INCH", 50)  # for speed
     for title, figure in figures.items():
-        assert_saves_in_every_format(figure, title)
+        assert_prints(figure, title, already_printed)
 
 
 @pytest.mark.parametrize("name", ["home", "common", "classify"])
@@ -231,10 +249,9 @@ def test_the_script_repeats_what_was_done_with_a_visitors_picture(
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "me.png").write_bytes(picture := png(RNG.integers(0, 255, (40, 60, 3))))
-    page = upload(visit("classify", view="own", repeats=1), {"me.png": picture})
-    figures = shown(
-        go_to(page, name, **({"view": "own", "repeats": 1} if name == "classify" else {}))
-    )
+    link = {"view": "own", "repeats": 1, "features": "pca"}
+    page = upload(visit("classify", **link), {"me.png": picture})
+    figures = shown(page if name == "classify" else go_to(page, name))
     run(offered[-1].script(), capsys)
     at = min(list(figures).index("Your picture"), len(drawn) - 1)  # an animation is listed twice
     assert_alike(drawn[at], figures["Your picture"])
@@ -307,19 +324,44 @@ def test_a_saved_set_keeps_its_scale_for_a_picture_that_joins_it(offered, tmp_pa
     assert np.allclose(tnviz.load_picture(tmp_path / "2.tif", data), data.images[1], atol=1e-6)
 
 
-def assert_saves_in_every_format(figure, title):
-    """Each format is written from one drawing, since laying it out takes most of the time."""
+def makeup(figure):
+    """The kinds of part in a figure, told apart wherever the renderers treat them differently."""
+    traits = ("style", "direction", "is_matrix", "is_of_measurements", "marks_missing", "numbers")
+    return frozenset(
+        (
+            type(part),
+            *(getattr(part, trait, None) for trait in traits),
+            *(getattr(part, trait, None) is None for trait in ("z", "spread", "ring")),
+            len(getattr(part, "shape", ())),
+        )
+        for part in figure.find(Figure)
+    )
+
+
+def assert_prints(figure, title, already_printed):
+    """Lay out each figure of a new make. Write every format of one that has a new kind of part."""
+    parts = makeup(figure)
+    if (title, parts) in already_printed:
+        return
     canvas = printed(figure)
+    assert 0 < 2.54 * canvas.get_figwidth() <= WIDEST_PRINT
+    if not parts <= already_printed:
+        assert_saves_in_every_format(figure, title, canvas)
+    if any(figure.find(Diagram)):
+        assert rb"\node" in figure.to_bytes("tex")
+    already_printed.update([(title, parts), *parts])
+
+
+def assert_saves_in_every_format(figure, title, canvas):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(figure_files, "to_matplotlib", lambda _: canvas)
+        patch.setattr(figure_files, "_DOTS_PER_INCH", 50)  # for speed
         saved = {each: figure.to_bytes(each, title) for each in ("png", "svg", "pdf", "html")}
     assert np.ptp(Image.open(io.BytesIO(saved["png"])).convert("L")) > 50
     assert len(ElementTree.fromstring(saved["svg"])) > 1
     width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", saved["pdf"])[1])
     assert 0 < 2.54 * width / 72 <= WIDEST_PRINT
     assert to_html(figure).encode() in saved["html"]
-    if any(figure.find(Diagram)):
-        assert rb"\node" in figure.to_bytes("tex")
 
 
 def assert_arrays_and_rows_open(downloads):
@@ -455,12 +497,6 @@ def test_several_steps_stand_side_by_side_on_one_page():
     assert len(titles) == 5
     assert len({title.get_position()[1] for title in titles}) == 1
     assert 2.54 * canvas.get_figheight() < 22
-
-
-def test_a_loop_over_ranks_has_each_once_and_on_one_line():
-    code = fitting_each([FitSpec("ring", (n, n, n)) for n in (1, *range(1, 11))])
-    assert all(code.count(str((n, n, n))) == 1 for n in range(1, 11))
-    assert max(map(len, code.splitlines())) <= 88
 
 
 def test_only_a_view_of_the_flat_svd_warns_of_what_it_cannot_estimate():

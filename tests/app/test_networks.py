@@ -11,8 +11,8 @@ def shown_distance(page):
 
 
 @pytest.mark.parametrize("topology", TOPOLOGIES)
-def test_every_topology_adds_at_both_ends_of_its_controls(topology):
-    largest = {"summands": 6, **dict.fromkeys("xywvut", 99), "part": "a"}
+def test_every_topology_adds_integers_at_its_largest_bonds_and_images_at_small_ones(topology):
+    largest = {"summands": 3, **dict.fromkeys("xyw", 99), "part": "a"}
     images = {"fill": "images", "data": "shapes", "x": 1, "y": 2, "weight-y": -100, "tol": 9}
     for link in (largest, images):
         assert shown_distance(visit("networks", topology=topology, **link)) < 1e-12

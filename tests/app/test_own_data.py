@@ -9,8 +9,7 @@ from cachetools import TTLCache
 
 from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
 from tests.support import as_zip, npz, png
-from tnviz._support import cache
-from tnviz.app.runtime import kept_uploads
+from tnviz.app.runtime import cache, disk_cache, kept_uploads
 from tnviz.io.arrays.image_layouts import ImageLayout
 
 RNG = np.random.default_rng(0)
@@ -40,13 +39,12 @@ def test_a_links_settings_apply_after_the_upload_which_no_one_else_sees():
     assert not figure_text(visit("common", data="own", terms=2))
 
 
-def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(tmp_path):
-    cache.forget_all()
+def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(empty_cache):
     page = with_own(pictures([4] * 3, (24, 20)))
     for name in ("common", "fusion", "compare", "classify", "analyse"):
         go_to(page, name, data="own", repeats=1)
     assert len(cache.RESULTS) > 20
-    assert not list(tmp_path.glob("cache/results/*"))
+    assert len(disk_cache._current_store()) == 0
 
     del page
     kept_uploads._recent.clear()
@@ -54,7 +52,7 @@ def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(tmp_path)
     kept_uploads.release_expired()
     assert len(cache.RESULTS) == 0
     visit("common", data="shapes")
-    assert list(tmp_path.glob("cache/results/*"))
+    assert len(disk_cache._current_store()) > 0
 
 
 def test_a_bad_upload_names_its_cause_and_loses_nothing():

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import Counter
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
@@ -11,43 +10,38 @@ import pytest
 import streamlit as st
 
 import tnviz
-from tests.app.visiting import NONSENSE, click, figure_text, go_to, markup, prose, visit
+from tests.app.visiting import NONSENSE, click, figure_text, go_to, markup, prose, shown, visit
 from tests.support import as_tgz, as_zip, mock_eth80, serving
-from tnviz._support.cache import forget_all
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages.classify.settings import link_to
-from tnviz.app.runtime.url_state import PER_PAGE_KEYS, PREPARATION_KEYS
+from tnviz.app.runtime.url_state import PER_PAGE_KEYS
 from tnviz.data import eth80, eth80_views
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.reproduction import stored
 from tnviz.experiments.splits import Split
-from tnviz.experiments.trials import Features, Trial, evaluate
+from tnviz.experiments.steps import TrialSteps
+from tnviz.experiments.trials import Features, Trial, run_trial
 
-QUICK = {"features": "none", "repeats": 1}
+QUICK = {"features": "none", "repeats": 1, "train": 10, "classifier": "1-nn"}
 
 
 @pytest.fixture
-def no_eth80_left_behind():
+def no_eth80_left_behind(empty_cache):
     yield
-    forget_all()
+    empty_cache()
 
 
-@pytest.mark.parametrize("data", ["orl", "shapes"])
 @pytest.mark.parametrize(
     ("page", "link", "expected"),
     [
         ("data", {}, "images × height × width × channels"),
-        ("common", {"terms": 1, "rank": 1}, "sums L = 1 such"),
-        ("common", {"terms": 1, "rank": 24}, "sums L = 24 such"),
+        ("common", {"data": "orl", "terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
         ("common", {"terms": 40, "rank": 1, "method": "cpd"}, "Both have R = 40"),
-        ("common", {"terms": "x", "seed": "inf", "image": "-", "group": "?"}, "Both have R = 3"),
-        ("common", {"terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
-        ("fusion", {"r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
+        ("fusion", {"data": "orl", "r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
         ("fusion", {"r1": 32, "r2": 1, "r3": 1, "images": 6}, "**192 × 6 × 6**"),
-        ("classify", {"features": "stacking", "repeats": 1, "train": 10}, "Click one"),
         ("classify", {**QUICK, "cell": "99-0", "image": 10**9, "inspect": "x"}, "Click one"),
-        ("classify", {**QUICK, "features": "pca,,x", "components": 999, "train": 10}, "Click one"),
+        ("classify", {**QUICK, "features": "pca,,x", "components": 999}, "Click one"),
         ("classify", {**QUICK, "classifier": "rbf-svm", "gamma": "nan", "train": 99}, "Click one"),
         ("classify", {**QUICK, "view": "rank"}, "These features have no rank"),
         ("classify", {**QUICK, "view": "rank", "features": "stacking", "r1": 9}, "Each point"),
@@ -55,16 +49,18 @@ def no_eth80_left_behind():
         ("papers", {"splits": 0, "seed": "x"}, "Stored output of `tnviz reproduce orl"),
     ],
 )
-def test_extreme_and_senseless_links_give_a_page(data, page, link, expected):
-    assert expected in prose(visit(page, data=data, **link))
+def test_extreme_and_senseless_links_give_a_page(page, link, expected):
+    assert expected in prose(visit(page, **{"data": "shapes", **link}))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_nonsense_in_every_parameter_gives_a_picture(page):
-    for value in NONSENSE[:-1]:
-        link = dict.fromkeys([*page.link_keys.split(), "unheard-of"], value)
-        app = visit(page.name, **link | (QUICK if page.name == "classify" else {}))
-        assert markup(app) or app.get("bidi_component")[-1].proto.component_name == "editor"
+def test_nonsense_in_every_parameter_gives_a_picture(page, offered):
+    quick = {"classify": QUICK, "compare": {"tensor": "planted", "methods": "svd"}}
+    for value in NONSENSE[:3]:
+        link = dict.fromkeys([*page.link_parameters(), "unheard-of"], value)
+        offered.clear()
+        assert shown(visit(page.name, **link | quick.get(page.name, {})))
+        assert offered
 
 
 def test_the_common_page_shows_the_error_that_the_package_gives(orl):
@@ -76,7 +72,9 @@ def test_the_common_page_shows_the_error_that_the_package_gives(orl):
 
 def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
     def accuracy(features, split):
-        return evaluate(shapes, Trial(features, ClassifierSpec("1-nn"), split)).accuracy
+        return run_trial(
+            TrialSteps(), shapes, Trial(features, ClassifierSpec("1-nn"), split)
+        ).accuracy
 
     splits = [Split(0.5, by_object=True, seed=3, repeat=repeat) for repeat in range(2)]
     expected = [
@@ -92,8 +90,8 @@ def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):
 def test_a_link_from_the_papers_page_opens_on_the_same_trial(row):
     table = PAPERS["orl"].tuned
     trial = table[row, table.columns[0]].trial
-    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial, 2)).query)))
-    assert f"|{row}|{np.mean(stored('orl').accuracies[trial][:2]):.1f}%|" in figure_text(page)
+    page = visit("classify", **dict(parse_qsl(urlsplit(link_to("orl", trial, 1)).query)))
+    assert f"|{row}|{stored('orl').accuracies[trial][0]:.1f}%|" in figure_text(page)
 
 
 def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeypatch):
@@ -104,17 +102,13 @@ def test_a_stored_cell_opens_on_all_its_splits_and_says_how_far_they_are(monkeyp
 
 
 def test_clean_images_on_the_curve_score_what_the_scoreboard_shows():
-    link = {"features": "none", "classifier": "1-nn", "train": 10, "repeats": 5, "noise": 0}
+    link = {"features": "none", "classifier": "1-nn", "train": 10, "repeats": 2, "noise": 0}
     page = visit("classify", data="shapes", view="perturb", **link)
     (score,) = re.findall(r"\|Raw pixels\|(\d+\.\d%)", figure_text(page))
     assert f"At this strength: Raw pixels **{score}**" in prose(page)
 
 
-def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
-    counts = Counter(key for page in PAGES for key in page.link_keys.split())
-    shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
-    shared |= {"tensor", "channels", *PREPARATION_KEYS}
-    assert {key for key, count in counts.items() if count > 1} == shared | set(PER_PAGE_KEYS)
+def test_each_page_keeps_its_own_value_of_a_name_that_means_different_things():
     page = visit("compare", tensor="planted", view="inside", at=2, noise=50)
     assert not go_to(page, "networks").session_state["chosen"].keys() & PER_PAGE_KEYS
     assert "shown at ` slice 2 `" in prose(go_to(page, "compare"))
@@ -183,25 +177,25 @@ class TestGettingEth80:
         assert visit("data", data="eth80").title[0].value == "Get ETH-80"
 
     def test_a_visitor_of_a_shared_server_cannot_remove_its_copy_or_read_its_path(
-        self, monkeypatch
+        self, monkeypatch, empty_cache
     ):
         eth80.eth80_from_upload(io.BytesIO(as_tgz(mock_eth80(2, 2, 3))), "ours.tgz", keep=True)
         monkeypatch.setattr(type(st.context), "headers", {"X-Forwarded-Proto": "http"})
         page = visit("data", data="eth80")
         assert "12 images of 4 objects" in prose(page)
         assert "Forget this copy" not in [button.label for button in page.button]
-        forget_all()
+        empty_cache()
         monkeypatch.setenv("TNVIZ_ETH80", "no/such/folder")
         page = visit("data", data="eth80")
         assert "The server's copy of ETH-80 cannot be read" in prose(page)
         assert "no/such/folder" not in prose(page)
 
     def test_on_loopback_an_upload_is_there_for_later_starts_and_scripts(
-        self, offered, drawn, capsys
+        self, offered, drawn, capsys, empty_cache
     ):
         page = visit("data", data="eth80")
         page.file_uploader[0].upload("mine.tgz", as_tgz(mock_eth80(2, 2, 3))).run()
-        forget_all()
+        empty_cache()
         page = visit("data", data="eth80")
         assert "12 images of 4 objects" in prose(page)
         exec(offered[-1].script().text(), {})

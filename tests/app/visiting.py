@@ -9,7 +9,7 @@ from tnviz.app.widgets.components import SHOWN
 SCRIPT = """
 import streamlit as st
 from tnviz.app.navigation import PAGES
-[page.show() for page in PAGES if page.name == st.session_state["visited"]]
+next(page for page in PAGES if page.name == st.session_state["visited"]).show()
 """
 NONSENSE = ["\0💥<b>`*[a](b)", "", "-1", "nan", "1,,x", "٣" * 5000]
 
@@ -23,20 +23,21 @@ def go_to(app, page, /, **link):
     app.session_state["visited"] = page
     app.query_params.clear()
     app.query_params.update({name: str(value) for name, value in link.items()})
-    app.run()
-    assert not app.exception
-    return app
+    return _checked(app.run())
 
 
 def upload(app, files):
-    app.file_uploader[0].set_value([(name, data, "") for name, data in files.items()]).run()
-    assert not app.exception
-    return app
+    sent = [(name, data, "") for name, data in files.items()]
+    return _checked(app.file_uploader[0].set_value(sent).run())
 
 
 def click(app, label):
-    next(button for button in app.button if button.label == label).click().run()
-    assert not app.exception
+    button = next(button for button in app.button if button.label == label)
+    return _checked(button.click().run())
+
+
+def _checked(app):
+    assert not app.exception, [(error.message, error.stack_trace[-1:]) for error in app.exception]
     return app
 
 

@@ -81,7 +81,18 @@ def test_a_dot_tells_its_fit_and_a_click_goes_to_every_dot_on_the_spot(app, page
     expect(page).to_have_url(re.compile(r"cpd=9&tt=3(,|%2C)6"))
 
 
-def test_the_scatter_shows_the_image_under_the_pointer_and_turns_in_3d(app, page):
+def assert_narrows_out_of_view(page, plot):
+    """A chart that is out of view is not redrawn, and still must not widen a narrowed page."""
+    size = page.viewport_size
+    page.get_by_role("heading", level=1).scroll_into_view_if_needed()
+    page.wait_for_function("plot => !plot.parentElement.isNear", arg=plot.element_handle())
+    page.set_viewport_size({"width": 800, "height": 500})
+    fits = "main => main.clientWidth <= 800 && main.scrollWidth <= main.clientWidth + 1"
+    page.wait_for_function(fits, arg=page.get_by_test_id("stMain").element_handle())
+    page.set_viewport_size(size)
+
+
+def test_the_scatter_shows_the_image_under_the_pointer_narrows_and_turns_in_3d(app, page):
     page.goto(f"{app}/fusion")
     scatter = figure_in(page, "scatter")
     plot, preview = plot_in(scatter), scatter.locator(".preview")
@@ -98,6 +109,7 @@ def test_the_scatter_shows_the_image_under_the_pointer_and_turns_in_3d(app, page
     assert page.request.get(sheet).headers["content-type"] == "image/jpeg"
     page.mouse.move(0, 0)
     expect(preview).to_be_hidden()
+    assert_narrows_out_of_view(page, plot)
 
     page.get_by_role("radio", name="3-D").click()
     expect(page).to_have_url(re.compile("axes=3"))
@@ -114,17 +126,6 @@ def test_the_scatter_shows_the_image_under_the_pointer_and_turns_in_3d(app, page
     scatter.get_by_role("button", name="s1", exact=True).click()
     page.wait_for_function("plot => !plot.data[0].visible", arg=plot.element_handle())
     assert plot.evaluate(eye) != pytest.approx(before, abs=0.1), "It must stay turned."
-
-
-def test_a_chart_that_is_out_of_view_does_not_widen_a_narrowed_page(app, page):
-    page.goto(f"{app}/fusion?data=shapes")
-    settle(page)
-    plot = plot_in(figure_in(page, "scatter")).element_handle()
-    page.get_by_role("heading", level=1).scroll_into_view_if_needed()
-    page.wait_for_function("plot => !plot.parentElement.isNear", arg=plot)
-    page.set_viewport_size({"width": 800, "height": 500})
-    fits = "main => main.clientWidth <= 800 && main.scrollWidth <= main.clientWidth + 1"
-    page.wait_for_function(fits, arg=page.get_by_test_id("stMain").element_handle())
 
 
 def test_saved_html_works_from_a_file_and_asks_for_nothing(page, tmp_path):

@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import figure_in, plot_in, point_at, settle
 from tnviz.plot.render.html_page import script
 
 
+@pytest.mark.slow
 def test_from_a_cell_to_an_image_to_its_explanation_and_back_by_link(app, page, shapes):
     page.goto(f"{app}/classify?data=shapes&features=pca,sum&repeats=2&split=objects")
     expect(page.get_by_text("Finished 6 trials")).to_be_visible()
@@ -53,6 +55,7 @@ def test_from_a_cell_to_an_image_to_its_explanation_and_back_by_link(app, page, 
     expect(page.get_by_role("heading", name=title)).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_rank_curve_fills_in_and_its_mark_follows_a_click_a_key_and_a_slider(app, page):
     page.goto(f"{app}/classify?features=stacking&repeats=1&view=rank&seed=7")
     curve = figure_in(page, "rank-curve")
@@ -96,6 +99,7 @@ def test_accuracy_answers_a_perturbation(app, page):
     expect(sentence).to_contain_text(re.compile(r"Raw pixels [1-4]?\d\.\d%"))
 
 
+@pytest.mark.slow
 def test_the_papers_page_opens_stored_and_reruns_live(app, page):
     page.goto(f"{app}/papers?splits=1")
     expect(page.get_by_text("tnviz reproduce orl --repeats 100 --seed 0")).to_be_visible()

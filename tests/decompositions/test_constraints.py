@@ -10,7 +10,7 @@ from scipy.optimize import nnls
 import tnviz
 from tests.support import distance, labelled
 from tnviz import InputError, cpd
-from tnviz.decompositions.cpd import agreement
+from tnviz.decompositions.solvers.agreement import agreement
 from tnviz.decompositions.solvers.holes import Holes
 from tnviz.decompositions.solvers.target import Target
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 import tnviz
 from tests.support import distance, labelled
 from tnviz import cpd, flat_svd, ll1, preprocess, tensor_ring, tensor_train, tucker
-from tnviz.decompositions.cpd import agreement
+from tnviz.decompositions.solvers.agreement import agreement
 
 MODELS = {
     "cpd": lambda x: cpd(x, 3),

@@ -94,3 +94,31 @@ def test_terms_that_diverge_get_a_warning():
     x = sum(np.einsum("i,j,k->ijk", *vectors) for vectors in ((a, a, b), (a, b, a), (b, a, a)))
     with pytest.warns(tnviz.ConvergenceWarning, match="diverge and cancel"):
         tnviz.ll1(x, 2, 1)
+
+
+@pytest.mark.parametrize("shared", [0, 1])
+def test_any_mode_can_be_the_shared_one(shared):
+    whole = labelled(np.moveaxis(planted((9, 8, 7), [2, 1], seed=0), -1, shared))
+    fit = tnviz.ll1(whole, 2, [2, 1], shared=whole.dims[shared])
+    assert fit.dims == whole.dims
+    assert list(fit.loadings(shared)) == ["term 1", "term 2"]
+    assert fit.arrays["ll1_shared_mode"] == shared + 1
+    terms = [fit.term(number).to_tensor() for number in range(2)]
+    assert_allclose([np.linalg.norm(term) for term in terms], fit.strengths)
+    for rebuilt in (sum(terms), fit.to_network().contract(), fit.to_tensorly().to_tensor()):
+        assert distance(whole.values, rebuilt) < 1e-6
+    for mode in range(3):
+        assert_allclose(fit.transform(whole, mode=mode), fit.loadings(mode, scale=mode), atol=1e-6)
+
+    holes = np.random.default_rng(0).random(whole.shape) < 0.1
+    centred = tnviz.preprocess(whole.where(~holes), centre="excitation")
+    seen = []
+    fit = tnviz.ll1(centred, 2, [2, 1], shared=shared, callback=seen.append)
+    assert list(fit.offsets) == [2]
+    for last in (fit, seen[-1]):
+        assert abs(last.to_xarray() - centred).max() < 1e-5
+
+
+def test_starts_agree_only_where_the_terms_are_unique():
+    assert tnviz.ll1(planted((9, 8, 7), [2, 2], seed=0), 2, 2, starts=3).starts_agreeing == 3
+    assert tnviz.ll1(planted((2, 2, 7), [2, 2], seed=0), 2, 2, starts=3).starts_agreeing == 1

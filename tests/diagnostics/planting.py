@@ -19,3 +19,11 @@ def positive_tensor(*, signed_modes=(), noise=0.0, holes=0.0, shape=(24, 20, 12)
     x = lift * baseline + rest + noise * rest.std() * rng.standard_normal(shape)
     x[rng.random(shape) < holes] = np.nan
     return x, factors
+
+
+def shared_loadings(noise=0.05, shape=(24, 12, 8)):
+    """Give a positive LL1 tensor, with 2 terms of rank 2 that share the last mode, and its factors."""
+    rng = np.random.default_rng(0)
+    a, b, c = (rng.random(size) ** 3 for size in zip(shape, (4, 4, 2), strict=True))
+    x = np.einsum("il,jl,kl->ijk", a, b, c.repeat(2, axis=1))
+    return x + noise * x.std() * rng.standard_normal(shape), (a, b, c)

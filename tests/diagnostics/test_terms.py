@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import tnviz
-from tnviz.decompositions.cpd import agreement
+from tnviz.decompositions.solvers.agreement import agreement
 from tnviz.diagnostics.validation import core_consistency
 
 NOISE = np.random.default_rng(0).standard_normal((6, 5, 7))

@@ -104,3 +104,23 @@ def test_core_consistency_is_that_of_tlviz_where_the_core_is_unique(rank):
     balanced = None, [factor * weights ** (1 / 3) for factor in factors]
     theirs = tlviz.model_evaluation.core_consistency(balanced, x)
     assert core_consistency(x, fit) == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("mode", [0, 2])
+def test_halves_of_an_ll1_agree_at_the_true_ranks_and_not_beyond_them(mode):
+    x = shared_loadings(noise=0.02, shape=(24, 12, 20))[0].transpose(2, 0, 1)
+    options = {"mode": (mode + 1) % 3, "model": "ll1", "shared": 0, "starts": 1}
+    assert split_half(x, (2, 2), **options) > 0.99
+    assert split_half(x, (2, 3), **options) < 0.9
+    assert split_half(x, (3, 2), **options) < 0.9
+
+
+def test_an_ll1_term_agrees_by_the_largest_angle_between_its_spans():
+    result = split_half(shared_loadings(noise=0.3)[0], (2, 2), 0, model="ll1", starts=1)
+    (_, b, c), (_, other_b, other_c) = (half.factors for half in result.halves)
+    for term, agreement in enumerate(result.agreements):
+        angles = [
+            subspace_angles(b[:, 2 * term : 2 * term + 2], other_b[:, 2 * term : 2 * term + 2]),
+            subspace_angles(c[:, [term]], other_c[:, [term]]),
+        ]
+        assert agreement == pytest.approx(np.cos(angles[0].max()) * np.cos(angles[1].max()))

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 
 
 @pytest.fixture
 def steps():
-    return Steps()
+    return TrialSteps()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import pytest
 
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.claims import Beats, Reproduces, Verdict
-from tnviz.experiments.papers.reproduction import Reproduction, data_checksum, stored
+from tnviz.experiments.papers.reproduction import Reproduction, checksum_of, stored
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.trials import fit_features, run_trial
 
@@ -35,12 +35,12 @@ def is_slow(name, trial):
     return name == "eth80" and trial.features.kind == "raw"
 
 
-@pytest.mark.parametrize("name", PAPERS)
+@pytest.mark.parametrize("name", ["orl", pytest.param("eth80", marks=pytest.mark.slow)])
 def test_stored_repeats_are_what_the_code_gives(steps, request, name):
     dataset, run = request.getfixturevalue(name), stored(name)
-    if name == "eth80" and data_checksum(dataset) != run.data_checksum:
+    if name == "eth80" and checksum_of(dataset) != run.data_checksum:
         pytest.skip("the stored run is of another edition of ETH-80")
-    assert data_checksum(dataset) == run.data_checksum
+    assert checksum_of(dataset) == run.data_checksum
     trials = [trial for trial in run.paper.trials if not is_slow(name, trial)]
     (first,) = repeat_trials(dataset, trials, 1, run.seed, jobs=1)
     checks = [(trial, 0, accuracy) for trial, accuracy in zip(trials, first, strict=True)]
@@ -75,9 +75,9 @@ def test_tuned_settings_go_past_the_papers(steps, orl):
     assert mean(ETH80, ETH80.tuned, row, "Tuned, on new objects") >= 84
     assert mean(ORL, ORL.tuned, row, random) >= 98.5
     trial = ORL.tuned[row, random].trial
-    assert (
-        fit_features(steps, orl, trial.features, trial.split).transform(orl.images[:1]).size == 144
-    )
+    two = replace(orl.take(range(20)), class_names=orl.class_names[:2])
+    transformer = fit_features(steps, two, trial.features, trial.split)
+    assert transformer.transform(orl.images[:1]).size == 144
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.repeats import repeat_trials
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial, fit_features, run_trial, train_classifier
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.edges import OrientedEdges
@@ -67,7 +67,7 @@ def test_test_data_change_nothing_fitted_whatever_the_steps_hold(steps, faces, k
         assert all_that_is_fitted(steps, other_tests, trial) == original
         assert run_trial(steps, other_tests, trial).accuracy < accuracy  # so no stale outcome
         assert all_that_is_fitted(steps, altered(faces, part, train), trial) != original
-    assert all_that_is_fitted(Steps(), altered(other_tests, "images", test), trial) == original
+    assert all_that_is_fitted(TrialSteps(), altered(other_tests, "images", test), trial) == original
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ def test_a_call_does_each_step_once_and_keeps_nothing_unless_it_is_given_steps(f
     everything = ["edges", "spectra", "fit", "train", "fit", "train"]
     assert work_for() == everything
     assert work_for() == everything
-    steps = tnviz.Steps()
+    steps = tnviz.TrialSteps()
     assert work_for(steps=steps) == everything
     assert work_for(steps=steps, classifier="1-nn") == ["train", "train"]
     assert work_for(steps=steps, perturbation=("noise", 10)) == ["edges", "edges"]

@@ -11,6 +11,7 @@ import pytest
 from scipy.io import savemat
 
 import tnviz
+from tests.io.unpacking_here import own_process, unpacking_here  # noqa: F401
 from tests.support import distance, missing, npz, png
 
 h5py = import_module("h5py") if find_spec("h5py") else None
@@ -79,6 +80,7 @@ def test_several_arrays_are_listed(saved):
     assert tnviz.load_tensor(path, variable="b").shape == (4, 5, 6)
 
 
+@pytest.mark.usefixtures("own_process")
 def test_dimx_folds_by_columns(saved):
     x, sizes = RNG.random((20, 22, 26)), np.array([20, 22, 26], np.uint8)
     unfolded = np.hstack([x[..., k] for k in range(26)])
@@ -222,6 +224,7 @@ class Trap:
     ],
     ids=range(18),
 )
+@pytest.mark.usefixtures("own_process")
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(tnviz.InputError, match=cause):

@@ -8,6 +8,7 @@ from scipy.io import savemat
 from scipy.io.matlab import MatlabObject
 
 import tnviz
+from tests.io.unpacking_here import unpacking_here  # noqa: F401
 
 h5py = pytest.importorskip("h5py")
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

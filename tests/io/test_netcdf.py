@@ -4,6 +4,7 @@ import xarray as xr
 from scipy.io import netcdf_file
 
 import tnviz
+from tests.io.unpacking_here import own_process, unpacking_here  # noqa: F401
 from tnviz.io.arrays import unpacking
 
 h5py = pytest.importorskip("h5py")
@@ -107,6 +108,7 @@ def test_plain_vectors_label_only_the_array_of_their_own_group(tmp_path):
     assert x.sel(time=4, wavelength=700).values.tolist() == (2 * X[:, 2, 3]).tolist()
 
 
+@pytest.mark.usefixtures("own_process")
 def test_large_images_are_fetched_with_their_classes(tmp_path):
     images = np.random.default_rng(0).integers(0, 256, (6, 300, 200, 3), np.uint8)
     with h5py.File(path := tmp_path / "a.hdf5", "w") as file:
@@ -137,6 +139,7 @@ def test_other_files_are_never_opened(tmp_path):
         assert np.array_equal(tnviz.load_tensor(path, variable="own"), X)
 
 
+@pytest.mark.usefixtures("own_process")
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, monkeypatch):
     with h5py.File(path := tmp_path / "a.h5", "w") as file:
         file.create_dataset("x", (10**5, 10**5), "f8", chunks=True)

@@ -12,6 +12,7 @@ from PIL import Image
 from scipy.io import savemat
 
 import tnviz
+from tests.io.unpacking_here import unpacking_here  # noqa: F401
 from tests.support import encoded
 
 pytestmark = pytest.mark.filterwarnings("ignore:(The .* were divided|Each of a TIFF)")

@@ -245,4 +245,5 @@ def test_a_bad_argument_is_an_input_error(call, x, fits, small, results, fusion,
 
 
 def test_every_public_function_is_tried_with_a_bad_argument():
-    assert {call.partition("(")[0] for call in BAD_CALLS} == set(plot.__all__) - {"Figure"}
+    functions = {name for name in plot.__all__ if name.islower()}
+    assert {call.partition("(")[0] for call in BAD_CALLS} == functions

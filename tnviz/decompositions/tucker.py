@@ -87,7 +87,8 @@ def tucker(
             its mode's size nor the product of the others; one that does is lowered, with a warning.
         nonnegative: keep these modes' factors at or above zero: True for all, or a list. With all
             of them, the core is non-negative too. Such a fit uses hierarchical ALS.
-        tol: stop when a sweep changes the relative error by less than this.
+        tol: stop when a sweep changes the relative error by less than this. With `nonnegative`,
+            five sweeps must do so on average.
         max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
         callback: gets the start, made of the truncated HOSVD, and the fit after each sweep.
     """
@@ -124,7 +125,7 @@ def _solve(
         return target.finished(_standardised(core * target.scale, factors, error, nonnegative))
 
     errors = []
-    last_loss = math.inf
+    losses = [math.inf] * sweeps.patience
     for done in range(max_iter + 1):
         report("Fitting")
         loss = error = math.sqrt(max(sweeps.squared_error, 0))
@@ -136,16 +137,18 @@ def _solve(
         if callback:
             callback(current_fit(error))
         errors.append(error)
-        converged = last_loss - loss < tol
+        converged = losses[-sweeps.patience] - loss < sweeps.patience * tol
         if converged or done == max_iter:
             break
-        last_loss = loss
+        losses.append(loss)
         sweeps.sweep(filling.tensor, has_changed=target.holes is not None)
     return current_fit(error).after(errors[1:], converged)
 
 
 class _OrthogonalSweeps:
     """Higher-order orthogonal iteration, on a tensor of norm 1."""
+
+    patience = 1
 
     def __init__(self, start: TuckerState) -> None:
         self.state = start

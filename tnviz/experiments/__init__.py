@@ -1,1 +1,1 @@
-"""Splits, classifiers and repeated trials."""
+"""Splits, classifiers and repeated trials; the papers' tables; and fits within a budget."""

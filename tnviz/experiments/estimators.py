@@ -88,7 +88,8 @@ def _rbf(rows: Floats, columns: Floats, gamma: float) -> Floats:
     if rows.shape[1] > _FEW_FEATURES:
         return _sklearn_kernel("rbf", rows, columns, gamma)
     # With few features each pass over the kernel is costly, so one product gives the exponents.
-    a, b = (each.astype(np.float64) * gamma**0.5 for each in (rows, columns))
+    a = rows.astype(np.float64) * gamma**0.5
+    b = columns.astype(np.float64) * gamma**0.5
     left = np.column_stack([2 * a, -np.vecdot(a, a), np.ones(len(a))])
     exponents = left @ np.column_stack([b, np.ones(len(b)), -np.vecdot(b, b)]).T
     return np.exp(exponents, out=exponents)
@@ -100,7 +101,8 @@ def city_block_distances(rows: Floats, columns: Floats) -> Floats:
     In blocks that stay in the processor's cache this is over twice as fast as SciPy's `cdist`.
     """
     step = max(1, _ENTRIES_IN_CACHE // rows.shape[1])
-    is_symmetric, ones = columns is rows, np.ones(rows.shape[1], rows.dtype)
+    is_symmetric = columns is rows
+    ones = np.ones(rows.shape[1], rows.dtype)
     overlaps = np.zeros((len(rows), len(columns)), rows.dtype)
     for start in range(0, len(columns), step):
         report("Comparing images", start / len(columns))

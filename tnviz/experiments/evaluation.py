@@ -16,7 +16,7 @@ from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
 from tnviz.experiments.repeats import run_trials
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.summary import Gain, Spread
 from tnviz.experiments.trials import Features, Outcome, Trial, steps_for_a_split
 from tnviz.features.catalogue import FEATURES
@@ -35,7 +35,7 @@ class Evaluation(HasSummary):
     dataset: Dataset = field(repr=False)
     trial: Trial
     outcomes: Sequence[Outcome] = field(repr=False)
-    steps: Steps = field(default_factory=Steps, repr=False)
+    steps: TrialSteps = field(default_factory=TrialSteps, repr=False)
 
     @property
     def fingerprint(self) -> Hashable:
@@ -95,7 +95,7 @@ def evaluate(
     seed: int = 0,
     perturbation: tuple[str, int] | None = None,
     tensor: str = PIXELS,
-    steps: Steps | None = None,
+    steps: TrialSteps | None = None,
 ) -> Evaluation:
     """Fit features and a classifier on each split's training images, and test on the rest.
 
@@ -108,7 +108,7 @@ def evaluate(
         by_object: keep all views of an object on the same side of a split.
         perturbation: degrades the test images, as in ("noise", 20), in per cent.
         tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
-        steps: keeps every fit and classifier, so that later calls with the same `Steps` reuse them.
+        steps: keeps every fit and classifier, so that later calls that get it too reuse them.
     """
     data = instance_of("data", data, Dataset).snapshot()
     wanted = FEATURES[one_of("features", features, FEATURES)].ranks
@@ -129,14 +129,16 @@ def evaluate(
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
-    shared = Steps()
+    shared = TrialSteps()
     outcomes = []
     for repeat in range(whole_number("repeats", repeats)):
-        kept = steps_for_a_split(shared) if steps is None else instance_of("steps", steps, Steps)
+        kept = (
+            steps_for_a_split(shared) if steps is None else instance_of("steps", steps, TrialSteps)
+        )
         outcomes += run_trials(kept, data, [trial.repeated(repeat)])
     if note := UsableClasses.of(data, by_object).note:
         warnings.warn(note, stacklevel=2)
-    return Evaluation(data, trial, outcomes, steps or Steps())
+    return Evaluation(data, trial, outcomes, steps or TrialSteps())
 
 
 def _perturbation(pair: tuple[str, int]) -> Perturbation | None:

@@ -12,7 +12,7 @@ from tnviz.data.samples import Samples
 from tnviz.data.sampling import evenly_spaced
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import (
     Features,
     Outcome,
@@ -83,12 +83,12 @@ def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[Co
     return sorted((ConfusedImage(*row) for row in rows), key=lambda image: -image.times)
 
 
-def explain(steps: Steps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
+def explain(steps: TrialSteps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
     """Explain the prediction for any image of the samples' shape."""
     return steps.reuse(_explain, samples, trial, image)
 
 
-def _explain(steps: Steps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
+def _explain(steps: TrialSteps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
     tensor = tensors_of(image[None], trial.features.tensor)
     transformer = fit_features(steps, samples, trial.features, trial.split)
     row = transformer.transform(tensor)
@@ -110,7 +110,7 @@ def _explain(steps: Steps, samples: Samples, trial: Trial, image: Floats) -> Exp
     )
 
 
-def strangeness(steps: Steps, samples: Samples, split: Split, image: Floats) -> float:
+def strangeness(steps: TrialSteps, samples: Samples, split: Split, image: Floats) -> float:
     """Give the share of training images that lie nearer to another than this image does to any.
 
     It compares edges, whatever the features, as those tell strangers apart best.
@@ -120,7 +120,7 @@ def strangeness(steps: Steps, samples: Samples, split: Split, image: Floats) -> 
     return float(np.mean(usual_distances < pairwise_distances(query, rows).min()))
 
 
-def _nearest_others(steps: Steps, samples: Samples, split: Split) -> tuple[Floats, Floats]:
+def _nearest_others(steps: TrialSteps, samples: Samples, split: Split) -> tuple[Floats, Floats]:
     """Give the training edges, and each one's distance from the nearest that could be tested."""
     rows = steps.reuse(_training_rows, samples, Features(BASELINE, (), "edges"), split)
     train, _ = split.indices(samples)
@@ -130,7 +130,7 @@ def _nearest_others(steps: Steps, samples: Samples, split: Split) -> tuple[Float
     return rows, distances.min(axis=1, where=units[compared, None] != units, initial=np.inf)
 
 
-def _training_rows(steps: Steps, samples: Samples, features: Features, split: Split) -> Floats:
+def _training_rows(steps: TrialSteps, samples: Samples, features: Features, split: Split) -> Floats:
     train, _ = split.indices(samples)
     tensors = tensorised(steps, samples, features.tensor).values[train]
     return fit_features(steps, samples, features, split).transform(tensors)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tnviz._support.types import Floats
+from tnviz._support.types import Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,14 @@ def _noise(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
 def _shift(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
     count, height, width, _ = images.shape
     angles = rng.uniform(0, 2 * np.pi, (count, 1))
-    rows, columns = (
-        np.clip(np.arange(size) - np.rint(strength * width * along), 0, size - 1).astype(int)
-        for size, along in ((height, np.sin(angles)), (width, np.cos(angles)))
-    )
+
+    def sources(size: int, direction: Floats) -> Indices:
+        """Give the place from which each pixel comes, along one side."""
+        moves = np.rint(strength * width * direction)
+        return np.clip(np.arange(size) - moves, 0, size - 1).astype(int)
+
+    rows = sources(height, np.sin(angles))
+    columns = sources(width, np.cos(angles))
     return images[np.arange(count)[:, None, None], rows[:, :, None], columns[:, None]]
 
 

@@ -6,7 +6,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from tnviz.data.samples import Samples
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import (
     Outcome,
     Trial,
@@ -26,7 +26,7 @@ def repeat_trials(
     It sets this process's thread limits while it works, so a server must not call it.
     """
     samples = samples.snapshot()
-    shared = Steps()
+    shared = TrialSteps()
     # The work on single samples comes first, or each process would repeat it for every split.
     with threadpool_limits(1):
         for trial in trials:
@@ -39,13 +39,13 @@ def repeat_trials(
     return Parallel(jobs, return_as="generator")(work)
 
 
-def run_trials(steps: Steps, samples: Samples, trials: Sequence[Trial]) -> list[Outcome]:
+def run_trials(steps: TrialSteps, samples: Samples, trials: Sequence[Trial]) -> list[Outcome]:
     """Run trials on one BLAS thread."""
     # The number of threads changes the rounding, which a neural net's training magnifies.
     with threadpool_limits(1):
         return [run_trial(steps, samples, trial) for trial in trials]
 
 
-def _accuracies(shared: Steps, samples: Samples, trials: Sequence[Trial]) -> list[float]:
+def _accuracies(shared: TrialSteps, samples: Samples, trials: Sequence[Trial]) -> list[float]:
     outcomes = run_trials(steps_for_a_split(shared), samples, trials)
     return [outcome.accuracy for outcome in outcomes]

@@ -24,10 +24,10 @@ class _Remembered:
         return self._results[key]
 
 
-class Steps:
+class TrialSteps:
     """Holds the results of steps, so that none is done twice.
 
-    A step is a plain function whose first argument is the `Steps` through which it reuses others.
+    A step is a plain function. Its first argument is this object, through which it reuses others.
 
     Args:
         keep: wraps a step so that it keeps its results. The app passes its cache. By default the
@@ -42,16 +42,16 @@ class Steps:
 
     def reuse(
         self,
-        step: Callable[Concatenate["Steps", Arguments], Result],
+        step: Callable[Concatenate["TrialSteps", Arguments], Result],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """Give the step's result for these arguments, and run it only if that is not kept."""
         return self._wrapped(step)(self, *args, **kwargs)
 
-    def sharing_only(self, *shared: Function) -> "Steps":
-        """Give new `Steps` that share the results of these steps, and keep all others apart."""
-        steps = Steps(self._keep)
+    def sharing_only(self, *shared: Function) -> "TrialSteps":
+        """Give a new holder that shares the results of these steps, and of no others."""
+        steps = TrialSteps(self._keep)
         steps._kept = {step: self._wrapped(step) for step in shared}
         return steps
 

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from tnviz.experiments.splits import Split
 
-_FEWEST_SPLITS = 3
+_MIN_SPLITS = 3
 _ROUNDING = 1e-9  # in percentage points
 
 
@@ -22,7 +22,7 @@ def t_margin(values: Sequence[float], overlap: float = 0.0) -> float | None:
     Args:
         overlap: the share of one split's variance that no number of splits averages out.
     """
-    if len(values) < _FEWEST_SPLITS:
+    if len(values) < _MIN_SPLITS:
         return None
     sd = float(np.std(values, ddof=1))
     if sd < _ROUNDING:

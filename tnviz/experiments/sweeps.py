@@ -20,8 +20,10 @@ class RankSweep:
         return self.ranks[0] in FEATURES[features.kind].ranks
 
     def at(self, features: Features, value: int) -> Features:
+        """Give the features with the swept ranks at this value."""
         named = zip(FEATURES[features.kind].ranks, features.ranks, strict=True)
-        return replace(features, ranks=tuple(value if r in self.ranks else v for r, v in named))
+        ranks = tuple(value if rank in self.ranks else own for rank, own in named)
+        return replace(features, ranks=ranks)
 
     def value_in(self, features: Features) -> int | None:
         """Give the swept ranks' value in these features, or None if they have no single one."""
@@ -30,8 +32,10 @@ class RankSweep:
         return values.pop() if len(values) == 1 else None
 
     def values(self, image_shape: Sequence[int], also: int | None = None) -> list[int]:
-        most = min(rank.limit(image_shape) for rank in self.ranks)
-        return sorted({min(value, most) for value in (*self.steps, also or self.steps[0])})
+        """List the steps, and one more value if it is given, as far as the images allow."""
+        limit = min(rank.limit(image_shape) for rank in self.ranks)
+        values = (*self.steps, also) if also else self.steps
+        return sorted({min(value, limit) for value in values})
 
 
 SWEEPS = {
@@ -47,7 +51,7 @@ def sweeps_for(features: Sequence[Features], image_shape: Sequence[int]) -> dict
     """Find the sweeps that change any of the features, in the features' order."""
     return {
         name: sweep
-        for each in features
+        for row in features
         for name, sweep in SWEEPS.items()
-        if sweep.applies_to(each) and len(sweep.values(image_shape)) > 1
+        if sweep.applies_to(row) and len(sweep.values(image_shape)) > 1
     }

@@ -1,6 +1,6 @@
 """One trial: fit features and a classifier on a split's training samples, and test on the rest.
 
-Trials that share their `Steps` share their work: a new classifier refits no features, and
+Trials that share their `TrialSteps` share their work: a new classifier refits no features, and
 perturbed test samples retrain nothing.
 """
 
@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from tnviz._support.cache import cached
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import one_of
@@ -22,7 +21,7 @@ from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 from tnviz.features.base import ImageTransformer
 from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
 from tnviz.features.tensors import PIXELS, tensorise, tensors_of
@@ -135,38 +134,38 @@ class _Timed(NamedTuple):
     seconds: float
 
 
-def run_trial(steps: Steps, samples: Samples, trial: Trial) -> Outcome:
+def run_trial(steps: TrialSteps, samples: Samples, trial: Trial) -> Outcome:
     """Run a trial, unless `steps` has its outcome. Frozen samples are quicker to recognise."""
     return steps.reuse(trial_outcome, samples, trial)
 
 
 def fit_features(
-    steps: Steps, samples: Samples, features: Features, split: Split
+    steps: TrialSteps, samples: Samples, features: Features, split: Split
 ) -> ImageTransformer:
     """Give the features' transformer, fitted on the split's training samples."""
     return _timed_features(steps, samples, features, split).estimator
 
 
-def train_classifier(steps: Steps, samples: Samples, trial: Trial) -> BaseEstimator:
+def train_classifier(steps: TrialSteps, samples: Samples, trial: Trial) -> BaseEstimator:
     """Give the trial's classifier, trained on the features of its training samples."""
     return _timed_classifier(steps, samples, trial).estimator
 
 
-def tensorised(steps: Steps, samples: AnySamples, tensor: str) -> AnySamples:
+def tensorised(steps: TrialSteps, samples: AnySamples, tensor: str) -> AnySamples:
     """Give the samples as one of `TENSORS`."""
     if tensor == PIXELS:
         return samples
     return steps.reuse(_tensorise, samples, tensor).freeze()
 
 
-def prepared_inputs(steps: Steps, samples: Samples, method: str) -> Any:
+def prepared_inputs(steps: TrialSteps, samples: Samples, method: str) -> Any:
     """Give what a method is fitted on, after any work that it does on each sample alone."""
     if FEATURES[method].prepare is None:
         return samples.values
     return steps.reuse(_prepare, samples, method)
 
 
-def steps_for_a_split(shared: Steps) -> Steps:
+def steps_for_a_split(shared: TrialSteps) -> TrialSteps:
     """Give steps that share only the work on single samples, which is the same for all splits.
 
     What is fitted on one split is of no use on the next, and would fill the memory.
@@ -182,10 +181,10 @@ def usable_indices(
     needs = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
     per_class = np.bincount(samples.labels[train], minlength=len(samples.class_names))
     per_class = per_class[UsableClasses.of(samples, split.by_object).is_usable]
-    training = f"training {samples.mode.name}s"
+    noun = f"training {samples.mode.name}s"
     for count, minimum, counted in (
-        (len(train), needs.min_samples, training),
-        (per_class.min(), needs.min_per_class, f"{training} in each class"),
+        (len(train), needs.min_samples, noun),
+        (per_class.min(), needs.min_per_class, f"{noun} in each class"),
     ):
         if count < minimum:
             raise InputError(
@@ -194,13 +193,13 @@ def usable_indices(
             )
     if needs.max_samples and len(train) > needs.max_samples:
         raise InputError(
-            f"{needs.label} takes at most {needs.max_samples:,} {training}, but this split "
+            f"{needs.label} takes at most {needs.max_samples:,} {noun}, but this split "
             f"gives {len(train):,}. Lower the training share or choose another classifier."
         )
     return train, test
 
 
-def trial_outcome(steps: Steps, samples: Samples, trial: Trial) -> Outcome:
+def trial_outcome(steps: TrialSteps, samples: Samples, trial: Trial) -> Outcome:
     """Test the trial's classifier: the last step of `run_trial`."""
     classifier, train_seconds = _timed_classifier(steps, samples, trial)
     transformer, fit_seconds = _timed_features(steps, samples, trial.features, trial.split)
@@ -216,30 +215,32 @@ def trial_outcome(steps: Steps, samples: Samples, trial: Trial) -> Outcome:
     return Outcome(test, samples.labels[test], predicted, rows.shape[1], seconds)
 
 
-def _timed_classifier(steps: Steps, samples: Samples, trial: Trial) -> _Timed:
-    return steps.reuse(_train, samples, trial.features, trial.classifier, trial.split)
+def _timed_classifier(steps: TrialSteps, samples: Samples, trial: Trial) -> _Timed:
+    return steps.reuse(training, samples, trial.features, trial.classifier, trial.split)
 
 
-def _timed_features(steps: Steps, samples: Samples, features: Features, split: Split) -> _Timed:
+def _timed_features(
+    steps: TrialSteps, samples: Samples, features: Features, split: Split
+) -> _Timed:
     kind = FEATURES[one_of("features", features.kind, FEATURES)]
     tensors = tensorised(steps, samples, features.tensor)
     transformer, seconds = steps.reuse(_fit_method, tensors, kind.method, features.ranks, split)
     return _Timed(kind.view_of(transformer), seconds)
 
 
-def _tensorise(_steps: Steps, samples: Any, tensor: str) -> Any:
+def _tensorise(_steps: TrialSteps, samples: Any, tensor: str) -> Any:
     # Of a snapshot, since what is kept must share no array that its owner may change.
     return tensorise(samples.snapshot(), tensor)
 
 
-def _prepare(_steps: Steps, samples: Samples, method: str) -> Any:
+def _prepare(_steps: TrialSteps, samples: Samples, method: str) -> Any:
     prepare = FEATURES[method].prepare
     assert prepare is not None
     return prepare(samples.snapshot().values)
 
 
 def _fit_method(
-    steps: Steps, samples: Samples, method: str, ranks: tuple[int, ...], split: Split
+    steps: TrialSteps, samples: Samples, method: str, ranks: tuple[int, ...], split: Split
 ) -> _Timed:
     train, _ = split.indices(samples)
     inputs = prepared_inputs(steps, samples, method)
@@ -249,9 +250,14 @@ def _fit_method(
     return _Timed(transformer, thread_time() - start)
 
 
-def _train(
-    steps: Steps, samples: Samples, features: Features, classifier: ClassifierSpec, split: Split
+def training(
+    steps: TrialSteps,
+    samples: Samples,
+    features: Features,
+    classifier: ClassifierSpec,
+    split: Split,
 ) -> _Timed:
+    """Train the classifier: the step behind `train_classifier`."""
     train, _ = usable_indices(samples, classifier, split)
     transformer = fit_features(steps, samples, features, split)
     noun = samples.mode.name
@@ -274,12 +280,3 @@ def _train(
             f"class's {features.label} features are all alike. Choose another classifier."
         ) from error
     return _Timed(estimator, thread_time() - start)
-
-
-@cached
-def evaluate(samples: Samples, trial: Trial) -> Outcome:
-    return run_trial(Steps(cached), samples, trial)
-
-
-def prepared(samples: Samples, method: str) -> Any:
-    return prepared_inputs(Steps(cached), samples, method)

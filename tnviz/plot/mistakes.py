@@ -22,7 +22,17 @@ from tnviz.plot.edges import channels_of, drawable
 from tnviz.plot.scores import Results, named, series_of
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
-from tnviz.plot.spec.kinds import PIXELS, Chart, ColourBar, Heatmap, Picture, Scale, Series, Text
+from tnviz.plot.spec.kinds import (
+    PIXELS,
+    Chart,
+    ColourBar,
+    Group,
+    Heatmap,
+    Picture,
+    Scale,
+    Series,
+    Text,
+)
 from tnviz.plot.spec.layout import (
     bold,
     button,
@@ -268,7 +278,7 @@ def predictions(results: Results) -> Figure:
     return table("verdicts", [cell(header="col"), *pictures], *lines)
 
 
-def _row_title(name: str, result: Evaluation) -> Figure:
+def _row_title(name: str, result: Evaluation) -> Group:
     return cell(row("name", series_of(result.trial.features), name), header="row")
 
 

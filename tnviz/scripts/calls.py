@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from string import Template
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 
@@ -91,9 +91,14 @@ class Call(Expression[Value]):
     def code(self) -> str:
         parameters = inspect.signature(self.function).parameters
         defaults = {name: parameter.default for name, parameter in parameters.items()}
+        positional_defaults = [
+            parameter.default
+            for parameter in parameters.values()
+            if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+        ]
         args = list(self.args)
-        positional_defaults = list(defaults.values())
-        while 0 < len(args) <= len(defaults):
+        # Only those at the end can go, or the later ones would change their places.
+        while 0 < len(args) <= len(positional_defaults):
             if not _is_default(args[-1], positional_defaults[len(args) - 1]):
                 break
             args.pop()
@@ -136,7 +141,7 @@ class Step(Code):
 
     def defines(self, name: str, value: Other) -> "Variable[Other]":
         """Give a variable that these statements assign."""
-        variable: Variable[Other] = Variable(name, self, value=value)
+        variable = Variable(name, self, value=value)
         variable.step = self
         return variable
 
@@ -150,13 +155,14 @@ class Variable(Expression[Value]):
         then: statements that follow the assignment, such as `print(fit)`.
     """
 
+    @overload
+    def __init__(self, name: str, source: object, *, value: Value, then: str = "") -> None: ...
+    @overload
+    def __init__(self, name: str, source: Expression[Value], *, then: str = "") -> None: ...
+    @overload
+    def __init__(self, name: str, source: Value, *, then: str = "") -> None: ...
     def __init__(
-        self,
-        name: str,
-        source: Expression[Value] | object,
-        *,
-        value: Value = _NOT_GIVEN,
-        then: str = "",
+        self, name: str, source: object, *, value: Any = _NOT_GIVEN, then: str = ""
     ) -> None:
         self.name = name
         self.step = Step(f"{name} = $source\n{then}", source=source)

@@ -42,9 +42,11 @@ def tie_settings_to(kind: str, tensor: NamedTensor) -> None:
     """
     data = _digest(tensor) if kind == OWN else kind
     samples = tensor.modes.number(None)
-    stamp, earlier = f"{data}-{samples + 1}", url_state.read(MADE_FOR) or ""
+    stamp = f"{data}-{samples + 1}"
+    earlier = MADE_FOR_SETTING.text() or ""
     had_settings = url_state.has_any(_SETTINGS)
-    if had_settings and (made_for := _STAMP.fullmatch(earlier)):
+    made_for = _STAMP.fullmatch(earlier)
+    if had_settings and made_for:
         earlier_samples = int(made_for["samples"]) - 1
         if made_for["data"] != data:
             url_state.forget(_SETTINGS)
@@ -76,10 +78,11 @@ def _digest(tensor: NamedTensor) -> str:
 
 def _follow_labels(modes: Modes, earlier: int) -> None:
     """Leave out the same labels as before, after a new name has made another mode the samples'."""
-    key, mode = left_out.key_of(earlier), modes[earlier]
+    key = left_out.key_of(earlier)
+    mode = modes[earlier]
     gone = sorted({*left_out.positions(key, mode), *left_out.positions("refits", mode)})
     if mode.is_numeric:
-        url_state.update({key: ", ".join(mode.texts[at] for at in gone) or None})
+        url_state.update({key: ", ".join(mode.texts[index] for index in gone) or None})
     else:
         url_state.update({key: _link_text(gone)})
     url_state.forget(_OF_THE_SAMPLES)
@@ -87,12 +90,14 @@ def _follow_labels(modes: Modes, earlier: int) -> None:
     samples = modes.number(None)
     if modes[samples].is_numeric:
         key = left_out.key_of(samples)
-        url_state.update({key: _link_text(_within(url_state.read(key) or "", modes[samples]))})
+        covered = _within(url_state.read(key) or "", modes[samples])
+        url_state.update({key: _link_text(covered)})
 
 
 def _within(typed: str, mode: Mode) -> list[int]:
     """List the positions that typed ranges cover."""
-    labels, is_covered = np.asarray(mode.labels), np.zeros(mode.size, bool)
+    labels = np.asarray(mode.labels)
+    is_covered = np.zeros(mode.size, bool)
     with suppress(InputError):  # such a step was skipped, and left nothing out
         for ends in left_out.ranges(typed, mode):
             is_covered |= (min(ends) <= labels) & (labels <= max(ends))
@@ -100,4 +105,4 @@ def _within(typed: str, mode: Mode) -> list[int]:
 
 
 def _link_text(positions: list[int]) -> str | None:
-    return ",".join(str(at + 1) for at in positions) or None
+    return ",".join(str(index + 1) for index in positions) or None

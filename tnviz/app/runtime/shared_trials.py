@@ -1,16 +1,23 @@
 """The steps of trials, kept in the app's cache for all visitors."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tnviz.app.runtime.cache import cached, cached_in_memory
 from tnviz.data.dataset import Dataset
 from tnviz.experiments import trials
 from tnviz.experiments.papers import reproduction
-from tnviz.experiments.steps import Steps
+from tnviz.experiments.steps import TrialSteps
 
-STEPS = Steps(cached)
+
+def _kept(step: Callable[..., Any]) -> Callable[..., Any]:
+    # An SVM holds its training rows, so classifiers would fill the disk. Their outcomes go there.
+    return cached_in_memory(step) if step is trials.training else cached(step)
+
+
+STEPS = TrialSteps(_kept)
 stored_run = cached_in_memory(reproduction.stored)
-data_checksum = cached(reproduction.data_checksum)
+data_checksum = cached(reproduction.checksum_of)
 _outcomes = cached(trials.trial_outcome)
 
 

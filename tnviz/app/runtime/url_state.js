@@ -28,14 +28,17 @@ export default function ({ data, setStateValue }) {
   if (!window.tnvizPath) addEventListener("popstate", () => window.tnvizGoBack());
   const isNewPage = window.tnvizPath !== location.pathname;
   if (!isNewPage && window.tnvizBack && window.tnvizBack !== data.back) return;
-  [window.tnvizPath, window.tnvizBack] = [location.pathname, null];
+  window.tnvizPath = location.pathname;
+  window.tnvizBack = null;
 
   // A lesson, or a step of an analysis, is a step of the history. No other change is.
   const address = new URL(location);
-  const isNewStep = !isNewPage && data.step && address.searchParams.get(data.step) !== (data.parameters[data.step] ?? null);
+  const step = data.parameters[data.step] ?? null;
+  const isNewStep = !isNewPage && data.step && address.searchParams.get(data.step) !== step;
   if (isNewStep) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   const forStreamlit = [...address.searchParams].filter(([name]) => name.startsWith("embed"));
   address.search = new URLSearchParams([...Object.entries(data.parameters), ...forStreamlit]);
-  history[isNewStep ? "pushState" : "replaceState"](history.state, "", address);
+  if (isNewStep) history.pushState(history.state, "", address);
+  else history.replaceState(history.state, "", address);
   dispatchEvent(new Event("tnviz-address"));
 }

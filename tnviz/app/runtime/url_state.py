@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from tnviz.app.runtime import kept_uploads
-from tnviz.app.widgets.components import write_url
+from tnviz.app.widgets.address import write_url
 
 LESSON_KEYS = "*.*"  # a pattern, so that a new lesson need not list its keys anywhere
 # Several pages use these names for different things, so each page has its own value.
@@ -36,6 +36,7 @@ TENSOR_KEYS = (
     "sample",
 )
 _STEP_KEYS = {"learn": "lesson", "analyse": "view"}  # to whose earlier values Back returns
+_UPLOAD_KEYS = ("data", "tensor", "picture")  # whose value "own" needs an upload
 _SECONDS_FOR_A_CLAIM = 0.6
 
 
@@ -43,17 +44,11 @@ def enter(page: str, keys: Sequence[str]) -> None:
     """Start a run of the page whose link parameters are `keys`."""
     st.session_state["is first run"] = "chosen" not in st.session_state
     chosen = st.session_state.setdefault("chosen", {})
-    if (left := st.session_state.get("page")) != page:
-        put_aside = st.session_state.setdefault("put aside", {})
-        put_aside[left] = {key: chosen.pop(key) for key in PER_PAGE_KEYS if key in chosen}
-        chosen.update(put_aside.pop(page, {}))
-        st.session_state.update(page=page, link_keys=keys)
-        # A link or Back brings parameters, which set the whole view. The menu brings none.
-        if st.query_params:
-            _apply_link(st.query_params)
+    if st.session_state.get("page") != page:
+        _change_page(page, keys)
     parameters = {key: chosen[key] for key in _matching(keys, chosen)}
     write_url(parameters, _STEP_KEYS.get(page), kept_uploads.renew(), _resume_session)
-    if "own" in map(parameters.get, ("data", "tensor", "picture")):
+    if any(parameters.get(key) == "own" for key in _UPLOAD_KEYS):
         wait_for_claim()
 
 
@@ -68,8 +63,8 @@ def wait_for_claim() -> None:
 
 def read(key: str) -> str | None:
     """Give the value that the visitor or their link chose. It may be any text."""
-    is_listed = _matching(st.session_state["link_keys"], [key])
-    assert is_listed, f"List {key!r} in the page's entry in PAGES."
+    is_declared = _matching(st.session_state["link_keys"], [key])
+    assert is_declared, f"Declare {key!r} in the page's SETTINGS."
     return st.session_state["chosen"].get(key)
 
 
@@ -100,6 +95,19 @@ def update(values: Mapping[str, str | None]) -> None:
             chosen[key] = value
 
 
+def _change_page(page: str, keys: Sequence[str]) -> None:
+    """Put aside what belongs to the page that is left, and bring back this page's own."""
+    chosen = st.session_state["chosen"]
+    put_aside = st.session_state.setdefault("put aside", {})
+    previous = st.session_state.get("page")
+    put_aside[previous] = {key: chosen.pop(key) for key in PER_PAGE_KEYS if key in chosen}
+    chosen.update(put_aside.pop(page, {}))
+    st.session_state.update(page=page, link_keys=keys)
+    # A link or Back brings parameters, which set the whole view. The menu brings none.
+    if st.query_params:
+        _apply_link(st.query_params)
+
+
 def _apply_link(parameters: Mapping[str, str]) -> None:
     keys = st.session_state["link_keys"]
     forget(keys)
@@ -122,5 +130,5 @@ def _resume_session(uploads_key: str | None, query: str | None) -> None:
 def _matching(patterns: Sequence[str], keys: Iterable[str]) -> list[str]:
     """List the keys that match any of the patterns, in the order of the patterns."""
     present = list(keys)
-    found = (key for pattern in patterns for key in present if fnmatchcase(key, pattern))
-    return list(dict.fromkeys(found))
+    matches = (key for pattern in patterns for key in present if fnmatchcase(key, pattern))
+    return list(dict.fromkeys(matches))

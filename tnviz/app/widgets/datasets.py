@@ -14,7 +14,7 @@ from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.display import heading, literal, show_notes
-from tnviz.app.widgets.eth80_setup import eth80_code, require_eth80
+from tnviz.app.widgets.eth80_setup import eth80_loading, require_eth80
 from tnviz.app.widgets.settings import Switch
 from tnviz.app.widgets.uploads import questions
 from tnviz.app.widgets.uploads.intake import require_upload
@@ -28,7 +28,8 @@ def _own_images() -> Dataset:
     upload = require_upload()
     if isinstance(upload.content, Dataset):
         return upload.content
-    name, shape = literal(upload.source.name), shape_text(upload.content.shape)
+    name = literal(upload.source.name)
+    shape = shape_text(upload.content.shape)
     heading("This view needs images", f"{name} is loaded as a tensor of {shape}.")
     link_to_analyses()
     st.page_link(page_named("data"), label="Read it as images, or open other data", icon=_ARROW)
@@ -46,14 +47,12 @@ def link_to_analyses() -> None:
 def show_upload_buttons(loaded: Upload) -> None:
     source = loaded.source
     if source.holds_tables or source.holds_arrays:
-        again = partial(questions.reopen, loaded)
-        meaning = "Choose other columns, variables or labels, or rename the modes."
         st.button(
             "Read it another way",
             icon=":material/tune:",
             width="stretch",
-            on_click=again,
-            help=meaning,
+            on_click=partial(questions.reopen, loaded),
+            help="Choose other columns, variables or labels, or rename the modes.",
         )
     st.button("Open other data", icon=":material/upload:", width="stretch", on_click=ask_to_replace)
 
@@ -84,7 +83,9 @@ def choose_dataset(clears: Sequence[str] = (), place: Container = st.sidebar) ->
 
 
 def named_dataset(name: str) -> Dataset:
-    dataset = _SETS[name][1]().freeze()
+    """Load a set, and show its notes in the sidebar."""
+    _, load = _SETS[name]
+    dataset = load().freeze()
     if dataset.notes and name == OWN:
         has_skipped = any(note.startswith("Skipped") for note in dataset.notes)
         title = "Some files were skipped" if has_skipped else "How your files were read"
@@ -101,7 +102,7 @@ def loading_code() -> str:
     if name == OWN:
         return require_upload().code
     if name == "eth80":
-        return eth80_code()
+        return eth80_loading().code()
     return f"tnviz.load_{name}()"
 
 

@@ -9,7 +9,9 @@ from tnviz._support.errors import InputError, OpenChoice
 
 _PLAIN_WORD = re.compile(r"\(?(-?\d[\d,]*(\.\d+)?(e-\d+)?%?|[^\W_]+(['-][^\W_]+)*)\)?[.,:;]?")
 
-_LONGEST_NOTE, _OPENING = 500, 120  # characters; a list of skipped files can be far longer
+# In characters. A list of skipped files can be far longer.
+_MAX_NOTE_LENGTH = 500
+_OPENING_LENGTH = 120
 
 
 def heading(title: str, lead: str) -> None:
@@ -40,12 +42,13 @@ def show_notes(notes: Sequence[str], key: str = "notes") -> None:
     """Show what a reader skipped or changed, as plain text since it quotes file names."""
     if not notes:
         return
-    long_notes = [note for note in notes if len(note) > _LONGEST_NOTE]
-    shown = (f"{note[:_OPENING]}…" if note in long_notes else note for note in notes)
+    long_notes = [note for note in notes if len(note) > _MAX_NOTE_LENGTH]
+    shown = (f"{note[:_OPENING_LENGTH]}…" if note in long_notes else note for note in notes)
     with st.container(border=True, key=key):
         st.text("\n".join(shown))
         if long_notes:
-            st.expander("In full").container(height=240, border=False).text("\n\n".join(long_notes))
+            with st.expander("In full"), st.container(height=240, border=False):
+                st.text("\n\n".join(long_notes))
 
 
 def show_error(error: InputError) -> None:

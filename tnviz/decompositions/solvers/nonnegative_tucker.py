@@ -19,8 +19,8 @@ from tnviz.decompositions.solvers.linalg import (
     unfold,
 )
 
-_HALS_PASSES = 5
-_CORE_STEPS = 10
+_HALS_PASSES = 10
+_CORE_STEPS = 30
 _DAMPING = 1e-12  # towards the last value, which handles a singular Gram matrix
 
 
@@ -33,6 +33,9 @@ class TuckerState(NamedTuple):
 
 class NonnegativeSweeps:
     """Improves a state sweep by sweep, each from a point extrapolated from the last two."""
+
+    # How many sweeps to judge convergence by, since one that nearly overshoots gains little.
+    patience = 5
 
     def __init__(self, tensor: Floats, hosvd: TuckerState, nonnegative: Collection[int]) -> None:
         """Start from a truncated HOSVD, in bases that are as nearly non-negative as can be."""

@@ -1,5 +1,8 @@
 """Kisil, Calvi, Cichocki and Mandic (2018): common and individual features of the ORL faces."""
 
+from pathlib import Path
+
+from tnviz.data.dataset import Dataset
 from tnviz.data.orl import load_orl, orl_copy
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.papers.claims import Beats, Reproduces
@@ -64,11 +67,16 @@ _TUNED = tuned_table(
     }
 )
 
+
+def _load(source: Path | None) -> Dataset:
+    return orl_copy(source) if source else load_orl()
+
+
 ORL = Paper(
     name="orl",
     set_label="ORL",
     citation="Kisil, Calvi, Cichocki and Mandic (2018)",
-    load=lambda source: orl_copy(source) if source else load_orl(),
+    load=_load,
     repeats=100,
     published=_PUBLISHED,
     baselines=_BASELINES,

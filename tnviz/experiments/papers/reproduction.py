@@ -29,7 +29,7 @@ _DIGITS = 4
 _WIDTH = 100
 
 
-def data_checksum(dataset: Dataset) -> str:
+def checksum_of(dataset: Dataset) -> str:
     """Compute the digest by which a run's JSON names its data. It is part of that format."""
     names = repr((dataset.images.shape, dataset.class_names, dataset.image_names))
     digest = hashlib.sha256(names.encode())
@@ -56,7 +56,7 @@ class Reproduction:
         dataset: Dataset,
         seed: int,
         measured: Sequence[float],
-        checksum: Callable[[Dataset], str] = data_checksum,
+        checksum: Callable[[Dataset], str] = checksum_of,
     ) -> "Reproduction":
         """Collect accuracies, which list `paper.trials` repeat by repeat and may stop anywhere."""
         trials = paper.trials

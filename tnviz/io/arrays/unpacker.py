@@ -15,7 +15,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,15 +60,15 @@ class Answer:
                 self.unasked_bytes += self.sent[self.count].nbytes
         return {"number": self.count, "shape": shape, "dtype": np.dtype(dtype).str, "bytes": nbytes}
 
-    def write(self, nodes: dict[str, Node]) -> None:
+    def write(self, nodes: dict[str, Node], output: BinaryIO) -> None:
         places = {}
         offset = 0
         for number, values in self.sent.items():
             places[number] = values.shape, values.dtype.str, offset
             offset += values.nbytes
-        sys.stdout.buffer.write(json.dumps({"nodes": nodes, "places": places}).encode() + b"\n")
+        output.write(json.dumps({"nodes": nodes, "places": places}).encode() + b"\n")
         for values in self.sent.values():
-            sys.stdout.buffer.write(values.tobytes())
+            output.write(values.tobytes())
 
 
 def mat5(file: io.BytesIO, answer: Answer) -> dict[str, Node]:
@@ -311,7 +311,14 @@ def _text(value: Any) -> str:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
+_READERS = {"mat5": mat5, "mat73": mat73, "hdf5": hdf5, "netcdf3": netcdf3}
+
+
+def main(reader: str, given: BinaryIO, output: BinaryIO) -> None:
+    answer = Answer(json.loads(given.readline()))
+    nodes = _READERS[reader](io.BytesIO(given.read()), answer)
+    answer.write(nodes, output)
+
+
 if __name__ == "__main__":
-    answer = Answer(json.loads(sys.stdin.buffer.readline()))
-    reader = {"mat5": mat5, "mat73": mat73, "hdf5": hdf5, "netcdf3": netcdf3}[sys.argv[1]]
-    answer.write(reader(io.BytesIO(sys.stdin.buffer.read()), answer))
+    main(sys.argv[1], sys.stdin.buffer, sys.stdout.buffer)

@@ -72,7 +72,7 @@ def _faces(core: Core, patch: Patch, steps: Any) -> Iterator[_Face]:
 
 def _draw_face(axes: Any, core: Core, face: _Face, colour: str, point: float) -> None:
     next_row, next_column = face.steps
-    rows, columns = np.indices(np.add(face.values.shape, 1))
+    rows, columns = np.indices([size + 1 for size in face.values.shape])
     corners = face.corner + rows * next_row + columns * next_column
     is_numbered = Core.is_numbered(face.values, core.sides)
     shades = np.full(face.values.shape, _TONES[face.side]) if is_numbered else face.shades

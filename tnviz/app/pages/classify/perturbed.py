@@ -16,7 +16,7 @@ from tnviz.scripts.calls import Call, Code, Step, Variable
 _MEASURING = """
     curves = []
     for row in $rows:
-        shared = dict(**row, **$settings, steps=tnviz.Steps())  # so that it is trained only once
+        shared = dict(**row, **$settings, steps=tnviz.TrialSteps())  # to train only once
         curves.append({
             strength: tnviz.evaluate($data, perturbation=($kind, strength), **shared)
             for strength in $strengths

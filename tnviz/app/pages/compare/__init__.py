@@ -6,18 +6,14 @@ from tnviz.app.pages.compare import advice, animations, inside, settings, side_b
 from tnviz.app.pages.compare.comparison import WARNING
 from tnviz.app.pages.compare.ranks import choose_ranks
 from tnviz.app.pages.compare.tensors import choose_tensor
-from tnviz.app.runtime import url_state
+from tnviz.app.runtime.made_for import MADE_FOR_SETTING
+from tnviz.app.widgets import left_out, preparation
 from tnviz.app.widgets.datasets import DATA
 from tnviz.app.widgets.display import escaped, heading
 from tnviz.app.widgets.groups import GROUP
-from tnviz.app.widgets.settings import Setting, declared_in
+from tnviz.app.widgets.settings import declared_in
 
-SETTINGS = (
-    DATA,
-    GROUP,
-    *declared_in(settings),
-    *(Setting(name, name, name) for name in url_state.PREPARATION_KEYS),
-)
+SETTINGS = (DATA, GROUP, *declared_in(settings, left_out, preparation), MADE_FOR_SETTING)
 
 _SINGLE_FIT_VIEWS = {
     "rising": animations.show_rising,

@@ -27,7 +27,7 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import NamedTensor, planted, stacked_images
 from tnviz.plot.planes import Plane
 from tnviz.scripts import steps
-from tnviz.scripts.calls import Call, Step, Variable
+from tnviz.scripts.calls import Call, Variable
 
 _planted = cached(planted)
 
@@ -111,7 +111,7 @@ def _prepared(kind: str, place: Container) -> SelectedTensor | None:
     with place:
         st.caption("Prepared on the Analyse page:")
         preparation.show_steps(prepared)
-    return SelectedTensor(Step(prepared.code()).defines("x", prepared.tensor), prepared.settings)
+    return SelectedTensor(prepared.x, prepared.settings)
 
 
 def _choose_planted(first: Container, later: Container) -> SelectedTensor:

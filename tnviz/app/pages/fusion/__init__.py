@@ -73,11 +73,11 @@ def show() -> None:
         if tensor != PIXELS:
             data = Variable("data", Call(tnviz.tensorise, data, tensor).using(tensorise))
         dataset = data.value
-        ranks = Variable[tuple[int, ...]]("ranks", _choose_ranks(dataset, tensor))
+        ranks = Variable("ranks", _choose_ranks(dataset, tensor))
         count = IMAGES.show()
         seed = SEED.show()
     offered = varied_sample(dataset.labels, _N_OFFERED, seed).tolist()
-    shown = Variable[list[int]]("shown", offered[:count])
+    shown = Variable("shown", offered[:count])
 
     heading(
         "Fusing features by a sum of networks",

@@ -9,7 +9,6 @@ from tnviz.app.runtime.lent import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.widgets.animation import show_animation
 from tnviz.app.widgets.course_progress import show_part
-from tnviz.app.widgets.datasets import DATA
 from tnviz.app.widgets.display import heading
 from tnviz.app.widgets.settings import Setting
 from tnviz.app.widgets.uploads.picture import show_own_parts
@@ -20,7 +19,15 @@ STEP = Setting("step", "Rank", "The LL1 rank on the slider.", values_doc="L", de
 ITEM = Setting(
     "item", "Face", "The face that was clicked.", values_doc="its index", default_doc="the first"
 )
-SETTINGS = (DATA, STEP, ITEM)  # a link's set is only handed on to the other pages
+# Not the other pages' control, whose module would delay the first page by the upload's readers.
+DATA = Setting(
+    "data",
+    "Data set",
+    "The set that the other pages open on.",
+    values_doc="as on those pages",
+    default_doc="`orl`",
+)
+SETTINGS = (DATA, STEP, ITEM)
 
 
 def show() -> None:

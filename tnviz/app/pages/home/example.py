@@ -31,7 +31,7 @@ class Example(NamedTuple):
 
 def example() -> Example:
     data = Variable("data", Call(tnviz.load_orl), value=orl())
-    group = Variable[object]("group", face_group(MATERIALS))
+    group = Variable("group", face_group(MATERIALS))
     faces = Variable("faces", data.attribute("images").item(group))
     fitting = Code(_FITTING, terms=TERMS, faces=faces, ranks=RANKS)
     models = Variable("models", fitting, value=[face_bases(MATERIALS, rank) for rank in RANKS])

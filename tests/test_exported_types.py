@@ -1,0 +1,83 @@
+"""A user can name every type that the public API hands out, without importing from below it."""
+
+import inspect
+import typing
+from functools import cached_property
+
+import tnviz
+
+PUBLIC = {
+    f"{package.__name__}.{name}": getattr(package, name)
+    for package in (tnviz, tnviz.plot)
+    for name in package.__all__
+    if name != "plot"
+}
+
+
+def is_ours(thing):
+    return getattr(thing, "__module__", "").startswith("tnviz.")
+
+
+def classes_in(annotation):
+    """Our classes anywhere in an annotation, as in `list[Fit] | None`."""
+    if isinstance(annotation, list):  # the arguments of a Callable
+        return set().union(*map(classes_in, annotation))
+    if isinstance(annotation, typing.TypeVar):
+        return classes_in(annotation.__bound__)
+    origin = typing.get_origin(annotation) or annotation
+    own = {origin} if inspect.isclass(origin) and is_ours(origin) else set()
+    return own.union(*map(classes_in, typing.get_args(annotation)))
+
+
+def function_behind(member):
+    if isinstance(member, property):
+        return member.fget
+    if isinstance(member, cached_property):
+        return member.func
+    return getattr(member, "__func__", member)
+
+
+def handed_out(thing):
+    """The annotation of a function's result, or of each public part of a class, by its name."""
+    if not inspect.isclass(thing):
+        return {"()": typing.get_type_hints(thing)["return"]}
+    annotations = {}
+    for owner in filter(is_ours, reversed(thing.__mro__)):
+        hints = typing.get_type_hints(owner)
+        annotations |= {name: hints[name] for name in inspect.get_annotations(owner)}
+        for name, member in vars(owner).items():
+            function = function_behind(member)
+            if inspect.isfunction(function) and is_ours(function):
+                annotations[name] = typing.get_type_hints(function).get("return")
+    return {
+        f".{name}": annotation
+        for name, annotation in annotations.items()
+        if not name.startswith("_") or name in ("__getitem__", "__iter__", "__call__")
+    }
+
+
+def unexported_types(public):
+    """Follow the annotations from these things, and say how each unexported class is reached."""
+    seen = set(public.values())
+    waiting = list(public.items())
+    unexported = {}
+    while waiting:
+        path, thing = waiting.pop(0)
+        for part, annotation in handed_out(thing).items():
+            for kind in classes_in(annotation) - seen:
+                seen.add(kind)
+                waiting.append((kind.__name__, kind))
+                unexported[f"{kind.__module__}.{kind.__name__}"] = path + part
+    return unexported
+
+
+def test_every_type_that_the_public_api_hands_out_is_exported():
+    assert unexported_types(PUBLIC) == {}
+
+
+def test_the_walk_finds_results_and_the_parts_of_results():
+    unexported = unexported_types({"evaluate": tnviz.evaluate})
+    assert unexported["tnviz.experiments.evaluation.Evaluation"] == "evaluate()"
+    assert unexported["tnviz.experiments.trials.Outcome"] == "Evaluation.outcomes"
+    assert unexported["tnviz.experiments.summary.Spread"] == "Evaluation.spread"
+    assert unexported["tnviz.experiments.summary.Gain"] == "Evaluation.gain"
