@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.app.visiting import figure_text, prose, visit
+from tnviz.decompositions.solvers.network_solver import NetworkSolver
 from tnviz.networks.examples import TOPOLOGIES
 
 
@@ -87,7 +88,7 @@ def test_x_added_to_itself_returns_to_its_bonds_on_every_topology(topology, offe
 
 
 def test_a_fit_that_has_not_converged_says_so(monkeypatch):
-    monkeypatch.setattr("tnviz.decompositions.any_network.quick_max_iter", lambda *_, **__: 2)
+    monkeypatch.setattr(NetworkSolver, "affordable_sweeps", lambda *_: 2)
     page = visit("networks", topology="own", einsum="aib,bja->ij", fill="images", x=2, y=2)
     assert "Fitting X and Y stopped before it converged" in prose(page)
 

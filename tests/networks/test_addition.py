@@ -5,8 +5,8 @@ from tests.networks.graphs import filled
 from tests.support import distance
 from tnviz.experiments.summands import folded_shape, largest_bond, of_image, of_integers, quick_fit
 from tnviz.networks.addition import NetworkSum
-from tnviz.networks.graph import Graph
 from tnviz.networks.examples import TOPOLOGIES
+from tnviz.networks.graph import Graph
 
 GRAPHS = {name: graph for name, (_, graph) in TOPOLOGIES.items()}
 every = pytest.mark.parametrize("graph", GRAPHS.values(), ids=GRAPHS)

@@ -95,7 +95,9 @@ class NetworkSum(HasSummary):
     @cached_property
     def contracted(self) -> Floats:
         """The sum's tensor, from dense cores. `total.contract()` only adds the summands'."""
-        cores = {name: (self.total.core(name), axes) for name, axes in self.total.topology.items()}
+        cores = {
+            name: (self.total.core(name), axes) for name, axes in self.total.graph.cores.items()
+        }
         return TensorNetwork(cores).contract(self.order)
 
     def distance(self, tensor: Floats) -> float:

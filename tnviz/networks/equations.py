@@ -42,9 +42,6 @@ class EquationError(InputError):
         return f"At character {self.position + 1}: {self.reason}\n{pointer}"
 
 
-Equation = Graph  # TEMPORARY
-
-
 class Token(NamedTuple):
     """An index or an ellipsis, and where it stands."""
 

@@ -198,16 +198,3 @@ def unused_index(taken: Collection[str], preferred: str = "") -> str:
         if letter not in taken:
             return letter
     raise InputError("No letter is left for another index, since np.einsum has only 52.")
-
-
-# TEMPORARY, until /networks has moved to Graph.
-def is_tree(topology):  # type: ignore
-    return Graph.of(topology).is_tree
-
-
-def bonds(topology):  # type: ignore
-    return Graph.of(topology).bonds
-
-
-def joining_bonds(topology):  # type: ignore
-    return Graph.of(topology).joining_bonds

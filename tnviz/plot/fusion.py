@@ -98,7 +98,7 @@ def fused_factors(data: Dataset, images: Sequence[int], ranks: Sequence[int]) ->
 def summands_figure(images: ImageSum) -> Figure:
     """Draw `image_networks` of a sum that is at hand."""
     networks = images.summands.networks()
-    layout = free_layout(networks[0].topology)
+    layout = free_layout(networks[0].graph)
     cards = []
     for index, rebuilt in enumerate(images.summands.rebuilt()):
         image = images.tensors[index]
@@ -123,7 +123,7 @@ def core_figure(images: ImageSum, block: int) -> Figure:
     count = len(images.names)
     block = whole_number("block", block, least=0, most=count - 1)
     modes = dict(zip(total.physical, images.mode_names, strict=True))
-    layout = free_layout(total.topology)
+    layout = free_layout(total.graph)
     title = f"The sum of {count} Tucker networks"
     diagram = network_diagram(total, layout, SUMMANDS[:count], LARGE, title, modes)
 

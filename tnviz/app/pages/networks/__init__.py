@@ -17,7 +17,6 @@ from tnviz.app.widgets.datasets import DATA, show_downloads_of
 from tnviz.app.widgets.display import heading, literal
 from tnviz.app.widgets.settings import declared_in
 from tnviz.data.dataset import Dataset
-from tnviz.networks import graph as graphs
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.scripts.calls import Call, Variable
 
@@ -51,13 +50,14 @@ def _show_images(summands: Summands, z: Variable[NetworkSum], data: Variable[Dat
         f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
         f"by a fit to the image as a tensor of {shape_text(z.value.contracted.shape)}."
     ]
-    topology = z.value.summands[0].topology
-    if graphs.joining_bonds(topology):
+    graph = summands.graph
+    if graph.joining_bonds:
         sentences.append("Separate pieces can only repeat one pattern, which makes stripes.")
-    elif graphs.is_tree(topology) and graphs.bonds(topology):
+    elif graph.is_tree and graph.bonds:
         sentences.append("A bond that the image cannot fill is lowered.")
     fits = zip(NAMES, summands.fits, strict=False)
-    if stopped := [name for name, fit in fits if not fit.converged]:
+    stopped = [name for name, fit in fits if not fit.converged]
+    if stopped:
         sentences.append(
             f"**Fitting {and_list(stopped)} stopped before it converged,** to keep the page "
             "quick. To go on, raise `max_iter` in Show the code."

@@ -12,7 +12,6 @@ from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
 from tnviz.app.widgets.settings import keywords
 from tnviz.data.dataset import Dataset
-from tnviz.networks import graph as graphs
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.network import TensorNetwork
 from tnviz.plot.networks import distance_text
@@ -58,6 +57,6 @@ def _how_to_read(z: NetworkSum, smaller: TensorNetwork) -> str:
         f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
         f"of **{error}**."
     )
-    if not graphs.is_tree(z.total.topology):
+    if not z.total.graph.is_tree:
         reading += " On this graph, smaller bonds may exist."
     return reading

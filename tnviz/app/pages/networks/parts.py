@@ -16,7 +16,7 @@ from tnviz.scripts.calls import Call, Variable
 def show_parts(z: Variable[NetworkSum], is_shaded: bool) -> None:
     """Show the diagram and the chosen part. Entries are shaded where they are not digits."""
     name = _choose_part(z)
-    if name in z.value.total.topology:
+    if name in z.value.total.graph.names:
         _show_core(z, name, is_shaded)
     else:
         section(f"Bond {literal(name)}", z.value.explain_bond(name))
@@ -25,9 +25,9 @@ def show_parts(z: Variable[NetworkSum], is_shaded: bool) -> None:
 
 def _choose_part(z: Variable[NetworkSum]) -> str:
     names = z.value.parts
-    topology = z.value.total.topology
-    most_bonds = max(topology, key=lambda core: len(set(topology[core]) & set(names)))
-    position = PART.picked(names, names.index(most_bonds))
+    graph = z.value.total.graph
+    default = max(graph.names, key=lambda core: len(set(graph.cores[core]) & set(graph.bonds)))
+    position = PART.picked(names, names.index(default))
 
     def pick(clicked: int) -> None:
         PART.choose(names[clicked % len(names)])
@@ -42,7 +42,7 @@ def _show_core(z: Variable[NetworkSum], name: str, is_shaded: bool) -> None:
     reading = z.value.explain_core(name).replace("~", r"\~")
     if is_shaded:
         reading += " Larger entries are more vivid."
-    if len(total.topology[name]) >= 3:
+    if len(total.graph.cores[name]) >= 3:
         reading += " Drag to turn them."
     section(f"Core {name}", reading)
 

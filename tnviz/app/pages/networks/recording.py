@@ -45,7 +45,7 @@ def _making(summands: Summands, data: Variable[Dataset] | None) -> Step:
     if data is None:
         return Step(
             _DRAWING,
-            cores=dict(zip(graph.names, graph.inputs, strict=False)),
+            cores=dict(graph.cores),
             bonds=bonds,
             physical_sizes=dict(zip(graph.output, small_shape(graph), strict=True)),
             seed=summands.seed,

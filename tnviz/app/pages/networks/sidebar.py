@@ -12,8 +12,9 @@ from tnviz.app.widgets.datasets import DATA, choose_dataset
 from tnviz.app.widgets.settings import Sliders
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.experiments.summands import largest_bond
-from tnviz.networks.equations import Equation, EquationError, parse_network, reading_remark
+from tnviz.networks.equations import EquationError, parse_network, reading_remark
 from tnviz.networks.examples import LIMITS, TOPOLOGIES
+from tnviz.networks.graph import Graph
 from tnviz.plot.networks import mistake
 
 # Each summand's bond size, until the visitor sets it.
@@ -23,7 +24,7 @@ _IMAGE_BONDS = (14, 12, 10, 12, 10, 12)
 _largest_bond = cached(largest_bond)
 
 
-def choose_graph() -> Equation | None:
+def choose_graph() -> Graph | None:
     """Return the chosen graph, or None after pointing out a mistake in the visitor's einsum."""
     with st.sidebar:
         topology = settings.TOPOLOGY.show()
@@ -40,7 +41,7 @@ def choose_graph() -> Equation | None:
     return graph
 
 
-def choose_summands(graph: Equation) -> Summands:
+def choose_summands(graph: Graph) -> Summands:
     """Ask what fills the summands, how many there are, and for their weights and bonds."""
     with st.sidebar:
         default_fill = "images" if DATA.read() == OWN else "integers"
@@ -81,7 +82,7 @@ def _choose_weights(count: int) -> tuple[float, ...]:
     return tuple(weight.argument() for weight in weights)
 
 
-def _bond_by_bond(together: Sliders, graph: Equation) -> Sliders:
+def _bond_by_bond(together: Sliders, graph: Graph) -> Sliders:
     """Turn the one slider for all of a summand's bonds into a slider for each."""
     n_bonds = len(graph.bonds)
     return replace(

@@ -9,10 +9,9 @@ from typing import TypeVar
 from tnviz.app.runtime.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
-from tnviz.decompositions.any_network import QuickFit
-from tnviz.experiments.summands import of_image, of_integers
+from tnviz.experiments.summands import QuickFit, of_image, of_integers
 from tnviz.networks.addition import NetworkSum
-from tnviz.networks.equations import Equation
+from tnviz.networks.graph import Graph
 from tnviz.networks.network import TensorNetwork
 
 Item = TypeVar("Item")
@@ -29,7 +28,7 @@ class Summands:
         dataset: has the images that they are fitted to. Without it they are filled with integers.
     """
 
-    graph: Equation
+    graph: Graph
     bonds: tuple[tuple[int, ...], ...]
     weights: tuple[float, ...]
     seed: int

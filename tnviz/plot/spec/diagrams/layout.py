@@ -17,7 +17,6 @@ def row_layout(graph: Graph) -> Layout:
     It suits one contraction core or one branching bond, with other bonds between neighbours.
     A graph with any other bond gets the free layout.
     """
-    graph = Graph.of(graph) if isinstance(graph, dict) else graph  # TEMPORARY
     cores_of = graph.cores_by_index
     row = [cores_of[index][0] for index in graph.output]
     pairs = [cores for cores in cores_of.values() if len(cores) == 2 and {*cores} <= {*row}]
@@ -37,7 +36,6 @@ def free_layout(graph: Graph) -> Layout:
 
     Separate pieces stand side by side, in rows.
     """
-    graph = Graph.of(graph) if isinstance(graph, dict) else graph  # TEMPORARY
     places: dict[str, complex] = {}
     hubs: dict[str, complex] = {}
     corner = 0j
