@@ -27,7 +27,7 @@ from .decompositions.cpd import CPDFit as CPDFit
 from .decompositions.cpd import cpd as cpd
 from .decompositions.flattened import FlatFit as FlatFit
 from .decompositions.flattened import flat_svd as flat_svd
-from .decompositions.from_tensorly import from_tensorly as from_tensorly
+from .decompositions.base.from_tensorly import from_tensorly as from_tensorly
 from .decompositions.ll1 import LL1Fit as LL1Fit
 from .decompositions.ll1 import ll1 as ll1
 from .decompositions.tensor_ring import RingFit as RingFit

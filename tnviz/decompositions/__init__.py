@@ -1,1 +1,4 @@
-"""One module for each model, their table, and in `base` and `solvers` what they share."""
+"""One module for each model, and their table in `methods`.
+
+`base` and `solvers` hold what the models share, and `any_network` fits a network of any shape.
+"""
