@@ -10,21 +10,30 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
+from time import process_time
+from typing import NamedTuple
 
 import numpy as np
 from scaling import peak_bytes
 from scipy.io import loadmat
 from tables import print_table
-from tensorly import cp_to_tensor
+from tensorly.cp_tensor import CPTensor
 from tensorly.decomposition import non_negative_parafac_hals, parafac
 from threadpoolctl import threadpool_limits
 from timing import THREADS, race, ratio
 
 import tnviz
-from tnviz._support.cache import forget_all
 from tnviz._support.types import Floats
 
-MOST_SWEEPS = 2048
+MAX_SWEEPS = 2048
+TURNS = 3
+
+
+class Case(NamedTuple):
+    name: str
+    x: Floats
+    rank: int
+    nonnegative: bool = False
 
 
 def planted(shape: tuple[int, ...], missing: float, signed: bool = False) -> Floats:
@@ -35,91 +44,131 @@ def planted(shape: tuple[int, ...], missing: float, signed: bool = False) -> Flo
     return np.where(rng.random(shape) < missing, np.nan, x)
 
 
-def cases(folder: Path) -> Iterator[tuple[str, Floats, int, bool]]:
-    claus, sugar = loadmat(folder / "claus.mat"), loadmat(folder / "sugar.mat")["X"]
-    x, gap = claus["X"], claus["EmAx"].T.astype(int) - claus["ExAx"].astype(int)
-    scattered = np.random.default_rng(0).random(x.shape) < 0.2
-    yield "claus without its scatter", np.where(gap > 10, x, np.nan), 3, False
-    yield "claus, 20% missing at random", np.where(scattered, np.nan, x), 3, False
-    yield "sugar", sugar, 4, False
-    yield "planted 60³, 20% missing", planted((60, 60, 60), 0.2), 4, False
-    yield "the same with signed factors", planted((60, 60, 60), 0.2, signed=True), 4, False
-    yield "claus, non-negative", x, 3, True
-    yield "sugar's complete part, non-negative", sugar[:, 9:], 4, True
-    yield "planted 60³, non-negative", planted((60, 60, 60), 0), 4, True
+def cases(folder: Path) -> Iterator[Case]:
+    variables = loadmat(folder / "claus.mat")
+    claus = variables["X"]
+    sugar = loadmat(folder / "sugar.mat")["X"]
+    gap = variables["EmAx"].T.astype(int) - variables["ExAx"].astype(int)
+    is_hidden = np.random.default_rng(0).random(claus.shape) < 0.2
+    yield Case("claus without its scatter", np.where(gap > 10, claus, np.nan), 3)
+    yield Case("claus, 20% missing at random", np.where(is_hidden, np.nan, claus), 3)
+    yield Case("sugar", sugar, 4)
+    yield Case("planted 60³, 20% missing", planted((60, 60, 60), 0.2), 4)
+    yield Case("the same with signed factors", planted((60, 60, 60), 0.2, signed=True), 4)
+    yield Case("claus, non-negative", claus, 3, nonnegative=True)
+    yield Case("sugar's complete part, non-negative", sugar[:, 9:], 4, nonnegative=True)
+    yield Case("planted 60³, non-negative", planted((60, 60, 60), 0), 4, nonnegative=True)
 
 
-def tensorly_fit(x: Floats, rank: int, nonnegative: bool, start: str, sweeps: int) -> object:
-    if nonnegative:
-        return non_negative_parafac_hals(x, rank, sweeps, start, tol=0, random_state=0)
-    return parafac(np.nan_to_num(x), rank, sweeps, start, tol=0, random_state=0, mask=~np.isnan(x))
+def tensorly_fit(
+    case: Case, start: str | CPTensor, sweeps: int, callback: Callable | None = None
+) -> CPTensor:
+    """Fit by TensorLy. Only its `parafac` takes a callback."""
+    if case.nonnegative:
+        return non_negative_parafac_hals(case.x, case.rank, sweeps, start, tol=0, random_state=0)
+    # It calls back only if it keeps the errors, which the timed runs are spared.
+    watching = {"callback": callback, "return_errors": True} if callback else {}
+    values = np.nan_to_num(case.x)
+    known = ~np.isnan(case.x)
+    return parafac(values, case.rank, sweeps, start, tol=0, random_state=0, mask=known, **watching)
 
 
-def fewest(reaches: Callable[[int], bool]) -> int | None:
-    """Find by bisection the fewest sweeps that reach the goal, to within 5%."""
-    high = next((2**n for n in range(MOST_SWEEPS.bit_length()) if reaches(2**n)), None)
-    low = (high or 0) // 2
-    while high and high - low > max(1, high // 20):
-        low, high = (low, middle) if reaches(middle := (low + high) // 2) else (middle, high)
-    return high
+def reaches(goal: float, x: Floats, fit: CPTensor) -> bool:
+    known = ~np.isnan(x)
+    residual = (x - fit.to_tensor())[known]
+    return bool(np.linalg.norm(residual) <= goal * np.linalg.norm(x[known]))
 
 
-def row(name: str, x: Floats, rank: int, nonnegative: bool) -> list[str]:
-    ours = partial(tnviz.cpd, x, rank, nonnegative=nonnegative)
-    theirs, known = partial(tensorly_fit, x, rank, nonnegative), ~np.isnan(x)
+def tensorly_sweeps(case: Case, start: str, goal: float) -> int | None:
+    """Count the sweeps that TensorLy needs, in one run that stops at the goal."""
+    if case.nonnegative:
+        fit = start
+        for sweeps in range(1, MAX_SWEEPS + 1):
+            fit = tensorly_fit(case, fit, 1)
+            if reaches(goal, case.x, fit):
+                return sweeps
+        return None
+    reached: list[bool] = []  # the start, then each sweep
+
+    def watch(fit: CPTensor, _error: float) -> bool:
+        reached.append(reaches(goal, case.x, fit))
+        return reached[-1]
+
+    tensorly_fit(case, start, MAX_SWEEPS, watch)
+    return len(reached) - 1 if reached[-1] else None
+
+
+def faster_run(case: Case, goal: float) -> tuple[Callable[[], object], str]:
+    """Give TensorLy's run to the goal from the faster of its starts, and its sweeps."""
+    runs = {}
+    for start in ("svd", "random"):
+        sweeps = tensorly_sweeps(case, start, goal)
+        if sweeps is None:
+            continue
+        run = partial(tensorly_fit, case, start, sweeps)
+        began = process_time()
+        fit = run()
+        runs[process_time() - began] = run, str(sweeps)
+        assert reaches(goal + 1e-6, case.x, fit), "TensorLy's timed run falls short of the goal."
+    if not runs:
+        return partial(tensorly_fit, case, "random", MAX_SWEEPS), f"over {MAX_SWEEPS}"
+    return runs[min(runs)]
+
+
+def speed_row(case: Case) -> list[str]:
+    ours = partial(tnviz.cpd, case.x, case.rank, nonnegative=case.nonnegative)
     with threadpool_limits(1):
         goal = 1.001 * ours().error
-
-        def reaches(start: str, sweeps: int) -> bool:
-            residual = (x - cp_to_tensor(theirs(start, sweeps)))[known]
-            return bool(np.linalg.norm(residual) <= goal * np.linalg.norm(x[known]))
-
-        sweeps = next(n for n in count(1) if ours(max_iter=n).error <= goal)
-        needed = {start: fewest(partial(reaches, start)) for start in ("svd", "random")}
-    reaching = {start: n for start, n in needed.items() if n} or {"random": MOST_SWEEPS}
-    rivals = [
-        partial(ours, max_iter=sweeps),
-        ours,
-        *(partial(theirs, *e) for e in reaching.items()),
-    ]
-    times = [race(*rivals, threads=threads, turns=5) for threads in THREADS.values()]
-    peer = min(reaching.values()) if any(needed.values()) else f"over {MOST_SWEEPS}"
-    cells = [ratio(each[at], min(each[2:])) for at in (0, 1) for each in times]
-    return [f"{name}, rank {rank}", f"{goal:.5f}", f"{sweeps} / {peer}", *cells]
+        our_sweeps = next(sweeps for sweeps in count(1) if ours(max_iter=sweeps).error <= goal)
+        theirs, their_sweeps = faster_run(case, goal)
+    to_goal = []
+    whole = []
+    for threads in THREADS.values():
+        short_time, whole_time, their_time = race(
+            partial(ours, max_iter=our_sweeps), ours, theirs, threads=threads, turns=TURNS
+        )
+        to_goal.append(ratio(short_time, their_time))
+        whole.append(ratio(whole_time, their_time))
+    name = f"{case.name}, rank {case.rank}"
+    return [name, f"{goal:.5f}", f"{our_sweeps} / {their_sweeps}", *to_goal, *whole]
 
 
-def growth(name: str, missing: float, nonnegative: bool) -> list[str]:
+def growth_row(name: str, missing: float, nonnegative: bool) -> list[str]:
     tensors = planted((60, 60, 60), missing), planted((129, 129, 130), missing)
-    sizes = [partial(tnviz.cpd, x, 4, nonnegative=nonnegative, max_iter=20) for x in tensors]
-    times = [race(*sizes, threads=threads, turns=5) for threads in THREADS.values()]
-    return [name, *(f"{large / small:.1f}×" for small, large in (*times, map(peak_bytes, sizes)))]
+    fits = [partial(tnviz.cpd, x, 4, nonnegative=nonnegative, max_iter=20) for x in tensors]
+    pairs = [race(*fits, threads=threads, turns=TURNS) for threads in THREADS.values()]
+    pairs.append([peak_bytes(fit) for fit in fits])
+    return [name, *(f"{large / small:.1f}×" for small, large in pairs)]
 
 
-def main() -> None:
-    warnings.simplefilter("ignore")
-    if not (folder := os.environ.get("TNVIZ_TEST_FILES")):
-        raise SystemExit("Set TNVIZ_TEST_FILES to a folder with claus.mat and sugar.mat.")
-    header = ["Case", "Error", "Sweeps, ours / TensorLy's", *THREADS]
-    header += [f"Our whole default fit, {name}" for name in THREADS]
-    print_table("Holes and non-negativity", header, (row(*case) for case in cases(Path(folder))))
-    rows = [growth("20% missing", 0.2, False), growth("non-negative", 0, True)]
-    print_table("20 sweeps at ten times the entries", ["Case", *THREADS, "Peak memory"], rows)
-
-    sugar = loadmat(Path(folder) / "sugar.mat")["X"]
-
+def sugar_rows(sugar: Floats) -> Iterator[list[str]]:
     def halves() -> None:
         for rank in range(1, 7):
             tnviz.cpd(sugar, rank, nonnegative=True)
             tnviz.split_half(sugar, rank, 0, nonnegative=True)
 
-    def advice() -> None:
-        tnviz.suggest_rank(sugar, mode=0, nonnegative=True, highest=6)
+    advice = partial(tnviz.suggest_rank, sugar, mode=0, nonnegative=True, highest=6)
+    one_fit = partial(tensorly_fit, Case("sugar", sugar, 4), "svd", 100)
+    *our_times, their_time = race(halves, advice, one_fit, threads=1, turns=TURNS)
+    for name, seconds in zip(("Fits and split halves", "suggest_rank"), our_times, strict=True):
+        yield [name, f"{seconds:.1f} s", f"{seconds / their_time:.1f}"]
 
-    one_fit = partial(tensorly_fit, sugar, 4, False, "svd", 100)
-    *ours, theirs = race(halves, advice, one_fit, threads=1, turns=3, before_each_turn=forget_all)
-    names = "Fits and split halves", "suggest_rank"
-    rows = [[name, f"{t:.1f} s", f"{t / theirs:.1f}"] for name, t in zip(names, ours, strict=True)]
-    print_table("Sugar at ranks 1 to 6", ["Work", "Time", "In default fits of TensorLy"], rows)
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    if not os.environ.get("TNVIZ_TEST_FILES"):
+        raise SystemExit("Set TNVIZ_TEST_FILES to a folder with claus.mat and sugar.mat.")
+    folder = Path(os.environ["TNVIZ_TEST_FILES"])
+
+    header = ["Case", "Error", "Sweeps, ours / TensorLy's", *THREADS]
+    header += [f"Our whole default fit, {name}" for name in THREADS]
+    print_table("Holes and non-negativity", header, map(speed_row, cases(folder)))
+
+    rows = [growth_row("20% missing", 0.2, False), growth_row("non-negative", 0, True)]
+    print_table("20 sweeps at ten times the entries", ["Case", *THREADS, "Peak memory"], rows)
+
+    header = ["Work", "Time", "In default fits of TensorLy"]
+    print_table("Sugar at ranks 1 to 6", header, sugar_rows(loadmat(folder / "sugar.mat")["X"]))
 
 
 if __name__ == "__main__":

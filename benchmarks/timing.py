@@ -1,3 +1,5 @@
+"""Times our code beside a peer's."""
+
 import warnings
 from collections.abc import Callable
 from statistics import median
@@ -5,25 +7,18 @@ from time import perf_counter, sleep
 
 from threadpoolctl import threadpool_limits
 
-warnings.filterwarnings(
-    "ignore", "The .* fit did not converge"
-)  # the sweeps are limited on purpose
+# The sweeps are limited on purpose.
+warnings.filterwarnings("ignore", "The .* fit did not converge")
 
 # None leaves the libraries' defaults, as users have them.
 THREADS = {"one thread": 1, "default threads": None}
 
 
-def race(
-    *rivals: Callable[[], object],
-    threads: int | None,
-    turns: int,
-    before_each_turn: Callable[[], object] = lambda: None,
-) -> list[float]:
-    """Each rival's median seconds. They take turns, so that a slow spell hits all alike."""
+def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list[float]:
+    """Give each rival's median seconds. They take turns, so that a slow spell hits all alike."""
     seconds: list[list[float]] = [[] for _ in rivals]
     with threadpool_limits(threads):
         for _ in range(turns):
-            before_each_turn()
             for work, times in zip(rivals, seconds, strict=True):
                 sleep(0.15)  # until the last rival's BLAS threads have stopped spinning
                 start = perf_counter()
@@ -33,5 +28,5 @@ def race(
 
 
 def ratio(ours: float, theirs: float) -> str:
-    """How many times faster we are, and our own time."""
+    """Write how many times faster we are, and our own time."""
     return f"{theirs / ours:.1f}× ({1000 * ours:,.0f} ms)"

@@ -194,7 +194,7 @@ def _reproduction_text(options: argparse.Namespace) -> str:
     paper = PAPERS[options.paper]
     repeats = paper.repeats if options.repeats is None else options.repeats
     repeats = whole_number("--repeats", repeats)
-    seed = whole_number("--seed", options.seed, least=0)
+    seed = whole_number("--seed", options.seed, minimum=0)
     jobs = -1 if options.jobs == -1 else whole_number("--jobs", options.jobs)
     source = None if options.data is None else existing_path("--data", options.data)
 

@@ -1,1 +1,1 @@
-"""What every layer uses: errors, validation, wording, types, progress and paths."""
+"""What every layer uses: errors, validation, wording, types, colours, progress and paths."""

@@ -1,7 +1,13 @@
 """One colour per thing. Each is legible on light and dark ground, and to colour-blind readers."""
 
-BLUE, ORANGE, GREEN, PINK = "#2f83d0", "#e08a00", "#00a077", "#cc6fa8"
-SKY, RUST, OLIVE, VIOLET = "#56b4e9", "#d5501e", "#a3a01c", "#8468d8"
+BLUE = "#2f83d0"
+ORANGE = "#e08a00"
+GREEN = "#00a077"
+PINK = "#cc6fa8"
+SKY = "#56b4e9"
+RUST = "#d5501e"
+OLIVE = "#a3a01c"
+VIOLET = "#8468d8"
 GREY = "#8a8f9a"
 INK = "#1d2433"  # a renderer replaces it with its theme's text colour
 

@@ -15,7 +15,8 @@ _listener: ContextVar[Listener | None] = ContextVar("tnviz_progress", default=No
 
 def report(activity: str, share_done: float | None = None) -> None:
     """Report progress to the current listener, if any. It may raise to abandon the work."""
-    if listener := _listener.get():
+    listener = _listener.get()
+    if listener:
         listener(activity, share_done)
 
 
@@ -36,7 +37,13 @@ def listening(listener: Listener, *, alone: bool = False) -> Iterator[None]:
     Any earlier listener gets them too, unless `alone`.
     """
     earlier = None if alone else _listener.get()
-    token = _listener.set(lambda *news: (earlier and earlier(*news), listener(*news)))
+
+    def tell_both(activity: str, share_done: float | None) -> None:
+        if earlier:
+            earlier(activity, share_done)
+        listener(activity, share_done)
+
+    token = _listener.set(tell_both)
     try:
         yield
     finally:

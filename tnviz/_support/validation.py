@@ -16,27 +16,30 @@ Checked = TypeVar("Checked")
 
 
 def whole_number(
-    name: str, value: object, *, least: int = 1, most: int | None = None, because: str = ""
+    name: str, value: object, *, minimum: int = 1, maximum: int | None = None, because: str = ""
 ) -> int:
-    """Check that `value` is an integer within limits. `because` explains `most` to the user."""
+    """Check that `value` is an integer within limits. `because` explains the maximum."""
     if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"{name} is {value!r}, but must be a whole number, at least {least}.")
+        raise InputError(f"{name} is {value!r}, but must be a whole number, at least {minimum}.")
     number = int(value)
-    if number < least:
-        raise InputError(f"{name} is {number}, but must be at least {least}.")
-    if most is not None and number > most:
+    if number < minimum:
+        raise InputError(f"{name} is {number}, but must be at least {minimum}.")
+    if maximum is not None and number > maximum:
         reason = f", {because}" if because else ""
-        raise InputError(f"{name} is {number}, but must be at most {most}{reason}.")
+        raise InputError(f"{name} is {number}, but must be at most {maximum}{reason}.")
     return number
 
 
-def rank_per_mode(ranks: object, order: int, each: str = "mode") -> tuple[int, ...]:
-    """Check `ranks`, and give a positive integer for each mode. One number stands for all."""
+def rank_per_mode(ranks: object, order: int, noun: str = "mode") -> tuple[int, ...]:
+    """Check `ranks`, and give a positive integer for each mode. One number stands for all.
+
+    `noun` is what the message calls a mode.
+    """
     if order and isinstance(ranks, Integral):
         return (whole_number("ranks", ranks),) * order
     listed = list(ranks) if isinstance(ranks, Iterable) else []
     if len(listed) != order:
-        wanted = f"{counted(order, 'number')}, one for each {each}"
+        wanted = f"{counted(order, 'number')}, one for each {noun}"
         raise InputError(f"ranks is {ranks!r}, but must hold {wanted}.")
     return tuple(whole_number(f"ranks[{mode}]", rank) for mode, rank in enumerate(listed))
 
@@ -56,12 +59,13 @@ def one_of(name: str, value: object, options: Collection[str]) -> str:
 
 def instance_of(name: str, value: Checked, kind: type) -> Checked:
     if not isinstance(value, kind):
-        found, wanted = (
-            f"{'an' if each.__name__[0] in 'AEIOaeio' else 'a'} {each.__name__}"
-            for each in (type(value), kind)
-        )
-        raise InputError(f"{name} is {found}, but must be {wanted}.")
+        given = _with_article(type(value).__name__)
+        raise InputError(f"{name} is {given}, but must be {_with_article(kind.__name__)}.")
     return value
+
+
+def _with_article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "AEIOaeio" else f"a {noun}"
 
 
 def real_array(name: str, value: ArrayLike) -> Floats:
@@ -69,7 +73,8 @@ def real_array(name: str, value: ArrayLike) -> Floats:
 
     The masked entries of a masked array become NaN.
     """
-    if variables := getattr(value, "data_vars", None):
+    variables = getattr(value, "data_vars", None)
+    if variables:
         choice = f"{name}[{next(iter(variables))!r}]"
         raise InputError(f"{name} is an xarray.Dataset. Pass one of its arrays, such as {choice}.")
     table: Any = value
@@ -80,9 +85,9 @@ def real_array(name: str, value: ArrayLike) -> Floats:
     except ValueError as error:
         raise InputError(f"{name} must be an array, but its parts differ in shape.") from error
     if array.dtype.kind not in "biuf":
-        found = f"is a {type(value).__name__}" if array.ndim == 0 else f"holds {array.dtype.name}"
+        fault = f"is a {type(value).__name__}" if array.ndim == 0 else f"holds {array.dtype.name}"
         advice = " Pass its .images." if hasattr(value, "images") else ""
-        raise InputError(f"{name} must hold real numbers, but {found}.{advice}")
+        raise InputError(f"{name} must hold real numbers, but {fault}.{advice}")
     if array.size == 0:
         shape = shape_text(array.shape)
         raise InputError(f"{name} has shape {shape}, but every axis needs at least 1 entry.")
@@ -90,22 +95,26 @@ def real_array(name: str, value: ArrayLike) -> Floats:
     return np.asarray(np.ma.filled(floats, np.nan))
 
 
-def _are_nullable(dtypes: Iterable[Any]) -> bool:
+def _are_nullable(dtypes: Collection[Any]) -> bool:
     """Tell whether a DataFrame holds numbers, with pandas' own mark for missing ones."""
-    kinds = [(each.kind, hasattr(each, "na_value")) for each in dtypes]
-    return all(kind in "biuf" for kind, _ in kinds) and any(nullable for _, nullable in kinds)
+    are_numbers = all(dtype.kind in "biuf" for dtype in dtypes)
+    return are_numbers and any(hasattr(dtype, "na_value") for dtype in dtypes)
 
 
 def real_tensor(x: ArrayLike) -> Floats:
-    if (tensor := real_array("x", x)).ndim < 2:
+    tensor = real_array("x", x)
+    if tensor.ndim < 2:
         raise InputError(f"x has order {tensor.ndim}, but must have order 2 or more.")
     return tensor
 
 
 def refuse_infinities(name: str, values: Floats) -> None:
-    if count := int(np.isinf(values).sum()):
-        found = f"{name} holds {counted(count, 'infinite value')}"
-        raise InputError(f"{found}, but must hold none. Mark missing entries with NaN.")
+    count = int(np.isinf(values).sum())
+    if count:
+        raise InputError(
+            f"{name} holds {counted(count, 'infinite value')}, but must hold none. "
+            "Mark missing entries with NaN."
+        )
 
 
 def image_stack(images: ArrayLike) -> Floats:
@@ -114,13 +123,18 @@ def image_stack(images: ArrayLike) -> Floats:
     if stack.ndim not in (3, 4):
         wanted = "(n, height, width) or (n, height, width, channels)"
         raise InputError(f"images has shape {stack.shape}, but must have 3 or 4 axes: {wanted}.")
-    if count := stack.size - np.count_nonzero(np.isfinite(stack)):
+    count = stack.size - np.count_nonzero(np.isfinite(stack))
+    if count:
         raise InputError(f"images holds {count:,} NaN or infinite values, but must hold none.")
     return stack if stack.ndim == 4 else stack[..., None]
 
 
 def empty_slices(missing: NDArray[np.bool_]) -> dict[int, list[int]]:
     """Find the wholly missing slices, as their positions for each mode that has any."""
-    modes = set(range(missing.ndim))
-    found = {mode: np.flatnonzero(missing.all(axis=tuple(modes - {mode}))) for mode in modes}
-    return {mode: places.tolist() for mode, places in found.items() if places.size}
+    slices = {}
+    for mode in range(missing.ndim):
+        other_modes = tuple(other for other in range(missing.ndim) if other != mode)
+        positions = np.flatnonzero(missing.all(axis=other_modes))
+        if positions.size:
+            slices[mode] = positions.tolist()
+    return slices

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def shape_text(shape: Iterable[int]) -> str:
     return " × ".join(f"{size:,}" for size in shape)
@@ -19,20 +21,34 @@ def large_number_text(count: int) -> str:
     if count < 10**12:
         return f"{count:,}"
     digits, _, power = f"{Decimal(count):.2e}".partition("e+")
-    return f"{digits} × 10{power.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
+    return f"{digits} × {power_of_ten_text(int(power))}"
+
+
+def power_of_ten_text(power: int) -> str:
+    return f"10{str(power).translate(_SUPERSCRIPTS)}"
 
 
 def large_count(count: int, noun: str) -> str:
-    return f"{large_number_text(count)} {noun}{'s' * (count != 1)}"
+    """Write a count that may be huge with its noun, as in "1.23 × 10¹⁵ multiplications"."""
+    return f"{large_number_text(count)} {_noun_for(count, noun)}"
 
 
 def error_text(error: float) -> str:
-    return "below 1e-6" if error < 1e-6 else f"{error:.3f}" if error >= 0.01 else f"{error:.2g}"
+    """Write a relative error with three decimals, or a small one with two significant digits."""
+    if error < 1e-6:
+        return "below 1e-6"
+    return f"{error:.3f}" if error >= 0.01 else f"{error:.2g}"
 
 
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, as in "1 image" and "2 classes"."""
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    return f"{count:,} {_noun_for(count, noun)}"
+
+
+def _noun_for(count: int, noun: str) -> str:
+    if count == 1:
+        return noun
+    return f"{noun}es" if noun.endswith("s") else f"{noun}s"
 
 
 def capitalised(name: str) -> str:
@@ -46,13 +62,17 @@ def and_list(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def some_of(names: Sequence[str], most: int = 3) -> str:
+def some_of(names: Sequence[str], max_listed: int = 3) -> str:
     """List the first few names, as in "a, b, c and 7 more"."""
-    more = len(names) - most
-    return and_list([*names[:most], *[f"{more:,} more"] * (more > 0)])
+    if len(names) <= max_listed:
+        return and_list(names)
+    return and_list([*names[:max_listed], f"{len(names) - max_listed:,} more"])
 
 
-def shortened(name: str, room: int) -> str:
+def shortened(name: str, max_length: int) -> str:
     """Cut the middle out of a long name, since such names often differ only at the end."""
-    end = (room - 1) // 2
-    return name if len(name) <= room else f"{name[: room - 1 - end]}…{name[-end:]}"
+    if len(name) <= max_length:
+        return name
+    tail = (max_length - 1) // 2
+    head = max_length - 1 - tail
+    return f"{name[:head]}…{name[-tail:]}"

@@ -64,7 +64,7 @@ def load_eth80(
         size: the side of the images in pixels.
         crop: "view" crops each view to a square round its mask; "frame" keeps the whole picture.
     """
-    size = whole_number("size", size, most=MAX_SIZE)
+    size = whole_number("size", size, maximum=MAX_SIZE)
     crop = one_of("crop", crop, ("view", "frame"))
     if source is not None:
         prepared = _from_path(existing_path("source", source), size, crop)

@@ -123,7 +123,7 @@ class Mode:
     def position(self, label: object) -> int:
         """Find a label, which may be given as its text. Without labels, it is a position from 0."""
         if self.labels is None:
-            return whole_number("label", label, least=0, most=self.size - 1)
+            return whole_number("label", label, minimum=0, maximum=self.size - 1)
         is_date = self.labels.dtype.kind == "M"
         with suppress(ValueError, TypeError):
             given = np.array([label], "M") if is_date else plain_labels([label])

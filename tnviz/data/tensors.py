@@ -209,8 +209,8 @@ def longest_modes(modes: Modes) -> tuple[int, ...]:
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
     """Make a 40 × 36 × 30 tensor of known CPD rank, plus Gaussian noise of `noise` × its norm."""
-    rank = whole_number("rank", rank, most=1000)
-    seed = whole_number("seed", seed, least=0)
+    rank = whole_number("rank", rank, maximum=1000)
+    seed = whole_number("seed", seed, minimum=0)
     return planted(rank, non_negative("noise", noise), seed).values
 
 

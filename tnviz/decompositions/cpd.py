@@ -85,8 +85,8 @@ def cpd(
         max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
         callback: gets the fit as it stood after each sweep.
     """
-    rank = whole_number("rank", rank, most=als.MAX_COLUMNS)
-    starts = whole_number("starts", starts, most=als.MAX_STARTS)
+    rank = whole_number("rank", rank, maximum=als.MAX_COLUMNS)
+    starts = whole_number("starts", starts, maximum=als.MAX_STARTS)
     target = Target.of(x)
     weights_mode = len(target.modes) - 1 if nonnegative_weights else None
     modes = nonnegative_modes(target, nonnegative, weights_mode)
@@ -211,7 +211,7 @@ class CPDMethod(TermsMethod):
         return ""
 
     def checked_ranks(self, ranks: object, shape: Shape) -> Ranks:
-        return (whole_number("rank", ranks, most=als.MAX_COLUMNS),)
+        return (whole_number("rank", ranks, maximum=als.MAX_COLUMNS),)
 
     def quiet_fit(
         self, target: Target, ranks: Ranks, settings: als.AlsSettings, starts: int, shared: int

@@ -132,7 +132,7 @@ def ll1(
     shape = target.values.shape
     _check_order(shape)
     shared = target.modes.number(shared, "shared")
-    starts = whole_number("starts", starts, most=als.MAX_STARTS)
+    starts = whole_number("starts", starts, maximum=als.MAX_STARTS)
     modes = nonnegative_modes(target, nonnegative, shared if nonnegative_weights else None)
     settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
     ranks = _term_ranks(terms, rank, Constraints(shared=shared).arranged(shape)[:2])
@@ -187,12 +187,12 @@ def _term_ranks(terms: object, rank: Any, slice_shape: Shape) -> list[int]:
         named = {"rank": rank}
     because = f"as each slice is {shape_text(slice_shape)}"
     ranks = [
-        whole_number(name, value, most=min(slice_shape), because=because)
+        whole_number(name, value, maximum=min(slice_shape), because=because)
         for name, value in named.items()
     ]
     max_terms = als.MAX_COLUMNS // max(ranks, default=1)
     because = f"to keep terms × rank ≤ {als.MAX_COLUMNS}"
-    count = whole_number("terms", terms, most=max_terms, because=because)
+    count = whole_number("terms", terms, maximum=max_terms, because=because)
     if not is_list:
         return ranks * count
     if len(ranks) != count:

@@ -73,7 +73,7 @@ def tensor_ring(
     graph = ring_graph(len(shape))
     sizes = dict(zip(graph.output, shape, strict=True))
     for bond, rank in zip(graph.bonds, rank_per_mode(ranks, len(shape)), strict=True):
-        sizes[bond] = whole_number("each rank", rank, most=_MAX_BOND)
+        sizes[bond] = whole_number("each rank", rank, maximum=_MAX_BOND)
     settings = AlsSettings(seed=seed, tol=PATIENCE * non_negative("tol", tol), max_iter=max_iter)
 
     def as_fit(cores: Cores, error: float) -> RingFit:

@@ -72,8 +72,8 @@ def suggest_rank(
     target = Target.of(x)
     tensor = named_tensor(x)
     Target.of(tensor)  # which needs two modes that are longer than 1
-    highest = whole_number("highest", highest, least=2, most=50)
-    starts = whole_number("starts", starts, most=MAX_STARTS)
+    highest = whole_number("highest", highest, minimum=2, maximum=50)
+    starts = whole_number("starts", starts, maximum=MAX_STARTS)
     # The named tensor has lost the modes of size 1, so the others have new numbers.
     kept = [number for number, size in enumerate(target.values.shape) if size > 1]
     chosen = nonnegative_modes(target, nonnegative)

@@ -84,7 +84,7 @@ def split_half(
     shared = target.modes.number(shared, "shared")
     ranks = method.checked_ranks(rank, Constraints(shared=shared).arranged(target.values.shape))
     settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
-    starts = whole_number("starts", starts, most=MAX_STARTS)
+    starts = whole_number("starts", starts, maximum=MAX_STARTS)
     split = target.modes.number(mode)
     count = len(observed_slices(target, split))
     if count < _MIN_SAMPLES:
@@ -159,12 +159,12 @@ def cross_validate(
     listed = list(ranks) if isinstance(ranks, Iterable) else [ranks]
     if not listed:
         raise InputError("ranks is empty, but must hold at least one rank.")
-    listed = [whole_number("each of ranks", rank, most=MAX_COLUMNS) for rank in listed]
+    listed = [whole_number("each of ranks", rank, maximum=MAX_COLUMNS) for rank in listed]
     settings = AlsSettings(nonnegative_modes(target, nonnegative), ridge, seed)
-    starts = whole_number("starts", starts, most=MAX_STARTS)
+    starts = whole_number("starts", starts, maximum=MAX_STARTS)
     entries = _observed_entries(target)
     because = "the number of observed entries, or 100"
-    folds = whole_number("folds", folds, least=2, most=min(len(entries), 100), because=because)
+    folds = whole_number("folds", folds, minimum=2, maximum=min(len(entries), 100), because=because)
     held = held_out(target, folds, seed)
     rows = [
         fold_errors(target, held, rank, settings, starts)

@@ -146,5 +146,5 @@ def _perturbation(pair: tuple[str, int]) -> Perturbation | None:
         raise InputError(f"perturbation is {pair!r}, but must be a pair such as ('noise', 20).")
     kind = one_of("perturbation[0]", pair[0], PERTURBATIONS)
     min_strength = -100 if PERTURBATIONS[kind].strengths.start < 0 else 0
-    strength = whole_number("perturbation[1]", pair[1], least=min_strength, most=100)
+    strength = whole_number("perturbation[1]", pair[1], minimum=min_strength, maximum=100)
     return Perturbation(kind, strength) if strength else None

@@ -28,7 +28,7 @@ class Split:
     @property
     def random_state(self) -> int:
         """A seed that is specific to this repeat, for whatever is fitted on it."""
-        entropy = [whole_number("seed", self.seed, least=0), self.repeat]
+        entropy = [whole_number("seed", self.seed, minimum=0), self.repeat]
         return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
     def units(self, samples: Samples) -> Indices:

@@ -57,7 +57,7 @@ class CommonIndividual(ImageTransformer):
         if self.random_state is None:
             seed = int(np.random.default_rng().integers(2**32))
         else:
-            seed = whole_number("random_state", self.random_state, least=0)
+            seed = whole_number("random_state", self.random_state, minimum=0)
         bases = [
             common_bases(stack[group], self.method, self.terms, self.rank, seed).bases_
             for group in self._groups(len(stack), labels, seed)

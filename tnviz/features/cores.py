@@ -26,7 +26,7 @@ def image_ranks(ranks: object, image_shape: Sequence[int]) -> tuple[int, ...]:
         asked[2] = 1
     for mode, name in enumerate(mode_names(image_shape[2])):
         because = f"the size of the {name} mode"
-        whole_number(f"ranks[{mode}]", asked[mode], most=image_shape[mode], because=because)
+        whole_number(f"ranks[{mode}]", asked[mode], maximum=image_shape[mode], because=because)
     return tuple(asked)
 
 

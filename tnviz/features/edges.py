@@ -58,7 +58,7 @@ class OrientedEdges(ImageTransformer):
                 f"With colour, images must run from 0 to 1, but reach {stack.max():g}. Divide "
                 "bytes by 255."
             )
-        whole_number("orientations", self.orientations, least=2, most=64)
+        whole_number("orientations", self.orientations, minimum=2, maximum=64)
         step = max(round(min(sides) / _CELLS), 1) if self.step is None else self.step
         step = whole_number("step", step)
         sigma = _BLUR * step if self.sigma is None else non_negative("sigma", self.sigma)

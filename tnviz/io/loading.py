@@ -303,7 +303,7 @@ def load_tensor(
 
 
 def _checked_size(size: int | None) -> int | None:
-    return None if size is None else whole_number("size", size, most=limits.MAX_SIZE)
+    return None if size is None else whole_number("size", size, maximum=limits.MAX_SIZE)
 
 
 def _refuse(source: Source, formats: str, **arguments: object) -> None:

@@ -41,7 +41,7 @@ class NetworkSum(HasSummary):
         weights: Sequence[float] | None = None,
         order: Sequence[str] | None = None,
     ) -> None:
-        count = whole_number("the number of summands", len(summands), most=len(NAMES))
+        count = whole_number("the number of summands", len(summands), maximum=len(NAMES))
         if not all(isinstance(summand, TensorNetwork) for summand in summands):
             raise InputError("Every summand must be a TensorNetwork. A fit has to_network().")
         self.summands = tuple(summands)

@@ -135,7 +135,7 @@ class Drawing:
         return replace(self, graph=Graph.of(self.graph.cores, output), legs=legs)
 
     def resized(self, index: str, size: int) -> "Drawing":
-        size = whole_number(f"The size of {index}", size, most=MAX_SIZE)
+        size = whole_number(f"The size of {index}", size, maximum=MAX_SIZE)
         return self.with_sizes({self._index(index): size})
 
     def without(self, name: str) -> "Drawing":

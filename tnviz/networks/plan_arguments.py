@@ -23,7 +23,7 @@ _Axis = str | int  # an index, or an axis of the ellipsis, counted from its end
 def shape_of(operand: Any) -> Shape:
     """Give an array's shape. A tuple is a shape itself."""
     if isinstance(operand, tuple):
-        return tuple(whole_number("Each size of a shape", size, least=0) for size in operand)
+        return tuple(whole_number("Each size of a shape", size, minimum=0) for size in operand)
     try:
         return tuple(np.shape(operand))
     except ValueError as error:

@@ -78,8 +78,8 @@ def contraction(
     """
     first = _drawing(plan, places, legs)
     total = len(plan.steps)
-    count = total if steps is None else whole_number("steps", steps, least=0, most=total)
-    opening = count if at is None else whole_number("at", at, least=0, most=count)
+    count = total if steps is None else whole_number("steps", steps, minimum=0, maximum=total)
+    opening = count if at is None else whole_number("at", at, minimum=0, maximum=count)
     drawings = first.stages(plan.steps[:count])
     diagrams = [draw(drawing) for drawing in drawings]
     low, high = _corners(diagrams)
@@ -137,7 +137,7 @@ def products(
     names = names or [*graph.names, "result"]
     if len(names) != len(cores) + 1:
         raise InputError(f"names must hold {len(cores) + 1}: the arrays', and then the result's.")
-    entry = whole_number("entry", entry, least=0, most=result.size - 1)
+    entry = whole_number("entry", entry, minimum=0, maximum=result.size - 1)
     place = np.unravel_index(entry, result.shape)
     fixed = dict(zip(graph.output, map(int, place), strict=True))
 

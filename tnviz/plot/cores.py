@@ -64,7 +64,7 @@ def core(
     if np.shape(places) != (len(indices),):
         raise InputError(f"at is {at!r}, but must be a list of {len(indices)}, for {indices}.")
     held = {
-        index: whole_number("each of at", place, least=0)
+        index: whole_number("each of at", place, minimum=0)
         for index, place in zip(indices, places, strict=True)
     }
     if z is network:

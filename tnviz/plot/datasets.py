@@ -114,4 +114,6 @@ def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
 
 def positions(name: str, values: Iterable[object], count: int) -> list[int]:
     """Check that the values index `count` items."""
-    return [whole_number(f"each of {name}", value, least=0, most=count - 1) for value in values]
+    return [
+        whole_number(f"each of {name}", value, minimum=0, maximum=count - 1) for value in values
+    ]

@@ -68,7 +68,7 @@ class ImageSum(NamedTuple):
 
 def summed(data: Dataset, images: Sequence[int], ranks: Sequence[int]) -> ImageSum:
     """Decompose a few images, and add their networks."""
-    whole_number("the number of images", len(images), most=len(SUMMANDS))
+    whole_number("the number of images", len(images), maximum=len(SUMMANDS))
     possible = image_ranks(ranks, instance_of("data", data, Dataset).image_shape)
     indices = positions("images", images, len(data))
     tensors = data.images[indices]
@@ -121,7 +121,7 @@ def core_figure(images: ImageSum, block: int) -> Figure:
     """Draw `fused_core` of a sum that is at hand."""
     total = images.total
     count = len(images.names)
-    block = whole_number("block", block, least=0, most=count - 1)
+    block = whole_number("block", block, minimum=0, maximum=count - 1)
     modes = dict(zip(total.physical, images.mode_names, strict=True))
     layout = free_layout(total.graph)
     title = f"The sum of {count} Tucker networks"
@@ -275,7 +275,7 @@ def scatter_figure(
 ) -> Figure:
     """Draw `scatter`, with a function that may remember the set's thumbnails."""
     rows: Floats = _fitted(transformer).transform(instance_of("data", data, Dataset).images)
-    points, shares = principal_axes(rows, whole_number("axes", axes, least=2, most=3))
+    points, shares = principal_axes(rows, whole_number("axes", axes, minimum=2, maximum=3))
     is_solid = axes == 3
     title = "Axis {} ({:.0%})" if is_solid else "Principal axis {} ({:.0%} of the variance)"
 
@@ -296,7 +296,7 @@ def scatter_figure(
         name = data.class_names[label]
         series.append(marks(members.tolist(), name, colour=colour, variant=variant, **look))
     if marked is not None:
-        marked = whole_number("marked", marked, least=0, most=len(data) - 1)
+        marked = whole_number("marked", marked, minimum=0, maximum=len(data) - 1)
         name = f"image {data.image_names[marked]}"
         series.append(marks([marked], name, colour=INK, style="rings", size=18))
     chart = Chart(axis(0), axis(1), series, PAGE_WIDTH, 400, previews=previews_of(data))

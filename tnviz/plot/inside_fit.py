@@ -62,7 +62,7 @@ def factors(
     named = fit.modes.renamed(modes)
     diagonal = fit.diagonal
     available = colourable(fit)
-    first = whole_number("first", first, most=available)
+    first = whole_number("first", first, maximum=available)
     if count is None:
         count = available if available <= len(TERMS) else DEFAULT_COUNT
     coloured = range(first - 1, min(first - 1 + whole_number("count", count), available))

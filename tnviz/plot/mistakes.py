@@ -109,7 +109,7 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     `split` counts from 0. By default it is the first that tested the image.
     """
     data = instance_of("result", result, Evaluation).dataset
-    image = whole_number("image", image, least=0, most=len(data) - 1)
+    image = whole_number("image", image, minimum=0, maximum=len(data) - 1)
     repeat = _first_test(result, image, split)
     trial = result.trial.repeated(repeat)
     given = trial.test_values(data)[result.outcomes[repeat].test == image][0]

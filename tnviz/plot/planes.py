@@ -122,7 +122,9 @@ def plane(
     if np.shape(position) != (len(others),):
         raise InputError(f"at is {at!r}, but must be a list of {len(others)}: one for each mode.")
     for index, mode in zip(position, others, strict=True):
-        whole_number(f"at, along {named[mode].name},", index, least=0, most=named[mode].size - 1)
+        whole_number(
+            f"at, along {named[mode].name},", index, minimum=0, maximum=named[mode].size - 1
+        )
     chosen = Plane.at(tensor, position)
     return replace(chosen, name=name or chosen.name)
 

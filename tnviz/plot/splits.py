@@ -26,10 +26,10 @@ def split_core(
         refitted: for some sizes of the bond, the error once the split network is fitted again.
     """
     max_bond = len(instance_of("split", split, CoreSplit).errors)
-    bond = whole_number("bond", bond, most=max_bond)
+    bond = whole_number("bond", bond, maximum=max_bond)
     refits = {}
     for size, error in instance_of("refitted", refitted or {}, dict).items():
-        size = whole_number("each size in refitted", size, most=max_bond)
+        size = whole_number("each size in refitted", size, maximum=max_bond)
         refits[size] = non_negative("each error", error)
     return charts(_singular_values(split, bond), _errors(split, bond, refits))
 

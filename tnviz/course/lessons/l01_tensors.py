@@ -3,7 +3,7 @@
 import numpy as np
 
 from tnviz._support.palette import GREY, MODES, VIOLET
-from tnviz._support.wording import counted
+from tnviz._support.wording import counted, power_of_ten_text
 from tnviz.course.blocks import SHAPE, counting_block, part_through, storage
 from tnviz.course.figures import (
     cubes,
@@ -28,7 +28,6 @@ _ORDERS = range(1, 9)
 _KINDS = {"entry": "Entry", "fibre": "Fibre", "slice": "Slice"}
 _FIBRES = ("column", "row", "tube")
 _SLICES = ("horizontal", "lateral", "frontal")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB", "EB")
 
 
@@ -98,7 +97,7 @@ def _storage_chart(marked: int) -> Figure:
     ):
         series.append(Series(label, _ORDERS, np.array(counts, float), colour))
         series.append(Series("", [marked], [float(counts[marked - 1])], colour, "points", size=12))
-    powers = {10.0**power: f"10{str(power).translate(_RAISED)}" for power in range(0, 17, 4)}
+    powers = {10.0**power: power_of_ten_text(power) for power in range(0, 17, 4)}
     x = Axis.counting("Order N", len(_ORDERS))
     y = Axis("Numbers stored", 1, 1e16, powers, is_log=True)
     return charts(Chart(x, y, series, 310, 105, is_static=True))

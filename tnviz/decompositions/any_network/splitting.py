@@ -44,7 +44,7 @@ class CoreSplit:
 
     def at(self, bond: int) -> EinsumFit:
         """Give the fit that keeps the first `bond` singular values."""
-        bond = whole_number("bond", bond, most=len(self.errors))
+        bond = whole_number("bond", bond, maximum=len(self.errors))
         return _cut(self.whole, bond, self.errors[bond - 1])
 
 

@@ -54,7 +54,7 @@ class AlsSettings:
         non_negative("ridge", self.ridge)
         non_negative("tol", self.tol)
         whole_number("max_iter", self.max_iter)
-        whole_number("seed", self.seed, least=0)
+        whole_number("seed", self.seed, minimum=0)
 
 
 class Run(NamedTuple):

@@ -186,7 +186,7 @@ def reproduce(
     entry = PAPERS[one_of("paper", paper, PAPERS)]
     repeats = whole_number("repeats", entry.repeats if repeats is None else repeats)
     dataset = entry.load(None) if data is None else data
-    rows = repeat_trials(dataset, entry.trials, repeats, whole_number("seed", seed, least=0), 1)
+    rows = repeat_trials(dataset, entry.trials, repeats, whole_number("seed", seed, minimum=0), 1)
     return Reproduction.of(entry, dataset, seed, [accuracy for row in rows for accuracy in row])
 
 

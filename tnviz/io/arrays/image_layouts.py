@@ -73,7 +73,9 @@ def layouts(
     axes: list[int | None] = [None, *(axis for axis, size in enumerate(values.shape) if size > 1)]
     if sample_axis is not None:
         last = values.ndim - 1
-        axes = [whole_number("sample_axis", sample_axis, least=-last - 1, most=last) % values.ndim]
+        axes = [
+            whole_number("sample_axis", sample_axis, minimum=-last - 1, maximum=last) % values.ndim
+        ]
     asked = None if image_shape is None else _checked_shape(image_shape)
     orders = list(ORDERS) if order is None else [one_of("order", order, ORDERS)]
     possible = [

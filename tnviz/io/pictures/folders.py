@@ -77,7 +77,7 @@ def places(paths: Collection[str], level: int | None = None) -> Folders:
         notes = list(_notes_on_splits(labelled, proposal.level))
     else:
         level = whole_number(
-            "class_level", level, least=0, most=depth, because="the folders' depth"
+            "class_level", level, minimum=0, maximum=depth, because="the folders' depth"
         )
         labelled = folders
         notes = []

@@ -79,7 +79,7 @@ class Line:
     number: bool = False
 
     def __post_init__(self) -> None:
-        whole_number("A position in the layout", self.at, least=0, most=_LAST_POSITION)
+        whole_number("A position in the layout", self.at, minimum=0, maximum=_LAST_POSITION)
         one_of("A role in the layout", self.role, ROLES)
         _check_types(self)
         if self.role in (LABELS, DESCRIPTOR) and not self.name.strip():
@@ -176,8 +176,8 @@ class Layout:
         _check_types(self)
         for name in ("first_row", "heading_row", "title_column", "group_width"):
             if getattr(self, name) is not None:
-                whole_number(name, getattr(self, name), least=0, most=_LAST_POSITION)
-        whole_number("heading_shift", self.heading_shift, least=0, most=1)
+                whole_number(name, getattr(self, name), minimum=0, maximum=_LAST_POSITION)
+        whole_number("heading_shift", self.heading_shift, minimum=0, maximum=1)
         one_of("other_columns", self.other_columns, (VALUES, IGNORED))
         for name, options in CHOICES.items():
             one_of(name, getattr(self, name), options)
