@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from fnmatch import filter as matching
 from types import SimpleNamespace
 
 import pytest
@@ -107,7 +108,9 @@ def test_each_setting_of_a_page_is_declared_once_and_explained(entry):
 def test_every_name_that_is_forgotten_is_declared():
     settings = [setting for entry in PAGES for setting in entry.settings()]
     forgotten = {name for setting in settings for name in setting.clears}
-    assert forgotten | set(url_state.TENSOR_KEYS) <= {setting.name for setting in settings}
+    names = [setting.name for setting in settings]
+    for pattern in [*forgotten, *url_state.TENSOR_KEYS]:
+        assert matching(names, pattern), pattern
 
 
 def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():

@@ -7,7 +7,7 @@ import tnviz
 from tests.support import png
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import File, Source
-from tnviz.scripts import lines as scripts
+from tnviz.scripts.steps import loading
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 X = np.arange(24).reshape(2, 3, 4) * 100
@@ -56,7 +56,8 @@ def test_an_upload_and_its_script_agree(tmp_path, monkeypatch, top):
         LabelledReader(source).read()
     assert np.array_equal(LabelledReader(source).read(f"{top}a.raw").values, X)
     monkeypatch.chdir(tmp_path)
-    assert np.array_equal(eval(scripts.loading("load_labelled", source, variable=f"{top}a.raw")), X)
+    code = loading(tnviz.load_labelled, source, variable=f"{top}a.raw").code()
+    assert np.array_equal(eval(code), X)
 
 
 def test_what_the_header_says_of_the_values_is_named(tmp_path):

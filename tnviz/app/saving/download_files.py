@@ -8,7 +8,6 @@ import numpy as np
 from tnviz.app.saving.downloads import Downloads
 from tnviz.decompositions.base.fit import Flattened
 from tnviz.io.export.arrays import mat_bytes, npz_bytes
-from tnviz.io.export.names import file_stem as stem  # noqa: F401
 from tnviz.io.export.tables import csv_bytes
 
 

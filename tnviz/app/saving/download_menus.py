@@ -24,8 +24,6 @@ _PLACE = "place for the menus"
 def reserve_place() -> None:
     """Make room for the menus before a page draws, so that an open one outlasts its changes."""
     st.session_state[_PLACE] = st.container(key="saving", horizontal=True, width="content")
-    st.session_state[SHOWN] = {}
-    st.session_state[CALLS] = []
 
 
 def show_downloads(downloads: Downloads) -> None:

@@ -1,7 +1,7 @@
 """The parts of a page that run in the browser: its figures, and small components of their own."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import streamlit as st
 
 from tnviz.app.runtime.cache import cached, cached_in_memory
 from tnviz.app.runtime.internals import serve_bytes, serve_folder
+from tnviz.app.widgets.settings import Setting
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.png import png_uri
@@ -19,27 +20,18 @@ from tnviz.scripts.calls import Call
 
 SHOWN = "figures on show"  # by title, for Save
 CALLS = "calls on show"  # for the script
-# The settings that change what a chart is of, so that a zoom into it is outdated.
-_RESCALING = (
-    "data",
-    "tensor",
-    "fit",
-    "cpd-rank",
-    "ll1-ranks",
-    "tucker-ranks",
-    "shared",
-    "refits",
-    "centre",
-    "scale",
-    "model",
-    "network",
-    "picture",
-    "core",
-    "legs",
-)
+_RESETTING_ZOOM = "settings that reset a zoom"
+
 Description = Figure | Call[Any] | partial[Any]
 
 _png_uri = cached_in_memory(png_uri)
+
+
+def start_figures(settings: Sequence[Setting]) -> None:
+    """Start a run of the page that has these settings, with no figure on show yet."""
+    st.session_state[SHOWN] = {}
+    st.session_state[CALLS] = []
+    st.session_state[_RESETTING_ZOOM] = [setting for setting in settings if setting.resets_zoom]
 
 
 def rendered(description: Description) -> tuple[Figure, str]:
@@ -87,6 +79,7 @@ def show_figure(
     """Show a figure, and with a title list it in Save and in the script.
 
     Args:
+        description: a figure with a title must be a `Call`, so that the script can draw it.
         picked: the value of the button to mark. `on_pick` gets that of a click.
         frame: an animation's step and then its item, each under its link parameter. `on_frame`
             gets each of those parameters with its value, once the visitor has moved on.
@@ -104,9 +97,9 @@ def show_figure(
 
     figure, markup = rendered(description)
     if title:
+        assert isinstance(description, Call), f"Record {title!r} as a Call, or give it no title."
         add_to_save(title, figure)
-        if isinstance(description, Call):
-            add_to_script(description)
+        add_to_script(description)
     options: dict[str, object] = {"picked": picked, "frame": list((frame or {}).items())}
     if '<div class="chart' in markup:
         options |= _chart_options(key, figure)
@@ -120,8 +113,7 @@ def show_figure(
 def _chart_options(key: str, figure: Figure) -> dict[str, str]:
     """Give the addresses of plotly and of the previews, and say when a zoom is outdated."""
     plotly_folder = serve_folder("plotly", html_page.plotly_folder())
-    chosen = st.session_state["chosen"]
-    subject = str([chosen.get(name) for name in _RESCALING])
+    subject = str([setting.text() for setting in st.session_state[_RESETTING_ZOOM]])
     options = {"plotly": f"{plotly_folder}/plotly.min.js", "subject": subject}
     previews = next(figure.find(Chart)).previews
     if previews:

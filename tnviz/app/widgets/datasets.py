@@ -14,7 +14,7 @@ from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.display import heading, literal, show_notes
-from tnviz.app.widgets.eth80_setup import eth80_loading, require_eth80
+from tnviz.app.widgets.eth80_setup import require_eth80
 from tnviz.app.widgets.settings import Switch
 from tnviz.app.widgets.uploads import questions
 from tnviz.app.widgets.uploads.intake import require_upload
@@ -70,6 +70,7 @@ DATA = Switch(
     "Yours: tables, pictures or arrays that you upload.",
     options={name: label for name, (label, _) in _SETS.items()},
     default="orl",
+    resets_zoom=True,
 )
 
 
@@ -94,16 +95,6 @@ def named_dataset(name: str) -> Dataset:
     elif dataset.notes:
         st.sidebar.caption(f":material/info: {' '.join(dataset.notes)}")
     return dataset
-
-
-def loading_code() -> str:
-    """Write the call that loads the chosen data set, for a script."""
-    name = DATA.read()
-    if name == OWN:
-        return require_upload().code
-    if name == "eth80":
-        return eth80_loading().code()
-    return f"tnviz.load_{name}()"
 
 
 def show_downloads_of(dataset: Dataset | None, downloads: Downloads) -> None:

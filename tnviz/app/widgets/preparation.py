@@ -10,7 +10,7 @@ import streamlit as st
 
 import tnviz
 from tnviz._support.errors import InputError
-from tnviz._support.wording import shortened, some_of
+from tnviz._support.wording import capitalised, shortened, some_of
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
@@ -58,6 +58,7 @@ REFITS = Setting(
     "Refits",
     "The samples left out after a check, in order.",
     values_doc="samples from 1, with commas",
+    resets_zoom=True,
 )
 CENTRE = Menu(
     "centre",
@@ -66,6 +67,7 @@ CENTRE = Menu(
     options={NONE: "No mode"},
     default=NONE,
     values_doc="a mode from 1, or `none`",
+    resets_zoom=True,
 )
 SCALE = Menu(
     "scale",
@@ -74,6 +76,7 @@ SCALE = Menu(
     options={NONE: "No mode"},
     default=NONE,
     values_doc="a mode from 1, or `none`",
+    resets_zoom=True,
 )
 
 _wavelength_modes = cached(wavelength_modes)
@@ -128,11 +131,6 @@ class Prepared:
         taken = "; ".join(step.text for step in self.steps if not step.problem)
         return {**self.source, "preparation": taken}
 
-    def code(self) -> str:
-        from tnviz.scripts.script import _Order
-
-        return "\n".join(_Order([self.x], []).code)
-
 
 def prepare(kind: str) -> Prepared:
     """Take the steps that the link lists, on a bundled tensor or on the visitor's own."""
@@ -171,6 +169,7 @@ def prepare(kind: str) -> Prepared:
 
 
 def check_size(entries: int, advice: str) -> None:
+    """Refuse a tensor that is too large for a page. `advice` gives the way out."""
     if entries > _MAX_ENTRIES:
         raise InputError(
             f"This tensor has {entries:,} entries, and the page takes up to {_MAX_ENTRIES:,}. "
@@ -291,8 +290,8 @@ def _scaling(modes: Modes) -> Iterator[Step]:
             chosen[setting.name] = name
             phrases.append(f"{verb} {name}")
     if chosen:
-        text = " and ".join(phrases)
-        yield Step(text[0].upper() + text[1:], partial(preprocess, **chosen), dict.fromkeys(chosen))
+        text = capitalised(" and ".join(phrases))
+        yield Step(text, partial(preprocess, **chosen), dict.fromkeys(chosen))
 
 
 class _Applied(NamedTuple):

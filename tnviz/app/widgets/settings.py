@@ -30,6 +30,7 @@ class Setting:
         name: the link parameter.
         help: the control's tooltip, and the manual's explanation.
         clears: the names of the settings that are forgotten when the visitor changes this one.
+        resets_zoom: it changes what the charts are of, so a zoom into one ends with its change.
         keyword: its name in a call of the library, if that is not `name`.
         values_doc: its values in the manual's words, where the declared range does not tell them.
         default_doc: likewise, its default.
@@ -40,6 +41,7 @@ class Setting:
     help: str
     _: KW_ONLY
     clears: Sequence[str] = ()
+    resets_zoom: bool = False
     keyword: str = ""
     values_doc: str = ""
     default_doc: str = ""
@@ -68,6 +70,7 @@ class Setting:
         self.write(value)
 
     def forget(self) -> None:
+        """Take it out of the link, so that it has its default."""
         url_state.forget([self.name])
 
     def link_text(self, value: Any) -> str:
@@ -97,11 +100,12 @@ class Setting:
         page = st.session_state["page"]
         if st.session_state.get(key, value) != value:
             st.session_state[key] = value
+        on_choice = choose or self.choose
 
         def report() -> None:
             # A run asked for just as the page is left reports all its widgets to the next page.
             if st.session_state["page"] == page:
-                (choose or self.choose)(st.session_state[key])
+                on_choice(st.session_state[key])
 
         return {"key": key, "on_change": report, "help": self.help or None}
 
@@ -173,9 +177,10 @@ class Sliders(Setting):
 
     def asked(self) -> tuple[int, ...] | None:
         """Give the link's numbers, clipped, or None unless it has one for each limit."""
+        entries = (self.text() or "").split(",")
         try:
-            pairs = zip(map(int, (self.text() or "").split(",")), self.limits, strict=True)
-            return tuple(min(max(number, 1), limit) for number, limit in pairs)
+            pairs = zip(entries, self.limits, strict=True)
+            return tuple(min(max(int(entry), 1), limit) for entry, limit in pairs)
         except ValueError:
             return None
 
@@ -192,10 +197,10 @@ class Sliders(Setting):
         rows = zip(self.labels, values, self.limits, strict=True)
         for index, (label, value, limit) in enumerate(rows):
             if limit > 1:
-                binding = self._binding(
-                    value, f"-{part}{index}-{limit}", partial(choose_one, index)
-                )
-                st.slider(label, 1, limit, value, **binding | {"help": None})
+                suffix = f"-{part}{index}-{limit}"
+                binding = self._binding(value, suffix, partial(choose_one, index))
+                binding["help"] = None  # it is about them all
+                st.slider(label, 1, limit, value, **binding)
         return values
 
     def link_text(self, value: Sequence[int]) -> str:

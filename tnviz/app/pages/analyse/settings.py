@@ -21,6 +21,7 @@ TENSOR = Menu(
     options={name: BUNDLED[name][0] for name in EXAMPLES} | {OWN: "Your own data"},
     default="serology",
     clears=(*url_state.TENSOR_KEYS, "at", "view"),
+    resets_zoom=True,
 )
 VIEW = Switch(
     "view",
@@ -51,6 +52,7 @@ MODEL = Switch(
     " ".join(method.reading.use for method in _MODELS if method.reading),
     options={method.name: method.label for method in _MODELS},
     default=ADVISED.name,
+    resets_zoom=True,
 )
 ADVISED_RANK = Slider(
     f"{ADVISED.name}-rank",
@@ -59,6 +61,7 @@ ADVISED_RANK = Slider(
     default=1,
     maximum=MAX_RANK,
     default_doc="the suggested rank",
+    resets_zoom=True,
 )
 RANKS = {
     method.name: Sliders(
@@ -67,9 +70,10 @@ RANKS = {
         f"The ranks of {method.label}.",
         values_doc=f"up to {MAX_RANK}, with commas",
         default_doc=f"{method.usual_rank} each",
+        resets_zoom=True,
     )
     for method in _MODELS
-    if method is not ADVISED
+    if Check.RANK_ADVICE not in method.checks
 }
 SHARED = Menu(
     "shared",
@@ -77,6 +81,7 @@ SHARED = Menu(
     "The mode in which all parts of a term have the same loading.",
     values_doc="a mode, from 1",
     default_doc="the last that is not the samples'",
+    resets_zoom=True,
 )
 _NONNEGATIVE_BY_ADVICE = Multiselect(
     "nonnegative",

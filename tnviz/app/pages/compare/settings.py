@@ -95,6 +95,7 @@ VIEWED_METHOD = Switch(
     default="cpd",
     labelled=False,
     clears=[FRAME.name, FIRST_COLUMN.name],
+    resets_zoom=True,
 )
 
 # The tensor
@@ -129,6 +130,7 @@ TENSOR = Menu(
     },
     default="group",
     clears=[*FOR_ONE_TENSOR, PENALTY.name, *url_state.TENSOR_KEYS],
+    resets_zoom=True,
 )
 IMAGE = Slider(
     "image", "Image index", "The image's place in the set. The first is 0.", default=0, minimum=0

@@ -4,7 +4,12 @@ from tnviz.app.widgets.settings import Menu, Setting, Slider, Switch, seed_setti
 from tnviz.app.widgets.uploads.upload import OWN
 
 NETWORK = Setting(
-    "network", "Einsum", "The drawn network.", values_doc="an einsum", default_doc="a train"
+    "network",
+    "Einsum",
+    "The drawn network.",
+    values_doc="an einsum",
+    default_doc="a train",
+    resets_zoom=True,
 )
 SIZES = Setting(
     "sizes",
@@ -41,7 +46,12 @@ ENTRY = Setting(
 )
 
 CORE = Setting(
-    "core", "Core", "The core to split.", values_doc="its name", default_doc="the largest"
+    "core",
+    "Core",
+    "The core to split.",
+    values_doc="its name",
+    default_doc="the largest",
+    resets_zoom=True,
 )
 LEGS = Setting(
     "legs",
@@ -49,6 +59,7 @@ LEGS = Setting(
     "The indices that leave the split core.",
     values_doc="as in the einsum",
     default_doc="those up to its first open leg",
+    resets_zoom=True,
 )
 BOND = Slider(
     "bond",
@@ -71,6 +82,7 @@ PICTURE = Menu(
     options={"face": "A face", "photo": "A photograph", OWN: "Your own data"},
     default="face",
     clears=[BOND.name],
+    resets_zoom=True,
 )
 IMAGE = Slider(
     "image", "Image index", "Which of your images. The first is 0.", default=0, minimum=0

@@ -31,6 +31,7 @@ PAPER = Switch(
     "The paper whose tables are measured.",
     options={name: paper.set_label for name, paper in PAPERS.items()},
     default="orl",
+    resets_zoom=True,
 )
 SPLITS = Slider(
     "splits",

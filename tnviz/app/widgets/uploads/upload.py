@@ -20,7 +20,6 @@ from tnviz.io.loading import LabelledReader
 from tnviz.io.pictures.collection import Collection
 from tnviz.io.pictures.folders import Folders
 from tnviz.io.source import Source
-from tnviz.scripts import lines as scripts
 
 OWN = "own"  # in links
 _LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"
@@ -54,18 +53,6 @@ class Upload:
     def nbytes(self) -> int:
         values = self.content.images if isinstance(self.content, Dataset) else self.content.values
         return values.nbytes + sum(file.size for file in self.source.files)
-
-    @property
-    def code(self) -> str:
-        if isinstance(self.content, Dataset):
-            return scripts.loading("load_dataset", self.source, **self.choices)
-        if self.content.modes.are_labelled:
-            return self.labelled_code
-        return f"{scripts.loading('load_tensor', self.source, **self.choices)}.squeeze()"
-
-    @property
-    def labelled_code(self) -> str:
-        return f"{scripts.loading('load_labelled', self.source, **self.choices)}.squeeze(drop=True)"
 
 
 def loaded() -> Upload | None:
