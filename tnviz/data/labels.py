@@ -37,3 +37,10 @@ def plain_labels(given: Any) -> Labels:
     if labels.dtype.kind in "mS":
         labels = late_import("pandas").Series(labels).astype(str)
     return np.array([str(label) for label in labels], str)
+
+
+def whole_if_possible(values: Labels) -> Labels:
+    """Convert to signed numbers, and to whole ones if all are, since a .mat has only doubles."""
+    numbers = plain_labels(values.ravel() + 0).reshape(values.shape)  # adding 0 converts booleans
+    are_whole = (np.abs(numbers) < 1e15).all() and (numbers % 1 == 0).all()
+    return numbers.astype(np.int64) if are_whole else numbers

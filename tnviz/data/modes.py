@@ -24,6 +24,7 @@ from tnviz.data.labels import plain_labels as plain_labels
 ModeKey = str | int  # a mode's name, or its number from 0
 OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
 SAMPLES_ATTRIBUTE = "holds_samples"
+SAMPLE_MODE_VARIABLE = "sample_mode"  # in a saved file, the number from 1 of the mode so marked
 _SAMPLE_NAME = re.compile(
     r"(sample|subject|patient|participant|specimen|trial|image)s?"
     r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
@@ -274,6 +275,8 @@ class Modes(tuple[Mode, ...]):
         }
         for number, mode in enumerate(self, 1):
             arrays[f"mode_{number}_labels"] = _storable(np.asarray(mode.labels))
+            if mode.holds_samples:
+                arrays.setdefault(SAMPLE_MODE_VARIABLE, number)
             if mode.descriptors:
                 arrays[f"mode_{number}_descriptors"] = np.array(list(mode.descriptors))
             for index, values in enumerate(mode.descriptors.values(), 1):

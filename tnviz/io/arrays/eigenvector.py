@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz._support.wording import some_of
+from tnviz.data.labels import whole_if_possible
 from tnviz.data.modes import Mode, Modes
 from tnviz.io.arrays.own_modes import Vector, mode_of, vector
 from tnviz.io.arrays.unpacker import Node
 from tnviz.io.arrays.unpacking import Unpacked, dtype_kind, size
 from tnviz.io.arrays.variables import NUMBERS, Variable
-from tnviz.io.labelled import whole_if_possible
 from tnviz.io.tables.labels import name_and_unit
 
 _MAX_LISTED = 10

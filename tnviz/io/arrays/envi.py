@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import counted, shape_text, shortened
+from tnviz.data.labels import whole_if_possible
 from tnviz.data.modes import Mode, Modes
 from tnviz.io import limits
 from tnviz.io.arrays.own_modes import Vector, mode_of, vector
 from tnviz.io.arrays.variables import NUMBERS, Variable, missing_note
-from tnviz.io.labelled import whole_if_possible
 from tnviz.io.names import readable
 
 MAX_HEADER_BYTES = 5_000_000

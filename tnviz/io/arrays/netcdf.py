@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
-from tnviz.data.modes import Mode, Modes
+from tnviz.data.modes import SAMPLES_ATTRIBUTE, Mode, Modes
 from tnviz.io import limits
 from tnviz.io.arrays.own_modes import Vector, mode_of, vector
 from tnviz.io.arrays.unpacker import Node
@@ -186,7 +187,9 @@ def _mode(file: Unpacked, path: str, number: int, dimension: Node, size: int) ->
     names = [key for key in texts if vectors[key].can_label]
     key = names[0] if len(names) == 1 and scales[0] not in vectors else scales[0]
     labels = vectors.pop(key, None)
-    return mode_of(name, size, labels, list(vectors.values()))
+    mode = mode_of(name, size, labels, list(vectors.values()))
+    scale_attributes = file.nodes.get(scales[0], {}).get("attributes", {})
+    return replace(mode, holds_samples=SAMPLES_ATTRIBUTE in scale_attributes)
 
 
 def _vector(file: Unpacked, path: str, node: Node) -> Vector:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-Trails = Mapping[str, Sequence[str]]  # trail picture's folders, the outermost first
+Trails = Mapping[str, Sequence[str]]  # each picture's folders, the outermost first
 
 _TRAINING = "train(ing)?"
 _SPLIT_WORDS = (
@@ -99,7 +99,7 @@ def _within_splits(trails: Trails) -> tuple[Trails, int]:
 
 
 def _splits_at(trails: Trails, level: int) -> set[tuple[str, ...]]:
-    """Find the folders at a level that are splits with classes beneath, trail as its trail."""
+    """Find the folders at a level that are splits with classes beneath, each as its trail."""
     beneath: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for trail in trails.values():
         if len(trail) >= level:
@@ -107,7 +107,7 @@ def _splits_at(trails: Trails, level: int) -> set[tuple[str, ...]]:
     named = {folder for folder in beneath if _HAS_SPLIT_WORD.search(folder[-1])}
     splits = {folder for folder in named if beneath[folder]}
     others = beneath.keys() - named
-    # One folder alone is only a wrapper, and splits within trail class lie below the classes.
+    # One folder alone is only a wrapper, and splits within each class lie below the classes.
     if len(beneath) < 2 or len({folder[:-1] for folder in splits}) != 1:
         return set()
     if not others:
