@@ -18,7 +18,8 @@ from visitor import Visitor
 
 from tests.browser.driving import started
 
-CROWD, TURNS = 20, 7
+CROWD = 20
+TURNS = 7
 # The number is one that nobody has used, so the work is in no cache.
 CROWD_LINKS = ["/compare?seed={}", "/classify?seed={}&repeats=50"]
 NEW_LINKS = ["/compare?seed={}", "/classify?seed={}", "/common?seed={}", "/fusion?seed={}"]
@@ -35,24 +36,25 @@ _unused = count(1)
 
 
 async def first_pictures(address: str) -> list[float]:
-    async def one(link: str) -> float:
+    async def first_picture(link: str) -> float:
         async with Visitor(address, []) as visitor:
             await visitor.open(link.format(next(_unused)), wait=False)
             return await visitor.first_picture()
 
-    return [median([await one(link) for _ in range(TURNS)]) for link in NEW_LINKS]
+    return [median([await first_picture(link) for _ in range(TURNS)]) for link in NEW_LINKS]
 
 
 async def beside_a_crowd(address: str, server: psutil.Process) -> list[list[str]]:
     alone = await first_pictures(address)
     async with AsyncExitStack() as stack:
         crowd = [await stack.enter_async_context(Visitor(address, [])) for _ in range(CROWD)]
-        for at, visitor in enumerate(crowd):
-            await visitor.open(CROWD_LINKS[at % 2].format(next(_unused)), wait=False)
+        for index, visitor in enumerate(crowd):
+            await visitor.open(CROWD_LINKS[index % 2].format(next(_unused)), wait=False)
         own = await asyncio.gather(*(visitor.first_picture() for visitor in crowd))
         server.cpu_percent()
         beside = await first_pictures(address)
-        cores, was_busy = server.cpu_percent() / 100, server.cpu_percent(0.5) > 50
+        cores = server.cpu_percent() / 100
+        was_busy = is_busy(server)
     assert was_busy, "The crowd finished too soon to tell."
     assert not any(visitor.errors for visitor in crowd)
     return [
@@ -76,12 +78,17 @@ async def beside_the_largest_job(address: str, server: psutil.Process) -> list[l
         async with Visitor(address, []) as researcher:
             await researcher.open(LARGEST_JOB, wait=False)
             await asyncio.sleep(3)
-            beside, was_busy = await changes(), server.cpu_percent(0.5) > 50
+            beside = await changes()
+            was_busy = is_busy(server)
     assert was_busy, "The job ended too soon to tell."
     return [
         ["A change beside the largest job", f"{beside / alone:.1f} times the lone time"],
         ["That job, after its tab closed", time_to_rest(server)],
     ]
+
+
+def is_busy(server: psutil.Process) -> bool:
+    return server.cpu_percent(0.5) > 50
 
 
 def time_to_rest(server: psutil.Process) -> str:
@@ -96,7 +103,8 @@ async def with_uploads(address: str, server: psutil.Process) -> list[list[str]]:
     sizes = [server.memory_info().rss]
     async with AsyncExitStack() as stack:
         for seed in range(3):
-            np.save(file := io.BytesIO(), np.random.default_rng(seed).random((300, 250, 250)))
+            file = io.BytesIO()
+            np.save(file, np.random.default_rng(seed).random((300, 250, 250)))
             visitor = await stack.enter_async_context(Visitor(address, []))
             await visitor.upload("mine.npy", file.getvalue())
             if seed:  # the first stays at the question of what the file holds

@@ -22,8 +22,11 @@ from visitor import Visitor
 from tests.browser.proxy import behind_nginx
 from tests.support import as_zip, png
 
-VISITORS, LONE_VISITORS, UPLOADERS = 100, 10, 3
-CHANGES, PAUSE = 30, 10  # for each visitor; seconds
+VISITORS = 100
+LONE_VISITORS = 10
+UPLOADERS = 3
+CHANGES = 30  # by each visitor
+SECONDS_BETWEEN_CHANGES = 10
 PLAN = re.findall(
     r"\| \[.*?localhost:8501(/[^)]*)",
     (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8"),
@@ -32,46 +35,63 @@ SECRETS = [f"secret-of-visitor-{number}-".encode() for number in range(UPLOADERS
 
 
 def own_pictures(number: int) -> bytes:
-    rng, name = np.random.default_rng(number), SECRETS[number].decode()
+    """Give a zip of pictures, whose classes are named after the visitor's secret."""
+    pictures = np.random.default_rng(number).integers(0, 255, (40, 32, 32))
+    secret = SECRETS[number].decode()
     return as_zip(
-        {f"{name}{at % 5}/{at}.png": png(rng.integers(0, 255, (32, 32))) for at in range(40)}
+        {f"{secret}{index % 5}/{index}.png": png(pixels) for index, pixels in enumerate(pictures)}
     )
 
 
 async def attend(visitor: Visitor, number: int, pause: float, changes: list[float]) -> None:
-    """Everyone is on the same link at about the same time, as in a class."""
-    rng, clock, start = random.Random(number), random.Random(-number), perf_counter()
-    await asyncio.sleep(pause * clock.random())
+    """Follow the plan, and add the seconds that each change takes to `changes`.
+
+    Everyone is on the same link at about the same time, as in a class.
+    """
+    choices = random.Random(number)
+    delays = random.Random(-number)
+    start = perf_counter()
+    await asyncio.sleep(pause * delays.random())
     if number < UPLOADERS:
         await visitor.upload("mine.zip", own_pictures(number))
         await visitor.open("/common?data=own")
-    link = None
+    open_link = None
     for turn in range(CHANGES):
-        if link != (link := PLAN[turn * len(PLAN) // CHANGES]):
+        link = PLAN[turn * len(PLAN) // CHANGES]
+        if link != open_link:
             await visitor.open(link)
-        await asyncio.sleep(max(start + pause * (turn + 1 + clock.random()) - perf_counter(), 0))
-        if seconds := await visitor.change(rng):
+            open_link = link
+        due = start + pause * (turn + 1 + delays.random())
+        await asyncio.sleep(max(due - perf_counter(), 0))
+        seconds = await visitor.change(choices)
+        if seconds:
             changes.append(seconds)
 
 
 async def hold_class(address: str, processes: list[Popen], alone: float) -> list[str]:
-    servers = [psutil.Process(each.pid) for each in processes]
+    servers = [psutil.Process(process.pid) for process in processes]
     changes: list[float] = []
-    visitors, megabytes, cores = [Visitor(address, SECRETS) for _ in range(VISITORS)], [], []
+    visitors = [Visitor(address, SECRETS) for _ in range(VISITORS)]
+    megabytes = []
+    cores = []
 
-    async def student(at: int) -> None:
-        async with visitors[at]:
-            await attend(visitors[at], at, PAUSE, changes)
+    async def student(number: int) -> None:
+        async with visitors[number]:
+            await attend(visitors[number], number, SECONDS_BETWEEN_CHANGES, changes)
 
     lesson = asyncio.gather(*map(student, range(VISITORS)))
     while not lesson.done():
-        megabytes.append(sum(each.memory_info().rss for each in servers) / 1e6)
-        cores.append(sum(each.cpu_percent() for each in servers) / 100)
+        megabytes.append(sum(server.memory_info().rss for server in servers) / 1e6)
+        cores.append(sum(server.cpu_percent() for server in servers) / 100)
         await asyncio.sleep(1)
     await lesson
     assert all(SECRETS[number] in visitors[number].heard for number in range(UPLOADERS))
-    print(*(errors := [error for visitor in visitors for error in visitor.errors])[:5], sep="\n")
-    leaks = sum(len(v.heard - set(SECRETS[at : at + 1])) for at, v in enumerate(visitors))
+    errors = [error for visitor in visitors for error in visitor.errors]
+    print(*errors[:5], sep="\n")
+    leaks = 0
+    for number, visitor in enumerate(visitors):
+        own_secret = SECRETS[number : number + 1]  # none, for most
+        leaks += len(visitor.heard.difference(own_secret))
     return [
         f"{len(changes)}; {len(errors)}; {leaks}",
         *answers(changes, alone),
@@ -100,12 +120,14 @@ def main() -> None:
         warm_up(warm)
 
         def copy() -> tempfile.TemporaryDirectory[str]:
-            shutil.copytree(warm, (fresh := tempfile.TemporaryDirectory()).name, dirs_exist_ok=True)
+            fresh = tempfile.TemporaryDirectory()
+            shutil.copytree(warm, fresh.name, dirs_exist_ok=True)
             return fresh
 
         with copy() as folder, tnviz_in(folder) as (address, server):
             wait_until_started()
-            alone = median(lone := asyncio.run(attend_alone(address)))
+            lone_changes = asyncio.run(attend_alone(address))
+        alone = median(lone_changes)
         with copy() as folder, tnviz_in(folder) as (address, server):
             wait_until_started()
             one = asyncio.run(hold_class(address, [server], alone))
@@ -122,7 +144,7 @@ def main() -> None:
         "Peak memory (MB)",
     ]
     rows = [
-        ["Alone", "", *answers(lone, alone), "", ""],
+        ["Alone", "", *answers(lone_changes, alone), "", ""],
         ["One process", *one],
         ["Two behind nginx", *two],
     ]

@@ -25,7 +25,7 @@ Peer = Callable[[tnviz.Dataset, Trial], float]
 
 
 def tensorly_loop(dataset: tnviz.Dataset, trial: Trial) -> float:
-    """Algorithm 1 with a call of TensorLy for each image, and then the trial's own classifier."""
+    """Run Algorithm 1 with a call of TensorLy for each image, and score the trial's classifier."""
     train, test = trial.split.indices(dataset)
     bases = tensorly_bases(dataset.images[train], trial.features.ranks)
     cores = np.einsum("nijk,ia,jb,kc->nabc", dataset.images, *bases, optimize=True)
@@ -52,11 +52,12 @@ def row(dataset: tnviz.Dataset, trial: Trial, name: str, peer: Peer) -> list[str
     times = (race(*rivals, threads=threads, turns=TURNS) for threads in THREADS.values())
     case = f"{dataset.name}, {trial.features.label} {trial.features.ranks}"
     accuracies = " / ".join(f"{rival():.1f}" for rival in rivals)
-    return [case, name, accuracies, *(ratio(*each) for each in times)]
+    return [case, name, accuracies, *(ratio(*pair) for pair in times)]
 
 
 def main() -> None:
-    faces, objects = tnviz.load_orl(), eth80_if_present()
+    faces = tnviz.load_orl()
+    objects = eth80_if_present()
     on_faces = partial(Trial, classifier=ClassifierSpec("linear-svm"), split=Split(0.7))
     on_objects = partial(Trial, classifier=ClassifierSpec("fixed-rbf-svm"), split=Split(0.75))
     cases: list[tuple[tnviz.Dataset, Trial, str, Peer]] = [
@@ -70,7 +71,7 @@ def main() -> None:
         )
     ]
     linear = partial(plain_svc, kernel="linear")
-    cases.append((faces, cases[0][1], '`SVC(kernel="linear")`', linear))
+    cases.append((faces, on_faces(Features("ll1", (3, 19))), '`SVC(kernel="linear")`', linear))
     if objects is not None:
         cases += [
             (objects, on_objects(Features("sum", ranks)), "`tucker` loop", tensorly_loop)

@@ -14,15 +14,23 @@ import psutil
 from servers import SECONDS_TO_START, TNVIZ, tnviz_in
 from tables import print_table
 
+SECONDS_BETWEEN_LOOKS = 0.05
+IDLE_SHARE = 0.02  # of a core
+
+
+def processor_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system
+
 
 def watch(process: psutil.Process, is_done: Callable[[], bool]) -> tuple[float, float]:
     """Give its seconds of processor time and its peak of memory, as last seen."""
     seconds = 0.0
     peak = 0
     while not is_done():
-        seconds = sum(process.cpu_times()[:2])
+        seconds = processor_seconds(process)
         peak = max(peak, process.memory_info().rss)
-        sleep(0.05)
+        sleep(SECONDS_BETWEEN_LOOKS)
     return seconds, peak
 
 
@@ -32,9 +40,9 @@ def first_start(folder: str) -> tuple[float, float]:
         used: list[float] = []
 
         def is_idle() -> bool:
-            used.append(sum(process.cpu_times()[:2]))
-            looks = round(SECONDS_TO_START / 0.05)
-            return len(used) > looks and used[-1] - used[-looks] < 0.3
+            used.append(processor_seconds(process))
+            looks = round(SECONDS_TO_START / SECONDS_BETWEEN_LOOKS)
+            return len(used) > looks and used[-1] - used[-looks] < IDLE_SHARE * SECONDS_TO_START
 
         return watch(process, is_idle)
 

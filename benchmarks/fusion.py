@@ -18,13 +18,17 @@ NEEDS_ETH80 = "The rest needs ETH-80: download it in the app or set TNVIZ_ETH80.
 
 
 def tensorly_bases(images: Floats, ranks: Sequence[int], **options: int) -> list[Floats]:
-    """Algorithm 1, with a call of TensorLy's `tucker` for each image."""
+    """Run Algorithm 1, with a call of TensorLy's `tucker` for each image."""
     fits = [tucker(image, rank=list(ranks), **options) for image in images]
     bases = []
     for mode, rank in enumerate(ranks):
-        joined = np.hstack([each[mode] * np.linalg.norm(core) ** (1 / 3) for core, each in fits])
-        bases.append(np.linalg.svd(joined, full_matrices=False)[0][:, :rank])
+        weighted = [factors[mode] * np.linalg.norm(core) ** (1 / 3) for core, factors in fits]
+        bases.append(np.linalg.svd(np.hstack(weighted), full_matrices=False)[0][:, :rank])
     return bases
+
+
+def error_on(images: Floats, bases: Sequence[Floats]) -> float:
+    return relative_error(images, expand(project(images, bases), bases))
 
 
 def row(images: Floats, ranks: tuple[int, ...]) -> list[str]:
@@ -32,14 +36,14 @@ def row(images: Floats, ranks: tuple[int, ...]) -> list[str]:
         lambda: tnviz.SumOfNetworks(ranks).fit(images).bases_,
         partial(tensorly_bases, images, ranks, n_iter_max=0),
     )
-    rebuilt = (expand(project(images, bases), bases) for bases in (fit() for fit in rivals))
-    errors = " / ".join(f"{relative_error(images, each):.4f}" for each in rebuilt)
+    errors = " / ".join(f"{error_on(images, fit()):.4f}" for fit in rivals)
     times = (race(*rivals, threads=threads, turns=5) for threads in THREADS.values())
-    return [f"{ranks} of {images.shape[1:]}", errors, *(ratio(*each) for each in times)]
+    return [f"{ranks} of {images.shape[1:]}", errors, *(ratio(*pair) for pair in times)]
 
 
 def main() -> None:
-    if (objects := eth80_if_present()) is None:
+    objects = eth80_if_present()
+    if objects is None:
         raise SystemExit(NEEDS_ETH80)
     images = objects.images[Split(0.75).indices(objects)[0]]
     edges = tnviz.OrientedEdges().fit_transform(images)

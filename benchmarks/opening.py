@@ -4,6 +4,7 @@ Each load is by a browser with nothing cached, and alternates with one of an emp
 """
 
 import tempfile
+from collections import defaultdict
 from statistics import median
 from urllib.parse import urlencode
 
@@ -38,7 +39,7 @@ window.whole = new Promise((done) => {
 
 
 def load(browser: Browser, address: str, chart: str = "svg") -> float:
-    """`chart` selects what must be in a chart: any drawing, or else plotly's own."""
+    """Give the seconds until the view is whole. `chart` selects what each chart must hold."""
     with new_page(browser) as page:
         page.add_init_script(WATCH % chart)
         page.goto(address)
@@ -55,7 +56,9 @@ def cell(pairs: list[tuple[float, float]]) -> str:
 
 
 def main() -> None:
-    later, live, at_once = ({link: [] for link in LINKS} for _ in range(3))
+    first_visits = defaultdict(list)
+    with_charts = defaultdict(list)
+    at_once = defaultdict(list)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
         warm_up(folder)
@@ -63,17 +66,17 @@ def main() -> None:
             with tnviz_in(folder) as (app, _), running(EMPTY, folder) as empty:
                 wait_until_started()
                 for link in LINKS:
-                    later[link].append((load(browser, app + link), load(browser, empty)))
+                    first_visits[link].append((load(browser, app + link), load(browser, empty)))
                 for link in WITH_CHARTS:
-                    live[link].append(
-                        (load(browser, app + link, ".main-svg"), load(browser, empty))
-                    )
+                    ours = load(browser, app + link, ".main-svg")
+                    with_charts[link].append((ours, load(browser, empty)))
         for link in LINKS[: len(PAGES)]:
             with tnviz_in(folder) as (app, _):
                 ours = load(browser, app + link)
             with running(EMPTY, folder) as empty:
                 at_once[link].append((ours, load(browser, empty)))
-    rows = ([link, *(cell(each[link]) for each in (later, live, at_once))] for link in LINKS)
+    columns = (first_visits, with_charts, at_once)
+    rows = ([link, *(cell(column[link]) for column in columns)] for link in LINKS)
     header = ["View", "Its first visit", "With plotly's charts", "As soon as the server answers"]
     print_table("Times the empty app's load", header, rows)
 

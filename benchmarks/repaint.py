@@ -18,7 +18,8 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
-PRESSES, STARTS = 5, 5
+PRESSES = 5
+STARTS = 5
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
@@ -88,17 +89,18 @@ ANIMATIONS = [
 
 
 def wait_for_rest(page: Page) -> None:
-    """Until the page has made no run for half a second."""
-    calm, start = 0, perf_counter()
-    while calm < 5 and not page.url.startswith("file:"):
+    """Wait until the page has made no run for half a second."""
+    calm_looks = 0
+    start = perf_counter()
+    while calm_looks < 5 and not page.url.startswith("file:"):
         assert perf_counter() - start < 120, f"{page.url} does not come to rest."
         state = page.get_by_test_id("stApp").get_attribute("data-test-script-state")
-        calm = calm + 1 if state == "notRunning" else 0
+        calm_looks = calm_looks + 1 if state == "notRunning" else 0
         sleep(0.1)
 
 
 def press(control: Locator, key: str, picture: Locator) -> float:
-    """In milliseconds."""
+    """Press the key, and give the milliseconds until the picture is repainted."""
     control.focus()
     picture.wait_for()
     if picture.locator(".plot").count():
@@ -111,33 +113,39 @@ def press(control: Locator, key: str, picture: Locator) -> float:
 
 
 class Race:
+    """A tab on the app and one on the empty app, which take turns."""
+
     def __init__(self, browser: Browser, app: str, empty: str) -> None:
-        self.app, self.page, self.empty = app, new_page(browser), new_page(browser)
+        self.app = app
+        self.page = new_page(browser)
+        self.empty = new_page(browser)
         self.empty.goto(empty)
 
     def multiple(self, presses: list[tuple[Locator, str]], picture: Locator) -> str:
-        ours, theirs = [], []
+        """Write the median time of these presses as a multiple of the empty app's."""
+        slider = self.empty.get_by_role("slider")
+        text = self.empty.get_by_test_id("stText")
+        ours = []
+        theirs = []
         for turn, (control, key) in enumerate(presses):
             ours.append(press(control, key, picture))
             wait_for_rest(self.page)
-            slider, text = self.empty.get_by_role("slider"), self.empty.get_by_test_id("stText")
             theirs.append(press(slider, ("ArrowLeft", "ArrowRight")[turn % 2], text))
-        mine, empty = median(ours), median(theirs)
-        return f"{mine / empty:.2f} ({mine:.0f} ms against {empty:.0f})"
+        our_median = median(ours)
+        their_median = median(theirs)
+        return f"{our_median / their_median:.2f} ({our_median:.0f} ms against {their_median:.0f})"
 
     def row(self, case: Case) -> list[str]:
         page = self.page
         page.goto(self.app + case.link)
         picture = figure_in(page, case.picture)
         if case in ANIMATIONS:
-            return [
-                case.link,
-                self.multiple([(picture.get_by_role("slider"), case.key)] * PRESSES, picture),
-            ]
+            scrubber = picture.get_by_role("slider")
+            return [case.link, self.multiple([(scrubber, case.key)] * PRESSES, picture)]
         if not case.slider:  # its one control is the choice of a set
             first, second = (page.get_by_role("radio", name=name) for name in _sets(case))
             press(first, "Space", picture)
-            turns = [(each, "Space") for each in (second, first)] * 3
+            turns = [(second, "Space"), (first, "Space")] * 3
             return [case.link, "", self.multiple(turns, picture)]
         if case.link.startswith("/compare"):
             page.get_by_text("Ranks by hand").click()
@@ -145,20 +153,21 @@ class Race:
         count = 3 if case.link.startswith("/networks") else PRESSES
         new = self.multiple([(slider, "ArrowRight")] * count, picture)
         seen = self.multiple([(slider, "ArrowLeft")] * count, picture)
-        return [case.link, *[case.picture] * (case in CHARTS), new, seen]
+        if case in CHARTS:
+            return [case.link, case.picture, new, seen]
+        return [case.link, new, seen]
 
     def exported(self, site: Path, case: Case) -> list[str]:
         self.page.goto(f"{site.as_uri()}/{case.link}")
-        slider, picture = (
-            self.page.get_by_role("slider", name=case.slider),
-            self.page.locator(".work .html-figure"),
-        )
+        slider = self.page.get_by_role("slider", name=case.slider)
+        picture = self.page.locator(".work .html-figure")
         return [case.link, self.multiple([(slider, case.key)] * PRESSES, picture)]
 
     def edit(self, link: str) -> list[str]:
         """Give a core one more leg, until the line with the result's shape and cost has changed."""
         self.page.goto(self.app + link)
-        cores, summary = self.page.locator(".editor .core"), self.page.locator(".editor .summary")
+        cores = self.page.locator(".editor .core")
+        summary = self.page.locator(".editor .summary")
         return [link, self.multiple([(cores.nth(n % 3), "l") for n in range(PRESSES)], summary)]
 
 
@@ -173,8 +182,9 @@ def new_page(browser: Browser) -> Page:
 
 
 def first_picture(browser: Browser, command: list[str], selector: str) -> float:
-    """Seconds from the command to the selector's being on screen."""
-    page, start = new_page(browser), perf_counter()
+    """Give the seconds from the command until what the selector names is on screen."""
+    page = new_page(browser)
+    start = perf_counter()
     with tempfile.TemporaryDirectory() as folder, running(command, folder) as address:
         page.goto(address)
         page.locator(selector).first.wait_for()
@@ -208,13 +218,11 @@ def main() -> None:
                 ),
                 ("A step of an animation", ["Page", "Step"], ANIMATIONS),
             ):
-                print(
-                    f"\n{title}, as a multiple of the empty app's rerun\n\n| {' | '.join(header)} |"
-                )
-                for case in cases:
-                    print(f"| {' | '.join(race.row(case))} |", flush=True)
+                rows = map(race.row, cases)
+                print_table(f"{title}, as a multiple of the empty app's rerun", header, rows)
             print_table("An edit of a drawing", ["Page", "A new leg"], map(race.edit, EDITS))
-            subprocess.run([*TNVIZ, "site", site := Path(folder, "site")], check=True)
+            site = Path(folder, "site")
+            subprocess.run([*TNVIZ, "site", site], check=True)
             rows = [race.exported(site, case) for case in EXPORTED]
             print_table("A control of the exported course", ["Lesson", "A step"], rows)
 

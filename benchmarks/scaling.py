@@ -23,7 +23,7 @@ ON_FACES: dict[str, Callable[[Floats], object]] = {
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
-    """Of the arrays that it allocates; LAPACK's own workspace is not seen."""
+    """Give the peak size of the arrays that it allocates. LAPACK's own workspace is not seen."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
@@ -32,9 +32,9 @@ def peak_bytes(work: Callable[[], object]) -> int:
 
 
 def more_faces(faces: Floats) -> Floats:
-    """Ten times as many: each at five shifts, and mirrored."""
+    """Give ten times as many: each at five shifts, and mirrored."""
     shifted = [np.roll(faces, shift, (0, 1)) for shift in range(-2, 3)]
-    return np.concatenate([*shifted, *(each[:, ::-1] for each in shifted)], axis=-1)
+    return np.concatenate([*shifted, *(stack[:, ::-1] for stack in shifted)], axis=-1)
 
 
 def with_holes(x: Floats) -> Floats:
@@ -50,23 +50,23 @@ def row(
 
 
 def main() -> None:
-    faces, objects = np.moveaxis(tnviz.load_orl().images[..., 0], 0, -1), eth80_if_present()
+    faces = np.moveaxis(tnviz.load_orl().images[..., 0], 0, -1)
+    objects = eth80_if_present()
     rows = [
-        row(f"{n}, 40 to 400 faces", fit, faces[..., ::10], faces) for n, fit in ON_FACES.items()
+        row(f"{name}, 40 to 400 faces", fit, faces[..., ::10], faces)
+        for name, fit in ON_FACES.items()
     ]
     many = more_faces(faces)
     for kind, sizes, turns in (
         ("faces", (faces, many), 3),
         ("faces, a tenth missing", (with_holes(faces), with_holes(many)), 1),
     ):
-        rows += [row(f"{n}, 400 to 4,000 {kind}", f, *sizes, turns) for n, f in ON_FACES.items()]
+        for name, fit in ON_FACES.items():
+            rows.append(row(f"{name}, 400 to 4,000 {kind}", fit, *sizes, turns))
     if objects is not None:
         images = objects.images
-        rows.append(
-            row(
-                "Algorithm 1, 328 to 3,280 objects", tnviz.SumOfNetworks().fit, images[::10], images
-            )
-        )
+        fit = tnviz.SumOfNetworks().fit
+        rows.append(row("Algorithm 1, 328 to 3,280 objects", fit, images[::10], images))
     header = ["Work", *(f"Time, {name}" for name in THREADS), "Peak memory"]
     print_table("At ten times the images", header, rows)
     if objects is None:

@@ -22,21 +22,28 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial
 
-SEED, EDGES = 1, ("edges", "both")
+SEED = 1
+EDGES = ("edges", "both")
 
 
 def every_setting(*kinds: str) -> list[ClassifierSpec]:
-    dials = {kind: CLASSIFIERS[kind].hyperparameter for kind in kinds}
-    return [
-        ClassifierSpec(k, v) for k, dial in dials.items() for v in (dial.values if dial else [None])
-    ]
+    specs = []
+    for kind in kinds:
+        hyperparameter = CLASSIFIERS[kind].hyperparameter
+        values = hyperparameter.values if hyperparameter else [None]
+        specs += [ClassifierSpec(kind, value) for value in values]
+    return specs
 
 
 def grid(
     tensors: Sequence[str], ranks: Sequence[tuple[int, ...]], components: Sequence[int]
 ) -> list[Features]:
-    kinds = [*(("sum", each) for each in ranks), *(("pca", (n,)) for n in components), ("raw", ())]
-    return [Features(*kind, tensor) for tensor in tensors for kind in kinds]
+    features = []
+    for tensor in tensors:
+        features += [Features("sum", core_shape, tensor) for core_shape in ranks]
+        features += [Features("pca", (count,), tensor) for count in components]
+        features.append(Features("raw", (), tensor))
+    return features
 
 
 def tune(
@@ -46,10 +53,12 @@ def tune(
     features: Sequence[Features],
     learners: Sequence[ClassifierSpec],
 ) -> None:
-    """`repeats` counts the splits that choose, and then those that measure."""
-    trials = [Trial(each, classifier, split) for each in features for classifier in learners]
+    """Print the best of each kind. `repeats` counts the splits that choose, and that measure."""
+    trials = [Trial(kind, classifier, split) for kind in features for classifier in learners]
     means = np.mean(list(repeat_trials(dataset, trials, repeats[0], SEED, jobs=-1)), axis=0)
-    best = {trials[at].features.kind: (trials[at], means[at]) for at in means.argsort(stable=True)}
+    best = {}
+    for index in means.argsort(stable=True):  # so the highest of each kind is written last
+        best[trials[index].features.kind] = trials[index], means[index]
     chosen = [trial for trial, _ in best.values()]
     scores = np.array(list(repeat_trials(dataset, chosen, repeats[1], 0, jobs=-1))).T
     print_table(
@@ -61,15 +70,15 @@ def tune(
                 str(trial.features.ranks),
                 trial.classifier.label,
                 f"{mean:.2f}",
-                f"{each.mean():.2f} ± {each.std(ddof=1):.2f}",
+                f"{accuracies.mean():.2f} ± {accuracies.std(ddof=1):.2f}",
             ]
-            for (trial, mean), each in zip(best.values(), scores, strict=True)
+            for (trial, mean), accuracies in zip(best.values(), scores, strict=True)
         ),
     )
 
 
 def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
-    """How often a picture is called far from everything, with five people left out of training."""
+    """Print how often a picture is called far from everything, with five people left out."""
     shares = []
     for draw in range(draws):
         is_left = np.isin(faces.labels, np.random.default_rng(draw).choice(40, 5, replace=False))
@@ -84,12 +93,14 @@ def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
 
 
 def main(halves: Sequence[str]) -> None:
-    if (objects := eth80_if_present()) is None:
+    objects = eth80_if_present()
+    if objects is None:
         raise SystemExit("It needs ETH-80: download it in the app or set TNVIZ_ETH80.")
     strangers(tnviz.load_orl())
     for half in halves:
         if half == "pixels":
-            svms, components = every_setting("rbf-svm", "laplacian-svm"), (20, 40, 80, 160, 256)
+            svms = every_setting("rbf-svm", "laplacian-svm")
+            components = (20, 40, 80, 160, 256)
             of_faces = grid([half], [(n, n, 1) for n in range(6, 17, 2)], components)
             of_objects = grid([half], [(n, n, 3) for n in (3, 4, 5, 6, 8)], components)
         else:

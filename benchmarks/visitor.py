@@ -19,10 +19,11 @@ _LEFT_ALONE = ("control-data", "control-splits")
 
 
 class Visitor:
-    """`heard` keeps those of the `secrets` that the server ever sent."""
+    """One tab. `heard` keeps those of the `secrets` that the server ever sent to it."""
 
     def __init__(self, address: str, secrets: list[bytes]) -> None:
-        self._address, self._secrets = address, secrets
+        self._address = address
+        self._secrets = secrets
         self._elements: dict[tuple[int, ...], Element] = {}
         self._shown = self._elements  # as the last awaited run left them
         self._finished = asyncio.Event()
@@ -55,7 +56,7 @@ class Visitor:
         await self._socket.close()
 
     async def open(self, link: str, wait: bool = True) -> float:
-        """A link to the page that is open already starts a new session, as a load does."""
+        """Open a link. One to the page that is open starts a new session, as a load does."""
         if urlsplit(link).path == self._link.path and self._elements:
             await self.__aexit__()
             await self.__aenter__()
@@ -63,18 +64,20 @@ class Visitor:
         return await self._run([], wait)
 
     async def first_picture(self) -> float:
-        """The seconds from the last request to this visitor's first figure."""
+        """Give the seconds from the last request to this visitor's first figure."""
         return await asyncio.wait_for(self._pictured, _PATIENCE) - self._asked
 
     async def change(self, rng: random.Random) -> float | None:
-        """Moves a control at random. The seconds until the answer, or None if it has none."""
-        controls = [
-            (kind, widget)
-            for _, element in sorted(self._shown.items())
-            if (kind := element.WhichOneof("type")) in ("slider", "button_group")
-            and not (widget := getattr(element, kind)).id.endswith(_LEFT_ALONE)
-        ]
-        choice, step = rng.random(), rng.choice((-2, -1, 1, 2))
+        """Move a control at random, if there is one, and give the seconds until the answer."""
+        controls = []
+        for _, element in sorted(self._shown.items()):
+            kind = element.WhichOneof("type")
+            if kind in ("slider", "button_group"):
+                widget = getattr(element, kind)
+                if not widget.id.endswith(_LEFT_ALONE):
+                    controls.append((kind, widget))
+        choice = rng.random()
+        step = rng.choice((-2, -1, 1, 2))
         if not controls:
             return None
         kind, widget = controls[int(choice * len(controls))]
@@ -84,8 +87,8 @@ class Visitor:
                 widget.options[(widget.default[0] + step) % len(widget.options)].content
             )
         elif widget.options:
-            at = min(max(int(widget.default[0]) + step, 0), len(widget.options) - 1)
-            state.string_array_value.data.append(widget.options[at])
+            index = min(max(int(widget.default[0]) + step, 0), len(widget.options) - 1)
+            state.string_array_value.data.append(widget.options[index])
         else:
             state.double_array_value.data.append(
                 min(max(widget.default[0] + step * widget.step, widget.min), widget.max)
@@ -93,11 +96,11 @@ class Visitor:
         return await self._run([state])
 
     async def choose(self, label: str) -> None:
-        """Clicks the button or the option that has this label."""
+        """Click the button or the option that has this label."""
         for element in self._shown.values():
             if element.button.label == label:
                 state = WidgetState(id=element.button.id, trigger_value=True)
-            elif any(each.content == label for each in element.button_group.options):
+            elif any(option.content == label for option in element.button_group.options):
                 state = WidgetState(id=element.button_group.id)
                 state.string_array_value.data.append(label)
         await self._run([*self._chosen, state])
@@ -106,9 +109,9 @@ class Visitor:
     async def upload(self, name: str, content: bytes) -> None:
         await self.open("/data?data=own")
         field = next(
-            e.file_uploader
-            for _, e in sorted(self._elements.items())
-            if e.HasField("file_uploader")
+            element.file_uploader
+            for _, element in sorted(self._elements.items())
+            if element.HasField("file_uploader")
         )
         request = BackMsg()
         request.file_urls_request.file_names.append(name)
@@ -116,10 +119,13 @@ class Visitor:
         await self._socket.send(request.SerializeToString())
         urls = await self._urls.get()
         token = {"X-Xsrftoken": self._http.cookies.get("_streamlit_xsrf", "")}
-        put = {"files": {"file": (name, content)}, "headers": token}
-        (
-            await asyncio.to_thread(self._http.put, self._address + urls.upload_url, **put)
-        ).raise_for_status()
+        response = await asyncio.to_thread(
+            self._http.put,
+            self._address + urls.upload_url,
+            files={"file": (name, content)},
+            headers=token,
+        )
+        response.raise_for_status()
         state = WidgetState(id=field.id)
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, size=len(content), file_id=urls.file_id, file_urls=urls
@@ -141,7 +147,7 @@ class Visitor:
         return perf_counter() - self._asked
 
     def _is_picture(self, element: Element) -> bool:
-        """The figures of /classify are empty until they hold an accuracy."""
+        """Tell whether it is a figure. Those of /classify count once they hold an accuracy."""
         wanted = rb"\d\.\d%</b" if self._link.path == "/classify" else b""
         figure = element.bidi_component
         return figure.component_name == "figure" and bool(re.search(wanted, figure.bytes))
@@ -149,7 +155,7 @@ class Visitor:
     def _is_answer(self, end: ForwardMsg) -> bool:
         # A page that fills in live ends each run early, and draws its progress bar last.
         is_drawn = end.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY or any(
-            each.HasField("progress") for each in self._elements.values()
+            element.HasField("progress") for element in self._elements.values()
         )
         return is_drawn and self._has_started and not self._finished.is_set()
 
@@ -160,16 +166,16 @@ class Visitor:
             kind = message.WhichOneof("type")
             if kind == "new_session":
                 self._session = message.new_session.initialize.session_id
-                self._has_started, self._elements = True, {}
+                self._has_started = True
+                self._elements = {}
             elif kind == "file_urls_response":
                 self._urls.put_nowait(message.file_urls_response.file_urls[0])
             elif kind == "script_finished" and self._is_answer(message):
                 self._shown = dict(self._elements)
                 self._finished.set()
             elif kind == "delta" and message.delta.HasField("new_element"):
-                element = self._elements[tuple(message.metadata.delta_path)] = (
-                    message.delta.new_element
-                )
+                element = message.delta.new_element
+                self._elements[tuple(message.metadata.delta_path)] = element
                 if self._is_picture(element) and not self._pictured.done():
                     self._pictured.set_result(perf_counter())
                 if element.HasField("exception"):

@@ -33,13 +33,20 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def _offline_with_an_empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("TNVIZ_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("TNVIZ_DISK_MB", "0")  # no later test would read what this one stores
     monkeypatch.delenv("TNVIZ_ETH80", raising=False)
     monkeypatch.setattr(eth80_module, "SOURCES", ())
 
 
 @pytest.fixture
+def disk_cache_on(monkeypatch):
+    monkeypatch.delenv("TNVIZ_DISK_MB")
+
+
+@pytest.fixture
 def empty_cache():
     """Empties the app's cache in memory. Call it to empty it again, as a restart would."""
+    cache.forget_ended()
     cache.RESULTS.clear()
     return cache.RESULTS.clear
 

@@ -104,13 +104,15 @@ def _export_text(folder: Path, app: str | None) -> str:
     from tnviz._support.progress import listening
     from tnviz.site.export import export
 
-    def show_files(activity: str, share: float | None) -> None:
-        if share is not None and activity.endswith((".html", ".js")):
-            show(activity, share)
-
     warnings.simplefilter("ignore", ConvergenceWarning)  # some lessons overfit on purpose
-    with _showing_progress() as show, listening(show_files):
-        size = export(folder, app)
+    with _showing_progress() as show:
+
+        def show_files(activity: str, share: float | None) -> None:
+            if share is not None and activity.endswith((".html", ".js")):
+                show(activity, share)
+
+        with listening(show_files):
+            size = export(folder, app)
     return f"Wrote {size / 1e6:.0f} MB. Open {folder / 'index.html'}, or upload the whole folder."
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from packaging.utils import canonicalize_name
 
+from tests.support import as_folder
 from tnviz import InputError
 from tnviz.app.runtime import cache, disk_cache
 from tnviz.app.runtime.cache import Private, cached, serving
@@ -25,7 +26,7 @@ def doubled(x):
 
 
 @pytest.fixture(autouse=True)
-def _fresh(empty_cache):
+def _fresh(empty_cache, disk_cache_on):
     calls.clear()
 
 
@@ -129,8 +130,13 @@ def test_the_folder_keeps_to_its_budget_and_keeps_what_is_in_use(files, monkeypa
     assert marks.exists()
 
 
-def test_the_package_alone_and_a_budget_of_zero_write_nothing(files, monkeypatch):
-    doubled(1)
+def test_the_results_of_an_earlier_release_are_deleted_and_nothing_else(tmp_path):
+    earlier = as_folder({"0a1b.tnviz-v1": b"old", "notes.txt": b"mine"}, tmp_path / "cache/results")
+    after_a_restart(1)
+    assert [file.name for file in earlier.iterdir()] == ["notes.txt"]
+
+
+def test_a_budget_of_zero_writes_nothing(files, monkeypatch):
     monkeypatch.setenv("TNVIZ_DISK_MB", "0")
     after_a_restart(1)
     assert not files()
@@ -149,3 +155,13 @@ def test_a_visitors_own_results_stay_off_the_disk_and_end_with_them():
     gc.collect()
     assert cache.forget_ended()
     assert doubled.known(1) is None
+
+
+def test_what_a_callback_or_a_download_computes_stays_off_the_disk_and_is_soon_forgotten():
+    with serving():
+        doubled(1)
+    assert (doubled(1), doubled(2), doubled(2)) == (2, 4, 4)
+    assert len(calls) == 2
+    cache.forget_ended()
+    assert len(cache.RESULTS) == len(disk_cache._current_store()) == 1
+    assert doubled.known(2) is None

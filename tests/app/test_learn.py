@@ -7,7 +7,7 @@ import pytest
 from tests.app.visiting import click, figure_text, prose, visit
 from tests.plot.reading import screen_text
 from tnviz.app.navigation import PAGES
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
 

@@ -13,7 +13,7 @@ import pytest
 import tnviz
 from tests.app.visiting import figure_text, go_to, markup, prose, visit
 from tests.plot.reading import elements, pixels
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course.examples import face_tensor
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course

@@ -39,7 +39,7 @@ def test_a_links_settings_apply_after_the_upload_which_no_one_else_sees():
     assert not figure_text(visit("common", data="own", terms=2))
 
 
-def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(empty_cache):
+def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(empty_cache, disk_cache_on):
     page = with_own(pictures([4] * 3, (24, 20)))
     for name in ("common", "fusion", "compare", "classify", "analyse"):
         go_to(page, name, data="own", repeats=1)

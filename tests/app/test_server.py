@@ -81,7 +81,7 @@ def test_in_the_clone_the_users_global_file_wins_too(tmp_path):
     assert options["browser.gatherUsageStats"] is False
 
 
-def test_a_failing_chore_stops_neither_the_others_nor_the_next_round(monkeypatch, caplog):
+def test_a_failing_task_stops_neither_the_others_nor_the_next_round(monkeypatch, caplog):
     monkeypatch.setattr(housekeeping, "SECONDS_BETWEEN_ROUNDS", 0)
     failing = Mock(side_effect=[RuntimeError("a fault"), None, SystemExit])
     other = Mock()

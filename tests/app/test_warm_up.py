@@ -7,13 +7,13 @@ from tests.app.visiting import figure_text, visit
 from tnviz import cli
 from tnviz.app.navigation import PAGES
 from tnviz.app.pages import learn
-from tnviz.app.runtime import cache, disk_cache, warm_up
+from tnviz.app.runtime import built_in, cache, disk_cache, warm_up
 from tnviz.course import lessons, spectra
 from tnviz.course.lessons import course
 
 
 @pytest.fixture
-def run_command(monkeypatch, empty_cache):
+def run_command(monkeypatch, empty_cache, disk_cache_on):
     """`tnviz warm-up`, for an app with one quick page and one lesson."""
     lesson = {"unique": course()["unique"]}
     monkeypatch.setattr(lessons, "course", lambda: lesson)
@@ -64,10 +64,14 @@ def test_the_command_says_so_if_nothing_could_be_kept(
     assert cause in capsys.readouterr().err
 
 
-def test_a_start_prepares_the_front_page_and_little_else(empty_cache, monkeypatch, tmp_path):
+def test_a_start_prepares_the_front_page_and_little_else(
+    empty_cache, disk_cache_on, monkeypatch, tmp_path
+):
     monkeypatch.setattr(warm_up, "_SECONDS_FOR_THE_FIRST_VISIT", 0)
     warm_up.at_start()
+    cache.forget_ended()
     prepared = set(cache.RESULTS)
+    assert built_in.shapes.known() is not None
     assert cache.RESULTS.currsize < 60e6
     assert sum(path.stat().st_size for path in tmp_path.rglob("*.val")) < 20e6
     assert "error 0." in figure_text(visit("home"))

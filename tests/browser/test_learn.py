@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from tests.app.visiting import figure_text, visit
 from tests.browser.driving import changing, downloaded, figure_in, settle
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course.lessons import course
 
 

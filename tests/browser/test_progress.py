@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import downloaded
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course import progress
 from tnviz.course.lessons import course
 from tnviz.site import pages

@@ -39,9 +39,9 @@ def outer(*vectors: Floats) -> Floats:
 
 def typed_number(text: str) -> float | None:
     """Read a number such as −0.5 or 1/2, with any dash for a minus. None if it is not one."""
-    above, slash, below = _DASH.sub("-", text).partition("/")
+    numerator, slash, denominator = _DASH.sub("-", text).partition("/")
     try:
-        value = float(above) / float(below) if slash else float(above)
+        value = float(numerator) / float(denominator) if slash else float(numerator)
     except (ValueError, ZeroDivisionError):
         return None
     return value if math.isfinite(value) else None

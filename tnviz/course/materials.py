@@ -1,4 +1,4 @@
-"""The data and the costly results that lessons draw on, kept in a cache that the caller lends."""
+"""The data and the costly results that lessons draw on, kept in the caller's cache."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -27,12 +27,12 @@ def export(folder: Path, app: str | None = None) -> int:
     makers = site_files(app)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _check(folder, list(makers))
+        _check_folder(folder, list(makers))
         contents = {}
         for done, (name, make) in enumerate(makers.items()):
             report(name, done / len(makers))
             contents[name] = make().encode()
-        old = _check(folder, list(makers))  # again, as that took a while
+        old = _check_folder(folder, list(makers))  # again, as that took a while
         new = {name: [_digest(content)] for name, content in contents.items()}
         # Should the writing be cut short, both versions of each file are known as ours.
         both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
@@ -55,7 +55,7 @@ def _is_base_address(text: str) -> bool:
     return is_web and not any(character in text for character in "?# ")
 
 
-def _check(folder: Path, names: list[str]) -> dict[str, list[str]]:
+def _check_folder(folder: Path, names: list[str]) -> dict[str, list[str]]:
     """Refuse to replace anything of someone else's. Give the earlier export's digests."""
     digests, is_manifest_ours = _read_manifest(folder / _MANIFEST)
     foreign = [] if is_manifest_ours else [_MANIFEST]

@@ -26,7 +26,7 @@ from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
 
 _PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
-_FEW = (
+_FEWER_SETTINGS = (
     "This page offers a chosen few settings, of the controls that are on show. The app has the "
     "rest."
 )
@@ -41,21 +41,23 @@ def site_files(app: str | None) -> dict[str, Callable[[], str]]:
         "index.js": partial(_front_figure, materials),
         f"{progress.END}.html": partial(_ending, materials, to_app),
         "app.html": partial(_how_to_start, materials),
-        "tnviz.css": lambda: (
-            html_page.THEME
-            + html_page.styles()
-            + _source("course/progress.css")
-            + _source("site/site.css")
-        ),
-        "tnviz.js": lambda: (
-            html_page.script() + _source("course/progress.js") + _source("site/site.js")
-        ),
+        "tnviz.css": _styles,
+        "tnviz.js": _script,
         "logo.svg": partial(_source, "course/logo.svg"),
     }
     for name, lesson in course().items():
         files[f"{name}.html"] = partial(_lesson_page, materials, name, lesson, to_app)
         files[f"{name}.js"] = partial(_lesson_states, materials, lesson)
     return files
+
+
+def _styles() -> str:
+    of_figures = html_page.THEME + html_page.styles()
+    return of_figures + _source("course/progress.css") + _source("site/site.css")
+
+
+def _script() -> str:
+    return html_page.script() + _source("course/progress.js") + _source("site/site.js")
 
 
 def _source(name: str) -> str:
@@ -66,8 +68,8 @@ def _json(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")
 
 
-def _smaller(table: list[Any]) -> list[Any]:
-    """Store its pictures as lossless WebP, which is slower to write than the app's PNG."""
+def _with_webp(table: list[Any]) -> list[Any]:
+    """Store a table's pictures as lossless WebP, which is slower to write than the app's PNG."""
 
     def webp(png: re.Match[str]) -> str:
         picture = Image.open(io.BytesIO(base64.b64decode(png[1])))
@@ -130,7 +132,7 @@ def _front_page(materials: Materials, to_app: str) -> str:
 def _front_figure(materials: Materials) -> str:
     pieces = Pieces()
     whole = pieces.add(to_html(front.example(materials)))
-    return f"showFront({_json(_smaller(pieces.table))},{whole});"
+    return f"showFront({_json(_with_webp(pieces.table))},{whole});"
 
 
 def _ending(materials: Materials, to_app: str) -> str:
@@ -157,16 +159,16 @@ def _lesson_page(materials: Materials, name: str, lesson: Lesson, to_app: str) -
     """Write a lesson's page with its opening view, which so shows before the other states come."""
     view = lesson.view(LessonControls({}), materials)
     number = list(course()).index(name) + 1
-    trying = div("try-this", text.prose(f"**Try this.** {lesson.try_this}"))
-    working = (
-        trying,
+    task = div("try-this", text.prose(f"**Try this.** {lesson.try_this}"))
+    work = (
+        task,
         div("controls", role="group", aria_label="Controls", aria_busy="true"),
         div("equations", text.formula(view.formula)),
         div("html-figure", _figure(view, EncodedPictures())),
         tag("p", tag("a", view.link.label, href=to_app + _address(view), class_="to-app")),
-        tag("p", _FEW, class_="remark few", hidden=None if lesson.offline else ""),
+        tag("p", _FEWER_SETTINGS, class_="remark few", hidden=None if lesson.offline else ""),
     )
-    columns = div("words", text.prose(lesson.text), _part("predict")), div("work", *working)
+    columns = div("words", text.prose(lesson.text), _part("predict")), div("work", *work)
     data: dict[str, object] = {
         "current": name,
         "questions": progress.questions(lesson, materials),
@@ -187,7 +189,7 @@ def _lesson_states(materials: Materials, lesson: Lesson) -> str:
         return [formula, figure, view.picked, pieces.number(json.dumps(rest))]
 
     tree = every_state(lesson, materials, pieces, describe)
-    return f"showLesson({_json(_smaller(pieces.table))},{_json(tree)});"
+    return f"showLesson({_json(_with_webp(pieces.table))},{_json(tree)});"
 
 
 def _figure(view: LessonView, pictures: EncodedPictures) -> Markup:

@@ -25,9 +25,11 @@ class Pieces:
         return list(self._numbers)
 
     def number(self, piece: str | tuple[int, ...]) -> int:
+        """Give an entry's number, and enter it if it is new."""
         return self._numbers.setdefault(piece, len(self._numbers))
 
     def add(self, markup: str) -> int:
+        """Enter each element of the markup, and give the number of the whole."""
         unclosed: list[list[int]] = [[]]
         for token in filter(None, _TAG.split(markup)):
             is_empty = token.startswith("<img") or token.endswith("/>")
@@ -41,21 +43,22 @@ class Pieces:
         return self.number(tuple(whole))
 
 
-class _Asked(LessonControls):
+class _RecordedControls(LessonControls):
     """Notes each control that a lesson asks for, with the values that the export offers."""
 
-    def __init__(self, given: Mapping[str, object], few: Mapping[str, Sequence[Any]]) -> None:
+    def __init__(self, given: Mapping[str, object], offline: Mapping[str, Sequence[Any]]) -> None:
         super().__init__(given)
-        self._few = few
+        self._offline = offline
         self.asked: list[dict[str, Any]] = []
 
     def _ask(
-        self, kind: str, name: str, label: str, every: Sequence[Any], default: Any, **more: Any
+        self, kind: str, name: str, label: str, values: Sequence[Any], default: Any, **more: Any
     ) -> None:
-        few = self._few.get(name)
-        values = [value for value in every if few is None or value in few or value == default]
-        control = {"kind": kind, "name": name, "label": label, "values": values, "usual": default}
-        self.asked.append(control | more)
+        allowed = self._offline.get(name, values)
+        offered = [value for value in values if value in allowed or value == default]
+        self.asked.append(
+            dict(kind=kind, name=name, label=label, values=offered, default=default, **more)
+        )
 
     def switch(self, name: str, label: str, options: Mapping[str, str], default: str) -> str:
         self._ask("switch", name, label, list(options), default, texts=list(options.values()))
@@ -68,7 +71,8 @@ class _Asked(LessonControls):
         return super().select_slider(name, label, steps, default)
 
     def text_input(self, name: str, label: str, default: str) -> str:
-        self._ask("menu", name, label, list(dict.fromkeys([default, *self._few[name]])), default)
+        texts = list(dict.fromkeys([default, *self._offline[name]]))
+        self._ask("menu", name, label, texts, default)
         return super().text_input(name, label, default)
 
     def picked(self, name: str, count: int, default: int) -> int:
@@ -84,18 +88,20 @@ def every_state(
     Which controls a lesson has can depend on the values of earlier ones.
     """
 
-    def run(given: dict[str, object]) -> tuple[_Asked, LessonView]:
-        controls = _Asked(given, lesson.offline)
+    def run(given: dict[str, object]) -> tuple[_RecordedControls, LessonView]:
+        controls = _RecordedControls(given, lesson.offline)
         return controls, lesson.view(controls, materials)
 
-    def branch(given: dict[str, object], controls: _Asked, view: LessonView) -> list[Any]:
+    def branch(
+        given: dict[str, object], controls: _RecordedControls, view: LessonView
+    ) -> list[Any]:
         if len(controls.asked) == len(given):
             return [-1, describe(view)]
         control = controls.asked[len(given)]
         tree: list[Any] = [pieces.number(json.dumps(control))]
         for value in control["values"]:
             chosen = given | {control["name"]: value}
-            if value == control["usual"]:  # the view at hand has that value already
+            if value == control["default"]:  # the view at hand has that value already
                 tree.append(branch(chosen, controls, view))
             else:
                 tree.append(branch(chosen, *run(chosen)))

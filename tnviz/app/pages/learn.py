@@ -10,7 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz.app.navigation import page_named
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.cache import cached
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.widgets.components import add_to_save, add_to_script, show_figure

@@ -1,1 +1,1 @@
-"""What runs the app: the server, the cache, scheduling, and the lifetime of uploads."""
+"""Runs the app: the server, the cache, scheduling, the link's state, and uploads' lifetime."""

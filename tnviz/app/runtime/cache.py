@@ -1,6 +1,7 @@
 """The app's cache of results, which all visitors share within one memory budget.
 
-A result also goes to disk, unless it was computed for a visitor who has sent data of their own.
+A result also goes to disk, but only if a page computed it for a visitor who has sent no data of
+their own. Any other result is private: it stays in memory, and only while its owner lasts.
 """
 
 import pickle
@@ -62,7 +63,7 @@ class Private:
 
 
 class _Owner(Enum):
-    UNKNOWN = "outside `serving`, as in a callback or a download, so the disk is not used"
+    UNKNOWN = "outside `serving`, as in a callback or a download"
     EVERYONE = "on built-in data"
 
 
@@ -72,7 +73,7 @@ _owner: ContextVar[Private | _Owner] = ContextVar("tnviz_owner", default=_Owner.
 
 @contextmanager
 def serving(owner: Private | None = None) -> Iterator[None]:
-    """Let the enclosed work use the disk cache. With an `owner`, it may only read."""
+    """Say whose the enclosed work's results are: the `owner`'s, or without one, everyone's."""
     token = _owner.set(owner or _Owner.EVERYONE)
     try:
         yield
@@ -87,12 +88,13 @@ def continue_for(owner: Private) -> None:
 
 
 def forget_ended() -> bool:
-    """Drop the results of every `Private` that is gone, and say if there was one."""
+    """Drop the results of every `Private` that is gone, and tell whether there were any."""
+    had_any = False
     with _ACCESS:
-        had_any = bool(_ended)
         while _ended:
             for key in _ended.pop():
                 RESULTS.pop(key, None)
+                had_any = True
     return had_any
 
 
@@ -116,11 +118,14 @@ class cached(Generic[Arguments, Result]):
         self._name = f"{work.__module__}.{work.__qualname__}"
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if _owner.get() is _Owner.UNKNOWN:
+            # The data may be anyone's, so the next `forget_ended` drops the result.
+            with serving(Private()):
+                return self(*args, **kwargs)
         arguments = self._key_of_arguments(*args, **kwargs)
         compute = partial(self._work, *args, **kwargs)
-        return _from_memory(
-            (self._work, arguments), partial(self._from_disk_or_computed, arguments, compute)
-        )
+        fetch = partial(self._from_disk_or_computed, arguments, compute)
+        return _from_memory((self._work, arguments), fetch)
 
     def known(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result | None:
         """Give the result if it is in the cache, without computing it."""
@@ -153,8 +158,7 @@ class cached(Generic[Arguments, Result]):
 
     def _disk_key(self, arguments: Hashable) -> str | None:
         is_named = "<" not in self._name  # lambdas and local functions can share a name
-        is_serving = _owner.get() is not _Owner.UNKNOWN
-        if self.on_disk and is_named and is_serving and budgets.disk_bytes():
+        if self.on_disk and is_named and budgets.disk_bytes():
             return disk_cache.key_for((self._name, arguments))
         return None
 

@@ -13,7 +13,7 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from importlib.metadata import requires, version
 from pathlib import Path
@@ -88,6 +88,7 @@ def _current_store() -> diskcache.Cache:
 @lru_cache(maxsize=1)
 def _opened(folder: Path, budget: int) -> diskcache.Cache:
     folder.mkdir(0o700, parents=True, exist_ok=True)
+    _delete_first_format()
     return diskcache.Cache(
         folder,
         timeout=_SECONDS_FOR_A_LOCK,
@@ -95,6 +96,13 @@ def _opened(folder: Path, budget: int) -> diskcache.Cache:
         eviction_policy="least-recently-used",
         cull_limit=0,  # a write would drop ten results at most, however large it is
     )
+
+
+def _delete_first_format() -> None:
+    """Delete the results that an earlier release stored, which no budget would count any more."""
+    for file in cache_folder().glob("results/*.tnviz-v1"):
+        with suppress(OSError):
+            file.unlink()
 
 
 @contextmanager

@@ -16,16 +16,16 @@ def start() -> None:
     # Streamlit removes files after every run of any visitor, which can be before the browser has
     # asked for this one. With one removal a round, it lasts for a whole round at least.
     remove_unused_files = internals.take_over_file_removal()
-    chores = [kept_uploads.release_expired, remove_unused_files]
-    threading.Thread(target=repeat, args=(chores,), daemon=True).start()
+    tasks = [kept_uploads.release_expired, remove_unused_files]
+    threading.Thread(target=repeat, args=(tasks,), daemon=True).start()
 
 
-def repeat(chores: Sequence[Callable[[], None]]) -> None:
-    """Do the chores once a round, for good. One that fails is logged, and tried again."""
+def repeat(tasks: Sequence[Callable[[], None]]) -> None:
+    """Run the tasks once a round, for ever. One that fails is logged, and tried again."""
     while True:
         time.sleep(SECONDS_BETWEEN_ROUNDS)
-        for chore in chores:
+        for task in tasks:
             try:
-                chore()
+                task()
             except Exception:
                 _log.exception("tnviz could not free some memory, and will try again.")

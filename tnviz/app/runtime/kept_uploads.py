@@ -129,9 +129,11 @@ def release_expired() -> None:
         for session_id in list(_sessions):
             has_ended |= _empty_if_closed(session_id)
     if has_ended:
+        gc.collect()  # which ends the owners that only a cycle of references holds
+    had_results = forget_ended()
+    if had_results:
         gc.collect()
-    if forget_ended():
-        gc.collect()
+    if has_ended or had_results:
         _return_freed_pages()
 
 

@@ -24,7 +24,7 @@ CORES = cpu_count()
 _LEVELS = (0.25, 1, 4)
 _SLICE = 0.5  # seconds of work after which work of the last level goes to the back of its queue
 _SILENCE = 0.5  # seconds without a report after which a thread holds no core
-_PAUSE = 0.01
+_PAUSE = 0.01  # seconds between two looks at the queue
 _POOL = ThreadPoolExecutor(CORES, "tnviz background")
 Waiting = Callable[[bool], object]  # is told whether the work must wait, and may raise to end it
 
@@ -97,7 +97,7 @@ def in_turn(waiting: Waiting, *, is_background: bool = False) -> Iterator[None]:
 def run_in_background(jobs: Sequence[Callable[[], object]], waiting: Waiting) -> None:
     """Run the jobs on the pool, and wait for them. They stop if `waiting` or one of them raises.
 
-    The calling thread gives up its own turn for good.
+    The calling thread gives up its own turn, and does not take it back.
     """
     is_abandoned = threading.Event()
 
@@ -116,7 +116,7 @@ def run_in_background(jobs: Sequence[Callable[[], object]], waiting: Waiting) ->
                 del _turns[turn]
     futures = [_POOL.submit(copy_context().run, run, job) for job in jobs]
     try:
-        while unfinished := wait(futures, 10 * _PAUSE).not_done:
+        while unfinished := wait(futures, timeout=10 * _PAUSE).not_done:
             waiting(not any(future.running() for future in unfinished))
         for future in futures:
             future.result()

@@ -22,15 +22,14 @@ PREPARATION_KEYS = (
     *(f"without{mode}" for mode in range(1, 7)),
     *("band", "below", "band2", "emission", "refits", "centre", "scale", MADE_FOR),
 )
-# Those of /analyse that mean nothing for another tensor.
+# Those of /analyse that mean nothing for another tensor. The patterns cover every model's own.
 TENSOR_KEYS = (
     *PREPARATION_KEYS,
     "cpd-rank",
-    "tucker-ranks",
-    "ll1-ranks",
+    "*-ranks",
     "shared",
-    "tucker-nonnegative",
     "nonnegative",
+    "*-nonnegative",
     "colour",
     "against",
     "sample",

@@ -36,8 +36,9 @@ def at_start() -> None:
     for page in late_import("tnviz.app.navigation").PAGES:
         page.module()
     built_in = late_import("tnviz.app.runtime.built_in")
-    built_in.shapes()
-    built_in.bundled("serology")
+    with serving():
+        built_in.shapes()
+        built_in.bundled("serology")
 
 
 def opening_views() -> list[View]:
@@ -86,7 +87,7 @@ def _visit(page: str, link: Mapping[str, str]) -> None:
 
 def _try_every_setting(lesson: str) -> None:
     from tnviz.app.runtime.cache import serving
-    from tnviz.app.runtime.lent import MATERIALS
+    from tnviz.app.runtime.shared_materials import MATERIALS
     from tnviz.course.lessons import course
     from tnviz.site.states import Pieces, every_state
 

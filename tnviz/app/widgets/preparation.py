@@ -14,9 +14,9 @@ from tnviz._support.wording import capitalised, shortened, some_of
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
-from tnviz.app.runtime.made_for import tie_settings_to
 from tnviz.app.saving.sources import labelled_loading
 from tnviz.app.widgets import left_out
+from tnviz.app.widgets.made_for import tie_settings_to
 from tnviz.app.widgets.settings import NONE, Menu, Setting, Steps, Toggle
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN

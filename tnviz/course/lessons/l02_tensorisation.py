@@ -145,13 +145,13 @@ def _subjects() -> _Stack:
 def _edges_view(materials: Materials) -> LessonView:
     # scikit-learn is slow to import, and the other stacks need not wait for it.
     with importing:
-        from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
+        from tnviz.course.comparison import REPEATS, Comparison, gain_text, score_bars
         from tnviz.features.catalogue import BASELINE, FLAT
         from tnviz.features.tensors import tensors_of
         from tnviz.plot.edges import edges
 
-    contest = Contest(_RANKS, "rbf-svm", by_object=True, tensor="edges")
-    results = contest.results(materials)
+    comparison = Comparison(_RANKS, "rbf-svm", by_object=True, tensor="edges")
+    results = comparison.results(materials)
     image = materials.shapes().images[_STAR]
     title = f"Accuracy on drawn shapes that were not trained on, the mean of {REPEATS} splits"
     gain = f"The edges' gain over the pixels: {gain_text(results[FLAT], results[BASELINE])}"
@@ -159,8 +159,8 @@ def _edges_view(materials: Materials) -> LessonView:
         formula=r"x_{\blue{i}\,\orange{j}\,\green{k}} = \text{edges near } (\blue{i}, \orange{j}) "
         r"\text{ in direction } \green{k}",
         figure=column("stack", edges(image), score_bars(title, results), remark(gain)),
-        link=contest.link("Question these scores, or try other images"),
-        steps=[contest.scoring()],
+        link=comparison.link("Question these scores, or try other images"),
+        steps=[comparison.scoring()],
         results={f"accuracy_{name}": result.spread.mean for name, result in results.items()},
         arrays={"X": tensors_of(image[None], "edges")[0]},
     )

@@ -6,9 +6,7 @@ from tnviz._support.palette import VIOLET
 from tnviz._support.types import Floats
 from tnviz._support.wording import counted, number_text
 from tnviz.course.colours import SAMPLES, blended_bases, weights_on_bases
-from tnviz.course.figures import (
-    swatch,
-)
+from tnviz.course.figures import swatch
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.course.materials import Materials
 from tnviz.plot.spec.figure import Figure

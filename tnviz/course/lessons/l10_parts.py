@@ -11,11 +11,7 @@ from tnviz.course.examples import (
     face_parts,
     face_parts_step,
 )
-from tnviz.course.figures import (
-    framed,
-    numbered_options,
-    readout,
-)
+from tnviz.course.figures import framed, numbered_options, readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.course.materials import Materials
 from tnviz.features.common_parts import Parts

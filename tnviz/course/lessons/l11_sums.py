@@ -9,10 +9,7 @@ from tnviz import plot
 from tnviz._support.palette import GREY, SUMMANDS, VIOLET
 from tnviz._support.types import Floats
 from tnviz._support.wording import counted, shape_text
-from tnviz.course.figures import (
-    matrix_picture,
-    readout,
-)
+from tnviz.course.figures import matrix_picture, readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Link, Pick, Question
 from tnviz.course.materials import Materials
 from tnviz.data.sampling import varied_sample

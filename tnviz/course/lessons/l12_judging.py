@@ -6,10 +6,7 @@ import numpy as np
 
 from tnviz._support.imports import importing
 from tnviz._support.palette import ORANGE
-from tnviz.course.figures import (
-    framed,
-    readout,
-)
+from tnviz.course.figures import framed, readout
 from tnviz.course.lesson import Choice, Lesson, LessonControls, LessonView, Question
 from tnviz.course.materials import Materials
 from tnviz.data.dataset import Dataset
@@ -19,23 +16,22 @@ from tnviz.plot.spec.layout import bold, column, row, tile
 
 _VIEWS = 12
 _CLASSIFIERS = {"fixed-rbf-svm": "Same for both rows", "rbf-svm": "Suited to each"}
+_SPLITS = {"images": "Random images", "objects": "Whole objects"}
 _RANKS = {"sum": (3, 3, 3)}
 
 
 def _view(controls: LessonControls, materials: Materials) -> LessonView:
     # scikit-learn is slow to import, and the other lessons need not wait for it.
     with importing:
-        from tnviz.course.contest import REPEATS, Contest, gain_text, score_bars
+        from tnviz.course.comparison import REPEATS, Comparison, gain_text, score_bars
         from tnviz.course.leakage import leak
 
     classifier = controls.switch(
         "classifier", "The classifier's setting", _CLASSIFIERS, "fixed-rbf-svm"
     )
-    held = controls.switch(
-        "split", "Hold out", {"images": "Random images", "objects": "Whole objects"}, "images"
-    )
-    contest = Contest(_RANKS, classifier, by_object=held == "objects")
-    results = contest.results(materials)
+    split = controls.switch("split", "Hold out", _SPLITS, "images")
+    comparison = Comparison(_RANKS, classifier, by_object=split == "objects")
+    results = comparison.results(materials)
     data = materials.shapes()
     leaked = materials.keeping(leak)(data, results["raw"].trial.split)
     closest = _pair(data, leaked.test[0], leaked.nearest[0])
@@ -48,8 +44,8 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
             score_bars(f"Test accuracy on Shapes, the mean of {REPEATS} splits", results),
             readout(f"Gain: {gain_text(results['sum'], results['raw'])}"),
         ),
-        link=contest.link("Question this result"),
-        steps=[contest.scoring()],
+        link=comparison.link("Question this result"),
+        steps=[comparison.scoring()],
         results={f"accuracy_{name}": result.spread.mean for name, result in results.items()},
         arrays={f"accuracies_{name}": result.accuracies for name, result in results.items()},
     )
@@ -83,7 +79,7 @@ def _views(data: Dataset, test: list[int]) -> Figure:
 
 def _question(materials: Materials) -> Question:
     with importing:
-        from tnviz.course.contest import TRAIN_SHARE
+        from tnviz.course.comparison import TRAIN_SHARE
         from tnviz.course.leakage import leak
         from tnviz.experiments.splits import Split
 

@@ -87,7 +87,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
 
 def _question(_materials: Materials) -> Question:
     sizes = (20, 2, 30, 4)
-    dear, cheap = (planning.value for planning in _plannings(*sizes).values())
+    costly, cheap = (planning.value for planning in _plannings(*sizes).values())
     a, b, c = map(shape_text, cheap.shapes)
     steps = " + ".join(str(step.multiplications) for step in cheap.steps)
     return Question(
@@ -95,7 +95,7 @@ def _question(_materials: Materials) -> Question:
         "take?",
         cheap.multiplications,
         f"A(BC) takes {steps} = {cheap.multiplications}, while (AB)C takes "
-        f"{dear.multiplications:,}.",
+        f"{costly.multiplications:,}.",
         hint="An m × n matrix times an n × p one takes m × n × p. Add up both steps of each order.",
     )
 

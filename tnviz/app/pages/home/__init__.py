@@ -5,7 +5,7 @@ import streamlit as st
 from tnviz.app.navigation import HOME, PAGES
 from tnviz.app.pages.home.downloads import DOWNLOADS, with_picture
 from tnviz.app.pages.home.example import example
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.widgets.animation import show_animation
 from tnviz.app.widgets.course_progress import show_part

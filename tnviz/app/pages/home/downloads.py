@@ -3,7 +3,7 @@
 import numpy as np
 
 from tnviz.app.runtime.built_in import orl
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.app.widgets.uploads.picture import OwnImage
 from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_group, face_parts

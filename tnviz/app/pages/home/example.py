@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tnviz
 from tnviz import plot
 from tnviz.app.runtime.built_in import orl
-from tnviz.app.runtime.lent import MATERIALS
+from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course.examples import FACES_ON_OFFER, TERMS, face_bases, face_group
 from tnviz.course.front import RANKS, face_names
 from tnviz.data.dataset import Dataset

@@ -80,11 +80,11 @@ def _follow_labels(modes: Modes, earlier: int) -> None:
     """Leave out the same labels as before, after a new name has made another mode the samples'."""
     key = left_out.key_of(earlier)
     mode = modes[earlier]
-    gone = sorted({*left_out.positions(key, mode), *left_out.positions("refits", mode)})
+    omitted = sorted({*left_out.positions(key, mode), *left_out.positions("refits", mode)})
     if mode.is_numeric:
-        url_state.update({key: ", ".join(mode.texts[index] for index in gone) or None})
+        url_state.update({key: ", ".join(mode.texts[index] for index in omitted) or None})
     else:
-        url_state.update({key: _link_text(gone)})
+        url_state.update({key: _link_text(omitted)})
     url_state.forget(_OF_THE_SAMPLES)
 
     samples = modes.number(None)

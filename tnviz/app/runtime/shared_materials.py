@@ -1,4 +1,4 @@
-"""The app's cache, as it is lent to the course. Lessons and pages so share their data and fits."""
+"""The course's data and fits, kept in the app's cache, where lessons and pages share them."""
 
 from tnviz.app.runtime.cache import cached, cached_in_memory
 from tnviz.course.materials import Materials

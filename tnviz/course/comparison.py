@@ -22,7 +22,7 @@ REPEATS = 10
 
 
 @dataclass(frozen=True)
-class Contest:
+class Comparison:
     """A view of /classify. `ranks` names the kinds of features, all found in the `tensor`."""
 
     ranks: Mapping[str, tuple[int, ...]]
