@@ -9,11 +9,13 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from tables import print_table
 
 import tnviz
+from tnviz._support.types import Floats
 from tnviz.data.eth80 import eth80_if_present
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.explanation import FAR, strangeness
@@ -22,11 +24,14 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial
 
-SEED = 1
+CHOOSING_SEED = 1
+MEASURING_SEED = 0
 EDGES = ("edges", "both")
+N_STRANGERS = 5
 
 
 def every_setting(*kinds: str) -> list[ClassifierSpec]:
+    """List these classifiers, each at every value of its hyperparameter."""
     specs = []
     for kind in kinds:
         hyperparameter = CLASSIFIERS[kind].hyperparameter
@@ -36,81 +41,96 @@ def every_setting(*kinds: str) -> list[ClassifierSpec]:
 
 
 def grid(
-    tensors: Sequence[str], ranks: Sequence[tuple[int, ...]], components: Sequence[int]
+    tensors: Sequence[str], sum_ranks: Sequence[tuple[int, ...]], components: Sequence[int]
 ) -> list[Features]:
+    """List the sum of networks, PCA and the flat tensor, at these ranks on each tensor."""
     features = []
     for tensor in tensors:
-        features += [Features("sum", core_shape, tensor) for core_shape in ranks]
+        features += [Features("sum", ranks, tensor) for ranks in sum_ranks]
         features += [Features("pca", (count,), tensor) for count in components]
         features.append(Features("raw", (), tensor))
     return features
 
 
+def accuracies(dataset: tnviz.Dataset, trials: Sequence[Trial], repeats: int, seed: int) -> Floats:
+    """Give a row for each trial, with its accuracy on each split."""
+    return np.array(list(repeat_trials(dataset, trials, repeats, seed, jobs=-1))).T
+
+
 def tune(
     dataset: tnviz.Dataset,
     split: Split,
-    repeats: tuple[int, int],
     features: Sequence[Features],
-    learners: Sequence[ClassifierSpec],
+    classifiers: Sequence[ClassifierSpec],
+    *,
+    choosing_repeats: int,
+    measuring_repeats: int,
 ) -> None:
-    """Print the best of each kind. `repeats` counts the splits that choose, and that measure."""
-    trials = [Trial(kind, classifier, split) for kind in features for classifier in learners]
-    means = np.mean(list(repeat_trials(dataset, trials, repeats[0], SEED, jobs=-1)), axis=0)
-    best = {}
-    for index in means.argsort(stable=True):  # so the highest of each kind is written last
-        best[trials[index].features.kind] = trials[index], means[index]
-    chosen = [trial for trial, _ in best.values()]
-    scores = np.array(list(repeat_trials(dataset, chosen, repeats[1], 0, jobs=-1))).T
-    print_table(
-        f"{dataset.name}, {'objects' if split.by_object else 'images'} held out",
-        ["Features", "Ranks", "Classifier", f"Seed {SEED}", f"Seed 0, {repeats[1]} splits"],
-        (
-            [
-                trial.features.label,
-                str(trial.features.ranks),
-                trial.classifier.label,
-                f"{mean:.2f}",
-                f"{accuracies.mean():.2f} ± {accuracies.std(ddof=1):.2f}",
-            ]
-            for (trial, mean), accuracies in zip(best.values(), scores, strict=True)
-        ),
-    )
+    """Choose the best trial for each kind of features, and measure it on other splits."""
+    trials = [Trial(*pair, split) for pair in product(features, classifiers)]
+    means = accuracies(dataset, trials, choosing_repeats, CHOOSING_SEED).mean(axis=1)
+    # In rising order, so that the last of each kind stays.
+    best = {trials[index].features.kind: index for index in means.argsort(stable=True)}
+    chosen = [trials[index] for index in best.values()]
+    measured = accuracies(dataset, chosen, measuring_repeats, MEASURING_SEED)
+    rows = [
+        [
+            trial.features.label,
+            str(trial.features.ranks),
+            trial.classifier.label,
+            f"{means[index]:.2f}",
+            f"{scores.mean():.2f} ± {scores.std(ddof=1):.2f}",
+        ]
+        for trial, index, scores in zip(chosen, best.values(), measured, strict=True)
+    ]
+    seeds = [f"Seed {CHOOSING_SEED}", f"Seed {MEASURING_SEED}, {measuring_repeats} splits"]
+    title = f"{dataset.name}, {'objects' if split.by_object else 'images'} held out"
+    print_table(title, ["Features", "Ranks", "Classifier", *seeds], rows)
 
 
-def strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
-    """Print how often a picture is called far from everything, with five people left out."""
-    shares = []
-    for draw in range(draws):
-        is_left = np.isin(faces.labels, np.random.default_rng(draw).choice(40, 5, replace=False))
-        others = faces.take(np.flatnonzero(~is_left))
-        labels = np.unique(others.labels, return_inverse=True)[1]
-        known = replace(others, labels=labels, class_names=faces.class_names[:35]).freeze()
-        split = Split(0.7, seed=draw)
-        strangeness_of = partial(strangeness, TrialSteps(), known, split)
-        groups = (faces.images[is_left], known.images[split.indices(known)[1]])
-        shares.append([np.mean([strangeness_of(x) >= FAR for x in group]) for group in groups])
-    print("\nCalled far: {:.1%} of strangers, {:.1%} of known people".format(*np.mean(shares, 0)))
+def shares_called_far(faces: tnviz.Dataset, seed: int) -> list[float]:
+    """Leave people out of training. Give the share called far of them, and of the known people."""
+    n_people = len(faces.class_names)
+    left_out = np.random.default_rng(seed).choice(n_people, N_STRANGERS, replace=False)
+    is_stranger = np.isin(faces.labels, left_out)
+    others = faces.take(np.flatnonzero(~is_stranger))
+    _, labels = np.unique(others.labels, return_inverse=True)
+    known = replace(others, labels=labels, class_names=faces.class_names[:-N_STRANGERS]).freeze()
+    split = Split(0.7, seed=seed)
+    _, test = split.indices(known)
+    strangeness_of = partial(strangeness, TrialSteps(), known, split)
+    return [
+        np.mean([strangeness_of(image) >= FAR for image in images])
+        for images in (faces.images[is_stranger], known.images[test])
+    ]
+
+
+def print_strangers(faces: tnviz.Dataset, draws: int = 20) -> None:
+    strangers, known = np.mean([shares_called_far(faces, seed) for seed in range(draws)], axis=0)
+    print(f"\nCalled far: {strangers:.1%} of strangers, {known:.1%} of known people")
 
 
 def main(halves: Sequence[str]) -> None:
     objects = eth80_if_present()
     if objects is None:
         raise SystemExit("It needs ETH-80: download it in the app or set TNVIZ_ETH80.")
-    strangers(tnviz.load_orl())
+    faces = tnviz.load_orl()
+    print_strangers(faces)
     for half in halves:
         if half == "pixels":
             svms = every_setting("rbf-svm", "laplacian-svm")
             components = (20, 40, 80, 160, 256)
-            of_faces = grid([half], [(n, n, 1) for n in range(6, 17, 2)], components)
-            of_objects = grid([half], [(n, n, 3) for n in (3, 4, 5, 6, 8)], components)
+            of_faces = grid([half], [(rank, rank, 1) for rank in range(6, 17, 2)], components)
+            of_objects = grid([half], [(rank, rank, 3) for rank in (3, 4, 5, 6, 8)], components)
         else:
             svms = every_setting("rbf-svm")
-            of_faces = grid(EDGES, [(6, 5, 8), (6, 6, 7), (7, 6, 6)], (64, 128, 256))
-            of_objects = grid(EDGES, [(5, 5, 10), (6, 6, 7), (7, 7, 5)], (64, 128, 256))
-        face_learners = svms + every_setting("linear-svm", "lda-cosine")
-        tune(tnviz.load_orl(), Split(0.7), (30, 100), of_faces, face_learners)
+            components = (64, 128, 256)
+            of_faces = grid(EDGES, [(6, 5, 8), (6, 6, 7), (7, 6, 6)], components)
+            of_objects = grid(EDGES, [(5, 5, 10), (6, 6, 7), (7, 7, 5)], components)
+        for_faces = svms + every_setting("linear-svm", "lda-cosine")
+        tune(faces, Split(0.7), of_faces, for_faces, choosing_repeats=30, measuring_repeats=100)
         for split in (Split(0.75), Split(0.8, by_object=True)):
-            tune(objects, split, (10, 50), of_objects, svms)
+            tune(objects, split, of_objects, svms, choosing_repeats=10, measuring_repeats=50)
 
 
 if __name__ == "__main__":

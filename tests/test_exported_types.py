@@ -1,8 +1,14 @@
 """A user can name every type that the public API hands out, without importing from below it."""
 
 import inspect
+import pickle
+import re
+import traceback
 import typing
 from functools import cached_property
+from pathlib import Path
+
+import pytest
 
 import tnviz
 
@@ -15,7 +21,7 @@ PUBLIC = {
 
 
 def is_ours(thing):
-    return getattr(thing, "__module__", "").startswith("tnviz.")
+    return getattr(thing, "__module__", "").partition(".")[0] == "tnviz"
 
 
 def classes_in(annotation):
@@ -81,3 +87,15 @@ def test_the_walk_finds_results_and_the_parts_of_results():
     assert unexported["tnviz.experiments.trials.Outcome"] == "Evaluation.outcomes"
     assert unexported["tnviz.experiments.summary.Spread"] == "Evaluation.spread"
     assert unexported["tnviz.experiments.summary.Gain"] == "Evaluation.gain"
+
+
+@pytest.mark.parametrize("name", ["InputError", "OpenChoice", "ConvergenceWarning"])
+def test_an_error_shows_its_public_name_and_crosses_between_processes(name):
+    error = pickle.loads(pickle.dumps(getattr(tnviz, name)("Why.")))
+    assert traceback.format_exception_only(error) == [f"tnviz.{name}: Why.\n"]
+
+
+def test_the_manual_names_everything_that_is_exported():
+    pages = Path(__file__).parents[1].glob("docs/*.md")
+    words = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in pages)))
+    assert set(tnviz.__all__) - words == set()

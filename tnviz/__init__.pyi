@@ -1,6 +1,7 @@
 from . import plot as plot
 from ._support.errors import ConvergenceWarning as ConvergenceWarning
 from ._support.errors import InputError as InputError
+from ._support.errors import OpenChoice as OpenChoice
 from .data.bundled import load_bundled as load_bundled
 from .data.dataset import Dataset as Dataset
 from .data.descriptors import Categories as Categories
@@ -12,6 +13,7 @@ from .data.pixel_scale import PixelScale as PixelScale
 from .data.preprocessing import leave_out as leave_out
 from .data.preprocessing import mask_band as mask_band
 from .data.preprocessing import preprocess as preprocess
+from .data.samples import Samples as Samples
 from .data.shapes import load_shapes as load_shapes
 from .data.tensors import NamedTensor as NamedTensor
 from .data.tensors import planted_tensor as planted_tensor
@@ -22,12 +24,12 @@ from .decompositions.any_network.splitting import CoreSplit as CoreSplit
 from .decompositions.any_network.splitting import split_core as split_core
 from .decompositions.base.fit import Diagonal as Diagonal
 from .decompositions.base.fit import Fit as Fit
+from .decompositions.base.from_tensorly import from_tensorly as from_tensorly
 from .decompositions.base.terms import TermsFit as TermsFit
 from .decompositions.cpd import CPDFit as CPDFit
 from .decompositions.cpd import cpd as cpd
 from .decompositions.flattened import FlatFit as FlatFit
 from .decompositions.flattened import flat_svd as flat_svd
-from .decompositions.base.from_tensorly import from_tensorly as from_tensorly
 from .decompositions.ll1 import LL1Fit as LL1Fit
 from .decompositions.ll1 import ll1 as ll1
 from .decompositions.tensor_ring import RingFit as RingFit
@@ -44,6 +46,7 @@ from .diagnostics.validation import cross_validate as cross_validate
 from .diagnostics.validation import outliers as outliers
 from .diagnostics.validation import split_half as split_half
 from .experiments.classifiers import ClassifierSpec as ClassifierSpec
+from .experiments.curves import sweep as sweep
 from .experiments.evaluation import Evaluation as Evaluation
 from .experiments.evaluation import evaluate as evaluate
 from .experiments.papers.claims import Beats as Beats

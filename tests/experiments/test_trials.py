@@ -11,6 +11,7 @@ from tnviz import InputError
 from tnviz.data.samples import Samples
 from tnviz.data.tensors import named_tensor
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
+from tnviz.experiments.evaluation import evaluate_trials
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.repeats import repeat_trials
@@ -119,6 +120,13 @@ def test_a_call_does_each_step_once_and_keeps_nothing_unless_it_is_given_steps(f
     assert work_for(steps=steps, perturbation=("noise", 10)) == ["edges", "edges"]
 
 
+def test_a_sweep_trains_once_on_each_split_for_all_strengths(faces, work_done):
+    result = tnviz.evaluate(faces, "sum", (2, 2, 1), classifier="1-nn", repeats=2)
+    work_done.clear()
+    assert list(tnviz.sweep(result, "noise")) == [0, 10, 20, 30, 40, 50]
+    assert work_done == ["spectra", "fit", "train", "fit", "train"]
+
+
 def test_a_papers_classifiers_share_each_splits_fit(faces, work_done):
     trials = [trial for trial in PAPERS["orl"].trials if trial.features.ranks == (6, 6, 1)]
     trials = [trial for trial in trials if not trial.classifier.kind.endswith("mlp")]
@@ -143,6 +151,9 @@ def test_a_trial_runs_on_any_labelled_tensor_wherever_its_samples_lie(steps):
     assert not set(subjects[train]) & set(subjects[test])
     outcome = run_trial(steps, samples, Trial(Features("sum", (1, 1, 1)), SVM, split))
     assert [samples.class_names[label] for label in outcome.predicted] == list(x.state[test])
+    (result,) = evaluate_trials(samples, [Trial(Features("raw"), SVM, split)], repeats=2)
+    assert result.confusion.tolist() == [[20, 0], [0, 20]]
+    assert b"awake" in tnviz.plot.confusion(result).to_bytes("svg")
     with pytest.raises(InputError, match="leaves out 1 class with a single recording"):
         Split(0.5).indices(samples.take(range(21)))
 

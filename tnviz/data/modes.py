@@ -16,10 +16,7 @@ from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import and_list, capitalised, shape_text
 from tnviz.data.descriptors import Categories, Descriptors
-from tnviz.data.labels import Labels as Labels
-from tnviz.data.labels import are_numbers as are_numbers
-from tnviz.data.labels import label_texts as label_texts
-from tnviz.data.labels import plain_labels as plain_labels
+from tnviz.data.labels import Labels, are_numbers, label_texts, plain_labels
 
 ModeKey = str | int  # a mode's name, or its number from 0
 OFFSETS_ATTRIBUTE = "centred_with_missing_entries"

@@ -70,6 +70,10 @@ class Samples:
         """The entries, with the samples along the first axis."""
         return np.moveaxis(self._tensor.values, self.axis, 0)
 
+    @property
+    def sample_names(self) -> list[str]:
+        return self.mode.texts
+
     @cached_property
     def name(self) -> str:
         return self._tensor.name or "The data"

@@ -11,6 +11,7 @@ from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import instance_of, non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
@@ -32,7 +33,7 @@ class Evaluation(HasSummary):
         steps: holds what has been fitted to explain single predictions.
     """
 
-    dataset: Dataset = field(repr=False)
+    dataset: Samples = field(repr=False)
     trial: Trial
     outcomes: Sequence[Outcome] = field(repr=False)
     steps: TrialSteps = field(default_factory=TrialSteps, repr=False)
@@ -48,7 +49,7 @@ class Evaluation(HasSummary):
 
     @property
     def confusion(self) -> Indices:
-        """Counts of test images over all splits, with a row for each true class."""
+        """Counts of test samples over all splits, with a row for each true class."""
         n_classes = len(self.dataset.class_names)
         counts: Indices = np.zeros((n_classes, n_classes), int)
         for outcome in self.outcomes:
@@ -64,7 +65,7 @@ class Evaluation(HasSummary):
         return Spread.of(self.accuracies.tolist())
 
     def has_splits_of(self, other: "Evaluation") -> bool:
-        """Tell whether both results tested the same images, so that they can be paired."""
+        """Tell whether both results tested the same samples, so that they can be paired."""
         is_same_set = np.array_equal(self.dataset.labels, other.dataset.labels)
         return is_same_set and self.trial.split == other.trial.split
 
@@ -129,22 +130,34 @@ def evaluate(
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
-    shared = TrialSteps()
-    outcomes = []
-    for repeat in range(whole_number("repeats", repeats)):
-        kept = (
-            steps_for_a_split(shared) if steps is None else instance_of("steps", steps, TrialSteps)
-        )
-        outcomes += run_trials(kept, data, [trial.repeated(repeat)])
+    if steps is not None:
+        instance_of("steps", steps, TrialSteps)
+    (result,) = evaluate_trials(data, [trial], whole_number("repeats", repeats), steps)
     if note := UsableClasses.of(data, by_object).note:
         warnings.warn(note, stacklevel=2)
-    return Evaluation(data, trial, outcomes, steps or TrialSteps())
+    return result
+
+
+def evaluate_trials(
+    samples: Samples, trials: Sequence[Trial], repeats: int, steps: TrialSteps | None = None
+) -> list[Evaluation]:
+    """Run each trial on the same splits. Without `steps`, a split's fits are dropped after it."""
+    shared = TrialSteps()
+    outcomes_by_split = []
+    for repeat in range(repeats):
+        on_this_split = [trial.repeated(repeat) for trial in trials]
+        split_steps = steps or steps_for_a_split(shared)
+        outcomes_by_split.append(run_trials(split_steps, samples, on_this_split))
+    outcomes_by_trial = zip(*outcomes_by_split, strict=True)
+    return [
+        Evaluation(samples, trial, outcomes, steps or TrialSteps())
+        for trial, outcomes in zip(trials, outcomes_by_trial, strict=True)
+    ]
 
 
 def _perturbation(pair: tuple[str, int]) -> Perturbation | None:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"perturbation is {pair!r}, but must be a pair such as ('noise', 20).")
     kind = one_of("perturbation[0]", pair[0], PERTURBATIONS)
-    min_strength = -100 if PERTURBATIONS[kind].strengths.start < 0 else 0
-    strength = whole_number("perturbation[1]", pair[1], minimum=min_strength, maximum=100)
+    strength = PERTURBATIONS[kind].checked_strength("perturbation[1]", pair[1])
     return Perturbation(kind, strength) if strength else None

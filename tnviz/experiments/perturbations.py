@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tnviz._support.types import Floats, Indices
+from tnviz._support.validation import whole_number
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class PerturbationKind:
     measure: str
     strengths: range
     apply: Callable[[Floats, float, np.random.Generator], Floats]
+
+    def checked_strength(self, argument: str, strength: object) -> int:
+        minimum = -100 if self.strengths.start < 0 else 0
+        return whole_number(argument, strength, minimum=minimum, maximum=100)
 
 
 def _noise(images: Floats, strength: float, rng: np.random.Generator) -> Floats:

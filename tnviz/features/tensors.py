@@ -6,6 +6,7 @@ from dataclasses import replace
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, one_of
 from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.features.edges import OrientedEdges
 
 PIXELS = "pixels"
@@ -19,9 +20,9 @@ def tensors_of(images: Floats, tensor: str) -> Floats:
     return OrientedEdges(colour=tensor == "both").fit_transform(images)
 
 
-def tensor_shape(data: Dataset, tensor: str) -> Sequence[int]:
-    """Give the shape that one image has as that tensor."""
-    return tensors_of(data.images[:1], tensor).shape[1:]
+def tensor_shape(samples: Samples, tensor: str) -> Sequence[int]:
+    """Give the shape that one sample has as that tensor."""
+    return tensors_of(samples.values[:1], tensor).shape[1:]
 
 
 def tensorise(data: Dataset, tensor: str) -> Dataset:

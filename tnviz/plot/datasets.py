@@ -107,8 +107,8 @@ def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
     """Check that images suit a transformer that was fitted to images of this shape."""
     stack = image_stack(images)
     if stack.shape[1:] != tuple(shape):
-        found = shape_text(stack.shape[1:])
-        raise InputError(f"The image is {found}, but the transformer's are {shape_text(shape)}.")
+        given = shape_text(stack.shape[1:])
+        raise InputError(f"The image is {given}, but the transformer's are {shape_text(shape)}.")
     return stack
 
 

@@ -11,7 +11,7 @@ from tnviz._support.palette import BLUE, RUST
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, whole_number
 from tnviz._support.wording import counted
-from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
@@ -97,8 +97,8 @@ def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
     images = analysis.confused_images(result.outcomes, analysis.ConfusionCell(true, predicted))
     buttons = []
     for image, times, tested, _ in images[:MAX_CONFUSED]:
-        name = f"{data.image_names[image]}: in {times} of {counted(tested, 'test')}"
-        content = column("", Picture(data.images[image], 44, ""), Text(f"{times}/{tested}"))
+        name = f"{data.sample_names[image]}: in {times} of {counted(tested, 'test')}"
+        content = column("", _sample_picture(data.values[image], 44, ""), Text(f"{times}/{tested}"))
         buttons.append(button(image, name, content))
     return row("thumbnails confused", *buttons)
 
@@ -115,11 +115,11 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     given = trial.test_values(data)[result.outcomes[repeat].test == image][0]
     explained = analysis.explain(result.steps, data, trial, given)
     true = data.labels[image]
-    name = data.image_names[image]
+    name = data.sample_names[image]
     signed_part = "kept" if FEATURES[trial.features.kind].is_remainder else "dropped"
     kept, dropped, signed = _kept_and_dropped(explained, trial, 92)
     parts = equation(
-        tile(Picture(given, 92, f"Image {name}"), "Test image", name),
+        tile(_sample_picture(given, 92, f"Image {name}"), "Test image", name),
         "=" if signed else "→",
         tile(kept, "Kept", "by its features"),
         "+",
@@ -150,10 +150,10 @@ def _first_test(result: Evaluation, image: int, split: int | None) -> int:
     raise InputError(f"Image {image} was not a test image of {where}.")
 
 
-def _neighbours(data: Dataset, neighbours: analysis.Neighbours, true: int) -> Figure:
+def _neighbours(data: Samples, neighbours: analysis.Neighbours, true: int) -> Figure:
     tiles = []
     for index, distance in zip(neighbours.images, neighbours.distances, strict=True):
-        picture = Picture(data.images[index], 60, data.image_names[index])
+        picture = _sample_picture(data.values[index], 60, data.sample_names[index])
         tiles.append(tile(picture, _judged(data, data.labels[index], true), f"{distance:#.3g}"))
     return row("neighbours", *tiles)
 
@@ -166,7 +166,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     rows = named(results)
     first = next(iter(rows.values()))
     data = first.dataset
-    (given,) = fitted_images([image], data.image_shape)
+    (given,) = fitted_images([image], data.values.shape[1:])
     verdict, is_far = _strangeness(first, given)
     lines = []
     for name, result in rows.items():
@@ -175,7 +175,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
         predicted = data.class_names[explained.predicted]
         nearest = []
         for index in explained.in_features.images:
-            picture = Picture(data.images[index], 52, data.image_names[index])
+            picture = _sample_picture(data.values[index], 52, data.sample_names[index])
             nearest.append(tile(picture, Text(data.class_names[data.labels[index]])))
         lines.append(
             [
@@ -189,7 +189,9 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
         cell(title, header="col") for title in ("", "Kept", "Taken for", "Nearest in its features")
     ]
     lead = row(
-        "stranger far" if is_far else "stranger", Picture(given, 72, "Your picture"), verdict
+        "stranger far" if is_far else "stranger",
+        _sample_picture(given, 72, "Your picture"),
+        verdict,
     )
     has_edges = any(result.trial.features.tensor != "pixels" for result in rows.values())
     key = (
@@ -265,7 +267,7 @@ def predictions(results: Results) -> Figure:
     shown = varied_sample(true, _EXAMPLES, first.trial.split.seed)
     images = first.trial.test_values(data)
     pictures = [
-        cell(Picture(image, 52, f"A {data.class_names[label]}"), header="col")
+        cell(_sample_picture(image, 52, f"A {data.class_names[label]}"), header="col")
         for image, label in zip(images[shown], true[shown], strict=True)
     ]
     lines = []
@@ -278,11 +280,16 @@ def predictions(results: Results) -> Figure:
     return table("verdicts", [cell(header="col"), *pictures], *lines)
 
 
+def _sample_picture(sample: Floats, width: int, alt: str) -> Picture:
+    """Draw one sample. Every figure here draws its samples in this way."""
+    return Picture(drawable(sample), width, alt)
+
+
 def _row_title(name: str, result: Evaluation) -> Group:
     return cell(row("name", series_of(result.trial.features), name), header="row")
 
 
-def _judged(data: Dataset, label: int, true: int) -> Text:
+def _judged(data: Samples, label: int, true: int) -> Text:
     name = data.class_names[label]
     if label == true:
         return Text(f"✓ {name}", css="judged", hint=name)

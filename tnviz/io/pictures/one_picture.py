@@ -88,7 +88,8 @@ def framed(picture: Floats, shape: Sequence[int], frame: Sequence[float]) -> Flo
     sides = size * min(whole / (width, height)) * np.array([width, height])
     corner = np.clip(whole * (x, y) - sides / 2, 0, np.maximum(whole - sides, 0))
     box = (*corner, *np.minimum(corner + sides, whole))
-    picture = picture @ _LUMA if picture.shape[2] > channels else picture
+    if picture.shape[2] > channels:
+        picture = picture @ _LUMA
     planes = (Image.fromarray(np.ascontiguousarray(plane)) for plane in np.moveaxis(picture, 2, 0))
     resized = (plane.resize((width, height), FILTER, box) for plane in planes)
     image = np.dstack(list(map(np.asarray, resized)))

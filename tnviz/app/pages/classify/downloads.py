@@ -24,7 +24,7 @@ def _arrays(state: ClassifyState) -> Arrays:
     dataset = state.dataset
     trial = state.trials[state.inspected]
     transformer = fit_features(STEPS, dataset, trial.features, trial.split)
-    features = transformer.transform(tensorise(dataset, trial.features.tensor).images)
+    features = transformer.transform(tensorise(dataset, trial.features.tensor).values)
     train, _ = trial.split.indices(dataset)
     return {
         "features": Flattened(features, 1, transformer.feature_shape_),

@@ -18,7 +18,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     left, right = st.columns((1, 2), gap="medium")
     with left:
         image = choose_image(state.dataset)
-    on_first_split = [state.result(trial, 1) for trial in state.trials.values()]
+    on_first_split = [state.result(trial, repeats=1) for trial in state.trials.values()]
     finished = [result for result in on_first_split if result.outcomes]
     with right:
         if not image or not finished:
@@ -48,7 +48,7 @@ def with_picture(downloads: Downloads, state: ClassifyState) -> Downloads:
     def verdict(trial: Trial) -> tuple[str, list[str]]:
         """Give the predicted class, and the names of the nearest training images."""
         explanation = explain(STEPS, dataset, trial, image.values)
-        nearest = [dataset.image_names[index] for index in explanation.in_features.images]
+        nearest = [dataset.sample_names[index] for index in explanation.in_features.images]
         return dataset.class_names[explanation.predicted], nearest
 
     def arrays() -> Arrays:

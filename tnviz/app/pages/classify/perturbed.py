@@ -1,7 +1,5 @@
 """Accuracy on test images that are perturbed more and more."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from tnviz import plot
@@ -9,19 +7,9 @@ from tnviz.app.pages.classify.scoreboard import Scoreboard
 from tnviz.app.pages.classify.settings import PERTURBATION, STRENGTHS
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.widgets.components import show_figure
-from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
-from tnviz.experiments.trials import Trial
-from tnviz.scripts.calls import Call, Code, Step, Variable
-
-_MEASURING = """
-    curves = []
-    for row in $rows:
-        shared = dict(**row, **$settings, steps=tnviz.TrialSteps())  # to train only once
-        curves.append({
-            strength: tnviz.evaluate($data, perturbation=($kind, strength), **shared)
-            for strength in $strengths
-        })
-"""
+from tnviz.experiments.curves import varied
+from tnviz.experiments.perturbations import PERTURBATIONS
+from tnviz.scripts.calls import Call, Variable
 
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
@@ -31,26 +19,13 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         chosen = STRENGTHS[name].show()
     kind = PERTURBATIONS[name]
 
-    def perturbed(trial: Trial, strength: int) -> Trial:
-        return replace(trial, perturbation=Perturbation(name, strength) if strength else None)
-
-    trials = state.trials.values()
     # Asked for first, so that the chosen strength is run first.
-    on_first_split = [state.result(perturbed(trial, chosen), 1) for trial in trials]
-    results = [
-        {strength: state.result(perturbed(trial, strength)) for strength in kind.strengths}
-        for trial in trials
+    on_first_split = [
+        state.result(varied(trial, name, chosen), repeats=1) for trial in state.trials.values()
     ]
-    curves = Step(
-        _MEASURING,
-        data=scoreboard.data,
-        settings=scoreboard.settings,
-        rows=scoreboard.rows,
-        kind=name,
-        strengths=list(kind.strengths),
-    ).defines("curves", results)
-    selecting = Code("[curve[$chosen] for curve in $curves]", chosen=chosen, curves=curves)
-    examples = Variable("perturbed", selecting, value=on_first_split)
+    curves = scoreboard.curves(state, name, kind.strengths)
+    at_chosen = [curves.item(row).item(chosen) for row in range(len(on_first_split))]
+    examples = Variable("perturbed", at_chosen, value=on_first_split)
 
     with left:
         show_figure("examples", "Six test images", Call(plot.predictions, examples))
@@ -62,7 +37,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
             picked=chosen,
             on_pick=STRENGTHS[name].write,
         )
-    finished = [curve[chosen] for curve in results if curve[chosen].outcomes]
+    finished = [curve[chosen] for curve in curves.value if curve[chosen].outcomes]
     readings = ", ".join(
         f"{result.trial.features.label} **{result.spread.mean:.1f}%**" for result in finished
     )

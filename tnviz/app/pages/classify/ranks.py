@@ -9,20 +9,9 @@ from tnviz.app.pages.classify.scoreboard import Scoreboard
 from tnviz.app.pages.classify.settings import RANKS, SWEEP
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.widgets.components import show_figure
-from tnviz.experiments.evaluation import Evaluation
-from tnviz.experiments.sweeps import RankSweep, sweeps_for
+from tnviz.experiments.sweeps import sweeps_for
 from tnviz.features.tensors import tensor_shape
-from tnviz.scripts.calls import Call, Step, Variable
-
-_MEASURING = """
-    curves = []
-    for row, ranks_at in zip($rows, $ranks_tried):
-        result_of = {
-            ranks: tnviz.evaluate($data, **row | {'ranks': ranks}, **$settings)
-            for ranks in set(ranks_at.values())
-        }
-        curves.append({value: result_of[ranks] for value, ranks in ranks_at.items()})
-"""
+from tnviz.scripts.calls import Call
 
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
@@ -34,7 +23,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     left, right = st.columns((2, 3), gap="medium")
     with left:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
-        sweep = sweeps[replace(SWEEP, options=labels, default=next(iter(sweeps))).show()]
+        chosen = replace(SWEEP, options=labels, default=next(iter(sweeps))).show()
         st.caption(
             f"{state.curve_note} "
             "A level line is a kind of features that has no such rank. Click a column to use it."
@@ -44,33 +33,15 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
             "To check it, change the seed."
         )
 
+    sweep = sweeps[chosen]
+
     def use(value: int) -> None:
         for rank in sweep.ranks:
             RANKS[rank].write(value)
 
-    current = sweep.value_in(next(filter(sweep.applies_to, state.features)))
-    curves = _curves(state, scoreboard, sweep, sweep.values(shape, current))
+    first_swept = next(filter(sweep.applies_to, state.features))
+    current = sweep.value_in(first_swept)
+    curves = scoreboard.curves(state, chosen, sweep.values(shape, current))
     with right:
         chart = Call(plot.accuracy_curves, curves, sweep.label, marked=current)
         show_figure("rank-curve", "Accuracy against rank", chart, picked=current, on_pick=use)
-
-
-def _curves(
-    state: ClassifyState, scoreboard: Scoreboard, sweep: RankSweep, values: list[int]
-) -> Variable[list[dict[int, Evaluation]]]:
-    """Record each row's results at each value of the swept ranks."""
-    results = []
-    ranks_tried = []
-    for trial in state.trials.values():
-        swept = {value: sweep.at(trial.features, value) for value in values}
-        results.append(
-            {value: state.result(replace(trial, features=swept[value])) for value in values}
-        )
-        ranks_tried.append({value: swept[value].ranks for value in values})
-    return Step(
-        _MEASURING,
-        data=scoreboard.data,
-        settings=scoreboard.settings,
-        rows=scoreboard.rows,
-        ranks_tried=Variable("ranks_tried", ranks_tried),
-    ).defines("curves", results)

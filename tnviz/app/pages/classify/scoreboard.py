@@ -1,9 +1,11 @@
 """The scoreboard of /classify, and the recorded results on which the views below it build."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import streamlit as st
 
+import tnviz
 from tnviz import plot
 from tnviz.app.pages.classify.settings import INSPECTED
 from tnviz.app.pages.classify.state import ClassifyState
@@ -14,24 +16,29 @@ from tnviz.app.widgets.display import show_notes
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS
+from tnviz.experiments.curves import Curve, varied
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.papers import PAPERS
-from tnviz.scripts.calls import Call, Code, Variable
+from tnviz.experiments.trials import Trial
+from tnviz.scripts.calls import Call, Variable
 
 
 class Scoreboard(NamedTuple):
-    """The variables of the script.
-
-    Attributes:
-        settings: the arguments of `tnviz.evaluate` that all rows share.
-        rows: each row's own arguments.
-        results: one for each row.
-    """
+    """The variables of the script: the data, and a result for each row."""
 
     data: Variable[Dataset]
-    settings: Variable[dict[str, Any]]
-    rows: Variable[list[dict[str, Any]]]
     results: Variable[list[Evaluation]]
+
+    def curves(
+        self, state: ClassifyState, setting: str, values: Sequence[int]
+    ) -> Variable[list[Curve]]:
+        """Record each row's results at these values of a rank or a perturbation."""
+        calls = []
+        curves = []
+        for row, trial in enumerate(state.trials.values()):
+            calls.append(Call(tnviz.sweep, self.results.item(row), setting, list(values)))
+            curves.append({value: state.result(varied(trial, setting, value)) for value in values})
+        return Variable("curves", calls, value=curves)
 
 
 def show(state: ClassifyState) -> Scoreboard:
@@ -57,26 +64,17 @@ def show(state: ClassifyState) -> Scoreboard:
 
 
 def _recorded(state: ClassifyState) -> Scoreboard:
-    trials = list(state.trials.values())
-    own = [trial.features.settings for trial in trials]
-    shared = {
-        name: value
-        for name, value in trials[0].settings.items()
-        if name not in own[0] and value is not None
-    }
     data = dataset_variable(state.dataset)
-    settings: Variable[dict[str, Any]] = Variable(
-        "settings", shared | {"repeats": state.repeats, "seed": state.split.seed}
-    )
-    rows: Variable[list[dict[str, Any]]] = Variable("rows", own)
-    evaluating = Code(
-        "[tnviz.evaluate($data, **row, **$settings) for row in $rows]",
-        data=data,
-        settings=settings,
-        rows=rows,
-    )
-    results = Variable("results", evaluating, value=[state.result(trial) for trial in trials])
-    return Scoreboard(data, settings, rows, results)
+    trials = state.trials.values()
+    calls = [_evaluation_call(data, trial, state.repeats) for trial in trials]
+    results = Variable("results", calls, value=[state.result(trial) for trial in trials])
+    return Scoreboard(data, results)
+
+
+def _evaluation_call(data: Variable[Dataset], trial: Trial, repeats: int) -> Call[Evaluation]:
+    settings = trial.settings
+    settings["ranks"] = trial.features.ranks or None
+    return Call(tnviz.evaluate, data, **settings, repeats=repeats, seed=trial.split.seed)
 
 
 def _stored_note(state: ClassifyState) -> str:

@@ -8,7 +8,7 @@ import streamlit as st
 from tnviz.app.pages.classify import settings
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.widgets.feature_ranks import rank_sliders
-from tnviz.app.widgets.tensor_choice import choose_tensor
+from tnviz.app.widgets.tensor_choice import CHANNELS
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.splits import Split
@@ -33,7 +33,7 @@ _OTHER_DEFAULTS = _Defaults(("sum", "pca"), "rbf-svm", settings.TRAIN_SHARE.defa
 def choose_state(dataset: Dataset) -> ClassifyState:
     """Show the controls. They start as in the paper that used the set, if one did."""
     defaults = _PAPERS_DEFAULTS.get(dataset.name, _OTHER_DEFAULTS)
-    tensor = choose_tensor()
+    tensor = CHANNELS.show()
     if tensor != PIXELS:
         defaults = _suited_to_edges(defaults)
     features = _choose_features(dataset, defaults.kinds, tensor)
