@@ -128,14 +128,19 @@ def component_beside(module: str) -> Callable[..., Any]:
     return st.components.v2.component(path.stem, html=html, css=css, js=js)
 
 
+def component_script(*paths: Path) -> str:
+    """Join JavaScript files into one module, after the functions that all components share."""
+    tools = Path(__file__).with_name("component_tools.js")
+    return "\n".join(path.read_text("utf-8") for path in (tools, *paths))
+
+
 @cache
 def _sources(module: Path) -> tuple[str, str, str]:
-    html, css, js = (
-        module.with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".css", ".js")
-    )
-    return html, html_page.styles() + css, js
+    html = module.with_suffix(".html").read_text("utf-8")
+    css = html_page.styles() + module.with_suffix(".css").read_text("utf-8")
+    return html, css, component_script(module.with_suffix(".js"))
 
 
 @cache
 def _figure_script() -> str:
-    return html_page.script() + "export default showInStreamlit;"
+    return html_page.script() + component_script(Path(__file__).with_name("figure_component.js"))

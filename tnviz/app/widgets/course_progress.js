@@ -1,22 +1,24 @@
-
-// Follows course/progress.js, and shows one of its parts in Streamlit.
+// Shows a part of course/progress.js in Streamlit.
 export default function ({ data, parentElement, setTriggerValue }) {
-  let isEnded = false;
-  const update = () => {
+  return updateUnlessOutdated(() => {
+    const root = elementOfClass(parentElement, "course");
+    // The part outlasts this call, so it must find the latest call's trigger.
+    root.openLesson = (name) => setTriggerValue("lesson", name);
     const text = new TextDecoder().decode(data);
-    const root = parentElement.querySelector(".course") ?? parentElement.appendChild(document.createElement("div"));
-    root.go = (name) => setTriggerValue("lesson", name);
     if (root.text === text) return;
     root.text = text;
     const given = JSON.parse(text);
-    new Progress(root, given, given.current && ((name) => root.go(name)));
-    // A new lesson takes the focus, as a new page would.
-    const focus = () => Object.assign(document.querySelector("h1") ?? root, { tabIndex: -1 }).focus({ preventScroll: true });
-    if (given.part === "bar" && root.lesson && root.lesson !== given.current) requestAnimationFrame(focus);
+    const openLesson = given.current ? (name) => root.openLesson(name) : undefined;
+    new Progress(root, given, openLesson);
+    const hasChangedLesson = root.lesson && root.lesson !== given.current;
+    if (given.part === "bar" && hasChangedLesson) requestAnimationFrame(() => focusTitle(root));
     root.lesson = given.current;
-  };
-  // An outdated call can come after the latest, as in figure.js.
-  const afterMicrotasks = (count) => queueMicrotask(() => (count ? afterMicrotasks(count - 1) : isEnded || update()));
-  afterMicrotasks(20);
-  return () => (isEnded = true);
+  });
+}
+
+// Gives the focus to a new lesson's title, as a new page would.
+function focusTitle(root) {
+  const title = document.querySelector("h1") ?? root;
+  title.tabIndex = -1;
+  title.focus({ preventScroll: true });
 }

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from tnviz.app.widgets.components import component_script
+
 
 def show_part(
     part: str, on_open: Callable[[str], None] = lambda _name: None, **data: object
@@ -27,6 +29,5 @@ def show_part(
 @cache
 def _sources() -> tuple[str, str]:
     shared = Path(__file__).parents[2] / "course" / "progress"
-    paths = shared.with_suffix(".css"), shared.with_suffix(".js"), Path(__file__).with_suffix(".js")
-    css, *scripts = (path.read_text("utf-8") for path in paths)
-    return css, "".join(scripts)
+    css = shared.with_suffix(".css").read_text("utf-8")
+    return css, component_script(shared.with_suffix(".js"), Path(__file__).with_suffix(".js"))

@@ -1,96 +1,145 @@
-// Every frame is in the page already: a change only hides and shows, with no call to the server.
+// Runs an animation. Every frame is in the page already, so a change only hides and shows.
 // The server hears of the position when the pointer or the focus leaves, before another control.
-// `frame` has the step and then the item, each with its link parameter.
+const MILLISECONDS_A_STEP = 220;
+
+// `frame` lists the step and then the item, each as a link parameter with its value.
+// The state is kept on the animation's element, since new options call this again.
 function animate(figure, { frame = [], onFrame }) {
   const root = figure.querySelector(".animation");
   const slider = root.querySelector("input");
   const playButton = root.querySelector(".play");
-  const itemButtons = root.querySelector("[data-item]") ? [...root.querySelectorAll("[data-pick]")] : [];
+  const hasItems = root.querySelector("[data-item]") !== null;
+  const itemButtons = hasItems ? [...root.querySelectorAll("[data-pick]")] : [];
   const steps = slider.dataset.steps.split(",");
-  const position = () => Object.fromEntries(frame.map(([name], at) => [name, [root.step, root.item][at]]));
 
-  const show = () => {
-    for (const frame of root.querySelectorAll("[data-step], [data-item]")) {
-      const { step = root.step, item = root.item } = frame.dataset;
-      frame.toggleAttribute("hidden", step !== root.step || item !== root.item);
+  function linkParameters() {
+    const values = [root.step, root.item];
+    return Object.fromEntries(frame.map(([name], index) => [name, values[index]]));
+  }
+
+  function showFrame() {
+    for (const part of root.querySelectorAll("[data-step], [data-item]")) {
+      const { step = root.step, item = root.item } = part.dataset;
+      part.toggleAttribute("hidden", step !== root.step || item !== root.item);
     }
     for (const button of itemButtons) {
       button.setAttribute("aria-pressed", button.dataset.pick === root.item);
     }
     slider.value = steps.indexOf(root.step);
     slider.setAttribute("aria-valuetext", root.step);
-  };
-  const move = (to) => {
-    Object.assign(root, to, { hasMoved: true });
-    show();
-  };
-  const remember = () => {
-    if (!root.hasMoved || !root.isConnected || !onFrame) return;
-    const address = new URL(location);
-    for (const [name, value] of Object.entries(position())) address.searchParams.set(name, value);
-    history.replaceState(history.state, "", address);
-  };
-  const report = () => {
-    if (!root.hasMoved || !frame.length || !root.isConnected || !onFrame) return;
-    remember();
-    root.hasMoved = false;
-    onFrame(position());
-  };
+  }
 
-  const pause = () => {
-    root.timer = clearTimeout(root.timer);
-    if (playButton) playButton.textContent = "▶ Play";
-    remember();
+  function moveTo({ step = root.step, item = root.item }) {
+    root.step = step;
+    root.item = item;
+    root.hasMoved = true;
+    showFrame();
+  }
+
+  function isUnreported() {
+    return root.hasMoved && root.isConnected && onFrame;
+  }
+
+  function writeAddress() {
+    if (!isUnreported()) return;
+    const address = new URL(location);
+    for (const [name, value] of Object.entries(linkParameters())) {
+      address.searchParams.set(name, value);
+    }
+    history.replaceState(history.state, "", address);
+  }
+
+  function report() {
+    if (!isUnreported() || !frame.length) return;
+    writeAddress();
+    root.hasMoved = false;
+    onFrame(linkParameters());
+  }
+
+  // A finger leaves before its click arrives, so this may have to report as well.
+  function keepPosition() {
+    writeAddress();
     if (root.isLeft) report();
-  };
-  const play = (at) => {
-    move({ step: steps[at] });
-    remember();
-    if (at < steps.length - 1 && root.isConnected) root.timer = setTimeout(play, 220, at + 1);
-    else pause();
-  };
+  }
+
+  function pause() {
+    clearTimeout(root.timer);
+    root.timer = null;
+    if (playButton) playButton.textContent = "▶ Play";
+    keepPosition();
+  }
+
+  function playFrom(index) {
+    moveTo({ step: steps[index] });
+    writeAddress();
+    if (index < steps.length - 1 && root.isConnected) {
+      root.timer = setTimeout(playFrom, MILLISECONDS_A_STEP, index + 1);
+    } else {
+      pause();
+    }
+  }
+
+  function togglePlaying() {
+    if (root.timer) {
+      pause();
+      return;
+    }
+    playButton.textContent = "❚❚ Pause";
+    playFrom((steps.indexOf(root.step) + 1) % steps.length);
+  }
+
+  // Another control pauses it, or its later steps would overwrite that control's work.
+  function pauseUnless(isWithin) {
+    if (!root.isConnected) {
+      figure.listeners.abort();
+    } else if (!isWithin) {
+      root.isLeft = true;
+      pause();
+    }
+  }
+
+  function markEntered() {
+    root.isLeft = false;
+  }
 
   slider.oninput = () => {
     const step = steps[slider.value];
-    root.isLeft = false;
+    markEntered();
     if (root.timer) pause();
-    move({ step });
+    moveTo({ step });
   };
-  slider.onchange = () => (root.isLeft ? report() : remember());
+  slider.onchange = keepPosition;
   root.onclick = (event) => {
     const button = event.target.closest("[data-pick]");
-    if (itemButtons.includes(button)) move({ item: button.dataset.pick });
-    else if (event.target !== playButton) return;
-    else if (root.timer) pause();
-    else {
-      playButton.textContent = "❚❚ Pause";
-      play((steps.indexOf(root.step) + 1) % steps.length);
+    if (itemButtons.includes(button)) {
+      moveTo({ item: button.dataset.pick });
+      keepPosition();
+    } else if (event.target === playButton) {
+      togglePlaying();
+      keepPosition();
     }
-    remember();
-    if (root.isLeft) report(); // a finger leaves before its click
   };
-  root.onpointerenter = root.onkeydown = () => {
-    root.isLeft = false;
-  };
+  root.onpointerenter = markEntered;
+  root.onkeydown = markEntered;
   root.onpointerleave = () => {
     root.isLeft = true;
     report();
   };
-  figure.listeners?.abort();
-  const { signal } = (figure.listeners = new AbortController());
-  // Using another control pauses it, or its later steps would overwrite that control's work.
-  const turnAway = (event) => {
-    const isWithin = event.type === "click" ? event.composedPath().includes(root) : root.contains(event.relatedTarget);
-    if (!root.isConnected) figure.listeners.abort();
-    if (isWithin || !root.isConnected) return;
-    root.isLeft = true;
-    pause();
-  };
-  root.addEventListener("focusout", turnAway, { signal });
-  addEventListener("click", turnAway, { signal, capture: true }); // not every browser focuses buttons
-  addEventListener("tnviz-address", remember, { signal }); // which a run has just overwritten
 
-  const start = frame.length ? frame.map(([, value]) => String(value)) : root.dataset.start.split(",");
-  if (!root.hasMoved && !root.timer) [root.step, root.item] = start;
-  show();
+  figure.listeners?.abort();
+  figure.listeners = new AbortController();
+  const { signal } = figure.listeners;
+  const onFocusOut = (event) => pauseUnless(root.contains(event.relatedTarget));
+  root.addEventListener("focusout", onFocusOut, { signal });
+  // Not every browser gives the focus to a button that is clicked.
+  const onAnyClick = (event) => pauseUnless(event.composedPath().includes(root));
+  addEventListener("click", onAnyClick, { signal, capture: true });
+  // A run of the page has just overwritten the address.
+  addEventListener("tnviz-address", writeAddress, { signal });
+
+  if (!root.hasMoved && !root.timer) {
+    const linked = frame.map(([, value]) => String(value));
+    [root.step, root.item] = frame.length ? linked : root.dataset.start.split(",");
+  }
+  showFrame();
 }

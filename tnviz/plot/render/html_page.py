@@ -61,7 +61,7 @@ def styles() -> str:
 @cache
 def script() -> str:
     """Give the source that defines `showFigure`."""
-    return _joined("charts.js", "animation.js", "figure.js")
+    return _joined("charts.js", "chart_points.js", "animation.js", "picking.js", "figure.js")
 
 
 def _joined(*names: str) -> str:
