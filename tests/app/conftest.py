@@ -20,10 +20,14 @@ def _no_search_for_installed_components(monkeypatch):
 @pytest.fixture
 def offered(monkeypatch):
     """What each run offered for saving."""
-    seen, show = [], download_menus.show_menus
-    monkeypatch.setattr(
-        download_menus, "show_menus", lambda each: (seen.append(each), show(each))
-    )
+    seen = []
+    show_menus = download_menus.show_menus
+
+    def recording(downloads):
+        seen.append(downloads)
+        show_menus(downloads)
+
+    monkeypatch.setattr(download_menus, "show_menus", recording)
     return seen
 
 
@@ -31,7 +35,7 @@ def offered(monkeypatch):
 def drawn(monkeypatch):
     """The figures that scripts show."""
     figures = []
-    monkeypatch.setattr(tnviz.plot, "show", lambda *each: figures.extend(each))
+    monkeypatch.setattr(tnviz.plot, "show", lambda *shown: figures.extend(shown))
     return figures
 
 

@@ -1,10 +1,11 @@
 """Every declared setting at both of its ends, and nonsense in every link parameter.
 
 Each case says what it expects: a finished view in which the control has a certain value, or a
-certain message. They take too long for `make test`. Run them with `make extremes`.
+certain message in place of the view. They take too long for `make test`, so
+`make extremes` runs them.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +16,7 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
-from tests.support import labelled
+from tests.support import labelled, png
 from tnviz.app.navigation import PAGES
 from tnviz.app.widgets import settings as kinds
 from tnviz.app.widgets.settings import (
@@ -33,7 +34,8 @@ from tnviz.experiments.perturbations import PERTURBATIONS
 
 ENTRIES = {entry.name: entry for entry in PAGES}
 CLASSIFY = "data=shapes&repeats=1&train=10&features=none&classifier=1-nn"
-UPLOADED = "tensor=own&upload=cube"  # such a visitor sends `cube()` before they see the view
+# `upload` is no link parameter. It names what the visitor sends before they open the link.
+UPLOADED = "tensor=own&upload=cube"
 # Links that between them show every control of a page. A control is tried once for each range that
 # it has in them, in the first that shows it so.
 VIEWS = {
@@ -53,13 +55,20 @@ VIEWS = {
         "tensor=image&budget=300&methods=cpd,tucker,tt,ring,svd",
         "data=shapes&budget=300&methods=none&view=inside&fit=tt",
         f"{UPLOADED}&methods=svd",
+        f"{UPLOADED}&methods=none&view=rising&cpd=3",
     ],
     "networks": [
         "summands=6&topology=chain",
         "summands=6&topology=chain&fill=images&data=shapes",
         "topology=own&einsum=abcd,ia,jb,kc,ld",
     ],
-    "draw": [],
+    "draw": [
+        "",
+        "view=contract",
+        "view=split&network=ijk->ijk",
+        "view=fit",
+        "view=fit&picture=own&data=own&upload=images",
+    ],
     "common": ["data=shapes&terms=1&rank=2", "group=s1&terms=1&rank=2"],
     "fusion": ["data=shapes", "", "data=shapes&channels=edges"],
     "classify": [
@@ -74,12 +83,60 @@ VIEWS = {
     "papers": ["", "data=eth80"],
 }
 
-# The cases that end in a message instead of a view. A page of "*" is any, and so is a value.
+# The cases that end in a message, by page, setting and value. "*" is any, and the first match
+# counts. Every other case must end in a finished view.
 MESSAGES = {
+    ("papers", "data", "eth80"): None,  # the stored run needs no images
     ("*", "data", "eth80"): "Get ETH-80",
     ("*", "data", "own"): "Open your own data",
     ("*", "tensor", "own"): "Open your own data",
+    ("learn", "outer.[abc]", "*"): "needs 1 to 4 numbers",
     ("networks", "einsum", "*"): "At character",
+}
+ALL_SAMPLES = ",".join(map(str, range(1, 13)))
+ONE_CORE = "view=split&network=ijk->ijk"
+# The settings that have no range. Each has links, with a text that the finished view must show.
+FREE_FORM = {
+    ("home", "data"): {"data=own": "Pick a face"},
+    ("learn", "homework"): {"homework=tucker,cpd": "6. The CPD"},
+    ("papers", "live"): {"live=orl&splits=1": "Live, on 1 split from seed 0"},
+    ("draw", "network"): {
+        "network=->": "each core needs an index",
+        f"network={'i,' * 500}i->i": "|i,i,",
+    },
+    ("draw", "sizes"): {
+        "network=i->i&sizes=i 0": "could not be used: ` i 0 `",
+        "network=ij,jk->ik&view=contract&sizes=i 1,j 1000000": "Bond j, of size 1,000,000",
+    },
+    ("draw", "cores"): {"network=ij,jk->ik&view=contract&cores=P 900 -900,Q 0 0": "joins P and Q"},
+    ("draw", "order"): {
+        "network=ia,ab,bj&view=contract&order=1-2,0-1": "Physical core BC",
+        "network=ia,ab,bj&view=contract&order=0-1,0-1": "Physical core AB",
+    },
+    # The picture is folded into 12 × 9 × 90, and all the legs cannot leave the core.
+    ("draw", "legs"): {
+        f"{ONE_CORE}&legs=k&bond=1": f"|{90 + 12 * 9} numbers|",
+        f"{ONE_CORE}&legs=ijk&bond=1": f"|{12 + 9 * 90} numbers|",
+    },
+    ("draw", "cuts"): {
+        "view=fit&network=ia,ajk->ijk&cuts=B A i": f"stores **{3 * (12 + 9 * 90):,}** numbers"
+    },
+}
+PREPARING = {
+    "without1": {
+        "without1=1,12": "10 × 10 × 8",
+        f"without1={ALL_SAMPLES}": "That would leave 0 along sample",
+    },
+    "without2": {"without2=-1e9 to 370": "12 × 2 × 8", "without2=x": "x is no list of numbers"},
+    "without3": {"without3=250, 320": "12 × 10 × 6"},
+    **{f"without{mode}": {f"without{mode}=1": "12 × 10 × 8"} for mode in (4, 5, 6)},
+    "refits": {"refits=1,12": "Left out sample mix12 after a check"},
+    "made-for": {"without1=1&made-for=serology-1": "12 × 10 × 8"},
+}
+FREE_FORM |= {
+    (page, name): {f"{UPLOADED}&{start}&{query}": text for query, text in links.items()}
+    for page, start in [("analyse", "view=look"), ("compare", "methods=svd")]
+    for name, links in PREPARING.items()
 }
 MAX_OPTIONS = 15  # of a longer menu, only the first and the last are tried
 TOO_MANY_DIGITS = "9" * 5000  # `int` refuses it, and `float` reads it as infinity
@@ -91,6 +148,13 @@ class Case(NamedTuple):
 
     text: str
     value: object
+
+
+@dataclass(frozen=True)
+class Clicked(Setting):
+    """Stands for the control of a setting that is chosen by a click, on one of `offered`."""
+
+    offered: tuple[str, ...] = ()
 
 
 class View(NamedTuple):
@@ -117,9 +181,20 @@ def cube():
     return x.to_dataframe("value").reset_index().to_csv(index=False).encode()
 
 
+def send(name):
+    """Give a visitor who has uploaded the "cube" or some "images"."""
+    page = visit("data", data="own")
+    if name == "cube":
+        return click(upload(page, {"cube.csv": cube()}), "Use this tensor")
+    images = np.random.default_rng(0).integers(0, 256, (3, 12, 12))
+    return upload(page, {f"{number}.png": png(image) for number, image in enumerate(images)})
+
+
 def cases(setting):
     """List a control's extremes. Numbers lie beyond its ends, so they must be clipped to them."""
     match setting:
+        case Clicked(offered=offered):
+            return [Case(offered[0], 0), Case(offered[-1], len(offered) - 1)]
         case Slider(minimum=minimum, maximum=maximum):
             return [Case(str(minimum - 1), minimum), Case(str(maximum + 1), maximum)]
         case Sliders(limits=limits) if limits:
@@ -176,12 +251,19 @@ def look(monkeypatch, offered):
         if isinstance(kind, type) and "show" in vars(kind):
             monkeypatch.setattr(kind, "show", recording(kind.show))
 
+    pick = Setting.picked
+
+    def recorded_pick(setting, offered, default=0):
+        position = pick(setting, offered, default)
+        if len(offered) > 0:
+            clicked = Clicked(setting.name, "", "", tuple(map(str, offered)))
+            controls.setdefault(setting.name, (clicked, position % len(offered)))
+        return position
+
+    monkeypatch.setattr(Setting, "picked", recorded_pick)
+
     def look(page, link):
-        if "upload" in link:
-            app = click(upload(visit("data", data="own"), {"cube.csv": cube()}), "Use this tensor")
-            open_link = partial(go_to, app)
-        else:
-            open_link = visit
+        open_link = partial(go_to, send(link["upload"])) if "upload" in link else visit
         controls.clear()
         offered.clear()
         app = open_link(page, **link)
@@ -214,7 +296,8 @@ def distinct_controls(views, pattern):
     seen = []
     for link, view in views:
         for name, (control, _) in view.controls.items():
-            its_range = replace(control, default=None)
+            # What can be clicked differs in every view, so the first stands for all.
+            its_range = name if isinstance(control, Clicked) else replace(control, default=None)
             if fnmatchcase(name, pattern) and its_range not in seen:
                 seen.append(its_range)
                 yield control, link, view
@@ -224,14 +307,14 @@ DECLARED = [
     pytest.param(page, setting, id=f"{page}-{setting.name}")
     for page, entry in ENTRIES.items()
     for setting in entry.settings()
+    if (page, setting.name) not in FREE_FORM
 ]
 
 
 @pytest.mark.parametrize(("page", "declared"), DECLARED)
 def test_the_ends_of_a_control_give_what_is_expected(page, declared, views, look, subtests):
     controls = list(distinct_controls(views, declared.name))
-    has_control = type(declared) is not Setting
-    assert bool(controls) or not has_control, "Add a link that shows this control to VIEWS."
+    assert controls, "Add a link that shows this control to VIEWS, or its cases to FREE_FORM."
     for control, start, opening in controls:
         for case in cases(control):
             if case.value == opening.values[control.name]:
@@ -244,6 +327,15 @@ def test_the_ends_of_a_control_give_what_is_expected(page, declared, views, look
                     assert message in view.text
                 else:
                     assert view.is_finished, view.text[-400:]
+
+
+@pytest.mark.parametrize(("page", "name"), FREE_FORM)
+def test_a_free_form_setting_gives_what_is_expected(page, name, look, subtests):
+    for query, expected in FREE_FORM[page, name].items():
+        with subtests.test(query[:200]):
+            view = look(page, dict(parse_qsl(query)))
+            assert view.is_finished, view.text[-400:]
+            assert expected in view.text
 
 
 @pytest.mark.parametrize("page", ENTRIES)

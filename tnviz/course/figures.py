@@ -73,7 +73,7 @@ def framed(content: Figure, colour: str) -> Figure:
 
 def matrix_picture(matrix: Floats, colour: str, width: int, height: int, alt: str) -> Figure:
     """Show a matrix on a signed scale of its own, in a frame of its symbol's colour."""
-    scale = Scale.shared(matrix, least=1e-9, clipped=0.02)
+    scale = Scale.shared(matrix, min_limit=1e-9, clipped=0.02)
     return framed(Picture(matrix[..., None], width, alt, scale, height / width, True), colour)
 
 

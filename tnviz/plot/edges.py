@@ -45,7 +45,7 @@ def channels_of(count: int) -> tuple[int, int]:
     if count in (1, 3):
         return 0, count
     # Directions come in fours, and grey adds one slice to them and colour three.
-    colours = count % 4 if count % 2 else 0
+    colours = count % 4 if count % 2 == 1 else 0
     return count - colours, colours
 
 

@@ -168,7 +168,7 @@ def _diagonal_bars(diagonal: Diagonal) -> Figure:
 def _matrices(matrices: dict[str, Floats]) -> tuple[Figure, Figure]:
     """Show slices of a core on one scale, and give its colour bar."""
     largest = max(np.abs(matrix).max() for matrix in matrices.values())
-    scale = Scale.shared(*matrices.values(), least=1e-3 * largest or 1, clipped=0.03)
+    scale = Scale.shared(*matrices.values(), min_limit=1e-3 * largest or 1, clipped=0.03)
     shape = next(iter(matrices.values())).shape
     height, width = (max(140 * side // max(shape), 24) for side in shape)
     tiles = []

@@ -158,7 +158,7 @@ def _sample_heatmaps(data: Floats, model: Floats, modes: Modes, name: str) -> Fi
     model = np.moveaxis(model, shown, (-2, -1))[worst]
     model = np.where(np.isnan(data), np.nan, model)  # a guess in a hole could swamp the scale
     scale = _scale_of(data, model)
-    signed = Scale.shared(data - model, least=1e-4 * scale.high)
+    signed = Scale.shared(data - model, min_limit=1e-4 * scale.high)
     room = (panel_width(3), 120)
     panels = [
         _heatmap(data, modes, shown, scale, room, "Data"),

@@ -81,7 +81,7 @@ class Plane:
 
     def residual_scale(self, models: Iterable[Floats]) -> Scale:
         residuals = (self.values - model for model in models)
-        return Scale.shared(*residuals, least=0.02 * self.scale.high)
+        return Scale.shared(*residuals, min_limit=0.02 * self.scale.high)
 
     def colour_bar(self, scale: Scale | None = None) -> ColourBar:
         return ColourBar(scale or self.scale, self.values.shape[2])
@@ -164,5 +164,5 @@ def _scale_of(known: Floats) -> Scale:
     low = float(known.min())
     high = float(known.max())
     if low < -0.1 * high:
-        return Scale.signed(Scale.shared(known, least=0).high or -low)
+        return Scale.signed(Scale.shared(known, min_limit=0).high or -low)
     return Scale(low if low < high else 0, high)

@@ -80,13 +80,14 @@ def _show_figure_files(downloads: Downloads, page: str) -> None:
     title = st.selectbox("**Figure**", list(figures), key="figure-to-save")
     figure = figures[title]
     stem = file_stem(page, title)
-    waits = bool(downloads.unfinished) and downloads.unfinished_figure in (None, title)
+    is_unfinished = downloads.unfinished > 0 and downloads.unfinished_figure in (None, title)
     endings = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "HTML": "html"}
     if isinstance(figure, Diagram) or any(figure.find(DiagramSum)):
         endings["TikZ"] = "tex"
     with st.container(horizontal=True, gap="xsmall"):
         for label, ending in endings.items():
-            save_button(label, partial(figure.to_bytes, ending, title), f"{stem}.{ending}", waits)
+            make = partial(figure.to_bytes, ending, title)
+            save_button(label, make, f"{stem}.{ending}", disabled=is_unfinished)
     texts = late_import("tnviz.plot.render.files").without_glyphs(figure)
     if texts:
         st.caption(
@@ -106,8 +107,14 @@ def _with_parts(shown: dict[str, Figure]) -> dict[str, Figure]:
 
 
 def save_button(
-    label: str, make: Callable[[], bytes | str], name: str, waits: bool = False
+    label: str, make: Callable[[], bytes | str], name: str, *, disabled: bool = False
 ) -> None:
+    """Offer a file, which `make` writes only on a click."""
     st.download_button(
-        label, make, f"tnviz-{name}", "application/octet-stream", on_click="ignore", disabled=waits
+        label,
+        make,
+        f"tnviz-{name}",
+        "application/octet-stream",
+        on_click="ignore",
+        disabled=disabled,
     )

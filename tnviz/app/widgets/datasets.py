@@ -25,6 +25,7 @@ _ARROW = ":material/arrow_forward:"
 
 
 def _own_images() -> Dataset:
+    """Give the visitor's images. If their upload is a tensor, say so and stop the page."""
     upload = require_upload()
     if isinstance(upload.content, Dataset):
         return upload.content
@@ -45,6 +46,7 @@ def link_to_analyses() -> None:
 
 
 def show_upload_buttons(loaded: Upload) -> None:
+    """Offer to read the upload in another way, or to replace it."""
     source = loaded.source
     if source.holds_tables or source.holds_arrays:
         st.button(
@@ -75,11 +77,13 @@ DATA = Switch(
 
 
 def choose_name(clears: Sequence[str] = (), place: Container = st.sidebar) -> str:
+    """Show the choice, and give the set's name. A change forgets the settings in `clears`."""
     with place:
         return replace(DATA, clears=clears).show()
 
 
 def choose_dataset(clears: Sequence[str] = (), place: Container = st.sidebar) -> Dataset:
+    """Show the choice, and load the set."""
     return named_dataset(choose_name(clears, place))
 
 

@@ -15,6 +15,7 @@ _OPENING_LENGTH = 120
 
 
 def heading(title: str, lead: str) -> None:
+    """Show a page's title, and the sentence below it."""
     with st.container(gap=None):
         st.title(title, anchor=False)
         st.markdown(lead)
@@ -52,6 +53,7 @@ def show_notes(notes: Sequence[str], key: str = "notes") -> None:
 
 
 def show_error(error: InputError) -> None:
+    """Show the message of a visitor's mistake."""
     # A message may quote a file name, and st.error would read that as Markdown.
     with st.container(border=True):
         st.markdown(":red[:material/error: **That did not work**]")

@@ -23,6 +23,7 @@ GROUP = Menu(
 
 
 def choose_group(dataset: Dataset) -> str:
+    """Show the menu of groups, and give the name of the chosen one."""
     groups = {_MIXED: "One of each class"} | {name: f"Class {name}" for name in dataset.class_names}
     # One image of each of few classes makes a poor group.
     largest = dataset.class_names[np.bincount(dataset.labels).argmax()]
@@ -31,6 +32,7 @@ def choose_group(dataset: Dataset) -> str:
 
 
 def group_members(dataset: Dataset, group: str, seed: int) -> Indices:
+    """Draw a group's images, and give their positions in the set."""
     if group == _MIXED:
         return one_per_class_groups(dataset.labels, seed)[0][:_MAX_GROUP_SIZE]
     return class_sample(dataset.labels, dataset.class_names.index(group), _MAX_GROUP_SIZE, seed)

@@ -75,7 +75,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
 def _addition(tensor: NamedTensor, run: RunningSum, count: int) -> Figure:
     sums = run.of_slice(_FACE)
     added = sums[count] - sums[count - 1]
-    scale = Scale.shared(added, least=1e-3)
+    scale = Scale.shared(added, min_limit=1e-3)
     face = tensor.values[..., [_FACE]]
     return row(
         "stage close",

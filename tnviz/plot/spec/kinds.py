@@ -59,13 +59,13 @@ class Scale(NamedTuple):
 
     @classmethod
     def shared(
-        cls, *arrays: Floats, least: float = _SMALLEST_LIMIT, clipped: float = 0.002
+        cls, *arrays: Floats, min_limit: float = _SMALLEST_LIMIT, clipped: float = 0.002
     ) -> "Scale":
         """Make one signed scale for the arrays. Their largest are clipped, so the rest show."""
         magnitudes = np.abs(np.concatenate([array.ravel() for array in arrays]))
         known = magnitudes[np.isfinite(magnitudes)]
         limit = np.quantile(known, 1 - clipped, method="higher") if known.size else 0
-        return cls.signed(float(f"{max(limit, least):.2g}"))
+        return cls.signed(float(f"{max(limit, min_limit):.2g}"))
 
     @property
     def is_signed(self) -> bool:

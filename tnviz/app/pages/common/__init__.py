@@ -7,13 +7,13 @@ import streamlit as st
 from tnviz import plot
 from tnviz.app.pages.common.downloads import of_group, with_picture
 from tnviz.app.pages.common.group import Group
+from tnviz.app.pages.common.settings import IMAGE, METHOD, SEED
 from tnviz.app.saving.sources import dataset_variable
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import DATA, choose_dataset, show_downloads_of
 from tnviz.app.widgets.display import heading, section
 from tnviz.app.widgets.feature_ranks import rank_setting, rank_sliders
 from tnviz.app.widgets.groups import GROUP, choose_group, group_members
-from tnviz.app.widgets.settings import Setting, Switch, seed_setting
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.data.dataset import Dataset
 from tnviz.features.common_parts import METHODS, CommonBases
@@ -22,21 +22,6 @@ from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import thumbnails
 from tnviz.scripts.calls import Call, Code, Variable
 
-METHOD = Switch(
-    "method",
-    "Decomposition",
-    "A CPD basis has rank 1; an LL1 basis, rank L.",
-    options={name: method.label for name, method in METHODS.items()},
-    default="ll1",
-)
-SEED = seed_setting("Draws other images into the group.")
-IMAGE = Setting(
-    "image",
-    "Image",
-    "The image that was clicked.",
-    values_doc="its index in the set",
-    default_doc="the first shown",
-)
 SETTINGS = (DATA, METHOD, rank_setting(TERMS), rank_setting(BASIS_RANK), GROUP, SEED, IMAGE)
 
 # A template, because naming the class would import scikit-learn, which this page does not need.

@@ -3,15 +3,16 @@
 import streamlit as st
 
 from tnviz.app.pages.data import images, rereading, tensor
+from tnviz.app.pages.data.settings import CLASS, PAGE
 from tnviz.app.widgets.datasets import DATA, choose_name, named_dataset
 from tnviz.app.widgets.uploads import intake, upload
 from tnviz.data.tensors import NamedTensor
 
-SETTINGS = (DATA, images.CLASS, images.PAGE)
+SETTINGS = (DATA, CLASS, PAGE)
 
 
 def show() -> None:
-    name = choose_name(clears=[images.PAGE.name])
+    name = choose_name(clears=[PAGE.name])
     if name != upload.OWN:
         images.show(named_dataset(name))
         st.sidebar.button(

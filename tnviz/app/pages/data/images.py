@@ -12,29 +12,16 @@ from tnviz._support.wording import counted, shape_text
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.data.downloads import of_images
 from tnviz.app.pages.data.rereading import choose_class_level, offer_to_brighten
+from tnviz.app.pages.data.settings import ALL_CLASSES, CLASS, PAGE
 from tnviz.app.saving.sources import dataset_variable
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import show_downloads_of
 from tnviz.app.widgets.display import heading, literal, section, show_notes
-from tnviz.app.widgets.settings import Menu, Slider
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.plot.datasets import page_size
 from tnviz.scripts.calls import Call
-
-_ALL = ""
-
-PAGE = Slider("page", "Page", "The page of a long gallery.", default=1)
-CLASS = Menu(
-    "class",
-    "Class",
-    "The class whose images are shown.",
-    default=_ALL,
-    clears=[PAGE.name],
-    values_doc="a class name",
-    default_doc="all classes",
-)
 
 
 def show(dataset: Dataset, loaded: Upload | None = None) -> None:
@@ -68,7 +55,7 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.header(f"Class {literal(class_name)}", anchor=False)
                 back = ":material/arrow_back:"
-                st.button("All classes", icon=back, on_click=CLASS.choose, args=(_ALL,))
+                st.button("All classes", icon=back, on_click=CLASS.choose, args=(ALL_CLASSES,))
         if extent:
             st.caption(extent)
 
@@ -85,7 +72,7 @@ def _choose_class(names: Sequence[str]) -> str | None:
     """Ask which class to open, if there are several. None stands for all."""
     if len(names) == 1:
         return names[0] or None
-    options = {_ALL: "All classes", **{name: name for name in names}}
+    options = {ALL_CLASSES: "All classes", **{name: name for name in names}}
     return replace(CLASS, options=options).show() or None
 
 
@@ -109,7 +96,8 @@ def _show_heading(dataset: Dataset, loaded: Upload | None) -> None:
 def _show_links(dataset: Dataset) -> None:
     classes = UsableClasses.of(dataset)
     notes = list(dataset.notes)
-    if remark := classes.unsupported_reason or classes.note:
+    remark = classes.unsupported_reason or classes.note
+    if remark:
         notes.append(remark)
     show_notes(notes)
     labels = {"compare": "Decompose them", "common": "See what they share"}

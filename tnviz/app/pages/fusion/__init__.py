@@ -6,17 +6,16 @@ import streamlit as st
 
 import tnviz
 from tnviz import plot
-from tnviz._support.palette import SUMMANDS
 from tnviz._support.wording import and_list, shape_text
 from tnviz.app.pages.fusion import shared_work
 from tnviz.app.pages.fusion.downloads import of_fusion
+from tnviz.app.pages.fusion.settings import AXES, BLOCK, IMAGE, IMAGES, SEED
 from tnviz.app.runtime.shared_trials import tensorise
 from tnviz.app.saving.sources import dataset_variable
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import DATA, choose_dataset, show_downloads_of
 from tnviz.app.widgets.display import heading, section
 from tnviz.app.widgets.feature_ranks import rank_setting, rank_sliders
-from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
 from tnviz.app.widgets.tensor_choice import CHANNELS
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
@@ -29,37 +28,6 @@ from tnviz.plot.fusion import ImageSum
 from tnviz.plot.spec.layout import thumbnails
 from tnviz.scripts.calls import Call, Variable
 
-IMAGES = Slider(
-    "images",
-    "Images in the diagram",
-    "How many networks are drawn.",
-    default=4,
-    minimum=2,
-    maximum=len(SUMMANDS),
-)
-SEED = seed_setting("Draws other images.")
-IMAGE = Setting(
-    "image",
-    "Image",
-    "The image whose features are shown.",
-    values_doc="its index in the set",
-    default_doc="the first shown",
-)
-BLOCK = Setting(
-    "block",
-    "Block",
-    "The block of the fused core that was clicked.",
-    values_doc="from 0",
-    default_doc="the first",
-)
-AXES = Switch(
-    "axes",
-    "Axes",
-    "How many principal axes the scatter has.",
-    options={"2": "2-D", "3": "3-D"},
-    default="2",
-    labelled=False,
-)
 SETTINGS = (DATA, CHANNELS, *map(rank_setting, TUCKER_RANKS), IMAGES, SEED, IMAGE, BLOCK, AXES)
 
 _N_OFFERED = 18

@@ -5,28 +5,16 @@ import streamlit as st
 from tnviz.app.navigation import HOME, PAGES
 from tnviz.app.pages.home.downloads import DOWNLOADS, with_picture
 from tnviz.app.pages.home.example import example
+from tnviz.app.pages.home.settings import DATA, ITEM, STEP
 from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.widgets.animation import show_animation
 from tnviz.app.widgets.course_progress import show_part
 from tnviz.app.widgets.display import heading
-from tnviz.app.widgets.settings import Setting
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.course import front
 from tnviz.course.examples import FACES_ON_OFFER
 
-STEP = Setting("step", "Rank", "The LL1 rank on the slider.", values_doc="L", default_doc="20")
-ITEM = Setting(
-    "item", "Face", "The face that was clicked.", values_doc="its index", default_doc="the first"
-)
-# Not the other pages' control, whose module would delay the first page by the upload's readers.
-DATA = Setting(
-    "data",
-    "Data set",
-    "The set that the other pages open on.",
-    values_doc="as on those pages",
-    default_doc="`orl`",
-)
 SETTINGS = (DATA, STEP, ITEM)
 
 

@@ -10,6 +10,7 @@ from tnviz import plot
 from tnviz._support.wording import counted
 from tnviz.app.pages.classify.settings import link_to
 from tnviz.app.pages.papers.downloads import of_run
+from tnviz.app.pages.papers.settings import LIVE, PAPER, SEED, SPLITS
 from tnviz.app.runtime.shared_trials import data_checksum, known_outcome, run_trial, stored_run
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
@@ -17,7 +18,6 @@ from tnviz.app.saving.sources import dataset_loading
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import named_dataset
 from tnviz.app.widgets.display import heading, section
-from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.papers.paper import Paper
@@ -25,29 +25,6 @@ from tnviz.experiments.papers.reproduction import Reproduction
 from tnviz.experiments.trials import Trial
 from tnviz.scripts.calls import Call, Expression, Step, Variable
 
-PAPER = Switch(
-    "data",
-    "Paper, by its data set",
-    "The paper whose tables are measured.",
-    options={name: paper.set_label for name, paper in PAPERS.items()},
-    default="orl",
-    resets_zoom=True,
-)
-SPLITS = Slider(
-    "splits",
-    "Splits",
-    "How many splits a live rerun has. The most is a full run.",
-    default=3,
-    values_doc="1 to the paper's number",
-)
-SEED = seed_setting("Draws a live rerun's splits. The stored run has seed 0.")
-LIVE = Setting(
-    "live",
-    "Rerun live",
-    "Starts a live rerun of that paper.",
-    values_doc=", ".join(f"`{name}`" for name in PAPERS),
-    default_doc="the stored run",
-)
 SETTINGS = (PAPER, SPLITS, SEED, LIVE)
 
 _MEASURED = "measured accuracies"
@@ -102,7 +79,8 @@ def _measured(dataset: Dataset, seed: int, trials: list[Trial]) -> list[float]:
     The visitor's session keeps those of the latest run, since a full run can outlast the cache.
     """
     key = dataset.fingerprint, seed
-    accuracies: list[float] = st.session_state.get(_MEASURED, {}).get(key, [])
+    latest_run = st.session_state.get(_MEASURED, {})
+    accuracies: list[float] = latest_run.get(key, [])
     st.session_state[_MEASURED] = {key: accuracies}
     for trial in trials[len(accuracies) :]:
         outcome = known_outcome(dataset, trial)
@@ -126,7 +104,7 @@ def _show(recorded: Variable[Reproduction], source: str) -> None:
     paper = run.paper
     heading("Do the published tables hold?", f"{paper.published.note} {source}")
     links = {
-        trial: link_to(paper.name, trial.repeated(0, run.seed), len(measured) or 1)
+        trial: link_to(paper.name, trial.repeated(0, run.seed), max(len(measured), 1))
         for trial, measured in run.accuracies.items()
     }
     with_links = partial(plot.paper_table, links=links)

@@ -1,0 +1,20 @@
+"""The settings of /common."""
+
+from tnviz.app.widgets.settings import Setting, Switch, seed_setting
+from tnviz.features.common_parts import METHODS
+
+METHOD = Switch(
+    "method",
+    "Decomposition",
+    "A CPD basis has rank 1; an LL1 basis, rank L.",
+    options={name: method.label for name, method in METHODS.items()},
+    default="ll1",
+)
+SEED = seed_setting("Draws other images into the group.")
+IMAGE = Setting(
+    "image",
+    "Image",
+    "The image that was clicked.",
+    values_doc="its index in the set",
+    default_doc="the first shown",
+)

@@ -1,0 +1,36 @@
+"""The settings of /fusion."""
+
+from tnviz._support.palette import SUMMANDS
+from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
+
+IMAGES = Slider(
+    "images",
+    "Images in the diagram",
+    "How many networks are drawn.",
+    default=4,
+    minimum=2,
+    maximum=len(SUMMANDS),
+)
+SEED = seed_setting("Draws other images.")
+IMAGE = Setting(
+    "image",
+    "Image",
+    "The image whose features are shown.",
+    values_doc="its index in the set",
+    default_doc="the first shown",
+)
+BLOCK = Setting(
+    "block",
+    "Block",
+    "The block of the fused core that was clicked.",
+    values_doc="from 0",
+    default_doc="the first",
+)
+AXES = Switch(
+    "axes",
+    "Axes",
+    "How many principal axes the scatter has.",
+    options={"2": "2-D", "3": "3-D"},
+    default="2",
+    labelled=False,
+)

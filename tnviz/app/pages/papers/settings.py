@@ -1,0 +1,28 @@
+"""The settings of /papers."""
+
+from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
+from tnviz.experiments.papers import PAPERS
+
+PAPER = Switch(
+    "data",
+    "Paper, by its data set",
+    "The paper whose tables are measured.",
+    options={name: paper.set_label for name, paper in PAPERS.items()},
+    default="orl",
+    resets_zoom=True,
+)
+SPLITS = Slider(
+    "splits",
+    "Splits",
+    "How many splits a live rerun has. The most is a full run.",
+    default=3,
+    values_doc="1 to the paper's number",
+)
+SEED = seed_setting("Draws a live rerun's splits. The stored run has seed 0.")
+LIVE = Setting(
+    "live",
+    "Rerun live",
+    "Starts a live rerun of that paper.",
+    values_doc=", ".join(f"`{name}`" for name in PAPERS),
+    default_doc="the stored run",
+)
