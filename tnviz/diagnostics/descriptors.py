@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats
 from tnviz._support.wording import number_text, shortened
-from tnviz.data.modes import Labels, Mode, are_numbers, label_texts
+from tnviz.data.labels import Labels, are_numbers, label_texts
+from tnviz.data.modes import Mode
 
 CLOSE = 0.9  # the |r| or AUC from which scores are plotted against a descriptor unasked
 MAX_GROUPS = 8

@@ -16,7 +16,7 @@ from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, one_of, real_array
-from tnviz.data.modes import Labels
+from tnviz.data.labels import Labels
 from tnviz.networks.contraction import check_dense, contractor, transposed
 from tnviz.networks.graph import Axes, Cores, Graph
 from tnviz.networks.recompression import recompressed

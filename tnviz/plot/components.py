@@ -11,7 +11,8 @@ from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import and_list, capitalised, number_text, shortened, some_of
-from tnviz.data.modes import Labels, Mode, ModeKey, are_numbers, label_texts
+from tnviz.data.labels import Labels, are_numbers, label_texts
+from tnviz.data.modes import Mode, ModeKey
 from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.decompositions.base.from_tensorly import as_fit
 from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known, association, closest

@@ -7,7 +7,8 @@ import numpy as np
 
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import number_text, shortened
-from tnviz.data.modes import Mode, label_texts
+from tnviz.data.labels import label_texts
+from tnviz.data.modes import Mode
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.kinds import Dashes, Series
 

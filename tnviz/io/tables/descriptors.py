@@ -7,7 +7,8 @@ import numpy as np
 
 from tnviz._support.types import Indices
 from tnviz._support.wording import capitalised
-from tnviz.data.modes import Labels, Mode
+from tnviz.data.labels import Labels
+from tnviz.data.modes import Mode
 from tnviz.io.tables.labels import narrowed, ordered_labels
 from tnviz.io.tables.matching import Axis
 from tnviz.io.tables.numbers import Kind, Vocabulary

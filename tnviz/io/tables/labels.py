@@ -12,7 +12,7 @@ import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
-from tnviz.data.modes import Labels
+from tnviz.data.labels import Labels
 from tnviz.io.names import readable
 from tnviz.io.tables.numbers import Kind, Vocabulary
 

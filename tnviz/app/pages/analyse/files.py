@@ -13,7 +13,7 @@ from tnviz.app.pages.analyse.analysis import Analysis
 from tnviz.app.pages.analyse.check import outliers_of
 from tnviz.app.pages.analyse.page_figure import PageFigure
 from tnviz.app.widgets.components import rendered
-from tnviz.data.modes import Labels, are_numbers, label_texts
+from tnviz.data.labels import Labels, are_numbers, label_texts
 from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.io.export.names import file_stem
 from tnviz.io.export.workbooks import Sheet, workbook_file
