@@ -92,7 +92,7 @@ def test_a_finger_draws_a_bond_on_a_phone(app, browser):
             ("Move", [end]),
             ("End", []),
         ):
-            points = [{"x": each.real, "y": each.imag} for each in places]
+            points = [{"x": place.real, "y": place.imag} for place in places]
             device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         expect_einsum(page, "ia,ja->ij")
 

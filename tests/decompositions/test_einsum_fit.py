@@ -26,7 +26,8 @@ def planted(einsum):
 def test_a_planted_network_is_found_from_its_flattened_entries(einsum, holes):
     x = planted(einsum).reshape(2, -1)
     given = np.where(np.random.default_rng(0).random(x.shape) < holes, np.nan, x)
-    fit, known = tnviz.fit_einsum(given, einsum, SIZES), ~np.isnan(given)
+    fit = tnviz.fit_einsum(given, einsum, SIZES)
+    known = ~np.isnan(given)
     assert fit.error == pytest.approx(distance(x[known], fit.to_tensor()[known]), abs=1e-9)
     assert fit.error < (0.05 if holes else 1e-6)
     assert_allclose(np.einsum(einsum, *fit.factors).reshape(x.shape), fit.to_tensor())
@@ -34,12 +35,13 @@ def test_a_planted_network_is_found_from_its_flattened_entries(einsum, holes):
 
 @pytest.mark.parametrize("name", TOPOLOGIES)
 def test_fit_network_finds_a_planted_network_of_every_topology(name):
-    equation, rng = TOPOLOGIES[name][1], np.random.default_rng(0)
-    bonds = dict.fromkeys(equation.bonds, 2 if name == "grid" else 3)
-    sizes = bonds | dict.fromkeys(equation.output, 4 if name == "grid" else 8)
-    cores = (rng.standard_normal([sizes[index] for index in own]) for own in equation.inputs)
-    x = 1e6 * np.einsum(str(equation), *cores, optimize=True)
-    assert distance(x, tnviz.fit_network(x, str(equation), bonds).contract(equation.output)) < 1e-7
+    _, graph = TOPOLOGIES[name]
+    rng = np.random.default_rng(0)
+    bonds = dict.fromkeys(graph.bonds, 2 if name == "grid" else 3)
+    sizes = bonds | dict.fromkeys(graph.output, 4 if name == "grid" else 8)
+    cores = (rng.standard_normal([sizes[index] for index in own]) for own in graph.inputs)
+    x = 1e6 * np.einsum(str(graph), *cores, optimize=True)
+    assert distance(x, tnviz.fit_network(x, str(graph), bonds).contract(graph.output)) < 1e-7
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,8 @@ def test_fit_network_finds_a_planted_network_of_every_topology(name):
     ],
 )
 def test_a_dominant_term_leaves_the_others_alive(einsum):
-    sizes, rng = {"i": 8, "j": 9, "k": 10, "m": 4, "r": 3, "l": 2}, np.random.default_rng(1)
+    sizes = {"i": 8, "j": 9, "k": 10, "m": 4, "r": 3, "l": 2}
+    rng = np.random.default_rng(1)
     terms = einsum.split("->")[0].split(",")
     *cores, last = (rng.random([sizes[index] for index in term]) for term in terms)
     last[:, 0] *= 10
@@ -65,7 +68,8 @@ def test_a_dominant_term_leaves_the_others_alive(einsum):
 
 def test_branching_bonds_fit_a_face_as_well_as_the_named_models(orl):
     face = orl.images[0, 2:110, 1:91, 0]
-    x, values = face.reshape(12, 9, 90), np.linalg.svd(face.astype(float), compute_uv=False)
+    x = face.reshape(12, 9, 90)
+    values = np.linalg.svd(face.astype(float), compute_uv=False)
     for given, einsum, sizes, error in [
         (x, "irl,jrl,kr->ijk", {"r": 3, "l": 2}, tnviz.ll1(x, 3, 2).error),
         (x, "ir,jr,kr,r->ijk", {"r": 5}, tnviz.cpd(x, 5).error),
@@ -144,7 +148,8 @@ def test_a_slice_without_data_is_named_and_stays_missing():
 
 
 def test_words_are_fitted_and_split():
-    x, einsum = planted("ia,ajb,bk->ijk"), "row r1, r1 col r2, r2 tube -> row col tube"
+    x = planted("ia,ajb,bk->ijk")
+    einsum = "row r1, r1 col r2, r2 tube -> row col tube"
     fit = tnviz.fit_einsum(x, einsum, {"r1": 2, "r2": 2})
     assert tnviz.fit_network(x, einsum, {"r1": 2, "r2": 2}).physical == ("row", "col", "tube")
     assert fit.to_network().sizes == {"row": 6, "r1": 2, "col": 5, "r2": 2, "tube": 4}
@@ -154,9 +159,10 @@ def test_words_are_fitted_and_split():
 def test_a_rings_split_hardly_depends_on_how_its_cores_share_their_scale():
     x = planted("aib,bjc,cka->ijk")
     fit = tnviz.fit_einsum(x, "aib,bjc,cka->ijk", SIZES)
-    (a, b, c), scales = fit.factors, np.array([30, 1])
+    a, b, c = fit.factors
+    scales = np.array([30, 1])
     rescaled = replace(fit, factors=(a * scales, b / scales[:, None, None], c))
-    errors = [tnviz.split_core(x, each, "A", "ai").errors for each in (fit, rescaled)]
+    errors = [tnviz.split_core(x, ring, "A", "ai").errors for ring in (fit, rescaled)]
     assert_allclose(*errors, atol=1e-3)
 
 

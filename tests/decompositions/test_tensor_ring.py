@@ -20,10 +20,9 @@ def planted_ring(shape):
 
 
 @SHAPES
-def test_a_planted_ring_is_recovered_from_one_of_a_few_starts(shape):
+def test_a_planted_ring_is_recovered(shape):
     x = planted_ring(shape)
-    fits = (tnviz.tensor_ring(x, RANKS, seed=seed, max_iter=300) for seed in range(3))
-    fit = min(fits, key=lambda each: each.error)
+    fit = tnviz.tensor_ring(x, RANKS, max_iter=300)
     assert max(fit.error, distance(x, fit.to_tensor())) < 1e-4
     assert [core.shape for core in fit.factors] == [
         (2, shape[0], 3),
@@ -63,7 +62,8 @@ def test_faces_are_fitted_as_well_as_by_tensorly(orl, rank):
 
 @pytest.mark.parametrize("shape", [(40, 36, 30), (200, 101, 2)])
 def test_bonds_that_a_large_tensor_cannot_fill_are_harmless(shape):
-    x, errors = np.ones(shape), []
-    fit = tnviz.tensor_ring(x, 3, callback=lambda each: errors.append(each.error))
+    x = np.ones(shape)
+    errors = []
+    fit = tnviz.tensor_ring(x, 3, callback=lambda sweep: errors.append(sweep.error))
     assert max(fit.error, distance(x, fit.to_tensor())) < 1e-6
     assert (np.diff(errors) < 1e-6).all()

@@ -14,7 +14,7 @@ def random_topology(rng):
     for index in ascii_lowercase[: rng.integers(1, 8)]:
         for core in rng.permutation(len(cores))[: rng.choice([1, 1, 2, 2, 2, 3])]:
             cores[core] += index
-    return {f"C{at}": tuple(core) for at, core in enumerate(cores)}
+    return {f"C{number}": tuple(core) for number, core in enumerate(cores)}
 
 
 def random_tree(rng):
@@ -22,7 +22,10 @@ def random_tree(rng):
     for bond, physical in zip("cdefg"[: rng.integers(0, 6)], "ijklm", strict=False):
         cores[rng.integers(len(cores))] += bond
         cores.append(bond + physical)
-    return {f"C{at}": tuple(rng.permutation(list(core)).tolist()) for at, core in enumerate(cores)}
+    return {
+        f"C{number}": tuple(rng.permutation(list(core)).tolist())
+        for number, core in enumerate(cores)
+    }
 
 
 def filled(topology, rng, bond=None):
@@ -38,4 +41,6 @@ def filled(topology, rng, bond=None):
 
 def dense(network):
     """With its zeros written out, so that no contraction can go block by block."""
-    return TensorNetwork({name: (network.core(name), at) for name, at in network.topology.items()})
+    return TensorNetwork(
+        {name: (network.core(name), axes) for name, axes in network.topology.items()}
+    )

@@ -3,7 +3,7 @@ import pytest
 
 from tests.networks.graphs import filled
 from tests.support import distance
-from tnviz.experiments.summands import folded_shape, largest_bond, of_image, of_integers, quick_fit
+from tnviz.experiments.summands import folded_shape, max_bond, of_image, of_integers, quick_fit
 from tnviz.networks.addition import NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.networks.graph import Graph
@@ -30,7 +30,7 @@ def test_integers_add_exactly_and_a_wrong_tensor_is_noticed(graph):
 
 @every
 def test_weighted_images_add_to_their_blend(graph, shapes):
-    sizes = (min(largest_bond(graph, 2, shapes.image_shape), 5),) * len(graph.bonds)
+    sizes = (min(max_bond(graph, 2, shapes.image_shape), 5),) * len(graph.bonds)
     summands = tuple(of_image(shapes, image, graph, sizes).network for image in (0, 300))
     blend = NetworkSum(summands, (0.7, 0.3), graph.output).contracted.reshape(shapes.image_shape)
     assert distance(0.7 * shapes.images[0] + 0.3 * shapes.images[300], blend) < 0.2

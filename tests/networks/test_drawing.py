@@ -67,7 +67,7 @@ def test_no_open_leg_lies_under_a_bond(angle):
     sizes = ",".join(f"{index} 3 {angle}" for index in "ijk")
     drawing = read_drawing("aic,abjc,bkcdd->ijk", sizes, "A -200 0,B 0 -110,C 200 0")
     strands = {part.name: part.strands for part in drawn_diagram(drawing).parts}
-    bonds = [pair for bond in "abcd" for each in strands[bond] for pair in pairwise(each.points)]
+    bonds = [pair for bond in "abcd" for line in strands[bond] for pair in pairwise(line.points)]
     for leg in "ijk":
         tip = np.array(strands[leg][0].points[-1])
         assert gaps(tip, *np.array(bonds).T).min() > 10

@@ -59,7 +59,7 @@ def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     dense_core = 8 * max(
-        np.prod([total.sizes[i] for i in each]) for each in total.topology.values()
+        np.prod([total.sizes[i] for i in axes]) for axes in total.topology.values()
     )
     assert peak < 20_000 * count < dense_core / 100
 

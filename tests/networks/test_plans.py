@@ -20,9 +20,9 @@ def generated(seed):
         own = {index: 1 if rng.random() < 0.1 else size for index, size in sizes.items()}
         shape = [own[index] for index in letters]
         if seed % 3 == 0 and rng.random() < 0.6:
-            at = rng.integers(len(letters) + 1)
-            letters.insert(at, "...")
-            shape[at:at] = [2, rng.choice([1, 3])][rng.integers(3) :]
+            position = rng.integers(len(letters) + 1)
+            letters.insert(position, "...")
+            shape[position:position] = [2, rng.choice([1, 3])][rng.integers(3) :]
         terms.append("".join(letters))
         arrays.append(rng.standard_normal(shape))
     einsum = ",".join(terms)
@@ -38,19 +38,21 @@ def every_order(count):
     ]
 
 
-@pytest.mark.parametrize("seeds", np.split(np.arange(300), 6), ids=lambda each: str(each[0]))
+@pytest.mark.parametrize("seeds", np.split(np.arange(300), 6), ids=lambda seeds: str(seeds[0]))
 def test_any_einsum_gives_what_numpy_gives_and_an_optimal_order_is_the_cheapest(seeds):
     for einsum, arrays in map(generated, seeds):
         expected, best = np.einsum(einsum, *arrays), contraction(einsum, *arrays)
-        for plan in (best, contraction(einsum, *(each.shape for each in arrays), order="left")):
+        for plan in (best, contraction(einsum, *(array.shape for array in arrays), order="left")):
             assert plan.shape == expected.shape
             np.testing.assert_allclose(plan.run(*arrays), expected, atol=1e-10)
             assert best.multiplications <= plan.multiplications
         ordered = np.einsum(einsum, *arrays, optimize=["einsum_path", *best.order])
         np.testing.assert_allclose(ordered, expected, atol=1e-10)
         if best.is_optimal:
-            tried = (contraction(einsum, *arrays, order=each) for each in every_order(len(arrays)))
-            assert best.multiplications == min(each.multiplications for each in tried)
+            tried = (
+                contraction(einsum, *arrays, order=order) for order in every_order(len(arrays))
+            )
+            assert best.multiplications == min(other.multiplications for other in tried)
 
 
 def least_cost(cores, output):
@@ -59,19 +61,21 @@ def least_cost(cores, output):
     varying = [{index for index, size in core.items() if size > 1} for core in cores]
 
     def legs(group):
-        outside = set(output).union(*(own for at, own in enumerate(varying) if at not in group))
-        return set().union(*(varying[at] for at in group)) & outside
+        outside = set(output).union(*(own for core, own in enumerate(varying) if core not in group))
+        return set().union(*(varying[core] for core in group)) & outside
 
     @cache
-    def least(group):
+    def min_cost(group):
         halves = (frozenset(h) for n in range(len(group) // 2) for h in combinations(group, n + 1))
         costs = (
-            least(h) + least(group - h) + math.prod(sizes[i] for i in legs(h) | legs(group - h))
+            min_cost(h)
+            + min_cost(group - h)
+            + math.prod(sizes[i] for i in legs(h) | legs(group - h))
             for h in halves
         )
         return min(costs, default=0)
 
-    return least(frozenset(range(len(cores))))
+    return min_cost(frozenset(range(len(cores))))
 
 
 def test_the_best_cost_is_that_of_brute_force_with_lone_indices_numbers_and_broadcasts():
@@ -125,14 +129,15 @@ def test_the_matrix_chain():
 
 def test_a_long_chain_gets_the_textbook_optimum_and_vast_sizes_cost_nothing():
     sizes = np.random.default_rng(0).integers(2, 10**6, 21).tolist()
-    least = {(at, at + 1): 0 for at in range(20)}
+    min_cost = {(n, n + 1): 0 for n in range(20)}
     for i, k in sorted(combinations(range(21), 2), key=lambda pair: pair[1] - pair[0])[20:]:
-        least[i, k] = min(
-            least[i, j] + least[j, k] + sizes[i] * sizes[j] * sizes[k] for j in range(i + 1, k)
+        min_cost[i, k] = min(
+            min_cost[i, j] + min_cost[j, k] + sizes[i] * sizes[j] * sizes[k]
+            for j in range(i + 1, k)
         )
-    operands = [each for at in range(20) for each in ((sizes[at], sizes[at + 1]), [at, at + 1])]
+    operands = [part for n in range(20) for part in ((sizes[n], sizes[n + 1]), [n, n + 1])]
     plan = contraction(*operands)
-    assert (plan.multiplications, plan.shape) == (least[0, 20], (sizes[0], sizes[20]))
+    assert (plan.multiplications, plan.shape) == (min_cost[0, 20], (sizes[0], sizes[20]))
 
 
 def test_small_integers_are_widened_as_in_numpy():

@@ -31,9 +31,9 @@ def addition_of(name, *bonds):
     ]
     summands = (
         TensorNetwork(
-            {core: (rng.random([each[i] for i in at]), at) for core, at in topology.items()}
+            {core: (rng.random([bonds[i] for i in axes]), axes) for core, axes in topology.items()}
         )
-        for each in sizes
+        for bonds in sizes
     )
     return NetworkSum(tuple(summands), (1,) * len(bonds), GRAPHS[name].output)
 

@@ -20,7 +20,7 @@ from tnviz import plot
 def test_a_core_shows_each_summands_entries_and_then_the_fused_ones(z):
     figure = plot.core(z, "B")
     own = [block.values for block in z.own_blocks("B")]
-    entries = np.concatenate([each.ravel() for each in (*own, z.total.core("B"))])
+    entries = np.concatenate([core.ravel() for core in (*own, z.total.core("B"))])
     canvas = printed(figure)
     on_screen = re.findall(r"(?<=\|)\d+(?=\|)", screen_text(figure))
     in_print = [t.get_text() for a in canvas.axes for t in a.texts if t.get_text().isdigit()]
@@ -47,8 +47,9 @@ def test_storage_and_recompression_count_the_numbers_and_the_bond(z):
 
 
 def test_a_sum_of_images_shows_each_network_contracted(small):
-    chains = [tnviz.fit_network(small.images[at, ..., 0], "ia,aj", {"a": 2}) for at in (1, 9)]
-    z, (x, y) = tnviz.NetworkSum(chains, (1, -0.5)), (each.contract("ij") for each in chains)
+    chains = [tnviz.fit_network(small.images[n, ..., 0], "ia,aj", {"a": 2}) for n in (1, 9)]
+    z = tnviz.NetworkSum(chains, (1, -0.5))
+    x, y = (chain.contract("ij") for chain in chains)
     figure = plot.image_sum(z, small, [1, 9])
     canvas = printed(figure)
     assert_pictures(figure, canvas, "b/9 as a network", [y])

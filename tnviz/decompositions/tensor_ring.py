@@ -13,8 +13,8 @@ from tnviz._support.validation import non_negative, rank_per_mode, whole_number
 from tnviz.decompositions.base.cores import CoresFit
 from tnviz.decompositions.base.method import Method, Ranks, Shape
 from tnviz.decompositions.solvers.als import AlsSettings
-from tnviz.decompositions.solvers.network_runs import PATIENCE
 from tnviz.decompositions.solvers.network_solver import NetworkSolver
+from tnviz.decompositions.solvers.sweeping import PATIENCE
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.graph import Cores
 from tnviz.networks.network import TensorNetwork

@@ -78,7 +78,7 @@ def quick_fit(x: Floats, graph: Graph, bond_sizes: Sequence[int]) -> QuickFit:
     return QuickFit(fit.to_network(), fit.converged, max_iter)
 
 
-def largest_bond(graph: Graph, count: int, image_shape: Shape | None) -> int:
+def max_bond(graph: Graph, count: int, image_shape: Shape | None) -> int:
     """Find the largest bond at which `count` summands are quick to fit, and to add and check."""
     limit = _IMAGE_BOND if image_shape else _READABLE_BOND
     shape = folded_shape(graph, image_shape) if image_shape else small_shape(graph)

@@ -13,10 +13,11 @@ from tnviz.networks.tree_recompression import ROUNDING, rank_to_keep
 
 _MAX_REFITTED_RANK = 64
 _SWEEPS = 60
-_FINEST_REFIT = 1e-6  # relative to the terms' norms; a refit cannot measure a smaller error
+_MIN_TOL = 1e-6  # relative to the terms' norms; a refit cannot measure a smaller error
 
 
 def recompressed_cpd(graph: Graph, summands: Sequence[Cores], tol: float) -> Cores:
+    """Give cores within `tol` of a sum whose graph has one bond, which all cores share."""
     (bond,) = graph.bonds
     bond_axes = {name: axes.index(bond) for name, axes in graph.cores.items()}
     joined = {}
@@ -40,7 +41,7 @@ def _fewer_terms(factors: Sequence[Floats], tol: float) -> list[Floats]:
     strengths = strengths / scale
     kept, weights, norm = _spanning_terms(units, strengths, tol)
     best = [factors[0][:, kept] * weights, *(factor[:, kept] for factor in factors[1:])]
-    if tol * norm <= _FINEST_REFIT * strengths.sum():
+    if tol * norm <= _MIN_TOL * strengths.sum():
         return best
 
     # Bisect for the lowest rank whose refit is within the tolerance.

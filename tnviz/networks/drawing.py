@@ -16,7 +16,7 @@ LIMITS = Limits(characters=8000, cores=25, order=12, physical=52, bonds=52)
 MAX_SIZE = 10**9
 USUAL_SIZE = 3
 PITCH = 100  # pixels: a usual bond's length
-_FARTHEST = 4000  # pixels: the canvas's reach
+_MAX_COORDINATE = 4000  # pixels: the canvas's reach
 _LEG_LETTERS = "ijklmnpqstuvwxyz"
 _MIN_OVERLAP = 0.4  # of the indices of two cores that count as the same
 
@@ -276,7 +276,9 @@ class Drawing:
 
 def on_canvas(x: float, y: float) -> complex:
     """Give the whole pixel within the canvas that is nearest to a point."""
-    real, imaginary = (min(max(round(value), -_FARTHEST), _FARTHEST) for value in (x, y))
+    real, imaginary = (
+        min(max(round(value), -_MAX_COORDINATE), _MAX_COORDINATE) for value in (x, y)
+    )
     return complex(real, imaginary)
 
 

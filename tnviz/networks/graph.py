@@ -129,9 +129,9 @@ class Graph:
     def spanning_tree(self, root: str | None = None) -> dict[str, str | None]:
         """List the cores that the root reaches, depth first, each with the bond that led to it.
 
-        By default the root is the first core. `scipy.sparse.csgraph` would add 0.2 s of import to
-        the first page, and 0.4 ms to each call, of which a sum of networks makes two.
+        By default the root is the first core.
         """
+        # scipy.sparse.csgraph gives the cores but not the bonds, and takes 0.2 s to import.
         reached: dict[str, str | None] = {}
         stack: list[tuple[str, str | None]] = [(self.names[0] if root is None else root, None)]
         while stack:

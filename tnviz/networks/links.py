@@ -33,7 +33,8 @@ def read_drawing(network: str, sizes: str = "", cores: str = "") -> Drawing:
 
     listed = _CORE.findall(cores)
     names = [name for name, _, _ in listed]
-    if not len(set(names) - set(graph.indices)) == len(names) == len(graph.names):
+    usable_names = set(names) - set(graph.indices)
+    if len(usable_names) < len(names) or len(names) != len(graph.names):
         return Drawing(graph, all_sizes, {}, legs)
     places = {name: on_canvas(int(x), int(y)) for name, x, y in listed if x}
     is_placed = len(set(places.values())) == len(names)

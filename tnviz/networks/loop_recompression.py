@@ -130,8 +130,8 @@ def _lowered_by_refits(graph: Graph, cores: Cores, refitter: Refitter) -> Cores:
     """Cut each bond in turn and refit. A cut that misses the tolerance is halved, down to none."""
     sizes = graph.sizes_of(cores)
     steps = {bond: max(sizes[bond] // 4, 1) for bond in graph.bonds}
-    while steps := {bond: step for bond, step in steps.items() if step and sizes[bond] > 1}:
-        for bond in sorted(steps, key=sizes.__getitem__, reverse=True):
+    while cuttable := [bond for bond, step in steps.items() if step and sizes[bond] > 1]:
+        for bond in sorted(cuttable, key=sizes.__getitem__, reverse=True):
             ordered, _ = _strongest_first(graph, cores, bond)
             cut = _cut(graph, ordered, bond, max(sizes[bond] - steps[bond], 1))
             smaller = refitter.refitted(cut)

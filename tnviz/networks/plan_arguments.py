@@ -67,14 +67,21 @@ def checked_order(order: Any, count: int) -> Order:
     if len(pairs) != count - 1 or not is_list:
         wanted = f'"best", "left" or a list of {counted(count - 1, "pair")}'
         raise InputError(f"order is {order!r}, but must be {wanted}.")
-    for left, pair in zip(range(count, 1, -1), pairs, strict=True):
-        is_pair = isinstance(pair, list | tuple) and all(isinstance(n, Integral) for n in pair)
-        if not is_pair or not len(pair) == len(set(pair) & set(range(left))) == 2:
+    for remaining, pair in zip(range(count, 1, -1), pairs, strict=True):
+        if not _is_pair(pair, remaining):
             raise InputError(
-                f"order has {pair!r}, but with {left} cores left a pair must hold two different "
-                f"positions from 0 to {left - 1}."
+                f"order has {pair!r}, but with {remaining} cores left a pair must hold two "
+                f"different positions from 0 to {remaining - 1}."
             )
     return [tuple(map(int, pair)) for pair in pairs]
+
+
+def _is_pair(pair: object, count: int) -> bool:
+    """Tell whether it holds two different positions among so many cores."""
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        return False
+    are_positions = all(isinstance(entry, Integral) and entry in range(count) for entry in pair)
+    return are_positions and pair[0] != pair[1]
 
 
 def _ellipsis_width(read: Subscripts, start: int, core: Sequence[Token], shape: Shape) -> int:

@@ -48,10 +48,13 @@ class Step(NamedTuple):
 
     def run(self, *arrays: Any) -> Any:
         """Contract the step's one or two arrays."""
-        terms = [[i for i in dict.fromkeys(own) if i not in self.lone] for own in self.inputs]
+        terms = [
+            [index for index in dict.fromkeys(axes) if index not in self.lone]
+            for axes in self.inputs
+        ]
         summed = [
-            opt_einsum.contract(symbols_text([own], term), array)
-            for own, term, array in zip(self.inputs, terms, arrays, strict=True)
+            opt_einsum.contract(symbols_text([axes], term), array)
+            for axes, term, array in zip(self.inputs, terms, arrays, strict=True)
         ]
         return np.asarray(opt_einsum.contract(symbols_text(terms, self.output), *summed))
 
@@ -98,25 +101,25 @@ class Plan:
 
     def results(self, *arrays: ArrayLike) -> list[Any]:
         """Contract the arrays, and give the result of every step."""
-        left = [np.asarray(array) for array in arrays]
-        shapes = tuple(array.shape for array in left)
+        remaining = [np.asarray(array) for array in arrays]
+        shapes = tuple(array.shape for array in remaining)
         if shapes != self.shapes:
             raise InputError(f"The arrays have shapes {shapes}, but the plan is for {self.shapes}.")
         check_dense("A step of the contraction", [self.largest])
-        kind = np.result_type(*left)  # as in NumPy, where small integers would otherwise overflow
+        dtype = np.result_type(*remaining)  # as in NumPy, or small integers would overflow
         results = []
         for step in self.steps:
-            pair = [left[position].astype(kind, copy=False) for position in step.pair]
+            pair = [remaining[position].astype(dtype, copy=False) for position in step.pair]
             results.append(step.run(*pair))
-            left = [*without(left, step.pair), results[-1]]
+            remaining = [*without(remaining, step.pair), results[-1]]
         return results
 
     def sources(self, step: int) -> list[int]:
         """Find the operands of a step, counted from 0, among the arrays and then the `results`."""
-        left = list(range(len(self.shapes)))
-        for result, earlier in enumerate(self.steps[:step], len(left)):
-            left = [*without(left, earlier.pair), result]
-        return [left[position] for position in self.steps[step].pair]
+        remaining = list(range(len(self.shapes)))
+        for result, earlier in enumerate(self.steps[:step], len(remaining)):
+            remaining = [*without(remaining, earlier.pair), result]
+        return [remaining[position] for position in self.steps[step].pair]
 
     def after(self, order: Order) -> "Plan":
         """Plan anew: first those pairs, and then the best order for what is left."""
@@ -152,20 +155,26 @@ def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "be
         return _best(graph, shapes, [])
     is_left = isinstance(order, str) and order == "left"
     pairs = left_to_right(len(shapes)) if is_left else checked_order(order, len(shapes))
-    return Plan(graph, shapes, _steps(graph, shapes, pairs)[0])
+    return _plan(graph, shapes, pairs)
 
 
 def without(items: Sequence[Any], positions: Sequence[int]) -> list[Any]:
     return [item for position, item in enumerate(items) if position not in positions]
 
 
+def _plan(graph: Graph, shapes: tuple[Shape, ...], order: Order) -> Plan:
+    steps, _ = _steps(graph, shapes, order)
+    return Plan(graph, shapes, steps)
+
+
 def _best(graph: Graph, shapes: tuple[Shape, ...], first: Order) -> Plan:
-    left = _steps(graph, shapes, first)[1]
-    is_finished = bool(first) and len(left) == 1
-    orders = [[]] if is_finished else good_orders(left, graph.output)
-    plans = (Plan(graph, shapes, _steps(graph, shapes, first + rest)[0]) for rest in orders)
+    """Plan the `first` pairs, and then the cheapest order for the rest."""
+    _, remaining = _steps(graph, shapes, first)
+    is_finished = bool(first) and len(remaining) == 1
+    orders = [[]] if is_finished else good_orders(remaining, graph.output)
+    plans = (_plan(graph, shapes, first + rest) for rest in orders)
     best = min(plans, key=lambda plan: (plan.multiplications, plan.largest))
-    is_searched = len(left) <= MAX_CORES_FOR_ALL_ORDERS
+    is_searched = len(remaining) <= MAX_CORES_FOR_ALL_ORDERS
     return replace(best, is_optimal=is_searched and not first)
 
 

@@ -15,7 +15,7 @@ from tnviz.networks.least_squares import Layer, Sweep, Sweeper, dense_graph
 
 _MAX_ENTRIES = 2_000_000  # of a sum that is contracted, which measures errors to every digit
 _MAX_STEP = 20_000_000  # the entries of any array on the way
-_FINEST_REFIT = 1e-6  # the sweeps' ridge, and errors from inner products, keep a refit above this
+_MIN_TOL = 1e-6  # the sweeps' ridge, and errors from inner products, keep a refit above this
 _ROUNDING = 2e-14  # of a squared error from inner products, relative to the squared norm
 _SWEEPS = 12
 # Work is counted in operations, so that the result is the same on every machine.
@@ -38,7 +38,7 @@ class Refitter:
         self.graph = graph
         self.summands = summands
         self.tol = tol
-        self.can_approximate = tol >= _FINEST_REFIT
+        self.can_approximate = tol >= _MIN_TOL
         sizes = graph.sizes_of(summands[0])
         self._is_small = math.prod(sizes[index] for index in graph.output) <= _MAX_ENTRIES
         self._work_left = _MAX_WORK

@@ -46,7 +46,8 @@ def train_network(cores: Sequence[Floats]) -> TensorNetwork:
     arrays = [cores[0][0], *cores[1:-1], cores[-1][..., 0]]
     inputs = [[f"r{mode}", f"i{mode + 1}", f"r{mode + 1}"] for mode in range(len(cores))]
     del inputs[0][0], inputs[-1][-1]
-    return TensorNetwork({factor_name(n): (arrays[n], inputs[n]) for n in range(len(cores))})
+    modes = range(len(cores))
+    return TensorNetwork({factor_name(mode): (arrays[mode], inputs[mode]) for mode in modes})
 
 
 def ring_graph(order: int) -> Graph:

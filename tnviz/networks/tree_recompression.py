@@ -13,6 +13,7 @@ ROUNDING = 1e-14  # relative to the summands' norms: what is left when they canc
 
 
 def recompressed_tree(graph: Graph, summands: Sequence[Cores], tol: float) -> Cores:
+    """Give cores within `tol` of a sum whose graph is a tree."""
     cores, summed_norms = _orthogonalised(graph, summands)
     norm = safe_norm(cores[graph.names[0]])
     # The bonds' errors are orthogonal to each other, so their squares add.
@@ -42,7 +43,7 @@ def _orthogonalised(graph: Graph, summands: Sequence[Cores]) -> tuple[Cores, flo
 
     def block(name: str, number: int) -> Floats:
         """Multiply a summand's core by its R factors from below."""
-        core = summands[number][name].astype(np.float64, copy=False)
+        core: Floats = summands[number][name].astype(np.float64, copy=False)
         for axis, index in enumerate(graph.cores[name]):
             if index in r_factors:
                 core = along(r_factors[index][number], core, axis)

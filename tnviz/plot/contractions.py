@@ -34,7 +34,7 @@ from tnviz.plot.spec.layout import bars, bold, button, cell, column, line, remar
 Places = Mapping[str, tuple[float, float]]
 MAX_ENTRIES = 128  # of an array whose numbers are shown
 PARTS_OF_A_FRAME = 100  # a click reports its frame times this, plus its place in `Drawing.parts`
-SMALLEST_SCALE = 0.5  # of a step's diagram, which scrolls in less room
+MIN_SCALE = 0.5  # of a step's diagram, which scrolls in less room
 _MAX_FACTORS = 60  # that are written out
 
 
@@ -83,7 +83,7 @@ def contraction(
     drawings = first.stages(plan.steps[:count])
     diagrams = [draw(drawing) for drawing in drawings]
     low, high = _corners(diagrams)
-    min_width = {"style": f"--least:{SMALLEST_SCALE * (high - low).real:.0f}px"}
+    min_width = {"style": f"--least:{MIN_SCALE * (high - low).real:.0f}px"}
     merges = _merges(drawings, plan.steps)
 
     frames = []
@@ -175,7 +175,9 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
         directions = {index: round(angle) for index, angle in (legs or {}).items()}
     except (TypeError, AttributeError, ValueError) as error:
         raise InputError('places must be like {"A": (0, 0)}, and legs like {"i": 180}.') from error
-    if spots and not len(set(spots.values())) == len(spots.keys() - plan.sizes) == count:
+    n_places = len(set(spots.values()))
+    n_names = len(spots.keys() - plan.sizes)
+    if spots and (n_places != count or n_names != count):
         raise InputError(f"places must give {count} cores their own places, and no index's name.")
     return laid_out(Drawing(graph.with_names(spots), plan.sizes, spots, directions))
 
@@ -273,7 +275,7 @@ def _numbers(
     for number, (place, value) in enumerate(np.ndenumerate(values)):
         positions = {**dict(zip(axes, place, strict=True)), **fixed}
         is_used = _broadcast_place(positions, axes, values.shape) == place
-        entry = line("entry", _number(value), colour=colour if is_used else None)
+        entry = line("entry", _number(float(value)), colour=colour if is_used else None)
         cells.append(button(number, None, entry) if picks else entry)
     across = values.shape[-1] if values.ndim else 1
     matrix_size = math.prod(values.shape[-2:])

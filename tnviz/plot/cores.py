@@ -24,7 +24,7 @@ _MAX_AXES = 3
 _MAX_SLICES = 24
 _MAX_NUMBERED = 24  # entries along a side of a flat core that shows its numbers
 _READABLE_CELL = 16
-_SHORTEST_SIDE = 0.45  # of the longest, where the cells are too small for numbers
+_MIN_SIDE = 0.45  # of the longest, where the cells are too small for numbers
 
 Held = Mapping[str, int]  # the position along each index that a picture fixes
 
@@ -81,7 +81,7 @@ def cell_sides(shape: Sequence[int], room: Sequence[float]) -> Floats:
     side = min(LARGEST_CELL, *(lengths / counts))
     if side >= SMALLEST_NUMBERED_CELL:
         return np.full(len(shape), side)
-    return np.clip(side, _SHORTEST_SIDE * lengths / counts, None).clip(max=2 * LARGEST_CELL)
+    return np.clip(side, _MIN_SIDE * lengths / counts, None).clip(max=2 * LARGEST_CELL)
 
 
 def held_indices(z: NetworkSum, core: str, shown: str = "") -> list[str]:

@@ -26,7 +26,7 @@ from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, ColourBar, Picture, Scale, Text
 from tnviz.plot.spec.layout import bars, bold, column, equation, line, row, tile
 
-_BRIGHTEST = 1.05  # equal weights, rounded, can add to a little over 1
+_MAX_BRIGHTNESS = 1.05  # equal weights, rounded, can add to a little over 1
 
 LayOut = Callable[[Graph], Layout]
 
@@ -167,7 +167,7 @@ def _sum_tile(z: NetworkSum, image: Floats, width: int, name: str, detail: str) 
     """Show a sum's image. A difference gets the signed scale, and a bright sum a longer one."""
     if min(z.weights) < 0:
         scale = Scale.shared(z.contracted)
-    elif sum(z.weights) > _BRIGHTEST:
+    elif sum(z.weights) > _MAX_BRIGHTNESS:
         scale = Scale(0, sum(z.weights))
     else:
         scale = PIXELS

@@ -56,7 +56,8 @@ def named(graph: Graph, names: Sequence[str] | None) -> Graph:
     if names is None:
         return graph
     count = len(graph.inputs)
-    if not isinstance(names, Sequence) or not len(set(names)) == len(names) == count:
+    are_distinct = isinstance(names, Sequence) and len(set(names)) == len(names)
+    if not are_distinct or len(names) != count:
         raise InputError(f"names is {names!r}, but must hold {count} different names.")
     return graph.with_names(names)
 
@@ -89,6 +90,7 @@ def start_cores(start: EinsumFit, graph: Graph, sizes: Sizes, scale: float) -> C
 
 
 def refuse_if_too_large(solver: NetworkSolver) -> None:
+    """Refuse a network whose sweep would take more than about a second."""
     if solver.graph.is_tree:  # whose bonds are lowered to what x can fill
         return
     entries, operations = solver.sweep_cost

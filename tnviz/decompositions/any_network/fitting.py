@@ -32,9 +32,8 @@ def fit_einsum(
     """Fit the cores of an einsum, such as "bij,bjk->bik", to x, by alternating least squares.
 
     A tree starts from one SVD for each bond, and lowers a bond that x cannot fill. A CPD is fitted
-    as by `cpd`, and an LL1 as by `ll1`. Any other network takes the best of a few random starts,
-    which may still be a local minimum. One whose sweep would take more than about a second is
-    refused.
+    as by `cpd`, and an LL1 as by `ll1`. Any other network takes the best of a few starts, which
+    may still be a local minimum. One whose sweep would take more than about a second is refused.
 
     Args:
         x: NaN marks a missing entry, as for `cpd`. The fit keeps its labels.

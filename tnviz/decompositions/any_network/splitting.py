@@ -76,7 +76,8 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
 def _checked_legs(legs: str, graph: Graph, core: str) -> Axes:
     axes = graph.cores[core]
     indices = graph.read_indices(legs) if isinstance(legs, str) else ()
-    if not set(indices) < set(axes) or not 0 < len(indices) == len(set(indices)):
+    is_proper_subset = bool(indices) and set(indices) < set(axes)
+    if not is_proper_subset or len(set(indices)) < len(indices):
         wanted = graph.spelt(axes)
         raise InputError(f"legs is {legs!r}, but must hold some of {wanted!r}, and not all.")
     return indices

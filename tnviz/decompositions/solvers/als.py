@@ -20,6 +20,7 @@ from tnviz.decompositions.solvers import als_start
 from tnviz.decompositions.solvers.agreement import agreement
 from tnviz.decompositions.solvers.als_rows import RowSweep
 from tnviz.decompositions.solvers.als_sweep import AlsState, AlsSweep, Sketch
+from tnviz.decompositions.solvers.sweeping import extrapolated_sweeps, has_stalled
 from tnviz.decompositions.solvers.target import Target
 
 DEFAULT_TOL = 5e-4
@@ -27,7 +28,6 @@ DEFAULT_MAX_ITER = 500
 # The solver holds (R·L)² Gram matrices and solves them in every sweep.
 MAX_COLUMNS = 4096
 MAX_STARTS = 1000
-_PATIENCE = 5  # sweeps over which `tol` is judged
 _MAX_RESTARTS = 8
 _ROW_RESTARTS = 3
 _LARGEST_START = 8
@@ -121,7 +121,7 @@ class AlsSolver:
                 losses.append(state.loss)
                 errors.append(state.error)
                 on_sweep(state)
-                converged = state.loss < enough or _has_stalled(losses, self._tol)
+                converged = state.loss < enough or has_stalled(losses, self._tol)
                 if converged:
                     break
         return Run(start, errors, state, converged or state.loss < self._exact)
@@ -242,24 +242,17 @@ def _best(*runs: Run) -> Run:
 def _sweeps(
     sweep: AlsSweep | RowSweep, start: list[Floats], nonnegative: Collection[int]
 ) -> Iterator[AlsState]:
-    """Yield sweep after sweep, each from a point extrapolated along the line of the last two."""
-    previous = state = sweep(start)
-    step = 0.5
-    while True:
-        yield state
+    """Sweep from a start, with extrapolation that keeps the constrained modes non-negative."""
+
+    def plain_sweep(state: AlsState) -> AlsState:
+        return sweep(state.factors, state.loss)
+
+    def sweep_ahead(state: AlsState, previous: AlsState, step: float) -> AlsState:
         report("Fitting")
         pairs = zip(state.factors, previous.factors, strict=True)
         ahead = [now + step * (now - before) for now, before in pairs]
         for mode in nonnegative:
             ahead[mode] = np.maximum(ahead[mode], 0)
-        trial = sweep(ahead, state.loss)
-        if trial.loss <= state.loss:
-            step = min(step * 1.1, 1.15)
-        else:  # overshot: take a plain sweep, and a shorter step next time
-            step /= 1.3
-            trial = sweep(state.factors, state.loss)
-        previous, state = state, trial
+        return sweep(ahead, state.loss)
 
-
-def _has_stalled(losses: Sequence[float], tol: float) -> bool:
-    return len(losses) > _PATIENCE and losses[-1 - _PATIENCE] - losses[-1] < tol * losses[-1]
+    return extrapolated_sweeps(sweep(start), plain_sweep, sweep_ahead, max_step=1.15)

@@ -79,7 +79,7 @@ def lossless_merge(graph: Graph, sizes: Sizes) -> Merge | None:
 
 def padded(cores: Cores, graph: Graph, sizes: Sizes) -> Cores:
     """Fill the cores with zeros up to these sizes, as where a tree's fit has lowered a bond."""
-    larger = {}
+    larger: Cores = {}
     for name, shape in graph.shapes(sizes).items():
         larger[name] = np.zeros(shape)
         larger[name][tuple(map(slice, cores[name].shape))] = cores[name]

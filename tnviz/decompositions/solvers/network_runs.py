@@ -1,20 +1,20 @@
-"""The sweeps of a network's fit from one start: their extrapolation, and when they stop."""
+"""The sweeps of a network's fit from one start, on a tensor that may have holes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 from tnviz._support.progress import report
 from tnviz.decompositions.solvers.als import AlsSettings
 from tnviz.decompositions.solvers.filling import Filling
 from tnviz.decompositions.solvers.network_trees import TreeSweeper
+from tnviz.decompositions.solvers.sweeping import PATIENCE, extrapolated_sweeps, has_stalled
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.graph import Cores
 from tnviz.networks.least_squares import Sweeper
 
-PATIENCE = 5  # sweeps over which `tol` is judged
 EXACT = 1e-9
 # The first sweeps from a random start have a fading ridge, which avoids many local minima.
 FIRST_RIDGES = tuple(0.5 * 0.6**number for number in range(12))
@@ -92,9 +92,11 @@ class Runner:
     def _run(self, start: _State, on_sweep: OnSweep | None = None) -> NetworkRun:
         losses = [start.loss]
         errors = []
-        for state in islice(self._sweeps(start), self.settings.max_iter):
+        states = extrapolated_sweeps(self._swept(start), self._swept, self._swept_ahead)
+        for state in islice(states, self.settings.max_iter):
             losses.append(state.loss)
             errors.append(state.error)
+            report(f"Fitting the network: sweep {len(errors)}")
             if on_sweep:
                 on_sweep(state.cores, state.error)
             converged = state.loss < EXACT or self._has_stalled(losses)
@@ -106,34 +108,18 @@ class Runner:
         return NetworkRun(state.cores, errors, state.loss, converged, partial(self._run, start))
 
     def _has_stalled(self, losses: list[float]) -> bool:
-        # SVDs start so near a minimum that a tree needs no patience.
+        # SVDs start so near a minimum that a tree is judged from its first sweep on.
         is_near_minimum = self.sweeper.graph.is_tree and not self.target.holes
-        if len(losses) <= PATIENCE and not is_near_minimum:
-            return False
-        earlier = losses[max(len(losses) - 1 - PATIENCE, 0)]
-        return earlier - losses[-1] < self.settings.tol * losses[-1]
+        patience = min(len(losses) - 1, PATIENCE) if is_near_minimum else PATIENCE
+        return has_stalled(losses, self.settings.tol, patience)
 
-    def _sweeps(self, start: _State) -> Iterator[_State]:
-        """Yield sweep after sweep, each from a point extrapolated along the last two."""
-        previous = state = self._swept(start)
-        step = 0.5
-        for number in count(2):
-            yield state
-            report(f"Fitting the network: sweep {number}")
-            ahead: Cores = {
-                name: core + step * (core - previous.cores[name])
-                for name, core in state.cores.items()
-            }
-            if self.target.holes:  # which those cores fill in their own way
-                trial = self._swept(self._measured(ahead, state.filling))
-            else:
-                trial = self._swept(state._replace(cores=ahead))
-            if trial.loss <= state.loss:
-                step = min(step * 1.1, 1)
-            else:  # overshot: take a plain sweep, and a shorter step next time
-                step /= 1.3
-                trial = self._swept(state)
-            previous, state = state, trial
+    def _swept_ahead(self, state: _State, previous: _State, step: float) -> _State:
+        ahead: Cores = {
+            name: core + step * (core - previous.cores[name]) for name, core in state.cores.items()
+        }
+        if self.target.holes:  # which those cores fill in their own way
+            return self._swept(self._measured(ahead, state.filling))
+        return self._swept(state._replace(cores=ahead))
 
     def _swept(self, state: _State, ridge: float = 0) -> _State:
         tensor = state.filling.tensor.reshape(self._shape)

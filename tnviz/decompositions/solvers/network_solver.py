@@ -24,6 +24,7 @@ from tnviz.decompositions.solvers.network_runs import (
     OnSweep,
     Runner,
 )
+from tnviz.decompositions.solvers.network_signs import signs_of_cores
 from tnviz.decompositions.solvers.network_trees import TreeSweeper, by_svds
 from tnviz.decompositions.solvers.target import AnyFit, Target
 from tnviz.networks.contraction import contract_cores, folded
@@ -36,7 +37,7 @@ _MAX_STARTS = 8
 _OVERHEAD = 4e5  # of a sweep, for each pair of cores
 _WORK_PER_SECOND = 6e9
 _RESTART_WORK = _WORK_PER_SECOND / 2
-_FEWEST_SWEEPS = 8
+_MIN_SWEEPS = 8
 
 
 class NetworkSolver:
@@ -68,7 +69,7 @@ class NetworkSolver:
         if self._term_bonds:  # whose own solver is much faster
             return DEFAULT_MAX_ITER
         affordable = int(seconds * _WORK_PER_SECOND / self._sweep_work)
-        return min(max(affordable, _FEWEST_SWEEPS), DEFAULT_MAX_ITER)
+        return min(max(affordable, _MIN_SWEEPS), DEFAULT_MAX_ITER)
 
     def fit(
         self,
@@ -130,6 +131,8 @@ class NetworkSolver:
             return run.converted(partial(self._merge.parted, sizes=self.sizes))
         if self._term_bonds:
             return self._terms_run(target, settings)
+        if not self.graph.bonds and target.values.min() < 0:
+            return self._signed_run(target, settings)
         return self._best_random_run(target, settings)
 
     def _continued_run(self, target: Target, settings: AlsSettings, start: Cores) -> NetworkRun:
@@ -142,8 +145,7 @@ class NetworkSolver:
     def _tree_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
         """Start from one SVD for each bond, which lowers the bonds that the target cannot fill."""
         filling = Filling(target)
-        shape = [self.sizes[index] for index in self.graph.output]
-        start = by_svds(filling.tensor.reshape(shape), self.graph, self.sizes)
+        start = by_svds(self._with_open_axes(filling.tensor), self.graph, self.sizes)
         runner = Runner(filling, self._tree_sweeper(start), settings)
         return runner.run(start).converted(partial(self._orthonormal, runner))
 
@@ -179,6 +181,19 @@ class NetworkSolver:
             cores[name] = folded(factor, held, axes, self.sizes)
         return cores
 
+    def _signed_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
+        """Start from the signs that the target shows. Unless that is exact, try random starts."""
+        filling = Filling(target)
+        start = signs_of_cores(self._with_open_axes(filling.tensor), self.graph)
+        run = Runner(filling, self._sweeper, settings).eased_run(start)
+        if run.loss < EXACT:
+            return run
+        return min(run, self._best_random_run(target, settings), key=lambda run: run.loss)
+
+    def _with_open_axes(self, tensor: Floats) -> Floats:
+        """Drop the axes that a target has only because it needs two modes."""
+        return tensor.reshape([self.sizes[index] for index in self.graph.output])
+
     def _best_random_run(self, target: Target, settings: AlsSettings) -> NetworkRun:
         """Run from random starts, until one is exact or they have taken about half a second."""
         rng = np.random.default_rng(settings.seed)
@@ -187,7 +202,7 @@ class NetworkSolver:
         sweeps_left = min(_RESTART_WORK / self._sweep_work, settings.max_iter)
         runs = []
         for number in range(_MAX_STARTS):
-            cores = {name: rng.standard_normal(shape) for name, shape in shapes.items()}
+            cores: Cores = {name: rng.standard_normal(shape) for name, shape in shapes.items()}
             # Sweeps can hardly undo a wrong sign where cores multiply entry by entry.
             if number % 2 == 0:
                 cores = {name: np.abs(core) for name, core in cores.items()}

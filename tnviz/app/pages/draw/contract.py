@@ -19,7 +19,7 @@ from tnviz.networks.drawing import Drawing
 from tnviz.networks.examples import remark_on
 from tnviz.networks.orders import Order
 from tnviz.networks.plans import Plan
-from tnviz.plot.contractions import MAX_ENTRIES, PARTS_OF_A_FRAME, SMALLEST_SCALE, has_few_entries
+from tnviz.plot.contractions import MAX_ENTRIES, MIN_SCALE, PARTS_OF_A_FRAME, has_few_entries
 from tnviz.plot.spec.figure import Figure
 from tnviz.scripts.calls import Call, Code, Expression, Variable
 
@@ -49,7 +49,7 @@ def show(drawing: Drawing, _sidebar: Container) -> None:
     if remark:
         st.markdown(remark)
 
-    is_wide = SMALLEST_SCALE * state.diagram_of(drawing).box.width > _HALF_A_PAGE
+    is_wide = MIN_SCALE * state.diagram_of(drawing).box.width > _HALF_A_PAGE
     left, right = (st.container(), st.container()) if is_wide else st.columns(2, gap="medium")
     with left:
         own = _animation(record, record.plan, steps=len(order), title="Your order")
@@ -63,9 +63,8 @@ def show(drawing: Drawing, _sidebar: Container) -> None:
 
     plans = {best_title: best, "Left to right": record.plan_in_order("left")}
     if order:
-        plans = {
-            "Your order" if is_done else "Yours, if the rest is done best": record.plan
-        } | plans
+        own_title = "Your order" if is_done else "Yours, if the rest is done best"
+        plans = {own_title: record.plan, **plans}
     show_figure("costs", "The cost of each order", Call(plot.costs, plans))
     _show_products(record, len(order))
     record.show_downloads()
@@ -123,8 +122,10 @@ def _write(order: Order) -> None:
 
 def _held_pick(drawing: Drawing) -> int | None:
     """Give the click on a first core, unless the drawing or the order has changed since."""
-    held = st.session_state.get(_HELD)
-    is_current = held and held.einsum == drawing.einsum and held.order == _order(drawing)
+    held: _Held | None = st.session_state.get(_HELD)
+    if held is None:
+        return None
+    is_current = held.einsum == drawing.einsum and held.order == _order(drawing)
     return held.pick if is_current else None
 
 
@@ -135,7 +136,11 @@ def _merge(drawing: Drawing, pick: int) -> None:
     stage = drawing.stages(own_plan(drawing).steps[: min(frame, len(order))])[-1]
     name = stage.parts[position % len(stage.parts)]
     is_core = name in stage.graph.cores
-    cores = [n for n, (core, axes) in enumerate(stage.graph.cores.items()) if name in (core, *axes)]
+    cores = [
+        number
+        for number, (core, axes) in enumerate(stage.graph.cores.items())
+        if name == core or name in axes
+    ]
     held = _held_pick(drawing)
     st.session_state.pop(_HELD, None)
     if is_core and held is not None and held // PARTS_OF_A_FRAME == frame:

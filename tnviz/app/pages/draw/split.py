@@ -150,7 +150,7 @@ def _choose_split(drawing: Drawing) -> Split | None:
     """Show the diagram, where clicks choose a core and its legs. Give None if no core will do."""
     graph = drawing.graph
     diagram = state.diagram_of(drawing)
-    cores = [name for name, axes in graph.cores.items() if 1 < len(axes) == len(set(axes))]
+    cores = [name for name, axes in graph.cores.items() if _can_be_split(axes)]
     if not cores:
         show_figure("cut", "", diagram)
         return None
@@ -163,6 +163,11 @@ def _choose_split(drawing: Drawing) -> Split | None:
     show_figure("cut", "", marked, picked=picks[core], on_pick=partial(_pick, split, cores))
     st.caption("Click a core, and then its wires. The orange ones go to a new core.")
     return split
+
+
+def _can_be_split(axes: Axes) -> bool:
+    has_trace = len(set(axes)) < len(axes)
+    return len(axes) > 1 and not has_trace
 
 
 def _legs(graph: Graph, core: str) -> Axes:

@@ -34,8 +34,10 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
         sentences.append(_comparison(fit, rivals[0]))
     else:
         sentences.append("No other decomposition here is that small.")
-    kin = [other for other in small if other.name == method and other.model_ranks != fit.ranks]
-    better = [other for other in kin if other.error < fit.error and not _is_tie(fit, other)]
+    same_model = [
+        other for other in small if other.name == method and other.model_ranks != fit.ranks
+    ]
+    better = [other for other in same_model if other.error < fit.error and not _is_tie(fit, other)]
     if better:
         ranks = ", ".join(map(str, better[0].model_ranks))
         sentences.append(f"With bonds of {ranks}, it would reach {error_text(better[0].error)}.")
@@ -53,7 +55,8 @@ def _comparison(fit: EinsumFit, best: Fit) -> str:
         return f"**Not better yet:** {facts}."
     # A win must not rest on the rivals' limits, or on their coarser steps in size.
     is_fair = best.n_parameters >= 0.9 * fit.n_parameters
-    return f"**{'Yours is better' if is_fair else 'Yours is closer, but larger'}:** {facts}."
+    judgement = "Yours is better" if is_fair else "Yours is closer, but larger"
+    return f"**{judgement}:** {facts}."
 
 
 def _is_tie(fit: Fit, other: Fit) -> bool:

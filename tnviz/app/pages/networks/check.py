@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tnviz import plot
+from tnviz.app.pages.networks import diagrams
 from tnviz.app.pages.networks.settings import TOLERANCE
 from tnviz.app.pages.networks.summands import Summands
 from tnviz.app.runtime.waiting import progress_bar
@@ -46,7 +47,8 @@ def show_check(
     with title:
         section("Recompression", _how_to_read(z.value, smaller.value))
     shape = data.attribute("image_shape") if data else None
-    show_figure("recompressed", "Recompression", Call(plot.recompression, z, smaller, shape))
+    before_and_after = Call(plot.recompression, z, smaller, shape).using(diagrams.recompression)
+    show_figure("recompressed", "Recompression", before_and_after)
     return tol
 
 

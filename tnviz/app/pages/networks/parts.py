@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tnviz import plot
+from tnviz.app.pages.networks import diagrams
 from tnviz.app.pages.networks.settings import PART, SLICE
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import literal, section
@@ -32,7 +33,8 @@ def _choose_part(z: Variable[NetworkSum]) -> str:
     def pick(clicked: int) -> None:
         PART.choose(names[clicked % len(names)])
 
-    show_figure("diagrams", "The whole sum", Call(plot.diagram, z), picked=position, on_pick=pick)
+    whole = Call(plot.diagram, z).using(diagrams.diagram)
+    show_figure("diagrams", "The whole sum", whole, picked=position, on_pick=pick)
     return names[position]
 
 

@@ -7,14 +7,7 @@ from tnviz.experiments.summands import small_shape
 from tnviz.networks.addition import NetworkSum
 from tnviz.scripts.calls import Call, Code, Step, Variable
 
-_FITTING = """
-    images = $images.reshape($shape)
-    networks = [
-        tnviz.fit_network(image, $einsum, sizes, names=$names, max_iter=max_iter)
-        for image, sizes, max_iter in zip(images, $bonds, $max_iters)
-    ]
-"""
-_DRAWING = """
+_FILLING = """
     cores = $cores
     networks = []
     for number, sizes in enumerate($bonds):
@@ -30,7 +23,7 @@ _DRAWING = """
 def recorded_sum(summands: Summands, data: Variable[Dataset] | None) -> Variable[NetworkSum]:
     """Record the sum as `z`. Without `data`, its summands are filled with integers."""
     z = summands.sum
-    networks = _making(summands, data).defines("networks", z.summands)
+    networks = _filled(summands) if data is None else _fitted(summands, data)
     count = len(z.summands)
     has_copies = len(summands.bonds) < count
     added = Code("$networks * $count", networks=networks, count=count) if has_copies else networks
@@ -38,24 +31,38 @@ def recorded_sum(summands: Summands, data: Variable[Dataset] | None) -> Variable
     return Variable("z", adding, value=z)
 
 
-def _making(summands: Summands, data: Variable[Dataset] | None) -> Step:
+def _filled(summands: Summands) -> Variable[object]:
+    """Record the distinct summands, filled with integers."""
     graph = summands.graph
-    sizes = [dict(zip(graph.bonds, sizes, strict=True)) for sizes in summands.bonds]
-    bonds: Variable[object] = Variable("bonds", sizes)
-    if data is None:
-        return Step(
-            _DRAWING,
-            cores=dict(graph.cores),
-            bonds=bonds,
-            physical_sizes=dict(zip(graph.output, small_shape(graph), strict=True)),
-            seed=summands.seed,
-        )
-    return Step(
-        _FITTING,
-        images=data.attribute("images").item(summands.images[: len(sizes)]),
-        shape=(len(sizes), *summands.sum.contracted.shape),
-        einsum=str(graph),
-        names=list(graph.names),
-        bonds=bonds,
-        max_iters=[fit.max_iter for fit in summands.fits],
+    step = Step(
+        _FILLING,
+        cores=dict(graph.cores),
+        bonds=Variable("bonds", _bond_sizes(summands)),
+        physical_sizes=dict(zip(graph.output, small_shape(graph), strict=True)),
+        seed=summands.seed,
     )
+    return step.defines("networks", summands.distinct)
+
+
+def _fitted(summands: Summands, data: Variable[Dataset]) -> Variable[object]:
+    """Record the distinct summands, each fitted to its image."""
+    graph = summands.graph
+    shape = summands.sum.contracted.shape
+    calls = [
+        Call(
+            tnviz.fit_network,
+            data.attribute("images").item(image).method("reshape", shape),
+            str(graph),
+            sizes,
+            names=list(graph.names),
+            max_iter=fit.max_iter,
+        )
+        for image, sizes, fit in zip(
+            summands.images, _bond_sizes(summands), summands.fits, strict=False
+        )
+    ]
+    return Variable("networks", calls, value=summands.distinct)
+
+
+def _bond_sizes(summands: Summands) -> list[dict[str, int]]:
+    return [dict(zip(summands.graph.bonds, sizes, strict=True)) for sizes in summands.bonds]

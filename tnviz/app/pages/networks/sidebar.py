@@ -11,7 +11,7 @@ from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.datasets import DATA, choose_dataset
 from tnviz.app.widgets.settings import Sliders
 from tnviz.app.widgets.uploads.upload import OWN
-from tnviz.experiments.summands import largest_bond
+from tnviz.experiments.summands import max_bond
 from tnviz.networks.equations import EquationError, parse_network, reading_remark
 from tnviz.networks.examples import LIMITS, TOPOLOGIES
 from tnviz.networks.graph import Graph
@@ -21,7 +21,7 @@ from tnviz.plot.networks import mistake
 _INTEGER_BONDS = (3, 2, 1, 2, 1, 2)
 _IMAGE_BONDS = (14, 12, 10, 12, 10, 12)
 
-_largest_bond = cached(largest_bond)
+_max_bond = cached(max_bond)
 
 
 def choose_graph() -> Graph | None:
@@ -57,7 +57,7 @@ def choose_summands(graph: Graph) -> Summands:
     if not graph.bonds:
         return Summands(graph, ((),) * n_distinct, weights, seed, dataset)
 
-    max_size = _largest_bond(graph, count, dataset.image_shape if dataset else None)
+    max_size = _max_bond(graph, count, dataset.image_shape if dataset else None)
     defaults = _IMAGE_BONDS if dataset else _INTEGER_BONDS
     folded = single_bonds.expander("Bond by bond", key="bond-by-bond", on_change="rerun")
     sizes = []

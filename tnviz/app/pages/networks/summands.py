@@ -59,6 +59,11 @@ class Summands:
     def sum(self) -> NetworkSum:
         return _sum(self)
 
+    @property
+    def distinct(self) -> tuple[TensorNetwork, ...]:
+        """The summands, without the copies of the first."""
+        return self.sum.summands[: len(self.bonds)]
+
     def recompressed(self, tol: float) -> TensorNetwork:
         return _recompressed(self, tol)
 

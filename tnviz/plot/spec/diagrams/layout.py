@@ -8,7 +8,7 @@ from tnviz.plot.spec.diagrams.wiring import Layout, wired
 
 _SPOKE = 0.75  # the length of a wire from a core to a fork
 _BETWEEN_PIECES = 1.4
-_WIDEST_ROW = 7
+_MAX_ROW_WIDTH = 7
 
 
 def row_layout(graph: Graph) -> Layout:
@@ -43,7 +43,7 @@ def free_layout(graph: Graph) -> Layout:
     for piece in graph.pieces:
         points, forks = _placed_piece(graph.with_cores({name: graph.cores[name] for name in piece}))
         if places:
-            if corner.real + np.ptp(points.real) > _WIDEST_ROW:
+            if corner.real + np.ptp(points.real) > _MAX_ROW_WIDTH:
                 corner = 1j * (bottom + 0.7 * _BETWEEN_PIECES)
             points += corner - complex(points.real.min(), points.imag.min())
         places.update(zip(piece, points[: len(piece)].tolist(), strict=True))

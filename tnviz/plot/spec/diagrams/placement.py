@@ -18,7 +18,7 @@ _IN_LINE = 0.16  # points that are nearer along an axis are lined up
 _FLATTENING = 0.8  # a page is wider than it is high
 _UNTANGLED_STARTS = 3
 _PASSES = 4
-_LONGEST_ROW = 7
+_MAX_ROW_LENGTH = 7
 # The offsets that a point tries: none, and twelve directions at five distances.
 NEARBY = np.append(0, np.outer([0.2, 0.45, 0.8, 1.3, 2], np.exp(2j * np.pi * np.arange(12) / 12)))
 
@@ -76,7 +76,8 @@ def _cross(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
 
 
 def _distances(lengths: Mapping[tuple[int, ...], float], count: int) -> Floats:
-    """Find all shortest paths. SciPy's import would take forty times as long as a whole layout."""
+    """Find the length of the shortest path between each two points, by Floyd and Warshall."""
+    # SciPy's import would take forty times as long as a whole layout.
     distances = np.where(np.eye(count), 0, np.inf)
     for (a, b), length in lengths.items():
         distances[a, b] = distances[b, a] = length
@@ -204,7 +205,7 @@ def _snapped(values: Floats) -> Floats:
 
 def _folded(points: Points) -> Points:
     """Fold a long straight chain into rows that run to and fro."""
-    if len(points) <= _LONGEST_ROW + 1 or np.ptp(points.imag) > _IN_LINE:
+    if len(points) <= _MAX_ROW_LENGTH + 1 or np.ptp(points.imag) > _IN_LINE:
         return points
-    rows, columns = np.divmod(points.real.argsort().argsort(), _LONGEST_ROW)
-    return np.where(rows % 2, _LONGEST_ROW - 1 - columns, columns) + 1.05j * rows
+    rows, columns = np.divmod(points.real.argsort().argsort(), _MAX_ROW_LENGTH)
+    return np.where(rows % 2, _MAX_ROW_LENGTH - 1 - columns, columns) + 1.05j * rows

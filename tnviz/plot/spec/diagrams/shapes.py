@@ -72,6 +72,9 @@ class Strand:
     width: float
     colour: str | None = None
 
+    def moved(self, by: complex) -> "Strand":
+        return replace(self, points=tuple(point + by for point in self.points))
+
 
 @dataclass(frozen=True)
 class Node:
@@ -100,7 +103,7 @@ class Part:
     def moved(self, by: complex) -> "Part":
         return replace(
             self,
-            strands=tuple(replace(s, points=tuple(p + by for p in s.points)) for s in self.strands),
+            strands=tuple(strand.moved(by) for strand in self.strands),
             nodes=tuple(replace(node, centre=node.centre + by) for node in self.nodes),
             labels=tuple(replace(label, centre=label.centre + by) for label in self.labels),
         )
@@ -122,11 +125,15 @@ class Diagram(Figure):
         """Give the named parts another colour, and their strands enough width to show it."""
 
         def painted(part: Part) -> Part:
-            strands = tuple(replace(s, colour=colour, width=max(s.width, 3)) for s in part.strands)
+            strands = tuple(
+                replace(strand, colour=colour, width=max(strand.width, 3))
+                for strand in part.strands
+            )
             nodes = tuple(replace(node, colour=colour) for node in part.nodes)
             return replace(part, strands=strands, nodes=nodes)
 
-        return replace(self, parts=tuple(painted(p) if p.name in names else p for p in self.parts))
+        parts = tuple(painted(part) if part.name in names else part for part in self.parts)
+        return replace(self, parts=parts)
 
     @property
     def print_scale(self) -> float:
@@ -148,7 +155,8 @@ class Diagram(Figure):
 def _extents(parts: Iterable[Part]) -> Iterator[tuple[complex, complex]]:
     """Yield the centre of each shape, with the offset to its corner."""
     for part in parts:
-        yield from ((p, s.width * (0.5 + 0.5j)) for s in part.strands for p in s.points)
+        for strand in part.strands:
+            yield from ((point, strand.width * (0.5 + 0.5j)) for point in strand.points)
         yield from ((node.centre, node.radius * (1 + 1j)) for node in part.nodes)
         yield from ((label.centre, label.half_size) for label in part.labels)
 
