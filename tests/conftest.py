@@ -16,16 +16,16 @@ _FILES = os.environ.get("TNVIZ_TEST_FILES", "")
 
 
 def pytest_collection_modifyitems(items):
-    """Put the browser's tests first, and the slow ones first among those.
+    """Put the browser's tests first, and in either group the slow ones first.
 
     Each worker starts with one stretch of this list, and an idle one takes over from the end of
     another's. So the run ends on short tests, and few workers have to start a browser and an app.
     """
 
     def place(item):
-        if "browser" not in item.fixturenames:
-            return 2
-        return 0 if item.get_closest_marker("slow") else 1
+        needs_no_browser = "browser" not in item.fixturenames
+        is_quick = not item.get_closest_marker("slow")
+        return needs_no_browser, is_quick
 
     items.sort(key=place)
 

@@ -23,7 +23,8 @@ def _one_megabyte(monkeypatch, empty_cache):
 
 
 def test_the_cache_keeps_to_its_budget_and_a_huge_result_does_not_empty_it():
-    kept, sizes = cached(zeros), (400_000, 400_001, 400_002, 2_000_000)
+    kept = cached(zeros)
+    sizes = (400_000, 400_001, 400_002, 2_000_000)
 
     def held():
         return [size for size in sizes if kept.known(size) is not None]
@@ -75,7 +76,8 @@ def test_arrays_count_by_their_contents_wherever_they_stand():
 
 @pytest.mark.parametrize("first_gives_up", [False, True])
 def test_work_that_thirty_ask_for_at_once_is_done_once(first_gives_up):
-    calls, asking = [], threading.Semaphore(0)
+    calls = []
+    asking = threading.Semaphore(0)
 
     @cached
     def work():
@@ -86,9 +88,13 @@ def test_work_that_thirty_ask_for_at_once_is_done_once(first_gives_up):
                 raise InterruptedError
         return object()
 
+    def ask():
+        asking.release()
+        return work()
+
     with ThreadPoolExecutor(30) as pool:
-        answers = [pool.submit(lambda: (asking.release(), work())[1]) for _ in range(30)]
-    results = [each.result() for each in answers if not each.exception()]
+        answers = [pool.submit(ask) for _ in range(30)]
+    results = [answer.result() for answer in answers if not answer.exception()]
     assert len(results) == 30 - first_gives_up
     assert len(set(results)) == 1
     assert len(calls) == 1 + first_gives_up

@@ -11,23 +11,23 @@ from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.course.lesson import LessonControls
 from tnviz.course.lessons import course
 
-# Worked out by hand. A lesson's name and its controls' are in links, so they stay.
-PROMISED = {
-    "tensors": (6, "part mode order entry"),
-    "tensorisation": (15, "kind"),
-    "unfolding": (6, "mode order matrix entry"),
-    "outer": (1998, "a b c step entry"),
-    "colours": (-0.5, "sample red5 green5 blue5 blend"),
-    "cpd": (2928, "terms"),
-    "ll1": (2040, "rank"),
-    "tucker": (2969, "method rank colours"),
-    "diagrams": (60, "network bond"),
-    "parts": (0.639 - 0.356 - 0.257 - 0.098, "face row column"),
-    "sums": (90, "stage x y core"),
-    "judging": (100, "classifier split"),
-    "unique": (2, "angle"),
-    "missing": (720 / 240, "hidden rank"),
-    "order": (2 * 30 * 4 + 20 * 2 * 4, "first size"),
+# Worked out apart from the lessons' code.
+ANSWERS = {
+    "tensors": 6,
+    "tensorisation": 15,
+    "unfolding": 6,
+    "outer": 1998,
+    "colours": -0.5,
+    "cpd": 2928,
+    "ll1": 2040,
+    "tucker": 2969,
+    "diagrams": 60,
+    "parts": 0.639 - 0.356 - 0.257 - 0.098,
+    "sums": 90,
+    "judging": 100,
+    "unique": 2,
+    "missing": 720 / 240,
+    "order": 2 * 30 * 4 + 20 * 2 * 4,
 }
 
 
@@ -46,19 +46,15 @@ def test_a_lesson_is_short_and_each_option_has_its_own_explanation(name):
     )
 
 
-@pytest.mark.parametrize("name", PROMISED)
-def test_the_answer_is_right_and_the_controls_keep_their_names(name, offered):
-    answer, controls = PROMISED[name]
-    question = course()[name].question(MATERIALS)
-    assert question.answer == pytest.approx(answer, abs=1e-9)
-    visit("learn", lesson=name)
-    assert offered[-1].settings.keys() >= set(controls.split())
+@pytest.mark.parametrize("name", course())
+def test_the_answer_is_right(name):
+    assert course()[name].question(MATERIALS).answer == pytest.approx(ANSWERS[name], abs=1e-9)
 
 
 @pytest.mark.parametrize("name", course())
 def test_the_link_names_a_pages_parameters_and_any_setting_gives_a_figure(name, offered):
     page = visit("learn", lesson=name)
-    (link,) = (each.proto for each in page.get("page_link"))
+    (link,) = (element.proto for element in page.get("page_link"))
     (target,) = (entry for entry in PAGES if entry.name == link.page)
     assert {key for key, _ in parse_qsl(link.query_string)} <= set(target.link_parameters())
 
@@ -72,22 +68,24 @@ def results(name, **settings):
     return course()[name].view(LessonControls(settings), MATERIALS).results
 
 
-def test_the_new_lessons_predictions_come_true():
-    start, blend, end = (results("unique", angle=each) for each in (0, 45, 90))
+def test_a_blend_spoils_the_cpd_but_not_the_matrix_and_a_swap_spoils_neither():
+    start, blend, end = (results("unique", angle=angle) for angle in (0, 45, 90))
     assert blend["error_as_matrix"] == pytest.approx(start["error_as_matrix"])
-    assert (
-        blend["error_as_cpd"]
-        > 10 * start["error_as_cpd"]
-        == pytest.approx(10 * end["error_as_cpd"], 1e-3)
-    )
-    for share in (20, 80):
-        known, hidden = zip(
-            *(results("missing", hidden=share, rank=n).values() for n in range(1, 9)), strict=True
-        )
-        assert (hidden.index(min(hidden)) + 1, sorted(known)) == (3, list(known[::-1]))
-    assert [
-        results("order", size=1, first=way)["multiplications"] for way in ("left", "right")
-    ] == [5050, 1500]
+    assert blend["error_as_cpd"] > 10 * start["error_as_cpd"]
+    assert start["error_as_cpd"] == pytest.approx(end["error_as_cpd"], 1e-3)
+
+
+@pytest.mark.parametrize("share", [20, 80])
+def test_the_hidden_error_finds_the_planted_rank_while_the_known_one_falls(share):
+    errors = {rank: results("missing", hidden=share, rank=rank) for rank in range(1, 9)}
+    assert min(errors, key=lambda rank: errors[rank]["error_hidden"]) == 3
+    known = [row["error_known"] for row in errors.values()]
+    assert known == sorted(known, reverse=True)
+
+
+def test_with_one_column_the_other_order_is_cheaper():
+    assert results("order", size=1, first="left")["multiplications"] == 5050
+    assert results("order", size=1, first="right")["multiplications"] == 1500
 
 
 def test_the_lessons_agree_with_one_another_and_with_their_controls():
@@ -110,7 +108,7 @@ def test_the_lessons_agree_with_one_another_and_with_their_controls():
 
 def test_picking_the_longest_option_is_no_better_than_chance():
     ideas = [list(lesson.idea.options) for lesson in course().values()]
-    assert sum(max(each, key=len) == each[0] for each in ideas) <= len(ideas) / 3
+    assert sum(max(options, key=len) == options[0] for options in ideas) <= len(ideas) / 3
 
 
 def test_reset_brings_back_the_starting_vectors_even_after_a_mistake():

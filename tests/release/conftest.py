@@ -13,6 +13,7 @@ import pytest
 from tests.app.conftest import (  # noqa: F401
     _no_filling_of_the_chart,
     _no_search_for_installed_components,
+    _the_projects_own_config,
     offered,
 )
 from tests.app.visiting import prose, visit

@@ -25,7 +25,7 @@ PREPARATION_KEYS = (
 # Those of /analyse that mean nothing for another tensor. The patterns cover every model's own.
 TENSOR_KEYS = (
     *PREPARATION_KEYS,
-    "cpd-rank",
+    "*-rank",
     "*-ranks",
     "shared",
     "nonnegative",
