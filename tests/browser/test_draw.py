@@ -44,7 +44,8 @@ def test_a_network_is_drawn_by_mouse_and_outlasts_a_reload(app, page):
     expect_einsum(page, "ija,ak->ijk")
 
     page.get_by_role("button", name="Move").click()
-    before, start = len(sent), centre(page, "B")
+    before = len(sent)
+    start = centre(page, "B")
     page.mouse.move(start.real, start.imag)
     page.mouse.down()
     page.mouse.move(start.real + 100, start.imag, steps=10)
@@ -78,14 +79,34 @@ def test_keys_alone_draw_and_quick_edits_are_all_kept(app, page):
     expect_einsum(page, "ijkl,->ijkl")
 
 
+def test_a_leg_is_turned_or_made_a_bond_and_a_move_is_taken_back(app, page):
+    page.goto(f"{app}/draw?network=i,j&sizes=i 3 180,j 3 0&cores=A 0 0,B 200 0")
+    start = centre(page, "A")
+    drag(page, start - 42, start + 70j)
+    expect(page).to_have_url(re.compile(r"sizes=i(\+|%20)3(\+|%20)90"))
+    settle(page)
+    drag(page, centre(page, "A") + 42j, centre(page, "B"))
+    expect_einsum(page, "i,ji->j")
+
+    start = centre(page, "B")
+    page.get_by_role("button", name="Move").click()
+    page.mouse.move(start.real, start.imag)
+    page.mouse.down()
+    page.mouse.move(start.real + 60, start.imag, steps=3)
+    assert abs(centre(page, "B") - start) > 40
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    assert abs(centre(page, "B") - start) < 1
+    part(page, "B").press("ArrowDown")
+    expect(page).to_have_url(re.compile(r"B(\+|%20)200(\+|%20)20"))
+
+
 def test_a_finger_draws_a_bond_on_a_phone(app, browser):
     with browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True) as page:
         page.goto(f"{app}/draw?network=i,j")
-        start, end, device = (
-            centre(page, "A"),
-            centre(page, "B"),
-            page.context.new_cdp_session(page),
-        )
+        start = centre(page, "A")
+        end = centre(page, "B")
+        device = page.context.new_cdp_session(page)
         for kind, places in (
             ("Start", [start]),
             ("Move", [(start + end) / 2]),

@@ -1,142 +1,258 @@
 // Turns gestures into edits, which the server makes and draws. A drag itself sends nothing.
-const [GRID, MARGIN, REACH, SMALLEST_SCALE] = [10, 26, 28, 0.5];
+// A part is a core, which has a `place`, or an index, which has `ends`. A point is [x, y].
+const GRID = 10;
+const MARGIN = 26;
+const REACH = 28; // how far from a core a drag must go to draw a wire
+const SLOP = 6; // how far any other click may slip
+const MIN_SCALE = 0.5;
+const MAX_SCALE = 1.25;
+const ANGLE_STEP = 15; // degrees
+const RESEND_AFTER = 400; // milliseconds
+const ARROWS = { arrowleft: [-20, 0], arrowright: [20, 0], arrowup: [0, -20], arrowdown: [0, 20] };
+const SHORTCUTS = { n: "core", l: "leg", b: "bond", delete: "delete", backspace: "delete" };
 const HINTS = {
-  draw: "Click the canvas for a core. Drag from a core to another for a bond, or away for an open leg. Click a wire to set its size.",
+  draw:
+    "Click the canvas for a core. Drag from a core to another for a bond, or away for an open leg. " +
+    "Click a wire to set its size.",
   move: "Drag a core to move it.",
   bond: "Now choose another core, the same one for a trace, or a wire to share its index.",
+  fixed: "The picture sets this size.",
 };
 
 export default function ({ data, parentElement, setStateValue }) {
-  // An outdated call can come after the latest, as in figure.js.
-  let isEnded = false;
-  const update = () => {
+  return updateUnlessOutdated(() => {
     const root = parentElement.querySelector(".editor");
     root.editor ??= new Editor(root);
     root.editor.report = (edits) => setStateValue("edits", edits);
     root.editor.receive(JSON.parse(new TextDecoder().decode(data)));
-  };
-  const afterMicrotasks = (count) => queueMicrotask(() => (count ? afterMicrotasks(count - 1) : isEnded || update()));
-  afterMicrotasks(20);
-  return () => (isEnded = true);
+  });
+}
+
+const isCore = (part) => Boolean(part?.place);
+const isIndex = (part) => Boolean(part?.ends);
+const plus = (point, offset) => [point[0] + offset[0], point[1] + offset[1]];
+const minus = (point, origin) => [point[0] - origin[0], point[1] - origin[1]];
+const distance = (point, other) => Math.hypot(...minus(point, other));
+const snapped = (point, grid) => point.map((value) => grid * Math.round(value / grid));
+
+// Gives the direction from an origin to a point, in degrees clockwise from the right.
+function angleTo(point, origin) {
+  const [right, down] = minus(point, origin);
+  const degrees = (Math.atan2(down, right) * 180) / Math.PI;
+  return ANGLE_STEP * Math.round(degrees / ANGLE_STEP);
+}
+
+// Gives the start of a view along one axis: the nearest to `start` that shows all of the content.
+function nearestStart(start, viewLength, contentStart, contentLength) {
+  const earliest = contentStart + contentLength + MARGIN - viewLength;
+  return Math.min(Math.max(start, earliest), contentStart - MARGIN);
+}
+
+function contains(view, box) {
+  const holdsAcross = box.x > view.x && box.x + box.width < view.x + view.width;
+  const holdsDown = box.y > view.y && box.y + box.height < view.y + view.height;
+  return holdsAcross && holdsDown;
+}
+
+// Moves each point of an SVG shape to where `moved` puts it.
+function moveShape(shape, moved) {
+  if (shape.points) {
+    for (const point of shape.points) [point.x, point.y] = moved([point.x, point.y]);
+    return;
+  }
+  // A text has a list of lengths, where a circle or a rectangle has one.
+  const lengthOf = (attribute) => attribute.baseVal[0] ?? attribute.baseVal;
+  const x = lengthOf(shape.cx ?? shape.x);
+  const y = lengthOf(shape.cy ?? shape.y);
+  [x.value, y.value] = moved([x.value, y.value]);
 }
 
 class Editor {
-  pending = [];
+  pending = []; // the edits that the server has not made yet: [number, name, ...arguments]
   tool = "draw";
 
   constructor(root) {
     this.root = root;
-    [this.canvas, this.svg, this.size, this.isOpen] = [".canvas", "svg", "[type=number]", "[type=checkbox]"].map((each) => this.find(each));
-    root.onclick = ({ target }) => target.dataset.do && this.act(target.dataset.do);
-    root.onkeydown = (event) => this.key(event);
-    this.size.onchange = () => this.size.reportValidity() && this.send("size", this.selected, this.size.valueAsNumber);
-    this.isOpen.onchange = () => this.send("open", this.selected, this.isOpen.checked);
+    this.canvas = this.find(".canvas");
+    this.svg = this.find("svg");
+    this.sizeField = this.find("[type=number]");
+    this.openBox = this.find("[type=checkbox]");
+    root.onclick = ({ target }) => {
+      if (target.dataset.do) this.act(target.dataset.do);
+    };
+    root.onkeydown = (event) => this.pressKey(event);
+    this.sizeField.onchange = () => {
+      if (this.sizeField.reportValidity()) this.send("size", this.selected, this.sizeField.valueAsNumber);
+    };
+    this.openBox.onchange = () => this.send("open", this.selected, this.openBox.checked);
     this.svg.onpointerdown = (event) => this.press(event);
     this.svg.onpointermove = (event) => this.drag(event);
     this.svg.onpointerup = (event) => this.release(event);
-    this.svg.onpointercancel = () => this.endDrag(true);
+    this.svg.onpointercancel = () => this.cancelDrag();
     // A finger on a core or a wire draws. Anywhere else it scrolls.
-    this.svg.addEventListener("touchstart", (event) => this.grip?.part && event.preventDefault(), { passive: false });
-    new ResizeObserver(() => this.data && this.frame()).observe(root);
+    const holdStill = (event) => {
+      if (this.grip?.part) event.preventDefault();
+    };
+    this.svg.addEventListener("touchstart", holdStill, { passive: false });
+    new ResizeObserver(() => {
+      if (this.data) this.frame();
+    }).observe(root);
   }
 
-  find = (selector) => this.root.querySelector(selector);
-  named = (name) => this.parts.find((part) => part.name === name);
-  isScrolling = () => this.canvas.scrollWidth > this.canvas.clientWidth + 1 || this.canvas.scrollHeight > this.canvas.clientHeight + 1;
-  partOf = (element) => this.parts[element?.closest("[data-pick]")?.dataset.pick];
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  named(name) {
+    return this.parts.find((part) => part.name === name);
+  }
+
+  partOf(element) {
+    return this.parts[element?.closest("[data-pick]")?.dataset.pick];
+  }
+
+  isScrolling() {
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.canvas;
+    return scrollWidth > clientWidth + 1 || scrollHeight > clientHeight + 1;
+  }
 
   send(...edit) {
-    this.last = Math.max(Date.now(), this.data.done + 1, (this.last ?? 0) + 1);
-    this.pending.push([this.last, ...edit]);
+    this.lastNumber = Math.max(Date.now(), this.data.done + 1, (this.lastNumber ?? 0) + 1);
+    this.pending.push([this.lastNumber, ...edit]);
     this.report([...this.pending]);
   }
 
+  // Sends the pending edits again, since the run that took them may have been dropped.
+  resend() {
+    // Edit 0 is never made, but it makes the report a new one.
+    if (this.pending.length) this.report([[0, Date.now()], ...this.pending]);
+  }
+
   receive(data) {
-    if (this.grip) return (this.waiting = data);
-    const known = this.parts?.map((part) => part.name);
+    if (this.grip) {
+      this.waitingData = data;
+      return;
+    }
     const hadPending = this.pending.length > 0;
     this.pending = this.pending.filter(([number]) => number > data.done);
-    // A run that took them may have been dropped. Edit 0 is never made, but makes the report new.
-    clearTimeout(this.retry);
-    this.retry = setTimeout(() => this.pending.length && this.report([[0, Date.now()], ...this.pending]), 400);
+    clearTimeout(this.resendTimer);
+    this.resendTimer = setTimeout(() => this.resend(), RESEND_AFTER);
     // A core that was moved again must not jump back to its earlier place.
     if (this.pending.length && this.pending.every(([, name]) => name === "move")) return;
+
     const hasFocus = this.canvas.matches(":focus-within");
     const isNew = data.markup !== this.data?.markup || hadPending;
     this.data = data;
-    if (isNew) {
-      this.parts = [...data.cores, ...data.indices];
-      const drawn = Object.assign(document.createElement("div"), { innerHTML: data.markup });
-      this.find(".content").replaceChildren(...drawn.querySelectorAll(".drawing"));
-      for (const element of this.svg.querySelectorAll("[data-pick]")) {
-        const part = Object.assign(this.partOf(element), { element });
-        element.classList.toggle("core", !part.ends);
-      }
-      // What an edit has added is chosen, so that its size or its legs can be set at once.
-      const added = this.parts.filter((part) => !known?.includes(part.name));
-      if (hadPending && added.length === 1 && this.selectsNew) this.selected = added[0].name;
-      this.frame(!hadPending);
-    }
+    if (isNew) this.redraw(hadPending);
     this.select(this.named(this.selected)?.name, hasFocus && isNew);
     for (const name of ["summary", "notice"]) {
-      if (this.find(`.${name}`).textContent !== data[name]) this.find(`.${name}`).textContent = data[name]; // or it is read out again
+      const element = this.find(`.${name}`);
+      // A screen reader would read the same text out again.
+      if (element.textContent !== data[name]) element.textContent = data[name];
     }
   }
 
-  // Shows the whole drawing. An edit keeps the canvas's height, and moves the view only as far as it must.
+  redraw(isAfterEdit) {
+    const known = this.parts?.map((part) => part.name) ?? [];
+    this.parts = [...this.data.cores, ...this.data.indices];
+    const drawn = document.createElement("div");
+    drawn.innerHTML = this.data.markup;
+    this.find(".content").replaceChildren(...drawn.querySelectorAll(".drawing"));
+    for (const element of this.svg.querySelectorAll("[data-pick]")) {
+      const part = this.partOf(element);
+      part.element = element;
+      element.classList.toggle("core", isCore(part));
+    }
+    // What an edit has added is chosen, so that its size or its legs can be set at once.
+    const added = this.parts.filter((part) => !known.includes(part.name));
+    if (isAfterEdit && added.length === 1 && this.selectsNew) this.selected = added[0].name;
+    this.frame(!isAfterEdit);
+  }
+
+  // Shows the whole drawing. An edit keeps the canvas's height, and moves the view as little as it can.
   frame(anew = false) {
-    const room = this.canvas.offsetWidth - 2; // within its border, and the same with a scroll bar
-    const { x, y, width, height } = this.find(".content").getBBox();
-    const [across, down] = [width + 2 * MARGIN, height + 2 * MARGIN];
-    const old = !anew && this.view?.room === room ? this.view : null;
-    const fits = old && x > old.x && y > old.y && x + width < old.x + old.width && y + height < old.y + old.height;
-    if (!room || fits) return;
-    const usual = Math.min(this.data.height, 0.8 * room);
-    const highest = old?.tall ?? 1.4 * usual;
-    const largest = old?.scale ?? Math.min(width ? Math.max(usual / down, 1) : 1, 1.25);
-    const scale = Math.max(Math.min(room / across, highest / down, largest), SMALLEST_SCALE);
-    const tall = old?.tall ?? Math.max(usual, scale * down);
-    const view = { width: Math.max(room / scale, across), height: Math.max(tall / scale, down), room, scale, tall };
-    const nearest = (now, start, length, span) => Math.min(Math.max(now, start + length + MARGIN - span), start - MARGIN);
-    view.x = old ? nearest(old.x, x, width, view.width) : x + (width - view.width) / 2;
-    view.y = old ? nearest(old.y, y, height, view.height) : y + (height - view.height) / 2;
-    this.view = view;
-    this.svg.setAttribute("viewBox", [view.x, view.y, view.width, view.height].join(" "));
-    Object.assign(this.svg.style, { width: `${Math.floor(scale * view.width)}px`, height: `${Math.floor(scale * view.height)}px` });
-    this.canvas.style.height = `${Math.ceil(tall)}px`;
+    const canvasWidth = this.canvas.offsetWidth - 2; // within its border, and the same with a scroll bar
+    const box = this.find(".content").getBBox();
+    const old = !anew && this.view?.canvasWidth === canvasWidth ? this.view : null;
+    if (!canvasWidth || (old && contains(old, box))) return;
+
+    const across = box.width + 2 * MARGIN;
+    const down = box.height + 2 * MARGIN;
+    const usualHeight = Math.min(this.data.height, 0.8 * canvasWidth);
+    const maxHeight = old?.canvasHeight ?? 1.4 * usualHeight;
+    const filling = box.width ? Math.max(usualHeight / down, 1) : 1;
+    const maxScale = old?.scale ?? Math.min(filling, MAX_SCALE);
+    const scale = Math.max(Math.min(canvasWidth / across, maxHeight / down, maxScale), MIN_SCALE);
+    const canvasHeight = old?.canvasHeight ?? Math.max(usualHeight, scale * down);
+    const width = Math.max(canvasWidth / scale, across);
+    const height = Math.max(canvasHeight / scale, down);
+    const x = old ? nearestStart(old.x, width, box.x, box.width) : box.x + (box.width - width) / 2;
+    const y = old ? nearestStart(old.y, height, box.y, box.height) : box.y + (box.height - height) / 2;
+
+    this.view = { x, y, width, height, scale, canvasWidth, canvasHeight };
+    this.svg.setAttribute("viewBox", [x, y, width, height].join(" "));
+    this.svg.style.width = `${Math.floor(scale * width)}px`;
+    this.svg.style.height = `${Math.floor(scale * height)}px`;
+    this.canvas.style.height = `${Math.ceil(canvasHeight)}px`;
   }
 
   select(name, takesFocus = false) {
     const part = this.named(name);
     if (name !== this.selected || !part) this.isBonding = false;
-    const isTyping = name === this.selected && this.size.matches(":focus");
+    const isTyping = name === this.selected && this.sizeField.matches(":focus");
     this.selected = name;
-    for (const each of this.parts) each.element.ariaPressed = each === part;
-    const kind = part && (part.ends ? "index" : "core");
-    for (const control of this.root.querySelectorAll("[data-for]")) control.hidden = !control.dataset.for.includes(kind);
-    this.find(".chosen").textContent = part ? `${part.ends ? "Index" : "Core"} ${name}` : "";
-    if (part?.ends) {
-      Object.assign(this.size, { max: this.data.maxSize, disabled: part.isFixed }, isTyping ? {} : { value: part.size });
-      this.isOpen.checked = part.isOpen;
+    for (const other of this.parts) other.element.ariaPressed = other === part;
+    this.showControlsOf(part, isTyping);
+    this.showTools();
+    const scrolling = this.isScrolling() ? "Scroll for the rest. " : "";
+    this.find(".hint").textContent = scrolling + this.hintFor(part);
+    if (takesFocus) {
+      const element = part?.element ?? this.canvas;
+      element.focus({ preventScroll: true, focusVisible: Boolean(this.usesKeys) });
     }
-    const hint = this.isBonding ? HINTS.bond : part?.isFixed ? "The picture sets this size." : part ? "" : HINTS[this.tool];
-    this.find(".hint").textContent = (this.isScrolling() ? "Scroll for the rest. " : "") + hint;
+  }
+
+  showControlsOf(part, isTyping) {
+    const kind = isIndex(part) ? "index" : "core";
+    for (const control of this.root.querySelectorAll("[data-for]")) {
+      control.hidden = !part || !control.dataset.for.includes(kind);
+    }
+    const title = isIndex(part) ? "Index" : "Core";
+    this.find(".chosen").textContent = part ? `${title} ${part.name}` : "";
+    if (!isIndex(part)) return;
+    this.sizeField.max = this.data.maxSize;
+    this.sizeField.disabled = part.isFixed;
+    if (!isTyping) this.sizeField.value = part.size;
+    this.openBox.checked = part.isOpen;
+  }
+
+  showTools() {
     this.root.classList.toggle("moving", this.tool === "move");
     for (const tool of ["draw", "move"]) this.find(`[data-do=${tool}]`).ariaPressed = this.tool === tool;
     this.find("[data-do=bond]").ariaPressed = Boolean(this.isBonding);
-    for (const way of ["undo", "redo"]) this.find(`[data-do=${way}]`).disabled = !this.data[way];
-    if (takesFocus) (part?.element ?? this.canvas).focus({ preventScroll: true, focusVisible: Boolean(this.usesKeys) });
+    for (const action of ["undo", "redo"]) this.find(`[data-do=${action}]`).disabled = !this.data[action];
+  }
+
+  hintFor(part) {
+    if (this.isBonding) return HINTS.bond;
+    if (!part) return HINTS[this.tool];
+    return part.isFixed ? HINTS.fixed : "";
   }
 
   act(action) {
     const part = this.named(this.selected);
-    const isCore = part && !part.ends;
     this.selectsNew = action === "core";
-    if (action === "draw" || action === "move") this.tool = action;
-    else if (action === "bond") this.isBonding = isCore && !this.isBonding;
-    else if (action === "leg") isCore && this.send("leg", part.name);
-    else if (action === "delete") part && this.send("delete", part.name);
-    else this.send(action);
+    if (action === "draw" || action === "move") {
+      this.tool = action;
+    } else if (action === "bond") {
+      this.isBonding = isCore(part) && !this.isBonding;
+    } else if (action === "leg") {
+      if (isCore(part)) this.send("leg", part.name);
+    } else if (action === "delete") {
+      if (part) this.send("delete", part.name);
+    } else {
+      this.send(action);
+    }
     if (action === "tidy") this.view = null;
     this.select(this.selected, action === "bond" || action === "delete");
   }
@@ -150,12 +266,11 @@ class Editor {
     this.select(part?.name, true);
   }
 
-  key(event) {
-    const [part, key] = [this.partOf(event.target), event.key.toLowerCase()];
-    const step = { arrowleft: [-20, 0], arrowright: [20, 0], arrowup: [0, -20], arrowdown: [0, 20] }[key];
-    const action = { n: "core", l: "leg", b: "bond", delete: "delete", backspace: "delete" }[key];
+  pressKey(event) {
+    const part = this.partOf(event.target);
+    const key = event.key.toLowerCase();
     this.usesKeys = true;
-    if (event.target === this.size) {
+    if (event.target === this.sizeField) {
       if (key === "enter" || key === "escape") this.select(this.selected, true);
       return;
     }
@@ -164,107 +279,142 @@ class Editor {
       if (key !== "z" && key !== "y") return;
       this.act(key === "y" || event.shiftKey ? "redo" : "undo");
     } else if (part && (key === "enter" || key === " ")) {
-      const setsSize = part.ends && !this.isBonding;
+      const setsSize = isIndex(part) && !this.isBonding;
       this.choose(part);
-      if (setsSize) this.size.select();
-    } else if (part && !part.ends && step) {
+      if (setsSize) this.sizeField.select();
+    } else if (isCore(part) && ARROWS[key]) {
       this.select(part.name);
-      part.at = this.shift(part, step);
-      this.send("move", part.name, ...part.at);
-    } else if (action) {
+      this.moveCore(part, plus(part.place, ARROWS[key]));
+      this.send("move", part.name, ...part.place);
+    } else if (SHORTCUTS[key]) {
       if (part && !this.isBonding) this.select(part.name);
-      this.act(action);
-    } else if (key === "escape") this.endDrag(true), this.choose(null);
-    else return;
+      this.act(SHORTCUTS[key]);
+    } else if (key === "escape") {
+      this.cancelDrag();
+      this.choose(null);
+    } else {
+      return;
+    }
     event.preventDefault();
   }
 
-  place(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  // Gives the pointer's place in the drawing.
+  pointOf(event) {
+    const onScreen = new DOMPoint(event.clientX, event.clientY);
+    const { x, y } = onScreen.matrixTransform(this.svg.getScreenCTM().inverse());
     return [x, y];
   }
 
-  // A core is easier to hit than it looks, which a finger needs.
+  // Gives the part under the pointer. A core is easier to hit than it looks, which a finger needs.
   partAt(event) {
-    const [x, y] = this.place(event);
-    const core = this.parts.find(({ at }) => at && Math.hypot(at[0] - x, at[1] - y) < REACH - 4);
+    const point = this.pointOf(event);
+    const core = this.parts.find((part) => isCore(part) && distance(part.place, point) < REACH - 4);
     return core ?? this.partOf(this.root.getRootNode().elementFromPoint(event.clientX, event.clientY));
   }
 
   press(event) {
     if (event.button || !event.isPrimary) return;
     this.usesKeys = false;
-    this.size.blur(); // which sends a size that was typed. A touch on a part would not.
+    this.sizeField.blur(); // which sends a size that was typed. A touch on a part would not.
     const part = this.partAt(event);
-    this.grip = { part, from: this.place(event), moves: part?.at && (this.tool === "move" || event.shiftKey) };
+    const moves = isCore(part) && (this.tool === "move" || event.shiftKey);
+    this.grip = { part, from: this.pointOf(event), moves };
     this.svg.setPointerCapture(event.pointerId);
   }
 
   drag(event) {
     const { grip } = this;
     if (!grip || !event.isPrimary) return;
-    const [x, y] = this.place(event);
-    const by = [x - grip.from[0], y - grip.from[1]];
-    grip.hasLeft ||= Math.hypot(...by) > (grip.moves || !grip.part?.at ? 6 : REACH);
-    if (!grip.hasLeft || !grip.part) return;
+    const point = this.pointOf(event);
+    const drawsFromCore = isCore(grip.part) && !grip.moves;
+    grip.isDrag ||= distance(point, grip.from) > (drawsFromCore ? REACH : SLOP);
+    if (!grip.isDrag || !grip.part) return;
     if (grip.moves) {
-      grip.start ??= grip.part.at;
-      const to = grip.start.map((each, n) => GRID * Math.round((each + by[n]) / GRID));
-      grip.part.at = this.shift(grip.part, to.map((each, n) => each - grip.part.at[n]));
+      grip.start ??= grip.part.place;
+      this.moveCore(grip.part, snapped(plus(grip.start, minus(point, grip.from)), GRID));
       return;
     }
     const target = this.partAt(event);
-    for (const each of this.parts) each.element.classList.toggle("target", each === target && Boolean(each.at || grip.part.at));
-    const from = grip.part.at ?? (grip.part.ends.length === 1 ? this.named(grip.part.ends[0]).at : grip.from);
-    this.find(".pull").setAttribute("d", `M${from}L${target?.at ?? [x, y]}`);
+    const canJoin = isCore(target) || isCore(grip.part);
+    for (const part of this.parts) part.element.classList.toggle("target", canJoin && part === target);
+    this.find(".pull").setAttribute("d", `M${this.rootOfPull()}L${target?.place ?? point}`);
+  }
+
+  // Gives where the dragged wire begins: at its core, if it has just one.
+  rootOfPull() {
+    const { part, from } = this.grip;
+    if (isCore(part)) return part.place;
+    return part.ends.length === 1 ? this.named(part.ends[0]).place : from;
   }
 
   release(event) {
     if (!this.grip || !event.isPrimary) return;
-    const [{ part, hasLeft, moves }, target, [x, y]] = [this.grip, this.partAt(event), this.place(event)];
-    const angleFrom = (at) => 15 * Math.round((Math.atan2(y - at[1], x - at[0]) * 12) / Math.PI);
+    const { part, isDrag, moves } = this.grip;
+    const point = this.pointOf(event);
     this.selectsNew = true;
-    if (!hasLeft && !part && this.tool === "draw" && !this.isBonding && !this.named(this.selected)?.ends) {
-      this.send("core", ...[x, y].map((each) => 2 * GRID * Math.round(each / (2 * GRID))));
-      this.select(undefined, true);
-    } else if (!hasLeft) this.choose(part);
-    else if (moves) this.send("move", part.name, ...part.at);
-    else if (part?.at && target && !target.ends?.includes(part.name)) this.send("join", part.name, target.name);
-    else if (part?.at) this.send("leg", part.name, angleFrom(part.at));
-    else if (part && target?.at) this.send("join", target.name, part.name);
-    else if (part?.ends.every((end) => end === part.ends[0])) this.send("turn", part.name, angleFrom(this.named(part.ends[0]).at));
-    if (hasLeft && part) this.select(part.name, true);
+    if (!isDrag) {
+      this.click(part, point);
+    } else if (part) {
+      if (moves) this.send("move", part.name, ...part.place);
+      else this.dropWire(part, this.partAt(event), point);
+      this.select(part.name, true);
+    }
     this.endDrag();
   }
 
-  endDrag(isCancelled = false) {
-    const { part, start } = this.grip ?? {};
-    if (isCancelled && start) part.at = this.shift(part, start.map((each, n) => each - part.at[n]));
-    this.grip = null;
-    this.find(".pull").removeAttribute("d");
-    for (const each of this.parts) each.element.classList.remove("target");
-    const { waiting } = this;
-    this.waiting = null;
-    if (waiting) this.receive(waiting);
+  click(part, point) {
+    const isBusy = this.isBonding || isIndex(this.named(this.selected));
+    if (part || this.tool !== "draw" || isBusy) {
+      this.choose(part);
+      return;
+    }
+    this.send("core", ...snapped(point, 2 * GRID));
+    this.select(undefined, true);
   }
 
-  // Moves a core, and each point of its wires by how near it is to that end. Gives its new place.
-  shift(core, [right, down]) {
-    for (const part of this.parts.filter((each) => each === core || each.ends?.includes(core.name))) {
-      const others = (part.ends ?? []).filter((end) => end !== core.name).map((end) => this.named(end).at);
-      const share = (x, y) => {
-        const [own, ...rest] = [core.at, ...others].map((at) => 1 / (Math.hypot(at[0] - x, at[1] - y) + 1e-6));
-        return own / rest.reduce((sum, each) => sum + each, own);
+  // Ends a drag from a part at a point, where there may be a target.
+  dropWire(part, target, point) {
+    if (isCore(part)) {
+      const canJoin = target && !target.ends?.includes(part.name);
+      if (canJoin) this.send("join", part.name, target.name);
+      else this.send("leg", part.name, angleTo(point, part.place));
+    } else if (isCore(target)) {
+      this.send("join", target.name, part.name);
+    } else if (new Set(part.ends).size === 1) {
+      this.send("turn", part.name, angleTo(point, this.named(part.ends[0]).place));
+    }
+  }
+
+  cancelDrag() {
+    if (this.grip?.start) this.moveCore(this.grip.part, this.grip.start);
+    this.endDrag();
+  }
+
+  endDrag() {
+    this.grip = null;
+    this.find(".pull").removeAttribute("d");
+    for (const part of this.parts) part.element.classList.remove("target");
+    const data = this.waitingData;
+    this.waitingData = null;
+    if (data) this.receive(data);
+  }
+
+  // Moves a core, and each point of its wires by how near it is to that end.
+  moveCore(core, place) {
+    const [right, down] = minus(place, core.place);
+    const attached = this.parts.filter((part) => part === core || part.ends?.includes(core.name));
+    for (const part of attached) {
+      const otherEnds = (part.ends ?? []).filter((end) => end !== core.name);
+      const moved = (point) => {
+        const nearness = (end) => 1 / (distance(end.place, point) + 1e-6);
+        const total = otherEnds.reduce((sum, end) => sum + nearness(this.named(end)), nearness(core));
+        const share = nearness(core) / total;
+        return plus(point, [share * right, share * down]);
       };
       for (const shape of part.element.querySelectorAll("polyline, circle, rect, text")) {
-        const lengths = [shape.cx ?? shape.x, shape.cy ?? shape.y].map((each) => each?.baseVal[0] ?? each?.baseVal);
-        for (const point of shape.points ?? [{ x: lengths[0].value, y: lengths[1].value }]) {
-          const moved = share(point.x, point.y);
-          [point.x, point.y] = [point.x + moved * right, point.y + moved * down];
-          if (!shape.points) [lengths[0].value, lengths[1].value] = [point.x, point.y];
-        }
+        moveShape(shape, moved);
       }
     }
-    return [core.at[0] + right, core.at[1] + down];
+    core.place = place;
   }
 }

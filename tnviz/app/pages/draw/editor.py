@@ -84,7 +84,8 @@ def show(
     data = {
         "markup": markup,
         "cores": [
-            {"name": name, "at": [place.real, place.imag]} for name, place in shown.places.items()
+            {"name": name, "place": [place.real, place.imag]}
+            for name, place in shown.places.items()
         ],
         "indices": [
             {
