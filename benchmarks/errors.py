@@ -44,9 +44,10 @@ def print_block_of_holes(faces: Floats) -> None:
 
 def main() -> None:
     faces = tnviz.load_orl().images
+    sets = {"Each person's first image": faces[::10], "All 400": faces}
     rows = (
-        [name, *(f"{error(images, *r):.3f}" for r in RANKS)]
-        for name, images in {"Each person's first image": faces[::10], "All 400": faces}.items()
+        [name, *(f"{error(images, *ranks):.3f}" for ranks in RANKS)]
+        for name, images in sets.items()
     )
     print_table("LL1 error on ORL", ["(R, L)", *map(str, RANKS)], rows)
     print_block_of_holes(faces)

@@ -20,7 +20,7 @@ import tnviz
 from tnviz._support.types import Floats
 from tnviz.decompositions.solvers.linalg import weights_on
 
-MAX_SWEEPS = 200
+MAX_SWEEPS = 150
 
 
 def noisy(x: Floats) -> Floats:
@@ -103,7 +103,7 @@ def main() -> None:
     print_table("Non-negative Tucker", header, (tucker_row(*case) for case in tucker_cases()))
     header = ["Case", "Error, non-negative / free", "Time, in free fits"]
     print_table("Non-negative LL1, 3 terms of rank 3", header, map(ll1_row, (0, 0.2)))
-    sizes = (40, 10_304), (400, 10_304), (3280, 3072), (438, 66)
+    sizes = (1, 10_304), (40, 10_304), (400, 10_304), (3280, 3072), (438, 66)
     rows = (weights_row(*size) for size in sizes)
     print_table("Non-negative weights on 3 bases, beside SciPy's nnls", ["Case", "Speed"], rows)
 

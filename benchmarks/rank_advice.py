@@ -10,7 +10,8 @@ import tnviz
 from tnviz._support.progress import listening
 from tnviz._support.types import Floats
 
-NOISES, SEEDS = (0, 0.1, 0.25, 0.5, 1), (100, 101)
+NOISES = (0, 0.1, 0.25, 0.5, 1)
+SEEDS = (100, 101)
 KINDS = ("smooth", "smooth with holes", "unequal", "positive", "small and positive")
 
 
@@ -18,7 +19,8 @@ def planted(kind: str, rank: int, noise: float, seed: int) -> Floats:
     rng = np.random.default_rng([seed, rank])
     if kind.startswith("smooth"):
         x = tnviz.planted_tensor(rank, noise, seed + 10 * rank)
-        return np.where(rng.random(x.shape) < 0.2 * ("holes" in kind), np.nan, x)
+        missing = 0.2 if "holes" in kind else 0
+        return np.where(rng.random(x.shape) < missing, np.nan, x)
     shape = (20, 15, 12) if "small" in kind else (40, 36, 30)
     draw = rng.random if "positive" in kind else rng.standard_normal
     sizes = np.geomspace(1, 0.2 if kind == "unequal" else 1, rank)
@@ -29,11 +31,10 @@ def planted(kind: str, rank: int, noise: float, seed: int) -> Floats:
 def row(kind: str) -> list[str]:
     outcomes = Counter[tuple[bool, bool]]()
     for rank, noise, seed in product(range(1, 9), NOISES, SEEDS):
-        advice = tnviz.suggest_rank(
-            planted(kind, rank, noise, seed), nonnegative="positive" in kind
-        )
+        x = planted(kind, rank, noise, seed)
+        advice = tnviz.suggest_rank(x, nonnegative="positive" in kind)
         outcomes[advice.is_clear, advice.rank == rank] += 1
-    return [kind, *(str(outcomes[each]) for each in product((True, False), repeat=2))]
+    return [kind, *(str(outcomes[outcome]) for outcome in product((True, False), repeat=2))]
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from tnviz._support.types import Floats
 
 TURNS = 3
 TENSORLY_SWEEPS = 100  # its default
-MOST_SWEEPS = 250
+MAX_SWEEPS = 250
 
 
 def error_of(x: Floats, model: Floats) -> float:
@@ -44,10 +44,10 @@ def sweeps_to(goal: float, x: Floats, rank: int, peer: Peer, start: str) -> int 
             reached.append(cp_error(x, fit.factors) <= goal)
             return reached[-1]
 
-        peer.solve(x, rank, MOST_SWEEPS, start, watch)
+        peer.solve(x, rank, MAX_SWEEPS, start, watch)
         return len(reached) - 1 if reached[-1] else None
     factors: str | Factors = start
-    for sweeps in range(1, MOST_SWEEPS + 1):
+    for sweeps in range(1, MAX_SWEEPS + 1):
         factors = peer.solve(x, rank, 1, factors)
         if cp_error(x, factors) <= goal:
             return sweeps
@@ -55,14 +55,18 @@ def sweeps_to(goal: float, x: Floats, rank: int, peer: Peer, start: str) -> int 
 
 
 def fastest_run(goal: float, x: Floats, rank: int, peer: Peer) -> tuple[Callable, str]:
-    """A peer that misses the goal from both starts is timed as if its last sweep had reached it."""
+    """Give a peer's run to the goal from the faster of its starts, and its sweeps.
+
+    A peer that misses the goal from both is timed as if its last sweep had reached it.
+    """
     needed = {start: sweeps_to(goal, x, rank, peer, start) for start in peer.starts}
     reaching = {start: sweeps for start, sweeps in needed.items() if sweeps}
     runs = {}
-    for start, sweeps in (reaching or {peer.starts[-1]: MOST_SWEEPS}).items():
-        run, began = partial(peer.solve, x, rank, sweeps, start), perf_counter()
+    for start, sweeps in (reaching or {peer.starts[-1]: MAX_SWEEPS}).items():
+        run = partial(peer.solve, x, rank, sweeps, start)
+        began = perf_counter()
         factors = run()
-        runs[perf_counter() - began] = run, f"{'' if reaching else 'over '}{sweeps}"
+        runs[perf_counter() - began] = run, str(sweeps) if reaching else f"over {sweeps}"
         assert not reaching or cp_error(x, factors) < goal + 1e-4, f"{peer.name} fell short."
     return runs[min(runs)]
 
@@ -76,13 +80,14 @@ def cpd_rows(x: Floats, rank: int, peers: list[Peer], nonnegative: bool) -> Iter
         runs = [fastest_run(goal, x, rank, peer) for peer in peers]
     rivals = [partial(solve, max_iter=sweeps), *(run for run, _ in runs)]
     times = [race(*rivals, threads=threads, turns=TURNS) for threads in THREADS.values()]
-    for at, (peer, (_, needed)) in enumerate(zip(peers, runs, strict=True), start=1):
+    for index, (peer, (_, needed)) in enumerate(zip(peers, runs, strict=True), start=1):
         case = [f"{x.shape[-1]} faces, rank {rank}", peer.name, f"{goal:.4f}"]
-        yield [*case, f"{sweeps} / {needed}", *(ratio(each[0], each[at]) for each in times)]
+        ratios = [ratio(seconds[0], seconds[index]) for seconds in times]
+        yield [*case, f"{sweeps} / {needed}", *ratios]
 
 
 def direct_rows(x: Floats) -> Iterator[list[str]]:
-    """Tucker and the tensor train, each with both libraries' defaults."""
+    """Time Tucker and the tensor train, each with both libraries' defaults."""
     cases = {
         "Tucker (20, 20, 20)": (
             partial(tnviz.tucker, x, (20, 20, 20)),
@@ -98,7 +103,7 @@ def direct_rows(x: Floats) -> Iterator[list[str]]:
     for name, (ours, theirs, rebuild) in cases.items():
         errors = f"{ours().error:.4f} / {error_of(x, rebuild(theirs())):.4f}"
         times = (race(ours, theirs, threads=threads, turns=TURNS) for threads in THREADS.values())
-        yield [f"{x.shape[-1]} faces, {name}", errors, *(ratio(*each) for each in times)]
+        yield [f"{x.shape[-1]} faces, {name}", errors, *(ratio(*pair) for pair in times)]
 
 
 def main() -> None:
@@ -107,10 +112,8 @@ def main() -> None:
     if len(OPTIONAL) < 2:
         print("pyttb or pyTensorlab is left out: install tnviz[peers].")
     header = ["Case", "Peer", "Error", "Sweeps, ours / peer's", *THREADS]
-    for title, peers in {
-        "CPD": [PARAFAC, TUNED, *OPTIONAL],
-        "Non-negative weights": [HALS],
-    }.items():
+    peers_by_title = {"CPD": [PARAFAC, TUNED, *OPTIONAL], "Non-negative weights": [HALS]}
+    for title, peers in peers_by_title.items():
         cases = product(tensors, (10, 40))
         rows = (row for case in cases for row in cpd_rows(*case, peers, HALS in peers))
         print_table(title, header, rows)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, figure_text, go_to, markup, prose, shown, upload, visit
-from tests.diagnostics.planting import positive_tensor
-from tests.support import labelled
-from tnviz.app.pages.analyse import save
+from tests.diagnostics.planting import positive_tensor, shared_loadings
+from tests.support import distance, labelled
+from tnviz.app.pages.analyse import save, settings
+from tnviz.app.runtime.url_state import TENSOR_KEYS
 from tnviz.app.saving.download_files import csv_file
 from tnviz.decompositions.solvers.agreement import agreement
 from tnviz.plot.spec.kinds import Chart
@@ -276,4 +278,5 @@ def test_each_model_has_the_controls_and_warnings_that_it_declares():
 
 def test_every_models_settings_are_dropped_with_their_tensor():
     of_models = [*settings.RANKS.values(), *settings.NONNEGATIVE.values(), settings.SHARED]
-    assert {setting.name for setting in of_models} < set(TENSOR_KEYS)
+    for setting in of_models:
+        assert any(fnmatchcase(setting.name, pattern) for pattern in TENSOR_KEYS)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import tnviz
-from tests.support import distance
+from tests.support import distance, labelled
 
 
 def planted(shape, ranks, seed):
@@ -96,13 +96,13 @@ def test_terms_that_diverge_get_a_warning():
         tnviz.ll1(x, 2, 1)
 
 
-@pytest.mark.parametrize("shared", [0, 1])
+@pytest.mark.parametrize("shared", [0, 1, 2])
 def test_any_mode_can_be_the_shared_one(shared):
     whole = labelled(np.moveaxis(planted((9, 8, 7), [2, 1], seed=0), -1, shared))
     fit = tnviz.ll1(whole, 2, [2, 1], shared=whole.dims[shared])
     assert fit.dims == whole.dims
     assert list(fit.loadings(shared)) == ["term 1", "term 2"]
-    assert fit.arrays["ll1_shared_mode"] == shared + 1
+    assert fit.arrays.get("ll1_shared_mode", 3) == shared + 1
     terms = [fit.term(number).to_tensor() for number in range(2)]
     assert_allclose([np.linalg.norm(term) for term in terms], fit.strengths)
     for rebuilt in (sum(terms), fit.to_network().contract(), fit.to_tensorly().to_tensor()):
@@ -113,7 +113,7 @@ def test_any_mode_can_be_the_shared_one(shared):
     holes = np.random.default_rng(0).random(whole.shape) < 0.1
     centred = tnviz.preprocess(whole.where(~holes), centre="excitation")
     seen = []
-    fit = tnviz.ll1(centred, 2, [2, 1], shared=shared, callback=seen.append)
+    fit = tnviz.ll1(centred, 2, [2, 1], shared=shared, starts=3, callback=seen.append)
     assert list(fit.offsets) == [2]
     for last in (fit, seen[-1]):
         assert abs(last.to_xarray() - centred).max() < 1e-5

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import tnviz
+from tests.support import labelled
 from tnviz.decompositions.base.method import Check, Option, TermsMethod
 from tnviz.decompositions.methods import METHODS
 
@@ -22,12 +23,40 @@ def test_the_declared_options_and_ranks_are_the_functions(method):
     assert method.function(X, *method.arguments(ranks).values()).model_ranks == ranks
 
 
-def test_hasattr_never_raises_and_what_does_not_apply_says_why():
-    fits = [each.function(X, **each.arguments(each.smallest(X.shape))) for each in METHODS.values()]
-    drawn = tnviz.fit_einsum(X, "ia,ajk->ijk", {"i": 6, "j": 5, "k": 4, "a": 2})
-    converted = tnviz.from_tensorly(fits[0].to_tensorly())
-    for fit in (*fits, drawn, converted):
-        assert {name for name in dir(fit) if hasattr(fit, name)} > {"error", "factors", "shape"}
-    assert not hasattr(drawn, "strengths")
+def with_holes(x):
+    """Take one entry and one whole sample, and centre the rest, which gives a fit offsets."""
+    x = x.copy()
+    x[0, 0, 0] = np.nan
+    x[2] = np.nan
+    return tnviz.preprocess(x, centre=0)
+
+
+def fit_chain(x):
+    return tnviz.fit_einsum(x, "ia,ajk->ijk", {"i": 6, "j": 5, "k": 4, "a": 2}, max_iter=3)
+
+
+@pytest.mark.filterwarnings("ignore:x is wholly missing", "ignore::tnviz.ConvergenceWarning")
+@pytest.mark.parametrize(
+    "x",
+    [X, labelled(X), with_holes(X), with_holes(labelled(X))],
+    ids=["plain", "labelled", "plain with holes", "labelled with holes"],
+)
+def test_hasattr_never_raises(x):
+    fits = [
+        method.function(x, **method.arguments(method.smallest(X.shape)), max_iter=3)
+        for method in METHODS.values()
+    ]
+    converted = [tnviz.from_tensorly(fit.to_tensorly()) for fit in fits]
+    first_shared = tnviz.ll1(x, 2, [2, 1], shared=0, max_iter=3)
+    chain = fit_chain(x)
+    every_fit = [*fits, *converted, first_shared, chain]
+    names = {name for fit in every_fit for name in dir(fit)}
+    for fit in every_fit:
+        present = {name for name in names if hasattr(fit, name)}
+        assert present > {"error", "factors", "shape", "ranks", "n_parameters"}
+        assert ("strengths" in present) == (fit is not chain)
+
+
+def test_what_does_not_apply_to_a_fit_says_why():
     with pytest.raises(tnviz.InputError, match="no factor for each mode"):
-        drawn.strengths  # noqa: B018
+        fit_chain(X).strengths  # noqa: B018

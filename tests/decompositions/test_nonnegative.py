@@ -8,6 +8,7 @@ from tensorly.decomposition import non_negative_tucker_hals
 
 import tnviz
 from tests.support import distance, labelled
+from tnviz.decompositions.solvers.linalg import unit_columns
 
 SHAPE = (14, 12, 10)
 MODES = [(0, 1, 2), (0,), (1,), (0, 1), (1, 2)]
@@ -49,8 +50,8 @@ def with_holes(x, share):
 
 def worst_cosine(planted, fitted):
     """That of the planted column which is least like any fitted one."""
-    planted, fitted = (each / np.linalg.norm(each, axis=0) for each in (planted, fitted))
-    return np.abs(planted.T @ fitted).max(axis=1).min()
+    cosines = unit_columns(planted).T @ unit_columns(fitted)
+    return np.abs(cosines).max(axis=1).min()
 
 
 @pytest.mark.parametrize("holes", [0, 0.2])
@@ -122,13 +123,19 @@ def test_labels_holes_an_empty_sample_and_centring_go_together(decompose):
         np.ones((4, 4, 4)),
         np.pad([[[1.0]]], (0, 3)),
         1e200 * np.ones((2, 2, 2)),
-        np.eye(4)[..., None].repeat(2, 2),
     ],
 )
 def test_more_columns_than_the_data_can_fill_do_no_harm(decompose, x):
     fit = decompose(x, nonnegative=True)
     assert min(factor.min() for factor in fit.factors) >= 0
-    assert fit.error == pytest.approx(decompose(x).error, abs=1e-3)
+    assert fit.error < 1e-3
+
+
+def test_equal_singular_values_do_no_harm():
+    x = np.eye(4)[..., None].repeat(2, 2)
+    # Two terms of rank 2 hold all four ones of a slice, and a Tucker core of size 2 holds two.
+    assert tnviz.ll1(x, 2, 2, nonnegative=True).error < 1e-3
+    assert tnviz.tucker(x, 2, nonnegative=True).error == pytest.approx(0.5**0.5, abs=1e-3)
 
 
 @pytest.mark.parametrize(

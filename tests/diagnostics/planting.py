@@ -22,7 +22,7 @@ def positive_tensor(*, signed_modes=(), noise=0.0, holes=0.0, shape=(24, 20, 12)
 
 
 def shared_loadings(noise=0.05, shape=(24, 12, 8)):
-    """Give a positive LL1 tensor, with 2 terms of rank 2 that share the last mode, and its factors."""
+    """Give a positive LL1 tensor and its factors: 2 terms of rank 2, shared along the last mode."""
     rng = np.random.default_rng(0)
     a, b, c = (rng.random(size) ** 3 for size in zip(shape, (4, 4, 2), strict=True))
     x = np.einsum("il,jl,kl->ijk", a, b, c.repeat(2, axis=1))

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 import tlviz
 from numpy.testing import assert_allclose
+from scipy.linalg import subspace_angles
 
 import tnviz
+from tests.diagnostics.planting import shared_loadings
 from tests.support import labelled
 from tnviz import InputError, cross_validate, outliers, split_half
 from tnviz.diagnostics.validation import core_consistency, standing_out

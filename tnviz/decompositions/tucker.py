@@ -36,6 +36,9 @@ from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
 
+_MAX_FREE_SWEEPS = 50
+_FREE_TOL = 1e-3
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TuckerFit(Fit):
@@ -115,10 +118,11 @@ def _solve(
     max_iter: int,
 ) -> TuckerFit:
     filling = Filling(target)
-    start = _start(filling.tensor, ranks)
-    sweeps: _OrthogonalSweeps | NonnegativeSweeps = _OrthogonalSweeps(start)
+    sweeps: _OrthogonalSweeps | NonnegativeSweeps
     if nonnegative:
-        sweeps = NonnegativeSweeps(filling.tensor, start, nonnegative)
+        sweeps = _nonnegative_sweeps(filling.copy(), ranks, nonnegative)
+    else:
+        sweeps = _OrthogonalSweeps(_start(filling.tensor, ranks))
 
     def current_fit(error: float) -> TuckerFit:
         core, factors = sweeps.state
@@ -128,7 +132,8 @@ def _solve(
     losses = [math.inf] * sweeps.patience
     for done in range(max_iter + 1):
         report("Fitting")
-        loss = error = math.sqrt(max(sweeps.squared_error, 0))
+        error = math.sqrt(max(sweeps.squared_error, 0))
+        loss = error
         # That error is inaccurate near zero, and cannot leave out missing entries.
         if target.holes or error < 1e-2:
             filling.update(partial(_rebuild, sweeps.state))
@@ -164,6 +169,25 @@ class _OrthogonalSweeps:
             factors[mode] = leading_vectors(unfold(mode_products(tensor, later), mode), rank)
             tensor = mode_product(tensor, factors[mode].T, mode)
         self.state = TuckerState(tensor, factors)
+
+
+def _nonnegative_sweeps(
+    filling: Filling, ranks: Ranks, nonnegative: Collection[int]
+) -> NonnegativeSweeps:
+    """Start the non-negative solver, after free sweeps have filled any holes.
+
+    Many non-negative bases of one span fit equally well, and the start decides which is found. The
+    first guesses for the holes would blur it.
+    """
+    free = _OrthogonalSweeps(_start(filling.tensor, ranks))
+    for _ in range(_MAX_FREE_SWEEPS if filling.holes else 0):
+        report("Fitting")
+        last_loss = filling.loss
+        filling.update(partial(_rebuild, free.state))
+        if last_loss - filling.loss < _FREE_TOL * filling.loss:
+            break
+        free.sweep(filling.tensor, has_changed=True)
+    return NonnegativeSweeps(filling.tensor, free.state, nonnegative)
 
 
 def possible_ranks(ranks: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:

@@ -38,6 +38,8 @@ class FitSpec(NamedTuple):
 
 
 class TimedFit(NamedTuple):
+    """A fit, with what was asked for and the processor time that it took."""
+
     spec: FitSpec
     fit: Fit
     seconds: float
@@ -51,6 +53,7 @@ def fitted(tensor: NamedTensor, spec: FitSpec) -> TimedFit:
 
 
 def rank_table(hosvd: Spectrum, method: str) -> Floats | None:
+    """Give a method's `rank_table`, by arguments that a cache can compare."""
     return METHODS[method].rank_table(hosvd)
 
 
@@ -115,9 +118,3 @@ def rising_specs(spec: FitSpec, shape: Shape) -> list[FitSpec]:
         ranks = METHODS[spec.method].possible(scaled, shape)
         by_highest[max(ranks)] = spec._replace(ranks=ranks)
     return list(by_highest.values())
-
-
-def fits_so_far(*arguments):  # type: ignore[no-untyped-def]
-    return (
-        __import__("importlib").import_module("tnviz.app.widgets.fitting").fits_so_far(*arguments)
-    )

@@ -6,7 +6,6 @@ import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened
-from tnviz.app.runtime import url_state
 from tnviz.app.widgets.settings import Setting
 from tnviz.data.modes import Mode, Modes
 
@@ -20,15 +19,17 @@ WITHOUT = tuple(
     )
     for number in range(1, 7)
 )
+REFITS = Setting(
+    "refits",
+    "Refits",
+    "The samples left out after a check, in order.",
+    values_doc="samples from 1, with commas",
+    resets_zoom=True,
+)
 
 _NUMBER = r"[-−]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ANY_UNIT = r"[^\W\d_]+|%"
 _THROUGH = r"to|[-−–—]|\.\."
-
-
-def key_of(mode: int) -> str:
-    """Give the link parameter of a mode, which counts from 0 here."""
-    return WITHOUT[mode].name
 
 
 def label_at(mode: Mode, position: int) -> object:
@@ -43,9 +44,9 @@ def takes_ranges(modes: Modes, number: int) -> bool:
     return modes[number].is_numeric and number != modes.number(None)
 
 
-def positions(key: str, mode: Mode) -> list[int]:
+def positions(setting: Setting, mode: Mode) -> list[int]:
     """Read positions from the link, where they count from 1."""
-    typed = dict.fromkeys((url_state.read(key) or "").split(","))
+    typed = dict.fromkeys((setting.text() or "").split(","))
     numbers = (int(text) for text in typed if re.fullmatch("[1-9][0-9]{0,8}", text))
     return [number - 1 for number in numbers if number <= mode.size]
 

@@ -78,9 +78,12 @@ def _digest(tensor: NamedTensor) -> str:
 
 def _follow_labels(modes: Modes, earlier: int) -> None:
     """Leave out the same labels as before, after a new name has made another mode the samples'."""
-    key = left_out.key_of(earlier)
+    without = left_out.WITHOUT[earlier]
+    key = without.name
     mode = modes[earlier]
-    omitted = sorted({*left_out.positions(key, mode), *left_out.positions("refits", mode)})
+    omitted = sorted(
+        {*left_out.positions(without, mode), *left_out.positions(left_out.REFITS, mode)}
+    )
     if mode.is_numeric:
         url_state.update({key: ", ".join(mode.texts[index] for index in omitted) or None})
     else:
@@ -89,7 +92,7 @@ def _follow_labels(modes: Modes, earlier: int) -> None:
 
     samples = modes.number(None)
     if modes[samples].is_numeric:
-        key = left_out.key_of(samples)
+        key = left_out.WITHOUT[samples].name
         covered = _within(url_state.read(key) or "", modes[samples])
         url_state.update({key: _link_text(covered)})
 

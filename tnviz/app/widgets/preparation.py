@@ -16,6 +16,7 @@ from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
 from tnviz.app.saving.sources import labelled_loading
 from tnviz.app.widgets import left_out
+from tnviz.app.widgets.left_out import REFITS, WITHOUT
 from tnviz.app.widgets.made_for import tie_settings_to
 from tnviz.app.widgets.settings import NONE, Menu, Setting, Steps, Toggle
 from tnviz.app.widgets.uploads.intake import require_upload
@@ -52,13 +53,6 @@ EMISSION = Setting(
     "The emission's mode, for the scatter mask.",
     values_doc="a mode, from 1",
     default_doc="by the names, or the signal",
-)
-REFITS = Setting(
-    "refits",
-    "Refits",
-    "The samples left out after a check, in order.",
-    values_doc="samples from 1, with commas",
-    resets_zoom=True,
 )
 CENTRE = Menu(
     "centre",
@@ -218,12 +212,13 @@ def band_widths(emission: Mode) -> list[float]:
 
 def _cuts(modes: Modes) -> Iterator[Step]:
     for number, mode in enumerate(modes):
-        key = left_out.key_of(number)
+        setting = WITHOUT[number]
+        undone = {setting.name: None}
         if left_out.takes_ranges(modes, number):
-            if typed := (url_state.read(key) or "").strip():
-                yield _leaving_out_ranges(mode, typed, {key: None})
-        elif positions := left_out.positions(key, mode):
-            yield _leaving_out(mode, positions, {key: None})
+            if typed := (setting.text() or "").strip():
+                yield _leaving_out_ranges(mode, typed, undone)
+        elif positions := left_out.positions(setting, mode):
+            yield _leaving_out(mode, positions, undone)
 
 
 def _leaving_out_ranges(mode: Mode, typed: str, undone: Mapping[str, str | None]) -> Step:
@@ -272,8 +267,8 @@ def _drops(modes: Modes) -> Iterator[Step]:
     """Yield a step for each sample that a check left out."""
     number = modes.number(None)
     samples = modes[number]
-    cut = set(left_out.positions(left_out.key_of(number), samples))
-    listed = left_out.positions(REFITS.name, samples)
+    cut = set(left_out.positions(WITHOUT[number], samples))
+    listed = left_out.positions(REFITS, samples)
     dropped = [position for position in listed if position not in cut]
     for position in dropped:
         others = ",".join(str(other + 1) for other in dropped if other != position)

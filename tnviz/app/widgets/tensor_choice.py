@@ -13,7 +13,3 @@ CHANNELS = Switch(
     default=PIXELS,
     clears=[rank.name for rank in TUCKER_RANKS],
 )
-
-
-def choose_tensor() -> str:
-    return CHANNELS.show()

@@ -18,7 +18,8 @@ from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import real_array
 from tnviz._support.wording import counted, shape_text
-from tnviz.data.modes import Labels, ModeKey, Modes
+from tnviz.data.labels import Labels
+from tnviz.data.modes import ModeKey, Modes
 from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns
 from tnviz.decompositions.solvers.projection import sample_weights
 from tnviz.networks.network import TensorNetwork
@@ -306,10 +307,7 @@ class Fit(ABC, HasSummary):
         along = self.modes.number(mode)
         number = self.factor_number(along)
         finite = self.zero_filled
-        # A plain array's weights carry the scale already.
-        needs_scaling = self.diagonal and (self.labelled_modes or number != self.term_mode)
-        vectors = finite.scaled_vectors(along) if needs_scaling else finite.vectors
-        bases = finite._bases(vectors, number)
+        bases = finite._bases(finite._vectors_scaled_along(along), number)
         samples = self._checked_samples(x, along)
         if along in self.offsets:
             samples = samples - self.offsets[along]
@@ -322,6 +320,18 @@ class Fit(ABC, HasSummary):
             centred,
             nonnegative=nonnegative_weights,
         )
+
+    def _vectors_scaled_along(self, mode: int) -> Sequence[Floats]:
+        """Give `vectors` that rebuild the fit, with this mode's as its scaled `loadings`."""
+        diagonal = self.diagonal
+        if not diagonal:
+            return self.vectors
+        # The weights carry the scale already. Labels only change their signs, but not where terms
+        # have parts, whose sizes would be lost in columns of norm 1.
+        is_weights_mode = self.factor_number(mode) == self.term_mode
+        if is_weights_mode and (diagonal.has_parts or not self.labelled_modes):
+            return self.vectors
+        return self.scaled_vectors(mode)
 
     def _checked_samples(self, x: ArrayLike, along: int) -> Floats:
         """Check that x holds samples like the fit's, and add the mode `along` to a lone one."""

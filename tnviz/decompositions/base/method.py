@@ -150,8 +150,8 @@ class Method(ABC):
         if Option.SHARED in self.options:
             arguments["shared"] = key(constraints.shared)
         if Option.NONNEGATIVE in self.options and constraints.nonnegative:
-            is_every_mode = len(constraints.nonnegative) == len(modes)
-            arguments["nonnegative"] = is_every_mode or list(map(key, constraints.nonnegative))
+            chosen = list(map(key, constraints.nonnegative))
+            arguments["nonnegative"] = True if len(chosen) == len(modes) else chosen
         if Option.RIDGE in self.options and constraints.ridge:
             arguments["ridge"] = constraints.ridge
         if Option.STARTS in self.options:
@@ -169,6 +169,14 @@ class Method(ABC):
     def is_saturated(self, ranks: Ranks, shape: Shape, entries: int) -> bool:
         """Tell whether a fit has so many free numbers that it could fit any `entries` values."""
         return False
+
+    def why_not_unique(self, ranks: Ranks, shape: Shape) -> str:
+        """Warn that these ranks give up the unique terms that the model usually has, or nothing."""
+        return ""
+
+    def starts_agreeing(self, fit: Fit) -> int:
+        """Count the starts that found a fit's terms, its own included."""
+        return 1
 
     def largest(self, shape: Shape) -> Ranks:
         """Give the highest value of each rank that `function` takes, however slow."""
@@ -224,9 +232,9 @@ class TermsMethod(Method):
     ) -> TermsFit:
         """Fit without warnings, since a check is meant to try ranks that do not converge."""
 
-    @abstractmethod
-    def why_not_unique(self, ranks: Ranks, shape: Shape) -> str:
-        """Say why other terms may fit as well whatever the data are, or nothing."""
+    def starts_agreeing(self, fit: Fit) -> int:
+        assert isinstance(fit, TermsFit)
+        return fit.starts_agreeing
 
 
 def max_columns(shape: Shape) -> int:

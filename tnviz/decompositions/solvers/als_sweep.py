@@ -114,9 +114,8 @@ class AlsSweep:
             weight = missing.holes.weight(last_loss)
             fillers = missing.fill(leading, weights, weight)
 
-        mixed = self.slices.weighted_sums(
-            weights
-        )  # one pass over the tensor serves every leading mode
+        # One pass over the tensor serves every leading mode.
+        mixed = self.slices.weighted_sums(weights)
         coupling = (weights.T @ weights * self.penalty).repeat(self.rank, 0).repeat(self.rank, 1)
         grams = [factor.T @ factor for factor in leading]
         for mode in range(len(leading)):

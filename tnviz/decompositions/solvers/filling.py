@@ -32,7 +32,8 @@ class Filling:
         self.target = target
         self.holes = target.holes
         self.tensor = target.values.copy() if self.holes else target.values
-        self.error = self.loss = math.inf
+        self.error = math.inf
+        self.loss = math.inf
         self._weight = self.holes.weight() if self.holes else 0.0
         self._centre()
         if self.holes and self.holes.is_penalised:

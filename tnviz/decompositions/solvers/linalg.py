@@ -18,7 +18,7 @@ _LARGEST_EXACT_GRAM = 800
 _EXTRA_VECTORS = 15
 _POWER_ITERATIONS = 3
 _LARGEST_ANGLE = 1e-6
-_FEW_BASES = 3
+_MAX_BASES_TO_TRY = 3
 
 
 def unfold(tensor: NDArray[Entry], mode: int, order: str = "C") -> NDArray[Entry]:
@@ -170,11 +170,11 @@ def _weights(bases: Floats, samples: Floats, nonnegative: bool) -> Floats:
     targets = samples @ q.astype(samples.dtype)
     if not nonnegative:
         return np.linalg.lstsq(r, targets.T)[0].T
-    if len(bases) > _FEW_BASES:
+    if len(bases) > _MAX_BASES_TO_TRY:
         nnls = late_import("scipy.optimize").nnls
         return np.array([nnls(r, target, maxiter=30 * len(bases))[0] for target in targets])
-    # Trying every set of non-zero weights serves all samples at once, which for hundreds of them is
-    # several times faster than SciPy: see benchmarks/nonnegative.py.
+    # SciPy solves one sample at a time. Trying every set of non-zero weights serves all at once,
+    # which from 400 samples on is 2 to 6 times faster: see benchmarks/nonnegative.py.
     supports = itertools.product((0, 1), repeat=len(bases))
     solutions = [np.linalg.lstsq(r * support, targets.T)[0].T for support in supports]
     tried = np.maximum(solutions, 0)

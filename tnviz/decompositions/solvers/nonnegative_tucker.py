@@ -6,6 +6,7 @@ orthogonal iteration, and does the rest on small Gram matrices.
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from tnviz.decompositions.solvers.linalg import (
     nonnegative_basis,
     unfold,
 )
+from tnviz.decompositions.solvers.sweeping import PATIENCE, extrapolated_sweeps
 
 _HALS_PASSES = 10
 _CORE_STEPS = 30
@@ -31,11 +33,19 @@ class TuckerState(NamedTuple):
     factors: list[Floats]
 
 
+@dataclass
+class _Scored:
+    """A state with its squared error, which changes when the tensor's holes are filled anew."""
+
+    state: TuckerState
+    loss: float
+
+
 class NonnegativeSweeps:
     """Improves a state sweep by sweep, each from a point extrapolated from the last two."""
 
     # How many sweeps to judge convergence by, since one that nearly overshoots gains little.
-    patience = 5
+    patience = PATIENCE
 
     def __init__(self, tensor: Floats, hosvd: TuckerState, nonnegative: Collection[int]) -> None:
         """Start from a truncated HOSVD, in bases that are as nearly non-negative as can be."""
@@ -46,32 +56,36 @@ class NonnegativeSweeps:
             for mode, factor in enumerate(hosvd.factors)
         ]
         core = mode_products(tensor, [np.linalg.pinv(factor) for factor in factors])
-        self.state = self._feasible(TuckerState(core, factors))
-        self.squared_error = _squared_error(tensor, self.state)
-        self._previous = self.state
-        self._step = 0.5
+        start = self._feasible(TuckerState(core, factors))
+        self._tensor = tensor
+        first = _Scored(start, _squared_error(tensor, start))
+        self._sweeps = extrapolated_sweeps(
+            first, lambda last: self._updated(last.state), self._updated_ahead
+        )
+        self._last = next(self._sweeps)
+
+    @property
+    def state(self) -> TuckerState:
+        return self._last.state
+
+    @property
+    def squared_error(self) -> float:
+        return self._last.loss
 
     def sweep(self, tensor: Floats, has_changed: bool) -> None:
         """Lower the error on a tensor, which `has_changed` if its holes were filled anew."""
+        self._tensor = tensor
         if has_changed:
-            self.squared_error = _squared_error(tensor, self.state)
-        state, squared_error = self._updated(tensor, self._extrapolated())
-        if squared_error <= self.squared_error:
-            self._step = min(self._step * 1.1, 1)
-        else:  # overshot: take a plain sweep, and a shorter step next time
-            self._step /= 1.3
-            state, squared_error = self._updated(tensor, self.state)
-        self._previous = self.state
-        self.state = state
-        self.squared_error = squared_error
+            self._last.loss = _squared_error(tensor, self.state)
+        self._last = next(self._sweeps)
 
-    def _extrapolated(self) -> TuckerState:
+    def _updated_ahead(self, last: _Scored, previous: _Scored, step: float) -> _Scored:
         def ahead(now: Floats, before: Floats) -> Floats:
-            return now + self._step * (now - before)
+            return now + step * (now - before)
 
-        core = ahead(self.state.core, self._previous.core)
-        factors = list(map(ahead, self.state.factors, self._previous.factors))
-        return self._feasible(TuckerState(core, factors))
+        core = ahead(last.state.core, previous.state.core)
+        factors = list(map(ahead, last.state.factors, previous.state.factors))
+        return self._updated(self._feasible(TuckerState(core, factors)))
 
     def _feasible(self, state: TuckerState) -> TuckerState:
         factors = [
@@ -81,8 +95,9 @@ class NonnegativeSweeps:
         core = np.maximum(state.core, 0) if self.is_core_nonnegative else state.core
         return TuckerState(core, factors)
 
-    def _updated(self, tensor: Floats, state: TuckerState) -> tuple[TuckerState, float]:
-        """Update each factor and then the core. Give the squared error too."""
+    def _updated(self, state: TuckerState) -> _Scored:
+        """Update each factor and then the core."""
+        tensor = self._tensor
         core = state.core
         factors = list(state.factors)
         grams = [factor.T @ factor for factor in factors]
@@ -107,7 +122,7 @@ class NonnegativeSweeps:
             inverses = [np.linalg.pinv(gram, _DAMPING, hermitian=True) for gram in grams]
             core = _multiplied(projected, inverses)
         squared_error = _squared_error_from(tensor, core, grams, projected)
-        return TuckerState(core, factors), squared_error
+        return _Scored(TuckerState(core, factors), squared_error)
 
 
 def _with_unit_columns(factor: Floats) -> tuple[Floats, Floats]:

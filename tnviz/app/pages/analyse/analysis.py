@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from tnviz._support.wording import and_list, counted, error_text
+from tnviz._support.wording import and_list, error_text
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving import download_menus
@@ -27,9 +27,8 @@ from tnviz.decompositions.base.method import (
     Ranks,
     Reading,
     Shape,
-    TermsMethod,
 )
-from tnviz.decompositions.base.terms import DIVERGING, TermsFit
+from tnviz.decompositions.base.terms import DIVERGING
 from tnviz.decompositions.solvers.constraints import negative_share
 from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics.rank_advice import Advice
@@ -131,9 +130,7 @@ class Analysis:
 
     @property
     def why_not_unique(self) -> str:
-        if isinstance(self.method, TermsMethod):
-            return self.method.why_not_unique(self.ranks, self.shape)
-        return ""
+        return self.method.why_not_unique(self.ranks, self.shape)
 
     @property
     def summary(self) -> str:
@@ -143,9 +140,10 @@ class Analysis:
             f"{self._title} explains {explained:g}% of the squared norm "
             f"(error {error_text(fit.error)})."
         ]
-        if isinstance(fit, TermsFit) and fit.starts > 1:
-            starts = counted(fit.starts, "start")
-            sentences.append(f"{fit.starts_agreeing} of {starts} found these terms.")
+        starts = self.constraints.starts
+        if starts > 1:
+            agreeing = self.method.starts_agreeing(fit)
+            sentences.append(f"{agreeing} of {starts} starts found these terms.")
         if fit.offsets:
             sentences.append(
                 "As entries are missing, the fit also corrects the means that centring took."
@@ -165,7 +163,7 @@ class Analysis:
         return [message for message in messages if message]
 
     def show_summary(self) -> None:
-        summary = self.summary
+        summary = self.summary  # first, so that the fit's progress bar is not in the container
         with st.container(gap="xsmall"):
             st.markdown(escaped(summary))
             for warning in self.warnings:
@@ -222,8 +220,7 @@ class Analysis:
         return ""
 
     def _lone_start_warning(self) -> str:
-        fit = self.fit
-        if isinstance(fit, TermsFit) and fit.starts > 1 and fit.starts_agreeing == 1:
+        if self.constraints.starts > 1 and self.method.starts_agreeing(self.fit) == 1:
             return "No other start found these terms. Try more starts, or a lower rank."
         return ""
 

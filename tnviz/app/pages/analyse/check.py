@@ -20,7 +20,8 @@ from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving.downloads import Rows
 from tnviz.app.widgets import left_out
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.preparation import REFITS, Prepared
+from tnviz.app.widgets.left_out import REFITS
+from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Check
@@ -143,7 +144,7 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
 def _why_no_halves(analysis: Analysis) -> str:
     if Check.SPLIT_HALVES not in analysis.method.checks or analysis.why_not_unique:
         return (
-            "This model's columns can be rotated without changing the fit, so those of two halves "
+            "This model's columns can be mixed without changing the fit, so those of two halves "
             "need not agree."
         )
     count = len(analysis.scored)
@@ -162,7 +163,7 @@ def _show_refit_button(analysis: Analysis, chosen: int) -> None:
         if analysis.has_advice:  # which on the changed tensor must not move the rank
             ADVISED_RANK.write(analysis.ranks[0])
         modes = analysis.prepared.original.modes
-        earlier = left_out.positions(REFITS.name, modes[modes.number(None)])
+        earlier = left_out.positions(REFITS, modes[modes.number(None)])
         numbers = [str(position + 1) for position in earlier]
         REFITS.write(",".join([*numbers, _sample_numbers(analysis)[chosen]]))
         SAMPLE.forget()

@@ -37,11 +37,11 @@ def show(prepared: Prepared, sidebar: Container) -> None:
 
 def _choose_cuts(modes: Modes) -> None:
     for number, mode in enumerate(modes):
-        name = left_out.key_of(number)
+        name = left_out.WITHOUT[number].name
         label = f"Leave out along {escaped(mode.name)}"
         if left_out.takes_ranges(modes, number):
-            a_tenth_in = mode.texts[max(mode.size // 10, 1)]
-            example = f"such as {mode.texts[0]} to {a_tenth_in} {mode.unit}".rstrip()
+            example_end = mode.texts[max(mode.size // 10, 1)]
+            example = f"such as {mode.texts[0]} to {example_end} {mode.unit}".rstrip()
             meaning = "Numbers and ranges, with commas between them. Decimals take a point."
             TextField(name, label, meaning, placeholder=example).show()
         else:

@@ -110,6 +110,6 @@ def _show_advice(analysis: Analysis, rank: int, verdict: Container) -> None:
     st.markdown(f"{advice.details} To take another rank, click its point or move the slider.")
 
     downloads = tensor_downloads(analysis.prepared, [row._asdict() for row in advice.evidence])
-    found = {"suggested_rank": advice.rank, "is_clear": advice.is_clear}
-    settings = {**downloads.settings, **analysis.options, **found}
+    advised = {"suggested_rank": advice.rank, "is_clear": advice.is_clear}
+    settings = {**downloads.settings, **analysis.options, **advised}
     download_menus.show_downloads(replace(downloads, settings=settings))

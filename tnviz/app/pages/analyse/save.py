@@ -11,11 +11,13 @@ from tnviz.app.pages.analyse import check, components, files, look, rank
 from tnviz.app.pages.analyse.analysis import Analysis
 from tnviz.app.pages.analyse.page_figure import PageFigure
 from tnviz.app.pages.analyse.sidebar import choose_analysis
-from tnviz.app.runtime import url_state
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.download_menus import save_button
+from tnviz.app.widgets import left_out, preparation
 from tnviz.app.widgets.components import list_figure
+from tnviz.app.widgets.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.preparation import Prepared
+from tnviz.app.widgets.settings import declared_in
 from tnviz.scripts.script import Script
 
 
@@ -98,7 +100,7 @@ def _every_figure(analysis: Analysis) -> tuple[list[PageFigure], list[str]]:
 
 def _link_to_prepared(prepared: Prepared) -> dict[str, str]:
     link = {"tensor": str(prepared.source["tensor"])}
-    for key in url_state.PREPARATION_KEYS:
-        if value := url_state.read(key):
-            link[key] = value
+    for setting in (*declared_in(left_out, preparation), MADE_FOR_SETTING):
+        if text := setting.text():
+            link[setting.name] = text
     return link

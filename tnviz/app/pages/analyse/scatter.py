@@ -18,6 +18,7 @@ from tnviz.data.fluorescence import Wavelengths, is_named_as_wavelength
 from tnviz.data.preprocessing import mask_band
 from tnviz.data.tensors import NamedTensor
 from tnviz.plot import measurements
+from tnviz.scripts.calls import Call
 
 _GROUNDS = {
     "names": "going by the names",
@@ -66,7 +67,7 @@ def show_masked(prepared: Prepared) -> None:
         "your peaks are there, narrow the band or click **Swap them**.",
     )
     axes = wavelengths.emission, wavelengths.excitation
-    show_figure("masked", "", partial(measurements.masked, before, after, axes))
+    show_figure("masked", "", Call(measurements.masked, before, after, axes))
 
 
 def _explain_absence(tensor: NamedTensor) -> None:
