@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
 from tnviz._support.wording import and_list, counted, some_of
-from tnviz.data.modes import Mode, Modes, label_texts, plain_labels
+from tnviz.data.labels import Labels, label_texts, plain_labels
+from tnviz.data.modes import Mode, Modes
 from tnviz.io.arrays.variables import NUMBERS, TEXT, ArrayFile
 from tnviz.io.labelled import Labelled, numbered
 from tnviz.io.tables.cells import Grid, count_in_rows
@@ -17,7 +18,7 @@ from tnviz.io.tables.descriptors import descriptor_values
 from tnviz.io.tables.labels import name_and_unit, narrowed, ordered_labels
 
 Columns = Mapping[str, Sequence[str]]  # equally many texts under each name
-_MOST_ENTRIES = 1_000_000
+_MAX_ENTRIES = 1_000_000
 
 
 def columns_of_grid(grid: Grid) -> Columns:
@@ -27,11 +28,13 @@ def columns_of_grid(grid: Grid) -> Columns:
     if len(rows) < 2:
         raise InputError(f"{grid.name} needs a heading, and a column of labels beside its others.")
     first = rows[np.argmax(counts[rows] >= np.median(counts[rows]) - 1)]
-    body, columns = first + 1 + np.flatnonzero(counts[first + 1 :]), {}
-    for at in np.flatnonzero(grid.codes[body].any(axis=0)).tolist():
-        name = grid.text(first, at) or grid.column(at)
-        name = f"{name} ({grid.column(at)})" if name in columns else name
-        columns[name] = grid.texts(grid.codes[body, at])
+    body = first + 1 + np.flatnonzero(counts[first + 1 :])
+    columns = {}
+    for column in np.flatnonzero(grid.codes[body].any(axis=0)).tolist():
+        name = grid.text(first, column) or grid.column(column)
+        if name in columns:
+            name += f" ({grid.column(column)})"
+        columns[name] = grid.texts(grid.codes[body, column])
     return columns
 
 
@@ -39,7 +42,7 @@ def columns_of_arrays(file: ArrayFile) -> Columns:
     """Read a file's vectors of the most common length."""
     vectors = {}
     for name, variable in file.variables.items():
-        if variable.kind in (NUMBERS, TEXT) and 1 < np.prod(variable.shape) <= _MOST_ENTRIES:
+        if variable.kind in (NUMBERS, TEXT) and 1 < np.prod(variable.shape) <= _MAX_ENTRIES:
             values = variable.read().squeeze()
             if values.ndim == 1:
                 vectors[name.rpartition(".")[2]] = _texts(values)
@@ -79,59 +82,91 @@ def _texts(values: Any) -> list[str]:
     return [text.strip() for text in label_texts(plain_labels(values))]
 
 
+class _Match(NamedTuple):
+    """A column that holds labels of a mode.
+
+    Attributes:
+        merit: whether it has the mode's name, whether those are words, and the share that it has.
+        keys: its cells, written as the mode writes its labels.
+    """
+
+    merit: tuple[bool, bool, float]
+    column: str
+    axis: int
+    keys: list[str]
+
+
 def described(read: Labelled, columns: Columns, source: str) -> Labelled:
     """Join the columns to the mode whose labels one of them holds."""
     modes = numbered(read.modes)
-    key, at, rows = _match(modes, columns, source)
-    mode, descriptors = modes[at], {}
+    match = _best_match(modes, columns, source)
+    mode = modes[match.axis]
+    rows = _row_of_each_label(mode, match, source)
+    descriptors = {}
     for name, texts in columns.items():
-        distinct = list(dict.fromkeys([*texts, ""]))
-        values, positions = descriptor_values(distinct, ".")
-        position_of = dict(zip(distinct, positions.tolist(), strict=True))
-        own = np.array([position_of["" if row is None else texts[row]] for row in rows])
-        if name != key and (own < len(values) - 1).any():
-            descriptors[name] = narrowed(values[own])
+        values = _descriptor(["" if row is None else texts[row] for row in rows], texts)
+        if name != match.column and values is not None:
+            descriptors[name] = values
+
     names = some_of(list(descriptors) or ["nothing"], 12)
     notes = [f"The descriptors of {mode.name} from {source} are {names}."]
-    if lacking := [text for text, row in zip(mode.texts, rows, strict=True) if row is None]:
+    lacking = [text for text, row in zip(mode.texts, rows, strict=True) if row is None]
+    if lacking:
         notes.append(f"It has no row for {some_of(lacking, 10)}.")
     used = set(rows)
-    if extra := [text for row, text in enumerate(columns[key]) if row not in used]:
+    extra = [text for row, text in enumerate(columns[match.column]) if row not in used]
+    if extra:
         labels = some_of([text or "(no label)" for text in extra], 10)
         notes.append(f"Left out {counted(len(extra), 'row')} of it, for {labels}.")
     joined = replace(mode, descriptors={**mode.descriptors, **descriptors})
-    modes = Modes(joined if each is mode else each for each in modes)
+    modes = Modes(joined if other is mode else other for other in modes)
     return replace(read, modes=modes, notes=[*read.notes, *notes])
 
 
-def _match(modes: Modes, columns: Columns, source: str) -> tuple[str, int, list[int | None]]:
-    """Find the column and the mode that share the most labels. Give each label's row."""
-    found = []
+def _descriptor(cells: Sequence[str], column: Sequence[str]) -> Labels | None:
+    """Read some of a column's cells as values, or give None if all are unknown."""
+    distinct = list(dict.fromkeys([*column, ""]))
+    values, positions = descriptor_values(distinct, ".")
+    position_of = dict(zip(distinct, positions.tolist(), strict=True))
+    chosen = np.array([position_of[cell] for cell in cells])
+    unknown = len(values) - 1
+    return None if (chosen == unknown).all() else narrowed(values[chosen])
+
+
+def _best_match(modes: Modes, columns: Columns, source: str) -> _Match:
+    """Find the column and the mode that share the most labels."""
+    matches = []
     for name, texts in columns.items():
-        for at, mode in enumerate(modes):
+        for axis, mode in enumerate(modes):
             keys = _as_labels(texts, mode)
-            shared = len(set(keys) & set(mode.texts)) / mode.size
+            share = len(set(keys) & set(mode.texts)) / mode.size
             is_named = name_and_unit(name)[0].lower() == mode.name.lower()
-            if shared > 0.5 or (is_named and shared):
-                found.append(((is_named, not mode.is_numeric, shared), name, at, keys))
-    if not found:
+            if share > 0.5 or (is_named and share):
+                matches.append(_Match((is_named, not mode.is_numeric, share), name, axis, keys))
+    if not matches:
         extents = and_list(mode.extent for mode in modes)
         raise InputError(
             f"No column of {source} holds the labels of a mode. The modes are {extents}."
         )
-    found.sort(key=lambda each: each[0], reverse=True)
-    score, name, at, keys = found[0]
-    for other_score, other_name, other, other_keys in found[1:2]:
-        if other_score == score and (other, other_keys) != (at, keys):
+    best, *others = sorted(matches, key=lambda match: match.merit, reverse=True)
+    for other in others:
+        if other.merit == best.merit and (other.axis, other.keys) != (best.axis, best.keys):
             raise InputError(
-                f"In {source}, {name!r} could label {modes[at].name}, and {other_name!r} could "
-                f"label {modes[other].name}. Head the column of labels with its mode's name."
+                f"In {source}, {best.column!r} could label {modes[best.axis].name}, and "
+                f"{other.column!r} could label {modes[other.axis].name}. Head the column of "
+                "labels with its mode's name."
             )
+    return best
+
+
+def _row_of_each_label(mode: Mode, match: _Match, source: str) -> list[int | None]:
     rows: dict[str, int] = {}
-    for row, key in enumerate(keys):
-        if key and rows.setdefault(key, row) != row:
-            raise InputError(f"{source} has two rows for {name} {key}. Remove one.")
-    return name, at, [rows.get(text) for text in modes[at].texts]
+    for row, key in enumerate(match.keys):
+        if key in rows:
+            raise InputError(f"{source} has two rows for {match.column} {key}. Remove one.")
+        if key:
+            rows[key] = row
+    return [rows.get(text) for text in mode.texts]
 
 
 def _as_labels(texts: Sequence[str], mode: Mode) -> list[str]:

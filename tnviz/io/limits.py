@@ -18,7 +18,7 @@ MAX_TABLE_VALUES = 50_000_000
 
 SIZES = (16, 24, 32, 48, 64, 96, 128, 192, 256, 384, MAX_SIZE)
 _USUAL_SIZE = 128
-_MOST_QUICK_VALUES = 50_000_000
+_MAX_QUICK_VALUES = 50_000_000
 
 
 def check_image_count(count: int, name: str) -> None:
@@ -77,4 +77,4 @@ def reduced(shape: Sequence[int], size: int) -> tuple[int, int]:
 def working_size(count: int, shape: Sequence[int], channels: int) -> int:
     """Choose the largest usual size at which the pages stay quick."""
     values = {size: count * math.prod(reduced(shape, size)) * channels for size in SIZES}
-    return max(size for size in SIZES if size <= _USUAL_SIZE and values[size] <= _MOST_QUICK_VALUES)
+    return max(size for size in SIZES if size <= _USUAL_SIZE and values[size] <= _MAX_QUICK_VALUES)

@@ -17,7 +17,8 @@ from tnviz.data.dataset import Dataset
 from tnviz.data.tensors import stacked_images
 from tnviz.io import describing, limits
 from tnviz.io.arrays.array_images import dataset_from
-from tnviz.io.labelled import Labelled, from_arrays, numbered
+from tnviz.io.arrays.array_labels import from_arrays
+from tnviz.io.labelled import Labelled, numbered
 from tnviz.io.pictures.scaling import checked_range
 from tnviz.io.source import Paths, Source
 from tnviz.io.tables.cells import Grid
@@ -61,7 +62,8 @@ def load_dataset(
             white is the highest value of an 8-bit or 16-bit type. Other types stay as they are if
             they lie in [0, 1], and are otherwise stretched to it. `Dataset.scale` records it.
     """
-    source, size = Source.at(path), _checked_size(size)
+    source = Source.at(path)
+    size = _checked_size(size)
     black_and_white = checked_range(value_range)
     layout = {"sample_axis": sample_axis, "image_shape": image_shape, "order": order}
     if arrays := source.arrays():
@@ -158,7 +160,8 @@ class LabelledReader:
     """Reads one source with different choices. It parses the files only once."""
 
     def __init__(self, source: Source) -> None:
-        self.source, self.arrays = source, source.arrays()
+        self.source = source
+        self.arrays = source.arrays()
         has_tables = not self.arrays and source.holds_tables
         self.tables = Tables(source.name, source.table_files) if has_tables else None
 
@@ -285,11 +288,18 @@ def load_tensor(
     if size is not None and (arrays or source.holds_tables):
         held = "arrays" if arrays else "tables"
         raise InputError(f"size is for pictures, but {source.name} holds {held}.")
-    if any(each is not None for each in (modes, value, decimal, layout)) or (
-        not arrays and source.holds_tables
-    ):
-        table = {"modes": modes, "value": value, "decimal": decimal, "duplicates": duplicates}
-        return load_labelled(path, variable=variable, layout=layout, **table).values  # type: ignore[arg-type]
+    has_table_choices = any(choice is not None for choice in (modes, value, decimal, layout))
+    if has_table_choices or (not arrays and source.holds_tables):
+        tensor = load_labelled(
+            path,
+            variable=variable,
+            modes=modes,
+            value=value,
+            decimal=decimal,
+            duplicates=duplicates,
+            layout=layout,
+        )
+        return tensor.values
     if arrays:
         values, notes = arrays.tensor(arrays.chosen(variable))
         if notes:
@@ -307,5 +317,7 @@ def _checked_size(size: int | None) -> int | None:
 
 
 def _refuse(source: Source, formats: str, **arguments: object) -> None:
-    for name in (name for name, value in arguments.items() if value is not None):
-        raise InputError(f"{name} is for {formats}, which {source.name} is not.")
+    """Refuse any of these arguments that is given, since they are for other formats."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise InputError(f"{name} is for {formats}, which {source.name} is not.")

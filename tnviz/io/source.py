@@ -71,17 +71,18 @@ class Source:
     @classmethod
     def at(cls, paths: Paths) -> "Source":
         listed = paths if isinstance(paths, list | tuple) and paths else [paths]
-        found = [(each, existing_path("path", each, "a file or folder")) for each in listed]
+        resolved = [existing_path("path", path, "a file or folder") for path in listed]
         # A link keeps its own name, whose ending says what it holds.
-        named = [(Path(os.path.abspath(each)), path) for each, path in found]  # type: ignore[arg-type]  # noqa: PTH100
-        top = os.path.commonpath([given.parent for given, _ in named])
-        files = tuple(File(given.relative_to(top).as_posix(), path) for given, path in named)
-        return cls(_with_envi_partners(files[0], named[0][0]) if len(files) == 1 else files)
+        given = [Path(os.path.abspath(path)) for path in listed]  # type: ignore[arg-type]  # noqa: PTH100
+        top = os.path.commonpath([path.parent for path in given])
+        names = [path.relative_to(top).as_posix() for path in given]
+        files = tuple(map(File, names, resolved))
+        return cls(_with_envi_partners(files[0], given[0]) if len(files) == 1 else files)
 
     @property
     def folder(self) -> str | None:
         """The one folder that all the files lie in, if their names have one."""
-        tops = {each.name.partition("/")[:2] for each in self.files}
+        tops = {file.name.partition("/")[:2] for file in self.files}
         return tops.pop()[0] if len(tops) == 1 and "/" in self.files[0].name else None
 
     @property
@@ -117,19 +118,20 @@ class Source:
     def _cubes(self) -> tuple[dict[Entry, Header], list[str]]:
         """Its ENVI data files with their headers, and the paths of all its other files."""
         with self._entries() as entries:
-            visible = [each for each in _visible(entries) if not is_system_file(each.path)]
+            visible = [entry for entry in _visible(entries) if not is_system_file(entry.path)]
             headers = envi_files.pairs(visible)
             if len(visible) == 1:
                 envi_files.refuse_lone_header(visible[0])
-        paired = {e.path for e in headers} | {header.name for header in headers.values()}
+        paired = _paired_paths(headers)
         others = [entry.path for entry in visible if entry.path not in paired]
         # A camera leaves a preview or a log beside a cube. More of them are the data themselves.
         rivals = [path for path in others if is_table_file(path) or _PICTURE_ENDING.search(path)]
         return (headers if len(rivals) <= len(paired) else {}), others
 
     def _read(self, path: str) -> bytes:
-        for file in (file for file in self.files if file.name == path):
-            return file.read()
+        for file in self.files:
+            if file.name == path:
+                return file.read()
         with self._entries() as entries:
             return next(entry for entry in entries if entry.path == path).read()
 
@@ -143,7 +145,7 @@ class Source:
     def table_files(self) -> tuple[dict[str, bytes], list[str]]:
         """Read its tables' files by their paths, with notes on the files that are skipped."""
         with self._entries() as entries:
-            tables = [each for each in _visible(entries) if is_table_file(each.path)]
+            tables = [entry for entry in _visible(entries) if is_table_file(entry.path)]
             files = {readable(entry.path): entry.read() for entry in tables}
         return files, list(_notes_on_other_files(entries))
 
@@ -185,7 +187,8 @@ class Source:
                     top = file.name.lstrip(".")
                 else:
                     top = _ARCHIVE_ENDING.sub("", file.name) if len(self.files) > 1 else "."
-                entries += [e._replace(path=f"{top}/{e.path}".removeprefix("./")) for e in listing]
+                for entry in listing:
+                    entries.append(entry._replace(path=f"{top}/{entry.path}".removeprefix("./")))
             yield archives.within_limits(entries, self.name)
 
 
@@ -194,14 +197,20 @@ def _with_envi_partners(file: File, given: Path) -> tuple[File, ...]:
     if file.holds_files or is_array_file(file.name):
         return (file,)
     files = [file, *(File(path.name, path) for path in envi_files.partners(given))]
-    headers = envi_files.pairs([Entry(each.name, each.size, each.read) for each in files])
-    paired = {entry.path for entry in headers} | {header.name for header in headers.values()}
-    return tuple(each for each in files if each is file or each.name in paired)
+    headers = envi_files.pairs([Entry(other.name, other.size, other.read) for other in files])
+    paired = _paired_paths(headers)
+    return tuple(other for other in files if other is file or other.name in paired)
+
+
+def _paired_paths(headers: dict[Entry, Header]) -> set[str]:
+    """List the paths of ENVI data files and of their headers."""
+    return {entry.path for entry in headers} | {header.name for header in headers.values()}
 
 
 def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:
     """Name the files that are left out when the tables are read."""
-    others, hidden = [], []
+    others = []
+    hidden = []
     for entry in entries:
         path = readable(entry.path)
         if _HIDDEN.search(path):
@@ -218,4 +227,4 @@ def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:
 
 
 def _visible(entries: list[Entry]) -> list[Entry]:
-    return [each for each in entries if each.fetch and not _HIDDEN.search(each.path)]
+    return [entry for entry in entries if entry.fetch and not _HIDDEN.search(entry.path)]

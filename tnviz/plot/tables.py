@@ -1,6 +1,6 @@
 """A user's own table, with each cell coloured by what a layout makes of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, GREEN, GREY, ORANGE
+from tnviz._support.types import Indices
 from tnviz._support.wording import counted, shortened
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import Paths, Source
@@ -29,8 +30,12 @@ _LOOKS: dict[Role, tuple[str, str, Lettering]] = {
     Role.DESCRIPTOR: ("Descriptor", GREEN, "italic"),
     Role.LEFT_OUT: ("Left out", GREY, "struck"),
 }
-_LONGEST_TEXT, _LONGEST_HINT, _GAP = 16, 200, -1
-_IN_PRINT, ON_A_PAGE = (30, 11), (80, 30)  # the most rows and columns that are shown
+_LONGEST_TEXT = 16
+_LONGEST_HINT = 200
+_GAP = -1  # stands for rows or columns that are not shown
+# The most rows and columns that are shown.
+_IN_PRINT = 30, 11
+ON_A_PAGE = 80, 30
 
 
 class Pick(NamedTuple):
@@ -58,7 +63,8 @@ def table(path: Paths, layout: object = None) -> Figure:
         layout: as for `load_labelled`. By default it is the likeliest of `table_layouts`.
     """
     source = Source.at(path)
-    if (tables := LabelledReader(source).tables) is None:
+    tables = LabelledReader(source).tables
+    if tables is None:
         raise InputError(f"path must hold tables, which {source.name} does not.")
     chosen = sensible_readings(tables).layouts[0] if layout is None else Layout.of(layout)
     grids = tables.chosen(chosen)
@@ -74,8 +80,9 @@ def roles_of(grid: Grid, layout: Layout) -> Roles:
     except InputError:
         roles = cell_roles(grid, [])
         is_filled = roles != Role.EMPTY
-        for role, wanted in ((Role.LABEL, LABELS), (Role.DESCRIPTOR, DESCRIPTOR)):
-            for line in (each for each in layout.columns if each.role == wanted):
+        for line in layout.columns:
+            if line.role in (LABELS, DESCRIPTOR):
+                role = Role.LABEL if line.role == LABELS else Role.DESCRIPTOR
                 roles[layout.first_row :, line.at : line.at + 1] = role
         return np.where(is_filled, roles, np.int8(Role.EMPTY))
     with suppress(InputError):  # until its question is answered, a faulty line keeps its colours
@@ -93,7 +100,7 @@ def coloured_grid(
     grid: Grid, roles: Roles, *, name: str = "", can_pick: bool = False, picked: Pick | None = None
 ) -> Figure:
     """Draw a grid under its legend. With `can_pick`, a click reports a `Pick`'s number."""
-    rows, columns = _shown(grid, roles, ON_A_PAGE if can_pick else _IN_PRINT, picked)
+    rows, columns = _shown(roles, ON_A_PAGE if can_pick else _IN_PRINT, picked)
 
     def heading(pick: Pick) -> Cell:
         if pick.at == _GAP:
@@ -102,23 +109,23 @@ def coloured_grid(
         hint = f"{pick.kind.capitalize()} {text}"
         return Cell(text, hint=hint, pick=pick.number if can_pick else None)
 
-    def cells(at: int) -> list[Cell]:
-        if at == _GAP:
+    def cells_in(down: int) -> list[Cell]:
+        if down == _GAP:
             return [Cell("") for _ in columns]
-        has_values = (roles[at] == Role.VALUE).any()
-        found = []
-        for across, text in zip(columns, grid.texts(grid.codes[at, columns]), strict=True):
+        has_values = (roles[down] == Role.VALUE).any()
+        cells = []
+        for across, text in zip(columns, grid.texts(grid.codes[down, columns]), strict=True):
             # A click among the values means the column, and one above or below them the row.
-            pick = Pick("column", across) if has_values else Pick("row", at)
-            is_marked = picked in (Pick("column", across), Pick("row", at))
-            cell = _cell(text, Role(roles[at, across]), pick if can_pick else None, is_marked)
-            found.append(Cell("") if across == _GAP else cell)
-        return found
+            pick = Pick("column", across) if has_values else Pick("row", down)
+            is_marked = picked in (Pick("column", across), Pick("row", down))
+            cell = _cell(text, Role(roles[down, across]), pick if can_pick else None, is_marked)
+            cells.append(Cell("") if across == _GAP else cell)
+        return cells
 
     sheet = Sheet(
-        [heading(Pick("column", at)) for at in columns],
-        [heading(Pick("row", at)) for at in rows],
-        [cells(at) for at in rows],
+        [heading(Pick("column", position)) for position in columns],
+        [heading(Pick("row", position)) for position in rows],
+        list(map(cells_in, rows)),
         f"The cells of {grid.name}",
     )
     legend = row("key", *(Cell(*look) for look in _LOOKS.values()))
@@ -139,35 +146,42 @@ def _cell(text: str, role: Role, pick: Pick | None, is_marked: bool) -> Cell:
     return Cell(shortened(text, _LONGEST_TEXT), colour, lettering, hint, number, is_marked)
 
 
-def _shown(
-    grid: Grid, roles: Roles, most: tuple[int, int], picked: Pick | None
-) -> tuple[list[int], list[int]]:
+def _shown(roles: Roles, room: tuple[int, int], picked: Pick | None) -> tuple[list[int], list[int]]:
     """Choose the rows and columns to show: the corners of the grid and those of its values."""
     is_value = roles == Role.VALUE
     rows = np.flatnonzero(count_in_rows(is_value))
     columns = np.flatnonzero(is_value[rows[0]]) if len(rows) else rows
-    chosen = []
-    for kind, used, size, room in zip(
-        ("row", "column"), (rows, columns), grid.shape, most, strict=True
-    ):
-        if size <= room:
-            chosen.append(list(range(size)))
-            continue
-        first, last = (int(used[0]), int(used[-1])) if len(used) else (0, size - 1)
-        reach = room // 5
-        spans = [range(reach), range(first - reach // 2, first + 2 * reach)]
-        spans += [range(last - 1, last + 3), range(size - 2, size)]
-        if picked and picked.kind == kind:
-            spans.append(range(picked.at - 2, picked.at + 3))
-        chosen.append(_with_gaps(spans, size))
-    return chosen[0], chosen[1]
+    picks = {picked.kind: picked.at} if picked else {}
+    return (
+        _positions(roles.shape[0], room[0], rows, picks.get("row")),
+        _positions(roles.shape[1], room[1], columns, picks.get("column")),
+    )
 
 
-def _with_gaps(spans: Iterable[Sequence[int]], size: int) -> list[int]:
-    """Join ranges of positions, with a mark wherever some are skipped."""
-    positions = list[int]()
-    for at in sorted({at for span in spans for at in span if 0 <= at < size}):
-        if positions and at > positions[-1] + 1:
-            positions.append(at - 1 if at == positions[-1] + 2 else _GAP)
-        positions.append(at)
-    return positions
+def _positions(size: int, room: int, with_values: Indices, picked: int | None) -> list[int]:
+    """Choose among `size` rows or columns: those at the ends, and round the picked one."""
+    if size <= room:
+        return list(range(size))
+    first = int(with_values[0]) if len(with_values) else 0
+    last = int(with_values[-1]) if len(with_values) else size - 1
+    reach = room // 5
+    wanted = {
+        *range(reach),
+        *range(first - reach // 2, first + 2 * reach),
+        *range(last - 1, last + 3),
+        *range(size - 2, size),
+    }
+    if picked is not None:
+        wanted.update(range(picked - 2, picked + 3))
+    return _with_gaps(sorted(position for position in wanted if 0 <= position < size))
+
+
+def _with_gaps(positions: Sequence[int]) -> list[int]:
+    """Put a mark wherever rising positions skip some. A single one is filled in instead."""
+    marked: list[int] = []
+    for position in positions:
+        n_skipped = position - marked[-1] - 1 if marked else 0
+        if n_skipped:
+            marked.append(position - 1 if n_skipped == 1 else _GAP)
+        marked.append(position)
+    return marked

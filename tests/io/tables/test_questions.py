@@ -279,8 +279,9 @@ def test_nearly_equal_labels_can_be_merged(tmp_path):
         wavelengths = np.arange(300, 308) + rng.normal(0, 0.01, 8).round(4)
         scans[f"{name}.csv"] = pd.DataFrame({"nm": wavelengths, "Abs": scan}).to_csv(index=False)
     path = as_folder({name: text.encode() for name, text in scans.items()}, tmp_path / "scans")
-    merged, kept = offered(path, "labels of nm are nearly equal")
+    merged, kept, by_position = offered(path, "labels of nm are nearly equal")
     np.testing.assert_array_equal(merged, values)
+    np.testing.assert_array_equal(by_position, values)
     assert merged.nm.values.tolist() == list(range(300, 308))
     assert kept.shape == (3, 24)
 

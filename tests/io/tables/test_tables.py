@@ -306,7 +306,7 @@ def test_typography_changes_nothing(read, text):
     ("text", "note"),
     [
         (RISING + "Total,,9,9,9", "Left out 1 line below"),
-        (RISING.replace("mon", "Mon", 1), "not used: day"),
+        (RISING.replace("mon", "Mon", 1), "took 'Mon' as 'mon'"),
     ],
 )
 def test_a_total_is_no_sample_and_a_slip_in_a_descriptor_makes_no_mode(read, text, note):

@@ -13,9 +13,9 @@ from tnviz._support.wording import counted, some_of
 from tnviz.data.modes import Mode, Modes
 from tnviz.io import limits
 from tnviz.io.labelled import Labelled
-from tnviz.io.tables import matching
+from tnviz.io.tables import matching, table_axes
 from tnviz.io.tables.cells import Grid
-from tnviz.io.tables.descriptors import described
+from tnviz.io.tables.descriptors import described, sorting_keys
 from tnviz.io.tables.labels import name_and_unit, ordered_labels
 from tnviz.io.tables.layout import DESCRIPTOR, LABELS, REPEAT, Layout
 from tnviz.io.tables.matching import Axis
@@ -34,9 +34,10 @@ def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled
     decimal = "." if parts[0].grid.lengths is None else values.decimal
     all_series = gathered(parts, names)
     axes = [_axis(series, parts[0], decimal) for series in all_series if series.line.role == LABELS]
-    axes, on_labels = matching.with_settled_near_labels(axes, parts)
-    if layout.unequal_axes == "refuse" and layout.tables.role == LABELS and len(names) > 1:
-        matching.check_equal_axes(axes[1:], parts)
+    axes, notes = matching.with_settled_near_labels(axes, parts)
+    if layout.tables.role == LABELS and len(names) > 1:
+        axes[1:], on_axes = table_axes.with_equal_axes(axes[1:], parts)
+        notes += on_axes
 
     mode_names = [axis.mode.name for axis in axes]
     for series in all_series:
@@ -46,14 +47,17 @@ def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled
         if line.of not in mode_names:
             raise InputError(f"{line.name!r} describes {line.of!r}, but there is no such mode.")
         number = mode_names.index(line.of)
-        axes[number] = axes[number]._replace(mode=described(axes[number], series, parts, decimal))
+        mode, on_spellings = described(axes[number], series, parts, decimal)
+        axes[number] = axes[number]._replace(mode=mode)
+        notes += on_spellings
+    axes = [_sorted_by_descriptors(axis, layout) for axis in axes]
 
     name = parts[0].grid.name
     if len(names) > 1:
         name += " with the other tables"
     limits.check_table(mode_names, [axis.mode.size for axis in axes], name)
     read = _filled(axes, values, name)
-    read = replace(read, notes=[*values.notes, *on_labels, *read.notes])
+    read = replace(read, notes=[*values.notes, *notes, *read.notes])
     return _arranged(read, layout)
 
 
@@ -63,6 +67,19 @@ def _axis(series: Series, part: Part, decimal: str) -> Axis:
     name, unit = name_and_unit(series.line.name)
     mode = Mode(name, len(ordered.labels), ordered.labels, ordered.unit or unit)
     return Axis(mode, [ordered.positions[numbers] for numbers in series.numbers])
+
+
+def _sorted_by_descriptors(axis: Axis, layout: Layout) -> Axis:
+    """Order a mode's labels by the descriptors that sort them, the one furthest left first."""
+    lines = [line for line in layout.columns if line.sorts and line.role == DESCRIPTOR]
+    names = [line.name for line in lines if line.of == axis.mode.name]
+    keys = [sorting_keys(axis.mode.descriptors[name]) for name in names]
+    if not keys:
+        return axis
+    order = np.lexsort(keys[::-1])
+    new_positions = np.argsort(order)
+    mode = Modes([axis.mode]).take(0, order)[0]
+    return Axis(mode, [new_positions[positions] for positions in axis.positions])
 
 
 def _filled(axes: Sequence[Axis], values: Values, name: str) -> Labelled:

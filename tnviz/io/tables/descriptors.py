@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from tnviz._support.types import Indices
-from tnviz._support.wording import capitalised
+from tnviz._support.wording import capitalised, shortened, some_of
 from tnviz.data.labels import Labels
 from tnviz.data.modes import Mode
+from tnviz.io.tables.cells import factorised
 from tnviz.io.tables.labels import narrowed, ordered_labels
 from tnviz.io.tables.matching import Axis
 from tnviz.io.tables.numbers import Kind, Vocabulary
@@ -17,8 +18,26 @@ from tnviz.io.tables.questions import VaryingDescriptor
 from tnviz.io.tables.series import Series
 
 
-def described(axis: Axis, series: Series, parts: Sequence[Part], decimal: str) -> Mode:
-    """Give a mode a descriptor. An empty cell says nothing, and two that differ are refused."""
+def described(
+    axis: Axis, series: Series, parts: Sequence[Part], decimal: str
+) -> tuple[Mode, list[str]]:
+    """Give a mode a descriptor, and notes on it.
+
+    An empty cell says nothing. Two that differ for one label are refused, unless only in spelling.
+    """
+    try:
+        return _described(axis, series, parts, decimal), []
+    except VaryingDescriptor:
+        usual = series.usual_spellings()
+        changed = [text for text in usual if usual[text] != text]
+        if not changed:
+            raise
+    mode = _described(axis, series.renamed(usual), parts, decimal)
+    readings = [f"{shortened(text, 40)!r} as {shortened(usual[text], 40)!r}" for text in changed]
+    return mode, [f"In {series.line.name}, tnviz took {some_of(readings)}."]
+
+
+def _described(axis: Axis, series: Series, parts: Sequence[Part], decimal: str) -> Mode:
     mode = axis.mode
     name = series.line.name
     values, value_of_text = descriptor_values(list(series.texts), decimal)
@@ -44,6 +63,14 @@ def described(axis: Axis, series: Series, parts: Sequence[Part], decimal: str) -
     if (chosen != unknown).all():
         values = narrowed(values[:-1])
     return replace(mode, descriptors={**mode.descriptors, name: values[chosen]})
+
+
+def sorting_keys(values: Labels) -> Labels | Indices:
+    """Give numbers that sort as a descriptor's values do in their natural order."""
+    if values.dtype.kind != "U":
+        return values
+    codes, distinct = factorised(values)
+    return ordered_labels(distinct.tolist()).positions[codes]
 
 
 def descriptor_values(texts: Sequence[str], decimal: str) -> tuple[Labels, Indices]:

@@ -28,6 +28,7 @@ from tnviz.io.tables.placement import (
     Part,
     end_of,
     first_word,
+    matches,
     place,
     repeats_of,
     row_beginning_with,
@@ -55,8 +56,8 @@ class Editor:
     @classmethod
     def of(cls, layout: Layout, grid: Grid, is_one_of_several: bool = False) -> "Editor":
         """Move the layout's rows and columns to where this grid has them."""
-        found = cls(replace(layout, group_width=0), grid)._parts
-        return cls(_moved_to(layout, found[0]) if found else layout, grid, is_one_of_several)
+        parts = cls(replace(layout, group_width=0), grid)._parts
+        return cls(_moved_to(layout, parts[0]) if parts else layout, grid, is_one_of_several)
 
     @cached_property
     def _parts(self) -> list[Part]:
@@ -135,8 +136,7 @@ class Editor:
             return self._mended(replace(layout, rows=kept))
         if role == IGNORED:
             return replace(layout, skipped_rows=(*layout.skipped_rows, self._pattern(row)))
-        patterns = tuple(each for each in layout.skipped_rows if not self._matches(row, each))
-        layout = replace(layout, skipped_rows=patterns)
+        layout = replace(layout, skipped_rows=self._patterns_that_spare(row))
         if row >= end_of(self.grid, layout, self._last_start):
             below = row + 1 + np.flatnonzero(~self.grid.is_blank[row + 1 :])
             end = self.ending_word(int(below[0])) if len(below) else ""
@@ -157,7 +157,7 @@ class Editor:
         heading_row = layout.heading_row
         if heading_row is not None and heading_row >= first:
             heading_row = max((line.at for line in rows if line.role == LABELS), default=None)
-        patterns = tuple(each for each in layout.skipped_rows if not self._matches(row, each))
+        patterns = self._patterns_that_spare(row)
         is_past_end = layout.end and row >= row_beginning_with(self.grid, layout.end, first)
         layout = replace(layout, skipped_rows=patterns, end="" if is_past_end else layout.end)
         return self._mended(self._framed(layout, first, heading_row, rows))
@@ -171,7 +171,8 @@ class Editor:
 
     def with_end(self, row: int) -> Layout:
         """Let the table end above this row."""
-        if not (word := self.ending_word(row)):
+        word = self.ending_word(row)
+        if not word:
             raise InputError(
                 f"The table cannot end at {self.grid.line(row)}. It ends at the first row below "
                 "its start that begins with a certain word. Leave the rows out one by one."
@@ -184,7 +185,8 @@ class Editor:
         others = tuple(line for line in layout.rows if line.at != row)
         heading_row = layout.heading_row
         if not self.grid.is_blank[layout.first_row : row].all():  # so another table begins here
-            others, heading_row = (), None
+            others = ()
+            heading_row = None
             layout = replace(layout, end="")
         is_only_label = role == LABELS and not any(line.role == LABELS for line in others)
         if is_only_label and (heading_row is None or not layout.blocks):
@@ -231,15 +233,19 @@ class Editor:
         """Name a row by its labels, or by its cells where those do not single it out."""
         texts = self.grid.texts(self.grid.codes[row, :_LONGEST_PATTERN])
         labels = [line.at for line in self.layout.columns if line.role == LABELS]
-        if not labels or max(labels) >= len(texts) or not all(texts[at] for at in labels):
+        if not labels or max(labels) >= len(texts) or not all(texts[label] for label in labels):
             return tuple(texts)
         is_alike = (self.grid.codes[:, labels] == self.grid.codes[row, labels]).all(axis=1)
         if any(np.count_nonzero(is_alike[part.rows]) > 1 for part in self._parts):
             return tuple(texts)
-        return tuple(texts[at] if at in labels else None for at in range(max(labels) + 1))
+        columns = range(max(labels) + 1)
+        return tuple(texts[column] if column in labels else None for column in columns)
 
-    def _matches(self, row: int, pattern: Pattern) -> bool:
-        return all(text in (None, self.grid.text(row, at)) for at, text in enumerate(pattern))
+    def _patterns_that_spare(self, row: int) -> tuple[Pattern, ...]:
+        """Give the layout's patterns of skipped rows, without those that this row matches."""
+        rows = np.array([row])
+        patterns = self.layout.skipped_rows
+        return tuple(pattern for pattern in patterns if not matches(self.grid, rows, pattern)[0])
 
     # Blocks
 
@@ -295,8 +301,8 @@ class Editor:
 
     def splitting_signs(self, line: Line) -> list[str]:
         """List the signs that cut all of a line's labels into equally many parts."""
-        found = self._codes(line, line in self.layout.rows)
-        codes = np.unique(found[0][:_LABELS_TRIED]) if found else np.zeros(0, np.int32)
+        by_part = self._codes(line, line in self.layout.rows)
+        codes = np.unique(by_part[0][:_LABELS_TRIED]) if by_part else np.zeros(0, np.int32)
         if (self.grid.words.kinds[codes] == Kind.NUMBER).all():
             return []
         texts = self.grid.texts(codes[codes != 0])
@@ -311,10 +317,8 @@ class Editor:
         """List the modes that a column or a heading row of the layout could describe."""
         layout = self.layout
         is_row = line in layout.rows
-        labels = [
-            each for each in (layout.rows if is_row else layout.columns) if each.role == LABELS
-        ]
-        modes = [each.mode for each in labels if not each.split]
+        labels = list(self._labels(is_row))
+        modes = [label.mode for label in labels if not label.split]
         if not labels and not is_row:
             modes.append(ROW)
         if not labels and is_row and any(len(part.values) > 1 for part in self._parts):
@@ -331,20 +335,22 @@ class Editor:
         is_row = line in self.layout.rows
         judge = self
         if not self._parts and not is_row:  # no column holds values yet, so this one stands in
-            others = (each for each in layout.columns if each != line)
+            others = (other for other in layout.columns if other != line)
             columns = _in_order(*others, replace(line, role=VALUES))
             judge = replace(self, layout=replace(layout, columns=columns))
-        if not (own := judge._codes(line, is_row)):
+        own = judge._codes(line, is_row)
+        if not own:
             return ""
         lengths = list(map(len, own))
         labels: dict[str, Indices] = {layout.tables.mode: np.zeros(sum(lengths), int)}
-        labels[ROW] = labels[COLUMN] = np.concatenate([np.arange(each) for each in lengths])
+        labels[ROW] = labels[COLUMN] = np.concatenate([np.arange(length) for length in lengths])
         if layout.blocks:
             labels[layout.blocks.mode] = np.repeat(np.arange(len(own)), lengths)
-        for each in self._labels(is_row):
-            labels[each.mode] = np.concatenate(judge._codes(each, is_row))
+        for label in self._labels(is_row):
+            labels[label.mode] = np.concatenate(judge._codes(label, is_row))
         codes = np.concatenate(own)
-        followed = (m for m in self.describable_modes(line) if _determines(labels[m], codes))
+        modes = self.describable_modes(line)
+        followed = [mode for mode in modes if _determines(labels[mode], codes)]
         return min(followed, key=lambda mode: len(np.unique(labels[mode])), default="")
 
     def _labels(self, is_row: bool) -> Iterator[Line]:
@@ -354,8 +360,8 @@ class Editor:
     def _codes(self, line: Line, is_row: bool) -> list[Codes]:
         """Give a line's cells in each part."""
         if is_row:
-            at = self.layout.rows.index(line)
-            return [part.across(part.headings[at]) for part in self._parts]
+            number = self.layout.rows.index(line)
+            return [part.across(part.headings[number]) for part in self._parts]
         return [part.down(line) for part in self._parts]
 
     def _mended(self, layout: Layout, new: Line | None = None) -> Layout:
@@ -367,7 +373,10 @@ class Editor:
         editor = replace(self, layout=layout)
 
         def mended(line: Line) -> Line:
-            if line.role != DESCRIPTOR or line.of in (modes := editor.describable_modes(line)):
+            if line.role != DESCRIPTOR:
+                return line
+            modes = editor.describable_modes(line)
+            if line.of in modes:
                 return line
             mode = editor._followed_mode(line) or (modes[0] if line == new and modes else "")
             return replace(line, of=mode) if mode else Line(line.at, IGNORED, heading=line.heading)
@@ -389,21 +398,24 @@ class Editor:
 
 def _moved_to(layout: Layout, part: Part) -> Layout:
     """Give the layout with the positions that it has in a grid's first part."""
-    by = (part.heading_row or 0) - (layout.heading_row or 0)
+    offset = (part.heading_row or 0) - (layout.heading_row or 0)
     columns = {line.at: line for line in part.columns}
-    for line in (each for each in layout.columns if each.role == VALUES):
-        places = [at for at in part.values.tolist() if line.heading == part.heading(at)]
-        at = places[0] if line.heading and places and line.at not in places else line.at
-        columns.setdefault(at, replace(line, at=at))
-    if layout.blocks and layout.blocks.at + by < 0:
+    for line in layout.columns:
+        if line.role != VALUES:
+            continue
+        headed = [column for column in part.values.tolist() if part.heading(column) == line.heading]
+        has_moved = line.heading and headed and line.at not in headed
+        position = headed[0] if has_moved else line.at
+        columns.setdefault(position, replace(line, at=position))
+    if layout.blocks and layout.blocks.at + offset < 0:
         return layout
     return replace(
         layout,
-        first_row=layout.first_row + by,
+        first_row=layout.first_row + offset,
         heading_row=part.heading_row,
         rows=tuple(part.headings),
         columns=_in_order(*columns.values()),
-        blocks=layout.blocks and replace(layout.blocks, at=layout.blocks.at + by),
+        blocks=layout.blocks and replace(layout.blocks, at=layout.blocks.at + offset),
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tnviz._support.errors import InputError
-from tnviz._support.types import Indices
+from tnviz._support.types import Floats, Indices
 from tnviz.data.labels import Labels
 from tnviz.io.names import readable
 from tnviz.io.tables.numbers import Kind, Vocabulary
@@ -46,6 +46,7 @@ _SECONDS |= {"mo month months": 2629800, "y yr yrs year years": 31557600}
 _TIME_UNITS = {name: seconds for names, seconds in _SECONDS.items() for name in names.split()}
 _PREFIXES = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "c": 1e-2, "": 1}
 _PREFIXES |= {"k": 1e3, "M": 1e6, "G": 1e9}
+_FUNCTIONS = ("log", "log2", "log10", "ln", "sqrt")  # their brackets hold no unit
 _BASE_UNITS = ("Hz", "M", "mol", "m", "g", "l", "L", "V", "W", "Pa", "eV", "s", "Gy", "Da")
 
 
@@ -63,7 +64,8 @@ def ordered_labels(typed: Sequence[str], decimal: str = ".") -> Ordered:
     If all are numbers, with one unit or none, they become numbers.
     """
     words = Vocabulary.of_list(typed)
-    if as_numbers := _as_numbers(typed, words, decimal):
+    as_numbers = _as_numbers(typed, words, decimal)
+    if as_numbers:
         return as_numbers
     longest = max(map(len, typed))
     if longest * len(typed) > _MAX_CHARACTERS:
@@ -116,7 +118,7 @@ def name_and_unit(heading: str) -> tuple[str, str]:
     for opening, closing in ("()", "[]"):
         name, _, unit = heading.removesuffix(closing).rpartition(opening)
         is_one_pair = heading.endswith(closing) and not set(unit) & set("()[]")
-        if is_one_pair and name.strip() and unit:
+        if is_one_pair and name.strip() and unit and name.lower() not in _FUNCTIONS:
             return name.strip(), unit
     return heading, ""
 
@@ -139,7 +141,7 @@ def _as_numbers(typed: Sequence[str], words: Vocabulary, decimal: str) -> Ordere
             return None
     elif not (words.kinds == Kind.NUMBER).all():
         return None
-    numbers = words.numbers(decimal)
+    numbers = _with_thousands(words, words.numbers(decimal))
     if not np.isfinite(numbers).all() or any(map(_CODE.match, typed)):
         return None
     labels, positions = np.unique(numbers, return_inverse=True)
@@ -147,6 +149,26 @@ def _as_numbers(typed: Sequence[str], words: Vocabulary, decimal: str) -> Ordere
     if len(labels) < len(typed) and len(set(map(_without_zero_decimals, typed))) > len(labels):
         return None
     return Ordered(narrowed(labels), positions, unit)
+
+
+def _with_thousands(words: Vocabulary, numbers: Floats) -> Floats:
+    """Read labels such as 500, 1.000 and 2.000 as thousands, if only then they are in order.
+
+    Headings are often typed with another mark than the values, which a program writes.
+    """
+    grouped = np.maximum(words.with_point, words.with_comma)
+    is_grouped = words.with_point != words.with_comma
+    if np.isnan(grouped).any() or not is_grouped.any() or is_grouped.all():
+        return numbers
+    # A number with the fewest digits never ends in a zero after its mark.
+    is_padded = (grouped[is_grouped] % 10 == 0).any()
+    return grouped if is_padded and is_monotone(grouped) and not is_monotone(numbers) else numbers
+
+
+def is_monotone(numbers: Floats) -> bool:
+    """Tell whether two or more numbers only rise, or only fall."""
+    steps = np.diff(numbers)
+    return bool(len(steps) and ((steps > 0).all() or (steps < 0).all()))
 
 
 def narrowed(values: Labels) -> Labels:
@@ -161,32 +183,40 @@ def _without_zero_decimals(text: str) -> str:
 
 
 def _sorting_keys(typed: Sequence[str], words: Vocabulary, decimal: str) -> Sequence[Any] | None:
+    """Give a key for each label that sorts it in its natural order, or None without one."""
     are_numbers = np.isin(words.kinds, (Kind.NUMBER, Kind.QUANTITY)).all()
-    are_amounts = are_numbers and not any(map(_CODE.match, typed))
-    if are_amounts and (sizes := _sizes(words, decimal)) is not None:
-        return sizes
+    if are_numbers and not any(map(_CODE.match, typed)):
+        sizes = _sizes(words, decimal)
+        if sizes is not None:
+            return sizes
     if all(map(_CLOCK.fullmatch, typed)):
         times = [[float(part or 0) for part in _CLOCK.findall(text)[0]] for text in typed]
         return range(len(typed)) if _passes_midnight(times) else times
-    durations = list(map(_seconds, typed))
-    if None not in durations:
-        return durations
-    if dates := _dates(typed):
+    if all(_seconds(text) is not None for text in typed):
+        return list(map(_seconds, typed))
+    readings = _dates(typed)
+    if readings:
         # Days and months that could be swapped have an order only if both ways agree.
-        orders = {tuple(np.argsort(np.array(each), kind="stable")) for each in dates}
-        return dates[0] if len(orders) == 1 else None
+        orders = {tuple(np.argsort(np.array(dates), kind="stable")) for dates in readings}
+        return readings[0] if len(orders) == 1 else None
     if _DATE.match(typed[0]):
         return None
     if all(map(WELL.fullmatch, typed)):
         return [(text[0], int(text[1:])) for text in typed]
+    return _keys_of_series(typed, decimal)
+
+
+def _keys_of_series(typed: Sequence[str], decimal: str) -> Sequence[Any] | None:
+    """Give the numbers in labels that differ only in those, and perhaps in their unit."""
     if len(set(map(without_numbers, typed))) == 1:
         return [[_float(part) for part in _NUMBER_WITHIN.findall(text)] for text in typed]
-    # A series may change its unit, as in "after 30 min" and "after 2 h".
-    pieces = [_NUMBER_WITHIN.split(text) for text in typed]
-    if all(len(each) == 3 and each[0] == pieces[0][0] for each in pieces):
-        ends = Vocabulary.of_list(list(map(last_number, typed)))
-        return _sizes(ends, decimal) if (ends.kinds == Kind.QUANTITY).all() else None
-    return None
+    cut = [_NUMBER_WITHIN.split(text) for text in typed]
+    beginning = cut[0][0]
+    if not all(len(pieces) == 3 and pieces[0] == beginning for pieces in cut):
+        return None
+    # As in "after 30 min" and "after 2 h".
+    ends = Vocabulary.of_list(list(map(last_number, typed)))
+    return _sizes(ends, decimal) if (ends.kinds == Kind.QUANTITY).all() else None
 
 
 def _seconds(text: str) -> float | None:
@@ -216,9 +246,10 @@ def _sizes(words: Vocabulary, decimal: str) -> list[float] | None:
     numbers = words.numbers(decimal).tolist()
     if not words.units:
         return numbers
-    sizes, bases = [], set()
-    for at, number in enumerate(numbers):
-        converted = in_base_unit(words.units.get(at, ""))
+    sizes = []
+    bases = set()
+    for position, number in enumerate(numbers):
+        converted = in_base_unit(words.units.get(position, ""))
         if converted is None and number != 0:
             return None
         if converted is not None:

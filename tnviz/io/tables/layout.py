@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ CHOICES = {
     "marked_numbers": ("refuse", "keep", "missing"),
     "uneven_lines": ("refuse", "skip", "pad"),
     "unlabelled": ("refuse", "skip"),
-    "unequal_axes": ("refuse", "join"),
+    "unequal_axes": ("refuse", "join", "position"),
     "spellings": ("refuse", "merge", "keep"),
     "near_labels": ("refuse", "merge", "keep"),
     "mixed_units": ("refuse", "convert", "keep"),
@@ -38,9 +38,10 @@ _LAST_POSITION = 100_000_000
 
 
 def _check_types(value: Any) -> None:
-    for each in fields(value):
-        if not _is_of_type(getattr(value, each.name), each.type):
-            raise InputError(f"The layout's {each.name} cannot be {getattr(value, each.name)!r}.")
+    for declared in fields(value):
+        given = getattr(value, declared.name)
+        if not _is_of_type(given, declared.type):
+            raise InputError(f"The layout's {declared.name} cannot be {given!r}.")
 
 
 def _is_of_type(value: object, wanted: Any) -> bool:
@@ -67,6 +68,7 @@ class Line:
         fill: an empty cell takes the text before it, as under a merged cell.
         split: a label is cut at this text, and each part labels a mode of its own.
         number: only the last number in a label counts, with its unit.
+        sorts: a descriptor orders its mode's labels before they do, as a month orders its days.
     """
 
     at: int
@@ -77,6 +79,7 @@ class Line:
     fill: bool = False
     split: str = ""
     number: bool = False
+    sorts: bool = False
 
     def __post_init__(self) -> None:
         whole_number("A position in the layout", self.at, minimum=0, maximum=_LAST_POSITION)
@@ -122,7 +125,8 @@ class Layout:
         marked_numbers: "keep" the number of a cell such as "6.8 p" or "12*", or make it "missing".
         uneven_lines: "skip" a line with too few or too many cells, or "pad" a short one at its end.
         unlabelled: "skip" a row or a column that lacks a label.
-        unequal_axes: "join" tables whose labels differ, with missing entries where one has none.
+        unequal_axes: "join" tables whose labels differ, with missing entries where one has none,
+            or match their labels by "position".
         spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
         near_labels: "merge" labels such as 299.99 and 300.02, or "keep" them.
         mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
@@ -186,7 +190,7 @@ class Layout:
         if self.separator is not None:
             one_of("separator", self.separator, SEPARATORS)
         above = [line.at for line in (*self.rows, *filter(None, [self.blocks]))]
-        if any(at is not None and at >= self.first_row for at in (*above, self.heading_row)):
+        if any(row is not None and row >= self.first_row for row in (*above, self.heading_row)):
             raise InputError("In a layout, headings and titles must stand above first_row.")
         if self.blocks and self.heading_row is None:
             raise InputError("A layout with blocks needs a heading_row, which begins each block.")
@@ -239,11 +243,13 @@ class Layout:
     @classmethod
     def from_dict(cls, plain: Mapping[str, Any]) -> "Layout":
         given = dict(plain)
-        if (version := given.pop("format", FORMAT)) != FORMAT:
+        version = given.pop("format", FORMAT)
+        if version != FORMAT:
             raise InputError(
                 f"The layout has format {version!r}, but this tnviz reads {FORMAT}. Upgrade tnviz."
             )
-        if unknown := given.keys() - {each.name for each in fields(cls)}:
+        unknown = given.keys() - {declared.name for declared in fields(cls)}
+        if unknown:
             raise InputError(f"A layout has no {and_list(sorted(map(repr, unknown)))}.")
         try:
             made = {name: _from_plain(value) for name, value in given.items()}
@@ -254,12 +260,9 @@ class Layout:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Line | Layout):
-        pairs = ((each, getattr(value, each.name)) for each in fields(value))
-        return {
-            each.name: _plain(own)
-            for each, own in pairs
-            if each.default is MISSING or own != each.default
-        }
+        defaults = {declared.name: declared.default for declared in fields(value)}
+        given = {name: getattr(value, name) for name in defaults}
+        return {name: _plain(own) for name, own in given.items() if own != defaults[name]}
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 

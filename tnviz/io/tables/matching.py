@@ -1,7 +1,6 @@
-"""Asks about labels that may be meant as one, and about tables whose labels differ."""
+"""Asks about labels that may be meant as one."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tnviz._support.types import Floats, Indices
-from tnviz._support.wording import shortened, some_of
+from tnviz._support.wording import shortened
 from tnviz.data.modes import Mode
-from tnviz.io.tables.cells import Grid
-from tnviz.io.tables.labels import narrowed, spelling
+from tnviz.io.tables.labels import narrowed
 from tnviz.io.tables.placement import Part
 from tnviz.io.tables.questions import Question
 from tnviz.io.tables.series import Series
@@ -39,32 +37,24 @@ def flat_positions(axes: Sequence[Axis], number: int, shape: tuple[int, ...]) ->
 def with_settled_spellings(series: Series, part: Part) -> Series:
     """Ask about labels such as "liver" and "Liver", if together they are as frequent as one."""
     choice = part.layout.spellings
-    texts = list(series.texts)
-    groups = defaultdict(list)
-    for number, text in enumerate(texts):
-        groups[spelling(text)].append(number)
-    if choice == "keep" or len(groups) == len(texts):
+    if choice == "keep":
         return series
-    counts = np.bincount(np.concatenate([numbers.ravel() for numbers in series.numbers]))
-    merged_texts = list(texts)
-    for group in groups.values():
-        if len(group) == 1 or counts[group].sum() > counts.max():
-            continue
-        group.sort(key=lambda number: -counts[number])
-        usual = texts[group[0]]
-        if choice == "refuse":
-            raise Question(
-                f"{shortened(usual, 40)!r} and {shortened(texts[group[1]], 40)!r} in "
-                f"{part.grid.name} could be one label of {series.line.mode}, or two.",
-                "spellings",
-                {"merge": "Two spellings are one label.", "keep": "Each spelling is a label."},
-            )
-        for number in group:
-            merged_texts[number] = usual
-    merged = Series(series.line)
-    for numbers in series.numbers:
-        merged.add(merged_texts, numbers)
-    return merged
+    usual = series.usual_spellings()
+    rare = [text for text in usual if usual[text] != text]
+    if not rare:
+        return series
+    counts = series.counts()
+    together = series.renamed(usual).counts()
+    highest = max(counts.values())
+    rare = [text for text in rare if together[usual[text]] <= highest]
+    if rare and choice == "refuse":
+        raise Question(
+            f"{shortened(usual[rare[0]], 40)!r} and {shortened(rare[0], 40)!r} in "
+            f"{part.grid.name} could be one label of {series.line.mode}, or two.",
+            "spellings",
+            {"merge": "Two spellings are one label.", "keep": "Each spelling is a label."},
+        )
+    return series.renamed({text: usual[text] for text in rare})
 
 
 def with_settled_near_labels(
@@ -82,7 +72,8 @@ def with_settled_near_labels(
         labels = axis.mode.labels
         if labels is None or labels.dtype.kind not in "if":
             continue
-        groups = _near_groups(labels)
+        names_whole_parts = all(positions.size == 1 for positions in axis.positions)
+        groups = None if names_whole_parts else _near_groups(labels)
         if groups is None:
             continue
         merged = _merged(axis, groups)
@@ -128,34 +119,3 @@ def _count_places(axes: Sequence[Axis], parts: Sequence[Part]) -> int:
     """Count the distinct combinations of labels within each part."""
     flat = (flat_positions(axes, number, part.shape) for number, part in enumerate(parts))
     return sum(len(np.unique(positions)) for positions in flat)
-
-
-def check_equal_axes(axes: Sequence[Axis], parts: Sequence[Part]) -> None:
-    """Ask about tables whose labels differ from those of most others."""
-    used: dict[Grid, list[set[int]]] = {}
-    for number, part in enumerate(parts):
-        own = used.setdefault(part.grid, [set() for _ in axes])
-        for positions, axis in zip(own, axes, strict=True):
-            positions.update(np.unique(axis.positions[number]).tolist())
-    keys = {grid: tuple(map(frozenset, own)) for grid, own in used.items()}
-    usual = Counter(keys.values()).most_common(1)[0][0]
-    odd = [grid for grid, key in keys.items() if key != usual]
-    if not odd:
-        return
-    model = next(grid for grid, key in keys.items() if key == usual)
-    first = keys[odd[0]]
-    number = next(number for number in range(len(axes)) if first[number] != usual[number])
-    mode = axes[number].mode
-    surplus = first[number] - usual[number]
-    lacking = usual[number] - first[number]
-    differences = [
-        f"{verb} {some_of([mode.texts[position] for position in sorted(positions)])}"
-        for verb, positions in (("has", surplus), ("lacks", lacking))
-        if positions
-    ]
-    raise Question(
-        f"The axes of {some_of([grid.name for grid in odd], 10)} differ from those of "
-        f"{model.name}. Along {mode.name}, the first of those {' and '.join(differences)}.",
-        "unequal_axes",
-        {"join": "The tables are joined by label, with missing entries where one lacks a label."},
-    )

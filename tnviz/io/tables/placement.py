@@ -10,6 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
 from tnviz._support.wording import counted, shortened, some_of
 from tnviz.io.tables.cells import Codes, Grid, as_slice, count_in_rows, filled
+from tnviz.io.tables.labels import without_numbers
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line, Pattern
 from tnviz.io.tables.numbers import Kind, Marks
 
@@ -172,6 +173,8 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
             continue  # it needs no mention, whether it is there or not
         elif is_matrix and line.at == 0:  # a corner often holds the sample's name
             located.append(line)
+        elif is_inside and line.role == IGNORED and _differ_in_numbers(line, headings[line.at]):
+            located.append(replace(line, heading=headings[line.at]))
         elif line.heading or line.role != IGNORED:
             wanted = repr(line.heading) if line.heading else f"at position {line.at + 1}"
             present = [repr(shortened(heading, 30)) for heading in headings if heading]
@@ -182,6 +185,12 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
     if len({line.at for line in located}) < len(located):
         raise InputError(f"The columns of {grid.name} are not where the layout has them.")
     return located
+
+
+def _differ_in_numbers(line: Line, heading: str) -> bool:
+    """Tell whether a heading is the line's but for a number, such as a serial number or a date."""
+    form = without_numbers(heading)
+    return len(form) > 1 and form == without_numbers(line.heading)
 
 
 def _rows_of_whole_table(grid: Grid, layout: Layout, offset: int) -> Indices:
@@ -297,7 +306,8 @@ def _groups(whole: Part) -> Iterator[tuple[Part, Indices]]:
     for start in range(left, n_columns, width):
         own = np.arange(start, min(start + width, n_columns))
         lines = [replace(line, at=line.at + start - left) for line in whole.columns]
-        if all(line.at < n_columns for line in lines if line.role != IGNORED):
+        has_numbers = whole.grid.has_numbers[:, own].any()  # unlike remarks beside the groups
+        if has_numbers and all(line.at < n_columns for line in lines if line.role != IGNORED):
             # One scan may be shorter than the next.
             is_used = count_in_rows(whole.grid.codes[np.ix_(whole.rows, own)] != 0) > 0
             inside = [line for line in lines if line.at < n_columns]

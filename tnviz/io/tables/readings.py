@@ -112,7 +112,7 @@ def _candidates(tables: Tables, choices: TableChoices) -> list[Proposal]:
 
 def _readings_of(tables: Tables, candidates: list[Proposal], choices: TableChoices) -> Readings:
     first = candidates[0]
-    cause = f"{tables.name} can be read in several ways. {first.doubt}" if first.doubt else ""
+    cause = first.doubt
     layouts: dict[Layout, None] = {}
     refusals = []
     for candidate in candidates[:_MAX_LAYOUTS]:
@@ -125,12 +125,15 @@ def _readings_of(tables: Tables, candidates: list[Proposal], choices: TableChoic
             if candidate is first:
                 cause = cause or error.args[0]
             continue
-        layouts |= dict.fromkeys(each.layout for each in settled)
+        layouts |= dict.fromkeys(reading.layout for reading in settled)
         if candidate is first:
             cause = cause or settled[0].cause
     if not layouts:  # the user can still correct it
         summary = f"It does not give a tensor. {refusals[0]}"
         return Readings([replace(first.layout, summary=summary)], refusals[0])
+    if first.doubt:
+        state = "can be read in several ways" if len(layouts) > 1 else "is not clear"
+        cause = f"{tables.name} {state}. {first.doubt}"
     if choices.split is None and not cause:
         layouts |= dict.fromkeys(_split_readings(tables, next(iter(layouts)), choices))
     return Readings(_told_apart(list(layouts)[:_MAX_LAYOUTS]), cause)
@@ -207,7 +210,7 @@ def _after(
     for layout, sentence in doubt.answers:
         with suppress(InputError):
             settled += _settled(tables, layout, choices, [*answers, sentence], is_reviewed)
-    return [_Settled(each.layout, doubt.cause) for each in settled]
+    return [_Settled(reading.layout, doubt.cause) for reading in settled]
 
 
 def _split_readings(tables: Tables, layout: Layout, choices: TableChoices) -> list[Layout]:
@@ -225,7 +228,8 @@ def _split_readings(tables: Tables, layout: Layout, choices: TableChoices) -> li
             split = _with_split_headings(layout, sign)
             answer = f"The headings are split at {sign!r}."
             with suppress(InputError):
-                return [each.layout for each in _settled(tables, split, choices, [answer], True)]
+                settled = _settled(tables, split, choices, [answer], is_reviewed=True)
+                return [reading.layout for reading in settled]
     return []
 
 

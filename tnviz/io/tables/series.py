@@ -10,7 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
 from tnviz._support.wording import shortened
 from tnviz.io.tables.cells import Codes, Grid, factorised
-from tnviz.io.tables.labels import last_number
+from tnviz.io.tables.labels import last_number, spelling
 from tnviz.io.tables.layout import COLUMN, DESCRIPTOR, LABELS, ROW, Line
 from tnviz.io.tables.placement import Part
 from tnviz.io.tables.table_names import TableName
@@ -36,6 +36,29 @@ class Series:
         """Add a part, given its distinct texts and the position of each of its cells in those."""
         numbers = np.array([self.texts.setdefault(text, len(self.texts)) for text in texts])
         self.numbers.append(numbers[positions])
+
+    def counts(self) -> dict[str, int]:
+        """Count how often each text is typed."""
+        counts = np.bincount(np.concatenate([numbers.ravel() for numbers in self.numbers]))
+        return dict(zip(self.texts, counts.tolist(), strict=True))
+
+    def usual_spellings(self) -> dict[str, str]:
+        """Give for each text the most frequent of those that differ from it only in spelling."""
+        spellings = {text: spelling(text) for text in self.texts}
+        if len(set(spellings.values())) == len(spellings):
+            return {text: text for text in self.texts}
+        usual: dict[str, str] = {}
+        for text, _ in Counter(self.counts()).most_common():
+            usual.setdefault(spellings[text], text)
+        return {text: usual[spellings[text]] for text in self.texts}
+
+    def renamed(self, new_texts: Mapping[str, str]) -> "Series":
+        """Replace some texts. Those that become equal are one."""
+        texts = [new_texts.get(text, text) for text in self.texts]
+        series = Series(self.line)
+        for numbers in self.numbers:
+            series.add(texts, numbers)
+        return series
 
 
 def gathered(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> list[Series]:

@@ -35,30 +35,34 @@ def ends_with(grid: Grid, endings: tuple[str, ...]) -> bool:
 
 def table_names(grids: Sequence[Grid]) -> dict[Grid, TableName]:
     """Name the tables, and list them in order: files by name, one file's sheets as they come."""
+    paths = _paths(grids)
+    from_innermost = zip_longest(*(parts[-2::-1] for parts in paths), fillvalue="")
+    levels = [level for level in from_innermost if len(set(level)) > 1]
+    are_stems_distinct = len({parts[-1] for parts in paths}) == len(paths)
+    names = {}
+    for position, (parts, grid) in enumerate(paths.items()):
+        folders = [level[position] for level in levels]
+        label = parts[-1] if are_stems_distinct else "/".join([*folders[::-1], parts[-1]])
+        descriptors = {_level_name(depth): folder for depth, folder in enumerate(folders, 1)}
+        names[grid] = TableName(label, descriptors)
+    if len({grid.path for grid in grids}) == 1:
+        return names
+    return dict(sorted(names.items(), key=lambda pair: natural(pair[1].label)))
+
+
+def _paths(grids: Sequence[Grid]) -> dict[tuple[str, ...], Grid]:
+    """List the tables by their folders, their file's stem, and their sheet if it has several."""
     sheet_counts = Counter(grid.path for grid in grids)
     paths: dict[tuple[str, ...], Grid] = {}
     for grid in grids:
         parts = PurePosixPath(grid.path).with_suffix("").parts
-        parts += (grid.sheet,) if sheet_counts[grid.path] > 1 else ()
-        if paths.setdefault(parts, grid) is not grid:
+        if sheet_counts[grid.path] > 1:
+            parts = (*parts, grid.sheet)
+        if parts in paths:
             raise InputError(f"{paths[parts].name} and {grid.name} name one sample. Remove one.")
-    from_innermost = zip_longest(*(parts[-2::-1] for parts in paths), fillvalue="")
-    levels = [level for level in from_innermost if len(set(level)) > 1]
-    labels = [parts[-1] for parts in paths]
-    if len(set(labels)) < len(labels):
-        labels = [
-            "/".join([*(level[at] for level in levels[::-1]), label])
-            for at, label in enumerate(labels)
-        ]
-    descriptors = [
-        f"folder {depth}" if depth > 1 else "folder" for depth in range(1, len(levels) + 1)
-    ]
-    names = {
-        grid: TableName(
-            labels[at], {name: level[at] for name, level in zip(descriptors, levels, strict=True)}
-        )
-        for at, grid in enumerate(grids)
-    }
-    if len(sheet_counts) == 1:
-        return names
-    return dict(sorted(names.items(), key=lambda pair: natural(pair[1].label)))
+        paths[parts] = grid
+    return paths
+
+
+def _level_name(depth: int) -> str:
+    return f"folder {depth}" if depth > 1 else "folder"

@@ -2,21 +2,26 @@
 
 import csv
 import re
-from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
+from tnviz._support.types import Indices
 from tnviz.io import limits
-from tnviz.io.tables.cells import Grid
+from tnviz.io.tables.cells import Codes, Grid
+from tnviz.io.tables.numbers import Texts
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 # Among all encodings, a table's few words are too little to tell "°" from a letter of any script.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932")
-_SAMPLES, _SAMPLE_BYTES, _JUDGED_CHARACTERS = 16, 2000, 500
+_SAMPLES = 16
+_SAMPLE_BYTES = 2000
+_JUDGED_CHARACTERS = 500
 _DECIMAL_COMMA = re.compile(r"[+\-−]?[\d.]*+,\d++[\w+%-]*+")
+_Uneven = dict[int, list[str]]  # the cells of the lines of an unusual width, by their row
 
 
 def text_grid(content: bytes, path: str, separator: str | None, encoding: str | None) -> Grid:
@@ -27,35 +32,50 @@ def text_grid(content: bytes, path: str, separator: str | None, encoding: str | 
     if separator == " ":
         content = _with_single_spaces(content)
         lines = _sampled_lines(content)
-    widths = [len(cells) for line in lines if (cells := _cells_of(line, separator, path))]
-    width = int(np.bincount(widths, widths).argmax()) if widths else 1
+    width = _usual_width(lines, separator, path)
     limits.check_cells(content.count(b"\n") * width, path)
     columns, uneven = _parsed(content, separator, width, path)
 
-    pyarrow = late_import("pyarrow")
-    count = len(columns[0]) + len(uneven)
-    shape = count, max([width, *map(len, uneven.values())])
+    lengths = np.full(len(columns[0]) + len(uneven), width)
+    lengths[list(uneven)] = list(map(len, uneven.values()))
+    shape = len(lengths), max(width, int(lengths.max()))
     limits.check_cells(shape[0] * shape[1], path)
-    further = pyarrow.array([cell for cells in uneven.values() for cell in cells], pyarrow.string())
-    chunks = [pyarrow.array([""]), *(chunk for each in columns for chunk in each.chunks), further]
-    encoded = pyarrow.concat_arrays(chunks).dictionary_encode()
+    codes, texts = _encoded(columns, uneven, lengths, shape)
+    return Grid.of(path, "", codes, texts, lengths=lengths, separator=separator)
+
+
+def _usual_width(lines: list[str], separator: str, path: str) -> int:
+    """Find the number of cells in a line that accounts for the most cells."""
+    widths = [len(_cells_of(line, separator, path)) for line in lines]
+    return int(np.bincount(widths, widths).argmax()) if any(widths) else 1
+
+
+def _encoded(
+    columns: list[Any], uneven: _Uneven, lengths: Indices, shape: tuple[int, int]
+) -> tuple[Codes, Texts]:
+    """Give the distinct texts, and each cell's position among them. The empty text is first."""
+    pyarrow = late_import("pyarrow")
+    even_cells = [chunk for column in columns for chunk in column.chunks]
+    uneven_cells = pyarrow.array(list(chain.from_iterable(uneven.values())), pyarrow.string())
+    all_cells = pyarrow.concat_arrays([pyarrow.array([""]), *even_cells, uneven_cells])
+    encoded = all_cells.dictionary_encode()
+    width = len(columns)
     even_codes, uneven_codes = np.split(encoded.indices.to_numpy()[1:], [width * len(columns[0])])
 
-    lengths, is_even = np.full(count, width), np.ones(count, bool)
-    lengths[list(uneven)], is_even[list(uneven)] = list(map(len, uneven.values())), False
+    is_even = np.ones(len(lengths), bool)
+    is_even[list(uneven)] = False
     codes = np.zeros(shape, np.int32, order="F")
     codes[is_even if uneven else slice(None), :width] = even_codes.reshape(width, -1).T
     rows, places = np.nonzero(np.arange(shape[1]) < lengths[~is_even, None])
     codes[np.flatnonzero(~is_even)[rows], places] = uneven_codes
-    return Grid.of(path, "", codes, encoded.dictionary, lengths=lengths, separator=separator)
+    return codes, encoded.dictionary
 
 
 def _as_utf8(content: bytes, path: str, encoding: str | None) -> bytes:
     if encoding is None:
         detect = late_import("chardet").detect
-        encoding = detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)[
-            "encoding"
-        ]
+        guess = detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+        encoding = guess["encoding"]
     try:
         converted = content.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
@@ -83,17 +103,18 @@ def _sampled_lines(content: bytes) -> list[str]:
 
 def _separator(lines: list[str]) -> str:
     """Choose the first separator that is on the lines with most of the digits."""
-    lines = [line[:_JUDGED_CHARACTERS] for line in lines]
-    digits = [sum(map(line.count, "0123456789")) + 1e-3 * bool(line) for line in lines]
+    lines = [line[:_JUDGED_CHARACTERS] for line in lines if line]
+    # A line without digits counts only where no line has any.
+    weights = np.array([sum(map(line.count, "0123456789")) or 1e-3 for line in lines])
 
-    def is_usual(is_found: Callable[[str], bool]) -> bool:
-        found = sum(count for line, count in zip(lines, digits, strict=True) if is_found(line))
-        return 2 * found > sum(digits)
+    def are_most(marks: list[bool]) -> bool:
+        return bool(2 * weights[marks].sum() > weights.sum())
 
+    unquoted = list(map(_outside_quotes, lines))
     for sign in "\t;|":
-        if is_usual(lambda line, sign=sign: sign in _outside_quotes(line)):  # type: ignore[misc]
+        if are_most([sign in line for line in unquoted]):
             return sign
-    return "," if is_usual(_has_separating_commas) else " "
+    return "," if are_most(list(map(_has_separating_commas, lines))) else " "
 
 
 def _outside_quotes(line: str) -> str:
@@ -111,25 +132,25 @@ def _has_separating_commas(line: str) -> bool:
 
 
 def _with_single_spaces(content: bytes) -> bytes:
-    pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
-    text = pyarrow.array([content], pyarrow.large_binary())
-    text = compute.replace_substring_regex(text, r"[ \t]{2,}|\t", " ")
-    return (
-        text[0]
-        .as_py()
-        .replace(b"\n ", b"\n")
-        .replace(b" \n", b"\n")
-        .replace(b" \r", b"\r")
-        .lstrip(b" ")
-    )
+    """Leave one space between cells, and none round a line.
+
+    The # of a comment joins the next word, so that headings in a comment stand over their columns.
+    """
+    pyarrow = late_import("pyarrow")
+    compute = late_import("pyarrow.compute")
+    text = pyarrow.array([b"\n" + content], pyarrow.large_binary())
+    content = compute.replace_substring_regex(text, r"[ \t]{2,}|\t", " ")[0].as_py()
+    for spaced in (b"\n ", b" \n", b" \r", b"\n# "):
+        content = content.replace(spaced, spaced.strip(b" "))
+    return content[1:]
 
 
-def _parsed(
-    content: bytes, separator: str, width: int, path: str
-) -> tuple[list[Any], dict[int, list[str]]]:
-    """Give the columns of the lines of this width, and the cells of the others by their row."""
-    pyarrow, arrow_csv = late_import("pyarrow"), late_import("pyarrow.csv")
-    names, other_lines = list(map(str, range(width))), dict[int, str]()
+def _parsed(content: bytes, separator: str, width: int, path: str) -> tuple[list[Any], _Uneven]:
+    """Give the columns of the lines of this width, and the cells of the others."""
+    pyarrow = late_import("pyarrow")
+    arrow_csv = late_import("pyarrow.csv")
+    names = list(map(str, range(width)))
+    other_lines: dict[int, str] = {}
 
     def keep(row: Any) -> str:
         other_lines[row.number - 1] = row.text

@@ -41,9 +41,8 @@ def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> Iterator[s
         if choice == "refuse" or factor is None:
             answers = {"keep": "The numbers stay as they are, whatever their unit."}
             if factor is not None:
-                answers = {
-                    "convert": f"Values in {stated.unit} are converted to {wanted}."
-                } | answers
+                converted = f"Values in {stated.unit} are converted to {wanted}."
+                answers = {"convert": converted, **answers}
             name = parts[stated.part].grid.name
             cause = f"{name} has values in {stated.unit}, but others like them are in {wanted}."
             raise Question(cause, "mixed_units", answers)
@@ -53,7 +52,8 @@ def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> Iterator[s
 
 
 def _factor(unit: str, wanted: str) -> float | None:
-    own, other = in_base_unit(unit), in_base_unit(wanted)
+    own = in_base_unit(unit)
+    other = in_base_unit(wanted)
     if own is None or other is None or own[0] != other[0]:
         return None
     return own[1] / other[1]
@@ -66,26 +66,33 @@ def _in_rows(parts: Sequence[Part]) -> Iterator[_Stated]:
             continue
         labelling = [line.at for line in part.headings if line.role == LABELS]
         for row in range(part.heading_row + 1, part.rows[0])[:2]:
-            for at, column in enumerate(part.values.tolist() if row not in labelling else ()):
+            if row in labelling:
+                continue
+            for position, column in enumerate(part.values.tolist()):
                 unit = part.grid.text(row, column - part.layout.heading_shift).strip("()[]")
                 if in_base_unit(unit):
-                    yield _Stated(part.heading(column), unit, number, (slice(None), at))
+                    yield _Stated(part.heading(column), unit, number, (slice(None), position))
+
+
+def _column_of_units(part: Part) -> int | None:
+    columns = range(min(part.grid.shape[1], 100))
+    return next((column for column in columns if part.heading(column).lower() in _HEADINGS), None)
 
 
 def _in_columns(parts: Sequence[Part]) -> Iterator[_Stated]:
     """Yield the units in a column of that name, unless each variable has one of its own."""
     for number, part in enumerate(parts):
-        headings = map(part.heading, range(min(part.grid.shape[1], 100)))
-        column = next((at for at, text in enumerate(headings) if text.lower() in _HEADINGS), None)
-        labels = [line for line in part.columns if line.role == LABELS]
+        column = _column_of_units(part)
+        labels = part.label_columns
         if column is None or len(part.values) > 1 or column in [line.at for line in labels]:
             continue
         codes = part.grid.codes[part.rows, column]
         samples = part.layout.samples or (labels[0].mode if len(parts) == 1 and labels else "")
         variables = [part.down(line) for line in labels if line.mode != samples]
-        if any(has_one_each(each[codes != 0], codes[codes != 0]) for each in variables):
+        is_stated = codes != 0
+        if any(has_one_each(variable[is_stated], codes[is_stated]) for variable in variables):
             continue
-        distinct, counts = np.unique(codes[codes != 0], return_counts=True)
+        distinct, counts = np.unique(codes[is_stated], return_counts=True)
         distinct = distinct[np.argsort(-counts, kind="stable")]
         for code, unit in zip(distinct, part.grid.texts(distinct), strict=True):
             if in_base_unit(unit):

@@ -176,6 +176,8 @@ class Values:
         named = [unit for unit in units if unit]
         if named:
             noun = "a unit" if len(named) == 1 else "units"
+            if any(len(unit) == 1 and not is_unit(unit) for unit in named):
+                noun += " or a mark"
             yield f"The values are typed with {noun}: {and_list(named)}."
 
     def _on_marked_numbers(self, count: int, first: Sequence[_Cell]) -> str:

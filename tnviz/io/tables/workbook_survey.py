@@ -9,6 +9,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from tnviz._support.errors import InputError
@@ -19,7 +20,8 @@ from tnviz.io.tables.cells import column_letters
 from tnviz.io.tables.numbers import UNCOMPUTED
 
 Faults = dict[tuple[int, int], str]  # each faulty cell's cause, by its row and column from 0
-_CHUNK_BYTES, _MOST_FAULTS = 2_000_000, 100_000
+_CHUNK_BYTES = 2_000_000
+_MAX_FAULTS = 100_000
 
 # Every repetition is possessive and bounded, so these take time in proportion to the text.
 _PLACE = rb""" r=["']([A-Z]{1,3}+)(\d{1,9}+)["']"""
@@ -38,12 +40,19 @@ _ODS_TAG = re.compile(
 _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,9}+)"')
 
 
+class _Place(NamedTuple):
+    """A cell's place, from 0."""
+
+    row: int = 0
+    column: int = 0
+
+
 def survey(content: bytes, path: str) -> dict[str, Faults]:
     """Refuse a workbook whose cells lie too far apart. Give each sheet's faulty cells."""
     if not content.startswith(b"PK"):  # an .xls, which has at most 65,536 × 256 cells
         return {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        archives.check_bytes(sum(each.file_size for each in archive.infolist()), path)
+        archives.check_bytes(sum(member.file_size for member in archive.infolist()), path)
         if "content.xml" in archive.namelist():
             _survey_ods(archive, path)
             return {}
@@ -66,40 +75,59 @@ def _sheet_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
 
 def _survey_sheet(archive: zipfile.ZipFile, part: str, name: str) -> Faults:
     faults: Faults = {}
-    lowest = widest = (0, 0)
+    lowest = widest = _Place()
     for chunk in _chunks(archive, part):
-        if places := _FILLED_CELL.findall(chunk):
+        places = _FILLED_CELL.findall(chunk)
+        if places:
             letters, numbers = zip(*places, strict=True)
-            rightmost = max(set(letters), key=lambda each: (len(each), each))
+            rightmost = max(set(letters), key=lambda column: (len(column), column))
             last = max(set(numbers), key=int)
             lowest = max(lowest, _place(*places[numbers.index(last)]))
-            widest = max(widest, _place(*places[letters.index(rightmost)]), key=lambda at: at[1])
+            widest = _wider(widest, _place(*places[letters.index(rightmost)]))
             _check_extent(lowest, widest, name)
-        if b't="e"' in chunk and len(faults) < _MOST_FAULTS:
-            errors = _ERROR_CELL.findall(chunk)
-            faults |= {_place(*at): text.decode(errors="replace") for *at, text in errors}
-        if b"<f" in chunk and len(faults) < _MOST_FAULTS:
-            faults |= {_place(*at): UNCOMPUTED for at in _UNCOMPUTED_CELL.findall(chunk)}
-    return {at: cause for at, cause in faults.items() if at[0] <= lowest[0] and at[1] <= widest[1]}
+        if len(faults) < _MAX_FAULTS:
+            faults |= _faults_in(chunk)
+    return {
+        (row, column): cause
+        for (row, column), cause in faults.items()
+        if row <= lowest.row and column <= widest.column
+    }
+
+
+def _faults_in(chunk: bytes) -> Faults:
+    faults: Faults = {}
+    if b't="e"' in chunk:
+        for letters, number, error in _ERROR_CELL.findall(chunk):
+            faults[_place(letters, number)] = error.decode(errors="replace")
+    if b"<f" in chunk:
+        for letters, number in _UNCOMPUTED_CELL.findall(chunk):
+            faults[_place(letters, number)] = UNCOMPUTED
+    return faults
 
 
 def _survey_ods(archive: zipfile.ZipFile, path: str) -> None:
-    next_row = column = 0
-    lowest = widest = (0, 0)
+    n_rows = n_columns = 0
+    widest = _Place()
     for chunk in _chunks(archive, "content.xml"):
         for tag, attributes in _ODS_TAG.findall(chunk):
             repeats = _ODS_REPEATS.search(attributes)
             count = int(repeats[1]) if repeats else 1
             if tag == b"table":
-                next_row, lowest, widest = 0, (0, 0), (0, 0)
+                n_rows = 0
+                widest = _Place()
             elif tag == b"table-row":
-                next_row, column = next_row + count, 0
+                n_rows += count
+                n_columns = 0
             else:
-                column += count
+                n_columns += count
                 if b"value-type" in attributes:
-                    lowest = next_row - 1, column - 1
-                    widest = max(widest, lowest, key=lambda at: at[1])
+                    lowest = _Place(n_rows - 1, n_columns - 1)
+                    widest = _wider(widest, lowest)
                     _check_extent(lowest, widest, path)
+
+
+def _wider(first: _Place, second: _Place) -> _Place:
+    return second if second.column > first.column else first
 
 
 def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
@@ -116,17 +144,19 @@ def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
     yield rest
 
 
-def _place(letters: bytes, number: bytes) -> tuple[int, int]:
+def _place(letters: bytes, number: bytes) -> _Place:
     column = 0
     for letter in letters:
         column = 26 * column + letter - ord("A") + 1
-    return int(number) - 1, column - 1
+    return _Place(int(number) - 1, column - 1)
 
 
-def _check_extent(lowest: tuple[int, int], widest: tuple[int, int], name: str) -> None:
-    rows, columns = lowest[0] + 1, widest[1] + 1
+def _check_extent(lowest: _Place, widest: _Place, name: str) -> None:
+    rows = lowest.row + 1
+    columns = widest.column + 1
     if rows * columns > limits.MAX_CELLS:
-        cells = dict.fromkeys(f"{column_letters(at[1])}{at[0] + 1}" for at in (lowest, widest))
+        corners = (lowest, widest)
+        cells = dict.fromkeys(f"{column_letters(column)}{row + 1}" for row, column in corners)
         raise InputError(
             f"The cells in {name} reach {' and '.join(cells)}. That spans {rows:,} × {columns:,} "
             f"cells, past the limit of {limits.MAX_CELLS:,}. Delete any stray cell there, or give "

@@ -30,10 +30,11 @@ def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
     with refusing_damage(path, "is damaged, locked by a password, or not a workbook"):
         faults = survey(content, path)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [
-            each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet
-        ]
-    grids, hidden, cells = [], [], 0
+        worksheet = calamine.SheetTypeEnum.WorkSheet
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == worksheet]
+    grids = []
+    hidden = []
+    cells = 0
     for sheet in sheets:
         report("Reading sheets")
         title = readable(sheet.name)
@@ -41,7 +42,7 @@ def workbook_grids(content: bytes, path: str) -> tuple[list[Grid], list[str]]:
             hidden.append(f"sheet {title} of {path}")
             continue
         with refusing_damage(path, f"has a damaged sheet, {title}"):
-            loaded = book.get_sheet_by_name(sheet.name)
+            loaded = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
         last_row, last_column = loaded.end or (0, 0)
         cells += (last_row + 1) * (last_column + 1)
         limits.check_cells(cells, path)
@@ -63,7 +64,7 @@ def _sheet_grid(path: str, title: str, rows: list[list[Any]], faults: Faults) ->
     cells[is_truth_value] = np.where(cells[is_truth_value].astype(bool), "TRUE", "FALSE")
 
     codes, distinct = late_import("pandas").factorize(cells.ravel(), use_na_sentinel=False)
-    is_number = np.array([isinstance(each, int | float) for each in distinct], bool)
+    is_number = np.array([isinstance(value, int | float) for value in distinct], bool)
     numbers = distinct[is_number].astype(np.float64)
     texts = pyarrow.concat_arrays(
         [_number_texts(numbers), pyarrow.array(map(_typed, distinct[~is_number]), pyarrow.string())]
@@ -75,7 +76,8 @@ def _sheet_grid(path: str, title: str, rows: list[list[Any]], faults: Faults) ->
 
 def _number_texts(numbers: Any) -> Any:
     """Write numbers with the fewest digits that give them back, and whole ones without a power."""
-    pyarrow, compute = late_import("pyarrow"), late_import("pyarrow.compute")
+    pyarrow = late_import("pyarrow")
+    compute = late_import("pyarrow.compute")
     is_whole = (np.abs(numbers) < 1e15) & (numbers == np.rint(numbers))
     whole = pyarrow.array(np.where(is_whole, numbers, 0).astype(np.int64))
     return compute.if_else(is_whole, whole.cast("string"), pyarrow.array(numbers).cast("string"))

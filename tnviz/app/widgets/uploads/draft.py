@@ -19,7 +19,8 @@ _BYTES_FOR_A_BYTE = 30  # of a table, with its cells, their roles and its tensor
 
 @dataclass
 class Draft:
-    """
+    """The files, with what the visitor has chosen so far.
+
     Attributes:
         earlier: the choices with which its tensor is loaded already, if it is.
         table: the layout of its tables, if it has any.
@@ -43,6 +44,7 @@ class Draft:
     def nbytes(self) -> int:
         """An estimate of its memory: the files, and what is read from them."""
         size = sum(file.size for file in self.reader.source.files)
-        if not (arrays := self.reader.arrays):
+        arrays = self.reader.arrays
+        if not arrays:
             return _BYTES_FOR_A_BYTE * size
         return size + 8 * sum(math.prod(arrays.variables[key].shape) for key in arrays.candidates)

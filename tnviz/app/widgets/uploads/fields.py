@@ -27,9 +27,10 @@ def select(
 ) -> None:
     """Offer the options by their texts. One of them may be None."""
     # By position, since Streamlit takes None for no choice.
-    values, texts = list(options), list(options.values())
+    values = list(options)
+    texts = list(options.values())
     position = values.index(value) if value in values else 0
-    state = bound(key, position, lambda at: on_change(values[at]))
+    state = bound(key, position, lambda chosen: on_change(values[chosen]))
     st.selectbox(label, range(len(values)), format_func=texts.__getitem__, **state, **others)
 
 

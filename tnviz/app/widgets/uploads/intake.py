@@ -33,7 +33,8 @@ def ask_for_files() -> NoReturn:
     if draft := kept_uploads.get(DRAFT):
         questions.ask(draft)
         st.stop()
-    if (new := kept_uploads.get(new_set.KEPT)) and new.is_open:
+    new = kept_uploads.get(new_set.KEPT)
+    if new and new.is_open:
         new_set.show(new)
         st.stop()
     earlier = upload.loaded()
@@ -68,9 +69,10 @@ def _file_uploaders() -> list[File]:
     with left.card("Files", icon=":material/upload_file:", height="stretch"):
         label = "Tables, pictures, an archive of either, or one file of arrays"
         files = take_files("own-files", label)
+        endings = ", ".join(f"`{ending}`" for ending in ENDINGS)
         st.caption(
-            f"**Tables:** {', '.join(f'`{each}`' for each in ENDINGS)}; long, wide, or a matrix "
-            f"for each sample. A saved layout may come with them.  \n"
+            f"**Tables:** {endings}; long, wide, or a matrix for each sample. A saved layout may "
+            "come with them.  \n"
             f"**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy`, `.npz`, NetCDF, HDF5, "
             "or an ENVI cube with its `.hdr`; as a tensor or as images.  \n"
             f"**Pictures:** {FORMAT_NAMES}, loose or in a "
@@ -99,7 +101,8 @@ def _file_uploaders() -> list[File]:
 
 
 def _load_or_ask(source: Source, layout: Layout | None) -> None:
-    if (reader := LabelledReader(source)).arrays or source.holds_tables:
+    reader = LabelledReader(source)
+    if reader.arrays or source.holds_tables:
         questions.start(reader, layout)
         return
     try:

@@ -10,6 +10,7 @@ import streamlit as st
 from tnviz._support.errors import InputError
 from tnviz._support.wording import counted, shape_text
 from tnviz.app.runtime import kept_uploads
+from tnviz.app.runtime.internals import Container
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import heading, literal, section, show_error
@@ -18,9 +19,9 @@ from tnviz.app.widgets.uploads.draft import Draft
 from tnviz.app.widgets.uploads.table_draft import TableDraft
 from tnviz.app.widgets.uploads.upload import DRAFT, Upload
 from tnviz.io.arrays.array_images import are_surely_images, plausible_layouts
+from tnviz.io.arrays.array_labels import axis_options
 from tnviz.io.arrays.image_layouts import ORDERS, ImageLayout, layouts
 from tnviz.io.arrays.variables import ArrayFile
-from tnviz.io.labelled import axis_options
 from tnviz.io.loading import LabelledReader
 from tnviz.io.pictures.frames import check_finite
 from tnviz.io.tables.layout import Layout
@@ -29,7 +30,7 @@ from tnviz.plot.spec import layout
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Picture
 
-_MOST_CARDS = 12
+_MAX_CARDS = 12
 
 
 def start(reader: LabelledReader, saved: Layout | None = None) -> None:
@@ -37,7 +38,8 @@ def start(reader: LabelledReader, saved: Layout | None = None) -> None:
 
     Tables begin with the `saved` layout that came with them, if one did.
     """
-    draft, source, arrays = Draft(reader), reader.source, reader.arrays
+    draft = Draft(reader)
+    arrays = reader.arrays
     if arrays is None:
         assert reader.tables
         with progress_bar():
@@ -46,11 +48,12 @@ def start(reader: LabelledReader, saved: Layout | None = None) -> None:
         variable = arrays.chosen(None)
         values = draft.values(variable)
         if are_surely_images(arrays, variable, values):
-            return upload.load_images(source, arrays)
-        if not any(axis_options(arrays, variable)) and not plausible_layouts(
-            arrays, variable, values
-        ):
-            return upload.load_tensor(source, reader.read(variable), variable=variable or None)
+            upload.load_images(reader.source, arrays)
+            return
+        could_have_labels = any(axis_options(arrays, variable))
+        if not could_have_labels and not plausible_layouts(arrays, variable, values):
+            upload.load_tensor(reader.source, reader.read(variable), variable=variable or None)
+            return
     kept_uploads.put(DRAFT, draft)
 
 
@@ -78,22 +81,9 @@ def _ask_of_arrays(draft: Draft, arrays: ArrayFile) -> None:
         "black to white, or **a tensor** of measurements, which is kept as it is.",
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    options, key = arrays.candidates, f"variable-{draft.key}"
-    largest = max(options, key=lambda each: math.prod(arrays.variables[each].shape))
-    first = options.index(
-        (draft.earlier or {}).get("variable") or arrays.default_variable or largest
-    )
-    variable = row.selectbox("Variable", options, first, arrays.describe, key=key, width=260)
+    variable = _ask_for_variable(draft, arrays, row)
     try:
-        values = draft.values(variable)
-        kinds, key = ["Images", "A tensor"], f"kind-{draft.key}-{variable}"
-        is_measured = draft.earlier is not None or any(
-            len(own) == 1 for own in axis_options(arrays, variable)[1:]
-        )
-        is_picture = not is_measured and plausible_layouts(arrays, variable, values)
-        likely = "Images" if is_picture else "A tensor"
-        kind = row.segmented_control("Read it as", kinds, default=likely, required=True, key=key)
-        if kind == "Images":
+        if _ask_if_images(draft, arrays, variable, row):
             _ask_for_layout(draft, arrays, variable, row)
         else:
             labelling.ask_of_array(draft, arrays, variable, row)
@@ -101,40 +91,86 @@ def _ask_of_arrays(draft: Draft, arrays: ArrayFile) -> None:
         show_error(error)
 
 
-def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Any) -> None:
+def _ask_for_variable(draft: Draft, arrays: ArrayFile, row: Container) -> str:
+    names = arrays.candidates
+    largest = max(names, key=lambda name: math.prod(arrays.variables[name].shape))
+    initial = (draft.earlier or {}).get("variable") or arrays.default_variable or largest
+    key = f"variable-{draft.key}"
+    return row.selectbox(
+        "Variable", names, names.index(initial), arrays.describe, key=key, width=260
+    )
+
+
+def _ask_if_images(draft: Draft, arrays: ArrayFile, variable: str, row: Container) -> bool:
+    values = draft.values(variable)
+    has_axis = any(len(names) == 1 for names in axis_options(arrays, variable)[1:])
+    is_measured = draft.earlier is not None or has_axis
+    are_likely_images = not is_measured and plausible_layouts(arrays, variable, values)
+    kind = row.segmented_control(
+        "Read it as",
+        ["Images", "A tensor"],
+        default="Images" if are_likely_images else "A tensor",
+        required=True,
+        key=f"kind-{draft.key}-{variable}",
+    )
+    return kind == "Images"
+
+
+def _ask_for_classes(draft: Draft, arrays: ArrayFile, variable: str, row: Container) -> str:
+    """Ask which variable holds the images' classes. Give "" for none."""
+    options = {"": "None"}
+    options |= {name: arrays.describe(name) for name in arrays.label_candidates(variable)}
+    names = list(options)
+    initial = names.index(arrays.default_labels(variable) or "")
+    key = f"labels-{draft.key}-{variable}"
+    return row.selectbox("Classes", names, initial, options.__getitem__, key=key, width=220)
+
+
+def _ask_for_shape(draft: Draft, variable: str, row: Container) -> list[int] | None:
+    typed = row.text_input(
+        "Another image shape",
+        placeholder="112 x 92, or 32 x 32 x 3",
+        max_chars=30,
+        key=f"shape-{draft.key}-{variable}",
+        width=220,
+    )
+    return [int(side) for side in re.findall("[0-9]+", typed)] if typed.strip() else None
+
+
+def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Container) -> None:
     values = draft.values(variable)
     check_finite(values, arrays.title(variable))
-    options = {"": "None"} | {at: arrays.describe(at) for at in arrays.label_candidates(variable)}
-    names, key = list(options), f"{draft.key}-{variable}"
-    first = names.index(arrays.default_labels(variable) or "")
-    labels = row.selectbox("Classes", names, first, options.get, key=f"labels-{key}", width=220)
-    label, example = "Another image shape", "112 x 92, or 32 x 32 x 3"
-    typed = row.text_input(label, placeholder=example, max_chars=30, key=f"shape-{key}", width=220)
+    labels = _ask_for_classes(draft, arrays, variable, row)
+    shape = _ask_for_shape(draft, variable, row)
     count = len(arrays.labels(variable, labels)) if labels else None
-    shape = [int(side) for side in re.findall("[0-9]+", typed)] if typed.strip() else None
-    found = layouts(values, count, image_shape=shape, usual_order=arrays.usual_order)
-    if not found:
+    readings = layouts(values, count, image_shape=shape, usual_order=arrays.usual_order)
+    if not readings:
+        wanted = shape_text(shape) if shape else "a usual shape"
+        if count:
+            wanted += f" for {count:,} labels"
         raise InputError(
-            f"{arrays.title(variable)} is {shape_text(values.shape)}, which gives no images "
-            f"{f'of {shape_text(shape)}' if shape else 'of a usual shape'}"
-            f"{f' for {count:,} labels' if count else ''}. Type another shape, or read it as a "
-            "tensor."
+            f"{arrays.title(variable)} is {shape_text(values.shape)}, which gives no images of "
+            f"{wanted}. Type another shape, or read it as a tensor."
         )
-    picked, draft.picked = draft.picked, None
-    if picked and picked in found:
+    picked = draft.picked
+    draft.picked = None
+    if picked and picked in readings:
         chosen_labels = labels or ("" if arrays.default_labels(variable) else None)
         choices = {"variable": variable or None, "labels": chosen_labels, **picked.arguments}
         upload.load_images(draft.reader.source, arrays, **choices)
         st.rerun()
 
     def pick(position: int) -> None:
-        draft.picked = found[position % len(found)]
+        draft.picked = readings[position % len(readings)]
 
     advice = "It is upright, with no stripes or repeats. If none is, choose **A tensor**."
-    if len(found) > _MOST_CARDS:
-        advice += f" These are the {_MOST_CARDS} smoothest of {len(found)}; type any other shape."
+    if len(readings) > _MAX_CARDS:
+        advice += f" These are the {_MAX_CARDS} smoothest of {len(readings)}; type any other shape."
     section("Click the one that looks right", advice)
-    cards = (_layout_card(values, each, at) for at, each in enumerate(found[:_MOST_CARDS]))
+    cards = [
+        _layout_card(values, reading, position)
+        for position, reading in enumerate(readings[:_MAX_CARDS])
+    ]
     show_figure("layouts", "", layout.row("cards layouts", *cards), on_pick=pick)
 
 

@@ -39,7 +39,8 @@ class TableDraft:
 
     def __post_init__(self) -> None:
         self.result: Callable[[Layout], Labelled | InputError] = lru_cache(1)(self._result)
-        self.roles, self._editor = lru_cache(1)(roles_of), lru_cache(1)(Editor.of)
+        self.roles = lru_cache(1)(roles_of)
+        self._editor = lru_cache(1)(Editor.of)
 
     @classmethod
     def of(cls, tables: Tables, layout: Layout | None) -> "TableDraft":
@@ -79,7 +80,8 @@ class TableDraft:
             return
         if layout != self.layout:
             self.history.append((self.layout, self.is_chosen))
-        self.layout, self.is_chosen = layout, True
+        self.layout = layout
+        self.is_chosen = True
 
     def change(self, edit: Callable[[], Layout]) -> None:
         """Correct the layout. That answers no open question, which is therefore asked again."""

@@ -19,7 +19,8 @@ from tnviz.io.tables.editing_files import first_layout
 from tnviz.io.tables.layout import Layout
 from tnviz.io.tables.layout_changes import with_label_order, with_mode_names
 
-_LAYOUT_FILE, _MOST_LABELS_LISTED = "layout.json", 500
+_LAYOUT_FILE = "layout.json"
+_MAX_LABELS_LISTED = 500
 _AS_FOUND: dict[str | None, str] = {None: "As found"}
 _MARKS = _AS_FOUND | {".": "Point: 1.5", ",": "Comma: 1,5"}
 _SEPARATORS = _AS_FOUND | {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
@@ -110,14 +111,14 @@ def ask_for_dialect(table: TableDraft) -> None:
         select("Decimal mark", _MARKS, layout.decimal, partial(table.set, "decimal"), "decimal")
 
 
-def ask_for_arrangement(table: TableDraft, found: Labelled, named: Labelled) -> None:
+def ask_for_arrangement(table: TableDraft, unnamed: Labelled, named: Labelled) -> None:
     """Ask which mode holds the samples, and in which order each mode's labels come.
 
-    The layout knows the modes as they are `found`, and the visitor as they are `named`.
+    The layout knows the modes by their names in `unnamed`, and the visitor by those in `named`.
     """
-    pairs = [pair for pair in zip(found.modes, named.modes, strict=True) if pair[0].size > 1]
+    pairs = [pair for pair in zip(unnamed.modes, named.modes, strict=True) if pair[0].size > 1]
     options = {mode.name: shown.name for mode, shown in pairs}
-    samples = found.modes[named.modes.number(None)].name
+    samples = unnamed.modes[named.modes.number(None)].name
     select("The mode of samples", options, samples, partial(table.set, "samples"), "samples")
     with st.expander("Order of the labels"):
         for mode, shown in pairs:
@@ -128,10 +129,11 @@ def _ask_for_order(table: TableDraft, mode: Mode, name: str) -> None:
     def put_first(labels: Sequence[str]) -> None:
         table.change(partial(with_label_order, table.layout, mode.name, tuple(labels)))
 
-    if mode.size > _MOST_LABELS_LISTED:
+    if mode.size > _MAX_LABELS_LISTED:
         st.text(f"{name} has too many labels to order by hand.")
         return
-    first = [x for x in dict(table.layout.label_orders).get(mode.name, ()) if x in mode.texts]
+    in_layout = dict(table.layout.label_orders).get(mode.name, ())
+    first = [label for label in in_layout if label in mode.texts]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             f"The first labels of {escaped(name)}",

@@ -22,7 +22,8 @@ from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, 
 from tnviz.plot.tables import ON_A_PAGE, Pick, coloured_grid, roles_of_other
 
 _ROLES = {VALUES: "Values", LABELS: "Labels", DESCRIPTOR: "Descriptor", IGNORED: "Left out"}
-_ONLY, _ALL = "only", "all"
+_ONLY = "only"
+_ALL = "all"
 
 
 def show_grid(draft: TableDraft) -> None:
@@ -30,7 +31,8 @@ def show_grid(draft: TableDraft) -> None:
     with st.container():
         if len(draft.grids) > 1:
             _ask_of_table(draft)
-    grid, role = draft.grid, table_role(draft.layout, draft.grid)
+    grid = draft.grid
+    role = table_role(draft.layout, grid)
     if not grid.codes.size:
         st.caption("This table is empty.")
         return
@@ -74,16 +76,19 @@ def _offer_hidden_lines(draft: TableDraft) -> None:
 
 
 def _ask_of_table(draft: TableDraft) -> None:
-    layout, grids, grid = draft.layout, draft.grids, draft.grid
-    is_one_file = len({each.path for each in grids}) == 1
+    layout = draft.layout
+    grids = draft.grids
+    grid = draft.grid
+    is_one_file = len({table.path for table in grids}) == 1
     notes = {VALUES: "", DESCRIPTOR: " (describes)", IGNORED: " (left out)"}
     names = {
-        at: (each.sheet if is_one_file else each.name) + notes[table_role(layout, each)]
-        for at, each in enumerate(grids)
+        position: (table.sheet if is_one_file else table.name) + notes[table_role(layout, table)]
+        for position, table in enumerate(grids)
     }
 
-    def show(at: int) -> None:
-        draft.shown, draft.picked = at, None
+    def show(position: int) -> None:
+        draft.shown = position
+        draft.picked = None
 
     def change(role: str) -> None:
         draft.shown = grids.index(grid)
@@ -94,9 +99,12 @@ def _ask_of_table(draft: TableDraft) -> None:
         else:
             draft.change(partial(with_table_role, layout, grids, grid, role))
 
-    role, options = table_role(layout, grid), {_ONLY: "Only this one", VALUES: "One of several"}
     if draft.grids_with_values == [grid]:
-        role, options = _ONLY, {_ONLY: "Only this one", _ALL: "All, as a mode"}
+        role = _ONLY
+        options = {_ONLY: "Only this one", _ALL: "All, as a mode"}
+    else:
+        role = table_role(layout, grid)
+        options = {_ONLY: "Only this one", VALUES: "One of several"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = f"{'Sheet' if is_one_file else 'File'} on show, of {len(grids):,}"
         select(label, names, grids.index(grid), show, "table-shown", width=180)
@@ -106,7 +114,8 @@ def _ask_of_table(draft: TableDraft) -> None:
 
 def _ask_of_column(draft: TableDraft, column: int) -> None:
     editor = draft.editor
-    line, heading = editor.column(column), editor.heading(column)
+    line = editor.column(column)
+    heading = editor.heading(column)
     quoted = f" {literal(shortened(heading, 40))}" if heading else ""
     st.markdown(f"**Column {column_letters(column)}**{quoted}")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -116,8 +125,10 @@ def _ask_of_column(draft: TableDraft, column: int) -> None:
 
 
 def _ask_of_row(draft: TableDraft, row: int) -> None:
-    editor, layout = draft.editor, draft.editor.layout
-    line, block = editor.row(row), editor.block_at(row)
+    editor = draft.editor
+    layout = editor.layout
+    line = editor.row(row)
+    block = editor.block_at(row)
     in_block = f" of the block {literal(shortened(block.title, 40))}" if block else ""
     st.markdown(f"**Row {row + 1:,}**{in_block}")
     if block:
@@ -143,7 +154,8 @@ def _is_read(layout: Layout, title: str) -> bool:
 
 
 def _ask_of_block(draft: TableDraft, title: str) -> None:
-    editor, layout = draft.editor, draft.editor.layout
+    editor = draft.editor
+    layout = editor.layout
     options = {_ONLY: "Only this block", _ALL: "All blocks, as a mode", IGNORED: "Left out"}
     edits = {
         _ONLY: partial(editor.with_only_block, title),

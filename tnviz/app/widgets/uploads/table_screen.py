@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tnviz._support.errors import InputError
+from tnviz.app.runtime.internals import Container
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.widgets.display import escaped, heading, literal, show_error, show_notes
 from tnviz.app.widgets.uploads import labelling, table_options, table_roles, upload
@@ -18,14 +18,17 @@ from tnviz.io.labelled import Labelled
 from tnviz.io.tables.layout import Layout
 from tnviz.io.tables.questions import Question
 
-_MOST_SIDE_BY_SIDE, _PREVIEWED_SAMPLES = 4, 2
+_MAX_SIDE_BY_SIDE = 4
+_PREVIEWED_SAMPLES = 2
 
 
 def ask(draft: Draft, table: TableDraft) -> None:
     name = literal(draft.reader.source.name)
     heading("Is this your tensor?", f"This is what tnviz found in {name}.")
     # Each part has its container in every run, so that no control moves and loses the focus.
-    status, readings, summary = st.empty(), st.container(), st.container()
+    status = st.empty()
+    readings = st.container()
+    summary = st.container()
     left, right = st.columns([3, 2], gap="medium")
     with status, progress_bar():
         result = table.result(table.layout)
@@ -36,9 +39,9 @@ def ask(draft: Draft, table: TableDraft) -> None:
         table_options.show_buttons(table, draft.names)
         table_options.ask_for_dialect(table)
     with summary:
-        if problem := table.problem:
+        if table.problem:
+            show_error(table.problem)
             table.problem = None
-            show_error(problem)
         if isinstance(result, Question):
             _offer_answers(table, result)
         elif isinstance(result, InputError):
@@ -61,10 +64,10 @@ def _offer_readings(table: TableDraft, *, gives_tensor: bool) -> None:
         return
     st.text(f"{proposals.cause} Choose a reading, or correct the table below.")
     numbered = list(enumerate(proposals.layouts, 1))
-    _show_cards(table, numbered[:_MOST_SIDE_BY_SIDE], "readings")
-    if rest := numbered[_MOST_SIDE_BY_SIDE:]:
+    _show_cards(table, numbered[:_MAX_SIDE_BY_SIDE], "readings")
+    if len(numbered) > _MAX_SIDE_BY_SIDE:
         with st.expander("More readings"):
-            _show_cards(table, rest, "more-readings")
+            _show_cards(table, numbered[_MAX_SIDE_BY_SIDE:], "more-readings")
 
 
 def _show_cards(table: TableDraft, numbered: Sequence[tuple[int, Layout]], key: str) -> None:
@@ -91,18 +94,19 @@ def _offer_answers(table: TableDraft, question: Question) -> None:
                 st.button(escaped(sentence), on_click=table.set, args=(question.field, answer))
 
 
-def _show_tensor(draft: Draft, table: TableDraft, found: Labelled, summary: DeltaGenerator) -> None:
-    cards = [st.columns([2, 3], vertical_alignment="bottom") for _ in found.modes]
-    read, names = labelling.named_by_visitor(draft, found, cards, is_as_before=not table.history)
+def _show_tensor(draft: Draft, table: TableDraft, unnamed: Labelled, summary: Container) -> None:
+    cards = [st.columns([2, 3], vertical_alignment="bottom") for _ in unnamed.modes]
+    read, names = labelling.named_by_visitor(draft, unnamed, cards, is_as_before=not table.history)
     with summary:
         why_not = "" if table.is_chosen else "Choose a reading first."
         if labelling.offer_button(read, why_not):
-            layout = replace(table.layout, summary="").to_dict()
-            choices = {"layout": layout} | ({"names": names} if names else {})
+            choices: dict[str, object] = {"layout": replace(table.layout, summary="").to_dict()}
+            if names:
+                choices["names"] = names
             upload.load_tensor(draft.reader.source, read, **choices)
             st.rerun()
     show_notes(read.notes)
-    table_options.ask_for_arrangement(table, found, read)
+    table_options.ask_for_arrangement(table, unnamed, read)
     labelling.show_slices(_first_samples(read))
 
 

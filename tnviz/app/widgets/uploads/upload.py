@@ -22,8 +22,10 @@ from tnviz.io.pictures.folders import Folders
 from tnviz.io.source import Source
 
 OWN = "own"  # in links
-_LOADED, DRAFT, IS_REPLACING = "own data", "own draft", "replacing own data"
+DRAFT = "own draft"
+IS_REPLACING = "replacing own data"
 NEW_SET = "own set"
+_LOADED = "own data"
 _UPLOAD_SPECIFIC_KEYS = (
     *("class", "page", "group", "image", "cell", "budget", "at", "plane"),
     *METHODS,
@@ -68,10 +70,11 @@ def load_images(source: Source, arrays: ArrayFile | None, **choices: Any) -> Non
 
 def load_tensor(source: Source, read: Labelled, **choices: Any) -> None:
     """Keep a tensor. `choices` are the arguments with which `load_labelled` reads it."""
-    modes = Modes(each for each in numbered(read.modes) if each.size > 1)
+    modes = Modes(mode for mode in numbered(read.modes) if mode.size > 1)
     if len(modes) < 2:
         raise InputError(f"{source.name} has only one row of values, but a tensor needs two modes.")
-    if (plain := named_tensor(read.values)).extremes == (0, 0):
+    plain = named_tensor(read.values)
+    if plain.extremes == (0, 0):
         raise InputError(f"{source.name} is all zero, so there is nothing to decompose.")
     labelled = replace(plain, modes=modes, plane=longest_modes(modes))
     content = labelled if read.modes.are_labelled or choices.get("names") else plain
@@ -102,15 +105,17 @@ def forget() -> None:
 
 def _set_loaded(upload: Upload) -> None:
     # A first upload may be what a link asked for, so the link's settings stay.
-    if earlier := loaded():
-        is_same_tensor = _layout(earlier) == _layout(upload)
-        if (
-            earlier.source is not upload.source
-            or _classes(earlier) != _classes(upload)
-            or not is_same_tensor
-        ):
+    earlier = loaded()
+    if earlier:
+        is_same = (
+            earlier.source is upload.source
+            and _classes(earlier) == _classes(upload)
+            and _labels(earlier) == _labels(upload)
+        )
+        if not is_same:
             url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
-            url_state.forget(["view"] * (st.session_state["page"] == "analyse"))  # its first step
+            if st.session_state["page"] == "analyse":
+                url_state.forget(["view"])  # new data begins at the first step
         if isinstance(earlier.content, NamedTensor):
             url_state.forget(["tensor"])
     if isinstance(upload.content, NamedTensor):
@@ -126,6 +131,6 @@ def _classes(upload: Upload) -> object:
     return (content.class_names, content.image_names) if isinstance(content, Dataset) else None
 
 
-def _layout(upload: Upload) -> object:
+def _labels(upload: Upload) -> object:
     """Give what a tensor's settings rest on: the labels along each mode, but not its name."""
     return upload.numbered and [mode.texts for mode in upload.numbered.modes]

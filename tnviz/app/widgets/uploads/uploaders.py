@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from tnviz.app.runtime import kept_uploads
+from tnviz.app.runtime import internals, kept_uploads
 from tnviz.io.source import File
 
 
@@ -45,8 +44,6 @@ def _field(key: str, label: str, many: Any, **options: Any) -> Iterator[list[Fil
         return
     uploaded = list(given) if many else [given]
     kept_uploads.keep_work_private()
-    yield [File(each.name, each.getvalue()) for each in uploaded]
+    yield [File(file.name, file.getvalue()) for file in uploaded]
     rounds[key] = rounds.get(key, 0) + 1
-    if run := get_script_run_ctx():
-        for file in uploaded:
-            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+    internals.free_uploaded_files(uploaded)

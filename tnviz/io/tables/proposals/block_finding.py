@@ -3,6 +3,7 @@
 import numpy as np
 
 from tnviz._support.types import Indices
+from tnviz._support.wording import shortened
 from tnviz.io.tables.cells import count_in_rows
 from tnviz.io.tables.placement import block_rows, repeats_of
 from tnviz.io.tables.proposals import words
@@ -40,7 +41,7 @@ def heading_repeats(headings: Headings) -> Indices:
 def _rows_of(frame: Frame, starts: Indices, number: int) -> Indices:
     """List a block's rows, up to its last with a number."""
     grid = frame.grid
-    first = starts[number] + frame.rows[0] - starts[0]
+    first = starts[number] + frame.row_after_headings - starts[0]
     stop = grid.shape[0]
     if number + 1 < len(starts):
         numeric_headings = [row for row in frame.headings if grid.has_numbers[row, frame.width - 1]]
@@ -88,6 +89,20 @@ def are_joined(frame: Frame, starts: Indices) -> bool:
     labels = labels_of(first)
     are_distinct = len(labels) == min(len(first), _ROWS_COMPARED)
     return not are_distinct or labels.isdisjoint(labels_of(second))
+
+
+def misplaced_title(frame: Frame, starts: Indices) -> str:
+    """Name the title of the second block, if the others have titles there and the first none."""
+    grid = frame.grid
+    if len(starts) < 3:
+        return ""
+    above = starts[1:] - 1
+    titles = grid.codes[above, frame.left]
+    are_alone = (count_in_rows(grid.codes[above] != 0) == 1).all()
+    if not (are_alone and titles.all() and len(set(titles.tolist())) == len(titles)):
+        return ""
+    title = shortened(grid.word(titles[0]), 40)
+    return f"Its first block has no title in the place of {title!r}, so the blocks are numbered."
 
 
 def title_cell(frame: Frame, starts: Indices) -> tuple[int, int] | None:

@@ -29,6 +29,7 @@ def with_blocks(frame: Frame, starts: Indices, proposal: Proposal) -> list[Propo
     cell = block_finding.title_cell(frame, starts)
     if cell is None:
         blocks = Line(int(starts[0]), LABELS, distinct_name("block", taken))
+        doubt = doubt or block_finding.misplaced_title(frame, starts)
         return [Proposal(replace(layout, blocks=blocks), doubt)]
 
     row, column = cell

@@ -1,14 +1,24 @@
 """Finds groups of columns side by side, each with a column of labels of its own."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tnviz._support.types import Indices
+from tnviz.io.tables.labels import is_monotone
+from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.columns import Columns
 from tnviz.io.tables.proposals.frame import Frame
 from tnviz.io.tables.proposals.roles import Roles
-from tnviz.io.tables.proposals.sequences import is_monotone
 
 _MAX_WIDTH = 30
+
+
+def without_remarks(frame: Frame) -> Frame:
+    """End a table before its last columns of words, if an empty column stands before them."""
+    width = int(np.flatnonzero(frame.is_numeric[: frame.width])[-1]) + 1
+    has_gap = width < frame.width and not frame.grid.codes[frame.rows[:200], width].any()
+    return replace(frame, width=width) if has_gap else frame
 
 
 def group_width(frame: Frame, rows: Indices) -> int:
@@ -38,10 +48,21 @@ def group_roles(columns: Columns, width: int) -> Roles:
     values = tuple(column for column in others if column.is_numeric)
     doubt = ""
     if not _are_copies(frame, columns.rows, first.position, width):
+        if not words.names_an_axis(first.heading) and not _overlap(columns, width):
+            doubt = f"{first.title} could label each group of columns, or hold values."
         for column in values:
             if _are_copies(frame, columns.rows, column.position, width):
                 doubt = f"{column.title} is the same in every group of columns, as labels are."
     return Roles((first,), values, doubt=doubt)
+
+
+def _overlap(columns: Columns, width: int) -> bool:
+    """Tell whether the first two groups begin with columns that cover much the same range."""
+    frame = columns.frame
+    cells = frame.grid.cells(columns.rows, np.array([frame.left, frame.left + width]))
+    lowest = np.nanmin(frame.numbers[cells], axis=0)
+    highest = np.nanmax(frame.numbers[cells], axis=0)
+    return bool(highest.min() - lowest.max() > 0.9 * (highest.max() - lowest.min()))
 
 
 def _is_axis(frame: Frame, rows: Indices, column: int) -> bool:

@@ -8,10 +8,11 @@ import numpy as np
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import shortened
 from tnviz.io.tables.cells import factorised, filled, has_one_each
+from tnviz.io.tables.labels import is_monotone, spelling, without_numbers
 from tnviz.io.tables.numbers import Kind, Marks, Vocabulary
 from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.headings import Headings
-from tnviz.io.tables.proposals.sequences import is_even, is_monotone, is_well
+from tnviz.io.tables.proposals.sequences import is_even, is_well
 
 COLUMNS_JUDGED = 40
 _CELLS_SAMPLED = 2000
@@ -78,6 +79,13 @@ class Column:
     def has_cells(self) -> bool:
         return bool(self.is_known.any())
 
+    @property
+    def has_words(self) -> bool:
+        """Whether it holds names, and not only marks such as NaN."""
+        if self.is_numeric:
+            return False
+        return bool((self._frame.grid.words.kinds[self.cells] > Kind.ERROR).any())
+
     @cached_property
     def is_whole(self) -> bool:
         if not self.is_numeric or self.is_continuous:
@@ -128,6 +136,16 @@ class Column:
             return False
         return has_one_each(codes[self.is_known], self.codes[self.is_known])
 
+    def describes(self, label: "Column") -> bool:
+        """Tell whether it follows a label column, at least if two spellings count as one."""
+        if self.follows(label.codes):
+            return True
+        if self.count > 2 * label.count or not self.is_known.all():
+            return False
+        texts = self._frame.grid.texts(self._factorised[1])
+        spellings = factorised(np.array(list(map(spelling, texts)), object))[0]
+        return has_one_each(label.codes, spellings[self.codes])
+
 
 class Columns:
     """The columns of a table.
@@ -168,20 +186,49 @@ class Columns:
         return bool(is_filled[0] and is_filled.mean() <= 0.5)
 
     def _headed_by_numbers(self) -> list[Column]:
-        headed = [column for column in self.all[1:] if column.heading]
+        start = 0 if self._has_labels_last() else 1
+        headed = [column for column in self.all[start:] if column.heading]
         if len(headed) < 2:
             return []
         kinds = Vocabulary.of_list([column.heading for column in headed]).kinds
         series = [
             column
             for column, kind in zip(headed, kinds, strict=True)
-            if kind == Kind.NUMBER
-            or (kind == Kind.QUANTITY and (column.is_numeric or not column.has_cells))
+            if kind == Kind.NUMBER or (kind == Kind.QUANTITY and _could_hold_values(column))
         ]
         if len(series) < 2:
             return []
         from_first = len(headed) - headed.index(series[0])
         return series if 2 * len(series) > from_first else []
+
+    def _has_labels_last(self) -> bool:
+        """Tell whether the last column labels the rows, and the first is like those after it."""
+        if len(self.all) < 3:
+            return False
+        first, second, *_, last = self.all
+        if not (first.is_numeric and first.heading and last.is_known.mean() > 0.75):
+            return False
+        if last.is_numeric:
+            return self._is_only_axis(last)
+        has_unit = Vocabulary.of_list([first.heading]).kinds[0] == Kind.QUANTITY
+        is_like_second = without_numbers(first.heading) == without_numbers(second.heading)
+        return last.is_unique and is_like_second and (has_unit or not is_monotone(first.numbers))
+
+    def _is_only_axis(self, column: Column) -> bool:
+        """Tell whether a column is named like an axis and is ordered, and the first is no label."""
+        if self._is_named_as_labels(self.all[0]) or self.all[0].is_consecutive:
+            return False
+        headings = [self.frame.heading_texts(row)[column.position] for row in self.frame.headings]
+        return any(map(words.names_an_axis, headings)) and is_even(column.numbers[column.is_known])
+
+    def _is_named_as_labels(self, column: Column) -> bool:
+        heading = column.heading
+        return self.headings.main is not None and (
+            not heading
+            or words.names_a_covariate(heading)
+            or words.names_samples(heading)
+            or words.names_an_axis(heading)
+        )
 
     def _headed_by_wells(self) -> list[Column]:
         wells = [column for column in self.all if is_well(column.heading)]
@@ -217,6 +264,8 @@ class Columns:
         names = [
             column for column in leading if not column.is_numeric and self._is_varied(column, 0.7)
         ]
+        if leading and leading[-1] is self.all[-1] and self._has_labels_last():
+            return leading[-1]
         if leading and self._are_numeric_labels(leading[0], bool(names)):
             return leading[0]
         return min(names, key=_unlikeliness_as_labels, default=None)
@@ -229,11 +278,7 @@ class Columns:
         if not column.is_numeric or not self._is_varied(column, 0.9):
             return False
         is_headed = self.headings.main is not None
-        is_named = is_headed and (
-            not column.heading
-            or words.names_a_covariate(column.heading)
-            or words.names_samples(column.heading)
-        )
+        is_named = self._is_named_as_labels(column)
         if column is self.all[0] and (self.series or is_named):
             return True
         if has_names:
@@ -242,6 +287,10 @@ class Columns:
             return True
         # Beside a counter, numbers that happen to rise are not enough.
         return is_headed and (is_named or bool(self.series) or is_even(column.numbers))
+
+
+def _could_hold_values(column: Column) -> bool:
+    return column.is_numeric or not column.has_cells or bool(np.isfinite(column.numbers).any())
 
 
 def _unlikeliness_as_labels(column: Column) -> tuple[bool, bool]:

@@ -36,13 +36,17 @@ def _summary_rows(frame: Frame, rows: Indices) -> dict[Pattern, Marks]:
         if not is_total[codes].any():
             continue
         data_rows = rows[~is_statistic[codes]]
+        are_data_distinct = len(np.unique(grid.codes[data_rows, column])) == len(data_rows)
         for code in np.unique(codes[is_statistic[codes]]):
             matches = codes == code
             text = grid.word(code)
             is_at_end = is_statistic[codes[np.argmax(matches) :]].all()
             # Before other rows, a mean may be the very row that is wanted.
             is_lone_summary = matches.sum() == 1 and (is_at_end or words.names_a_sum(text))
-            if is_lone_summary or _lack_labels(frame, rows[matches], data_rows, column):
+            # Each group of samples may end in its own summary.
+            ends_groups = are_data_distinct and 1 < matches.sum() <= len(data_rows) / 2
+            is_summary = is_lone_summary or ends_groups
+            if is_summary or _lack_labels(frame, rows[matches], data_rows, column):
                 patterns[(*[None] * column, text)] = matches
     return patterns
 

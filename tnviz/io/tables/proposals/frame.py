@@ -38,6 +38,12 @@ class Frame:
     others: tuple[int, ...] = ()
     is_heading_unsure: bool = False
 
+    @property
+    def row_after_headings(self) -> int:
+        """The first row of data, or the first of the empty rows above it."""
+        above = np.flatnonzero(~self.grid.is_blank[: self.rows[0]])
+        return int(above[-1]) + 1 if len(above) else 0
+
     def heading_codes(self, row: int) -> Indices:
         return heading_codes(self.grid, row, self.shift)
 

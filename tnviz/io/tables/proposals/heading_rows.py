@@ -6,17 +6,12 @@ import numpy as np
 
 from tnviz._support.types import Indices
 from tnviz.io.tables.cells import filled
+from tnviz.io.tables.labels import is_monotone
 from tnviz.io.tables.numbers import Kind
 from tnviz.io.tables.placement import repeats_of
 from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.rows import MAX_HEADING_ROWS, Rows
-from tnviz.io.tables.proposals.sequences import (
-    are_one_series,
-    are_wells,
-    is_even,
-    is_monotone,
-    is_well,
-)
+from tnviz.io.tables.proposals.sequences import are_one_series, are_wells, is_even, is_well
 
 
 class Leading(NamedTuple):
@@ -47,9 +42,19 @@ def numeric_headings(rows: Rows, full: Indices) -> Leading:
         return Leading(count + 1)
     if count and len(full) - count > 1:
         return Leading(count)
-    if _has_heading_above(rows, top[0]) or not rows.is_axis(top[0]):
+    if _has_heading_above(rows, top[0]):
         return _NONE
-    return _judged_first_row(rows, full, labels)
+    if rows.is_axis(top[0]):
+        return _judged_first_row(rows, full, labels)
+    return Leading(1, is_unsure=True) if _has_only_whole_numbers(rows, full) else _NONE
+
+
+def _has_only_whole_numbers(rows: Rows, full: Indices) -> bool:
+    """Tell whether the first row alone has distinct whole numbers, as a row of IDs or doses has."""
+    first, *below = map(rows.across, full[:50].tolist())
+    if len(below) < 2 or len(set(first.tolist())) < max(len(first), 2) or (first % 1).any():
+        return False
+    return all(np.nansum(numbers % 1) > 0 for numbers in below)
 
 
 def _count_above_wells(rows: Rows, top: list[int], labels: list[str]) -> int:
@@ -61,14 +66,30 @@ def _count_above_wells(rows: Rows, top: list[int], labels: list[str]) -> int:
 
 def _count_conditions(rows: Rows, top: list[int], labels: list[str]) -> int:
     """Count a first row that numbers the columns, a row of their times, and such as temperature."""
-    numbers = rows.across(top[0])
-    is_counter = len(numbers) > 2 and np.array_equal(numbers, np.arange(len(numbers)) + 1)
-    if not (is_counter and len(top) > 2 and words.names_time(labels[1]) and rows.is_axis(top[1])):
+    has_times = len(top) > 2 and words.names_time(labels[1]) and rows.is_axis(top[1])
+    if not (has_times and _numbers_columns(rows, top[0])):
         return 0
     count = 2
     while count < len(top) - 1 and words.names_a_covariate(labels[count]):
         count += 1
     return count
+
+
+def _numbers_columns(rows: Rows, row: int) -> bool:
+    numbers = rows.across(row)
+    return len(numbers) > 2 and np.array_equal(numbers, np.arange(len(numbers)) + 1)
+
+
+def _lies_within_headings(rows: Rows, blank: int) -> bool:
+    """Tell whether an empty row only parts the columns' numbers from their other headings."""
+    above = blank - 1
+    if above < 0 or rows.ends[above] != rows.width:
+        return False
+    if not rows.grid.codes[above, rows.left + 1 : rows.width].all():
+        return False
+    if _numbers_columns(rows, above):
+        return True
+    return bool(rows.is_wordy[above]) and _numbers_columns(rows, blank + 1)
 
 
 def _has_heading_above(rows: Rows, first: int) -> bool:
@@ -209,9 +230,11 @@ def headings_above(rows: Rows, top: int, first: int) -> tuple[list[int], int]:
     candidates: list[int] = []
     covering: list[int] = []
     for row in range(start - 1, -1, -1):
-        if len(candidates) == MAX_HEADING_ROWS or (covering and rows.grid.is_blank[row]):
+        if len(candidates) == MAX_HEADING_ROWS:
             break
         if rows.grid.is_blank[row]:
+            if covering and not _lies_within_headings(rows, row):
+                break
             continue
         if row >= top or covering or not rows.is_data(row):
             candidates.append(row)

@@ -6,12 +6,11 @@ import numpy as np
 
 from tnviz._support.types import Indices
 from tnviz.io.tables.cells import filled
-from tnviz.io.tables.labels import has_order, is_unit, name_and_unit
+from tnviz.io.tables.labels import has_order, is_monotone, is_unit, name_and_unit
 from tnviz.io.tables.layout import COLUMN, DESCRIPTOR, LABELS, Line
 from tnviz.io.tables.numbers import Kind
 from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.frame import Frame
-from tnviz.io.tables.proposals.sequences import is_monotone
 
 _GROUP = "group"  # the name of a further row of headings that has none
 
@@ -113,7 +112,7 @@ class Headings:
             return ""
         texts = self.frame.heading_texts(row)
         if row == self.main and self.merged is not None:
-            return next(filter(_names_an_axis, texts[: values[0]]), "")
+            return next(filter(words.names_an_axis, texts[: values[0]]), "")
         if row == self.named and not self.corner_names_columns(values, label_columns):
             return ""
         return next((texts[column] for column in sorted(label_columns)[::-1] if texts[column]), "")
@@ -149,16 +148,12 @@ class Headings:
         frame = self.frame
         if len(label_columns) != 1 or frame.is_numeric[label_columns[0]] or self.main != self.named:
             return False
-        if not _names_an_axis(self.texts[label_columns[0]]):
+        if not words.names_an_axis(self.texts[label_columns[0]]):
             return False
         down = frame.grid.codes[frame.rows[:20], label_columns[0]]
         labels = frame.grid.texts(down[down != 0])
         are_times = all(":" in text or text[:1].isdigit() for text in labels)
         return not are_times and has_order([self.texts[column] or "-" for column in values])
-
-
-def _names_an_axis(text: str) -> bool:
-    return words.names_time(text) or text.lower().startswith("wavelength")
 
 
 def _count_distinct(codes: Indices) -> int:

@@ -107,7 +107,18 @@ def design_columns(columns: Columns, excluded: Sequence[Column]) -> list[Column]
     for column in factors:
         if not any(column.follows(other.codes) for other in kept):
             kept.append(column)
-    return sorted(kept, key=lambda column: column.position)
+    crossed = [part for column in kept for part in _crossed_factors(column, factors)]
+    return sorted(set(crossed), key=lambda column: column.position)
+
+
+def _crossed_factors(column: Column, factors: Sequence[Column]) -> Sequence[Column]:
+    """Give two factors if a column only names their combinations, and otherwise that column."""
+    parts = [other for other in factors if other is not column and other.follows(column.codes)]
+    for pair in itertools.combinations(parts, 2):
+        key = key_of(pair)
+        if key.distinct == column.count and key.density == 1:
+            return pair
+    return [column]
 
 
 def _candidates(columns: Columns, excluded: Sequence[Column]) -> list[Column]:

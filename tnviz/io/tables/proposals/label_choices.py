@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tnviz.io.tables.labels import is_monotone
 from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.columns import Column, Columns
-from tnviz.io.tables.proposals.keys import Key, design_columns, find_keys, key_of
-from tnviz.io.tables.proposals.sequences import is_even, is_monotone
+from tnviz.io.tables.proposals.keys import Key, combined, design_columns, find_keys, key_of
+from tnviz.io.tables.proposals.sequences import is_even
 
 NO_KEY = "No columns tell all its rows apart, so it is not clear which are labels."
 # Shares of all combinations of labels.
@@ -81,7 +82,9 @@ def _without_key(
     has_numeric_levels = any(column.is_numeric for column in design)
     counted = tuple(counters[:1])
 
-    has_factors = len(design) > 1 or has_numeric_levels or bool(design and not counters)
+    are_samples_numbered = bool(counters) and words.names_samples(counters[0].heading)
+    has_factors = len(design) > 1 or bool(design and not counters)
+    has_factors |= has_numeric_levels and not are_samples_numbered
     if len(measured) > 1 and not has_factors and not sparse:
         yield LabelChoice(counted)
         return
@@ -111,6 +114,9 @@ def _by_one_column(
         and column not in (single, *design, *excluded)
         and not column.sums_up_repeats
     ]
+    if len(design) > 1 and len(measured) > 1:  # a setting is the same for all repeats
+        groups = combined(design)
+        measured = [column for column in measured if not column.follows(groups)]
     if len(design) > 1 and len(measured) == 1 and key_of(design).density >= _FULL:
         doubt = f"The rows that differ only in {single.title} could be repeats."
         yield LabelChoice(tuple(design), doubt, duplicates="number")

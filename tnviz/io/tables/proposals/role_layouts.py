@@ -8,6 +8,7 @@ import numpy as np
 from tnviz._support.types import Indices
 from tnviz.io.tables.labels import distinct_name, last_number, name_and_unit, without_numbers
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, ROW, VALUES, Layout, Line
+from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.columns import Column, Columns
 from tnviz.io.tables.proposals.frame import Frame
 from tnviz.io.tables.proposals.roles import Roles
@@ -77,7 +78,8 @@ def _column_lines(
     lines = [line(column, LABELS, name) for column, name in names.items()]
     for column, label in roles.descriptors.items():
         name = column.heading if columns.headings.merged is None else column.name
-        lines.append(line(column, DESCRIPTOR, name or column.name, name_and_unit(names[label])[0]))
+        described = line(column, DESCRIPTOR, name or column.name, name_and_unit(names[label])[0])
+        lines.append(replace(described, sorts=_is_larger_part_of_date(column, label)))
     if is_wide:
         used = {*roles.labels, *roles.descriptors, *roles.values}
         ignored = [column for column in columns.all if column not in used]
@@ -87,7 +89,13 @@ def _column_lines(
     # In a wide table one column of values is enough to find the headings by.
     if roles.values and (headings[roles.values[0].position] or not is_wide):
         lines.append(line(roles.values[0], VALUES))
-    return tuple(sorted(lines, key=lambda each: each.at))
+    return tuple(sorted(lines, key=lambda entry: entry.at))
+
+
+def _is_larger_part_of_date(descriptor: Column, label: Column) -> bool:
+    own = words.time_scale(descriptor.heading)
+    of_label = words.time_scale(label.heading)
+    return own is not None and of_label is not None and own < of_label
 
 
 def _is_no_slip(frame: Frame, column: Column) -> bool:
@@ -109,7 +117,9 @@ def _label_name(columns: Columns, column: Column, roles: Roles, values: Indices)
         if headings.corner_names_columns(values, label_positions):
             return ROW
     is_number = column.name[:1].isdigit() and without_numbers(column.name) == "#"
-    return ROW if is_number or not column.name else column.name
+    if is_number or not column.name:
+        return ROW
+    return column.name.lstrip("# ") or column.name  # NumPy writes its headings as a comment
 
 
 def _with_distinct_names(rows: list[Line], taken: set[str]) -> list[Line]:

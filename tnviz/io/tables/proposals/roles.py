@@ -117,7 +117,7 @@ def _roles(choice: LabelChoice, values: Sequence[Column], others: Sequence[Colum
             continue
         if column.is_numeric and column.is_summary:
             continue
-        followed = next((label for label in choice.labels if column.follows(label.codes)), None)
+        followed = next((label for label in choice.labels if column.describes(label)), None)
         if followed:
             descriptors[column] = followed
     in_order = tuple(sorted(values, key=lambda column: column.position))

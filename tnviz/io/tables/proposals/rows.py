@@ -6,8 +6,8 @@ import numpy as np
 
 from tnviz._support.types import Floats, Indices
 from tnviz.io.tables.cells import Grid, count_in_rows
+from tnviz.io.tables.labels import is_monotone
 from tnviz.io.tables.numbers import Kind, Marks
-from tnviz.io.tables.proposals.sequences import is_monotone
 from tnviz.io.tables.questions import NoTable
 
 MAX_HEADING_ROWS = 8

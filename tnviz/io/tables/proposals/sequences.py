@@ -3,13 +3,7 @@
 import numpy as np
 
 from tnviz._support.types import Floats
-from tnviz.io.tables.labels import LONGEST_PARSED, WELL, without_numbers
-
-
-def is_monotone(numbers: Floats) -> bool:
-    """Tell whether two or more numbers only rise, or only fall."""
-    steps = np.diff(numbers)
-    return bool(len(steps) and ((steps > 0).all() or (steps < 0).all()))
+from tnviz.io.tables.labels import LONGEST_PARSED, WELL, is_monotone, without_numbers
 
 
 def is_even(numbers: Floats) -> bool:

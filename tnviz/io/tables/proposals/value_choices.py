@@ -12,9 +12,12 @@ from tnviz.io.tables.numbers import Kind, Vocabulary
 from tnviz.io.tables.proposals import words
 from tnviz.io.tables.proposals.columns import Column, Columns
 from tnviz.io.tables.proposals.keys import combined
+from tnviz.io.tables.proposals.sequences import is_even
 
 _MAX_COMPARED = 40  # columns of values, beyond which all are taken for measurements
 _MIN_FAMILY = 4  # columns with headings of one form
+_MAX_FLAG_VALUES = 3
+_MIN_ROWS_FOR_FLAGS = 7
 
 
 class ValueChoice(NamedTuple):
@@ -133,18 +136,26 @@ def _possible_covariates(
     columns: Columns, kept: list[Column], labels: Sequence[Column], has_other_tables: bool
 ) -> list[Column]:
     """List the columns that could be known beforehand, or be bookkeeping."""
-    names = [
-        column.position for column in columns.all if column.has_cells and not column.is_numeric
-    ]
+    names = [column.position for column in columns.all if column.has_words]
     last_name = max((name for name in names if name < kept[-1].position), default=-1)
+    flags = _flags(kept)
 
     def is_named(column: Column) -> bool:
         return words.names_a_covariate(column.heading)
 
+    def is_suspect(column: Column) -> bool:
+        is_axis = words.names_an_axis(column.heading) and is_even(column.numbers[column.is_known])
+        return is_named(column) or is_axis or column in flags
+
     # A covariate stands before or after the measurements, or among the columns of names.
-    leading = list(itertools.takewhile(lambda c: is_named(c) or c.position < last_name, kept))
+    leading: list[Column] = []
+    for column in kept:
+        is_further_annotation = leading and words.names_an_annotation(column.heading)
+        if not (is_suspect(column) or column.position < last_name or is_further_annotation):
+            break
+        leading.append(column)
     trailing = itertools.takewhile(
-        lambda column: is_named(column) or words.names_a_tally(column.heading), kept[::-1]
+        lambda column: is_suspect(column) or words.names_a_tally(column.heading), kept[::-1]
     )
     counting = [column for column in kept if column.is_consecutive and len(column.cells) > 5]
     possible = {*leading, *trailing, *counting}
@@ -152,6 +163,21 @@ def _possible_covariates(
         possible = set(filter(is_named, possible))
     possible.update(_before_family(kept, bool(leading)) or _nearly_determined(kept, labels))
     return [column for column in kept if column in possible]
+
+
+def _flags(columns: Sequence[Column]) -> list[Column]:
+    """List the columns that hold one number or a few whole ones, if the others vary freely."""
+    if len(columns) > _MAX_COMPARED or len(columns[0].cells) < _MIN_ROWS_FOR_FLAGS:
+        return []
+    judged = [column for column in columns if column.has_cells and not column.is_continuous]
+    flags = [
+        column
+        for column in judged
+        if column.count == 1 or (column.count <= _MAX_FLAG_VALUES and column.is_whole)
+    ]
+    others = _without(columns, flags)
+    vary_freely = any(other.is_continuous or other.count > 2 * _MAX_FLAG_VALUES for other in others)
+    return flags if vary_freely and len(flags) <= len(others) else []
 
 
 def _before_family(columns: list[Column], has_covariates: bool) -> list[Column]:
@@ -191,6 +217,8 @@ def _nearly_determined(columns: list[Column], labels: Sequence[Column]) -> list[
 
 def _share_within(column: Column, label: Column) -> float:
     """Give the share of a column's variance that lies within the groups of a label."""
+    if len(column.cells) < 3 * label.count:
+        return 1
     is_finite = np.isfinite(column.numbers)
     numbers = column.numbers[is_finite]
     groups = label.codes[is_finite]

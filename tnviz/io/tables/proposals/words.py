@@ -17,7 +17,7 @@ _VALUE = r"(value|intensity|signal|measurement|response)s?"
 _COVARIATE = (
     r"age|sex|gender|(body ?)?weight|bmi|dose|batch|group|class|label|year|date|time|day|"
     r"temp(erature)?\.?|t ?°.*|cycle( nr\.?)?|lat(itude)?|lon(gitude)?|plate|cage|run|rep(licate)?|"
-    r"dilution( factor)?|(.*[ _.])?(id|no\.?|nr\.?|number)"
+    r"dilution( factor)?|(.*[ _.])?(id|no\.?|nr\.?|number|order|code|status|flag)"
 )
 _ANNOTATION = r"length|start|end|pos(ition)?|m/?z|rt|(retention )?time|mass|mw"
 _SAMPLE = (
@@ -25,6 +25,7 @@ _SAMPLE = (
     r"([ _.-]?(id|name|no\.?))?"
 )
 _TIME = r"(elapsed |kinetic )?(time|day|week|month|year|date|hour|minute|cycle)s?( ?(point|nr\.?))?"
+_DATE_PARTS = ("year", "quarter", "month", "week", "day|date", "hour|time", "minute", "second")
 
 
 def _matches(heading: str, pattern: str) -> bool:
@@ -84,6 +85,16 @@ def names_samples(heading: str) -> bool:
 
 def names_time(heading: str) -> bool:
     return _matches(heading, _TIME) or is_time_unit(name_and_unit(heading)[1])
+
+
+def time_scale(heading: str) -> int | None:
+    """Give the place of a heading such as "Month" among the parts of a date, from the year down."""
+    scales = (number for number, part in enumerate(_DATE_PARTS) if _matches(heading, part))
+    return next(scales, None)
+
+
+def names_an_axis(heading: str) -> bool:
+    return names_time(heading) or heading.lower().startswith("wavelength")
 
 
 def is_sample_name(name: str) -> bool:
