@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import tnviz
 from tnviz.experiments import explanation
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.evaluation import Evaluation
@@ -12,6 +13,9 @@ from tnviz.experiments.splits import Split
 from tnviz.experiments.sweeps import SWEEPS, sweeps_for
 from tnviz.experiments.trials import Features, Outcome, Trial, fit_features
 from tnviz.features.catalogue import FEATURES
+from tnviz.plot.edges import drawable
+from tnviz.plot.render.html import to_html
+from tnviz.plot.spec.kinds import Picture
 
 SPLIT = Split(0.7)
 
@@ -61,7 +65,7 @@ def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
     features = [Features("sum", (5, 5, 1)), Features("raw")]
     assert list(sweeps_for(features, (10, 7, 1))) == ["sides"]
     assert SWEEPS["sides"].values((10, 7, 1), also=5) == [1, 2, 3, 4, 5, 6, 7]
-    assert SWEEPS["sides"].at(features[0], 2) == Features("sum", (2, 2, 1))
+    assert SWEEPS["sides"].applied_to(features[0], 2) == Features("sum", (2, 2, 1))
     assert SWEEPS["sides"].value_in(Features("sum", (5, 4, 1))) is None
 
 
@@ -78,3 +82,11 @@ def test_people_who_were_left_out_are_called_far_much_more_often_than_known_ones
         for images in (orl.images[350:], known.images[split.indices(known)[1]])
     )
     assert others < 0.1 < 0.3 < strangers
+
+
+def test_the_mistakes_of_a_set_that_is_already_edges_are_drawn_as_strokes(faces):
+    edges = tnviz.tensorise(faces, "edges")
+    result = tnviz.evaluate(edges, classifier="1-nn", repeats=1)
+    image = int(result.outcomes[0].test[0])
+    strokes = Picture(drawable(edges.images[image]), 92, f"Image {faces.image_names[image]}")
+    assert to_html(strokes) in to_html(tnviz.plot.explanation(result, image))

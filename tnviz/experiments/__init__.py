@@ -1,1 +1,1 @@
-"""Splits, classifiers and repeated trials; the papers' tables; and fits within a budget."""
+"""Splits, classifiers and repeated trials; the papers' tables; fits within a budget; summands."""

@@ -41,7 +41,7 @@ def sweep(result: Evaluation, setting: str, values: Iterable[int] | None = None)
 def varied(trial: Trial, setting: str, value: int) -> Trial:
     """Give the trial with one of `SWEEPS` or `PERTURBATIONS` at this value."""
     if setting in SWEEPS:
-        return replace(trial, features=SWEEPS[setting].at(trial.features, value))
+        return replace(trial, features=SWEEPS[setting].applied_to(trial.features, value))
     return replace(trial, perturbation=Perturbation(setting, value) if value else None)
 
 

@@ -1,4 +1,4 @@
-"""Ranks to try one after another, for a curve of accuracy against rank."""
+"""The ranks that a curve of accuracy can vary, and the values to try."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ class RankSweep:
     def applies_to(self, features: Features) -> bool:
         return self.ranks[0] in FEATURES[features.kind].ranks
 
-    def at(self, features: Features, value: int) -> Features:
+    def applied_to(self, features: Features, value: int) -> Features:
         """Give the features with the swept ranks at this value."""
         named = zip(FEATURES[features.kind].ranks, features.ranks, strict=True)
         ranks = tuple(value if rank in self.ranks else own for rank, own in named)

@@ -59,8 +59,8 @@ def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> None:
     names = result.value.dataset.class_names
     section(
         cell_title(literal(names[cell.true]), literal(names[cell.predicted])),
-        f"{count}. 2/3 means that the image was tested three times, and got this label twice. "
-        "Click one to explain it.",
+        f"{count}. Click one to explain it. A mark of 2/3 means that the image was tested three "
+        "times, and got this label twice.",
     )
     show_figure(
         "confused",

@@ -36,8 +36,14 @@ CLASSIFIER = Menu(
     default_doc="as in the set's paper",
 )
 HYPERPARAMETERS = {
-    dial: Steps(dial.name, dial.label, dial.meaning, steps=dial.values, default=dial.default)
-    for dial in (GAMMA, SHRINKAGE)
+    hyperparameter: Steps(
+        hyperparameter.name,
+        hyperparameter.label,
+        hyperparameter.meaning,
+        steps=hyperparameter.values,
+        default=hyperparameter.default,
+    )
+    for hyperparameter in (GAMMA, SHRINKAGE)
 }
 HOLD_OUT = Switch(
     "split",
@@ -133,9 +139,9 @@ def link_to(data: str, trial: Trial, repeats: int) -> str:
     for rank, value in zip(FEATURES[kind].ranks, trial.features.ranks, strict=True):
         values.append((RANKS[rank], value))
     values.append((CLASSIFIER, trial.classifier.kind))
-    dial = CLASSIFIERS[trial.classifier.kind].hyperparameter
-    if dial and trial.classifier.hyperparameter:
-        values.append((HYPERPARAMETERS[dial], trial.classifier.hyperparameter))
+    hyperparameter = CLASSIFIERS[trial.classifier.kind].hyperparameter
+    if hyperparameter and trial.classifier.hyperparameter:
+        values.append((HYPERPARAMETERS[hyperparameter], trial.classifier.hyperparameter))
     values += [
         (HOLD_OUT, "objects" if trial.split.by_object else "images"),
         (TRAIN_SHARE, round(100 * trial.split.train_share)),

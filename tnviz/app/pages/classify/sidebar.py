@@ -82,5 +82,7 @@ def _choose_features(dataset: Dataset, default: tuple[str, ...], tensor: str) ->
 
 def _choose_classifier(default: str) -> ClassifierSpec:
     kind = replace(settings.CLASSIFIER, default=default).show()
-    dial = CLASSIFIERS[kind].hyperparameter
-    return ClassifierSpec(kind, settings.HYPERPARAMETERS[dial].show() if dial else None)
+    hyperparameter = CLASSIFIERS[kind].hyperparameter
+    if hyperparameter is None:
+        return ClassifierSpec(kind)
+    return ClassifierSpec(kind, settings.HYPERPARAMETERS[hyperparameter].show())

@@ -64,11 +64,17 @@ class ClassifyState:
         return {trial: outcome for trial, outcome in self._asked.items() if outcome}
 
     def pending(self) -> list[Trial]:
-        """List every first repeat, so that a whole picture comes soonest, and then the rest."""
+        """List the unfinished trials in the order to run them.
+
+        Every first repeat leads, so that a whole picture comes soonest. The scoreboard's other
+        repeats follow, and then the curves'.
+        """
         rows = set(self.trials.values())
 
-        def turn(trial: Trial) -> tuple[bool, int]:
+        def order(trial: Trial) -> tuple[bool, int]:
             repeat = trial.split.repeat
-            return repeat > 0 and trial.repeated(0) not in rows, repeat
+            can_wait = repeat > 0 and trial.repeated(0) not in rows
+            return can_wait, repeat
 
-        return sorted((trial for trial, outcome in self._asked.items() if not outcome), key=turn)
+        unfinished = [trial for trial, outcome in self._asked.items() if not outcome]
+        return sorted(unfinished, key=order)
