@@ -102,8 +102,10 @@ def _site(arguments: list[str]) -> None:
 
 def _export_text(folder: Path, app: str | None) -> str:
     from tnviz._support.progress import listening
+    from tnviz.app.runtime.threads import one_thread_each
     from tnviz.site.export import export
 
+    one_thread_each()  # as in the app, so that both show the same numbers
     warnings.simplefilter("ignore", ConvergenceWarning)  # some lessons overfit on purpose
     with _showing_progress() as show:
 

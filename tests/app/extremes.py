@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
@@ -18,6 +18,7 @@ import tnviz
 from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
 from tests.support import labelled, png
 from tnviz.app.navigation import PAGES
+from tnviz.app.widgets import eth80_setup
 from tnviz.app.widgets import settings as kinds
 from tnviz.app.widgets.settings import (
     Menu,
@@ -67,6 +68,7 @@ VIEWS = {
         "view=contract",
         "view=split&network=ijk->ijk",
         "view=fit",
+        "view=fit&network=aib,bjc,cka->ijk&sizes=a 2,b 2,c 2",
         "view=fit&picture=own&data=own&upload=images",
     ],
     "common": ["data=shapes&terms=1&rank=2", "group=s1&terms=1&rank=2"],
@@ -83,15 +85,18 @@ VIEWS = {
     "papers": ["", "data=eth80"],
 }
 
-# The cases that end in a message, by page, setting and value. "*" is any, and the first match
-# counts. Every other case must end in a finished view.
+# The cases that end in a message, by page and by link, which ends with the setting that is tried.
+# "*" is any text, and the first match counts. Every other case must end in a finished view.
 MESSAGES = {
-    ("papers", "data", "eth80"): None,  # the stored run needs no images
-    ("*", "data", "eth80"): "Get ETH-80",
-    ("*", "data", "own"): "Open your own data",
-    ("*", "tensor", "own"): "Open your own data",
-    ("learn", "outer.[abc]", "*"): "needs 1 to 4 numbers",
-    ("networks", "einsum", "*"): "At character",
+    ("papers", "*&data=eth80"): None,  # the stored run needs no images
+    ("*", "*&data=eth80"): "Get ETH-80",
+    ("*", "*&data=own"): "Open your own data",
+    ("*", "*&tensor=own"): "Open your own data",
+    ("draw", "*&picture=own"): "Open your own data",
+    ("analyse", "tensor=serology*&nonnegative=1,2,3"): "The tensor is centred across 'sample'",
+    ("compare", "*&methods=none"): "Choose a method in the sidebar",
+    ("learn", "*&outer.[abc]=*"): "needs 1 to 4 numbers",
+    ("networks", "*&einsum=*&einsum=*"): "At character",
 }
 ALL_SAMPLES = ",".join(map(str, range(1, 13)))
 ONE_CORE = "view=split&network=ijk->ijk"
@@ -102,7 +107,7 @@ FREE_FORM = {
     ("papers", "live"): {"live=orl&splits=1": "Live, on 1 split from seed 0"},
     ("draw", "network"): {
         "network=->": "each core needs an index",
-        f"network={'i,' * 500}i->i": "|i,i,",
+        f"network={'i,' * 500}i->i": "There may be at most 25 cores",
     },
     ("draw", "sizes"): {
         "network=i->i&sizes=i 0": "could not be used: ` i 0 `",
@@ -137,6 +142,26 @@ FREE_FORM |= {
     (page, name): {f"{UPLOADED}&{start}&{query}": text for query, text in links.items()}
     for page, start in [("analyse", "view=look"), ("compare", "methods=svd")]
     for name, links in PREPARING.items()
+}
+# /compare takes these from /analyse, and has no control for them.
+FREE_FORM |= {
+    ("compare", name): {f"{UPLOADED}&methods=svd&{query}": text}
+    for name, query, text in [
+        ("band", "band=10", "Masked emission within 10 of excitation"),
+        ("below", "band=10&below=on", "of excitation, and below"),
+        ("band2", "band2=10", "of twice the excitation"),
+        ("centre", "centre=1", "Centred across sample"),
+        ("scale", "scale=3", "Scaled within excitation"),
+    ]
+}
+# The pages that take a set of images, each with a link and a figure that it must show.
+ON_ETH80 = {
+    "data": ("", "The gallery"),
+    "compare": ("tensor=set&methods=tucker,tt,svd", "Fits and residuals"),
+    "networks": ("fill=images", "The images"),
+    "common": ("", "Cosine similarity"),
+    "fusion": ("", "The whole set"),
+    "classify": ("repeats=1&features=sum&classifier=1-nn", "One image, explained"),
 }
 MAX_OPTIONS = 15  # of a longer menu, only the first and the last are tried
 TOO_MANY_DIGITS = "9" * 5000  # `int` refuses it, and `float` reads it as infinity
@@ -227,9 +252,11 @@ def nonsense_link(settings, text):
     return dict.fromkeys([*names, "unheard-of"], text)
 
 
-def expected_message(page, name, text):
-    for key, message in MESSAGES.items():
-        if all(map(fnmatchcase, (page, name, text), key)):
+def expected_message(page, start, name, text):
+    """Give the message that a case must end in, or None if it must end in a view."""
+    link = f"{urlencode(start)}&{name}={text}"
+    for (page_pattern, link_pattern), message in MESSAGES.items():
+        if fnmatchcase(page, page_pattern) and fnmatchcase(link, link_pattern):
             return message
     return None
 
@@ -323,7 +350,8 @@ def test_the_ends_of_a_control_give_what_is_expected(page, declared, views, look
             with subtests.test(f"{start} {control.name}={case.text[:40]!r}"):
                 view = look(page, link)
                 assert view.values[control.name] == case.value
-                if message := expected_message(page, control.name, case.text):
+                message = expected_message(page, start, control.name, case.text)
+                if message:
                     assert message in view.text
                 else:
                     assert view.is_finished, view.text[-400:]
@@ -336,6 +364,15 @@ def test_a_free_form_setting_gives_what_is_expected(page, name, look, subtests):
             view = look(page, dict(parse_qsl(query)))
             assert view.is_finished, view.text[-400:]
             assert expected in view.text
+
+
+@pytest.mark.parametrize("page", ON_ETH80)
+def test_the_largest_built_in_set_gives_a_finished_view(page, eth80, look, monkeypatch):
+    monkeypatch.setattr(eth80_setup, "_installed", lambda _given: eth80)
+    query, title = ON_ETH80[page]
+    view = look(page, {"data": "eth80", **dict(parse_qsl(query))})
+    assert view.is_finished, view.text[-400:]
+    assert title in view.figures
 
 
 @pytest.mark.parametrize("page", ENTRIES)

@@ -1,6 +1,5 @@
 """Every view's script, arrays, table and figures, against what the page shows."""
 
-import base64
 import csv
 import io
 import json
@@ -68,7 +67,7 @@ VIEWS = {
         "compare",
         {"tensor": "planted", "view": "inside", "column": 2, "columns": 2, "seed": 2},
     ),
-    "advice": ("compare", {**TENSOR, "view": "advice"}),
+    "advice": ("compare", {"tensor": "planted", "planted": 1, "view": "advice"}),
     "common": ("common", {"data": "shapes", "terms": 2, "rank": 4, "seed": 3}),
     "integers": ("networks", {"summands": 3, "x": "2,1,3", "seed": 5, "tol": 0.05}),
     "bond": ("networks", {"part": "b"}),
@@ -146,7 +145,7 @@ VIEWS |= {
 
 
 def numbers(text):
-    return [each.replace(",", "") for each in NUMBER.findall(text.replace("−", "-"))]
+    return [number.replace(",", "") for number in NUMBER.findall(text.replace("−", "-"))]
 
 
 def run(script, capsys):
@@ -161,22 +160,22 @@ def run(script, capsys):
 
 def assert_alike(*figures):
     """But for their times, the links that only the app can follow, and rounding."""
-    pages = [re.sub(r"<a [^>]*>", "<a>", TIME.sub("", to_html(each))) for each in figures]
+    pages = [re.sub(r"<a [^>]*>", "<a>", TIME.sub("", to_html(figure))) for figure in figures]
     # A chart's still repeats its data, which are compared below.
-    pages = [re.sub(r'<div class="still".*?</div>', "", each) for each in pages]
-    own, other = (PNG.sub("", IN_A_LIST.sub("", each)).split("><") for each in pages)
+    pages = [re.sub(r'<div class="still".*?</div>', "", page) for page in pages]
+    own, other = (PNG.sub("", IN_A_LIST.sub("", page)).split("><") for page in pages)
     assert own == other
     for pair in zip(*map(PNG.findall, pages), strict=True):
         if pair[0] != pair[1]:
-            own, other = (np.array(Image.open(io.BytesIO(b64decode(each))), int) for each in pair)
+            own, other = (np.array(Image.open(io.BytesIO(b64decode(uri))), int) for uri in pair)
             np.testing.assert_allclose(own, other, atol=1)
-    own, other = (np.array(IN_A_LIST.findall(each), float) for each in pages)
+    own, other = (np.array(IN_A_LIST.findall(page), float) for page in pages)
     np.testing.assert_allclose(own, other, atol=1e-5, rtol=1e-4)
 
 
 def assert_shown(output, on_page):
     """Each result equals a number on the page, which may have one digit fewer."""
-    results = [each for each in numbers(output) if "." in each or len(each) > 2]
+    results = [number for number in numbers(output) if "." in number or len(number) > 2]
     for result in results:
         digits = len(result.partition(".")[2])
         shorter = f"{float(result):.{max(digits - 1, 3)}f}"
@@ -201,8 +200,8 @@ def _stored_accuracies(monkeypatch):
     """Each call must name its cell's trial. tests/experiments recomputes the stored accuracies."""
 
     def looked_up(_data, trials, repeats, seed, _workers):
-        found = reproduction.stored("orl").accuracies
-        return [[found[each.repeated(0, seed)][n] for each in trials] for n in range(repeats)]
+        stored = reproduction.stored("orl").accuracies
+        return [[stored[trial.repeated(0, seed)][n] for trial in trials] for n in range(repeats)]
 
     monkeypatch.setattr(reproduction, "repeat_trials", looked_up)
 
@@ -226,7 +225,7 @@ def test_the_script_draws_the_pages_figures_and_every_file_opens(
     figures = shown(page)
     output = run(downloads.script(), capsys)
     if "The step on show" in figures:  # an animation, which is saved in two ways
-        assert [to_html(each) for each in drawn] == [markup(page)]
+        assert [to_html(figure) for figure in drawn] == [markup(page)]
     else:
         for own, other in zip(drawn, figures.values(), strict=True):
             assert_alike(own, other)
@@ -248,13 +247,14 @@ def test_the_script_repeats_what_was_done_with_a_visitors_picture(
     name, offered, drawn, capsys, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "me.png").write_bytes(picture := png(RNG.integers(0, 255, (40, 60, 3))))
+    picture = png(RNG.integers(0, 255, (40, 60, 3)))
+    (tmp_path / "me.png").write_bytes(picture)
     link = {"view": "own", "repeats": 1, "features": "pca"}
     page = upload(visit("classify", **link), {"me.png": picture})
     figures = shown(page if name == "classify" else go_to(page, name))
     run(offered[-1].script(), capsys)
-    at = min(list(figures).index("Your picture"), len(drawn) - 1)  # an animation is listed twice
-    assert_alike(drawn[at], figures["Your picture"])
+    index = min(list(figures).index("Your picture"), len(drawn) - 1)  # an animation is listed twice
+    assert_alike(drawn[index], figures["Your picture"])
 
 
 def with_a_picture(name, **link):
@@ -356,7 +356,7 @@ def assert_saves_in_every_format(figure, title, canvas):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(figure_files, "to_matplotlib", lambda _: canvas)
         patch.setattr(figure_files, "_DOTS_PER_INCH", 50)  # for speed
-        saved = {each: figure.to_bytes(each, title) for each in ("png", "svg", "pdf", "html")}
+        saved = {ending: figure.to_bytes(ending, title) for ending in ("png", "svg", "pdf", "html")}
     assert np.ptp(Image.open(io.BytesIO(saved["png"])).convert("L")) > 50
     assert len(ElementTree.fromstring(saved["svg"])) > 1
     width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", saved["pdf"])[1])
@@ -369,7 +369,7 @@ def assert_arrays_and_rows_open(downloads):
     in_mat = loadmat(io.BytesIO(files.mat_file(downloads)), squeeze_me=True)
     for name, array in in_npz.items():
         if name == "mode_units":  # SciPy reads an empty text as an empty array
-            assert array.tolist() == ["".join(each) for each in in_mat[name]]
+            assert array.tolist() == ["".join(unit) for unit in in_mat[name]]
         elif name not in ("features", "svd_factor_1"):  # flattened, each in its language's order
             np.testing.assert_array_equal(array.squeeze(), in_mat[name])
     rows = list(csv.DictReader(io.StringIO(files.csv_file(downloads).decode("utf-8-sig"))))
@@ -383,10 +383,10 @@ def test_the_notebook_runs_and_outputs_the_figures(view):
     NotebookClient(notebook, timeout=120).execute()
     outputs = [cell.outputs[-1].data for cell in notebook.cells[-3:]]
     for data in outputs:
-        assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).width > 600
+        assert Image.open(io.BytesIO(b64decode(data["image/png"]))).width > 600
     (bars,) = screen_charts(shown(view[0])["The core"])
     live = outputs[-1]["application/vnd.plotly.v1+json"]
-    assert [each["y"] for each in live["data"]] == [each["y"] for each in bars["data"]]
+    assert [trace["y"] for trace in live["data"]] == [trace["y"] for trace in bars["data"]]
 
 
 def test_the_script_of_a_full_chart_repeats_every_point(offered, drawn, capsys, monkeypatch):
@@ -395,7 +395,7 @@ def test_the_script_of_a_full_chart_repeats_every_point(offered, drawn, capsys, 
     assert not offered[-1].unfinished
     run(offered[-1].script(), capsys)
     assert screen_charts(drawn[1]) == screen_charts(shown(page)["Error against parameters"])
-    assert all(len(each["x"]) > 2 for each in screen_charts(drawn[1])[0]["data"][3:])
+    assert all(len(trace["x"]) > 2 for trace in screen_charts(drawn[1])[0]["data"][3:])
 
 
 @pytest.mark.parametrize("view", ["ring-columns"], indirect=True)
@@ -440,7 +440,9 @@ def test_the_flat_svd_rebuilds_by_each_languages_own_reshape(offered):
 def test_features_reshape_to_the_same_core_in_each_language(offered, page, link):
     visit(page, data="shapes", r1=4, r2=3, r3=2, **link)
     saved = both_files(offered[-1]).items()
-    assert np.array_equal(*(each["features"][5].reshape(4, 3, 2, order=o) for o, each in saved))
+    assert np.array_equal(
+        *(file["features"][5].reshape(4, 3, 2, order=order) for order, file in saved)
+    )
 
 
 def test_the_front_page_saves_the_face_on_show():
@@ -454,7 +456,7 @@ def test_the_front_page_saves_the_face_on_show():
 
 def test_save_names_a_text_that_has_no_glyph():
     name = "\U00013000"  # a hieroglyph, which none of our fonts has
-    pictures = {f"{each}/1.png": png(np.eye(4)) for each in (name, "Ωж")}
+    pictures = {f"{folder}/1.png": png(np.eye(4)) for folder in (name, "Ωж")}
     page = upload(visit("data", data="own"), {"a.zip": as_zip(pictures)})
     page.session_state["menu-download"] = True
     assert f"**No font for**] ` {name} `. PNG and PDF" in prose(page.run())
@@ -463,7 +465,8 @@ def test_save_names_a_text_that_has_no_glyph():
 @pytest.mark.parametrize("view", ["data"], indirect=True)
 @pytest.mark.parametrize("suffix", ["npz", "mat"])
 def test_saved_images_open_again(view, tmp_path, suffix):
-    (path := tmp_path / f"saved.{suffix}").write_bytes(getattr(files, f"{suffix}_file")(view[1]))
+    path = tmp_path / f"saved.{suffix}"
+    path.write_bytes(getattr(files, f"{suffix}_file")(view[1]))
     before, after = tnviz.load_dataset("it's.zip"), tnviz.load_dataset(path)
     assert np.array_equal(before.images, after.images)
     assert (before.class_names, before.labels.tolist()) == (
@@ -481,7 +484,8 @@ def test_names_stay_text_in_printed_figures(view):
 
 def test_a_script_repeats_the_choices_of_reading(offered, drawn, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "a.npz").write_bytes(content := npz(X=RNG.integers(0, 256, (3, 40, 40))))
+    content = npz(X=RNG.integers(0, 256, (3, 40, 40)))
+    (tmp_path / "a.npz").write_bytes(content)
     page = upload(visit("data", data="own"), {"a.npz": content})
     page.session_state["kept uploads"].items["own draft"].picked = ImageLayout(0, (40, 40), None)
     page.run().select_slider[0].set_value(16).run()
@@ -502,4 +506,4 @@ def test_several_steps_stand_side_by_side_on_one_page():
 def test_only_a_view_of_the_flat_svd_warns_of_what_it_cannot_estimate():
     for fit in ("cpd", "svd"):
         captions = visit("compare", tensor="il2", view="inside", fit=fit).caption
-        assert any("cannot estimate" in each.value for each in captions) == (fit == "svd")
+        assert any("cannot estimate" in caption.value for caption in captions) == (fit == "svd")

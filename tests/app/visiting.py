@@ -52,7 +52,7 @@ def figure_text(app):
 
 def markup(app):
     figures = app.get("bidi_component")
-    return "".join(each.proto.bytes.decode().partition("\n")[2] for each in figures)
+    return "".join(figure.proto.bytes.decode().partition("\n")[2] for figure in figures)
 
 
 def shown(app):

@@ -55,7 +55,7 @@ def test_a_scrubber_pauses_and_keeps_its_place_when_other_controls_move(app, pag
     page.get_by_role("button", name="Show the code").click()
     expect(page.get_by_test_id("stCode")).to_be_visible()
     expect(frame).to_contain_text(f"rank {step}")
-    expect(page).to_have_url(re.compile(f"at=2.*frame={step}$"))
+    expect(page).to_have_url(re.compile(f"frame={step}&.*at=2$"))
 
 
 def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
@@ -67,7 +67,7 @@ def test_a_film_that_is_playing_stops_for_another_control_or_page(app, page):
         page.get_by_role("slider", name="Image shown").press("ArrowRight")
     settle(page)
     step = film.get_by_role("slider").get_attribute("aria-valuetext")
-    expect(page).to_have_url(re.compile(f"at=2.*frame={step}$"))
+    expect(page).to_have_url(re.compile(f"frame={step}&.*at=2$"))
 
     film.get_by_role("button", name="Play").click()
     expect(page).not_to_have_url(re.compile(f"frame={step}$"))

@@ -20,16 +20,16 @@ WIDEST_PRINT = 17.5  # cm
 class _Elements(HTMLParser):
     def __init__(self, markup):
         super().__init__()
-        self.found = []
+        self.elements = []
         self.feed(markup)
 
     def handle_starttag(self, tag, attributes):
-        self.found.append({"tag": tag, **dict(attributes)})
+        self.elements.append({"tag": tag, **dict(attributes)})
 
 
 def elements(markup):
     """Each element's attributes, with its name as "tag"."""
-    return _Elements(markup).found
+    return _Elements(markup).elements
 
 
 def screen_text(figure):
@@ -38,13 +38,15 @@ def screen_text(figure):
 
 
 def screen_charts(figure):
-    return [json.loads(each) for each in re.findall(r"<script.*?>(.*?)</script>", to_html(figure))]
+    return [
+        json.loads(source) for source in re.findall(r"<script.*?>(.*?)</script>", to_html(figure))
+    ]
 
 
 def screen_pictures(figure, alt):
     """The pictures whose description begins so, as RGBA from 0 to 255."""
     images = (e for e in elements(to_html(figure)) if e["tag"] == "img")
-    return [pixels(each["src"]) for each in images if each["alt"].startswith(alt)]
+    return [pixels(image["src"]) for image in images if image["alt"].startswith(alt)]
 
 
 def pixels(data_uri):
@@ -53,7 +55,8 @@ def pixels(data_uri):
 
 
 def heatmap_values(trace):
-    if isinstance(z := trace["z"], list):
+    z = trace["z"]
+    if isinstance(z, list):
         return np.array(z, float)
     return np.frombuffer(base64.b64decode(z["bdata"]), z["dtype"]).reshape(
         json.loads(f"[{z['shape']}]")
@@ -109,15 +112,15 @@ def assert_series(figure, canvas, chart, name, y, x=None, at=-1):
 
     `at` chooses among series of one name.
     """
-    trace = [each for each in screen_charts(figure)[chart]["data"] if each["name"] == name][at]
+    trace = [trace for trace in screen_charts(figure)[chart]["data"] if trace["name"] == name][at]
     axis = f"x{chart + 1 if chart else ''}"
     own = [t for t in figure.to_plotly().data if t.name == name and t.xaxis == axis][at]
     axes = print_charts(canvas)[chart]
     if trace.get("type") == "bar":
-        bars = [each for each in axes.containers if _name(each) == name][at]
+        bars = [group for group in axes.containers if _name(group) == name][at]
         in_print = [bar.get_center()[0] for bar in bars], bars.datavalues
     else:
-        in_print = [each for each in axes.lines if _name(each) == name][at].get_data()
+        in_print = [line for line in axes.lines if _name(line) == name][at].get_data()
     for across, up in ((trace["x"], trace["y"]), (own.x, own.y), in_print):
         np.testing.assert_allclose(np.array(up, float), y, rtol=1e-4, atol=1e-5)
         if x is not None:
@@ -128,8 +131,8 @@ def assert_heatmaps(figure, canvas, chart, *expected):
     on_screen = map(heatmap_values, screen_charts(figure)[chart]["data"])
     in_print = (image.get_array().filled(np.nan) for image in print_charts(canvas)[chart].images)
     for values, *drawn in zip(expected, on_screen, in_print, strict=True):
-        for each in drawn:
-            np.testing.assert_allclose(each, values, atol=1e-5)
+        for image in drawn:
+            np.testing.assert_allclose(image, values, atol=1e-5)
 
 
 def _name(artist):

@@ -43,7 +43,8 @@ def test_a_pdf_embeds_fonts_that_publishers_accept(z):
 def test_the_matplotlib_figure_can_be_restyled_and_saved(fits):
     canvas = plot.error_vs_size(fits).to_matplotlib()
     canvas.axes[-1].set_ylabel("Mine")
-    canvas.savefig(file := io.StringIO(), format="svg")
+    file = io.StringIO()
+    canvas.savefig(file, format="svg")
     assert "Mine" in file.getvalue()
 
 
@@ -69,7 +70,7 @@ def test_outside_a_notebook_show_opens_one_page_with_every_figure(z, monkeypatch
     with browser.open(address) as answer:
         page = answer.read().decode()
     assert not list(tmp_path.iterdir())
-    assert all(to_html(each) in page for each in figures)
+    assert all(to_html(figure) in page for figure in figures)
     assert len(page) < 200_000  # without a chart, it needs no plotly
 
 
@@ -118,7 +119,7 @@ def test_names_stay_text_in_every_renderer(named):
 def test_fits_networks_sets_and_results_show_themselves(fits, z, small, results):
     def summary(subject):
         html = subject._repr_html_()
-        return re.sub(r"(<[^>]*>)+", "|", html), {each["tag"] for each in elements(html)}
+        return re.sub(r"(<[^>]*>)+", "|", html), {element["tag"] for element in elements(html)}
 
     for fit in fits.values():
         text, tags = summary(fit)
@@ -157,7 +158,7 @@ products(tnviz.contraction("ij", (20, 20)), [x])
 residual(x[1:], fit)
 split_core(fit, 1)
 components(fit, colour_by="day")
-components(tnviz.ll1(x, 2, 2))
+components(tnviz.tensor_train(x, 2))
 heatmaps(x, axes=(0, 0))
 missing([1, 2])
 sample(x, fit, 999)

@@ -31,8 +31,8 @@ def test_compare_shows_each_fits_plane_residual_error_and_size(x, fits):
     canvas, models = printed(figure), [fit.to_tensor()[..., 4] for fit in fits.values()]
     assert_pictures(figure, canvas, "The original", [x[..., 4]])
     assert_pictures(figure, canvas, "Rebuilt by", models)
-    assert_pictures(figure, canvas, "The residual", [x[..., 4] - each for each in models])
-    assert len({each.get_clim() for each in print_pictures(canvas, "The residual")}) == 1
+    assert_pictures(figure, canvas, "The residual", [x[..., 4] - model for model in models])
+    assert len({image.get_clim() for image in print_pictures(canvas, "The residual")}) == 1
     for fit in fits.values():
         size = f"{fit.n_parameters:,}" + ", over budget" * (fit.n_parameters > 150)
         assert_texts(figure, canvas, fit.label, f"{fit.error:.3f}", size)
@@ -98,8 +98,8 @@ def test_terms_come_strongest_first_and_add_up_to_the_fit(x, fits, name):
     figure = plot.terms(plot.plane(x, at=[2]), fit)
     canvas = printed(figure)
     assert_pictures(figure, canvas, "Term", [t[..., 2] / np.abs(t[..., 2]).max() for t in terms])
-    norms = (np.linalg.norm(each) / np.linalg.norm(x) for each in terms)
-    assert_texts(figure, canvas, *(f"norm {each:.3f}" for each in norms))
+    norms = (np.linalg.norm(term) / np.linalg.norm(x) for term in terms)
+    assert_texts(figure, canvas, *(f"norm {norm:.3f}" for norm in norms))
 
 
 def drawn_columns(chart):
@@ -119,9 +119,9 @@ def drawn_diagonal(fit):
 
 
 def test_the_cpds_scale_is_shown_once(fits):
-    factors = [drawn_columns(each)[0] for each in screen_charts(plot.factors(fits["cpd"]))]
+    factors = [drawn_columns(chart)[0] for chart in screen_charts(plot.factors(fits["cpd"]))]
     weights, _ = drawn_diagonal(fits["cpd"])
-    assert np.allclose([np.linalg.norm(each, axis=0) for each in factors], 1, atol=1e-4)
+    assert np.allclose([np.linalg.norm(factor, axis=0) for factor in factors], 1, atol=1e-4)
     rebuilt = np.einsum("r,ir,jr,kr->ijk", weights, *factors)
     np.testing.assert_allclose(rebuilt, fits["cpd"].to_tensor(), atol=1e-3)
     figure = plot.core(fits["cpd"])
@@ -148,7 +148,7 @@ def test_any_columns_can_be_coloured_and_no_panel_is_blank():
         assert_series(figure, canvas, 0, f"column {column}", fit.factors[0][:, column - 1])
     for chart, factor in zip(screen_charts(figure)[1:], fit.factors[1:], strict=True):
         np.testing.assert_allclose(drawn_columns(chart)[0], factor, atol=1e-5)
-    names = [each["name"] for each in screen_charts(plot.factors(fit, count=24))[0]["data"]]
+    names = [trace["name"] for trace in screen_charts(plot.factors(fit, count=24))[0]["data"]]
     assert names == [f"column {n}" for n in range(1, 25)]
 
 
@@ -176,7 +176,8 @@ def test_singular_values_are_those_of_each_unfolding_and_are_bars_in_print_too(x
 def test_rank_advice_charts_its_evidence_and_shades_its_rank():
     advice = tnviz.suggest_rank(tnviz.planted_tensor(3, 0.2), highest=5)
     figure = plot.rank_advice(advice)
-    canvas, ranks = printed(figure), [each.rank for each in advice.evidence]
+    canvas = printed(figure)
+    ranks = [row.rank for row in advice.evidence]
     for chart, name, field in [
         (0, "fitted entries", "error"),
         (0, "held-out entries", "test_error"),
@@ -184,7 +185,7 @@ def test_rank_advice_charts_its_evidence_and_shades_its_rank():
         (2, "restarts", "agreement"),
         (2, "split halves", "split_half"),
     ]:
-        values = [max(getattr(each, field), 0) for each in advice.evidence]
+        values = [max(getattr(row, field), 0) for row in advice.evidence]
         assert_series(figure, canvas, chart, name, values, ranks)
         (shade,) = screen_charts(figure)[chart]["layout"]["shapes"]
         assert (shade["x0"], shade["x1"]) == (2.5, 3.5)
@@ -194,7 +195,7 @@ def test_slices_are_on_one_scale(x):
     figure = plot.slices(x)
     canvas = printed(figure)
     assert_pictures(figure, canvas, "Slice", list(np.moveaxis(x, -1, 0)))
-    assert len({each.get_clim() for each in print_pictures(canvas, "Slice")}) == 1
+    assert len({image.get_clim() for image in print_pictures(canvas, "Slice")}) == 1
 
 
 def test_a_fits_diagram_has_its_sizes(fits):

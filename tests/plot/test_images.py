@@ -59,7 +59,7 @@ def test_a_mosaic_fills_rows_first():
 def test_the_gallery_has_a_card_for_each_class_and_every_image_of_one(small):
     figure = plot.gallery(small)
     canvas = printed(figure)
-    assert_pictures(figure, canvas, "", [mosaic(each, 5) for each in np.split(small.images, 3)])
+    assert_pictures(figure, canvas, "", [mosaic(images, 5) for images in np.split(small.images, 3)])
     assert_texts(figure, canvas, *"abc", "8 images")
     figure = plot.gallery(small, "b")
     assert_pictures(figure, printed(figure), "b/", small.images[8:16])
@@ -76,16 +76,16 @@ def test_parts_are_the_transformers_own(small, common):
     assert_pictures(figure, canvas, "Image a/5", small.images[[5]])
     assert_pictures(figure, canvas, "Its common part", shared)
     assert_pictures(figure, canvas, "Its individual part", own)
-    bases = np.array([each.get_array() for each in print_pictures(canvas, "Basis")])
+    bases = np.array([image.get_array() for image in print_pictures(canvas, "Basis")])
     weights = np.linalg.lstsq(bases.reshape(2, -1).T, shared.ravel())[0]
     error = f"error {distance(small.images[5], shared[0]):.3f}"
-    assert_texts(figure, canvas, error, *(f"× {each:z.2f}" for each in weights))
+    assert_texts(figure, canvas, error, *(f"× {weight:z.2f}" for weight in weights))
 
 
 def test_compared_and_animated_parts_are_each_transformers_own(small, common):
     both = [tnviz.CommonIndividual("ll1", terms=2, rank=1).fit(small.images), common]
     figure = plot.compare_parts(both, small.images[:3])
-    shared, own = np.concatenate([split_by(each, small.images[:3]) for each in both], axis=1)
+    shared, own = np.concatenate([split_by(model, small.images[:3]) for model in both], axis=1)
     canvas = printed(figure)
     assert_pictures(figure, canvas, "Common", shared)
     assert_pictures(figure, canvas, "Individual", own)
@@ -141,13 +141,13 @@ def test_features_show_the_core_and_what_it_rebuilds(small, fusion):
     canvas = printed(figure)
     assert_pictures(figure, canvas, "Slice", [core.reshape(3, 2)])
     assert_pictures(figure, canvas, "The image rebuilt", fusion.inverse_transform(core))
-    assert_texts(figure, canvas, *(f"{each:z.1f}".replace("-", "−") for each in core.flat))
+    assert_texts(figure, canvas, *(f"{entry:z.1f}".replace("-", "−") for entry in core.flat))
 
 
 def test_a_long_thin_core_is_no_hairline(shapes):
     model = tnviz.SumOfNetworks((32, 1, 1)).fit(shapes.images[:40])
     figure = plot.features(model, shapes.images[0])
-    (grid,) = (each for each in elements(to_html(figure)) if each.get("alt") == "Slice 1")
+    (grid,) = (element for element in elements(to_html(figure)) if element.get("alt") == "Slice 1")
     assert (int(grid["width"]), int(grid["height"])) == (36, 150)
     box = print_pictures(printed(figure), "Slice 1")[0].axes.get_window_extent()
     assert box.width / box.height == pytest.approx(36 / 150)
@@ -165,9 +165,9 @@ def test_the_scatter_has_the_features_principal_components(small, fusion, axes):
         [[trace[name] for name in names] for trace in figure.to_plotly().data],
         [line.get_data_3d() if axes == 3 else line.get_data() for line in lines],
     ):
-        found = np.hstack(drawn).T
-        found *= np.sign(found[0] * points[0])  # an axis may point either way
-        np.testing.assert_allclose(found, points[[*range(24), 9]], atol=1e-4)
+        plotted = np.hstack(drawn).T
+        plotted *= np.sign(plotted[0] * points[0])  # an axis may point either way
+        np.testing.assert_allclose(plotted, points[[*range(24), 9]], atol=1e-4)
     assert [at for trace in traces for at in trace["meta"]["previews"]] == [*range(24), 9]
     assert f"{pca.explained_variance_ratio_[1]:.0%}" in str(screen_charts(figure)[0]["layout"])
     assert "|a|b|c|image b/9|" in screen_text(figure)
@@ -175,5 +175,5 @@ def test_the_scatter_has_the_features_principal_components(small, fusion, axes):
 
 def test_the_views_of_a_class_stand_by_object(small):
     figure = plot.gallery(replace(small, groups=np.arange(24) // 4), "c")
-    objects = [mosaic(each, 4) for each in np.split(small.images[16:], 2)]
+    objects = [mosaic(views, 4) for views in np.split(small.images[16:], 2)]
     assert_pictures(figure, printed(figure), "Object", objects)

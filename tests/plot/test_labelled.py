@@ -19,8 +19,8 @@ FIT = tnviz.cpd(X, 3)
 def test_numbers_are_lines_over_their_values_and_categories_are_dots(scale):
     samples, *spectra = plot.factors(FIT, scale=scale).find(Chart)
     assert list(samples.x.ticks.values()) == X["sample"].values.tolist()
-    assert {each.style for each in samples.series} == {"points"}
-    assert_allclose([each.y for each in samples.series], FIT.loadings("sample", scale).T)
+    assert {series.style for series in samples.series} == {"points"}
+    assert_allclose([series.y for series in samples.series], FIT.loadings("sample", scale).T)
     for chart, dim in zip(spectra, X.dims[1:], strict=True):
         table = FIT.loadings(dim, scale).sort_index()
         assert (chart.x.title, chart.series[0].style) == (f"{dim.title()} (nm)", "line")
@@ -56,14 +56,14 @@ def test_pictures_are_named_by_their_labels_and_leave_out_the_samples():
 
 def test_the_halves_lie_over_each_other():
     for chart in plot.split_half(tnviz.split_half(X, 3)).find(Chart):
-        lines = np.array([each.y for each in chart.series])
+        lines = np.array([series.y for series in chart.series])
         assert np.vecdot(lines[::2], lines[1::2]).min() > 0.95
 
 
 def test_the_charts_hold_their_tables():
     table = tnviz.cross_validate(X, [4, 2, 3], folds=3)
     (chart,) = plot.cross_validation(table).find(Chart)
-    assert_allclose([each.y for each in chart.series], table.sort_index().T)
+    assert_allclose([series.y for series in chart.series], table.sort_index().T)
     assert chart.highlight == (3,)
     assert next(plot.history(FIT).find(Chart)).series[0].y == FIT.history
     x = X.copy()
@@ -102,7 +102,7 @@ def test_a_range_that_was_left_out_is_a_gap():
 
 def test_a_maximum_at_an_end_or_beside_a_missing_slice_is_called_no_peak():
     x = labelled(np.einsum("i,j,k->ijk", [1.0, 2], [1, 2, 5, 3, 1], [1, 2, 3]))
-    titles = [each.title for each in plot.components(tnviz.cpd(x, 1)).find(Chart)]
+    titles = [chart.title for chart in plot.components(tnviz.cpd(x, 1)).find(Chart)]
     assert titles[1:] == ["Emission: peak at 304 nm", "Excitation"]
     x[:, 3] = np.nan
     with pytest.warns(UserWarning, match="wholly missing"):

@@ -34,7 +34,7 @@ def chart(style, *, is_static=False, y=HOLED, **options):
 
 
 def on_screen(figure, name):
-    return [each for each in elements(to_html(figure)) if each["tag"] == name]
+    return [element for element in elements(to_html(figure)) if element["tag"] == name]
 
 
 def assert_no_nan(figure):
@@ -59,10 +59,10 @@ def test_no_kind_of_series_writes_nan(style):
 
 def test_a_line_breaks_at_nan_and_a_lone_point_gets_a_dot():
     figure = chart("line")
-    lines = [each["points"] for each in on_screen(figure, "polyline")]
+    lines = [line["points"] for line in on_screen(figure, "polyline")]
     assert lines == ["0.00,80.00 10.00,60.00", "30.00,40.00", "50.00,20.00 60.00,60.00"]
     assert [
-        (each["x"], each["y"]) for each in on_screen(figure, "svg") if "%" in each.get("x", "")
+        (mark["x"], mark["y"]) for mark in on_screen(figure, "svg") if "%" in mark.get("x", "")
     ] == [("30.00%", "40.00%")]
     (trace,) = screen_charts(figure)[0]["data"]
     assert trace["y"] == [1, 2, None, 3, None, 4, 2, None]

@@ -75,7 +75,7 @@ def test_accuracies_show_each_split_the_gain_the_size_and_the_time(results):
 
 def test_a_curve_has_mean_and_sd_and_joins_only_neighbouring_values_that_were_tried(small):
     curve = {n: tnviz.evaluate(small, "pca", n, classifier="1-nn", repeats=3) for n in (1, 2, 4, 8)}
-    means = [np.nan if n == 4 else each.accuracies.mean() for n, each in curve.items()]
+    means = [np.nan if n == 4 else result.accuracies.mean() for n, result in curve.items()]
     curve[4] = replace(curve[4], outcomes=[])
     figure = plot.accuracy_curves([curve], "Rank", marked=2)
     canvas, (chart,) = printed(figure), screen_charts(figure)
@@ -92,13 +92,15 @@ def test_a_curve_has_mean_and_sd_and_joins_only_neighbouring_values_that_were_tr
 
 def test_the_images_of_a_cell_are_those_that_fell_there(small, results):
     outcomes = results[0].outcomes
-    found = np.concatenate([o.test[(o.true == 0) & (o.predicted == 1)] for o in outcomes])
+    confused = np.concatenate([o.test[(o.true == 0) & (o.predicted == 1)] for o in outcomes])
     figure = plot.confused_images(results[0], 0, 1)
     images = [int(e["data-pick"]) for e in elements(to_html(figure)) if "data-pick" in e]
-    assert set(images) == set(found)
+    assert set(images) == set(confused)
     canvas = printed(figure)
     assert_pictures(figure, canvas, "", small.images[images])
-    counts = [f"{sum(found == at)}/{sum(at in o.test for o in outcomes)}" for at in images]
+    counts = [
+        f"{sum(confused == image)}/{sum(image in o.test for o in outcomes)}" for image in images
+    ]
     assert screen_text(figure) == print_text(canvas) == f"|{'|'.join(counts)}|"
 
 
@@ -118,10 +120,11 @@ def test_an_explanation_has_what_the_splits_own_features_keep(small, results):
 
 def test_predictions_are_those_of_the_first_split(small, results):
     figure = plot.predictions(results)
-    canvas, first = printed(figure), [each.outcomes[0] for each in results]
+    canvas = printed(figure)
+    first = [result.outcomes[0] for result in results]
     pictures = [a.images[0].get_array() for a in canvas.axes if a.images]
     tested = small.images[first[0].test, ..., 0]
-    places = [np.abs(tested - each.squeeze()).sum((1, 2)).argmin() for each in pictures]
+    places = [np.abs(tested - picture.squeeze()).sum((1, 2)).argmin() for picture in pictures]
     assert_pictures(figure, canvas, "A ", tested[places])
     verdicts = [
         f"{'✓' if o.predicted[at] == o.true[at] else '✗'} {'abc'[o.predicted[at]]}"

@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 import numpy as np
 import pytest
@@ -89,6 +91,18 @@ def test_a_name_is_reassigned_only_after_its_last_use():
     assert run(Script([], [late]))["y"] == 210
     with pytest.raises(ValueError, match="two variables named x"):
         Script([Call(tnviz.plot.residual, first, second)]).text()
+
+
+def test_a_stage_is_finished_before_the_next_reassigns_its_names():
+    data = Variable("data", 1)
+    x = Variable("x", Code("2 * $data", data=data))
+    fit = Variable("fit", Code("3 * $x", x=x))
+    data = Variable("data", Code("$data + 1", data=data))
+    x = Variable("x", Code("2 * $data", data=data))
+    fit = Variable("fit", Code("3 * $x + $fit", x=x, fit=fit))
+    script = Script([], [x, fit])
+    assert re.findall(r"(\w+) =", script.text()) == ["data", "x", "fit"] * 2
+    assert run(script)["fit"] == 18
 
 
 def test_a_loop_over_ranks_has_each_once_and_on_one_line():

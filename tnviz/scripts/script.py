@@ -96,9 +96,16 @@ class _Order:
             self._place(variable.step)
         for reader in self._readers(self._names[identity]):
             self._place(reader)
+            self._place_ready_readers(reader)
         self._check_current(step)
         self.code.append(step.code())
         self._assigned_by |= dict.fromkeys(self._names[identity], identity)
+
+    def _place_ready_readers(self, step: Step) -> None:
+        """Place what reads a step's results and can run now, so that a stage ends in one piece."""
+        for reader in self._readers(self._names[self._identities[step]]):
+            if all(map(self._is_current, variables_in(reader))):
+                self._place(reader)
 
     def _readers(self, names: set[str]) -> list[Step]:
         """List the steps that read what these names hold at this point of the script."""
