@@ -67,7 +67,7 @@ def components(
     vectors = fit.scaled_vectors(scaled)
     if diagonal:
         vectors[fit.term_mode] = vectors[fit.term_mode][:, diagonal.terms]
-    has_scores = ~np.isnan(vectors[scored]).all(axis=1)
+    has_scores = np.asarray(~np.isnan(vectors[scored]).all(axis=1))
     samples = _with_scores(fit.modes[scored], has_scores)
     vectors[scored] = vectors[scored][has_scores]
     groups = None if colour_by is None else _groups(_descriptor(samples, "colour_by", colour_by))
@@ -239,8 +239,9 @@ def _descriptor_axis(name: str, values: Labels, width: int) -> tuple[Axis, Float
     """Give the axis of a descriptor, and each sample's place on it."""
     heading = shortened(capitalised(name), 34)
     if are_numbers(values) and np.isfinite(values).any():
-        known = values[np.isfinite(values)]
-        return Axis.around(heading, known, width - 90, logarithmic=False), values
+        numbers = values.astype(float)
+        known = numbers[np.isfinite(numbers)]
+        return Axis.around(heading, known, width - 90, logarithmic=False), numbers
     if values.dtype.kind == "M":
         dated = ModeAxis.of(Mode(heading, len(values), values), width - 35)
         return dated.axis, dated.places

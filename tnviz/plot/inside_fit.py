@@ -75,7 +75,7 @@ def factors(
     noun = "term" if diagonal else "column"
     panels = []
     for mode, matrix in zip(named[-len(vectors) :], vectors, strict=True):
-        owners = np.arange(matrix.shape[1])
+        owners: Indices = np.arange(matrix.shape[1])
         if diagonal and len(diagonal.terms) == len(owners):
             owners = diagonal.terms
         along = ModeAxis.of(mode, width - 60)
