@@ -27,7 +27,10 @@ def generated(seed):
         arrays.append(rng.standard_normal(shape))
     einsum = ",".join(terms)
     kept = [index for index in rng.permutation(list(sizes)) if index in einsum][: rng.integers(4)]
-    return einsum + f"->{'...' * ('.' in einsum)}{''.join(kept)}" * (seed % 2), arrays
+    if seed % 2 == 0:
+        return einsum, arrays
+    ellipsis = "..." if "." in einsum else ""
+    return f"{einsum}->{ellipsis}{''.join(kept)}", arrays
 
 
 def every_order(count):

@@ -34,7 +34,9 @@ def test_compare_shows_each_fits_plane_residual_error_and_size(x, fits):
     assert_pictures(figure, canvas, "The residual", [x[..., 4] - model for model in models])
     assert len({image.get_clim() for image in print_pictures(canvas, "The residual")}) == 1
     for fit in fits.values():
-        size = f"{fit.n_parameters:,}" + ", over budget" * (fit.n_parameters > 150)
+        size = f"{fit.n_parameters:,}"
+        if fit.n_parameters > 150:
+            size += ", over budget"
         assert_texts(figure, canvas, fit.label, f"{fit.error:.3f}", size)
 
 
