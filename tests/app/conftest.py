@@ -5,7 +5,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 import tnviz
 from tnviz.app.pages.compare import side_by_side
 from tnviz.app.pages.draw import fit, split
-from tnviz.app.runtime import configuration
+from tnviz.app.runtime import configuration, kept_uploads
 from tnviz.app.saving import download_menus
 
 
@@ -15,6 +15,12 @@ def _no_search_for_installed_components(monkeypatch):
     monkeypatch.setattr(
         BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
     )
+
+
+@pytest.fixture(autouse=True)
+def _no_sessions_of_earlier_tests(monkeypatch):
+    """A visit with headers passes for one to a real server, whose sessions are watched."""
+    monkeypatch.setattr(kept_uploads, "_sessions", {})
 
 
 @pytest.fixture

@@ -59,8 +59,12 @@ def test_nonsense_in_every_parameter_gives_a_picture(page, offered):
     for value in NONSENSE[:3]:
         link = dict.fromkeys([*page.link_parameters(), "unheard-of"], value)
         offered.clear()
-        assert shown(visit(page.name, **link | quick.get(page.name, {})))
-        assert offered
+        app = visit(page.name, **link | quick.get(page.name, {}))
+        if link.get("network") == "":  # the link of an empty canvas, which has nothing to save
+            assert app.get("bidi_component")[-1].proto.component_name == "editor"
+        else:
+            assert shown(app)
+            assert offered
 
 
 def test_the_common_page_shows_the_error_that_the_package_gives(orl):

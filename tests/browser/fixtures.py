@@ -45,5 +45,5 @@ def page(browser):
     yield page
     assert page.get_by_test_id("stException").count() == 0
     page.close()
-    assert errors == []
+    assert errors == [], [error.message for error in errors]
     assert hosts <= {"127.0.0.1", None}

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import figure_in, plot_in, point_at, settle
-from tnviz.plot.render.html_page import script
+from tnviz.app.widgets.components import _figure_script
 
 
 @pytest.mark.slow
@@ -144,6 +144,6 @@ def test_an_outdated_figure_that_comes_late_does_not_replace_the_latest(page):
           call("latest");
           call("outdated")();
         }""",
-        script() + "export default showInStreamlit;",
+        _figure_script(),
     )
     expect(page.locator(".html-figure")).to_have_text("latest")

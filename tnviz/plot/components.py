@@ -249,7 +249,7 @@ def _descriptor_axis(name: str, values: Labels, width: int) -> tuple[Axis, Float
     axis = ModeAxis.evenly(Mode(heading, len(names), np.array(names)), width - 35).axis
     spread = (np.arange(len(levels)) * 0.618 + 0.5) % 1 - 0.5  # evenly, but in no order
     is_crowded = np.bincount(levels)[levels] > 3
-    return axis, levels + np.where(is_crowded, 0.6 * spread, 0)
+    return axis, np.where(is_crowded, levels + 0.6 * spread, levels)
 
 
 def _loadings(mode: Mode, values: Floats, colour: str, width: int, role: str) -> Chart:

@@ -53,11 +53,16 @@ def site_files(app: str | None) -> dict[str, Callable[[], str]]:
 
 def _styles() -> str:
     of_figures = html_page.THEME + html_page.styles()
-    return of_figures + _source("course/progress.css") + _source("site/site.css")
+    return _unindented(of_figures + _source("course/progress.css") + _source("site/site.css"))
 
 
 def _script() -> str:
-    return html_page.script() + _source("course/progress.js") + _source("site/site.js")
+    return _unindented(html_page.script() + _source("course/progress.js") + _source("site/site.js"))
+
+
+def _unindented(source: str) -> str:
+    """Strip each line's indentation, which every visitor would download."""
+    return "\n".join(line.lstrip() for line in source.splitlines())
 
 
 def _source(name: str) -> str:
