@@ -166,3 +166,9 @@ def test_a_chart_shows_as_a_still_until_plotly_draws_it_in_the_same_place(app, p
     expect(bars).to_be_hidden()
     live = chart.locator(".barlayer").bounding_box()
     assert still == pytest.approx(live, abs=8)
+
+
+def test_a_chart_is_drawn_although_plotly_failed_to_load_at_first(app, page):
+    page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
+    page.goto(f"{app}/analyse")
+    expect(page.locator(".chart .barlayer").first).to_be_visible()

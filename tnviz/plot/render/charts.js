@@ -10,18 +10,20 @@ const SCENE_OPTIONS = {
   scrollZoom: false,
   modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]],
 };
+const RETRY_MILLISECONDS = 1000; // plotly cannot load while the server restarts
 
 // The page's first picture does not wait for plotly, which loads when a chart comes near.
-// Without an address, the page holds plotly already.
+// Without an address, the page holds plotly already. Resolves to whether it is there.
 function plotlyLoaded(address) {
-  if (!address) return Promise.resolve();
-  window.tnvizPlotly ??= new Promise((resolve, reject) => {
+  if (!address) return Promise.resolve(true);
+  window.tnvizPlotly ??= new Promise((resolve) => {
     const script = document.createElement("script");
     script.src = new URL(address, document.baseURI).href;
-    script.onload = resolve;
+    script.onload = () => resolve(true);
     script.onerror = () => {
       window.tnvizPlotly = null; // so that the next chart tries again
-      reject(null);
+      script.remove();
+      resolve(false);
     };
     document.head.append(script);
   });
@@ -66,12 +68,10 @@ function requestDraw(root, chart) {
   if (!chart.isNear || chart.isRequested) return;
   chart.isRequested = true;
   const draw = async () => {
-    try {
-      await plotlyLoaded(root.options.plotly);
-      drawChart(root, chart);
-    } finally {
-      chart.isRequested = false;
-    }
+    const isLoaded = await plotlyLoaded(root.options.plotly);
+    chart.isRequested = false;
+    if (isLoaded) drawChart(root, chart);
+    else if (chart.isConnected) setTimeout(() => requestDraw(root, chart), RETRY_MILLISECONDS);
   };
   requestAnimationFrame(() => setTimeout(draw));
 }
