@@ -327,3 +327,34 @@ def test_annotations_before_a_family_of_samples_raise_a_question(file):
     table = pd.DataFrame(counts, list("abcde"), ["Length", "s1", "s2", "s3", "s4"])
     samples, _ = offered(file(table.to_csv(index_label="gene")), "Length could be")
     np.testing.assert_array_equal(samples, counts[:, 1:])
+
+
+def sheets_by_time():
+    masses = np.random.default_rng(0).integers(10, 99, (3, 4, 3)) / 10
+    sheets = {
+        f"{hour} h": [
+            ["Mouse", "Liver", "Lung", "Heart"],
+            *([f"m{number}", *row] for number, row in enumerate(table.tolist())),
+        ]
+        for hour, table in enumerate(masses)
+    }
+    return sheets, masses.transpose(1, 0, 2)
+
+
+@pytest.mark.parametrize("name", ["0 h", "1 h"])
+def test_a_sheet_with_its_headings_in_capitals_stays_among_the_data(file, name):
+    sheets, masses = sheets_by_time()
+    sheets[name][0] = [heading.upper() for heading in sheets[name][0]]
+    _, by_position = offered(file(workbook(sheets), "a.xlsx"), "differ")
+    np.testing.assert_array_equal(by_position, masses)
+
+
+@pytest.mark.parametrize("name", ["0 h", "1 h"])
+@pytest.mark.parametrize("remarks", [["ok"] * 4, ["late", None, None, None], list("wxyz")])
+def test_remarks_on_one_sheet_only_are_left_out_and_named(file, name, remarks):
+    sheets, masses = sheets_by_time()
+    for row, remark in zip(sheets[name], ["Remarks", *remarks], strict=True):
+        row.append(remark)
+    x, notes = with_notes(file(workbook(sheets), "a.xlsx"))
+    np.testing.assert_array_equal(x, masses)
+    assert "not used: Remarks" in notes

@@ -162,6 +162,7 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
         headings = grid.texts(heading_codes(grid, heading_row, layout.heading_shift))
     others = [line for line in layout.columns if line.role != VALUES]
     is_matrix = len(others) == 1 and layout.other_columns == VALUES
+    caseless = [heading.casefold() for heading in headings]
     located = []
     for line in layout.columns:
         is_inside = line.at < len(headings)
@@ -169,8 +170,12 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
             located.append(line)
         elif line.heading and headings.count(line.heading) == 1:
             located.append(replace(line, at=headings.index(line.heading)))
+        elif line.heading and caseless.count(line.heading.casefold()) == 1:
+            located.append(replace(line, at=caseless.index(line.heading.casefold())))
         elif line.role == layout.other_columns:
             continue  # it needs no mention, whether it is there or not
+        elif line.role == IGNORED and not is_inside:
+            continue  # such as remarks, which only some tables have at their end
         elif is_matrix and line.at == 0:  # a corner often holds the sample's name
             located.append(line)
         elif is_inside and line.role == IGNORED and _differ_in_numbers(line, headings[line.at]):

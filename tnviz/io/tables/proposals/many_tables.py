@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from tnviz._support.progress import report
 from tnviz._support.wording import some_of
 from tnviz.io.tables.cells import Grid
@@ -89,6 +91,7 @@ def _of_kind(frames: list[Frame], grids: Sequence[Grid], given: Given) -> Iterat
             layout = replace(layout, tables=_tables_line(members, layout))
             layout = _with_varying_headings(layout, frames)
             layout = _with_varying_ends(layout, frames)
+            layout = _without_occasional_remarks(layout, frames)
             divided = _divided_column(frames, layout)
             if divided:
                 doubt = doubt or f"The tables have different labels under {divided.mode}."
@@ -185,6 +188,27 @@ def _with_varying_ends(layout: Layout, frames: Sequence[Frame]) -> Layout:
             return layout
         endings.add(extent.ending_word(grid, first, last))
     return replace(layout, end="", ends_at_gap=True) if endings - {"", layout.end} else layout
+
+
+def _without_occasional_remarks(layout: Layout, frames: Sequence[Frame]) -> Layout:
+    """Leave out the columns of text that only some of the tables have at their end."""
+    if layout.heading_row is None or layout.group_width:
+        return layout
+    narrowest = min(frame.grid.shape[1] for frame in frames)
+    remarks: dict[str, Line] = {}
+    others = {line.heading for line in layout.columns if line.role == LABELS}
+    for frame in frames:
+        if frame.grid.shape[1] == narrowest:
+            continue
+        for column, heading in enumerate(Headings.of(frame).texts):
+            numbers = frame.numbers[frame.grid.cells(frame.rows, column)]
+            if heading and column >= narrowest and np.isnan(numbers).all():
+                remarks[heading] = Line(column, IGNORED, heading=heading)
+            else:
+                others.add(heading)
+    left_out = {line.at: line for heading, line in remarks.items() if heading not in others}
+    kept = [line for line in layout.columns if line.at not in left_out]
+    return replace(layout, columns=(*kept, *left_out.values()))
 
 
 def _divided_column(frames: Sequence[Frame], layout: Layout) -> Line | None:

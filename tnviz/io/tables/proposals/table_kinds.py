@@ -39,14 +39,14 @@ def kinds_of(frames: Sequence[Frame]) -> list[list[Frame]]:
 
 
 def signature(frame: Frame) -> set[str]:
-    """Give the forms of a table's headings, without their numbers or the table's own name."""
+    """Give the forms of a table's headings, without numbers, case or the table's own name."""
     if Headings.of(frame).main is None:
         return {f"{min(frame.width - frame.left, 3)} columns without headings"}
     texts = _headings(frame)
     if len(texts) == 1:  # a lone column of values is often headed by its sample's name
         return {"one column with a heading"}
     prefix = f"{short_name(frame.grid)}_"
-    return {without_numbers(text.removeprefix(prefix)) for text in texts}
+    return {without_numbers(text.removeprefix(prefix)).casefold() for text in texts}
 
 
 def _headings(frame: Frame) -> list[str]:
