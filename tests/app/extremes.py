@@ -95,6 +95,7 @@ MESSAGES = {
     ("draw", "*&picture=own"): "Open your own data",
     ("analyse", "tensor=serology*&nonnegative=1,2,3"): "The tensor is centred across 'sample'",
     ("compare", "*&methods=none"): "Choose a method in the sidebar",
+    ("learn", "*&lesson=end"): "The course, and your results",
     ("learn", "*&outer.[abc]=*"): "needs 1 to 4 numbers",
     ("networks", "*&einsum=*&einsum=*"): "At character",
 }
@@ -248,6 +249,8 @@ def nonsense_link(settings, text):
     """Put a text in every parameter to which it is no value."""
     readers = (TextField, Steps) if text == TOO_MANY_DIGITS else TextField
     taking = {setting.name for setting in settings if isinstance(setting, readers)}
+    if text.isalpha():
+        taking.add("network")  # any word is an einsum
     names = [setting.name for setting in settings if setting.name not in taking]
     return dict.fromkeys([*names, "unheard-of"], text)
 
