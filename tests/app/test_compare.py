@@ -39,7 +39,7 @@ def test_a_method_that_does_not_apply_says_so_and_the_rest_go_on():
     assert "LL1 needs order 3. This tensor has order 4." in prose(page)
     assert re.findall(r'data-method="(\w+)', markup(page)) == ["cpd", "tucker", "tt", "svd"]
     assert "|632, over budget|" in figure_text(page)
-    assert "192 entries are missing" in prose(page)
+    assert "Missing entries (192)" in prose(page)
 
 
 def test_the_visitor_chooses_the_methods_and_their_order():

@@ -115,7 +115,7 @@ def test_a_tensor_is_compared_and_other_pages_say_that_they_need_images(shape):
     page = with_own({"x.npz": npz(x=x)})
     assert "Missing entries: **7**" in prose(page)
     assert go_to(page, "common").title[0].value == "This view needs images"
-    assert "7 entries are missing" in prose(go_to(page, "compare"))
+    assert "Missing entries (7)" in prose(go_to(page, "compare"))
     assert "Tucker" in figure_text(page)
 
 

@@ -153,7 +153,8 @@ def table_layouts(
         raise InputError(f"{reader.source.name} holds no tables, so it has no layout.")
     choices = _table_choices(variable, modes, value, decimal, duplicates, below_limit, split)
     choices = replace(choices, set_aside=reader.describing_tables(describe))
-    return sensible_readings(reader.tables, choices).layouts
+    layouts = sensible_readings(reader.tables, choices).layouts
+    return list(map(reader.tables.for_later_exports, layouts))
 
 
 class LabelledReader:

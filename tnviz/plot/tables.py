@@ -13,6 +13,7 @@ from tnviz._support.types import Indices
 from tnviz._support.wording import counted, shortened
 from tnviz.io.loading import LabelledReader
 from tnviz.io.source import Paths, Source
+from tnviz.io.tables.additions import without_additions
 from tnviz.io.tables.cell_roles import Role, cell_roles
 from tnviz.io.tables.cells import Grid, column_letters, count_in_rows
 from tnviz.io.tables.layout import DESCRIPTOR, LABELS, Layout
@@ -86,7 +87,7 @@ def roles_of(grid: Grid, layout: Layout) -> Roles:
                 roles[layout.first_row :, line.at : line.at + 1] = role
         return np.where(is_filled, roles, np.int8(Role.EMPTY))
     with suppress(InputError):  # until its question is answered, a faulty line keeps its colours
-        parts = list(map(checked_part, parts))
+        parts = [checked_part(without_additions(part)) for part in parts]
     return cell_roles(grid, parts)
 
 

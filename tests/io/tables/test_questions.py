@@ -358,3 +358,30 @@ def test_remarks_on_one_sheet_only_are_left_out_and_named(file, name, remarks):
     x, notes = with_notes(file(workbook(sheets), "a.xlsx"))
     np.testing.assert_array_equal(x, masses)
     assert "not used: Remarks" in notes
+
+
+def test_a_hyphen_is_a_matter_of_spelling_only_after_a_letter(file):
+    text = MICE.replace("kidney", "IL10").replace("m2,7,IL10", "m2,7,IL-10")
+    merged, kept = offered(file(text), "could be one label")
+    assert (merged.shape, kept.shape) == ((3, 2, 2), (3, 2, 3))
+    assert load_labelled(file(MICE.replace("kidney", "1-2").replace("liver", "12"))).size == 12
+
+
+@pytest.mark.parametrize("n_other", [1, 3])
+def test_two_units_typed_in_one_column_can_be_converted(file, n_other):
+    table = pd.read_csv(io.StringIO(MICE))
+    typed = [f"{mass:g} g" for mass in table["mass"]]
+    typed[-n_other:] = [f"{1000 * mass:g} mg" for mass in table["mass"][-n_other:]]
+    path = file(table.assign(mass=typed).to_csv(index=False))
+    converted, kept = offered(path, "has values in mg")
+    assert entry(converted, "m3", 7, "kidney") == pytest.approx(3.71)
+    assert entry(kept, "m3", 7, "kidney") == 3710
+    assert entry(converted, "m1", 7, "liver") == 1.7
+
+
+def test_a_descriptor_of_units_follows_their_conversion(file):
+    table = pd.read_csv(io.StringIO(MICE))
+    table["unit"] = np.where(table["mouse"] == "m3", "mg", "g")
+    converted, kept = offered(file(table.to_csv(index=False)), "has values in mg")
+    assert converted["unit"].values.tolist() == ["g", "g", "g"]
+    assert kept["unit"].values.tolist() == ["g", "g", "mg"]

@@ -150,10 +150,10 @@ def test_points_that_could_group_thousands_are_asked_about(file):
     assert load_labelled(path, layout=table_layouts(path)[0])[0].values.tolist() == [30, 1560]
 
 
-def test_values_may_have_one_unit_but_not_two(file):
+def test_values_may_have_one_unit_and_a_second_raises_a_question(file):
     text = MICE.replace("\n", " mg\n").replace("mass mg", "mass")
     assert load_labelled(file(text)).identical(load_labelled(file(MICE)))
-    with pytest.raises(InputError, match='Line 2 .* "1 kg"'):  # noqa: RUF043
+    with pytest.raises(InputError, match="has values in kg, but others like them are in mg"):
         load_labelled(file(text.replace("1 mg", "1 kg", 1)))
 
 

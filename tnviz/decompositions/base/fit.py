@@ -169,8 +169,11 @@ class Fit(ABC, HasSummary):
                 default it is the samples'. A fit whose core is not diagonal keeps its scale there.
         """
         matrix = self.scaled_vectors(scale)[self.factor_number(mode)]
-        noun = "term" if self.diagonal and matrix.shape[1] == len(self.strengths) else "column"
+        diagonal = self.diagonal
+        noun = "term" if diagonal else "column"
         names = [f"{noun} {column + 1}" for column in range(matrix.shape[1])]
+        if diagonal and matrix.shape[1] == len(diagonal.names):
+            names = diagonal.names
         index = self.modes[self.modes.number(mode)].index
         return late_import("pandas").DataFrame(matrix, index, names, copy=True)
 

@@ -23,7 +23,10 @@ from tnviz.io.tables.placement import Part
 from tnviz.io.tables.questions import Question
 from tnviz.io.tables.series import Series, gathered
 from tnviz.io.tables.table_names import TableName
+from tnviz.io.tables.units import names_units
 from tnviz.io.tables.values import Values
+
+AVERAGED = "Values with the same labels are averaged."
 
 
 def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled:
@@ -47,7 +50,9 @@ def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled
         if line.of not in mode_names:
             raise InputError(f"{line.name!r} describes {line.of!r}, but there is no such mode.")
         number = mode_names.index(line.of)
-        mode, on_spellings = described(axes[number], series, parts, decimal)
+        conversions = dict(values.conversions) if names_units(line.heading) else {}
+        typed = series.renamed(conversions) if conversions else series
+        mode, on_spellings = described(axes[number], typed, parts, decimal)
         axes[number] = axes[number]._replace(mode=mode)
         notes += on_spellings
     axes = [_sorted_by_descriptors(axis, layout) for axis in axes]
@@ -136,7 +141,7 @@ def _question_on_repeats(
         for cell in np.flatnonzero(flat == first)[:10]
     )
     answers = {
-        "mean": "Values with the same labels are averaged.",
+        "mean": AVERAGED,
         "number": f"Values with the same labels are numbered along a further mode, {REPEAT}.",
     }
     are_replicates = 2 * np.count_nonzero(counts > 1) > np.count_nonzero(counts)

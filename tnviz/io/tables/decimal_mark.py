@@ -45,6 +45,9 @@ def decimal_mark(parts: Sequence[tuple[Grid, Codes]]) -> str:
     raise Question(
         f"{texts[0]} in {grid.name} could be {with_comma:g} or {with_point:g}.",
         "decimal",
-        {",": f"{texts[0]} means {with_comma:g}.", ".": f"{texts[0]} means {with_point:g}."},
+        {
+            ",": f"The decimal mark is a comma, so {texts[0]} means {with_comma:g}.",
+            ".": f"The decimal mark is a point, so {texts[0]} means {with_point:g}.",
+        },
         'Give the decimal mark: decimal="," for the first, or decimal="." for the second.',
     )

@@ -24,6 +24,7 @@ _CODE = re.compile(r"[+-]?0\d|\d++[eE]\d|\d{16}")  # such as 007, the well 2E1, 
 WELL = re.compile(r"[A-Z]\d{1,2}+")
 # A sign counts only at the start of a word, since IL-6 has none.
 _NUMBER_WITHIN = re.compile(r"((?:(?<![^\s=(\[_])[+\-−])?+\d++(?:[.,]\d++)?+)")
+_HYPHEN_AFTER_LETTER = re.compile(r"(?<=[^\W\d])[-_\u2010](?=\w)")
 _CLOCK = re.compile(r"(?:(\d++) days?, )?+(\d++):(\d\d)(?::(\d\d(?:\.\d++)?+))?+")
 _DATE = re.compile(r"\d\d?+[./-]\d\d?+[./-]\d\d")
 _DAY_FORMATS = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y")
@@ -100,8 +101,9 @@ def without_numbers(text: str) -> str:
 
 
 def spelling(text: str) -> str:
-    """Write a label without what typing varies: its case, its width, spaces and a full stop."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+    """Write a label without what typing varies: case, width, spaces, hyphens and a full stop."""
+    joined = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return _HYPHEN_AFTER_LETTER.sub("", joined).rstrip(".")
 
 
 def is_unit(text: str) -> bool:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from tnviz._support.errors import InputError
@@ -30,6 +31,7 @@ CHOICES = {
     "near_labels": ("refuse", "merge", "keep"),
     "mixed_units": ("refuse", "convert", "keep"),
     "missing_codes": ("refuse", "missing", "keep"),
+    "additions": ("refuse", "skip", "keep"),
 }
 # A row's first cells, by which it is left out. None equals any text.
 Pattern = tuple[str | None, ...]
@@ -45,6 +47,8 @@ def _check_types(value: Any) -> None:
 
 
 def _is_of_type(value: object, wanted: Any) -> bool:
+    if isinstance(wanted, UnionType):
+        return any(_is_of_type(value, option) for option in wanted.__args__)
     if getattr(wanted, "__origin__", None) is not tuple:
         return isinstance(value, wanted)
     if not isinstance(value, tuple):
@@ -127,10 +131,13 @@ class Layout:
         unlabelled: "skip" a row or a column that lacks a label.
         unequal_axes: "join" tables whose labels differ, with missing entries where one has none,
             or match their labels by "position".
-        spellings: "merge" labels that differ only in case, spaces or a full stop, or "keep" them.
+        spellings: "merge" labels that differ only in case, spaces or punctuation, or "keep" them.
         near_labels: "merge" labels such as 299.99 and 300.02, or "keep" them.
         mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
         missing_codes: a number such as -9999, far from all others, is "missing", or one to "keep".
+        known: the headings and the totals of the table that the layout was made for, with # for
+            each number. With None, nothing counts as an addition.
+        additions: "skip" the columns and the totals that are not `known`, or "keep" them as data.
         names: pairs of an old and a new name, for modes that are split or only counted.
         order: the modes that come first.
         samples: the mode that holds the samples.
@@ -170,6 +177,8 @@ class Layout:
     near_labels: str = "refuse"
     mixed_units: str = "refuse"
     missing_codes: str = "refuse"
+    known: tuple[str, ...] | None = None
+    additions: str = "refuse"
     names: tuple[tuple[str, str], ...] = ()
     order: tuple[str, ...] = ()
     samples: str = ""

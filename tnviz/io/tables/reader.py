@@ -1,6 +1,7 @@
 """Reads a user's tables with a layout."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from tnviz.io import describing, limits
 from tnviz.io.arrays.variables import checked_tensor
 from tnviz.io.labelled import Labelled
 from tnviz.io.tables.accounting import notes_on_left_out
+from tnviz.io.tables.additions import known_names, without_additions
 from tnviz.io.tables.assembly import assemble
 from tnviz.io.tables.cells import WORKBOOK_ENDINGS, Grid
 from tnviz.io.tables.layout import LABELS, Layout
@@ -58,7 +60,7 @@ class Tables:
         parts: list[Part] = []
         for done, grid in enumerate(names):
             report("Reading tables", done / len(names))
-            parts += map(checked_part, place(grid, layout))
+            parts += [checked_part(without_additions(part)) for part in place(grid, layout)]
         read = assemble(parts, names)
         self._check_tensor(read)
 
@@ -75,6 +77,14 @@ class Tables:
             if ends_with(grid, layout.describing_tables):
                 read = describing.described(read, describing.columns_of_grid(grid), grid.name)
         return read.with_distinct_names()
+
+    def for_later_exports(self, layout: Layout) -> Layout:
+        """Record in a layout what these tables have, so that it asks about what others add."""
+        if layout.known is None:
+            with suppress(InputError):  # a layout that does not fit them knows nothing
+                parts = [part for grid in self.chosen(layout) for part in place(grid, layout)]
+                return replace(layout, known=known_names(parts))
+        return layout
 
     def _check_tensor(self, read: Labelled) -> None:
         if read.values.squeeze().ndim < 2:

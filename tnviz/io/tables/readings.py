@@ -12,6 +12,7 @@ import numpy as np
 from tnviz._support.errors import InputError, OpenChoice
 from tnviz._support.wording import some_of
 from tnviz.io.labelled import Labelled
+from tnviz.io.tables.assembly import AVERAGED
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, REPEAT, VALUES, Layout, Line
 from tnviz.io.tables.placement import place
 from tnviz.io.tables.proposals.label_choices import NO_KEY
@@ -192,7 +193,11 @@ def _settled(
     review = None if is_reviewed else _review(tables, layout, read, choices)
     if review:
         return _after(tables, review, choices, answers, is_reviewed=True)
-    summary = " ".join([_summary(read, layout), *answers])
+    if layout.duplicates == "mean" and not choices.duplicates and AVERAGED not in answers:
+        answers = [AVERAGED, *answers]
+    summary = _summary(read, layout)
+    if answers:  # they come first, as they tell the readings apart
+        summary = f"{' '.join(answers)} That gives {summary}"
     return [_Settled(replace(layout, summary=summary), "")]
 
 
@@ -278,4 +283,4 @@ def _summary(read: Labelled, layout: Layout) -> str:
     if layout.block:
         text += f", from the block {layout.block}"
     missing = float(np.isnan(read.values).mean())
-    return f"{text}; {missing:.0%} missing." if missing >= 0.005 else f"{text}."
+    return f"{text}; {100 * missing:.3g}% missing." if missing >= 0.005 else f"{text}."

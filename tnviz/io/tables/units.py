@@ -1,5 +1,6 @@
-"""Finds values of one quantity that a row or a column of units puts on different scales."""
+"""Finds values of one quantity that their units put on different scales."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,10 +10,9 @@ from tnviz._support.types import Floats, Indices
 from tnviz.io.tables.cells import has_one_each
 from tnviz.io.tables.labels import in_base_unit
 from tnviz.io.tables.layout import LABELS
+from tnviz.io.tables.numbers import Kind
 from tnviz.io.tables.placement import Part
 from tnviz.io.tables.questions import Question
-
-_HEADINGS = ("unit", "units")
 
 
 class _Stated(NamedTuple):
@@ -21,17 +21,21 @@ class _Stated(NamedTuple):
     quantity: str
     unit: str
     part: int
-    cells: Indices | tuple[slice, int]
+    cells: Indices | tuple[slice | Indices, int]
 
 
-def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> Iterator[str]:
-    """Ask about a quantity with several units, or convert it to its first one. Yield notes."""
+def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> list[tuple[str, str]]:
+    """Ask about a quantity with several units, or convert it to its first one.
+
+    Returns:
+        Each unit that was converted, with the one that it became.
+    """
     choice = parts[0].layout.mixed_units
     if choice == "keep":
-        return
+        return []
     first: dict[str, str] = {}
-    conversions: dict[str, None] = {}
-    for stated in (*_in_rows(parts), *_in_columns(parts)):
+    conversions: dict[tuple[str, str], None] = {}
+    for stated in (*_in_rows(parts), *_in_columns(parts), *_in_cells(parts)):
         wanted = first.setdefault(stated.quantity, stated.unit)
         if stated.unit == wanted:
             continue
@@ -47,8 +51,12 @@ def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> Iterator[s
             cause = f"{name} has values in {stated.unit}, but others like them are in {wanted}."
             raise Question(cause, "mixed_units", answers)
         arrays[stated.part][stated.cells] *= factor
-        conversions[f"Values in {stated.unit} were converted to {wanted}."] = None
-    yield from conversions
+        conversions[stated.unit, wanted] = None
+    return list(conversions)
+
+
+def names_units(heading: str) -> bool:
+    return heading.lower() in ("unit", "units")
 
 
 def _factor(unit: str, wanted: str) -> float | None:
@@ -76,7 +84,7 @@ def _in_rows(parts: Sequence[Part]) -> Iterator[_Stated]:
 
 def _column_of_units(part: Part) -> int | None:
     columns = range(min(part.grid.shape[1], 100))
-    return next((column for column in columns if part.heading(column).lower() in _HEADINGS), None)
+    return next((column for column in columns if names_units(part.heading(column))), None)
 
 
 def _in_columns(parts: Sequence[Part]) -> Iterator[_Stated]:
@@ -97,3 +105,24 @@ def _in_columns(parts: Sequence[Part]) -> Iterator[_Stated]:
         for code, unit in zip(distinct, part.grid.texts(distinct), strict=True):
             if in_base_unit(unit):
                 yield _Stated("", unit, number, np.flatnonzero(codes == code))
+
+
+def _in_cells(parts: Sequence[Part]) -> Iterator[_Stated]:
+    """Yield the units typed after the numbers of each column, if most of them have one."""
+    for number, part in enumerate(parts):
+        vocabulary = part.grid.words
+        if not vocabulary.units:
+            continue
+        for position, column in enumerate(part.values.tolist()):
+            codes = part.grid.cells(part.rows, column)
+            kinds = vocabulary.kinds[codes]
+            rows = np.flatnonzero(kinds == Kind.QUANTITY)
+            if not len(rows) or len(rows) < np.count_nonzero(kinds == Kind.NUMBER):
+                continue
+            # A limit such as "<5 ng/mL" is on its unit's scale too.
+            units = np.array([vocabulary.units.get(code, "") for code in codes.tolist()])
+            quantity = f"typed under {part.heading(column) or column}"
+            for unit, _ in Counter(units.tolist()).most_common():
+                if in_base_unit(unit):
+                    cells = np.flatnonzero(units == unit), position
+                    yield _Stated(quantity, unit, number, cells)

@@ -12,7 +12,7 @@ from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import and_list, capitalised, counted, shortened
 from tnviz.io.tables.cells import Codes
 from tnviz.io.tables.decimal_mark import decimal_mark
-from tnviz.io.tables.labels import is_unit
+from tnviz.io.tables.labels import in_base_unit, is_unit
 from tnviz.io.tables.numbers import UNCOMPUTED, Kind
 from tnviz.io.tables.placement import Part
 from tnviz.io.tables.questions import Question
@@ -48,6 +48,7 @@ class Values:
     Attributes:
         arrays: for each part, its rows × its columns of values.
         notes: on every cell that was not a plain number.
+        conversions: each unit that was converted, with the one that it became.
     """
 
     def __init__(self, parts: Sequence[Part]) -> None:
@@ -66,8 +67,9 @@ class Values:
             *self._errors(),
             *self._units(),
             *self._missing_codes(),
-            *convert_units(parts, self.arrays),
         ]
+        self.conversions = convert_units(parts, self.arrays)
+        self.notes += [f"Values in {old} were converted to {new}." for old, new in self.conversions]
 
     def _cells(self, kind: Kind) -> tuple[int, list[_Cell]]:
         """Count the cells of a kind, and give the first few."""
@@ -156,7 +158,7 @@ class Values:
             yield f"{cells} of {code:g} became missing."
 
     def _units(self) -> Iterator[str]:
-        """Name the units that the values are typed with. One column may have only one."""
+        """Name the units that the values are typed with, and settle those with marks."""
         units: dict[str, None] = {}
         marked: list[_Cell] = []
         n_marked = 0
@@ -226,13 +228,19 @@ def _kinds_of(part: Part, codes: Codes) -> NDArray[np.int8]:
 
 
 def _usual_unit(part: Part, codes: Codes, kinds: NDArray[np.int8]) -> tuple[str, Indices]:
-    """Give the unit of most numbers in a column, or "". List the rows that have another."""
+    """Give the unit of most numbers in a column, or "". List the rows that have a mark.
+
+    Another known unit beside a known one is no mark, but a matter for `convert_units`.
+    """
     rows = np.flatnonzero(kinds == Kind.QUANTITY)
     units = [part.grid.words.units[code] for code in codes[rows].tolist()]
     usual = ""
     if len(rows) >= np.count_nonzero(kinds == Kind.NUMBER):
         usual = Counter(units).most_common(1)[0][0]
-    return usual, rows[[unit != usual for unit in units]]
+    unmarked = {usual}
+    if in_base_unit(usual):
+        unmarked |= set(filter(in_base_unit, set(units)))
+    return usual, rows[[unit not in unmarked for unit in units]]
 
 
 def _check_heading_order(part: Part, row: int) -> None:

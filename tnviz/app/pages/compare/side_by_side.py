@@ -66,9 +66,7 @@ def _how_to_read(comparison: Comparison) -> str:
         *comparison.unsupported.values(),
     ]
     if plane.tensor.n_missing:
-        sentences.append(
-            f"{plane.tensor.n_missing:,} entries are missing, and hatched where shown."
-        )
+        sentences.append(f"Missing entries ({plane.tensor.n_missing:,}) are hatched where shown.")
     return " ".join(filter(None, sentences))
 
 

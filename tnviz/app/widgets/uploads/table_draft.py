@@ -70,6 +70,10 @@ class TableDraft:
     def editor(self) -> Editor:
         return self._editor(self.layout, self.grid, len(self.grids_with_values) > 1)
 
+    def saved(self) -> Layout:
+        """Give the layout as a file or a script carries it."""
+        return self.tables.for_later_exports(replace(self.layout, summary=""))
+
     def take(self, make_layout: Callable[[], Layout]) -> None:
         """Take a new layout. If it cannot be made, keep this one and remember why."""
         try:

@@ -1,7 +1,6 @@
 """The choices about a table that are not made on its grid, and its layout as a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -70,10 +69,9 @@ def show_buttons(table: TableDraft, names: Mapping[str, str]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Undo", icon=":material/undo:", on_click=table.undo, disabled=not table.history)
         st.button("Start again", icon=":material/restart_alt:", on_click=table.start_again)
-        layout = replace(table.layout, summary="")
         st.download_button(
             "Save layout",
-            lambda: with_mode_names(layout, names).to_json(),
+            lambda: with_mode_names(table.saved(), names).to_json(),
             _LAYOUT_FILE,
             "application/json",
             on_click="ignore",

@@ -58,16 +58,37 @@ def ask(draft: Draft, table: TableDraft) -> None:
 def _offer_readings(table: TableDraft, *, gives_tensor: bool) -> None:
     """Show the sensible readings side by side, unless one is clearly right."""
     proposals = table.proposals
-    if proposals is None or proposals.is_clear:
+    if proposals is None:
+        return
+    if proposals.is_clear:
+        _offer_split(table, proposals.layouts)
         return
     if len(proposals.layouts) == 1 and not gives_tensor:
         return
-    st.text(f"{proposals.cause} Choose a reading, or correct the table below.")
+    action = "Choose a reading" if len(proposals.layouts) > 1 else "Accept this reading"
+    st.text(f"{proposals.cause} {action}, or correct the table below.")
     numbered = list(enumerate(proposals.layouts, 1))
     _show_cards(table, numbered[:_MAX_SIDE_BY_SIDE], "readings")
     if len(numbered) > _MAX_SIDE_BY_SIDE:
         with st.expander("More readings"):
             _show_cards(table, numbered[_MAX_SIDE_BY_SIDE:], "more-readings")
+
+
+def _offer_split(table: TableDraft, layouts: Sequence[Layout]) -> None:
+    """Offer to make modes of headings such as spike_IgG, until the reading is changed."""
+    if table.layout != layouts[0]:
+        return
+    for layout in layouts[1:]:
+        sign = next((line.split for line in layout.rows if line.split), "")
+        if sign:
+            st.button(
+                f"Split the headings at {'the space' if sign == ' ' else escaped(sign)}",
+                icon=":material/call_split:",
+                help="Each part of a heading then labels a mode of its own.",
+                on_click=table.take,
+                args=(partial(replace, layout),),
+            )
+            return
 
 
 def _show_cards(table: TableDraft, numbered: Sequence[tuple[int, Layout]], key: str) -> None:
@@ -100,7 +121,7 @@ def _show_tensor(draft: Draft, table: TableDraft, unnamed: Labelled, summary: Co
     with summary:
         why_not = "" if table.is_chosen else "Choose a reading first."
         if labelling.offer_button(read, why_not):
-            choices: dict[str, object] = {"layout": replace(table.layout, summary="").to_dict()}
+            choices: dict[str, object] = {"layout": table.saved().to_dict()}
             if names:
                 choices["names"] = names
             upload.load_tensor(draft.reader.source, read, **choices)

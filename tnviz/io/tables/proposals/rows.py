@@ -6,7 +6,7 @@ import numpy as np
 
 from tnviz._support.types import Floats, Indices
 from tnviz.io.tables.cells import Grid, count_in_rows
-from tnviz.io.tables.labels import is_monotone
+from tnviz.io.tables.labels import in_base_unit, is_monotone
 from tnviz.io.tables.numbers import Kind, Marks
 from tnviz.io.tables.questions import NoTable
 
@@ -84,14 +84,18 @@ class Rows:
         return typical[:: len(typical) // _ROWS_JUDGED + 1]
 
     def _has_units(self, rows: Indices) -> Marks:
-        """Mark the columns that hold mostly numbers with one unit."""
+        """Mark the columns that hold mostly numbers with one unit, or measurements in several."""
         kinds = self.grid.kinds[rows]
         is_quantity = kinds == Kind.QUANTITY
         has_units = 2 * is_quantity.sum(axis=0) > (kinds != Kind.EMPTY).sum(axis=0)
         for column in np.flatnonzero(has_units):
             codes = self.grid.codes[rows[is_quantity[:, column]], column].tolist()
             units = [self.grid.words.units[code] for code in codes]
-            has_units[column] = max(map(units.count, set(units[:20]))) > 0.8 * len(units)
+            has_one_unit = max(map(units.count, set(units[:20]))) > 0.8 * len(units)
+            # Labels, such as doses, come first or recur.
+            could_be_labels = column == self.left or 2 * len(set(codes)) <= len(codes)
+            are_measured = not could_be_labels and all(map(in_base_unit, set(units)))
+            has_units[column] = has_one_unit or are_measured
         return has_units
 
     # One row
