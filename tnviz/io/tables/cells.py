@@ -1,5 +1,6 @@
 """The cells of a text table or of one sheet, as they were typed."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -60,9 +61,7 @@ class Grid:
         """Make a grid from positions in `texts`. Texts that differ only in form become one."""
         pyarrow = late_import("pyarrow")
         compute = late_import("pyarrow.compute")
-        tidy = compute.utf8_trim_whitespace(texts)
-        if not compute.all(compute.string_is_ascii(tidy), min_count=0).as_py():
-            tidy = compute.utf8_normalize(tidy, "NFC")
+        tidy = _composed(compute.utf8_trim_whitespace(texts))
         if is_stored_as_number is None and tidy.equals(texts) and texts[0].as_py() == "":
             return cls(path, sheet, codes, Vocabulary.of(texts), **of_text)
         encoded = pyarrow.concat_arrays([pyarrow.array([""]), tidy]).dictionary_encode()
@@ -133,6 +132,17 @@ class Grid:
         if self.lengths is not None:
             return f"{self.line(row)}, {self.column(column)}"
         return f"cell {column_letters(column)}{row + 1}"
+
+
+def _composed(texts: Texts) -> Texts:
+    """Join letters with their accents. Some releases of pyarrow part them, if asked for NFC."""
+    compute = late_import("pyarrow.compute")
+    is_unicode = compute.invert(compute.string_is_ascii(texts))
+    composed = [unicodedata.normalize("NFC", text) for text in texts.filter(is_unicode).to_pylist()]
+    if not composed:
+        return texts
+    replacements = late_import("pyarrow").array(composed, texts.type)
+    return compute.replace_with_mask(texts, is_unicode, replacements)
 
 
 def count_in_rows(marks: Marks) -> Indices:
