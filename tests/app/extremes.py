@@ -18,9 +18,8 @@ import tnviz
 from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
 from tests.support import labelled, png
 from tnviz.app.navigation import PAGES
-from tnviz.app.widgets import eth80_setup
-from tnviz.app.widgets import settings as kinds
-from tnviz.app.widgets.settings import (
+from tnviz.app.settings import kinds
+from tnviz.app.settings.kinds import (
     Menu,
     Multiselect,
     Setting,
@@ -30,6 +29,7 @@ from tnviz.app.widgets.settings import (
     TextField,
     Toggle,
 )
+from tnviz.app.widgets import eth80_setup
 from tnviz.course.lessons import course
 from tnviz.experiments.perturbations import PERTURBATIONS
 

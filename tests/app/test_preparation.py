@@ -9,7 +9,7 @@ import xarray
 from tests.app.test_analyse import long_csv, opened
 from tests.app.visiting import click, figure_text, go_to, prose, upload, visit
 from tnviz._support.errors import InputError
-from tnviz.app.widgets.left_out import ranges
+from tnviz.app.settings.left_out import ranges
 from tnviz.data.fluorescence import wavelength_modes
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import named_tensor

@@ -11,7 +11,7 @@ from tests.app.link_table import declared_table, documented_table
 from tests.app.visiting import visit
 from tnviz.app.navigation import PAGES
 from tnviz.app.runtime import url_state
-from tnviz.app.widgets.settings import (
+from tnviz.app.settings.kinds import (
     Menu,
     Multiselect,
     Setting,

@@ -11,9 +11,9 @@ from tnviz._support.imports import late_import
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.waiting import working
 from tnviz.app.saving import download_menus
+from tnviz.app.settings.kinds import Setting
 from tnviz.app.widgets.components import start_figures
 from tnviz.app.widgets.display import show_error
-from tnviz.app.widgets.settings import Setting
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.shared_materials import MATERIALS
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
+from tnviz.app.settings.kinds import Setting, Slider, Steps, Switch, TextField
 from tnviz.app.widgets.components import add_to_save, add_to_script, show_figure
 from tnviz.app.widgets.course_progress import show_part
 from tnviz.app.widgets.display import show_error
-from tnviz.app.widgets.settings import Setting, Slider, Steps, Switch, TextField
 from tnviz.course import progress
 from tnviz.course.lesson import Lesson, LessonControls, LessonView, Link, Number, Value, in_colour
 from tnviz.course.lessons import course

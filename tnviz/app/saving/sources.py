@@ -3,7 +3,7 @@
 from typing import Any
 
 import tnviz
-from tnviz.app.widgets.datasets import DATA
+from tnviz.app.settings.datasets import DATA
 from tnviz.app.widgets.eth80_setup import eth80_loading
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload

@@ -1,1 +1,1 @@
-"""Controls, and the components that several pages use."""
+"""The components that several pages use."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tnviz.app.runtime import url_state
+from tnviz.app.settings.kinds import Setting
 from tnviz.app.widgets.components import add_to_save, add_to_script, rendered, show_figure
-from tnviz.app.widgets.settings import Setting
 from tnviz.plot.spec.kinds import Animation
 from tnviz.scripts.calls import Call
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from tnviz.app.runtime.cache import cached, cached_in_memory
 from tnviz.app.runtime.internals import serve_bytes, serve_folder
-from tnviz.app.widgets.settings import Setting
+from tnviz.app.settings.kinds import Setting
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.png import png_uri

@@ -8,11 +8,11 @@ import streamlit as st
 from tnviz._support.wording import shape_text
 from tnviz.app.pages.analyse import check, components, look, prepare, rank, save, settings
 from tnviz.app.pages.analyse.settings import TENSOR, VIEW
-from tnviz.app.widgets import left_out, preparation
-from tnviz.app.widgets.datasets import show_upload_buttons
+from tnviz.app.settings import left_out, preparation
+from tnviz.app.settings.datasets import show_upload_buttons
+from tnviz.app.settings.kinds import declared_in
+from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.display import escaped, heading, literal
-from tnviz.app.widgets.made_for import MADE_FOR_SETTING
-from tnviz.app.widgets.settings import declared_in
 from tnviz.app.widgets.uploads import upload
 from tnviz.app.widgets.uploads.intake import require_upload
 

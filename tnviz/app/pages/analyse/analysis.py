@@ -13,9 +13,9 @@ from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets import fitting
 from tnviz.app.widgets.display import escaped
-from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit

@@ -18,10 +18,10 @@ from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.internals import Container
 from tnviz.app.runtime.waiting import progress_bar
 from tnviz.app.saving.downloads import Rows
-from tnviz.app.widgets import left_out
+from tnviz.app.settings import left_out
+from tnviz.app.settings.left_out import REFITS
+from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.left_out import REFITS
-from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Check

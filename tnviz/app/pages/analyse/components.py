@@ -12,8 +12,8 @@ from tnviz.app.pages.analyse.settings import AGAINST, BEST, COLOUR
 from tnviz.app.pages.analyse.sidebar import choose_analysis
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.downloads import Rows
-from tnviz.app.widgets.preparation import Prepared
-from tnviz.app.widgets.settings import NONE, Menu
+from tnviz.app.settings.kinds import NONE, Menu
+from tnviz.app.settings.preparation import Prepared
 from tnviz.data.modes import Mode
 from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known
 from tnviz.scripts.calls import Call

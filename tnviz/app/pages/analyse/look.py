@@ -9,8 +9,8 @@ from tnviz.app.pages.analyse.settings import POSITION
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
+from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets.display import escaped
-from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.plot.measurements import SLICES
 from tnviz.plot.modes import value_text

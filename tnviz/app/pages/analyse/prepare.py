@@ -8,10 +8,10 @@ from tnviz._support.wording import shortened
 from tnviz.app.pages.analyse import look, scatter
 from tnviz.app.pages.analyse.settings import NONNEGATIVE
 from tnviz.app.runtime.internals import Container
-from tnviz.app.widgets import left_out
+from tnviz.app.settings import left_out
+from tnviz.app.settings.kinds import Multiselect, TextField
+from tnviz.app.settings.preparation import CENTRE, SCALE, Prepared, numbered_modes
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.preparation import CENTRE, SCALE, Prepared, numbered_modes
-from tnviz.app.widgets.settings import Multiselect, TextField
 from tnviz.data.modes import Modes
 
 

@@ -14,9 +14,9 @@ from tnviz.app.pages.analyse.sidebar import choose_model, choose_ranks, preset_r
 from tnviz.app.runtime.internals import Container
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
+from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets import fitting
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.preparation import Prepared
 from tnviz.data.tensors import NamedTensor
 from tnviz.diagnostics.rank_advice import suggest_rank
 from tnviz.diagnostics.rank_evidence import Evidence

@@ -13,11 +13,11 @@ from tnviz.app.pages.analyse.page_figure import PageFigure
 from tnviz.app.pages.analyse.sidebar import choose_analysis
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.download_menus import save_button
-from tnviz.app.widgets import left_out, preparation
+from tnviz.app.settings import left_out, preparation
+from tnviz.app.settings.kinds import declared_in
+from tnviz.app.settings.made_for import MADE_FOR_SETTING
+from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets.components import list_figure
-from tnviz.app.widgets.made_for import MADE_FOR_SETTING
-from tnviz.app.widgets.preparation import Prepared
-from tnviz.app.widgets.settings import declared_in
 from tnviz.scripts.script import Script
 
 

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.wording import and_list
 from tnviz.app.runtime.cache import cached
-from tnviz.app.widgets import preparation
+from tnviz.app.settings import preparation
+from tnviz.app.settings.preparation import BAND, BELOW, EMISSION, SECOND_BAND, Prepared
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import escaped, section
-from tnviz.app.widgets.preparation import BAND, BELOW, EMISSION, SECOND_BAND, Prepared
 from tnviz.data.fluorescence import Wavelengths, is_named_as_wavelength
 from tnviz.data.preprocessing import mask_band
 from tnviz.data.tensors import NamedTensor

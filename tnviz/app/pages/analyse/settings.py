@@ -1,8 +1,8 @@
 """The settings of /analyse, besides those of the preparation. A model's follow from its entry."""
 
 from tnviz.app.runtime import url_state
-from tnviz.app.widgets.preparation import EXAMPLES
-from tnviz.app.widgets.settings import NONE, Menu, Multiselect, Slider, Sliders, Switch
+from tnviz.app.settings.kinds import NONE, Menu, Multiselect, Slider, Sliders, Switch
+from tnviz.app.settings.preparation import EXAMPLES
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.bundled import BUNDLED
 from tnviz.decompositions.base.method import Check, Method, Option

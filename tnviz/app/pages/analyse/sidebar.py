@@ -8,8 +8,8 @@ from tnviz.app.pages.analyse import settings
 from tnviz.app.pages.analyse.analysis import Analysis
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.internals import Container
+from tnviz.app.settings.preparation import EXAMPLES, Prepared, numbered_modes
 from tnviz.app.widgets.display import escaped
-from tnviz.app.widgets.preparation import EXAMPLES, Prepared, numbered_modes
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.method import Check, Constraints, Method, Option

@@ -11,10 +11,10 @@ from tnviz.app.pages.classify.downloads import of_trials
 from tnviz.app.pages.classify.sidebar import choose_state
 from tnviz.app.runtime.shared_trials import run_trial
 from tnviz.app.runtime.waiting import run_next
-from tnviz.app.widgets.datasets import choose_dataset, show_downloads_of
+from tnviz.app.settings.datasets import choose_dataset, show_downloads_of
+from tnviz.app.settings.kinds import declared_in
+from tnviz.app.settings.tensor_choice import CHANNELS
 from tnviz.app.widgets.display import heading, show_notes
-from tnviz.app.widgets.settings import declared_in
-from tnviz.app.widgets.tensor_choice import CHANNELS
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.trials import usable_indices
 

@@ -2,9 +2,9 @@
 
 from urllib.parse import urlencode
 
-from tnviz.app.widgets.datasets import DATA
-from tnviz.app.widgets.feature_ranks import rank_setting
-from tnviz.app.widgets.settings import (
+from tnviz.app.settings.datasets import DATA
+from tnviz.app.settings.feature_ranks import rank_setting
+from tnviz.app.settings.kinds import (
     Menu,
     Multiselect,
     Setting,

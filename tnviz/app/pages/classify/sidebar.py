@@ -7,8 +7,8 @@ import streamlit as st
 
 from tnviz.app.pages.classify import settings
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.widgets.feature_ranks import rank_sliders
-from tnviz.app.widgets.tensor_choice import CHANNELS
+from tnviz.app.settings.feature_ranks import rank_sliders
+from tnviz.app.settings.tensor_choice import CHANNELS
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.splits import Split

@@ -9,11 +9,11 @@ from tnviz.app.pages.common.downloads import of_group, with_picture
 from tnviz.app.pages.common.group import Group
 from tnviz.app.pages.common.settings import IMAGE, METHOD, SEED
 from tnviz.app.saving.sources import dataset_variable
+from tnviz.app.settings.datasets import DATA, choose_dataset, show_downloads_of
+from tnviz.app.settings.feature_ranks import rank_setting, rank_sliders
+from tnviz.app.settings.groups import GROUP, choose_group, group_members
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import DATA, choose_dataset, show_downloads_of
 from tnviz.app.widgets.display import heading, section
-from tnviz.app.widgets.feature_ranks import rank_setting, rank_sliders
-from tnviz.app.widgets.groups import GROUP, choose_group, group_members
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.data.dataset import Dataset
 from tnviz.features.common_parts import METHODS, CommonBases

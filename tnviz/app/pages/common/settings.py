@@ -1,6 +1,6 @@
 """The settings of /common."""
 
-from tnviz.app.widgets.settings import Setting, Switch, seed_setting
+from tnviz.app.settings.kinds import Setting, Switch, seed_setting
 from tnviz.features.common_parts import METHODS
 
 METHOD = Switch(

@@ -6,12 +6,12 @@ from tnviz.app.pages.compare import advice, animations, inside, settings, side_b
 from tnviz.app.pages.compare.comparison import WARNING
 from tnviz.app.pages.compare.ranks import choose_ranks
 from tnviz.app.pages.compare.tensors import choose_tensor
-from tnviz.app.widgets import left_out, preparation
-from tnviz.app.widgets.datasets import DATA
+from tnviz.app.settings import left_out, preparation
+from tnviz.app.settings.datasets import DATA
+from tnviz.app.settings.groups import GROUP
+from tnviz.app.settings.kinds import declared_in
+from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.display import escaped, heading
-from tnviz.app.widgets.groups import GROUP
-from tnviz.app.widgets.made_for import MADE_FOR_SETTING
-from tnviz.app.widgets.settings import declared_in
 
 SETTINGS = (DATA, GROUP, *declared_in(settings, left_out, preparation), MADE_FOR_SETTING)
 

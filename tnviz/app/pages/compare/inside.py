@@ -8,10 +8,10 @@ from tnviz import plot
 from tnviz.app.pages.compare.comparison import Comparison, fit_row
 from tnviz.app.pages.compare.settings import FIRST_COLUMN, N_COLUMNS
 from tnviz.app.saving.downloads import Downloads, Rows
+from tnviz.app.settings.kinds import keywords
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import literal, section
 from tnviz.app.widgets.fitting import fitted
-from tnviz.app.widgets.settings import keywords
 from tnviz.decompositions.base.fit import Fit
 from tnviz.experiments.budget import FitSpec
 from tnviz.plot.inside_fit import colourable

@@ -2,7 +2,7 @@
 
 from tnviz._support.wording import and_list
 from tnviz.app.runtime import url_state
-from tnviz.app.widgets.settings import (
+from tnviz.app.settings.kinds import (
     Menu,
     Multiselect,
     Setting,

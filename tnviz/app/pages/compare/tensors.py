@@ -15,11 +15,11 @@ from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.sources import dataset_variable, upload_loading
-from tnviz.app.widgets import preparation
-from tnviz.app.widgets.datasets import choose_dataset
+from tnviz.app.settings import preparation
+from tnviz.app.settings.datasets import choose_dataset
+from tnviz.app.settings.groups import choose_group, group_members
+from tnviz.app.settings.kinds import keywords
 from tnviz.app.widgets.display import escaped
-from tnviz.app.widgets.groups import choose_group, group_members
-from tnviz.app.widgets.settings import keywords
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.bundled import BUNDLED

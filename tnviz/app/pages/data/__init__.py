@@ -4,7 +4,7 @@ import streamlit as st
 
 from tnviz.app.pages.data import images, rereading, tensor
 from tnviz.app.pages.data.settings import CLASS, PAGE
-from tnviz.app.widgets.datasets import DATA, choose_name, named_dataset
+from tnviz.app.settings.datasets import DATA, choose_name, named_dataset
 from tnviz.app.widgets.uploads import intake, upload
 from tnviz.data.tensors import NamedTensor
 

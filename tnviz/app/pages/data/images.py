@@ -14,8 +14,8 @@ from tnviz.app.pages.data.downloads import of_images
 from tnviz.app.pages.data.rereading import choose_class_level, offer_to_brighten
 from tnviz.app.pages.data.settings import ALL_CLASSES, CLASS, PAGE
 from tnviz.app.saving.sources import dataset_variable
+from tnviz.app.settings.datasets import show_downloads_of
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import show_downloads_of
 from tnviz.app.widgets.display import heading, literal, section, show_notes
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.dataset import Dataset

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened, some_of
-from tnviz.app.widgets.datasets import show_upload_buttons
+from tnviz.app.settings.datasets import show_upload_buttons
 from tnviz.app.widgets.display import show_error
 from tnviz.app.widgets.uploads import upload
 from tnviz.app.widgets.uploads.upload import Upload

@@ -1,6 +1,6 @@
 """The settings of /data."""
 
-from tnviz.app.widgets.settings import Menu, Slider
+from tnviz.app.settings.kinds import Menu, Slider
 
 ALL_CLASSES = ""
 

@@ -7,8 +7,8 @@ from tnviz._support.wording import shape_text
 from tnviz.app.pages.data.downloads import of_tensor
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.sources import upload_loading
+from tnviz.app.settings.datasets import link_to_analyses
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import link_to_analyses
 from tnviz.app.widgets.display import escaped, heading, literal, section, show_notes
 from tnviz.app.widgets.uploads.upload import Upload
 from tnviz.data.tensors import NamedTensor

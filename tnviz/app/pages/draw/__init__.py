@@ -5,8 +5,8 @@ import streamlit as st
 from tnviz.app.navigation import page_named
 from tnviz.app.pages.draw import contract, editor, fit, notes, settings, split, state
 from tnviz.app.pages.draw.downloads import Record
+from tnviz.app.settings.kinds import declared_in
 from tnviz.app.widgets.display import heading
-from tnviz.app.widgets.settings import declared_in
 from tnviz.networks import examples
 from tnviz.networks.drawing import Drawing
 from tnviz.networks.equations import EquationError, parse_network

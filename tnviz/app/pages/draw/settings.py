@@ -1,6 +1,6 @@
 """The settings of /draw."""
 
-from tnviz.app.widgets.settings import Menu, Setting, Slider, Switch, seed_setting
+from tnviz.app.settings.kinds import Menu, Setting, Slider, Switch, seed_setting
 from tnviz.app.widgets.uploads.upload import OWN
 
 NETWORK = Setting(

@@ -12,11 +12,11 @@ from tnviz.app.pages.fusion.downloads import of_fusion
 from tnviz.app.pages.fusion.settings import AXES, BLOCK, IMAGE, IMAGES, SEED
 from tnviz.app.runtime.shared_trials import tensorise
 from tnviz.app.saving.sources import dataset_variable
+from tnviz.app.settings.datasets import DATA, choose_dataset, show_downloads_of
+from tnviz.app.settings.feature_ranks import rank_setting, rank_sliders
+from tnviz.app.settings.tensor_choice import CHANNELS
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import DATA, choose_dataset, show_downloads_of
 from tnviz.app.widgets.display import heading, section
-from tnviz.app.widgets.feature_ranks import rank_setting, rank_sliders
-from tnviz.app.widgets.tensor_choice import CHANNELS
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.tucker import possible_ranks

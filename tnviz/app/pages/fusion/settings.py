@@ -1,7 +1,7 @@
 """The settings of /fusion."""
 
 from tnviz._support.palette import SUMMANDS
-from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
+from tnviz.app.settings.kinds import Setting, Slider, Switch, seed_setting
 
 IMAGES = Slider(
     "images",

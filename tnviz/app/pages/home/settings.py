@@ -1,6 +1,6 @@
 """The settings of the front page."""
 
-from tnviz.app.widgets.settings import Setting
+from tnviz.app.settings.kinds import Setting
 
 STEP = Setting("step", "Rank", "The LL1 rank on the slider.", values_doc="L", default_doc="20")
 ITEM = Setting(

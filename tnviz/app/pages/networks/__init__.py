@@ -12,10 +12,10 @@ from tnviz.app.pages.networks.recording import recorded_sum
 from tnviz.app.pages.networks.sidebar import choose_graph, choose_summands
 from tnviz.app.pages.networks.summands import Summands
 from tnviz.app.saving.sources import dataset_variable
+from tnviz.app.settings.datasets import DATA, show_downloads_of
+from tnviz.app.settings.kinds import declared_in
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import DATA, show_downloads_of
 from tnviz.app.widgets.display import heading, literal
-from tnviz.app.widgets.settings import declared_in
 from tnviz.data.dataset import Dataset
 from tnviz.networks.addition import NAMES, TOTAL, NetworkSum
 from tnviz.scripts.calls import Call, Variable

@@ -9,9 +9,9 @@ from tnviz.app.pages.networks import diagrams
 from tnviz.app.pages.networks.settings import TOLERANCE
 from tnviz.app.pages.networks.summands import Summands
 from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.settings.kinds import keywords
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
-from tnviz.app.widgets.settings import keywords
 from tnviz.data.dataset import Dataset
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.network import TensorNetwork

@@ -1,6 +1,6 @@
 """The settings of /networks."""
 
-from tnviz.app.widgets.settings import (
+from tnviz.app.settings.kinds import (
     Menu,
     Setting,
     Slider,

@@ -7,9 +7,9 @@ import streamlit as st
 from tnviz.app.pages.networks import settings
 from tnviz.app.pages.networks.summands import Summands
 from tnviz.app.runtime.cache import cached
+from tnviz.app.settings.datasets import DATA, choose_dataset
+from tnviz.app.settings.kinds import Sliders
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import DATA, choose_dataset
-from tnviz.app.widgets.settings import Sliders
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.experiments.summands import max_bond
 from tnviz.networks.equations import EquationError, parse_network, reading_remark

@@ -15,8 +15,8 @@ from tnviz.app.runtime.shared_trials import data_checksum, known_outcome, run_tr
 from tnviz.app.runtime.waiting import run_next
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.sources import dataset_loading
+from tnviz.app.settings.datasets import named_dataset
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.datasets import named_dataset
 from tnviz.app.widgets.display import heading, section
 from tnviz.data.dataset import Dataset
 from tnviz.experiments.papers import PAPERS

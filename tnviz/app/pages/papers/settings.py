@@ -1,6 +1,6 @@
 """The settings of /papers."""
 
-from tnviz.app.widgets.settings import Setting, Slider, Switch, seed_setting
+from tnviz.app.settings.kinds import Setting, Slider, Switch, seed_setting
 from tnviz.experiments.papers import PAPERS
 
 PAPER = Switch(

@@ -16,8 +16,8 @@ from tnviz._support.errors import InputError
 from tnviz.app.runtime import url_state
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.url_state import MADE_FOR
-from tnviz.app.widgets import left_out
-from tnviz.app.widgets.settings import Setting
+from tnviz.app.settings import left_out
+from tnviz.app.settings.kinds import Setting
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.tensors import NamedTensor

@@ -13,9 +13,9 @@ from tnviz.app.runtime.built_in import orl, shapes
 from tnviz.app.runtime.internals import Container
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
+from tnviz.app.settings.kinds import Switch
 from tnviz.app.widgets.display import heading, literal, show_notes
 from tnviz.app.widgets.eth80_setup import require_eth80
-from tnviz.app.widgets.settings import Switch
 from tnviz.app.widgets.uploads import questions
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload, ask_to_replace

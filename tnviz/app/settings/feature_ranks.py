@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tnviz.app.widgets.settings import Slider
+from tnviz.app.settings.kinds import Slider
 from tnviz.features.ranks import Rank
 
 

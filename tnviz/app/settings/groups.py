@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tnviz._support.types import Indices
-from tnviz.app.widgets.settings import Menu
+from tnviz.app.settings.kinds import Menu
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import class_sample, one_per_class_groups
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import shortened
-from tnviz.app.widgets.settings import Setting
+from tnviz.app.settings.kinds import Setting
 from tnviz.data.modes import Mode, Modes
 
 WITHOUT = tuple(

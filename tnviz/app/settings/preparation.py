@@ -15,10 +15,10 @@ from tnviz.app.runtime import url_state
 from tnviz.app.runtime.built_in import bundled
 from tnviz.app.runtime.cache import cached
 from tnviz.app.saving.sources import labelled_loading
-from tnviz.app.widgets import left_out
-from tnviz.app.widgets.left_out import REFITS, WITHOUT
-from tnviz.app.widgets.made_for import tie_settings_to
-from tnviz.app.widgets.settings import NONE, Menu, Setting, Steps, Toggle
+from tnviz.app.settings import left_out
+from tnviz.app.settings.kinds import NONE, Menu, Setting, Steps, Toggle
+from tnviz.app.settings.left_out import REFITS, WITHOUT
+from tnviz.app.settings.made_for import tie_settings_to
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.fluorescence import Wavelengths, wavelength_modes

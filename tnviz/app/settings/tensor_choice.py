@@ -1,6 +1,6 @@
 """The choice of the tensor that each image becomes, which /fusion and /classify share."""
 
-from tnviz.app.widgets.settings import Switch
+from tnviz.app.settings.kinds import Switch
 from tnviz.features.ranks import TUCKER_RANKS
 from tnviz.features.tensors import PIXELS, TENSORS
 
