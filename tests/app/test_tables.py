@@ -68,6 +68,16 @@ def test_the_script_and_the_saved_arrays_carry_the_corrected_layout(
     assert "**2 × 3 × 2**" in prose(click(page, "Undo"))
 
 
+def test_headings_with_two_parts_are_split_by_one_button(offered):
+    page = uploaded({"a.csv": wide()})
+    assert "**3 × 4**" in prose(page)
+    split = next(each for each in page.button if each.label.startswith("Split the headings"))
+    page = split.click().run()
+    assert not any(each.label.startswith("Split the headings") for each in page.button)
+    click(page, "Use this tensor")
+    assert offered[-1].arrays()["X"][1].tolist() == [[5, 6.5], [7, 1]]
+
+
 def test_an_open_question_must_be_answered(offered):
     page = uploaded({"a.csv": wide("<3")})
     assert use_button(page).disabled
