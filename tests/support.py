@@ -1,10 +1,13 @@
 """Helpers that several test modules share."""
 
 import io
+import multiprocessing
 import os
 import tarfile
 import threading
+import tracemalloc
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -141,3 +144,19 @@ def labelled(values):
         "excitation": ("excitation", 290.5 - 10 * np.arange(excitations), {"units": "nm"}),
     }
     return xarray.DataArray(values, coords, ("sample", "emission", "excitation"))
+
+
+def peak_memory(function):
+    """The most bytes that a module's function holds at once, after a call for its imports.
+
+    It runs in a new process, since tracemalloc would also count the threads of earlier tests.
+    """
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_traced_peak, function).result()
+
+
+def _traced_peak(function):
+    function()
+    tracemalloc.start()
+    function()
+    return tracemalloc.get_traced_memory()[1]

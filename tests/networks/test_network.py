@@ -1,4 +1,4 @@
-import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import block_diag
 
 from tests.networks.graphs import dense, filled, random_topology
+from tests.support import peak_memory
 from tnviz import InputError, TensorNetwork
 
 EQUATIONS = {
@@ -51,13 +52,17 @@ def test_any_combination_on_any_graph_matches_einsum(seed):
     assert_allclose(x.contract(), a, rtol=0, atol=1e-10)
 
 
-def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
-    rng, count = np.random.default_rng(0), 500
-    tracemalloc.start()
+def contracted_sum(count):
+    rng = np.random.default_rng(0)
     total = sum(random_network(EQUATIONS["tucker"], rng)[0] for _ in range(count))
     total.contract()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    return total
+
+
+def test_memory_grows_with_the_summands_and_not_with_the_fused_core():
+    count = 500
+    peak = peak_memory(partial(contracted_sum, count))
+    total = contracted_sum(count)
     dense_core = 8 * max(
         np.prod([total.sizes[i] for i in axes]) for axes in total.topology.values()
     )
