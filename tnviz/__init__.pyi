@@ -6,6 +6,7 @@ from .data.bundled import load_bundled as load_bundled
 from .data.dataset import Dataset as Dataset
 from .data.descriptors import Categories as Categories
 from .data.eth80 import load_eth80 as load_eth80
+from .data.merging import merge_modes as merge_modes
 from .data.modes import Mode as Mode
 from .data.modes import Modes as Modes
 from .data.orl import load_orl as load_orl

@@ -61,9 +61,9 @@ def test_what_is_kept_has_the_features_of_the_image(steps, faces, kind):
     assert_allclose(*fit_features(steps, faces, trial.features, SPLIT).transform(pair), atol=1e-3)
 
 
-def test_a_sweep_moves_its_own_ranks_within_the_images_limits():
+def test_a_sweep_moves_its_own_ranks_within_the_images_limits(faces):
     features = [Features("sum", (5, 5, 1)), Features("raw")]
-    assert list(sweeps_for(features, (10, 7, 1))) == ["sides"]
+    assert list(sweeps_for(features, faces)) == ["sides"]
     assert SWEEPS["sides"].values((10, 7, 1), also=5) == [1, 2, 3, 4, 5, 6, 7]
     assert SWEEPS["sides"].applied_to(features[0], 2) == Features("sum", (2, 2, 1))
     assert SWEEPS["sides"].value_in(Features("sum", (5, 4, 1))) is None

@@ -20,7 +20,7 @@ from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.trials import Features, Trial, fit_features, run_trial, train_classifier
 from tnviz.features.catalogue import FEATURES
 from tnviz.features.edges import OrientedEdges
-from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.sample_networks import SampleSpectra
 
 SPLIT = Split(0.7)
 SVM = ClassifierSpec("rbf-svm")
@@ -85,7 +85,7 @@ def work_done(monkeypatch):
     watch(ClassifierSpec, "build", "train")
     watch(OrientedEdges, "transform", "edges")
     counted = replace(
-        FEATURES["sum"], prepare=lambda x: names.append("spectra") or ImageSpectra.of(x)
+        FEATURES["sum"], prepare=lambda x: names.append("spectra") or SampleSpectra.of(x)
     )
     monkeypatch.setitem(FEATURES, "sum", counted)
     return names
@@ -154,7 +154,7 @@ def test_a_trial_runs_on_any_labelled_tensor_wherever_its_samples_lie(steps):
     (result,) = evaluate_trials(samples, [Trial(Features("raw"), SVM, split)], repeats=2)
     assert result.confusion.tolist() == [[20, 0], [0, 20]]
     assert b"awake" in tnviz.plot.confusion(result).to_bytes("svg")
-    with pytest.raises(InputError, match="leaves out 1 class with a single recording"):
+    with pytest.raises(InputError, match="leaves out 1 class with a single sample"):
         Split(0.5).indices(samples.take(range(21)))
 
 

@@ -51,8 +51,8 @@ def test_a_colour_group_is_decomposed_as_wide_matrices(shapes):
     group = shapes.images[::96]
     parts = split_on_bases(common_bases(group, "ll1", terms=2, rank=4, seed=0).bases_, group)
     assert np.linalg.matrix_rank(parts.bases.reshape(2, 40, 120), tol=1e-3).tolist() == [4, 4]
-    assert parts.error == pytest.approx(distance(parts.images, parts.common), rel=1e-4)
-    assert parts.errors[3] == pytest.approx(distance(parts.images[3], parts.common[3]), rel=1e-4)
+    assert parts.error == pytest.approx(distance(parts.samples, parts.common), rel=1e-4)
+    assert parts.errors[3] == pytest.approx(distance(parts.samples[3], parts.common[3]), rel=1e-4)
 
 
 def test_removing_the_common_part_makes_different_people_dissimilar(orl):

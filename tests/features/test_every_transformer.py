@@ -38,10 +38,12 @@ def test_an_image_gets_the_same_features_in_any_company(kind, images):
 def test_bad_images_are_refused(kind, images):
     with pytest.raises(NotFittedError):
         kind().transform(images)
-    with pytest.raises(InputError, match="must have 3 or 4 axes"):
+    with pytest.raises(InputError, match="must have at least 3 axes"):
         kind().fit(images.reshape(40, -1))
-    with pytest.raises(InputError, match="NaN"):
+    with pytest.raises(InputError, match="Every entry of X is missing"):
         kind().fit(images * np.nan)
+    with pytest.raises(InputError, match="infinite"):
+        kind().fit(images + np.inf)
     with pytest.raises(InputError, match="are 27 × 23 × 1, but must be 28 × 23 × 1"):
         kind().fit(images).transform(images[:, 1:])
 
@@ -53,14 +55,14 @@ def test_it_takes_y_by_name_and_names_its_features(kind, images, orl):
     assert table.columns.is_unique
     assert_allclose(table, kind().fit(images, orl.labels[:40]).transform(images))
     tags = get_tags(transformer).input_tags
-    assert (tags.two_d_array, tags.three_d_array, tags.allow_nan) == (False, True, False)
+    assert (tags.two_d_array, tags.three_d_array, tags.allow_nan) == (False, True, True)
 
 
 REFUSED_IN_OUR_WORDS = dict.fromkeys(
     """check_complex_data check_dtype_object check_estimator_sparse_array check_fit2d_predict1d
     check_estimator_sparse_matrix check_estimator_sparse_tag check_estimators_empty_data_messages
     check_n_features_in_after_fitting""".split(),  # noqa: SIM905
-    "The input is refused with an InputError, which speaks of images and not of matrices.",
+    "The input is refused with an InputError, which speaks of samples and not of matrices.",
 )
 
 
@@ -74,8 +76,8 @@ class _OnRows:
     def _fit(self, images, labels):
         super()._fit(_as_images(images), labels)
 
-    def _checked_images(self, images):
-        return super()._checked_images(_as_images(images))
+    def _checked_samples(self, images):
+        return super()._checked_samples(_as_images(images))
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()

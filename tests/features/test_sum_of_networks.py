@@ -6,7 +6,7 @@ from tensorly.tenalg import multi_mode_dot
 
 from tests.support import distance
 from tnviz import InputError, SumOfNetworks, TensorNetwork, TensorStacking
-from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.sample_networks import SampleSpectra
 
 RANKS = (4, 3, 2)
 
@@ -48,7 +48,7 @@ def test_features_match_a_literal_algorithm_1(images):
 
 def test_the_batched_networks_sum_to_the_literal_ones(images):
     total, _ = literal_algorithm_1(images, RANKS)
-    own = ImageSpectra.of(images).truncated(RANKS)
+    own = SampleSpectra.of(images).truncated(RANKS)
     assert_allclose(sum(own.networks()).contract(), total.contract(), atol=1e-8)
     assert_allclose(own.rebuilt().sum(axis=0), total.contract(), atol=1e-8)
 
@@ -67,7 +67,7 @@ def test_a_full_rank_mode_does_not_leave_its_basis_to_rounding(images):
 
 def test_a_selection_of_spectra_fits_like_the_images_alone(images):
     chosen = np.arange(5)
-    from_spectra = SumOfNetworks(RANKS).fit(ImageSpectra.of(images)[chosen])
+    from_spectra = SumOfNetworks(RANKS).fit(SampleSpectra.of(images)[chosen])
     alone = SumOfNetworks(RANKS).fit(images[chosen])
     assert_allclose(from_spectra.transform(images), alone.transform(images))
 

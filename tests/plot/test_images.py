@@ -66,7 +66,7 @@ def test_the_gallery_has_a_card_for_each_class_and_every_image_of_one(small):
 
 
 def split_by(transformer, images):
-    individual = transformer.as_images(transformer.transform(images))
+    individual = transformer.as_samples(transformer.transform(images))
     return images - individual, individual
 
 

@@ -70,7 +70,7 @@ PAGES = (
     ),
     PageEntry("networks", "Networks", "polyline", "How do two networks add?", "Networks"),
     PageEntry("draw", "Draw", "draw", "What does my network compute, cost and keep?", "Networks"),
-    PageEntry("common", "Common parts", "join_inner", "What do these images share?", "The papers"),
+    PageEntry("common", "Common parts", "join_inner", "What do these samples share?", "The papers"),
     PageEntry("fusion", "Fusion", "hub", "How does their sum give features?", "The papers"),
     PageEntry("classify", "Classify", "target", "Do the features beat raw pixels?", "The papers"),
     PageEntry("papers", "Papers", "fact_check", "Do the published tables hold?", "The papers"),

@@ -12,7 +12,7 @@ from tnviz.data.tensors import NamedTensor, stacked_images
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.cpd import cpd
 from tnviz.features.common_parts import CommonBases, Parts, common_bases, split_on_bases
-from tnviz.plot.common_parts import similarities
+from tnviz.plot.common_in_a_set import similarities
 from tnviz.scripts.calls import Call, Step, Variable
 
 TERMS = 3

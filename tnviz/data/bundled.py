@@ -1,4 +1,4 @@
-"""The real tensors that TensorLy and scikit-learn bundle, with their labels."""
+"""The built-in tensors: real ones that TensorLy and scikit-learn bundle, and one of ours."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from tnviz._support.imports import late_import
 from tnviz._support.types import Floats
 from tnviz._support.validation import one_of
 from tnviz.data.modes import Mode, Modes
+from tnviz.data.signals import signals
 from tnviz.data.tensors import NamedTensor, stacked_images
 
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
@@ -20,7 +21,7 @@ class Bundled(NamedTuple):
 
 
 def load_bundled(name: str) -> Any:
-    """Load "serology", "kinetic", "il2", "pines" or "photo" as an `xarray.DataArray`.
+    """Load "serology", "kinetic", "il2", "pines", "photo" or "signals" as an `xarray.DataArray`.
 
     Its `attrs["credit"]` says whose it is.
     """
@@ -93,4 +94,5 @@ BUNDLED = {
     "il2": Bundled("IL-2 response", _il2),
     "serology": Bundled("COVID-19 serology", _serology),
     "pines": Bundled("Indian Pines", _indian_pines),
+    "signals": Bundled("Synthetic signals", signals),
 }

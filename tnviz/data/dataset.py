@@ -41,6 +41,8 @@ class Dataset(Samples, HasSummary):
         originals: the images, where `images` holds other tensors that were made from them.
     """
 
+    noun = "image"
+
     name: str = field()
     images: Images = field(repr=False)
     labels: Indices = field(repr=False)
@@ -67,7 +69,7 @@ class Dataset(Samples, HasSummary):
         )
         originals = None if self.originals is None else self._as_tensor(self.originals, samples)
         tensor = self._as_tensor(self.images, samples, originals)
-        super().__init__(tensor, CLASS, None if self.groups is None else OBJECT)
+        self._view(tensor, CLASS, None if self.groups is None else OBJECT)
 
     def _as_tensor(
         self, images: Floats, samples: Mode, originals: NamedTensor | None = None
@@ -91,7 +93,7 @@ class Dataset(Samples, HasSummary):
             originals=originals,
         )
 
-    def _viewing(self, tensor: NamedTensor) -> Self:
+    def viewing(self, tensor: NamedTensor) -> Self:
         samples = tensor.modes[0]
         classes = samples.categories(CLASS)
         return type(self)(

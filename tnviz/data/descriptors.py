@@ -37,6 +37,11 @@ class Categories:
     def __getitem__(self, positions: Indices) -> "Categories":
         return Categories(self.codes[positions], self.names)
 
+    def without_unused(self) -> "Categories":
+        """Drop the categories that no position has."""
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return Categories(codes, tuple(self.names[code] for code in used))
+
 
 class Descriptors(Mapping[str, Labels]):
     """A mode's descriptors by name. One that is stored as `Categories` reads as their names."""

@@ -14,6 +14,13 @@ def are_numbers(labels: Labels) -> bool:
     return labels.dtype.kind in "if"
 
 
+def are_known(values: Labels) -> NDArray[np.bool_]:
+    """Mark the positions at which a descriptor has a value."""
+    if values.dtype.kind == "U":
+        return ~np.isin(values, ("", "nan", "<NA>"))
+    return np.isfinite(values)
+
+
 def label_texts(labels: Labels) -> list[str]:
     """Write labels as people read them."""
     if labels.dtype.kind == "M":

@@ -201,6 +201,17 @@ class Modes(tuple[Mode, ...]):
             f"{argument} is {key!r}, but there is no such mode. {known} 0 to {len(self) - 1}."
         )
 
+    def described_by(self, descriptor: object) -> int | None:
+        """Find the mode that has this descriptor, if any has."""
+        for number, mode in enumerate(self):
+            if descriptor in list(mode.descriptors):
+                return number
+        return None
+
+    def without(self, number: int) -> "Modes":
+        """Give all modes but one."""
+        return Modes(self[:number] + self[number + 1 :])
+
     def _samples_number(self) -> int:
         """Find the mode that is marked or named as the samples'; or else the first.
 

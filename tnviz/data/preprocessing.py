@@ -1,17 +1,19 @@
 """Prepares a tensor for a fit: leaves parts out, masks a band, centres and scales."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tnviz._support.errors import InputError
-from tnviz._support.types import Floats
+from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import non_negative, real_tensor, refuse_infinities
 from tnviz.data.centring import leaves_offsets, with_found_offsets
 from tnviz.data.modes import OFFSETS_ATTRIBUTE, Mode, ModeKey, Modes
+from tnviz.data.tensors import NamedTensor
 
 _MAX_ROUNDS = 500
 _SETTLED = 1e-10  # the change in one round, as a share of the largest entry
@@ -41,11 +43,7 @@ def preprocess(
     refuse_infinities("x", values)
     across = modes.numbers(centre, "centre")
     within = modes.numbers(scale, "scale")
-    for mode in across:
-        if modes[mode].size == 1:
-            raise InputError(
-                f"Centring across {modes[mode].name!r} would leave only zeros, as its size is 1."
-            )
+    _refuse_centring_of_one(modes, across)
     known = ~np.isnan(values)
     with_offsets = [mode for mode in across if leaves_offsets(known, mode)]
     for mode in with_offsets:
@@ -60,13 +58,60 @@ def preprocess(
     return _like(x, values, modes.with_offsets(with_offsets))
 
 
+def scaled_by_training(
+    tensor: NamedTensor, samples: int, train: Indices, across: Sequence[int], within: Sequence[int]
+) -> NamedTensor:
+    """Centre and scale all samples as `preprocess` does, by the training samples' statistics.
+
+    Args:
+        samples: the number of their mode, along which `train` has positions.
+    """
+    _refuse_centring_of_one(tensor.modes, across)
+    values = tensor.values.astype(np.float64)
+    known = ~np.isnan(values)
+    values[~known] = 0
+    _centre_and_scale(values, known, across, within, _Training(samples, train))
+    values[~known] = np.nan
+    return replace(tensor, values=values)
+
+
+def _refuse_centring_of_one(modes: Modes, across: Sequence[int]) -> None:
+    for mode in across:
+        if modes[mode].size == 1:
+            raise InputError(
+                f"Centring across {modes[mode].name!r} would leave only zeros, as its size is 1."
+            )
+
+
+class _Training(NamedTuple):
+    """The mode of samples, and the positions along it that statistics are learned from."""
+
+    mode: int
+    positions: Indices
+
+
 def _centre_and_scale(
-    values: Floats, known: NDArray[np.bool_], across: list[int], within: list[int]
+    values: Floats,
+    known: NDArray[np.bool_],
+    across: Sequence[int],
+    within: Sequence[int],
+    training: _Training | None = None,
 ) -> None:
     """Repeat the steps in place until all hold. Missing entries must be given as 0."""
+    all_axes = tuple(range(values.ndim))
+
+    def learned_from(entries: NDArray[Any], axes: tuple[int, ...]) -> NDArray[Any]:
+        """Select what a statistic over these axes may see. A sample may always see itself."""
+        if training is None or training.mode not in axes:
+            return entries
+        return entries.take(training.positions, training.mode)
 
     def mean(entries: Floats, axes: tuple[int, ...]) -> Floats:
-        return entries.sum(axes, keepdims=True) / np.maximum(known.sum(axes, keepdims=True), 1)
+        counts = learned_from(known, axes).sum(axes, keepdims=True)
+        return learned_from(entries, axes).sum(axes, keepdims=True) / np.maximum(counts, 1)
+
+    def largest(entries: Floats, axes: tuple[int, ...]) -> Floats:
+        return _or_one(np.abs(learned_from(entries, axes)).max(axes, keepdims=True))
 
     needs_one_round = len(across) < 2 and len(within) < 2 and not set(across) & set(within)
     for _ in range(_MAX_ROUNDS):
@@ -76,12 +121,13 @@ def _centre_and_scale(
             values -= means
             values[np.abs(values) < 1e-13 * np.abs(means)] = 0  # or scaling would enlarge rounding
         for mode in within:
-            others = tuple(axis for axis in range(values.ndim) if axis != mode)
-            values /= _or_one(np.abs(values).max(others, keepdims=True))  # so no square overflows
+            others = tuple(axis for axis in all_axes if axis != mode)
+            values /= largest(values, others)  # so no square overflows
             values /= _or_one(np.sqrt(mean(np.square(values), others)))
         if needs_one_round:
             return
-        change = np.abs(values - before).max() / (np.abs(values).max() or 1)
+        moved = np.abs(learned_from(values - before, all_axes)).max()
+        change = moved / largest(values, all_axes).item()
         if change <= _SETTLED:
             return
     if change > _NEARLY_SETTLED:
@@ -95,17 +141,23 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
     """Remove positions along a mode of a labelled tensor. At least two must be left.
 
     Args:
+        mode: a mode, or one of its descriptors. With a descriptor such as "subject", `labels` are
+            its values, and whole groups go.
         labels: one, or a list. Along numbers, a pair (low, high) in the list stands for all from
             low to high.
     """
     values = real_tensor(x)
     modes = _labelled_modes(x)
-    number = modes.number(mode)
+    described = None if mode in modes.names else modes.described_by(mode)
+    number = modes.number(mode) if described is None else described
     along = modes[number]
+    matched = along
+    if described is not None:
+        matched = Mode(str(mode), along.size, along.descriptors[str(mode)])
     is_list = np.iterable(labels) and not isinstance(labels, str)
     is_gone = np.zeros(along.size, bool)
     for label in labels if is_list else [labels]:  # type: ignore[attr-defined]
-        is_gone |= _matches(along, label)
+        is_gone |= _matches(matched, label)
     kept = np.flatnonzero(~is_gone)
     if len(kept) < 2:
         raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")

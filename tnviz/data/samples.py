@@ -5,46 +5,83 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
-from tnviz._support.wording import some_of
-from tnviz.data.modes import Mode
-from tnviz.data.tensors import NamedTensor
+from tnviz._support.validation import real_tensor, refuse_infinities
+from tnviz._support.wording import counted, some_of
+from tnviz.data.descriptors import Categories
+from tnviz.data.labels import are_known
+from tnviz.data.modes import Mode, Modes
+from tnviz.data.tensors import NamedTensor, longest_modes
 
 _MAX_NAMED = 12
+_ONLY_CLASS = "all"
 
 
 class Samples:
-    """A view of a tensor along its mode of samples. Splits and trials need nothing else.
+    """A labelled tensor as a set of samples, which the papers' methods and their figures take.
+
+    A sample is left out, and named in `notes`, if it has no values, no class or no group.
 
     Args:
-        class_descriptor: names the descriptor that gives each sample's class. The mode of
-            samples is the one that it describes, wherever that lies.
-        group_descriptor: another of that mode's, if the samples come in groups that a split
-            can hold out whole.
+        x: a labelled tensor, such as an `xarray.DataArray`. NaN marks a missing entry.
+        classes: names the descriptor that gives each sample's class. The mode of samples is the
+            one that it describes, wherever that lies. Without it all samples have one class.
+        groups: names another of that mode's descriptors, such as the subject. No group is then on
+            both sides of a split.
     """
 
-    _tensor: NamedTensor
-    class_descriptor: str
+    noun = "sample"
+    notes: tuple[str, ...]
+    class_descriptor: str | None
     group_descriptor: str | None
+    _tensor: NamedTensor
 
-    def __init__(
-        self, tensor: NamedTensor, class_descriptor: str, group_descriptor: str | None = None
-    ) -> None:
-        described = [name for mode in tensor.modes for name in mode.descriptors]
-        _check_descriptor("classes", class_descriptor, described, "the tensor")
+    def __init__(self, x: ArrayLike, classes: str | None = None, groups: str | None = None) -> None:
+        tensor = _as_tensor(x)
+        self._view(tensor, classes, groups)
+        is_kept, notes = self._usable()
+        if not is_kept.any():
+            raise InputError(" ".join([*notes, "That leaves no sample."]))
+        if notes:
+            self._tensor = tensor.take(self.axis, np.flatnonzero(is_kept))
+            if tensor.is_frozen:
+                self._tensor.freeze()
+        self.notes = tuple(notes)
+
+    def _view(self, tensor: NamedTensor, classes: str | None, groups: str | None) -> None:
+        """Check the descriptors' names, and keep them with the tensor."""
+        if classes is not None:
+            _check_descriptor("classes", classes, tensor.modes, tensor.modes, "the tensor")
         # Not by assignment, which a frozen subclass forbids.
-        vars(self).update(
-            _tensor=tensor, class_descriptor=class_descriptor, group_descriptor=group_descriptor
-        )
-        if group_descriptor is not None:
-            mode = self.mode
-            _check_descriptor("groups", group_descriptor, list(mode.descriptors), mode.name)
+        vars(self).update(_tensor=tensor, class_descriptor=classes, group_descriptor=groups)
+        if groups is not None:
+            _check_descriptor("groups", groups, tensor.modes, [self.mode], self.mode.name)
 
-    def _viewing(self, tensor: NamedTensor) -> Self:
+    def _usable(self) -> tuple[np.typing.NDArray[np.bool_], list[str]]:
+        """Mark the samples that have values, a class and a group, and name the others."""
+        values = self.values
+        has = {"values": ~np.isnan(values).all(axis=tuple(range(1, values.ndim)))}
+        for descriptor in (self.class_descriptor, self.group_descriptor):
+            if descriptor is not None:
+                has[repr(descriptor)] = are_known(self.mode.descriptors[descriptor])
+        notes = []
+        for needed, has_it in has.items():
+            names = [self.mode.texts[position] for position in np.flatnonzero(~has_it)]
+            if names:
+                notes.append(
+                    f"Left out {counted(len(names), 'sample')} with no {needed}: "
+                    f"{some_of(names, _MAX_NAMED)}."
+                )
+        return np.all(list(has.values()), axis=0), notes
+
+    def viewing(self, tensor: NamedTensor) -> Self:
         """Give the same view of another tensor."""
-        return type(self)(tensor, self.class_descriptor, self.group_descriptor)
+        samples = type(self)(tensor, self.class_descriptor, self.group_descriptor)
+        samples.notes = self.notes
+        return samples
 
     @property
     def tensor(self) -> NamedTensor:
@@ -54,13 +91,24 @@ class Samples:
     @cached_property
     def axis(self) -> int:
         """The number of the mode of samples."""
-        is_described = [self.class_descriptor in mode.descriptors for mode in self._tensor.modes]
-        return is_described.index(True)
+        modes = self._tensor.modes
+        described = modes.described_by(self.class_descriptor)
+        return modes.number(None) if described is None else described
 
     @property
     def mode(self) -> Mode:
-        """The mode of samples. Its name is the word for one of them, such as "image"."""
+        """The mode of samples."""
         return self._tensor.modes[self.axis]
+
+    @property
+    def sample_modes(self) -> Modes:
+        """The modes of one sample. A matrix's samples gain a second, of size 1."""
+        modes = self._tensor.modes.without(self.axis)
+        return modes if len(modes) > 1 else Modes([*modes, Mode("value", 1, np.array([1]))])
+
+    @property
+    def sample_shape(self) -> tuple[int, ...]:
+        return self.sample_modes.shape
 
     def __len__(self) -> int:
         return self.mode.size
@@ -68,7 +116,8 @@ class Samples:
     @property
     def values(self) -> Floats:
         """The entries, with the samples along the first axis."""
-        return np.moveaxis(self._tensor.values, self.axis, 0)
+        values = np.moveaxis(self._tensor.values, self.axis, 0)
+        return values if values.ndim > 2 else values[..., None]
 
     @property
     def sample_names(self) -> list[str]:
@@ -79,13 +128,19 @@ class Samples:
         return self._tensor.name or "The data"
 
     @cached_property
+    def _classes(self) -> Categories:
+        if self.class_descriptor is None:
+            return Categories(np.zeros(len(self), int), (_ONLY_CLASS,))
+        return self.mode.categories(self.class_descriptor).without_unused()
+
+    @cached_property
     def labels(self) -> Indices:
         """Each sample's class, as an index into `class_names`."""
-        return self.mode.categories(self.class_descriptor).codes
+        return self._classes.codes
 
     @cached_property
     def class_names(self) -> tuple[str, ...]:
-        return self.mode.categories(self.class_descriptor).names
+        return self._classes.names
 
     @cached_property
     def groups(self) -> Indices | None:
@@ -111,18 +166,46 @@ class Samples:
         """Give the samples frozen, and out of the reach of a later change to these arrays."""
         if self.is_frozen:
             return self
-        return self._viewing(self._tensor.snapshot()).freeze()
+        return self.viewing(self._tensor.snapshot()).freeze()
 
     def take(self, positions: Sequence[int] | Indices) -> Self:
         """Select samples by their positions, with their classes, groups and names."""
-        return self._viewing(self._tensor.take(self.axis, np.asarray(positions)))
+        return self.viewing(self._tensor.take(self.axis, np.asarray(positions)))
 
     def to_xarray(self) -> Any:
         """Give the tensor as an `xarray.DataArray`, with the descriptors as coordinates."""
         return self._tensor.to_xarray()
 
 
-def _check_descriptor(argument: str, name: str, known: list[str], owner: str) -> None:
-    if name not in known:
-        listed = some_of([repr(descriptor) for descriptor in known] or ["none"], _MAX_NAMED)
-        raise InputError(f"{argument} is {name!r}, but the descriptors of {owner} are {listed}.")
+def _as_tensor(x: ArrayLike) -> NamedTensor:
+    if isinstance(x, NamedTensor) and x.modes.are_labelled:
+        return x
+    values = real_tensor(x)
+    refuse_infinities("x", values)
+    modes = Modes.of(x)
+    if not modes.are_labelled:
+        raise InputError(
+            "x is a plain array, but must have labels: an xarray.DataArray, as from "
+            "tnviz.load_labelled."
+        )
+    return NamedTensor(values, modes, longest_modes(modes))
+
+
+def _check_descriptor(
+    argument: str, name: str, modes: Modes, allowed: Sequence[Mode], owner: str
+) -> None:
+    """Check that one of the `allowed` modes has this descriptor."""
+    known = [descriptor for mode in allowed for descriptor in mode.descriptors]
+    if not isinstance(name, str):
+        raise InputError(
+            f"{argument} is a {type(name).__name__}, but must be the name of a descriptor."
+        )
+    if name in known:
+        return
+    if name in modes.names:
+        raise InputError(
+            f"{argument} is {name!r}, which is a mode and no descriptor. If a sample has one label "
+            "of it, make it a descriptor with tnviz.merge_modes."
+        )
+    listed = some_of([repr(descriptor) for descriptor in known] or ["none"], _MAX_NAMED)
+    raise InputError(f"{argument} is {name!r}, but the descriptors of {owner} are {listed}.")

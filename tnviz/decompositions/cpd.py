@@ -23,7 +23,7 @@ from tnviz.decompositions.base.method import (
     TermsMethod,
     max_columns,
 )
-from tnviz.decompositions.base.terms import TermsFit
+from tnviz.decompositions.base.terms import TermsFit, flat_bases
 from tnviz.decompositions.solvers import als
 from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
@@ -45,7 +45,19 @@ class CPDFit(TermsFit):
 
     @property
     def ranks(self) -> Ranks:
-        return (self.weights.shape[1],)
+        return (self.term_factor.shape[1],)
+
+    @property
+    def weights(self) -> Floats:
+        samples = self.modes.number(None)
+        return self._vectors_scaled_along(samples)[samples]
+
+    @property
+    def bases(self) -> Floats:
+        samples = self.modes.number(None)
+        vectors = list(self._vectors_scaled_along(samples))
+        del vectors[samples]
+        return flat_bases(vectors, self.ranks[0]).reshape(-1, *map(len, vectors))
 
     def _network(self) -> TensorNetwork:
         return cpd_network(self.factors)
@@ -76,7 +88,8 @@ def cpd(
         starts: keep the best of so many fits. `starts_agreeing` says how many found the same terms.
         init: continue from this CPD. If both have labels, its rows are matched by them, so x may
             have lost or gained samples.
-        nonnegative_weights: keep the last factor at or above zero, as if `nonnegative` listed it.
+        nonnegative_weights: keep the samples' factor at or above zero, as if `nonnegative` listed
+            it. In a plain array that is the last.
         ridge: adds this multiple of the terms' squared norms to the squared error, which stops
             terms from growing large and cancelling. 1e-3 suits images; 0 allows an exact fit.
         seed: for the random part of the starts.
@@ -88,7 +101,7 @@ def cpd(
     rank = whole_number("rank", rank, maximum=als.MAX_COLUMNS)
     starts = whole_number("starts", starts, maximum=als.MAX_STARTS)
     target = Target.of(x)
-    weights_mode = len(target.modes) - 1 if nonnegative_weights else None
+    weights_mode = target.modes.number(None) if nonnegative_weights else None
     modes = nonnegative_modes(target, nonnegative, weights_mode)
     settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
     target.warn_of_empty_slices()

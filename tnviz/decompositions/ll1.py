@@ -79,7 +79,7 @@ class LL1Fit(TermsFit):
             factor = np.zeros((len(self.factors[mode]), len(used)))
             factor[:, used] = self.factors[mode]
             padded.append(factor)
-        return (*padded, self.weights)
+        return (*padded, self.term_factor)
 
     @property
     def arrays(self) -> dict[str, object]:
@@ -106,7 +106,7 @@ def ll1(
     terms: int,
     rank: int | Iterable[int],
     *,
-    shared: ModeKey = -1,
+    shared: ModeKey | None = None,
     nonnegative: Nonnegative = False,
     starts: int = 1,
     nonnegative_weights: bool = False,
@@ -116,14 +116,15 @@ def ll1(
     max_iter: int = als.DEFAULT_MAX_ITER,
     callback: Callable[[LL1Fit], object] | None = None,
 ) -> LL1Fit:
-    """Fit x ≈ Σ_r (A_r B_rᵀ) ∘ c_r: every slice x[:, :, k] is a weighted sum of the same matrices.
+    """Fit x ≈ Σ_r (A_r B_rᵀ) ∘ c_r: every sample is a weighted sum of the same matrices.
 
     Args:
         x: a tensor of order 3, (I, J, K). NaN marks a missing entry.
         terms: R, the number of matrices.
         rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD. A list gives
             each term its own L; the fit's `ranks` has them in the order of its terms.
-        shared: the mode of the weights c_r, which a term's L pairs of columns share.
+        shared: the mode of the weights c_r, which a term's L pairs of columns share. By default
+            it is the samples', which in a plain array is the last.
         nonnegative_weights: keep the weights at or above zero, as if `nonnegative` listed them.
 
     The other arguments are as in `cpd`.

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats
 from tnviz._support.wording import number_text, shortened
-from tnviz.data.labels import Labels, are_numbers, label_texts
+from tnviz.data.labels import Labels, are_known, are_numbers, label_texts
 from tnviz.data.modes import Mode
 
 CLOSE = 0.9  # the |r| or AUC from which scores are plotted against a descriptor unasked
@@ -37,13 +36,6 @@ class Association(NamedTuple):
             return f"r = {number_text(self.value, '.3f')}"
         side = "high" if self.is_high else "low"
         return f"AUC {self.value:.2f}, {side} in {shortened(self.group, 24)}"
-
-
-def are_known(values: Labels) -> NDArray[np.bool_]:
-    """Mark the samples for which a descriptor has a value."""
-    if values.dtype.kind == "U":
-        return ~np.isin(values, ("", "nan"))
-    return np.isfinite(values)
 
 
 def association(scores: Floats, name: str, values: Labels) -> Association | None:

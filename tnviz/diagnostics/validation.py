@@ -57,7 +57,7 @@ def split_half(
     mode: ModeKey | None = None,
     *,
     model: str = "cpd",
-    shared: ModeKey = -1,
+    shared: ModeKey | None = None,
     nonnegative: Nonnegative = False,
     ridge: float = 0.0,
     starts: int = 3,
@@ -79,7 +79,7 @@ def split_half(
     models = {name: method for name, method in METHODS.items() if isinstance(method, TermsMethod)}
     method = models[one_of("model", model, models)]
     target = Target.of(x)
-    if shared != -1 and Option.SHARED not in method.options:
+    if shared is not None and Option.SHARED not in method.options:
         raise InputError(f"shared is {shared!r}, but a {method.label} has no shared mode.")
     shared = target.modes.number(shared, "shared")
     ranks = method.checked_ranks(rank, Constraints(shared=shared).arranged(target.values.shape))

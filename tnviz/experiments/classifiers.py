@@ -19,7 +19,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from tnviz.experiments import estimators
-from tnviz.experiments.estimators import KernelSVC, RootSpreadScaler, TotalVarianceScaler
+from tnviz.experiments.estimators import (
+    KernelSVC,
+    RootSpreadScaler,
+    TinyValueScaler,
+    TotalVarianceScaler,
+)
 
 _MAX_KERNEL_SAMPLES = 10_000  # a kernel matrix of so many samples takes 800 MB
 _QD_COMPONENTS = 40
@@ -37,7 +42,7 @@ class Hyperparameter(NamedTuple):
 
 
 GAMMA = Hyperparameter(
-    "gamma", "Kernel sharpness γ", "A larger γ ignores more distant images.", 1, (0.5, 1, 2, 4)
+    "gamma", "Kernel sharpness γ", "A larger γ ignores more distant samples.", 1, (0.5, 1, 2, 4)
 )
 _SHRINKING = "How far the covariance within classes is shrunk towards a sphere."
 SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9))
@@ -136,6 +141,10 @@ def _unscaled_perceptron(options: BuildOptions) -> BaseEstimator:
     return make_pipeline(_times(255), MLPClassifier(100, max_iter=60, random_state=options.seed))
 
 
+def _forest(options: BuildOptions) -> BaseEstimator:
+    return make_pipeline(TinyValueScaler(), RandomForestClassifier(10, random_state=options.seed))
+
+
 def _times(factor: float) -> BaseEstimator:
     return FunctionTransformer(partial(operator.mul, factor))
 
@@ -162,14 +171,14 @@ CLASSIFIERS = {
     "laplacian-svm": _svm(
         "Laplacian SVM",
         "C = 10, on city-block distances, with each feature divided by the root of its spread. "
-        "It takes seconds on thousands of raw images.",
+        "It takes seconds on thousands of flat samples.",
         _laplacian_svm,
         hyperparameter=GAMMA,
     ),
-    "1-nn": _neighbours("Nearest neighbour", "The closest training image decides.", 1, "euclidean"),
-    "3-nn": _neighbours("3 neighbours", "The three closest training images vote.", 3, "euclidean"),
+    "1-nn": _neighbours("Nearest neighbour", "The nearest sample decides.", 1, "euclidean"),
+    "3-nn": _neighbours("3 neighbours", "The three closest training samples vote.", 3, "euclidean"),
     "cosine-10-nn": _neighbours(
-        "10 cosine neighbours", "The ten training images at the smallest angle vote.", 10, "cosine"
+        "10 cosine neighbours", "The ten training samples at the smallest angle vote.", 10, "cosine"
     ),
     "qd": Classifier(
         "Quadratic discriminant",
@@ -180,7 +189,7 @@ CLASSIFIERS = {
     "lda-cosine": Classifier(
         "LDA + cosine neighbour",
         f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components; then the "
-        "training image at the smallest angle decides.",
+        "training sample at the smallest angle decides.",
         _discriminant_neighbour,
         min_per_class=2,
         metric="cosine",
@@ -201,6 +210,6 @@ CLASSIFIERS = {
     "forest": Classifier(
         "Random forest",
         "Ten fully grown trees.",
-        lambda options: RandomForestClassifier(10, random_state=options.seed),
+        _forest,
     ),
 }

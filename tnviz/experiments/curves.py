@@ -23,7 +23,8 @@ def sweep(result: Evaluation, setting: str, values: Iterable[int] | None = None)
     `result` itself at every value, which `plot.accuracy_curves` draws as a level line.
 
     Args:
-        setting: a rank ("terms", "rank", "sides", "colour" or "components"), or a perturbation
+        setting: a rank ("terms", "rank", "sides", "colour" or "components"; or "r1", "r2" and so on
+            for one mode of a sample), or a perturbation
             ("noise", "shift", "occlusion" or "brightness"), whose values are in per cent.
         values: by default those that /classify tries.
     """
@@ -47,7 +48,10 @@ def varied(trial: Trial, setting: str, value: int) -> Trial:
 
 def _usual_values(result: Evaluation, setting: str) -> Iterable[int]:
     if setting in SWEEPS:
-        return SWEEPS[setting].values(tensor_shape(result.dataset, result.trial.features.tensor))
+        shape = tensor_shape(result.dataset, result.trial.features.tensor)
+        if any((rank.mode or 0) >= len(shape) for rank in SWEEPS[setting].ranks):
+            raise InputError(f"setting is {setting!r}, but a sample has only {len(shape)} modes.")
+        return SWEEPS[setting].values(shape)
     return PERTURBATIONS[setting].strengths
 
 

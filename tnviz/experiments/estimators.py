@@ -14,6 +14,7 @@ from tnviz._support.types import Floats, Indices
 
 _ENTRIES_IN_CACHE = 60_000
 _FEW_FEATURES = 500
+_TINY = 0.01
 
 
 class TotalVarianceScaler(TransformerMixin, BaseEstimator):
@@ -41,6 +42,21 @@ class RootSpreadScaler(TotalVarianceScaler):
         roots = variances**0.25
         # A feature that is constant in training tells nothing, so it is scaled to 0.
         return np.where(roots > 0, roots * roots.sum(), np.inf)
+
+
+class TinyValueScaler(TransformerMixin, BaseEstimator):
+    """A scaler that enlarges features if all are tiny, such as volts in an EEG.
+
+    scikit-learn's trees take values within 1e-7 of one another for equal.
+    """
+
+    def fit(self, features: Floats, labels: Indices | None = None) -> Self:
+        spread = float(np.ptp(features, axis=0).max())
+        self.scale_ = spread if 0 < spread < _TINY else 1.0
+        return self
+
+    def transform(self, features: Floats) -> Floats:
+        return features / self.scale_
 
 
 class KernelSVC(ClassifierMixin, BaseEstimator):
@@ -105,7 +121,7 @@ def city_block_distances(rows: Floats, columns: Floats) -> Floats:
     ones = np.ones(rows.shape[1], rows.dtype)
     overlaps = np.zeros((len(rows), len(columns)), rows.dtype)
     for start in range(0, len(columns), step):
-        report("Comparing images", start / len(columns))
+        report("Comparing samples", start / len(columns))
         block = columns[start : start + step]
         smaller = np.empty_like(block)
         for row in range(start if is_symmetric else 0, len(rows)):

@@ -2,16 +2,21 @@
 
 import warnings
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
+from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import instance_of, non_negative, one_of, rank_per_mode, whole_number
+from tnviz._support.wording import counted, some_of
 from tnviz.data.dataset import Dataset
+from tnviz.data.modes import ModeKey, Modes
 from tnviz.data.samples import Samples
+from tnviz.data.tensors import NamedTensor
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import PERTURBATIONS, Perturbation
@@ -21,10 +26,12 @@ from tnviz.experiments.steps import TrialSteps
 from tnviz.experiments.summary import Gain, Spread
 from tnviz.experiments.trials import Features, Outcome, Trial, steps_for_a_split
 from tnviz.features.catalogue import FEATURES
-from tnviz.features.tensors import PIXELS, TENSORS, tensor_shape
+from tnviz.features.tensors import MEASURED, PIXELS, TENSORS, suited_rank, tensor_shape
+
+_MAX_NAMED = 12
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(HasSummary):
     """The outcomes of one trial on several splits.
 
@@ -38,14 +45,40 @@ class Evaluation(HasSummary):
     outcomes: Sequence[Outcome] = field(repr=False)
     steps: TrialSteps = field(default_factory=TrialSteps, repr=False)
 
+    def __repr__(self) -> str:
+        title = f"{self.trial.features.label} ({self.trial.summary})"
+        if not self.outcomes:
+            return f"<{title}: no split yet>"
+        facts = [f"{self.spread.text()}% on {counted(len(self.outcomes), 'split')}"]
+        if self.is_unbalanced:
+            facts.append(f"balanced {self.balanced_accuracies.mean():.1f}%")
+            facts.append(f"the commonest class has {self.commonest_class.spread.mean:.1f}%")
+        return f"<{title}: {', '.join(facts)}>"
+
     @property
     def fingerprint(self) -> Hashable:
-        return self.dataset.fingerprint, self.trial, len(self.outcomes)
+        predictions = contents([outcome.predicted for outcome in self.outcomes])
+        return self.dataset.fingerprint, self.trial, predictions
 
     @property
     def accuracies(self) -> Floats:
         """The accuracy on each split, in per cent."""
         return np.array([outcome.accuracy for outcome in self.outcomes])
+
+    @property
+    def balanced_accuracies(self) -> Floats:
+        """The mean of the classes' own accuracies on each split, in per cent."""
+        return np.array([outcome.balanced_accuracy for outcome in self.outcomes])
+
+    @property
+    def commonest_class(self) -> "Evaluation":
+        """The baseline that answers every test with the commonest class of its training samples."""
+        return replace(self, outcomes=[outcome.of_commonest_class() for outcome in self.outcomes])
+
+    @property
+    def is_unbalanced(self) -> bool:
+        """Whether the classes differ so much in size that the accuracy alone can mislead."""
+        return UsableClasses.of(self.dataset, self.trial.split.by_object).are_unbalanced
 
     @property
     def confusion(self) -> Indices:
@@ -67,6 +100,8 @@ class Evaluation(HasSummary):
     def has_splits_of(self, other: "Evaluation") -> bool:
         """Tell whether both results tested the same samples, so that they can be paired."""
         is_same_set = np.array_equal(self.dataset.labels, other.dataset.labels)
+        if is_same_set and self.trial.split.by_object:
+            is_same_set = np.array_equal(self.dataset.groups, other.dataset.groups)  # type: ignore[arg-type]
         return is_same_set and self.trial.split == other.trial.split
 
     def gain(self, baseline: "Evaluation") -> Gain:
@@ -84,10 +119,14 @@ class Evaluation(HasSummary):
 
 
 def evaluate(
-    data: Dataset,
+    data: Samples | ArrayLike,
     features: str = "raw",
     ranks: int | Sequence[int] | None = None,
     *,
+    classes: str | None = None,
+    groups: str | None = None,
+    centre: ModeKey | Sequence[ModeKey] | None = None,
+    scale: ModeKey | Sequence[ModeKey] | None = None,
     classifier: str = "linear-svm",
     dial: float | None = None,
     train_share: float = 0.75,
@@ -98,44 +137,96 @@ def evaluate(
     tensor: str = PIXELS,
     steps: TrialSteps | None = None,
 ) -> Evaluation:
-    """Fit features and a classifier on each split's training images, and test on the rest.
+    """Fit features and a classifier on each split's training samples, and test on the rest.
 
-    It keeps to one BLAS thread while it works, so that it rounds as the app does. A class
-    with a single image or object is left out, with a warning.
+    It keeps to one BLAS thread while it works, so that it rounds as the app does. A warning names
+    what is left out: a class with a single sample or group, and a sample that lacks its class or
+    its group.
 
     Args:
+        data: a `Dataset` of images, `Samples`, or a labelled tensor with `classes`.
         features: such as "raw", "pca", "ll1" or "sum", with `ranks` in the order of the sliders.
+            "sum" and "stacking" take a rank for each mode of a sample.
+        classes: the descriptor that gives each sample's class. Its mode is the samples'.
+        groups: a descriptor such as the subject. No group is then on both sides of a split.
+        centre, scale: as in `preprocess`, but learned from each split's training samples.
         classifier: such as "rbf-svm" or "1-nn". `dial` is its γ or shrinkage, if it has one.
-        by_object: keep all views of an object on the same side of a split.
-        perturbation: degrades the test images, as in ("noise", 20), in per cent.
-        tensor: what the features are found in: "pixels", "edges" or "both", as in `tensorise`.
+        by_object: in a `Dataset`, keep all views of an object on the same side of a split.
+        perturbation: degrades the test samples, as in ("noise", 20), in per cent.
+        tensor: what an image's features are found in: "pixels", "edges" or "both".
         steps: keeps every fit and classifier, so that later calls that get it too reuse them.
     """
-    data = instance_of("data", data, Dataset).snapshot()
-    wanted = FEATURES[one_of("features", features, FEATURES)].ranks
-    if ranks is None:
-        shape = tensor_shape(data, tensor)
-        ranks = [min(rank.on(tensor).default, rank.limit(shape)) for rank in wanted]
+    samples = _samples_of(data, classes, groups).snapshot()
+    chosen = _features(samples, features, ranks, tensor, centre, scale)
+    if not isinstance(samples, Dataset):
+        if by_object and samples.groups is None:
+            raise InputError("by_object is True, but no descriptor is named as groups.")
+        by_object = samples.groups is not None
     if dial is not None:
         if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
             raise InputError(f"dial is {dial!r}, but {classifier} has none.")
         dial = non_negative("dial", dial)
     trial = Trial(
-        Features(
-            features,
-            rank_per_mode(ranks, len(wanted), f"rank of {features}"),
-            one_of("tensor", tensor, TENSORS),
-        ),
+        chosen,
         ClassifierSpec(classifier, dial),
         Split(non_negative("train_share", train_share), by_object, seed),
         None if perturbation is None else _perturbation(perturbation),
     )
     if steps is not None:
         instance_of("steps", steps, TrialSteps)
-    (result,) = evaluate_trials(data, [trial], whole_number("repeats", repeats), steps)
-    if note := UsableClasses.of(data, by_object).note:
+    (result,) = evaluate_trials(samples, [trial], whole_number("repeats", repeats), steps)
+    left_out = [] if isinstance(samples, Dataset) else samples.notes
+    for note in filter(None, [*left_out, UsableClasses.of(samples, by_object).note]):
         warnings.warn(note, stacklevel=2)
     return result
+
+
+def _samples_of(data: Samples | ArrayLike, classes: str | None, groups: str | None) -> Samples:
+    if isinstance(data, Samples):
+        if classes is not None or groups is not None:
+            raise InputError(
+                f"data is a {type(data).__name__}, which has its own classes and groups. To name "
+                "others, pass its to_xarray()."
+            )
+        return data
+    if not hasattr(data, "dims") and not isinstance(data, NamedTensor):
+        raise InputError(
+            f"data is a {type(data).__name__}, but must be a Dataset, or a labelled tensor as from "
+            "tnviz.load_labelled."
+        )
+    if classes is None:
+        known = [repr(name) for mode in Modes.of(data) for name in mode.descriptors]
+        raise InputError(
+            "classes must name the descriptor that gives each sample's class. The descriptors of "
+            f"the tensor are {some_of(known or ['none'], _MAX_NAMED)}."
+        )
+    return Samples(data, classes, groups)
+
+
+def _features(
+    samples: Samples, kind: str, ranks: object, tensor: str, centre: object, scale: object
+) -> Features:
+    """Check the arguments of `evaluate` that describe the features."""
+    one_of("features", kind, FEATURES)
+    one_of("tensor", tensor, TENSORS)
+    modes = samples.tensor.modes
+    across = tuple(modes[number].name for number in modes.numbers(centre, "centre"))
+    within = tuple(modes[number].name for number in modes.numbers(scale, "scale"))
+    if isinstance(samples, Dataset):
+        if across or within:
+            raise InputError("centre and scale need a labelled tensor. Pass data.to_xarray().")
+    elif tensor == PIXELS:
+        tensor = MEASURED
+    else:
+        raise InputError(f"tensor is {tensor!r}, but only a Dataset of images has edges.")
+
+    shape = tensor_shape(samples, tensor)
+    wanted = FEATURES[kind].ranks_for(len(shape))
+    if ranks is None:
+        suited = [suited_rank(rank, samples, tensor) for rank in wanted]
+        ranks = [min(rank.default, rank.limit(shape)) for rank in suited]
+    checked = rank_per_mode(ranks, len(wanted), f"rank of {kind}")
+    return Features(kind, checked, tensor, across, within)
 
 
 def evaluate_trials(

@@ -1,7 +1,7 @@
-"""Where a classifier goes wrong, and what it saw in one test image."""
+"""Where a classifier goes wrong, and what it saw in one test sample."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from tnviz.experiments.trials import (
     Outcome,
     Trial,
     fit_features,
-    tensorised,
+    inputs_of,
     train_classifier,
 )
 from tnviz.features.catalogue import BASELINE
@@ -84,12 +84,16 @@ def confused_images(outcomes: Sequence[Outcome], cell: ConfusionCell) -> list[Co
 
 
 def explain(steps: TrialSteps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
-    """Explain the prediction for any image of the samples' shape."""
+    """Explain the prediction for any sample of their shape, which is scaled as they are."""
     return steps.reuse(_explain, samples, trial, image)
 
 
 def _explain(steps: TrialSteps, samples: Samples, trial: Trial, image: Floats) -> Explanation:
     tensor = tensors_of(image[None], trial.features.tensor)
+    flat = replace(trial.features, kind=BASELINE, ranks=())
+    if flat.is_of_edges:
+        flat = Features(BASELINE)
+    flat_row = fit_features(steps, samples, flat, trial.split).transform(image[None])
     transformer = fit_features(steps, samples, trial.features, trial.split)
     row = transformer.transform(tensor)
     train, _ = trial.split.indices(samples)
@@ -104,8 +108,8 @@ def _explain(steps: TrialSteps, samples: Samples, trial: Trial, image: Floats) -
     return Explanation(
         tensor=tensor[0],
         predicted=int(train_classifier(steps, samples, trial).predict(row)[0]),
-        kept=transformer.as_images(row)[0],
-        in_pixels=nearest(Features(BASELINE), image.reshape(1, -1)),
+        kept=transformer.as_samples(row)[0],
+        in_pixels=nearest(flat, flat_row),
         in_features=nearest(trial.features, row),
     )
 
@@ -132,5 +136,5 @@ def _nearest_others(steps: TrialSteps, samples: Samples, split: Split) -> tuple[
 
 def _training_rows(steps: TrialSteps, samples: Samples, features: Features, split: Split) -> Floats:
     train, _ = split.indices(samples)
-    tensors = tensorised(steps, samples, features.tensor).values[train]
+    tensors = inputs_of(steps, samples, features, split).values[train]
     return fit_features(steps, samples, features, split).transform(tensors)

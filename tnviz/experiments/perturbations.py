@@ -1,22 +1,25 @@
-"""Ways to degrade test images. The app offers all that are listed here."""
+"""Ways to degrade test samples. The app offers all that are listed here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number
+from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 
 
 @dataclass(frozen=True)
 class PerturbationKind:
-    """One way to degrade images.
+    """One way to degrade samples.
 
     Attributes:
         measure: what a strength is, for a slider or an axis.
         strengths: in per cent. 0 is among them, and changes nothing.
-        apply: takes images, a strength as a share of 1, and a generator.
+        apply: takes samples, a strength as a share of 1, and a generator.
     """
 
     label: str
@@ -32,6 +35,11 @@ class PerturbationKind:
 
 def _noise(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
     return images + strength * rng.standard_normal(images.shape, np.float32)
+
+
+def _relative_noise(samples: Floats, strength: float, rng: np.random.Generator) -> Floats:
+    spreads = np.nanstd(samples, axis=tuple(range(1, samples.ndim)), keepdims=True)
+    return samples + strength * spreads * rng.standard_normal(samples.shape)
 
 
 def _shift(images: Floats, strength: float, rng: np.random.Generator) -> Floats:
@@ -92,6 +100,25 @@ PERTURBATIONS = {
         _brightness,
     ),
 }
+_OF_MEASUREMENTS = {
+    "noise": replace(
+        PERTURBATIONS["noise"],
+        description="Every entry gets independent Gaussian noise.",
+        measure="Noise sd (% of the sample's)",
+        apply=_relative_noise,
+    ),
+    "brightness": replace(
+        PERTURBATIONS["brightness"],
+        label="Gain",
+        description="Every entry is multiplied by the same factor.",
+        measure="Change in gain (%)",
+    ),
+}
+
+
+def perturbations_for(samples: Samples) -> dict[str, PerturbationKind]:
+    """List the ways in which these samples can be degraded."""
+    return PERTURBATIONS if isinstance(samples, Dataset) else _OF_MEASUREMENTS
 
 
 @dataclass(frozen=True)
@@ -105,3 +132,15 @@ class Perturbation:
         """Give a degraded copy in [0, 1]. One seed makes the same draws at every strength."""
         rng = np.random.default_rng(seed)
         return np.clip(PERTURBATIONS[self.kind].apply(images, self.strength / 100, rng), 0, 1)
+
+    def applied_to(self, samples: Samples, positions: Indices, seed: int) -> Floats:
+        """Give a degraded copy of some samples. Only images are clipped."""
+        if isinstance(samples, Dataset):
+            return self.applied(samples.values[positions], seed)
+        if self.kind not in _OF_MEASUREMENTS:
+            raise InputError(
+                f"The perturbation {self.kind!r} needs images. Other samples take 'noise', or "
+                "'brightness' as a change of gain."
+            )
+        apply = _OF_MEASUREMENTS[self.kind].apply
+        return apply(samples.values[positions], self.strength / 100, np.random.default_rng(seed))

@@ -16,40 +16,61 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import one_of
 from tnviz._support.wording import shape_text
+from tnviz.data.dataset import Dataset
+from tnviz.data.preprocessing import scaled_by_training
 from tnviz.data.samples import Samples
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.perturbations import Perturbation
 from tnviz.experiments.splits import Split
 from tnviz.experiments.steps import TrialSteps
-from tnviz.features.base import ImageTransformer
+from tnviz.features.base import SampleTransformer
 from tnviz.features.catalogue import BASELINE, FEATURES, FLAT
-from tnviz.features.tensors import PIXELS, tensorise, tensors_of
+from tnviz.features.ranks import Rank
+from tnviz.features.tensors import MEASURED, PIXELS, tensorise, tensors_of
 
 # Both are expected: the neural nets have a stated number of epochs, and a class may have one image.
 warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
 warnings.filterwarnings("ignore", "The number of unique classes is greater")
 
 AnySamples = TypeVar("AnySamples", bound=Samples)
-_ROUNDING = 1e-5  # features that vary by less are constant; pixels lie in [0, 1]
+_ROUNDING = 100  # times the precision of the entries. Features that vary by less are constant.
 
 
 @dataclass(frozen=True)
 class Features:
-    """A key of `FEATURES`, with a value for each of its ranks, on one of `TENSORS`."""
+    """A key of `FEATURES`, with a value for each of its ranks, on one of `TENSORS` or `MEASURED`.
+
+    Attributes:
+        centre, scale: the names of the modes that `preprocess` would take. Each split learns
+            these steps from its training samples.
+    """
 
     kind: str
     ranks: tuple[int, ...] = ()
     tensor: str = PIXELS
+    centre: tuple[str, ...] = ()
+    scale: tuple[str, ...] = ()
+
+    @property
+    def is_of_edges(self) -> bool:
+        return self.tensor not in (PIXELS, MEASURED)
+
+    @property
+    def named_ranks(self) -> dict[Rank, int]:
+        declared = FEATURES[self.kind].ranks_for(len(self.ranks))
+        return dict(zip(declared, self.ranks, strict=True))
 
     @property
     def name(self) -> str:
         """Its row's name on a page, where the flat tensor stands beside the raw pixels."""
-        return FLAT if self.kind == BASELINE and self.tensor != PIXELS else self.kind
+        return FLAT if self.kind == BASELINE and self.is_of_edges else self.kind
 
     @property
     def label(self) -> str:
-        if self.tensor == PIXELS:
+        if self.tensor == MEASURED and self.kind == BASELINE:
+            return "Flat samples"
+        if not self.is_of_edges:
             return FEATURES[self.kind].label
         held = "edges" if self.tensor == "edges" else "edges and colour"
         return f"Flat {held}" if self.name == FLAT else f"{FEATURES[self.kind].label} of {held}"
@@ -58,8 +79,11 @@ class Features:
     def settings(self) -> dict[str, object]:
         """The settings under their names in `tnviz.evaluate`. The pixels need no mention."""
         settings: dict[str, object] = {"features": self.kind, "ranks": self.ranks}
-        if self.tensor != PIXELS:
+        if self.is_of_edges:
             settings["tensor"] = self.tensor
+        for step, modes in (("centre", self.centre), ("scale", self.scale)):
+            if modes:
+                settings[step] = modes[0] if len(modes) == 1 else modes
         return settings
 
 
@@ -103,7 +127,7 @@ class Trial:
         _, test = self.split.indices(samples)
         if self.perturbation is None:
             return samples.values[test]
-        return self.perturbation.applied(samples.values[test], self.split.random_state)
+        return self.perturbation.applied_to(samples, test, self.split.random_state)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +137,7 @@ class Outcome:
     Attributes:
         test: the test samples' positions in the set; `true` and `predicted` are their classes.
         seconds: what fitting, training and testing took when each was first done.
+        commonest: the class with the most training samples.
     """
 
     test: Indices
@@ -120,11 +145,23 @@ class Outcome:
     predicted: Indices
     n_features: int
     seconds: float
+    commonest: int = 0
 
     @property
     def accuracy(self) -> float:
         """The share of right predictions, in per cent."""
         return float(100 * np.mean(self.true == self.predicted))
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of the tested classes' own accuracies, in per cent."""
+        tested = np.bincount(self.true)
+        right = np.bincount(self.true, self.true == self.predicted)
+        return float(100 * np.mean(right[tested > 0] / tested[tested > 0]))
+
+    def of_commonest_class(self) -> Self:
+        """Give the outcome of always answering with the commonest class."""
+        return replace(self, predicted=np.full_like(self.true, self.commonest))
 
 
 class _Timed(NamedTuple):
@@ -141,7 +178,7 @@ def run_trial(steps: TrialSteps, samples: Samples, trial: Trial) -> Outcome:
 
 def fit_features(
     steps: TrialSteps, samples: Samples, features: Features, split: Split
-) -> ImageTransformer:
+) -> SampleTransformer:
     """Give the features' transformer, fitted on the split's training samples."""
     return _timed_features(steps, samples, features, split).estimator
 
@@ -153,14 +190,27 @@ def train_classifier(steps: TrialSteps, samples: Samples, trial: Trial) -> BaseE
 
 def tensorised(steps: TrialSteps, samples: AnySamples, tensor: str) -> AnySamples:
     """Give the samples as one of `TENSORS`."""
-    if tensor == PIXELS:
+    if tensor in (PIXELS, MEASURED):
         return samples
     return steps.reuse(_tensorise, samples, tensor).freeze()
 
 
+def scaled(steps: TrialSteps, samples: Samples, features: Features, split: Split) -> Samples:
+    """Give the samples after any centring and scaling, as the split's training samples set them."""
+    if not features.centre and not features.scale:
+        return samples
+    return steps.reuse(_scale, samples, features.centre, features.scale, split).freeze()
+
+
+def inputs_of(steps: TrialSteps, samples: Samples, features: Features, split: Split) -> Samples:
+    """Give all the samples as the features' transformer takes them on this split."""
+    return tensorised(steps, scaled(steps, samples, features, split), features.tensor)
+
+
 def prepared_inputs(steps: TrialSteps, samples: Samples, method: str) -> Any:
     """Give what a method is fitted on, after any work that it does on each sample alone."""
-    if FEATURES[method].prepare is None:
+    # Other samples may have holes, which each split fills in its own way, and very long modes.
+    if FEATURES[method].prepare is None or not isinstance(samples, Dataset):
         return samples.values
     return steps.reuse(_prepare, samples, method)
 
@@ -181,7 +231,7 @@ def usable_indices(
     needs = CLASSIFIERS[one_of("classifier", classifier.kind, CLASSIFIERS)]
     per_class = np.bincount(samples.labels[train], minlength=len(samples.class_names))
     per_class = per_class[UsableClasses.of(samples, split.by_object).is_usable]
-    noun = f"training {samples.mode.name}s"
+    noun = f"training {samples.noun}s"
     for count, minimum, counted in (
         (len(train), needs.min_samples, noun),
         (per_class.min(), needs.min_per_class, f"{noun} in each class"),
@@ -203,16 +253,18 @@ def trial_outcome(steps: TrialSteps, samples: Samples, trial: Trial) -> Outcome:
     """Test the trial's classifier: the last step of `run_trial`."""
     classifier, train_seconds = _timed_classifier(steps, samples, trial)
     transformer, fit_seconds = _timed_features(steps, samples, trial.features, trial.split)
-    _, test = trial.split.indices(samples)
+    train, test = trial.split.indices(samples)
     start = thread_time()
     if trial.perturbation is None:
-        tensors = tensorised(steps, samples, trial.features.tensor).values[test]
+        tensors = inputs_of(steps, samples, trial.features, trial.split).values[test]
     else:
-        tensors = tensors_of(trial.test_values(samples), trial.features.tensor)
+        degraded = trial.test_values(scaled(steps, samples, trial.features, trial.split))
+        tensors = tensors_of(degraded, trial.features.tensor)
     rows = transformer.transform(tensors)
     predicted = classifier.predict(rows)
     seconds = fit_seconds + train_seconds + thread_time() - start
-    return Outcome(test, samples.labels[test], predicted, rows.shape[1], seconds)
+    commonest = int(np.bincount(samples.labels[train]).argmax())
+    return Outcome(test, samples.labels[test], predicted, rows.shape[1], seconds, commonest)
 
 
 def _timed_classifier(steps: TrialSteps, samples: Samples, trial: Trial) -> _Timed:
@@ -223,7 +275,7 @@ def _timed_features(
     steps: TrialSteps, samples: Samples, features: Features, split: Split
 ) -> _Timed:
     kind = FEATURES[one_of("features", features.kind, FEATURES)]
-    tensors = tensorised(steps, samples, features.tensor)
+    tensors = inputs_of(steps, samples, features, split)
     transformer, seconds = steps.reuse(_fit_method, tensors, kind.method, features.ranks, split)
     return _Timed(kind.view_of(transformer), seconds)
 
@@ -231,6 +283,20 @@ def _timed_features(
 def _tensorise(_steps: TrialSteps, samples: Any, tensor: str) -> Any:
     # Of a snapshot, since what is kept must share no array that its owner may change.
     return tensorise(samples.snapshot(), tensor)
+
+
+def _scale(
+    _steps: TrialSteps,
+    samples: Samples,
+    centre: tuple[str, ...],
+    scale: tuple[str, ...],
+    split: Split,
+) -> Samples:
+    train, _ = split.indices(samples)
+    tensor = samples.snapshot().tensor
+    across = tensor.modes.numbers(centre, "centre")
+    within = tensor.modes.numbers(scale, "scale")
+    return samples.viewing(scaled_by_training(tensor, samples.axis, train, across, within))
 
 
 def _prepare(_steps: TrialSteps, samples: Samples, method: str) -> Any:
@@ -246,7 +312,9 @@ def _fit_method(
     inputs = prepared_inputs(steps, samples, method)
     start = thread_time()
     transformer = FEATURES[method].build(ranks, split.random_state)
-    transformer.fit(inputs[train], samples.labels[train])
+    # Measured samples keep their modes, whose names an error then uses.
+    training_samples = inputs[train] if isinstance(samples, Dataset) else samples.take(train)
+    transformer.fit(training_samples, samples.labels[train])
     return _Timed(transformer, thread_time() - start)
 
 
@@ -260,13 +328,15 @@ def training(
     """Train the classifier: the step behind `train_classifier`."""
     train, _ = usable_indices(samples, classifier, split)
     transformer = fit_features(steps, samples, features, split)
-    noun = samples.mode.name
+    noun = samples.noun
     start = thread_time()
-    tensors = tensorised(steps, samples, features.tensor).values[train]
+    tensors = inputs_of(steps, samples, features, split).values[train]
     rows = transformer.transform(tensors)
     # For copies of one sample the weights are not unique, so its features may differ anyway.
     are_copies = all(np.array_equal(tensor, tensors[0]) for tensor in tensors)
-    if are_copies or np.ptp(rows, axis=0).max() < _ROUNDING:
+    largest = max(np.nanmax(tensors), -np.nanmin(tensors))
+    rounding = _ROUNDING * np.finfo(rows.dtype).eps * largest
+    if are_copies or np.ptp(rows, axis=0).max() <= rounding:
         raise InputError(
             f"{features.label} features are the same for every training {noun}, so there is "
             "nothing to learn from them."

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz.decompositions.solvers.linalg import leading_vectors
+
+_STARTS = 5  # of k-means
 
 
 class Similarity(NamedTuple):
@@ -20,7 +23,7 @@ class Similarity(NamedTuple):
 
 
 def cosine_similarity(items: Floats, labels: Indices) -> Similarity:
-    rows = items.reshape(len(items), -1)
+    rows = np.nan_to_num(items.reshape(len(items), -1))
     norms = np.linalg.norm(rows, axis=1, keepdims=True)
     units = rows / np.where(norms > 0, norms, 1)
     matrix = units @ units.T
@@ -42,3 +45,14 @@ def principal_axes(features: Floats, count: int) -> tuple[Floats, Floats]:
     points = centred @ leading_vectors(centred.T, count)
     points = np.pad(points, ((0, 0), (0, count - points.shape[1])))
     return points, np.square(points).sum(axis=0) / (np.square(centred).sum() or 1)
+
+
+def clustering_agreement(features: Floats, labels: Indices, seed: int) -> float:
+    """Cluster rows by k-means into as many clusters as there are classes, and compare the two.
+
+    The result is the adjusted Rand index: 1 if they agree, and about 0 by chance.
+    """
+    count = min(len(np.unique(labels)), len(np.unique(features, axis=0)))
+    k_means = late_import("sklearn.cluster").KMeans(count, n_init=_STARTS, random_state=seed)
+    clusters = k_means.fit_predict(features)
+    return float(late_import("sklearn.metrics").adjusted_rand_score(labels, clusters))

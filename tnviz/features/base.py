@@ -1,4 +1,4 @@
-"""What all of the image transformers share."""
+"""What all of the transformers share."""
 
 import math
 from collections.abc import Sequence
@@ -12,36 +12,44 @@ from sklearn.utils.validation import check_is_fitted
 
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
-from tnviz._support.validation import image_stack, real_array
-from tnviz._support.wording import shape_text
-from tnviz.features.cores import expand, project
+from tnviz._support.validation import real_array
+from tnviz.data.modes import Modes
+from tnviz.features.cores import core_ranks, expand, project
+from tnviz.features.stacks import filled, known_means, matching_stack, sample_stack
 
 Labels = ArrayLike | None
 
 
-class ImageTransformer(TransformerMixin, BaseEstimator):
-    """A transformer from images (n, height, width, channels), or grey without channels, to rows."""
+class SampleTransformer(TransformerMixin, BaseEstimator):
+    """A transformer from samples of order 2 or more to rows. NaN marks a missing entry.
 
-    image_shape_: tuple[int, ...]
+    Attributes:
+        sample_modes_: the modes of one training sample, with their labels if it had any.
+        mean_: the mean training sample, which fills the missing entries of any sample.
+    """
+
+    sample_shape_: tuple[int, ...]
+    sample_modes_: Modes
+    mean_: Floats
 
     def fit(
         self, X: Any = None, y: Labels = None, *, images: Any = None, labels: Labels = None
     ) -> Self:
-        """Fit to the images `X` with their classes `y`. `images` and `labels` mean the same."""
+        """Fit to the samples `X` with their classes `y`. `images` and `labels` mean the same."""
         if (X is None) == (images is None) or (y is not None and labels is not None):
-            raise InputError("Give the images once, as X or images, and y or labels at most once.")
+            raise InputError("Give the samples once, as X or images, and y or labels at most once.")
         self._fit(images if X is None else X, labels if y is None else y)
         return self
 
     @property
     def feature_shape_(self) -> tuple[int, ...]:
-        """The shape of one image's features, before they are flattened in row-major order."""
-        return self.image_shape_
+        """The shape of one sample's features, before they are flattened in row-major order."""
+        return self.sample_shape_
 
     @property
     def n_features_in_(self) -> int:
-        """The images' height, as scikit-learn counts the second axis of any input."""
-        return self.image_shape_[0]
+        """The size of a sample's first mode, as scikit-learn counts any input's second axis."""
+        return self.sample_shape_[0]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Name each feature by the class and its index, as in `sumofnetworks_0_2_1`."""
@@ -54,42 +62,57 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array = False
         tags.input_tags.three_d_array = True
+        tags.input_tags.allow_nan = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _fit(self, images: Any, labels: Labels) -> None:
-        self.image_shape_ = image_stack(images).shape[1:]
+    def _fit(self, samples: Any, labels: Labels) -> None:
+        self._training_stack(samples)
 
-    def as_images(self, features: Floats) -> Floats:
-        """Rebuild images from rows of features: (n, height, width, channels)."""
-        return features.reshape(-1, *self.image_shape_)
+    def as_samples(self, features: Floats) -> Floats:
+        """Rebuild samples from rows of features."""
+        return features.reshape(-1, *self.sample_shape_)
 
-    def _checked_images(self, images: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        stack = image_stack(images)
-        if stack.shape[1:] != self.image_shape_:
-            raise InputError(
-                f"The images are {shape_text(stack.shape[1:])}, but must be "
-                f"{shape_text(self.image_shape_)}, like the training images."
-            )
+    def _training_stack(self, samples: Any) -> Floats:
+        """Learn the samples' modes and their mean, and give them as a stack."""
+        stack, self.sample_modes_ = sample_stack(samples)
+        self.sample_shape_ = stack.shape[1:]
+        self.mean_ = known_means(stack)
         return stack
 
+    def _checked_samples(self, samples: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return matching_stack(samples, self.sample_shape_, self.sample_modes_)
 
-class CoreFeatures(ImageTransformer):
-    """A transformer that projects each image on one shared basis per mode."""
+    def _filled_samples(self, samples: ArrayLike) -> Floats:
+        return filled(self._checked_samples(samples), self.mean_)
+
+
+class CoreFeatures(SampleTransformer):
+    """A transformer that projects each sample on one shared basis per mode."""
 
     bases_: tuple[Floats, ...]
 
-    def __init__(self, ranks: Sequence[int] = (3, 3, 3)) -> None:
+    def __init__(self, ranks: int | Sequence[int] = (3, 3, 3)) -> None:
         self.ranks = ranks
 
+    def _stack_and_ranks(self, samples: Any) -> tuple[Floats, tuple[int, ...]]:
+        """Give the training samples with their holes filled, and a rank for each of their modes."""
+        stack = filled(self._training_stack(samples), self.mean_)
+        ranks = core_ranks(self.ranks, self.sample_modes_)
+        if len(ranks) > len(self.sample_shape_):  # grey images, which gain their one channel
+            stack = stack[..., None]
+            self.mean_ = self.mean_[..., None]
+            self.sample_shape_ = stack.shape[1:]
+        return stack, ranks
+
     def transform(self, X: ArrayLike) -> Floats:
-        """Give each image's core as one row: (n, R1·R2·R3)."""
-        stack = self._checked_images(X)
+        """Give each sample's core as one row: (n, the product of the ranks)."""
+        stack = self._filled_samples(X)
         return project(stack, self.bases_).reshape(len(stack), -1)
 
     def inverse_transform(self, features: ArrayLike) -> Floats:
-        """Rebuild images from their features: (n, height, width, channels)."""
+        """Rebuild samples from their features, stacked along a first axis."""
         check_is_fitted(self)
         rows = real_array("features", features)
         ranks = self.feature_shape_
@@ -102,5 +125,5 @@ class CoreFeatures(ImageTransformer):
     def feature_shape_(self) -> tuple[int, ...]:
         return tuple(basis.shape[1] for basis in self.bases_)
 
-    def as_images(self, features: Floats) -> Floats:
+    def as_samples(self, features: Floats) -> Floats:
         return self.inverse_transform(features)

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from tnviz._support.types import Floats
-from tnviz.features.base import ImageTransformer
+from tnviz.features.base import SampleTransformer
+from tnviz.features.baselines import CentredSamples, FlatSamples, PrincipalComponents
 from tnviz.features.common_individual import CommonIndividual
 from tnviz.features.common_parts import METHODS
-from tnviz.features.image_networks import ImageSpectra
-from tnviz.features.pixels import CentredPixels, PrincipalComponents, RawPixels
-from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Rank
+from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Rank, mode_ranks
+from tnviz.features.sample_networks import SampleSpectra
 from tnviz.features.stacking import TensorStacking
 from tnviz.features.sum_of_networks import SumOfNetworks
 
@@ -27,18 +27,22 @@ class FeatureKind:
         prepare: work on each image alone that all splits and ranks can share. A selection of
             its result goes to `fit` in place of the images.
         output: which of the method's outputs this is, if it has several.
-        is_remainder: whether the features are what is left after subtracting a picture.
+        is_remainder: whether the features are what is left after subtracting a common part.
     """
 
     label: str
     method: str
     ranks: tuple[Rank, ...]
-    build: Callable[[Sequence[int], int], ImageTransformer]
+    build: Callable[[Sequence[int], int], SampleTransformer]
     prepare: Callable[[Floats], Any] | None = None
     output: str | None = None
     is_remainder: bool = False
 
-    def view_of(self, fitted: ImageTransformer) -> ImageTransformer:
+    def ranks_for(self, order: int) -> tuple[Rank, ...]:
+        """Give its ranks for samples of this order. `ranks` are those for images."""
+        return mode_ranks(order) if self.ranks == TUCKER_RANKS else self.ranks
+
+    def view_of(self, fitted: SampleTransformer) -> SampleTransformer:
         """Give the method's fitted transformer, set to give this kind's output."""
         return copy(fitted).set_params(output=self.output) if self.output else fitted
 
@@ -61,9 +65,9 @@ def _parts(name: str) -> dict[str, FeatureKind]:
 BASELINE = "raw"
 FLAT = "flat"  # the baseline, on any tensor but the pixels
 FEATURES = {
-    BASELINE: FeatureKind("Raw pixels", BASELINE, (), lambda *_: RawPixels()),
+    BASELINE: FeatureKind("Raw pixels", BASELINE, (), lambda *_: FlatSamples()),
     "centred": FeatureKind(
-        "Minus the mean", "centred", (), lambda *_: CentredPixels(), is_remainder=True
+        "Minus the mean", "centred", (), lambda *_: CentredSamples(), is_remainder=True
     ),
     "pca": FeatureKind("PCA", "pca", (COMPONENTS,), lambda ranks, _: PrincipalComponents(*ranks)),
     **{key: kind for name in METHODS for key, kind in _parts(name).items()},
@@ -72,7 +76,7 @@ FEATURES = {
         "sum",
         TUCKER_RANKS,
         lambda ranks, _: SumOfNetworks(ranks),
-        prepare=ImageSpectra.of,
+        prepare=SampleSpectra.of,
     ),
     "stacking": FeatureKind(
         "Tensor stacking", "stacking", TUCKER_RANKS, lambda ranks, _: TensorStacking(ranks)

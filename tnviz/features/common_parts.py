@@ -1,18 +1,20 @@
-"""Splits images into common and individual parts (Kisil, Calvi, Cichocki and Mandic, 2018)."""
+"""Splits samples into common and individual parts (Kisil, Calvi, Cichocki and Mandic, 2018)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tnviz._support.types import Floats
 from tnviz._support.validation import one_of, whole_number
+from tnviz.data.modes import Modes
 from tnviz.decompositions.base.terms import RIDGE, TermsFit
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.solvers.linalg import weights_on
+from tnviz.features.stacks import sample_stack
 
 
 class BasisMethod(NamedTuple):
@@ -35,22 +37,21 @@ METHODS = {
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Images as weighted sums of common bases, plus what is left.
+    """Samples as weighted sums of common bases, plus what is left.
 
     Attributes:
-        images: (n, height, width, channels).
-        bases: (R, height, width, channels).
+        samples, bases: each stacked along a first axis. NaN marks a sample's missing entry.
         weights: (n, R), none negative.
     """
 
-    images: Floats
+    samples: Floats
     bases: Floats
     weights: Floats
 
     def of(self, selection: int | slice | list[int]) -> "Parts":
-        """Select the parts of some of the images."""
-        chosen = np.atleast_1d(np.arange(len(self.images))[selection])
-        return Parts(self.images[chosen], self.bases, self.weights[chosen])
+        """Select the parts of some of the samples."""
+        chosen = np.atleast_1d(np.arange(len(self.samples))[selection])
+        return Parts(self.samples[chosen], self.bases, self.weights[chosen])
 
     @property
     def common(self) -> Floats:
@@ -58,18 +59,18 @@ class Parts:
 
     @property
     def individual(self) -> Floats:
-        return self.images - self.common
+        return self.samples - self.common
 
     @property
     def errors(self) -> Floats:
-        """||individual|| / ||image|| for each image; 0 for a black one."""
-        norms = _norms(self.images)
+        """||individual|| / ||sample|| for each sample; 0 for one of zeros."""
+        norms = _norms(self.samples)
         return _norms(self.individual) / np.where(norms > 0, norms, 1)
 
     @cached_property
     def error(self) -> float:
-        """||individual|| / ||images||, over all the images together."""
-        return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.images)))
+        """||individual|| / ||samples||, over all the samples together."""
+        return float(np.linalg.norm(_norms(self.individual)) / np.linalg.norm(_norms(self.samples)))
 
 
 class CommonBases(NamedTuple):
@@ -78,29 +79,43 @@ class CommonBases(NamedTuple):
     method: str
     rank: int
     bases_: Floats
+    sample_modes_: Modes
 
 
-def common_bases(images: Floats, method: str, terms: int, rank: int, seed: int) -> CommonBases:
-    """Find what a group of images shares. A colour image counts as one height × 3·width matrix.
+def common_bases(samples: Any, method: str, terms: int, rank: int, seed: int) -> CommonBases:
+    """Find what a group of samples shares. Each counts as a matrix: its first mode by the others.
 
-    Each basis is scaled so that its largest magnitude is 1, the white of an image.
+    Each basis is scaled so that its largest magnitude is 1. So weights have the samples' unit.
     """
     decompose = METHODS[one_of("method", method, METHODS)].decompose
     terms = whole_number("terms", terms)
-    stacked = np.moveaxis(images.reshape(*images.shape[:2], -1), 0, -1)
-    bases = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed).bases
+    stack, modes = sample_stack(samples)
+    matrices = stack.reshape(*stack.shape[:2], -1)
+    bases = np.zeros((terms, *matrices.shape[1:]))
+
+    # Wholly missing slices say nothing of the bases, which stay zero there.
+    is_known = ~np.isnan(matrices)
+    members, rows, columns = (is_known.any(axis=axes) for axes in ((1, 2), (0, 2), (0, 1)))
+    if not is_known.all():
+        matrices = matrices[np.ix_(members, rows, columns)]
+        if whole_number("rank", rank) <= min(bases.shape[1:]):
+            rank = min(rank, *matrices.shape[1:])
+    stacked = np.moveaxis(matrices, 0, -1)
+    fit = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed)
+    bases[:, np.outer(rows, columns)] = fit.bases.reshape(terms, -1)
+
     peaks = np.abs(bases).max(axis=(1, 2))
     bases = bases / np.where(peaks > 0, peaks, 1)[:, None, None]
-    return CommonBases(method, rank, bases.reshape(terms, *images.shape[1:]).astype(images.dtype))
+    return CommonBases(method, rank, bases.reshape(terms, *modes.shape).astype(stack.dtype), modes)
 
 
-def split_on_bases(bases: Floats, images: Floats) -> Parts:
-    """Give any images their non-negative least-squares weights on known bases."""
+def split_on_bases(bases: Floats, samples: Floats) -> Parts:
+    """Give any samples their non-negative least-squares weights on known bases."""
     basis_rows = bases.reshape(len(bases), -1)
-    image_rows = images.reshape(len(images), -1)
-    weights = weights_on(basis_rows, image_rows, nonnegative=True)
-    return Parts(images, bases, weights.astype(images.dtype))
+    sample_rows = samples.reshape(len(samples), -1)
+    weights = np.nan_to_num(weights_on(basis_rows, sample_rows, nonnegative=True))
+    return Parts(samples, bases, weights.astype(samples.dtype))
 
 
-def _norms(images: Floats) -> Floats:
-    return np.linalg.norm(images.reshape(len(images), -1), axis=1)
+def _norms(samples: Floats) -> Floats:
+    return np.linalg.norm(np.nan_to_num(samples.reshape(len(samples), -1)), axis=1)

@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import Tags
 
 from tnviz._support.errors import InputError
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
 from tnviz._support.validation import image_stack, instance_of, non_negative, whole_number
-from tnviz.features.base import ImageTransformer, Labels
+from tnviz.data.modes import Modes
+from tnviz.features.base import Labels, SampleTransformer
 from tnviz.features.cores import batches
 
 ORIENTATIONS = 12
@@ -19,7 +21,7 @@ _BLUR = 0.5  # sigma, as a share of the step
 _COLOUR_WEIGHT = 0.6  # the norm of mid grey, beside the edges' 1
 
 
-class OrientedEdges(ImageTransformer):
+class OrientedEdges(SampleTransformer):
     """A transformer from images to (n, height, width, orientations), on a coarse grid.
 
     At each pixel it takes the gradient of the strongest channel, and shares its magnitude between
@@ -49,8 +51,9 @@ class OrientedEdges(ImageTransformer):
 
     def _fit(self, images: Any, labels: Labels) -> None:
         stack = image_stack(images)
-        self.image_shape_ = stack.shape[1:]
-        sides = self.image_shape_[:2]
+        self.sample_shape_ = stack.shape[1:]
+        self.sample_modes_ = Modes.named(None, self.sample_shape_)
+        sides = self.sample_shape_[:2]
         if np.shape(images)[2:] == (3,):
             raise InputError("images looks like one colour image. Give a stack, such as [image].")
         if instance_of("colour", self.colour, bool) and stack.max() > _MAX_COLOUR:
@@ -66,11 +69,16 @@ class OrientedEdges(ImageTransformer):
 
     @property
     def feature_shape_(self) -> tuple[int, ...]:
-        colours = self.image_shape_[2] if self.colour else 0
+        colours = self.sample_shape_[2] if self.colour else 0
         return *map(len, self.pooling_), self.orientations + colours
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = False
+        return tags
+
     def transform(self, X: ArrayLike) -> Floats:
-        stack = self._checked_images(X)
+        stack = self._checked_samples(image_stack(X))
         tensors = np.empty((len(stack), *self.feature_shape_), stack.dtype)
         for batch in batches(len(stack)):
             report("Finding edges", batch.start / len(stack))

@@ -1,9 +1,12 @@
-"""The ranks that a user can choose, and how far each may go for images of a given shape."""
+"""The ranks that a user can choose, and how far each may go for samples of a given shape."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from tnviz._support.wording import capitalised
+from tnviz.data.modes import Modes
 
 # Higher ranks are valid but slow, and show nothing new.
 _MAX_TERMS = 40
@@ -23,21 +26,53 @@ _ON_EDGES: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Rank:
-    """A rank that a user sets. `name` is its link parameter; `limit` takes an image's shape."""
+    """A rank that a user sets. `name` is its link parameter; `limit` takes a sample's shape.
+
+    Attributes:
+        mode: the mode of a sample that it belongs to, if it belongs to one.
+    """
 
     name: str
     label: str
     meaning: str
     default: int
-    limit: Callable[[Sequence[int]], int]
+    limit: Callable[[Sequence[int]], int] = field(compare=False)
+    mode: int | None = None
 
     def on(self, tensor: str) -> "Rank":
         """Give it as it is for "pixels", or with the default and the words that suit edges."""
         return self if tensor == "pixels" else replace(self, **_ON_EDGES.get(self.name, {}))
 
+    def for_modes(self, modes: Modes) -> "Rank":
+        """Give it with the default and the words that suit measured samples with these modes."""
+        if self.mode is not None:
+            name = modes[self.mode].name
+            label = f"{capitalised(name)} rank R{_subscript(self.mode + 1)}"
+            return replace(self, label=label, meaning=f"How many patterns along {name} are kept.")
+        if self.name == BASIS_RANK.name:
+            # At its limit, L would allow any matrix, and LL1 would no longer be unique.
+            return replace(self, default=min(max(self.limit(modes.shape) // 4, 2), self.default))
+        return self
 
-def _side_limit(mode: int) -> Callable[[Sequence[int]], int]:
+
+def _mode_limit(mode: int) -> Callable[[Sequence[int]], int]:
     return lambda shape: min(shape[mode], _MAX_TUCKER_RANK)
+
+
+def _subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def _mode_rank(mode: int, label: str, meaning: str) -> Rank:
+    number = mode + 1
+    return Rank(f"r{number}", f"{label} R{_subscript(number)}", meaning, 3, _mode_limit(mode), mode)
+
+
+def mode_ranks(order: int) -> tuple[Rank, ...]:
+    """Give a rank for each mode of a sample. The first three are worded for images."""
+    meaning = "How many patterns along that mode of a sample are kept."
+    further = (_mode_rank(mode, "Rank", meaning) for mode in range(len(TUCKER_RANKS), order))
+    return (*TUCKER_RANKS[:order], *further)
 
 
 TERMS = Rank(
@@ -52,17 +87,17 @@ BASIS_RANK = Rank(
     "LL1 rank L",
     "The matrix rank of each LL1 basis. At 1, LL1 is the CPD.",
     20,
-    lambda shape: min(shape[0], shape[1] * shape[2], _MAX_BASIS_RANK),
+    lambda shape: min(shape[0], math.prod(shape[1:]), _MAX_BASIS_RANK),
 )
 TUCKER_RANKS = (
-    Rank("r1", "Height rank R₁", "How many top-to-bottom patterns are kept.", 3, _side_limit(0)),
-    Rank("r2", "Width rank R₂", "How many left-to-right patterns are kept.", 3, _side_limit(1)),
-    Rank("r3", "Colour rank R₃", "How many colour mixes are kept.", 3, lambda shape: shape[2]),
+    _mode_rank(0, "Height rank", "How many top-to-bottom patterns are kept."),
+    _mode_rank(1, "Width rank", "How many left-to-right patterns are kept."),
+    _mode_rank(2, "Colour rank", "How many colour mixes are kept."),
 )
 COMPONENTS = Rank(
     "components",
     "PCA components",
-    "How many principal components are kept: at most one for each training image.",
+    "How many principal components are kept: at most one for each training sample.",
     40,
     lambda shape: min(math.prod(shape), _MAX_COMPONENTS),
 )

@@ -8,14 +8,16 @@ from tnviz._support.validation import instance_of, one_of
 from tnviz.data.dataset import Dataset
 from tnviz.data.samples import Samples
 from tnviz.features.edges import OrientedEdges
+from tnviz.features.ranks import Rank
 
 PIXELS = "pixels"
 TENSORS = {PIXELS: "Pixels", "edges": "Edges", "both": "Both"}
+MEASURED = "measured"  # samples that are no images, which stay as they are
 
 
 def tensors_of(images: Floats, tensor: str) -> Floats:
     """Turn each image into one of `TENSORS`."""
-    if one_of("tensor", tensor, TENSORS) == PIXELS:
+    if tensor == MEASURED or one_of("tensor", tensor, TENSORS) == PIXELS:
         return images
     return OrientedEdges(colour=tensor == "both").fit_transform(images)
 
@@ -23,6 +25,11 @@ def tensors_of(images: Floats, tensor: str) -> Floats:
 def tensor_shape(samples: Samples, tensor: str) -> Sequence[int]:
     """Give the shape that one sample has as that tensor."""
     return tensors_of(samples.values[:1], tensor).shape[1:]
+
+
+def suited_rank(rank: Rank, samples: Samples, tensor: str) -> Rank:
+    """Give a rank with the default and the words that suit the samples as that tensor."""
+    return rank.for_modes(samples.sample_modes) if tensor == MEASURED else rank.on(tensor)
 
 
 def tensorise(data: Dataset, tensor: str) -> Dataset:

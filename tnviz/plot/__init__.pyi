@@ -1,7 +1,8 @@
+from .common_in_a_set import clusters as clusters
+from .common_in_a_set import similarity as similarity
 from .common_parts import compare_parts as compare_parts
 from .common_parts import parts as parts
 from .common_parts import parts_by_rank as parts_by_rank
-from .common_parts import similarity as similarity
 from .components import components as components
 from .contractions import contraction as contraction
 from .contractions import costs as costs
@@ -16,12 +17,12 @@ from .fits import error_vs_size as error_vs_size
 from .fits import replay as replay
 from .fits import residual as residual
 from .fits import rising_rank as rising_rank
-from .fusion import features as features
+from .fused_features import features as features
+from .fused_features import scatter as scatter
+from .fused_features import shared_bases as shared_bases
 from .fusion import fused_core as fused_core
 from .fusion import fused_factors as fused_factors
 from .fusion import image_networks as image_networks
-from .fusion import scatter as scatter
-from .fusion import shared_bases as shared_bases
 from .inside_fit import factors as factors
 from .inside_fit import terms as terms
 from .lessons import lesson as lesson

@@ -1,4 +1,4 @@
-"""Images as common plus individual parts. Each function takes a fitted `CommonIndividual`."""
+"""Samples as common plus individual parts. Each function takes a fitted `CommonIndividual`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,31 +9,42 @@ from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
 from tnviz._support.palette import FEATURE_METHODS
-from tnviz._support.types import Floats, Indices
-from tnviz._support.validation import instance_of
-from tnviz._support.wording import number_text
-from tnviz.data.dataset import Dataset
-from tnviz.data.sampling import balanced_sample
-from tnviz.features.analysis import Similarity, cosine_similarity
+from tnviz._support.types import Floats
 from tnviz.features.common_parts import METHODS, Parts, split_on_bases
-from tnviz.plot.datasets import fitted_images, positions
+from tnviz.features.stacks import matching_stack
+from tnviz.plot.datasets import one_sample, positions
+from tnviz.plot.modes import value_text
+from tnviz.plot.sample_drawing import SampleDrawing, drawing_for
 from tnviz.plot.spec import kinds
-from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import PIXELS, UNIT, Animation, ColourBar, Group, Picture, Scale, Text
-from tnviz.plot.spec.layout import bold, column, equation, line, panel, row, thumbnails, tile
+from tnviz.plot.spec.layout import (
+    bold,
+    column,
+    equation,
+    panel,
+    panel_width,
+    remark,
+    row,
+    thumbnails,
+    tile,
+)
 
 _MAX_COMPARED_IMAGES = 8
 _MAX_COMPARED_BASES = 3
-_SIMILARITY_SAMPLE = 200
+_MAX_CHARTED_BASES = 6
 _NOT_FITTED = "transformer must be a CommonIndividual that has been fitted."
 
 
 def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
-    """Show one image as common + individual, beside the bases and its weight on each."""
-    split = _parts(transformer, [image])
+    """Show one sample as common + individual, beside the bases and its weight on each."""
+    split = split_by(transformer, one_sample(image))
+    drawing = drawing_for(transformer.sample_modes_, split.samples)
+    if drawing:
+        return _measured_parts(drawing, split, name)
+    split = _with_channels(split)
     scale = Scale.shared(split.individual)
-    channels = split.images.shape[3]
+    channels = split.samples.shape[3]
     chosen = panel(
         "Your picture" if name == "yours" else "The chosen image",
         equation(_original(split, 0, name, 160), "=", *_summands(split, 0, scale, 160)),
@@ -45,6 +56,35 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
         ColourBar(UNIT, channels),
     )
     return row("panels", chosen, bases)
+
+
+def _measured_parts(drawing: SampleDrawing, split: Parts, name: str) -> Figure:
+    width = panel_width(3)
+    whole = {f"Original, {name}" if name else "Original": split.samples[0]}
+    whole["= Common"] = split.common[0]
+    rest = {f"+ Individual, error {split.errors[0]:.3f}": split.individual[0]}
+
+    weights = split.weights[0]
+    heaviest = np.sort(np.argsort(-weights, kind="stable")[:_MAX_CHARTED_BASES])
+    bases = {
+        f"Basis {index + 1} × {value_text(weights[index])}": split.bases[index]
+        for index in heaviest
+    }
+    title = "The common bases, and its weight on each"
+    if len(heaviest) < len(weights):
+        title = f"The {len(heaviest)} of {len(weights)} common bases on which it has most weight"
+    return column(
+        "stack charts",
+        drawing.charts(whole, rest, width=width),
+        panel(title, drawing.charts(bases, width=width, height=90)),
+    )
+
+
+def _with_channels(split: Parts) -> Parts:
+    """Give grey images their one channel, as a picture has it."""
+    if split.samples.ndim == 4:
+        return split
+    return Parts(split.samples[..., None], split.bases[..., None], split.weights)
 
 
 def _weighted_bases(bases: Floats, weights: Floats, colour: str) -> Figure:
@@ -63,70 +103,47 @@ def _weighted_bases(bases: Floats, weights: Floats, colour: str) -> Figure:
 
 
 def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
-    """Show the first images split by each transformer, one above the next, with its top bases."""
-    stack = np.asarray(images)
-    splits = _parts_by_each(transformers, stack[:_MAX_COMPARED_IMAGES])
-    scale = Scale.shared(*(split.individual for split in splits))
-    shown = splits[0].images
-    extent = f"The first {len(shown)} of {len(stack)} images" if len(shown) < len(stack) else ""
-    blocks = [row("method", column("lead", Text(extent)), _strip("Original", shown))]
+    """Show the first samples split by each transformer, one above the next, with its top bases."""
+    stack = _stack_for(_first(transformers), images)
+    drawing = drawing_for(transformers[0].sample_modes_, stack)
+    splits = [split_by(transformer, stack[:_MAX_COMPARED_IMAGES]) for transformer in transformers]
+    if not drawing:
+        splits = list(map(_with_channels, splits))
+    shown = splits[0].samples
+    rests = [split.individual for split in splits]
+    whole_scale = drawing.scale(*shown) if drawing else PIXELS
+    scale = drawing.scale(*np.concatenate(rests)) if drawing else Scale.shared(*rests)
+
+    def drawn(values: Floats, width: int, title: str, on: Scale) -> list[Figure]:
+        if drawing:
+            values, on = drawing.thumbnails(values, on), PIXELS
+        return [Picture(each, width, f"{title} {n}", on) for n, each in enumerate(values, start=1)]
+
+    def strip(title: str, values: Floats, on: Scale) -> Figure:
+        return row("row", Text(title, css="row-title"), *drawn(values, 76, title, on))
+
+    noun = "samples" if drawing else "images"
+    extent = f"The first {len(shown)} of {len(stack)} {noun}" if len(shown) < len(stack) else ""
+    blocks = [row("method", column("lead", Text(extent)), strip("Original", shown, whole_scale))]
     for transformer, split in zip(transformers, splits, strict=True):
         label = METHODS[transformer.method].label
         colour = FEATURE_METHODS[transformer.method]
         strongest = split.bases[:_MAX_COMPARED_BASES]
-        bases = [Picture(basis, 58, f"A basis of {label}", UNIT) for basis in strongest]
+        bases = drawn(strongest, 58, f"{label} basis", UNIT)
         title = "Bases, ±1" if len(strongest) == len(split.bases) else "Strongest bases, ±1"
         lead = column("lead", bold(label, colour), row("bases", *bases), Text(title))
-        strips = _strip("Common", split.common), _strip("Individual", split.individual, scale)
-        blocks.append(row("method", lead, column("rows", *strips), colour=colour))
-    key = row("right", ColourBar(scale, shown.shape[3]))
-    return column("stack fit", Group("table", blocks, "stack"), key)
-
-
-def _strip(title: str, images: Floats, scale: Scale = PIXELS) -> Figure:
-    pictures = [
-        Picture(image, 76, f"{title} {number}", scale)
-        for number, image in enumerate(images, start=1)
-    ]
-    return row("row", Text(title, css="row-title"), *pictures)
-
-
-def similarities(
-    transformer: Any, data: Dataset, seed: int
-) -> tuple[Indices, Similarity, Similarity]:
-    """Sample the set by class, and compare its images and then their individual parts."""
-    sample = balanced_sample(instance_of("data", data, Dataset).labels, _SIMILARITY_SAMPLE, seed)
-    split = _parts(transformer, data.images[sample])
-    labels = data.labels[sample]
-    before = cosine_similarity(split.images, labels)
-    after = cosine_similarity(split.individual, labels)
-    return sample, before, after
-
-
-def similarity(transformer: Any, data: Dataset, *, seed: int = 0) -> Figure:
-    """Chart the cosines between about 200 images, before and after their common parts go."""
-    sample, before, after = similarities(transformer, data, seed)
-    sizes = np.bincount(data.labels[sample])
-
-    def half(title: str, subject: str, cosines: Similarity) -> Figure:
-        x = Axis.of_classes(f"{subject}, by class", data.class_names[: len(sizes)], sizes, 370)
-        within = _mean_text(cosines.within)
-        between = _mean_text(cosines.between)
-        means = line("means", "Mean within classes ", within, ", between classes ", between)
-        heatmap = kinds.Heatmap(cosines.matrix, UNIT)
-        return panel(title, means, kinds.Chart(x, x.reversed(), [], 440, 370, heatmaps=[heatmap]))
-
-    label = METHODS[transformer.method].label
-    halves = row(
-        "halves",
-        half("Original images", "Images", before),
-        half(f"Individual parts ({label})", "Individual parts", after),
-    )
-    return column("stack", halves, row("centred", ColourBar(UNIT)))
-
-
-def _mean_text(mean: float) -> Text:
-    return bold("undefined" if np.isnan(mean) else number_text(mean, "z.2f"))
+        common = strip("Common", split.common, whole_scale)
+        individual = strip("Individual", split.individual, scale)
+        blocks.append(row("method", lead, column("rows", common, individual), colour=colour))
+    key: Figure = row("right", ColourBar(scale, 1 if drawing else shown.shape[3]))
+    if drawing:
+        key = remark(
+            f"Originals and common parts span ±{value_text(whole_scale.high)}, and individual "
+            f"parts ±{value_text(scale.high)}.",
+            "right",
+        )
+    slice_remark = drawing.slice_remark if drawing else None
+    return column("stack fit", Group("table", blocks, "stack"), key, slice_remark)
 
 
 def parts_by_rank(
@@ -135,7 +152,9 @@ def parts_by_rank(
     """Animate the `shown` images of a group splitting, with a slider for the LL1 `rank`."""
     stack = np.asarray(images)
     names = names or [f"image {item}" for item in shown]
-    splits = _parts_by_each(transformers, stack[positions("shown", shown, len(stack))])
+    _first(transformers)
+    chosen = stack[positions("shown", shown, len(stack))]
+    splits = [_with_channels(split_by(transformer, chosen)) for transformer in transformers]
     by_rank = {model.rank: split for model, split in zip(transformers, splits, strict=True)}
     scale = Scale.shared(*(split.individual for split in by_rank.values()))
     last = by_rank[max(by_rank)]
@@ -157,25 +176,32 @@ def parts_by_rank(
         "stack",
         kinds.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
         panel(f"The {len(last.bases)} bases that all {len(stack)} faces share", *bases),
-        replace(panel("Pick a face", thumbnails(last.images, shown, names, 62)), tag="nav"),
+        replace(panel("Pick a face", thumbnails(last.samples, shown, names, 62)), tag="nav"),
     )
     return Animation(row("panels story", story, controls), max(by_rank), shown[0])
 
 
-def _parts(transformer: Any, images: Any) -> Parts:
+def _stack_for(transformer: Any, samples: Any) -> Floats:
+    """Check that the transformer is fitted and that the samples suit it, and stack them."""
     if not hasattr(transformer, "method") or not hasattr(transformer, "bases_"):
         raise InputError(_NOT_FITTED)
-    return split_on_bases(transformer.bases_, fitted_images(images, transformer.bases_.shape[1:]))
+    return matching_stack(samples, transformer.bases_.shape[1:], transformer.sample_modes_)
 
 
-def _parts_by_each(transformers: Sequence[Any], images: Any) -> list[Parts]:
+def split_by(transformer: Any, samples: Any) -> Parts:
+    """Split samples on a fitted transformer's bases."""
+    stack = _stack_for(transformer, samples)
+    return split_on_bases(transformer.bases_, stack)
+
+
+def _first(transformers: Sequence[Any]) -> Any:
     if not transformers:
         raise InputError(_NOT_FITTED)
-    return [_parts(transformer, images) for transformer in transformers]
+    return transformers[0]
 
 
 def _original(split: Parts, index: int, name: str, width: int) -> Group:
-    return tile(Picture(split.images[index], width, f"Image {name}"), "Original", name)
+    return tile(Picture(split.samples[index], width, f"Image {name}"), "Original", name)
 
 
 def _summands(split: Parts, index: int, scale: Scale, width: int) -> list[Figure | str]:

@@ -11,11 +11,11 @@ from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, CLASSES, GREY, QUARTERS, TERMS
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import and_list, capitalised, number_text, shortened, some_of
-from tnviz.data.labels import Labels, are_numbers, label_texts
+from tnviz.data.labels import Labels, are_known, are_numbers, label_texts
 from tnviz.data.modes import Mode, ModeKey
 from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.decompositions.base.from_tensorly import as_fit
-from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known, association, closest
+from tnviz.diagnostics.descriptors import MAX_GROUPS, association, closest
 from tnviz.plot.modes import ModeAxis, value_text
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure

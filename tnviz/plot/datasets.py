@@ -104,12 +104,17 @@ def previews(data: Dataset) -> Previews:
 
 
 def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
-    """Check that images suit a transformer that was fitted to images of this shape."""
+    """Check that images suit a classifier that was trained on images of this shape."""
     stack = image_stack(images)
     if stack.shape[1:] != tuple(shape):
         given = shape_text(stack.shape[1:])
         raise InputError(f"The image is {given}, but the transformer's are {shape_text(shape)}.")
     return stack
+
+
+def one_sample(sample: Any) -> Any:
+    """Make a stack of one sample, which keeps its labels if it has any."""
+    return sample.expand_dims("the sample") if hasattr(sample, "expand_dims") else [sample]
 
 
 def positions(name: str, values: Iterable[object], count: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""From a result's confusion matrix down to one image and what its classifier saw."""
+"""From a result's confusion matrix down to one sample and what its classifier saw."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,14 +11,16 @@ from tnviz._support.palette import BLUE, RUST
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, whole_number
 from tnviz._support.wording import counted
+from tnviz.data.dataset import Dataset
 from tnviz.data.samples import Samples
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments import explanation as analysis
 from tnviz.experiments.evaluation import Evaluation
-from tnviz.experiments.trials import Trial
+from tnviz.experiments.trials import Trial, scaled
 from tnviz.features.catalogue import FEATURES
 from tnviz.plot.datasets import fitted_images, positions
 from tnviz.plot.edges import channels_of, drawable
+from tnviz.plot.sample_drawing import drawing_of_set
 from tnviz.plot.scores import Results, named, series_of
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
@@ -41,6 +43,7 @@ from tnviz.plot.spec.layout import (
     equation,
     legend,
     panel,
+    panel_width,
     row,
     table,
     tile,
@@ -91,54 +94,76 @@ def cell_title(true: str, predicted: str) -> str:
 
 
 def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
-    """Show the images of one cell of the confusion matrix, over how often each fell there."""
+    """Show the samples of one cell of the confusion matrix, over how often each fell there."""
     data = instance_of("result", result, Evaluation).dataset
     positions("true and predicted", (true, predicted), len(data.class_names))
-    images = analysis.confused_images(result.outcomes, analysis.ConfusionCell(true, predicted))
+    cell = analysis.ConfusionCell(true, predicted)
+    confused = analysis.confused_images(result.outcomes, cell)[:MAX_CONFUSED]
+    shown = _as_tested(result, result.trial)
+    stack = shown.values[[sample.image for sample in confused]]
+    pictures = _sample_pictures(shown, stack, 44, [""] * len(confused))
     buttons = []
-    for image, times, tested, _ in images[:MAX_CONFUSED]:
+    for (image, times, tested, _), picture in zip(confused, pictures, strict=True):
         name = f"{data.sample_names[image]}: in {times} of {counted(tested, 'test')}"
-        content = column("", _sample_picture(data.values[image], 44, ""), Text(f"{times}/{tested}"))
-        buttons.append(button(image, name, content))
+        buttons.append(button(image, name, column("", picture, Text(f"{times}/{tested}"))))
     return row("thumbnails confused", *buttons)
 
 
 def explanation(result: Evaluation, image: int, *, split: int | None = None) -> Figure:
-    """Show what a test image's features keep and drop, and its nearest training images.
+    """Show what a test sample's features keep and drop, and its nearest training samples.
 
-    `split` counts from 0. By default it is the first that tested the image.
+    `split` counts from 0. By default it is the first that tested the sample.
     """
     data = instance_of("result", result, Evaluation).dataset
     image = whole_number("image", image, minimum=0, maximum=len(data) - 1)
     repeat = _first_test(result, image, split)
     trial = result.trial.repeated(repeat)
-    given = trial.test_values(data)[result.outcomes[repeat].test == image][0]
+    shown = _as_tested(result, trial)
+    given = trial.test_values(shown)[result.outcomes[repeat].test == image][0]
     explained = analysis.explain(result.steps, data, trial, given)
     true = data.labels[image]
     name = data.sample_names[image]
-    signed_part = "kept" if FEATURES[trial.features.kind].is_remainder else "dropped"
+    verdict = [
+        Text(f"True class: {data.class_names[true]}"),
+        Text("Prediction"),
+        _judged(data, explained.predicted, true),
+    ]
+    drawing = drawing_of_set(shown)
+    flat_space = "Nearest as flat samples" if drawing else "Nearest in pixel space"
+    spaces = row(
+        "spaces",
+        panel(flat_space, _neighbours(shown, explained.in_pixels, true)),
+        panel("Nearest in feature space", _neighbours(shown, explained.in_features, true)),
+    )
+    is_remainder = FEATURES[trial.features.kind].is_remainder
+    if drawing:
+        whole = {f"Test sample, {name}": given}
+        kept_part = {"= Kept by its features": explained.kept}
+        dropped_part = {"+ Dropped": given - explained.kept}
+        groups = [whole | kept_part | dropped_part]
+        if is_remainder:  # it can be too small to see on the sample's scale
+            groups = [whole | {"= Dropped": given - explained.kept}, {"+ Kept": explained.kept}]
+        drawn = drawing.charts(*groups, width=panel_width(3), height=120)
+        return column("stack charts", drawn, row("explained", column("verdict", *verdict), spaces))
+
     kept, dropped, signed = _kept_and_dropped(explained, trial, 92)
     parts = equation(
-        tile(_sample_picture(given, 92, f"Image {name}"), "Test image", name),
+        tile(Picture(drawable(given), 92, f"Image {name}"), "Test image", name),
         "=" if signed else "→",
         tile(kept, "Kept", "by its features"),
         "+",
         tile(dropped, "Dropped", "by them"),
     )
-    verdict = column(
-        "verdict",
-        Text(f"True class: {data.class_names[true]}"),
-        Text("Prediction"),
-        _judged(data, explained.predicted, true),
-        Text(f"Scale of the {signed_part} part") if signed else None,
-        ColourBar(signed, given.shape[2]) if signed else None,
-    )
-    spaces = row(
-        "spaces",
-        panel("Nearest in pixel space", _neighbours(data, explained.in_pixels, true)),
-        panel("Nearest in feature space", _neighbours(data, explained.in_features, true)),
-    )
-    return column("stack", row("explained", parts, verdict), spaces)
+    scale: list[Figure] = []
+    if signed:
+        title = f"Scale of the {'kept' if is_remainder else 'dropped'} part"
+        scale = [Text(title), ColourBar(signed, given.shape[2])]
+    return column("stack", row("explained", parts, column("verdict", *verdict, *scale)), spaces)
+
+
+def _as_tested(result: Evaluation, trial: Trial) -> Samples:
+    """Give the samples after the trial's centring and scaling."""
+    return scaled(result.steps, result.dataset, trial.features, trial.split)
 
 
 def _first_test(result: Evaluation, image: int, split: int | None) -> int:
@@ -146,15 +171,19 @@ def _first_test(result: Evaluation, image: int, split: int | None) -> int:
     for repeat, outcome in enumerate(result.outcomes):
         if image in outcome.test and split in (None, repeat):
             return repeat
+    noun = result.dataset.noun
     where = "any split" if split is None else f"split {split}"
-    raise InputError(f"Image {image} was not a test image of {where}.")
+    raise InputError(f"{noun.capitalize()} {image} was not a test {noun} of {where}.")
 
 
 def _neighbours(data: Samples, neighbours: analysis.Neighbours, true: int) -> Figure:
-    tiles = []
-    for index, distance in zip(neighbours.images, neighbours.distances, strict=True):
-        picture = _sample_picture(data.values[index], 60, data.sample_names[index])
-        tiles.append(tile(picture, _judged(data, data.labels[index], true), f"{distance:#.3g}"))
+    names = [data.sample_names[index] for index in neighbours.images]
+    pictures = _sample_pictures(data, data.values[neighbours.images], 60, names)
+    labels = data.labels[neighbours.images]
+    tiles = [
+        tile(picture, _judged(data, label, true), f"{distance:#.3g}")
+        for picture, label, distance in zip(pictures, labels, neighbours.distances, strict=True)
+    ]
     return row("neighbours", *tiles)
 
 
@@ -166,6 +195,8 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     rows = named(results)
     first = next(iter(rows.values()))
     data = first.dataset
+    if not isinstance(data, Dataset):
+        raise InputError("results must be of a Dataset of images.")
     (given,) = fitted_images([image], data.values.shape[1:])
     verdict, is_far = _strangeness(first, given)
     lines = []
@@ -175,7 +206,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
         predicted = data.class_names[explained.predicted]
         nearest = []
         for index in explained.in_features.images:
-            picture = _sample_picture(data.values[index], 52, data.sample_names[index])
+            picture = Picture(drawable(data.values[index]), 52, data.sample_names[index])
             nearest.append(tile(picture, Text(data.class_names[data.labels[index]])))
         lines.append(
             [
@@ -190,10 +221,10 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     ]
     lead = row(
         "stranger far" if is_far else "stranger",
-        _sample_picture(given, 72, "Your picture"),
+        Picture(drawable(given), 72, "Your picture"),
         verdict,
     )
-    has_edges = any(result.trial.features.tensor != "pixels" for result in rows.values())
+    has_edges = any(result.trial.features.is_of_edges for result in rows.values())
     key = (
         "A stroke lies along an edge. Its colour is the direction, and its brightness the strength."
     )
@@ -256,7 +287,7 @@ def _kept_and_dropped(
 
 
 def predictions(results: Results) -> Figure:
-    """Show six test images of the first split, over what each result took them for."""
+    """Show six test samples of the first split, over what each result took them for."""
     rows = named(results)
     first = next(iter(rows.values()))
     if not all(result.has_splits_of(first) for result in rows.values()):
@@ -265,11 +296,10 @@ def predictions(results: Results) -> Figure:
     _, test = first.trial.split.indices(data)
     true = data.labels[test]
     shown = varied_sample(true, _EXAMPLES, first.trial.split.seed)
-    images = first.trial.test_values(data)
-    pictures = [
-        cell(_sample_picture(image, 52, f"A {data.class_names[label]}"), header="col")
-        for image, label in zip(images[shown], true[shown], strict=True)
-    ]
+    as_tested = _as_tested(first, first.trial)
+    stack = first.trial.test_values(as_tested)[shown]
+    alts = [f"A {data.class_names[label]}" for label in true[shown]]
+    pictures = [cell(each, header="col") for each in _sample_pictures(as_tested, stack, 52, alts)]
     lines = []
     for name, result in rows.items():
         verdicts: Sequence[Figure | str] = ["…"] * len(shown)
@@ -280,9 +310,14 @@ def predictions(results: Results) -> Figure:
     return table("verdicts", [cell(header="col"), *pictures], *lines)
 
 
-def _sample_picture(sample: Floats, width: int, alt: str) -> Picture:
-    """Draw one sample. Every figure here draws its samples in this way."""
-    return Picture(drawable(sample), width, alt)
+def _sample_pictures(
+    data: Samples, stack: Floats, width: int, alts: Sequence[str]
+) -> list[Picture]:
+    """Draw some samples small, as their set is drawn."""
+    drawing = drawing_of_set(data)
+    if drawing and len(stack):
+        return drawing.pictures(stack, width, alts)
+    return [Picture(drawable(image), width, alt) for image, alt in zip(stack, alts, strict=True)]
 
 
 def _row_title(name: str, result: Evaluation) -> Group:

@@ -55,13 +55,16 @@ def _names_of(rows: Sequence[Features]) -> list[str]:
 def accuracies(results: Results) -> Figure:
     """Give each result a row: its accuracy on each split, its number of features and its time.
 
-    If one result is of raw pixels, the others show their difference from it on the same splits.
+    If one result is of flat samples, the others show their difference from it on the same splits.
+    Unbalanced classes also get each row's balanced accuracy, and a row for the commonest class.
     """
     rows = named(results)
     baselines = (result for result in rows.values() if result.trial.features.name == BASELINE)
     raw = next(baselines, None)
     gains = _gains(rows, raw) if raw else {}
-    scores = np.concatenate([result.accuracies for result in rows.values()])
+    longest = max(rows.values(), key=lambda result: len(result.outcomes))
+    guesses = [longest.commonest_class] if longest.is_unbalanced else []
+    scores = np.concatenate([result.accuracies for result in (*rows.values(), *guesses)])
     accuracy = Axis.of_accuracy("Per cent; a dot for each split", scores)
     reaches = [abs(gain.mean) + (gain.margin or 0) for gain in gains.values()]
     reach = min(max([1, *reaches]), 100)
@@ -75,13 +78,16 @@ def accuracies(results: Results) -> Figure:
         cells += _gain(difference, name, gains.get(name), symbol.colour) if raw else [None, None]
         cells += _costs(result)
         lines.append(button(position, None, row("", *cells)))
+    for guess in guesses:
+        name = "The commonest class"
+        lines.append(row("guess", row("name", name), *_accuracy(accuracy, name, guess, GREY)))
     titles = row(
         "titles",
         None,
         None,
         Text("Test accuracy"),
         None,
-        Text("Difference from raw pixels" if raw else ""),
+        Text(f"Difference from {raw.trial.features.label.lower()}" if raw else ""),
         Text("Features"),
         Text("Time"),
     )
@@ -149,7 +155,10 @@ def _accuracy(axis: Axis, name: str, result: Evaluation, colour: str) -> list[Fi
     hints = [f"Split {number}: {score:.1f}%" for number, score in enumerate(scores, start=1)]
     dots = Series("", scores, heights, colour, "points", size=7, opacity=0.6, hints=hints)
     strip = _strip(axis, name, [dots, Series("", [mean] * 2, (-0.38, 0.38), INK)])
-    return [_reading(f"{mean:.1f}%", "" if sd is None else f"sd {sd:.1f}"), strip]
+    details = ["" if sd is None else f"sd {sd:.1f}"]
+    if result.is_unbalanced:
+        details.append(f"balanced {result.balanced_accuracies.mean():.1f}")
+    return [_reading(f"{mean:.1f}%", *details), strip]
 
 
 def _gain(axis: Axis, name: str, gain: Gain | None, colour: str) -> list[Figure]:
@@ -163,8 +172,8 @@ def _gain(axis: Axis, name: str, gain: Gain | None, colour: str) -> list[Figure]
     return [_reading(gain.text(), f"ahead in {gain.wins} of {gain.count}"), strip]
 
 
-def _reading(value: str, detail: str = "") -> Figure:
-    return column("figure", bold(value), Text(detail))
+def _reading(value: str, *details: str) -> Figure:
+    return column("figure", bold(value), *map(Text, details or [""]))
 
 
 def _strip(axis: Axis, name: str, series: list[Series]) -> Chart:

@@ -87,4 +87,7 @@ def _result(result: Evaluation) -> Summary:
         "Features": f"{result.n_features:,}",
         "Settings": trial.summary,
     }
+    if result.is_unbalanced:
+        facts["Balanced accuracy"] = f"{result.balanced_accuracies.mean():.1f}%"
+        facts["The commonest class"] = f"{result.commonest_class.spread.mean:.1f}%"
     return None, f"{trial.features.label} on {result.dataset.name}", facts

@@ -5,6 +5,7 @@ from typing import Any
 
 from tnviz.app.runtime.cache import cached, cached_in_memory
 from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.experiments import trials
 from tnviz.experiments.papers import reproduction
 from tnviz.experiments.steps import TrialSteps
@@ -21,11 +22,11 @@ data_checksum = cached(reproduction.checksum_of)
 _outcomes = cached(trials.trial_outcome)
 
 
-def run_trial(dataset: Dataset, trial: trials.Trial) -> trials.Outcome:
+def run_trial(dataset: Samples, trial: trials.Trial) -> trials.Outcome:
     return trials.run_trial(STEPS, dataset, trial)
 
 
-def known_outcome(dataset: Dataset, trial: trials.Trial) -> trials.Outcome | None:
+def known_outcome(dataset: Samples, trial: trials.Trial) -> trials.Outcome | None:
     """Give the trial's outcome if anyone has run it, without running it."""
     return _outcomes.known(STEPS, dataset, trial)
 

@@ -20,9 +20,9 @@ PER_PAGE_KEYS = ("at", "noise", "view")
 MADE_FOR = "made-for"  # names the data that the keys below were chosen for
 PREPARATION_KEYS = (
     *(f"without{mode}" for mode in range(1, 7)),
-    *("band", "below", "band2", "emission", "refits", "centre", "scale", MADE_FOR),
+    *("without", "band", "below", "band2", "emission", "refits", "centre", "scale", MADE_FOR),
 )
-# Those of /analyse that mean nothing for another tensor. The patterns cover every model's own.
+# Those that mean nothing for another tensor. The patterns cover every model's own.
 TENSOR_KEYS = (
     *PREPARATION_KEYS,
     "*-rank",
@@ -33,6 +33,9 @@ TENSOR_KEYS = (
     "colour",
     "against",
     "sample",
+    "samples",
+    "classes",
+    "groups",
 )
 _STEP_KEYS = {"learn": "lesson", "analyse": "view"}  # to whose earlier values Back returns
 _UPLOAD_KEYS = ("data", "tensor", "picture")  # whose value "own" needs an upload
@@ -82,6 +85,11 @@ def forget(keys: Sequence[str], *, everywhere: bool = False) -> None:
 
 def write(key: str, value: object) -> None:
     st.session_state["chosen"][key] = str(value)
+
+
+def write_for(page: str, key: str, value: str) -> None:
+    """Set one of `PER_PAGE_KEYS` for another page."""
+    st.session_state["put aside"].setdefault(page, {})[key] = value
 
 
 def update(values: Mapping[str, str | None]) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tnviz._support.types import Indices
 from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.scripts.calls import Call, Step, Variable
 from tnviz.scripts.script import Script
 
@@ -45,9 +46,14 @@ class Downloads:
         return replace(self, settings={**settings, **self.settings})
 
 
-def image_labels(dataset: Dataset, members: Indices | slice = slice(None)) -> Arrays:
-    """Give the class and the name of these images, as arrays to save."""
+def image_labels(dataset: Samples, members: Indices | slice = slice(None)) -> Arrays:
+    """Give the class and the name of these samples, as arrays to save.
+
+    Samples that are no images also get the names and labels of their own modes.
+    """
+    modes = {} if isinstance(dataset, Dataset) else dataset.sample_modes.arrays
     return {
         "labels": np.array(dataset.class_names)[dataset.labels[members]],
-        "image_names": np.array(dataset.image_names)[members],
+        f"{dataset.noun}_names": np.array(dataset.sample_names)[members],
+        **modes,
     }

@@ -21,6 +21,7 @@ from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN, Upload, ask_to_replace
 from tnviz.data.dataset import Dataset
 
+MEASURED_DATA = "measured"  # in links: a built-in tensor, which `tensor` names
 _ARROW = ":material/arrow_forward:"
 
 
@@ -43,6 +44,13 @@ def link_to_analyses() -> None:
     with st.container(horizontal=True):
         st.page_link(page_named("analyse"), label="**Find its components on Analyse**", icon=_ARROW)
         st.page_link(page_named("compare"), label="Decompose it on the Compare page", icon=_ARROW)
+        st.page_link(page_named("classify"), label="Classify its samples", icon=_ARROW)
+
+
+def open_page_on(page: str, tensor: str) -> None:
+    """Go to a page, with a built-in tensor or the visitor's own as its data."""
+    url_state.update({"tensor": tensor, "data": OWN if tensor == OWN else MEASURED_DATA})
+    st.switch_page(page_named(page))
 
 
 def show_upload_buttons(loaded: Upload) -> None:

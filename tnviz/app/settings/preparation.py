@@ -1,4 +1,4 @@
-"""The steps that prepare a measured tensor. /analyse sets them, and /compare takes them too."""
+"""The steps that prepare a measured tensor. /analyse sets them, and other pages take them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from tnviz.app.saving.sources import labelled_loading
 from tnviz.app.settings import left_out
 from tnviz.app.settings.kinds import NONE, Menu, Setting, Steps, Toggle
 from tnviz.app.settings.left_out import REFITS, WITHOUT
+from tnviz.app.settings.left_out_groups import WITHOUT_GROUPS, chosen_groups
 from tnviz.app.settings.made_for import tie_settings_to
 from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN
@@ -28,7 +29,12 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.plot.spec.axes import Axis
 from tnviz.scripts.calls import Call, Expression, Variable
 
-EXAMPLES = {"serology": 2, "kinetic": 4, "il2": 3}  # each with the rank that it opens at
+EXAMPLES = {
+    "serology": 2,
+    "kinetic": 4,
+    "il2": 3,
+    "signals": 6,
+}  # each with the rank that it opens at
 _MAX_ENTRIES = 20_000_000  # twice all of ETH-80
 
 BAND = Steps(
@@ -102,6 +108,7 @@ class Prepared:
         notes: on how the original was read.
         stages: the prepared tensor before the first sample was left out by a check, and after each.
         around_masks: the tensor just before the masks and just after, if there are any.
+        unscaled: the prepared tensor before `scaling`, which has the arguments of `preprocess`.
     """
 
     original: NamedTensor
@@ -110,6 +117,8 @@ class Prepared:
     steps: Sequence[Step]
     stages: Sequence[Variable[NamedTensor]]
     around_masks: tuple[NamedTensor, NamedTensor] | None
+    unscaled: Variable[NamedTensor]
+    scaling: Mapping[str, str]
 
     @property
     def x(self) -> Variable[NamedTensor]:
@@ -148,17 +157,20 @@ def prepare(kind: str) -> Prepared:
     # Scaling is repeated after each sample that is left out, so a script keeps the unscaled data.
     name = "data" if scaling else "x"
     cuts = _applied(_cuts(original.modes), Variable(name, loading, value=original), name)
-    masks = _applied(_bands(original), cuts.last, name)
+    groups = _applied(_without_groups(original.modes, cuts.last.value.modes), cuts.last, name)
+    masks = _applied(_bands(original), groups.last, name)
     drops = _applied(_drops(original.modes), masks.last, name)
     scaled = [_applied(scaling, unscaled, "x") for unscaled in drops.tensors]
-    is_masked = masks.last is not cuts.last
+    is_masked = masks.last is not groups.last
     return Prepared(
         original,
         source,
         notes,
-        steps=[*cuts.steps, *masks.steps, *drops.steps, *scaled[-1].steps],
+        steps=[*cuts.steps, *groups.steps, *masks.steps, *drops.steps, *scaled[-1].steps],
         stages=[stage.last for stage in scaled],
-        around_masks=(cuts.last.value, masks.last.value) if is_masked else None,
+        around_masks=(groups.last.value, masks.last.value) if is_masked else None,
+        unscaled=drops.last,
+        scaling=scaling[0].work.keywords if scaled[-1].last is not drops.last else {},
     )
 
 
@@ -221,6 +233,20 @@ def _cuts(modes: Modes) -> Iterator[Step]:
             yield _leaving_out(mode, positions, undone)
 
 
+def _without_groups(modes: Modes, after_cuts: Modes) -> Iterator[Step]:
+    """Yield a step for each group that is left out, unless the cuts have taken all of it."""
+    chosen = chosen_groups(modes)
+    remaining = [set(mode.texts) for mode in after_cuts]
+    for group in chosen:
+        labels = {modes[group.mode].texts[position] for position in group.positions}
+        if labels & remaining[group.mode]:
+            remaining[group.mode] -= labels
+            others = ",".join(other.key for other in chosen if other is not group)
+            text = f"Left out {group.descriptor} {shortened(group.text, 40)}"
+            work = partial(leave_out, mode=group.descriptor, labels=group.value)
+            yield Step(text, work, {WITHOUT_GROUPS.name: others or None})
+
+
 def _leaving_out_ranges(mode: Mode, typed: str, undone: Mapping[str, str | None]) -> Step:
     try:
         ranges = left_out.ranges(typed, mode)
@@ -268,6 +294,9 @@ def _drops(modes: Modes) -> Iterator[Step]:
     number = modes.number(None)
     samples = modes[number]
     cut = set(left_out.positions(WITHOUT[number], samples))
+    for group in chosen_groups(modes):
+        if group.mode == number:
+            cut.update(group.positions)
     listed = left_out.positions(REFITS, samples)
     dropped = [position for position in listed if position not in cut]
     for position in dropped:

@@ -86,7 +86,7 @@ def _one_face(parts: Parts) -> Figure:
         operator("="),
         tile(Picture(own.common[0], 100, "The common part"), "Their sum", "for this face"),
         operator("≈"),
-        tile(Picture(own.images[0], 100, "The face"), "The face", f"1 of {len(parts.images)}"),
+        tile(Picture(own.samples[0], 100, "The face"), "The face", f"1 of {len(parts.samples)}"),
     )
 
 

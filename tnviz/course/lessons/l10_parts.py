@@ -32,11 +32,11 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
     position = FACES_ON_OFFER[face - 1]
     group = face_group(materials)
     own = face_parts(materials, _RANK).of(position)
-    height, width, _ = own.images.shape[1:]
+    height, width, _ = own.samples.shape[1:]
     down = controls.slider("row", "Row", _EYE[0] + 1, 1, height) - 1
     across = controls.slider("column", "Column", _EYE[1] + 1, 1, width) - 1
     pixel = (down, across)
-    value = float(own.images[0, down, across, 0])
+    value = float(own.samples[0, down, across, 0])
     rest = float(own.individual[0, down, across, 0])
     common = tile(
         Picture(own.common[0], 96, "The common part", ring=pixel),
@@ -84,7 +84,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
 
 
 def _pictures(own: Parts, pixel: tuple[int, int]) -> Figure:
-    face = Picture(own.images[0], _WIDTH, "The face", ring=pixel)
+    face = Picture(own.samples[0], _WIDTH, "The face", ring=pixel)
     tiles = [tile(face, "The face"), operator("=")]
     for number, (basis, weight) in enumerate(zip(own.bases, own.weights[0], strict=True), start=1):
         picture = framed(Picture(basis, _WIDTH, f"Basis {number}", UNIT, ring=pixel), BLUE)
@@ -107,7 +107,7 @@ def _text(value: float) -> str:
 def _question(materials: Materials) -> Question:
     own = face_parts(materials, _RANK).of(FACES_ON_OFFER[0])
     # The answer follows from the rounded numbers that the student is given.
-    value = round(float(own.images[0, *_CHEEK, 0]), 3)
+    value = round(float(own.samples[0, *_CHEEK, 0]), 3)
     shares = [round(float(share), 3) for share in own.weights[0] * own.bases[:, *_CHEEK, 0]]
     rest = value - sum(shares)
     return Question(

@@ -15,7 +15,7 @@ from tnviz.course.materials import Materials
 from tnviz.data.sampling import varied_sample
 from tnviz.decompositions.solvers.linalg import leading_vectors
 from tnviz.experiments.summands import of_integers
-from tnviz.features.image_networks import ImageSpectra
+from tnviz.features.sample_networks import SampleSpectra
 from tnviz.networks.addition import TOTAL, NetworkSum
 from tnviz.networks.examples import TOPOLOGIES
 from tnviz.networks.network import TensorNetwork
@@ -122,7 +122,7 @@ def _fusing(materials: Materials, rank: int) -> LessonView:
     chosen = varied_sample(shapes.labels, 2, seed=0).tolist()  # those that /fusion opens on
     images = shapes.images[chosen]
     ranks = (rank, rank, min(rank**2, 3))
-    first, second = ImageSpectra.of(images).truncated(ranks).networks()
+    first, second = SampleSpectra.of(images).truncated(ranks).networks()
     total = first + second
     features = int(np.prod(ranks))
     summary = (

@@ -147,7 +147,8 @@ class Method(ABC):
             return modes[mode].name if modes.are_labelled else mode
 
         arguments: dict[str, Any] = {}
-        if Option.SHARED in self.options:
+        is_shared_by_samples = constraints.shared % len(modes) == modes.number(None)
+        if Option.SHARED in self.options and (modes.are_labelled or not is_shared_by_samples):
             arguments["shared"] = key(constraints.shared)
         if Option.NONNEGATIVE in self.options and constraints.nonnegative:
             chosen = list(map(key, constraints.nonnegative))

@@ -132,15 +132,20 @@ class TermsFit(Fit):
     start_agreements: tuple[float, ...] = field(default=(1.0,), kw_only=True)
 
     @property
-    def weights(self) -> Floats:
-        """The factor with a column for each term, which is usually the last: (size, R)."""
+    def term_factor(self) -> Floats:
+        """The factor that has a column for each term, and carries their sizes: (size, R)."""
         return self.factors[self.term_mode]
+
+    @property
+    def weights(self) -> Floats:
+        """How much of each term every sample has: (samples, R)."""
+        return self.term_factor
 
     @property
     def bases(self) -> Floats:
         """Each term without its weights: (R, sizes of the other modes)."""
         leading = self.padded[:-1]
-        return flat_bases(leading, self.weights.shape[1]).reshape(-1, *map(len, leading))
+        return flat_bases(leading, self.term_factor.shape[1]).reshape(-1, *map(len, leading))
 
     @property
     def padded(self) -> tuple[Floats, ...]:
@@ -168,13 +173,13 @@ class TermsFit(Fit):
         """Convert to a `CPTensor` whose columns have norm 1. LL1 repeats a term's weights."""
         values, terms = self.diagonal
         factors = list(self.factors)
-        factors[self.term_mode] = self.weights[:, terms]
+        factors[self.term_mode] = self.term_factor[:, terms]
         parts = values, list(map(unit_columns, factors))
         return late_import("tensorly.cp_tensor").CPTensor(parts)
 
     @property
     def strengths(self) -> Floats:
-        return column_norms(np.nan_to_num(self.weights))
+        return column_norms(np.nan_to_num(self.term_factor))
 
     @property
     def diagonal(self) -> Diagonal:

@@ -67,6 +67,12 @@ class Scale(NamedTuple):
         limit = np.quantile(known, 1 - clipped, method="higher") if known.size else 0
         return cls.signed(float(f"{max(limit, min_limit):.2g}"))
 
+    @classmethod
+    def in_any_unit(cls, *arrays: Floats) -> "Scale":
+        """Make a `shared` scale for values that may be as small as their unit makes them."""
+        largest = max(float(np.abs(np.nan_to_num(array)).max()) for array in arrays)
+        return cls.shared(*arrays, min_limit=1e-3 * largest or 1)
+
     @property
     def is_signed(self) -> bool:
         return self.low == -self.high

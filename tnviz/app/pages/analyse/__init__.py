@@ -9,7 +9,7 @@ from tnviz._support.wording import shape_text
 from tnviz.app.pages.analyse import check, components, look, prepare, rank, save, settings
 from tnviz.app.pages.analyse.settings import TENSOR, VIEW
 from tnviz.app.settings import left_out, preparation
-from tnviz.app.settings.datasets import show_upload_buttons
+from tnviz.app.settings.datasets import open_page_on, show_upload_buttons
 from tnviz.app.settings.kinds import declared_in
 from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.display import escaped, heading, literal
@@ -52,6 +52,9 @@ def show() -> None:
     prepared = preparation.prepare(kind)
     if prepared.steps:  # so that /compare opens on it
         TENSOR.write(kind)
+    meaning = "The pages of the papers' methods take this tensor, as it is prepared here."
+    if foot.button("Classify the samples", icon=":material/target:", width="stretch", help=meaning):
+        open_page_on("classify", kind)
     if prepared.tensor.credit:
         foot.caption(f"Data: {prepared.tensor.credit}")
     axes = " × ".join(map(escaped, prepared.tensor.modes.names))

@@ -14,8 +14,9 @@ from tnviz.app.runtime.internals import Container
 from tnviz.app.saving.downloads import Rows
 from tnviz.app.settings.kinds import NONE, Menu
 from tnviz.app.settings.preparation import Prepared
+from tnviz.data.labels import are_known
 from tnviz.data.modes import Mode
-from tnviz.diagnostics.descriptors import MAX_GROUPS, are_known
+from tnviz.diagnostics.descriptors import MAX_GROUPS
 from tnviz.scripts.calls import Call
 
 _OF_DESCRIPTORS = (

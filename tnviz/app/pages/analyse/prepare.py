@@ -10,6 +10,7 @@ from tnviz.app.pages.analyse.settings import NONNEGATIVE
 from tnviz.app.runtime.internals import Container
 from tnviz.app.settings import left_out
 from tnviz.app.settings.kinds import Multiselect, TextField
+from tnviz.app.settings.left_out_groups import choose_groups
 from tnviz.app.settings.preparation import CENTRE, SCALE, Prepared, numbered_modes
 from tnviz.app.widgets.display import escaped, section
 from tnviz.data.modes import Modes
@@ -19,12 +20,13 @@ def show(prepared: Prepared, sidebar: Container) -> None:
     modes = prepared.original.modes
     with sidebar:
         _choose_cuts(modes)
+        choose_groups(modes)
         scatter.choose_masks(prepared.original)
         _choose_scaling(modes)
     section(
         "The prepared tensor" if prepared.steps else "The tensor is as it was measured",
         "The sidebar has the steps. Many data need none. Each can be undone, and the later steps "
-        "and the Compare page take the result.",
+        "and the other pages take the result.",
     )
     place = st.container()
     with st.container(horizontal=True):

@@ -1,5 +1,6 @@
-"""/classify: features beside raw pixels on the same splits, and four ways to question them."""
+"""/classify: features beside flat samples on the same splits, and four ways to question them."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -11,28 +12,40 @@ from tnviz.app.pages.classify.downloads import of_trials
 from tnviz.app.pages.classify.sidebar import choose_state
 from tnviz.app.runtime.shared_trials import run_trial
 from tnviz.app.runtime.waiting import run_next
-from tnviz.app.settings.datasets import choose_dataset, show_downloads_of
+from tnviz.app.settings import samples
 from tnviz.app.settings.kinds import declared_in
 from tnviz.app.settings.tensor_choice import CHANNELS
 from tnviz.app.widgets.display import heading, show_notes
+from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.trials import usable_indices
 
-SETTINGS = (CHANNELS, *declared_in(settings))
+_OWN_SETTINGS = [each for each in declared_in(settings) if each not in samples.SETTINGS]
+SETTINGS = (*samples.SETTINGS, samples.GROUPS, CHANNELS, *_OWN_SETTINGS)
 
 _TITLE = "Do the features help?"
 _OUTCOMES = "outcomes of the last run"
 _VIEWS = {"mistakes": mistakes.show, "rank": ranks.show, "perturb": perturbed.show, "own": own.show}
+_VIEWS_OF_MEASUREMENTS = replace(
+    settings.VIEW,
+    options={
+        "mistakes": settings.VIEW.options["mistakes"],
+        "rank": settings.VIEW.options["rank"],
+        "perturb": "Perturbed test samples",
+    },
+)
 
 
 def show() -> None:
-    dataset = choose_dataset(clears=[settings.CELL.name])
-    if unsupported_reason := UsableClasses.of(dataset).unsupported_reason:
+    chosen_set = samples.choose_samples([settings.CELL.name], will_split=True)
+    dataset = chosen_set.samples
+    if unsupported_reason := _unsupported_reason(dataset):
         heading(_TITLE, "This set cannot be classified.")
         show_notes([unsupported_reason])
         return
     with st.sidebar:
-        state = choose_state(dataset)
+        state = choose_state(chosen_set)
     state.earlier = st.session_state.get(_OUTCOMES, {}).get(dataset.fingerprint, {})
     try:
         train, test = usable_indices(dataset, state.classifier, state.split)
@@ -41,15 +54,15 @@ def show() -> None:
         raise
     heading(
         _TITLE,
-        f"Each split fits the features and the classifier on {len(train):,} images alone, and "
-        f"tests on the other {len(test):,}. All rows get the same splits and classifier.",
+        f"Each split fits the features and the classifier on {len(train):,} {dataset.noun}s alone, "
+        f"and tests on the other {len(test):,}. All rows get the same splits and classifier.",
     )
     recorded = scoreboard.show(state)
 
     failure = st.empty()
     left, right = st.columns((5, 2), vertical_alignment="center")
     with left:
-        view = settings.VIEW.show()
+        view = (settings.VIEW if chosen_set.images else _VIEWS_OF_MEASUREMENTS).show()
     with st.container(key=f"view-{view}"):
         _VIEWS[view](state, recorded)
 
@@ -58,7 +71,7 @@ def show() -> None:
     downloads = of_trials(state, len(pending))
     if view == "own":
         downloads = own.with_picture(downloads, state)
-    show_downloads_of(dataset, downloads)
+    chosen_set.show_downloads(downloads)
 
     done = state.wanted - len(pending)
     if not pending:
@@ -67,3 +80,14 @@ def show() -> None:
     right.progress(done / state.wanted, f"Running trial {done + 1} of {state.wanted}")
     jobs = (partial(run_trial, dataset, trial) for trial in pending)
     run_next(jobs, failure, is_urgent=not state.finished)
+
+
+def _unsupported_reason(dataset: Samples) -> str:
+    if dataset.class_descriptor is None:
+        return (
+            f"No descriptor gives each {dataset.mode.name} a class. If the classes are a mode of "
+            'their own, add that mode under "A sample is one". Otherwise add a column of classes '
+            "to the table, or upload a second table that has them."
+        )
+    by_group = not isinstance(dataset, Dataset) and dataset.groups is not None
+    return UsableClasses.of(dataset, by_group).unsupported_reason

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from tnviz.app.pages.classify.state import ClassifyState
-from tnviz.app.runtime.shared_trials import STEPS, tensorise
+from tnviz.app.runtime.shared_trials import STEPS
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.decompositions.base.fit import Flattened
-from tnviz.experiments.trials import fit_features
+from tnviz.experiments.trials import fit_features, inputs_of
 
 
 def of_trials(state: ClassifyState, unfinished: int) -> Downloads:
     label = state.trials[state.inspected].features.label
-    contents = f"{label} features of every image, fitted on the first split; and the confusion"
+    noun = state.dataset.noun
+    contents = f"{label} features of every {noun}, fitted on the first split; and the confusion"
     return Downloads(
         partial(_arrays, state), contents, partial(_rows, state), unfinished=unfinished
     )
@@ -24,7 +25,7 @@ def _arrays(state: ClassifyState) -> Arrays:
     dataset = state.dataset
     trial = state.trials[state.inspected]
     transformer = fit_features(STEPS, dataset, trial.features, trial.split)
-    features = transformer.transform(tensorise(dataset, trial.features.tensor).values)
+    features = transformer.transform(inputs_of(STEPS, dataset, trial.features, trial.split).values)
     train, _ = trial.split.indices(dataset)
     return {
         "features": Flattened(features, 1, transformer.feature_shape_),
@@ -37,7 +38,7 @@ def _arrays(state: ClassifyState) -> Arrays:
 
 
 def _named_bases(bases: Any) -> Arrays:
-    """Name a transformer's bases: a matrix for each mode, or one stack of common images."""
+    """Name a transformer's bases: a matrix for each mode, or one stack of common samples."""
     if isinstance(bases, tuple):
         return {f"basis_{number}": basis for number, basis in enumerate(bases, 1)}
     return {"bases": bases}
@@ -53,7 +54,11 @@ def _rows(state: ClassifyState) -> Rows:
             **trial.settings,
             "tensor": trial.features.tensor,
             "seed": trial.split.seed,
+            "balanced_accuracy": outcome.balanced_accuracy,
+            "commonest_class_accuracy": outcome.of_commonest_class().accuracy,
         }
+        if not state.chosen_set.images:
+            del row["tensor"]  # the page's settings name the tensor
         if trial.perturbation:
             row["perturbation"] = trial.perturbation.kind
             row["strength"] = trial.perturbation.strength

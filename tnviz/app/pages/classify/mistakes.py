@@ -1,4 +1,4 @@
-"""The confusion matrix, the images of a cell, and the prediction for one of them."""
+"""The confusion matrix, the samples of a cell, and the prediction for one of them."""
 
 from functools import partial
 
@@ -13,7 +13,12 @@ from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import literal, section
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.evaluation import Evaluation
-from tnviz.experiments.explanation import ConfusionCell, confused_images, ranked_cells
+from tnviz.experiments.explanation import (
+    ConfusedImage,
+    ConfusionCell,
+    confused_images,
+    ranked_cells,
+)
 from tnviz.plot.mistakes import MAX_CONFUSED, cell_title
 from tnviz.scripts.calls import Call, Variable
 
@@ -28,9 +33,13 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     left, right = st.columns((2, 3), gap="medium")
     with left:
         _show_confusion(result, cell)
-    if cell:
-        with right:
-            _show_cell(result, cell)
+    if not cell:
+        return
+    with right:
+        chosen = _show_cell(result, cell)
+    # Charts need the page's whole width.
+    with right if state.chosen_set.images else st.container():
+        _show_explanation(result, chosen)
 
 
 def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) -> None:
@@ -50,31 +59,38 @@ def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) ->
     )
 
 
-def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> None:
+def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> ConfusedImage:
+    """Show the samples of a cell, and give the chosen one."""
+    noun = result.value.dataset.noun
     images = confused_images(result.value.outcomes, cell)
     chosen = images[IMAGE.picked([confused.image for confused in images])]
-    count = counted(len(images), "image")
+    count = counted(len(images), noun)
     if len(images) > MAX_CONFUSED:
         count += f", of which {MAX_CONFUSED} are shown"
     names = result.value.dataset.class_names
     section(
         cell_title(literal(names[cell.true]), literal(names[cell.predicted])),
-        f"{count}. Click one to explain it. A mark of 2/3 means that the image was tested three "
+        f"{count}. Click one to explain it. A mark of 2/3 means that the {noun} was tested three "
         "times, and got this label twice.",
     )
     show_figure(
         "confused",
-        "The images of the cell",
+        f"The {noun}s of the cell",
         Call(plot.confused_images, result, true=cell.true, predicted=cell.predicted),
         picked=chosen.image,
         on_pick=partial(_open_mistake, result.value, cell),
     )
+    return chosen
+
+
+def _show_explanation(result: Variable[Evaluation], chosen: ConfusedImage) -> None:
+    noun = result.value.dataset.noun
     explanation = Call(plot.explanation, result, image=chosen.image, split=chosen.repeat)
-    show_figure("explanation", "One image, explained", explanation)
+    show_figure("explanation", f"One {noun}, explained", explanation)
     distance = _DISTANCES[CLASSIFIERS[result.value.trial.classifier.kind].metric]
     st.caption(
-        f"On split {chosen.repeat + 1}. Under each training image are its class and its "
-        f"{distance} distance from the test image."
+        f"On split {chosen.repeat + 1}. Under each training {noun} are its class and its "
+        f"{distance} distance from the test {noun}."
     )
 
 

@@ -15,9 +15,11 @@ from tnviz.scripts.calls import Call, Variable
 
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
+    dataset = state.chosen_set.images
+    assert dataset, "Only a set of images offers this view."
     left, right = st.columns((1, 2), gap="medium")
     with left:
-        image = choose_image(state.dataset)
+        image = choose_image(dataset)
     on_first_split = [state.result(trial, repeats=1) for trial in state.trials.values()]
     finished = [result for result in on_first_split if result.outcomes]
     with right:
@@ -41,7 +43,7 @@ def with_picture(downloads: Downloads, state: ClassifyState) -> Downloads:
     """Add the visitor's picture, if there is one, and what each row's classifier makes of it."""
     dataset = state.dataset
     trials = state.trials
-    image = own_image(dataset)
+    image = state.chosen_set.images and own_image(state.chosen_set.images)
     if not image:
         return downloads
 

@@ -1,4 +1,6 @@
-"""Accuracy on test images that are perturbed more and more."""
+"""Accuracy on test samples that are perturbed more and more."""
+
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,16 +10,18 @@ from tnviz.app.pages.classify.settings import PERTURBATION, STRENGTHS
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.widgets.components import show_figure
 from tnviz.experiments.curves import varied
-from tnviz.experiments.perturbations import PERTURBATIONS
+from tnviz.experiments.perturbations import perturbations_for
 from tnviz.scripts.calls import Call, Variable
 
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
+    noun = state.dataset.noun
+    kinds = perturbations_for(state.dataset)
     left, right = st.columns(2, gap="medium")
     with left:
-        name = PERTURBATION.show()
-        chosen = STRENGTHS[name].show()
-    kind = PERTURBATIONS[name]
+        name = replace(PERTURBATION, options={key: kinds[key].label for key in kinds}).show()
+        kind = kinds[name]
+        chosen = replace(STRENGTHS[name], label=kind.measure, help=kind.description).show()
 
     # Asked for first, so that the chosen strength is run first.
     on_first_split = [
@@ -28,7 +32,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     examples = Variable("perturbed", at_chosen, value=on_first_split)
 
     with left:
-        show_figure("examples", "Six test images", Call(plot.predictions, examples))
+        show_figure("examples", f"Six test {noun}s", Call(plot.predictions, examples))
     with right:
         show_figure(
             "perturbed-curve",
@@ -42,6 +46,6 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         f"{result.trial.features.label} **{result.spread.mean:.1f}%**" for result in finished
     )
     st.caption(
-        f"{kind.description} Training images stay clean, and nothing is refitted. "
+        f"{kind.description} Training {noun}s stay clean, and nothing is refitted. "
         f"{state.curve_note} At this strength: {readings or '…'}."
     )

@@ -16,7 +16,7 @@ from tnviz.scripts.calls import Call
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     shape = tensor_shape(state.dataset, state.features[0].tensor)
-    sweeps = sweeps_for(state.features, shape)
+    sweeps = sweeps_for(state.features, state.dataset)
     if not sweeps:
         st.markdown("These features have no rank. Add PCA or a tensor method in the sidebar.")
         return
@@ -29,7 +29,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
             "A level line is a kind of features that has no such rank. Click a column to use it."
         )
         st.caption(
-            "The best point flatters itself, because it was chosen by looking at test images. "
+            "The best point flatters itself, because it was chosen by looking at the tests. "
             "To check it, change the seed."
         )
 

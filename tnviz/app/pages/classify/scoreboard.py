@@ -1,7 +1,7 @@
 """The scoreboard of /classify, and the recorded results on which the views below it build."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -10,10 +10,11 @@ from tnviz import plot
 from tnviz.app.pages.classify.settings import INSPECTED
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.runtime.shared_trials import data_checksum, stored_run
-from tnviz.app.saving.sources import dataset_variable
+from tnviz.app.settings.samples import SampleSet
 from tnviz.app.widgets.components import show_figure
-from tnviz.app.widgets.display import show_notes
-from tnviz.data.dataset import Dataset
+from tnviz.app.widgets.display import escaped, show_notes
+from tnviz.data.sample_roles import likely_group
+from tnviz.data.samples import Samples
 from tnviz.data.usable_classes import UsableClasses
 from tnviz.experiments.classifiers import CLASSIFIERS
 from tnviz.experiments.curves import Curve, varied
@@ -26,7 +27,7 @@ from tnviz.scripts.calls import Call, Variable
 class Scoreboard(NamedTuple):
     """The variables of the script: the data, and a result for each row."""
 
-    data: Variable[Dataset]
+    data: Variable[Any]
     results: Variable[list[Evaluation]]
 
     def curves(
@@ -56,39 +57,72 @@ def show(state: ClassifyState) -> Scoreboard:
     )
     classifier = CLASSIFIERS[state.classifier.kind]
     st.caption(
+        f"{_balance_note(state)}"
         "A difference may be luck (a hollow mark) if its ± interval holds zero, or if it has "
         "none. An interval needs three splits, whose differences are not all equal. "
-        f"**{classifier.label}**: {classifier.description} {_split_note(state)}"
+        f"**{classifier.label}**: {classifier.description} {_split_note(state)} "
+        f"{_learning_note(state)}"
     )
     return scoreboard
 
 
 def _recorded(state: ClassifyState) -> Scoreboard:
-    data = dataset_variable(state.dataset)
     trials = state.trials.values()
-    calls = [_evaluation_call(data, trial, state.repeats) for trial in trials]
-    results = Variable("results", calls, value=[state.result(trial) for trial in trials])
-    return Scoreboard(data, results)
+    calls = [_evaluation_call(state.chosen_set, trial, state.repeats) for trial in trials]
+    finished = [state.result(trial) for trial in trials]
+    results = Variable("results", calls, value=finished, then='print(*results, sep="\\n")')
+    return Scoreboard(state.chosen_set.data, results)
 
 
-def _evaluation_call(data: Variable[Dataset], trial: Trial, repeats: int) -> Call[Evaluation]:
+def _evaluation_call(chosen_set: SampleSet, trial: Trial, repeats: int) -> Call[Evaluation]:
     settings = trial.settings
     settings["ranks"] = trial.features.ranks or None
+    if chosen_set.x:
+        del settings["by_object"]
+        settings["classes"] = chosen_set.samples.class_descriptor
+        settings["groups"] = chosen_set.samples.group_descriptor
+    data = chosen_set.x or chosen_set.data
     return Call(tnviz.evaluate, data, **settings, repeats=repeats, seed=trial.split.seed)
+
+
+def _balance_note(state: ClassifyState) -> str:
+    if not UsableClasses.of(state.dataset, state.split.by_object).are_unbalanced:
+        return ""
+    return (
+        "**The classes differ in size**, so always naming the commonest scores well. The balanced "
+        "accuracy counts every class equally. "
+    )
+
+
+def _learning_note(state: ClassifyState) -> str:
+    """Say what each split learns from its training samples, before the features."""
+    notes = []
+    if state.chosen_set.scaling:
+        notes.append("Each split learns the centring and scaling from its training samples.")
+    if state.chosen_set.x and state.dataset.tensor.n_missing:
+        notes.append(
+            "A missing entry gets the training samples' mean, except that common parts are fitted "
+            "to the known entries."
+        )
+    return " ".join(notes)
 
 
 def _stored_note(state: ClassifyState) -> str:
     """Say why the first row differs from the same cell stored on /papers, if it does."""
     papers = {paper.set_label: paper for paper in PAPERS.values()}
     paper = papers.get(state.dataset.name)
-    if not paper or state.repeats != paper.repeats:
+    if not paper or not state.chosen_set.images or state.repeats != paper.repeats:
         return ""
     trial = next(iter(state.trials.values()))
     measured = state.result(trial).accuracies.tolist()
-    return stored_run(paper.name).difference_from(data_checksum(state.dataset), trial, measured)
+    return stored_run(paper.name).difference_from(
+        data_checksum(state.chosen_set.images), trial, measured
+    )
 
 
 def _split_note(state: ClassifyState) -> str:
+    if not state.chosen_set.images:
+        return _group_note(state.dataset)
     if state.dataset.groups is None:
         return ""
     if state.split.by_object:
@@ -100,3 +134,16 @@ def _split_note(state: ClassifyState) -> str:
         "**Images are held out**: each test image is a new view of an object seen in training, "
         "which is easier than recognising an object never seen."
     )
+
+
+def _group_note(samples: Samples) -> str:
+    if samples.group_descriptor:
+        name = escaped(samples.group_descriptor)
+        return f"**Held out by {name}**: no {name} is on both sides of a split."
+    shared = likely_group(samples.mode, samples.class_descriptor)
+    if shared:
+        return (
+            f"**Single samples are held out**, so the same {escaped(shared)} is on both sides of a "
+            "split. That is easier than recognising a new one."
+        )
+    return ""

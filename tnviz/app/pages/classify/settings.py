@@ -2,8 +2,7 @@
 
 from urllib.parse import urlencode
 
-from tnviz.app.settings.datasets import DATA
-from tnviz.app.settings.feature_ranks import rank_setting
+from tnviz.app.settings.feature_ranks import MODE_RANKS, rank_setting
 from tnviz.app.settings.kinds import (
     Menu,
     Multiselect,
@@ -13,6 +12,7 @@ from tnviz.app.settings.kinds import (
     Switch,
     seed_setting,
 )
+from tnviz.app.settings.samples import DATA
 from tnviz.experiments.classifiers import CLASSIFIERS, GAMMA, SHRINKAGE
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.perturbations import PERTURBATIONS
@@ -23,11 +23,15 @@ from tnviz.features.catalogue import BASELINE, FEATURES
 KINDS = Multiselect(
     "features",
     "Features",
-    "Raw pixels always run.",
+    "The flat samples always run.",
     options={name: kind.label for name, kind in FEATURES.items() if name != BASELINE},
     default_doc="the set's paper's and a rival",
 )
-RANKS = {rank: rank_setting(rank) for kind in FEATURES.values() for rank in kind.ranks}
+RANKS = {
+    rank: rank_setting(rank)
+    for kind in FEATURES.values()
+    for rank in kind.ranks_for(len(MODE_RANKS))
+}
 CLASSIFIER = Menu(
     "classifier",
     "Classifier",
@@ -102,7 +106,7 @@ CELL = Setting(
 IMAGE = Setting(
     "image",
     "Image",
-    "The image that is explained.",
+    "The sample that is explained.",
     values_doc="its index in the set",
     default_doc="the first shown",
 )
@@ -116,7 +120,7 @@ SWEEP = Menu(
 PERTURBATION = Switch(
     "perturb",
     "Perturbation",
-    "How the test images are degraded.",
+    "How the test samples are degraded.",
     options={name: kind.label for name, kind in PERTURBATIONS.items()},
     default="noise",
     labelled=False,
@@ -136,7 +140,7 @@ def link_to(data: str, trial: Trial, repeats: int) -> str:
         (DATA, data),
         (KINDS, [] if kind == BASELINE else [kind]),
     ]
-    for rank, value in zip(FEATURES[kind].ranks, trial.features.ranks, strict=True):
+    for rank, value in trial.features.named_ranks.items():
         values.append((RANKS[rank], value))
     values.append((CLASSIFIER, trial.classifier.kind))
     hyperparameter = CLASSIFIERS[trial.classifier.kind].hyperparameter

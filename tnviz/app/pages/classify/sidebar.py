@@ -8,13 +8,13 @@ import streamlit as st
 from tnviz.app.pages.classify import settings
 from tnviz.app.pages.classify.state import ClassifyState
 from tnviz.app.settings.feature_ranks import rank_sliders
+from tnviz.app.settings.samples import SampleSet
 from tnviz.app.settings.tensor_choice import CHANNELS
-from tnviz.data.dataset import Dataset
 from tnviz.experiments.classifiers import CLASSIFIERS, ClassifierSpec
 from tnviz.experiments.splits import Split
 from tnviz.experiments.trials import Features
 from tnviz.features.catalogue import BASELINE, FEATURES
-from tnviz.features.tensors import PIXELS, tensor_shape
+from tnviz.features.tensors import MEASURED, PIXELS
 
 
 class _Defaults(NamedTuple):
@@ -28,17 +28,25 @@ _PAPERS_DEFAULTS = {
     "ETH-80": _Defaults(("sum", "stacking"), "fixed-rbf-svm", 75),
 }
 _OTHER_DEFAULTS = _Defaults(("sum", "pca"), "rbf-svm", settings.TRAIN_SHARE.default)
+_DEFAULTS_OF_MEASUREMENTS = _OTHER_DEFAULTS._replace(kinds=("sum", "ll1", "pca"))
 
 
-def choose_state(dataset: Dataset) -> ClassifyState:
+def choose_state(chosen_set: SampleSet) -> ClassifyState:
     """Show the controls. They start as in the paper that used the set, if one did."""
-    defaults = _PAPERS_DEFAULTS.get(dataset.name, _OTHER_DEFAULTS)
-    tensor = CHANNELS.show()
-    if tensor != PIXELS:
-        defaults = _suited_to_edges(defaults)
-    features = _choose_features(dataset, defaults.kinds, tensor)
+    dataset = chosen_set.samples
+    if chosen_set.images:
+        defaults = _PAPERS_DEFAULTS.get(dataset.name, _OTHER_DEFAULTS)
+        tensor = CHANNELS.show()
+        if tensor != PIXELS:
+            defaults = _suited_to_edges(defaults)
+    else:
+        defaults = _DEFAULTS_OF_MEASUREMENTS
+        tensor = MEASURED
+    features = _choose_features(chosen_set, defaults.kinds, tensor)
     classifier = _choose_classifier(defaults.classifier)
-    by_object = dataset.groups is not None and settings.HOLD_OUT.show() == "objects"
+    by_object = dataset.groups is not None
+    if by_object and chosen_set.images:
+        by_object = settings.HOLD_OUT.show() == "objects"
     with st.expander("Splits and repeats"):
         train_share = replace(settings.TRAIN_SHARE, default=defaults.train_per_cent)
         train_share.show()
@@ -47,7 +55,7 @@ def choose_state(dataset: Dataset) -> ClassifyState:
     split = Split(train_share.argument(), by_object, seed)
     names = [row.name for row in features]
     inspected = names[settings.INSPECTED.picked(names)]
-    return ClassifyState(dataset, features, classifier, split, repeats, inspected)
+    return ClassifyState(chosen_set, features, classifier, split, repeats, inspected)
 
 
 def _suited_to_edges(defaults: _Defaults) -> _Defaults:
@@ -65,17 +73,21 @@ def _suited_to_edges(defaults: _Defaults) -> _Defaults:
     return defaults
 
 
-def _choose_features(dataset: Dataset, default: tuple[str, ...], tensor: str) -> list[Features]:
-    """Give the scoreboard's rows: the chosen features, the flat tensor and the raw pixels."""
+def _choose_features(
+    chosen_set: SampleSet, default: tuple[str, ...], tensor: str
+) -> list[Features]:
+    """Give the scoreboard's rows: the chosen features, the flat tensor and any raw pixels."""
     kinds = replace(settings.KINDS, default=default).show()
-    ranks = list(dict.fromkeys(rank for kind in kinds for rank in FEATURES[kind].ranks))
-    values = rank_sliders(ranks, tensor_shape(dataset, tensor), tensor)
-    value_of = dict(zip(ranks, values, strict=True))
+    order = len(chosen_set.samples.sample_shape)
+    declared = {kind: FEATURES[kind].ranks_for(order) for kind in (*kinds, BASELINE)}
+    ranks = list(dict.fromkeys(rank for own in declared.values() for rank in own))
+    value_of = dict(zip(ranks, rank_sliders(ranks, chosen_set.samples, tensor), strict=True))
+    scaling = {step: (mode,) for step, mode in chosen_set.scaling.items()}
     rows = [
-        Features(kind, tuple(value_of[rank] for rank in FEATURES[kind].ranks), tensor)
-        for kind in (*kinds, BASELINE)
+        Features(kind, tuple(value_of[rank] for rank in own), tensor, **scaling)
+        for kind, own in declared.items()
     ]
-    if tensor != PIXELS:
+    if rows[0].is_of_edges:
         rows.append(Features(BASELINE))
     return rows
 

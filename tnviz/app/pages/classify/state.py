@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tnviz.app.runtime.shared_trials import STEPS, known_outcome
-from tnviz.data.dataset import Dataset
+from tnviz.app.settings.samples import SampleSet
+from tnviz.data.samples import Samples
 from tnviz.experiments.classifiers import ClassifierSpec
 from tnviz.experiments.evaluation import Evaluation
 from tnviz.experiments.splits import Split
@@ -20,7 +21,7 @@ class ClassifyState:
         earlier: the last run's outcomes, since a view may need more than the shared cache holds.
     """
 
-    dataset: Dataset
+    chosen_set: SampleSet
     features: list[Features]
     classifier: ClassifierSpec
     split: Split
@@ -28,6 +29,10 @@ class ClassifyState:
     inspected: str
     earlier: Mapping[Trial, Outcome] = field(default_factory=dict)
     _asked: dict[Trial, Outcome | None] = field(default_factory=dict)
+
+    @property
+    def dataset(self) -> Samples:
+        return self.chosen_set.samples
 
     @property
     def trials(self) -> dict[str, Trial]:

@@ -1,4 +1,4 @@
-"""/common: what a group of images shares, and what is each image's own."""
+"""/common: what a group of samples shares, and what is each one's own."""
 
 from functools import partial
 
@@ -8,21 +8,30 @@ from tnviz import plot
 from tnviz.app.pages.common.downloads import of_group, with_picture
 from tnviz.app.pages.common.group import Group
 from tnviz.app.pages.common.settings import IMAGE, METHOD, SEED
-from tnviz.app.saving.sources import dataset_variable
-from tnviz.app.settings.datasets import DATA, choose_dataset, show_downloads_of
+from tnviz.app.settings import samples
 from tnviz.app.settings.feature_ranks import rank_setting, rank_sliders
 from tnviz.app.settings.groups import GROUP, choose_group, group_members
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import heading, section
 from tnviz.app.widgets.uploads.picture import show_own_parts
 from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.features.common_parts import METHODS, CommonBases
 from tnviz.features.ranks import BASIS_RANK, TERMS
+from tnviz.plot.sample_drawing import thumbnails_of
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.layout import thumbnails
 from tnviz.scripts.calls import Call, Code, Variable
 
-SETTINGS = (DATA, METHOD, rank_setting(TERMS), rank_setting(BASIS_RANK), GROUP, SEED, IMAGE)
+SETTINGS = (
+    *samples.SETTINGS,
+    METHOD,
+    rank_setting(TERMS),
+    rank_setting(BASIS_RANK),
+    GROUP,
+    SEED,
+    IMAGE,
+)
 
 # A template, because naming the class would import scikit-learn, which this page does not need.
 _FITTING = (
@@ -31,11 +40,14 @@ _FITTING = (
 
 
 def show() -> None:
-    dataset = choose_dataset()
+    chosen_set = samples.choose_samples()
+    dataset = chosen_set.samples
+    data = chosen_set.data
+    noun = dataset.noun
     with st.sidebar:
         method, group = _choose_method_and_group(dataset)
-    data = dataset_variable(dataset)
-    images = Variable("images", data.attribute("images").item(Variable("group", group.members)))
+    members = chosen_set.some(Variable("group", group.members))
+    images = Variable("images" if chosen_set.images else "members", members)
 
     def fitted(method: str) -> Variable[CommonBases]:
         ranks = {"terms": group.terms, "rank": group.rank}
@@ -44,7 +56,7 @@ def show() -> None:
 
     heading(
         "Common and individual parts",
-        f"A group of {len(group.members)} of the set's {len(dataset):,} images is decomposed "
+        f"A group of {len(group.members)} of the set's {len(dataset):,} {noun}s is decomposed "
         "together. Click one to see it as a weighted sum of bases that they all share, plus a "
         "rest that is its own.",
     )
@@ -52,18 +64,18 @@ def show() -> None:
     choices = partial(_thumbnails, dataset, group.members)
     show_figure("group-images", "", choices, picked=chosen, on_pick=IMAGE.write)
     model = fitted(method)
-    image = data.attribute("images").item(chosen)
-    split = Call(plot.parts, model, image, name=dataset.image_names[chosen])
-    show_figure("split", "The chosen image", split)
+    image = chosen_set.one(chosen)
+    split = Call(plot.parts, model, image, name=dataset.sample_names[chosen])
+    show_figure("split", f"The chosen {noun}", split)
     st.caption(
         f"The error is the individual part's norm over the original's. Across the group, "
         f"{METHODS[method].label} leaves **{group.parts(method).error:.3f}**. "
         f"{_colour_key(dataset)}"
     )
-    own = show_own_parts(data, model)
+    own = show_own_parts(data, model) if chosen_set.images else None
     if group.terms >= len(group.members):
         st.sidebar.caption(
-            f":material/info: With R at least the group's size, {len(group.members)}, each image "
+            f":material/info: With R at least the group's size, {len(group.members)}, each {noun} "
             "can have a basis to itself. A basis then need not be common to several."
         )
 
@@ -73,19 +85,35 @@ def show() -> None:
     st.space("xsmall")
     section(
         "Cosine similarity, before and after",
-        "Each cell compares two images from a sample of the whole set. Classes are easier to tell "
+        f"Each cell compares two {noun}s, drawn from the whole set. Classes are easier to tell "
         "apart by angle where the squares on the diagonal stand out from the rest.",
     )
     similarity = Call(plot.similarity, model, data, seed=group.seed)
     show_figure("similarity", "Cosine similarity", similarity)
+    _show_clusters(dataset, Call(plot.clusters, model, data, seed=group.seed))
     downloads = of_group(group, method)
-    show_downloads_of(dataset, with_picture(downloads, group, own) if own else downloads)
+    chosen_set.show_downloads(with_picture(downloads, group, own) if own else downloads)
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
 
 
-def _choose_method_and_group(dataset: Dataset) -> tuple[str, Group]:
+def _show_clusters(dataset: Samples, figure: Call[Figure]) -> None:
+    reading = (
+        f"Each mark is one {dataset.noun}. On the left it is placed by its weights on the common "
+        "bases, and on the right by equally many principal components."
+    )
+    if len(dataset.class_names) > 1:
+        reading += (
+            " The adjusted Rand index compares the classes with the clusters that k-means finds: "
+            "1 is a perfect match, and 0 is chance."
+        )
+    st.space("xsmall")
+    section("Do the weights form clusters?", reading)
+    show_figure("clusters", "Clusters", figure)
+
+
+def _choose_method_and_group(dataset: Samples) -> tuple[str, Group]:
     method = METHOD.show()
-    terms, rank = rank_sliders((TERMS, BASIS_RANK), dataset.image_shape)
+    terms, rank = rank_sliders((TERMS, BASIS_RANK), dataset)
     if not METHODS[method].has_rank:
         label = METHODS[method].label
         st.caption(f"{label} ignores L. It sets LL1 in the comparison further down.")
@@ -95,13 +123,15 @@ def _choose_method_and_group(dataset: Dataset) -> tuple[str, Group]:
     return method, Group(dataset, members, terms, rank, seed)
 
 
-def _thumbnails(dataset: Dataset, members: list[int]) -> Figure:
-    names = [dataset.image_names[index] for index in members]
+def _thumbnails(dataset: Samples, members: list[int]) -> Figure:
+    names = [dataset.sample_names[index] for index in members]
     width = 44 if len(members) > 12 else 72
-    return thumbnails(dataset.images[members], members, names, width)
+    return thumbnails(thumbnails_of(dataset, members), members, names, width)
 
 
-def _colour_key(dataset: Dataset) -> str:
+def _colour_key(dataset: Samples) -> str:
+    if not isinstance(dataset, Dataset):
+        return "The individual part has a scale of its own."
     if dataset.image_shape[2] == 1:
         return "In the bases and the individual part, grey is zero, yellow above and blue below."
     return "In the bases and the individual part, mid grey is zero in every colour channel."
@@ -113,7 +143,7 @@ def _introduce_comparison(group: Group) -> None:
     )
     st.space("xsmall")
     section(
-        "CPD above LL1, on the same images",
+        f"CPD above LL1, on the same {group.dataset.noun}s",
         f"Both have R = {group.terms}, but a CPD basis is one column times one row, and an LL1 "
         f"basis sums L = {group.rank} such products. Errors across the group: {errors}.",
     )

@@ -8,7 +8,7 @@ from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
 from tnviz.app.widgets.uploads.picture import OwnImage
 from tnviz.decompositions.base.terms import RIDGE
 from tnviz.features.common_parts import METHODS, Parts, split_on_bases
-from tnviz.plot.common_parts import similarities
+from tnviz.plot.common_in_a_set import similarities
 
 _PARTS = ("weights", "common", "individual")
 
@@ -20,12 +20,12 @@ def of_group(group: Group, chosen_method: str) -> Downloads:
         sample, before, after = similarities(group.model(chosen_method), dataset, group.seed)
         splits = {method: group.parts(method) for method in METHODS}
         return {
-            "images": dataset.images[group.members],
+            f"{dataset.noun}s": dataset.values[group.members],
             **image_labels(dataset, np.array(group.members)),
             **_arrays_of(splits, "bases", *_PARTS),
             "similarity_before": before.matrix,
             f"similarity_after_{chosen_method}": after.matrix,
-            "similarity_images": np.array(dataset.image_names)[sample],
+            f"similarity_{dataset.noun}s": np.array(dataset.sample_names)[sample],
         }
 
     def rows() -> Rows:
@@ -34,7 +34,7 @@ def of_group(group: Group, chosen_method: str) -> Downloads:
             for index, error in enumerate(parts.errors):
                 yield {
                     "method": METHODS[method].label,
-                    "image": dataset.image_names[group.members[index]],
+                    dataset.noun: dataset.sample_names[group.members[index]],
                     "error": error,
                     "group_error": parts.error,
                     **_weight_columns(parts.weights[index]),

@@ -1,16 +1,16 @@
-"""The group of images that /common decomposes, and its fits."""
+"""The group of samples that /common decomposes, and its fits."""
 
 from typing import NamedTuple
 
 from tnviz.app.runtime.cache import cached
-from tnviz.data.dataset import Dataset
+from tnviz.data.samples import Samples
 from tnviz.features.common_parts import METHODS, CommonBases, Parts, common_bases, split_on_bases
 
 
 class Group(NamedTuple):
-    """Images with the settings to fit them by. `members` are their positions in the set."""
+    """Samples with the settings to fit them by. `members` are their positions in the set."""
 
-    dataset: Dataset
+    dataset: Samples
     members: list[int]
     terms: int
     rank: int
@@ -29,6 +29,6 @@ class Group(NamedTuple):
 
 @cached
 def _fitted(group: Group, method: str) -> tuple[CommonBases, Parts]:
-    images = group.dataset.images[group.members]
-    model = common_bases(images, method, group.terms, group.rank, group.seed)
-    return model, split_on_bases(model.bases_, images)
+    members = group.dataset.take(group.members)
+    model = common_bases(members, method, group.terms, group.rank, group.seed)
+    return model, split_on_bases(model.bases_, members.values)

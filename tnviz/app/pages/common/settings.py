@@ -10,11 +10,11 @@ METHOD = Switch(
     options={name: method.label for name, method in METHODS.items()},
     default="ll1",
 )
-SEED = seed_setting("Draws other images into the group.")
+SEED = seed_setting("Draws other samples into the group.")
 IMAGE = Setting(
     "image",
     "Image",
-    "The image that was clicked.",
+    "The sample that was clicked.",
     values_doc="its index in the set",
     default_doc="the first shown",
 )

@@ -1,7 +1,7 @@
 """The downloads of /fusion."""
 
 from tnviz.app.saving.downloads import Arrays, Downloads, Rows, image_labels
-from tnviz.data.dataset import Dataset
+from tnviz.app.settings.samples import SampleSet
 from tnviz.decompositions.base.fit import Flattened
 from tnviz.features.analysis import principal_axes
 from tnviz.features.cores import MODE_NAMES, relative_error
@@ -11,20 +11,23 @@ from tnviz.scripts.calls import Variable
 
 
 def of_fusion(
-    data: Variable[Dataset],
+    chosen_set: SampleSet,
     model: Variable[SumOfNetworks],
     total: TensorNetwork,
     tensor: str,
     n_axes: int,
 ) -> Downloads:
     """List what the page saves. `total` is the sum that it draws, and `n_axes` the scatter's."""
-    dataset = data.value
+    dataset = chosen_set.samples
     fitted = model.value
-    features = Variable("features", model.method("transform", data.attribute("images")))
+    features = Variable("features", model.method("transform", chosen_set.all()))
+    # A user's names of modes could not name MATLAB's variables.
+    numbered = [f"mode_{number}" for number in range(1, len(fitted.bases_) + 1)]
+    modes = MODE_NAMES if chosen_set.images else numbered
 
     def arrays() -> Arrays:
-        bases = zip(MODE_NAMES, fitted.bases_, strict=True)
-        spectra = zip(MODE_NAMES, fitted.singular_values_, strict=True)
+        bases = zip(modes, fitted.bases_, strict=True)
+        spectra = zip(modes, fitted.singular_values_, strict=True)
         return {
             "features": Flattened(features.value, 1, fitted.feature_shape_),
             **image_labels(dataset),
@@ -38,12 +41,14 @@ def of_fusion(
         for index, point in enumerate(points):
             rebuilt = fitted.inverse_transform(features.value[[index]])
             yield {
-                "image": dataset.image_names[index],
+                dataset.noun: dataset.sample_names[index],
                 "class": dataset.class_names[dataset.labels[index]],
-                "error": relative_error(dataset.images[[index]], rebuilt),
+                "error": relative_error(dataset.values[[index]], rebuilt),
                 **{f"principal_axis_{number}": value for number, value in enumerate(point, 1)},
             }
 
-    contents = "Every image's features, the shared bases, and the cores of the sum"
-    settings = {"ranks": tuple(fitted.ranks), "tensor": tensor}
+    contents = f"Every {dataset.noun}'s features, the shared bases, and the cores of the sum"
+    settings: dict[str, object] = {"ranks": fitted.feature_shape_}
+    if chosen_set.images:
+        settings["tensor"] = tensor
     return Downloads(arrays, contents, rows, settings=settings, steps=[features])

@@ -11,11 +11,11 @@ IMAGES = Slider(
     minimum=2,
     maximum=len(SUMMANDS),
 )
-SEED = seed_setting("Draws other images.")
+SEED = seed_setting("Draws other samples.")
 IMAGE = Setting(
     "image",
     "Image",
-    "The image whose features are shown.",
+    "The sample whose features are shown.",
     values_doc="its index in the set",
     default_doc="the first shown",
 )

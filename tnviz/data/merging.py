@@ -1,0 +1,46 @@
+"""Merges several modes into one mode of samples."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz._support.errors import InputError
+from tnviz._support.validation import real_tensor
+from tnviz.data.descriptors import Descriptors
+from tnviz.data.labels import Labels
+from tnviz.data.modes import Mode, ModeKey, Modes
+
+
+def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
+    """Make a sample of each combination of these modes' labels, as in subject × activity.
+
+    The result's first mode holds the samples. The merged modes, and their descriptors, describe
+    it. A combination that has no values is no sample. One mode alone only becomes the samples'.
+    """
+    values = real_tensor(x)
+    old = Modes.of(x)
+    if not old.are_labelled:
+        raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
+    numbers = old.numbers(modes, "each of modes")
+    if not 0 < len(numbers) < len(old):
+        raise InputError(f"modes is {modes!r}, but must name some of the modes, and not all.")
+    merged = [old[number] for number in numbers]
+    rest = [replace(mode, holds_samples=False) for mode in old if mode not in merged]
+    values = np.moveaxis(values, numbers, range(len(numbers)))
+    if len(merged) == 1:
+        return Modes([replace(merged[0], holds_samples=True), *rest]).labelled(values)
+
+    has_values = ~np.isnan(values).all(axis=tuple(range(len(merged), values.ndim)))
+    descriptors: dict[str, Labels] = {}
+    texts = []
+    for mode, positions in zip(merged, np.nonzero(has_values), strict=True):
+        taken = mode.take(positions)
+        descriptors |= {mode.name: np.asarray(taken.labels), **taken.descriptors}
+        texts.append(taken.texts)
+    labels = np.array([", ".join(parts) for parts in zip(*texts, strict=True)])
+    name = " × ".join(mode.name for mode in merged)
+    samples = Mode(name, len(labels), labels, "", Descriptors(descriptors), holds_samples=True)
+    return Modes([samples, *rest]).labelled(values[has_values])
