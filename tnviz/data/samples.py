@@ -119,9 +119,11 @@ class Samples:
         values = np.moveaxis(self._tensor.values, self.axis, 0)
         return values if values.ndim > 2 else values[..., None]
 
-    @property
+    @cached_property
     def sample_names(self) -> list[str]:
-        return self.mode.texts
+        """Each sample's label. A number follows the mode's name, as in "trial 7"."""
+        mode = self.mode
+        return list(map(mode.slice_name, range(mode.size))) if mode.is_numeric else mode.texts
 
     @cached_property
     def name(self) -> str:

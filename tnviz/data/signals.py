@@ -12,7 +12,7 @@ _N_SUBJECTS = 10
 _N_REPEATS = 4
 _N_CHANNELS = 8
 _TIMES = np.arange(100) * 10  # ms
-_COMMON_SIZE = 10  # as a root mean square, where a class's own burst has 1
+_COMMON_SIZE = 20  # as a root mean square, where a class's own burst has 1
 _NOISE = 1
 
 

@@ -16,6 +16,9 @@ from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.solvers.linalg import weights_on
 from tnviz.features.stacks import sample_stack
 
+# On planted signals, one start in ten gave two terms the same wave and missed another.
+_STARTS_IF_SIGNED = 3
+
 
 class BasisMethod(NamedTuple):
     """A way to find bases: `decompose(x, terms, rank, **options)`, which may ignore `rank`."""
@@ -101,7 +104,9 @@ def common_bases(samples: Any, method: str, terms: int, rank: int, seed: int) ->
         if whole_number("rank", rank) <= min(bases.shape[1:]):
             rank = min(rank, *matrices.shape[1:])
     stacked = np.moveaxis(matrices, 0, -1)
-    fit = decompose(stacked, terms, rank, nonnegative_weights=True, ridge=RIDGE, seed=seed)
+    starts = _STARTS_IF_SIGNED if np.nanmin(stacked) < 0 else 1
+    options = {"nonnegative_weights": True, "ridge": RIDGE, "seed": seed, "starts": starts}
+    fit = decompose(stacked, terms, rank, **options)
     bases[:, np.outer(rows, columns)] = fit.bases.reshape(terms, -1)
 
     peaks = np.abs(bases).max(axis=(1, 2))

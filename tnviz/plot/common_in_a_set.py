@@ -116,7 +116,7 @@ def clusters(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
     weights = counted(count, f"{METHODS[transformer.method].label} weight")
     return charts(
         side(weights, split.weights, "Weight"),
-        side(counted(count, "component"), components, "Principal component"),
+        side(counted(count, "principal component"), components, "Principal component"),
     )
 
 

@@ -132,7 +132,7 @@ def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     drawing = drawing_for(modes, stack)
     if drawing:
         both = {
-            f"{name or 'Original'}, {original.size:,} numbers": original,
+            f"Original, {name}" if name else "Original": original,
             f"≈ What its features rebuild, {error}": rebuilt,
         }
         return column("stack charts", drawing.charts(both, width=panel_width(2)), slices)
@@ -207,7 +207,9 @@ def scatter_figure(
         series.append(marks(members.tolist(), name, colour=colour, variant=variant, **look))
     if marked is not None:
         marked = whole_number("marked", marked, minimum=0, maximum=len(data) - 1)
-        name = f"{data.noun} {data.sample_names[marked]}"
+        name = data.sample_names[marked]
+        if isinstance(data, Dataset):
+            name = f"image {name}"
         series.append(marks([marked], name, colour=INK, style="rings", size=18))
     chart = Chart(axis(0), axis(1), series, PAGE_WIDTH, 400)
     if isinstance(data, Dataset):

@@ -10,7 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.palette import BLUE, RUST
 from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, whole_number
-from tnviz._support.wording import counted
+from tnviz._support.wording import capitalised, counted, shortened
 from tnviz.data.dataset import Dataset
 from tnviz.data.samples import Samples
 from tnviz.data.sampling import varied_sample
@@ -43,7 +43,6 @@ from tnviz.plot.spec.layout import (
     equation,
     legend,
     panel,
-    panel_width,
     row,
     table,
     tile,
@@ -137,13 +136,16 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     )
     is_remainder = FEATURES[trial.features.kind].is_remainder
     if drawing:
-        whole = {f"Test sample, {name}": given}
-        kept_part = {"= Kept by its features": explained.kept}
+        whole = {capitalised(shortened(name, 26)): given}
+        kept_part = {"= Kept by the features": explained.kept}
         dropped_part = {"+ Dropped": given - explained.kept}
         groups = [whole | kept_part | dropped_part]
         if is_remainder:  # it can be too small to see on the sample's scale
-            groups = [whole | {"= Dropped": given - explained.kept}, {"+ Kept": explained.kept}]
-        drawn = drawing.charts(*groups, width=panel_width(3), height=120)
+            groups = [
+                whole | {"= Dropped": given - explained.kept},
+                {"+ Kept by the features": explained.kept},
+            ]
+        drawn = drawing.charts(*groups, width=210, height=100)
         return column("stack charts", drawn, row("explained", column("verdict", *verdict), spaces))
 
     kept, dropped, signed = _kept_and_dropped(explained, trial, 92)

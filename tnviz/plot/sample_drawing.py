@@ -79,7 +79,7 @@ class SampleDrawing(ABC):
     def charts(self, *groups: Mapping[str, Floats], width: int, height: int = 130) -> Figure:
         """Chart samples in a row, each under its title. Those of one group share a scale."""
         panels, key = self._charts(groups, width, height)
-        return column("stack", row("abreast", *panels), key, self.slice_remark)
+        return column("stack sample", row("abreast", *panels), key, self.slice_remark)
 
     @property
     def slice_remark(self) -> Figure | None:

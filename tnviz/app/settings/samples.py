@@ -12,10 +12,9 @@ from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.app.saving import download_menus
 from tnviz.app.saving.downloads import Downloads
 from tnviz.app.saving.sources import dataset_variable
-from tnviz.app.settings import datasets, left_out, preparation
+from tnviz.app.settings import datasets, left_out, left_out_groups, preparation
 from tnviz.app.settings.datasets import MEASURED_DATA
 from tnviz.app.settings.kinds import Menu, Multiselect, declared_in
-from tnviz.app.settings.left_out_groups import choose_groups
 from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.settings.preparation import Prepared
 from tnviz.app.widgets.display import show_notes
@@ -23,14 +22,14 @@ from tnviz.app.widgets.uploads.intake import require_upload
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.bundled import BUNDLED
 from tnviz.data.dataset import Dataset
-from tnviz.data.modes import Modes
+from tnviz.data.modes import Mode, Modes
 from tnviz.data.sample_roles import likely_class, likely_group, likely_sample_modes
 from tnviz.data.samples import Samples
 from tnviz.data.tensors import NamedTensor, longest_modes
 from tnviz.scripts.calls import Call, Expression, Variable
 
 _NOTHING = ""
-_OF_ONE_SET = ("cell", "image", "group")
+_OF_ONE_SET = ("cell", "image", "first", "group")
 _FIRST_EXAMPLE = "signals"
 
 _IMAGE_SETS = {name: label for name, label in datasets.DATA.options.items() if name != OWN}
@@ -153,25 +152,25 @@ def choose_samples(clears: Sequence[str] = (), *, will_split: bool = False) -> S
 def _choose_roles(kind: str, prepared: Prepared, *, will_split: bool) -> SampleSet:
     x = prepared.unscaled if will_split else prepared.x
     modes = x.value.modes
-    merged = _choose_sample_modes(modes)
+    roles_place = st.container()
+    # It opens where the visitor must act, or should check which modes were merged.
+    is_plain = len(likely_sample_modes(modes)) == 1 and modes[modes.number(None)].descriptors
+    fold = st.expander("Prepare the samples", expanded=not is_plain)
+    with fold:
+        merged = _choose_sample_modes(modes)
+        _offer_preparation(kind, prepared)
     if merged != [modes[modes.number(None)].name]:
         merging = Call(tnviz.merge_modes, x, merged)
         x = Variable(x.name, merging, value=_merged(x.value, merged))
     mode = x.value.modes[x.value.modes.number(None)]
 
-    names = {name: name for name in mode.descriptors}
-    classes = groups = None
-    if names:
-        options = names if will_split else {**names, _NOTHING: "No classes"}
-        default = likely_class(mode) or (next(iter(names)) if will_split else _NOTHING)
-        classes = replace(CLASSES, options=options, default=default).show() or None
-        names.pop(classes or _NOTHING, None)
-    if names and will_split:
-        options = {_NOTHING: "Single samples, at random", **names}
-        default = likely_group(mode, classes) or _NOTHING
-        groups = replace(GROUPS, options=options, default=default).show() or None
+    with roles_place:
+        classes = _choose_classes(mode, is_optional=not will_split)
+        groups = _choose_groups(mode, classes) if will_split else None
+    if prepared.steps:
+        preparation.show_steps(prepared)
     samples = _samples(x.value, classes, groups)
-    _show_preparation(kind, prepared, samples)
+    show_notes(samples.notes, key="notes-on-samples")
 
     scaling = {}
     if will_split:
@@ -194,17 +193,33 @@ def _choose_sample_modes(modes: Modes) -> list[str]:
     return [options[number] for number in sorted(chosen)]
 
 
-def _show_preparation(kind: str, prepared: Prepared, samples: Samples) -> None:
-    show_notes(samples.notes, key="notes-on-samples")
-    if prepared.steps:
-        preparation.show_steps(prepared)
-    with st.expander("Prepare the samples"):
-        choose_groups(prepared.original.modes)
-        if st.button("Mask, centre or scale", icon=":material/science:", width="stretch"):
-            url_state.write_for("analyse", "view", "prepare")
-            datasets.open_page_on("analyse", kind)
-        if prepared.tensor.credit:
-            st.caption(f"Data: {prepared.tensor.credit}")
+def _choose_classes(mode: Mode, *, is_optional: bool) -> str | None:
+    if not mode.descriptors:
+        return None
+    options = {name: name for name in mode.descriptors}
+    default = next(iter(options))
+    if is_optional:
+        options[_NOTHING] = "No classes"
+        default = _NOTHING
+    return replace(CLASSES, options=options, default=likely_class(mode) or default).show() or None
+
+
+def _choose_groups(mode: Mode, classes: str | None) -> str | None:
+    others = {name: name for name in mode.descriptors if name != classes}
+    if not others:
+        return None
+    options = {_NOTHING: "Single samples, at random", **others}
+    default = likely_group(mode, classes) or _NOTHING
+    return replace(GROUPS, options=options, default=default).show() or None
+
+
+def _offer_preparation(kind: str, prepared: Prepared) -> None:
+    left_out_groups.choose_groups(prepared.original.modes)
+    if st.button("Mask, centre or scale", icon=":material/science:", width="stretch"):
+        url_state.write_for("analyse", "view", "prepare")
+        datasets.open_page_on("analyse", kind)
+    if prepared.tensor.credit:
+        st.caption(f"Data: {prepared.tensor.credit}")
 
 
 @cached_in_memory

@@ -6,9 +6,11 @@ import streamlit as st
 
 from tnviz import plot
 from tnviz._support.wording import counted
+from tnviz.app.navigation import page_named
 from tnviz.app.pages.classify.scoreboard import Scoreboard
 from tnviz.app.pages.classify.settings import CELL, IMAGE
 from tnviz.app.pages.classify.state import ClassifyState
+from tnviz.app.runtime import url_state
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import literal, section
 from tnviz.experiments.classifiers import CLASSIFIERS
@@ -37,9 +39,11 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         return
     with right:
         chosen = _show_cell(result, cell)
-    # Charts need the page's whole width.
-    with right if state.chosen_set.images else st.container():
         _show_explanation(result, chosen)
+        if st.button("See its network in the sum", type="tertiary", icon=":material/hub:"):
+            url_state.update({"first": state.dataset.sample_names[chosen.image], "block": None})
+            url_state.forget(["image"])
+            st.switch_page(page_named("fusion"))
 
 
 def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) -> None:

@@ -10,7 +10,7 @@ from tnviz import plot
 from tnviz._support.wording import and_list, shape_text
 from tnviz.app.pages.fusion import shared_work
 from tnviz.app.pages.fusion.downloads import of_fusion
-from tnviz.app.pages.fusion.settings import AXES, BLOCK, IMAGE, IMAGES, SEED
+from tnviz.app.pages.fusion.settings import AXES, BLOCK, FIRST, IMAGE, IMAGES, SEED
 from tnviz.app.runtime.shared_trials import tensorise
 from tnviz.app.settings import samples
 from tnviz.app.settings.feature_ranks import MODE_RANKS, rank_setting, rank_sliders
@@ -37,6 +37,7 @@ SETTINGS = (
     *map(rank_setting, MODE_RANKS),
     IMAGES,
     SEED,
+    FIRST,
     IMAGE,
     BLOCK,
     AXES,
@@ -59,7 +60,7 @@ def show() -> None:
         ranks = Variable("ranks", _choose_ranks(original.samples, tensor, dataset.sample_shape))
         count = replace(IMAGES, label=f"{noun.capitalize()}s in the diagram").show()
         seed = SEED.show()
-    offered = varied_sample(dataset.labels, _N_OFFERED, seed).tolist()
+    offered = _offered(dataset, seed)
     shown = Variable("shown", offered[:count])
 
     heading(
@@ -83,6 +84,13 @@ def show() -> None:
     n_axes = _show_scatter(data, model, chosen)
     st.caption("Method: Algorithm 1 of Calvi, Kisil and Mandic (2018).")
     original.show_downloads(of_fusion(chosen_set, model, image_sum.total, tensor, n_axes))
+
+
+def _offered(dataset: Samples, seed: int) -> list[int]:
+    """Draw samples of all classes, after any that the link puts first."""
+    drawn = varied_sample(dataset.labels, _N_OFFERED, seed).tolist()
+    first = FIRST.picked(dataset.sample_names, default=drawn[0])
+    return list(dict.fromkeys([first, *drawn]))[:_N_OFFERED]
 
 
 def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tuple[int, ...]:

@@ -19,6 +19,13 @@ IMAGE = Setting(
     values_doc="its index in the set",
     default_doc="the first shown",
 )
+FIRST = Setting(
+    "first",
+    "First",
+    "The sample that leads those which are drawn, such as a mistake from `/classify`.",
+    values_doc="its name",
+    default_doc="by the seed",
+)
 BLOCK = Setting(
     "block",
     "Block",

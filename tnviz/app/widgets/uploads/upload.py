@@ -27,7 +27,7 @@ IS_REPLACING = "replacing own data"
 NEW_SET = "own set"
 _LOADED = "own data"
 _UPLOAD_SPECIFIC_KEYS = (
-    *("class", "page", "group", "image", "cell", "budget", "at", "plane"),
+    *("class", "page", "group", "image", "first", "cell", "budget", "at", "plane"),
     *METHODS,
     *url_state.TENSOR_KEYS,
 )
