@@ -42,7 +42,7 @@ def test_a_set_of_images_is_a_labelled_tensor_in_the_same_memory(data):
 def test_the_same_splits_come_back_from_xarray_with_the_samples_anywhere(data, by_object):
     x = data.to_xarray().transpose("height", "width", "image", "colour")
     samples = Samples(named_tensor(x), "class", "object")
-    assert samples.class_names == data.class_names
+    assert samples.class_names == ("s2", "s10", "s1")
     assert_array_equal(samples.labels, data.labels)
     assert_array_equal(samples.values, data.images)
     split = Split(0.5, by_object, seed=3)

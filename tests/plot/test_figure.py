@@ -92,6 +92,7 @@ def named(small, results, fusion, common, x, fits):
         "scatter": plot.scatter(fusion, data, marked=0),
         "solid": plot.scatter(fusion, data, axes=3),
         "similarity": plot.similarity(common, data),
+        "clusters": plot.clusters(common, data),
         "confusion": plot.confusion(result),
         "explanation": plot.explanation(result, int(result.outcomes[0].test[0])),
         "accuracies": plot.accuracies({NAME: result}),
@@ -219,6 +220,7 @@ scatter(fusion, small, marked=24)
 shared_bases(common)
 show(fit)
 similarity(common, small.images)
+clusters(common, small.images)
 singular_values([1, 2])
 slices(None)
 storage(z.total)

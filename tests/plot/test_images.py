@@ -107,7 +107,8 @@ def test_similarity_has_the_cosines_before_and_after(small, common):
 
 def test_the_sum_of_a_few_images_shows_their_networks_blocks_and_factors(small):
     shown, ranks = [3, 12], (3, 2, 1)
-    *_, own, total = summed(small, shown, ranks)
+    whole = summed(small, shown, ranks)
+    own, total = whole.summands, whole.total
     figure = plot.image_networks(small, shown, ranks)
     canvas = printed(figure)
     for at, network in zip(shown, own.networks(), strict=True):

@@ -220,9 +220,9 @@ def _features(
     else:
         raise InputError(f"tensor is {tensor!r}, but only a Dataset of images has edges.")
 
-    shape = tensor_shape(samples, tensor)
-    wanted = FEATURES[kind].ranks_for(len(shape))
+    wanted = FEATURES[kind].ranks_for(len(samples.sample_shape))
     if ranks is None:
+        shape = tensor_shape(samples, tensor)
         suited = [suited_rank(rank, samples, tensor) for rank in wanted]
         ranks = [min(rank.default, rank.limit(shape)) for rank in suited]
     checked = rank_per_mode(ranks, len(wanted), f"rank of {kind}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tnviz.data.samples import Samples
-from tnviz.experiments.trials import Features
+from tnviz.experiments.trials import Features, named_ranks
 from tnviz.features.ranks import BASIS_RANK, COMPONENTS, TERMS, TUCKER_RANKS, Rank, mode_ranks
 from tnviz.features.tensors import MEASURED, suited_rank, tensor_shape
 from tnviz.io.limits import MAX_ORDER
@@ -19,17 +19,17 @@ class RankSweep:
     steps: tuple[int, ...]
 
     def applies_to(self, features: Features) -> bool:
-        return self.ranks[0] in features.named_ranks
+        return self.ranks[0] in named_ranks(features)
 
     def applied_to(self, features: Features, value: int) -> Features:
         """Give the features with the swept ranks at this value."""
-        named = features.named_ranks.items()
+        named = named_ranks(features).items()
         ranks = tuple(value if rank in self.ranks else own for rank, own in named)
         return replace(features, ranks=ranks)
 
     def value_in(self, features: Features) -> int | None:
         """Give the swept ranks' value in these features, or None if they have no single one."""
-        named = features.named_ranks.items()
+        named = named_ranks(features).items()
         values = {value for rank, value in named if rank in self.ranks}
         return values.pop() if len(values) == 1 else None
 

@@ -57,11 +57,6 @@ class Features:
         return self.tensor not in (PIXELS, MEASURED)
 
     @property
-    def named_ranks(self) -> dict[Rank, int]:
-        declared = FEATURES[self.kind].ranks_for(len(self.ranks))
-        return dict(zip(declared, self.ranks, strict=True))
-
-    @property
     def name(self) -> str:
         """Its row's name on a page, where the flat tensor stands beside the raw pixels."""
         return FLAT if self.kind == BASELINE and self.is_of_edges else self.kind
@@ -85,6 +80,12 @@ class Features:
             if modes:
                 settings[step] = modes[0] if len(modes) == 1 else modes
         return settings
+
+
+def named_ranks(features: Features) -> dict[Rank, int]:
+    """Give the value of each of the features' ranks."""
+    declared = FEATURES[features.kind].ranks_for(len(features.ranks))
+    return dict(zip(declared, features.ranks, strict=True))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from tnviz.experiments.classifiers import CLASSIFIERS, GAMMA, SHRINKAGE
 from tnviz.experiments.papers import PAPERS
 from tnviz.experiments.perturbations import PERTURBATIONS
 from tnviz.experiments.sweeps import SWEEPS
-from tnviz.experiments.trials import Trial
+from tnviz.experiments.trials import Trial, named_ranks
 from tnviz.features.catalogue import BASELINE, FEATURES
 
 KINDS = Multiselect(
@@ -140,7 +140,7 @@ def link_to(data: str, trial: Trial, repeats: int) -> str:
         (DATA, data),
         (KINDS, [] if kind == BASELINE else [kind]),
     ]
-    for rank, value in trial.features.named_ranks.items():
+    for rank, value in named_ranks(trial.features).items():
         values.append((RANKS[rank], value))
     values.append((CLASSIFIER, trial.classifier.kind))
     hyperparameter = CLASSIFIERS[trial.classifier.kind].hyperparameter
