@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+import xarray
 
 import tnviz
 from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
@@ -37,6 +38,10 @@ ENTRIES = {entry.name: entry for entry in PAGES}
 CLASSIFY = "data=shapes&repeats=1&train=10&features=none&classifier=1-nn"
 # `upload` is no link parameter. It names what the visitor sends before they open the link.
 UPLOADED = "tensor=own&upload=cube"
+RECORDED = "data=own&upload=recordings"
+OF_ORDER_6 = "data=own&upload=order-6"
+MEASURED = "data=measured&tensor=serology"
+QUICK = "repeats=1&features=sum&classifier=1-nn"
 # Links that between them show every control of a page. A control is tried once for each range that
 # it has in them, in the first that shows it so.
 VIEWS = {
@@ -49,6 +54,7 @@ VIEWS = {
         f"{UPLOADED}&view=components&model=tucker",
         f"{UPLOADED}&view=components&model=ll1",
         "tensor=serology&view=components&starts=1",
+        "tensor=serology&view=prepare",
     ],
     "compare": [
         "tensor=planted&budget=300&methods=cpd,ll1,tucker,tt,ring,svd",
@@ -71,8 +77,8 @@ VIEWS = {
         "view=fit&network=aib,bjc,cka->ijk&sizes=a 2,b 2,c 2",
         "view=fit&picture=own&data=own&upload=images",
     ],
-    "common": ["data=shapes&terms=1&rank=2", "group=s1&terms=1&rank=2"],
-    "fusion": ["data=shapes", "", "data=shapes&channels=edges"],
+    "common": ["data=shapes&terms=1&rank=2", "group=s1&terms=1&rank=2", f"{MEASURED}&terms=1"],
+    "fusion": ["data=shapes", "", "data=shapes&channels=edges", MEASURED, OF_ORDER_6],
     "classify": [
         CLASSIFY,
         f"{CLASSIFY}&features=ll1-weights&terms=1&rank=1",
@@ -81,6 +87,9 @@ VIEWS = {
         f"{CLASSIFY}&classifier=rbf-svm",
         f"{CLASSIFY}&classifier=lda-cosine",
         *(f"{CLASSIFY}&view=perturb&perturb={name}" for name in PERTURBATIONS),
+        f"{MEASURED}&{QUICK}",
+        f"{RECORDED}&{QUICK}",
+        f"{OF_ORDER_6}&{QUICK}",
     ],
     "papers": ["", "data=eth80"],
 }
@@ -91,6 +100,8 @@ MESSAGES = {
     ("papers", "*&data=eth80"): None,  # the stored run needs no images
     ("*", "*&data=eth80"): "Get ETH-80",
     ("*", "*&data=own"): "Open your own data",
+    ("classify", "*&tensor=kinetic"): "No descriptor gives each sample a class",
+    ("classify", "*&tensor=il2"): "No descriptor gives each ligand a class",
     ("*", "*&tensor=own"): "Open your own data",
     ("draw", "*&picture=own"): "Open your own data",
     ("analyse", "tensor=serology*&nonnegative=1,2,3"): "The tensor is centred across 'sample'",
@@ -155,6 +166,27 @@ FREE_FORM |= {
         ("scale", "scale=3", "Scaled within excitation"),
     ]
 }
+FREE_FORM["compare", "without"] = {"tensor=serology&methods=svd&without=1.1.1": "status Deceased"}
+# The papers' pages do so too.
+FREE_FORM |= {
+    (page, name): {f"{RECORDED}&{QUICK}&terms=1&{query}": text}
+    for page in ("common", "fusion", "classify")
+    for name, query, text in [
+        ("without", "without=1.1.1,1.1.99", "Left out subject s1"),
+        ("without1", "without1=1", "Left out recording r001"),
+        ("without2", "without2=0 to 999", "That would leave 0 along emission"),
+        ("without3", "without3=250", "Left out excitation 250"),
+        *((f"without{mode}", f"without{mode}=1", "Emission") for mode in (4, 5, 6)),
+        ("refits", "refits=2", "Left out recording r002 after a check"),
+        ("made-for", "without1=1&made-for=serology-1", "Emission"),
+        ("band", "band=10", "Masked emission within 10 of excitation"),
+        ("below", "band=10&below=on", "of excitation, and below"),
+        ("band2", "band2=10", "of twice the excitation"),
+        ("emission", "band=10&emission=3", "Masked excitation within 10 of emission"),
+        ("centre", "centre=1", "Centred across recording"),
+        ("scale", "scale=3", "Scaled within excitation"),
+    ]
+}
 # The pages that take a set of images, each with a link and a figure that it must show.
 ON_ETH80 = {
     "data": ("", "The gallery"),
@@ -207,11 +239,29 @@ def cube():
     return x.to_dataframe("value").reset_index().to_csv(index=False).encode()
 
 
+def described(name):
+    """Write a table whose samples have a class and a subject, with two other modes or five."""
+    sizes = {"emission": range(300, 400, 10), "excitation": range(250, 330, 10)}
+    if name == "order-6":
+        sizes = {mode: range(1, 5) for mode in ("row", "column", "depth", "time", "dose")}
+    x = xarray.DataArray(
+        np.random.default_rng(0).random((12, *map(len, sizes.values()))).round(3),
+        {"recording": [f"r{number:03}" for number in range(1, 13)], **sizes},
+    )
+    table = x.to_dataframe("value").reset_index()
+    numbers = table["recording"].str[1:].astype(int) - 1
+    table.insert(1, "subject", "s" + (numbers // 3 + 1).astype(str))
+    table.insert(2, "activity", np.array(["run", "sit", "walk"])[numbers % 3])
+    return table.to_csv(index=False).encode()
+
+
 def send(name):
-    """Give a visitor who has uploaded the "cube" or some "images"."""
+    """Give a visitor who has uploaded the "cube", "recordings", "order-6" or some "images"."""
     page = visit("data", data="own")
     if name == "cube":
         return click(upload(page, {"cube.csv": cube()}), "Use this tensor")
+    if name in ("recordings", "order-6"):
+        return click(upload(page, {"a.csv": described(name)}), "Use this tensor")
     images = np.random.default_rng(0).integers(0, 256, (3, 12, 12))
     return upload(page, {f"{number}.png": png(image) for number, image in enumerate(images)})
 

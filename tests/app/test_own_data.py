@@ -109,12 +109,14 @@ def test_names_reach_markdown_only_as_code():
 
 
 @pytest.mark.parametrize("shape", [(3, 400), (3, 2, 4, 2, 3, 2)])
-def test_a_tensor_is_compared_and_other_pages_say_that_they_need_images(shape):
+def test_a_tensor_of_any_order_is_taken_by_every_page_that_needs_no_images(shape):
     x = RNG.standard_normal(shape)
     x.flat[:7] = np.nan
     page = with_own({"x.npz": npz(x=x)})
     assert "Missing entries: **7**" in prose(page)
-    assert go_to(page, "common").title[0].value == "This view needs images"
+    assert "Basis 1" in figure_text(go_to(page, "common"))
+    assert "Block 1 comes from" in figure_text(go_to(page, "fusion"))
+    assert go_to(page, "networks").title[0].value == "This view needs images"
     assert "Missing entries (7)" in prose(go_to(page, "compare"))
     assert "Tucker" in figure_text(page)
 

@@ -116,6 +116,7 @@ def test_every_name_that_is_forgotten_is_declared():
 def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
     counts = Counter(name for entry in PAGES for name in entry.link_parameters())
     shared = {"data", "seed", "group", "image", "terms", "rank", "r1", "r2", "r3"}
+    shared |= {"r4", "r5", "samples", "classes"}
     shared |= {"tensor", "channels", *url_state.PREPARATION_KEYS, *url_state.PER_PAGE_KEYS}
     assert {name for name, count in counts.items() if count > 1} == shared
 

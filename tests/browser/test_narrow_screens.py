@@ -14,7 +14,9 @@ LINKS = {
     "data": ("", "class=s1", "data=own"),
     "networks": ("", "fill=images&summands=4"),
     "compare": ("data=shapes&tensor=image",),
-    "classify": ("data=shapes&repeats=2",),
+    "common": ("", "data=measured"),
+    "fusion": ("", "data=measured"),
+    "classify": ("data=shapes&repeats=2", "data=measured&tensor=serology&repeats=1&features=sum"),
     "papers": ("data=orl", "data=eth80"),
 }
 ADDRESSES = [

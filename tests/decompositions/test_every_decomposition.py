@@ -233,7 +233,9 @@ def test_a_slice_that_is_wholly_missing_is_named(solve, mode):
 @every
 def test_labels_reach_the_fit_its_network_and_its_arrays(decompose):
     x = labelled(PIXELS)
-    fit, plain = decompose(x), decompose(PIXELS)
+    # LL1's weights lie along the samples, which come first here, but last in a plain array.
+    same_model = {"shared": 0} if decompose is DECOMPOSITIONS["ll1"] else {}
+    fit, plain = decompose(x), decompose(PIXELS, **same_model)
     assert fit.dims == x.dims
     assert all(map(np.array_equal, fit.factors, plain.factors))
     assert fit.to_xarray().identical(x.copy(data=plain.to_tensor()))
