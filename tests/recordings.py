@@ -33,3 +33,13 @@ def long_csv(x, without=()):
     table = x.transpose("recording", ...).to_dataframe("value").reset_index().round(4)
     columns = ["recording", "subject", "activity", "sensor", "time", "value"]
     return table[[name for name in columns if name not in without]].to_csv(index=False).encode()
+
+
+def counted_trials():
+    """A long CSV in which each subject's trials count from 1 in a random order, and its tensor."""
+    x = recordings(4, 2).round(4).transpose("recording", ...)
+    rng = np.random.default_rng(0)
+    trials = np.concatenate([rng.permutation(6) + 1 for _ in range(4)])
+    x = x.assign_coords(trial=("recording", trials)).sortby(["subject", "trial"])[:-1]
+    table = x.to_dataframe("value").reset_index()
+    return table[["subject", "trial", "activity", "sensor", "time", "value"]].to_csv(index=False), x

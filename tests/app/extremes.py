@@ -170,15 +170,19 @@ FREE_FORM["compare", "without"] = {"tensor=serology&methods=svd&without=1.1.1": 
 # The papers' pages do so too.
 FREE_FORM |= {
     (page, name): {f"{RECORDED}&{QUICK}&terms=1&{query}": text}
-    for page in ("common", "fusion", "classify")
+    for page, all_are_kept in [
+        ("common", "the set's 12 samples"),
+        ("fusion", "all 12 samples"),
+        ("classify", "on 9 samples alone, and tests on the other 3"),
+    ]
     for name, query, text in [
         ("without", "without=1.1.1,1.1.99", "Left out subject s1"),
         ("without1", "without1=1", "Left out recording r001"),
         ("without2", "without2=0 to 999", "That would leave 0 along emission"),
         ("without3", "without3=250", "Left out excitation 250"),
-        *((f"without{mode}", f"without{mode}=1", "Emission") for mode in (4, 5, 6)),
+        *((f"without{mode}", f"without{mode}=1", all_are_kept) for mode in (4, 5, 6)),
         ("refits", "refits=2", "Left out recording r002 after a check"),
-        ("made-for", "without1=1&made-for=serology-1", "Emission"),
+        ("made-for", "without1=1&made-for=serology-1", all_are_kept),
         ("band", "band=10", "Masked emission within 10 of excitation"),
         ("below", "band=10&below=on", "of excitation, and below"),
         ("band2", "band2=10", "of twice the excitation"),

@@ -116,7 +116,7 @@ def test_a_tensor_of_any_order_is_taken_by_every_page_that_needs_no_images(shape
     assert "Missing entries: **7**" in prose(page)
     assert "Basis 1" in figure_text(go_to(page, "common"))
     assert "Block 1 comes from" in figure_text(go_to(page, "fusion"))
-    assert go_to(page, "networks").title[0].value == "This view needs images"
+    assert go_to(page, "networks").title[-1].value == "This view needs images"
     assert "Missing entries (7)" in prose(go_to(page, "compare"))
     assert "Tucker" in figure_text(page)
 

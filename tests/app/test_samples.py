@@ -7,7 +7,7 @@ import pytest
 
 import tnviz
 from tests.app.visiting import click, figure_text, go_to, prose, shown, upload, visit
-from tests.recordings import long_csv, recordings
+from tests.recordings import counted_trials, long_csv, recordings
 from tnviz.app.saving.download_files import npz_file
 
 PAGES = ("common", "fusion", "classify")
@@ -113,3 +113,37 @@ def test_gaps_and_a_class_within_one_subject_are_named():
 def test_a_named_sample_leads_the_sum():
     app = visit("fusion", data="measured", first="trial 77")
     assert "Block 1 comes from trial 77" in figure_text(app)
+
+
+def test_a_look_at_other_data_keeps_the_preparation_of_ones_own():
+    app = with_table(long_csv(recordings(6, 1)), **QUICK)
+    app.multiselect(key="control-without").set_value(["1.1.2"]).run()
+    app.segmented_control(key="control-data").set_value("measured").run()
+    assert "Left out" not in prose(app)
+    app.segmented_control(key="control-data").set_value("own").run()
+    assert "Left out subject s2" in prose(app)
+
+
+def test_merged_modes_can_be_left_out_and_say_how_their_scaling_differs(offered):
+    table = long_csv(recordings(6, 1), without=("recording",))
+    app = with_table(table, without="1.0.2", centre=1, scale=1, **QUICK)
+    assert "Left out subject s2" in prose(app)
+    assert "across all samples, not across subject" in prose(app)
+    assert "scaling within subject is skipped" in prose(app)
+    assert "scale=" not in offered[-1].script().text()
+
+
+def test_a_plain_table_is_classified_with_the_default_features():
+    table = recordings(shape=(8,)).T.to_pandas()
+    table.insert(0, "activity", recordings().activity)
+    app = with_table(table.round(3).to_csv().encode(), repeats=1)
+    assert "That did not work" not in prose(app)
+    assert figure_text(app).count("|100.0%|") == 3
+
+
+def test_trials_that_count_from_one_for_each_subject_keep_their_classes():
+    app = upload(visit("classify", data="own", **QUICK), {"a.csv": counted_trials()[0].encode()})
+    assert "activity depends on both subject and trial" in prose(app)
+    click(click(app, "Reading 1"), "Use this tensor")
+    assert "**Held out by subject**" in prose(app)
+    assert "|100.0%|" in figure_text(app)

@@ -135,7 +135,7 @@ def test_what_cannot_be_tested_is_left_out_with_its_cause():
         ({}, "classes must name the descriptor.* 'activity' and 'subject'"),
         ({"classes": "sensor"}, "a mode and no descriptor.*merge_modes"),
         ({"classes": [0, 1]}, "must be the name of a descriptor"),
-        ({"classes": "activity", "groups": "activity"}, "3 classes with a single activity"),
+        ({"classes": "activity", "groups": "activity"}, "names the classes or the samples"),
         ({"classes": "activity", "by_object": True}, "no descriptor is named as groups"),
         ({**ROLES, "tensor": "edges"}, "only a Dataset of images has edges"),
         ({**ROLES, "perturbation": ("shift", 4)}, "needs images"),
@@ -152,6 +152,13 @@ def test_sweeps_vary_one_mode_and_noise_is_not_clipped():
     result = evaluate(100 * recordings(), "sum", (3, 3), **ROLES, repeats=1)
     assert [each.n_features for each in tnviz.sweep(result, "r1").values()] == [3, 6, 9, 12]
     assert tnviz.sweep(result, "noise", [20])[20].accuracies.tolist() == [100]
+
+
+def test_a_selection_keeps_the_numbers_of_its_classes():
+    samples = Samples(recordings(), **ROLES)
+    walks = samples.take(samples.labels == 2)
+    assert (walks.labels.tolist(), walks.class_names) == ([2] * 18, ("run", "sit", "walk"))
+    assert repr(walks) == "<18 samples of 4 × 30 in 3 classes>"
 
 
 def test_whole_groups_are_left_out():

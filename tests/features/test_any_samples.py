@@ -104,6 +104,14 @@ def test_labelled_samples_are_found_and_aligned_by_their_modes(make):
         fitted.transform(x.assign_coords(time=x.time + 1))
 
 
+@every
+def test_the_classes_say_which_mode_holds_the_samples(make):
+    x = recordings(2).rename(recording="take")
+    assert len(make().fit(x, x.activity).transform(x)) == 18
+    with pytest.raises(InputError, match="y has 18 classes, but the mode of samples, 'sensor'"):
+        make().fit(x, x.activity.values)
+
+
 def test_weights_fit_the_known_entries_and_a_hole_has_no_individual_part():
     samples = stack_of(recordings(2, missing=0.2))
     fitted = CommonIndividual(terms=3, rank=1, output="weights").fit(samples)

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 import tnviz
 from tests.recordings import recordings
 from tnviz import plot
+from tnviz.plot.sample_drawing import thumbnails_of
 from tnviz.plot.spec.kinds import Chart
 
 pytestmark = pytest.mark.filterwarnings("ignore::tnviz.ConvergenceWarning")
@@ -36,6 +37,12 @@ def test_many_channels_are_a_heat_map_on_a_diverging_scale_with_its_holes():
     assert (chart.x.title, chart.y.title) == ("Time", "Sensor")
     assert heatmap.scale.is_signed
     assert_allclose(heatmap.values, samples.values[0])
+
+
+def test_an_offset_leaves_the_thumbnails_as_tall_as_they_were():
+    samples = tnviz.Samples(recordings() + 1e6, "activity")
+    is_drawn = ~np.isnan(thumbnails_of(samples, [0])[0]).all(axis=(1, 2))
+    assert is_drawn.mean() > 0.9
 
 
 def test_a_plain_signed_array_is_not_clipped_like_a_picture():

@@ -86,7 +86,9 @@ def real_array(name: str, value: ArrayLike) -> Floats:
         raise InputError(f"{name} must be an array, but its parts differ in shape.") from error
     if array.dtype.kind not in "biuf":
         fault = f"is a {type(value).__name__}" if array.ndim == 0 else f"holds {array.dtype.name}"
-        advice = " Pass its .images." if hasattr(value, "images") else ""
+        advice = ""
+        if hasattr(value, "sample_modes"):
+            advice = " Pass its .images." if hasattr(value, "images") else " Pass its to_xarray()."
         raise InputError(f"{name} must hold real numbers, but {fault}.{advice}")
     if array.size == 0:
         shape = shape_text(array.shape)

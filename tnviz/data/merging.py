@@ -1,6 +1,6 @@
 """Merges several modes into one mode of samples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
+from tnviz._support.types import Indices
 from tnviz._support.validation import real_tensor
 from tnviz.data.descriptors import Descriptors
 from tnviz.data.labels import Labels
@@ -34,13 +35,22 @@ def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
         return Modes([replace(merged[0], holds_samples=True), *rest]).labelled(values)
 
     has_values = ~np.isnan(values).all(axis=tuple(range(len(merged), values.ndim)))
+    samples = merged_mode(merged, np.nonzero(has_values))
+    return Modes([samples, *rest]).labelled(values[has_values])
+
+
+def merged_name(names: Iterable[str]) -> str:
+    return " × ".join(names)
+
+
+def merged_mode(modes: Sequence[Mode], positions: Sequence[Indices]) -> Mode:
+    """Make a mode of samples from combinations of labels. `positions` has those of each mode."""
     descriptors: dict[str, Labels] = {}
     texts = []
-    for mode, positions in zip(merged, np.nonzero(has_values), strict=True):
-        taken = mode.take(positions)
+    for mode, own in zip(modes, positions, strict=True):
+        taken = mode.take(own)
         descriptors |= {mode.name: np.asarray(taken.labels), **taken.descriptors}
         texts.append(taken.texts)
     labels = np.array([", ".join(parts) for parts in zip(*texts, strict=True)])
-    name = " × ".join(mode.name for mode in merged)
-    samples = Mode(name, len(labels), labels, "", Descriptors(descriptors), holds_samples=True)
-    return Modes([samples, *rest]).labelled(values[has_values])
+    name = merged_name(mode.name for mode in modes)
+    return Mode(name, len(labels), labels, "", Descriptors(descriptors), holds_samples=True)

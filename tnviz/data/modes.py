@@ -23,7 +23,7 @@ OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
 SAMPLES_ATTRIBUTE = "holds_samples"
 SAMPLE_MODE_VARIABLE = "sample_mode"  # in a saved file, the number from 1 of the mode so marked
 _SAMPLE_NAME = re.compile(
-    r"(sample|subject|patient|participant|specimen|trial|image)s?"
+    r"(sample|subject|patient|participant|specimen|trial|recording|image)s?"
     r"[ _.-]?(id|name|label|code|index|number|no\.?|nr\.?)?",
     re.IGNORECASE,
 )

@@ -22,11 +22,15 @@ _REPEAT = re.compile(r"(?i)(rep|repeat|replicate|repetition|recording|run|sessio
 _MAX_CLASSES = 50
 
 
+def names_a_class(name: str) -> bool:
+    return bool(_CLASS.fullmatch(name))
+
+
 def likely_sample_modes(modes: Modes) -> list[int]:
     """Give the mode of samples. If the class is a mode too, a sample has one label of each."""
     samples = modes.number(None)
-    has_class_mode = any(_CLASS.fullmatch(name) for name in modes.names)
-    if not has_class_mode or any(map(_CLASS.fullmatch, modes[samples].descriptors)):
+    has_class_mode = any(map(names_a_class, modes.names))
+    if not has_class_mode or any(map(names_a_class, modes[samples].descriptors)):
         return [samples]
     merged = [
         number
@@ -44,7 +48,7 @@ def likely_class(samples: Mode) -> str | None:
     candidates = [name for name, count in counts.items() if count <= _MAX_CLASSES]
 
     def order(name: str) -> tuple[bool, bool, int]:
-        return not _CLASS.fullmatch(name), bool(_GROUP.fullmatch(name)), counts[name]
+        return not names_a_class(name), bool(_GROUP.fullmatch(name)), counts[name]
 
     return min(candidates, key=order, default=None)
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import real_tensor, refuse_infinities
-from tnviz._support.wording import counted, some_of
+from tnviz._support.wording import counted, shape_text, some_of
 from tnviz.data.descriptors import Categories
 from tnviz.data.labels import are_known
 from tnviz.data.modes import Mode, Modes
@@ -57,6 +57,11 @@ class Samples:
             _check_descriptor("classes", classes, tensor.modes, tensor.modes, "the tensor")
         # Not by assignment, which a frozen subclass forbids.
         vars(self).update(_tensor=tensor, class_descriptor=classes, group_descriptor=groups)
+        if groups is not None and groups in (classes, self.mode.name):
+            raise InputError(
+                f"groups is {groups!r}, which names the classes or the samples themselves. Name "
+                "something that samples of several classes can share, or leave it out."
+            )
         if groups is not None:
             _check_descriptor("groups", groups, tensor.modes, [self.mode], self.mode.name)
 
@@ -109,6 +114,10 @@ class Samples:
     @property
     def sample_shape(self) -> tuple[int, ...]:
         return self.sample_modes.shape
+
+    def __repr__(self) -> str:
+        classes = counted(len(self.class_names), "class")
+        return f"<{counted(len(self), 'sample')} of {shape_text(self.sample_shape)} in {classes}>"
 
     def __len__(self) -> int:
         return self.mode.size
@@ -171,8 +180,11 @@ class Samples:
         return self.viewing(self._tensor.snapshot()).freeze()
 
     def take(self, positions: Sequence[int] | Indices) -> Self:
-        """Select samples by their positions, with their classes, groups and names."""
-        return self.viewing(self._tensor.take(self.axis, np.asarray(positions)))
+        """Select samples by their positions or by a mask. Their classes keep their numbers."""
+        chosen = np.arange(len(self))[np.asarray(positions)]
+        taken = self.viewing(self._tensor.take(self.axis, chosen))
+        vars(taken)["_classes"] = self._classes[chosen]
+        return taken
 
     def to_xarray(self) -> Any:
         """Give the tensor as an `xarray.DataArray`, with the descriptors as coordinates."""

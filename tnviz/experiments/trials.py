@@ -338,9 +338,12 @@ def training(
     largest = max(np.nanmax(tensors), -np.nanmin(tensors))
     rounding = _ROUNDING * np.finfo(rows.dtype).eps * largest
     if are_copies or np.ptp(rows, axis=0).max() <= rounding:
+        advice = ""
+        if not are_copies and FEATURES[features.kind].is_remainder:
+            advice = f" The common bases explain each {noun} in full. Choose other features."
         raise InputError(
             f"{features.label} features are the same for every training {noun}, so there is "
-            "nothing to learn from them."
+            f"nothing to learn from them.{advice}"
         )
     estimator = classifier.build(rows.shape, split.random_state)
     try:

@@ -15,7 +15,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import real_array
 from tnviz.data.modes import Modes
 from tnviz.features.cores import core_ranks, expand, project
-from tnviz.features.stacks import filled, known_means, matching_stack, sample_stack
+from tnviz.features.stacks import along_classes, filled, known_means, matching_stack, sample_stack
 
 Labels = ArrayLike | None
 
@@ -38,7 +38,8 @@ class SampleTransformer(TransformerMixin, BaseEstimator):
         """Fit to the samples `X` with their classes `y`. `images` and `labels` mean the same."""
         if (X is None) == (images is None) or (y is not None and labels is not None):
             raise InputError("Give the samples once, as X or images, and y or labels at most once.")
-        self._fit(images if X is None else X, labels if y is None else y)
+        classes = labels if y is None else y
+        self._fit(along_classes(images if X is None else X, classes), classes)
         return self
 
     @property

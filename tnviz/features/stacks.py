@@ -9,6 +9,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_array, refuse_infinities
 from tnviz._support.wording import shape_text
+from tnviz.data.merging import merge_modes
 from tnviz.data.modes import Modes
 from tnviz.data.samples import Samples
 
@@ -32,6 +33,24 @@ def sample_stack(x: Any) -> tuple[Floats, Modes]:
         return values, Modes.named(None, values.shape[1:])
     axis = modes.number(None)
     return np.moveaxis(values, axis, 0), modes.without(axis)
+
+
+def along_classes(x: Any, classes: Any) -> Any:
+    """Make sure that a labelled tensor's samples are what the classes describe."""
+    if classes is None or not hasattr(x, "dims"):
+        return x
+    described = list(getattr(classes, "dims", ()))
+    if len(described) == 1 and described[0] in x.dims:
+        return merge_modes(x, described)
+    modes = Modes.of(x)
+    samples = modes[modes.number(None)]
+    if len(classes) != samples.size:
+        raise InputError(
+            f"y has {len(classes):,} classes, but the mode of samples, {samples.name!r}, has "
+            f"{samples.size:,} labels. If another mode holds the samples, pass "
+            "tnviz.merge_modes(x, [that mode])."
+        )
+    return x
 
 
 def matching_stack(x: Any, shape: Sequence[int], trained: Modes) -> Floats:

@@ -67,7 +67,7 @@ def _measured_parts(drawing: SampleDrawing, split: Parts, name: str) -> Figure:
     weights = split.weights[0]
     heaviest = np.sort(np.argsort(-weights, kind="stable")[:_MAX_CHARTED_BASES])
     bases = {
-        f"Basis {index + 1} × {value_text(weights[index])}": split.bases[index]
+        f"Basis {index + 1}, weight {value_text(weights[index])}": split.bases[index]
         for index in heaviest
     }
     title = "The common bases, and its weight on each"
@@ -138,12 +138,17 @@ def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
     key: Figure = row("right", ColourBar(scale, 1 if drawing else shown.shape[3]))
     if drawing:
         key = remark(
-            f"Originals and common parts span ±{value_text(whole_scale.high)}, and individual "
-            f"parts ±{value_text(scale.high)}.",
+            f"Originals and common parts span {_span_text(whole_scale)}, and individual parts "
+            f"{_span_text(scale)}.",
             "right",
         )
     slice_remark = drawing.slice_remark if drawing else None
     return column("stack fit", Group("table", blocks, "stack"), key, slice_remark)
+
+
+def _span_text(scale: Scale) -> str:
+    high = value_text(scale.high)
+    return f"±{high}" if scale.is_signed else f"{value_text(scale.low)} to {high}"
 
 
 def parts_by_rank(

@@ -200,7 +200,8 @@ def scatter_figure(
 
     look = {"style": "points", "size": 6 if len(data) > 1000 else 9, "opacity": 0.8}
     series = []
-    for label, members in enumerate(class_members(data.labels)):
+    for members in class_members(data.labels):
+        label = int(data.labels[members[0]])
         colour = CLASSES[label % len(CLASSES)]
         variant = label % 3 if is_solid else label  # 3-D has fewer markers
         name = data.class_names[label]

@@ -12,6 +12,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import instance_of, whole_number
 from tnviz._support.wording import capitalised, counted, shortened
 from tnviz.data.dataset import Dataset
+from tnviz.data.labels import label_texts
 from tnviz.data.samples import Samples
 from tnviz.data.sampling import varied_sample
 from tnviz.experiments import explanation as analysis
@@ -137,14 +138,14 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     is_remainder = FEATURES[trial.features.kind].is_remainder
     if drawing:
         whole = {capitalised(shortened(name, 26)): given}
-        kept_part = {"= Kept by the features": explained.kept}
-        dropped_part = {"+ Dropped": given - explained.kept}
-        groups = [whole | kept_part | dropped_part]
-        if is_remainder:  # it can be too small to see on the sample's scale
-            groups = [
-                whole | {"= Dropped": given - explained.kept},
-                {"+ Kept by the features": explained.kept},
-            ]
+        dropped_values = given - explained.kept
+        # The rest has its own scale, since it can be too small to see on the sample's.
+        groups = [whole | {"= Kept": explained.kept}, {"+ Dropped": dropped_values}]
+        if is_remainder:
+            groups = [whole | {"= Dropped": dropped_values}, {"+ Kept": explained.kept}]
+        if data.group_descriptor:
+            group = label_texts(data.mode.descriptors[data.group_descriptor][[image]])[0]
+            verdict.insert(0, Text(shortened(f"{capitalised(data.group_descriptor)}: {group}", 40)))
         drawn = drawing.charts(*groups, width=210, height=100)
         return column("stack charts", drawn, row("explained", column("verdict", *verdict), spaces))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from tnviz._support.palette import SIGNED, TERMS
+from tnviz._support.palette import MEASURED, TERMS
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import shortened
 from tnviz.data.dataset import Dataset
@@ -17,13 +17,14 @@ from tnviz.data.samples import Samples
 from tnviz.data.sampling import evenly_spaced
 from tnviz.plot.heatmap_charts import heatmap_chart, scale_key
 from tnviz.plot.modes import ModeAxis
-from tnviz.plot.render.png import colour_map
+from tnviz.plot.render.png import colour_map, colour_stops
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
 from tnviz.plot.spec.kinds import Chart, Picture, Scale
 from tnviz.plot.spec.layout import column, legend, remark, row
 
 _THUMBNAIL = (128, 96)  # width and height, in pixels
+_CLIPPED = 0.002  # the share of values beyond each end of a scale
 _MIN_TRACE_LENGTH = 12
 _MAX_TRACE_POINTS = 2000
 _MIN_EDGE_CHANNELS = 8
@@ -63,13 +64,20 @@ class SampleDrawing(ABC):
         return moved[tuple(self.held.values())]
 
     def scale(self, *samples: Floats) -> Scale:
-        """Make one scale, centred on zero, for these samples."""
-        return Scale.in_any_unit(*map(self.plane, samples))
+        """Make one scale for these samples. It is centred on zero, unless they lie far from it."""
+        planes = np.stack([self.plane(sample) for sample in samples])
+        known = planes[np.isfinite(planes)]
+        if known.size:
+            low, high = np.quantile(known, (_CLIPPED, 1 - _CLIPPED), method="nearest").tolist()
+            if 0 < high - low < min(abs(low), abs(high)):
+                return Scale(low, high, stops=MEASURED)
+        return Scale.in_any_unit(planes)
 
     def thumbnails(self, stack: Floats, scale: Scale | None = None) -> Floats:
         """Draw each sample as a small colour image, on one scale. NaN is transparent."""
         scale = scale or self.scale(*stack)
-        return np.stack([self._thumbnail(self.plane(sample), scale) for sample in stack])
+        order = np.ix_(*(_rising(self.modes[mode]) for mode in (self.across, self.other)))
+        return np.stack([self._thumbnail(self.plane(sample)[order], scale) for sample in stack])
 
     def pictures(self, stack: Floats, width: int, alts: Sequence[str]) -> list[Picture]:
         """Draw each sample small and without axes, on one scale."""
@@ -149,7 +157,7 @@ class HeatMaps(SampleDrawing):
         columns = np.arange(width) * plane.shape[0] // width
         rows = np.arange(height)[::-1] * plane.shape[1] // height
         cells = plane[np.ix_(columns, rows)].T
-        colours = colour_map(SIGNED)(scale.shares(cells))[..., :3]
+        colours = colour_map(colour_stops(scale))(scale.shares(cells))[..., :3]
         return np.where(np.isnan(cells)[..., None], np.nan, colours).astype(np.float32)
 
     def _charts(
@@ -204,6 +212,11 @@ def _are_pictures(modes: Modes, stack: Floats) -> bool:
 def _is_continuous(mode: Mode) -> bool:
     has_names = mode.labels is not None and mode.labels.dtype.kind == "U"
     return mode.size >= _MIN_TRACE_LENGTH and not has_names
+
+
+def _rising(mode: Mode) -> Indices:
+    """Give the positions in the order in which a chart shows them."""
+    return np.argsort(np.asarray(mode.labels)) if mode.is_numeric else np.arange(mode.size)
 
 
 def _numbered(mode: Mode) -> Mode:

@@ -155,10 +155,10 @@ def _accuracy(axis: Axis, name: str, result: Evaluation, colour: str) -> list[Fi
     hints = [f"Split {number}: {score:.1f}%" for number, score in enumerate(scores, start=1)]
     dots = Series("", scores, heights, colour, "points", size=7, opacity=0.6, hints=hints)
     strip = _strip(axis, name, [dots, Series("", [mean] * 2, (-0.38, 0.38), INK)])
-    details = ["" if sd is None else f"sd {sd:.1f}"]
+    details = [] if sd is None else [f"sd {sd:.1f}"]
     if result.is_unbalanced:
         details.append(f"balanced {result.balanced_accuracies.mean():.1f}")
-    return [_reading(f"{mean:.1f}%", *details), strip]
+    return [_reading(f"{mean:.1f}%", "; ".join(details)), strip]
 
 
 def _gain(axis: Axis, name: str, gain: Gain | None, colour: str) -> list[Figure]:
@@ -172,8 +172,8 @@ def _gain(axis: Axis, name: str, gain: Gain | None, colour: str) -> list[Figure]
     return [_reading(gain.text(), f"ahead in {gain.wins} of {gain.count}"), strip]
 
 
-def _reading(value: str, *details: str) -> Figure:
-    return column("figure", bold(value), *map(Text, details or [""]))
+def _reading(value: str, detail: str = "") -> Figure:
+    return column("figure", bold(value), Text(detail))
 
 
 def _strip(axis: Axis, name: str, series: list[Series]) -> Chart:

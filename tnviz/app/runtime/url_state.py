@@ -83,6 +83,12 @@ def forget(keys: Sequence[str], *, everywhere: bool = False) -> None:
             del chosen[key]
 
 
+def take(keys: Sequence[str]) -> dict[str, str]:
+    """Forget these keys, and give the values that they had."""
+    chosen = st.session_state["chosen"]
+    return {key: chosen.pop(key) for key in _matching(keys, chosen)}
+
+
 def write(key: str, value: object) -> None:
     st.session_state["chosen"][key] = str(value)
 

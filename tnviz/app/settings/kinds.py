@@ -298,13 +298,19 @@ class Multiselect(Setting):
 
     def show(self) -> list[str]:
         value = self.read()
+
+        def choose_known(names: list[str]) -> None:
+            # When its options change, the widget reports the label of one that it has lost.
+            if self.options.keys() >= set(names):
+                self.choose(names)
+
         st.multiselect(
             self.label,
             list(self.options),
             value,
             self.options.__getitem__,
             placeholder=self.placeholder,
-            **self._binding(value),
+            **self._binding(value, choose=choose_known),
         )
         return value
 

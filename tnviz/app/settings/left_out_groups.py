@@ -9,9 +9,9 @@ import numpy as np
 from tnviz._support.wording import shortened
 from tnviz.app.settings.kinds import Multiselect
 from tnviz.app.settings.left_out import label_at
-from tnviz.data.labels import are_known
+from tnviz.data.labels import Labels, are_known
 from tnviz.data.modes import Mode, Modes
-from tnviz.data.sample_roles import sorting_descriptors
+from tnviz.data.sample_roles import likely_sample_modes, sorting_descriptors
 
 _MAX_GROUPS = 300  # of one descriptor
 
@@ -52,16 +52,21 @@ def chosen_groups(modes: Modes) -> list[Group]:
 
 
 def _groups(modes: Modes) -> Iterator[Group]:
+    """Yield the groups of each descriptor, and the labels of modes that merge into the samples."""
+    merged = likely_sample_modes(modes)
     for number, mode in enumerate(modes):
+        if len(merged) > 1 and number in merged and mode.size <= _MAX_GROUPS:
+            yield from _groups_by(number, 0, mode.name, np.asarray(mode.labels))
         counts = sorting_descriptors(mode)
         for index, (name, values) in enumerate(mode.descriptors.items(), 1):
-            if counts.get(name, np.inf) > _MAX_GROUPS:
-                continue
-            distinct = np.unique(values[are_known(values)])
-            listed = Mode(name, len(distinct), distinct)
-            for place, value in enumerate(distinct):
-                key = f"{number + 1}.{index}.{place + 1}"
-                positions = np.flatnonzero(values == value).tolist()
-                yield Group(
-                    key, number, name, label_at(listed, place), listed.texts[place], positions
-                )
+            if counts.get(name, np.inf) <= _MAX_GROUPS:
+                yield from _groups_by(number, index, name, values)
+
+
+def _groups_by(mode: int, index: int, name: str, values: Labels) -> Iterator[Group]:
+    distinct = np.unique(values[are_known(values)])
+    listed = Mode(name, len(distinct), distinct)
+    for place, value in enumerate(distinct):
+        key = f"{mode + 1}.{index}.{place + 1}"
+        positions = np.flatnonzero(values == value).tolist()
+        yield Group(key, mode, name, label_at(listed, place), listed.texts[place], positions)

@@ -32,6 +32,7 @@ MADE_FOR_SETTING = Setting(
 _SETTINGS = [key for key in url_state.TENSOR_KEYS if key != MADE_FOR]
 _OF_THE_SAMPLES = ("refits", "sample", "colour", "against")
 _STAMP = re.compile(r"(?P<data>[a-z0-9]+)-(?P<samples>[1-9])")
+_SET_ASIDE = "settings of other data, by their stamp"
 _WERE_DROPPED = "dropped settings of other data"
 
 
@@ -46,13 +47,21 @@ def tie_settings_to(kind: str, tensor: NamedTensor) -> None:
     earlier = MADE_FOR_SETTING.text() or ""
     had_settings = url_state.has_any(_SETTINGS)
     made_for = _STAMP.fullmatch(earlier)
+    set_aside = st.session_state.setdefault(_SET_ASIDE, {})
     if had_settings and made_for:
         earlier_samples = int(made_for["samples"]) - 1
         if made_for["data"] != data:
-            url_state.forget(_SETTINGS)
+            set_aside[earlier] = url_state.take(_SETTINGS)
             st.session_state[_WERE_DROPPED] = True
         elif earlier_samples != samples and earlier_samples < len(tensor.modes):
             _follow_labels(tensor.modes, earlier_samples)
+
+    # A look at other data must not cost the visitor the preparation of their own.
+    is_back = kind == OWN and earlier != stamp and stamp in set_aside
+    if is_back and not url_state.has_any(_SETTINGS):
+        url_state.update(set_aside.pop(stamp))
+        st.session_state.pop(_WERE_DROPPED, None)
+        had_settings = True
 
     # An upload is stamped ahead of its first setting, so that no address has one without it.
     is_stamped = kind == OWN or url_state.has_any(_SETTINGS)

@@ -172,14 +172,28 @@ def _choose_roles(kind: str, prepared: Prepared, *, will_split: bool) -> SampleS
     samples = _samples(x.value, classes, groups)
     show_notes(samples.notes, key="notes-on-samples")
 
-    scaling = {}
-    if will_split:
-        scaling = {
-            step: mode.name if name in merged else name for step, name in prepared.scaling.items()
-        }
+    scaling = _scaling_of_splits(prepared, merged, mode) if will_split else {}
     data = Variable("samples", Call(tnviz.Samples, x, classes, groups), value=samples)
     roles = {"samples": mode.name, "classes": classes or "", "groups": groups or ""}
     return SampleSet(data, x, scaling, prepared.settings | roles)
+
+
+def _scaling_of_splits(prepared: Prepared, merged: list[str], samples: Mode) -> dict[str, str]:
+    """Give the centring and scaling that a split can learn, and say where that differs."""
+    scaling = dict(prepared.scaling)
+    if len(merged) == 1:
+        return scaling
+    notes = []
+    if scaling.get("centre") in merged:
+        notes.append(f"Here the centring is across all samples, not across {scaling['centre']}.")
+        scaling["centre"] = samples.name
+    if scaling.get("scale") in merged:
+        notes.append(
+            f"Here the scaling within {scaling.pop('scale')} is skipped, since a test sample's "
+            "scale would then depend on other test samples."
+        )
+    show_notes(notes, key="notes-on-scaling")
+    return scaling
 
 
 def _choose_sample_modes(modes: Modes) -> list[str]:

@@ -10,6 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import counted, some_of
+from tnviz.data.merging import merged_mode, merged_name
 from tnviz.data.modes import Mode, Modes
 from tnviz.io import limits
 from tnviz.io.labelled import Labelled
@@ -42,21 +43,15 @@ def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled
         axes[1:], on_axes = table_axes.with_equal_axes(axes[1:], parts)
         notes += on_axes
 
-    mode_names = [axis.mode.name for axis in axes]
-    for series in all_series:
-        line = series.line
-        if line.role != DESCRIPTOR:
-            continue
-        if line.of not in mode_names:
-            raise InputError(f"{line.name!r} describes {line.of!r}, but there is no such mode.")
-        number = mode_names.index(line.of)
-        conversions = dict(values.conversions) if names_units(line.heading) else {}
-        typed = series.renamed(conversions) if conversions else series
-        mode, on_spellings = described(axes[number], typed, parts, decimal)
-        axes[number] = axes[number]._replace(mode=mode)
-        notes += on_spellings
+    descriptors = [series for series in all_series if series.line.role == DESCRIPTOR]
+    of_merged = [each for each in descriptors if each.line.of == merged_name(layout.merged)]
+    of_others = [each for each in descriptors if each.line.of != merged_name(layout.merged)]
+    axes, on_spellings = _described(axes, of_others, values, decimal)
     axes = [_sorted_by_descriptors(axis, layout) for axis in axes]
+    axes, on_merged = _described(_merged(axes, layout.merged), of_merged, values, decimal)
+    notes += on_spellings + on_merged
 
+    mode_names = [axis.mode.name for axis in axes]
     name = parts[0].grid.name
     if len(names) > 1:
         name += " with the other tables"
@@ -64,6 +59,43 @@ def assemble(parts: Sequence[Part], names: Mapping[Grid, TableName]) -> Labelled
     read = _filled(axes, values, name)
     read = replace(read, notes=[*values.notes, *notes, *read.notes])
     return _arranged(read, layout)
+
+
+def _described(
+    axes: Sequence[Axis], descriptors: Sequence[Series], values: Values, decimal: str
+) -> tuple[list[Axis], list[str]]:
+    """Give the axes with these descriptors, and notes on their spellings."""
+    axes = list(axes)
+    mode_names = [axis.mode.name for axis in axes]
+    notes = []
+    for series in descriptors:
+        line = series.line
+        if line.of not in mode_names:
+            raise InputError(f"{line.name!r} describes {line.of!r}, but there is no such mode.")
+        number = mode_names.index(line.of)
+        conversions = dict(values.conversions) if names_units(line.heading) else {}
+        typed = series.renamed(conversions) if conversions else series
+        mode, on_spellings = described(axes[number], typed, values.parts, decimal)
+        axes[number] = axes[number]._replace(mode=mode)
+        notes += on_spellings
+    return axes, notes
+
+
+def _merged(axes: list[Axis], names: Sequence[str]) -> list[Axis]:
+    """Replace the named axes by a first one, with a label for each combination that occurs."""
+    if not names:
+        return axes
+    by_name = {axis.mode.name: axis for axis in axes}
+    if len(set(names)) < max(len(names), 2) or not by_name.keys() >= set(names):
+        raise InputError(f"The layout merges {names!r}, but those must be several of its modes.")
+    chosen = [by_name.pop(name) for name in names]
+    sizes = [axis.mode.size for axis in chosen]
+    by_part = zip(*(axis.positions for axis in chosen), strict=True)
+    combinations = [np.ravel_multi_index(np.broadcast_arrays(*own), sizes) for own in by_part]
+    occurring = np.unique(np.concatenate([numbers.ravel() for numbers in combinations]))
+    mode = merged_mode([axis.mode for axis in chosen], np.unravel_index(occurring, sizes))
+    positions: list[Indices] = [np.searchsorted(occurring, numbers) for numbers in combinations]
+    return [Axis(mode, positions), *by_name.values()]
 
 
 def _axis(series: Series, part: Part, decimal: str) -> Axis:

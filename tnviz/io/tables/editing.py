@@ -10,6 +10,7 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.types import Indices
 from tnviz._support.wording import shortened
+from tnviz.data.merging import merged_name
 from tnviz.io.tables.cells import Codes, Grid, column_letters, has_one_each
 from tnviz.io.tables.labels import distinct_name
 from tnviz.io.tables.layout import (
@@ -319,6 +320,8 @@ class Editor:
         is_row = line in layout.rows
         labels = list(self._labels(is_row))
         modes = [label.mode for label in labels if not label.split]
+        if layout.merged and not is_row:
+            modes.append(merged_name(layout.merged))
         if not labels and not is_row:
             modes.append(ROW)
         if not labels and is_row and any(len(part.values) > 1 for part in self._parts):
@@ -348,6 +351,9 @@ class Editor:
             labels[layout.blocks.mode] = np.repeat(np.arange(len(own)), lengths)
         for label in self._labels(is_row):
             labels[label.mode] = np.concatenate(judge._codes(label, is_row))
+        if layout.merged and not is_row:
+            pairs = np.column_stack([labels[mode] for mode in layout.merged])
+            labels[merged_name(layout.merged)] = np.unique(pairs, axis=0, return_inverse=True)[1]
         codes = np.concatenate(own)
         modes = self.describable_modes(line)
         followed = [mode for mode in modes if _determines(labels[mode], codes)]
@@ -370,6 +376,11 @@ class Editor:
         A `new` descriptor stays even then, so that reading it says which values disagree.
         """
         layout = _with_free_table_name(layout)
+        whole_labels = {
+            line.mode for line in layout.columns if line.role == LABELS and not line.split
+        }
+        if not whole_labels >= set(layout.merged):
+            layout = replace(layout, merged=())
         editor = replace(self, layout=layout)
 
         def mended(line: Line) -> Line:

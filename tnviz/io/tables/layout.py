@@ -138,6 +138,8 @@ class Layout:
         known: the headings and the totals of the table that the layout was made for, with # for
             each number. With None, nothing counts as an addition.
         additions: "skip" the columns and the totals that are not `known`, or "keep" them as data.
+        merged: modes whose combinations form one mode of samples, such as "subject × trial". A
+            descriptor may describe that mode.
         names: pairs of an old and a new name, for modes that are split or only counted.
         order: the modes that come first.
         samples: the mode that holds the samples.
@@ -179,6 +181,7 @@ class Layout:
     missing_codes: str = "refuse"
     known: tuple[str, ...] | None = None
     additions: str = "refuse"
+    merged: tuple[str, ...] = ()
     names: tuple[tuple[str, str], ...] = ()
     order: tuple[str, ...] = ()
     samples: str = ""

@@ -96,6 +96,9 @@ def _lay_out_subplot(
         has_plain_numbers = "tickformat" in axis and axis["type"] != "log"
         axis["tickmode"] = "auto" if has_plain_numbers else "array"
     if chart.is_matrix:
+        for name, ends in (("xaxis", chart.x), ("yaxis", chart.y)):
+            fixed = {"autorange": False, "range": [ends.start, ends.end], "constrain": "domain"}
+            layout[name] |= fixed
         layout["yaxis"]["scaleanchor"] = f"x{number + 1}" if number else "x"
     is_labelled = chart.y.is_labelled or place["col"] == 1
     whole.update_xaxes(layout["xaxis"], **place)
@@ -122,8 +125,10 @@ def _flat_layout(chart: Chart) -> Json:
     if chart.x.is_named and chart.has_turned_labels:
         layout["xaxis"]["tickangle"] = -90
     if chart.is_matrix:
-        layout["xaxis"] |= {"constrain": "domain", "mirror": True, "tickangle": -90}
-        layout["yaxis"] |= {"constrain": "domain", "mirror": True, "scaleanchor": "x"}
+        # The style sheet keeps it square. With `scaleanchor`, plotly's automatic range can lose a
+        # whole column.
+        layout["xaxis"] |= {"mirror": True, "tickangle": -90}
+        layout["yaxis"] |= {"mirror": True}
     return layout
 
 

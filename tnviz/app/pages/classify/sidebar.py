@@ -1,5 +1,6 @@
 """The sidebar of /classify."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _PAPERS_DEFAULTS = {
 }
 _OTHER_DEFAULTS = _Defaults(("sum", "pca"), "rbf-svm", settings.TRAIN_SHARE.default)
 _DEFAULTS_OF_MEASUREMENTS = _OTHER_DEFAULTS._replace(kinds=("sum", "ll1", "pca"))
+_MIN_ENTRIES_FOR_PARTS = 60  # or the 30 pooled bases would leave little or no individual part
 
 
 def choose_state(chosen_set: SampleSet) -> ClassifyState:
@@ -40,7 +42,8 @@ def choose_state(chosen_set: SampleSet) -> ClassifyState:
         if tensor != PIXELS:
             defaults = _suited_to_edges(defaults)
     else:
-        defaults = _DEFAULTS_OF_MEASUREMENTS
+        is_small = math.prod(dataset.sample_shape) < _MIN_ENTRIES_FOR_PARTS
+        defaults = _OTHER_DEFAULTS if is_small else _DEFAULTS_OF_MEASUREMENTS
         tensor = MEASURED
     features = _choose_features(chosen_set, defaults.kinds, tensor)
     classifier = _choose_classifier(defaults.classifier)

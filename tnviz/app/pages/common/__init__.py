@@ -82,18 +82,22 @@ def show() -> None:
     models = [fitted(name) for name in METHODS]
     _introduce_comparison(group)
     show_figure("comparison", "CPD above LL1", Call(plot.compare_parts, models, images))
-    st.space("xsmall")
-    section(
-        "Cosine similarity, before and after",
-        f"Each cell compares two {noun}s, drawn from the whole set. Classes are easier to tell "
-        "apart by angle where the squares on the diagonal stand out from the rest.",
-    )
-    similarity = Call(plot.similarity, model, data, seed=group.seed)
-    show_figure("similarity", "Cosine similarity", similarity)
+    if dataset.class_descriptor:
+        _show_similarity(dataset, Call(plot.similarity, model, data, seed=group.seed))
     _show_clusters(dataset, Call(plot.clusters, model, data, seed=group.seed))
     downloads = of_group(group, method)
     chosen_set.show_downloads(with_picture(downloads, group, own) if own else downloads)
     st.caption("Method: Kisil, Calvi, Cichocki and Mandic (2018).")
+
+
+def _show_similarity(dataset: Samples, figure: Call[Figure]) -> None:
+    st.space("xsmall")
+    section(
+        "Cosine similarity, before and after",
+        f"Each cell compares two {dataset.noun}s, drawn from the whole set. Classes are easier to "
+        "tell apart by angle where the squares on the diagonal stand out from the rest.",
+    )
+    show_figure("similarity", "Cosine similarity", figure)
 
 
 def _show_clusters(dataset: Samples, figure: Call[Figure]) -> None:
@@ -131,7 +135,10 @@ def _thumbnails(dataset: Samples, members: list[int]) -> Figure:
 
 def _colour_key(dataset: Samples) -> str:
     if not isinstance(dataset, Dataset):
-        return "The individual part has a scale of its own."
+        return (
+            "The individual part gets its own scale. Weights are never negative, so a pattern that "
+            "comes with both signs takes two bases."
+        )
     if dataset.image_shape[2] == 1:
         return "In the bases and the individual part, grey is zero, yellow above and blue below."
     return "In the bases and the individual part, mid grey is zero in every colour channel."

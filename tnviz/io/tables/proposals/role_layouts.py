@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tnviz._support.types import Indices
+from tnviz.data.merging import merged_name
 from tnviz.io.tables.labels import distinct_name, last_number, name_and_unit, without_numbers
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, ROW, VALUES, Layout, Line
 from tnviz.io.tables.proposals import words
@@ -50,8 +51,13 @@ def layout_of(columns: Columns, roles: Roles, group_width: int) -> Layout:
         other_columns=VALUES if is_wide else IGNORED,
         group_width=group_width,
         duplicates="number" if are_groups_untitled else roles.duplicates,
-        order=order,
+        merged=_merged_modes(roles, names),
+        order=() if roles.merged else order,
     )
+
+
+def _merged_modes(roles: Roles, names: dict[Column, str]) -> tuple[str, ...]:
+    return tuple(name_and_unit(names[column])[0] for column in roles.merged)
 
 
 def _value_positions(frame: Frame, roles: Roles, group_width: int) -> Indices:
@@ -80,8 +86,10 @@ def _column_lines(
         name = column.heading if columns.headings.merged is None else column.name
         described = line(column, DESCRIPTOR, name or column.name, name_and_unit(names[label])[0])
         lines.append(replace(described, sorts=_is_larger_part_of_date(column, label)))
+    merged = merged_name(_merged_modes(roles, names))
+    lines += [line(column, DESCRIPTOR, column.name, merged) for column in roles.of_merged]
     if is_wide:
-        used = {*roles.labels, *roles.descriptors, *roles.values}
+        used = {*roles.labels, *roles.descriptors, *roles.of_merged, *roles.values}
         ignored = [column for column in columns.all if column not in used]
         if not group_width:
             ignored += [column for column in columns.beside if _is_no_slip(frame, column)]

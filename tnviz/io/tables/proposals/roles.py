@@ -1,13 +1,15 @@
 """The sensible ways to deal a table's columns into labels, values and descriptors."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tnviz._support.errors import InputError
 from tnviz._support.wording import and_list, some_of
+from tnviz.data.sample_roles import names_a_class
 from tnviz.io.tables.proposals.columns import Column, Columns
-from tnviz.io.tables.proposals.keys import key_of
+from tnviz.io.tables.proposals.keys import combined, key_of
 from tnviz.io.tables.proposals.label_choices import LabelChoice, label_choices
 from tnviz.io.tables.proposals.value_choices import value_choice
 
@@ -38,6 +40,8 @@ class Roles:
         descriptors: the label column that each one describes.
         doubt: why it is not clearly right, or "".
         duplicates: what the layout does with labels that recur.
+        merged: the label columns whose combinations are the samples.
+        of_merged: the columns that describe those combinations.
     """
 
     labels: tuple[Column, ...]
@@ -45,6 +49,8 @@ class Roles:
     descriptors: dict[Column, Column] = field(default_factory=dict)
     doubt: str = ""
     duplicates: str = "refuse"
+    merged: tuple[Column, ...] = ()
+    of_merged: tuple[Column, ...] = ()
 
 
 def proposed_roles(columns: Columns, given: Given) -> list[Roles]:
@@ -54,7 +60,10 @@ def proposed_roles(columns: Columns, given: Given) -> list[Roles]:
     labels = [named_column(columns, "modes", name) for name in given.modes if name in headings]
     if not labels:
         choices = label_choices(columns, values, given.constant)
-        return [roles for choice in choices for roles in _completed(columns, choice, values, given)]
+        plain = [
+            roles for choice in choices for roles in _completed(columns, choice, values, given)
+        ]
+        return _with_merged_samples(columns, plain)
 
     for column in labels:
         if column in values:
@@ -66,6 +75,30 @@ def proposed_roles(columns: Columns, given: Given) -> list[Roles]:
     readings = list(_completed(columns, LabelChoice(tuple(labels)), values, given))
     # The user has said which columns are labels, so the first reading needs no question.
     return [replace(roles, doubt="") for roles in readings[:1]] + readings[1:]
+
+
+def _with_merged_samples(columns: Columns, readings: list[Roles]) -> list[Roles]:
+    """Ask about a column of classes that the first reading would leave out.
+
+    Where each subject's trials count from 1, only both labels together tell a trial's class.
+    """
+    if not readings or len(readings[0].labels) + (len(readings[0].values) > 1) < 3:
+        return readings
+    first = readings[0]
+    used = {*first.labels, *first.values, *first.descriptors}
+    unused = [column for column in columns.all if column not in used and column.count > 1]
+    for classes in (column for column in unused if names_a_class(column.heading)):
+        for pair in itertools.combinations(first.labels, 2):
+            codes = combined(pair)
+            if classes.follows(codes):
+                names = and_list(column.title for column in pair)
+                doubt = first.doubt or f"{classes.title} depends on both {names}."
+                following = tuple(
+                    column for column in unused if column.name and column.follows(codes)
+                )
+                merged = replace(first, doubt=doubt, merged=pair, of_merged=following)
+                return [merged, replace(first, doubt=doubt), *readings[1:]]
+    return readings
 
 
 def named_column(columns: Columns, argument: str, name: object) -> Column:

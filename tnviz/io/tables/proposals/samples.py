@@ -9,7 +9,7 @@ from tnviz.io.tables.proposals import words
 def with_samples(layout: Layout) -> Layout:
     """Name the mode of samples, where that is clear and it is not the first."""
     labels = [line for line in layout.columns if line.role == LABELS]
-    if not labels or any(words.is_sample_name(line.mode) for line in labels):
+    if layout.merged or not labels or any(words.is_sample_name(line.mode) for line in labels):
         return layout
     has_other_tables = layout.tables.role == LABELS and layout.tables != Layout().tables
     first = layout.tables if has_other_tables else labels[0]

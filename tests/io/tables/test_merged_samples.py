@@ -1,0 +1,26 @@
+"""A column of classes that only two labels together determine."""
+
+from dataclasses import replace
+
+import pytest
+from numpy.testing import assert_array_equal
+
+from tests.recordings import counted_trials
+from tnviz import InputError, Layout, load_labelled, table_layouts
+
+
+def test_it_is_asked_about_and_each_pair_becomes_a_sample(file):
+    text, expected = counted_trials()
+    path = file(text)
+    with pytest.raises(InputError, match="activity depends on both subject and trial"):
+        load_labelled(path)
+    merged, crossed = table_layouts(path)
+    x = load_labelled(path, layout=Layout.from_json(merged.to_json()))
+    assert x.dims == ("subject × trial", "sensor", "time")
+    assert_array_equal(x, expected)
+    for descriptor in ("subject", "trial", "activity"):
+        assert_array_equal(x[descriptor], expected[descriptor])
+    with pytest.warns(UserWarning, match="not used: activity"):
+        assert load_labelled(path, layout=crossed).shape == (4, 6, 4, 30)
+    with pytest.raises(InputError, match="must be several of its modes"):
+        load_labelled(path, layout=replace(crossed, merged=("subject", "day")))
