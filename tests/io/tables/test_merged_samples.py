@@ -15,6 +15,7 @@ def test_it_is_asked_about_and_each_pair_becomes_a_sample(file):
     with pytest.raises(InputError, match="activity depends on both subject and trial"):
         load_labelled(path)
     merged, crossed = table_layouts(path)
+    assert "each sample keeps its activity" in merged.summary
     x = load_labelled(path, layout=Layout.from_json(merged.to_json()))
     assert x.dims == ("subject × trial", "sensor", "time")
     assert_array_equal(x, expected)

@@ -280,6 +280,9 @@ def _summary(read: Labelled, layout: Layout) -> str:
             text += f", where {last.name} is {some_of(last.texts, 4)}"
         else:
             text += f", where {last.name} is {last.texts[0]} to {last.texts[-1]}"
+    if layout.merged:
+        described = [name for name in read.modes[0].descriptors if name not in layout.merged]
+        text += f", where each sample keeps its {some_of(described or layout.merged)}"
     if layout.block:
         text += f", from the block {layout.block}"
     missing = float(np.isnan(read.values).mean())
