@@ -1,6 +1,7 @@
 import gc
 import io
 import json
+import time
 
 import numpy as np
 import pytest
@@ -48,8 +49,13 @@ def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(empty_cac
 
     del page
     kept_uploads._recent.clear()
-    gc.collect()
-    kept_uploads.release_expired()
+    # The server repeats its clean-up too, since a run's thread can outlive the run.
+    for _ in range(20):
+        gc.collect()
+        kept_uploads.release_expired()
+        if not cache.RESULTS:
+            break
+        time.sleep(0.25)
     assert len(cache.RESULTS) == 0
     visit("common", data="shapes")
     assert len(disk_cache._current_store()) > 0

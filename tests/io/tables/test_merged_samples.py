@@ -25,3 +25,11 @@ def test_it_is_asked_about_and_each_pair_becomes_a_sample(file):
         assert load_labelled(path, layout=crossed).shape == (4, 6, 4, 30)
     with pytest.raises(InputError, match="must be several of its modes"):
         load_labelled(path, layout=replace(crossed, merged=("subject", "day")))
+
+
+def test_one_class_in_capitals_does_not_lose_the_column(file):
+    text, expected = counted_trials()
+    path = file(text.replace("walk", "WALK", 1))
+    with pytest.warns(UserWarning, match="'WALK' as 'walk'"):
+        x = load_labelled(path, layout=table_layouts(path)[0])
+    assert_array_equal(x["activity"], expected["activity"])

@@ -136,15 +136,15 @@ class Column:
             return False
         return has_one_each(codes[self.is_known], self.codes[self.is_known])
 
-    def describes(self, label: "Column") -> bool:
-        """Tell whether it follows a label column, at least if two spellings count as one."""
-        if self.follows(label.codes):
+    def describes(self, codes: Indices) -> bool:
+        """Tell whether it follows these codes, at least if two spellings count as one."""
+        if self.follows(codes):
             return True
-        if self.count > 2 * label.count or not self.is_known.all():
+        if self.count > 2 * (codes.max() + 1) or not self.is_known.all():
             return False
         texts = self._frame.grid.texts(self._factorised[1])
         spellings = factorised(np.array(list(map(spelling, texts)), object))[0]
-        return has_one_each(label.codes, spellings[self.codes])
+        return has_one_each(codes, spellings[self.codes])
 
 
 class Columns:

@@ -90,11 +90,11 @@ def _with_merged_samples(columns: Columns, readings: list[Roles]) -> list[Roles]
     for classes in (column for column in unused if names_a_class(column.heading)):
         for pair in itertools.combinations(first.labels, 2):
             codes = combined(pair)
-            if classes.follows(codes):
+            if classes.describes(codes):
                 names = and_list(column.title for column in pair)
                 doubt = first.doubt or f"{classes.title} depends on both {names}."
                 following = tuple(
-                    column for column in unused if column.name and column.follows(codes)
+                    column for column in unused if column.name and column.describes(codes)
                 )
                 merged = replace(first, doubt=doubt, merged=pair, of_merged=following)
                 return [merged, replace(first, doubt=doubt), *readings[1:]]
@@ -150,7 +150,7 @@ def _roles(choice: LabelChoice, values: Sequence[Column], others: Sequence[Colum
             continue
         if column.is_numeric and column.is_summary:
             continue
-        followed = next((label for label in choice.labels if column.describes(label)), None)
+        followed = next((label for label in choice.labels if column.describes(label.codes)), None)
         if followed:
             descriptors[column] = followed
     in_order = tuple(sorted(values, key=lambda column: column.position))
