@@ -28,6 +28,10 @@ def pytest_collection_modifyitems(items):
         return needs_no_browser, is_quick
 
     items.sort(key=place)
+    # Together they take several minutes, so `make test` leaves them to `make test-all`.
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

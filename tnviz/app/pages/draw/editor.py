@@ -55,6 +55,7 @@ def ask_for_einsum(drawing: Drawing) -> None:
         st.session_state[field] = text
     st.text_input(
         "Einsum",
+        text,  # or a new field stays empty, if the run that first set it was cut short
         key=field,
         on_change=retype,
         placeholder="Type an einsum, such as ij,jk->ik or row col, col -> row",
