@@ -12,7 +12,7 @@ from tnviz._support.types import Indices
 from tnviz._support.validation import real_tensor
 from tnviz.data.descriptors import Descriptors
 from tnviz.data.labels import Labels
-from tnviz.data.modes import Mode, ModeKey, Modes
+from tnviz.data.modes import Mode, ModeKey, Modes, labelled_modes
 
 
 def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
@@ -22,9 +22,7 @@ def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
     it. A combination that has no values is no sample. One mode alone only becomes the samples'.
     """
     values = real_tensor(x)
-    old = Modes.of(x)
-    if not old.are_labelled:
-        raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
+    old = labelled_modes(x)
     numbers = old.numbers(modes, "each of modes")
     if not 0 < len(numbers) < len(old):
         raise InputError(f"modes is {modes!r}, but must name some of the modes, and not all.")

@@ -292,6 +292,14 @@ class Modes(tuple[Mode, ...]):
         return arrays
 
 
+def labelled_modes(x: Any) -> Modes:
+    """Read the modes of a tensor that must have labels."""
+    modes = Modes.of(x)
+    if not modes.are_labelled:
+        raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
+    return modes
+
+
 def _mode_of_dimension(x: Any, dimension: Hashable) -> Mode:
     """Make a mode of one dimension of an `xarray.DataArray`."""
     attributes = x.coords[dimension].attrs if dimension in x.coords else {}

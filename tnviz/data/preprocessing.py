@@ -12,7 +12,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import non_negative, real_tensor, refuse_infinities
 from tnviz.data.centring import leaves_offsets, with_found_offsets
-from tnviz.data.modes import OFFSETS_ATTRIBUTE, Mode, ModeKey, Modes
+from tnviz.data.modes import OFFSETS_ATTRIBUTE, Mode, ModeKey, Modes, labelled_modes
 from tnviz.data.tensors import NamedTensor
 
 _MAX_ROUNDS = 500
@@ -147,7 +147,7 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
             low to high.
     """
     values = real_tensor(x)
-    modes = _labelled_modes(x)
+    modes = labelled_modes(x)
     described = None if mode in modes.names else modes.described_by(mode)
     number = modes.number(mode) if described is None else described
     along = modes[number]
@@ -195,7 +195,7 @@ def mask_band(
     `factor=2` gives its second order. `below` also marks all where first is lower still.
     """
     values = real_tensor(x)
-    modes = _labelled_modes(x)
+    modes = labelled_modes(x)
     pair = (modes.number(first, "first"), modes.number(second, "second"))
     if pair[0] == pair[1]:
         raise InputError(f"first and second are both {modes[pair[0]].name!r}, but must differ.")
@@ -212,13 +212,6 @@ def mask_band(
     if np.isnan(masked).all():
         raise InputError(f"A band of width {width:g} would cover every entry.")
     return _like(x, masked, with_found_offsets(values, modes))
-
-
-def _labelled_modes(x: ArrayLike) -> Modes:
-    modes = Modes.of(x)
-    if not modes.are_labelled:
-        raise InputError("x is a plain array, but must have labels, as from tnviz.load_labelled.")
-    return modes
 
 
 def _like(x: Any, values: Floats, modes: Modes) -> Any:

@@ -72,7 +72,7 @@ def summed(data: Samples, images: Sequence[int], ranks: Sequence[int]) -> Sample
     total = sum(others, start=first)
     names = [data.sample_names[index] for index in indices]
     names_of_modes = [shortened(name, 24) for name in modes.names]
-    pictures = thumbnails_of(data, indices)
+    pictures = drawing.thumbnails(tensors) if drawing else thumbnails_of(data, indices)
     return SampleSum(names, pictures, tensors, summands, total, names_of_modes, drawing)
 
 

@@ -123,7 +123,7 @@ def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None
     data = values[tuple(selection)].squeeze(along)
     model = fit.part(selection).squeeze(along)
     name = capitalised(modes[along].slice_name(position))
-    rest = Modes(modes[:along] + modes[along + 1 :])
+    rest = modes.without(along)
     if len(rest) == 1:
         return _sample_curves(data, model, rest[0], name, fit.colour)
     return _sample_heatmaps(data, model, rest, name)

@@ -21,7 +21,7 @@ from tnviz.experiments.trials import Trial, scaled
 from tnviz.features.catalogue import FEATURES
 from tnviz.plot.datasets import fitted_images, positions
 from tnviz.plot.edges import channels_of, drawable
-from tnviz.plot.sample_drawing import drawing_of_set
+from tnviz.plot.sample_drawing import SampleDrawing, drawing_of_set
 from tnviz.plot.scores import Results, named, series_of
 from tnviz.plot.spec.axes import Axis
 from tnviz.plot.spec.figure import Figure
@@ -101,7 +101,7 @@ def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
     confused = analysis.confused_images(result.outcomes, cell)[:MAX_CONFUSED]
     shown = _as_tested(result, result.trial)
     stack = shown.values[[sample.image for sample in confused]]
-    pictures = _sample_pictures(shown, stack, 44, [""] * len(confused))
+    pictures = _sample_pictures(drawing_of_set(shown), stack, 44, [""] * len(confused))
     buttons = []
     for (image, times, tested, _), picture in zip(confused, pictures, strict=True):
         name = f"{data.sample_names[image]}: in {times} of {counted(tested, 'test')}"
@@ -132,8 +132,8 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     flat_space = "Nearest as flat samples" if drawing else "Nearest in pixel space"
     spaces = row(
         "spaces",
-        panel(flat_space, _neighbours(shown, explained.in_pixels, true)),
-        panel("Nearest in feature space", _neighbours(shown, explained.in_features, true)),
+        panel(flat_space, _neighbours(shown, drawing, explained.in_pixels, true)),
+        panel("Nearest in feature space", _neighbours(shown, drawing, explained.in_features, true)),
     )
     is_remainder = FEATURES[trial.features.kind].is_remainder
     if drawing:
@@ -179,9 +179,11 @@ def _first_test(result: Evaluation, image: int, split: int | None) -> int:
     raise InputError(f"{noun.capitalize()} {image} was not a test {noun} of {where}.")
 
 
-def _neighbours(data: Samples, neighbours: analysis.Neighbours, true: int) -> Figure:
+def _neighbours(
+    data: Samples, drawing: SampleDrawing | None, neighbours: analysis.Neighbours, true: int
+) -> Figure:
     names = [data.sample_names[index] for index in neighbours.images]
-    pictures = _sample_pictures(data, data.values[neighbours.images], 60, names)
+    pictures = _sample_pictures(drawing, data.values[neighbours.images], 60, names)
     labels = data.labels[neighbours.images]
     tiles = [
         tile(picture, _judged(data, label, true), f"{distance:#.3g}")
@@ -300,9 +302,10 @@ def predictions(results: Results) -> Figure:
     true = data.labels[test]
     shown = varied_sample(true, _EXAMPLES, first.trial.split.seed)
     as_tested = _as_tested(first, first.trial)
+    drawing = drawing_of_set(as_tested)
     stack = first.trial.test_values(as_tested)[shown]
     alts = [f"A {data.class_names[label]}" for label in true[shown]]
-    pictures = [cell(each, header="col") for each in _sample_pictures(as_tested, stack, 52, alts)]
+    pictures = [cell(each, header="col") for each in _sample_pictures(drawing, stack, 52, alts)]
     lines = []
     for name, result in rows.items():
         verdicts: Sequence[Figure | str] = ["…"] * len(shown)
@@ -314,10 +317,9 @@ def predictions(results: Results) -> Figure:
 
 
 def _sample_pictures(
-    data: Samples, stack: Floats, width: int, alts: Sequence[str]
+    drawing: SampleDrawing | None, stack: Floats, width: int, alts: Sequence[str]
 ) -> list[Picture]:
-    """Draw some samples small, as their set is drawn."""
-    drawing = drawing_of_set(data)
+    """Draw some samples small. Without a drawing they are images."""
     if drawing and len(stack):
         return drawing.pictures(stack, width, alts)
     return [Picture(drawable(image), width, alt) for image, alt in zip(stack, alts, strict=True)]
