@@ -30,7 +30,10 @@ def test_the_examples_in_the_docs_give_what_they_show():
     text = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))
     examples = re.findall(r"```pycon\n(.*?)```", text, re.S)
     page = doctest.DocTestParser().get_doctest("\n".join(examples), {}, "docs", None, 0)
-    for result in (doctest.DocTestRunner().run(page), doctest.testmod(network)):
+    for result in (
+        doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(page),
+        doctest.testmod(network),
+    ):
         assert result.attempted > 0
         assert result.failed == 0
 

@@ -46,6 +46,9 @@ from .diagnostics.validation import SplitHalf as SplitHalf
 from .diagnostics.validation import cross_validate as cross_validate
 from .diagnostics.validation import outliers as outliers
 from .diagnostics.validation import split_half as split_half
+from .experiments.calibration.fitting import calibrate as calibrate
+from .experiments.calibration.model import Calibration as Calibration
+from .experiments.calibration.storage import load_model as load_model
 from .experiments.classifiers import ClassifierSpec as ClassifierSpec
 from .experiments.curves import sweep as sweep
 from .experiments.evaluation import Evaluation as Evaluation

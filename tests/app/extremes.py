@@ -55,6 +55,7 @@ VIEWS = {
         f"{UPLOADED}&view=components&model=ll1",
         "tensor=serology&view=components&starts=1",
         "tensor=serology&view=prepare",
+        "tensor=mixtures&view=new&starts=1",
     ],
     "compare": [
         "tensor=planted&budget=300&methods=cpd,ll1,tucker,tt,ring,svd",
@@ -115,6 +116,7 @@ ONE_CORE = "view=split&network=ijk->ijk"
 # The settings that have no range. Each has links, with a text that the finished view must show.
 FREE_FORM = {
     ("home", "data"): {"data=own": "Pick a face"},
+    ("analyse", "calibration"): {"calibration=other&view=look": "What is in my data"},
     ("learn", "homework"): {"homework=tucker,cpd": "6. The CPD"},
     ("papers", "live"): {"live=orl&splits=1": "Live, on 1 split from seed 0"},
     ("draw", "network"): {

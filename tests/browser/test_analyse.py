@@ -25,7 +25,7 @@ def test_from_a_table_to_a_refit_without_its_outlier_and_a_report(app, page, tmp
     page.reload()
     expect(page.get_by_text("Left out sample mix1 after a check")).to_be_visible()
 
-    page.get_by_role("radio", name="6 Take it away").click()
+    page.get_by_role("radio", name="7 Take it away").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("init=fit")
     settle(page)
     (tmp_path / "report.html").write_bytes(downloaded(page, "HTML"))

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 import tnviz
+from tests.mixtures import mixtures
 from tests.plot.reading import elements, print_text, printed, screen_charts, screen_text
 from tnviz import InputError, plot
 from tnviz.experiments.papers.reproduction import stored
@@ -86,7 +87,12 @@ def named(small, results, fusion, common, x, fits):
     data = replace(small, class_names=(NAME, "b", "c"), image_names=(NAME,) * 24, name=NAME)
     result = replace(results[0], dataset=data)
     network = tnviz.TensorNetwork({NAME: (np.ones((2, 2)), ("i", "j"))})
+    samples = mixtures(6).assign_coords(sample=[NAME, *"bcdef"])
+    model = tnviz.calibrate(samples, 3, {NAME: samples["a"].values}, folds=2, starts=1)
     return {
+        "calibration": plot.calibration(model),
+        "new samples": plot.new_samples(model, samples),
+        "new sample": plot.new_sample(model, samples, NAME),
         "gallery": plot.gallery(data),
         "class": plot.gallery(data, NAME),
         "scatter": plot.scatter(fusion, data, marked=0),

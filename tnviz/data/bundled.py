@@ -1,4 +1,4 @@
-"""The built-in tensors: real ones that TensorLy and scikit-learn bundle, and one of ours."""
+"""The built-in tensors: real ones that TensorLy and scikit-learn bundle, and synthetic ones."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,11 +8,13 @@ import numpy as np
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats
 from tnviz._support.validation import one_of
+from tnviz.data.mixtures import mixtures, new_mixtures
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.signals import signals
 from tnviz.data.tensors import NamedTensor, stacked_images
 
 PHOTO_CREDIT = "danielbuechele, CC BY 2.0, reduced from the copy in scikit-learn."
+MIXTURES, NEW_MIXTURES = "mixtures", "new mixtures"
 
 
 class Bundled(NamedTuple):
@@ -21,11 +23,26 @@ class Bundled(NamedTuple):
 
 
 def load_bundled(name: str) -> Any:
-    """Load "serology", "kinetic", "il2", "pines", "photo" or "signals" as an `xarray.DataArray`.
+    """Load one of the tensors that come with tnviz.
 
-    Its `attrs["credit"]` says whose it is.
+    Parameters
+    ----------
+    name : str
+        "serology", "kinetic", "il2", "pines" or "photo", which are measured; or "signals",
+        "mixtures" or "new mixtures", which are synthetic.
+
+    Returns
+    -------
+    xarray.DataArray
+        Its `attrs["credit"]` says whose it is.
+
+    Examples
+    --------
+    >>> tnviz.load_bundled("serology").dims
+    ('sample', 'antigen', 'receptor')
     """
-    return BUNDLED[one_of("name", name, BUNDLED)].load().to_xarray()
+    loaders = {name: entry.load for name, entry in BUNDLED.items()} | {NEW_MIXTURES: new_mixtures}
+    return loaders[one_of("name", name, loaders)]().to_xarray()
 
 
 def _mode(name: str, labels: Any, unit: str = "", **descriptors: Any) -> Mode:
@@ -95,4 +112,5 @@ BUNDLED = {
     "serology": Bundled("COVID-19 serology", _serology),
     "pines": Bundled("Indian Pines", _indian_pines),
     "signals": Bundled("Synthetic signals", signals),
+    MIXTURES: Bundled("Synthetic dye mixtures", mixtures),
 }

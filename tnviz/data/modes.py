@@ -1,5 +1,6 @@
 """The names of a tensor's modes, and the labels along them."""
 
+import json
 import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,8 @@ from tnviz.data.labels import Labels, are_numbers, label_texts, plain_labels
 ModeKey = str | int  # a mode's name, or its number from 0
 OFFSETS_ATTRIBUTE = "centred_with_missing_entries"
 SAMPLES_ATTRIBUTE = "holds_samples"
+PREPARATION_ATTRIBUTE = "preprocessed"
+LEFT_OUT_ATTRIBUTE = "labels_left_out"
 SAMPLE_MODE_VARIABLE = "sample_mode"  # in a saved file, the number from 1 of the mode so marked
 _SAMPLE_NAME = re.compile(
     r"(sample|subject|patient|participant|specimen|trial|recording|image)s?"
@@ -40,6 +43,8 @@ class Mode:
         has_offsets: it was centred across while entries were missing, so a fit must estimate an
             offset for each fibre along it. A `DataArray` marks that on its coordinate.
         holds_samples: the user has said so, whatever the modes' names and order.
+        preparation: the mark that `preprocess` left on the tensor.
+        left_out: the texts of the labels that `leave_out` removed, which new samples may have.
     """
 
     name: str
@@ -49,6 +54,8 @@ class Mode:
     descriptors: Mapping[str, Labels] = field(default_factory=dict)
     has_offsets: bool = False
     holds_samples: bool = False
+    preparation: str = field(default="", repr=False)
+    left_out: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def fingerprint(self) -> Hashable:
@@ -64,12 +71,18 @@ class Mode:
     @property
     def attributes(self) -> dict[str, object]:
         """What its coordinate in a `DataArray` holds in `attrs`."""
-        attributes = {
-            "units": self.unit,
+        attributes = {"units": self.unit, SAMPLES_ATTRIBUTE: int(self.holds_samples)}
+        return {name: value for name, value in attributes.items() if value} | self.marks
+
+    @property
+    def marks(self) -> dict[str, object]:
+        """Those of its `attributes` that say how the tensor was prepared."""
+        marks = {
             OFFSETS_ATTRIBUTE: int(self.has_offsets),
-            SAMPLES_ATTRIBUTE: int(self.holds_samples),
+            PREPARATION_ATTRIBUTE: self.preparation,
+            LEFT_OUT_ATTRIBUTE: json.dumps(self.left_out) if self.left_out else "",
         }
-        return {name: value for name, value in attributes.items() if value}
+        return {name: value for name, value in marks.items() if value}
 
     @property
     def title(self) -> str:
@@ -151,7 +164,7 @@ class Modes(tuple[Mode, ...]):
                 names = ["row", "column"]
             return cls(map(_mode_of_index, names, x.axes))
         if not hasattr(x, "dims") or not hasattr(x, "coords"):
-            return cls.named(None, np.shape(x))
+            return cls.named(None, np.shape(x)).prepared_by(getattr(x, "preparation", ""))
         if len(set(map(str, x.dims))) < x.ndim:
             raise InputError(f"x has the modes {x.dims}, but their names must differ.")
         return cls(_mode_of_dimension(x, dimension) for dimension in x.dims)
@@ -183,6 +196,15 @@ class Modes(tuple[Mode, ...]):
     @property
     def are_labelled(self) -> bool:
         return any(mode.labels is not None for mode in self)
+
+    @property
+    def preparation(self) -> str:
+        """The mark that `preprocess` left on the tensor, or "" if it has none."""
+        return next((mode.preparation for mode in self if mode.preparation), "")
+
+    def prepared_by(self, mark: str) -> "Modes":
+        """Put the mark on every mode, so that any part of the tensor keeps it."""
+        return Modes(replace(mode, preparation=mark) for mode in self) if mark else self
 
     def number(self, key: object, argument: str = "mode") -> int:
         """Find a mode by its name or its number from 0. None stands for the samples' mode."""
@@ -314,6 +336,8 @@ def _mode_of_dimension(x: Any, dimension: Hashable) -> Mode:
         descriptors=Descriptors.from_coordinates(along),
         has_offsets=bool(attributes.get(OFFSETS_ATTRIBUTE)),
         holds_samples=bool(attributes.get(SAMPLES_ATTRIBUTE)),
+        preparation=attributes.get(PREPARATION_ATTRIBUTE, ""),
+        left_out=tuple(json.loads(attributes.get(LEFT_OUT_ATTRIBUTE, "[]"))),
     )
 
 

@@ -1,5 +1,6 @@
 """Prepares a tensor for a fit: leaves parts out, masks a band, centres and scales."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
@@ -11,8 +12,20 @@ from numpy.typing import ArrayLike, NDArray
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import non_negative, real_tensor, refuse_infinities
+from tnviz.data.alignment import SampleLayout
 from tnviz.data.centring import leaves_offsets, with_found_offsets
-from tnviz.data.modes import OFFSETS_ATTRIBUTE, Mode, ModeKey, Modes, labelled_modes
+from tnviz.data.modes import Mode, ModeKey, Modes, labelled_modes
+from tnviz.data.statistics import (
+    CENTRE,
+    SCALE,
+    Mark,
+    Operation,
+    PreparedArray,
+    Statistics,
+    mean_squares,
+    samples_first,
+    statistics_of,
+)
 from tnviz.data.tensors import NamedTensor
 
 _MAX_ROUNDS = 500
@@ -24,25 +37,64 @@ def preprocess(
     x: ArrayLike,
     centre: ModeKey | Sequence[ModeKey] | None = None,
     scale: ModeKey | Sequence[ModeKey] | None = None,
+    *,
+    like: ArrayLike | None = None,
+    mode: ModeKey | None = None,
 ) -> Any:
     """Centre across one mode and scale within another, in that order. Neither changes a CPD's rank.
 
-    This follows Bro and Smilde (2003). NaN is skipped, and stays. A `DataArray` gives one with the
-    same labels; x is left as it is. Where entries are missing, a fibre's mean is only an estimate,
-    so every decomposition of the result estimates the remaining offsets within its fit.
+    This follows Bro and Smilde (2003). NaN is skipped, and stays. Where entries are missing, a
+    fibre's mean is only an estimate, so every decomposition of the result estimates the remaining
+    offsets within its fit.
 
-    Args:
-        centre: every fibre along this mode loses its mean, as each variable does over the samples.
-        scale: every slice at a position of this mode is divided by its root mean square, so that
-            all weigh alike. A slice of zeros stays so.
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        It is left as it is.
+    centre : str, int or list, optional
+        Every fibre along this mode loses its mean, as each variable does over the samples.
+    scale : str, int or list, optional
+        Every slice at a position of this mode is divided by its root mean square, so that all
+        weigh alike. A slice of zeros stays so. Steps that undo one another are repeated until all
+        hold.
+    like : array or xarray.DataArray, optional
+        An earlier result of `preprocess`. Its means and scales then prepare x, which holds new
+        samples. An entry that no earlier sample had becomes missing.
+    mode : str or int, optional
+        The mode along which new samples may come later. By default it is the samples'. In a plain
+        array it is the centred mode, or else the last.
 
-    Each may be a list. Where the steps undo one another, they are repeated until all hold.
+    Returns
+    -------
+    array or xarray.DataArray
+        The prepared tensor, with the labels of x. It remembers its means and scales.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("serology")
+    >>> prepared = tnviz.preprocess(x[:400], centre="sample", scale="receptor")
+    >>> tnviz.preprocess(x[400:], like=prepared).shape
+    (38, 6, 11)
     """
-    values = real_tensor(x).astype(np.float64)
+    if like is not None:
+        if any(argument is not None for argument in (centre, scale, mode)):
+            raise InputError("like brings its own centre, scale and mode, so leave those out.")
+        return _prepared_like(x, like)
+    values = real_tensor(x)
     modes = Modes.of(x)
     refuse_infinities("x", values)
     across = modes.numbers(centre, "centre")
     within = modes.numbers(scale, "scale")
+    if mode is None and not modes.are_labelled and len(across) == 1:
+        mode = across[0]
+    values, modes, _ = prepare(values, modes, modes.number(mode), across, within)
+    return _like(x, values, modes)
+
+
+def prepare(
+    values: Floats, modes: Modes, samples: int, across: Sequence[int], within: Sequence[int]
+) -> tuple[Floats, Modes, Statistics]:
+    """Do the work of `preprocess`. Also give the statistics of this call alone."""
     _refuse_centring_of_one(modes, across)
     known = ~np.isnan(values)
     with_offsets = [mode for mode in across if leaves_offsets(known, mode)]
@@ -52,10 +104,51 @@ def preprocess(
                 f"With missing entries, scaling within {modes[mode].name!r} would spoil the "
                 "centring across it, and no fit could make up for that. Scale within another mode."
             )
-    values[~known] = 0
-    _centre_and_scale(values, known, across, within)
+    values = np.where(known, values, 0).astype(np.float64, copy=False)
+    operations = _centre_and_scale(values, known, across, within, _Training(samples))
     values[~known] = np.nan
-    return _like(x, values, modes.with_offsets(with_offsets))
+    statistics = Statistics(
+        SampleLayout.of(modes, samples),
+        tuple(operations),
+        has_data=np.expand_dims(known.any(samples), 0),
+        mean_squares=mean_squares(np.moveaxis(values, samples, 0)),
+    ).marked()
+    if operations:
+        modes = modes.prepared_by(_mark_after(modes, samples, statistics))
+    return values, modes.with_offsets(with_offsets), statistics
+
+
+def _mark_after(modes: Modes, samples: int, statistics: Statistics) -> str:
+    """Give the mark of a tensor with these modes once the statistics have prepared it too."""
+    if not modes.preparation:
+        return Mark.of(statistics)
+    earlier = statistics_of(modes, samples)
+    if earlier is None:
+        return f"{modes.preparation}, then {statistics.digest}"
+    return Mark.of(earlier.followed_by(statistics))
+
+
+def _prepared_like(x: Any, like: Any) -> Any:
+    earlier = Modes.of(like)
+    statistics = statistics_of(earlier)
+    if statistics is None:
+        raise InputError(
+            "like must be a result of tnviz.preprocess that still has its means and scales. They "
+            "are lost in a file, in a part of a plain array, and when a mode is renamed."
+        )
+    layout = statistics.layout
+    new = layout.align(x)
+    for note in new.notes:
+        warnings.warn(note, stacklevel=3)
+    given = Modes.of(x)
+    values = statistics.apply(new.values, given.preparation)
+    if not (given.are_labelled and earlier.are_labelled):
+        values = values[0] if new.is_lone else np.moveaxis(values, 0, layout.position)
+        return _like(x, values, given.prepared_by(earlier.preparation))
+    modes = layout.with_samples(new.samples).prepared_by(earlier.preparation)
+    prepared = modes.labelled(np.moveaxis(values, 0, layout.position))
+    prepared = prepared.assign_attrs(getattr(x, "attrs", {}))
+    return prepared.squeeze(new.samples.name) if new.is_lone else prepared
 
 
 def scaled_by_training(
@@ -84,10 +177,10 @@ def _refuse_centring_of_one(modes: Modes, across: Sequence[int]) -> None:
 
 
 class _Training(NamedTuple):
-    """The mode of samples, and the positions along it that statistics are learned from."""
+    """The mode of samples, and the positions along it that statistics are learned from, or all."""
 
     mode: int
-    positions: Indices
+    positions: Indices | None = None
 
 
 def _centre_and_scale(
@@ -95,14 +188,20 @@ def _centre_and_scale(
     known: NDArray[np.bool_],
     across: Sequence[int],
     within: Sequence[int],
-    training: _Training | None = None,
-) -> None:
-    """Repeat the steps in place until all hold. Missing entries must be given as 0."""
+    training: _Training,
+) -> list[Operation]:
+    """Repeat the steps in place until all hold, and list them. Missing entries must be 0."""
     all_axes = tuple(range(values.ndim))
+    operations = []
+
+    def record(kind: str, mode: int, statistic: Floats) -> None:
+        (axis,) = samples_first([mode], training.mode)
+        operation = Operation(kind, axis, np.moveaxis(statistic, training.mode, 0))
+        operations.append(operation if operation.is_learned else operation._replace(values=None))
 
     def learned_from(entries: NDArray[Any], axes: tuple[int, ...]) -> NDArray[Any]:
         """Select what a statistic over these axes may see. A sample may always see itself."""
-        if training is None or training.mode not in axes:
+        if training.positions is None or training.mode not in axes:
             return entries
         return entries.take(training.positions, training.mode)
 
@@ -117,24 +216,30 @@ def _centre_and_scale(
     for _ in range(_MAX_ROUNDS):
         before = values.copy()
         for mode in across:
-            means = mean(values, (mode,)) * known
+            means = mean(values, (mode,))
+            record(CENTRE, mode, means)
+            means = means * known
             values -= means
             values[np.abs(values) < 1e-13 * np.abs(means)] = 0  # or scaling would enlarge rounding
         for mode in within:
             others = tuple(axis for axis in all_axes if axis != mode)
-            values /= largest(values, others)  # so no square overflows
-            values /= _or_one(np.sqrt(mean(np.square(values), others)))
+            peaks = largest(values, others)
+            values /= peaks  # so no square overflows
+            sizes = _or_one(np.sqrt(mean(np.square(values), others)))
+            values /= sizes
+            record(SCALE, mode, peaks * sizes)
         if needs_one_round:
-            return
+            return operations
         moved = np.abs(learned_from(values - before, all_axes)).max()
         change = moved / largest(values, all_axes).item()
         if change <= _SETTLED:
-            return
+            return operations
     if change > _NEARLY_SETTLED:
         raise InputError(
             "These steps keep undoing one another, so they cannot all hold. Centre across one "
             "mode, and scale within another."
         )
+    return operations
 
 
 def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
@@ -162,6 +267,10 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
     if len(kept) < 2:
         raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")
     modes = with_found_offsets(values, modes)  # which the part that is left would not show
+    if number != modes.number(None):
+        gone = [along.texts[position] for position in np.flatnonzero(is_gone)]
+        with_record = replace(modes[number], left_out=(*along.left_out, *gone))
+        modes = Modes([*modes[:number], with_record, *modes[number + 1 :]])
     if hasattr(x, "isel"):
         return _marked(x, modes).isel({x.dims[number]: kept})
     return modes.take(number, kept).labelled(values.take(kept, number))
@@ -218,15 +327,20 @@ def _like(x: Any, values: Floats, modes: Modes) -> Any:
     """Give the values in the form that x has."""
     if hasattr(x, "dims") and hasattr(x, "copy"):
         return _marked(x.copy(data=values), modes)
-    return modes.labelled(values) if modes.are_labelled else values
+    if modes.are_labelled:
+        return modes.labelled(values)
+    if not modes.preparation:
+        return values
+    marked = values.view(PreparedArray)
+    marked.preparation = modes.preparation
+    return marked
 
 
 def _marked(x: Any, modes: Modes) -> Any:
-    """Give a `DataArray` whose coordinates say which modes have offsets."""
+    """Give a `DataArray` whose coordinates say what has been done to its modes."""
     pairs = zip(x.dims, modes, strict=True)
-    marks = {OFFSETS_ATTRIBUTE: 1}
     return x.assign_coords(
-        {dim: x[dim].assign_attrs(marks) for dim, mode in pairs if mode.has_offsets}
+        {dim: x[dim].assign_attrs(mode.marks) for dim, mode in pairs if mode.marks}
     )
 
 

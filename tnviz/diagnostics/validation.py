@@ -236,7 +236,10 @@ def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
     """
     target = Target.of(x, np.float64)
     fit = as_fit(fit, x)
-    target.modes.check_same(fit.modes)
+    try:
+        target.modes.check_same(fit.modes)
+    except InputError as error:
+        raise InputError(f"{error} For new samples, use tnviz.calibrate and its predict.") from None
     fit = target.labelled(fit)
     samples = fit.modes.number(mode)
     kept = observed_slices(target, samples)

@@ -1,3 +1,6 @@
+from .calibration import calibration as calibration
+from .calibration import new_sample as new_sample
+from .calibration import new_samples as new_samples
 from .common_in_a_set import clusters as clusters
 from .common_in_a_set import similarity as similarity
 from .common_parts import compare_parts as compare_parts

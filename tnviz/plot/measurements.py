@@ -123,10 +123,14 @@ def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None
     data = values[tuple(selection)].squeeze(along)
     model = fit.part(selection).squeeze(along)
     name = capitalised(modes[along].slice_name(position))
-    rest = modes.without(along)
-    if len(rest) == 1:
-        return _sample_curves(data, model, rest[0], name, fit.colour)
-    return _sample_heatmaps(data, model, rest, name)
+    return data_and_model(data, model, modes.without(along), name, fit.colour)
+
+
+def data_and_model(data: Floats, model: Floats, modes: Modes, name: str, colour: str) -> Figure:
+    """Chart one sample with these modes, beside its model and the residual."""
+    if len(modes) == 1:
+        return _sample_curves(data, model, modes[0], name, colour)
+    return _sample_heatmaps(data, model, modes, name)
 
 
 def _sample_curves(data: Floats, model: Floats, mode: Mode, name: str, colour: str) -> Figure:

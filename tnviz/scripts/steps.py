@@ -14,10 +14,13 @@ Value = TypeVar("Value")
 
 def loading(loader: Callable[..., Value], source: Source, **choices: object) -> Call[Value]:
     """Record the call that reads an upload from the script's own folder."""
+    return Call(loader, paths_of(source), **choices)
+
+
+def paths_of(source: Source) -> str | list[str]:
+    """Give an upload's path or paths, as seen from the script's own folder."""
     names = [file.name for file in source.files]
-    if source.folder:
-        return Call(loader, source.folder, **choices)
-    return Call(loader, names[0] if len(names) == 1 else names, **choices)
+    return source.folder or (names[0] if len(names) == 1 else names)
 
 
 def photo() -> Expression[Any]:

@@ -36,9 +36,11 @@ TENSOR_KEYS = (
     "samples",
     "classes",
     "groups",
+    "targets",
+    "fold-by",
 )
 _STEP_KEYS = {"learn": "lesson", "analyse": "view"}  # to whose earlier values Back returns
-_UPLOAD_KEYS = ("data", "tensor", "picture")  # whose value "own" needs an upload
+_UPLOAD_KEYS = ("data", "tensor", "picture", "calibration")  # whose value "own" needs an upload
 _SECONDS_FOR_A_CLAIM = 0.6
 
 

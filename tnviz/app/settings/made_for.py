@@ -30,7 +30,7 @@ MADE_FOR_SETTING = Setting(
     default_doc="any data",
 )
 _SETTINGS = [key for key in url_state.TENSOR_KEYS if key != MADE_FOR]
-_OF_THE_SAMPLES = ("refits", "sample", "colour", "against")
+_OF_THE_SAMPLES = ("refits", "sample", "colour", "against", "targets", "fold-by")
 _STAMP = re.compile(r"(?P<data>[a-z0-9]+)-(?P<samples>[1-9])")
 _SET_ASIDE = "settings of other data, by their stamp"
 _WERE_DROPPED = "dropped settings of other data"

@@ -34,6 +34,7 @@ EXAMPLES = {
     "kinetic": 4,
     "il2": 3,
     "signals": 6,
+    "mixtures": 3,
 }  # each with the rank that it opens at
 _MAX_ENTRIES = 20_000_000  # twice all of ETH-80
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support import validation
-from tnviz._support.errors import ConvergenceWarning, InputError
+from tnviz._support.errors import ConvergenceWarning, InputError, OpenChoice
 from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.notebook import HasSummary
@@ -20,6 +20,7 @@ from tnviz._support.validation import real_array
 from tnviz._support.wording import counted, shape_text
 from tnviz.data.labels import Labels
 from tnviz.data.modes import ModeKey, Modes
+from tnviz.data.statistics import statistics_of
 from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns
 from tnviz.decompositions.solvers.projection import sample_weights
 from tnviz.networks.network import TensorNetwork
@@ -88,6 +89,7 @@ class Fit(ABC, HasSummary):
         error: ||x - fit|| / ||x||, over the entries of x that are not missing.
         history: the error after each sweep.
         converged: False if the sweeps ended at `max_iter`, while the error was still falling.
+        preparation: the mark that `preprocess` left on x, if it did.
         name: the method's name in links and saved files. Figures use its `label` and `colour`.
         term_meaning: a sentence that says what one of its terms is.
     """
@@ -99,6 +101,7 @@ class Fit(ABC, HasSummary):
     offsets: Mapping[int, Floats] = field(default_factory=dict)
     history: tuple[float, ...] = ()
     converged: bool = True
+    preparation: str = ""
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -149,7 +152,7 @@ class Fit(ABC, HasSummary):
 
     @property
     def modes(self) -> Modes:
-        return self.labelled_modes or Modes.named(None, self.shape)
+        return self.labelled_modes or Modes.named(None, self.shape).prepared_by(self.preparation)
 
     @property
     def dims(self) -> tuple[str, ...]:
@@ -216,7 +219,7 @@ class Fit(ABC, HasSummary):
 
     @cached_property
     def fingerprint(self) -> Hashable:
-        return contents((self.arrays, self.error, self.remarks))
+        return contents((self.arrays, self.error, self.remarks, self.preparation))
 
     def without_slices(self, positions: Mapping[int, list[int]]) -> Self:
         """Give the fit with NaN in the factors' rows at these positions of each mode."""
@@ -294,35 +297,70 @@ class Fit(ABC, HasSummary):
         """Multiply the factors out."""
 
     def transform(
-        self, x: ArrayLike, *, mode: ModeKey | None = None, nonnegative_weights: bool = False
+        self,
+        x: ArrayLike,
+        *,
+        mode: ModeKey | None = None,
+        nonnegative_weights: bool = False,
+        prepared: bool | None = None,
     ) -> Floats:
         """Find least-squares weights for new samples, with the other modes' factors held fixed.
+
+        A fit of a result of `preprocess` centres and scales new samples as its own were.
 
         Args:
             x: samples along `mode`, or just one without it. NaN marks a missing entry.
             mode: by default the samples', which in a plain array is the last.
             nonnegative_weights: keep the weights at or above zero.
+            prepared: whether x is centred and scaled already. A result of `preprocess` is known
+                to be, so this is only for samples that you prepared yourself.
 
         Returns:
             A row for each sample, like a row of `loadings(mode, scale=mode)`; NaN if all of it is
             missing.
         """
         along = self.modes.number(mode)
-        number = self.factor_number(along)
-        finite = self.zero_filled
-        bases = finite._bases(finite._vectors_scaled_along(along), number)
-        samples = self._checked_samples(x, along)
+        bases = self.bases_along(along)
+        if self.preparation and not prepared:
+            samples = self._prepared_samples(x, along, is_surely_raw=prepared is False)
+        else:
+            samples = self._checked_samples(x, along)
         if along in self.offsets:
             samples = samples - self.offsets[along]
         # A sample's offsets along its own modes are unknown, like its weights.
         other_modes = [other for other in range(len(self.shape)) if other != along]
         centred = [other_modes.index(other) for other in self.offsets if other != along]
         return sample_weights(
-            np.moveaxis(bases, along, 0),
+            bases,
             np.moveaxis(samples, along, 0),
             centred,
             nonnegative=nonnegative_weights,
         )
+
+    def bases_along(self, mode: int) -> Floats:
+        """Stack what a weight of 1 adds to a slice of this mode, for each of its weights."""
+        number = self.factor_number(mode)
+        finite = self.zero_filled
+        return np.moveaxis(finite._bases(finite._vectors_scaled_along(mode), number), mode, 0)
+
+    def _prepared_samples(self, x: ArrayLike, along: int, *, is_surely_raw: bool) -> Floats:
+        """Centre and scale samples as the fit's own were, unless they already are."""
+        mark = "" if is_surely_raw else Modes.of(x).preparation
+        statistics = statistics_of(self.modes, along)
+        if statistics is None:
+            if mark == self.preparation:
+                return self._checked_samples(x, along)
+            raise OpenChoice(
+                "The fit is of centred or scaled data, but has no means or scales for new "
+                f"positions along {self.dims[along]}.",
+                "Pass tnviz.preprocess(x, like=prepared), or prepared=True if x is prepared.",
+            )
+        new = statistics.layout.align(x)
+        for note in new.notes:
+            warnings.warn(note, stacklevel=3)
+        if mark or is_surely_raw:
+            return np.moveaxis(statistics.apply(new.values, mark), 0, along)
+        return np.moveaxis(statistics.apply_unless_done(new.values), 0, along)
 
     def _vectors_scaled_along(self, mode: int) -> Sequence[Floats]:
         """Give `vectors` that rebuild the fit, with this mode's as its scaled `loadings`."""

@@ -114,7 +114,8 @@ class Target:
         return Target.of(values, modes=Modes(self.modes[mode] for mode in order))
 
     def labelled(self, fit: AnyFit) -> AnyFit:
-        """Give a fit the tensor's labels, if it has any."""
+        """Give a fit the tensor's labels, if it has any, and the mark of its preparation."""
+        fit = replace(fit, preparation=self.modes.preparation)
         return replace(fit, labelled_modes=self.modes) if self.modes.are_labelled else fit
 
     def finished(self, fit: AnyFit) -> AnyFit:

@@ -14,7 +14,7 @@ from tnviz.io.tables.labels import without_numbers
 from tnviz.io.tables.layout import DESCRIPTOR, IGNORED, LABELS, VALUES, Layout, Line, Pattern
 from tnviz.io.tables.numbers import Kind, Marks
 
-_ROWS_SEARCHED = 300  # for the headings, below where the layout has them
+ROWS_SEARCHED = 300  # for the headings, below where the layout has them
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +143,7 @@ def _heading_row(grid: Grid, layout: Layout) -> int | None:
     # With blocks, the row in that place may be the heading of a later one.
     if is_in_place and (layout.blocks is None or not wanted):
         return own
-    top = grid.codes[: own + _ROWS_SEARCHED]
+    top = grid.codes[: own + ROWS_SEARCHED]
     distinct = np.unique(top)
     counts = np.zeros(len(top), int)
     for code, text in zip(distinct, grid.texts(distinct), strict=True):

@@ -6,17 +6,28 @@ from itertools import pairwise
 import streamlit as st
 
 from tnviz._support.wording import shape_text
-from tnviz.app.pages.analyse import check, components, look, prepare, rank, save, settings
+from tnviz.app.pages.analyse import (
+    check,
+    components,
+    look,
+    new_samples,
+    prepare,
+    rank,
+    save,
+    settings,
+)
+from tnviz.app.pages.analyse.new_samples import saved
+from tnviz.app.pages.analyse.new_samples import settings as new_settings
 from tnviz.app.pages.analyse.settings import TENSOR, VIEW
 from tnviz.app.settings import left_out, preparation
 from tnviz.app.settings.datasets import open_page_on, show_upload_buttons
 from tnviz.app.settings.kinds import declared_in
 from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.display import escaped, heading, literal
-from tnviz.app.widgets.uploads import upload
+from tnviz.app.widgets.uploads import saved_model, upload
 from tnviz.app.widgets.uploads.intake import require_upload
 
-SETTINGS = (*declared_in(settings, left_out, preparation), MADE_FOR_SETTING)
+SETTINGS = (*declared_in(settings, new_settings, left_out, preparation), MADE_FOR_SETTING)
 
 _STEPS = {
     "look": look.show,
@@ -24,19 +35,31 @@ _STEPS = {
     "rank": rank.show,
     "components": components.show,
     "check": check.show,
+    "new": new_samples.show,
     "save": save.show,
 }
 
 
 def show() -> None:
+    if saved_model.is_asked_for():
+        saved.show()
+        return
     with st.sidebar:
         kind = TENSOR.show()
         step_controls = st.container()
         foot = st.container()
+    opening = foot.container()
+    foot.button(
+        "Open a saved model",
+        icon=":material/folder_open:",
+        width="stretch",
+        help="Predict new samples with a model that you saved. It needs no training data.",
+        on_click=saved_model.ask_for_model,
+    )
     if kind == upload.OWN:
         loaded = require_upload(may_replace=True)
         name = literal(loaded.source.name)
-        with foot:
+        with opening:
             show_upload_buttons(loaded)
         if not loaded.numbered:
             heading(
@@ -46,7 +69,7 @@ def show() -> None:
             return
     else:
         name = TENSOR.options[kind]
-        foot.button(
+        opening.button(
             "Open your own data", icon=":material/upload:", width="stretch", on_click=_open_own
         )
     prepared = preparation.prepare(kind)

@@ -1,7 +1,7 @@
 """A model of the prepared tensor: its fit, and what the page says of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -169,7 +169,9 @@ class Analysis:
             for warning in self.warnings:
                 st.markdown(f":orange[:material/warning:] {escaped(warning)}")
 
-    def show_downloads(self, rows: Callable[[], Rows] | None = None) -> None:
+    def show_downloads(
+        self, rows: Callable[[], Rows] | None = None, more_steps: Sequence[Variable[Any]] = ()
+    ) -> None:
         """Offer the fit for saving. By default its one row of results has its size."""
         fit = self.fit
         used = {"method": fit.label, "ranks": self.ranks, **self.options, "error": fit.error}
@@ -178,7 +180,7 @@ class Analysis:
             "The prepared tensor, its labels and the fit's factors",
             rows or (lambda: [{"parameters": fit.n_parameters}]),
             settings=self.prepared.settings | used,
-            steps=[self.recorded_fit],
+            steps=[self.recorded_fit, *more_steps],
         )
         download_menus.show_downloads(downloads)
 

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,28 +33,70 @@ _EVIDENCE_HEADINGS = (
 )
 
 
-def workbook(analysis: Analysis) -> bytes:
-    return workbook_file(_sheets(analysis))
+class Additions(NamedTuple):
+    """What a calibration adds to the files."""
+
+    sheets: Sequence[Sheet] = ()
+    steps: Sequence[str] = ()
+
+
+def workbook(analysis: Analysis, additions: Additions) -> bytes:
+    facts = [
+        *(("warning", warning) for warning in analysis.warnings),
+        ("scale", analysis.reading.scale),
+        ("residual", "In Scores, a sample's share of the squared residual, from 0 to 1."),
+        ("error", analysis.fit.error),
+    ]
+    steps = [*_steps(analysis), *additions.steps]
+    return workbook_of([*_sheets(analysis), *additions.sheets], steps, facts)
+
+
+def workbook_of(
+    sheets: Sequence[Sheet], steps: Sequence[str], facts: Sequence[Sequence[object]] = ()
+) -> bytes:
+    """Write the sheets, and a last one with the steps and these facts."""
+    about = [
+        ("what", "value"),
+        *(("step", step) for step in steps),
+        *facts,
+        ("made by", f"tnviz {version('tnviz')}"),
+        ("format", _FORMAT),
+    ]
+    return workbook_file([*sheets, ("About", about)])
 
 
 def report(
-    analysis: Analysis, figures: Sequence[PageFigure], remarks: Sequence[str], code: str
+    analysis: Analysis,
+    additions: Additions,
+    figures: Sequence[PageFigure],
+    remarks: Sequence[str],
+    code: str,
+) -> str:
+    steps = [*_steps(analysis), *additions.steps]
+    warnings = [*analysis.warnings, *remarks]
+    return report_page(f"Analysis of {_source(analysis)}", steps, warnings, figures, code)
+
+
+def report_page(
+    title: str,
+    steps: Sequence[str],
+    warnings: Sequence[str],
+    figures: Sequence[PageFigure],
+    code: str,
 ) -> str:
     """Write the steps, warnings, figures and script as one page of HTML."""
 
     def part(title: str, *content: Figure) -> Figure:
         return column("stack report", line("", title, tag="h2"), *content)
 
-    title = f"Analysis of {_source(analysis)}"
     made_with = line("remark", f"Made with tnviz {version('tnviz')}.")
-    steps = [line("", step, tag="li") for step in _steps(analysis)]
+    items = [line("", step, tag="li") for step in steps]
     parts: list[Figure] = [
         column("stack report", line("", title, tag="h1"), made_with),
-        part("Steps taken", column("", *steps, tag="ol")),
+        part("Steps taken", column("", *items, tag="ol")),
     ]
-    warnings = [line("", warning) for warning in (*analysis.warnings, *remarks)]
     if warnings:
-        parts.append(part("Warnings", *warnings))
+        parts.append(part("Warnings", *(line("", warning) for warning in warnings)))
     for figure in figures:
         drawn, _ = rendered(figure.call)
         parts.append(part(figure.title, line("", figure.reading), drawn))
@@ -109,7 +151,6 @@ def _sheets(analysis: Analysis) -> Iterator[Sheet]:
         yield "Core", _core_rows(fit)
     elif fit.diagonal.has_parts:
         yield "Parts", _part_rows(fit.diagonal, fit)
-    yield "About", _about_rows(analysis)
 
 
 def _factor_rows(analysis: Analysis, number: int, *more_tables: Any) -> Iterator[Sequence[object]]:
@@ -132,19 +173,6 @@ def _core_rows(fit: Fit) -> Iterator[Sequence[object]]:
 def _part_rows(diagonal: Diagonal, fit: Fit) -> Iterator[Sequence[object]]:
     yield "part", "norm", "relative norm"
     yield from zip(diagonal.names, diagonal.values, diagonal.relative(fit.strengths), strict=True)
-
-
-def _about_rows(analysis: Analysis) -> list[Sequence[object]]:
-    return [
-        ("what", "value"),
-        *(("step", step) for step in _steps(analysis)),
-        *(("warning", warning) for warning in analysis.warnings),
-        ("scale", analysis.reading.scale),
-        ("residual", "A sample's share of the squared residual, from 0 to 1."),
-        ("error", analysis.fit.error),
-        ("made by", f"tnviz {version('tnviz')}"),
-        ("format", _FORMAT),
-    ]
 
 
 def _labels(labels: Labels) -> list[Any]:

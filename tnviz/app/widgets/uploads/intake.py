@@ -8,7 +8,7 @@ import streamlit as st
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import kept_uploads
 from tnviz.app.widgets.display import heading, literal, show_error
-from tnviz.app.widgets.uploads import new_set, questions, upload
+from tnviz.app.widgets.uploads import new_set, questions, saved_model, upload
 from tnviz.app.widgets.uploads.table_options import apart_from_layout
 from tnviz.app.widgets.uploads.upload import DRAFT, Upload
 from tnviz.app.widgets.uploads.uploaders import take_files
@@ -57,7 +57,10 @@ def ask_for_files() -> NoReturn:
     if files:
         with status:
             try:
-                _load_or_ask(*apart_from_layout(files))
+                if saved_model.holds_model(files):
+                    _open_model(files)
+                else:
+                    _load_or_ask(*apart_from_layout(files))
             except InputError as error:
                 st.session_state[_PROBLEM] = InputError(str(error))  # a traceback holds arrays
         st.rerun()
@@ -98,6 +101,14 @@ def _file_uploaders() -> list[File]:
         f"{limits.MAX_VALUES // 10**6} million entries."
     )
     return files or folder
+
+
+def _open_model(files: list[File]) -> None:
+    if st.session_state["page"] != "analyse":
+        raise InputError("That is a saved model. On the page Analyse, click Open a saved model.")
+    upload.stop_replacing()
+    saved_model.ask_for_model()
+    saved_model.keep(files)
 
 
 def _load_or_ask(source: Source, layout: Layout | None) -> None:

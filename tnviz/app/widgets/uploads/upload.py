@@ -9,6 +9,7 @@ import streamlit as st
 from tnviz._support.errors import InputError
 from tnviz.app.runtime import kept_uploads, url_state
 from tnviz.app.runtime.waiting import progress_bar
+from tnviz.app.widgets.uploads import saved_model
 from tnviz.data.dataset import Dataset
 from tnviz.data.modes import Modes
 from tnviz.data.tensors import NamedTensor, longest_modes, named_tensor
@@ -100,6 +101,7 @@ def stop_replacing() -> None:
 def forget() -> None:
     for name in (_LOADED, NEW_SET):
         kept_uploads.put(name, None)
+    saved_model.forget_model()
     url_state.forget(_UPLOAD_SPECIFIC_KEYS, everywhere=True)
 
 

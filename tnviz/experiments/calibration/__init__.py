@@ -1,0 +1,1 @@
+"""Models that take new samples: their fit, their validation and their files."""
