@@ -39,7 +39,8 @@ def with_training_data(**link):
 
 
 def predictions_in(app):
-    return [float(text) for text in re.findall(r"\|([\d.]+) ±", figure_text(app))]
+    """The first target's, in the order of the table."""
+    return [float(text) for text in re.findall(r"\|n\d\|[^|]+\|([\d.]+)", figure_text(app))]
 
 
 def test_the_example_opens_on_predictions_with_the_flagged_ones_first():
@@ -48,9 +49,9 @@ def test_the_example_opens_on_predictions_with_the_flagged_ones_first():
     assert re.findall(r"\|(n\d)\|", figure_text(app))[:4] == ["n4", "n7", "n1", "n2"]
     assert list(shown(app)) == ["New samples", "One new sample", "Predicted against measured"]
     assert "Sample n4." in figure_text(app)
-    assert "PLS does as well" in prose(app)
+    assert "PLS is about as accurate" in prose(app)
     refitted = visit("analyse", tensor="mixtures", view="new", **{"extra-term": "on"})
-    assert "Needs one more term" in figure_text(refitted)
+    assert "Has an extra term" in figure_text(refitted)
 
 
 def test_new_files_get_the_predictions_of_the_library_with_the_same_preparation():
@@ -58,7 +59,7 @@ def test_new_files_get_the_predictions_of_the_library_with_the_same_preparation(
     app = upload(app, {"n.csv": long_csv(NEW, ())})
     cut = tnviz.leave_out(TRAIN, "emission", [(300, 310)])
     expected = tnviz.calibrate(cut, 3, target="a", centre="sample", starts=1).predict(NEW)["a"]
-    assert np.allclose(predictions_in(app), expected.iloc[[1, 0, 2]], atol=1e-3)
+    assert np.allclose(predictions_in(app), expected.iloc[[1, 0, 2]], atol=6e-3)
     assert "3 new samples, and 1 is flagged" in prose(app)
 
 
@@ -73,7 +74,7 @@ def test_the_last_step_has_it_all_and_its_script_prints_the_same(
     assert {"Predictions", "Validation", "Regression", "Cross-validated"} <= set(book.sheetnames)
     rows = list(book["Predictions"].values)
     assert [row[0] for row in rows] == ["sample", "n2", "n1", "n3"]
-    assert np.allclose([row[1] for row in rows[1:]], on_page, atol=1e-3)
+    assert np.allclose([row[1] for row in rows[1:]], on_page, atol=6e-3)
     report = offered_files["report.html"]()
     assert all(text in report for text in ("Predicted against measured", "1 is flagged", "PLS"))
 
@@ -83,7 +84,7 @@ def test_the_last_step_has_it_all_and_its_script_prints_the_same(
     monkeypatch.setattr(tnviz.plot, "show", lambda *_: None)
     variables = {}
     exec(offered_files["analyse.py"](), variables)
-    assert np.allclose(variables["predictions"]["a"].iloc[[1, 0, 2]], on_page, atol=1e-3)
+    assert np.allclose(variables["predictions"]["a"].iloc[[1, 0, 2]], on_page, atol=6e-3)
     assert "high residual" in capsys.readouterr().out
 
 
@@ -102,7 +103,7 @@ def test_a_saved_model_predicts_without_training_data(model, link, offered_files
     app = upload(visit("analyse", **link), {"m.npz": model_bytes(model)})
     assert "CPD of rank 3 on 12 samples" in prose(app)
     app = upload(app, {"n.csv": long_csv(NEW)})
-    assert np.allclose(predictions_in(app), model.predict(NEW)["a"].iloc[[1, 0, 2]], atol=1e-3)
+    assert np.allclose(predictions_in(app), model.predict(NEW)["a"].iloc[[1, 0, 2]], atol=6e-3)
     assert "tnviz.load_model('m.npz')" in offered_files["predict.py"]()
     assert "Predictions" in openpyxl.load_workbook(io.BytesIO(offered_files["predictions.xlsx"]()))
     assert "One new sample" in offered_files["predictions.html"]()

@@ -18,6 +18,8 @@ def test_it_centres_across_one_mode_and_scales_within_another():
     marked = before.assign_coords(
         sample=before["sample"].assign_attrs(centred_with_missing_entries=1)
     )
+    mark = {"preprocessed": result["sample"].attrs["preprocessed"]}
+    marked = marked.assign_coords({dim: marked[dim].assign_attrs(mark) for dim in X.dims})
     assert result.copy(data=X.values).identical(marked)
     assert X.identical(before)
     assert_allclose(preprocess(X.values, centre=0, scale=-1), expected)

@@ -1,5 +1,6 @@
 """Puts new samples in the order of earlier ones, by the names and labels of their modes."""
 
+import os
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ import numpy as np
 
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
+from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import real_array, refuse_infinities
 from tnviz._support.wording import and_list, shape_text, some_of
@@ -19,6 +21,10 @@ from tnviz.data.modes import Mode, Modes
 _DEFAULT_NAME = re.compile(r"row|column|mode \d|dim_\d")
 _ROUNDING = 1e-6  # of a label that was stored in single precision
 _MAX_LISTED = 6
+
+
+class Mismatch(InputError):
+    """New samples have other modes or labels than the earlier ones."""
 
 
 class Aligned(NamedTuple):
@@ -65,32 +71,64 @@ class SampleLayout:
         """Give all the modes of a tensor of these samples."""
         return Modes([*self.modes[: self.position], samples, *self.modes[self.position :]])
 
-    def align(self, new: Any) -> Aligned:
-        """Match labelled samples by name and label, and plain ones by position."""
+    def align(self, new: Any, tolerance: float = 0.0) -> Aligned:
+        """Match labelled samples by name and label, and plain ones by position.
+
+        Args:
+            tolerance: by what share of the smallest step a number may miss its label.
+        """
+        if isinstance(new, str | os.PathLike):
+            raise InputError("new is a path. Read the file first, as with model.read(path).")
+        if isinstance(new, list | tuple) and any(hasattr(part, "dims") for part in new):
+            raise InputError(
+                "new is a list, which would lose its labels. Join it by xarray.concat."
+            )
         values = real_array("new", new)
         refuse_infinities("new", values)
         modes = Modes.of(new)
         if not (modes.are_labelled and self.modes.are_labelled):
             return self._by_position(values, modes)
 
+        modes, notes = self._with_near_labels(modes, tolerance)
         axes = [self._axis_for(mode, modes) for mode in self.modes]
         others = [axis for axis in range(len(modes)) if axis not in axes]
         # Of several modes of size 1, the samples' is the one with the name that it had.
         others.sort(key=lambda axis: (modes[axis].size == 1, modes[axis].name != self.name))
         if any(modes[axis].size > 1 for axis in others[1:]):
-            raise InputError(self._on_other_modes(modes))
+            raise Mismatch(self._on_other_modes(modes))
         shape = [modes[axis].size for axis in axes]
         values = values.transpose(*others, *axes).reshape(-1, *shape)
 
-        notes = []
         for number, (wanted, axis) in enumerate(zip(self.modes, axes, strict=True), 1):
             positions = positions_of(wanted, modes[axis])
             values = _taken(values, number, positions)
             if (positions < 0).any():
                 lacking = [wanted.texts[index] for index in np.flatnonzero(positions < 0)]
-                notes.append(f"The new samples lack {_listed(wanted, lacking)}, which is missing.")
+                notes.append(
+                    f"The new samples lack {_listed(wanted, lacking)}. Those count as missing entries."
+                )
         samples = modes[others[0]] if others else self._lone_sample(new)
         return Aligned(values, samples, not others, notes)
+
+    def _with_near_labels(self, modes: Modes, tolerance: float) -> tuple[Modes, list[str]]:
+        """Move a mode's numbers to the earlier ones, if all lie within the tolerance of those."""
+        moved = list(modes)
+        notes = []
+        for axis, given in enumerate(modes if tolerance else ()):
+            for wanted in self.modes:
+                is_same = wanted.name == given.name or _is_unnamed(wanted, given)
+                if not (is_same and wanted.is_numeric and given.is_numeric):
+                    continue
+                known = np.append(np.asarray(wanted.labels), np.array(wanted.left_out, float))
+                nearest, step = _nearest(known, np.asarray(given.labels))
+                largest = np.abs(given.labels - nearest).max()
+                if 0 < largest <= tolerance * step < np.inf:
+                    moved[axis] = replace(given, labels=nearest)
+                    notes.append(
+                        f"The labels along {wanted.name} differ from the earlier ones by up to "
+                        f"{largest:.2g}, and are taken to be those."
+                    )
+        return Modes(moved), notes
 
     def _by_position(self, values: Floats, modes: Modes) -> Aligned:
         shape = self.modes.shape
@@ -99,7 +137,7 @@ class SampleLayout:
         if len(modes) != len(shape) + 1 or modes.without(self.position).shape != shape:
             wanted = [f"{size:,}" for size in shape]
             wanted.insert(self.position, "n")
-            raise InputError(
+            raise Mismatch(
                 f"The new samples have shape {shape_text(values.shape)}, but must be "
                 f"{' × '.join(wanted)}, for n samples like the earlier ones."
             )
@@ -118,13 +156,14 @@ class SampleLayout:
             return candidates[0]
         if wanted.name in modes.names:
             return modes.names.index(wanted.name)
-        raise InputError(self._on_other_modes(modes))
+        raise Mismatch(self._on_other_modes(modes))
 
     def _could_be(self, wanted: Mode, given: Mode) -> bool:
         if given.name.casefold() == wanted.name.casefold():
             return not _DEFAULT_NAME.fullmatch(wanted.name) or _has_labels_of(wanted, given)
-        is_unnamed = any(_DEFAULT_NAME.fullmatch(mode.name) for mode in (wanted, given))
-        return is_unnamed and given.name != self.name and _has_labels_of(wanted, given)
+        return (
+            _is_unnamed(wanted, given) and given.name != self.name and _has_labels_of(wanted, given)
+        )
 
     def _on_other_modes(self, modes: Modes) -> str:
         return (
@@ -143,7 +182,7 @@ class SampleLayout:
 def positions_of(wanted: Mode, given: Mode) -> Indices:
     """Find each wanted label among the given ones, or give -1. Refuse any other given label."""
     if wanted.unit and given.unit and wanted.unit.casefold() != given.unit.casefold():
-        raise InputError(
+        raise Mismatch(
             f"The new samples have {given.name} in {given.unit}, but must have it in {wanted.unit}."
         )
     if given.texts == wanted.texts:
@@ -152,12 +191,12 @@ def positions_of(wanted: Mode, given: Mode) -> Indices:
     known = {*wanted.texts, *wanted.left_out}
     foreign = [text for text in texts if text not in known]
     if foreign:
-        raise InputError(
+        raise Mismatch(
             f"The new samples have {_listed(given, foreign)}, which the earlier ones did not. "
-            f"Those had {wanted.extent}. Select or interpolate to those labels."
+            f"Those had {_listed(wanted, wanted.texts)}. Measure at those, or interpolate."
         )
     if len(set(texts)) < len(texts) or len(set(wanted.texts)) < wanted.size:
-        raise InputError(f"A label recurs along {wanted.name}, so the labels cannot be matched.")
+        raise Mismatch(f"A label recurs along {wanted.name}, so the labels cannot be matched.")
     position_of = {text: position for position, text in enumerate(texts)}
     return np.array([position_of.get(text, -1) for text in wanted.texts])
 
@@ -166,19 +205,29 @@ def _has_labels_of(wanted: Mode, given: Mode) -> bool:
     return set(_as_written_in(wanted, given)) - set(wanted.left_out) == set(wanted.texts)
 
 
+def _is_unnamed(*modes: Mode) -> bool:
+    return any(_DEFAULT_NAME.fullmatch(mode.name) for mode in modes)
+
+
 def _as_written_in(wanted: Mode, given: Mode) -> list[str]:
     """Write the given labels. A number that differs from a wanted one by rounding becomes it."""
-    if not (wanted.is_numeric and given.is_numeric):
+    if not wanted.is_numeric or np.asarray(given.labels).dtype.kind == "M":
         return given.texts
-    ordered = np.sort(np.asarray(wanted.labels))
-    numbers = np.asarray(given.labels)
-    midpoints = (ordered[1:] + ordered[:-1]) / 2
-    nearest = ordered[np.searchsorted(midpoints, numbers)]
+    # One text among the labels has made texts of them all.
+    numbers = late_import("pandas").to_numeric(given.labels, errors="coerce")
+    nearest, step = _nearest(np.asarray(wanted.labels), numbers)
     # Large labels, such as time stamps, can differ by whole steps within the rounding.
-    smallest_step = np.diff(ordered.astype(float)).min(initial=np.inf)
-    allowed = np.minimum(_ROUNDING * np.abs(nearest), smallest_step / 100)
+    allowed = np.minimum(_ROUNDING * np.abs(nearest), step / 100)
     is_equal = np.abs(numbers - nearest) <= allowed
     return np.where(is_equal, label_texts(nearest), given.texts).tolist()
+
+
+def _nearest(known: Floats, numbers: Floats) -> tuple[Floats, float]:
+    """Give the nearest known number to each number, and the smallest step between known ones."""
+    ordered = np.sort(known)
+    midpoints = (ordered[1:] + ordered[:-1]) / 2
+    step = np.diff(ordered.astype(float)).min(initial=np.inf)
+    return ordered[np.searchsorted(midpoints, numbers)], float(step)
 
 
 def _taken(values: Floats, axis: int, positions: Indices) -> Floats:

@@ -90,7 +90,7 @@ class Statistics:
 
     def apply(self, samples: Floats, mark: str = "") -> Floats:
         """Prepare samples along axis 0, leaving out the operations that their `mark` stands for."""
-        if mark and self.operations and mark not in self.done:
+        if mark and mark not in self.done:
             raise InputError(
                 "The new samples were centred or scaled by statistics of their own. Pass them as "
                 "they were measured, or from tnviz.preprocess(new, like=prepared)."

@@ -1,6 +1,7 @@
 """Reads new samples from files, in the way that earlier samples were read."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -10,16 +11,19 @@ from typing import Any
 import numpy as np
 
 from tnviz._support.errors import InputError, OpenChoice
+from tnviz._support.progress import report
 from tnviz._support.validation import one_of
 from tnviz._support.wording import and_list, some_of
-from tnviz.data.alignment import Aligned, SampleLayout
+from tnviz.data.alignment import Aligned, Mismatch, SampleLayout
 from tnviz.data.labels import plain_labels
 from tnviz.data.modes import Mode, Modes
 from tnviz.data.tensors import NamedTensor
+from tnviz.io.arrays.array_files import is_array_file
 from tnviz.io.arrays.array_labels import Options, axis_options
 from tnviz.io.labelled import Labelled, numbered
 from tnviz.io.loading import LabelledReader
-from tnviz.io.source import Source
+from tnviz.io.names import natural
+from tnviz.io.source import File, Source
 from tnviz.io.tables.cells import Grid
 from tnviz.io.tables.layout import CHOICES, DESCRIPTOR, IGNORED, Layout
 from tnviz.io.tables.placement import ROWS_SEARCHED
@@ -28,6 +32,7 @@ from tnviz.io.tables.readings import TableChoices, sensible_readings
 
 _FOR_TABLES = ("layout", "modes", "value", "decimal", "duplicates", "below_limit", "split")
 _FOR_ARRAYS = ("variable", "axes", "modes")
+_TOLERANCE = 0.05  # of a step. An instrument writes its wavelengths slightly differently each time.
 _MAX_AXES_TRIED = 4  # for one mode
 _ARGUMENTS = (*dict.fromkeys(_FOR_TABLES + _FOR_ARRAYS), "names")
 
@@ -51,7 +56,7 @@ def storable_reading(arguments: Mapping[str, Any], samples: str) -> dict[str, An
 def read_new_samples(
     source: Source, wanted: SampleLayout, reading: Mapping[str, Any], answers: Mapping[str, str]
 ) -> Labelled:
-    """Read the files as one tensor, or failing that each by itself. Align the samples.
+    """Read the files, and align their samples. Each is read by itself, where that can be done.
 
     Args:
         reading: the arguments of `load_labelled` that the earlier samples were read with.
@@ -59,24 +64,47 @@ def read_new_samples(
     """
     for name in answers:
         one_of("The name of an answer", name, (*CHOICES, "decimal"))
-    try:
-        parts = [_read(source, wanted, reading, answers)]
-    except InputError:
-        if len(source.files) == 1 or _labels_by_file_name(reading):
-            raise
-        parts = [_read(Source((file,)), wanted, reading, answers) for file in source.files]
+    sources, notes = _apart(source, reading)
+    parts = []
+    for done, own in enumerate(sources):
+        report("Reading", done / len(sources))
+        parts.append(_read(own, wanted, reading, answers))
     values = np.concatenate([part.values for part in parts])
-    modes = wanted.with_samples(_joined([part.samples for part in parts], source, wanted.name))
-    notes = list(dict.fromkeys(note for part in parts for note in part.notes))
+    modes = wanted.with_samples(_joined([part.samples for part in parts], sources, wanted.name))
+    files_by_note = defaultdict(list)
+    for own, part in zip(sources, parts, strict=True):
+        for note in part.notes:
+            files_by_note[note].append(own.name)
+    for note, names in files_by_note.items():
+        notes.append(note if len(names) == len(sources) else f"{some_of(names)}: {note}")
     return Labelled(np.moveaxis(values, 0, wanted.position), numbered(modes), notes)
 
 
-def _labels_by_file_name(reading: Mapping[str, Any]) -> bool:
-    """Tell whether a sample is spread over several files, so that no file can be read alone."""
-    if "layout" not in reading:
-        return False
-    layout = Layout.of(reading["layout"])
-    return bool(layout.tables.split) or layout.tables.mode not in ("sample", layout.samples)
+def _apart(source: Source, reading: Mapping[str, Any]) -> tuple[list[Source], list[str]]:
+    """Split a source into those that hold whole samples, with notes on the files that are skipped.
+
+    Read together, files with other labels or another form would be reconciled with each other.
+    """
+    if source.is_one_file:
+        return [source], []
+    if all(is_array_file(file.name) for file in source.files):
+        return [Source((file,)) for file in source.files], []
+    layout = Layout.of(reading.get("layout", {}))
+    has_sample_in_several = layout.tables.split or layout.tables.mode not in (
+        "sample",
+        layout.samples,
+    )
+    if source.holds_arrays or not source.holds_tables or has_sample_in_several:
+        return [source], []
+    files, notes = source.table_files()
+    endings = layout.skipped_tables + layout.describing_tables
+    sources = []
+    for name in sorted(files, key=natural):
+        if f"/{PurePosixPath(name).with_suffix('')}".endswith(endings) and len(files) > 1:
+            notes.append(f"Skipped, as the layout leaves it out: {name}.")
+        else:
+            sources.append(Source((File(name, files[name]),)))
+    return sources or [source], notes
 
 
 def _read(
@@ -91,7 +119,8 @@ def _read(
             read = reader.read(**arguments)
             aligned = _aligned(read, wanted, reading.get("names"), source)
         except InputError as error:
-            if is_as_before and isinstance(error, Question):
+            # Any other question can also mean that the file has another layout.
+            if is_as_before and isinstance(error, Question) and error.field == "additions":
                 raise _in_terms_of_read(error) from None
             errors.append(error)
             continue
@@ -99,19 +128,29 @@ def _read(
             return aligned
         found.append(aligned)
     if not found:
-        if isinstance(errors[0], Question):
-            raise _in_terms_of_read(errors[0])
-        cause = errors[0].args[0] if isinstance(errors[0], OpenChoice) else str(errors[0])
-        raise InputError(cause if source.name in cause else f"{source.name}: {cause}")
+        raise _most_telling(errors, source)
     first, *others = found
     if any(not np.array_equal(first.values, other.values, equal_nan=True) for other in others):
-        raise InputError(
-            f"{source.name} is not laid out as the earlier files were, and can be read in several "
-            "ways. Save it as those were saved."
+        raise (
+            errors[0]
+            if errors and isinstance(errors[0], Question)
+            else InputError(
+                f"{source.name} is not laid out as the earlier files were, and can be read in several "
+                "ways. Save it as those were saved."
+            )
         )
     if "layout" in reading:
-        first.notes.append(f"{source.name} is not laid out as before, but has the same labels.")
+        first.notes.append("The layout is not that of the training files, but the labels are.")
     return first
+
+
+def _most_telling(errors: Sequence[InputError], source: Source) -> InputError:
+    """Choose among the errors of all attempts. One that got as far as the labels says most."""
+    if isinstance(errors[0], Question):
+        return _in_terms_of_read(errors[0])
+    error = next((own for own in errors if isinstance(own, Mismatch)), errors[0])
+    cause = error.args[0] if isinstance(error, OpenChoice) else str(error)
+    return InputError(cause if source.name in cause else f"{source.name}: {cause}")
 
 
 def _in_terms_of_read(question: Question) -> Question:
@@ -142,8 +181,11 @@ def _attempts(
         layouts = sensible_readings(reader.tables, TableChoices()).layouts
     except InputError:
         layouts = []
+    # A proposal may have answered a question on the cells, which only the user can do.
+    earlier = Layout.of(reading.get("layout", {}))
+    choices = {name: getattr(earlier, name) for name in CHOICES if name != "additions"}
     for layout in layouts:
-        yield {"layout": replace(layout, **answers)}, False
+        yield {"layout": replace(layout, **(choices | dict(answers)))}, False
     if not layouts:
         yield {}, False
 
@@ -191,7 +233,7 @@ def _aligned(
         read = read.named([*names[: wanted.position], *names[wanted.position + 1 :]], "names")
     values = read.values if read.modes.are_labelled else read.values.squeeze()
     aligned = wanted.align(
-        NamedTensor(values, read.modes, (0, 1)) if read.modes.are_labelled else values
+        NamedTensor(values, read.modes, (0, 1)) if read.modes.are_labelled else values, _TOLERANCE
     )
     notes = [*read.notes, *aligned.notes]
     if not read.modes.are_labelled and not all(mode.is_counted for mode in numbered(wanted.modes)):
@@ -199,19 +241,19 @@ def _aligned(
         notes.append(f"{source.name} has no labels, so its entries are taken to be {extents}.")
     samples = aligned.samples
     if aligned.is_lone:
-        samples = Mode(wanted.name, 1, np.array([PurePosixPath(source.name).stem]))
+        samples = Mode(wanted.name, 1, np.array([PurePosixPath(source.files[0].name).stem]))
     return aligned._replace(samples=numbered(Modes([samples]))[0], notes=notes)
 
 
-def _joined(parts: Sequence[Mode], source: Source, name: str) -> Mode:
+def _joined(parts: Sequence[Mode], sources: Sequence[Source], name: str) -> Mode:
     """Join the samples of several files. If a label recurs, each gets its file's name in front."""
     if len(parts) == 1:
         return Mode(name, parts[0].size, parts[0].labels, parts[0].unit)
     texts = [text for part in parts for text in part.texts]
     if len(set(texts)) < len(texts):
-        pairs = zip(source.files, parts, strict=True)
-        texts = [f"{file.name}: {text}" for file, part in pairs for text in part.texts]
+        pairs = zip(sources, parts, strict=True)
+        texts = [f"{own.files[0].name}: {text}" for own, part in pairs for text in part.texts]
     if len(set(texts)) < len(texts):
-        names = some_of([file.name for file in source.files])
+        names = some_of([own.name for own in sources])
         raise InputError(f"Two of {names} have one name and the same samples. Remove one.")
     return Mode(name, len(texts), plain_labels(texts))

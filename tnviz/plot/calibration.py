@@ -61,11 +61,14 @@ def calibration(model: Calibration) -> Figure:
 
 def _errors_table(errors: Any) -> Figure:
     headings = [Cell(capitalised(name)) for name in errors.columns]
-    targets = [Cell(shortened(name, 40)) for name in errors.index]
-    rows = [
-        [*(Cell(_rounded(error)) for error in own), Cell(f"{count:,.0f}")]
-        for *own, count in errors.to_numpy()
-    ]
+    targets = []
+    rows = []
+    for name, (*own, count) in zip(errors.index, errors.to_numpy(), strict=True):
+        power = _power_of_thousand(np.array(own))
+        targets.append(Cell(_in_power(shortened(name, 40), power)))
+        rows.append(
+            [*(Cell(_rounded(error / 10.0**power)) for error in own), Cell(f"{count:,.0f}")]
+        )
     return Sheet(headings, targets, rows, "The cross-validated errors")
 
 
@@ -167,7 +170,7 @@ def _reading(model: Calibration, count: int) -> str:
         f"{_rounded(limits['leverage'])}."
     ]
     if model.validation["samples"].any():
-        sentences.append(f"± gives a {COVERAGE:.0%} interval, which holds only without a flag.")
+        sentences.append(f"The others have a {COVERAGE:.0%} interval.")
     if count > MAX_ROWS:
         sentences.append(f"These are the first {MAX_ROWS} of {count:,} samples.")
     return " ".join(sentences)
@@ -177,7 +180,7 @@ def _with_interval(record: dict[str, Any], target: str, unit: float) -> str:
     """Write a prediction to the second digit of its margin."""
     predicted = record[target] / unit
     margin = record[f"{target} high"] / unit - predicted
-    if not margin > 0:
+    if record["flagged"] or not margin > 0:
         return _rounded(predicted)
     decimals = min(max(1 - math.floor(math.log10(margin)), 0), 6)
     return number_text(predicted, f"z,.{decimals}f") + f" ± {margin:,.{decimals}f}"
@@ -218,4 +221,5 @@ def new_sample(model: Calibration, new: ArrayLike, label: object, *, refit: bool
     name = capitalised(modes[along].slice_name(position))
     colour = METHODS[model.method].fit.colour
     data = sample.values.squeeze(along)
-    return data_and_model(data, rebuilt.values.squeeze(along), model.modes, name, colour)
+    title = f"{shortened(name, 28)}, as prepared" if modes.preparation else shortened(name, 40)
+    return data_and_model(data, rebuilt.values.squeeze(along), model.modes, name, colour, title)

@@ -126,11 +126,13 @@ def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None
     return data_and_model(data, model, modes.without(along), name, fit.colour)
 
 
-def data_and_model(data: Floats, model: Floats, modes: Modes, name: str, colour: str) -> Figure:
+def data_and_model(
+    data: Floats, model: Floats, modes: Modes, name: str, colour: str, title: str = "Data"
+) -> Figure:
     """Chart one sample with these modes, beside its model and the residual."""
     if len(modes) == 1:
         return _sample_curves(data, model, modes[0], name, colour)
-    return _sample_heatmaps(data, model, modes, name)
+    return _sample_heatmaps(data, model, modes, name, title)
 
 
 def _sample_curves(data: Floats, model: Floats, mode: Mode, name: str, colour: str) -> Figure:
@@ -151,7 +153,7 @@ def _sample_curves(data: Floats, model: Floats, mode: Mode, name: str, colour: s
     )
 
 
-def _sample_heatmaps(data: Floats, model: Floats, modes: Modes, name: str) -> Figure:
+def _sample_heatmaps(data: Floats, model: Floats, modes: Modes, name: str, title: str) -> Figure:
     shown = sorted(np.argsort(np.negative(modes.shape), kind="stable")[:2].tolist())
     squares = np.nansum(np.square(data - model), axis=tuple(shown))
     worst = tuple(map(int, np.unravel_index(squares.argmax(), squares.shape)))
@@ -162,7 +164,7 @@ def _sample_heatmaps(data: Floats, model: Floats, modes: Modes, name: str) -> Fi
     signed = Scale.shared(data - model, min_limit=1e-4 * scale.high)
     room = (panel_width(3), 120)
     panels = [
-        heatmap_chart(data, modes, shown, scale, room, "Data"),
+        heatmap_chart(data, modes, shown, scale, room, title),
         heatmap_chart(model, modes, shown, scale, room, "Model"),
         heatmap_chart(data - model, modes, shown, signed, room, "Residual"),
     ]

@@ -143,6 +143,7 @@ def mat(x):
 
 
 BLANK = NEW.assign_coords(a=("sample", [np.nan] * 3))
+JITTERED = NEW[:1].assign_coords(emission=EMISSION + 0.05 * np.cos(EMISSION))
 FORMS = {
     "long": ({"x.csv": long_csv(TRAIN)}, {"n.csv": long_csv(NEW)}),
     "long, without the target": ({"x.csv": long_csv(TRAIN)}, {"n.csv": long_csv(NEW, ())}),
@@ -154,6 +155,12 @@ FORMS = {
     "long, then wide": ({"x.csv": long_csv(TRAIN)}, {"n.csv": wide_csv(NEW, ())}),
     "long, then matrices": ({"x.csv": long_csv(TRAIN)}, matrix_csvs(NEW)),
     "wide, without the target": ({"x.csv": wide_csv(TRAIN)}, {"n.csv": wide_csv(NEW, ())}),
+    "long, then both": (
+        {"x.csv": long_csv(TRAIN)},
+        {"a.csv": long_csv(NEW[:2]), **matrix_csvs(NEW[2:])},
+    ),
+    "matrices, then long": (matrix_csvs(TRAIN), {"n.csv": long_csv(NEW, ())}),
+    "one matrix with jitter": (matrix_csvs(TRAIN), matrix_csvs(JITTERED)),
     "matrices": (matrix_csvs(TRAIN), matrix_csvs(NEW)),
     "one matrix": (matrix_csvs(TRAIN), matrix_csvs(NEW[:1])),
     "mat": ({"x.mat": mat(TRAIN)}, {"n.mat": mat(NEW)}),
@@ -174,9 +181,10 @@ def test_new_files_are_read_as_the_training_files_were(tmp_path, form, has_readi
     (model.read_with(**reading) if has_reading else model).save(tmp_path / "model.npz")
     loaded = tnviz.load_model(tmp_path / "model.npz")
     table = loaded.predict(loaded.read(written(tmp_path / "new", new)))
-    assert len(table) == (1 if form == "one matrix" else 3)
+    assert len(table) == (1 if form.startswith("one matrix") else 3)
     assert np.allclose(table["a"], NEW["a"][: len(table)], atol=0.03)
-    if is_table:
+    # Without a layout, a table of one sample is named after its file.
+    if is_table and (has_reading or form != "long, in two files"):
         assert table.index.tolist() == ["n1", "n2", "n3"][: len(table)]
 
 
@@ -204,3 +212,14 @@ def test_the_reading_settles_what_a_new_file_leaves_open(tmp_path):
         model.read(paths)
     read = model.read_with(axes=[None, "EmAx", "ExAx"]).read(paths)
     assert np.array_equal(read, as_many_as_wavelengths)
+
+
+def test_each_of_several_files_is_held_against_the_model(tmp_path):
+    model = calibrated(TRAIN)
+    shifted = matrix_csvs(NEW[2:].assign_coords(emission=EMISSION + 1))
+    with pytest.raises(InputError, match=r"n3\.csv: .*301"):
+        model.read(written(tmp_path / "shifted", matrix_csvs(NEW[:2]) | shifted))
+    table = pd.read_csv(io.BytesIO(long_csv(NEW[2:, 1:], ())))
+    files = matrix_csvs(NEW[:2]) | {"cut.csv": table.to_csv(index=False).encode()}
+    with pytest.warns(UserWarning, match=r"cut\.csv: The new samples lack emission 300"):
+        model.read(written(tmp_path / "cut", files))

@@ -159,7 +159,7 @@ def test_one_more_term_mends_a_foreign_substance(options):
     table = fitted.predict(new, refit=True)
     assert table["b"].iloc[0] == pytest.approx(truth, rel=0.02)
     assert table["refitted"].tolist() == [True] + [False] * 7
-    assert table["reason"].iloc[0] == "needs one more term"
+    assert table["reason"].iloc[0] == "has an extra term"
     assert table["flagged"].iloc[0]
     assert np.isnan(table["b low"].iloc[0])
     assert np.allclose(table["b"][1:], fitted.predict(new)["b"][1:])
@@ -276,3 +276,38 @@ def test_an_empty_training_sample_is_named_and_left_out():
 def test_bad_arguments_get_their_cause(options, message):
     with pytest.raises(InputError, match=message):
         calibrate(TRAIN, 3, starts=1, **options)
+
+
+def test_a_model_of_raw_data_refuses_scaled_samples_a_list_and_a_path(model):
+    with pytest.raises(InputError, match="statistics of their own"):
+        model.predict(tnviz.preprocess(NEW, scale="sample"))
+    with pytest.raises(InputError, match="lose its labels"):
+        model.predict([NEW[0], NEW[1]])
+    with pytest.raises(InputError, match=r"model\.read"):
+        model.predict("new.csv")
+
+
+def test_targets_and_groups_from_pandas_are_matched_by_label_or_asked_about():
+    x = TRAIN[:12]
+    table = pd.DataFrame({"a": x["a"].values, "day": np.arange(12) // 4}, x["sample"].values)
+    shuffled = table.sample(frac=1, random_state=0)
+    results = [calibrate(x, 3, own["a"], groups=own["day"], starts=1) for own in (table, shuffled)]
+    assert results[0].validation.equals(results[1].validation)
+    by_dict = calibrate(x, 3, table["a"].to_dict(), groups=table["day"], starts=1)
+    assert np.array_equal(by_dict.validation, results[0].validation)
+    with pytest.warns(UserWarning, match="values for S1, but x has no such"):
+        calibrate(x, 3, table["a"].rename({"s1": "S1"}), starts=1)
+    filtered = table["a"].reset_index(drop=True)[2:]
+    with pytest.raises(InputError, match="row numbers or labels"):
+        calibrate(x.assign_coords(sample=np.arange(1, 13)), 3, filtered)
+
+
+def test_an_extra_term_that_shares_a_loading_is_called_ambiguous(model):
+    new = NEW[:1] + 3 * landscape(330, 290)
+    assert model.predict(new, refit=True)["reason"].item() == "ambiguous extra term"
+
+
+def test_a_plain_array_has_its_samples_along_the_centred_mode():
+    for x, steps in ((TRAIN.values, {"centre": 0}), (tnviz.preprocess(TRAIN.values, centre=0), {})):
+        fitted = calibrate(x, 3, TRAIN["a"].values, starts=1, folds=2, **steps)
+        assert rms(fitted.predict(NEW.values)["target"] - NEW["a"].values) < 0.02

@@ -27,7 +27,9 @@ def test_an_absent_amino_acid_is_flagged_and_one_more_term_mends_it(claus):
     fixed = model.predict(claus[3:])
     assert fixed["flagged"].all()
     assert np.allclose(fixed[TYROSINE] / truth, 1.32, atol=0.04)
-    assert np.allclose(model.predict(claus[3:], refit=True)[TYROSINE] / truth, 1, atol=0.05)
+    refitted = model.predict(claus[3:], refit=True)
+    assert np.allclose(refitted[TYROSINE] / truth, 1, atol=0.05)
+    assert set(refitted["reason"]) == {"has an extra term"}
 
 
 def test_the_colour_of_later_sugar(real_files):

@@ -23,7 +23,7 @@ from tnviz.experiments.calibration.folds import SPLITS, Folds
 from tnviz.experiments.calibration.limits import limits_of
 from tnviz.experiments.calibration.model import OWN_COLUMNS, Accuracy, Calibration, Description
 from tnviz.experiments.calibration.regression import needed_samples
-from tnviz.experiments.calibration.targets import Targets, targets_of
+from tnviz.experiments.calibration.targets import Targets, in_order_of, targets_of
 from tnviz.experiments.calibration.training import Recipe, Trained, train
 
 _MODELS = {name: method for name, method in METHODS.items() if method.reading}
@@ -75,7 +75,7 @@ def calibrate(
     groups : str or array, optional
         A descriptor such as the batch, or its values. Each group stays in one fold.
     mode : str or int, optional
-        The mode of samples. In a plain array it is the last by default.
+        The mode of samples. In a plain array it is by default the centred mode, or else the last.
     model : {"cpd", "ll1", "tucker"}
         The decomposition.
     seed : int
@@ -100,7 +100,7 @@ def calibrate(
     values = real_tensor(x)
     refuse_infinities("x", values)
     modes = Modes.of(x)
-    along = modes.number(mode)
+    along = _sample_mode(modes, mode, centre)
     method = _MODELS[one_of("model", model, _MODELS)]
     seed = whole_number("seed", seed, minimum=0)
     earlier = _earlier_statistics(modes, along)
@@ -168,6 +168,16 @@ def _calibration(
     scale = along if fit.diagonal else None
     loadings = tuple(own for mode, own in enumerate(fit.scaled_vectors(scale)) if mode != along)
     return Calibration(predictor, limits, accuracies, about, loadings, (samples, held))
+
+
+def _sample_mode(modes: Modes, mode: ModeKey | None, centre: object) -> int:
+    """Find the mode of samples, as `preprocess` does."""
+    if mode is not None:
+        return modes.number(mode)
+    if earlier := statistics_of(modes):
+        return earlier.layout.position
+    across = modes.numbers(centre, "centre")
+    return across[0] if len(across) == 1 and not modes.are_labelled else modes.number(None)
 
 
 def _earlier_statistics(modes: Modes, along: int) -> Statistics | None:
@@ -264,7 +274,7 @@ def _groups(groups: Any, samples: Mode) -> tuple[Indices, str]:
             )
         name, labels = groups, samples.descriptors[groups]
     else:
-        name, labels = "group", plain_labels(np.ravel(groups))
+        name, labels = "group", plain_labels(np.ravel(in_order_of(samples, groups, "groups")))
     if len(labels) != samples.size:
         count = counted(len(labels), "value")
         raise InputError(f"groups has {count}, but there are {samples.size:,} samples.")

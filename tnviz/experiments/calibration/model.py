@@ -29,6 +29,8 @@ from tnviz.io.source import Paths, Source
 
 COVERAGE = 0.95
 HIGH_RESIDUAL, HIGH_LEVERAGE, FEW_ENTRIES = "high residual", "high leverage", "too few entries"
+EXTRA_TERM, AMBIGUOUS = "has an extra term", "ambiguous extra term"
+_MAX_INFLATION = 400  # of a score's variance by an extra term, so 20 times its standard error
 OWN_COLUMNS = ("residual", "leverage", "flagged", "reason", "refitted")
 
 
@@ -223,9 +225,10 @@ class Calibration:
         for note in aligned.notes:
             warnings.warn(note, stacklevel=2)
         projection = self._predictor.projector.project(prepared)
-        is_refitted = np.zeros(len(prepared), bool)
-        if refit:
-            is_refitted[list(self._refit(prepared, projection))] = True
+        inflations = np.full(len(prepared), np.nan)
+        for row, refitted in (self._refit(prepared, projection) if refit else {}).items():
+            inflations[row] = refitted.inflation
+        is_refitted = ~np.isnan(inflations)
         failures = self._failures(projection)
 
         columns: dict[str, Any] = {}
@@ -238,7 +241,8 @@ class Calibration:
         columns |= zip(self._description.score_names, projection.scores.T, strict=True)
         columns["residual"] = projection.residuals
         columns["leverage"] = self._predictor.leverage(projection.scores)
-        failures["needs one more term"] = is_refitted & ~failures[HIGH_RESIDUAL]
+        failures[AMBIGUOUS] = inflations > _MAX_INFLATION
+        failures[EXTRA_TERM] = is_refitted & ~failures[HIGH_RESIDUAL] & ~failures[AMBIGUOUS]
         columns["flagged"] = np.any(list(failures.values()), axis=0)
         columns["reason"] = [
             ", ".join(reason for reason, has_failed in failures.items() if has_failed[row])
@@ -280,7 +284,8 @@ class Calibration:
         aligned, prepared = self._prepared(new)
         projector = self._predictor.projector
         projection = projector.project(prepared)
-        extras = self._refit(prepared, projection) if refit else {}
+        refits = self._refit(prepared, projection) if refit else {}
+        extras = {row: refitted.term for row, refitted in refits.items()}
         models = [
             projector.rebuild(sample, projection.scores[row], extras.get(row, 0.0))
             for row, sample in enumerate(prepared)
@@ -369,21 +374,21 @@ class Calibration:
             FEW_ENTRIES: has_few | (variances > limits.variances).any(axis=1),
         }
 
-    def _refit(self, prepared: Floats, projection: Projection) -> dict[int, Floats]:
-        """Refit the samples with a high residual, in place. Give their extra terms by row."""
+    def _refit(self, prepared: Floats, projection: Projection) -> dict[int, extra_term.Refit]:
+        """Refit the samples with a high residual, in place. Give the refits by row."""
         if len(self.modes) < 2:
             raise InputError(
                 "A refit needs samples with two modes or more. With one, the extra term could be "
                 "the whole sample."
             )
         failures = self._failures(projection)
-        extras = {}
+        refits = {}
         for row in np.flatnonzero(failures[HIGH_RESIDUAL] & ~failures[FEW_ENTRIES]).tolist():
             refitted = extra_term.refit(self._predictor.projector, prepared[row])
             projection.scores[row] = refitted.scores
             projection.residuals[row] = refitted.residual
-            extras[row] = refitted.term
-        return extras
+            refits[row] = refitted
+        return refits
 
     def _margins(self, target: str, projection: Projection) -> Floats:
         """Give half the width of each interval. It grows with the leverage, and with holes."""

@@ -1,11 +1,13 @@
 """Reads the values that a calibration is to predict."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from tnviz._support.errors import InputError
+from tnviz._support.imports import late_import
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_array, refuse_infinities
 from tnviz._support.wording import counted, some_of
@@ -32,6 +34,8 @@ def targets_of(target: Any, samples: Mode) -> Targets:
         return {target: _descriptor(target, samples)}
     if isinstance(target, list | tuple) and all(isinstance(name, str) for name in target):
         return {name: _descriptor(name, samples) for name in target}
+    if isinstance(target, Mapping) and target and all(map(np.isscalar, target.values())):
+        target = late_import("pandas").Series(target).rename_axis(samples.name)
     if isinstance(target, Mapping) or hasattr(target, "columns"):
         return {str(name): _vector(str(name), values, samples) for name, values in target.items()}
     if np.ndim(target) == 2:
@@ -59,35 +63,46 @@ def _descriptor(name: str, samples: Mode) -> Floats:
 
 
 def _vector(name: str, given: Any, samples: Mode) -> Floats:
-    """Read one target. A pandas or xarray object with labels is matched by them."""
-    if hasattr(given, "to_series") and hasattr(given, "dims"):
-        given = given.to_series()
-    is_series = hasattr(given, "iloc")
-    if is_series and given.dtype.kind in "biuf":
+    """Read one target."""
+    subject = f"The target {name!r}"
+    given = in_order_of(samples, given, subject)
+    if hasattr(given, "iloc") and given.dtype.kind in "biuf":
         values = given.to_numpy(float, na_value=np.nan)
     else:
-        values = real_array(f"The target {name!r}", given).astype(np.float64)
-    refuse_infinities(f"The target {name!r}", values)
-    if is_series and samples.labels is not None and not _is_only_counted(given.index):
-        return _by_label(name, values, label_texts(plain_labels(given.index)), samples)
+        values = real_array(subject, given).astype(np.float64)
+    refuse_infinities(subject, values)
     if values.shape != (samples.size,):
         raise InputError(
-            f"The target {name!r} has {counted(values.size, 'value')}, but there are "
-            f"{samples.size:,} along {samples.name}. Mark unknown values with NaN."
+            f"{subject} has {counted(values.size, 'value')}, but there are {samples.size:,} along "
+            f"{samples.name}. Mark unknown values with NaN."
         )
     return values
 
 
-def _is_only_counted(index: Any) -> bool:
-    return getattr(index, "start", None) == 0 and index.name is None
-
-
-def _by_label(name: str, values: Floats, labels: list[str], samples: Mode) -> Floats:
+def in_order_of(samples: Mode, given: Any, subject: str) -> Any:
+    """Match a pandas or xarray vector to the samples by its labels. Leave anything else as it is."""
+    if hasattr(given, "to_series") and hasattr(given, "dims"):
+        given = given.to_series()
+    if not hasattr(given, "iloc") or samples.labels is None:
+        return given
+    labels = label_texts(plain_labels(given.index))
     if labels == samples.texts:
-        return values
-    by_label = dict(zip(labels, values, strict=True))
-    if len(by_label) < len(labels):
-        raise InputError(f"A label recurs in the target {name!r}, so it cannot be matched.")
-    if by_label.keys().isdisjoint(samples.texts):
-        raise InputError(f"The target {name!r} has none of the labels of {samples.extent}.")
-    return np.array([by_label.get(text, np.nan) for text in samples.texts])
+        return given
+    if given.index.name is None and given.index.dtype.kind == "i":
+        if list(given.index) == list(range(len(given))):
+            return given
+        if samples.is_numeric and given.index.max() < samples.size:
+            raise InputError(
+                f"{subject} has an index that could hold row numbers or labels. Give it the labels "
+                f"of {samples.extent}, and name the index {samples.name!r}."
+            )
+    if len(set(labels)) < len(labels):
+        raise InputError(f"{subject} has a label twice, so it cannot be matched to the samples.")
+    wanted = set(samples.texts)
+    foreign = [label for label in labels if label not in wanted]
+    if len(foreign) == len(labels):
+        raise InputError(f"{subject} has none of the labels of {samples.extent}.")
+    if foreign and not wanted <= set(labels):
+        message = f"{subject} has values for {some_of(foreign, 10)}, but x has no such samples."
+        warnings.warn(message, stacklevel=5)
+    return given.set_axis(labels).reindex(samples.texts)

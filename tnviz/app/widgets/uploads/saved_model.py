@@ -1,6 +1,7 @@
 """The saved model that a visitor has opened, and the files of their new samples."""
 
 import hashlib
+import zipfile
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -62,17 +63,16 @@ def is_asked_for() -> bool:
 
 
 def holds_model(files: Sequence[File]) -> bool:
-    return any(map(_is_model, files))
+    return any(file.name.lower().endswith(".npz") and is_model(file) for file in files)
 
 
 def keep(files: Sequence[File]) -> None:
     """Open the model among these files, if there is one, and keep the rest as new samples."""
     models = list(filter(_is_model, files))
     others = [file for file in files if file not in models]
-    is_waiting_for_model = is_asked_for() and not opened()
-    if is_waiting_for_model and not models:  # so that a damaged one is named as such
-        models = [next((file for file in files if file.name.endswith(".npz")), files[0])]
     try:
+        if is_asked_for() and not models and not opened():
+            raise InputError(_why_no_model(files))
         if len(models) > 1:
             raise InputError(f"These files hold {len(models)} saved models. Open one at a time.")
         if models:
@@ -106,7 +106,15 @@ def forget_model() -> None:
 
 
 def _is_model(file: File) -> bool:
-    return file.name.lower().endswith(".npz") and is_model(file)
+    """Tell a model, or a `.npz` so damaged that it may have been one."""
+    if not file.name.lower().endswith(".npz"):
+        return False
+    return is_model(file) or not zipfile.is_zipfile(file.open())
+
+
+def _why_no_model(files: Sequence[File]) -> str:
+    name = Source(tuple(files)).name
+    return f"There is no saved model in {name}. Open the model first, or together with the samples."
 
 
 def _open(file: File) -> None:

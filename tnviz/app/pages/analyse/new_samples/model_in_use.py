@@ -38,7 +38,7 @@ class ModelInUse:
             by_finding[_finding(*errors)].append(name)
         sentences = []
         for finding, names in by_finding.items():
-            is_all = len(names) == len(table) > 1
+            is_all = len(names) == len(table) > 2
             subject = f"all {len(names)} targets" if is_all else and_list(names)
             sentences.append(finding.format(subject))
         return " ".join(sentences)
@@ -77,4 +77,4 @@ def _finding(error: float, pls: float, mean: float, count: float) -> str:
         return "For {}, the model predicts better than the mean, but PLS does better still."
     if pls > _ALIKE * error:
         return "For {}, the model predicts better than the mean and better than PLS."
-    return "For {}, the model predicts better than the mean. PLS does as well."
+    return "For {}, the model predicts better than the mean. PLS is about as accurate."

@@ -80,13 +80,11 @@ class Predicted:
     def finding(self) -> str:
         count = self.samples.size
         flagged = int(self.table["flagged"].sum())
+        opening = f"From {self.origin}: {counted(count, 'new sample')}"
         if not flagged:
-            return f"{self.origin} has {counted(count, 'new sample')}, and none is flagged."
+            return f"{opening}, and none is flagged."
         verb = "is" if flagged == 1 else "are"
-        return (
-            f"{self.origin} has {counted(count, 'new sample')}, and {flagged:,} {verb} flagged as "
-            "unlike the training samples."
-        )
+        return f"{opening}, and {flagged:,} {verb} flagged as unlike the training samples."
 
     def figures(self) -> list[PageFigure]:
         """Give the table, and the data, model and residual of the chosen sample."""
@@ -100,7 +98,7 @@ class Predicted:
             ),
             PageFigure(
                 "One new sample",
-                "A peak in the residual is something that the training samples lacked. A high "
+                "A pattern in the residual is something that the training samples lacked. A high "
                 "leverage with a quiet residual means known substances in unusual amounts.",
                 Call(plot.new_sample, model, self.new, label, refit=self.refit),
             ),
@@ -128,7 +126,7 @@ def predicted(use: ModelInUse) -> Predicted | None:
             )
         elif use.has_example:
             new = Variable("new", Call(tnviz.load_bundled, NEW_MIXTURES), value=new_mixtures())
-            result = Predicted(use, new, "The example", ())
+            result = Predicted(use, new, "the example", ())
         else:
             return None
         _predictions(use.model, result.new.value, result.refit)  # here it has the progress bar
