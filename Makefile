@@ -28,7 +28,7 @@ lint: $(VENV)/has-tools
 	$(BIN)/lint-imports
 
 bench: $(VENV)/has-peers $(VENV)/has-tools
-	for name in errors reading solvers measured nonnegative ring calibration rank_advice scaling sample_scaling sample_accuracy fusion first_result repaint first_start opening busy classroom; do \
+	for name in errors reading solvers measured nonnegative ring calibration completion rank_advice scaling sample_scaling sample_accuracy fusion first_result repaint first_start opening busy classroom; do \
 	  $(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $${status:-0}
 

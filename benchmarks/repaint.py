@@ -82,6 +82,7 @@ EXPORTED = [
     Case("tucker.html", "Rank in space", "", "ArrowLeft"),
 ]
 EDITS = ["/draw", "/draw?network=mag,nabh,obi,pcgj,qcdhk,rdil,sej,tefk,ufl"]
+FILLS = [f"/compare?task=fill&tensor={name}&hidden=50&methods=tt" for name in ("photo", "group")]
 ANIMATIONS = [
     Case("/", "", "story", "ArrowLeft"),
     Case("/compare?view=rising", "", "animation", "ArrowLeft"),
@@ -156,6 +157,12 @@ class Race:
         if case in CHARTS:
             return [case.link, case.picture, new, seen]
         return [case.link, new, seen]
+
+    def first_fill(self, link: str) -> list[str]:
+        """Hide a larger share, until the first fill of the new holes shows."""
+        self.page.goto(self.app + link)
+        slider = self.page.get_by_role("slider", name="Hidden")
+        return [link, self.multiple([(slider, "ArrowRight")] * 3, figure_in(self.page, "fills"))]
 
     def exported(self, site: Path, case: Case) -> list[str]:
         self.page.goto(f"{site.as_uri()}/{case.link}")

@@ -33,6 +33,7 @@ from .decompositions.flattened import FlatFit as FlatFit
 from .decompositions.flattened import flat_svd as flat_svd
 from .decompositions.ll1 import LL1Fit as LL1Fit
 from .decompositions.ll1 import ll1 as ll1
+from .decompositions.solvers.penalised.objective import Penalty as Penalty
 from .decompositions.tensor_ring import RingFit as RingFit
 from .decompositions.tensor_ring import tensor_ring as tensor_ring
 from .decompositions.tensor_train import TrainFit as TrainFit
@@ -50,6 +51,13 @@ from .experiments.calibration.fitting import calibrate as calibrate
 from .experiments.calibration.model import Calibration as Calibration
 from .experiments.calibration.storage import load_model as load_model
 from .experiments.classifiers import ClassifierSpec as ClassifierSpec
+from .experiments.completion.completing import complete as complete
+from .experiments.completion.damage import add_noise as add_noise
+from .experiments.completion.damage import hide as hide
+from .experiments.completion.damage import paint_holes as paint_holes
+from .experiments.completion.plain import PlainFill as PlainFill
+from .experiments.completion.plain import plain_fill as plain_fill
+from .experiments.completion.scores import recovery_error as recovery_error
 from .experiments.curves import sweep as sweep
 from .experiments.evaluation import Evaluation as Evaluation
 from .experiments.evaluation import evaluate as evaluate

@@ -63,6 +63,10 @@ VIEWS = {
         "tensor=image&budget=300&methods=cpd,tucker,tt,ring,svd",
         "data=shapes&budget=300&methods=none&view=inside&fit=tt",
         f"{UPLOADED}&methods=svd",
+        "task=fill&tensor=mixtures&methods=tt&holes=fibres",
+        "task=fill&tensor=mixtures&methods=tt&holes=painted",
+        "task=fill&tensor=il2&methods=tt&holes=own",
+        "task=denoise&tensor=mixtures&methods=tt",
         f"{UPLOADED}&methods=none&view=rising&cpd=3",
     ],
     "networks": [
@@ -117,6 +121,10 @@ ONE_CORE = "view=split&network=ijk->ijk"
 FREE_FORM = {
     ("home", "data"): {"data=own": "Pick a face"},
     ("analyse", "calibration"): {"calibration=other&view=look": "What is in my data"},
+    ("compare", "strokes"): {
+        "task=fill&tensor=mixtures&methods=tt&holes=painted&strokes=none": "Paint on the picture",
+        "task=fill&tensor=mixtures&methods=tt&holes=painted&strokes=0.0.5.5_99.1.1.1": "best",
+    },
     ("learn", "homework"): {"homework=tucker,cpd": "6. The CPD"},
     ("papers", "live"): {"live=orl&splits=1": "Live, on 1 split from seed 0"},
     ("draw", "network"): {

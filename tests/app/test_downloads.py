@@ -128,6 +128,18 @@ VIEWS |= {
     "draw-words": ("draw", {"view": "split", "network": "row col, col out -> row out"}),
     "draw-fit": ("draw", {"view": "fit", "picture": "own", **TENSOR}),
 }
+VIEWS |= {
+    "fill": ("compare", {"task": "fill", "tensor": "mixtures", "methods": "tucker"}),
+    "painted": (
+        "compare",
+        {"task": "fill", "tensor": "image", "holes": "painted", "methods": "tt"},
+    ),
+    "denoise": ("compare", {"task": "denoise", "tensor": "planted", "methods": "ll1"}),
+    "analyse-new": (
+        "analyse",
+        {"tensor": "mixtures", "view": "new", "extra-term": "on", "smooth": 2},
+    ),
+}
 VIEWS["prepared"] = "compare", {**PREPARED, "view": "inside"}
 VIEWS |= {name: ("learn", {"lesson": name}) for name in course()}
 VIEWS |= {

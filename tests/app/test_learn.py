@@ -28,6 +28,7 @@ ANSWERS = {
     "unique": 2,
     "missing": 720 / 240,
     "order": 2 * 30 * 4 + 20 * 2 * 4,
+    "filling": 100 * 10 + 100 * 10 + 3 * 3 + 10 * 10 * 3,
 }
 
 
@@ -140,3 +141,11 @@ def test_the_edges_gain_is_clear_and_larger_than_any_methods():
 def test_the_teachers_plan_has_every_lesson_in_order():
     guide = (Path(__file__).parents[2] / "docs/teaching.md").read_text("utf-8")
     assert re.findall(r"lesson=(\w+)", guide) == list(course())
+
+
+def test_the_highest_rank_spoils_the_fill_and_smoothness_mends_it():
+    def hidden_error(rank, penalty):
+        return results("filling", rank=rank, penalty=penalty)["error_hidden"]
+
+    assert hidden_error(48, "none") > 1.5 * hidden_error(4, "none")
+    assert hidden_error(48, "smooth") < 0.7 * hidden_error(4, "none")

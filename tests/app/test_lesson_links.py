@@ -166,6 +166,12 @@ def order(lesson, page, label):
     assert_repeats(lesson, page, r"= ([\d,]+) multiplications")
 
 
+def filling(lesson, page, label):
+    assert "five models" in label
+    assert np.array_equal(page.arrays["damaged"], lesson.arrays["X"], equal_nan=True)
+    assert page.rows[-1]["true_error"] == lesson.rows[0]["error_interpolation"]
+
+
 # Each lesson's check, and settings at which its links differ. Every mode is among them.
 CHECKS = {
     tensors: [{}],
@@ -191,6 +197,7 @@ CHECKS = {
     unique: [{}],
     missing: [{}],
     order: [{}, {"first": "right", "size": 1}],
+    filling: [{"hidden": 50}],
 }
 CASES = [
     pytest.param(check, settings, id="-".join([check.__name__, *map(str, settings.values())]))

@@ -150,9 +150,15 @@ def order(page, figure):
     expect(figure).to_contain_text("= 1,500 multiplications")
 
 
+def filling(page, figure):
+    slide(page, "Rank in space", "End")
+    choose(page, "Penalty", "Smooth")
+    expect(figure).to_contain_text("On the hidden ones: 0.0")
+
+
 STEPS = (
     *(tensors, tensorisation, unfolding, outer, colours, cpd, ll1, tucker),
-    *(diagrams, parts, sums, judging, unique, missing, order),
+    *(diagrams, parts, sums, judging, unique, missing, order, filling),
 )
 
 
@@ -201,7 +207,7 @@ def walk(page, find):
         page.wait_for_timeout(150)  # for the address
         seen[name] = urlsplit(page.url).query, figure.text_content()
         page.get_by_role("link", name="Next").click()
-    expect(page.get_by_text("finished the course, with 45 of 45 points")).to_be_visible()
+    expect(page.get_by_text("finished the course, with 48 of 48 points")).to_be_visible()
     return seen
 
 
@@ -209,7 +215,7 @@ def walk(page, find):
 def test_the_course_in_the_app(app, page):
     page.goto(f"{app}/learn")
     seen = walk(page, in_app)
-    for name in ("order", "missing"):
+    for name in ("filling", "order", "missing"):
         page.go_back()
         expect(in_app(page, name)).to_have_text(seen[name][1])
         expect(page.get_by_role("form", name="Work it out")).to_contain_text("Right.")

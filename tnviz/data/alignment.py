@@ -105,7 +105,8 @@ class SampleLayout:
             if (positions < 0).any():
                 lacking = [wanted.texts[index] for index in np.flatnonzero(positions < 0)]
                 notes.append(
-                    f"The new samples lack {_listed(wanted, lacking)}. Those count as missing entries."
+                    f"The new samples lack {_listed(wanted, lacking)}. Those count as missing "
+                    "entries."
                 )
         samples = modes[others[0]] if others else self._lone_sample(new)
         return Aligned(values, samples, not others, notes)
@@ -121,7 +122,7 @@ class SampleLayout:
                     continue
                 known = np.append(np.asarray(wanted.labels), np.array(wanted.left_out, float))
                 nearest, step = _nearest(known, np.asarray(given.labels))
-                largest = np.abs(given.labels - nearest).max()
+                largest = np.abs(np.asarray(given.labels) - nearest).max()
                 if 0 < largest <= tolerance * step < np.inf:
                     moved[axis] = replace(given, labels=nearest)
                     notes.append(

@@ -88,7 +88,7 @@ def preprocess(
     if mode is None and not modes.are_labelled and len(across) == 1:
         mode = across[0]
     values, modes, _ = prepare(values, modes, modes.number(mode), across, within)
-    return _like(x, values, modes)
+    return in_form_of(x, values, modes)
 
 
 def prepare(
@@ -144,7 +144,7 @@ def _prepared_like(x: Any, like: Any) -> Any:
     values = statistics.apply(new.values, given.preparation)
     if not (given.are_labelled and earlier.are_labelled):
         values = values[0] if new.is_lone else np.moveaxis(values, 0, layout.position)
-        return _like(x, values, given.prepared_by(earlier.preparation))
+        return in_form_of(x, values, given.prepared_by(earlier.preparation))
     modes = layout.with_samples(new.samples).prepared_by(earlier.preparation)
     prepared = modes.labelled(np.moveaxis(values, 0, layout.position))
     prepared = prepared.assign_attrs(getattr(x, "attrs", {}))
@@ -320,10 +320,10 @@ def mask_band(
     masked = np.where(is_in_band, np.nan, values)
     if np.isnan(masked).all():
         raise InputError(f"A band of width {width:g} would cover every entry.")
-    return _like(x, masked, with_found_offsets(values, modes))
+    return in_form_of(x, masked, with_found_offsets(values, modes))
 
 
-def _like(x: Any, values: Floats, modes: Modes) -> Any:
+def in_form_of(x: Any, values: Floats, modes: Modes) -> Any:
     """Give the values in the form that x has."""
     if hasattr(x, "dims") and hasattr(x, "copy"):
         return _marked(x.copy(data=values), modes)

@@ -1,7 +1,7 @@
 """The canonical polyadic decomposition."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted
+from tnviz.data.modes import ModeKey
 from tnviz.decompositions.base.method import (
     Check,
     Option,
@@ -23,10 +24,12 @@ from tnviz.decompositions.base.method import (
     TermsMethod,
     max_columns,
 )
-from tnviz.decompositions.base.terms import TermsFit, flat_bases
+from tnviz.decompositions.base.smoothing import smoothed
+from tnviz.decompositions.base.terms import TermsFit, flat_bases, standardised
 from tnviz.decompositions.solvers import als
 from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.penalised.structures import Cores, Structure, Terms
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import cpd_network
@@ -68,6 +71,7 @@ def cpd(
     rank: int,
     *,
     nonnegative: Nonnegative = False,
+    smooth: ModeKey | Sequence[ModeKey] | None = None,
     starts: int = 1,
     init: CPDFit | None = None,
     nonnegative_weights: bool = False,
@@ -85,6 +89,8 @@ def cpd(
             wholly missing slice is named in a warning, and its row of the factor is NaN.
         rank: the number of terms. It may exceed the size of a mode.
         nonnegative: keep these modes' factors at or above zero: True for all, or a list.
+        smooth: the modes whose loadings should be smooth, by the true spacing of their labels.
+            Held-out entries choose how much, and the fit's `penalty` says what they chose.
         starts: keep the best of so many fits. `starts_agreeing` says how many found the same terms.
         init: continue from this CPD. If both have labels, its rows are matched by them, so x may
             have lost or gained samples.
@@ -104,9 +110,14 @@ def cpd(
     weights_mode = target.modes.number(None) if nonnegative_weights else None
     modes = nonnegative_modes(target, nonnegative, weights_mode)
     settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
-    target.warn_of_empty_slices()
-    start = None if init is None else _start_from(init, target, rank)
-    fit = fit_cpd(target, rank, settings, starts, start=start, callback=callback)
+
+    def ordinary_fit(own: Target) -> CPDFit:
+        start = None if init is None else _start_from(init, own, rank)
+        return fit_cpd(
+            own, rank, settings, starts, start=start, callback=callback if own is target else None
+        )
+
+    fit = smoothed(CPDMethod(), target, ordinary_fit, smooth, modes, seed)
     fit.warn_if_diverging("a lower rank, nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
@@ -188,7 +199,9 @@ class CPDMethod(TermsMethod):
     fit = CPDFit
     function = staticmethod(cpd)
     keywords = ("rank",)
-    options = frozenset({Option.NONNEGATIVE, Option.RIDGE, Option.STARTS, Option.INIT})
+    options = frozenset(
+        {Option.NONNEGATIVE, Option.RIDGE, Option.STARTS, Option.INIT, Option.SMOOTH}
+    )
     checks = frozenset({Check.RANK_ADVICE, Check.SIGN_ADVICE, Check.SPLIT_HALVES})
     is_slow = True
     reading = Reading(
@@ -211,6 +224,14 @@ class CPDMethod(TermsMethod):
 
     def largest(self, shape: Shape) -> Ranks:
         return (als.MAX_COLUMNS,)
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return Terms((1,) * ranks[0], order - 1)
+
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> CPDFit:
+        return CPDFit(tuple(standardised(cores, nonnegative)[0]), error)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * sum(shape)

@@ -1,7 +1,7 @@
 """The truncated SVD of a flattened tensor: a baseline that ignores the tensor's structure."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from tnviz.decompositions.base.fit import Diagonal, Fit, Flattened
 from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape
 from tnviz.decompositions.cpd import CPDFit
 from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
+from tnviz.decompositions.solvers.penalised.structures import Cores, Flat, Structure
 from tnviz.decompositions.solvers.target import Target
 from tnviz.decompositions.tensor_train import truncated_cores
 from tnviz.networks.network import TensorNetwork
@@ -126,6 +127,19 @@ class FlatMethod(Method):
 
     def limits(self, shape: Shape) -> Ranks:
         return (min(math.prod(shape[:-1]), shape[-1], MAX_RANK),)
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return Flat(ranks[0])
+
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> FlatFit:
+        bases, weights = cores
+        columns, triangle = np.linalg.qr(bases.reshape(-1, bases.shape[-1]))
+        first, last = truncated_cores(triangle @ weights.T, [bases.shape[-1]])
+        return FlatFit(
+            (columns @ first[0], last[..., 0].T), error, (*bases.shape[:-1], len(weights))
+        )
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (math.prod(shape[:-1]) + shape[-1])

@@ -1,6 +1,7 @@
 """The decomposition in terms of multilinear rank (L, L, 1)."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import counted, shape_text
 from tnviz.data.modes import ModeKey
-from tnviz.decompositions.base.fit import Diagonal
+from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.decompositions.base.method import (
     Check,
     Constraints,
@@ -26,10 +27,12 @@ from tnviz.decompositions.base.method import (
     TermsMethod,
     max_columns,
 )
-from tnviz.decompositions.base.terms import TermsFit, used_columns
+from tnviz.decompositions.base.smoothing import smoothed
+from tnviz.decompositions.base.terms import TermsFit, standardised, used_columns
 from tnviz.decompositions.solvers import als
 from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
+from tnviz.decompositions.solvers.penalised.structures import Cores, Structure, Terms
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import ll1_network
@@ -108,6 +111,7 @@ def ll1(
     *,
     shared: ModeKey | None = None,
     nonnegative: Nonnegative = False,
+    smooth: ModeKey | Sequence[ModeKey] | None = None,
     starts: int = 1,
     nonnegative_weights: bool = False,
     ridge: float = 0.0,
@@ -137,8 +141,11 @@ def ll1(
     modes = nonnegative_modes(target, nonnegative, shared if nonnegative_weights else None)
     settings = als.AlsSettings(modes, ridge, seed, tol, max_iter)
     ranks = _term_ranks(terms, rank, Constraints(shared=shared).arranged(shape)[:2])
-    target.warn_of_empty_slices()
-    fit = _fit(target, ranks, settings, starts, shared, callback)
+
+    def ordinary_fit(own: Target) -> LL1Fit:
+        return _fit(own, ranks, settings, starts, shared, callback if own is target else None)
+
+    fit = smoothed(LL1Method(), target, ordinary_fit, smooth, modes, seed)
     fit.warn_if_diverging("fewer terms, nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
@@ -207,7 +214,9 @@ class LL1Method(TermsMethod):
     fit = LL1Fit
     function = staticmethod(ll1)
     keywords = ("terms", "rank")
-    options = frozenset({Option.SHARED, Option.NONNEGATIVE, Option.RIDGE, Option.STARTS})
+    options = frozenset(
+        {Option.SHARED, Option.NONNEGATIVE, Option.RIDGE, Option.STARTS, Option.SMOOTH}
+    )
     checks = frozenset({Check.SIGN_ADVICE, Check.SPLIT_HALVES})
     usual_rank = 2
     is_slow = True
@@ -249,6 +258,29 @@ class LL1Method(TermsMethod):
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return min(ranks[0], max_columns(shape) // ranks[1]), ranks[1]
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return Terms((ranks[1],) * ranks[0], shared)
+
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> LL1Fit:
+        assert isinstance(structure, Terms)
+        order = _shared_last(structure.shared)
+        rough = LL1Fit(tuple(cores), error, structure.ranks, shared=structure.shared)
+        (*leading, weights), terms = standardised(rough.padded, list(map(order.index, nonnegative)))
+        ranks = tuple(structure.ranks[term] for term in terms)
+        moved = [*(factor[:, used_columns(ranks)] for factor in leading), weights]
+        factors = tuple(moved[order.index(mode)] for mode in range(3))
+        return replace(rough, factors=factors, term_ranks=ranks)
+
+    def cores_of(self, fit: Fit) -> tuple[Structure, Cores]:
+        return Terms(fit.ranks, fit.term_mode), list(fit.factors)
+
+    def ranks_at(self, level: int, shape: Shape) -> Ranks:
+        """Let L grow more slowly than the number of terms, and begin at 2."""
+        rank = min(max(round(math.sqrt(level) / 3), 2), self.limits(shape)[1])
+        return self.possible((max(level // rank, 1), rank), shape)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return ranks[0] * (ranks[1] * (shape[0] + shape[1]) + shape[2])

@@ -1,6 +1,7 @@
 """The tensor ring."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from tnviz.decompositions.base.cores import CoresFit
 from tnviz.decompositions.base.method import Method, Ranks, Shape
 from tnviz.decompositions.solvers.als import AlsSettings
 from tnviz.decompositions.solvers.network_solver import NetworkSolver
+from tnviz.decompositions.solvers.penalised import structures
+from tnviz.decompositions.solvers.penalised.structures import Structure
 from tnviz.decompositions.solvers.sweeping import PATIENCE
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.graph import Cores
@@ -106,6 +109,22 @@ class RingMethod(Method):
 
     def limits(self, shape: Shape) -> Ranks:
         return (_MAX_BOND_ON_A_PAGE,) * len(shape)
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return structures.Chain(ranks)
+
+    def fit_of(
+        self,
+        structure: Structure,
+        cores: structures.Cores,
+        error: float,
+        nonnegative: Collection[int],
+    ) -> RingFit:
+        return RingFit(tuple(_orthonormalised(cores)), error)
+
+    def ranks_at(self, level: int, shape: Shape) -> Ranks:
+        """A core has as many columns as the product of its two bonds."""
+        return super().ranks_at(round(math.sqrt(level)), shape)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         return sum(ranks[n] * size * ranks[(n + 1) % len(shape)] for n, size in enumerate(shape))

@@ -1,6 +1,6 @@
 """The tensor train."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from tnviz.decompositions.base.method import MAX_RANK, Method, Ranks, Shape, Spe
 from tnviz.decompositions.base.rank_grids import rank_grid
 from tnviz.decompositions.solvers.filling import Filling, fit_by_filling
 from tnviz.decompositions.solvers.linalg import column_signs, leading_vectors
+from tnviz.decompositions.solvers.penalised.structures import Chain, Cores, Structure
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import train_network
@@ -134,6 +135,15 @@ class TrainMethod(Method):
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return possible_bonds(ranks, shape)
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return Chain((1, *ranks))
+
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> TrainFit:
+        bonds = [len(core) for core in cores[1:]]
+        return TrainFit(tuple(truncated_cores(_rebuild(cores), bonds)), error)
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         cores = zip([1, *ranks], shape, [*ranks, 1], strict=True)

@@ -15,6 +15,7 @@ from tnviz._support.progress import report
 from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, rank_per_mode, whole_number
 from tnviz._support.wording import capitalised
+from tnviz.data.modes import ModeKey
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import (
     MAX_RANK,
@@ -25,13 +26,22 @@ from tnviz.decompositions.base.method import (
     Shape,
     Spectrum,
 )
+from tnviz.decompositions.base.smoothing import smoothed
 from tnviz.decompositions.solvers import linalg
 from tnviz.decompositions.solvers.als import cpd_model
 from tnviz.decompositions.solvers.constraints import Nonnegative, nonnegative_modes
 from tnviz.decompositions.solvers.filling import Filling
 from tnviz.decompositions.solvers.hole_trial import Callback, fit_with_trial
-from tnviz.decompositions.solvers.linalg import leading_vectors, mode_product, mode_products, unfold
+from tnviz.decompositions.solvers.linalg import (
+    column_norms,
+    leading_vectors,
+    mode_product,
+    mode_products,
+    unfold,
+    unit_columns,
+)
 from tnviz.decompositions.solvers.nonnegative_tucker import NonnegativeSweeps, TuckerState
+from tnviz.decompositions.solvers.penalised.structures import CoreAndFactors, Cores, Structure
 from tnviz.decompositions.solvers.target import Target
 from tnviz.networks.network import TensorNetwork
 from tnviz.networks.topologies import tucker_network
@@ -78,6 +88,7 @@ def tucker(
     ranks: int | Sequence[int],
     *,
     nonnegative: Nonnegative = False,
+    smooth: ModeKey | Sequence[ModeKey] | None = None,
     tol: float = 1e-6,
     max_iter: int = 200,
     callback: Callable[[TuckerFit], object] | None = None,
@@ -90,13 +101,14 @@ def tucker(
             its mode's size nor the product of the others; one that does is lowered, with a warning.
         nonnegative: keep these modes' factors at or above zero: True for all, or a list. With all
             of them, the core is non-negative too. Such a fit uses hierarchical ALS.
+        smooth: the modes whose loadings should be smooth, by the true spacing of their labels.
+            Held-out entries choose how much, and the fit's `penalty` says what they chose.
         tol: stop when a sweep changes the relative error by less than this. With `nonnegative`,
             five sweeps must do so on average.
         max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
         callback: gets the start, made of the truncated HOSVD, and the fit after each sweep.
     """
     target = Target.of(x, np.float64)
-    target.warn_of_empty_slices()
     asked = rank_per_mode(ranks, target.values.ndim)
     modes = nonnegative_modes(target, nonnegative)
     tol = non_negative("tol", tol)
@@ -105,8 +117,12 @@ def tucker(
     why = "a rank can exceed neither its mode's size nor the product of the other ranks"
     target.warn_if_lowered(asked, possible, why)
     solve = partial(_solve, ranks=possible, nonnegative=modes, tol=tol, max_iter=max_iter)
-    fit = fit_with_trial(target, solve, callback, partial(cpd_model, rank=max(possible)))
-    return fit.warn_if_stopped_short()
+    start = partial(cpd_model, rank=max(possible))
+
+    def ordinary_fit(own: Target) -> TuckerFit:
+        return fit_with_trial(own, solve, callback if own is target else None, start)
+
+    return smoothed(TuckerMethod(), target, ordinary_fit, smooth, modes, 0).warn_if_stopped_short()
 
 
 def _solve(
@@ -248,7 +264,7 @@ def _standardised(
 class TuckerMethod(Method):
     fit = TuckerFit
     function = staticmethod(tucker)
-    options = frozenset({Option.NONNEGATIVE})
+    options = frozenset({Option.NONNEGATIVE, Option.SMOOTH})
     why_lowered = "No rank can exceed the product of the others."
     reading = Reading(
         article="A",
@@ -273,6 +289,29 @@ class TuckerMethod(Method):
 
     def possible(self, ranks: Ranks, shape: Shape) -> Ranks:
         return possible_ranks(ranks, shape)
+
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        return CoreAndFactors(ranks)
+
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> TuckerFit:
+        *factors, core = cores
+        for mode, factor in enumerate(factors):
+            if mode in nonnegative:
+                factors[mode] = unit_columns(factor)
+                core = mode_product(core, np.diag(column_norms(factor)), mode)
+            else:
+                factors[mode], triangle = np.linalg.qr(factor)
+                core = mode_product(core, triangle, mode)
+        return _standardised(core, factors, error, nonnegative)
+
+    def cores_of(self, fit: Fit) -> tuple[Structure, Cores]:
+        assert isinstance(fit, TuckerFit)
+        return CoreAndFactors(fit.ranks), [*fit.factors, fit.core]
+
+    def nonnegative_cores(self, modes: Collection[int], order: int) -> Collection[int]:
+        return [*modes, order] if len(modes) == order else modes
 
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         factors = sum(rank * size for rank, size in zip(ranks, shape, strict=True))

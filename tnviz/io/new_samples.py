@@ -135,8 +135,8 @@ def _read(
             errors[0]
             if errors and isinstance(errors[0], Question)
             else InputError(
-                f"{source.name} is not laid out as the earlier files were, and can be read in several "
-                "ways. Save it as those were saved."
+                f"{source.name} is not laid out as the earlier files were, and can be read in "
+                "several ways. Save it as those were saved."
             )
         )
     if "layout" in reading:

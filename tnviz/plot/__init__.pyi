@@ -48,6 +48,8 @@ from .planes import plane as plane
 from .planes import slices as slices
 from .ranks import rank_advice as rank_advice
 from .ranks import singular_values as singular_values
+from .recovery import fills as fills
+from .recovery import overfitting as overfitting
 from .scores import accuracies as accuracies
 from .scores import accuracy_curves as accuracy_curves
 from .spec.diagrams.shapes import Box as Box

@@ -36,6 +36,7 @@ TENSOR_KEYS = (
     "samples",
     "classes",
     "groups",
+    "smooth",
     "targets",
     "fold-by",
 )

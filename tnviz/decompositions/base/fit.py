@@ -1,5 +1,6 @@
 """What every decomposition returns."""
 
+import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -22,6 +23,7 @@ from tnviz.data.labels import Labels
 from tnviz.data.modes import ModeKey, Modes
 from tnviz.data.statistics import statistics_of
 from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns
+from tnviz.decompositions.solvers.penalised.objective import Penalty
 from tnviz.decompositions.solvers.projection import sample_weights
 from tnviz.networks.network import TensorNetwork
 
@@ -90,6 +92,8 @@ class Fit(ABC, HasSummary):
         history: the error after each sweep.
         converged: False if the sweeps ended at `max_iter`, while the error was still falling.
         preparation: the mark that `preprocess` left on x, if it did.
+        smooth, penalty: the smooth modes' numbers, and the penalty of a fit that has one.
+        held_out_error: that of the validation which chose the penalty, or else NaN.
         name: the method's name in links and saved files. Figures use its `label` and `colour`.
         term_meaning: a sentence that says what one of its terms is.
     """
@@ -102,6 +106,9 @@ class Fit(ABC, HasSummary):
     history: tuple[float, ...] = ()
     converged: bool = True
     preparation: str = ""
+    smooth: tuple[int, ...] = ()
+    penalty: Penalty | None = None
+    held_out_error: float = math.nan
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -120,6 +127,10 @@ class Fit(ABC, HasSummary):
     def after(self, errors: Sequence[float], converged: bool) -> Self:
         """Give the fit with the record of its sweeps."""
         return replace(self, history=tuple(map(float, errors)), converged=bool(converged))
+
+    def continued_as(self, later: Self) -> Self:
+        """Give a later fit that began from this one, with what is known of this one's starts."""
+        return later
 
     def warn_if_stopped_short(self) -> Self:
         """Give the fit back. A warning points at the caller's caller."""
@@ -214,6 +225,8 @@ class Fit(ABC, HasSummary):
         named |= {f"factor_{number}": factor for number, factor in enumerate(self.factors, 1)}
         named |= {key: value for key, value in vars(self).items() if isinstance(value, np.ndarray)}
         named |= {f"offsets_{mode + 1}": offsets for mode, offsets in self.offsets.items()}
+        if self.penalty:
+            named |= {"penalty": self.penalty, "smooth_modes": np.array(self.smooth, int) + 1}
         named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
         return {f"{self.name}_{key}": value for key, value in named.items()} | self.modes.arrays
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.terms import TermsFit
 from tnviz.decompositions.solvers.als import AlsSettings
+from tnviz.decompositions.solvers.penalised.structures import Cores, Structure
 from tnviz.decompositions.solvers.target import Target
 
 Ranks = tuple[int, ...]
@@ -30,6 +31,7 @@ class Option(StrEnum):
     STARTS = auto()
     SHARED = auto()
     INIT = auto()
+    SMOOTH = auto()
 
 
 class Check(Enum):
@@ -47,6 +49,7 @@ class Constraints(NamedTuple):
     ridge: float = 0.0
     starts: int = 1
     shared: int = -1
+    smooth: tuple[int, ...] = ()
 
     def arranged(self, shape: Shape) -> Shape:
         """Give a shape with the shared mode last, as a model's declaration takes it."""
@@ -130,6 +133,28 @@ class Method(ABC):
     def parameters(self, ranks: Sequence[Any], shape: Shape) -> Any:
         """Count the numbers that a fit stores. Each rank may be an array."""
 
+    @abstractmethod
+    def structure(self, ranks: Ranks, order: int, shared: int) -> Structure:
+        """Say how its cores multiply out, for the solver with a penalty."""
+
+    @abstractmethod
+    def fit_of(
+        self, structure: Structure, cores: Cores, error: float, nonnegative: Collection[int]
+    ) -> Fit:
+        """Make a fit in its usual form of that solver's cores."""
+
+    def cores_of(self, fit: Fit) -> tuple[Structure, Cores]:
+        """Give one of its fits to that solver."""
+        return self.structure(fit.ranks, len(fit.shape), fit.term_mode), list(fit.factors)
+
+    def nonnegative_cores(self, modes: Collection[int], order: int) -> Collection[int]:
+        """Give the numbers of the cores that are non-negative if these modes are."""
+        return modes
+
+    def ranks_at(self, level: int, shape: Shape) -> Ranks:
+        """Give ranks that grow with one number, which is about that of the columns of a factor."""
+        return self.possible(tuple(min(level, limit) for limit in self.limits(shape)), shape)
+
     def ranks_text(self, ranks: Ranks) -> str:
         """Write ranks for a sentence, as in "a fit of rank 3"."""
         return f"rank {ranks[0]}" if len(ranks) == 1 else f"ranks {ranks}"
@@ -155,6 +180,8 @@ class Method(ABC):
             arguments["nonnegative"] = True if len(chosen) == len(modes) else chosen
         if Option.RIDGE in self.options and constraints.ridge:
             arguments["ridge"] = constraints.ridge
+        if Option.SMOOTH in self.options and constraints.smooth:
+            arguments["smooth"] = list(map(key, constraints.smooth))
         if Option.STARTS in self.options:
             arguments["starts"] = constraints.starts
         return arguments

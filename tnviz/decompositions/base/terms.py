@@ -9,7 +9,7 @@ products of its L columns. CPD has L = 1 at any order; LL1 has order 3 and any L
 import math
 import warnings
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -160,6 +160,9 @@ class TermsFit(Fit):
     def starts_agreeing(self) -> int:
         """How many starts found these same terms, counting the one that gave this fit."""
         return sum(agreement >= AGREED for agreement in self.start_agreements)
+
+    def continued_as(self, later: Self) -> Self:
+        return replace(later, start_agreements=self.start_agreements)
 
     def reordered(self, terms: Indices) -> Self:
         """Give the fit with its terms in this order. They must have equally many columns."""

@@ -79,8 +79,8 @@ class Target:
         values.put(places, holes.guesses)
         return cls(values, largest * norm, missing, modes, empty_slices, holes)
 
-    def warn_of_empty_slices(self) -> None:
-        """Warn of wholly missing slices. The warning points at the caller's caller."""
+    def warn_of_empty_slices(self, depth: int = 3) -> None:
+        """Warn of wholly missing slices. By default the warning points at the caller's caller."""
         for mode, places in self.empty_slices.items():
             where = f"index {some_of(list(map(str, places)), 50)} of mode {mode} (both from 0)"
             if self.modes.are_labelled:
@@ -88,7 +88,7 @@ class Target:
             warnings.warn(
                 f"x is wholly missing at {where}. Those slices have no effect on the fit, and "
                 "their scores, loadings and fitted values are NaN.",
-                stacklevel=3,
+                stacklevel=depth,
             )
 
     def warn_if_lowered(self, asked: tuple[int, ...], possible: tuple[int, ...], why: str) -> None:

@@ -36,6 +36,7 @@ def calibrate(
     target: Any = None,
     *,
     nonnegative: Nonnegative = False,
+    smooth: ModeKey | Sequence[ModeKey] | None = None,
     centre: ModeKey | Sequence[ModeKey] | None = None,
     scale: ModeKey | Sequence[ModeKey] | None = None,
     folds: int = 5,
@@ -64,7 +65,7 @@ def calibrate(
         What to predict: the names of descriptors, or the values themselves. NaN marks an unknown
         value, and its sample still helps to fit the loadings. Without a target, the model gives
         scores and flags.
-    nonnegative, shared, starts
+    nonnegative, smooth, shared, starts
         As in `tnviz.cpd` and `tnviz.ll1`.
     centre, scale
         As in `tnviz.preprocess`.
@@ -106,6 +107,9 @@ def calibrate(
     earlier = _earlier_statistics(modes, along)
     across, within = _preparation(modes, along, centre, scale, earlier)
     arguments = _arguments(method, rank, shared, nonnegative=nonnegative, starts=starts, seed=seed)
+    if along in modes.numbers(smooth, "smooth"):
+        raise InputError("smooth names the mode of samples, but new samples have no neighbours.")
+    arguments["smooth"] = smooth
     is_nonnegative = along in modes.numbers(nonnegative, "nonnegative")
     if Option.SHARED in method.options and shared is None:
         arguments["shared"] = along

@@ -80,7 +80,7 @@ def _vector(name: str, given: Any, samples: Mode) -> Floats:
 
 
 def in_order_of(samples: Mode, given: Any, subject: str) -> Any:
-    """Match a pandas or xarray vector to the samples by its labels. Leave anything else as it is."""
+    """Match a pandas or xarray vector to the samples by its labels. Leave any other as it is."""
     if hasattr(given, "to_series") and hasattr(given, "dims"):
         given = given.to_series()
     if not hasattr(given, "iloc") or samples.labels is None:

@@ -97,7 +97,7 @@ class Analysis:
     @cached_property
     def advice(self) -> Advice:
         with progress_bar():
-            return fitting.advise(self.tensor, self.constraints, self.highest)
+            return fitting.advise(self.tensor, self.constraints._replace(smooth=()), self.highest)
 
     @property
     def is_refitted(self) -> bool:
@@ -196,6 +196,8 @@ class Analysis:
             clauses.append(f"shared along {options['shared']}")
         if isinstance(nonnegative, list):
             clauses.append(f"non-negative along {and_list(nonnegative)}")
+        if "smooth" in options:
+            clauses.append(f"smooth along {and_list(options['smooth'])}")
         return f"{title}, {' and '.join(clauses)}," if clauses else title
 
     def _guess_warning(self) -> str:

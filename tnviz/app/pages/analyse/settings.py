@@ -113,6 +113,14 @@ NONNEGATIVE = {
     for method in _MODELS
     if Option.NONNEGATIVE in method.options
 }
+SMOOTH = Multiselect(
+    "smooth",
+    "Smooth along",
+    "Keeps the loadings smooth along these modes, by the true spacing of their labels. Held-out "
+    "entries choose how much. It helps noisy spectra, and bridges their gaps.",
+    placeholder="No mode",
+    values_doc="modes from 1, or `none`",
+)
 STARTS = Slider("starts", "Starts", "The best of so many fits is kept.", default=3, maximum=20)
 HIGHEST = Slider(
     "highest",

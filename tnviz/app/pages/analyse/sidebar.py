@@ -15,6 +15,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.method import Check, Constraints, Method, Option
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.constraints import nonnegative_modes
+from tnviz.decompositions.solvers.penalised.roughness import why_not_smooth
 from tnviz.decompositions.solvers.target import Target
 from tnviz.diagnostics.signs import advise_on_signs
 
@@ -33,8 +34,11 @@ def choose_model(prepared: Prepared, sidebar: Container) -> tuple[Analysis, Cont
         place_of_ranks = st.container()
         shared = _choose_shared(modes) if Option.SHARED in method.options else -1
         nonnegative, sign_choice = _choose_nonnegative(method, prepared)
+        smooth = _choose_smooth(modes) if Option.SMOOTH in method.options else ()
         starts, highest = _choose_effort(method)
-    constraints = Constraints(_feasible(prepared.tensor, nonnegative), starts=starts, shared=shared)
+    constraints = Constraints(
+        _feasible(prepared.tensor, nonnegative), starts=starts, shared=shared, smooth=smooth
+    )
     return Analysis(prepared, method, constraints, highest, sign_choice), place_of_ranks
 
 
@@ -88,6 +92,17 @@ def _choose_nonnegative(method: Method, prepared: Prepared) -> tuple[list[int], 
         reason = f"All modes are free in sign. {signs.reason}"
     st.caption(reason)
     return [int(number) - 1 for number in chosen], reason
+
+
+def _choose_smooth(modes: Modes) -> tuple[int, ...]:
+    """Offer the modes of numbers, other than the samples'."""
+    options = {
+        number: mode.name
+        for number, mode in zip(numbered_modes(modes), modes, strict=True)
+        if mode is not modes[modes.number(None)] and mode.size > 3 and not why_not_smooth(mode)
+    }
+    chosen = replace(settings.SMOOTH, options=options).show() if options else []
+    return tuple(sorted(int(number) - 1 for number in chosen))
 
 
 def _choose_effort(method: Method) -> tuple[int, int]:

@@ -1,20 +1,34 @@
-"""/compare: which decomposition, at which rank?"""
+"""/compare: which decomposition, at which rank, for which task?"""
 
 import streamlit as st
 
-from tnviz.app.pages.compare import advice, animations, inside, settings, side_by_side
+from tnviz.app.pages.compare import advice, animations, inside, recovery, settings, side_by_side
 from tnviz.app.pages.compare.comparison import WARNING
 from tnviz.app.pages.compare.ranks import choose_ranks
-from tnviz.app.pages.compare.tensors import choose_tensor
+from tnviz.app.pages.compare.recovery import damaging
+from tnviz.app.pages.compare.recovery import settings as recovery_settings
+from tnviz.app.pages.compare.tensors import SelectedTensor, choose_position, choose_tensor
+from tnviz.app.runtime.internals import Container
 from tnviz.app.settings import left_out, preparation
 from tnviz.app.settings.datasets import DATA
 from tnviz.app.settings.groups import GROUP
 from tnviz.app.settings.kinds import declared_in
 from tnviz.app.settings.made_for import MADE_FOR_SETTING
 from tnviz.app.widgets.display import escaped, heading
+from tnviz.plot.planes import Plane
 
-SETTINGS = (DATA, GROUP, *declared_in(settings, left_out, preparation), MADE_FOR_SETTING)
+SETTINGS = (
+    DATA,
+    GROUP,
+    *declared_in(settings, recovery_settings, left_out, preparation),
+    MADE_FOR_SETTING,
+)
 
+_LEADS = {
+    "compress": "Each method keeps a few numbers and rebuilds the tensor from them.",
+    "fill": "Each method sees only the known entries, and fills in the holes.",
+    "denoise": "Each method sees only the noisy data, and is scored on the clean data.",
+}
 _SINGLE_FIT_VIEWS = {
     "rising": animations.show_rising,
     "replay": animations.show_replay,
@@ -26,12 +40,34 @@ def show() -> None:
     top = st.sidebar.container()
     middle = st.sidebar.container()
     bottom = st.sidebar.container()
-    selected, plane = choose_tensor(top, bottom)
-    lead = "Each method keeps a few numbers and rebuilds the tensor from them."
+    selected, tensor = choose_tensor(top, bottom)
+    task = settings.TASK.read()
+    lead = _LEADS[task]
     if selected.extent:
         lead += f" This tensor is **{selected.extent}**."
     heading("Which decomposition, at which rank?", lead)
-    view = settings.VIEW.show()
+    switches = st.container(horizontal=True, key="switches")
+    with switches:
+        settings.TASK.show()
+    if task == settings.COMPRESS:
+        with bottom:
+            plane = choose_position(tensor, selected.image_names, tensor.default_position)
+        _show_compression(selected, plane, switches, middle)
+        return
+    with middle:
+        damaging.show_controls(tensor, is_noise=task == settings.DENOISE)
+    damage = damaging.damage_of(selected.x, tensor, is_noise=task == settings.DENOISE)
+    with bottom:
+        plane = choose_position(tensor, selected.image_names, damaging.first_plane(damage, tensor))
+    with st.container(key="view-recovery"):
+        recovery.show(selected, plane, damage, middle)
+
+
+def _show_compression(
+    selected: SelectedTensor, plane: Plane, switches: Container, middle: Container
+) -> None:
+    with switches:
+        view = settings.VIEW.show()
     method = settings.VIEWED_METHOD.show() if view in _SINGLE_FIT_VIEWS else None
     comparison = choose_ranks(selected, plane, middle, method)
 

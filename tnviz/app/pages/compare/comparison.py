@@ -40,20 +40,11 @@ class Comparison:
 
     @cached_property
     def modes(self) -> Variable[tuple[str, ...]]:
-        return Variable("modes", self.plane.tensor.modes.names)
+        return _recorded_modes(self.plane)
 
     @cached_property
     def recorded_plane(self) -> Variable[Plane]:
-        tensor = self.plane.tensor
-        choosing = Call(
-            plot.plane,
-            self.x,
-            modes=self.modes,
-            axes=None if tensor.is_image else tensor.plane,
-            at=self.plane.position or None,
-            name=self.plane.name if self.selected.image_names else "",
-        )
-        return Variable("plane", choosing, value=self.plane)
+        return recorded_plane(self.selected, self.plane)
 
     def show_downloads(self, downloads: Downloads) -> None:
         """Show the download menus, with the tensor and the budget added to the saved settings."""
@@ -90,6 +81,23 @@ class Comparison:
                 f"{WARNING} **Not converged.** The error was still falling when the sweeps ended: "
                 f"{and_list(unfinished)}."
             )
+
+
+def recorded_plane(selected: SelectedTensor, plane: Plane) -> Variable[Plane]:
+    tensor = plane.tensor
+    choosing = Call(
+        plot.plane,
+        selected.x,
+        modes=_recorded_modes(plane),
+        axes=None if tensor.is_image else tensor.plane,
+        at=plane.position or None,
+        name=plane.name if selected.image_names else "",
+    )
+    return Variable("plane", choosing, value=plane)
+
+
+def _recorded_modes(plane: Plane) -> Variable[tuple[str, ...]]:
+    return Variable("modes", plane.tensor.modes.names)
 
 
 def fit_row(result: TimedFit) -> dict[str, object]:

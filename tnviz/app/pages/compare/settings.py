@@ -23,6 +23,18 @@ from tnviz.plot.inside_fit import DEFAULT_COUNT
 _LABELS = {name: method.label for name, method in METHODS.items()}
 _PENALISED = [method.label for method in METHODS.values() if Option.RIDGE in method.options]
 
+COMPRESS, DENOISE = "compress", "denoise"
+TASK = Switch(
+    "task",
+    "Task",
+    "What the models are for, and so what they are scored on.",
+    options={COMPRESS: "Compress", "fill": "Fill holes", DENOISE: "Remove noise"},
+    default=COMPRESS,
+    labelled=False,
+    width="content",
+    resets_zoom=True,
+)
+
 # The fits
 
 SHOWN_METHODS = Multiselect(
@@ -110,12 +122,20 @@ PLANE = Menu(
     "plane",
     "Pictures show",
     "The two modes of your own tensor that the pictures show.",
-    clears=[POSITION.name],
+    clears=[POSITION.name, "strokes"],
     values_doc="two modes from 1, as in `1,3`",
     default_doc="the two longest",
 )
 # What suits one tensor means nothing for the next.
-FOR_ONE_TENSOR = (*RANKS, BUDGET.name, POSITION.name, FRAME.name)
+FOR_ONE_TENSOR = (
+    *RANKS,
+    BUDGET.name,
+    POSITION.name,
+    FRAME.name,
+    "strokes",
+    "fibres",
+    "smooth-along",
+)
 TENSOR = Menu(
     "tensor",
     "Tensor",

@@ -62,8 +62,11 @@ class SelectedTensor(NamedTuple):
         return self.extent or "the whole tensor"
 
 
-def choose_tensor(first: Container, later: Container) -> tuple[SelectedTensor, Plane]:
-    """Ask for a tensor and its plane. The main controls go in `first`, and the rest in `later`."""
+def choose_tensor(first: Container, later: Container) -> tuple[SelectedTensor, NamedTensor]:
+    """Ask for a tensor, and give it also with the two modes that the pictures are to show.
+
+    The main controls go in `first`, and the rest in `later`.
+    """
     with first:
         kind = settings.TENSOR.show()
     if kind == OWN:
@@ -80,9 +83,8 @@ def choose_tensor(first: Container, later: Container) -> tuple[SelectedTensor, P
     with later:
         if kind == OWN and not chosen.image_names:
             tensor = _choose_plane(tensor)
-        plane = _choose_position(tensor, chosen.image_names)
     saved = {"tensor": kind, **chosen.settings, "shape": tensor.shape}
-    return chosen._replace(settings=saved), plane
+    return chosen._replace(settings=saved), tensor
 
 
 def _bundled(kind: str, place: Container) -> SelectedTensor:
@@ -168,14 +170,16 @@ def _choose_plane(tensor: NamedTensor) -> NamedTensor:
     return tensor if chosen == default else _with_plane(tensor, pairs[chosen])
 
 
-def _choose_position(tensor: NamedTensor, image_names: Sequence[str]) -> Plane:
+def choose_position(
+    tensor: NamedTensor, image_names: Sequence[str], default: Sequence[int]
+) -> Plane:
     """Let the visitor move the pictures' plane along the other modes."""
     modes = [tensor.modes[mode] for mode in tensor.other_modes]
     sliders = replace(
         settings.POSITION,
         labels=[f"{escaped(capitalised(mode.name))} shown" for mode in modes],
         limits=[mode.size for mode in modes],
-        default=[index + 1 for index in tensor.default_position],
+        default=[index + 1 for index in default],
     )
     position = tuple(number - 1 for number in sliders.show())
     if tensor.credit:

@@ -1,0 +1,78 @@
+"""The settings of the tasks Fill holes and Remove noise."""
+
+from tnviz.app.settings.kinds import (
+    MAX_SEED,
+    Menu,
+    Multiselect,
+    NumberField,
+    Setting,
+    Slider,
+    Steps,
+)
+
+PAINTED, OWN_HOLES = "painted", "own"
+
+PATTERN = Menu(
+    "holes",
+    "Holes",
+    "What is hidden from the methods. They are scored on just that.",
+    options={
+        "entries": "Scattered entries",
+        "fibres": "Whole fibres",
+        "block": "A block",
+        PAINTED: "Painted by you",
+        OWN_HOLES: "The data's own",
+    },
+    default="entries",
+    clears=["hidden"],
+    default_doc="`entries`; `own` for your own tensor with missing entries",
+    resets_zoom=True,
+)
+HIDDEN = Steps(
+    "hidden",
+    "Hidden (%)",
+    "The share of the entries, or of the fibres, that is hidden.",
+    default=80,
+    steps=(2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95),
+    default_doc="80; 50 for fibres; 10 for a block",
+)
+FIBRES = Menu(
+    "fibres",
+    "Fibres run along",
+    "A hidden fibre is missing at every position of this mode.",
+    values_doc="a mode, from 1",
+    default_doc="the colours, or else the last mode",
+)
+STROKES = Setting(
+    "strokes",
+    "Strokes",
+    "The painted holes. Each stroke has its plane from 0, its radius, and its rows and columns.",
+    values_doc="as in `0.4.50.20.50.70`, with `_` between strokes; or `none`",
+    default_doc="one bar",
+)
+BRUSH = Slider("brush", "Brush radius", "In pixels of the picture.", default=4, maximum=20)
+ADDED_NOISE = Steps(
+    "added-noise",
+    "Added noise (%)",
+    "The norm of the noise, in per cent of the data's norm.",
+    default=20,
+    steps=(2, 5, 10, 20, 30, 50, 75, 100, 200),
+)
+SMOOTH = Multiselect(
+    "smooth-along",
+    "Smooth along",
+    "The modes along which neighbours are alike. Validation chooses how much.",
+    placeholder="No mode",
+    values_doc="modes from 1, or `none`",
+    default_doc="height and width, or the long modes of numbers",
+)
+DRAW = NumberField(
+    "draw", "Draw", "Draws other holes or other noise.", default=0, minimum=0, maximum=MAX_SEED
+)
+SAVED_FILL = Menu(
+    "fill-with",
+    "Fill with",
+    "The method whose values are saved in the data's own holes.",
+    values_doc="a method, or `plain`",
+    default_doc="the one with the lowest validation error",
+)

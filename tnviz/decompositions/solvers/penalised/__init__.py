@@ -1,0 +1,1 @@
+"""Fits any model with a penalty on the size and the roughness of its cores."""

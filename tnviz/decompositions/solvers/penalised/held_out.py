@@ -1,0 +1,46 @@
+"""Chooses known entries to validate on, in holes like those that the tensor has."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+
+_MIN_SHARE = 0.06  # of the known entries
+_MAX_SHARE = 0.15
+_MAX_COPIES = 60
+
+
+def held_out(missing: Mask, seed: int) -> Mask:
+    """Mark about a tenth of the known entries, by shifted copies of the holes.
+
+    Scattered entries are far easier to fill than a block is, so they would choose a penalty that is
+    too weak for one. Without holes, the entries are scattered.
+    """
+    rng = np.random.default_rng(seed)
+    known = ~missing
+    count = np.count_nonzero(known)
+
+    def shifted() -> Mask:
+        return np.roll(missing, tuple(rng.integers(missing.shape)), tuple(range(missing.ndim)))
+
+    held = np.zeros_like(missing)
+    for _ in range(_MAX_COPIES if missing.any() else 0):
+        share = np.count_nonzero(held) / count
+        if share < _MIN_SHARE:
+            held |= known & shifted()
+        elif share > _MAX_SHARE:
+            held &= shifted()
+        else:
+            break
+    held = _sparing_last_entries(held, known)
+    if not _MIN_SHARE / 3 < np.count_nonzero(held) / count < 2 * _MAX_SHARE:
+        held = _sparing_last_entries(known & (rng.random(known.shape) < 0.1), known)
+    return held
+
+
+def _sparing_last_entries(held: Mask, known: Mask) -> Mask:
+    """Give back the entries of each slice that would be left without any."""
+    for mode in range(known.ndim):
+        others = tuple(other for other in range(known.ndim) if other != mode)
+        held = held & (known & ~held).any(others, keepdims=True)
+    return held

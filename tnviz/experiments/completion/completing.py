@@ -1,0 +1,137 @@
+"""Fills holes and removes noise with a model that validation chooses."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz._support.errors import InputError
+from tnviz._support.validation import non_negative, one_of, rank_per_mode, whole_number
+from tnviz.data.modes import ModeKey
+from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.base.method import Constraints, Method, Option, Ranks
+from tnviz.decompositions.base.smoothing import FINAL_STEPS, Split, refuse_empty_slices
+from tnviz.decompositions.methods import METHODS
+from tnviz.decompositions.solvers.penalised.objective import Penalty
+from tnviz.decompositions.solvers.penalised.roughness import smooth_modes
+from tnviz.decompositions.solvers.target import Target
+from tnviz.experiments.completion.search import Progress, Search, shared_mode
+
+Smooth = ModeKey | Sequence[ModeKey] | None
+_MAX_RANK = 1024
+
+
+def complete(
+    x: ArrayLike,
+    method: str = "cpd",
+    ranks: int | Sequence[int] | None = None,
+    *,
+    smooth: Smooth = None,
+    penalty: float | Sequence[float] | None = None,
+    init: Fit | None = None,
+    max_iter: int = FINAL_STEPS,
+    seed: int = 0,
+    callback: Callable[[Fit], object] | None = None,
+) -> Fit:
+    """Fit a model that fills the holes of x, or removes its noise.
+
+    It minimises the squared error on the known entries, plus a penalty on the size of every factor
+    and on its roughness along the smooth modes. About a tenth of the known entries are held out, in
+    holes like those of x. They choose the ranks and the penalty, and the chosen model is then
+    fitted to all the known entries.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        NaN marks a missing entry. Without any, the fit removes noise.
+    method : {"cpd", "ll1", "tucker", "tt", "ring", "svd"}
+        The model.
+    ranks : int or sequence of int, optional
+        As the model's own function takes them; for LL1, the pair (terms, rank).
+    smooth : str, int or list, optional
+        The modes along which neighbours are alike, such as height and width, or wavelength. The
+        true spacing of their labels counts. A wholly missing slice needs its mode to be smooth.
+    penalty : Penalty or float, optional
+        Such as that of an earlier fit. 0 gives plain least squares.
+    init : Fit, optional
+        An earlier fit, whose values fill the holes at the start. It needs `ranks` and `penalty`.
+    max_iter : int
+        The most steps of the last fit.
+    seed : int
+        For the held-out entries.
+    callback : callable, optional
+        Gets the best fit so far, whenever that changes.
+
+    Returns
+    -------
+    Fit
+        An ordinary fit, whose `to_tensor()` has a value everywhere. Its `held_out_error` estimates
+        the relative error in the holes; its `error`, on the known entries, does not.
+
+    References
+    ----------
+    Yokota, Zhao and Cichocki (2016) for the smooth CPD.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3, noise=0.1)
+    >>> damaged = tnviz.hide(x, 0.8)
+    >>> fit = tnviz.complete(damaged, "cpd")
+    >>> fit.ranks, round(tnviz.recovery_error(x, fit, damaged), 1)
+    ((3,), 0.1)
+    """
+    model = METHODS[one_of("method", method, METHODS)]
+    split = split_of(x, smooth, seed)
+    given_ranks = None if ranks is None else _checked_ranks(model, ranks, split)
+    given_penalty = None if penalty is None else _checked_penalty(penalty)
+    search = Search(split, model, given_ranks, given_penalty, whole_number("max_iter", max_iter))
+    if given_ranks and given_penalty:
+        return search.fit_as_given(None if init is None else _values_of(init, split))
+    if init is not None:
+        raise InputError("init needs ranks and penalty, since it has seen the held-out entries.")
+    progress = Progress()
+    while not progress.fit:
+        earlier = progress
+        progress = search.advance(progress)
+        if callback and (progress.fit or progress.best is not earlier.best):
+            callback(search.fit_so_far(progress))
+    return progress.fit
+
+
+def split_of(x: ArrayLike, smooth: Smooth, seed: int) -> Split:
+    """Check a tensor that is to be filled, and choose its held-out entries."""
+    target = Target.of(x, np.float64)
+    numbers = smooth_modes(target.modes, smooth)
+    refuse_empty_slices(target, numbers)
+    return Split(target, numbers, whole_number("seed", seed, minimum=0))
+
+
+def _checked_ranks(method: Method, ranks: object, split: Split) -> Ranks:
+    target = split.target
+    shape = target.modes.shape
+    if reason := method.unsupported_reason(shape):
+        raise InputError(reason)
+    if Option.SHARED in method.options:
+        shape = Constraints(shared=shared_mode(split)).arranged(shape)
+    asked = rank_per_mode(ranks, len(method.limits(shape)), "rank of the model")
+    for rank in asked:
+        whole_number("each of ranks", rank, maximum=_MAX_RANK)
+    within = tuple(map(min, asked, method.largest(shape)))
+    possible = method.possible(within, shape)
+    target.warn_if_lowered(asked, possible, "this model takes no higher ones")
+    return possible
+
+
+def _checked_penalty(penalty: Any) -> Penalty:
+    numbers = list(penalty) if np.iterable(penalty) else [penalty]
+    if not 1 <= len(numbers) <= len(Penalty._fields):
+        raise InputError(f"penalty is {penalty!r}, but must be a number or a tnviz.Penalty.")
+    return Penalty(*(non_negative("penalty", number) for number in numbers))
+
+
+def _values_of(init: Fit, split: Split) -> Any:
+    if not isinstance(init, Fit):
+        raise InputError(f"init is a {type(init).__name__}, but must be a fit.")
+    split.target.modes.check_same(init.modes)
+    return init.to_tensor()

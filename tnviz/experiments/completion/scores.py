@@ -1,0 +1,63 @@
+"""How well a damaged tensor has been recovered."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz._support.validation import real_tensor
+from tnviz._support.wording import shape_text
+
+
+def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) -> float:
+    """Measure the relative error of a recovery against the truth.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        The truth. Its own missing entries do not count.
+    result : Fit, PlainFill or array
+        What was recovered.
+    damaged : array or xarray.DataArray, optional
+        What it was recovered from. If that has holes which x has not, only those count.
+
+    Returns
+    -------
+    float
+        ‖x − result‖ / ‖x‖ over the entries that count.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2)
+    >>> damaged = tnviz.hide(x, 0.5)
+    >>> tnviz.recovery_error(x, tnviz.cpd(damaged, 2), damaged) < 1e-4
+    True
+    """
+    truth, missed = _truth_and_errors(x, result, damaged)
+    return float(np.linalg.norm(missed) / (np.linalg.norm(truth) or math.nan))
+
+
+def psnr(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) -> float:
+    """Give the same as a peak signal-to-noise ratio in decibels, for pictures whose white is 1."""
+    _, missed = _truth_and_errors(x, result, damaged)
+    return -10 * math.log10(max(float(np.mean(np.square(missed))), 1e-12))
+
+
+def _truth_and_errors(
+    x: ArrayLike, result: Any, damaged: ArrayLike | None
+) -> tuple[Floats, Floats]:
+    truth = real_tensor(x)
+    recovered = real_tensor(result.to_tensor() if hasattr(result, "to_tensor") else result)
+    given = truth if damaged is None else real_tensor(damaged)
+    for name, other in (("result", recovered), ("damaged", given)):
+        if other.shape != truth.shape:
+            shapes = f"{shape_text(other.shape)}, but x is {shape_text(truth.shape)}"
+            raise InputError(f"{name} is {shapes}.")
+    is_known = ~np.isnan(truth)
+    is_hidden = is_known & np.isnan(given)
+    counts = is_hidden if is_hidden.any() else is_known
+    exact = truth[counts].astype(np.float64)
+    return exact, recovered[counts] - exact
