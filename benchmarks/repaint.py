@@ -227,6 +227,7 @@ def main() -> None:
             ):
                 rows = map(race.row, cases)
                 print_table(f"{title}, as a multiple of the empty app's rerun", header, rows)
+            print_table("A first fill", ["Page", "New holes"], map(race.first_fill, FILLS))
             print_table("An edit of a drawing", ["Page", "A new leg"], map(race.edit, EDITS))
             site = Path(folder, "site")
             subprocess.run([*TNVIZ, "site", site], check=True)
