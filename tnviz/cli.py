@@ -27,7 +27,7 @@ def main() -> None:
 def _serve(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz",
-        description="Start the app. Other flags, such as --server.port 8600, go on to Streamlit.",
+        description="Start the app. Other flags, such as --server.port 8600, go to Streamlit.",
         epilog=(
             "Other commands, each with its own --help: tnviz reproduce {orl,eth80} measures a "
             "paper's table, tnviz site FOLDER writes the course as plain files, "
@@ -92,9 +92,12 @@ def _site(arguments: list[str]) -> None:
         allow_abbrev=False,
     )
     parser.add_argument(
-        "folder", type=Path, help="where to write. Only its own earlier files are replaced."
+        "folder", type=Path, help="where to write. Only files from an earlier export are replaced."
     )
-    app_help = "a running app, for the links to its other pages (default: they say how to start it)"
+    app_help = (
+        "the address of a running app, for links to its other pages (default: the links explain "
+        "how to start the app)"
+    )
     parser.add_argument("--app", metavar="URL", help=app_help)
     options = parser.parse_args(arguments)
     _print_result(parser, lambda: _export_text(options.folder, options.app))

@@ -154,7 +154,7 @@ PREPARING = {
         "without1=1,12": "10 × 10 × 8",
         f"without1={ALL_SAMPLES}": "That would leave 0 along sample",
     },
-    "without2": {"without2=-1e9 to 370": "12 × 2 × 8", "without2=x": "x is no list of numbers"},
+    "without2": {"without2=-1e9 to 370": "12 × 2 × 8", "without2=x": "x is not a list of numbers"},
     "without3": {"without3=250, 320": "12 × 10 × 6"},
     **{f"without{mode}": {f"without{mode}=1": "12 × 10 × 8"} for mode in (4, 5, 6)},
     "refits": {"refits=1,12": "Left out sample mix12 after a check"},
@@ -183,7 +183,7 @@ FREE_FORM |= {
     for page, all_are_kept in [
         ("common", "the set's 12 samples"),
         ("fusion", "all 12 samples"),
-        ("classify", "on 9 samples alone, and tests on the other 3"),
+        ("classify", "on 9 samples only, and tested on the other 3"),
     ]
     for name, query, text in [
         ("without", "without=1.1.1,1.1.99", "Left out subject s1"),

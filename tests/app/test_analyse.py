@@ -82,7 +82,7 @@ def test_the_worked_example_in_the_docs_has_the_pages_numbers(real_files):
 
 @pytest.mark.parametrize(
     ("signed_modes", "choice"),
-    [((), "All modes are non-negative."), ((0, 1, 2), "All modes are free in sign.")],
+    [((), "All modes are non-negative."), ((0, 1, 2), "Every mode may have negative values.")],
 )
 def test_positive_data_open_on_their_planted_terms(offered, signed_modes, choice):
     x, factors = positive_tensor(signed_modes=signed_modes, noise=0.05, holes=0.1)
@@ -178,7 +178,11 @@ def test_a_repeated_combination_is_named_and_its_mean_offered():
 
 def test_a_step_that_cannot_be_taken_is_skipped_with_its_cause():
     page = opened("a.csv", long_csv(X), without2="1 to 2", without3="soon", centre=1)
-    for text in ("Skipped. Nothing lies from 1 to 2", "Skipped. soon is no list", "Centred across"):
+    for text in (
+        "Skipped. Nothing lies from 1 to 2",
+        "Skipped. soon is not a list",
+        "Centred across",
+    ):
         assert text in prose(page)
 
 

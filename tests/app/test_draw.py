@@ -184,8 +184,8 @@ def test_a_network_that_is_too_large_says_so():
 
 
 def test_a_grid_can_be_added_to_another_but_a_trace_cannot():
-    assert "To be added to another" in prose(visit("draw", network="ii"))
-    assert "added to another" not in prose(visit("draw", network=DRAWINGS["grid"][2][0]))
+    assert "To add this network to another" in prose(visit("draw", network="ii"))
+    assert "to another" not in prose(visit("draw", network=DRAWINGS["grid"][2][0]))
     for einsum in (DRAWINGS["grid"][2][0], "iA,Aj"):
         assert "Distance of Z" in figure_text(visit("networks", topology="own", einsum=einsum))
 

@@ -71,7 +71,7 @@ def test_the_common_page_shows_the_error_that_the_package_gives(orl):
     faces = np.moveaxis(orl.images[60:70, :, :, 0], 0, -1)
     fit = tnviz.ll1(faces, 2, 5, nonnegative_weights=True, ridge=1e-3)
     page = visit("common", group="s7", terms=2, rank=5)
-    assert f"LL1 leaves **{fit.error:.3f}**" in prose(page)
+    assert f"the error of LL1 is **{fit.error:.3f}**" in prose(page)
 
 
 def test_the_classify_page_shows_the_accuracy_that_the_package_gives(shapes):

@@ -62,7 +62,7 @@ def test_signs_exponents_and_rounded_labels_are_read():
 
 @pytest.mark.parametrize("typed", ["0.23-0.245 µm", "230-", ",", "230 245"])
 def test_another_unit_or_half_a_range_is_refused(typed):
-    with pytest.raises(InputError, match="no list of numbers and ranges in nm"):
+    with pytest.raises(InputError, match="not a list of numbers and ranges in nm"):
         ranges(typed, WAVELENGTHS)
 
 

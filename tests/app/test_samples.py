@@ -87,10 +87,10 @@ def test_the_preparation_follows_from_analyse_and_each_split_learns_its_scaling(
 
 def test_any_descriptor_can_be_the_class_and_a_random_split_is_called_easier():
     app = visit("classify", data="measured", classes="subject", groups="gesture", **QUICK)
-    assert "no gesture is on both sides" in prose(app)
+    assert "no gesture is in both the training and the test set" in prose(app)
     assert "s10" in figure_text(app)
     app = visit("classify", data="measured", groups="", **QUICK)
-    assert "the same subject is on both sides" in prose(app)
+    assert "the same subject is in both the training and the test set" in prose(app)
 
 
 @pytest.mark.parametrize("view", ["rank", "perturb"])

@@ -11,7 +11,7 @@ def test_a_long_table_goes_to_a_mistake_and_its_fused_core(app, page, tmp_path):
     page.locator("input[type=file]").first.set_input_files(path)
     page.get_by_role("button", name="Use this tensor").click()
     expect(page.get_by_text("Finished 6 trials")).to_be_visible()
-    expect(page.get_by_text("no subject is on both sides")).to_be_visible()
+    expect(page.get_by_text("no subject is in both the training and the test set")).to_be_visible()
     accuracy = figure_in(page, "scoreboard").locator(".figure b").first.text_content()
 
     page.reload()

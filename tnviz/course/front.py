@@ -12,10 +12,10 @@ LEAD = (
     "Here, a face is what it shares with 39 others plus what is its own."
 )
 READING = (
-    "At L = 1 each basis is a plaid: that is the canonical polyadic decomposition (CPD). As L "
-    "rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids into faces. Yellow is above "
-    "zero and blue below, so the individual part shows where this face is brighter or darker than "
-    "its common part. Each basis is scaled to ±1."
+    "At L = 1 each basis is a criss-cross pattern, or plaid: that is the canonical polyadic "
+    "decomposition (CPD). As L rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids "
+    "into faces. Yellow is above zero and blue below, so the individual part shows where this "
+    "face is brighter or darker than its common part. Each basis is scaled to ±1."
 )
 
 

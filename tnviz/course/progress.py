@@ -13,7 +13,7 @@ ONWARD = (
     (
         "analyse",
         "Analyse your own data",
-        "Take a table of measurements to a CPD that you can trust.",
+        "Turn a table of measurements into a CPD that you can trust.",
     ),
     ("draw", "Draw your own network", "Contract it by hand, and see what it keeps of a picture."),
 )

@@ -26,10 +26,7 @@ from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
 
 _PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
-_FEWER_SETTINGS = (
-    "This page offers a chosen few settings, of the controls that are on show. The app has the "
-    "rest."
-)
+_FEWER_SETTINGS = "This page offers only some values of each control. The app offers all of them."
 
 
 def site_files(app: str | None) -> dict[str, Callable[[], str]]:
@@ -149,8 +146,8 @@ def _ending(materials: Materials, to_app: str) -> str:
 def _how_to_start(materials: Materials) -> str:
     steps = """
         This site holds the course. The other pages compute as you work, so they need the tnviz app,
-        which runs on your own computer. With Python 3.11 or newer, run this in a copy of
-        its source, which whoever gave you this course can point you to:
+        which runs on your own computer. With Python 3.11 or newer, get the source code from whoever
+        gave you this course, and run this in its folder:
 
             pip install .
             tnviz

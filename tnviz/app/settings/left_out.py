@@ -63,7 +63,7 @@ def ranges(typed: str, mode: Mode) -> list[tuple[float, float]]:
         if not match:
             in_unit = f" in {mode.unit}" if mode.unit else ""
             raise InputError(
-                f"{shortened(typed, 40)} is no list of numbers and ranges{in_unit}, as in "
+                f"{shortened(typed, 40)} is not a list of numbers and ranges{in_unit}, such as "
                 "250 to 270, 300."
             )
         first, last = match.groups()

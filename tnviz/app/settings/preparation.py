@@ -46,7 +46,12 @@ BAND = Steps(
     default=0.0,
     values_doc="the band's width",
 )
-BELOW = Toggle("below", "And all below it", "No light is emitted below the scatter.")
+BELOW = Toggle(
+    "below",
+    "And all below it",
+    "Also masks emission at shorter wavelengths than the excitation, where no fluorescence is "
+    "expected.",
+)
 SECOND_BAND = Steps(
     "band2",
     "Mask second-order scatter",
@@ -64,7 +69,7 @@ EMISSION = Setting(
 CENTRE = Menu(
     "centre",
     "Centre across",
-    "Removes the mean along it. Across the samples, what they all share is gone.",
+    "Subtracts the mean along this mode. Centring across the samples removes what they all share.",
     options={NONE: "No mode"},
     default=NONE,
     values_doc="a mode from 1, or `none`",
@@ -73,7 +78,8 @@ CENTRE = Menu(
 SCALE = Menu(
     "scale",
     "Scale within",
-    "Gives each of its slices the same size, so that variables in other units weigh alike.",
+    "Scales each slice of this mode to the same magnitude, so that variables in different units "
+    "count equally.",
     options={NONE: "No mode"},
     default=NONE,
     values_doc="a mode from 1, or `none`",

@@ -35,9 +35,11 @@ _FIRST_EXAMPLE = "signals"
 _IMAGE_SETS = {name: label for name, label in datasets.DATA.options.items() if name != OWN}
 DATA = replace(
     datasets.DATA,
-    help="ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
-    "Tensors: built-in samples that are no images. Yours: tables, pictures or arrays that you "
-    "upload.",
+    help=(
+        "ORL: grey faces. ETH-80: colour photographs of objects. Shapes: synthetic, in colour. "
+        "Tensors: built-in samples that are not images. Yours: tables, pictures or arrays that "
+        "you upload."
+    ),
     options={**_IMAGE_SETS, MEASURED_DATA: "Tensors", OWN: datasets.DATA.options[OWN]},
 )
 TENSOR = Menu(
@@ -52,8 +54,8 @@ TENSOR = Menu(
 SAMPLE_MODES = Multiselect(
     "samples",
     "A sample is one",
-    "With several modes, each combination of their labels is a sample, and those modes can be its "
-    "class or its group.",
+    "If you choose several modes, each combination of their labels is a sample. Each of those "
+    "modes can then give the classes or the groups.",
     clears=("classes", "groups", *_OF_ONE_SET),
     resets_zoom=True,
     values_doc="modes from 1, with commas",
@@ -71,7 +73,7 @@ CLASSES = Menu(
 GROUPS = Menu(
     "groups",
     "Hold out by",
-    "All samples with one value of this descriptor fall on the same side of a split.",
+    "Samples that share a value of this descriptor go together, into training or into testing.",
     clears=_OF_ONE_SET,
     values_doc="a descriptor's name, or empty",
     default_doc="one named like a subject",
@@ -202,7 +204,10 @@ def _choose_sample_modes(modes: Modes) -> list[str]:
     likely = [str(number + 1) for number in likely_sample_modes(modes)]
     chosen = replace(SAMPLE_MODES, options=options, default=likely, placeholder="Choose").show()
     if not 0 < len(chosen) < len(modes):
-        st.caption(":material/info: Choose some of the modes, but not all. The usual ones apply.")
+        st.caption(
+            ":material/info: Choose some of the modes, but not all. Until then, the default modes "
+            "are used."
+        )
         chosen = likely
     return [options[number] for number in sorted(chosen)]
 

@@ -51,7 +51,9 @@ def require_eth80() -> Dataset:
         given = None if os.environ.get("TNVIZ_ETH80") else eth80.given_copy()
         dataset = _downloaded.known() or _installed(given)
         if given and is_private():
-            meaning = "Removes it from tnviz's cache, so that you can upload or download another."
+            meaning = (
+                "Removes this copy from tnviz's cache, so that you can upload or download another."
+            )
             st.sidebar.button("Forget this copy", help=meaning, on_click=eth80.forget_given_copy)
         return dataset
     except LookupError:
@@ -119,12 +121,19 @@ def _offer_download(is_disabled: bool) -> bool:
             "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
             "It is kept on this computer, and later starts are instant."
         )
-        reason = "`TNVIZ_ETH80` is set, and would hide a download." if is_disabled else None
+        reason = (
+            "`TNVIZ_ETH80` is set, so the app would ignore a downloaded copy."
+            if is_disabled
+            else None
+        )
         return st.button("Download ETH-80", type="primary", disabled=is_disabled, help=reason)
 
 
 def _refer_to_operator() -> None:
     with st.card("Ask whoever runs this server", icon=":material/dns:"):
-        st.markdown("The server is shared, so only they can download it for everyone. They run:")
+        st.markdown(
+            "The server is shared, so only its operator can download ETH-80 for everyone, with "
+            "this command:"
+        )
         st.code("tnviz download eth80", language=None)
         st.caption("Then reload this page. The server needs no restart.")

@@ -130,13 +130,13 @@ LESSON = Lesson(
         The block has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across; and mode
         3, $\green{k}$, away from you. Drag it to see the back.
 
-        Fix all three indices and you have an **entry**. Free only one mode's and you have a
-        **fibre** of that mode, which is a vector. Fix only one and you have a **slice**, which is a
-        matrix. A colon marks a free index.
+        Fix all three indices and you have an **entry**. Leave only one mode's index free and you
+        have a **fibre** of that mode, which is a vector. Fix only one and you have a **slice**,
+        which is a matrix. A colon marks a free index.
 
         Each further mode multiplies the number of entries, as the violet line shows. That is the
-        **curse of dimensionality**. The grey line is a decomposition, which only adds with each
-        mode. This course leads from one line to the other.
+        **curse of dimensionality**. The grey line is a decomposition, whose size grows only by a
+        fixed amount per mode. This course leads from one line to the other.
     """,
     try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
     "fill a disk of 8 TB.",
@@ -147,8 +147,8 @@ LESSON = Lesson(
         {
             "Order 6": "Each mode multiplies the size by 100, so three more give a million.",
             "Order 9": (
-                "That would be so if each mode multiplied it by 10. It multiplies it by its size, "
-                "100."
+                "That would be so if each mode multiplied the storage by 10. Here each mode "
+                "multiplies it by 100."
             ),
             "An order in the millions": (
                 "That would be so if modes added to the size. They multiply it."
@@ -165,7 +165,8 @@ LESSON = Lesson(
                 "indices."
             ),
             "It depends on the numbers in it": (
-                "That is so for its rank. The order depends only on how it is indexed."
+                "The rank depends on the numbers. The order depends only on how many indices "
+                "there are."
             ),
         },
     ),

@@ -205,8 +205,8 @@ LESSON = Lesson(
         **tensorise** them is to stack them, so that the condition becomes a mode, $\green{k}$.
 
         Some data are tensors by nature. A colour image is a red, a green and a blue plane. A clip
-        is a pile of frames: a thousand frames of 1,000 × 1,000 pixels make an unwieldy matrix of
-        1,000 × 1,000,000 in a row, but a cube of side 1,000 in a stack.
+        is a pile of frames: a thousand frames of 1,000 × 1,000 pixels make an unwieldy 1,000 ×
+        1,000,000 matrix side by side, but a cube of side 1,000 when stacked.
 
         Other tensors come from how an experiment is designed. Each trial gives a matrix of
         channels by time. Repeating it adds a third mode, and inviting more people a fourth.

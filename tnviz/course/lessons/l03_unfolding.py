@@ -149,8 +149,8 @@ LESSON = Lesson(
         Point at any number to find it in both places.
 
         The columns can come in two orders. **Column-major**, as in MATLAB, lets the earlier index
-        change fastest. **Row-major**, as in NumPy and TensorLy, lets the later one. Either works,
-        if you fold back the way you unfolded.
+        change fastest. **Row-major**, as in NumPy and TensorLy, lets the later index change
+        fastest. Either works, if you fold back the way you unfolded.
 
         The **mode-$n$ product** multiplies every mode-$n$ fibre by a matrix $\violet{\mathbf M}$.
         It is an ordinary product with the unfolding, folded back. On the photograph, mode 1 acts on
@@ -164,7 +164,8 @@ LESSON = Lesson(
         "M will reverse every mode-3 fibre of the photograph. What will that do?",
         {
             "Swap red and blue": (
-                "A mode-3 fibre is one pixel's red, green and blue. Reversed, only green stays."
+                "A mode-3 fibre is one pixel's red, green and blue. Reversing it swaps red and "
+                "blue, and leaves green in place."
             ),
             "Mirror it": "That is mode 2, whose fibres are rows of pixels.",
             "Make it a negative": (
@@ -177,7 +178,8 @@ LESSON = Lesson(
         "A mode-1 product with a 5 × 100 matrix acts on a tensor of 100 × 80 × 3. What comes out?",
         {
             "A tensor of 5 × 80 × 3": (
-                "Every mode-1 fibre of 100 becomes one of 5, and the other modes stay."
+                "Every mode-1 fibre goes from length 100 to length 5, and the other modes keep "
+                "their sizes."
             ),
             "A matrix of 5 × 240, or 5 × (80 · 3)": (
                 "That is its unfolding. The mode product folds it back."

@@ -120,7 +120,7 @@ def _question(_materials: Materials) -> Question:
         + "What do all 27 entries of their outer product add up to? There is a short cut.",
         total,
         f"Every entry is a product, so the sum splits into the vectors' own sums: {sums} = "
-        f"{total:,.0f}. Much work on a rank-1 tensor can be done on its vectors alone.",
+        f"{total:,.0f}. Many calculations on a rank-1 tensor need only its vectors.",
         hint="Add up the first slice. The others are multiples of it.",
     )
 

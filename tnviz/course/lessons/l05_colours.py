@@ -94,7 +94,9 @@ def _weight(value: float) -> Figure:
 
 def _verdict(colour: Floats, weights: Floats) -> str:
     if colour.min() < 0:
-        return "This sample needs less than no light, so it is hatched: no screen can show it."
+        return (
+            "This sample needs a negative amount of light, so it is hatched: no screen can show it."
+        )
     negative = int(np.count_nonzero(weights < -1e-9))
     if negative:
         count = counted(negative, "negative weight")
@@ -110,7 +112,7 @@ def _question(_materials: Materials) -> Question:
         cyan,
         f"{yellow:g} of yellow and {magenta:g} of magenta give all the red, and half a unit each "
         f"of green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
-        hint="Yellow and magenta give red, but also green and blue that must go again.",
+        hint="Yellow and magenta give red, but also green and blue that must be subtracted.",
     )
 
 
@@ -123,8 +125,8 @@ LESSON = Lesson(
         them apart, and each row of weights is a vector $\violet{\mathbf c_r}$. So the whole set is
         a sum of three outer products, however many samples it has. Click a sample to remix it.
 
-        A weight is an amount of light. Drag a sample's red below zero and it asks for less than
-        none. If weights may not be negative, bases can only be added, and so behave like
+        A weight is an amount of light. Drag a sample's red below zero and it asks for negative
+        light. If weights may not be negative, bases can only be added, and so behave like
         ingredients. A constraint should have such a physical meaning.
 
         A decomposition sees only the samples. It need not give back red, green and blue, since any
@@ -144,7 +146,8 @@ LESSON = Lesson(
                 "The weights change so as to undo the blend, and the samples are rebuilt exactly."
             ),
             "Some samples can no longer be rebuilt": (
-                "They all can, as long as the bases are independent and weights may be negative."
+                "Every sample can be rebuilt, as long as the bases are independent and weights "
+                "may be negative."
             ),
         },
     ),
@@ -159,7 +162,7 @@ LESSON = Lesson(
                 "The blended bases fit exactly too, and they were not the ingredients."
             ),
             "They are orthogonal": (
-                "Yellow and cyan share green, so they are not, and still they fit exactly."
+                "Yellow and cyan share green, so they are not orthogonal, yet they fit exactly."
             ),
         },
     ),

@@ -147,8 +147,8 @@ LESSON = Lesson(
         all faces.
 
         Real data are noisy, so we take few terms and minimise the **error**: the norm of what they
-        miss, over the tensor's norm. Here each term fits what the others left. Refitting them all
-        together does better.
+        miss, divided by the tensor's norm. Here each term fits what the others left. Refitting them
+        all together does better.
     """,
     try_this="Drag **Terms R** from 1 to 40. Watch each new term, and the sum so far.",
     view=_view,
@@ -159,7 +159,8 @@ LESSON = Lesson(
                 "Where their stripes cross and agree they build up, and elsewhere they cancel."
             ),
             "No: a sum of plaids is a plaid": (
-                "A sum of two already has rank 2. Any image is a sum of enough plaids."
+                "A sum of two plaids already has rank 2, so it is not a plaid. Any image is a sum "
+                "of enough plaids."
             ),
             "Yes, and exactly, with a term for each face": (
                 "One term is far too simple for one face. All faces share all terms, and an error "
@@ -172,11 +173,11 @@ LESSON = Lesson(
         "Why is the error lower when the terms are refitted together?",
         {
             "The best few terms need not include the best single one": (
-                "For a matrix they do, which is why the SVD can go term by term. For a tensor they "
-                "need not."
+                "For a matrix, the best few terms include the best single one, so the SVD can go "
+                "term by term. For a tensor this can fail."
             ),
             "The refit has more numbers to work with than the single terms": (
-                "Both store exactly as many: three vectors for each term."
+                "Both fits store the same amount: three vectors for each term."
             ),
             "The refit makes the terms orthogonal": (
                 "A CPD's terms need not be orthogonal. They are free to overlap and cancel."

@@ -42,9 +42,9 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
             _one_face(parts),
             readout(f"Over all {len(group)} faces, the error is {parts.error:.3f}."),
             remark(
-                "Here weights may not be negative, and large terms are penalised. So L = 1 leaves "
-                f"{face_parts(materials, 1).error:.3f}, where the free CPD of lesson 6 leaves "
-                f"{free_cpd.error:.3f}."
+                "Here weights may not be negative, and large terms are penalised. So the error at "
+                f"L = 1 is {face_parts(materials, 1).error:.3f}, while the unconstrained CPD of "
+                f"lesson 6 reaches {free_cpd.error:.3f}."
             ),
         ),
         link=Link(
@@ -97,8 +97,8 @@ def _question(materials: Materials) -> Question:
         f"L = {_ASKED}?",
         a.size + b.size,
         f"Each has {_ASKED} columns, so {_ASKED} × ({len(a)} + {len(b)}) = {a.size + b.size:,}. "
-        f"That is {_ASKED} times a plaid's, but far below the {len(a) * len(b):,} pixels of a free "
-        "image.",
+        f"That is {_ASKED} times as many as a plaid needs, but far below the {len(a) * len(b):,} "
+        "pixels of a full image.",
         hint="Set L to 10, and read the two shapes.",
     )
 
@@ -108,12 +108,12 @@ LESSON = Lesson(
     short_title="LL1",
     text=r"""
         A CPD's basis is one column times one row, so all its rows are copies of each other, up to
-        scale. It can only be a plaid. A face is no plaid: the row through the eyes differs from
+        scale. It can only be a plaid. A face is not a plaid: the row through the eyes differs from
         the row through the mouth.
 
         The **rank-(L, L, 1) decomposition**, or LL1, gives each basis $L$ columns
         $\blue{\mathbf A_r}$ and $L$ rows $\orange{\mathbf B_r^{\mathsf T}}$. Their product is a
-        matrix of rank $L$, whose rows mix $L$ different ones. At $L = 1$ it is a CPD.
+        matrix of rank $L$, whose rows are mixtures of $L$ patterns. At $L = 1$ it is a CPD.
 
         The "1" is the third mode. All $L$ plaids of a basis share **one** weight for each face,
         $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why
@@ -125,7 +125,7 @@ LESSON = Lesson(
         "As L rises from 1 to 20, what will change most?",
         {
             "The look of the bases": (
-                "They turn from plaids into faces, while the error moves little."
+                "The bases turn from plaids into faces, while the error moves little."
             ),
             "The error, which will fall to nearly 0": (
                 "Each face is still a mix of just three pictures, however fine those are."
@@ -141,11 +141,11 @@ LESSON = Lesson(
                 "They rise and fall together, so they form one picture."
             ),
             "It does not, since both add up 30 plaids in the end": (
-                "Both do, but the CPD gives each plaid a weight of its own."
+                "Both add up 30 plaids, but the CPD gives each plaid a weight of its own."
             ),
             "It fits better, as its bases are richer": (
-                "It is that CPD with a restriction, so at best it fits as well. Its gain is bases "
-                "that can be read."
+                "LL1 is that CPD with a constraint, so at best it fits equally well. Its "
+                "advantage is that its bases can be interpreted."
             ),
         },
     ),

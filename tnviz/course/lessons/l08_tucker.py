@@ -27,7 +27,7 @@ _FORMULAS = {
 _COLOURS = dict(zip("GABC", (VIOLET, *MODES), strict=True))
 _ASKED = (10, 10, 3)
 _PRINTING = 'print(f"{fit.n_parameters:,} numbers, error {fit.error:.3f}")'
-_ONE_COLOUR = "One pattern in space can carry only one colour, so that rank is 1 too."
+_ONE_COLOUR = "One pattern in space can carry only one colour, so the rank in colour is 1 too."
 
 
 def _view(controls: LessonControls, materials: Materials) -> LessonView:
@@ -115,15 +115,15 @@ LESSON = Lesson(
     short_title="Tucker",
     text=r"""
         The **Tucker decomposition** shrinks each mode separately. $\blue{\mathbf A}$ holds a few
-        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and $\green{\mathbf
-        C}$ a few colours; its **ranks** say how many. The small **core**
+        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and
+        $\green{\mathbf C}$ a few colours; its **ranks** say how many. The small **core**
         $\violet{\underline{\mathbf G}}$ says how much of each combination the photograph has. Three
-        mode products blow it up again. A CPD is the case in which the core is diagonal.
+        mode products expand it to full size. A CPD is the case in which the core is diagonal.
 
-        The core has the tensor's order, so with many modes the curse returns. The **tensor train**
-        has no central core. Each mode gets one carriage, coupled to its neighbours by the summed
-        indices $p$ and $q$. No carriage has more than three indices, so the cost grows in step with
-        the order.
+        The core has the tensor's order, so with many modes the curse of dimensionality returns. The
+        **tensor train** has no central core. Each mode gets one carriage, coupled to its neighbours
+        by the summed indices $p$ and $q$. No carriage has more than three indices, so the cost
+        grows in step with the order.
 
         Below the photograph is everything that the fit stores, each piece unfolded and on a scale
         of its own.
@@ -150,10 +150,11 @@ LESSON = Lesson(
         "Why use a train, and not Tucker, for a tensor of order 20?",
         {
             "Tucker's core would have order 20 too": (
-                "Even at rank 3 it holds 3²⁰ numbers. A train's pieces have order 3 at most."
+                "Even at rank 3, Tucker's core holds 3²⁰ numbers. A train's pieces have order 3 "
+                "at most."
             ),
             "Tucker is defined only for order 3": (
-                "It is defined for any order, with one factor for each mode."
+                "Tucker is defined for any order, with one factor for each mode."
             ),
             "A train has the lower error at any given size": (
                 "Neither always wins. It depends on the data, as the Compare page shows."

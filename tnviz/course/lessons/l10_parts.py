@@ -117,7 +117,7 @@ def _question(materials: Materials) -> Question:
         f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot be "
         f"negative, but this part can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
         "face 1.",
-        hint="Take all three away from the pixel. The result may be negative.",
+        hint="Subtract all three values from the pixel. The result may be negative.",
     )
 
 
@@ -155,7 +155,8 @@ LESSON = Lesson(
                 "Only the weights are kept non-negative. The remainder is free."
             ),
             "Small but positive, as the pixel is dark": (
-                "It is a difference and not a share, so its sign says darker or lighter."
+                "The individual part is a difference, so its sign says whether the pixel is "
+                "darker or lighter than the common part."
             ),
         },
     ),

@@ -212,8 +212,8 @@ LESSON = Lesson(
 
         Calvi and others (2018) turn this into **feature fusion**. An image's factors hold its own
         patterns, so a sum gathers all the images' patterns in one matrix for each mode. Its top
-        singular vectors are the patterns that recur. Any image's features are its coordinates on
-        those.
+        singular vectors are the patterns that recur. Any image's features are its coordinates along
+        those vectors.
     """,
     try_this="Choose **Tucker** and drag the large cube round. Then choose **Images**, and compare "
     "the first column of each A.",
@@ -243,7 +243,9 @@ LESSON = Lesson(
             "You can, as long as all their bonds have the same sizes": (
                 "The shapes then match, but the result is not X + Y: it has cross terms."
             ),
-            "It would store more numbers": "It would store fewer. It just would not be the sum.",
+            "It would store more numbers": (
+                "Adding node by node would store fewer numbers, but it would not give the sum."
+            ),
         },
     ),
 )

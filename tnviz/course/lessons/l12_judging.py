@@ -114,8 +114,8 @@ LESSON = Lesson(
         each person's 10 images, 100 times.
 
         Then ask two questions. **Was the baseline treated fairly?** A setting that suits our
-        features may cripple raw pixels. On the faces, equal care lets raw pixels win with most of
-        that paper's classifiers.
+        features may cripple raw pixels. On the faces, equally well tuned raw pixels win with most
+        of that paper's classifiers.
 
         **Did the test leak?** If another view of the same object is in training, a classifier can
         recognise the object and know nothing about its class. Holding out whole objects is harder,
@@ -132,11 +132,12 @@ LESSON = Lesson(
         {
             "Vanish": "The lead came from a setting that cripples raw pixels.",
             "Stay, as both were treated the same before": (
-                "The same setting is not the same care. It suited 27 features, and not thousands "
-                "of pixels."
+                "Using the same setting is not always fair. This one suited 27 features, and not "
+                "thousands of pixels."
             ),
             "Grow, as our features gain from it too": (
-                "The setting suited them already. It is the baseline that has something to gain."
+                "The setting already suited our features. It is the baseline that has something "
+                "to gain."
             ),
         },
     ),
@@ -145,13 +146,14 @@ LESSON = Lesson(
         "You try 50 settings, and report the best one's test accuracy. What is wrong with that?",
         {
             "The test set helped to choose, so it flatters": (
-                "Choose on other data, and use the test set once."
+                "Choose the setting on separate validation data, and use the test set once."
             ),
             "Nothing, as no model was trained on the test set": (
-                "Choosing by it is a kind of training: the winner was partly lucky on these images."
+                "Choosing by test accuracy is a kind of training: the winner was partly lucky on "
+                "these images."
             ),
             "Nothing, if the test set was drawn at random": (
-                "A random set is fair to one model. It still flatters the best of 50."
+                "A random test set is fair to one model, but it overestimates the best of 50."
             ),
         },
     ),

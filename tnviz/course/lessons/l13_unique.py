@@ -46,7 +46,9 @@ def _verdict(materials: Materials, angle: int) -> str:
     if angle == 0:
         return "Both fit down to the noise, but only the CPD gives the true spectra."
     if angle == 90:
-        return "These are the same two terms. They have only swapped places, and one its sign."
+        return (
+            "These are the same two terms. They have only swapped places, and one has changed sign."
+        )
     blended = materials.keeping(spectra.blended)
     ratio = blended(angle).error_as_cpd / blended(0).error_as_cpd
     return (
@@ -81,7 +83,7 @@ def _question(_materials: Materials) -> Question:
         wanted - 2 * terms,
         f"2 × {terms} + 2 = {wanted}, and the first two give {2 * terms}. A k-rank of 2 only asks "
         "that no two of its columns are proportional. Two samples can be enough.",
-        hint="Work out 2R + 2, and take away what the two factors give.",
+        hint="Work out 2R + 2, and subtract the k-ranks of the other two factors.",
     )
 
 
@@ -97,10 +99,10 @@ LESSON = Lesson(
         blend $\violet{\mathbf M}$ of one factor is undone in the other, so the true spectra are one
         of countless equal fits. The SVD picks the one in which both factors are orthogonal.
 
-        A **CPD** has a third mode to satisfy. A blend of two outer products is no outer product, so
-        nothing can undo it. The terms are **unique**, but for their order, scale and sign. That
-        holds if their columns differ enough, as measured by a factor's **k-rank**: the largest k
-        for which every k columns are independent.
+        A **CPD** has a third mode to satisfy. A blend of two outer products is not an outer
+        product, so nothing can undo it. The terms are **unique**, apart from their order, scale and
+        sign. That holds if their columns differ enough, as measured by a factor's **k-rank**: the
+        largest k for which every k columns are independent.
     """,
     try_this=(
         "Drag **Blend** slowly to 90, and watch both errors. What has become of the two terms at "
@@ -112,7 +114,8 @@ LESSON = Lesson(
         "once as a CPD. Whose error rises?",
         {
             "Only the CPD's": (
-                "The matrix's other factor undoes the blend exactly. The CPD's other two cannot."
+                "The matrix's other factor undoes the blend exactly. The CPD's other two factors "
+                "cannot."
             ),
             "Both, as each was the best fit": (
                 "A best fit need not be the only one. A matrix has infinitely many."
@@ -131,11 +134,11 @@ LESSON = Lesson(
                 "go negative."
             ),
             "It fits worse, as unfolding throws away the third mode": (
-                "It fits at least as well, since it has more freedom. A good fit does not make "
-                "terms true."
+                "The SVD fits at least as well, since it has more freedom. A good fit does not "
+                "make terms true."
             ),
             "The noise misleads it more than it does the CPD": (
-                "It gives almost the same vectors with no noise at all."
+                "The SVD gives almost the same vectors even without noise."
             ),
         },
     ),

@@ -133,8 +133,8 @@ LESSON = Lesson(
     short_title="Missing entries",
     text=r"""
         Measurements have holes. A fit minimises the error over the **known** entries, and a light
-        penalty keeps it sensible in the holes. Each number in a factor touches a whole slice, so a
-        few known entries fix it, and the model then **completes** the rest.
+        penalty keeps the model sensible in the holes. Each number in a factor touches a whole
+        slice, so a few known entries determine it, and the model then **completes** the rest.
 
         That also gives a way to choose the rank. Hide some entries on purpose, fit the others, and
         measure the error on the **hidden** ones. This is **cross-validation**.
@@ -156,10 +156,12 @@ LESSON = Lesson(
                 "It falls while terms find structure, and rises once they follow noise."
             ),
             "Fall all the way": (
-                "Only the error on the known entries does. The fit has seen their noise."
+                "Only the error on the known entries keeps falling, because the fit can follow "
+                "their noise."
             ),
             "Stay near 1, as the fit never sees them": (
-                "It never sees them, but they share their factors with the known ones."
+                "The fit never sees the hidden entries, but they share their factors with the "
+                "known ones."
             ),
         },
     ),

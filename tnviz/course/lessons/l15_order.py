@@ -111,10 +111,10 @@ LESSON = Lesson(
         its **cost** is the product of all their sizes, with a shared index counted once. It leaves
         a new node with the indices that were not summed, and later steps pay for those.
 
-        A good order therefore keeps each step, and the nodes on the way, small.
-        Which order that is depends on the sizes. With many nodes, the best is hard to find, and a
-        bad one may not fit in any memory. This is what makes networks useful: a train stands for a
-        vast tensor, and a good order never has to build it.
+        A good order therefore keeps each step, and the intermediate nodes, small. Which order that
+        is depends on the sizes. With many nodes, the best is hard to find, and a bad one may not
+        fit in any memory. This is what makes networks useful: a train stands for a vast tensor, and
+        a good order never has to build it.
     """,
     try_this="Switch the **Order**. Then drag **Columns of C** down to 1, which makes C a vector.",
     view=_view,
@@ -133,7 +133,7 @@ LESSON = Lesson(
         "What does a better order of contraction change?",
         {
             "The time and the memory": (
-                "The sums are only regrouped, so the result is the same but for rounding."
+                "The sums are only regrouped, so the result is the same apart from rounding."
             ),
             "The accuracy, as it leaves out small terms": (
                 "Nothing is left out. That would be a decomposition, and not an order."

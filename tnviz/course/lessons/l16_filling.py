@@ -114,16 +114,16 @@ LESSON = Lesson(
         Hide four fifths of a photograph, and fit the rest. The model has a value everywhere, so it
         **fills the holes**.
 
-        But a photograph has no low rank. A low rank blurs it, and a high rank fits the known
+        But a photograph is not low-rank. A low rank blurs it, and a high rank fits the known
         entries with wild values between them. No rank is right.
 
         A decomposition does not know that neighbouring pixels are alike: shuffle the rows, and it
-        fits just as well. A **penalty on roughness** tells it so. Each factor pays for differences
-        between its neighbouring rows, and a high rank then does no harm.
+        fits just as well. A **penalty on roughness** tells it so. Each factor is penalised for
+        differences between its neighbouring rows, and a high rank then does no harm.
 
         Always ask what a plain method does. **Interpolation** uses nothing but neighbours, and on
-        photographs it is hard to beat. Tensors win by far where the data really are a few terms, as
-        spectra of mixtures are.
+        photographs it is hard to beat. Tensors beat it by far where the data really are a sum of
+        a few terms, as spectra of mixtures are.
     """,
     try_this="Raise **Rank in space** to the top. Then set **Penalty** to **Smooth**.",
     view=_view,
@@ -131,8 +131,12 @@ LESSON = Lesson(
         "Without a penalty, what will the highest rank do to the filled picture?",
         {
             "Spoil it": "The error on the known entries falls, but the holes get wild values.",
-            "Sharpen it": "Only the known entries get closer. Nothing holds the others back.",
-            "Leave it as it is": "A higher rank has more free numbers, and they change the fill.",
+            "Sharpen it": (
+                "Only the known entries get closer. Nothing constrains the values in the holes."
+            ),
+            "Leave it as it is": (
+                "A higher rank has more free parameters, and they change the values in the holes."
+            ),
         },
     ),
     question=_question,
@@ -143,7 +147,8 @@ LESSON = Lesson(
                 "That is validation. The hidden entries should lie in holes like the real ones."
             ),
             "Take the lowest error on the known entries": (
-                "The highest rank always wins that, and interpolation has no error there at all."
+                "The highest rank always wins on the known entries, and interpolation has no "
+                "error there at all."
             ),
             "Take the sharpest picture": "Wild values look sharp too.",
         },

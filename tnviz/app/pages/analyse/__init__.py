@@ -75,7 +75,7 @@ def show() -> None:
     prepared = preparation.prepare(kind)
     if prepared.steps:  # so that /compare opens on it
         TENSOR.write(kind)
-    meaning = "The pages of the papers' methods take this tensor, as it is prepared here."
+    meaning = "Opens the Classify page with this tensor, as you have prepared it here."
     if foot.button("Classify the samples", icon=":material/target:", width="stretch", help=meaning):
         open_page_on("classify", kind)
     if prepared.tensor.credit:

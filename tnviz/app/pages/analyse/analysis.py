@@ -146,7 +146,8 @@ class Analysis:
             sentences.append(f"{agreeing} of {starts} starts found these terms.")
         if fit.offsets:
             sentences.append(
-                "As entries are missing, the fit also corrects the means that centring took."
+                "Because entries are missing, the fit also corrects the means that centring "
+                "subtracted."
             )
         return " ".join(sentences)
 
@@ -209,8 +210,8 @@ class Analysis:
         fit = self.fit
         if fit.cancellation > DIVERGING:
             return (
-                f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size of "
-                "their sum, so none means anything alone. Lower the rank, or keep them "
+                f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size "
+                "of their sum, so no term means anything alone. Lower the rank, or make the terms "
                 "non-negative."
             )
         if not fit.converged:
@@ -220,7 +221,7 @@ class Analysis:
     def _saturation_warning(self) -> str:
         entries = self.tensor.values.size - self.tensor.n_missing
         if self.method.is_saturated(self.ranks, self.shape, entries):
-            return "The model has as many free numbers as the data, so it could fit any noise."
+            return "The model has as many free parameters as the data, so it could fit any noise."
         return ""
 
     def _lone_start_warning(self) -> str:

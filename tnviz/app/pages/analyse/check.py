@@ -101,8 +101,8 @@ def sample_figures(analysis: Analysis) -> list[PageFigure]:
     table = Variable("table", Call(validation.outliers, fit, x), value=outliers_of(analysis))
     chart = Call(plot.outliers, table, marked=label).using(_outlier_chart)
     reading = (
-        "A good residual is noise. Structure in it is something that the model lacks. Leave a "
-        "sample out only if you can tell what is wrong with it."
+        "The residual should look like noise. Any pattern in it is something that the model "
+        "missed. Leave a sample out only if you can tell what is wrong with it."
     )
     return [
         PageFigure("Leverage and residual", _finding(analysis), chart),
@@ -136,8 +136,8 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
         verdict = f"Only {found_again} of the {counted(terms, 'term')} can be found again"
     return PageFigure(
         "Split halves",
-        f"{verdict} in two random halves of the samples. The least alike agrees to {halves:.3f}, "
-        f"and from {AGREED} on it counts as the same.",
+        f"{verdict} in two random halves of the samples. The lowest agreement is {halves:.3f}. "
+        f"Terms count as the same at {AGREED} or more.",
         Call(plot.split_half, Variable("halves", splitting), like=analysis.recorded_fit),
     )
 
@@ -145,16 +145,16 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
 def _why_no_halves(analysis: Analysis) -> str:
     if Check.SPLIT_HALVES not in analysis.method.checks or analysis.why_not_unique:
         return (
-            "This model's columns can be mixed without changing the fit, so those of two halves "
-            "need not agree."
+            "This model's columns can be mixed without changing the fit, so fits to two halves of "
+            "the samples need not agree."
         )
     count = len(analysis.scored)
     needed = max(MIN_SAMPLES, 2 * analysis.score_columns)
     if count < needed:
         terms = counted(len(analysis.fit.strengths), "term")
         return (
-            f"There are {count} samples with values, and two halves need {needed} to say anything "
-            f"of {terms}."
+            f"There are {count} samples with values, but a split-half check of {terms} needs "
+            f"{needed}."
         )
     return ""
 
@@ -187,7 +187,7 @@ def _why_none_can_go(analysis: Analysis) -> str:
     rank = analysis.score_columns
     if count - 1 > rank:
         return ""
-    way_out = "Lower the rank to leave one out." if count > 2 else "None can be left out."
+    way_out = "Lower the rank to leave a sample out." if count > 2 else "None can be left out."
     return (
         f"That would leave {counted(count - 1, 'sample')} with values, and a check at rank {rank} "
         f"needs {rank + 1}. {way_out}"

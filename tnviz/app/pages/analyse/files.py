@@ -134,7 +134,10 @@ def _steps(analysis: Analysis) -> list[str]:
         steps.append(analysis.sign_choice)
     fitting = analysis.summary
     if analysis.is_refitted:
-        fitting += " Each sample that a check left out was followed by a refit from the last fit."
+        fitting += (
+            " Each time a sample was left out, the model was refitted, starting from the previous "
+            "fit."
+        )
     return [*steps, fitting]
 
 

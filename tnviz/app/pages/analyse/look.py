@@ -65,7 +65,7 @@ def slices_figure(prepared: Prepared, position: Sequence[int] = ()) -> PageFigur
 def missing_figure(prepared: Prepared) -> PageFigure:
     count = prepared.tensor.n_missing
     per_cent = 100 * count / prepared.tensor.values.size
-    reading = f"Missing entries: {count:,}, or {per_cent:.3g}%. The fits leave them out."
+    reading = f"Missing entries: {count:,}, or {per_cent:.3g}%. The fits ignore them."
     return PageFigure("Missing entries", reading, Call(plot.missing, prepared.x))
 
 

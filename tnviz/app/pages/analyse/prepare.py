@@ -25,8 +25,8 @@ def show(prepared: Prepared, sidebar: Container) -> None:
         _choose_scaling(modes)
     section(
         "The prepared tensor" if prepared.steps else "The tensor is as it was measured",
-        "The sidebar has the steps. Many data need none. Each can be undone, and the later steps "
-        "and the other pages take the result.",
+        "Preprocessing is in the sidebar. It is optional, and you can undo it. The later steps "
+        "and the other pages use the result.",
     )
     place = st.container()
     with st.container(horizontal=True):
@@ -44,7 +44,7 @@ def _choose_cuts(modes: Modes) -> None:
         if left_out.takes_ranges(modes, number):
             example_end = mode.texts[max(mode.size // 10, 1)]
             example = f"such as {mode.texts[0]} to {example_end} {mode.unit}".rstrip()
-            meaning = "Numbers and ranges, with commas between them. Decimals take a point."
+            meaning = "Numbers and ranges, separated by commas. Write decimals with a point."
             TextField(name, label, meaning, placeholder=example).show()
         else:
             options = {str(index): shortened(text, 40) for index, text in enumerate(mode.texts, 1)}

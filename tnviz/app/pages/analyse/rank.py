@@ -50,7 +50,7 @@ def figure(analysis: Analysis) -> PageFigure:
     if not analysis.has_advice:
         reading = analysis.reading.singular_values
         if analysis.tensor.n_missing:
-            reading += " A small fit fills the missing entries first."
+            reading += " Missing entries are first filled in by a low-rank fit."
         spectra = Call(plot.singular_values, x).using(_singular_values)
         return PageFigure("Each mode's singular values", reading, spectra)
     advice = Variable(
@@ -107,7 +107,7 @@ def _show_advice(analysis: Analysis, rank: int, verdict: Container) -> None:
         change = partial(ADVISED_RANK.write, advice.rank)
         verdict.button(f"Change from rank {rank} to {advice.rank}", on_click=change)
     figure(analysis).show("evidence", titled=False, picked=rank, on_pick=ADVISED_RANK.write)
-    st.markdown(f"{advice.details} To take another rank, click its point or move the slider.")
+    st.markdown(f"{advice.details} To choose another rank, click its point or move the slider.")
 
     downloads = tensor_downloads(analysis.prepared, [row._asdict() for row in advice.evidence])
     advised = {"suggested_rank": advice.rank, "is_clear": advice.is_clear}

@@ -78,7 +78,7 @@ def show(prepared: Prepared, sidebar: Container) -> None:
         ),
         _Card(
             "Script",
-            "It gives the same numbers and figures, from the file in its folder.",
+            "Reproduces these numbers and figures. Put any data file of yours in its folder.",
             "Python .py",
             "analyse.py",
             lambda: code,

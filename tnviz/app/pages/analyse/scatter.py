@@ -21,8 +21,8 @@ from tnviz.plot import measurements
 from tnviz.scripts.calls import Call
 
 _GROUNDS = {
-    "names": "going by the names",
-    "signal": "going by where the signal lies",
+    "names": "judging by their names",
+    "signal": "judging by where the signal lies",
     "choice": "as you chose",
 }
 
@@ -44,7 +44,7 @@ def choose_masks(tensor: NamedTensor) -> None:
     if width:
         BELOW.show()
         cost = _cost_of_below(tensor, wavelengths, width)
-        st.caption(f"That is wherever {emitted} is below {exciting}. {cost}")
+        st.caption(f"This option also masks entries where {emitted} is below {exciting}. {cost}")
     second_width = replace(SECOND_BAND, label=f"{SECOND_BAND.label}{in_unit}", steps=widths).show()
     if width or second_width:
         st.caption(
@@ -74,8 +74,8 @@ def _explain_absence(tensor: NamedTensor) -> None:
     named = [escaped(mode.name) for mode in tensor.modes if is_named_as_wavelength(mode)]
     if named:
         st.caption(
-            f"Scatter cannot be masked along {and_list(named)}. That needs an emission and an "
-            "excitation whose wavelengths are in one unit, and come close."
+            f"Scatter cannot be masked along {and_list(named)}. Masking needs emission and "
+            "excitation wavelengths in the same unit, with values that come close to each other."
         )
 
 
@@ -86,7 +86,7 @@ def _cost_of_below(tensor: NamedTensor, wavelengths: Wavelengths, width: float) 
     try:
         return _share_taken(masking().values, masking(below=True).values)
     except InputError:
-        return "It would take every entry."
+        return "It would remove every entry."
 
 
 def _share_taken(before: ArrayLike, after: ArrayLike) -> str:
@@ -96,4 +96,4 @@ def _share_taken(before: ArrayLike, after: ArrayLike) -> str:
     squares = np.square(np.nan_to_num(values))
     entries = is_taken.sum() / is_known.sum()
     signal = squares[is_taken].sum() / (squares.sum() or 1)
-    return f"It takes {entries:.1%} of the entries, with {signal:.1%} of the squared norm."
+    return f"It removes {entries:.1%} of the entries, which hold {signal:.1%} of the squared norm."

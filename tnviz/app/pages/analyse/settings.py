@@ -43,7 +43,7 @@ VIEW = Switch(
 POSITION = Sliders(
     "at",
     "Slices shown",
-    "Where the first slice lies along each mode that a slice does not show.",
+    "The position of the first slice, along each mode that is not one of its axes.",
     default_doc="the first sample, where the values are largest",
 )
 
@@ -88,7 +88,7 @@ _NONNEGATIVE_BY_ADVICE = Multiselect(
     "nonnegative",
     "Non-negative along",
     "Amounts and spectra cannot be negative. But positive data can also come from signed terms "
-    "above a baseline, so a quick trial fits it both ways.",
+    "above a baseline, so a quick trial fits with and without this constraint.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
     default_doc="by the data",
@@ -102,7 +102,8 @@ def _nonnegative_setting(method: Method) -> Multiselect:
     return Multiselect(
         f"{method.name}-nonnegative",
         "Non-negative along",
-        f"The modes in which {method.label} has no negative entries. With all, nor has its core.",
+        f"The modes in which {method.label} has no negative entries. If you choose all modes, the "
+        "core is non-negative too.",
         placeholder="No mode",
         values_doc="modes from 1, or `none`",
     )
@@ -116,16 +117,22 @@ NONNEGATIVE = {
 SMOOTH = Multiselect(
     "smooth",
     "Smooth along",
-    "Keeps the loadings smooth along these modes, by the true spacing of their labels. Held-out "
-    "entries choose how much. It helps noisy spectra, and bridges their gaps.",
+    "Keeps the loadings smooth along these modes, allowing for the spacing of their labels. The "
+    "amount is chosen on held-out entries. Smoothing helps with noisy spectra and with gaps.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
 )
-STARTS = Slider("starts", "Starts", "The best of so many fits is kept.", default=3, maximum=20)
+STARTS = Slider(
+    "starts",
+    "Starts",
+    "The model is fitted from this many starting points, and the best fit is kept.",
+    default=3,
+    maximum=20,
+)
 HIGHEST = Slider(
     "highest",
     "Highest rank to check",
-    "The suggested rank is below this one.",
+    "Ranks up to this one are checked. The suggested rank is always lower.",
     default=6,
     minimum=3,
     maximum=MAX_RANK,
@@ -134,7 +141,7 @@ HIGHEST = Slider(
 COLOUR = Menu(
     "colour",
     "Colour the scores by",
-    "A descriptor of the samples. Numbers are coloured by quarters.",
+    "A descriptor of the samples. A numeric one is coloured by quartile.",
     options={NONE: "Nothing"},
     default=NONE,
     values_doc="a descriptor from 1, or `none`",
@@ -143,7 +150,8 @@ COLOUR = Menu(
 AGAINST = Menu(
     "against",
     "Plot them against",
-    f"The best is the descriptor with the highest |r| or AUC, if that reaches {CLOSE}.",
+    "By default, each term is plotted against the descriptor with the highest |r| or AUC, if that "
+    f"is at least {CLOSE}.",
     options={BEST: "What each goes with best", NONE: "The samples in order"},
     default=BEST,
     values_doc="a descriptor from 1, `best` or `none`",

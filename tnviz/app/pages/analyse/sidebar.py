@@ -89,7 +89,7 @@ def _choose_nonnegative(method: Method, prepared: Prepared) -> tuple[list[int], 
     elif signs.is_nonnegative:
         reason = f"All modes are non-negative. {signs.reason}"
     else:
-        reason = f"All modes are free in sign. {signs.reason}"
+        reason = f"Every mode may have negative values. {signs.reason}"
     st.caption(reason)
     return [int(number) - 1 for number in chosen], reason
 

@@ -54,8 +54,9 @@ def show() -> None:
         raise
     heading(
         _TITLE,
-        f"Each split fits the features and the classifier on {len(train):,} {dataset.noun}s alone, "
-        f"and tests on the other {len(test):,}. All rows get the same splits and classifier.",
+        f"In each split, the features and the classifier are fitted on {len(train):,} "
+        f"{dataset.noun}s only, and tested on the other {len(test):,}. All rows get the same "
+        "splits and classifier.",
     )
     recorded = scoreboard.show(state)
 

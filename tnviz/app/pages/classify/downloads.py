@@ -15,7 +15,9 @@ from tnviz.experiments.trials import fit_features, inputs_of
 def of_trials(state: ClassifyState, unfinished: int) -> Downloads:
     label = state.trials[state.inspected].features.label
     noun = state.dataset.noun
-    contents = f"{label} features of every {noun}, fitted on the first split; and the confusion"
+    contents = (
+        f"{label} features of every {noun}, fitted on the first split; and the confusion matrix"
+    )
     return Downloads(
         partial(_arrays, state), contents, partial(_rows, state), unfinished=unfinished
     )

@@ -16,7 +16,7 @@ from tnviz.scripts.calls import Call, Variable
 
 def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     dataset = state.chosen_set.images
-    assert dataset, "Only a set of images offers this view."
+    assert dataset, "This view needs a set of images."
     left, right = st.columns((1, 2), gap="medium")
     with left:
         image = choose_image(dataset)
@@ -26,8 +26,8 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         if not image or not finished:
             st.markdown(
                 "Take or upload a picture, and frame it as the set's images are framed. You will "
-                "see what each kind of features keeps of it, its nearest training images, and what "
-                "it is taken for."
+                "see what each kind of features keeps of it, its nearest training images, and its "
+                "predicted class."
             )
             return
         # The figure needs only the first split, so later ones must not make the page redraw it.

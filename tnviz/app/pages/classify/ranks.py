@@ -25,12 +25,12 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
         chosen = replace(SWEEP, options=labels, default=next(iter(sweeps))).show()
         st.caption(
-            f"{state.curve_note} "
-            "A level line is a kind of features that has no such rank. Click a column to use it."
+            f"{state.curve_note} A flat line means that those features do not depend on this "
+            "rank. Click a column to use its rank."
         )
         st.caption(
-            "The best point flatters itself, because it was chosen by looking at the tests. "
-            "To check it, change the seed."
+            "The best score is optimistic, because it was picked on the test data. To check it, "
+            "change the seed."
         )
 
     sweep = sweeps[chosen]

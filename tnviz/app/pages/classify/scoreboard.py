@@ -57,11 +57,10 @@ def show(state: ClassifyState) -> Scoreboard:
     )
     classifier = CLASSIFIERS[state.classifier.kind]
     st.caption(
-        f"{_balance_note(state)}"
-        "A difference may be luck (a hollow mark) if its ± interval holds zero, or if it has "
-        "none. An interval needs three splits, whose differences are not all equal. "
-        f"**{classifier.label}**: {classifier.description} {_split_note(state)} "
-        f"{_learning_note(state)}"
+        f"{_balance_note(state)}A difference may be luck (a hollow mark) if its ± interval "
+        "includes zero, or if it has no interval. An interval needs at least three splits, with "
+        f"differences that vary. **{classifier.label}**: {classifier.description} "
+        f"{_split_note(state)} {_learning_note(state)}"
     )
     return scoreboard
 
@@ -89,8 +88,8 @@ def _balance_note(state: ClassifyState) -> str:
     if not UsableClasses.of(state.dataset, state.split.by_object).are_unbalanced:
         return ""
     return (
-        "**The classes differ in size**, so always naming the commonest scores well. The balanced "
-        "accuracy counts every class equally. "
+        "**The classes differ in size**, so always guessing the largest class scores well. The "
+        "balanced accuracy counts every class equally. "
     )
 
 
@@ -127,8 +126,8 @@ def _split_note(state: ClassifyState) -> str:
         return ""
     if state.split.by_object:
         return (
-            "**Objects are held out**: no test object was seen in training, which is harder than "
-            "a random split, where another view of the same object gives the answer away."
+            "**Objects are held out**: no test object was seen in training. This is harder than a "
+            "random split, where another view of the same object gives the answer away."
         )
     return (
         "**Images are held out**: each test image is a new view of an object seen in training, "
@@ -139,11 +138,11 @@ def _split_note(state: ClassifyState) -> str:
 def _group_note(samples: Samples) -> str:
     if samples.group_descriptor:
         name = escaped(samples.group_descriptor)
-        return f"**Held out by {name}**: no {name} is on both sides of a split."
+        return f"**Held out by {name}**: no {name} is in both the training and the test set."
     shared = likely_group(samples.mode, samples.class_descriptor)
     if shared:
         return (
-            f"**Single samples are held out**, so the same {escaped(shared)} is on both sides of a "
-            "split. That is easier than recognising a new one."
+            f"**Single samples are held out**, so the same {escaped(shared)} is in both the "
+            "training and the test set. That is easier than recognising a new one."
         )
     return ""

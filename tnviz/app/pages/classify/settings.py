@@ -35,7 +35,7 @@ RANKS = {
 CLASSIFIER = Menu(
     "classifier",
     "Classifier",
-    "Every row gets the same one.",
+    "Every row of the scoreboard uses this classifier.",
     options={name: classifier.label for name, classifier in CLASSIFIERS.items()},
     default_doc="as in the set's paper",
 )
@@ -52,7 +52,8 @@ HYPERPARAMETERS = {
 HOLD_OUT = Switch(
     "split",
     "Hold out",
-    "Images: a random split. Objects: all views of an object fall on the same side.",
+    "Images: a random split. Objects: all views of an object go together, into training or into "
+    "testing.",
     options={"images": "Images", "objects": "Objects"},
     default="images",
 )
@@ -113,7 +114,7 @@ IMAGE = Setting(
 SWEEP = Menu(
     "vary",
     "Vary",
-    "The rank along the chart's axis.",
+    "Which rank varies along the chart's horizontal axis.",
     options={name: sweep.label for name, sweep in SWEEPS.items()},
     default_doc="the first that applies",
 )

@@ -70,9 +70,9 @@ def _suited_to_edges(defaults: _Defaults) -> _Defaults:
     if defaults.classifier == "fixed-rbf-svm":
         defaults = defaults._replace(classifier="rbf-svm")
         if not settings.CLASSIFIER.text():
-            changes.append("an SVM whose width suits them")
+            changes.append("an SVM whose kernel width suits them")
     if changes:
-        st.caption(f"Edges start with {', and with '.join(changes)}.")
+        st.caption(f"By default, edges are used with {', and with '.join(changes)}.")
     return defaults
 
 

@@ -57,8 +57,8 @@ def show() -> None:
     heading(
         "Common and individual parts",
         f"A group of {len(group.members)} of the set's {len(dataset):,} {noun}s is decomposed "
-        "together. Click one to see it as a weighted sum of bases that they all share, plus a "
-        "rest that is its own.",
+        "together. Click one to see it as a weighted sum of bases that they all share, plus an "
+        "individual part.",
     )
     chosen = group.members[IMAGE.picked(group.members)]
     choices = partial(_thumbnails, dataset, group.members)
@@ -68,15 +68,15 @@ def show() -> None:
     split = Call(plot.parts, model, image, name=dataset.sample_names[chosen])
     show_figure("split", f"The chosen {noun}", split)
     st.caption(
-        f"The error is the individual part's norm over the original's. Across the group, "
-        f"{METHODS[method].label} leaves **{group.parts(method).error:.3f}**. "
+        "The error is the individual part's norm divided by the original's. Across the group, the "
+        f"error of {METHODS[method].label} is **{group.parts(method).error:.3f}**. "
         f"{_colour_key(dataset)}"
     )
     own = show_own_parts(data, model) if chosen_set.images else None
     if group.terms >= len(group.members):
         st.sidebar.caption(
-            f":material/info: With R at least the group's size, {len(group.members)}, each {noun} "
-            "can have a basis to itself. A basis then need not be common to several."
+            f":material/info: R is at least the group's size, {len(group.members)}, so each "
+            f"{noun} can have its own basis. The bases may then not be shared at all."
         )
 
     models = [fitted(name) for name in METHODS]
@@ -94,8 +94,8 @@ def _show_similarity(dataset: Samples, figure: Call[Figure]) -> None:
     st.space("xsmall")
     section(
         "Cosine similarity, before and after",
-        f"Each cell compares two {dataset.noun}s, drawn from the whole set. Classes are easier to "
-        "tell apart by angle where the squares on the diagonal stand out from the rest.",
+        f"Each cell compares two {dataset.noun}s, drawn from the whole set. The more the squares "
+        "on the diagonal stand out, the better cosine similarity separates the classes.",
     )
     show_figure("similarity", "Cosine similarity", figure)
 
@@ -103,7 +103,7 @@ def _show_similarity(dataset: Samples, figure: Call[Figure]) -> None:
 def _show_clusters(dataset: Samples, figure: Call[Figure]) -> None:
     reading = (
         f"Each mark is one {dataset.noun}. On the left it is placed by its weights on the common "
-        "bases, and on the right by equally many principal components."
+        "bases, and on the right by the same number of principal components."
     )
     if len(dataset.class_names) > 1:
         reading += (
@@ -120,7 +120,7 @@ def _choose_method_and_group(dataset: Samples) -> tuple[str, Group]:
     terms, rank = rank_sliders((TERMS, BASIS_RANK), dataset)
     if not METHODS[method].has_rank:
         label = METHODS[method].label
-        st.caption(f"{label} ignores L. It sets LL1 in the comparison further down.")
+        st.caption(f"{label} ignores L. L applies only to LL1, in the comparison further down.")
     group_name = choose_group(dataset)
     seed = SEED.show()
     members = group_members(dataset, group_name, seed).tolist()
@@ -136,11 +136,14 @@ def _thumbnails(dataset: Samples, members: list[int]) -> Figure:
 def _colour_key(dataset: Samples) -> str:
     if not isinstance(dataset, Dataset):
         return (
-            "The individual part gets its own scale. Weights are never negative, so a pattern that "
-            "comes with both signs takes two bases."
+            "The individual part gets its own scale. Weights are never negative, so a pattern "
+            "that occurs with both signs needs two bases."
         )
     if dataset.image_shape[2] == 1:
-        return "In the bases and the individual part, grey is zero, yellow above and blue below."
+        return (
+            "In the bases and the individual part, grey is zero, yellow is positive and blue is "
+            "negative."
+        )
     return "In the bases and the individual part, mid grey is zero in every colour channel."
 
 

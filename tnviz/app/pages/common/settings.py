@@ -6,7 +6,7 @@ from tnviz.features.common_parts import METHODS
 METHOD = Switch(
     "method",
     "Decomposition",
-    "A CPD basis has rank 1; an LL1 basis, rank L.",
+    "A CPD basis has rank 1; an LL1 basis has rank L.",
     options={name: method.label for name, method in METHODS.items()},
     default="ll1",
 )

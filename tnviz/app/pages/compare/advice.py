@@ -36,7 +36,8 @@ def show(comparison: Comparison) -> None:
 
     title = "Each mode's singular values"
     section(
-        title, "A cliff marks that mode's Tucker rank. An exact CPD needs at least as many terms."
+        title,
+        "A sharp drop marks that mode's Tucker rank. An exact CPD needs at least as many terms.",
     )
     spectra = Call(plot.singular_values, comparison.recorded_plane).using(_singular_values)
     show_figure("singular-values", title, spectra)

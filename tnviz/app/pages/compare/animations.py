@@ -29,8 +29,8 @@ def show_rising(comparison: Comparison, spec: FitSpec) -> None:
         st.caption("This fit has rank 1, so there is nothing to drag. Raise the budget first.")
     else:
         st.caption(
-            f"Each step is a fit of its own, from rank 1 up to {fits[-1].ranks_text}, "
-            f"which the sidebar sets. The error is over {comparison.selected.whole}."
+            f"Each step is a separate fit, from rank 1 up to {fits[-1].ranks_text}, which the "
+            f"sidebar sets. The error is over {comparison.selected.whole}."
         )
     rows = [{"ranks": fit.model_ranks, "error": fit.error} for fit in fits]
     _show_downloads(comparison, spec, [fit.error for fit in fits], rows)
@@ -46,8 +46,8 @@ def show_replay(comparison: Comparison, spec: FitSpec) -> None:
         st.caption("There is little to replay: one pass gives this fit.")
     else:
         st.caption(
-            f"A sweep updates every factor once, and this fit stops after {len(errors)} of them. "
-            f"The curve has them all, and the slider stops at {len(animation.steps)}."
+            f"A sweep updates every factor once, and this fit takes {len(errors)} sweeps. The "
+            f"curve shows all of them, and the slider shows {len(animation.steps)}."
         )
     rows = [
         {"sweep": sweep, "ranks": spec.ranks, "error": error}

@@ -28,7 +28,8 @@ def show(comparison: Comparison, spec: FitSpec) -> None:
     where = f"shown at {literal(plane.name)} and " if plane.name else ""
     section(
         "Terms, strongest first",
-        f"{fit.term_meaning} Each is {where}scaled to ±1; its norm is relative to the tensor's.",
+        f"{fit.term_meaning} Each term is {where}scaled to ±1; its norm is relative to the "
+        "tensor's.",
     )
     show_figure("terms", "The terms", Call(plot.terms, comparison.recorded_plane, recorded))
 
@@ -36,7 +37,8 @@ def show(comparison: Comparison, spec: FitSpec) -> None:
 
     if fit.diagonal:
         reading = (
-            "It is zero off its diagonal, so terms do not mix. Each has its colour from above."
+            "The core is zero off its diagonal, so terms do not mix. Each term has the same "
+            "colour as above."
         )
     else:
         reading = "Up to six slices. The largest 3% of entries are clipped, so that the rest show."
@@ -74,10 +76,10 @@ def _show_factors(recorded: Variable[Fit], modes: Variable[tuple[str, ...]]) -> 
 
 def _how_to_read_factors(fit: Fit, modes: tuple[str, ...]) -> str:
     if not fit.diagonal:
-        return "The colours number each factor's own columns."
-    scale = "Each has norm 1, and the core has the scale."
+        return "A colour marks a column's number within its own factor."
+    scale = "Each column has norm 1, and the core carries the scale."
     if fit.labelled_modes:
         has_every_mode = len(fit.vectors) == len(modes)
         carrier = modes[fit.modes.number(None) if has_every_mode else -1]
-        scale = f"Those along {literal(carrier)} have the scale, and the others norm 1."
-    return f"{scale} A colour is one term in every panel."
+        scale = f"The columns along {literal(carrier)} carry the scale, and the others have norm 1."
+    return f"{scale} Each term has the same colour in every panel."

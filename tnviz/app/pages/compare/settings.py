@@ -27,7 +27,7 @@ COMPRESS, DENOISE = "compress", "denoise"
 TASK = Switch(
     "task",
     "Task",
-    "What the models are for, and so what they are scored on.",
+    "The task that the models are fitted for and scored on.",
     options={COMPRESS: "Compress", "fill": "Fill holes", DENOISE: "Remove noise"},
     default=COMPRESS,
     labelled=False,
@@ -40,7 +40,7 @@ TASK = Switch(
 SHOWN_METHODS = Multiselect(
     "methods",
     "Methods",
-    "They stand side by side, in this order.",
+    "The methods are shown side by side, in this order.",
     options=_LABELS,
     default=("cpd", "ll1", "tucker", "tt", "svd"),
 )
@@ -51,7 +51,7 @@ RANKS = {
 BUDGET = Steps(
     "budget",
     "Parameter budget",
-    "Each method takes its best ranks that store no more numbers than this.",
+    "The most numbers that a method may store. Each uses its best ranks within this limit.",
     default=0,
     clears=list(RANKS),
     values_doc="a number of parameters",
@@ -61,7 +61,7 @@ PENALTY = Toggle(
     "penalty",
     "Penalise large terms",
     f"For {and_list(_PENALISED)}, adds {RIDGE:g} times the terms' squared norms to the squared "
-    "error, which stops them from growing and cancelling.",
+    "error, which stops the terms from growing and cancelling.",
     default_doc="`on` for a group of images; otherwise `off`",
 )
 
@@ -87,7 +87,7 @@ N_COLUMNS = Slider(
 VIEW = Switch(
     "view",
     "View",
-    "What is shown of the fits.",
+    "Which view of the fits to show.",
     options={
         "columns": "Side by side",
         "rising": "Raise the rank",
@@ -102,7 +102,7 @@ VIEW = Switch(
 VIEWED_METHOD = Switch(
     "fit",
     "Method",
-    "The method that a view of one fit shows.",
+    "The method to show, in views that show a single fit.",
     options=_LABELS,
     default="cpd",
     labelled=False,
@@ -115,7 +115,7 @@ VIEWED_METHOD = Switch(
 POSITION = Sliders(
     "at",
     "Position",
-    "Where the pictures' plane lies along each other mode.",
+    "Which slice the pictures show: its position along each of the other modes.",
     default_doc="the first image, or the strongest plane",
 )
 PLANE = Menu(

@@ -60,7 +60,8 @@ def show(comparison: Comparison) -> None:
 def _how_to_read(comparison: Comparison) -> str:
     plane = comparison.plane
     sentences = [
-        f"Above is each fit and below what it misses. {escaped(plane.directions)}",
+        "Each fit is shown above its residual, the part that it misses. "
+        f"{escaped(plane.directions)}",
         f"The error is over {comparison.selected.whole}.",
         *(METHODS[name].remark for name in comparison.specs),
         *comparison.unsupported.values(),

@@ -48,7 +48,8 @@ def show(dataset: Dataset, loaded: Upload | None = None) -> None:
         extent = f" This page has {first:,} to {last:,} of {count:,}."
     if class_name is None:
         section(
-            "Classes", f"Each card samples one class. Click it to see all of its images.{extent}"
+            "Classes",
+            f"Each card shows examples of one class. Click a card to see the whole class.{extent}",
         )
     else:
         if len(names) > 1:

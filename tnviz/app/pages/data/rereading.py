@@ -137,7 +137,7 @@ def _choose_value_range(loaded: Upload, scale: PixelScale) -> None:
 
     for column, (label, value) in zip(st.columns(2), ends.items(), strict=True):
         st.session_state[f"own {label}"] = float(value)
-        meaning = "A value as the files store it. Values beyond it are clipped."
+        meaning = "A pixel value, as stored in the files. Values outside this range are clipped."
         column.number_input(label, format="%g", key=f"own {label}", help=meaning, on_change=ask)
     if loaded.choices.get("value_range"):
         st.button("Use the usual range", type="tertiary", on_click=partial(_ask, value_range=None))

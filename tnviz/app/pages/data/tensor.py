@@ -43,7 +43,7 @@ def _description(tensor: NamedTensor, loaded: Upload) -> str:
     gaps = "No entry is missing."
     if tensor.n_missing:
         share = tensor.n_missing / math.prod(tensor.shape)
-        gaps = f"Missing entries: **{tensor.n_missing:,}** ({share:.1%}). The fits leave them out."
+        gaps = f"Missing entries: **{tensor.n_missing:,}** ({share:.1%}). The fits ignore them."
     low, high = tensor.extremes
     shape = shape_text(tensor.shape)
     return f"{name} is **{shape}**, with values from {low:.4g} to {high:.4g}. {gaps}"

@@ -26,7 +26,7 @@ def show() -> None:
         _show_gallery(drawing)
     heading(
         "What does this network compute?",
-        "A node is a tensor. A wire between two is summed over; an open one stays.",
+        "A node is a tensor. A wire between two nodes is summed over; an open wire stays.",
     )
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
@@ -72,8 +72,8 @@ def _link_to_sum(drawing: Drawing) -> None:
         bonds = parse_network(drawing.einsum).bonds
     except EquationError:
         st.caption(
-            "To be added to another, each core needs an index, and each index must be an open leg "
-            "of one core or a bond between different ones."
+            "To add this network to another, each core needs an index, and each index must be an "
+            "open leg of one core or a bond between different cores."
         )
         return
     limits = examples.LIMITS
@@ -81,8 +81,9 @@ def _link_to_sum(drawing: Drawing) -> None:
         parse_network(drawing.einsum, limits)
     except EquationError:
         st.caption(
-            f"It is too large to be added to another. The Networks page takes {limits.cores} cores "
-            f"of order {limits.order}, with {limits.physical} open legs and {limits.bonds} bonds."
+            "This network is too large to be added to another. The Networks page takes up to "
+            f"{limits.cores} cores of order {limits.order}, with {limits.physical} open legs and "
+            f"{limits.bonds} bonds."
         )
         return
     sizes = ",".join(str(drawing.sizes[bond]) for bond in bonds)

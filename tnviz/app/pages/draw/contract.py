@@ -153,7 +153,9 @@ def _merge(drawing: Drawing, pick: int) -> None:
         st.session_state[_HELD] = _Held(pick, drawing.einsum, order)
         st.session_state[_NOTICE] = f"Now click the core to merge **{name}** with."
     else:
-        st.session_state[_NOTICE] = f"Index {name} is on one core, so it joins none. Click a bond."
+        st.session_state[_NOTICE] = (
+            f"Index {name} belongs to only one core, so there is nothing to merge. Click a bond."
+        )
 
 
 def _show_products(record: Record, done: int) -> None:
@@ -210,8 +212,11 @@ def _one_step(record: Record, number: int) -> tuple[Call[Plan], Variable[Any], l
 def _offer_small_sizes(drawing: Drawing) -> None:
     small = drawing.with_sizes({index: min(size, 2) for index, size in drawing.sizes.items()})
     would_show = has_few_entries(state.plan_of(small))
-    advice = "" if would_show else " Take a step, to see those of that step alone."
-    section("The numbers", f"They are shown while no array has over {MAX_ENTRIES} entries.{advice}")
+    advice = "" if would_show else " Merge two cores to see the numbers of that step alone."
+    section(
+        "The numbers",
+        f"The numbers are shown only if no array has more than {MAX_ENTRIES} entries.{advice}",
+    )
     if would_show and small != drawing:
         meaning = "Undo in step 1 brings the sizes back."
         st.button("Make every size 2", help=meaning, on_click=state.replace, args=(small,))

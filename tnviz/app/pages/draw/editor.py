@@ -137,7 +137,10 @@ def _cost(plan: Plan) -> str:
     order = "at best" if plan.is_optimal else "in the best order found"
     cost = large_count(plan.multiplications, "multiplication")
     largest = large_count(plan.largest, "number")
-    text = f"The result {result}. It takes {cost} {order}, and its largest step makes {largest}."
+    text = (
+        f"The result {result}. It takes {cost} {order}, and the largest array that it builds has "
+        f"{largest}."
+    )
     lone = [index for step in plan.steps for index in step.lone]
     return f"{text} {lone_sums_text(lone)}" if lone else text
 
@@ -152,4 +155,4 @@ def _unfinished(drawing: Drawing) -> str:
         fact = f"{bare[0]} has no index yet, and so is one number."
     else:
         fact = f"{and_list(bare)} have no index yet, and so are single numbers."
-    return f"{fact} Drag from a core to give it one."
+    return f"{fact} Drag from a core to give it an index."

@@ -146,7 +146,9 @@ class Picture:
             f"{index} to {size}" for index, size in fit.sizes.items() if size < drawing.sizes[index]
         ]
         if lowered:
-            sentences.append(f"The fit lowers the bonds that it cannot fill: {', '.join(lowered)}.")
+            sentences.append(
+                f"The fit reduces bonds that are larger than it can use: {', '.join(lowered)}."
+            )
         if drawing.sizes != self.drawing.sizes or lowered:
             sentences.append("Your drawing keeps its own sizes.")
         if NetworkSolver(drawing.graph, drawing.sizes).starts_at_random:

@@ -56,7 +56,7 @@ CORE = Setting(
 LEGS = Setting(
     "legs",
     "Legs",
-    "The indices that leave the split core.",
+    "The indices that move to the new core in a split.",
     values_doc="as in the einsum",
     default_doc="those up to its first open leg",
     resets_zoom=True,
@@ -87,7 +87,7 @@ PICTURE = Menu(
 IMAGE = Slider(
     "image", "Image index", "Which of your images. The first is 0.", default=0, minimum=0
 )
-SEED = seed_setting("Starts the fit elsewhere, if it starts at random.")
+SEED = seed_setting("Gives the fit another random start, if it uses one.")
 
 OF_THE_DRAWING = (NETWORK, SIZES, CORES)
 # What was chosen within one network means nothing in the next.

@@ -55,10 +55,13 @@ def show(drawing: Drawing, sidebar: Container) -> None:
 def _problem(split: Split | None, fit: EinsumFit | str) -> str:
     """Say why the core cannot be split, if it cannot."""
     if split is None:
-        return "Only a core with two indices or more, and no trace, can be split."
+        return "Only a core with two indices or more, none of them repeated, can be split."
     shape = split.before.graph.shapes(split.before.sizes)[split.core]
     if isinstance(fit, str) and math.prod(shape) > _MAX_ENTRIES:
-        return f"{fit} Nor can {split.core} hold random digits, with over a million entries."
+        return (
+            f"{fit} {split.core} has over a million entries, too many to fill with random digits "
+            "instead."
+        )
     try:
         split.after(1)
     except InputError as error:
@@ -161,7 +164,9 @@ def _choose_split(drawing: Drawing) -> Split | None:
     picks = {name: position for position, name in enumerate(drawing.parts) if name in clickable}
     marked = replace(diagram.recoloured(split.legs, ORANGE), picks=picks)
     show_figure("cut", "", marked, picked=picks[core], on_pick=partial(_pick, split, cores))
-    st.caption("Click a core, and then its wires. The orange ones go to a new core.")
+    st.caption(
+        "Click a core, and then the wires to split off. They turn orange and go to a new core."
+    )
     return split
 
 

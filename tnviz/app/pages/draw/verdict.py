@@ -18,11 +18,11 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     size = fit.n_parameters
     entries = math.prod(fit.shape)
     if size >= entries:
-        return f"The tensor itself has {entries:,}, so nothing is saved."
+        return f"The tensor itself has {entries:,} entries, so nothing is saved."
     if is_svd(fit.graph):
         return (
             "**It is the truncated SVD,** which no other matrix of its rank beats. On a matrix, "
-            "the CPD, Tucker and the train all come to that."
+            "the CPD, Tucker and the train all reduce to the SVD."
         )
     method = model_name(fit.graph)
     small = sorted(
@@ -40,7 +40,9 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     better = [other for other in same_model if other.error < fit.error and not _is_tie(fit, other)]
     if better:
         ranks = ", ".join(map(str, better[0].model_ranks))
-        sentences.append(f"With bonds of {ranks}, it would reach {error_text(better[0].error)}.")
+        sentences.append(
+            f"With bonds of {ranks}, it would reach an error of {error_text(better[0].error)}."
+        )
     return " ".join(sentences)
 
 

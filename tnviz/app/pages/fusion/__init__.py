@@ -76,8 +76,8 @@ def show() -> None:
     model = Variable("model", fitting, value=shared_work.fitted(dataset, ranks.value))
     section(
         "4. Their top singular vectors are the shared bases",
-        f"From here on the sum takes in all {len(dataset):,} {noun}s. Above are the singular "
-        "values of each concatenated factor, and below the vectors that are kept.",
+        f"From here on the sum includes all {len(dataset):,} {noun}s. Above are the singular "
+        "values of each concatenated factor, and below are the vectors that are kept.",
     )
     show_figure("bases", "The shared bases", Call(plot.shared_bases, model))
     chosen = _show_features(chosen_set, offered, model)
@@ -99,8 +99,8 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
     if usable != ranks:
         st.caption(
             f":material/info: One {dataset.noun}'s core can use no more than "
-            f"{shape_text(usable)}: no rank above the product of the others. The extra columns "
-            "still widen the shared basis, and so add features."
+            f"{shape_text(usable)}, because no rank can exceed the product of the others. The "
+            "extra columns still widen the shared basis, and so add features."
         )
     return ranks
 
@@ -108,9 +108,8 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
 def _show_edges(data: Variable[Dataset], index: int, tensor: str) -> None:
     section(
         "First, each image becomes a tensor of edges",
-        "A slice shows where the image gets brighter in one direction, which its small key "
-        "draws. Below, a tensor is shown as strokes along its edges, with a colour for "
-        "each direction.",
+        "A slice shows where the image gets brighter in one direction, marked by the small key. "
+        "Below, a tensor is shown as strokes along its edges, with a colour for each direction.",
     )
     picture = data.attribute("pictures").item(index)
     show_figure("edges", "The tensor of edges", Call(plot.edges, picture, colour=tensor == "both"))
@@ -126,8 +125,8 @@ def _show_sum(
     section(
         f"1. Each {noun} becomes a Tucker network",
         f"A core G of {shape_text(ranks.value)} is joined to factors {factors}, for "
-        f"{and_list(map(escaped, modes))}. A number is the size of an index. The right picture is "
-        "what the network rebuilds.",
+        f"{and_list(map(escaped, modes))}. Each number is the size of an index. The picture on "
+        "the right is what the network rebuilds.",
     )
     networks = Call(plot.image_networks, data, shown, ranks).using(shared_work.image_networks)
     show_figure("own-networks", f"Each {noun}'s network", networks)
@@ -147,8 +146,8 @@ def _show_sum(
     section(
         "3. The factors lie side by side",
         f"Each fused factor is the {noun}s' own factors in a row, underlined here in their "
-        f"colours. The factors of each {noun} share its core's norm equally, so a stronger {noun} "
-        "counts for more. Similar columns recur, which is what the next step finds.",
+        f"colours. The norm of each core is spread equally over its factors, so a stronger {noun} "
+        "counts for more. The next step finds the columns that recur.",
     )
     joined = Call(plot.fused_factors, data, shown, ranks).using(shared_work.fused_factors)
     show_figure("concatenation", "The factors side by side", joined)
@@ -163,7 +162,8 @@ def _show_features(
     one = "an image" if chosen_set.images else "a sample"
     first, second, *others = map(escaped, dataset.sample_modes.names)
     reading = (
-        f"Its new core has a row for each {first} vector, and a column for each {second} vector."
+        f"The features form a new core, with a row for each {first} vector, and a column for each "
+        f"{second} vector."
     )
     if others:
         reading += f" There is one such grid for each vector along {and_list(others)}."

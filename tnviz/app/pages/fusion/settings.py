@@ -22,7 +22,7 @@ IMAGE = Setting(
 FIRST = Setting(
     "first",
     "First",
-    "The sample that leads those which are drawn, such as a mistake from `/classify`.",
+    "The sample to show first, such as a mistake from `/classify`.",
     values_doc="its name",
     default_doc="by the seed",
 )

@@ -54,7 +54,7 @@ def _show_images(summands: Summands, z: Variable[NetworkSum], data: Variable[Dat
     if graph.joining_bonds:
         sentences.append("Separate pieces can only repeat one pattern, which makes stripes.")
     elif graph.is_tree and graph.bonds:
-        sentences.append("A bond that the image cannot fill is lowered.")
+        sentences.append("A bond that is larger than the image can use is reduced.")
     fits = zip(NAMES, summands.fits, strict=False)
     stopped = [name for name, fit in fits if not fit.converged]
     if stopped:

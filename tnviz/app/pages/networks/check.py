@@ -27,12 +27,16 @@ def show_check(
     """Show the check and the recompression, and return the chosen tolerance."""
     section(
         "The check",
-        f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum of "
-        "the summands' tensors. The distance is relative; below 1e-12, it is rounding.",
+        f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum "
+        "of the summands' tensors. The distance is relative; below 1e-12, it is only rounding "
+        "error.",
     )
     figures = st.container()
     if data is None and z.value.storage.tensor < z.value.storage.blocks:
-        st.caption("A tensor this small is cheapest in full. Networks save room on large ones.")
+        st.caption(
+            "A tensor this small takes least memory when stored in full. Networks save memory on "
+            "large tensors."
+        )
     title, control = st.columns((3, 1), vertical_alignment="bottom")
     tolerance = TOLERANCE
     if len(set(summands.images)) > 1:
@@ -55,9 +59,9 @@ def show_check(
 def _how_to_read(z: NetworkSum, smaller: TensorNetwork) -> str:
     error = distance_text(z.distance(smaller.contract(z.order)))
     reading = (
-        f"It shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
-        f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error "
-        f"of **{error}**."
+        f"Recompression shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
+        f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error of "
+        f"**{error}**."
     )
     if not z.total.graph.is_tree:
         reading += " On this graph, smaller bonds may exist."

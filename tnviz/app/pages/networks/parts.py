@@ -60,7 +60,7 @@ def _show_core(z: Variable[NetworkSum], name: str, is_shaded: bool) -> None:
     if held:
         note = f"A picture has 3 axes, so the order-{len(held) + 3} core is sliced."
         if set(held) - set(total.physical):
-            note += " Each block is cut within its own range of a bond."
+            note += " Along a bond, each block is sliced separately."
         with st.container(horizontal=True, width=640):
             st.caption(note)
             sliders.show()

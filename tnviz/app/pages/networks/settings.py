@@ -69,7 +69,7 @@ WEIGHTS = tuple(
     Slider(
         f"weight-{summand.lower()}",
         f"Weight of {summand} (%)",
-        "Below zero, the image is subtracted.",
+        "A negative weight subtracts the image.",
         default=50,
         minimum=-100,
         maximum=100,

@@ -114,8 +114,8 @@ def _show(recorded: Variable[Reproduction], source: str) -> None:
 
     show_table("published", paper.published.title)
     st.caption(
-        "A dot is our mean ± sd, and a diamond the published figure; ↓ is below the axis. "
-        "Click any figure to run the same splits on the Classify page, and question it there."
+        "A dot is our mean ± sd, and a diamond the published figure; ↓ marks a value below the "
+        "axis. Click any result to examine it on the Classify page, with the same splits."
     )
 
     section(
@@ -126,7 +126,7 @@ def _show(recorded: Variable[Reproduction], source: str) -> None:
     if all(run.accuracies.values()):
         show_figure("findings", "What holds", Call(plot.findings, recorded))
     else:
-        st.markdown("The verdicts come when every cell has a figure.")
+        st.markdown("The verdicts appear once every cell has a result.")
 
     section(paper.baselines.title, f"{paper.baselines.note} The best of each column is marked.")
     show_table("baselines", paper.baselines.title)

@@ -14,11 +14,11 @@ PAPER = Switch(
 SPLITS = Slider(
     "splits",
     "Splits",
-    "How many splits a live rerun has. The most is a full run.",
+    "How many splits a live rerun has. The maximum gives a full run.",
     default=3,
     values_doc="1 to the paper's number",
 )
-SEED = seed_setting("Draws a live rerun's splits. The stored run has seed 0.")
+SEED = seed_setting("The seed for the random splits of a live rerun. The stored run has seed 0.")
 LIVE = Setting(
     "live",
     "Rerun live",

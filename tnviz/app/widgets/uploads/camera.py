@@ -73,7 +73,7 @@ def show_where_pictures_go() -> None:
     if host:
         computer += f", {literal(host)}"
     st.caption(
-        f"A picture that you take or upload goes to {computer}. It stays in its memory for up to "
-        f"{kept_uploads.MINUTES} minutes after you leave, and no other visitor sees it. The live "
-        "view goes nowhere."
+        f"A picture that you take or upload goes to {computer}. It stays in that computer's "
+        f"memory for up to {kept_uploads.MINUTES} minutes after you leave, and no other visitor "
+        "sees it. The live view never leaves your browser."
     )

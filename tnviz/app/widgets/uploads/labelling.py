@@ -41,7 +41,7 @@ def ask_of_array(draft: Draft, arrays: ArrayFile, variable: str, row: Container)
 
     open_axes = [axis for axis, names in enumerate(options) if names and not sole[axis]]
     if open_axes and not any(axes[axis] for axis in open_axes):
-        st.info("Several variables could label a mode, or one could label two. Choose them above.")
+        st.info("It is unclear which variable labels which mode. Choose the labels above.")
     needs_argument = bool(open_axes) or axes != sole
     _offer(draft, variable=variable or None, axes=tuple(axes) if needs_argument else None)
 
@@ -85,8 +85,10 @@ def named_by_visitor(
         card[0].text_input(
             f"Name of mode {axis + 1}",
             max_chars=60,
-            help="Add a unit in brackets, as in *time (s)*. The mode named *sample*, *subject*, "
-            "*patient* or the like holds the samples; otherwise the first does.",
+            help=(
+                "Add a unit in brackets, as in *time (s)*. The mode named *sample*, *subject*, "
+                "*patient* or the like holds the samples; otherwise the first mode does."
+            ),
             **bound(f"name-{axis}", name, partial(draft.names.__setitem__, mode.name)),
         )
         names.append(name)
@@ -118,7 +120,7 @@ def _facts(mode: Mode, *, holds_samples: bool) -> str:
         descriptors = [shortened(name, 30) for name in mode.descriptors]
         facts.append(f"Described by {some_of(descriptors, 5)}.")
     if mode.name in ("row", "column"):
-        facts.append("The file does not name it.")
+        facts.append("The file does not name this mode.")
     return "\n".join(facts)
 
 

@@ -92,9 +92,9 @@ def change(**changes: Any) -> None:
 def show(new: NewSet) -> None:
     heading(
         "Make a set",
-        f"Name {_MIN_CLASSES} to {_MAX_CLASSES} classes, and give each {_MIN_PICTURES} "
-        "pictures or more. Vary the pose and the distance, but keep one background, or that is "
-        "what will be learnt.",
+        f"Name {_MIN_CLASSES} to {_MAX_CLASSES} classes, and give each {_MIN_PICTURES} pictures "
+        "or more. Vary the pose and the distance, but keep one background, or the classifier will "
+        "learn the background.",
     )
     left, right = st.columns((2, 3), gap="medium")
     with left:
@@ -167,7 +167,8 @@ def _problem(new: NewSet) -> str:
         return f"A name becomes a folder, and {reserved[0]} is the name of a system file."
     if len(sizes) < _MIN_CLASSES or min(sizes.values()) < _MIN_PICTURES:
         return (
-            f"It needs {_MIN_CLASSES} classes, and {_MIN_PICTURES} pictures in each that has any."
+            f"The set needs at least {_MIN_CLASSES} classes with {_MIN_PICTURES} pictures each. "
+            "Any other class must have as many, or be empty."
         )
     return ""
 

@@ -148,8 +148,9 @@ def show_own_parts(data: Variable[Dataset], model: Expression[Any]) -> OwnImage 
         image = choose_image(data.value)
     with right:
         st.markdown(
-            "Your picture is split on the bases above, which are not fitted again. Frame it as the "
-            "set's images are framed. Whatever the bases cannot make stays in its individual part."
+            "Your picture is decomposed with the bases above, which are not refitted. Frame it as "
+            "the set's images are framed. Whatever the bases cannot represent stays in its "
+            "individual part."
         )
         if image:
             parts = Call(plot.parts, model, image.variable(data), name="yours")

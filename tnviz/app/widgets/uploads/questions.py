@@ -163,7 +163,10 @@ def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Contain
     def pick(position: int) -> None:
         draft.picked = readings[position % len(readings)]
 
-    advice = "It is upright, with no stripes or repeats. If none is, choose **A tensor**."
+    advice = (
+        "The right one is upright, with no stripes or repeats. If none looks right, choose **A "
+        "tensor**."
+    )
     if len(readings) > _MAX_CARDS:
         advice += f" These are the {_MAX_CARDS} smoothest of {len(readings)}; type any other shape."
     section("Click the one that looks right", advice)
