@@ -1,6 +1,6 @@
-"""Calibration: errors beside PLS, the intervals' coverage, the flag's alarms, and speed.
+"""Calibration: errors beside PLS, the intervals' coverage, and the flag's alarms.
 
-It needs claus.mat and sugar.mat in the folder TNVIZ_TEST_FILES.
+Run it with `make accuracy`. It needs claus.mat and sugar.mat in the folder TNVIZ_TEST_FILES.
 """
 
 import os
@@ -14,7 +14,6 @@ import numpy as np
 from sklearn.cross_decomposition import PLSRegression
 from tables import print_table
 from threadpoolctl import threadpool_limits
-from timing import race
 
 import tnviz
 
@@ -104,21 +103,10 @@ def trust_row(name: str, results: Any) -> list[str]:
     return [name, f"{len(covered):,}", f"{covered.mean():.1%}", f"{flagged.mean():.1%}"]
 
 
-def speed_rows(sugar: Any) -> Iterator[list[str]]:
-    fit = partial(tnviz.cpd, tnviz.preprocess(sugar, centre="sample"), 4)
-    model = sugar_model(sugar)
-    new = sugar[np.arange(1000) % len(sugar)]
-    holed = new.where(np.random.default_rng(0).random(new.shape) < 0.8)
-    for name, samples in (("complete", new), ("each with its own holes", holed)):
-        ours, fitting = race(partial(model.predict, samples), fit, threads=1, turns=5)
-        yield [name, f"{ours / fitting:.2f} ({1000 * ours:.0f} ms)"]
-
-
 def main() -> None:
     warnings.simplefilter("ignore")
     claus = loaded("claus")
     sugar = loaded("sugar")
-    print_table("Predicting 1,000 samples of sugar", ["Samples", "In fits"], speed_rows(sugar))
     with threadpool_limits(1):
         print_table(
             "Root mean squared errors", ["Case", "CPD", "PLS", "Mean"], error_rows(claus, sugar)

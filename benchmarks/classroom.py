@@ -1,4 +1,4 @@
-"""A hundred visitors on the teacher's links for five minutes. Run it with `make bench`.
+"""A hundred visitors on the teacher's links for two minutes. Run it with `make bench`.
 
 The yardstick is some of the same visitors one after another, on a server as fresh.
 """
@@ -25,12 +25,12 @@ from tests.support import as_zip, png
 VISITORS = 100
 LONE_VISITORS = 10
 UPLOADERS = 3
-CHANGES = 30  # by each visitor
+CHANGES = 12  # by each visitor
 SECONDS_BETWEEN_CHANGES = 10
 PLAN = re.findall(
     r"\| \[.*?localhost:8501(/[^)]*)",
     (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8"),
-)
+)[::3]  # so that a page lasts for two or three changes
 SECRETS = [f"secret-of-visitor-{number}-".encode() for number in range(UPLOADERS)]
 
 

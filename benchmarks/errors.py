@@ -1,4 +1,4 @@
-"""Prints LL1's errors on ORL, and each model's in a block of holes. Run it with `make bench`."""
+"""Prints LL1's errors on ORL, and each model's in a block of holes. Run it with `make accuracy`."""
 
 from collections.abc import Iterator
 

@@ -4,6 +4,7 @@ Each begins with an empty cache folder, and has no visitor.
 """
 
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from pathlib import Path
 from time import sleep
 
 import psutil
-from servers import SECONDS_TO_START, TNVIZ, tnviz_in
+from servers import SECONDS_TO_START, TNVIZ, WARM_CACHE, tnviz_in
 from tables import print_table
 
 SECONDS_BETWEEN_LOOKS = 0.05
@@ -52,6 +53,8 @@ def full_warm_up(folder: str) -> tuple[float, float]:
     with subprocess.Popen([*TNVIZ, "warm-up"], env=environment) as command:
         costs = watch(psutil.Process(command.pid), lambda: command.poll() is not None)
     assert command.returncode == 0
+    if WARM_CACHE in os.environ:
+        shutil.copytree(folder, os.environ[WARM_CACHE], dirs_exist_ok=True)
     return costs
 
 

@@ -19,6 +19,7 @@ from tnviz.app.runtime.warm_up import opening_views
 
 RESTARTS = 3
 LINKS = [f"/{'' if page == 'home' else page}?{urlencode(link)}" for page, link in opening_views()]
+LINKS = [*LINKS[: len(PAGES)], *LINKS[len(PAGES) :: 7]]  # every page, and three of the lessons
 WITH_CHARTS = ["/analyse?", "/classify?"]
 # Whole means that the run has ended for good, and that every chart in the window is drawn.
 WATCH = """
@@ -36,6 +37,22 @@ window.whole = new Promise((done) => {
     if (performance.now() - since > 500) done(since), clearInterval(timer);
   }, 20);
 });"""
+WATCH_FOR_A_HINT = """
+const inFigures = (selector) =>
+  [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].flatMap(
+    (host) => [...(host.shadowRoot?.querySelectorAll(selector) ?? [])]);
+setInterval(() => {
+  if (inFigures(".hint, .hovertext").length) window.hinted ??= performance.now();
+}, 20);
+// A place in the first chart: in a matrix its first cell, and elsewhere a new one each time.
+window.pointToHover = async () => {
+  await new Promise((done) => setTimeout(done, 20));
+  const area = inFigures(".still, .nsewdrag").find((own) => own.getBoundingClientRect().width);
+  if (!area) return null;
+  const { x, y, width, height } = area.getBoundingClientRect();
+  if (area.closest(".square")) return [x + 2 + Math.random(), y + 2];
+  return [x + width * Math.random(), y + height * (0.3 + 0.4 * Math.random())];
+};"""
 
 
 def load(browser: Browser, address: str, chart: str = "svg") -> float:
@@ -48,6 +65,17 @@ def load(browser: Browser, address: str, chart: str = "svg") -> float:
     return seconds
 
 
+def first_hint(browser: Browser, address: str) -> float:
+    """Give the seconds until a chart shows a hint under a pointer that moves over its points."""
+    with new_page(browser) as page:
+        page.add_init_script(WATCH_FOR_A_HINT)
+        page.goto(address)
+        while not (milliseconds := page.evaluate("window.hinted")):
+            if place := page.evaluate("pointToHover()"):
+                page.mouse.move(*place)
+    return milliseconds / 1000
+
+
 def cell(pairs: list[tuple[float, float]]) -> str:
     if not pairs:
         return ""
@@ -58,7 +86,7 @@ def cell(pairs: list[tuple[float, float]]) -> str:
 def main() -> None:
     first_visits = defaultdict(list)
     with_charts = defaultdict(list)
-    at_once = defaultdict(list)
+    hovers = defaultdict(list)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET.split())
         warm_up(folder)
@@ -68,16 +96,12 @@ def main() -> None:
                 for link in LINKS:
                     first_visits[link].append((load(browser, app + link), load(browser, empty)))
                 for link in WITH_CHARTS:
-                    ours = load(browser, app + link, ".main-svg")
-                    with_charts[link].append((ours, load(browser, empty)))
-        for link in LINKS[: len(PAGES)]:
-            with tnviz_in(folder) as (app, _):
-                ours = load(browser, app + link)
-            with running(EMPTY, folder) as empty:
-                at_once[link].append((ours, load(browser, empty)))
-    columns = (first_visits, with_charts, at_once)
+                    yardstick = load(browser, empty)
+                    hovers[link].append((first_hint(browser, app + link), yardstick))
+                    with_charts[link].append((load(browser, app + link, ".main-svg"), yardstick))
+    columns = (first_visits, hovers, with_charts)
     rows = ([link, *(cell(column[link]) for column in columns)] for link in LINKS)
-    header = ["View", "Its first visit", "With plotly's charts", "As soon as the server answers"]
+    header = ["View", "Its first visit", "Until a hover is answered", "Until plotly has drawn"]
     print_table("Times the empty app's load", header, rows)
 
 

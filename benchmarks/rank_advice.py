@@ -1,4 +1,4 @@
-"""How often `suggest_rank` finds a planted rank, doubts, or errs. Run it with `make bench`."""
+"""How often `suggest_rank` finds a planted rank, doubts, or errs. Run it with `make accuracy`."""
 
 from collections import Counter
 from itertools import product

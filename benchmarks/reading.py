@@ -62,7 +62,7 @@ def main() -> None:
         table.replace({"sample": {"s7": "s" * 100}}).to_csv(named, index=False)
         table.to_csv(commas, index=False, sep=";", decimal=",")
         table.pivot(index=["sample", "time"], columns="marker")["value"].to_csv(wide)
-        write_workbook(table, book)
+        write_workbook(table[:200_000], book)
         cases = {
             "Long CSV, a million rows": (long, partial(pd.read_csv, long)),
             "The same with decimal commas": (
@@ -70,7 +70,7 @@ def main() -> None:
                 partial(pd.read_csv, commas, sep=";", decimal=","),
             ),
             "Wide CSV, a million values": (wide, partial(pd.read_csv, wide)),
-            "Long workbook, a million rows": (book, partial(calamine_rows, book)),
+            "Long workbook, 200,000 rows": (book, partial(calamine_rows, book)),
         }
         rows = []
         for name, (path, peer) in cases.items():

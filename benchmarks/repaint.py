@@ -18,8 +18,8 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
-PRESSES = 5
-STARTS = 5
+PRESSES = 3
+STARTS = 3
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
@@ -146,14 +146,13 @@ class Race:
         if not case.slider:  # its one control is the choice of a set
             first, second = (page.get_by_role("radio", name=name) for name in _sets(case))
             press(first, "Space", picture)
-            turns = [(second, "Space"), (first, "Space")] * 3
+            turns = [(second, "Space"), (first, "Space")] * 2
             return [case.link, "", self.multiple(turns, picture)]
         if case.link.startswith("/compare"):
             page.get_by_text("Ranks by hand").click()
         slider = page.get_by_role("slider", name=case.slider).first
-        count = 3 if case.link.startswith("/networks") else PRESSES
-        new = self.multiple([(slider, "ArrowRight")] * count, picture)
-        seen = self.multiple([(slider, "ArrowLeft")] * count, picture)
+        new = self.multiple([(slider, "ArrowRight")] * PRESSES, picture)
+        seen = self.multiple([(slider, "ArrowLeft")] * PRESSES, picture)
         if case in CHARTS:
             return [case.link, case.picture, new, seen]
         return [case.link, new, seen]

@@ -1,4 +1,4 @@
-"""The papers' features on samples that are no images. Run it with `make bench`."""
+"""The papers' features on samples that are no images. Run it with `make accuracy`."""
 
 import os
 import warnings

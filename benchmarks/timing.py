@@ -1,5 +1,6 @@
 """Times our code beside a peer's."""
 
+import os
 import warnings
 from collections.abc import Callable
 from statistics import median
@@ -10,8 +11,10 @@ from threadpoolctl import threadpool_limits
 # The sweeps are limited on purpose.
 warnings.filterwarnings("ignore", "The .* fit did not converge")
 
-# None leaves the libraries' defaults, as users have them.
-THREADS = {"one thread": 1, "default threads": None}
+# One thread, as in the app. BENCH_THREADS=default adds the libraries' own choice.
+THREADS: dict[str, int | None] = {"one thread": 1}
+if os.environ.get("BENCH_THREADS") == "default":
+    THREADS["default threads"] = None
 
 
 def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list[float]:
@@ -20,7 +23,8 @@ def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list
     with threadpool_limits(threads):
         for _ in range(turns):
             for work, times in zip(rivals, seconds, strict=True):
-                sleep(0.15)  # until the last rival's BLAS threads have stopped spinning
+                if threads != 1:
+                    sleep(0.15)  # until the last rival's BLAS threads have stopped spinning
                 start = perf_counter()
                 work()
                 times.append(perf_counter() - start)

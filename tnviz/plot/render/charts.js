@@ -37,6 +37,7 @@ function showCharts(root, oldPlots) {
   root.resizing.disconnect();
   for (const chart of root.querySelectorAll(".chart")) {
     if (oldPlots.length) chart.querySelector(".plot").replaceWith(oldPlots.shift());
+    followPointerInStill(root, chart);
     root.nearing.observe(chart);
     root.resizing.observe(chart);
   }

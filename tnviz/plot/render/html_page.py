@@ -61,7 +61,8 @@ def styles() -> str:
 @cache
 def script() -> str:
     """Give the source that defines `showFigure`."""
-    return _joined("charts.js", "chart_points.js", "animation.js", "picking.js", "figure.js")
+    names = ("charts", "chart_points", "still_points", "animation", "picking", "figure")
+    return _joined(*(f"{name}.js" for name in names))
 
 
 def _joined(*names: str) -> str:
