@@ -1,4 +1,4 @@
-"""Several servers behind nginx, with the very configuration that the teacher's guide gives."""
+"""Several servers behind nginx, with the very configuration that the manual gives."""
 
 import re
 import subprocess
@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from tests.browser.driving import free_port, started, wait_for_answer
 
-_GUIDE = Path(__file__).parents[2] / "docs/teaching.md"
+_GUIDE = Path(__file__).parents[2] / "docs/server.md"
 
 
 @contextmanager
