@@ -118,7 +118,7 @@ def test_a_sample_without_values_is_named_and_counts_in_nothing(saved, offered, 
     page = upload(visit("analyse", view="components", **link), {"a.csv": long_csv(x)})
     click(page, "Use this tensor")
     assert "AUC 1.00, high in Treated" in figure_text(page)
-    assert "for want of values: sample mix8." in figure_text(page)
+    assert "all values are missing: sample mix8." in figure_text(page)
     scores = next(shown(page)["The components"].find(Chart))
     assert [len(each.y) for each in scores.series] == [4, 3]
     table = pd.read_csv(io.BytesIO(csv_file(offered[-1])), index_col="label")
@@ -260,7 +260,7 @@ def test_the_workbook_rebuilds_an_ll1_whose_parts_share_their_scores(saved, offe
     scores = sheets["Scores"][["term 1", "term 1", "term 2", "term 2"]]
     rebuilt = np.einsum("il,jl,kl,l->ijk", scores, sheets["emission"], sheets["excitation"], sizes)
     assert distance(offered[-1].arrays()["X"], rebuilt) < 0.05
-    assert f"the parts have the norms {sizes.iloc[0]:.2f} and" in saved["report.html"]()
+    assert f"each part, relative to its term: {sizes.iloc[0]:.2f} and" in saved["report.html"]()
 
 
 def test_each_model_has_the_controls_and_warnings_that_it_declares():

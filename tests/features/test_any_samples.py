@@ -108,7 +108,7 @@ def test_labelled_samples_are_found_and_aligned_by_their_modes(make):
 def test_the_classes_say_which_mode_holds_the_samples(make):
     x = recordings(2).rename(recording="take")
     assert len(make().fit(x, x.activity).transform(x)) == 18
-    with pytest.raises(InputError, match="y has 18 classes, but the mode of samples, 'sensor'"):
+    with pytest.raises(InputError, match="y has 18 entries, but the mode of samples, 'sensor'"):
         make().fit(x, x.activity.values)
 
 

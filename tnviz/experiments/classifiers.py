@@ -79,7 +79,24 @@ class Classifier:
 
 @dataclass(frozen=True)
 class ClassifierSpec:
-    """A key of `CLASSIFIERS`, with a value for its hyperparameter or None for the default."""
+    """The classifier of a `Trial`.
+
+    Attributes
+    ----------
+    kind : str
+        Its name, as `tnviz.evaluate` takes it for `classifier`.
+    hyperparameter : float or None
+        The `dial` of `tnviz.evaluate`, or None for the default.
+    label : str
+        Its name in figures.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.trial.classifier.kind, result.trial.classifier.label
+    ('1-nn', 'Nearest neighbour')
+    """
 
     kind: str
     hyperparameter: float | None = None

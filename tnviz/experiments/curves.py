@@ -17,16 +17,39 @@ Curve = dict[int, Evaluation]
 
 
 def sweep(result: Evaluation, setting: str, values: Iterable[int] | None = None) -> Curve:
-    """Repeat an evaluation on the same splits, at each value of one setting.
+    """Repeat an evaluation on the same splits, at several values of one setting.
 
-    All strengths of a perturbation share each split's classifier. Features that lack the rank give
-    `result` itself at every value, which `plot.accuracy_curves` draws as a level line.
+    Parameters
+    ----------
+    result : Evaluation
+        A result of `tnviz.evaluate`, which gives all the other settings.
+    setting : str
+        The rank or the perturbation to vary:
 
-    Args:
-        setting: a rank ("terms", "rank", "sides", "colour" or "components"; or "r1", "r2" and so on
-            for one mode of a sample), or a perturbation
-            ("noise", "shift", "occlusion" or "brightness"), whose values are in per cent.
-        values: by default those that /classify tries.
+        - "terms": the number of terms of CPD or LL1 features.
+        - "rank": the rank L of LL1 features.
+        - "components": the number of principal components.
+        - "r1" to "r5": the rank of one mode, for "sum" and "stacking".
+        - "sides": the first two of those ranks together, which are an image's height and width.
+        - "colour": the third of those ranks.
+        - "noise", "shift", "occlusion" or "brightness": the strength of that perturbation, in per
+          cent. All the strengths share each split's classifier.
+    values : iterable of int, optional
+        The values to try. By default they are those of the app's Classify page.
+
+    Returns
+    -------
+    dict
+        It maps each value to an `Evaluation`. Features that lack the rank give `result` itself at
+        every value. `tnviz.plot.accuracy_curves` draws a list of such dicts.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> curve = tnviz.sweep(result, "r2", [1, 3, 6])
+    >>> {rank: own.n_features for rank, own in curve.items()}
+    {1: 3, 3: 9, 6: 18}
     """
     instance_of("result", result, Evaluation)
     one_of("setting", setting, [*SWEEPS, *PERTURBATIONS])

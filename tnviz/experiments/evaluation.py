@@ -33,11 +33,43 @@ _MAX_NAMED = 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(HasSummary):
-    """The outcomes of one trial on several splits.
+    """The test results of one kind of features and one classifier, from `tnviz.evaluate`.
 
-    Attributes:
-        trial: the one on the first split.
-        steps: holds what has been fitted to explain single predictions.
+    It keeps its own copy of the data, so a later change of your arrays does not affect it.
+
+    Attributes
+    ----------
+    accuracies : ndarray
+        The accuracy on each split, in per cent.
+    balanced_accuracies : ndarray
+        The same, but with every class counted equally.
+    spread : Spread
+        The mean and standard deviation of `accuracies`.
+    confusion : ndarray
+        Counts of test samples over all the splits, with a row for each true class and a column for
+        each predicted class.
+    n_features : int
+        The number of features of a sample.
+    is_unbalanced : bool
+        Whether the largest class has at least a quarter more samples than the smallest. The
+        accuracy alone can then mislead.
+    commonest_class : Evaluation
+        The baseline that always predicts the commonest class of the training samples.
+    outcomes : sequence of Outcome
+        The predictions on each split.
+    trial : Trial
+        The settings, with the first split.
+    dataset : Dataset or Samples
+        The samples that were split.
+    steps : TrialSteps
+        Keeps the fits that figures need to explain single predictions.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.accuracies.shape, result.n_features, int(result.confusion.sum())
+    ((3,), 9, 180)
     """
 
     dataset: Samples = field(repr=False)
@@ -105,13 +137,45 @@ class Evaluation(HasSummary):
         return is_same_set and self.trial.split == other.trial.split
 
     def gain(self, baseline: "Evaluation") -> Gain:
-        """Compare it with a result on the same splits."""
+        """Compare the accuracy with that of another result, split by split.
+
+        Parameters
+        ----------
+        baseline : Evaluation
+            A result with the same samples' classes, `train_share`, groups and `seed`.
+
+        Returns
+        -------
+        Gain
+            The mean lead with its 95% interval, and the number of splits that this result won.
+        """
         if not self.has_splits_of(baseline):
             raise InputError("baseline must have the same labels, train_share, by_object and seed.")
         return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
 
     def gain_over(self, baseline: "Evaluation") -> tuple[float, float | None]:
-        """Give the mean lead in points, and half its 95% interval if the splits support one."""
+        """Give the mean lead in accuracy over another result, and its margin.
+
+        Parameters
+        ----------
+        baseline : Evaluation
+            A result with the same samples' classes, `train_share`, groups and `seed`.
+
+        Returns
+        -------
+        mean : float
+            The mean lead, in percentage points.
+        margin : float or None
+            Half the width of its 95% interval, or None if the splits cannot support one. The lead
+            is clear if it is larger than the margin. `Gain` has the formula.
+
+        Examples
+        --------
+        >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+        >>> raw = tnviz.evaluate(samples, "raw", classifier="1-nn", repeats=3)
+        >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+        >>> mean, margin = result.gain_over(raw)
+        """
         gain = self.gain(baseline)
         if self.fingerprint == baseline.fingerprint:  # on no split could it differ from itself
             return 0.0, 0.0
@@ -137,24 +201,111 @@ def evaluate(
     tensor: str = PIXELS,
     steps: TrialSteps | None = None,
 ) -> Evaluation:
-    """Fit features and a classifier on each split's training samples, and test on the rest.
+    """Measure how well a classifier recognises samples from their features, on random splits.
 
-    It keeps to one BLAS thread while it works, so that it rounds as the app does. A warning names
-    what is left out: a class with a single sample or group, and a sample that lacks its class or
-    its group.
+    On each split, the features and the classifier are fitted on the training samples alone, and are
+    then tested on the rest. The app's Classify page runs the same trials.
 
-    Args:
-        data: a `Dataset` of images, `Samples`, or a labelled tensor with `classes`.
-        features: such as "raw", "pca", "ll1" or "sum", with `ranks` in the order of the sliders.
-            "sum" and "stacking" take a rank for each mode of a sample.
-        classes: the descriptor that gives each sample's class. Its mode is the samples'.
-        groups: a descriptor such as the subject. No group is then on both sides of a split.
-        centre, scale: as in `preprocess`, but learned from each split's training samples.
-        classifier: such as "rbf-svm" or "1-nn". `dial` is its γ or shrinkage, if it has one.
-        by_object: in a `Dataset`, keep all views of an object on the same side of a split.
-        perturbation: degrades the test samples, as in ("noise", 20), in per cent.
-        tensor: what an image's features are found in: "pixels", "edges" or "both".
-        steps: keeps every fit and classifier, so that later calls that get it too reuse them.
+    Parameters
+    ----------
+    data : Dataset, Samples or xarray.DataArray
+        The samples. A labelled tensor needs `classes`.
+    features : str, default "raw"
+        What the classifier sees:
+
+        - "raw": all of a sample's entries.
+        - "centred": the entries minus the mean training sample.
+        - "pca": principal components.
+        - "cpd" or "ll1": the individual part, as in `CommonIndividual`.
+        - "cpd-common" or "ll1-common": the common part.
+        - "cpd-weights" or "ll1-weights": the weights on the common bases.
+        - "sum": the features of `SumOfNetworks`.
+        - "stacking": the features of `TensorStacking`.
+    ranks : int or sequence of int, optional
+        The ranks of the features. No default exceeds what a sample's shape allows.
+
+        - "pca" takes the number of components. The default is 40.
+        - The CPD features take the number of terms. The default is 3.
+        - The LL1 features take (terms, L). The default is (3, 20) for images. For other samples, L
+          is a quarter of the highest rank that a basis can have, from 2 to 6.
+        - "sum" and "stacking" take a rank for each mode of a sample, in order. Each is 3 by
+          default, but a tensor of edges has (6, 6, 7).
+    classes : str, optional
+        The descriptor of a labelled tensor that gives each sample's class. The mode that it
+        describes holds the samples, wherever that mode lies.
+    groups : str, optional
+        Another descriptor of that mode, such as the subject. No group is then on both sides of a
+        split.
+    centre, scale : str, int or a sequence of them, optional
+        The modes to centre across and to scale within, as in `preprocess`. Each split learns these
+        steps from its training samples. Do not preprocess first, because those statistics would
+        include the test samples. A `Dataset` takes neither.
+    classifier : str, default "linear-svm"
+        One of these. "Scaled" features are centred and divided by one number, so that their
+        variances sum to 1.
+
+        - "linear-svm": a linear support vector machine with C = 100, on scaled features.
+        - "rbf-svm": the same with a Gaussian kernel.
+        - "fixed-rbf-svm": a Gaussian kernel with γ = 1 / the number of features, unscaled.
+        - "laplacian-svm": a Laplacian kernel with C = 10. Each feature is divided by the root of
+          its standard deviation.
+        - "1-nn" or "3-nn": the nearest neighbour, or a vote of the nearest three.
+        - "cosine-10-nn": a vote of the ten neighbours at the smallest angle.
+        - "qd": a quadratic discriminant on up to 40 principal components.
+        - "lda-cosine": linear discriminant analysis on up to 300 principal components, and then the
+          neighbour at the smallest angle.
+        - "mlp": a neural net with two hidden layers of 50 units.
+        - "unscaled-mlp": a neural net with 100 hidden units, on the features times 255. It imitates
+          a published result, and is not a fair baseline.
+        - "forest": a random forest of ten trees.
+    dial : float, optional
+        The γ of "rbf-svm" or "laplacian-svm", which is 1 by default, or the shrinkage of
+        "lda-cosine", which is 0.3 by default. The other classifiers take none.
+    train_share : float, default 0.75
+        The share of the samples to train on. If groups or objects are held out, it is the share of
+        those.
+    by_object : bool, default False
+        For a `Dataset`, keep all the views of an object on the same side of a split.
+    repeats : int, default 10
+        The number of splits.
+    seed : int, default 0
+        Chooses the splits. Results can be compared only if they have the same splits.
+    perturbation : (str, int), optional
+        Degrades the test samples, as in `("noise", 20)`. The strength is in per cent, up to 100.
+
+        - "noise": Gaussian noise. Its standard deviation is that share of white in an image, or of
+          the standard deviation of any other sample.
+        - "brightness": a change of gain, which may be negative.
+        - "shift": a move in a random direction, by that share of the width. It needs images.
+        - "occlusion": a black patch over that share of the area. It needs images.
+    tensor : {"pixels", "edges", "both"}, default "pixels"
+        What an image is turned into before its features are found, as in `tensorise`.
+    steps : TrialSteps, optional
+        Keeps every fit and classifier, so that later calls with the same object reuse them. Without
+        it, a call keeps none of them.
+
+    Returns
+    -------
+    Evaluation
+        It has the accuracy on each split and the confusion matrix. To learn whether features help,
+        evaluate "raw" too and call `gain_over`. If the classes differ in size, read the
+        `balanced_accuracies`.
+
+    Notes
+    -----
+    A warning names whatever is left out: a sample without values, a class or a group; a class with
+    one sample; and a class that lies wholly within one group.
+
+    The trials run on one BLAS thread, so that they round as they do in the app.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("signals")
+    >>> settings = dict(classes="gesture", groups="subject", classifier="1-nn", repeats=3)
+    >>> result = tnviz.evaluate(x, "sum", (3, 3), **settings)
+    >>> result.accuracies.shape, result.n_features
+    ((3,), 9)
+    >>> mean, margin = result.gain_over(tnviz.evaluate(x, "raw", **settings))
     """
     samples = _samples_of(data, classes, groups).snapshot()
     chosen = _features(samples, features, ranks, tensor, centre, scale)
@@ -164,7 +315,7 @@ def evaluate(
         by_object = samples.groups is not None
     if dial is not None:
         if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
-            raise InputError(f"dial is {dial!r}, but {classifier} has none.")
+            raise InputError(f"dial is {dial!r}, but {classifier} has no setting to adjust.")
         dial = non_negative("dial", dial)
     trial = Trial(
         chosen,

@@ -123,7 +123,22 @@ def perturbations_for(samples: Samples) -> dict[str, PerturbationKind]:
 
 @dataclass(frozen=True)
 class Perturbation:
-    """A key of `PERTURBATIONS`, and a strength in per cent."""
+    """The way in which a `Trial` degrades its test samples.
+
+    Attributes
+    ----------
+    kind : {"noise", "shift", "occlusion", "brightness"}
+        `tnviz.evaluate` describes each.
+    strength : int
+        In per cent.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, classifier="1-nn", repeats=1, perturbation=("noise", 20))
+    >>> result.trial.perturbation
+    Perturbation(kind='noise', strength=20)
+    """
 
     kind: str
     strength: int

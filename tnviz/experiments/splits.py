@@ -17,11 +17,29 @@ _MAX_DRAWS = 20
 
 @dataclass(frozen=True)
 class Split:
-    """One division of samples into training and test, in the same proportion in each class.
+    """One random division of samples into a training set and a test set.
 
-    With `by_object`, all samples of a group, such as the views of an object, fall on the same
-    side. Groups that hold several classes, such as subjects, are drawn so that every class is
-    trained on. A class that is too small to be on both sides is on neither.
+    Each class is divided in the same proportion, as nearly as possible. If a group holds several
+    classes, as a subject may, the groups are drawn so that every class is trained on. A class that
+    is too small to be on both sides is left out.
+
+    Attributes
+    ----------
+    train_share : float
+        The share of the samples, or of the groups, that is trained on.
+    by_object : bool
+        Whether all the samples of a group, such as the views of an object, are on the same side.
+    seed : int
+        The seed of the whole series of splits.
+    repeat : int
+        This split's place in that series, from 0.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.trial.split
+    Split(train_share=0.75, by_object=False, seed=0, repeat=0)
     """
 
     train_share: float

@@ -25,13 +25,24 @@ class _Remembered:
 
 
 class TrialSteps:
-    """Holds the results of steps, so that none is done twice.
+    """A store of fits and classifiers, through which calls of `tnviz.evaluate` share their work.
 
-    A step is a plain function. Its first argument is this object, through which it reuses others.
+    Pass the same object as `steps` to several calls. A new classifier then refits no features, and
+    a perturbation retrains nothing. The object holds every fit and classifier in memory until you
+    drop it.
 
-    Args:
-        keep: wraps a step so that it keeps its results. The app passes its cache. By default the
-            results last as long as this object.
+    Parameters
+    ----------
+    keep : callable, optional
+        For the app, which passes its cache. It wraps a function so that the function keeps its
+        results.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> settings = dict(features="sum", classifier="1-nn", repeats=2, steps=tnviz.TrialSteps())
+    >>> clean = tnviz.evaluate(samples, **settings)
+    >>> noisy = tnviz.evaluate(samples, perturbation=("noise", 50), **settings)
     """
 
     fingerprint = "steps"  # no result depends on where the earlier ones are kept
@@ -46,7 +57,11 @@ class TrialSteps:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Give the step's result for these arguments, and run it only if that is not kept."""
+        """Give the step's result for these arguments, and run it only if that is not kept.
+
+        A step is a plain function. Its first argument is this object, through which it reuses
+        others.
+        """
         return self._wrapped(step)(self, *args, **kwargs)
 
     def sharing_only(self, *shared: Function) -> "TrialSteps":

@@ -31,7 +31,22 @@ def t_margin(values: Sequence[float], overlap: float = 0.0) -> float | None:
 
 
 class Spread(NamedTuple):
-    """A mean with its sample standard deviation, which is None for a single value."""
+    """The mean and the standard deviation of the accuracies on several splits.
+
+    Attributes
+    ----------
+    mean : float
+        In per cent.
+    sd : float or None
+        The sample standard deviation, or None if there is only one split.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.spread.mean == float(result.accuracies.mean())
+    True
+    """
 
     mean: float
     sd: float | None
@@ -50,11 +65,43 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Gain:
-    """The lead in accuracy over a baseline on the same splits, in percentage points.
+    """The lead in accuracy over a baseline on the same splits, from `Evaluation.gain`.
 
-    Attributes:
-        margin: half the width of the 95% interval, or None if the splits cannot support one.
-        wins: on how many of the `count` splits the gain is above zero.
+    Attributes
+    ----------
+    mean : float
+        The mean lead, in percentage points.
+    margin : float or None
+        Half the width of its 95% interval. It is None if there are fewer than three splits, if the
+        lead is the same on all of them, or if it would be 100 or more.
+    is_clear : bool
+        Whether the interval excludes zero.
+    wins : int
+        The number of splits on which the lead is above zero.
+    count : int
+        The number of splits that were compared.
+
+    Notes
+    -----
+    With n splits, a standard deviation s of the leads and a training share p::
+
+        margin = t · s · √(1/n + (1 − p)/p)
+
+    Here t is the 97.5% quantile of Student's t with n − 1 degrees of freedom. The last term allows
+    for the overlap between splits of one set. Without it, enough splits would make any lead look
+    certain.
+
+    References
+    ----------
+    Nadeau and Bengio (2003), as scikit-learn's guide to comparing models gives their correction.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> raw = tnviz.evaluate(samples, "raw", classifier="1-nn", repeats=3)
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.gain(raw).count
+    3
     """
 
     mean: float

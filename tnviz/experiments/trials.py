@@ -39,11 +39,28 @@ _ROUNDING = 100  # times the precision of the entries. Features that vary by les
 
 @dataclass(frozen=True)
 class Features:
-    """A key of `FEATURES`, with a value for each of its ranks, on one of `TENSORS` or `MEASURED`.
+    """The features of a `Trial`.
 
-    Attributes:
-        centre, scale: the names of the modes that `preprocess` would take. Each split learns
-            these steps from its training samples.
+    Attributes
+    ----------
+    kind : str
+        Their name, as `tnviz.evaluate` takes it for `features`.
+    ranks : tuple of int
+        Their ranks, with any defaults filled in.
+    tensor : {"pixels", "edges", "both", "measured"}
+        What they are found in. Samples that are not images have "measured".
+    centre, scale : tuple of str
+        The modes that are centred across and scaled within. Each split learns these steps from its
+        training samples.
+    label : str
+        Their name in figures.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.trial.features.label, result.trial.features.ranks
+    ('Sum of networks', (3, 3))
     """
 
     kind: str
@@ -90,7 +107,30 @@ def named_ranks(features: Features) -> dict[Rank, int]:
 
 @dataclass(frozen=True)
 class Trial:
-    """Features and a classifier to try on one split, perhaps with degraded test samples."""
+    """The settings of one test: the features, the classifier, the split and any perturbation.
+
+    Attributes
+    ----------
+    features : Features
+        What the classifier sees.
+    classifier : ClassifierSpec
+        The classifier and its setting.
+    split : Split
+        The division into training and test samples.
+    perturbation : Perturbation or None
+        How the test samples are degraded.
+    summary : str
+        The ranks and the classifier in words.
+    settings : dict
+        The features, the classifier and the kind of split, under their names in `tnviz.evaluate`.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> result.trial.summary
+    '3 × 3; Nearest neighbour'
+    """
 
     features: Features
     classifier: ClassifierSpec
@@ -133,12 +173,34 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """The predictions of one trial.
+    """The predictions on one split of an `Evaluation`.
 
-    Attributes:
-        test: the test samples' positions in the set; `true` and `predicted` are their classes.
-        seconds: what fitting, training and testing took when each was first done.
-        commonest: the class with the most training samples.
+    Attributes
+    ----------
+    test : ndarray of int
+        The positions of the test samples in the set.
+    true, predicted : ndarray of int
+        Their true and predicted classes, as positions in the set's `class_names`.
+    accuracy : float
+        The share of right predictions, in per cent.
+    balanced_accuracy : float
+        The mean of the tested classes' own accuracies, in per cent.
+    n_features : int
+        The number of features of a sample.
+    seconds : float
+        The processor time of fitting, training and testing. A reused step counts with the time that
+        it first took.
+    commonest : int
+        The class with the most training samples.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> outcome = result.outcomes[0]
+    >>> mistakes = outcome.test[outcome.predicted != outcome.true]
+    >>> len(outcome.test)
+    60
     """
 
     test: Indices

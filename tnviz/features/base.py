@@ -35,9 +35,28 @@ class SampleTransformer(TransformerMixin, BaseEstimator):
     def fit(
         self, X: Any = None, y: Labels = None, *, images: Any = None, labels: Labels = None
     ) -> Self:
-        """Fit to the samples `X` with their classes `y`. `images` and `labels` mean the same."""
+        """Fit the transformer to training samples.
+
+        Parameters
+        ----------
+        X : array_like, xarray.DataArray or Samples
+            The samples. In a plain array they lie along the first axis, and in a labelled tensor
+            along its mode of samples.
+        y : array_like, optional
+            The class of each sample. Only `CommonIndividual` uses the classes.
+        images, labels : array_like, optional
+            Other names for `X` and `y`.
+
+        Returns
+        -------
+        self
+            The fitted transformer.
+        """
         if (X is None) == (images is None) or (y is not None and labels is not None):
-            raise InputError("Give the samples once, as X or images, and y or labels at most once.")
+            raise InputError(
+                "Give the samples once, as X or images. If they have classes, give those once, "
+                "as y or labels."
+            )
         classes = labels if y is None else y
         self._fit(along_classes(images if X is None else X, classes), classes)
         return self
@@ -53,7 +72,18 @@ class SampleTransformer(TransformerMixin, BaseEstimator):
         return self.sample_shape_[0]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
-        """Name each feature by the class and its index, as in `sumofnetworks_0_2_1`."""
+        """Name each feature by the transformer and its position, as in `sumofnetworks_0_2_1`.
+
+        Parameters
+        ----------
+        input_features : object, optional
+            It is ignored, but scikit-learn passes it.
+
+        Returns
+        -------
+        ndarray of str
+            A name for each feature.
+        """
         check_is_fitted(self)
         name = type(self).__name__.lower()
         places = np.ndindex(self.feature_shape_)
@@ -108,12 +138,36 @@ class CoreFeatures(SampleTransformer):
         return stack, ranks
 
     def transform(self, X: ArrayLike) -> Floats:
-        """Give each sample's core as one row: (n, the product of the ranks)."""
+        """Project samples on the bases.
+
+        Parameters
+        ----------
+        X : array_like, xarray.DataArray or Samples
+            Samples of the same shape as the training samples. Labelled samples must have the same
+            labels too, but their modes may be in any order.
+
+        Returns
+        -------
+        ndarray
+            A row for each sample, which holds its flattened core. The length of a row is the
+            product of the ranks.
+        """
         stack = self._filled_samples(X)
         return project(stack, self.bases_).reshape(len(stack), -1)
 
     def inverse_transform(self, features: ArrayLike) -> Floats:
-        """Rebuild samples from their features, stacked along a first axis."""
+        """Rebuild samples from their features.
+
+        Parameters
+        ----------
+        features : array_like
+            A row for each sample, as `transform` gives them.
+
+        Returns
+        -------
+        ndarray
+            The rebuilt samples, stacked along the first axis.
+        """
         check_is_fitted(self)
         rows = real_array("features", features)
         ranks = self.feature_shape_

@@ -14,26 +14,70 @@ OUTPUTS = ("individual", "common", "weights")
 
 
 class CommonIndividual(SampleTransformer):
-    """A transformer that splits each sample into a part common to the training ones, and the rest.
+    """A transformer that splits each sample into a common part and an individual part.
 
-    `fit` splits the training samples into groups of one random sample per class, decomposes each
-    group and pools the bases. Without labels, with one class, or with a class of one sample, all
-    the samples form a single group. `transform` gives any sample its non-negative least-squares
-    weights on the pool, so it needs no label. Missing entries count in neither step, and are 0 in
-    the individual part.
+    This is a scikit-learn transformer. Call `fit(X, y)`, and then `transform(X)` gives one row for
+    each sample. It works in `Pipeline` and `GridSearchCV`, and has `get_feature_names_out` and
+    `set_output`. The samples have order 2 or more, and may be signed and have NaN. In a plain array
+    they lie along the first axis, and in a labelled tensor along its mode of samples.
+    scikit-learn's own splitters always cut the first axis, so give them `Samples.values`.
 
-    Args:
-        method: "ll1" or "cpd".
-        terms: the number of bases from each group.
-        rank: the rank of each LL1 basis, as a matrix of a sample's first mode by all its others.
-            A CPD basis has rank 1, whatever this says.
-        output: "common" (the weighted sum of bases), "individual" (the rest) or "weights".
-        max_groups: use at most this many groups. The hundreds that a large set can form would
-            pool enough bases to make nearly everything common.
-        random_state: a whole number, or None for other groups on every fit.
+    Parameters
+    ----------
+    method : {"ll1", "cpd"}, default "ll1"
+        The decomposition that finds the common bases.
+    terms : int, default 3
+        The number of bases from each group of training samples.
+    rank : int, default 20
+        The matrix rank L of each LL1 basis. A CPD basis has rank 1, whatever this says.
+    output : {"individual", "common", "weights"}, default "individual"
+        What `transform` gives: the individual part, the common part, or the weights on the bases.
+    random_state : int or None, default 0
+        The seed of the groups and their fits. None gives other groups on every fit.
+    max_groups : int, default 10
+        The most groups to use. A large set can form hundreds, and so many bases would make nearly
+        everything common.
 
-    Attributes:
-        bases_: (groups · terms, the sizes of a sample's modes).
+    Attributes
+    ----------
+    bases_ : ndarray
+        The common bases, stacked along the first axis. There are `terms` for each group. Each has
+        the shape of a sample, and its largest magnitude is 1.
+    sample_shape_ : tuple of int
+        The shape of one sample.
+    feature_shape_ : tuple of int
+        The shape of one sample's features, before they are flattened in row-major order.
+
+    Notes
+    -----
+    `fit` deals the training samples into groups, with one random sample of each class in a group.
+    All the samples form a single group if there are no classes, if there is one class, or if a
+    class has one sample. A sample counts as a matrix of its first mode by all its other modes. Each
+    group is stacked and fitted as::
+
+        X ≈ Σᵣ (Aᵣ Bᵣᵀ) ∘ cᵣ,  with cᵣ ≥ 0
+
+    The matrices Aᵣ Bᵣᵀ of all the groups are the common bases. `transform` gives any sample its
+    non-negative least-squares weights on them, so it needs no class. The weighted sum of the bases
+    is the common part: what the sample shares with the other classes. The rest is the individual
+    part, which sets it apart.
+
+    The weights are never negative, so a pattern that comes with both signs takes two terms. Missing
+    entries count in neither step, and are 0 in the individual part.
+
+    References
+    ----------
+    Kisil, Calvi, Cichocki and Mandic (2018). Common and Individual Feature Extraction using Tensor
+    Decompositions.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.CommonIndividual(terms=3, rank=2, output="weights")
+    >>> model.fit(samples.take(range(6))).bases_.shape
+    (3, 8, 100)
+    >>> model.transform(samples).shape
+    (240, 3)
     """
 
     def __init__(
@@ -67,7 +111,19 @@ class CommonIndividual(SampleTransformer):
         self.bases_ = np.concatenate(bases)
 
     def transform(self, X: ArrayLike) -> Floats:
-        """Give the chosen output as rows: (n, entries), or (n, bases) for the weights."""
+        """Split samples on the common bases, and give the part that `output` names.
+
+        Parameters
+        ----------
+        X : array_like, xarray.DataArray or Samples
+            Samples of the same shape as the training samples. Labelled samples must have the same
+            labels too, but their modes may be in any order.
+
+        Returns
+        -------
+        ndarray
+            A row for each sample. It holds the flattened part, or one weight for each basis.
+        """
         stack = self._checked_samples(X)
         parts = split_on_bases(self.bases_, stack)
         output = getattr(parts, one_of("output", self.output, OUTPUTS))

@@ -22,18 +22,46 @@ _COLOUR_WEIGHT = 0.6  # the norm of mid grey, beside the edges' 1
 
 
 class OrientedEdges(SampleTransformer):
-    """A transformer from images to (n, height, width, orientations), on a coarse grid.
+    """A transformer that turns each image into a tensor of oriented edges.
 
-    At each pixel it takes the gradient of the strongest channel, and shares its magnitude between
-    the two nearest directions. It blurs those maps, keeps every `step`-th pixel, takes the square
-    root and scales each image to norm 1. It learns nothing from the training images.
+    It gives tensors and not rows, so in a `Pipeline` it goes before `SumOfNetworks`,
+    `TensorStacking` or `CommonIndividual`. It needs images without NaN. `fit` learns only their
+    shape.
 
-    Args:
-        orientations: how many directions share the full circle. The first is that of brightness
-            rising to the right, and the later ones turn clockwise.
-        step: in pixels. By default it is an eighth of the shorter side.
-        sigma: that of the Gaussian blur, in pixels. By default it is half a step.
-        colour: append the image's own channels, blurred in the same way. They must run from 0 to 1.
+    Parameters
+    ----------
+    orientations : int, default 12
+        How many directions share the full circle, from 2 to 64. In the first direction the
+        brightness rises to the right, and the later ones turn clockwise.
+    step : int, optional
+        The spacing of the grid, in pixels. By default it is an eighth of the shorter side.
+    sigma : float, optional
+        The standard deviation of the Gaussian blur, in pixels. By default it is half a step.
+    colour : bool, default False
+        Append the image's own channels, blurred in the same way. They must run from 0 to 1.
+
+    Attributes
+    ----------
+    sample_shape_ : tuple of int
+        The shape of one image.
+    feature_shape_ : tuple of int
+        The shape of one image's tensor.
+
+    Notes
+    -----
+    At each pixel it takes the gradient of the channel where that is largest. It shares the
+    gradient's magnitude between the two nearest directions. It then blurs each direction's map,
+    keeps every `step`-th pixel and takes the square root. Last, it scales each image's edges to
+    norm 1.
+
+    So a large entry at (row, column, direction) means that the image has a strong edge of that
+    direction near that point of the grid.
+
+    Examples
+    --------
+    >>> images = tnviz.load_orl().images[:5]
+    >>> tnviz.OrientedEdges().fit_transform(images).shape
+    (5, 9, 8, 12)
     """
 
     def __init__(
@@ -78,6 +106,19 @@ class OrientedEdges(SampleTransformer):
         return tags
 
     def transform(self, X: ArrayLike) -> Floats:
+        """Find the tensor of edges of each image.
+
+        Parameters
+        ----------
+        X : array_like
+            A stack of images, of the shape that `fit` was given.
+
+        Returns
+        -------
+        ndarray
+            Its shape is (images, rows, columns, channels). The channels are the directions,
+            followed by any colours.
+        """
         stack = self._checked_samples(image_stack(X))
         tensors = np.empty((len(stack), *self.feature_shape_), stack.dtype)
         for batch in batches(len(stack)):

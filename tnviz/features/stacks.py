@@ -46,7 +46,7 @@ def along_classes(x: Any, classes: Any) -> Any:
     samples = modes[modes.number(None)]
     if len(classes) != samples.size:
         raise InputError(
-            f"y has {len(classes):,} classes, but the mode of samples, {samples.name!r}, has "
+            f"y has {len(classes):,} entries, but the mode of samples, {samples.name!r}, has "
             f"{samples.size:,} labels. If another mode holds the samples, pass "
             "tnviz.merge_modes(x, [that mode])."
         )

@@ -33,9 +33,29 @@ def suited_rank(rank: Rank, samples: Samples, tensor: str) -> Rank:
 
 
 def tensorise(data: Dataset, tensor: str) -> Dataset:
-    """Give the set with its images as "pixels", as `OrientedEdges` for "edges", or as "both".
+    """Turn every image of a set into a tensor of oriented edges.
 
-    Each image's tensor depends on it alone, so nothing passes from test images to training.
+    Each tensor depends on its own image alone, so nothing leaks from test images into training.
+
+    Parameters
+    ----------
+    data : Dataset
+        The images.
+    tensor : {"pixels", "edges", "both"}
+        "edges" applies `OrientedEdges`, and "both" also appends the colours. "pixels" gives `data`
+        unchanged.
+
+    Returns
+    -------
+    Dataset
+        Its `images` are the tensors. It has the same classes and names, and keeps the original
+        pictures for figures.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> tnviz.tensorise(faces, "edges").images.shape
+    (30, 9, 8, 12)
     """
     instance_of("data", data, Dataset)
     if one_of("tensor", tensor, TENSORS) == PIXELS:

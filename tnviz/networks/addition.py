@@ -20,7 +20,24 @@ TOTAL = "Z"
 
 
 class Storage(NamedTuple):
-    """How many numbers each way to store a sum takes."""
+    """How many numbers it takes to store a `NetworkSum`, in each of three ways.
+
+    Attributes
+    ----------
+    blocks : int
+        As the summands' blocks alone.
+    dense_cores : int
+        As dense cores, with the zeros between the blocks.
+    tensor : int
+        As the contracted tensor.
+
+    Examples
+    --------
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> tnviz.NetworkSum([a, a]).storage
+    Storage(blocks=36, dense_cores=36, tensor=20)
+    """
 
     blocks: int
     dense_cores: int
@@ -28,11 +45,46 @@ class Storage(NamedTuple):
 
 
 class NetworkSum(HasSummary):
-    """A weighted sum of up to six networks that remembers its summands, so that it can be drawn.
+    """A weighted sum of networks that remembers its summands, so that figures can show them.
 
-    Args:
-        weights: one for each summand; by default all are 1.
-        order: that of the physical indices in a contracted tensor.
+    To add networks without drawing them, `a + b` is enough.
+
+    Parameters
+    ----------
+    summands : sequence of TensorNetwork
+        Up to six networks with the same cores, indices and physical sizes.
+    weights : sequence of float, optional
+        A weight for each summand. By default all are 1.
+    order : sequence of str, optional
+        The order of the physical indices in a contracted tensor. By default it is that of the first
+        summand.
+
+    Attributes
+    ----------
+    total : TensorNetwork
+        The network of the sum.
+    summands : tuple of TensorNetwork
+        The summands, without their weights.
+    weights : tuple of float
+        Their weights.
+    formula : str
+        The sum as figures write it. They name the summands X, Y, W, V, U and T, and the sum Z.
+    contracted : ndarray
+        The tensor of the sum.
+    storage : Storage
+        How many numbers each way to store the sum takes.
+
+    References
+    ----------
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation.
+
+    Examples
+    --------
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> z = tnviz.NetworkSum([a, a], weights=[1, 0.5])
+    >>> z.formula, z.total.sizes["r"]
+    ('X + 0.5 Y', 4)
     """
 
     def __init__(
@@ -43,7 +95,9 @@ class NetworkSum(HasSummary):
     ) -> None:
         count = whole_number("the number of summands", len(summands), maximum=len(NAMES))
         if not all(isinstance(summand, TensorNetwork) for summand in summands):
-            raise InputError("Every summand must be a TensorNetwork. A fit has to_network().")
+            raise InputError(
+                "Every summand must be a TensorNetwork. Convert a fit with its to_network()."
+            )
         self.summands = tuple(summands)
         self.order = order or summands[0].physical
         self.weights = (1.0,) * count if weights is None else tuple(weights)
@@ -136,8 +190,8 @@ class NetworkSum(HasSummary):
         if len(bonds) == 1:
             return f"It has one bond, so the cores are concatenated along {bonds[0]}{sharing}."
         return (
-            f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}: "
-            "on that block diagonal the summands do not mix."
+            f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}. "
+            "They form a block diagonal, so the summands do not mix."
         )
 
     def explain_bond(self, bond: str) -> str:

@@ -245,7 +245,9 @@ class Drawing:
 
     def _new_index(self, preferred: str = "") -> str:
         if len(self.sizes) >= LIMITS.indices:
-            raise InputError(f"A drawing may have at most {LIMITS.indices} indices, as np.einsum.")
+            raise InputError(
+                f"A drawing may have at most {LIMITS.indices} indices, the limit of np.einsum."
+            )
         return unused_index(self.parts, preferred)
 
     def _with_index(self, index: str, *names: str) -> "Drawing":

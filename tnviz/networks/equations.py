@@ -115,7 +115,7 @@ class Subscripts:
             text = match.group().replace("…", ELLIPSIS)
             text = text.strip("()") or text
             if text in (",", *_ARROWS) and output is not None:
-                raise self.error("After the arrow come only the result's indices.", position)
+                raise self.error("After the arrow, write only the result's indices.", position)
             if text == ",":
                 self.cores.append([])
                 self.starts.append(position + 1)
@@ -135,7 +135,7 @@ class Subscripts:
         if (index == ELLIPSIS or is_result) and index in _indices(tokens):
             what = "The ellipsis" if index == ELLIPSIS else f"Index {index}"
             place = "in the result" if is_result else "on one core"
-            raise self.error(f"{what} is twice {place}, but may be there once.", position)
+            raise self.error(f"{what} appears twice {place}, but may appear only once.", position)
         tokens.append(token)
 
     def _check(self, limits: Limits, distinct: list[Token]) -> None:
@@ -230,7 +230,7 @@ def network_graph(read: Subscripts) -> Graph:
             if index == ELLIPSIS:
                 raise read.error("Name each index in place of the ellipsis.", position)
             if index in _indices(core[:number]):
-                reason = f"Index {index} is twice on one core, but may be there once."
+                reason = f"Index {index} appears twice on one core, but may appear only once."
                 raise read.error(reason, position)
     for position, index in read.output:
         if read.counts[index] != 1:

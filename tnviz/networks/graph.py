@@ -19,16 +19,33 @@ Cores = dict[str, Floats]
 
 @dataclass(frozen=True, init=False)
 class Graph:
-    """Named cores with their indices, and the indices of the result. `str` gives its einsum.
+    """The cores and indices of a network, without their values.
 
-    >>> train = Graph(["ia", "ajb", "bk"], "ijk")
+    `str(graph)` gives its einsum.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The names of the cores. By default they are A, B, C and so on.
+    inputs : tuple of tuple of str
+        The indices of each core.
+    output : tuple of str
+        The open indices, in the order of the result.
+    cores : dict
+        The indices of each core, by its name.
+    indices : tuple of str
+        Every index, in order of first appearance.
+    bonds : tuple of str
+        The indices that are summed over.
+    is_tree : bool
+        Whether it is connected and has no loop, with each bond on two cores and each open index on
+        one.
+
+    Examples
+    --------
+    >>> train = tnviz.Graph(["ia", "ajb", "bk"], "ijk")
     >>> str(train), train.bonds, train.cores["B"]
     ('ia,ajb,bk->ijk', ('a', 'b'), ('a', 'j', 'b'))
-
-    Attributes:
-        inputs: each core's indices.
-        output: the open indices, in the order of the result. Every other index is a bond.
-        names: of the cores; by default A, B, C and so on.
     """
 
     inputs: tuple[Axes, ...]

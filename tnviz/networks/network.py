@@ -24,31 +24,95 @@ from tnviz.networks.recompression import recompressed
 
 @dataclass(frozen=True)
 class Block:
-    """One summand's part of a core: its values and their position."""
+    """One summand's part of a core, from `TensorNetwork.blocks`.
+
+    Attributes
+    ----------
+    values : ndarray
+        Its entries, which are read-only.
+    position : tuple of slice
+        Where it lies in the dense core.
+
+    Examples
+    --------
+    >>> import tnviz
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> (a + a).blocks("A")[1].position
+    (slice(0, 4, None), slice(2, 4, None))
+    """
 
     values: Floats
     position: tuple[slice, ...]
 
 
 class TensorNetwork(HasSummary):
-    """Named cores whose axes carry named indices.
+    """A tensor network: named cores whose axes carry named indices.
 
-    An index on one core is physical. An index on two or more is a bond, and is summed over.
+    An index on one core is physical. An index on two or more cores is a bond, and is summed over.
+    Every fit gives its network with `to_network()`.
 
-    In `a + b` each core holds the two summands' cores as blocks, offset along every bond and
-    shared along every physical index. So bond sizes add and physical sizes stay. Only the blocks
-    are stored, never the zeros between them. `2 * a` and `a - b` scale the first core.
+    Networks can be added without contracting them, as in `a + b`, `a - b` and `sum(networks)`. They
+    must have the same cores, indices and physical sizes, but their bonds may differ in size.
+    `2 * a`, `a / 2` and `-a` scale the first core.
 
-    >>> a = TensorNetwork({"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))})
-    >>> (a + a).sizes
-    {'i': 4, 'r': 4, 'j': 5}
+    Parameters
+    ----------
+    cores : dict
+        Maps each core's name to a pair: its array, and the name of the index on each axis.
+
+    Attributes
+    ----------
+    sizes : dict
+        The size of each index.
+    topology : dict
+        The indices of each core.
+    physical : tuple of str
+        The physical indices, in order of first appearance.
+    n_parameters : int
+        How many numbers the blocks hold.
+    summand_sizes : list of dict
+        The size of each index in each summand.
+    coords : dict
+        The labels along those physical indices that have any.
+    graph : Graph
+        The cores and indices, without their values.
+
+    Notes
+    -----
+    Each core of a sum holds the summands' cores as blocks. The blocks are offset along every bond,
+    and share every physical index. So the sizes of the bonds add up, and the physical sizes stay
+    the same. A core with one bond is a concatenation, and a core with more is block-diagonal. Only
+    the blocks are stored, never the zeros between them.
+
+    This rule needs a connected graph. So a lone core is added entry by entry, and separate pieces
+    are first joined by bonds of size 1.
+
+    References
+    ----------
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation.
+
+    Examples
+    --------
+    >>> import tnviz
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> z = a + a
+    >>> z
+    <TensorNetwork A(i=4, r=4) B(r=4, j=5)>
+    >>> np.allclose(z.contract(), 2 * a.contract())
+    True
+    >>> z.recompress().sizes
+    {'i': 4, 'r': 1, 'j': 5}
     """
 
     __array_ufunc__ = None  # so that a NumPy number times a network is a network
 
     def __init__(self, cores: Mapping[str, tuple[ArrayLike, Sequence[str]]]) -> None:
         if not isinstance(cores, Mapping) or not cores:
-            raise InputError("cores must be a dict of at least 1 name: (array, indices).")
+            raise InputError(
+                "cores must be a dict that maps at least 1 name to a pair: (array, indices)."
+            )
         checked = {name: _checked_core(name, core) for name, core in cores.items()}
         self.graph = Graph.of({name: axes for name, (_, axes) in checked.items()})
         self._summands: list[Cores] = [{name: array for name, (array, _) in checked.items()}]
@@ -116,7 +180,18 @@ class TensorNetwork(HasSummary):
         return arrays
 
     def blocks(self, name: str) -> list[Block]:
-        """List the parts of a core that come from each summand. All its other entries are zero."""
+        """List the part of a core that comes from each summand.
+
+        Parameters
+        ----------
+        name : str
+            The core's name.
+
+        Returns
+        -------
+        list of Block
+            Each has its `values` and its `position`. All other entries of the core are zero.
+        """
         indices = self.graph.cores[one_of("The core's name", name, self.graph.cores)]
         is_bond = np.array([index not in self.physical for index in indices], bool)
         start = np.zeros(len(indices), int)
@@ -128,7 +203,18 @@ class TensorNetwork(HasSummary):
         return blocks
 
     def core(self, name: str) -> Floats:
-        """Give a core as a dense array, zeros included."""
+        """Give a core as a dense array.
+
+        Parameters
+        ----------
+        name : str
+            The core's name.
+
+        Returns
+        -------
+        ndarray
+            It includes the zeros between the blocks, and may have up to 100 million entries.
+        """
         blocks = self.blocks(name)
         shape = self.graph.shapes(self.sizes)[name]
         check_dense(f"Core {name!r}", shape)
@@ -138,7 +224,19 @@ class TensorNetwork(HasSummary):
         return dense
 
     def contract(self, order: Sequence[str] | None = None) -> Floats:
-        """Contract the network into a tensor, with its physical indices in `order`."""
+        """Contract the network into the tensor that it stands for.
+
+        Parameters
+        ----------
+        order : sequence of str, optional
+            The physical indices, in the order of the result's axes. By default they are in order of
+            first appearance.
+
+        Returns
+        -------
+        ndarray
+            The tensor. No step of the contraction may make more than 100 million entries.
+        """
         order = self.physical if order is None else tuple(order)
         if Counter(order) != Counter(self.physical):
             wanted = f"list each physical index once: {self.physical}"
@@ -149,9 +247,24 @@ class TensorNetwork(HasSummary):
         return np.asarray(sum(parts))
 
     def recompress(self, tol: float = 1e-10) -> Self:
-        """Give a network with smaller bonds, whose tensor has a relative error of at most `tol`.
+        """Find a network with smaller bonds that stands for nearly the same tensor.
 
-        A graph with a loop or a branching bond is refitted, and may not get the smallest bonds.
+        Parameters
+        ----------
+        tol : float, default 1e-10
+            The largest relative error allowed, ‖new − old‖ / ‖old‖.
+
+        Returns
+        -------
+        TensorNetwork
+            A new network with the same cores and physical indices.
+
+        Notes
+        -----
+        A tree, such as a Tucker network or a tensor train, is orthogonalised and then cut by one
+        SVD for each bond. A CPD keeps the terms that span the sum, and tries lower ranks if `tol`
+        is above about 1e-6. Any other graph is refitted by alternating least squares. Except for a
+        tree, still smaller bonds may exist.
         """
         whole = self._connected()
         cores = recompressed(whole.graph, whole._summands, non_negative("tol", tol))
@@ -252,7 +365,9 @@ class TensorNetwork(HasSummary):
                 )
             are_labelled = index in self.coords and index in other.coords
             if are_labelled and self.coords[index].tolist() != other.coords[index].tolist():
-                raise InputError(f"Physical index {index!r} has other labels in each network.")
+                raise InputError(
+                    f"Physical index {index!r} has other labels in one network than in the other."
+                )
 
 
 def _checked_core(name: str, core: object) -> tuple[Floats, Axes]:

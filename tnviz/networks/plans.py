@@ -21,14 +21,38 @@ from tnviz.networks.spelling import einsum_text
 
 
 class Step(NamedTuple):
-    """Two cores become one. A network of one core has a single step, with that one.
+    """One step of a `Plan`, in which two cores become one.
 
-    Attributes:
-        pair: their positions among the cores that are left. The result goes to the end.
-        shape: that of the result.
-        multiplications: the product of the sizes of its indices but the `lone` ones, or 0 for one
-            core.
-        lone: the indices that are summed within one core beforehand, which takes only additions.
+    A network of one core has a single step, which takes only that core.
+
+    Attributes
+    ----------
+    pair : tuple of int
+        The positions of the two cores among those that are left. Their result goes to the end of
+        the list.
+    einsum : str
+        The step as an einsum.
+    inputs : tuple of tuple of str
+        The indices of the two cores.
+    output : tuple of str
+        The indices of the result.
+    shape : tuple of int
+        The shape of the result.
+    size : int
+        The number of entries in the result.
+    multiplications : int
+        The product of the sizes of the step's indices, other than the `lone` ones. A step with one
+        core has none.
+    lone : tuple of str
+        The indices that only one core has, and that the result lacks. They are summed first, which
+        takes only additions.
+
+    Examples
+    --------
+    >>> plan = tnviz.contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50))
+    >>> step = plan.steps[0]
+    >>> step.einsum, step.shape, step.multiplications
+    ('ij,jk->ik', (10, 5), 5000)
     """
 
     pair: tuple[int, ...]
@@ -61,11 +85,37 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """A contraction in pairwise steps.
+    """The order in which to contract a network and its cost, from `tnviz.contraction`.
 
-    Attributes:
-        graph: that of the einsum, with letters in place of any ellipsis.
-        is_optimal: whether every other order is known to need at least as many multiplications.
+    Attributes
+    ----------
+    steps : tuple of Step
+        The steps, each of which merges two cores.
+    multiplications : int
+        The sum over all the steps.
+    largest : int
+        The number of entries in the largest array that a step makes.
+    order : list of tuple
+        The pair of each step. Pass it to `tnviz.contraction` as `order`, or to `np.einsum` as
+        `optimize=["einsum_path", *order]`.
+    is_optimal : bool
+        Whether it is certain that no other order needs fewer multiplications.
+    shapes : tuple of tuple of int
+        The shapes of the operands.
+    shape : tuple of int
+        The shape of the result.
+    sizes : dict
+        The size of each index.
+    graph : Graph
+        The einsum's graph, with letters in place of any ellipsis.
+
+    Examples
+    --------
+    >>> plan = tnviz.contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50))
+    >>> plan.order, plan.largest, plan.is_optimal
+    ([(0, 1), (0, 1)], 500, True)
+    >>> plan.run(*map(np.ones, plan.shapes)).shape
+    (10, 50)
     """
 
     graph: Graph
@@ -96,11 +146,33 @@ class Plan:
         return _sizes(list(map(_sized, self.graph.inputs, self.shapes)))
 
     def run(self, *arrays: ArrayLike) -> Any:
-        """Contract arrays of the planned shapes."""
+        """Contract arrays in the planned order.
+
+        Parameters
+        ----------
+        *arrays : array_like
+            The operands, which must have the plan's `shapes`.
+
+        Returns
+        -------
+        ndarray
+            What `np.einsum` would give. No step may make more than 100 million entries.
+        """
         return self.results(*arrays)[-1]
 
     def results(self, *arrays: ArrayLike) -> list[Any]:
-        """Contract the arrays, and give the result of every step."""
+        """Contract arrays in the planned order, and keep the result of every step.
+
+        Parameters
+        ----------
+        *arrays : array_like
+            The operands, which must have the plan's `shapes`.
+
+        Returns
+        -------
+        list of ndarray
+            One array for each step. Each may have up to 100 million entries.
+        """
         remaining = [np.asarray(array) for array in arrays]
         shapes = tuple(array.shape for array in remaining)
         if shapes != self.shapes:
@@ -133,17 +205,44 @@ class Plan:
 
 
 def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "best") -> Plan:
-    """Plan what `np.einsum` would do with the same arguments. A tuple stands for an array's shape.
+    """Plan the contraction of an einsum, and count its multiplications.
 
-    >>> contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50)).multiplications
-    7500
+    It takes the same einsum and operands as `np.einsum`, but needs only their shapes.
 
-    Indices may also be words, as in "row col, col out -> row out". The shapes tell which is meant.
+    Parameters
+    ----------
+    einsum : str
+        An einsum with a letter for each index, as in `"ij,jk->ik"`, or with a word, as in
+        `"row col, col out -> row out"`. If it can be read both ways, the shapes decide. NumPy's
+        other form also works, in which each operand is followed by a list that numbers its indices.
+    *operands : array_like or tuple of int
+        The arrays. A tuple stands for an array of that shape.
+    order : {"best", "left"} or list of pairs, default "best"
+        "best" searches for the fewest multiplications, and "left" goes from left to right. A list
+        of pairs is read as NumPy reads it: the cores at those two positions leave the list, and
+        their result is appended.
 
-    Args:
-        order: "best" has the fewest multiplications if the plan `is_optimal`, and is otherwise the
-            best that a quick search finds. "left" goes from left to right. A list of pairs is read
-            as by NumPy: the cores at those positions leave the list, and their result is appended.
+    Returns
+    -------
+    Plan
+        Its `multiplications` measure the time, and its `largest` array measures the memory.
+
+    Notes
+    -----
+    A step costs the product of the sizes of its two cores' indices. An index that only one core
+    has, and that the result lacks, is summed first and costs no multiplication.
+
+    opt_einsum finds the orders. With up to ten cores it searches them all, and the plan
+    `is_optimal`. For a larger chain or ring it searches the orders without outer products. For any
+    other network it is greedy.
+
+    Examples
+    --------
+    >>> chain = "ab,bc,cd,de,ef,fg->ag", (30, 35), (35, 15), (15, 5), (5, 10), (10, 20), (20, 25)
+    >>> tnviz.contraction(*chain).multiplications
+    15125
+    >>> tnviz.contraction(*chain, order="left").multiplications
+    40500
     """
     if isinstance(einsum, bytes):
         einsum = einsum.decode(errors="replace")

@@ -56,7 +56,34 @@ def similarities(
 
 
 def similarity(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
-    """Chart the cosines between about 200 samples, before and after their common parts go."""
+    """Chart how alike the samples are, before and after their common parts are removed.
+
+    Parameters
+    ----------
+    transformer : CommonIndividual
+        It must have been fitted.
+    data : Dataset or Samples
+        The set. About 200 of its samples are drawn, evenly from the classes.
+    seed : int, default 0
+        Chooses those samples.
+
+    Returns
+    -------
+    Figure
+        Two matrices of cosine similarities, sorted by class. The blocks on the diagonal compare
+        samples of one class. Removing the common parts has helped if the mean between classes falls
+        further than the mean within classes.
+
+    Notes
+    -----
+    The cosine similarity of two samples is ⟨a, b⟩ / (‖a‖ ‖b‖). A missing entry counts as 0.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.CommonIndividual(terms=3, rank=2).fit(samples.take(range(6)))
+    >>> figure = tnviz.plot.similarity(model, samples)
+    """
     sample, before, after = similarities(transformer, data, seed)
     sizes = np.bincount(data.labels[sample])
 
@@ -78,10 +105,31 @@ def similarity(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
 
 
 def clusters(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
-    """Place samples by their weights on the common bases, beside their principal components.
+    """Chart samples by their weights on the common bases, beside their principal components.
 
-    Both take equally many numbers for each sample. Each side says how well k-means on those finds
-    the classes, as an adjusted Rand index. Of a large set, 1,000 samples are taken.
+    Both charts use the same count of numbers for each sample. If that count is not two, they show
+    the first two principal axes of those numbers.
+
+    Parameters
+    ----------
+    transformer : CommonIndividual
+        It must have been fitted.
+    data : Dataset or Samples
+        The set. Of a large one, 1,000 samples are shown.
+    seed : int, default 0
+        The seed of k-means.
+
+    Returns
+    -------
+    Figure
+        Each dot is a sample, in the colour of its class. Each title gives the adjusted Rand index
+        of k-means clusters against the classes. It is 1 if they agree, and about 0 by chance.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.CommonIndividual(terms=3, rank=2).fit(samples.take(range(6)))
+    >>> figure = tnviz.plot.clusters(model, samples)
     """
     instance_of("data", data, Samples)
     chosen = evenly_spaced(np.argsort(data.labels, kind="stable"), _MAX_CLUSTERED)

@@ -37,7 +37,31 @@ _NOT_FITTED = "transformer must be a CommonIndividual that has been fitted."
 
 
 def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
-    """Show one sample as common + individual, beside the bases and its weight on each."""
+    """Show one sample as its common part plus its individual part, beside the common bases.
+
+    Parameters
+    ----------
+    transformer : CommonIndividual
+        It must have been fitted.
+    image : array_like
+        One sample, with the shape of a training sample. It need not be an image.
+    name : str, optional
+        What to call the sample.
+
+    Returns
+    -------
+    Figure
+        The common part is the sum of the bases, each times the weight shown with it. The individual
+        part is the rest, and its error is its norm relative to the sample's. Samples that are not
+        images are drawn as traces or heat maps, over the labels that the transformer was fitted
+        with. A plain array counts as an image if its values lie near 0 to 1.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.CommonIndividual(terms=3, rank=2).fit(samples.take(range(6)))
+    >>> figure = tnviz.plot.parts(model, samples.values[0], name="trial 1")
+    """
     split = split_by(transformer, one_sample(image))
     drawing = drawing_for(transformer.sample_modes_, split.samples)
     if drawing:
@@ -72,7 +96,7 @@ def _measured_parts(drawing: SampleDrawing, split: Parts, name: str) -> Figure:
     }
     title = "The common bases, and its weight on each"
     if len(heaviest) < len(weights):
-        title = f"The {len(heaviest)} of {len(weights)} common bases on which it has most weight"
+        title = f"The {len(heaviest)} common bases with the largest weights, out of {len(weights)}"
     return column(
         "stack charts",
         drawing.charts(whole, rest, width=width),
@@ -103,7 +127,29 @@ def _weighted_bases(bases: Floats, weights: Floats, colour: str) -> Figure:
 
 
 def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
-    """Show the first samples split by each transformer, one above the next, with its top bases."""
+    """Show how several transformers split the same samples into common and individual parts.
+
+    Parameters
+    ----------
+    transformers : sequence of CommonIndividual
+        They must have been fitted.
+    images : array_like
+        A stack of samples, which need not be images. The first eight are shown.
+
+    Returns
+    -------
+    Figure
+        The originals are on top. Each transformer has a row of common parts and a row of individual
+        parts, beside its first three bases. All the individual parts share one scale, so a fainter
+        row means that the bases explain more.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> group = samples.take(range(6))
+    >>> models = [tnviz.CommonIndividual(name, 3, 2).fit(group) for name in ("cpd", "ll1")]
+    >>> figure = tnviz.plot.compare_parts(models, group)
+    """
     stack = _stack_for(_first(transformers), images)
     drawing = drawing_for(transformers[0].sample_modes_, stack)
     splits = [split_by(transformer, stack[:_MAX_COMPARED_IMAGES]) for transformer in transformers]
@@ -154,7 +200,33 @@ def _span_text(scale: Scale) -> str:
 def parts_by_rank(
     transformers: Sequence[Any], images: ArrayLike, shown: Sequence[int], names: Sequence[str] = ()
 ) -> Animation:
-    """Animate the `shown` images of a group splitting, with a slider for the LL1 `rank`."""
+    """Animate the common and individual parts of some images, with a slider for the LL1 rank.
+
+    This is the figure on the app's front page.
+
+    Parameters
+    ----------
+    transformers : sequence of CommonIndividual
+        One fitted transformer for each `rank` on the slider.
+    images : array_like
+        The stack of images that they were fitted on.
+    shown : sequence of int
+        The positions in `images` of those to choose from.
+    names : sequence of str, optional
+        A name for each of `shown`.
+
+    Returns
+    -------
+    Animation
+        As the rank rises, the bases hold more detail, and less remains in the individual part.
+
+    Examples
+    --------
+    >>> images = tnviz.load_orl().images[:40:10, ::4, ::4]
+    >>> models = [tnviz.CommonIndividual(terms=2, rank=rank).fit(images) for rank in (1, 4)]
+    >>> tnviz.plot.parts_by_rank(models, images, [0, 1]).steps
+    [1, 4]
+    """
     stack = np.asarray(images)
     names = names or [f"image {item}" for item in shown]
     _first(transformers)

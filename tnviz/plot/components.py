@@ -44,22 +44,47 @@ def components(
     mode: ModeKey | None = None,
     scale: ModeKey | None = None,
 ) -> Figure:
-    """Chart a row for each of up to 16 terms: its scores, and its loadings in each other mode.
+    """Chart a fit term by term: the scores of the samples, and the loadings in each other mode.
 
-    An LL1 term has a row for each of its parts, and each repeats the column that they share.
-    A sample without values has no scores. It is left out, and named below the charts.
+    Parameters
+    ----------
+    fit : Fit
+        A fit from tnviz, or a decomposition from TensorLy.
+    colour_by : str, optional
+        A descriptor of the samples, by which to colour the scores. Numbers are coloured by
+        quarters.
+    against : str or bool, default True
+        The descriptor to plot the scores against. True chooses the best descriptor for each term,
+        if its `|r|` or AUC reaches 0.9. False plots the scores in the order of the samples.
+    mode : str or int, optional
+        The mode that has the scores. By default it is the mode of samples.
+    scale : str or int, optional
+        The mode that carries each term's size. By default it is `mode`.
 
-    Args:
-        colour_by: a descriptor of the samples. Numbers are coloured by quarters.
-        against: the descriptor to plot the scores against. True takes for each term the one that
-            it goes with best, if |r| or the AUC reaches 0.9. False takes the samples' own order.
-        mode: the one that has the scores; by default the samples'.
-        scale: the one that carries each term's size; by default `mode`.
+    Returns
+    -------
+    Figure
+        It has a row for each term, up to 16 rows. The scores say how much of the term each sample
+        has, and the loadings say what the term looks like. An LL1 term has a row for each of its
+        parts, and each row repeats the column that the parts share. A sample without values is left
+        out, and is named below the charts.
+
+    Notes
+    -----
+    The title of the scores gives Pearson's r for a descriptor of numbers. For 2 to 8 groups it
+    gives the best area under the ROC curve (AUC) of one group against the rest. These figures
+    describe your samples. They are not significance tests.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.load_bundled("mixtures"), 3)
+    >>> figure = tnviz.plot.components(fit, colour_by="batch", against="dye A")
     """
     fit = as_fit(fit)
     if len(fit.vectors) < len(fit.shape):
         raise InputError(
-            f"A term of a {fit.label} fit is not one vector for each mode. Use factors."
+            f"A {fit.label} fit does not have a vector for each mode, so its components cannot "
+            "be charted. Use tnviz.plot.factors."
         )
     diagonal = fit.diagonal
     scored = fit.modes.number(mode)
@@ -123,7 +148,7 @@ def _sizes_of_parts(diagonal: Diagonal, strengths: Floats) -> Figure:
     for term in np.unique(diagonal.terms[:_MAX_ROWS]):
         sizes = [f"{size:.2f}" for size in relative[diagonal.terms == term]]
         terms.append(f"{and_list(sizes)} in term {term + 1}")
-    return remark(f"Relative to their term, the parts have the norms {'; '.join(terms)}.")
+    return remark(f"The norm of each part, relative to its term: {'; '.join(terms)}.")
 
 
 def _with_scores(samples: Mode, has_scores: NDArray[np.bool_]) -> Mode:
@@ -138,7 +163,7 @@ def _without_scores(samples: Mode, positions: Indices) -> Figure | None:
     if not len(positions):
         return None
     names = [shortened(samples.slice_name(position), 60) for position in positions.tolist()]
-    return remark(f"Not shown or counted, for want of values: {some_of(names, 20)}.")
+    return remark(f"Left out because all values are missing: {some_of(names, 20)}.")
 
 
 def _descriptor(samples: Mode, argument: str, name: object) -> Labels:

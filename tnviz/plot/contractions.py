@@ -49,12 +49,29 @@ class _Merge(NamedTuple):
 def einsum(
     plan: Plan, places: Places | None = None, legs: Mapping[str, int] | None = None
 ) -> Diagram:
-    """Draw the network of a plan from `tnviz.contraction`, which may have up to 25 cores.
+    """Draw an einsum as a tensor network.
 
-    Args:
-        places: each core's name with its (x, y) in pixels, where y runs down. By default they are
-            A, B, C and so on, laid out so that few wires cross.
-        legs: the direction of some open legs, in degrees clockwise from the right.
+    Parameters
+    ----------
+    plan : Plan
+        A result of `tnviz.contraction`, with up to 25 cores.
+    places : dict, optional
+        Each core's name with its (x, y) in pixels, where y runs down. By default the cores are
+        named A, B, C and so on, and are placed so that few wires cross.
+    legs : dict, optional
+        The direction of some open indices, in degrees clockwise from the right.
+
+    Returns
+    -------
+    Diagram
+        Each node is an array, and each wire is an index. A wire between two cores is summed over,
+        and an open leg is an index of the result. An index that occurs twice on one core is a loop.
+        Wires meet at a dot if their index has one end, or three or more.
+
+    Examples
+    --------
+    >>> plan = tnviz.contraction("ij,jk->ik", (3, 4), (4, 2))
+    >>> figure = tnviz.plot.einsum(plan, {"X": (0, 0), "Y": (140, 0)}, {"i": 180})
     """
     return drawn_diagram(_drawing(plan, places, legs))
 
@@ -69,12 +86,37 @@ def contraction(
     title: str = "",
     draw: Callable[[Drawing], Diagram] = drawn_diagram,
 ) -> Animation:
-    """Animate a plan step by step, above its running bill. It takes the arguments of `einsum`.
+    """Animate a contraction step by step, above a table of what each step costs.
 
-    Args:
-        steps: show only so many, and make the cores and bonds buttons.
-        at: the step to open on; by default the last.
-        draw: makes each step's diagram. A caller that shows them often can pass a cached function.
+    Parameters
+    ----------
+    plan : Plan
+        A result of `tnviz.contraction`, with up to 25 cores.
+    places : dict, optional
+        Each core's name with its (x, y) in pixels, where y runs down. By default the cores are
+        named A, B, C and so on, and are placed so that few wires cross.
+    legs : dict, optional
+        The direction of some open indices, in degrees clockwise from the right.
+    steps : int, optional
+        Show only this many steps. In the app, the cores and bonds then become buttons.
+    at : int, optional
+        The step to open on, where 0 is the start. By default it is the last.
+    title : str, optional
+        A heading for the figure.
+    draw : callable, optional
+        For the app, which passes a cached function that makes each step's diagram.
+
+    Returns
+    -------
+    Animation
+        Each step merges two cores into the orange one. The table gives the entries of that core,
+        the multiplications of the step, and their running total.
+
+    Examples
+    --------
+    >>> plan = tnviz.contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50))
+    >>> tnviz.plot.contraction(plan).steps
+    [0, 1, 2]
     """
     first = _drawing(plan, places, legs)
     total = len(plan.steps)
@@ -109,7 +151,24 @@ def contraction(
 
 
 def costs(plans: Mapping[str, Plan]) -> Figure:
-    """Set the multiplications of several named plans side by side, as bars."""
+    """Compare the multiplications of several contraction plans, as bars.
+
+    Parameters
+    ----------
+    plans : dict of Plan
+        Results of `tnviz.contraction`, each under the name to show.
+
+    Returns
+    -------
+    Figure
+        The cheapest plan has the green bar.
+
+    Examples
+    --------
+    >>> chain = "ij,jk,kl->il", (50, 5), (5, 100), (100, 10)
+    >>> plans = {order: tnviz.contraction(*chain, order=order) for order in ("best", "left")}
+    >>> figure = tnviz.plot.costs(plans)
+    """
     if not isinstance(plans, Mapping) or not plans:
         raise InputError('plans must be a dict of plans, such as {"Best": plan}.')
     counts = [instance_of("each plan", plan, Plan).multiplications for plan in plans.values()]
@@ -123,11 +182,29 @@ def costs(plans: Mapping[str, Plan]) -> Figure:
 def products(
     plan: Plan, arrays: Sequence[ArrayLike], entry: int = 0, names: Sequence[str] | None = None
 ) -> Figure:
-    """Show small arrays and their result, with the products that add up to one of its entries.
+    """Show small arrays and their contraction, with the products that add up to one entry.
 
-    Args:
-        entry: its position in the flattened result. A click on another reports that one's.
-        names: of the arrays, and then of the result.
+    Parameters
+    ----------
+    plan : Plan
+        A result of `tnviz.contraction`.
+    arrays : sequence of array_like
+        Arrays of the plan's shapes. Each of them, and the result, may have up to 128 entries.
+    entry : int, default 0
+        The entry to explain, as a position in the flattened result.
+    names : sequence of str, optional
+        A name for each array, and then one for the result.
+
+    Returns
+    -------
+    Figure
+        The entries that take part are tinted, and their sum of products is written below. The
+        positions in the figure count from 1.
+
+    Examples
+    --------
+    >>> a, b = np.arange(6).reshape(2, 3), np.arange(12).reshape(3, 4)
+    >>> figure = tnviz.plot.products(tnviz.contraction("ij,jk->ik", a, b), [a, b], entry=5)
     """
     graph = instance_of("plan", plan, Plan).graph
     if not has_few_entries(plan):
@@ -136,7 +213,9 @@ def products(
     result = plan.run(*cores)
     names = names or [*graph.names, "result"]
     if len(names) != len(cores) + 1:
-        raise InputError(f"names must hold {len(cores) + 1}: the arrays', and then the result's.")
+        raise InputError(
+            f"names must hold {len(cores) + 1} names: one for each array, and one for the result."
+        )
     entry = whole_number("entry", entry, minimum=0, maximum=result.size - 1)
     place = np.unravel_index(entry, result.shape)
     fixed = dict(zip(graph.output, map(int, place), strict=True))
@@ -169,7 +248,9 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
     graph = instance_of("plan", plan, Plan).graph
     count = len(graph.names)
     if count > LIMITS.cores:
-        raise InputError(f"This network has {count} cores, but a diagram takes {LIMITS.cores}.")
+        raise InputError(
+            f"This network has {count} cores, but a diagram can show at most {LIMITS.cores}."
+        )
     try:
         spots = {str(name): complex(*place) for name, place in (places or {}).items()}
         directions = {index: round(angle) for index, angle in (legs or {}).items()}
@@ -178,7 +259,10 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
     n_places = len(set(spots.values()))
     n_names = len(spots.keys() - plan.sizes)
     if spots and (n_places != count or n_names != count):
-        raise InputError(f"places must give {count} cores their own places, and no index's name.")
+        raise InputError(
+            f"places must give {count} cores a different place each. "
+            "A core may not have the name of an index."
+        )
     return laid_out(Drawing(graph.with_names(spots), plan.sizes, spots, directions))
 
 

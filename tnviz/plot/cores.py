@@ -47,12 +47,33 @@ def core(
     at: Sequence[int] | None = None,
     modes: Sequence[str] | None = None,
 ) -> Figure:
-    """Show one core of a network, with each summand's block in its colour.
+    """Show the core of a fit, or one core of a network or of a sum of networks.
 
-    Args:
-        network: a `NetworkSum` also shows its summands' own cores. A fit needs no `name`: it shows
-            its diagonal or slices of its cores, labelled with its `modes`.
-        at: where to slice a core of order 4 or more, from 0, along its physical indices first.
+    Parameters
+    ----------
+    network : TensorNetwork, NetworkSum or Fit
+        What holds the core. A decomposition from TensorLy also serves.
+    name : str, optional
+        The core's name. Only a fit needs none.
+    at : sequence of int, optional
+        Where to slice a named core of order 4 or more, from 0. Give one position for each index
+        beyond three. Physical indices are sliced first.
+    modes : sequence of str, optional
+        A name for each mode of a fit.
+
+    Returns
+    -------
+    Figure
+        A named core is a grid or a block of cubes. Each summand's block has its own colour, and all
+        other entries are zero. A `NetworkSum` also shows the cores of its summands. Without `name`,
+        a CPD or LL1 fit shows its diagonal as bars, and another fit shows slices of its cores.
+
+    Examples
+    --------
+    >>> fit = tnviz.tucker(tnviz.planted_tensor(rank=3), 2)
+    >>> figure = tnviz.plot.core(fit)
+    >>> network = fit.to_network()
+    >>> figure = tnviz.plot.core(tnviz.NetworkSum([network, network]), "G")
     """
     if isinstance(network, Fit) or is_tensorly(network):
         network = as_fit(network)
@@ -62,7 +83,10 @@ def core(
     indices = held_indices(z, name)
     places = [0] * len(indices) if at is None else at
     if np.shape(places) != (len(indices),):
-        raise InputError(f"at is {at!r}, but must be a list of {len(indices)}, for {indices}.")
+        raise InputError(
+            f"at is {at!r}, but must be a list of {len(indices)}, with a position along each of "
+            f"the indices {indices}."
+        )
     held = {
         index: whole_number("each of at", place, minimum=0)
         for index, place in zip(indices, places, strict=True)
@@ -113,7 +137,27 @@ def _summed_core(z: NetworkSum, core: str, held: Held) -> Figure:
 
 
 def bond(z: NetworkSum, bond: str) -> Figure:
-    """Show which indices of a bond belong to each summand, over the fused cores that it joins."""
+    """Show how the summands share one bond of a sum of networks.
+
+    Parameters
+    ----------
+    z : NetworkSum
+        The sum.
+    bond : str
+        The bond's name.
+
+    Returns
+    -------
+    Figure
+        The strip on top gives each summand's range of the bond, counted from 1. Below it are the
+        cores that the bond joins, with each summand's block in the same colour.
+
+    Examples
+    --------
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> figure = tnviz.plot.bond(tnviz.NetworkSum([a, a]), "r")
+    """
     one_of("bond", bond, instance_of("z", z, NetworkSum).total.graph.bonds)
     stretches = []
     start = 1

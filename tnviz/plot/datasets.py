@@ -28,7 +28,28 @@ _VIEWS_PER_PAGE = 500
 
 
 def gallery(data: Dataset, class_name: str | None = None, *, page: int = 1) -> Figure:
-    """Show a card for each class, or the images of one class, by object if the set has objects."""
+    """Show the classes of a set of images, or the images of one class.
+
+    Parameters
+    ----------
+    data : Dataset
+        The set.
+    class_name : str, optional
+        The class to show. By default the figure has a card for each class.
+    page : int, default 1
+        A page holds 60 cards or 100 images. If the set has objects, it holds 500 images.
+
+    Returns
+    -------
+    Figure
+        A card shows up to 20 images of its class. If the set has objects, a class is shown as a
+        strip of views for each object.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> figure = tnviz.plot.gallery(faces, "s2")
+    """
     size = page_size(instance_of("data", data, Dataset), class_name)
     page = whole_number("page", page)
     shown = slice((page - 1) * size, page * size)

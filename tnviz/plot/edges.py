@@ -19,7 +19,25 @@ _CELL = 21  # pixels
 
 
 def edges(image: ArrayLike, *, colour: bool = False) -> Figure:
-    """Show an image, its `OrientedEdges` as strokes, and the tensor's slice for each direction."""
+    """Show an image beside its tensor of oriented edges, as `OrientedEdges` computes it.
+
+    Parameters
+    ----------
+    image : array_like
+        One image of shape (height, width) or (height, width, channels), without NaN.
+    colour : bool, default False
+        Add the image's colours to the tensor.
+
+    Returns
+    -------
+    Figure
+        Each stroke lies along an edge. Its colour gives the direction, and its brightness the
+        strength. The small pictures are the tensor's slices, one for each direction.
+
+    Examples
+    --------
+    >>> figure = tnviz.plot.edges(tnviz.load_orl().images[0])
+    """
     stack = image_stack([image])  # type: ignore[arg-type]
     original = stack[0]
     model = OrientedEdges(colour=colour)

@@ -29,12 +29,30 @@ _SAME_SPOT = 0.01  # as a ratio of errors and of sizes
 def compare(
     x: ArrayLike | Plane, fits: Fits, *, budget: float = math.inf, seconds: Sequence[float] = ()
 ) -> Figure:
-    """Set fits of x in columns: each one's diagram, picture, residual, error and size.
+    """Compare fits side by side: the diagram, picture, residual, error and size of each.
 
-    Args:
-        fits: a list of fits, or a dict that names them.
-        budget: a number of parameters. A fit with more is marked, and cannot be the best.
-        seconds: the time that each fit took, or NaN for one that is not finished.
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses what the pictures show.
+    fits : list or dict of Fit
+        Fits of `x`, from tnviz or TensorLy. The keys of a dict name them.
+    budget : float, optional
+        A number of parameters. A fit with more is marked, and cannot count as the best.
+    seconds : sequence of float, optional
+        The time that each fit took, or NaN for one that is not finished.
+
+    Returns
+    -------
+    Figure
+        Each fit has a column, and the one with the lowest relative error is highlighted. The
+        pictures show one plane, but the errors are those of the whole tensor. All residuals share
+        one scale. Compression is the number of entries divided by the number of parameters.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.compare(x, [tnviz.cpd(x, 3), tnviz.tucker(x, 3)])
     """
     shown = plane(x)
     named = _named(fits, shown.tensor)
@@ -89,9 +107,27 @@ def _facts(fit: Fit, budget: float) -> list[str]:
 
 
 def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
-    """Chart error against parameters, with a curve for each method and rings on `marked` fits.
+    """Chart the relative error of fits against their number of parameters.
 
-    The fits of a dict are not joined: each is a dot, under its name.
+    Parameters
+    ----------
+    fits : list or dict of Fit
+        The fits of a list are joined into a curve for each method. Each fit of a dict is a dot
+        under its own name. Convert a decomposition from TensorLy with `tnviz.from_tensorly(fit, x)`
+        first, so that its error is known.
+    marked : list or dict of Fit, optional
+        Fits to draw a ring round.
+
+    Returns
+    -------
+    Figure
+        At any size, the method with the lowest curve compresses the tensor best.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> fits = [method(x, rank) for method in (tnviz.cpd, tnviz.tucker) for rank in (1, 2, 3)]
+    >>> figure = tnviz.plot.error_vs_size(fits, marked=fits[2])
     """
     plotted = _named(fits, least=0)
     ringed = _named(marked, least=0)
@@ -121,7 +157,26 @@ def error_vs_size(fits: Fits, *, marked: Fits = ()) -> Figure:
 
 
 def residual(x: ArrayLike | Plane, fit: Fit) -> Figure:
-    """Show x as the picture that a fit keeps, plus the residual that it misses."""
+    """Show a tensor as what a fit keeps plus the residual that it misses.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses what the pictures show.
+    fit : Fit
+        A fit from tnviz, or a decomposition from TensorLy.
+
+    Returns
+    -------
+    Figure
+        The residual has a colour scale of its own. If it looks like noise, the fit has caught the
+        structure in this plane. The error is that of the whole tensor.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.residual(x, tnviz.cpd(x, 3))
+    """
     shown = plane(x)
     _, fit = _named([fit], shown.tensor)[0]
     model = shown.of_fit(fit)
@@ -161,7 +216,27 @@ class _Step(NamedTuple):
 
 
 def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
-    """Animate separate fits of x by one method, with a slider for their highest rank."""
+    """Animate fits of one method at several ranks, with a slider for the rank.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses what the pictures show.
+    fits : list or dict of Fit
+        Fits of `x`, from tnviz or TensorLy. A fit with several ranks is placed by its highest.
+
+    Returns
+    -------
+    Animation
+        Each step shows a fit and its residual, and marks it on the curve of errors. Look for the
+        rank from which the residual has no structure left.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> tnviz.plot.rising_rank(x, [tnviz.cpd(x, rank) for rank in (1, 2, 3)]).steps
+    [1, 2, 3]
+    """
     shown = plane(x)
     by_rank = {max(fit.model_ranks): fit for _, fit in _named(fits, shown.tensor)}
     steps = {
@@ -174,7 +249,28 @@ def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
 
 
 def replay(x: ArrayLike | Plane, method: Callable[..., Fit], **arguments: object) -> Animation:
-    """Fit x and animate it sweep by sweep, as in `replay(x, tnviz.cpd, rank=8)`."""
+    """Fit a tensor, and animate the fit sweep by sweep.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses what the pictures show.
+    method : callable
+        A decomposition that takes a `callback`, such as `tnviz.cpd` or `tnviz.tucker`.
+    **arguments
+        The other arguments of `method`, such as `rank=8`.
+
+    Returns
+    -------
+    Animation
+        Each step shows the fit and its residual after one sweep. The curve has the error after
+        every sweep, and the slider stops at a selection of them if there are many.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.replay(x, tnviz.cpd, rank=3)
+    """
     if not callable(method):
         raise InputError(f"method is {method!r}, but must be a function such as tnviz.cpd.")
     shown = plane(x)
@@ -230,7 +326,7 @@ def _named(fits: Fits, x: ArrayLike | None = None, least: int = 1) -> list[tuple
         raise InputError("fits must be a list or a dict of fits, such as [tnviz.cpd(x, 3)].")
     converted = [as_fit(fit, x) for fit in given]
     if any(math.isnan(fit.error) for fit in converted):
-        raise InputError("A fit's error is unknown. Convert it by tnviz.from_tensorly(fit, x).")
+        raise InputError("A fit's error is unknown. Convert it with tnviz.from_tensorly(fit, x).")
     if isinstance(fits, Mapping) and not is_tensorly(fits):
         return list(zip(map(str, fits), converted, strict=True))
     return [(fit.label, fit) for fit in converted]

@@ -45,7 +45,26 @@ _POSITIONS = ("Row, from the top", "Column, from the left")
 
 
 def shared_bases(transformer: Any) -> Figure:
-    """Chart a fitted `SumOfNetworks`: each mode's singular values, and the vectors that it kept."""
+    """Chart the basis that a sum of networks gives each mode, and its singular values.
+
+    Parameters
+    ----------
+    transformer : SumOfNetworks
+        It must have been fitted.
+
+    Returns
+    -------
+    Figure
+        Each mode has a column. On top are the singular values of the samples' concatenated factors.
+        A sharp drop after the kept values means that the samples agree on that basis. Below are the
+        vectors that were kept.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.SumOfNetworks(ranks=(3, 3)).fit(samples)
+    >>> figure = tnviz.plot.shared_bases(model)
+    """
     if not hasattr(transformer, "singular_values_"):
         raise InputError("transformer must be a SumOfNetworks that has been fitted.")
     bases = transformer.bases_
@@ -64,7 +83,10 @@ def shared_bases(transformer: Any) -> Figure:
         below = [_loadings_chart(bases[mode], sample_modes[mode], width) for mode in modes]
     note = None
     if any(bases[mode].shape[0] == bases[mode].shape[1] for mode in modes):
-        tie = "At full rank a mode's values tie, so the samples' own spread sets its basis."
+        tie = (
+            "At full rank, all of a mode's singular values are equal. "
+            "Its basis is then taken from tensor stacking."
+        )
         note = remark(tie, "centred")
     return column("stack", charts(*above), charts(*below), note)
 
@@ -119,7 +141,29 @@ def _loadings_chart(basis: Floats, mode: Mode, width: int) -> Chart:
 
 
 def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
-    """Show a sample, its core on a fitted transformer's bases, and what that core rebuilds."""
+    """Show a sample, its features on the shared bases, and what those features rebuild.
+
+    Parameters
+    ----------
+    transformer : SumOfNetworks or TensorStacking
+        It must have been fitted.
+    image : array_like
+        One sample, with the shape of a training sample. It need not be an image.
+    name : str, optional
+        What to call the sample.
+
+    Returns
+    -------
+    Figure
+        The features are a small core, drawn slice by slice. Whatever is absent from the rebuilt
+        sample is also hidden from a classifier. The error is relative to the sample's norm.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.SumOfNetworks(ranks=(3, 3)).fit(samples)
+    >>> figure = tnviz.plot.features(model, samples.values[0], name="trial 1")
+    """
     modes = _fitted(transformer).sample_modes_
     stack = matching_stack(one_sample(image), transformer.sample_shape_, modes)
     values = transformer.transform(stack)
@@ -171,7 +215,31 @@ def _core_slices(core: Floats) -> Figure:
 
 
 def scatter(transformer: Any, data: Samples, *, axes: int = 2, marked: int | None = None) -> Figure:
-    """Chart every sample on the first 2 or 3 principal `axes` of its features, and ring one."""
+    """Chart every sample on the first principal axes of its features.
+
+    Parameters
+    ----------
+    transformer : SumOfNetworks, TensorStacking or CommonIndividual
+        It must have been fitted.
+    data : Dataset or Samples
+        The set of samples.
+    axes : {2, 3}, default 2
+        The number of principal axes.
+    marked : int, optional
+        The position in `data` of a sample to draw a ring round.
+
+    Returns
+    -------
+    Figure
+        Each dot is a sample, in the colour of its class. Each axis gives its share of the variance.
+        Classes that overlap here may still differ along the other axes.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> model = tnviz.SumOfNetworks(ranks=(3, 3)).fit(samples)
+    >>> figure = tnviz.plot.scatter(model, samples, marked=0)
+    """
     return scatter_figure(transformer, data, axes, marked, previews)
 
 
@@ -222,5 +290,5 @@ def scatter_figure(
 
 def _fitted(transformer: Any) -> Any:
     if not hasattr(transformer, "sample_shape_"):
-        raise InputError("transformer must be one of tnviz's transformers that has been fitted.")
+        raise InputError("transformer must be a tnviz transformer that has been fitted.")
     return transformer

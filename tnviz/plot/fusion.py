@@ -77,19 +77,96 @@ def summed(data: Samples, images: Sequence[int], ranks: Sequence[int]) -> Sample
 
 
 def image_networks(data: Samples, images: Sequence[int], ranks: Sequence[int]) -> Figure:
-    """Show up to six samples of a set, each with its Tucker network and what that rebuilds."""
+    """Show a few samples, each with its own Tucker network: step 1 of feature fusion.
+
+    Parameters
+    ----------
+    data : Dataset or Samples
+        The set of samples.
+    images : sequence of int
+        The positions of up to six samples in `data`, from 0.
+    ranks : sequence of int
+        The Tucker rank of each mode of a sample.
+
+    Returns
+    -------
+    Figure
+        Each card has a sample, what its network rebuilds, the relative error and the diagram. A
+        sample keeps its colour in `fused_core` and `fused_factors`.
+
+    References
+    ----------
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation. Algorithm 1.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> figure = tnviz.plot.image_networks(faces, [0, 10, 20], (3, 3, 1))
+    """
     return summands_figure(summed(data, images, ranks))
 
 
 def fused_core(
     data: Samples, images: Sequence[int], ranks: Sequence[int], *, block: int = 0
 ) -> Figure:
-    """Show the sum of those networks, its core, and the sample that one `block` of it came from."""
+    """Show the sum of a few samples' Tucker networks, and its core: step 2 of feature fusion.
+
+    Parameters
+    ----------
+    data : Dataset or Samples
+        The set of samples.
+    images : sequence of int
+        The positions of up to six samples in `data`, from 0.
+    ranks : sequence of int
+        The Tucker rank of each mode of a sample.
+    block : int, default 0
+        The position in `images` of the sample to show beside the core.
+
+    Returns
+    -------
+    Figure
+        The fused core is block-diagonal. Each coloured block is one sample's own core, and all
+        other entries are zero.
+
+    References
+    ----------
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation. Algorithm 1.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> figure = tnviz.plot.fused_core(faces, [0, 10, 20], (3, 3, 1), block=1)
+    """
     return core_figure(summed(data, images, ranks), block)
 
 
 def fused_factors(data: Samples, images: Sequence[int], ranks: Sequence[int]) -> Figure:
-    """Show each mode's factor of that sum, with every sample's columns marked in its colour."""
+    """Show the factors of the sum of a few samples' networks: step 3 of feature fusion.
+
+    Parameters
+    ----------
+    data : Dataset or Samples
+        The set of samples.
+    images : sequence of int
+        The positions of up to six samples in `data`, from 0.
+    ranks : sequence of int
+        The Tucker rank of each mode of a sample.
+
+    Returns
+    -------
+    Figure
+        Each mode's factor is the samples' own factors side by side, each framed in its colour. The
+        top left singular vectors of that matrix are the mode's shared basis.
+
+    References
+    ----------
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation. Algorithm 1.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> figure = tnviz.plot.fused_factors(faces, [0, 10, 20], (3, 3, 1))
+    """
     return factors_figure(summed(data, images, ranks))
 
 
@@ -165,7 +242,7 @@ def _factor_panel(images: SampleSum, mode: int) -> Figure:
     title = f"{name}: {shape_text(factor.shape)}"
     if len(factor) == 1:
         scales = ", ".join(f"{value:.3g}" for value in factor[0])
-        text = f"This mode has size 1, so its factor holds only each one's scale: {scales}."
+        text = f"This mode has size 1, so its factor holds only each sample's scale: {scales}."
         return panel(title, remark(text))
     scale = Scale.in_any_unit(factor)
     width = 230 // len(images.names) - 16

@@ -26,7 +26,27 @@ DEFAULT_COUNT = 4
 
 
 def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
-    """Show each term of a fit of x scaled to ±1, strongest first, with its norm relative to x's."""
+    """Show each term of a fit as a picture, the strongest first.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses what the pictures show.
+    fit : Fit
+        A fit from tnviz, or a decomposition from TensorLy.
+
+    Returns
+    -------
+    Figure
+        Each picture is scaled to ±1, so compare the terms' sizes by the norms below them. Those are
+        relative to the norm of `x`. Terms after the tenth are folded away, and are left out in
+        print.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.terms(x, tnviz.cpd(x, 3))
+    """
     shown = plane(x)
     fit = as_fit(fit)
     shares = fit.strengths / shown.tensor.norm
@@ -50,13 +70,36 @@ def factors(
     first: int = 1,
     count: int | None = None,
 ) -> Figure:
-    """Chart each mode's factor over its labels: lines along numbers, and dots for categories.
+    """Chart each mode's factor matrix over the mode's labels.
 
-    Args:
-        scale: the mode that carries each term's size, as in `loadings`. By default it is the
-            samples', and for a plain array none, so that every column has norm 1.
-        first, count: the terms in colour, while the rest are grey. By default that is up to eight,
-            or else four. Unless the core is diagonal, they number each factor's own columns.
+    Parameters
+    ----------
+    fit : Fit
+        A fit from tnviz, or a decomposition from TensorLy.
+    modes : sequence of str, optional
+        A name for each mode. By default the fit's own names are used.
+    scale : str or int, optional
+        The mode that carries each term's size, as in `Fit.loadings`. By default it is the mode of
+        samples. For a plain array, the default gives every column norm 1.
+    first : int, default 1
+        The first term to draw in colour, counted from 1.
+    count : int, optional
+        How many terms to draw in colour. The rest are grey. By default a fit of up to eight terms
+        has them all in colour, and a larger fit has four.
+
+    Returns
+    -------
+    Figure
+        Each mode has a chart, with lines along numbers and dates, and dots for categories and
+        samples. In a CPD or LL1 fit, one colour is one term in all the charts. Other fits number
+        each factor's columns separately, so a colour does not link their charts.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.factors(tnviz.cpd(x, 3), modes=["sample", "emission", "excitation"])
+    >>> [trace.name for trace in figure.to_plotly().data][:3]
+    ['term 1', 'term 2', 'term 3']
     """
     fit = as_fit(fit)
     named = fit.modes.renamed(modes)

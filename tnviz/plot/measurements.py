@@ -27,12 +27,29 @@ SLICES = 6
 def heatmaps(
     x: ArrayLike, *, axes: tuple[ModeKey, ModeKey] | None = None, at: Sequence[int] | None = None
 ) -> Figure:
-    """Chart up to six slices in a row over their labels, on one scale.
+    """Chart up to six slices of a tensor as heat maps over their labels.
 
-    Args:
-        axes: the two modes of a slice. By default they are the longest, other than the samples'.
-        at: where the first slice lies along each other mode, from 0. The rest follow it along the
-            samples' mode. By default that is the first sample, where the values are largest.
+    Parameters
+    ----------
+    x : array_like or xarray.DataArray
+        The tensor.
+    axes : pair of str or int, optional
+        The two modes of a slice. By default they are the two longest, other than the mode of
+        samples.
+    at : sequence of int, optional
+        The position of the first slice along each other mode, from 0. The next slices follow it
+        along the mode of samples. By default the row starts at the first sample, and any further
+        mode is fixed where the values are largest.
+
+    Returns
+    -------
+    Figure
+        All the slices share one colour scale, which clips the most extreme values. Missing entries
+        have a colour of their own.
+
+    Examples
+    --------
+    >>> figure = tnviz.plot.heatmaps(tnviz.load_bundled("mixtures"), at=[6])
     """
     values = real_tensor(x)
     modes = Modes.of(x)
@@ -62,7 +79,26 @@ def heatmaps(
 
 
 def missing(x: ArrayLike) -> Figure:
-    """Chart the share of entries that are missing: over a slice, and along each other mode."""
+    """Chart where a tensor's entries are missing.
+
+    Parameters
+    ----------
+    x : array_like or xarray.DataArray
+        The tensor, in which NaN marks a missing entry.
+
+    Returns
+    -------
+    Figure
+        The heat map gives the percentage of slices that lack each entry. A region at 100% is
+        missing from every slice. Each other mode has a chart of the percentage that is missing at
+        each of its labels.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3)
+    >>> x[:10, :10, :5] = np.nan
+    >>> figure = tnviz.plot.missing(x)
+    """
     per_cent = 100.0 * np.isnan(real_tensor(x))
     modes = Modes.of(x)
     shown = longest_modes(modes)
@@ -104,11 +140,28 @@ def masked(before: ArrayLike, after: ArrayLike, axes: tuple[int, int]) -> Figure
 def sample(x: ArrayLike, fit: Fit, label: object, *, mode: ModeKey | None = None) -> Figure:
     """Chart one sample's data, the fit's model of it, and the residual.
 
-    Of a tensor of order 4 or more, it takes the sample's slice with the largest residual.
+    Parameters
+    ----------
+    x : array_like or xarray.DataArray
+        The tensor that was fitted.
+    fit : Fit
+        A fit from tnviz, or a decomposition from TensorLy.
+    label : str or number
+        The sample's label, or in a plain array its position from 0.
+    mode : str or int, optional
+        The mode that has this label. By default it is the mode of samples.
 
-    Args:
-        label: the sample's, or in a plain array its position from 0.
-        mode: by default the samples'.
+    Returns
+    -------
+    Figure
+        The residual has a scale of its own. If it looks like noise, the fit describes this sample
+        well. For a tensor of order 4 or more, the figure shows the sample's slice with the largest
+        residual.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("mixtures")
+    >>> figure = tnviz.plot.sample(x, tnviz.cpd(x, 3), "m07")
     """
     values = real_tensor(x)
     fit = as_fit(fit, x)

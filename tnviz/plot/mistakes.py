@@ -57,9 +57,26 @@ _RATHER_FAR = 0.8
 
 
 def confusion(result: Evaluation, *, marked: tuple[int, int] | None = None) -> Figure:
-    """Chart the confusion matrix, and outline the cell at (true, predicted) class indices.
+    """Chart the confusion matrix of a result, summed over its splits.
 
-    Mistakes have a scale of their own, so that a few of them show.
+    Parameters
+    ----------
+    result : Evaluation
+        A result of `tnviz.evaluate`.
+    marked : pair of int, optional
+        A cell to outline, as the positions of the true and the predicted class in `class_names`.
+
+    Returns
+    -------
+    Figure
+        Each row is a true class, and each column a predicted class. Right answers lie on the
+        diagonal. Mistakes have a colour scale of their own, so that even a few of them show.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> figure = tnviz.plot.confusion(result, marked=(0, 1))
     """
     counts = instance_of("result", result, Evaluation).confusion
     names = result.dataset.class_names
@@ -94,7 +111,27 @@ def cell_title(true: str, predicted: str) -> str:
 
 
 def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
-    """Show the samples of one cell of the confusion matrix, over how often each fell there."""
+    """Show the samples in one cell of the confusion matrix.
+
+    Parameters
+    ----------
+    result : Evaluation
+        A result of `tnviz.evaluate`.
+    true, predicted : int
+        The positions of the two classes in `class_names`.
+
+    Returns
+    -------
+    Figure
+        It has up to 120 samples. 2/3 below one means that it was tested three times, and got this
+        prediction twice.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> figure = tnviz.plot.confused_images(result, true=0, predicted=1)
+    """
     data = instance_of("result", result, Evaluation).dataset
     positions("true and predicted", (true, predicted), len(data.class_names))
     cell = analysis.ConfusionCell(true, predicted)
@@ -110,9 +147,29 @@ def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
 
 
 def explanation(result: Evaluation, image: int, *, split: int | None = None) -> Figure:
-    """Show what a test sample's features keep and drop, and its nearest training samples.
+    """Explain one prediction: what the sample's features keep, and its nearest training samples.
 
-    `split` counts from 0. By default it is the first that tested the sample.
+    Parameters
+    ----------
+    result : Evaluation
+        A result of `tnviz.evaluate`.
+    image : int
+        The sample's position in `result.dataset`. It must have been a test sample.
+    split : int, optional
+        The split, counted from 0. By default it is the first that tested the sample.
+
+    Returns
+    -------
+    Figure
+        The classifier saw only the kept part. The nearest training samples are shown twice, with
+        their distances: by the raw values, and by the features. A tick marks a neighbour of the
+        true class, and a cross marks any other.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> figure = tnviz.plot.explanation(result, result.outcomes[0].test[0])
     """
     data = instance_of("result", result, Evaluation).dataset
     image = whole_number("image", image, minimum=0, maximum=len(data) - 1)
@@ -193,15 +250,41 @@ def _neighbours(
 
 
 def new_image(results: Results, image: ArrayLike) -> Figure:
-    """Show any image as each result's first classifier sees it, and say if it is a stranger.
+    """Classify any image with each result, and say whether it is far from the training images.
 
-    Each row has what the features keep, the prediction, and the nearest training images.
+    The classifiers are those of the first split.
+
+    Parameters
+    ----------
+    results : list or dict of Evaluation
+        Results of `tnviz.evaluate` on a `Dataset` of images. The keys of a dict name them.
+    image : array_like
+        An image with the shape and scale of those in the set, as `tnviz.load_picture` gives it.
+
+    Returns
+    -------
+    Figure
+        Each result has a row with what its features keep, its prediction, and the nearest training
+        images. A question mark after a prediction means that the image is far from all the training
+        images.
+
+    Notes
+    -----
+    The distance is measured between tensors of edges. An image is far if it is further from its
+    nearest training image than 95% of the training images are from theirs. From 80% it is rather
+    far. With fewer than ten training images, it is not judged.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(0, 400, 5))
+    >>> result = tnviz.evaluate(faces, classifier="1-nn", repeats=1)
+    >>> figure = tnviz.plot.new_image([result], faces.images[0, ::-1])
     """
     rows = named(results)
     first = next(iter(rows.values()))
     data = first.dataset
     if not isinstance(data, Dataset):
-        raise InputError("results must be of a Dataset of images.")
+        raise InputError("results must come from evaluating a Dataset of images.")
     (given,) = fitted_images([image], data.values.shape[1:])
     verdict, is_far = _strangeness(first, given)
     lines = []
@@ -244,29 +327,29 @@ def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
     train, _ = result.trial.split.indices(data)
     classes = f"of the {len(data.class_names)} classes"
     if len(train) < analysis.MIN_TO_JUDGE:
-        heading = bold(f"{len(train)} training images are too few to recognise a stranger.")
+        heading = bold(f"{len(train)} training images are too few to tell if a picture is unusual.")
         return column("", heading, f"Any picture is taken for one {classes}."), False
     share = analysis.strangeness(result.steps, data, result.trial.split, image)
     is_far = share >= analysis.FAR
     if is_far:
         title = "It is far from everything that was trained on."
         meaning = (
-            f"It is probably none {classes}, or framed or lit in another way. A classifier must "
-            "name one all the same."
+            f"It probably belongs to none {classes}, or it is framed or lit differently. "
+            "A classifier must still name a class."
         )
     elif share >= _RATHER_FAR:
         title = "It is rather far from what was trained on."
-        meaning = f"It may be none {classes}."
+        meaning = f"It may belong to none {classes}."
     else:
-        title = "It is about as near as the training images are to one another."
-        meaning = f"That does not prove that it is one {classes}."
+        title = "It is about as near to the training images as they are to one another."
+        meaning = f"That does not prove that it belongs to one {classes}."
     if share == 0:
         subject = "No training image has"
     elif share == 1:
         subject = "Every training image has"
     else:
         subject = f"{np.clip(share, 0.01, 0.99):.0%} of the training images have"
-    evidence = f"{subject} a closer match than this picture has, judged by their edges."
+    evidence = f"{subject} a closer neighbour than this picture has, judged by their edges."
     return column("", bold(title), f"{evidence} {meaning}"), is_far
 
 
@@ -292,7 +375,25 @@ def _kept_and_dropped(
 
 
 def predictions(results: Results) -> Figure:
-    """Show six test samples of the first split, over what each result took them for."""
+    """Show six test samples of the first split, and the class that each result predicted.
+
+    Parameters
+    ----------
+    results : list or dict of Evaluation
+        Results of `tnviz.evaluate` on the same splits. The keys of a dict name them.
+
+    Returns
+    -------
+    Figure
+        Each result has a row. A tick marks a right prediction, and a cross a wrong one.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> raw = tnviz.evaluate(samples, "raw", classifier="1-nn", repeats=3)
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> figure = tnviz.plot.predictions([raw, result])
+    """
     rows = named(results)
     first = next(iter(rows.values()))
     if not all(result.has_splits_of(first) for result in rows.values()):

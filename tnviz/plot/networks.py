@@ -34,10 +34,26 @@ LayOut = Callable[[Graph], Layout]
 def diagram(
     network_or_fit: TensorNetwork | Fit | NetworkSum, *, lay_out: LayOut = free_layout
 ) -> Figure:
-    """Draw a network or a fit. A `NetworkSum` is drawn with its summands, as X + Y = Z.
+    """Draw the tensor network of a fit, a network or a sum of networks.
 
-    Args:
-        lay_out: places a graph. A caller that draws one graph often can pass a cached function.
+    Parameters
+    ----------
+    network_or_fit : TensorNetwork, Fit or NetworkSum
+        What to draw. A decomposition from TensorLy also serves.
+    lay_out : callable, optional
+        For the app, which passes a cached function that places the cores.
+
+    Returns
+    -------
+    Figure
+        Each node is a core, and each wire is an index, labelled with its size. A circle has a
+        physical index, and a square has only bonds. A `NetworkSum` is drawn with its summands, as
+        X + Y = Z. The figure can be saved as TikZ.
+
+    Examples
+    --------
+    >>> fit = tnviz.tucker(tnviz.planted_tensor(rank=3), 3)
+    >>> tnviz.plot.diagram(fit).save("tucker.tex")
     """
     if isinstance(network_or_fit, NetworkSum):
         return _sum_diagram(network_or_fit, lay_out(network_or_fit.total.graph))
@@ -68,7 +84,30 @@ def mistake(error: EquationError) -> Figure:
 
 
 def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
-    """Show what each summand rebuilds of its image in `data`, and what their sum does."""
+    """Show the images that some networks hold, and the image that their sum holds.
+
+    Parameters
+    ----------
+    z : NetworkSum
+        A sum of networks that were each fitted to one image. Each must have as many entries as an
+        image.
+    data : Dataset
+        The set that has those images.
+    images : sequence of int
+        The position in `data` of each summand's image.
+
+    Returns
+    -------
+    Figure
+        Each summand has its weight, and its relative error against its image. A sum with a negative
+        weight is drawn on a signed colour scale.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take(range(30))
+    >>> networks = [tnviz.tucker(faces.images[n, :, :, 0], 8).to_network() for n in (0, 10)]
+    >>> figure = tnviz.plot.image_sum(tnviz.NetworkSum(networks, [0.5, 0.5]), faces, [0, 10])
+    """
     shape = data.image_shape
     images = positions("images", images, len(data))
     if instance_of("z", z, NetworkSum).contracted.size != data.images[0].size:
@@ -87,7 +126,29 @@ def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
 
 
 def storage(z: NetworkSum, smaller: TensorNetwork | None = None) -> Figure:
-    """Show how far the fused cores are from the true sum, and what each way to store it costs."""
+    """Check a sum of networks, and compare the ways to store it.
+
+    Parameters
+    ----------
+    z : NetworkSum
+        The sum.
+    smaller : TensorNetwork, optional
+        The result of `z.total.recompress(tol)`, which gets a bar too.
+
+    Returns
+    -------
+    Figure
+        The distance is the relative difference between the contracted sum and the sum of the
+        contracted summands. It should be no more than rounding error. The bars count the numbers
+        stored as blocks, as dense cores and as a full tensor.
+
+    Examples
+    --------
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> z = tnviz.NetworkSum([a, a])
+    >>> figure = tnviz.plot.storage(z, z.total.recompress())
+    """
     blocks, dense_cores, tensor = instance_of("z", z, NetworkSum).storage
     costs = [
         ("As blocks", blocks, GREY),
@@ -110,10 +171,30 @@ def recompression(
     *,
     lay_out: LayOut = free_layout,
 ) -> Figure:
-    """Draw a sum before and after recompression, and then as an image if it holds one.
+    """Draw a sum of networks before and after recompression.
 
-    Args:
-        lay_out: as for `diagram`.
+    Parameters
+    ----------
+    z : NetworkSum
+        The sum.
+    smaller : TensorNetwork
+        The result of `z.total.recompress(tol)`.
+    image_shape : (height, width, channels), optional
+        If the sum holds an image, give its shape to see the recompressed image too.
+    lay_out : callable, optional
+        For the app, which passes a cached function that places the cores.
+
+    Returns
+    -------
+    Figure
+        The two diagrams have the same layout, so you can compare the sizes of their bonds.
+
+    Examples
+    --------
+    >>> cores = {"A": (np.ones((4, 2)), ("i", "r")), "B": (np.ones((2, 5)), ("r", "j"))}
+    >>> a = tnviz.TensorNetwork(cores)
+    >>> z = tnviz.NetworkSum([a, a])
+    >>> figure = tnviz.plot.recompression(z, z.total.recompress())
     """
     instance_of("smaller", smaller, TensorNetwork)
     name = f"{TOTAL} recompressed"

@@ -29,9 +29,30 @@ _MEASURED = Series("measured", (), (), INK, "points", size=10)
 def paper_table(
     run: Reproduction, name: str = "published", *, links: Mapping[Trial, str] | None = None
 ) -> Figure:
-    """Show the "published" table below a dot plot of it, or the "baselines" or the "tuned" one.
+    """Show one table of a paper's reproduction.
 
-    `links` makes each trial's cell a link to that address.
+    Parameters
+    ----------
+    run : Reproduction
+        A result of `tnviz.reproduce`.
+    name : {"published", "baselines", "tuned"}, default "published"
+        The paper's own table, the fair baselines that tnviz adds, or the best settings that tuning
+        found.
+    links : dict, optional
+        An address for every `Trial` in the table. Each cell then links to its trial's address.
+
+    Returns
+    -------
+    Figure
+        Each cell has the measured accuracy in per cent, as mean ± sd over the splits. The published
+        table has a plot above it, with rings for the published figures and dots for the measured
+        ones. The other tables mark the best cell of each column.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> figure = tnviz.plot.paper_table(run, "baselines")  # doctest: +SKIP
     """
     paper = instance_of("run", run, Reproduction).paper
     shown = paper.tables[TABLES.index(one_of("name", name, TABLES))]
@@ -83,7 +104,25 @@ def _is_best(entry: Cell, spreads: Mapping[Cell, Spread]) -> bool:
 
 
 def findings(run: Reproduction) -> Figure:
-    """List the paper's claims, each with its verdict and the evidence for it."""
+    """List a paper's claims, each with its verdict and the evidence for it.
+
+    Parameters
+    ----------
+    run : Reproduction
+        A result of `tnviz.reproduce`.
+
+    Returns
+    -------
+    Figure
+        A ± in the evidence is half the 95% interval of a difference. `tnviz.Verdict` says what each
+        verdict means.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> figure = tnviz.plot.findings(run)  # doctest: +SKIP
+    """
     paper = instance_of("run", run, Reproduction).paper
     items = []
     for verdict, claim, evidence in paper.findings(run.accuracies):

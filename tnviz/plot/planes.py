@@ -27,7 +27,27 @@ _SMALLEST_PICTURE = 16
 
 @dataclass(frozen=True)
 class Plane:
-    """The part of a tensor that pictures show. `position` is along the tensor's other modes."""
+    """The plane of a tensor that pictures show, from `tnviz.plot.plane`.
+
+    Attributes
+    ----------
+    tensor : NamedTensor
+        The whole tensor.
+    position : tuple of int
+        Where the plane lies along each of the other modes, from 0.
+    name : str
+        What figures call it.
+    values : ndarray
+        Its entries, with shape (down, across, channels).
+    scale : Scale
+        The colour scale of its pictures.
+
+    Examples
+    --------
+    >>> plane = tnviz.plot.plane(tnviz.planted_tensor(rank=3), at=[4])
+    >>> plane.position, plane.values.shape
+    ((4,), (40, 36, 1))
+    """
 
     tensor: NamedTensor
     position: tuple[int, ...]
@@ -95,15 +115,40 @@ def plane(
     at: Sequence[int] | None = None,
     name: str = "",
 ) -> Plane:
-    """Choose the plane of `x` that pictures show. Any function here that takes x takes it too.
+    """Choose the plane of a tensor that pictures show.
 
-    Args:
-        modes: a name for each mode. If they begin with "height" and "width", x holds images
-            whose black is 0 and white 1, in colour if the third is "colour".
-        axes: the two modes that run down and across. By default they are the first two, or the
-            two longest if one of those is short. With labels, the samples' is never one of them.
-        at: the position along each other mode, from 0. By default it is the strongest plane.
-        name: what to call the plane.
+    Pass the result in place of `x` to `compare`, `residual`, `terms`, `rising_rank`, `replay`,
+    `slices` or `singular_values`.
+
+    Parameters
+    ----------
+    x : array_like or xarray.DataArray
+        A tensor of order 2 or more.
+    modes : sequence of str, optional
+        A name for each mode. If they begin with "height" and "width", `x` holds images in which 0
+        is black and 1 is white. If "colour" comes next, they are colour images.
+    axes : pair of str or int, optional
+        The modes that run down and across. By default they are the first two, or the two longest if
+        one of those has fewer than 16 entries. For a labelled tensor they are the two longest,
+        other than the mode of samples.
+    at : sequence of int, optional
+        The position along each other mode, from 0. By default it is the plane with the largest
+        norm, or the first image.
+    name : str, optional
+        What figures call the plane. By default it is named by its position.
+
+    Returns
+    -------
+    Plane
+        The tensor together with that choice.
+
+    Examples
+    --------
+    >>> stack = tnviz.load_orl().images[::40, :, :, 0].transpose(1, 2, 0)
+    >>> plane = tnviz.plot.plane(stack, modes=["height", "width", "face"], at=[4])
+    >>> plane.name
+    'face 5'
+    >>> figure = tnviz.plot.residual(plane, tnviz.tucker(stack, 8))
     """
     if isinstance(x, Plane):
         return x
@@ -120,7 +165,10 @@ def plane(
     others = tensor.other_modes
     position = tensor.default_position if at is None else at
     if np.shape(position) != (len(others),):
-        raise InputError(f"at is {at!r}, but must be a list of {len(others)}: one for each mode.")
+        raise InputError(
+            f"at is {at!r}, but must be a list of {len(others)}, with a position along each mode "
+            "that is not in the plane."
+        )
     for index, mode in zip(position, others, strict=True):
         whole_number(
             f"at, along {named[mode].name},", index, minimum=0, maximum=named[mode].size - 1
@@ -142,7 +190,22 @@ def _shown_modes(modes: Modes, axes: tuple[ModeKey, ModeKey] | None) -> tuple[in
 
 
 def slices(x: ArrayLike | Plane) -> Figure:
-    """Show up to twelve evenly spaced planes of a tensor, on one scale."""
+    """Show up to twelve evenly spaced planes of a tensor as pictures.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor, or a `plane` of it that chooses which modes run down and across.
+
+    Returns
+    -------
+    Figure
+        All the pictures share one colour scale. Each is named by its position.
+
+    Examples
+    --------
+    >>> figure = tnviz.plot.slices(tnviz.planted_tensor(rank=3))
+    """
     tensor = plane(x).tensor
     sizes = [tensor.shape[mode] for mode in tensor.other_modes]
     numbers = evenly_spaced(np.arange(math.prod(sizes)), _MAX_SLICES)

@@ -24,14 +24,34 @@ from tnviz.plot.validation import error_axis, error_curves
 _MAX_VALUES = 20
 _READING = (
     " Look for the rank after which the error levels off, with the other curves above the dashed "
-    "lines. Held-out entries are a fifth that the fit never saw. Core consistency is 100 when "
-    "letting the terms mix would gain nothing, and is drawn at 0 if negative. Agreement is that of "
-    "the least alike term: between random restarts, and between two halves of the samples."
+    "lines. A fifth of the entries were held out, so the fit never saw them. Core consistency is "
+    "100 if letting the terms mix would not improve the fit. A negative value is drawn at 0. "
+    "Agreement compares fits from random restarts, and fits of two halves of the samples. It is "
+    "shown for the term that agrees least."
 )
 
 
 def rank_advice(advice: Advice) -> Figure:
-    """Chart the errors, the core consistency, and how starts and halves agree, against the rank."""
+    """Chart the evidence for a suggested CPD rank.
+
+    Parameters
+    ----------
+    advice : Advice
+        A result of `tnviz.suggest_rank`.
+
+    Returns
+    -------
+    Figure
+        It charts the error, the core consistency, and the agreement of restarts and of split
+        halves, each against the rank. Look for the rank after which the error levels off, while the
+        other curves are still above their dashed lines. The suggested rank is shaded. A matrix has
+        only the chart of errors.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=2, noise=0.1)[::3, ::3, ::3]
+    >>> figure = tnviz.plot.rank_advice(tnviz.suggest_rank(x, highest=3))
+    """
     evidence = instance_of("advice", advice, Advice).evidence
     shade = "suggested rank" if advice.is_clear else "best guess, as no rank is clear"
     reading = f"The shade marks the {shade}."
@@ -85,7 +105,23 @@ def _reading(value: float) -> str:
 
 
 def singular_values(x: ArrayLike | Plane | Spectrum) -> Figure:
-    """Chart the first singular values of each mode's unfolding, as shares of x's norm."""
+    """Chart the first 20 singular values of each mode's unfolding.
+
+    Parameters
+    ----------
+    x : array_like or Plane
+        The tensor. A `plane` can give its modes names.
+
+    Returns
+    -------
+    Figure
+        Each bar is a singular value divided by the norm of `x`, on a logarithmic axis. The number
+        of bars before a sharp drop suggests that mode's Tucker rank.
+
+    Examples
+    --------
+    >>> figure = tnviz.plot.singular_values(tnviz.planted_tensor(rank=3, noise=0.2))
+    """
     hosvd = x if isinstance(x, Spectrum) else spectrum(plane(x).tensor)
     shown = [values[:_MAX_VALUES] for values in hosvd.singular_values]
     y = Axis.logarithmic("Share of the norm", np.maximum(np.concatenate(shown), 1e-6), 5)

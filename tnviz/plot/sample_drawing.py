@@ -98,7 +98,7 @@ class SampleDrawing(ABC):
         ]
         if not names:
             return None
-        return remark(f"Shown is the slice at {', '.join(names)}.", "centred")
+        return remark(f"This is the slice at {', '.join(names)}.", "centred")
 
     @abstractmethod
     def _thumbnail(self, plane: Floats, scale: Scale) -> Floats: ...

@@ -53,10 +53,29 @@ def _names_of(rows: Sequence[Features]) -> list[str]:
 
 
 def accuracies(results: Results) -> Figure:
-    """Give each result a row: its accuracy on each split, its number of features and its time.
+    """Compare the test accuracy, number of features and time of several results.
 
-    If one result is of flat samples, the others show their difference from it on the same splits.
-    Unbalanced classes also get each row's balanced accuracy, and a row for the commonest class.
+    Parameters
+    ----------
+    results : list or dict of Evaluation
+        Results of `tnviz.evaluate`. The keys of a dict name them. In a list, their features or
+        ranks must differ.
+
+    Returns
+    -------
+    Figure
+        Each result has a row, with a dot for each split and a line at the mean. If one result has
+        `features="raw"`, the others show their difference from it on the same splits. A filled dot
+        means that the 95% interval of that difference excludes zero. If the classes are unbalanced,
+        each row also gives its balanced accuracy, and a last row shows the accuracy of always
+        predicting the commonest class.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> raw = tnviz.evaluate(samples, "raw", classifier="1-nn", repeats=3)
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> figure = tnviz.plot.accuracies([raw, result])
     """
     rows = named(results)
     baselines = (result for result in rows.values() if result.trial.features.name == BASELINE)
@@ -114,9 +133,30 @@ def _costs(result: Evaluation) -> list[Figure]:
 def accuracy_curves(
     curves: Sequence[Mapping[int, Evaluation]], title: str, *, marked: int | None = None
 ) -> Figure:
-    """Chart accuracy, mean ± sd, against the setting that `title` names, and shade one value.
+    """Chart test accuracy against a rank, or against the strength of a perturbation.
 
-    Each curve has a result for each value of the setting. One that never changes is a level line.
+    Parameters
+    ----------
+    curves : list of dict
+        Each dict maps the values of the setting to an `Evaluation`, as `tnviz.sweep` gives it.
+    title : str
+        The name of the setting, for the horizontal axis.
+    marked : int, optional
+        A value to shade.
+
+    Returns
+    -------
+    Figure
+        Each point is the mean over the splits, with a bar of one standard deviation each way. The
+        values are evenly spaced along the axis. Features that the setting does not affect are drawn
+        as a level line.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    >>> result = tnviz.evaluate(samples, "sum", (3, 3), classifier="1-nn", repeats=3)
+    >>> curve = tnviz.sweep(result, "noise", [0, 50])
+    >>> figure = tnviz.plot.accuracy_curves([curve], "Noise (%)")
     """
     if not curves or not all(isinstance(curve, Mapping) and curve for curve in curves):
         raise InputError("curves must be a list of dicts, each with a result for every value.")

@@ -20,10 +20,28 @@ _HEIGHT = 150
 def split_core(
     split: CoreSplit, bond: int, *, refitted: Mapping[int, float] | None = None
 ) -> Figure:
-    """Chart a split core's singular values, and the error as the new bond shrinks.
+    """Chart the singular values of a split core, and the error for each size of the new bond.
 
-    Args:
-        refitted: for some sizes of the bond, the error once the split network is fitted again.
+    Parameters
+    ----------
+    split : CoreSplit
+        A result of `tnviz.split_core`.
+    bond : int
+        The size of the new bond to mark.
+    refitted : dict, optional
+        Maps some sizes of the bond to the error after the split network was fitted again.
+
+    Returns
+    -------
+    Figure
+        The orange singular values are kept, and the grey ones are dropped. A good size for the bond
+        is one after which the error levels off.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> fit = tnviz.fit_einsum(x, "ia,ajk->ijk", dict(i=40, j=36, k=30, a=3))
+    >>> figure = tnviz.plot.split_core(tnviz.split_core(x, fit, "B", "k"), bond=3)
     """
     max_bond = len(instance_of("split", split, CoreSplit).errors)
     bond = whole_number("bond", bond, maximum=max_bond)

@@ -55,18 +55,32 @@ class Pick(NamedTuple):
 
 
 def table(path: Paths, layout: object = None) -> Figure:
-    """Show a table's cells, coloured by role: values, labels, descriptors, or left out.
+    """Show how a spreadsheet or text table is read, with each cell coloured by its role.
 
-    Of several files or sheets it shows the first that holds values, and of a large one its corners.
+    Parameters
+    ----------
+    path : str, path-like or a sequence of them
+        The file or files, as for `tnviz.load_labelled`.
+    layout : Layout, optional
+        How to read the table, as for `tnviz.load_labelled`. By default it is the likeliest of
+        `tnviz.table_layouts`.
 
-    Args:
-        path: as for `load_labelled`.
-        layout: as for `load_labelled`. By default it is the likeliest of `table_layouts`.
+    Returns
+    -------
+    Figure
+        Each cell is marked as a value, a label, a descriptor or left out. Of several files or
+        sheets, the figure shows the first that holds values. Of a large table it shows the corners.
+
+    Examples
+    --------
+    >>> rows = ["sample,400,410,420", "a,0.1,0.5,0.2", "b,0.3,0.9,0.4"]
+    >>> np.savetxt("spectra.csv", rows, fmt="%s")
+    >>> figure = tnviz.plot.table("spectra.csv")
     """
     source = Source.at(path)
     tables = LabelledReader(source).tables
     if tables is None:
-        raise InputError(f"path must hold tables, which {source.name} does not.")
+        raise InputError(f"path must hold tables, but {source.name} has none.")
     chosen = sensible_readings(tables).layouts[0] if layout is None else Layout.of(layout)
     grids = tables.chosen(chosen)
     place(grids[0], chosen)  # to refuse a layout that does not fit

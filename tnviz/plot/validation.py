@@ -30,11 +30,28 @@ _CHARACTER_HEIGHT = 0.07
 
 
 def history(fit: Fit) -> Figure:
-    """Chart a fit's error after each sweep."""
+    """Chart a fit's relative error after each sweep.
+
+    Parameters
+    ----------
+    fit : Fit
+        A fit that tnviz made. One that was imported from TensorLy has no history.
+
+    Returns
+    -------
+    Figure
+        The title says whether the fit converged. If the curve is still falling at its end, fit
+        again with a higher `max_iter`.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.history(tnviz.cpd(x, 3))
+    """
     fit = as_fit(fit)
     errors = fit.history
     if not errors:
-        raise InputError("This fit has no history, as its sweeps were not made by tnviz.")
+        raise InputError("This fit has no history, because tnviz did not fit it.")
     hints = [f"Sweep {sweep}: {error:.6g}" for sweep, error in enumerate(errors, 1)]
     style: Any = "curve" if len(errors) < 40 else "line"
     curve = Series("", np.arange(len(errors)) + 1, errors, fit.colour, style, size=6, hints=hints)
@@ -45,9 +62,27 @@ def history(fit: Fit) -> Figure:
 
 
 def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
-    """Lay the terms of two halves over each other, in each mode that was not split.
+    """Chart the terms that two halves of the samples give, one over the other.
 
-    `like` is a fit of all the samples, whose terms then give their numbers and colours.
+    Parameters
+    ----------
+    result : SplitHalf
+        A result of `tnviz.split_half`.
+    like : Fit, optional
+        A fit of all the samples, with the same model and rank. The terms then take their numbers
+        and colours from it.
+
+    Returns
+    -------
+    Figure
+        Each mode that was not split has a chart. One half is drawn solid, and the other dotted. The
+        legend gives each term's agreement, from 0 to 1. From 0.9 on, both halves have found the
+        same term.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=3, noise=0.2)
+    >>> figure = tnviz.plot.split_half(tnviz.split_half(x, 3))
     """
     first, second = instance_of("result", result, SplitHalf).halves
     terms = len(result.agreements)
@@ -76,7 +111,10 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
         "well a term agrees, from 0 to 1."
     )
     if first.diagonal.has_parts:
-        reading += " The second half's parts of a term are mixed to come closest to the first's."
+        reading += (
+            " The parts of a term can be mixed without changing it. "
+            "Those of the second half are mixed to match the first half."
+        )
     return column("stack", charts(*panels), remark(reading))
 
 
@@ -109,7 +147,25 @@ def _overlaid(first: Floats, second: Floats, terms: int) -> tuple[Floats, Floats
 
 
 def cross_validation(table: Any) -> Figure:
-    """Chart the errors of `tnviz.cross_validate` by rank, and shade the best prediction."""
+    """Chart the errors of a cross-validation against the CPD rank.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        A result of `tnviz.cross_validate`.
+
+    Returns
+    -------
+    Figure
+        One curve is the error on the fitted entries, and the other on the held-out entries. The
+        rank with the lowest held-out error is shaded. If that error rises again, the further terms
+        fit noise. Errors above 1.5 are drawn at 1.5.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(rank=2, noise=0.1)[::3, ::3, ::3]
+    >>> figure = tnviz.plot.cross_validation(tnviz.cross_validate(x, [1, 2], folds=3))
+    """
     train, test = _columns(table, ("train_error", "test_error"), "cross_validate")
     ranks = table.index.to_numpy()
     order = np.argsort(ranks)
@@ -139,10 +195,27 @@ def error_axis(*errors: Any) -> Axis:
 
 
 def outliers(table: Any, *, marked: object = None) -> Figure:
-    """Chart each sample's leverage against its residual, from `tnviz.outliers`.
+    """Chart each sample's residual against its leverage, to find outliers.
 
-    The dashed lines are at three times the means, and the samples furthest beyond them are named.
-    `marked` is the label of one to ring.
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        A result of `tnviz.outliers`.
+    marked : str or number, optional
+        The label of a sample to draw a ring round.
+
+    Returns
+    -------
+    Figure
+        Samples on the right pull the fit towards themselves, and those at the top are fitted badly.
+        The dashed lines are at three times the means. With few samples the line for leverage is at
+        about 0.99, where a sample has a term to itself. Up to five of the samples beyond the lines
+        are named.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("mixtures")
+    >>> figure = tnviz.plot.outliers(tnviz.outliers(tnviz.cpd(x, 3), x), marked="m07")
     """
     leverage, residual = _columns(table, ("leverage", "residual"), "outliers")
     mode: Mode = Modes.of(table)[0]
@@ -177,10 +250,13 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
     reading = (
         f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
-        "top are described badly. The dashed lines are at three times the means."
+        "top are fitted badly. The dashed lines are at three times the means."
     )
     if leverage_limit >= 0.99:
-        reading += " So few have a high leverage anyway, so its line marks a term of one's own."
+        reading += (
+            " With so few samples, every leverage is high. "
+            "Its line therefore marks where a sample has a term to itself."
+        )
     return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
 
 

@@ -12,6 +12,27 @@ NEAR = 1.0  # percentage points
 
 
 class Verdict(StrEnum):
+    """What the measurements say about a claim. Each verdict is also a string.
+
+    Attributes
+    ----------
+    HOLDS
+        Every part of the claim holds.
+    IN_PART
+        Some of its parts hold, but not all.
+    UNCLEAR
+        The difference is too close to call.
+    UNTESTED
+        There are too few splits to judge.
+    FAILS
+        No part holds, and at least one clearly does not.
+
+    Examples
+    --------
+    >>> print(tnviz.Verdict.UNCLEAR)
+    Too close to call
+    """
+
     HOLDS = "Holds"
     IN_PART = "Holds in part"
     UNCLEAR = "Too close to call"
@@ -20,6 +41,26 @@ class Verdict(StrEnum):
 
 
 class Finding(NamedTuple):
+    """A claim about a paper, with the verdict on it.
+
+    Attributes
+    ----------
+    verdict : Verdict
+        What the measurements say.
+    statement : str
+        The claim.
+    evidence : str
+        The measured figures, in words.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> finding = run.paper.findings(run.accuracies)[0]  # doctest: +SKIP
+    >>> finding.statement  # doctest: +SKIP
+    'With SVM, QD and cKNN, LL1 features reach the published figures.'
+    """
+
     verdict: Verdict
     statement: str
     evidence: str
@@ -27,9 +68,29 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Reproduces:
-    """The claim that no cell's mean is more than `NEAR` from the published figure.
+    """The claim that the measured accuracies match the published ones.
 
-    With `or_more`, a mean above the published figure counts as reaching it.
+    It holds for a cell whose mean is within 1 point of the published figure. It fails if the mean
+    misses by more than 1 point plus its own 95% margin. Otherwise it is too close to call. One
+    split gives no verdict.
+
+    Attributes
+    ----------
+    statement : str
+        The claim in words.
+    cells : tuple of Cell
+        The cells that it is about.
+    remark : str
+        A comment that is added to the evidence.
+    or_more : bool
+        Whether a mean above the published figure also counts as a match.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> isinstance(run.paper.claims[0], tnviz.Reproduces)  # doctest: +SKIP
+    True
     """
 
     statement: str
@@ -54,7 +115,27 @@ class Reproduces:
 
 @dataclass(frozen=True)
 class Beats:
-    """The claim that each pair's first cell beats the second, by more than the 95% interval."""
+    """The claim that some features are more accurate than others.
+
+    It holds for a pair of cells if the 95% interval of their `Gain` lies above zero, and fails if
+    it lies below. Otherwise it is too close to call. Without an interval there is no verdict.
+
+    Attributes
+    ----------
+    statement : str
+        The claim in words.
+    pairs : tuple of (Cell, Cell)
+        The first cell of each pair is claimed to beat the second.
+    remark : str
+        A comment that is added to the evidence.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> isinstance(run.paper.claims[-1], tnviz.Beats)  # doctest: +SKIP
+    True
+    """
 
     statement: str
     pairs: tuple[tuple[Cell, Cell], ...]

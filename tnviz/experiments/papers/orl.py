@@ -125,7 +125,7 @@ ORL = Paper(
         Beats(
             "After equal tuning, 144 tensor features beat all 10,304 pixels.",
             _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
-            "Even a tie would take 72 times fewer numbers.",
+            "Even if they only tie, the tensor features need 72 times fewer numbers.",
         ),
     ),
     choices=(

@@ -14,12 +14,37 @@ from tnviz.experiments.trials import Trial
 class Paper:
     """A paper's tables and claims, with the baselines that tnviz adds.
 
-    Attributes:
-        name: its data set's name in links and commands.
-        load: gives that set from a path, or from where it is usually found.
-        repeats: how many the paper averages, which makes a full run.
-        choices: what the paper leaves open, and tnviz had to decide.
-        stored_note: what to know about the data of the run that ships with tnviz.
+    Attributes
+    ----------
+    name : {"orl", "eth80"}
+        The name of its data set, as `tnviz.reproduce` takes it.
+    set_label : str
+        The name of that set in figures.
+    citation : str
+        Its authors and year.
+    repeats : int
+        The number of splits that the paper averages.
+    published, baselines, tuned : Table
+        The paper's own table, the fair baselines, and the best settings that tuning found.
+    tables : tuple of Table
+        Those three.
+    trials : list of Trial
+        The distinct trials of all the tables.
+    claims : tuple of Beats or Reproduces
+        The claims that a run is judged by.
+    choices : tuple of str
+        What the paper leaves open, and how tnviz decided it.
+    load : callable
+        Gives the data set from a path, or for None from its usual place.
+    stored_note : str
+        What to know about the data of the run that ships with tnviz.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> run.paper.citation  # doctest: +SKIP
+    'Kisil, Calvi, Cichocki and Mandic (2018)'
     """
 
     name: str
@@ -44,7 +69,18 @@ class Paper:
         return list(dict.fromkeys(cell.trial for table in self.tables for cell in table.cells))
 
     def findings(self, accuracies: Accuracies) -> list[Finding]:
-        """Judge each claim, or none until every trial has a result."""
+        """Judge each of the paper's claims.
+
+        Parameters
+        ----------
+        accuracies : dict
+            The `accuracies` of a `Reproduction`.
+
+        Returns
+        -------
+        list of Finding
+            One for each claim. The list is empty until every trial has a result.
+        """
         if not all(accuracies.get(trial) for trial in self.trials):
             return []
         return [claim.judge(accuracies) for claim in self.claims]

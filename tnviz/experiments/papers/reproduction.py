@@ -41,7 +41,32 @@ def checksum_of(dataset: Dataset) -> str:
 
 @dataclass(frozen=True)
 class Reproduction:
-    """The accuracies of one run. `data_checksum` and `notes` are those of its data set."""
+    """The measured accuracies of a paper's tables, from `tnviz.reproduce`.
+
+    Attributes
+    ----------
+    paper : Paper
+        The tables and the claims.
+    accuracies : dict
+        Maps each `Trial` to its accuracy on each split, in per cent.
+    repeats : int
+        The number of splits.
+    seed : int
+        The seed of the splits.
+    command : str
+        The shell command that repeats the run.
+    data_checksum : str
+        The SHA-256 digest of the data set.
+    notes : tuple of str
+        The notes of the data set.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> run.command  # doctest: +SKIP
+    'tnviz reproduce orl --repeats 3 --seed 0'
+    """
 
     paper: Paper
     seed: int
@@ -117,6 +142,14 @@ class Reproduction:
         return f"{stored} on these {count} splits. {why}"
 
     def to_json(self) -> str:
+        """Export the run as JSON.
+
+        Returns
+        -------
+        str
+            It has the command, the seed and the checksum of the data. For each cell, it has the
+            settings, the published figure, and the accuracy on each split with the mean and sd.
+        """
         record = {
             "format": _FORMAT,
             "paper": self.paper.name,
@@ -179,9 +212,40 @@ def stored(name: str) -> Reproduction:
 def reproduce(
     paper: str, data: Dataset | None = None, *, repeats: int | None = None, seed: int = 0
 ) -> Reproduction:
-    """Measure the tables of the paper that used "orl" or "eth80", as `tnviz reproduce` does.
+    """Measure the tables of one of the two papers, as the command `tnviz reproduce` does.
 
-    `data` is a copy of that set. A full run has 100 or 50 `repeats` of about ten seconds each.
+    Parameters
+    ----------
+    paper : {"orl", "eth80"}
+        The data set of the paper. "orl" is the paper on common and individual features, and "eth80"
+        the paper on feature fusion.
+    data : Dataset, optional
+        A copy of that set. By default it comes from `load_orl` or `load_eth80`.
+    repeats : int, optional
+        The number of splits, each of which takes about ten seconds. By default it is the paper's
+        own: 100 for "orl" and 50 for "eth80".
+    seed : int, default 0
+        Chooses the splits.
+
+    Returns
+    -------
+    Reproduction
+        `tnviz.plot.paper_table` draws its tables beside the published figures, and
+        `tnviz.plot.findings` says which claims hold. A claimed gain needs at least three splits to
+        be judged.
+
+    References
+    ----------
+    Kisil, Calvi, Cichocki and Mandic (2018). Common and Individual Feature Extraction using Tensor
+    Decompositions.
+
+    Calvi, Kisil and Mandic (2018). Feature Fusion via Tensor Network Summation.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> figure = tnviz.plot.paper_table(run)  # doctest: +SKIP
     """
     entry = PAPERS[one_of("paper", paper, PAPERS)]
     repeats = whole_number("repeats", entry.repeats if repeats is None else repeats)

@@ -13,6 +13,25 @@ Accuracies = Mapping[Trial, Sequence[float]]
 
 
 class Cell(NamedTuple):
+    """One cell of a paper's `Table`.
+
+    Attributes
+    ----------
+    row, column : str
+        Its headings.
+    trial : Trial
+        Its settings. `Reproduction.accuracies[cell.trial]` gives what was measured.
+    published : float or None
+        The paper's accuracy in per cent, if the paper gives one.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> run.paper.published["LL1", "SVM"].published  # doctest: +SKIP
+    94.7
+    """
+
     row: str
     column: str
     trial: Trial
@@ -21,7 +40,28 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A table of trials. `cells` run row by row, and `note` says how to read them."""
+    """A table of a `Paper`, in which every cell is a trial.
+
+    `table[row, column]` gives the `Cell` with those headings.
+
+    Attributes
+    ----------
+    title : str
+        Its heading.
+    note : str
+        How to read it.
+    rows, columns : list of str
+        The headings of its rows and columns.
+    cells : tuple of Cell
+        Its cells, row by row.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
+    >>> run.paper.published.rows  # doctest: +SKIP
+    ['Original', 'CPD', 'LL1']
+    """
 
     title: str
     note: str

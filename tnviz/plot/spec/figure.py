@@ -14,29 +14,84 @@ Kind = TypeVar("Kind")
 
 
 class Figure:
-    """The description of a figure. The screen, files and notebooks are all drawn from it."""
+    """A figure that can be shown, saved, or converted for matplotlib or plotly.
+
+    The functions of `tnviz.plot` return figures. The screen, files and notebooks are all drawn from
+    the same description. In Jupyter a figure shows itself as a picture, or live if it has charts, a
+    slider or cubes.
+
+    A missing value (NaN) is left out, on screen and in every file. A line breaks there, and a point
+    with no neighbour is drawn as a dot.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.planted_tensor(rank=3), 3)
+    >>> figure = tnviz.plot.diagram(fit)
+    >>> figure.save("network.svg")
+    """
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .png, .svg or .pdf; an .html that works offline; or a diagram's TikZ as .tex."""
+        """Write the figure to a file, in the format that the file's ending names.
+
+        Parameters
+        ----------
+        path : str or path-like
+            It ends in `.png`, `.svg`, `.pdf`, `.html` or `.tex`. An HTML file works offline, with
+            its sliders, hover and zoom. A `.tex` file holds TikZ, and only a diagram can be saved
+            as one.
+        """
         file = Path(path)
         ending = file.suffix.removeprefix(".").lower()
         file.write_bytes(self.to_bytes(ending, file.stem))
 
     def to_bytes(self, format: str, title: str = "Figure") -> bytes:
-        """Give the contents of the file that `save` writes. `title` goes in its metadata."""
+        """Give the contents of the file that `save` would write.
+
+        Parameters
+        ----------
+        format : {"png", "svg", "pdf", "html", "tex"}
+            The file's format.
+        title : str, default "Figure"
+            The title in the file's metadata.
+
+        Returns
+        -------
+        bytes
+            The whole file.
+        """
         one_of("The file's ending", format, FORMATS)
         return _renderer("files").file_content(self, format, title)
 
     def to_matplotlib(self) -> Any:
-        """Draw a new `matplotlib.figure.Figure`, with one Axes for each chart and picture."""
+        """Draw the figure with matplotlib, so that you can change it.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A new figure, with one Axes for each chart and picture. pyplot does not know of it, so
+            save it with its own `savefig`.
+        """
         return _renderer("matplotlib_figures").to_matplotlib(self)
 
     def to_plotly(self) -> Any:
-        """Draw this figure's charts as a new `plotly.graph_objects.Figure`."""
+        """Draw the figure's charts with plotly, so that you can change them.
+
+        A figure that has no chart raises `InputError`.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            A new figure, with one subplot for each chart. Pictures and tables are left out.
+        """
         return _renderer("plotly_charts").to_plotly(self)
 
     def show(self) -> None:
-        """Show it in the notebook, or else in the web browser."""
+        """Show the figure in the notebook, or else in the web browser.
+
+        Notes
+        -----
+        No file is written, so the page in the browser cannot be reloaded.
+        """
         show(self)
 
     def find(self, kind: type[Kind]) -> Iterator[Kind]:
@@ -58,7 +113,21 @@ class Figure:
 
 
 def show(*figures: Figure) -> None:
-    """Show figures in the notebook, or else on one page in the web browser."""
+    """Show figures in the notebook, or else on one page in the web browser.
+
+    No file is written, so the page in the browser cannot be reloaded. To keep it, save a figure as
+    `.html`.
+
+    Parameters
+    ----------
+    *figures : Figure
+        The figures, from top to bottom.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.planted_tensor(rank=3), 3)
+    >>> tnviz.plot.show(tnviz.plot.diagram(fit), tnviz.plot.factors(fit))  # doctest: +SKIP
+    """
     for figure in figures:
         instance_of("each figure", figure, Figure)
     notebook = _renderer("files").running_notebook()

@@ -42,10 +42,27 @@ def _rounded_text(value: float) -> str:
 
 
 class Scale(NamedTuple):
-    """Maps values to colours: black to white, or clear to `colour` if there is one.
+    """The mapping from values to colours in a `Picture`.
 
-    From −high to +high it takes the signed colours instead, with grey at zero. `stops` replace
-    black and white.
+    A scale runs from black to white. If it runs from −high to +high, it has signed colours instead,
+    with grey at zero.
+
+    Attributes
+    ----------
+    low, high : float
+        The values at its ends. Values beyond them get the colours of the ends.
+    colour : str or None
+        If there is one, the scale runs from transparent to this colour.
+    stops : tuple of str
+        The colours that it runs through, in place of black and white.
+    is_signed : bool
+        Whether `low` is −`high`.
+
+    Examples
+    --------
+    >>> images = tnviz.plot.plane(np.ones((20, 20, 3)), modes=["height", "width", "image"])
+    >>> images.scale.low, images.scale.high, images.scale.is_signed
+    (0, 1, False)
     """
 
     low: float = 0
@@ -126,14 +143,36 @@ class Group(Figure):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Picture(Figure):
-    """An image of (height, width, channels), with 1 or 3 channels. NaN is transparent.
+    """A `Figure` that shows an array as an image.
 
-    Attributes:
-        aspect: its height over its width on show, if not its own.
-        is_exact: keep the width even if the picture is very tall.
-        marks_missing: show NaN in a colour that no scale has.
-        numbers: a format in which to write each value on its pixel.
-        ring: a pixel to mark. A click then picks another, counted row by row.
+    Attributes
+    ----------
+    values : ndarray
+        Its shape is (height, width, channels), with 1 or 3 channels. NaN is transparent.
+    width : int
+        The width that it may take, in CSS pixels.
+    alt : str
+        The picture in words.
+    scale : Scale
+        Maps the values to colours.
+    size : tuple of int
+        The width and height at which it is shown.
+    aspect : float or None
+        The height over the width at which it is shown, if that differs from the array's.
+    is_exact : bool
+        Whether it keeps its width even if it is very tall.
+    marks_missing : bool
+        Whether NaN is shown in a colour that no scale has.
+    numbers : str
+        A format in which to write each value on its pixel, or "" for none.
+    ring : tuple of int or None
+        A pixel to mark. In the app, a click then picks another, counted row by row.
+
+    Examples
+    --------
+    >>> picture = tnviz.plot.Picture(np.eye(8)[..., None], 120, "The identity matrix")
+    >>> picture.size
+    (120, 120)
     """
 
     values: Floats
@@ -157,6 +196,23 @@ class Picture(Figure):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ColourBar(Figure):
+    """A `Figure` that shows which value each colour of a `Scale` stands for.
+
+    Attributes
+    ----------
+    scale : Scale
+        The scale that it explains.
+    channels : int
+        The number of channels in the pictures that use the scale: 1 or 3.
+    ticks : list of str
+        The texts along it.
+
+    Examples
+    --------
+    >>> tnviz.plot.ColourBar(tnviz.plot.Scale(-2, 2)).ticks
+    ['−2', '0', '+2']
+    """
+
     scale: Scale
     channels: int = 1
 
@@ -411,7 +467,29 @@ class Slider(Figure):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Animation(Figure):
-    """A figure whose parts come and go with a slider. Print shows this `step` and `item`."""
+    """A `Figure` with a slider.
+
+    The slider works in a notebook, in the browser and in a saved `.html` file. The other formats
+    show one step.
+
+    Attributes
+    ----------
+    steps : list of int
+        The values at which the slider stops.
+    step : int
+        The step that it opens on, and that a still format shows.
+    item : int
+        The sample that it opens on, if it offers several.
+    figure : Figure
+        The contents of all the steps.
+
+    Examples
+    --------
+    >>> plan = tnviz.contraction("ij,jk,kl->il", (10, 100), (100, 5), (5, 50))
+    >>> animation = tnviz.plot.contraction(plan, at=1)
+    >>> animation.steps, animation.step
+    ([0, 1, 2], 1)
+    """
 
     figure: Figure
     step: int

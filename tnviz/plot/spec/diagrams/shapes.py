@@ -29,7 +29,24 @@ class Style:
 
 
 class Word(NamedTuple):
-    """A word of a label. With no colour it has the text colour. An index's name is in italics."""
+    """A word in a `Label` of a diagram.
+
+    Attributes
+    ----------
+    text : str
+        The word.
+    colour : str or None
+        Its colour, or None for the usual colour of text.
+    style : {"plain", "italic", "bold"}
+        The name of an index is in italics.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> core = next(part for part in diagram.parts if part.name == "A")
+    >>> core.labels[0].lines[0][0].text
+    'A'
+    """
 
     text: str
     colour: str | None = None
@@ -37,6 +54,22 @@ class Word(NamedTuple):
 
 
 class Box(NamedTuple):
+    """The rectangle round a `Diagram`, in CSS pixels.
+
+    Attributes
+    ----------
+    left, top : float
+        Its top left corner. The vertical axis runs down.
+    width, height : float
+        Its size.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> bool(diagram.box.width > diagram.box.height)
+    True
+    """
+
     left: float
     top: float
     width: float
@@ -45,6 +78,25 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Label:
+    """A text in a `Diagram`.
+
+    Attributes
+    ----------
+    lines : tuple of tuple of Word
+        The words of each line.
+    size : float
+        The font size, in CSS pixels.
+    centre : complex
+        Its position as x + yj, in CSS pixels. The vertical axis runs down.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> core = next(part for part in diagram.parts if part.name == "A")
+    >>> [word.text for word in core.labels[0].lines[0]]
+    ['A']
+    """
+
     lines: tuple[tuple[Word, ...], ...]
     size: float
     centre: complex = 0
@@ -66,7 +118,24 @@ class Label:
 
 @dataclass(frozen=True)
 class Strand:
-    """A line through some points. A sum's bond has one for each summand."""
+    """A line in a `Diagram`. A bond of a sum of networks has one for each summand.
+
+    Attributes
+    ----------
+    points : tuple of complex
+        The points that it passes through, each as x + yj in CSS pixels.
+    width : float
+        Its thickness, in CSS pixels.
+    colour : str or None
+        Its colour, or None for the default.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> bond = next(part for part in diagram.parts if part.name == "j")
+    >>> len(bond.strands)
+    1
+    """
 
     points: tuple[complex, ...]
     width: float
@@ -78,7 +147,25 @@ class Strand:
 
 @dataclass(frozen=True)
 class Node:
-    """A circle for a physical core, a square for a contraction core, or a dot that joins wires."""
+    """A core in a `Diagram`, or a dot at which wires meet.
+
+    Attributes
+    ----------
+    shape : {"circle", "square", "dot"}
+        A circle is a core with a physical index, and a square is a core that has only bonds.
+    centre : complex
+        Its position as x + yj, in CSS pixels. The vertical axis runs down.
+    radius : float
+        Half its width, in CSS pixels.
+    colour : str or None
+        Its colour, or None for the default.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> [node.shape for part in diagram.parts for node in part.nodes]
+    ['circle', 'circle']
+    """
 
     shape: Literal["circle", "square", "dot"]
     centre: complex
@@ -92,7 +179,27 @@ class Node:
 
 @dataclass(frozen=True)
 class Part:
-    """A core or an index, by name; or, with no name, a title or an operator."""
+    """The shapes that draw one core or one index of a `Diagram`.
+
+    Attributes
+    ----------
+    name : str
+        The name of the core or the index. A title or an operator has an empty name.
+    description : str
+        The part in words.
+    strands : tuple of Strand
+        Its lines.
+    nodes : tuple of Node
+        Its circles, squares and dots.
+    labels : tuple of Label
+        Its texts.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> sorted(part.name for part in diagram.parts)
+    ['A', 'B', 'i', 'j', 'k']
+    """
 
     name: str = ""
     description: str = ""
@@ -111,9 +218,25 @@ class Part:
 
 @dataclass(frozen=True, repr=False)
 class Diagram(Figure):
-    """A network's shapes, of which later ones lie on top. A part in `picks` is a button.
+    """A `Figure` of a tensor network, which can also be saved as TikZ.
 
-    `room` has points that its box must hold too, so that several diagrams can share one.
+    Attributes
+    ----------
+    parts : tuple of Part
+        Its cores and indices. Later parts are drawn on top of earlier ones.
+    description : str
+        The diagram in words.
+    box : Box
+        The rectangle round all its parts.
+    picks : dict
+        For the app: the parts that are buttons, with the number that a click on each reports.
+    room : tuple of complex
+        Further points that `box` must hold, so that several diagrams can share one box.
+
+    Examples
+    --------
+    >>> diagram = tnviz.plot.einsum(tnviz.contraction("ij,jk->ik", (2, 3), (3, 4)))
+    >>> diagram.save("product.tex")
     """
 
     parts: tuple[Part, ...]
