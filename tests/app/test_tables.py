@@ -81,7 +81,7 @@ def test_headings_with_two_parts_are_split_by_one_button(offered):
 def test_an_open_question_must_be_answered(offered):
     page = uploaded({"a.csv": wide("<3")})
     assert use_button(page).disabled
-    assert "half of it" in page.text[3].value
+    assert "half of that limit" in page.text[3].value
     click(click(page, "Reading 3"), "Use this tensor")
     assert offered[-1].arrays()["X"][2, 3] == 1.5
 

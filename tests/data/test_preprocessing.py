@@ -57,7 +57,7 @@ def test_labels_and_ranges_are_left_out():
     assert leave_out(X, 1, [(304, 301), 316]).emission.values.tolist() == [300, 309]
     with pytest.raises(InputError, match="Nothing lies from 1 to 2"):
         leave_out(X, "emission", [(1, 2)])
-    with pytest.raises(InputError, match="would leave 0 along emission"):
+    with pytest.raises(InputError, match="would leave 0 of the labels along emission"):
         leave_out(X, "emission", [(0, 999)])
 
 

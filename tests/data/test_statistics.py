@@ -129,5 +129,5 @@ def test_prepared_data_goes_to_a_file_and_is_still_known_as_prepared(tmp_path):
 def test_like_refuses_what_it_cannot_do():
     with pytest.raises(InputError, match=r"must be a result of tnviz\.preprocess"):
         preprocess(NEW, like=TRAIN)
-    with pytest.raises(InputError, match="leave those out"):
+    with pytest.raises(InputError, match="Leave those three arguments out"):
         preprocess(NEW, centre="sample", like=preprocess(TRAIN, centre="sample"))

@@ -137,8 +137,8 @@ X = labelled(planted()[0])
         (lambda: cpd(X, 2, init=cpd(X, 3)), "init has 3 terms, but rank is 2"),
         (lambda: cpd(X, 2, init="svd"), "init is a str"),
         (lambda: cpd(X.values[1:], 2, init=cpd(X, 2)), "x is 11 × 14 × 9, but the fit"),
-        (lambda: tnviz.tucker(X, 2).loadings(0, scale=1), "keeps it in its cores"),
-        (lambda: tnviz.flat_svd(X, 2).loadings("emission"), "only the last mode"),
+        (lambda: tnviz.tucker(X, 2).loadings(0, scale=1), "keeps its scale in its cores"),
+        (lambda: tnviz.flat_svd(X, 2).loadings("emission"), "all modes except the last"),
         (lambda: cpd(X, 2).transform(X.sortby("excitation")), "different labels along 'excit"),
     ],
 )

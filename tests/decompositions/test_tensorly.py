@@ -49,9 +49,9 @@ def test_tlviz_takes_our_fit_and_we_take_its_labels():
     ("made", "message"),
     [
         ("cp", "must hold real numbers"),
-        (3, "This int is not a fit"),
-        ((None, [np.ones((8, 2)), np.ones((7, 3))]), "whose parts fit together"),
-        ([np.ones((1, 8, 2)), np.ones((3, 7, 1))], "whose parts fit together"),
+        (3, "This int cannot be converted to a fit"),
+        ((None, [np.ones((8, 2)), np.ones((7, 3))]), "the shapes of its parts match"),
+        ([np.ones((1, 8, 2)), np.ones((3, 7, 1))], "the shapes of its parts match"),
         ((None, [np.ones((8, 2))] * 3), "x is 8 × 7 × 6, but the fit is of a tensor of 8 × 8 × 8"),
     ],
 )

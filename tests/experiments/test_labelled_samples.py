@@ -133,7 +133,7 @@ def test_what_cannot_be_tested_is_left_out_with_its_cause():
     ("arguments", "cause"),
     [
         ({}, "classes must name the descriptor.* 'activity' and 'subject'"),
-        ({"classes": "sensor"}, "a mode and no descriptor.*merge_modes"),
+        ({"classes": "sensor"}, "a mode and not a descriptor.*merge_modes"),
         ({"classes": [0, 1]}, "must be the name of a descriptor"),
         ({"classes": "activity", "groups": "activity"}, "names the classes or the samples"),
         ({"classes": "activity", "by_object": True}, "no descriptor is named as groups"),

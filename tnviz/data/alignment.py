@@ -81,7 +81,7 @@ class SampleLayout:
             raise InputError("new is a path. Read the file first, as with model.read(path).")
         if isinstance(new, list | tuple) and any(hasattr(part, "dims") for part in new):
             raise InputError(
-                "new is a list, which would lose its labels. Join it by xarray.concat."
+                "new is a list, which would lose its labels. Join its items with xarray.concat."
             )
         values = real_array("new", new)
         refuse_infinities("new", values)
@@ -127,7 +127,7 @@ class SampleLayout:
                     moved[axis] = replace(given, labels=nearest)
                     notes.append(
                         f"The labels along {wanted.name} differ from the earlier ones by up to "
-                        f"{largest:.2g}, and are taken to be those."
+                        f"{largest:.2g}. They are treated as the earlier labels."
                     )
         return Modes(moved), notes
 
@@ -194,7 +194,8 @@ def positions_of(wanted: Mode, given: Mode) -> Indices:
     if foreign:
         raise Mismatch(
             f"The new samples have {_listed(given, foreign)}, which the earlier ones did not. "
-            f"Those had {_listed(wanted, wanted.texts)}. Measure at those, or interpolate."
+            f"Those had {_listed(wanted, wanted.texts)}. Measure at the earlier labels, or "
+            "interpolate to them."
         )
     if len(set(texts)) < len(texts) or len(set(wanted.texts)) < wanted.size:
         raise Mismatch(f"A label recurs along {wanted.name}, so the labels cannot be matched.")

@@ -23,18 +23,33 @@ class Bundled(NamedTuple):
 
 
 def load_bundled(name: str) -> Any:
-    """Load one of the tensors that come with tnviz.
+    """Load one of the tensors that come with tnviz, with its labels.
 
     Parameters
     ----------
     name : str
-        "serology", "kinetic", "il2", "pines" or "photo", which are measured; or "signals",
-        "mixtures" or "new mixtures", which are synthetic.
+        One of these measured tensors:
+
+        - "serology": COVID-19 serology, 438 samples × 6 antigens × 11 receptors, with each sample's
+          `status`.
+        - "kinetic": fluorescence, 64 samples × 12 emissions × 10 excitations × 60 times. It has
+          missing entries.
+        - "il2": the IL-2 response, 13 ligands × 4 times × 12 doses × 8 cell types. It has missing
+          entries.
+        - "pines": Indian Pines, a hyperspectral image of 145 rows × 145 columns × 200 bands.
+        - "photo": a colour photograph of 106 × 160 pixels.
+
+        Or one of these synthetic ones:
+
+        - "signals": 240 trials × 8 channels × 100 times, with each trial's `gesture` and `subject`.
+        - "mixtures": 40 samples × 41 emissions × 21 excitations, with the amounts of three dyes and
+          a `batch`.
+        - "new mixtures": 8 more such samples, to try a calibration on.
 
     Returns
     -------
     xarray.DataArray
-        Its `attrs["credit"]` says whose it is.
+        The tensor. Its `attrs["credit"]` says whose it is.
 
     Examples
     --------

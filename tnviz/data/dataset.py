@@ -24,21 +24,44 @@ _MAX_NAME_LENGTH = 1000  # in an array, every name takes the room of the longest
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset(Samples, HasSummary):
-    """Images with their classes.
+    """A set of images with their classes, as `load_dataset` and the other loaders give it.
 
-    It is a labelled tensor with the modes "image", "height", "width" and "colour". The images'
-    names label the first, which has the descriptors "class" and "object". The attributes here are
-    other names for those parts, and share their memory.
+    It is a kind of `Samples`, so `take(positions)` gives the `Dataset` of some of the images, and
+    `to_xarray()` gives the set as a labelled tensor in the same memory. That tensor has the modes
+    "image", "height", "width" and "colour". The images' names label the first mode, which has the
+    descriptors "class" and, if there are objects, "object".
 
-    Attributes:
-        images: (n, height, width, channels), float32 in [0, 1].
-        labels: (n,) indices into `class_names`.
-        groups: (n,) the physical object in each image, or None if there are no such objects.
-        image_names: what to call each image.
-        credit: whom to credit for the images.
-        notes: what a user should know about how the images were prepared.
-        scale: the stored values that became 0 and 1. A picture that joins the set gets it too.
-        originals: the images, where `images` holds other tensors that were made from them.
+    Attributes
+    ----------
+    images : array of shape (n, height, width, channels)
+        The pixels, as float32 from 0 to 1.
+    labels : array of shape (n,)
+        Each image's class, as an index into `class_names`.
+    class_names : tuple of str
+        The name of each class.
+    groups : array of shape (n,), or None
+        A number for the physical object in each image. It is None if the set has no such objects.
+    image_names : tuple of str
+        The name of each image.
+    name : str
+        The name of the set.
+    credit : str
+        Whom to credit for the images.
+    notes : tuple of str
+        What was skipped or changed when the images were loaded.
+    scale : PixelScale
+        The stored values that became 0 and 1. `load_picture` gives a new picture the same scale.
+    originals : array or None
+        The original images, if `images` holds other tensors that `tensorise` made from them.
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl().take([0, 10, 20])
+    >>> faces.images.shape
+    (3, 112, 92, 1)
+    >>> x = faces.to_xarray()
+    >>> x.dims, x["class"].values.tolist()
+    (('image', 'height', 'width', 'colour'), ['s1', 's2', 's3'])
     """
 
     noun = "image"

@@ -15,10 +15,21 @@ CATEGORIES_ATTRIBUTE = "categories"
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    """A descriptor that sorts positions into categories, which have an order of their own.
+    """The positions along a mode, sorted into categories. `Mode.categories` gives it.
 
-    Attributes:
-        codes: for each position, an index into `names`.
+    Attributes
+    ----------
+    codes : array of int
+        Each position's category, as an index into `names`.
+    names : tuple of str
+        The names of the categories, in their order.
+
+    Examples
+    --------
+    >>> trials = tnviz.Samples(tnviz.load_bundled("signals")).mode
+    >>> subjects = trials.categories("subject")
+    >>> subjects.names[:3], subjects.codes.shape
+    (('s01', 's02', 's03'), (240,))
     """
 
     codes: Indices

@@ -57,12 +57,44 @@ def load_eth80(
 ) -> Dataset:
     """Load ETH-80: 3,280 colour views of 80 objects in 8 classes.
 
-    Args:
-        source: an archive or folder of the set. Without it, the one that `TNVIZ_ETH80` names;
-            without that, an earlier download, or the copy that was last given to the app or
-            through `TNVIZ_ETH80`; and last, a new download.
-        size: the side of the images in pixels.
-        crop: "view" crops each view to a square round its mask; "frame" keeps the whole picture.
+    The images do not come with tnviz. Without a `source`, the first of these that exists is used:
+
+    1. The archive or folder that the environment variable `TNVIZ_ETH80` names.
+    2. An earlier download in the cache.
+    3. The copy that was last given to the app, or through `TNVIZ_ETH80`.
+
+    If there is none, the set is downloaded into the cache.
+
+    Parameters
+    ----------
+    source : str or path, optional
+        An archive or a folder that holds the set.
+    size : int
+        The side of the images in pixels, up to 256.
+    crop : {"view", "frame"}
+        "view" crops each view to a square round its mask. "frame" keeps the whole picture.
+
+    Returns
+    -------
+    Dataset
+        The images. Its `groups` say which object each view shows.
+
+    References
+    ----------
+    Leibe and Schiele (2003).
+
+    Examples
+    --------
+    >>> tnviz.load_eth80().images.shape  # doctest: +SKIP
+    (3280, 32, 32, 3)
+
+    To name a copy of your own, give its path. A path that does not exist is refused:
+
+    >>> try:
+    ...     views = tnviz.load_eth80("eth80.zip", size=64)
+    ... except tnviz.InputError:
+    ...     print("There is no such file.")
+    There is no such file.
     """
     size = whole_number("size", size, maximum=MAX_SIZE)
     crop = one_of("crop", crop, ("view", "frame"))

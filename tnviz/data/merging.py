@@ -16,10 +16,32 @@ from tnviz.data.modes import Mode, ModeKey, Modes, labelled_modes
 
 
 def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
-    """Make a sample of each combination of these modes' labels, as in subject × activity.
+    """Merge several modes into one mode of samples, such as subject × activity.
 
-    The result's first mode holds the samples. The merged modes, and their descriptors, describe
-    it. A combination that has no values is no sample. One mode alone only becomes the samples'.
+    Each combination of their labels becomes a sample, unless it has no values. Use this when the
+    class is a mode of its own, since `Samples` and `evaluate` need it as a descriptor.
+
+    Parameters
+    ----------
+    x : xarray.DataArray
+        A labelled tensor.
+    modes : list of str or int
+        The modes to merge. At least one mode must be left. If you name only one, it becomes the
+        mode of samples and is otherwise unchanged.
+
+    Returns
+    -------
+    xarray.DataArray
+        A tensor whose first mode holds the samples. The merged modes and their descriptors become
+        descriptors of that mode.
+
+    Examples
+    --------
+    >>> merged = tnviz.merge_modes(tnviz.load_bundled("il2"), ["ligand", "cell type"])
+    >>> merged.dims, merged.shape
+    (('ligand × cell type', 'time', 'dose'), (104, 4, 12))
+    >>> len(tnviz.Samples(merged, classes="cell type").class_names)
+    8
     """
     values = real_tensor(x)
     old = labelled_modes(x)

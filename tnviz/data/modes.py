@@ -35,16 +35,35 @@ _TIME_UNITS: dict[str, Any] = {"days": "D", "h": "h", "min": "m", "s": "s", "ms"
 
 @dataclass(frozen=True, eq=False)
 class Mode:
-    """One mode of a tensor.
+    """One mode of a tensor, with its name and the labels along it.
 
-    Attributes:
-        labels: one for each position, or None in a plain array.
-        descriptors: further facts about each position, such as a sample's group.
-        has_offsets: it was centred across while entries were missing, so a fit must estimate an
-            offset for each fibre along it. A `DataArray` marks that on its coordinate.
-        holds_samples: the user has said so, whatever the modes' names and order.
-        preparation: the mark that `preprocess` left on the tensor.
-        left_out: the texts of the labels that `leave_out` removed, which new samples may have.
+    Attributes
+    ----------
+    name : str
+        Its name, such as "emission".
+    size : int
+        The number of positions along it.
+    labels : array or None
+        A label for each position. It is None in a plain array.
+    unit : str
+        The unit of the labels, or "".
+    descriptors : mapping of str to array
+        Further facts about each position, such as a sample's group.
+    holds_samples : bool
+        Whether it was marked as the mode of samples. That overrules the modes' names and order.
+    has_offsets : bool
+        Whether the tensor was centred across it while entries were missing. A fit then estimates an
+        offset for each fibre along it.
+    preparation : str
+        The mark that `preprocess` left on the tensor, or "".
+    left_out : tuple of str
+        The labels that `leave_out` removed. They are removed from new samples too.
+
+    Examples
+    --------
+    >>> emission = tnviz.Samples(tnviz.load_bundled("mixtures")).tensor.modes[1]
+    >>> emission.name, emission.size, emission.unit
+    ('emission', 41, 'nm')
     """
 
     name: str
@@ -123,7 +142,18 @@ class Mode:
         return late_import("pandas").Index(labels, name=self.name)
 
     def categories(self, descriptor: str) -> Categories:
-        """Sort the positions into categories by one of the descriptors."""
+        """Sort the positions into categories by one of the descriptors.
+
+        Parameters
+        ----------
+        descriptor : str
+            The descriptor's name.
+
+        Returns
+        -------
+        Categories
+            They are in sorted order, unless the descriptor has an order of its own.
+        """
         return Descriptors(self.descriptors).categories(descriptor)
 
     def slice_name(self, position: int) -> str:
@@ -150,7 +180,31 @@ class Mode:
 
 
 class Modes(tuple[Mode, ...]):
-    """A tensor's modes. Either all have labels, or none has."""
+    """A tensor's modes, as a tuple of `Mode`. Either all have labels, or none has.
+
+    Wherever tnviz asks for a mode, you may give its name or its number from 0.
+
+    The **mode of samples** is the default of most arguments that ask for a mode. It is the one
+    named sample, subject, patient, participant, specimen, trial, recording or image. Names such as
+    `Samples` and `patient_id` count too. If no mode has such a name, it is the first mode of a
+    labelled tensor, and the last mode of a plain array. A mode that `merge_modes` or a `Layout` has
+    marked as the mode of samples comes before all of these.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The name of each mode.
+    shape : tuple of int
+        The size of each mode.
+    are_labelled : bool
+        Whether the modes have labels.
+
+    Examples
+    --------
+    >>> modes = tnviz.Samples(tnviz.load_bundled("serology")).tensor.modes
+    >>> modes.names, modes.shape
+    (('sample', 'antigen', 'receptor'), (438, 6, 11))
+    """
 
     @classmethod
     def of(cls, x: Any) -> "Modes":

@@ -23,7 +23,25 @@ _REPAIR_ERROR = 3.5 / 255  # the most by which the shipped copy differs from the
 
 
 def load_orl() -> Dataset:
-    """Load the 400 grey ORL faces of 112 × 92 pixels: ten of each of 40 people."""
+    """Load the 400 grey ORL faces of 112 × 92 pixels: ten of each of 40 people.
+
+    They come with tnviz, so nothing is downloaded.
+
+    Returns
+    -------
+    Dataset
+        The faces. Each person is a class, named "s1" to "s40".
+
+    References
+    ----------
+    Samaria and Harter (1994).
+
+    Examples
+    --------
+    >>> faces = tnviz.load_orl()
+    >>> faces.images.shape, faces.class_names[faces.labels[10]]
+    ((400, 112, 92, 1), 's2')
+    """
     return _faces([np.asarray(Image.open(SAMPLE_DATA / f"orl/{name}.png")) for name in _NAMES])
 
 

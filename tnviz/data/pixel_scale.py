@@ -7,11 +7,20 @@ from tnviz._support.types import Floats
 
 
 class PixelScale(NamedTuple):
-    """The stored values that count as black and as white.
+    """The stored values that count as black and as white. `Dataset.scale` is one.
 
-    Attributes:
-        type_max: the highest value of the stored type, such as 65,535. It is None for measurements:
-            signed, floating and 32-bit values, whose type says nothing of white.
+    Attributes
+    ----------
+    black, white : float
+        The values in the files that became 0 and 1.
+    type_max : int or None
+        The highest value of the stored type, such as 65,535. It is None for signed, floating and
+        32-bit values, since their type does not say what white is.
+
+    Examples
+    --------
+    >>> tnviz.load_orl().scale
+    PixelScale(black=0, white=255, type_max=255)
     """
 
     black: float

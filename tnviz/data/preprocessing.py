@@ -78,7 +78,10 @@ def preprocess(
     """
     if like is not None:
         if any(argument is not None for argument in (centre, scale, mode)):
-            raise InputError("like brings its own centre, scale and mode, so leave those out.")
+            raise InputError(
+                "With like, the centre, scale and mode come from the earlier result. Leave those "
+                "three arguments out."
+            )
         return _prepared_like(x, like)
     values = real_tensor(x)
     modes = Modes.of(x)
@@ -134,7 +137,7 @@ def _prepared_like(x: Any, like: Any) -> Any:
     if statistics is None:
         raise InputError(
             "like must be a result of tnviz.preprocess that still has its means and scales. They "
-            "are lost in a file, in a part of a plain array, and when a mode is renamed."
+            "are lost if you save it to a file, slice a plain array, or rename a mode."
         )
     layout = statistics.layout
     new = layout.align(x)
@@ -243,13 +246,31 @@ def _centre_and_scale(
 
 
 def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
-    """Remove positions along a mode of a labelled tensor. At least two must be left.
+    """Remove some labels from a mode of a labelled tensor, such as outliers or a noisy range.
 
-    Args:
-        mode: a mode, or one of its descriptors. With a descriptor such as "subject", `labels` are
-            its values, and whole groups go.
-        labels: one, or a list. Along numbers, a pair (low, high) in the list stands for all from
-            low to high.
+    Parameters
+    ----------
+    x : xarray.DataArray
+        A labelled tensor. It is left as it is.
+    mode : str or int
+        A mode, or the name of a descriptor. With a descriptor such as "subject", `labels` are its
+        values, and whole groups are removed.
+    labels : label or list
+        What to remove. If the labels are numbers, a pair (low, high) within the list stands for all
+        labels from low to high, both included. At least two positions must be left.
+
+    Returns
+    -------
+    xarray.DataArray
+        The tensor without those positions.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("serology")
+    >>> tnviz.leave_out(x, "sample", [1, (10, 19)]).shape
+    (427, 6, 11)
+    >>> tnviz.leave_out(x, "status", "Negative").shape
+    (399, 6, 11)
     """
     values = real_tensor(x)
     modes = labelled_modes(x)
@@ -265,7 +286,10 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
         is_gone |= _matches(matched, label)
     kept = np.flatnonzero(~is_gone)
     if len(kept) < 2:
-        raise InputError(f"That would leave {len(kept)} along {along.name}, but a mode needs 2.")
+        raise InputError(
+            f"That would leave {len(kept)} of the labels along {along.name}, but a mode needs at "
+            "least 2."
+        )
     modes = with_found_offsets(values, modes)  # which the part that is left would not show
     if number != modes.number(None):
         gone = [along.texts[position] for position in np.flatnonzero(is_gone)]
@@ -298,10 +322,37 @@ def mask_band(
     factor: float = 1,
     below: bool = False,
 ) -> Any:
-    """Mark as missing where |first − factor · second| ≤ width, for two modes of numbers.
+    """Mark a diagonal band of entries as missing, such as scattered light in fluorescence.
 
-    In fluorescence, with emission first and excitation second, that is the scattered light.
-    `factor=2` gives its second order. `below` also marks all where first is lower still.
+    An entry becomes NaN if its labels along the two modes satisfy::
+
+        |first − factor · second| ≤ width
+
+    Parameters
+    ----------
+    x : xarray.DataArray
+        A labelled tensor. It is left as it is.
+    first, second : str or int
+        Two modes whose labels are numbers. In fluorescence, `first` is the emission and `second` is
+        the excitation.
+    width : float
+        How far the band reaches to each side, in the unit of the labels.
+    factor : float
+        Use 1 for first-order scatter, and 2 for second-order scatter.
+    below : bool
+        Whether to mask everything below the band too, where `first` is lower still.
+
+    Returns
+    -------
+    xarray.DataArray
+        The tensor with NaN in the band.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("mixtures")
+    >>> masked = tnviz.mask_band(x, "emission", "excitation", 10, factor=2)
+    >>> bool(x.isnull().any()), bool(masked.isnull().any())
+    (False, True)
     """
     values = real_tensor(x)
     modes = labelled_modes(x)
@@ -311,7 +362,10 @@ def mask_band(
     grids = []
     for mode in pair:
         if not modes[mode].is_numeric:
-            raise InputError(f"A band needs numbers along {modes[mode].extent}.")
+            raise InputError(
+                f"A band needs numbers as labels, but the labels along {modes[mode].extent} are "
+                "not numbers."
+            )
         shape = [-1 if axis == mode else 1 for axis in range(len(modes))]
         grids.append(np.asarray(modes[mode].labels, float).reshape(shape))
     gaps = grids[0] - non_negative("factor", factor) * grids[1]

@@ -21,16 +21,50 @@ _ONLY_CLASS = "all"
 
 
 class Samples:
-    """A labelled tensor as a set of samples, which the papers' methods and their figures take.
+    """A labelled tensor, seen as a set of samples that have classes and perhaps groups.
 
-    A sample is left out, and named in `notes`, if it has no values, no class or no group.
+    The transformers, such as `CommonIndividual`, and their figures take it wherever they take
+    images. A sample is left out if it has no values, no class or no group, and `notes` then names
+    it.
 
-    Args:
-        x: a labelled tensor, such as an `xarray.DataArray`. NaN marks a missing entry.
-        classes: names the descriptor that gives each sample's class. The mode of samples is the
-            one that it describes, wherever that lies. Without it all samples have one class.
-        groups: names another of that mode's descriptors, such as the subject. No group is then on
-            both sides of a split.
+    Parameters
+    ----------
+    x : xarray.DataArray
+        A labelled tensor. NaN marks a missing entry.
+    classes : str, optional
+        The descriptor that gives each sample's class. The mode that it describes holds the samples,
+        wherever that mode lies. Without it, all samples have one class.
+    groups : str, optional
+        Another descriptor of that mode, such as the subject. A split into training and test samples
+        then keeps each group on one side.
+
+    Attributes
+    ----------
+    values : array
+        The entries, with the samples along the first axis. Give this to scikit-learn's
+        cross-validation.
+    labels : array of int
+        Each sample's class, as an index into `class_names`.
+    class_names : tuple of str
+        The name of each class.
+    groups : array of int, or None
+        A number for each sample's group. It is None if there are no groups.
+    sample_names : list of str
+        The name of each sample.
+    notes : tuple of str
+        Sentences that name the samples that were left out.
+    tensor : NamedTensor
+        The whole tensor, with its modes in their original order.
+    mode : Mode
+        The mode of samples.
+
+    Examples
+    --------
+    >>> samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture", groups="subject")
+    >>> samples.values.shape, samples.sample_names[0]
+    ((240, 8, 100), 'trial 1')
+    >>> len(samples.take([0, 1, 2]))
+    3
     """
 
     noun = "sample"
@@ -180,14 +214,31 @@ class Samples:
         return self.viewing(self._tensor.snapshot()).freeze()
 
     def take(self, positions: Sequence[int] | Indices) -> Self:
-        """Select samples by their positions or by a mask. Their classes keep their numbers."""
+        """Select some of the samples.
+
+        Parameters
+        ----------
+        positions : sequence of int, or array of bool
+            Their positions from 0, or a mask.
+
+        Returns
+        -------
+        Samples or Dataset
+            Those samples, of the same type as the whole set. The classes keep their numbers.
+        """
         chosen = np.arange(len(self))[np.asarray(positions)]
         taken = self.viewing(self._tensor.take(self.axis, chosen))
         vars(taken)["_classes"] = self._classes[chosen]
         return taken
 
     def to_xarray(self) -> Any:
-        """Give the tensor as an `xarray.DataArray`, with the descriptors as coordinates."""
+        """Give the samples as a labelled tensor.
+
+        Returns
+        -------
+        xarray.DataArray
+            The tensor, in the same memory. Its descriptors are further coordinates.
+        """
         return self._tensor.to_xarray()
 
 
@@ -218,8 +269,8 @@ def _check_descriptor(
         return
     if name in modes.names:
         raise InputError(
-            f"{argument} is {name!r}, which is a mode and no descriptor. If a sample has one label "
-            "of it, make it a descriptor with tnviz.merge_modes."
+            f"{argument} is {name!r}, which is a mode and not a descriptor. To make it a "
+            "descriptor, merge it into the mode of samples with tnviz.merge_modes."
         )
     listed = some_of([repr(descriptor) for descriptor in known] or ["none"], _MAX_NAMED)
     raise InputError(f"{argument} is {name!r}, but the descriptors of {owner} are {listed}.")

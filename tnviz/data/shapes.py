@@ -42,7 +42,23 @@ OUTLINES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def load_shapes() -> Dataset:
-    """Draw 768 images of 40 × 40 pixels: 8 classes, 8 objects each, 12 views of each object."""
+    """Draw Shapes, a synthetic set of 768 colour images of 40 × 40 pixels.
+
+    It has 8 classes, 8 objects in each class, and 12 views of each object. So it is arranged like
+    ETH-80, but needs no download. The classes' hues overlap, so colour alone does not separate
+    them. Every call gives the same images.
+
+    Returns
+    -------
+    Dataset
+        The images. Its `groups` say which object each view shows.
+
+    Examples
+    --------
+    >>> shapes = tnviz.load_shapes()
+    >>> shapes.images.shape, shapes.class_names[:3]
+    ((768, 40, 40, 3), ('heart', 'star', 'triangle'))
+    """
     rng = np.random.default_rng(SEED)
     objects = [
         _draw_object(outline, label / len(OUTLINES), rng)

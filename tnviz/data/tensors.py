@@ -22,17 +22,36 @@ _MAX_NAMED_SLICES = 50
 
 @dataclass(frozen=True, eq=False)
 class NamedTensor:
-    """A tensor with named modes, and a way to show it as pictures. NaN marks a missing entry.
+    """A tensor with named modes, and a way to show it as pictures. `Samples.tensor` is one.
 
-    It keeps what it has computed from its arrays, so they must not change while it is in use.
-    `freeze` and `snapshot` make sure of that.
+    It remembers what it has computed from its arrays, so do not change them while it is in use.
 
-    Attributes:
-        plane: the modes that a picture shows: down, across and, for a colour image, colour.
-        default_rank: a CPD rank at which the methods are worth comparing.
-        is_image: whether 0 is black and 1 is white.
-        notes: what a user should know about how it was prepared.
-        originals: the tensor whose samples were turned into these, and are drawn in their place.
+    Attributes
+    ----------
+    values : array
+        The entries. NaN marks a missing entry.
+    modes : Modes
+        The name, labels and descriptors of each mode.
+    shape : tuple of int
+        The size of each mode.
+    name, credit : str
+        What the tensor is called, and whom to credit for it.
+    notes : tuple of str
+        What you should know about how it was prepared.
+    plane : tuple of int
+        The modes that a picture shows: down, across and, for a colour image, colour.
+    is_image : bool
+        Whether 0 is black and 1 is white.
+    default_rank : int
+        A CPD rank at which the methods are worth comparing.
+    originals : NamedTensor or None
+        The tensor whose samples were turned into these. Figures draw it in their place.
+
+    Examples
+    --------
+    >>> tensor = tnviz.Samples(tnviz.load_bundled("serology")).tensor
+    >>> tensor.shape, tensor.modes.names
+    ((438, 6, 11), ('sample', 'antigen', 'receptor'))
     """
 
     values: Floats = field(repr=False)
@@ -126,8 +145,8 @@ class NamedTensor:
             labels = [mode.texts[position] for position in positions]
             places.append(f"{mode.name} at {some_of(labels, _MAX_NAMED_SLICES)}")
         return (
-            f"Wholly missing: {'; '.join(places)}. These slices have no scores or loadings, and "
-            "count in no result."
+            f"Wholly missing: {'; '.join(places)}. These slices have no scores or loadings, and do "
+            "not affect any result."
         )
 
     @cached_property
@@ -208,7 +227,30 @@ def longest_modes(modes: Modes) -> tuple[int, ...]:
 
 
 def planted_tensor(rank: int, noise: float = 0.0, seed: int = 0) -> Floats:
-    """Make a 40 × 36 × 30 tensor of known CPD rank, plus Gaussian noise of `noise` × its norm."""
+    """Make a 40 × 36 × 30 tensor of a known CPD rank, to try a method on.
+
+    It is a sum of outer products of smooth random vectors, plus Gaussian noise.
+
+    Parameters
+    ----------
+    rank : int
+        The number of outer products, up to 1,000.
+    noise : float
+        The norm of the noise, as a multiple of the norm of the tensor without noise.
+    seed : int
+        For the vectors and the noise.
+
+    Returns
+    -------
+    array of shape (40, 36, 30)
+        The tensor, without labels.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3, noise=0.1)
+    >>> round(tnviz.cpd(x, 3).error, 2)
+    0.1
+    """
     rank = whole_number("rank", rank, maximum=1000)
     seed = whole_number("seed", seed, minimum=0)
     return planted(rank, non_negative("noise", noise), seed).values

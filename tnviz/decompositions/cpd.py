@@ -39,7 +39,25 @@ _EXACT = 1e-6
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CPDFit(TermsFit):
-    """A CPD. `factors[n]` is (size of mode n, rank); the last carries the scale of each term."""
+    """A fitted CPD, as `cpd` returns it.
+
+    It also has the attributes and methods of `TermsFit` and `Fit`, such as `weights`, `error` and
+    `loadings`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        A matrix of shape (size of the mode, rank) for each mode. The last carries each term's size,
+        and the others have columns of norm 1. They are the same with and without labels.
+    ranks : tuple of int
+        It holds one number: the rank.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.planted_tensor(3), 3)
+    >>> [factor.shape for factor in fit.factors]
+    [(40, 3), (36, 3), (30, 3)]
+    """
 
     name = "cpd"
     label = "CPD"
@@ -81,28 +99,79 @@ def cpd(
     max_iter: int = als.DEFAULT_MAX_ITER,
     callback: Callable[[CPDFit], object] | None = None,
 ) -> CPDFit:
-    """Fit x ≈ Σ_r a_r ∘ b_r ∘ ... ∘ c_r, a sum of `rank` outer products.
+    """Fit a canonical polyadic decomposition (CPD), also called PARAFAC or CANDECOMP.
 
-    Args:
-        x: an array or `xarray.DataArray` of order 2 or more. NaN marks a missing entry. Where
-            the data do not determine it, a light penalty keeps it near the mean of its fibre. A
-            wholly missing slice is named in a warning, and its row of the factor is NaN.
-        rank: the number of terms. It may exceed the size of a mode.
-        nonnegative: keep these modes' factors at or above zero: True for all, or a list.
-        smooth: the modes whose loadings should be smooth, by the true spacing of their labels.
-            Held-out entries choose how much, and the fit's `penalty` says what they chose.
-        starts: keep the best of so many fits. `starts_agreeing` says how many found the same terms.
-        init: continue from this CPD. If both have labels, its rows are matched by them, so x may
-            have lost or gained samples.
-        nonnegative_weights: keep the samples' factor at or above zero, as if `nonnegative` listed
-            it. In a plain array that is the last.
-        ridge: adds this multiple of the terms' squared norms to the squared error, which stops
-            terms from growing large and cancelling. 1e-3 suits images; 0 allows an exact fit.
-        seed: for the random part of the starts.
-        tol: stop when five sweeps lower the error by less than this share of it. With missing
-            entries or `nonnegative`, up to rank 16, it must be less than a tenth of that.
-        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
-        callback: gets the fit as it stood after each sweep.
+    The model is a sum of `rank` terms, and each is an outer product of one vector for each mode.
+    For order 3, it is::
+
+        x[i, j, k] ≈ Σ_r A[i, r] · B[j, r] · C[k, r]
+
+    It is fitted by alternating least squares.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry. Where the data do not determine such
+        an entry, a light penalty keeps it near the mean of its fibre. A wholly missing slice is
+        named in a warning, and its row of the factor is NaN.
+    rank : int
+        The number of terms, up to 4,096. It may exceed the size of a mode.
+    nonnegative : bool, str, int or list
+        The modes whose factors stay at or above zero, or True for all. A mode that x was centred
+        across is refused. If all modes are non-negative, negative entries cannot be fitted. So
+        there is a warning if they hold over 25% of the squared norm, and an error if they hold over
+        75%.
+    smooth : str, int or list, optional
+        The modes whose loadings should be smooth, by the true spacing of their labels. Held-out
+        entries choose how smooth, and the fit's `penalty` records that choice.
+    starts : int
+        How many fits to run from different starts. The best is kept.
+    init : CPDFit, optional
+        A CPD of the same rank to continue from. It counts as the first of the `starts`. If both
+        have labels, its rows are matched by label, so x may have lost or gained samples.
+    nonnegative_weights : bool
+        Whether to add the mode of samples to `nonnegative`. In a plain array that is the last mode.
+    ridge : float
+        Adds this multiple of the terms' squared norms to the squared error. That stops terms from
+        growing large and cancelling. 0.001 suits images, and 0 allows an exact fit.
+    seed : int
+        For the random part of the starts.
+    tol : float
+        The fit stops when five sweeps lower the error by less than this share of it. Up to rank 16,
+        a fit with missing entries or `nonnegative` uses a tenth of `tol`.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the fit as it stood after each sweep.
+
+    Returns
+    -------
+    CPDFit
+        The fit, with its strongest term first.
+
+    Notes
+    -----
+    Read each term by itself, like one substance in a mixture. `fit.weights` says how much of it
+    each sample has, and `fit.loadings(mode)` says what it looks like. `fit.error` is the relative
+    error.
+
+    The terms mean something only if the rank suits the data, so check it with `suggest_rank` or
+    `split_half`. A fit can also end in a local minimum. To check for that, use several `starts`,
+    and see `fit.starts_agreeing`. Terms that grow and cancel give a `ConvergenceWarning`. A matrix
+    has no unique CPD.
+
+    References
+    ----------
+    Harshman (1970), and Carroll and Chang (1970). Bro (1997) is a tutorial.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("mixtures")
+    >>> fit = tnviz.cpd(x, 3, nonnegative=True, starts=3)
+    >>> fit.converged, fit.starts_agreeing
+    (True, 3)
+    >>> fit.weights.shape, fit.loadings("emission").shape
+    ((40, 3), (41, 3))
     """
     rank = whole_number("rank", rank, maximum=als.MAX_COLUMNS)
     starts = whole_number("starts", starts, maximum=als.MAX_STARTS)
@@ -170,8 +239,8 @@ def _start_from(init: CPDFit, target: Target, rank: int) -> list[Floats]:
     """Turn an earlier fit into a start, with its rows matched to the target's labels."""
     if not isinstance(init, CPDFit):
         raise InputError(
-            f"init is a {type(init).__name__}, but must be a fit from tnviz.cpd. "
-            "tnviz.from_tensorly converts TensorLy's."
+            f"init is a {type(init).__name__}, but must be a fit from tnviz.cpd. To continue from "
+            "TensorLy's CP, convert it with tnviz.from_tensorly."
         )
     if init.ranks != (rank,):
         raise InputError(f"init has {counted(init.ranks[0], 'term')}, but rank is {rank}.")

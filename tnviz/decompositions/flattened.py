@@ -27,7 +27,24 @@ from tnviz.networks.topologies import cpd_network
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FlatFit(Fit):
-    """A truncated SVD. `factors` are U, with a row for each entry of a slice, and V S."""
+    """A truncated SVD of a flattened tensor, as `flat_svd` returns it.
+
+    It also has the attributes and methods of `Fit`. Above order 2, only the last mode has
+    `loadings`, since the others are flattened into one.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        U, of shape (entries of a slice, rank), and V S, of shape (size of the last mode, rank).
+    ranks : tuple of int
+        It holds one number: the rank.
+
+    Examples
+    --------
+    >>> fit = tnviz.flat_svd(tnviz.planted_tensor(3), 3)
+    >>> [factor.shape for factor in fit.factors]
+    [(1440, 3), (30, 3)]
+    """
 
     tensor_shape: Shape
 
@@ -55,7 +72,8 @@ class FlatFit(Fit):
     def factor_number(self, mode: object, argument: str = "mode") -> int:
         if self.modes.number(mode, argument) < len(self.shape) - 1 and len(self.shape) > 2:
             raise InputError(
-                f"{argument} is {mode!r}, but a flat SVD keeps only the last mode apart."
+                f"{argument} is {mode!r}, but a flat SVD flattens all modes except the last into "
+                "one. Choose the last mode."
             )
         return min(self.modes.number(mode), 1)
 
@@ -92,17 +110,57 @@ def flat_svd(
     max_iter: int = 200,
     callback: Callable[[FlatFit], object] | None = None,
 ) -> FlatFit:
-    """Fit a truncated SVD to the matrix whose columns are the slices along x's last mode.
+    """Fit a truncated SVD to the flattened tensor, as a baseline for the tensor methods.
 
-    An entry that is missing in every slice cannot be estimated, and is NaN in the fit. The other
-    arguments are those of `tensor_train`.
+    Each slice along the last mode becomes one column of a matrix X. The model is::
+
+        X ≈ U S Vᵀ
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry. An entry that is missing in every
+        slice cannot be estimated, and is NaN in the fit.
+    rank : int
+        How many singular values to keep. If it exceeds a side of X, it is lowered with a warning.
+    tol : float
+        With missing entries, each sweep fills them in for the next. The fit then stops when a sweep
+        lowers the relative error by less than this. A complete tensor needs only one sweep.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the fit after each sweep.
+
+    Returns
+    -------
+    FlatFit
+        The fit, with its strongest term first.
+
+    Notes
+    -----
+    A term is one array the size of a slice, with a weight for each slice. The model ignores the
+    structure within a slice, so it stores many numbers. Compare it with another fit at an equal
+    `n_parameters`, and not at an equal rank.
+
+    References
+    ----------
+    Eckart and Young (1936).
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3, noise=0.1)
+    >>> flat, cpd = tnviz.flat_svd(x, 3), tnviz.cpd(x, 3)
+    >>> round(flat.error, 1), flat.n_parameters, cpd.n_parameters
+    (0.1, 4410, 318)
     """
     target = Target.of(x, np.float64)
     asked = whole_number("rank", rank)
     target.warn_of_empty_slices()
     shape = target.values.shape
     rank = min(asked, math.prod(shape[:-1]), shape[-1])
-    target.warn_if_lowered((asked,), (rank,), "it can exceed neither side of the flattened matrix")
+    target.warn_if_lowered(
+        (asked,), (rank,), "the rank is at most the shorter side of the flattened matrix"
+    )
     is_empty = False if target.missing is None else target.missing.all(axis=-1).reshape(-1, 1)
 
     def sweep(filling: Filling) -> FlatFit:

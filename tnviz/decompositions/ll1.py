@@ -42,10 +42,26 @@ _LAST = 2
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LL1Fit(TermsFit):
-    """An LL1 fit: A (I, ΣL), B (J, ΣL) and C (K, R). Term r has the next `ranks[r]` columns.
+    """A fitted LL1 decomposition, as `ll1` returns it.
 
-    Attributes:
-        shared: the mode of C. `factors` are in the order of the tensor's modes.
+    It also has the attributes and methods of `TermsFit` and `Fit`, such as `bases`, `weights` and
+    `error`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        A of shape (I, ΣL), B of shape (J, ΣL) and C of shape (K, R), in the order of the modes of
+        x. In A and B, term r has the next `ranks[r]` columns.
+    ranks : tuple of int
+        The rank L of each term.
+    shared : int
+        The number of the mode of C.
+
+    Examples
+    --------
+    >>> fit = tnviz.ll1(tnviz.planted_tensor(4), terms=2, rank=2)
+    >>> fit.ranks, [factor.shape for factor in fit.factors]
+    ((2, 2), [(40, 4), (36, 4), (30, 2)])
     """
 
     term_ranks: Ranks
@@ -120,18 +136,71 @@ def ll1(
     max_iter: int = als.DEFAULT_MAX_ITER,
     callback: Callable[[LL1Fit], object] | None = None,
 ) -> LL1Fit:
-    """Fit x ≈ Σ_r (A_r B_rᵀ) ∘ c_r: every sample is a weighted sum of the same matrices.
+    """Fit an LL1 decomposition: a sum of block terms of multilinear rank (L, L, 1).
 
-    Args:
-        x: a tensor of order 3, (I, J, K). NaN marks a missing entry.
-        terms: R, the number of matrices.
-        rank: L, the rank of each, at most min(I, J). With L = 1 this is the CPD. A list gives
-            each term its own L; the fit's `ranks` has them in the order of its terms.
-        shared: the mode of the weights c_r, which a term's L pairs of columns share. By default
-            it is the samples', which in a plain array is the last.
-        nonnegative_weights: keep the weights at or above zero, as if `nonnegative` listed them.
+    Every slice along the mode `shared` is a weighted sum of the same R matrices, and each matrix
+    has rank L. If that mode is the last, the model is::
 
-    The other arguments are as in `cpd`.
+        x[:, :, k] ≈ Σ_r C[k, r] · A_r B_rᵀ
+
+    A_r and B_r have L columns each. With L = 1, this is the CPD. It is fitted by alternating least
+    squares.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 3. NaN marks a missing entry, as in `cpd`.
+    terms : int
+        R, the number of matrices. The product of `terms` and `rank` may be up to 4,096.
+    rank : int or list of int
+        L, the rank of each matrix. It is at most the shorter side of a slice. A list gives each
+        term its own L. The fit's `ranks` then has them in the order of its terms.
+    shared : str or int, optional
+        The mode of the weights C, in which a term has only one column. By default it is the mode of
+        samples, which in a plain array is the last.
+    nonnegative : bool, str, int or list
+        The modes whose factors stay at or above zero, or True for all. The limits are as in `cpd`.
+    smooth : str, int or list, optional
+        The modes whose loadings should be smooth, as in `cpd`.
+    starts : int
+        How many fits to run from different starts. The best is kept.
+    nonnegative_weights : bool
+        Whether to add the mode `shared` to `nonnegative`.
+    ridge : float
+        Adds this multiple of the terms' squared norms to the squared error. That stops terms from
+        growing large and cancelling. 0.001 suits images, and 0 allows an exact fit.
+    seed : int
+        For the random part of the starts.
+    tol : float
+        The fit stops when five sweeps lower the error by less than this share of it.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the fit as it stood after each sweep.
+
+    Returns
+    -------
+    LL1Fit
+        The fit, with its strongest term first.
+
+    Notes
+    -----
+    `fit.bases` holds the R matrices, and `fit.weights` says how much of each one every slice has. A
+    term's L columns can be mixed without changing the term, so read them together. If L equals the
+    shorter side of a slice, any matrix is allowed, and the terms are not unique. Terms that grow
+    and cancel give a `ConvergenceWarning`.
+
+    References
+    ----------
+    De Lathauwer (2008). Kisil, Calvi, Cichocki and Mandic (2018) use it to find the parts that
+    images have in common.
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("signals")[:40]
+    >>> fit = tnviz.ll1(x, terms=3, rank=2)
+    >>> fit.bases.shape, fit.weights.shape
+    ((3, 8, 100), (40, 3))
     """
     target = Target.of(x)
     shape = target.values.shape

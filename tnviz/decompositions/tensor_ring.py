@@ -28,7 +28,24 @@ _MAX_BOND_ON_A_PAGE = 10
 
 
 class RingFit(CoresFit):
-    """`factors[n]` is a core of (ranks[n], size of mode n, ranks[n + 1]), and the last closes."""
+    """A fitted tensor ring, as `tensor_ring` returns it.
+
+    It also has the attributes and methods of `Fit`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        A core of shape (bond before, size of the mode, bond after) for each mode. The bond after
+        the last mode is the bond before the first.
+    ranks : tuple of int
+        The size of the bond before each mode.
+
+    Examples
+    --------
+    >>> fit = tnviz.tensor_ring(tnviz.planted_tensor(2, noise=0.1)[:8, :7, :6], 2, tol=0.01)
+    >>> [core.shape for core in fit.factors]
+    [(2, 8, 2), (2, 7, 2), (2, 6, 2)]
+    """
 
     name = "ring"
     label = "Tensor ring"
@@ -63,12 +80,50 @@ def tensor_ring(
     max_iter: int = 100,
     callback: Callable[[RingFit], object] | None = None,
 ) -> RingFit:
-    """Fit x[i, j, ..., k] ≈ trace(G₁[:, i, :] G₂[:, j, :] ⋯ Gₙ[:, k, :]) by least squares.
+    """Fit a tensor ring: a chain of cores, one for each mode, whose ends are joined.
 
-    `ranks` has the bond before each mode, or one size for all. It is fitted as by `fit_einsum`,
-    from a few random starts that `seed` draws, and can end in a local minimum. It stops when the
-    last five sweeps have on average lowered the error by less than `tol` of itself. The other
-    arguments are those of `tucker`.
+    For order 3, the model is::
+
+        x[i, j, k] ≈ trace(G₁[:, i, :] G₂[:, j, :] G₃[:, k, :])
+
+    It is fitted by alternating least squares from a few random starts, as by `fit_einsum`.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry, as in `cpd`.
+    ranks : int or sequence of int
+        The size of the bond before each mode, or one size for all. Each may be up to 64.
+    seed : int
+        For the random starts.
+    tol : float
+        The fit stops when the last five sweeps have, on average, each lowered the error by less
+        than this share of it.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the fit after each sweep from the best start.
+
+    Returns
+    -------
+    RingFit
+        The fit.
+
+    Notes
+    -----
+    The cores are not unique, so use a ring to compress, and judge it by its `error` and
+    `n_parameters`. The fit can end in a local minimum. If the error seems high, try another `seed`.
+
+    References
+    ----------
+    Zhao, Zhou, Xie, Zhang and Cichocki (2016).
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2, noise=0.1)[:8, :7, :6]
+    >>> fit = tnviz.tensor_ring(x, 2, tol=0.01)
+    >>> fit.ranks, fit.n_parameters, fit.error < 0.2
+    ((2, 2, 2), 84, True)
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()

@@ -27,9 +27,24 @@ _MAX_ORDER_TO_SEARCH = 5  # the choices of bonds multiply with every mode
 
 
 class TrainFit(CoresFit):
-    """A tensor train. `factors[n]` is (bond before, size of mode n, bond after); the ends are 1.
+    """A fitted tensor train, as `tensor_train` returns it.
 
-    All but the last are orthonormal over their first two axes, strongest column first.
+    It also has the attributes and methods of `Fit`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        A core of shape (bond before, size of the mode, bond after) for each mode. The bonds at the
+        two ends have size 1. In a fit from `tensor_train`, every core but the last is orthonormal
+        over its first two axes, with its strongest column first.
+    ranks : tuple of int
+        The sizes of the inner bonds.
+
+    Examples
+    --------
+    >>> fit = tnviz.tensor_train(tnviz.planted_tensor(3), (3, 2))
+    >>> [core.shape for core in fit.factors]
+    [(1, 40, 3), (3, 36, 2), (2, 30, 1)]
     """
 
     name = "tt"
@@ -63,23 +78,57 @@ def tensor_train(
     max_iter: int = 200,
     callback: Callable[[TrainFit], object] | None = None,
 ) -> TrainFit:
-    """Fit x[i, j, ..., k] ≈ G₁[:, i, :] G₂[:, j, :] ⋯ Gₙ[:, k, :] by one truncated SVD per bond.
+    """Fit a tensor train, also called a matrix product state: a chain with a core for each mode.
 
-    Args:
-        x: a tensor of order 2 or more. NaN marks a missing entry.
-        ranks: the inner bonds, one fewer than the modes, or one size for all. A bond can exceed
-            neither neighbouring bond times the size of the mode between them; one that does is
-            lowered, with a warning.
+    For order 3, the model is::
 
-    One sweep fits a complete tensor. With missing entries, each sweep fills them in for the next,
-    and the other arguments are those of `tucker`.
+        x[i, j, k] ≈ G₁[:, i, :] G₂[:, j, :] G₃[:, k, :]
+
+    It is fitted by one truncated SVD for each bond (TT-SVD).
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry, as in `cpd`.
+    ranks : int or sequence of int
+        The sizes of the inner bonds, or one size for all. There is one bond fewer than there are
+        modes. A bond is at most the next bond on either side, times the size of the mode between
+        them. A larger one is lowered, with a warning.
+    tol : float
+        With missing entries, each sweep fills them in for the next. The fit then stops when a sweep
+        lowers the relative error by less than this. A complete tensor needs only one sweep.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the fit after each sweep.
+
+    Returns
+    -------
+    TrainFit
+        The fit.
+
+    Notes
+    -----
+    A bond limits how much the modes on its left can depend on those on its right. So the order of
+    the modes matters. The cores are not unique, so use a train to compress, and judge it by its
+    `error` and `n_parameters`.
+
+    References
+    ----------
+    Oseledets (2011).
+
+    Examples
+    --------
+    >>> fit = tnviz.tensor_train(tnviz.planted_tensor(3, noise=0.1), 3)
+    >>> fit.ranks, fit.n_parameters, round(fit.error, 2)
+    ((3, 3), 534, 0.1)
     """
     target = Target.of(x, np.float64)
     target.warn_of_empty_slices()
     shape = target.values.shape
     asked = rank_per_mode(ranks, len(shape) - 1, "inner bond")
     possible = possible_bonds(asked, shape)
-    why = "a bond can exceed neither neighbouring bond times the size of the mode between them"
+    why = "a bond is at most a neighbouring bond times the size of the mode between them"
     target.warn_if_lowered(asked, possible, why)
 
     def sweep(filling: Filling) -> TrainFit:

@@ -52,9 +52,26 @@ _FREE_TOL = 1e-3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TuckerFit(Fit):
-    """A Tucker fit. `factors[n]` is (size of mode n, ranks[n]), strongest column first.
+    """A fitted Tucker decomposition, as `tucker` returns it.
 
-    A free factor is orthonormal. The columns of a non-negative one have norm 1.
+    It also has the attributes and methods of `Fit`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        A matrix of shape (size of the mode, its rank) for each mode, with the strongest column
+        first. It is orthonormal unless it is non-negative. The columns of a non-negative factor
+        have norm 1, but are not orthogonal.
+    core : array
+        The core, which carries the scale.
+    ranks : tuple of int
+        The shape of the core.
+
+    Examples
+    --------
+    >>> fit = tnviz.tucker(tnviz.planted_tensor(3), (3, 3, 2))
+    >>> fit.core.shape, [factor.shape for factor in fit.factors]
+    ((3, 3, 2), [(40, 3), (36, 3), (30, 2)])
     """
 
     core: Floats
@@ -93,20 +110,56 @@ def tucker(
     max_iter: int = 200,
     callback: Callable[[TuckerFit], object] | None = None,
 ) -> TuckerFit:
-    """Fit x ≈ G ×₁ A ×₂ B ×₃ C ... by higher-order orthogonal iteration.
+    """Fit a Tucker decomposition: a small core, multiplied by a factor along each mode.
 
-    Args:
-        x: a tensor of order 2 or more. NaN marks a missing entry.
-        ranks: the size of the core along each mode, or one size for all. A rank can exceed neither
-            its mode's size nor the product of the others; one that does is lowered, with a warning.
-        nonnegative: keep these modes' factors at or above zero: True for all, or a list. With all
-            of them, the core is non-negative too. Such a fit uses hierarchical ALS.
-        smooth: the modes whose loadings should be smooth, by the true spacing of their labels.
-            Held-out entries choose how much, and the fit's `penalty` says what they chose.
-        tol: stop when a sweep changes the relative error by less than this. With `nonnegative`,
-            five sweeps must do so on average.
-        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
-        callback: gets the start, made of the truncated HOSVD, and the fit after each sweep.
+    For order 3, the model is::
+
+        x[i, j, k] ≈ Σ_pqr G[p, q, r] · A[i, p] · B[j, q] · C[k, r]
+
+    It is fitted by higher-order orthogonal iteration (HOOI), which starts from the truncated
+    higher-order SVD (HOSVD). A non-negative fit uses hierarchical alternating least squares.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry, as in `cpd`.
+    ranks : int or sequence of int
+        The size of the core along each mode, or one size for all. A rank is at most the size of its
+        mode, and at most the product of the other ranks. A larger one is lowered, with a warning.
+    nonnegative : bool, str, int or list
+        The modes whose factors stay at or above zero, or True for all. If all are non-negative, so
+        is the core. The limits are as in `cpd`.
+    smooth : str, int or list, optional
+        The modes whose loadings should be smooth, as in `cpd`.
+    tol : float
+        The fit stops when a sweep lowers the relative error by less than this. With `nonnegative`,
+        the average of five sweeps counts.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    callback : callable, optional
+        It is called with the start, and then with the fit after each sweep.
+
+    Returns
+    -------
+    TuckerFit
+        The fit, with its `core`.
+
+    Notes
+    -----
+    Each factor spans the main directions of its mode. The core says how strongly each column
+    interacts with the columns of the other modes. A factor can be rotated if the core is rotated
+    back, so its columns cannot be read one by one as a CPD's can. Tucker suits compression, and
+    data whose CPD fails its checks.
+
+    References
+    ----------
+    Tucker (1966) for the model, and De Lathauwer, De Moor and Vandewalle (2000) for HOSVD and HOOI.
+
+    Examples
+    --------
+    >>> fit = tnviz.tucker(tnviz.planted_tensor(3, noise=0.1), 3)
+    >>> fit.core.shape, round(fit.error, 2)
+    ((3, 3, 3), 0.1)
     """
     target = Target.of(x, np.float64)
     asked = rank_per_mode(ranks, target.values.ndim)
@@ -114,7 +167,7 @@ def tucker(
     tol = non_negative("tol", tol)
     max_iter = whole_number("max_iter", max_iter)
     possible = possible_ranks(asked, target.values.shape)
-    why = "a rank can exceed neither its mode's size nor the product of the other ranks"
+    why = "a rank is at most its mode's size, and at most the product of the other ranks"
     target.warn_if_lowered(asked, possible, why)
     solve = partial(_solve, ranks=possible, nonnegative=modes, tol=tol, max_iter=max_iter)
     start = partial(cpd_model, rank=max(possible))

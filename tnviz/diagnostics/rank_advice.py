@@ -33,7 +33,34 @@ _NEGLIGIBLE = 1e-9  # as a share of the squared norm
 
 @dataclass(frozen=True)
 class Advice(HasSummary):
-    """A suggested rank. Unless it `is_clear`, it is only a guess, and `summary` says so."""
+    """A suggested CPD rank with its evidence, as `suggest_rank` returns it.
+
+    Attributes
+    ----------
+    rank : int
+        The suggested rank.
+    is_clear : bool
+        Whether the evidence supports that rank. If not, the rank is only a guess.
+    verdict : str
+        Either "Suggested CPD rank: 3." with the rank, or "No clear rank."
+    summary : str
+        One sentence on why this rank was suggested or guessed.
+    details : str
+        The figures behind that, in a few sentences.
+    reason : str
+        The summary, followed by the details.
+    evidence : list of Evidence
+        What was measured at each rank, from 1 up.
+    is_matrix : bool
+        Whether x was a matrix. Its rank is then chosen from the errors alone.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2, noise=0.05)[::3, ::3, ::2]
+    >>> advice = tnviz.suggest_rank(x, highest=3)
+    >>> advice.rank, advice.is_clear, len(advice.evidence)
+    (2, True, 3)
+    """
 
     rank: int
     summary: str
@@ -64,10 +91,55 @@ def suggest_rank(
     ridge: float = 0.0,
     starts: int = 1,
 ) -> Advice:
-    """Suggest a CPD `rank` below `highest`, with `is_clear`, a `reason` and each rank's `evidence`.
+    """Suggest how many terms a CPD should have, and say why.
 
-    Every fit and check uses `nonnegative` and `ridge`, and the errors in the evidence are those
-    of `cpd` with those and `starts`. `mode` is split in halves; by default it is the samples'.
+    Each rank from 1 to `highest` is fitted and checked by core consistency, split halves, random
+    restarts and held-out entries. A progress bar appears if that takes over a second.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry.
+    highest : int
+        The highest rank to try, from 2 to 50. The suggestion is always below it.
+    mode : str or int, optional
+        The mode to split into halves. By default it is the mode of samples.
+    nonnegative : bool, str, int or list
+        The non-negative modes, as in `cpd`. Every fit and check uses them.
+    ridge : float
+        The penalty on the terms' size, as in `cpd`. Every fit and check uses it.
+    starts : int
+        The number of starts behind each rank's `error`, as in `cpd`. The checks choose their own.
+
+    Returns
+    -------
+    Advice
+        Its `rank` is the suggestion, and its `reason` explains it. If `is_clear` is False, the rank
+        is only a guess. `tnviz.plot.rank_advice` draws the evidence.
+
+    Notes
+    -----
+    For the least-squares Tucker core G on the CPD's R terms, and the diagonal core I of ones::
+
+        core consistency = 100 · (1 − ‖G − I‖² / R)
+
+    A rank passes the checks if its core consistency is at least 80, and its split halves agree to
+    at least 0.9. If there are too few samples for halves, its restarts must agree instead. The
+    suggestion is the highest rank that passes and after which the error levels off. It is not clear
+    if held-out entries point to another rank, or if one more term would add at least 1% of what the
+    fit explains.
+
+    This is a rank whose terms can be interpreted. It is often far too low for compression.
+
+    References
+    ----------
+    Bro and Kiers (2003) for core consistency, and Bro (1997) for choosing the rank.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2, noise=0.05)[::3, ::3, ::2]
+    >>> tnviz.suggest_rank(x, highest=3).verdict
+    'Suggested CPD rank: 2.'
     """
     target = Target.of(x)
     tensor = named_tensor(x)

@@ -26,13 +26,32 @@ _MAX_SWEEPS = 120
 
 
 class Evidence(NamedTuple):
-    """What was measured at one CPD rank.
+    """What `suggest_rank` measured at one CPD rank.
 
-    Attributes:
-        gain: the share of the squared norm that its last term adds.
-        agreement: that of a typical start with the best.
-        split_half: NaN if there are too few samples.
-        test_error: the relative error on a fifth of the entries, held out from a fit of the rest.
+    Attributes
+    ----------
+    rank : int
+        The rank.
+    error : float
+        The relative error of the fit that `cpd` gives.
+    gain : float
+        The share of the squared norm that this rank explains beyond the lower ranks.
+    consistency : float
+        The core consistency, which is at most 100. A rank passes from 80 on.
+    agreement : float
+        How well a typical random start agrees with the best start, from 0 to 1.
+    split_half : float
+        How well the fits of two halves of the samples agree, from 0 to 1. It is NaN if there are
+        too few samples, or if x is a matrix.
+    test_error : float
+        The relative error on a fifth of the entries, which were held out from a fit of the rest.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2, noise=0.05)[::3, ::3, ::2]
+    >>> evidence = tnviz.suggest_rank(x, highest=2).evidence[1]
+    >>> evidence.rank, round(evidence.consistency), round(evidence.split_half, 1)
+    (2, 100, 1.0)
     """
 
     rank: int

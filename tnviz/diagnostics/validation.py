@@ -34,12 +34,24 @@ _DEPENDENT = 1e-6  # a singular value below this share of a factor's largest is 
 
 
 class SplitHalf(float):
-    """The agreement of two halves' terms, from 0 to 1: that of the term that agrees least.
+    """How well the terms of two halves of the samples agree, as `split_half` returns it.
 
-    Attributes:
-        halves: the two fits. The second's terms are in the order of their partners in the first.
-        agreements: that of each term.
-        mode: the number of the mode that was split.
+    It is a float from 0 to 1: the agreement of the term that agrees least.
+
+    Attributes
+    ----------
+    agreements : array
+        The agreement of each term.
+    halves : tuple of TermsFit
+        The two fits. The second fit's terms are in the order of their partners in the first.
+    mode : int
+        The number of the mode that was split.
+
+    Examples
+    --------
+    >>> result = tnviz.split_half(tnviz.planted_tensor(2, noise=0.1), 2)
+    >>> result.agreements.round(1).tolist(), result.halves[0].shape
+    ([1.0, 1.0], (40, 36, 15))
     """
 
     halves: tuple[TermsFit, TermsFit]
@@ -63,18 +75,53 @@ def split_half(
     starts: int = 3,
     seed: int = 0,
 ) -> SplitHalf:
-    """Fit a model to each of two random halves of the samples, and measure how their terms agree.
+    """Check a rank by split-half analysis: fit two halves of the samples, and compare the terms.
 
-    Terms are matched, and each pair's cosines in all the other modes are multiplied. The result is
-    the lowest such product. From about 0.9 on, every term is found again in independent samples.
-    An LL1 term's L columns count by the largest angle between their spans.
+    Each half gets a fit of its own, and their terms are matched one to one. For a pair of terms
+    with the loadings a and b in each mode::
 
-    Args:
-        rank: the CPD's, or for LL1 the pair (terms, rank).
-        mode: the one to split; by default the samples'.
-        model: "cpd" or "ll1".
-        shared: as in `ll1`.
-        seed: for the split and the starts. The other arguments are as in `cpd`.
+        agreement = product of |cos(a, b)| over all modes but the split one
+
+    The result is the lowest agreement of any pair. An LL1 term has L columns in two modes. There
+    the cosine is that of the largest angle between the two spans.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor with at least 4 samples that have data. NaN marks a missing entry.
+    rank : int, or pair of int
+        The rank of the CPD. For LL1, give the pair (terms, rank).
+    mode : str or int, optional
+        The mode to split. By default it is the mode of samples.
+    model : {"cpd", "ll1"}
+        The decomposition.
+    shared : str or int, optional
+        For LL1, the shared mode, as in `ll1`.
+    nonnegative : bool, str, int or list
+        The non-negative modes, as in `cpd`.
+    ridge : float
+        The penalty on the terms' size, as in `cpd`.
+    starts : int
+        The number of starts for each half. The best is kept.
+    seed : int
+        For the split and the starts.
+
+    Returns
+    -------
+    SplitHalf
+        A float from 0 to 1. From about 0.9 on, every term was found again in independent samples. A
+        lower value suggests too many terms, or too few samples. It also holds the two fits and each
+        term's agreement, which `tnviz.plot.split_half` draws.
+
+    References
+    ----------
+    Harshman and DeSarbo (1984), and Bro (1997).
+
+    Examples
+    --------
+    >>> x = tnviz.load_bundled("serology")
+    >>> tnviz.split_half(x, 2) > 0.9, tnviz.split_half(x, 3) > 0.9
+    (True, False)
     """
     models = {name: method for name, method in METHODS.items() if isinstance(method, TermsMethod)}
     method = models[one_of("model", model, models)]
@@ -96,8 +143,8 @@ def split_half(
     if count < 2 * columns:
         noun = "terms" if columns == ranks[0] else "columns"
         warnings.warn(
-            f"A half has only {counted(count // 2, 'sample')} for {columns} {noun}, so a low "
-            "agreement may say more about their number than about the rank.",
+            f"A half has only {counted(count // 2, 'sample')} for {columns} {noun}. A low "
+            "agreement may then mean too few samples, and not a wrong rank.",
             stacklevel=2,
         )
     return compare_halves(method, target, ranks, split, settings, starts, shared)
@@ -146,14 +193,54 @@ def cross_validate(
     starts: int = 2,
     seed: int = 0,
 ) -> Any:
-    """Measure how well a CPD of each rank predicts entries that it was not fitted on.
+    """Cross-validate a CPD: measure how well each rank predicts held-out entries.
 
-    The observed entries are dealt into `folds` at random, and each fold is held out in turn. The
-    other arguments are as in `cpd`.
+    The known entries are dealt at random into folds. Each fold in turn is hidden, and is predicted
+    by a fresh fit of the rest. Over the hidden entries of all folds::
 
-    Returns:
-        A `pandas.DataFrame` by rank, with the relative `train_error` and `test_error` of all folds.
-        Past the rank that the data support, the first still falls and the second no longer does.
+        test_error = ‖x − prediction‖ / ‖x‖
+
+    A progress bar appears if the ranks take over a second.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor of order 2 or more. NaN marks a missing entry.
+    ranks : int or iterable of int
+        The ranks to try.
+    folds : int
+        The number of folds, from 2 to 100.
+    nonnegative : bool, str, int or list
+        The non-negative modes, as in `cpd`.
+    ridge : float
+        The penalty on the terms' size, as in `cpd`.
+    starts : int
+        The number of starts for each fit. The best is kept.
+    seed : int
+        For the folds and the starts.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each rank, with the relative errors `train_error` and `test_error`.
+        `tnviz.plot.cross_validation` draws it.
+
+    Notes
+    -----
+    Past the rank that the data support, the training error still falls, but the test error does
+    not. In most measured data the noise has some structure too. The test error then goes on falling
+    past the true rank, so also use `split_half` or `suggest_rank`.
+
+    References
+    ----------
+    Louwerse, Smilde and Kiers (1999).
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(2, noise=0.3)[::3, ::3, ::3]
+    >>> table = tnviz.cross_validate(x, [1, 2, 3], folds=3, starts=1)
+    >>> int(table.test_error.idxmin())
+    2
     """
     target = Target.of(x)
     listed = list(ranks) if isinstance(ranks, Iterable) else [ranks]
@@ -223,23 +310,55 @@ def core_consistency(x: Floats, fit: CPDFit) -> float:
 
 
 def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
-    """Measure how far each sample pulls the fit, and how badly the fit describes it.
+    """Find outliers: measure how far each sample pulls the fit, and how badly it is fitted.
 
-    Args:
-        fit: a fit of x, ours or TensorLy's.
-        mode: by default the samples'.
+    For the samples' factor A, and the mean squared residual q of each sample::
 
-    Returns:
-        A `pandas.DataFrame` by label. `leverage` is the diagonal of A (AᵀA)⁻¹ Aᵀ for that mode's
-        factor A: from 0 to 1, with a mean of rank / samples. `residual` is the sample's mean
-        squared residual, as a share of the sum over all. A sample without data has NaN in both.
+        leverage = the diagonal of A (AᵀA)⁻¹ Aᵀ
+        residual = q / (the sum of q over all samples)
+
+    Parameters
+    ----------
+    fit : Fit or TensorLy decomposition
+        A fit of x, such as a CPD, an LL1 or a Tucker fit.
+    x : array or xarray.DataArray
+        The tensor that was fitted. To check new samples, use `calibrate`.
+    mode : str or int, optional
+        The mode whose slices are checked. By default it is the mode of samples.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each label, with its `leverage` and its `residual`. A sample without data has NaN
+        in both. `tnviz.plot.outliers` draws it.
+
+    Notes
+    -----
+    Leverage runs from 0 to 1, and its mean is the rank divided by the number of samples. A sample
+    with a high leverage is extreme, and near 1 it has a term of its own. A sample with a high
+    residual holds something that the model lacks. Look at any sample for which either figure is
+    over three times the mean. These figures are not significance tests.
+
+    References
+    ----------
+    Bro (1997), and Murphy, Stedmon, Graeber and Bro (2013).
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3, noise=0.1)
+    >>> x[:, :, 7] += np.random.default_rng(0).standard_normal((40, 36))
+    >>> table = tnviz.outliers(tnviz.cpd(x, 3), x)
+    >>> int(table.residual.idxmax())
+    7
     """
     target = Target.of(x, np.float64)
     fit = as_fit(fit, x)
     try:
         target.modes.check_same(fit.modes)
     except InputError as error:
-        raise InputError(f"{error} For new samples, use tnviz.calibrate and its predict.") from None
+        raise InputError(
+            f"{error} For new samples, use tnviz.calibrate, and call predict on its result."
+        ) from None
     fit = target.labelled(fit)
     samples = fit.modes.number(mode)
     kept = observed_slices(target, samples)

@@ -26,7 +26,10 @@ def columns_of_grid(grid: Grid) -> Columns:
     counts = count_in_rows(grid.codes != 0)
     rows = np.flatnonzero(counts > 1)
     if len(rows) < 2:
-        raise InputError(f"{grid.name} needs a heading, and a column of labels beside its others.")
+        raise InputError(
+            f"{grid.name} needs a row of headings, a column of labels, and at least one column of "
+            "descriptors."
+        )
     first = rows[np.argmax(counts[rows] >= np.median(counts[rows]) - 1)]
     body = first + 1 + np.flatnonzero(counts[first + 1 :])
     columns = {}
@@ -153,8 +156,8 @@ def _best_match(modes: Modes, columns: Columns, source: str) -> _Match:
         if other.merit == best.merit and (other.axis, other.keys) != (best.axis, best.keys):
             raise InputError(
                 f"In {source}, {best.column!r} could label {modes[best.axis].name}, and "
-                f"{other.column!r} could label {modes[other.axis].name}. Head the column of "
-                "labels with its mode's name."
+                f"{other.column!r} could label {modes[other.axis].name}. Use the mode's name as "
+                "the heading of the column of labels."
             )
     return best
 

@@ -24,7 +24,7 @@ _MAX_QUICK_VALUES = 50_000_000
 def check_image_count(count: int, name: str) -> None:
     if count > MAX_IMAGES:
         limit = f"the limit of {MAX_IMAGES:,} images"
-        raise InputError(f"{name} holds more than {limit}. Give a part of them.")
+        raise InputError(f"{name} holds more than {limit}. Give fewer images.")
 
 
 def check_pixels(count: int, name: str) -> None:

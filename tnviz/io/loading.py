@@ -41,26 +41,52 @@ def load_dataset(
     order: str | None = None,
     value_range: Sequence[float] | None = None,
 ) -> Dataset:
-    """Load labelled images from your own files. `Dataset.notes` says what was skipped or changed.
+    """Load images and their classes from your own files.
 
-    Where an array leaves a choice open, the error lists the arguments that would settle it.
+    If an array can be read as images in several ways, an `InputError` lists the arguments that
+    would settle it.
 
-    Args:
-        path: a folder of class folders, a zip or tar of one, a picture, a list of those, or a
-            file of arrays: `.npy`, `.npz`, `.mat`, NetCDF, HDF5 or an ENVI cube.
-        size: the longest side, up to 512, to which larger images are reduced. By default pictures
-            get 128, or less in a very large set, and arrays keep their size.
-        class_level: which level of folders names the classes: 1 is the outermost, and 0 gives no
-            classes. By default it is the first whose folders differ, leaving aside splits such as
-            `train` and `test`, and folders such as `unlabelled`.
-        variable: which of the file's arrays holds the images.
-        labels: which holds their classes, or "" for none. `gnd`, `y` and the like need no naming.
-        sample_axis: the axis that runs over the images.
-        image_shape: (height, width), (height, width, 3) or (3, height, width).
-        order: how each image was flattened: "C" by rows, as in NumPy, or "F" by columns.
-        value_range: the stored values that are black and white, such as (0, 4095). By default
-            white is the highest value of an 8-bit or 16-bit type. Other types stay as they are if
-            they lie in [0, 1], and are otherwise stretched to it. `Dataset.scale` records it.
+    Parameters
+    ----------
+    path : str, path or list
+        A folder with a folder for each class, a zip or tar of one, a picture, or a list of those.
+        It may also be a file of arrays: `.npy`, `.npz`, `.mat`, NetCDF, HDF5 or an ENVI cube.
+    size : int, optional
+        The longest side, up to 512. Larger images are reduced to it. By default it is 128 for
+        pictures, or less in a very large set. Arrays keep their size by default, up to 512.
+    class_level : int, optional
+        For pictures, the level of folders that names the classes. The outermost is 1, and 0 gives
+        no classes. By default it is the first level whose folders differ. Splits such as `train`
+        and `test` do not count, and nor do folders such as `unlabelled`.
+    variable : str, optional
+        The array that holds the images, if the file has several.
+    labels : str, optional
+        The array that holds the classes, or "" for no classes. One named `gnd`, `y`, `labels` or
+        the like is found without this.
+    sample_axis : int, optional
+        The axis of the array that runs over the images.
+    image_shape : tuple of int, optional
+        The shape of a flattened image: (height, width), (height, width, 3) or (3, height, width).
+    order : {"C", "F"}, optional
+        How each image was flattened: "C" by rows, as in NumPy, or "F" by columns, as in MATLAB.
+    value_range : pair of float, optional
+        The stored values that are black and white, such as (0, 4095). By default, white is the
+        highest value of an 8-bit or 16-bit type. Values of other types stay as they are if they lie
+        from 0 to 1, and are otherwise stretched to that range.
+
+    Returns
+    -------
+    Dataset
+        The images. Its `notes` say what was skipped or changed, and its `scale` records the range
+        of values.
+
+    Examples
+    --------
+    >>> rows = np.random.default_rng(0).random((6, 20))
+    >>> np.savez("rows.npz", X=rows, y=[0, 0, 0, 1, 1, 1])
+    >>> mine = tnviz.load_dataset("rows.npz", image_shape=(5, 4), order="C")
+    >>> mine.images.shape, mine.class_names
+    ((6, 5, 4, 1), ('0', '1'))
     """
     source = Source.at(path)
     size = _checked_size(size)
@@ -89,29 +115,67 @@ def load_labelled(
     below_limit: str | None = None,
     split: str | None = None,
 ) -> Any:
-    """Load a tensor with its labels, as an `xarray.DataArray`. NaN marks a missing entry.
+    """Import a tensor with its labels from tables, spreadsheets or a file of arrays.
 
-    Columns, folders and vectors that describe a mode become further coordinates along it. A warning
-    says what was left out or changed. Where a table has several sensible readings, the error lists
-    them.
+    A warning says what was left out or changed. If a table has several sensible readings, an
+    `OpenChoice` error lists them. Choose one with the arguments below, or pass one of
+    `table_layouts` as the `layout`.
 
-    Args:
-        path: a table, a workbook, a folder, zip or list with a table for each sample, or a `.mat`,
-            `.npz`, `.npy`, NetCDF or HDF5 file, or an ENVI cube.
-        variable: which array, such as "study.X", or which sheet.
-        modes: a table's label columns, in order. Where the file has no name for a mode, it gives
-            one: for a matrix (rows, columns), and for several (sample, rows, columns).
-        value: the column that holds the numbers, or a list of several, which then form a mode.
-        axes: for each mode of an array, the variable with its labels, or None.
-        decimal: "." or ",", if a table's numbers leave that open.
-        duplicates: for a combination of labels that recurs, take the "mean", or "number" its
-            occurrences along a further mode.
-        names: a new name for each mode. One such as "time (s)" gives a unit too.
-        layout: how to read the tables: one of `table_layouts`, its dict, or the path of its JSON.
-        describe: more descriptors, joined by label: the path of a table or of a file of vectors,
-            a sheet's name, or a pandas or xarray object.
-        below_limit: what a cell such as "<0.05" becomes: "missing", "zero", or "half" its limit.
-        split: cut headings such as "spike_IgG" at this text, so that each part labels a mode.
+    Parameters
+    ----------
+    path : str, path or list
+        A table or a workbook: `.csv`, `.tsv`, `.txt`, `.dat`, `.xlsx`, `.xls`, `.ods` or
+        `.parquet`. A folder, an archive or a list may hold a table for each sample. It may also be
+        a file of arrays: `.mat`, `.npz`, `.npy`, NetCDF, HDF5 or an ENVI cube.
+    variable : str, optional
+        The one sheet or array to read, such as "run 2" or "study.X".
+    modes : list of str, optional
+        A table's label columns, in the order that the modes should have. If the file has no names
+        for its modes, these name them. Give (rows, columns) for a matrix, and (sample, rows,
+        columns) for several matrices.
+    value : str or list of str, optional
+        The column that holds the values. Several columns, such as `["Na", "K"]`, form a mode.
+    axes : list of str or None, optional
+        For each mode of an array, the variable that holds its labels, or None. An example is
+        `[None, "EmAx", "ExAx"]`.
+    decimal : {".", ","}, optional
+        The decimal mark. It is needed only if numbers such as 1,234 leave it open.
+    duplicates : {"refuse", "mean", "number"}
+        What to do if a combination of labels recurs. "mean" averages its values, and "number"
+        numbers the repeats along a further mode.
+    names : list of str, optional
+        A new name for each mode. A name such as "time (s)" gives a unit too.
+    layout : Layout, dict, str or path, optional
+        How to read the tables: one of `table_layouts`, its dict, or the path of its JSON file.
+    describe : str, path, or pandas or xarray object, optional
+        More descriptors, which are joined to a mode by its labels. Give the name of a sheet, the
+        path of a table or of a file of vectors, or the table itself.
+    below_limit : {"missing", "zero", "half"}, optional
+        What a cell below the detection limit becomes, such as "<0.05" or "n.d.". "half" is half of
+        the limit, or missing if the cell states no limit.
+    split : str, optional
+        The text at which to cut headings, such as `"_"` for `spike_IgG`. Each part then labels a
+        mode of its own. Headings are split only on request.
+
+    Returns
+    -------
+    xarray.DataArray
+        The tensor. NaN marks a missing entry. Columns, folders and vectors that describe a mode
+        become descriptors: further coordinates along that mode.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = {
+    ...     "mouse": ["a", "a", "b", "b", "c", "c"],
+    ...     "diet": ["fat", "fat", "lean", "lean", "fat", "fat"],
+    ...     "day": [1, 2, 1, 2, 1, 2],
+    ...     "weight": [20.1, 21.4, 19.5, 19.8, 22.3, 23.6],
+    ... }
+    >>> pd.DataFrame(table).to_csv("mice.csv", index=False)
+    >>> x = tnviz.load_labelled("mice.csv", modes=["mouse", "day"], value="weight")
+    >>> x.dims, x.diet.values.tolist()
+    (('mouse', 'day'), ['fat', 'lean', 'fat'])
     """
     read = LabelledReader(Source.at(path)).read(
         variable,
@@ -143,10 +207,46 @@ def table_layouts(
     split: str | None = None,
     describe: object = None,
 ) -> list[Layout]:
-    """List the sensible ways to read a table or a folder of them, the likeliest first.
+    """List the sensible ways to read a table or a folder of tables, the likeliest first.
 
-    Each has a `summary`, can be given to `load_labelled` as its `layout`, and can be saved with
-    `save`. The arguments narrow the choice, as those of `load_labelled` do.
+    Each layout also remembers its table's headings and totals. If a later export adds a column or a
+    row of means, `load_labelled` then asks about it.
+
+    Parameters
+    ----------
+    path : str, path or list
+        A table, a workbook, or a folder, archive or list of them.
+    variable : str, optional
+        The one sheet to read.
+    modes : list of str, optional
+        The label columns, in order.
+    value : str or list of str, optional
+        The column or columns of values.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    duplicates : {"refuse", "mean", "number"}
+        What to do if a combination of labels recurs, as in `load_labelled`.
+    below_limit : {"missing", "zero", "half"}, optional
+        What a cell such as "<0.05" becomes.
+    split : str, optional
+        The text at which to cut headings such as `spike_IgG`.
+    describe : str or path, optional
+        A sheet or a file that holds descriptors. It is not read as data.
+
+    Returns
+    -------
+    list of Layout
+        The readings that agree with the arguments. Read each one's `summary`, and give the right
+        one to `load_labelled` as its `layout`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = {"mouse": list("aabb"), "day": [1, 2, 1, 2], "weight": [20.1, 21.4, 19.5, 19.8]}
+    >>> pd.DataFrame(table).to_csv("mice.csv", index=False)
+    >>> layouts = tnviz.table_layouts("mice.csv")
+    >>> tnviz.load_labelled("mice.csv", layout=layouts[0]).dims
+    ('mouse', 'day')
     """
     reader = LabelledReader(Source.at(path))
     if reader.tables is None:
@@ -276,13 +376,43 @@ def load_tensor(
     duplicates: str = "refuse",
     layout: object = None,
 ) -> Floats:
-    """Load an array of order 2 to 6 from a file of arrays, or from tables. NaN is a missing entry.
+    """Load a plain array of order 2 to 6 from a file of arrays, from tables or from pictures.
 
-    `variable` chooses among several arrays. Tables give the values of `load_labelled`, and take its
-    arguments. Pictures give height × width × colour × image, without an axis of length 1, at their
-    own size unless `size` is given. They are divided by the highest value of their type, whatever
-    they hold, but signed, floating and 32-bit values stay as they are. A warning says what was
-    skipped or changed.
+    To keep the labels, use `load_labelled`. A warning says what was skipped or changed.
+
+    Pictures give height × width × colour × image, without any axis of length 1. Their values are
+    divided by the highest value of their type, such as 255. Signed, floating and 32-bit values stay
+    as they are.
+
+    Parameters
+    ----------
+    path : str, path or list
+        Anything that `load_labelled` or `load_dataset` reads.
+    variable : str, optional
+        The one array or sheet to read, if the file has several.
+    size : int, optional
+        For pictures, the longest side, up to 512. By default they keep their size.
+    modes : list of str, optional
+        For tables, the label columns in order.
+    value : str or list of str, optional
+        For tables, the column or columns of values.
+    decimal : {".", ","}, optional
+        For tables, the decimal mark.
+    duplicates : {"refuse", "mean", "number"}
+        For tables, what to do if a combination of labels recurs, as in `load_labelled`.
+    layout : Layout, dict, str or path, optional
+        For tables, how to read them, as in `load_labelled`.
+
+    Returns
+    -------
+    array
+        The values. NaN marks a missing entry.
+
+    Examples
+    --------
+    >>> np.save("x.npy", tnviz.planted_tensor(3))
+    >>> tnviz.load_tensor("x.npy").shape
+    (40, 36, 30)
     """
     source = Source.at(path)
     arrays = source.arrays()
@@ -321,4 +451,6 @@ def _refuse(source: Source, formats: str, **arguments: object) -> None:
     """Refuse any of these arguments that is given, since they are for other formats."""
     for name, value in arguments.items():
         if value is not None:
-            raise InputError(f"{name} is for {formats}, which {source.name} is not.")
+            raise InputError(
+                f"{name} is for {formats}, so it does not apply to {source.name}. Leave it out."
+            )

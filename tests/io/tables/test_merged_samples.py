@@ -23,7 +23,7 @@ def test_it_is_asked_about_and_each_pair_becomes_a_sample(file):
         assert_array_equal(x[descriptor], expected[descriptor])
     with pytest.warns(UserWarning, match="not used: activity"):
         assert load_labelled(path, layout=crossed).shape == (4, 6, 4, 30)
-    with pytest.raises(InputError, match="must be several of its modes"):
+    with pytest.raises(InputError, match="must name at least two different modes"):
         load_labelled(path, layout=replace(crossed, merged=("subject", "day")))
 
 

@@ -99,7 +99,7 @@ def test_a_saved_layout_reads_next_weeks_export(file, tmp_path):
     ("layout", "message"),
     [
         ({"format": 2}, "has format 2.*Upgrade"),
-        ({"colums": []}, "has no 'colums'"),
+        ({"colums": []}, "has no field named 'colums'"),
         ({"columns": [{"at": 0, "role": "mode"}]}, "role"),
         ({"columns": [{"where": 0}]}, "damaged"),
         ({"first_row": "3"}, "first_row cannot be"),

@@ -110,8 +110,8 @@ def _all_sizes(graph: Graph, given: Sizes, shape: Shape) -> dict[str, int]:
     sizes |= {index: whole_number(f"sizes[{index!r}]", size) for index, size in given.items()}
     if math.prod(sizes.get(index, 0) for index in modes) != math.prod(shape):
         raise InputError(
-            f"x is {shape_text(shape)}, so the sizes of {term_text(modes)!r} must be given, and "
-            f"multiply to {math.prod(shape):,}."
+            f"x is {shape_text(shape)}. To fold it, give a size for each index of "
+            f"{term_text(modes)!r}. Those sizes must multiply to {math.prod(shape):,}."
         )
     return sizes
 

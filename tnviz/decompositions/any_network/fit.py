@@ -21,7 +21,35 @@ from tnviz.networks.network import TensorNetwork
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EinsumFit(Fit):
-    """`factors` has an array for each core of the `graph`. They rebuild x in its own shape."""
+    """The fitted cores of an einsum, as `fit_einsum` returns them.
+
+    It is a `Fit`, with `error`, `n_parameters`, `history`, `converged`, `to_tensor`, `to_xarray`
+    and `to_network`. It has no factor for each mode, so `loadings`, `strengths`, `transform` and
+    `to_tensorly` raise an `InputError`.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        The cores, in the order of the einsum.
+    cores : dict of str to array
+        The same cores, by name.
+    graph : Graph
+        The indices of each core and of the result.
+    sizes : dict of str to int
+        The size of every index.
+    ranks : tuple of int
+        The size of each bond.
+    shape : tuple of int
+        The shape of x, which `to_tensor` gives too.
+    folded_shape : tuple of int
+        The sizes of the result's indices. It differs from `shape` if x was folded.
+
+    Examples
+    --------
+    >>> fit = tnviz.fit_einsum(tnviz.planted_tensor(3), "ia,ajb,bk->ijk", {"a": 3, "b": 2})
+    >>> {name: core.shape for name, core in fit.cores.items()}
+    {'A': (40, 3), 'B': (3, 36, 2), 'C': (2, 30)}
+    """
 
     graph: Graph
     unfolded_shape: Shape

@@ -29,22 +29,69 @@ def fit_einsum(
     start: EinsumFit | None = None,
     callback: Callable[[EinsumFit], object] | None = None,
 ) -> EinsumFit:
-    """Fit the cores of an einsum, such as "bij,bjk->bik", to x, by alternating least squares.
+    """Fit the cores of any einsum, such as `"bij,bjk->bik"`, to a tensor.
 
-    A tree starts from one SVD for each bond, and lowers a bond that x cannot fill. A CPD is fitted
-    as by `cpd`, and an LL1 as by `ll1`. Any other network takes the best of a few starts, which
-    may still be a local minimum. One whose sweep would take more than about a second is refused.
+    Alternating least squares minimises::
 
-    Args:
-        x: NaN marks a missing entry, as for `cpd`. The fit keeps its labels.
-        einsum: its indices are letters, or words as in "row bond, bond col -> row col".
-        sizes: of every bond. If they are given for the result's indices too, x is folded to those.
-        names: of the cores; by default A, B, C and so on.
-        tol: stop when five sweeps lower the error by less than this share of it.
-        max_iter: stop after this many sweeps at the latest, with a `ConvergenceWarning`.
-        start: a fit with the same indices and no larger bonds, such as `split.at(4)`. It is one
-            more start, so the result is never worse than it.
-        callback: gets the fit after each sweep from the best start.
+        ‖x − einsum(A, B, C, ...)‖
+
+    An einsum is refused if it has a trace, or an index that is summed on one core alone. So is a
+    network with loops whose sweep would take over 5 × 10⁹ operations, or an array of over 20
+    million entries.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        NaN marks a missing entry, as in `cpd`. The fit keeps the labels.
+    einsum : str
+        Its indices are letters, or words as in `"row bond, bond col -> row col"`.
+    sizes : dict of str to int
+        The size of every bond. If you give sizes for the result's indices too, x is folded to
+        those, row by row.
+    names : sequence of str, optional
+        A name for each core. By default they are A, B, C and so on.
+    seed : int
+        For the random starts.
+    tol : float
+        The fit stops when five sweeps lower the error by less than this share of it.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+    start : EinsumFit, optional
+        A fit with the same indices and no larger bonds, such as `split.at(4)` from `split_core`. It
+        is one more start, so the result is never worse than it.
+    callback : callable, optional
+        It is called with the fit after each sweep from the best start.
+
+    Returns
+    -------
+    EinsumFit
+        The fit. Judge it by its relative `error` and its `n_parameters`, since the cores are seldom
+        unique.
+
+    Notes
+    -----
+    The start depends on the network:
+
+    - A tree starts from one SVD for each bond. A bond that is larger than x can use is lowered.
+    - A CPD, or an LL1 as in `"irl,jrl,kr->ijk"`, gets the fit that `cpd` or `ll1` gives.
+    - Some pairs of cores are as free as one core, such as a factor and its weights. They are fitted
+      as one, and then parted by an SVD.
+    - A network without a bond, such as `"ij,jk,ki->ijk"`, starts from the signs of the slices
+      through a large entry, if x has a negative entry. Unless that fit is exact, random starts
+      follow. With many missing entries, it often ends in a local minimum.
+    - Any other network takes the best of up to eight random starts, half of them positive. It gets
+      as many as take about half a second. The result may be a local minimum, so try another `seed`.
+
+    References
+    ----------
+    Kolda and Bader (2009) review alternating least squares for tensor decompositions.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3, noise=0.1)
+    >>> fit = tnviz.fit_einsum(x, "ia,ajb,bk->ijk", {"a": 3, "b": 3})
+    >>> fit.n_parameters, round(fit.error, 2)
+    (534, 0.1)
     """
     graph, all_sizes = arguments.read_sized_einsum(einsum, sizes, real_tensor(x).shape)
     solver = NetworkSolver(arguments.named(graph, names), all_sizes)
@@ -63,10 +110,42 @@ def fit_network(
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,
 ) -> TensorNetwork:
-    """Fit a network to `x`, such as `"ia,ajb,bk->ijk"` with the bonds `{"a": 4, "b": 3}`.
+    """Fit a tensor network of any topology to a small tensor, and give the network.
 
-    It is fitted as by `fit_einsum`, which describes the other arguments. A tree's bonds are lowered
-    where `x` cannot fill them.
+    It minimises the same error as `fit_einsum`, with the same solver and starts. Use `fit_einsum`
+    if you want the error and the history too.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        A tensor with one axis for each index of the result. NaN marks a missing entry. The network
+        keeps the labels.
+    einsum : str
+        The topology, such as `"ia,ajb,bk->ijk"`.
+    bonds : dict of str to int
+        The size of every bond. In a tree, a bond that is larger than x can use is lowered.
+    names : sequence of str, optional
+        A name for each core. By default they are A, B, C and so on.
+    seed : int
+        For the random starts.
+    tol : float
+        The fit stops when five sweeps lower the error by less than this share of it.
+    max_iter : int
+        The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
+
+    Returns
+    -------
+    TensorNetwork
+        The network, whose `contract()` approximates x.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3)
+    >>> network = tnviz.fit_network(x, "ia,ajb,bk->ijk", {"a": 3, "b": 3})
+    >>> network
+    <TensorNetwork A(i=40, a=3) B(a=3, j=36, b=3) C(b=3, k=30)>
+    >>> np.allclose(network.contract(), x)
+    True
     """
     graph, sizes = arguments.read_sized_network(einsum, bonds, real_array("x", x).shape)
     solver = NetworkSolver(arguments.named(graph, names), sizes)

@@ -24,12 +24,29 @@ _MAX_BOND = 128
 
 @dataclass(frozen=True, eq=False)
 class CoreSplit:
-    """A core as U S Vᵀ, where U has the indices `legs`.
+    """One core of a network, split in two by an SVD, as `split_core` returns it.
 
-    Attributes:
-        whole: the fit with the core replaced by its two parts, which come last, at a full bond.
-        errors: that of the whole fit on x, when the new bond is cut to 1, 2, 3 and so on, up to
-            128. No core is fitted again, which in a network with a loop would do much better.
+    Attributes
+    ----------
+    core : str
+        The name of the core that was split.
+    legs : str
+        The indices that went to the new core.
+    singular_values : array
+        The singular values along the new bond, largest first.
+    errors : tuple of float
+        The relative error of the whole fit on x, if the new bond is cut to size 1, 2, 3 and so on,
+        up to 128. No core is fitted again.
+    whole : EinsumFit
+        The fit with the new bond at its full size. The two parts of the core come last.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3)
+    >>> fit = tnviz.fit_einsum(x, "ia,ajk->ijk", {"a": 3})
+    >>> split = tnviz.split_core(x, fit, "B", "aj")
+    >>> split.at(2).ranks
+    (3, 2)
     """
 
     core: str
@@ -43,25 +60,72 @@ class CoreSplit:
         return self.core, self.legs, self.whole.fingerprint, self.errors
 
     def at(self, bond: int) -> EinsumFit:
-        """Give the fit that keeps the first `bond` singular values."""
+        """Give the fit with the new bond cut to a size.
+
+        Parameters
+        ----------
+        bond : int
+            How many singular values to keep, from 1 to `len(errors)`.
+
+        Returns
+        -------
+        EinsumFit
+            The fit of the split network. `fit_einsum` can continue from it, as its `start`.
+        """
         bond = whole_number("bond", bond, maximum=len(self.errors))
         return _cut(self.whole, bond, self.errors[bond - 1])
 
 
 def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
-    """Cut a core of a fit of x in two by an SVD, with the indices `legs` on one side.
+    """Split one core of a fitted network into two cores and a new bond, by an SVD.
 
-    In a tree, all other cores are first made orthonormal, so that the singular values that are
-    dropped are exactly what the whole tensor loses. In any other network that is approached by
-    weighing each of the core's bonds by what the other cores make of it.
+    The core is unfolded to a matrix, whose rows run over the indices `legs`. The two new cores are
+    U and S Vᵀ in::
 
-    Args:
-        legs: as in the einsum: "aj", or "bond row".
+        core = U S Vᵀ
+
+    In a tree, all other cores are first made orthonormal. The singular values that a cut drops are
+    then exactly what the whole tensor loses. In any other network that holds only roughly: each of
+    the core's bonds is weighted by its effect on the other cores.
+
+    Parameters
+    ----------
+    x : array or xarray.DataArray
+        The tensor that was fitted.
+    fit : EinsumFit
+        A fit of x, from `fit_einsum`.
+    core : str
+        The name of the core to split, such as "B".
+    legs : str
+        Some of that core's indices, but not all. Write them as in the einsum: "aj", or "bond row".
+
+    Returns
+    -------
+    CoreSplit
+        Its `errors` give the relative error for each size of the new bond. Choose the size after
+        which they stop falling, and get that fit from `at(size)`.
+
+    Notes
+    -----
+    No core is fitted again. In a network with a loop, a new fit of the split network does much
+    better than the cut. Give `start=split.at(size)` to `fit_einsum`, so that it is never worse.
+
+    References
+    ----------
+    Oseledets (2011) truncates the bonds of a tensor train in this way.
+
+    Examples
+    --------
+    >>> x = tnviz.planted_tensor(3)
+    >>> fit = tnviz.fit_einsum(x, "ia,ajk->ijk", {"a": 3})
+    >>> split = tnviz.split_core(x, fit, "B", "aj")
+    >>> [error < 1e-6 for error in split.errors[:4]]
+    [False, False, True, True]
     """
     graph = instance_of("fit", fit, EinsumFit).graph
     leaving = _checked_legs(legs, graph, one_of("core", core, graph.cores))
     if real_tensor(x).shape != fit.shape:
-        raise InputError(f"x must be {shape_text(fit.shape)}, as the fit is.")
+        raise InputError(f"x must be {shape_text(fit.shape)}, since that is the shape of the fit.")
     whole, singular_values = _split(fit, core, leaving)
     target = folded_target(x, graph, fit.sizes)
     whole = whole.without_slices(target.empty_slices)
@@ -79,7 +143,9 @@ def _checked_legs(legs: str, graph: Graph, core: str) -> Axes:
     is_proper_subset = bool(indices) and set(indices) < set(axes)
     if not is_proper_subset or len(set(indices)) < len(indices):
         wanted = graph.spelt(axes)
-        raise InputError(f"legs is {legs!r}, but must hold some of {wanted!r}, and not all.")
+        raise InputError(
+            f"legs is {legs!r}, but must hold some of the indices {wanted!r}, and not all of them."
+        )
     return indices
 
 

@@ -33,7 +33,24 @@ class NotApplicable(InputError, AttributeError):
 
 
 class Diagonal(NamedTuple):
-    """The values of a diagonal core. `terms` says which term each value belongs to."""
+    """The values of a diagonal core. The `diagonal` of a CPD or an LL1 fit is one.
+
+    A CPD has one value for each term. An LL1 term has one for each of its L parts of rank 1.
+
+    Attributes
+    ----------
+    values : array
+        The norm of each term, or of each part.
+    terms : array of int
+        The term that each value belongs to, from 0.
+    names : list of str
+        The name of each value, such as "term 2" or "term 2, part 1".
+
+    Examples
+    --------
+    >>> tnviz.cpd(tnviz.planted_tensor(2), 2).diagonal.names
+    ['term 1', 'term 2']
+    """
 
     values: Floats
     terms: Indices
@@ -82,20 +99,63 @@ class Flattened(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(ABC, HasSummary):
-    """A fitted decomposition.
+    """A fitted decomposition. Every decomposition returns a subclass of this.
 
-    Attributes:
-        factors: one matrix for each mode. The row of a wholly missing slice is NaN.
-        offsets: for each mode that x was centred across while entries were missing, what the fit
-            adds to every fibre along it. Each array has size 1 in that mode.
-        error: ||x - fit|| / ||x||, over the entries of x that are not missing.
-        history: the error after each sweep.
-        converged: False if the sweeps ended at `max_iter`, while the error was still falling.
-        preparation: the mark that `preprocess` left on x, if it did.
-        smooth, penalty: the smooth modes' numbers, and the penalty of a fit that has one.
-        held_out_error: that of the validation which chose the penalty, or else NaN.
-        name: the method's name in links and saved files. Figures use its `label` and `colour`.
-        term_meaning: a sentence that says what one of its terms is.
+    If x was an `xarray.DataArray`, the fit keeps its names, labels, units and descriptors. They
+    reach its loadings, its network and its figures.
+
+    Attributes
+    ----------
+    factors : tuple of array
+        The fitted matrices or cores. Each subclass gives their shapes. If a slice of x was wholly
+        missing, its row is NaN.
+    error : float
+        The relative error ‖x − fit‖ / ‖x‖, over the entries of x that are not missing.
+    shape : tuple of int
+        The shape of x.
+    ranks : tuple of int
+        The ranks. Each subclass says what they count.
+    n_parameters : int
+        How many numbers the fit stores.
+    strengths : array
+        The norm of each term. In a fit without a diagonal core, a term is the part that uses one
+        column of the last mode's factor.
+    diagonal : Diagonal or None
+        The core, if it is diagonal.
+    dims : tuple of str
+        The names of the modes.
+    coords : dict of str to array
+        The labels along each mode. It is empty if x had no labels.
+    modes : Modes
+        The modes, with their units and descriptors.
+    history : tuple of float
+        The error after each sweep.
+    converged : bool
+        False if the fit stopped at `max_iter` while its error was still falling. It then gave a
+        `ConvergenceWarning`.
+    offsets : dict of int to array
+        If x was centred while entries were missing, its means were only estimates, and the fit
+        corrects them. For the number of each such mode, this holds what the fit adds to every fibre
+        along it. The array has size 1 in that mode. `error`, `to_tensor` and `transform` allow for
+        the offsets.
+    smooth : tuple of int
+        The numbers of the smooth modes.
+    penalty : Penalty or None
+        The penalty that validation chose, in a fit with `smooth` or from `complete`.
+    held_out_error : float
+        The error of that validation. It is NaN if there was none.
+    preparation : str
+        The mark that `preprocess` left on x, or "".
+    name, label : str
+        The method's name in links and saved files, and its name in figures.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.load_bundled("serology"), 2)
+    >>> fit.dims, round(fit.error, 2)
+    (('sample', 'antigen', 'receptor'), 0.51)
+    >>> fit.to_network()
+    <TensorNetwork A(sample=438, r=2) B(antigen=6, r=2) C(receptor=11, r=2)>
     """
 
     factors: tuple[Floats, ...]
@@ -176,11 +236,31 @@ class Fit(ABC, HasSummary):
         return {mode.name: mode.labels for mode in self.modes if mode.labels is not None}
 
     def loadings(self, mode: ModeKey, scale: ModeKey | None = None) -> Any:
-        """Give a mode's factor as a `pandas.DataFrame`: a row per label and a column per term.
+        """Give one mode's factor as a table, with a row for each label and a column for each term.
 
-        Args:
-            scale: the mode whose columns carry each term's size, while all others have norm 1. By
-                default it is the samples'. A fit whose core is not diagonal keeps its scale there.
+        In a CPD or an LL1 fit, the mode `scale` carries each term's size, and the columns of the
+        other modes have norm 1. If a CPD has labels, the signs move to the mode of samples, so that
+        the largest entry of every other column is positive. That is skipped if no score is
+        negative.
+
+        Parameters
+        ----------
+        mode : str or int
+            The mode whose factor to give.
+        scale : str or int, optional
+            The mode that carries each term's size. By default it is the mode of samples. Tucker,
+            the train and the ring keep their scale in their cores, so leave it out for those.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The strongest term comes first. A label without data has NaN.
+
+        Examples
+        --------
+        >>> fit = tnviz.cpd(tnviz.load_bundled("serology"), 2)
+        >>> fit.loadings("receptor").idxmax().to_dict()
+        {'term 1': 'FcR3B', 'term 2': 'IgG1'}
         """
         matrix = self.scaled_vectors(scale)[self.factor_number(mode)]
         diagonal = self.diagonal
@@ -205,7 +285,8 @@ class Fit(ABC, HasSummary):
         if not diagonal:
             if scale is not None:
                 raise InputError(
-                    f"scale is {scale!r}, but a {self.label} fit keeps it in its cores."
+                    f"scale is {scale!r}, but a {self.label} fit keeps its scale in its cores. "
+                    "Leave out scale."
                 )
             return list(self.vectors)
         vectors = list(map(unit_columns, self.vectors))
@@ -271,9 +352,13 @@ class Fit(ABC, HasSummary):
         return sum(factor.size for factor in self.factors)
 
     def to_network(self) -> TensorNetwork:
-        """Convert the fit to a tensor network. Its physical indices take x's names and labels.
+        """Convert the fit to a tensor network.
 
-        It has no offsets, and is 0 where x was wholly missing.
+        Returns
+        -------
+        TensorNetwork
+            Its physical indices have the names and labels of the modes of x. It leaves out any
+            `offsets`, and is 0 where a slice of x was wholly missing.
         """
         network = self.zero_filled._network()
         if not self.labelled_modes:
@@ -287,9 +372,16 @@ class Fit(ABC, HasSummary):
         """Build the network, with the physical indices i1, i2 and so on."""
 
     def to_tensorly(self) -> Any:
-        """Convert the fit to TensorLy's class for it, which TLViz takes too.
+        """Export the fit to TensorLy's class for it, which TLViz takes too.
 
-        It has no offsets, and is 0 where x was wholly missing.
+        An LL1 fit becomes a CP tensor that repeats each term's weights. A flat SVD becomes the CP
+        tensor of its matrix. To add the labels in TLViz, call its
+        `postprocess(fit.to_tensorly(), x)`.
+
+        Returns
+        -------
+        CPTensor, TuckerTensor, TTTensor or TRTensor
+            It leaves out any `offsets`, and is 0 where a slice of x was wholly missing.
         """
         return self.zero_filled._tensorly()
 
@@ -298,11 +390,24 @@ class Fit(ABC, HasSummary):
         """Build TensorLy's object from factors without NaN."""
 
     def to_xarray(self) -> Any:
-        """Rebuild the dense tensor as an `xarray.DataArray`, with x's labels."""
+        """Rebuild the dense tensor that the fit describes, with the labels of x.
+
+        Returns
+        -------
+        xarray.DataArray
+            The values of `to_tensor`, with their labels.
+        """
         return self.modes.labelled(self.to_tensor())
 
     def to_tensor(self) -> Floats:
-        """Rebuild the dense tensor, with any offsets."""
+        """Rebuild the dense tensor that the fit describes.
+
+        Returns
+        -------
+        array
+            It has the shape of x, and includes any `offsets`. Missing entries of x are filled in,
+            but a wholly missing slice is NaN.
+        """
         return self.part([slice(None)] * len(self.shape))
 
     @abstractmethod
@@ -317,20 +422,37 @@ class Fit(ABC, HasSummary):
         nonnegative_weights: bool = False,
         prepared: bool | None = None,
     ) -> Floats:
-        """Find least-squares weights for new samples, with the other modes' factors held fixed.
+        """Find the least-squares weights of new samples, with the other factors held fixed.
 
-        A fit of a result of `preprocess` centres and scales new samples as its own were.
+        If the fit is of a result of `preprocess`, the new samples are centred and scaled with the
+        same means and scales. That is never done twice. To predict a quantity from new samples, use
+        `tnviz.calibrate`.
 
-        Args:
-            x: samples along `mode`, or just one without it. NaN marks a missing entry.
-            mode: by default the samples', which in a plain array is the last.
-            nonnegative_weights: keep the weights at or above zero.
-            prepared: whether x is centred and scaled already. A result of `preprocess` is known
-                to be, so this is only for samples that you prepared yourself.
+        Parameters
+        ----------
+        x : array or xarray.DataArray
+            New samples, stacked along `mode`. A single sample may lack that mode. NaN marks a
+            missing entry.
+        mode : str or int, optional
+            By default it is the mode of samples, which in a plain array is the last.
+        nonnegative_weights : bool
+            Whether to keep the weights at or above zero.
+        prepared : bool, optional
+            Whether x is centred and scaled already. A result of `preprocess` is recognised, so True
+            is needed only for samples that you prepared by hand.
 
-        Returns:
-            A row for each sample, like a row of `loadings(mode, scale=mode)`; NaN if all of it is
-            missing.
+        Returns
+        -------
+        array
+            A row of weights for each sample, like a row of `loadings(mode, scale=mode)`. A sample
+            without any values gets NaN.
+
+        Examples
+        --------
+        >>> x = tnviz.load_bundled("serology")
+        >>> fit = tnviz.cpd(tnviz.preprocess(x[:400], centre="sample"), 2)
+        >>> fit.transform(x[400:]).shape
+        (38, 2)
         """
         along = self.modes.number(mode)
         bases = self.bases_along(along)
@@ -366,7 +488,8 @@ class Fit(ABC, HasSummary):
             raise OpenChoice(
                 "The fit is of centred or scaled data, but has no means or scales for new "
                 f"positions along {self.dims[along]}.",
-                "Pass tnviz.preprocess(x, like=prepared), or prepared=True if x is prepared.",
+                "Pass tnviz.preprocess(x, like=prepared), or pass prepared=True if x is centred "
+                "and scaled already.",
             )
         new = statistics.layout.align(x)
         for note in new.notes:

@@ -25,15 +25,32 @@ _CLASSES = ("CPTensor", "TuckerTensor", "TTTensor", "TRTensor")
 
 
 def from_tensorly(decomposition: Any, x: ArrayLike | None = None) -> Fit:
-    """Convert TensorLy's CP, Tucker, tensor train or tensor ring to a fit.
+    """Import a CP, Tucker, tensor train or tensor ring from TensorLy as a fit.
 
-    A CP's terms are sorted, strongest first. The other kinds keep their factors as they are.
+    A CP's terms are sorted, strongest first. The other kinds keep their factors as they are. The
+    figures of fits also take TensorLy's objects directly. `Fit.to_tensorly` converts the other way.
 
-    Args:
-        decomposition: one of those classes, a pair of weights or a core and its factors, or a list
-            of cores. The labels of TLViz's DataFrames are kept.
-        x: the tensor that it describes, which gives the fit its `error` and its labels. Without it
-            the error is NaN.
+    Parameters
+    ----------
+    decomposition : CPTensor, TuckerTensor, TTTensor, TRTensor, tuple or list
+        One of TensorLy's objects. It may also be a pair (weights, factors), a pair (core, factors),
+        or a list of cores. If the factors are TLViz's DataFrames, their labels are kept.
+    x : array or xarray.DataArray, optional
+        The tensor that was decomposed. It gives the fit its `error` and its labels. Without it, the
+        error is NaN.
+
+    Returns
+    -------
+    CPDFit, TuckerFit, TrainFit or RingFit
+        The same model, as a fit of tnviz.
+
+    Examples
+    --------
+    >>> from tensorly.decomposition import parafac
+    >>> x = tnviz.load_bundled("serology")
+    >>> fit = tnviz.from_tensorly(parafac(x.values, 2), x)
+    >>> fit.dims, round(fit.error, 2)
+    (('sample', 'antigen', 'receptor'), 0.51)
     """
     try:
         fit = decomposition if isinstance(decomposition, Fit) else _converted(decomposition)
@@ -41,8 +58,9 @@ def from_tensorly(decomposition: Any, x: ArrayLike | None = None) -> Fit:
         raise
     except (TypeError, ValueError, IndexError) as error:
         raise InputError(
-            f"This {type(decomposition).__name__} is not a fit, nor a CP, Tucker, tensor train or "
-            "tensor ring of TensorLy whose parts fit together."
+            f"This {type(decomposition).__name__} cannot be converted to a fit. Give TensorLy's "
+            "CP, Tucker, tensor train or tensor ring, and check that the shapes of its parts "
+            "match."
         ) from error
     if x is None:
         return fit

@@ -123,10 +123,37 @@ def _as_svd(a: Floats, b: Floats) -> list[Floats]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TermsFit(Fit):
-    """A fit in which one factor holds the weights of bases of norm 1, strongest term first.
+    """A fit that is a weighted sum of terms, strongest first: a `CPDFit` or an `LL1Fit`.
 
-    Attributes:
-        start_agreements: for each start, its agreement with the best, which is this fit.
+    It also has the attributes and methods of `Fit`.
+
+    Attributes
+    ----------
+    weights : array of shape (samples, R)
+        How much of each term every sample has. In an LL1 fit, the rows run along the `shared` mode.
+    bases : array
+        Each term without its weights, at norm 1. The first axis runs over the R terms, and the
+        others are the remaining modes.
+    strengths : array of shape (R,)
+        The norm of each term.
+    diagonal : Diagonal
+        The norm of each term, or of each part of a term.
+    starts : int
+        How many starts were fitted. This fit is the best of them.
+    start_agreements : tuple of float
+        How well each start's terms agree with these, from 0 to 1.
+    starts_agreeing : int
+        How many starts found these same terms, with an agreement of at least 0.9. The start that
+        gave this fit counts too.
+    cancellation : float
+        The root of the terms' summed squared norms, divided by the norm of their sum. It is 1 for
+        orthogonal terms. Above 3, the terms diverge, and none means anything alone.
+
+    Examples
+    --------
+    >>> fit = tnviz.cpd(tnviz.planted_tensor(3, noise=0.1), 3, starts=3)
+    >>> fit.weights.shape, fit.bases.shape, fit.starts_agreeing
+    ((30, 3), (3, 40, 36), 3)
     """
 
     start_agreements: tuple[float, ...] = field(default=(1.0,), kw_only=True)

@@ -57,8 +57,9 @@ def _check_signs(target: Target, chosen: Sequence[int]) -> None:
     if len(chosen) == values.ndim and lowest**2 * values.size > _MUCH_NEGATIVE:
         share = negative_share(target)
         message = (
-            f"Negative entries hold {share:.0%} of the squared norm of x, and terms that are "
-            "non-negative in every mode cannot fit those. Leave one mode free, or check the sign."
+            f"Negative entries hold {share:.0%} of the squared norm of x. Terms that are "
+            "non-negative in every mode cannot fit them. Leave one mode free, or check the sign "
+            "of your data."
         )
         if share > _MOSTLY_NEGATIVE:
             raise InputError(message)

@@ -44,7 +44,7 @@ def _with_notes(dataset: "_DataSet", values: NDArray[Any]) -> tuple[NDArray[Any]
             notes.append(
                 f"The DataSet marks {len(excluded):,} of {mode.size:,} along {mode.name} as "
                 f"excluded: {some_of(excluded, _MAX_LISTED)}. They are kept, and the descriptor "
-                "included tells them apart."
+                "'included' marks them."
             )
     return values, notes
 

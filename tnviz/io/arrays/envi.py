@@ -160,7 +160,8 @@ def _check_storage(header: Header, name: str, size: int) -> None:
     if size < header.file_size:
         raise InputError(
             f"{name} has {size:,} bytes, but {header.title} describes {shape_text(header.shape)} "
-            f"entries in {header.file_size:,}. It is cut short, or the header is another cube's."
+            f"entries, which need {header.file_size:,} bytes. The file is cut short, or the header "
+            "belongs to another cube."
         )
 
 
@@ -180,7 +181,10 @@ def _decoded(
 
 def _notes(header: Header, name: str, size: int) -> Iterator[str]:
     if extra := size - header.file_size:
-        yield f"{name} ends in {counted(extra, 'byte')} more than its header describes, left out."
+        yield (
+            f"{name} has {counted(extra, 'byte')} more than its header describes. The end of the "
+            "file was left out."
+        )
     if "byte order" not in header.fields and header.dtype.itemsize > 1:
         yield f"{header.title} gives no byte order, so the usual one was taken: little-endian."
     for key in _SCALINGS:
@@ -193,7 +197,10 @@ def _notes(header: Header, name: str, size: int) -> Iterator[str]:
         if count not in (0, bands) and not _is_library(header):
             yield f"The header's '{key}' was left out: it lists {count:,} for {bands:,} bands."
     if bad := int(np.sum(header.entries("bbl") == 0)):
-        yield f"The header marks {counted(bad, 'band')} as bad. All are kept, with bbl as 0."
+        yield (
+            f"The header marks {counted(bad, 'band')} as bad. All bands are kept, and the "
+            "descriptor bbl is 0 for the bad ones."
+        )
 
 
 def _modes(header: Header) -> Modes:

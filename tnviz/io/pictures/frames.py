@@ -69,6 +69,6 @@ def resized_floats(pixels: NDArray[Any], shape: tuple[int, int]) -> Floats:
 def check_finite(values: NDArray[Any], name: str) -> None:
     if count := values.size - np.count_nonzero(np.isfinite(values)):
         raise InputError(
-            f"{name} has {count:,} missing or infinite values, but images may have none. "
-            "Read as a tensor, it keeps its missing values."
+            f"{name} has {count:,} missing or infinite values, but images may have none. To keep "
+            "missing values, read it as a tensor."
         )

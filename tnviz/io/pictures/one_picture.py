@@ -44,13 +44,33 @@ class StoredPicture(NamedTuple):
 
 
 def load_picture(path: Paths, like: Dataset, frame: Sequence[float] = WHOLE) -> Floats:
-    """Load one picture with the shape and scale of the images in `like`, grey if they are.
+    """Load one picture, and give it the shape and the scale of a set's images.
 
-    A warning says if values were clipped or left out, or if the set's scale does not suit its type.
+    It becomes grey if the set is grey. A warning says if values were clipped or left out, or if the
+    set's scale does not suit the picture's type.
 
-    Args:
-        frame: the crop, as (x, y, size). Its centre is at those shares of the width and the height,
-            or as near as it fits. At size 1 it is the largest of the set's proportions.
+    Parameters
+    ----------
+    path : str or path
+        A picture file. If it holds several images, the first is used.
+    like : Dataset
+        The set that the picture should match.
+    frame : tuple of float
+        The crop, as (x, y, size). Its centre is at the share x of the width and y of the height, or
+        as near to that as fits. The size is from 0.1 to 1, where 1 is the largest crop that has the
+        set's proportions.
+
+    Returns
+    -------
+    array of shape (height, width, channels)
+        The picture, with values from 0 to 1.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.new("RGB", (300, 200), "orange").save("mine.png")
+    >>> tnviz.load_picture("mine.png", like=tnviz.load_orl()).shape
+    (112, 92, 1)
     """
     shape = instance_of("like", like, Dataset).pictures.shape[1:]
     shades, notes = read_picture(Source.at(path)).on_scale(like.scale)

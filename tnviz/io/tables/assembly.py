@@ -87,7 +87,10 @@ def _merged(axes: list[Axis], names: Sequence[str]) -> list[Axis]:
         return axes
     by_name = {axis.mode.name: axis for axis in axes}
     if len(set(names)) < max(len(names), 2) or not by_name.keys() >= set(names):
-        raise InputError(f"The layout merges {names!r}, but those must be several of its modes.")
+        raise InputError(
+            f"The layout merges {names!r}, but it must name at least two different modes of the "
+            "table."
+        )
     chosen = [by_name.pop(name) for name in names]
     sizes = [axis.mode.size for axis in chosen]
     by_part = zip(*(axis.positions for axis in chosen), strict=True)

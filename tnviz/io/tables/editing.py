@@ -175,8 +175,9 @@ class Editor:
         word = self.ending_word(row)
         if not word:
             raise InputError(
-                f"The table cannot end at {self.grid.line(row)}. It ends at the first row below "
-                "its start that begins with a certain word. Leave the rows out one by one."
+                f"The table cannot end at {self.grid.line(row)}. An end must be a row of the table "
+                "that begins with a word, and no earlier row of the table may begin with that "
+                "word. Leave the rows out one by one instead."
             )
         return replace(self.layout, end=word)
 

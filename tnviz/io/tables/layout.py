@@ -61,18 +61,35 @@ def _is_of_type(value: object, wanted: Any) -> bool:
 
 @dataclass(frozen=True)
 class Line:
-    """The role of one row or column.
+    """The role of one row or column in a `Layout`.
 
-    Attributes:
-        at: its position, from 0.
-        role: one of `ROLES`.
-        name: that of the mode that it labels, which may end in a unit, or that of the descriptor.
-        heading: a column's text in the row of headings, by which it is found in another file.
-        of: the mode that a descriptor describes.
-        fill: an empty cell takes the text before it, as under a merged cell.
-        split: a label is cut at this text, and each part labels a mode of its own.
-        number: only the last number in a label counts, with its unit.
-        sorts: a descriptor orders its mode's labels before they do, as a month orders its days.
+    Attributes
+    ----------
+    at : int
+        Its position, from 0.
+    role : {"values", "labels", "descriptor", "ignored"}
+        What its cells hold.
+    name : str
+        The name of the mode that it labels, or of the descriptor. A mode's name may end in a unit,
+        as in "time (s)".
+    heading : str
+        A column's text in the row of headings. In another file, the column is found by this text.
+    of : str
+        The mode that a descriptor describes.
+    fill : bool
+        Whether an empty cell takes the text before it, as under a merged cell.
+    split : str
+        The text at which each label is cut. Each part then labels a mode of its own.
+    number : bool
+        Whether only the last number in a label counts, with its unit.
+    sorts : bool
+        Whether this descriptor comes first in sorting its mode, as a month does for its days.
+
+    Examples
+    --------
+    >>> line = tnviz.Line(at=1, role="descriptor", name="diet", of="mouse")
+    >>> tnviz.Layout(first_row=1, columns=(line,)).to_dict()["columns"]
+    [{'at': 1, 'role': 'descriptor', 'name': 'diet', 'of': 'mouse'}]
     """
 
     at: int
@@ -100,51 +117,118 @@ class Line:
 
 @dataclass(frozen=True, repr=False)
 class Layout:
-    """How to read a table, or each of several. Rows and columns count from 0.
+    """How to read a table: the role of each row and column, and the answers to any questions.
 
-    Attributes:
-        first_row: where the values begin.
-        heading_row: the row with the columns' headings. If those stand higher or lower in another
-            file, all rows move with them.
-        heading_shift: 1 if the headings lack a corner, and so stand one cell too far left.
-        rows: those above the values that label or describe the columns. The rest are left out.
-        columns: the columns that have a role of their own.
-        other_columns: the role of the rest: "values" or "ignored".
-        end: the table ends before the first row that begins with this word.
-        ends_at_gap: the table ends before its first empty row.
-        skipped_rows: a row is left out if its first cells equal one of these. None equals any.
-        blocks: the headings recur, and each time begin a block. This line holds its title.
-        title_column: the column of that title, or None to number the blocks.
-        block: the title of the only block to read.
-        skipped_blocks: the titles of the blocks that are left out.
-        group_width: the columns recur side by side, in groups of so many.
-        tables: what the name of each file or sheet is, where there are several.
-        sheet: the only sheet to read.
-        skipped_tables, describing_tables: how the names end of the tables that are left out, and
-            of those that describe a mode.
-        separator, encoding, decimal: by default they are read off the file.
-        duplicates: a combination of labels that recurs gives a "mean", or is given a "number".
-        below_limit: a cell such as "<0.05" is "missing", "zero", or "half" its limit.
-        other_text: any other text among the values is "missing".
-        marked_numbers: "keep" the number of a cell such as "6.8 p" or "12*", or make it "missing".
-        uneven_lines: "skip" a line with too few or too many cells, or "pad" a short one at its end.
-        unlabelled: "skip" a row or a column that lacks a label.
-        unequal_axes: "join" tables whose labels differ, with missing entries where one has none,
-            or match their labels by "position".
-        spellings: "merge" labels that differ only in case, spaces or punctuation, or "keep" them.
-        near_labels: "merge" labels such as 299.99 and 300.02, or "keep" them.
-        mixed_units: "convert" the values of a quantity to one unit, or "keep" them as typed.
-        missing_codes: a number such as -9999, far from all others, is "missing", or one to "keep".
-        known: the headings and the totals of the table that the layout was made for, with # for
-            each number. With None, nothing counts as an addition.
-        additions: "skip" the columns and the totals that are not `known`, or "keep" them as data.
-        merged: modes whose combinations form one mode of samples, such as "subject × trial". A
-            descriptor may describe that mode.
-        names: pairs of an old and a new name, for modes that are split or only counted.
-        order: the modes that come first.
-        samples: the mode that holds the samples.
-        label_orders: for some modes, the labels that come first.
-        summary: a sentence on this reading, which has no effect.
+    Get one from `table_layouts`, or from **Save layout** in the app, and give it to
+    `load_labelled`. To change one, use `dataclasses.replace`, or edit its JSON. `load_labelled`
+    also takes a dict of the attributes below, with a dict for each `Line`.
+
+    Applying a layout involves no guess, and one layout serves every table of a folder. It finds its
+    columns by their headings. So it also reads a later export that has more rows, its columns in
+    another order, or more settings above them. A table is refused if it lacks a column of labels or
+    descriptors.
+
+    Rows and columns count from 0. Where an attribute may be "refuse", that is its default, and such
+    cells then raise an error that asks what to do.
+
+    Attributes
+    ----------
+    summary : str
+        A sentence that describes this reading. It has no effect.
+    first_row : int
+        The row where the values begin.
+    heading_row : int or None
+        The row with the columns' headings. If they stand higher or lower in another file, all rows
+        move with them.
+    heading_shift : int
+        It is 1 if the headings lack a corner cell, and so stand one cell too far left.
+    rows : tuple of Line
+        The rows above the values that label or describe the columns. The others are left out.
+    columns : tuple of Line
+        The columns that have a role of their own.
+    other_columns : {"values", "ignored"}
+        The role of all other columns.
+    end : str
+        The table ends before the first row that begins with this word.
+    ends_at_gap : bool
+        Whether the table ends before its first empty row.
+    skipped_rows : tuple of tuple
+        A row is left out if its first cells equal one of these. None matches any text.
+    blocks : Line or None
+        The row that holds a block's title, if the headings recur and each time begin a block.
+    title_column : int or None
+        The column of that title. With None, the blocks are numbered.
+    block : str
+        The title of the only block to read.
+    skipped_blocks : tuple of str
+        The titles of the blocks that are left out.
+    group_width : int
+        The number of columns in a group, if groups of columns recur side by side.
+    tables : Line
+        The role of each file's or sheet's name, if there are several.
+    sheet : str or None
+        The only sheet to read.
+    skipped_tables : tuple of str
+        A table is left out if its name ends in one of these.
+    describing_tables : tuple of str
+        A table holds descriptors if its name ends in one of these.
+    separator, encoding, decimal : str or None
+        What separates the cells, the text's encoding, and the decimal mark. With None, each is
+        found from the file.
+    duplicates : {"refuse", "mean", "number"}
+        If a combination of labels recurs, take its mean, or number the repeats along a further
+        mode.
+    below_limit : {"refuse", "missing", "zero", "half"}
+        What a cell such as "<0.05" becomes. "half" is half of its limit.
+    other_text : {"refuse", "missing"}
+        What any other text among the values becomes.
+    marked_numbers : {"refuse", "keep", "missing"}
+        For a cell such as `6.8 p` or `12*`, keep the number, or make it missing.
+    uneven_lines : {"refuse", "skip", "pad"}
+        Skip a line that has too few or too many cells, or pad a short line at its end.
+    unlabelled : {"refuse", "skip"}
+        What to do with a row or a column that has no label.
+    unequal_axes : {"refuse", "join", "position"}
+        For tables whose labels differ. "join" matches them by label, with missing entries where a
+        table lacks a label. "position" matches them by position.
+    spellings : {"refuse", "merge", "keep"}
+        For labels that differ only in case, spaces or punctuation.
+    near_labels : {"refuse", "merge", "keep"}
+        For labels as close as 299.99 and 300.02.
+    mixed_units : {"refuse", "convert", "keep"}
+        If one quantity has several units, convert its values to one unit, or keep them as typed.
+    missing_codes : {"refuse", "missing", "keep"}
+        For a number such as -9999 that is far from all other values.
+    known : tuple of str, or None
+        The headings and the totals of the table that the layout was made for, with `#` in place of
+        each number. With None, nothing counts as an addition.
+    additions : {"refuse", "skip", "keep"}
+        For the columns and the totals of a later export that are not `known`. New samples are not
+        additions, and nor is the next label of a series, such as `s9`.
+    merged : tuple of str
+        The modes whose combinations form one mode of samples, such as "subject × trial". A
+        descriptor may describe that mode.
+    names : tuple of pairs of str
+        The old and the new name of each mode to rename. This serves modes that are split or only
+        counted.
+    order : tuple of str
+        The modes that come first.
+    samples : str
+        The mode that holds the samples.
+    label_orders : tuple of pairs
+        Each pair has a mode's name, and the labels that come first along it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = {"mouse": list("aabb"), "day": [1, 2, 1, 2], "weight": [20.1, 21.4, 19.5, 19.8]}
+    >>> pd.DataFrame(table).to_csv("mice.csv", index=False)
+    >>> layout = tnviz.table_layouts("mice.csv")[0]
+    >>> [(line.name, line.role) for line in layout.columns[:2]]
+    [('mouse', 'labels'), ('day', 'labels')]
+    >>> layout.save("mice.json")
+    >>> tnviz.load_labelled("mice.csv", layout="mice.json").shape
+    (2, 2)
     """
 
     first_row: int = 0
@@ -214,14 +298,28 @@ class Layout:
         return f"<Layout: {self.summary or self.to_dict()}>"
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the layout as plain values, without those that are as by default."""
+        """Give the layout as plain values, as `save` writes them.
+
+        Returns
+        -------
+        dict
+            It has `"format": 1`, and every attribute that differs from its default.
+        """
         return {"format": FORMAT, **_plain(self)}
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the layout as JSON. `load_labelled` takes that file's path as its `layout`."""
+        """Write the layout as JSON. `load_labelled` takes that file's path as its `layout`.
+
+        The file has `"format": 1`, and every attribute that differs from its default.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        """
         Path(path).write_text(self.to_json(), encoding="utf-8")
 
     @classmethod
@@ -262,7 +360,10 @@ class Layout:
             )
         unknown = given.keys() - {declared.name for declared in fields(cls)}
         if unknown:
-            raise InputError(f"A layout has no {and_list(sorted(map(repr, unknown)))}.")
+            raise InputError(
+                f"A layout has no field named {and_list(sorted(map(repr, unknown)))}. "
+                "help(tnviz.Layout) lists the fields."
+            )
         try:
             made = {name: _from_plain(value) for name, value in given.items()}
         except (TypeError, RecursionError) as error:

@@ -20,7 +20,10 @@ def checked_part(part: Part) -> Part:
     part = _with_labelled_rows(part)
     part = _with_labelled_columns(part)
     if not len(part.rows) or not len(part.values):
-        raise InputError(f"No value in {part.grid.name} has all its labels.")
+        raise InputError(
+            f"Every value in {part.grid.name} lacks a label. Check which rows and columns hold the "
+            "labels."
+        )
     return part
 
 
@@ -80,7 +83,7 @@ def _with_even_lines(part: Part) -> Part:
     cause = (
         f"{capitalised(grid.line(part.rows[faulty[0]]))} of {grid.name} has "
         f"{counted(int(lengths[faulty[0]]), 'cell')}, but the table has {width:,} columns. Its "
-        "values may be in the wrong ones."
+        "values may be in the wrong columns."
     )
     if len(faulty) > 1:
         cause += f" There are {len(faulty):,} such lines."

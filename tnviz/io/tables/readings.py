@@ -251,7 +251,8 @@ def _with_split_headings(layout: Layout, sign: str) -> Layout:
     labels = [line for line in layout.rows if line.role == LABELS]
     if not labels or not sign:
         raise InputError(
-            f"split is {sign!r}, but needs a text at which to cut the columns' headings."
+            f"split is {sign!r}, but the headings cannot be split. The columns must have headings "
+            "that label a mode, and split must not be empty."
         )
     return replace(layout, rows=(*labels[:-1], replace(labels[-1], split=sign)))
 

@@ -137,8 +137,8 @@ def _pieces(line: Line, texts: list[str]) -> Iterator[tuple[Line, list[str]]]:
     for text, pieces in zip(texts, cut, strict=True):
         if len(pieces) != usual or usual < 2 or not all(pieces):
             raise InputError(
-                f"{shortened(text, 40)!r} cannot be split at {line.split!r} into "
-                f"{max(usual, 2)} parts, as every label of {line.mode} must."
+                f"{shortened(text, 40)!r} cannot be split at {line.split!r} into {max(usual, 2)} "
+                f"parts. Every label of {line.mode} must have that many."
             )
     for number, labels in enumerate(zip(*cut, strict=True), 1):
         yield replace(line, name=f"{line.mode} {number}"), list(labels)

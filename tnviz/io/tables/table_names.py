@@ -59,7 +59,10 @@ def _paths(grids: Sequence[Grid]) -> dict[tuple[str, ...], Grid]:
         if sheet_counts[grid.path] > 1:
             parts = (*parts, grid.sheet)
         if parts in paths:
-            raise InputError(f"{paths[parts].name} and {grid.name} name one sample. Remove one.")
+            raise InputError(
+                f"{paths[parts].name} and {grid.name} would give two samples the same name. Rename "
+                "or remove one."
+            )
         paths[parts] = grid
     return paths
 

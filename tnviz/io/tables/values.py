@@ -23,7 +23,10 @@ _MAX_NAMED = 4  # cells in one note
 _BELOW_LIMIT = {
     "missing": "Cells below the detection limit are missing.",
     "zero": "Cells below the detection limit are zero.",
-    "half": "Cells below the detection limit are half of it, or missing if they state none.",
+    "half": (
+        "A cell below the detection limit becomes half of that limit, or missing if it states no "
+        "limit."
+    ),
 }
 
 
@@ -149,7 +152,8 @@ class Values:
             cells = counted(sum(array.size for array in self.arrays) - others.size, "cell")
             if self.layout.missing_codes == "refuse":
                 raise Question(
-                    f"{code:g}, in {cells}, is far from all other values. It could mean missing.",
+                    f"{code:g}, in {cells}, is far from all other values. It could be a code for "
+                    "a missing value.",
                     "missing_codes",
                     {"missing": f"{code:g} is missing.", "keep": f"{code:g} is a value."},
                 )
