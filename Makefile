@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LOWEST ?= .venv-lowest
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-all test-lowest extremes lint bench tune papers
+.PHONY: run test test-all test-lowest extremes lint docs bench tune papers
 
 run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
@@ -26,6 +26,11 @@ lint: $(VENV)/has-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Sphinx cannot tell which pages a change of the code affects, so every build starts afresh.
+docs: $(VENV)/has-tools
+	rm -rf build/docs build/doctrees docs/examples docs/reference/api
+	OMP_NUM_THREADS=1 $(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir build/doctrees docs build/docs
 
 bench: $(VENV)/has-peers $(VENV)/has-tools
 	for name in errors reading solvers measured nonnegative ring calibration completion rank_advice scaling sample_scaling sample_accuracy fusion first_result repaint first_start opening busy classroom; do \

@@ -6,11 +6,11 @@ import re
 import traceback
 import typing
 from functools import cached_property
-from pathlib import Path
 
 import pytest
 
 import tnviz
+from docs.extensions import api_pages
 
 PUBLIC = {
     f"{package.__name__}.{name}": getattr(package, name)
@@ -95,7 +95,14 @@ def test_an_error_shows_its_public_name_and_crosses_between_processes(name):
     assert traceback.format_exception_only(error) == [f"tnviz.{name}: Why.\n"]
 
 
-def test_the_manual_names_everything_that_is_exported():
-    pages = Path(__file__).parents[1].glob("docs/*.md")
-    words = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in pages)))
-    assert set(tnviz.__all__) - words == set()
+def test_the_reference_has_a_page_for_everything_that_is_exported():
+    pages = api_pages.pages()
+    described = re.findall(r"^\.\. auto(?:function|class):: (\S+)$", "".join(pages.values()), re.M)
+    assert sorted(described) == sorted(PUBLIC)
+    assert len({name.lower() for name in pages}) == len(pages), "Some file systems ignore case."
+
+
+def test_the_reference_shows_the_methods_that_have_sections_and_inherited_ones_too():
+    shown = api_pages.documented_methods(tnviz.plot.Picture)
+    assert "save" in shown
+    assert "contents" not in shown

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.app.link_table import declared_table, documented_table
+from docs.extensions.link_parameters import section_for
 from tests.app.visiting import visit
 from tnviz.app.navigation import PAGES
 from tnviz.app.runtime import url_state
@@ -121,5 +121,8 @@ def test_a_name_that_several_pages_use_is_shared_on_purpose_or_kept_apart():
     assert {name for name, count in counts.items() if count > 1} == shared
 
 
-def test_the_manual_has_the_declared_link_parameters():
-    assert documented_table() == declared_table(), "Run `python -m tests.app.link_table`."
+@pytest.mark.parametrize("entry", PAGES, ids=lambda entry: entry.name)
+def test_the_manual_has_each_link_parameter_of_a_page_once(entry):
+    rows = [line for line in section_for(entry).splitlines() if line.startswith("| `")]
+    names = [name.strip("` ") for row in rows for name in row.split("|")[1].split(",")]
+    assert sorted(names) == sorted(entry.link_parameters())

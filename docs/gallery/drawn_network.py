@@ -1,0 +1,60 @@
+"""
+A drawn network
+===============
+
+Any tensor network can be written as an einsum. Here we draw a ring of four cores, find the cheapest
+order to contract it, and fit it to a picture.
+
+`Open this view in the app
+<http://localhost:8501/draw?network=aib,bjc,ckd,dla-%3Eijkl&sizes=i+12,j+9,k+9,l+10,a+3,b+6,c+8,d+4&view=fit>`_,
+where you can change the drawing with the mouse.
+"""
+
+# %%
+# Draw it
+# -------
+# Each group of letters is a core. A letter on two cores is a bond, and is summed over. The letters
+# after the arrow are the open legs.
+
+import tnviz
+
+einsum = "aib,bjc,ckd,dla->ijkl"
+sizes = {"i": 12, "j": 9, "k": 9, "l": 10, "a": 3, "b": 6, "c": 8, "d": 4}
+shapes = [(3, 12, 6), (6, 9, 8), (8, 9, 4), (4, 10, 3)]
+
+best = tnviz.contraction(einsum, *shapes)
+tnviz.plot.einsum(best).show()
+
+# %%
+# A node is a core and a wire is an index, with its size beside it.
+#
+# Count its cost
+# --------------
+
+from_the_left = tnviz.contraction(einsum, *shapes, order="left")
+print("Best order:", [step.einsum for step in best.steps])
+tnviz.plot.costs({"Best order": best, "Left to right": from_the_left}).show()
+
+# %%
+# Each bar counts the multiplications of one order. Both orders give the same tensor.
+#
+# Fit it to a picture
+# -------------------
+# The picture's entries are folded row by row into the open legs. So we crop a face to 108 × 90,
+# which is (12 × 9) × (9 × 10).
+
+face = tnviz.load_orl().images[0, 2:110, 1:91, 0]
+fit = tnviz.fit_einsum(face, einsum, sizes)
+print(f"{fit.n_parameters:,} numbers in place of {face.size:,}")
+print(f"Relative error: {fit.error:.3f}")
+tnviz.plot.residual(face, fit).show()
+
+# %%
+# The original is what the network keeps plus the residual, in which grey means zero. With about a
+# ninth of the numbers, the network keeps the face and misses mainly its sharp edges.
+#
+# With your own data
+# ------------------
+# Give `tnviz.fit_einsum` any array, and open legs whose sizes multiply to its number of entries.
+# Larger bonds allow a lower error. A network with a loop can end in a local minimum, so try another
+# `seed` too. The manual has more on :doc:`drawing networks </drawing>`.

@@ -1,0 +1,58 @@
+"""
+Fill holes
+==========
+
+A tensor of low rank can be recovered from a small share of its entries. To see how well, hide
+entries that you know, fill them in, and compare them with the truth.
+
+`Open this view in the app
+<http://localhost:8501/compare?tensor=mixtures&task=fill&hidden=90&methods=cpd,tucker>`_.
+"""
+
+# %%
+# We hide 90% of the synthetic dye mixtures. `tnviz.complete` chooses its ranks and its penalty from
+# the remaining entries alone. `smooth` names the modes along which neighbours are alike.
+# `tnviz.plain_fill` is the baseline: the best method that uses no decomposition.
+
+import tnviz
+
+x = tnviz.load_bundled("mixtures")
+damaged = tnviz.hide(x, 0.9)
+
+smooth = ["emission", "excitation"]
+results = {
+    "CPD": tnviz.complete(damaged, "cpd", smooth=smooth),
+    "Tucker": tnviz.complete(damaged, "tucker", smooth=smooth),
+    "Interpolation": tnviz.plain_fill(damaged, smooth=smooth),
+}
+for name, result in results.items():
+    error = tnviz.recovery_error(x, result, damaged)
+    estimate = result.held_out_error
+    print(f"{name}: error in the holes {error:.3f}, estimated as {estimate:.3f}")
+
+tnviz.plot.fills(x, damaged, list(results.values())).show()
+
+# %%
+# Each column shows one sample as a method recovers it, above what the method misses. Both
+# decompositions have about half the error of interpolation, since they learn the spectra from all
+# samples at once. Most of what they miss is noise, which nothing can predict.
+#
+# Do not judge a method by its error on the known entries. Interpolation has none there, and is
+# still the worst in the holes.
+#
+# Keep the result
+# ---------------
+# This keeps the measured values, and takes the model's values only in the holes.
+
+filled = damaged.fillna(results["CPD"].to_xarray())
+print("Missing before:", int(damaged.isnull().sum()))
+print("Missing after:", int(filled.isnull().sum()))
+
+# %%
+# With your own data
+# ------------------
+# Mark the missing entries with NaN, as `tnviz.load_labelled` does for empty cells, and skip
+# `tnviz.hide`. You then have no truth to compare with, so choose the method with the lowest
+# `held_out_error`. That is the estimate printed above, and it comes from known entries that were
+# held out. It can be too low if your holes are large blocks. The manual has more in
+# :doc:`Filling holes and removing noise </filling>`.
