@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LOWEST ?= .venv-lowest
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-all test-lowest extremes lint docs bench tune papers
+.PHONY: run test test-all test-lowest extremes lint docs bench accuracy tune papers
 
 run: $(VENV)/has-app
 	$(BIN)/tnviz $(ARGS)
@@ -33,7 +33,10 @@ docs: $(VENV)/has-tools
 	OMP_NUM_THREADS=1 $(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir build/doctrees docs build/docs
 
 bench: $(VENV)/has-peers $(VENV)/has-tools
-	for name in errors reading solvers measured nonnegative ring calibration completion rank_advice scaling sample_scaling sample_accuracy fusion first_result repaint first_start opening busy classroom; do \
+	$(BIN)/python benchmarks/run_all.py $(ARGS)
+
+accuracy: $(VENV)/has-peers $(VENV)/has-tools
+	for name in errors rank_advice sample_accuracy calibration completion; do \
 	  $(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $${status:-0}
 

@@ -60,3 +60,12 @@ def test_a_tensorised_set_is_the_callers_own_and_a_figure_follows_a_change(faces
     before = tnviz.plot.gallery(data).to_bytes("html")
     data.images[:] = 1 - data.images
     assert tnviz.plot.gallery(data).to_bytes("html") != before
+
+
+@pytest.mark.parametrize(
+    ("classifier", "dial"), [("rbf-svm", 0), ("lda-cosine", 0), ("lda-cosine", 2)]
+)
+def test_a_dial_out_of_range_is_refused(classifier, dial):
+    samples = tnviz.Samples(tnviz.load_bundled("signals"), "gesture")
+    with pytest.raises(tnviz.InputError, match="must be above 0"):
+        tnviz.evaluate(samples, classifier=classifier, dial=dial)

@@ -315,11 +315,11 @@ class Modes(tuple[Mode, ...]):
         modes[mode] = modes[mode].take(positions)
         return Modes(modes)
 
-    def check_same(self, of_fit: "Modes") -> None:
+    def check_same(self, of_fit: "Modes", name: str = "the fit") -> None:
         """Check that a tensor with these modes is the one that a fit with those describes."""
         are_labelled = self.are_labelled and of_fit.are_labelled
         if are_labelled and self.names != of_fit.names:
-            raise InputError(f"x has the modes {self.names}, but the fit has {of_fit.names}.")
+            raise InputError(f"x has the modes {self.names}, but {name} has {of_fit.names}.")
         if self.shape != of_fit.shape:
             raise InputError(
                 f"x is {shape_text(self.shape)}, but the fit is of a tensor of "
@@ -329,7 +329,7 @@ class Modes(tuple[Mode, ...]):
             return
         for ours, theirs in zip(self, of_fit, strict=True):
             if ours.texts != theirs.texts:
-                raise InputError(f"x and the fit have different labels along {ours.name!r}.")
+                raise InputError(f"x and {name} have different labels along {ours.name!r}.")
 
     def labelled(self, values: Floats) -> Any:
         """Make an `xarray.DataArray` of values with these modes."""

@@ -42,7 +42,7 @@ class UsableClasses:
             pairs = np.unique(groups * len(sizes) + samples.labels)
             counts = np.bincount(pairs % len(sizes), minlength=len(sizes))
         is_usable = counts >= 2
-        note = _note(samples, np.flatnonzero(~is_usable), by_object)
+        note = _note(samples, np.flatnonzero(counts == 1), by_object)
 
         unsupported_reason = ""
         if len(is_usable) < 2:
@@ -53,6 +53,8 @@ class UsableClasses:
         elif is_usable.sum() < 2:
             unsupported_reason = (
                 f"{note} It needs at least 2 classes, and that leaves {is_usable.sum()}."
+                if note
+                else f"{samples.name} has samples of only 1 class, but classification needs 2."
             )
         usable = sizes[is_usable]
         are_unbalanced = bool(len(usable) and usable.max() >= _UNBALANCED * usable.min())

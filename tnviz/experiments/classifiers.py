@@ -3,6 +3,7 @@
 Each is set up in the same way for raw pixels as for any other features.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,13 +40,14 @@ class Hyperparameter(NamedTuple):
     meaning: str
     default: float
     values: tuple[float, ...]
+    maximum: float = math.inf
 
 
 GAMMA = Hyperparameter(
     "gamma", "Kernel sharpness γ", "A larger γ ignores more distant samples.", 1, (0.5, 1, 2, 4)
 )
 _SHRINKING = "How far the covariance within classes is shrunk towards a sphere."
-SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9))
+SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9), 1)
 
 
 class BuildOptions(NamedTuple):
@@ -113,7 +115,7 @@ class ClassifierSpec:
         """Make the untrained estimator, for training features of this shape."""
         entry = CLASSIFIERS[self.kind]
         value = self.hyperparameter
-        if not value and entry.hyperparameter:
+        if value is None and entry.hyperparameter:
             value = entry.hyperparameter.default
         return entry.build(BuildOptions(shape, seed, value))
 

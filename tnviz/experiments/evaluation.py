@@ -314,9 +314,13 @@ def evaluate(
             raise InputError("by_object is True, but no descriptor is named as groups.")
         by_object = samples.groups is not None
     if dial is not None:
-        if not CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter:
+        setting = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter
+        if not setting:
             raise InputError(f"dial is {dial!r}, but {classifier} has no setting to adjust.")
         dial = non_negative("dial", dial)
+        if not 0 < dial <= setting.maximum:
+            limit = f" and at most {setting.maximum:g}" if setting.maximum < np.inf else ""
+            raise InputError(f"dial is {dial:g}, but for {classifier} it must be above 0{limit}.")
     trial = Trial(
         chosen,
         ClassifierSpec(classifier, dial),

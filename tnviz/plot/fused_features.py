@@ -165,6 +165,11 @@ def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     >>> figure = tnviz.plot.features(model, samples.values[0], name="trial 1")
     """
     modes = _fitted(transformer).sample_modes_
+    if not hasattr(transformer, "inverse_transform"):
+        raise InputError(
+            f"transformer is a {type(transformer).__name__}, whose features cannot rebuild a "
+            "sample. Give a SumOfNetworks or a TensorStacking."
+        )
     stack = matching_stack(one_sample(image), transformer.sample_shape_, modes)
     values = transformer.transform(stack)
     core = values.reshape(transformer.feature_shape_)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -96,9 +97,9 @@ def fills(
     scale = shown.residual_scale(pictures)
 
     true_name, own_name = task.names
-    titles = ["Validation error", f"On {own_name}"]
+    titles = ["Validation", own_name.capitalize()]
     if task.has_truth:
-        titles.insert(0, f"On {true_name}")
+        titles.insert(0, true_name.capitalize())
     detail = shown.name
     # Hatching would swamp a picture with scattered holes, and cannot mark one channel of a pixel.
     if tensor.is_image and _are_scattered(np.isnan(seen)):
@@ -107,7 +108,7 @@ def fills(
     first = [
         _heading("Noisy" if task.has_noise else "With holes", detail),
         shown.picture(seen, _ROOM, f"The damaged data, {shown.name}"),
-        column("facts", *map(Text, titles)),
+        column("facts errors", *map(Text, titles)),
     ]
     if task.has_truth:
         first += [_heading("The truth", ""), shown.picture(shown.values, _ROOM, "The original")]
@@ -126,7 +127,7 @@ def fills(
                 result.label, result.ranks_text if isinstance(result, Fit) else result.setting
             ),
             shown.picture(picture, _ROOM, f"Recovered by {result.label}"),
-            column("facts lowest" if is_best else "facts", *cells),
+            column("facts errors lowest" if is_best else "facts errors", *cells),
         ]
         if task.has_truth:
             missed = shown.picture(
@@ -257,9 +258,9 @@ def overfitting(
     true_lowest = min(min(np.asarray(own.y, float)) for own in series if own.colour == BLUE)
     y = Axis.of_errors(np.maximum(errors, true_lowest / 8).tolist())
     title = "Rank" if len(every[0].model_ranks) == 1 else "Highest of the ranks"
-    return charts(
-        Chart(Axis.logarithmic(f"{title} ({every[0].label})", ranks, 9), y, series, 760, 240)
-    )
+    x_axis = Axis.logarithmic(f"{title} ({every[0].label})", ranks, 9)
+    whole_ticks = {tick: text for tick, text in x_axis.ticks.items() if tick == round(tick)}
+    return charts(Chart(replace(x_axis, ticks=whole_ticks), y, series, 760, 240))
 
 
 def _rank(fit: Fit) -> int:

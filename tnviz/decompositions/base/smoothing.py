@@ -1,5 +1,7 @@
 """Fits a model with smooth loadings, by continuing an ordinary fit with a penalty."""
 
+import math
+import warnings
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,9 +14,14 @@ from tnviz._support.wording import some_of
 from tnviz.decompositions.base.method import Method
 from tnviz.decompositions.solvers.penalised import choice
 from tnviz.decompositions.solvers.penalised.descent import Descent, descend
-from tnviz.decompositions.solvers.penalised.held_out import held_out
+from tnviz.decompositions.solvers.penalised.held_out import held_out, held_out_slices
 from tnviz.decompositions.solvers.penalised.objective import Data, Objective, Penalty
-from tnviz.decompositions.solvers.penalised.roughness import Roughness, colour_mode, smooth_modes
+from tnviz.decompositions.solvers.penalised.roughness import (
+    Roughness,
+    colour_mode,
+    label_order,
+    smooth_modes,
+)
 from tnviz.decompositions.solvers.penalised.structures import Cores, Structure
 from tnviz.decompositions.solvers.target import AnyFit, Target
 
@@ -22,6 +29,9 @@ TRIAL_STEPS = 30
 FINAL_STEPS = 300
 TOL = 5e-4
 _MIN_KNOWN = 20
+_EXACT = 1e-5
+_LUCK = 2  # over n, the share of the error on n entries that one more number gains 1 time in 20
+_MAX_CHANCE = 0.05
 
 
 class Split:
@@ -38,8 +48,21 @@ class Split:
         self.roughness = {mode: Roughness.along(target.modes[mode]) for mode in smooth}
         values = target.with_nan()
         missing = np.isnan(values)
-        self.is_held = held_out(missing, seed)
-        if np.count_nonzero(~missing) < _MIN_KNOWN or not self.is_held.any():
+        is_in_empty_slice = np.zeros_like(missing)
+        is_in_held_slice = np.zeros_like(missing)
+        for mode in set(smooth) & set(target.empty_slices):
+            is_empty = np.isin(np.arange(values.shape[mode]), target.empty_slices[mode])
+            order = label_order(target.modes[mode])
+            np.moveaxis(is_in_empty_slice, mode, 0)[is_empty] = True
+            held_positions = order[held_out_slices(is_empty[order], seed)]
+            np.moveaxis(is_in_held_slice, mode, 0)[held_positions] = True
+        is_in_slice = is_in_empty_slice | is_in_held_slice
+        other_holes = missing & ~is_in_empty_slice
+        self._is_choosing = held_out(other_holes, seed) & ~is_in_slice
+        self._is_in_held_slice = is_in_held_slice & ~missing
+        self._share_in_slices = is_in_empty_slice.sum() / max(missing.sum(), 1)
+        self.is_held = self._is_choosing | self._is_in_held_slice
+        if np.count_nonzero(~missing) < _MIN_KNOWN or not self._is_choosing.any():
             raise InputError(
                 f"x has only {np.count_nonzero(~missing)} known entries, which are too few to "
                 "choose a penalty by."
@@ -54,16 +77,51 @@ class Split:
             centred,
             self.whole.unit,
         )
-        self._held_values = self.whole.values[self.is_held].astype(np.float64)
+        # A baseline makes every relative error small, so "exact" is measured against the spread.
+        level = math.sqrt(max(self.whole.squared_norm / self.whole.known.sum(), 1))
+        chance = min(_LUCK / np.count_nonzero(self._is_choosing), _MAX_CHANCE)
+        self.precision = choice.Precision(_EXACT / level, chance)
 
     def error(self, model: Floats) -> float:
-        """Give a model's relative error on the held-out entries, with any offsets of the others."""
+        """Give the relative error that chooses between trials of a model.
+
+        Held-out slices do not count, because their error is mostly that of interpolation.
+        """
+        return self._error(model + self.training.offsets(model), 0)
+
+    def held_out_error(self, model: Floats) -> float:
+        """Estimate a model's relative error in the holes, with any offsets of the known entries."""
         return self.error_without_offsets(model + self.training.offsets(model))
 
     def error_without_offsets(self, model: Floats) -> float:
-        predicted = model[self.is_held]
-        norm = np.linalg.norm(self._held_values) or 1
-        return float(np.linalg.norm(predicted - self._held_values) / norm)
+        return self._error(model, self._share_in_slices if self._is_in_held_slice.any() else 0)
+
+    def _error(self, model: Floats, share_in_slices: float) -> float:
+        squared_error = 0.0
+        squared_norm = 0.0
+        kinds = (self._is_choosing, 1 - share_in_slices), (self._is_in_held_slice, share_in_slices)
+        for is_held, share in kinds:
+            if share:
+                values = self.whole.values[is_held].astype(np.float64)
+                squared_error += share * np.mean(np.square(model[is_held] - values))
+                squared_norm += share * np.mean(np.square(values))
+        return math.sqrt(squared_error / (squared_norm or 1))
+
+    @property
+    def extrapolation_note(self) -> str:
+        """Names a smooth mode that ends in wholly missing slices, if there is one."""
+        for number, is_empty in self.whole.is_empty.items():
+            mode = self.target.modes[number]
+            if is_empty[label_order(mode)[[0, -1]]].any():
+                return (
+                    f"Whole slices are missing at an end of {mode.name}. Their values are "
+                    "extrapolated, and may be far worse than the validation error suggests."
+                )
+        return ""
+
+    def warn_of_extrapolation(self, depth: int) -> None:
+        if note := self.extrapolation_note:
+            warnings.warn(note, stacklevel=depth)
 
     def fit(
         self,
@@ -92,9 +150,9 @@ def refuse_empty_slices(target: Target, smooth: Collection[int]) -> None:
             mode = target.modes[number]
             names = some_of([mode.slice_name(position) for position in positions], 6)
             raise InputError(
-                f"Every entry is missing at {names}, so there is nothing to infer it from. Leave "
-                f"that out, or hide less. If neighbours along {mode.name} are alike, make that "
-                "mode smooth."
+                f"Every entry is missing at {names}. There is nothing to infer these from, so "
+                f"remove those slices or hide less. If neighbours along {mode.name} have similar "
+                "values, make that mode smooth instead."
             )
 
 
@@ -119,6 +177,7 @@ def smoothed(
         return ordinary_fit(target)
     split = Split(target, numbers, seed)
     split.target.warn_of_empty_slices(depth=4)
+    split.warn_of_extrapolation(depth=4)
     training = np.where(split.is_held, np.nan, target.with_nan())
     early = ordinary_fit(Target.of(training, modes=target.modes))
     structure, cores = method.cores_of(early.zero_filled)
@@ -130,19 +189,23 @@ def smoothed(
 
     def next_step() -> choice.Candidate | choice.Tried:
         has_colours = split.whole.colours is not None
-        return choice.replayed(
-            choice.plan([1], None, is_smooth=True, has_colours=has_colours), errors
+        planned = choice.plan(
+            [1], None, is_smooth=True, has_colours=has_colours, precision=split.precision
         )
+        return choice.replayed(planned, errors)
 
     errors: list[float] = []
+    estimates: dict[choice.Candidate, float] = {}
     while isinstance(step := next_step(), choice.Candidate):
         trial = descent(split.training, cores, step.penalty, TRIAL_STEPS)
-        errors.append(split.error(structure.product(trial.cores)[0]))
+        model = structure.product(trial.cores)[0]
+        errors.append(split.error(model))
+        estimates[step] = split.held_out_error(model)
 
     start = ordinary_fit(target)
     structure, cores = method.cores_of(start.zero_filled)
     cores[-1] = cores[-1] / (target.scale * split.whole.unit)
     penalty = step.candidate.penalty
     final = descent(split.whole, cores, penalty, FINAL_STEPS)
-    facts: Mapping[str, Any] = {"penalty": penalty, "held_out_error": step.error}
+    facts: Mapping[str, Any] = {"penalty": penalty, "held_out_error": estimates[step.candidate]}
     return start.continued_as(split.fit(method, structure, final, nonnegative, **facts))

@@ -83,6 +83,7 @@ def complete(
     """
     model = METHODS[one_of("method", method, METHODS)]
     split = split_of(x, smooth, seed)
+    split.warn_of_extrapolation(depth=3)
     given_ranks = None if ranks is None else _checked_ranks(model, ranks, split)
     given_penalty = None if penalty is None else _checked_penalty(penalty)
     search = Search(split, model, given_ranks, given_penalty, whole_number("max_iter", max_iter))

@@ -36,7 +36,8 @@ def hide(
     share : float
         From 0 to below 1.
     pattern : {"entries", "fibres", "block"}
-        Scattered entries, whole fibres, or one box at a random place.
+        Scattered entries, whole fibres, or one box at a random place. A box spares a part of every
+        slice, so it may hide less than a share near 1 asks for.
     mode : str or int
         The mode along which the fibres run. In a colour picture, the default hides whole pixels.
     seed : int
@@ -61,6 +62,8 @@ def hide(
             f"share is {share:g}, which would hide everything and leave nothing to infer it from. "
             "It must be below 1, as 0.8 is for 80%."
         )
+    if pattern != "fibres" and mode != -1:
+        raise InputError(f'mode is {mode!r}, but only pattern="fibres" takes a mode.')
     rng = np.random.default_rng(whole_number("seed", seed, minimum=0))
     known = ~np.isnan(values)
     if pattern == "block":
@@ -106,8 +109,7 @@ def paint_holes(
         raise InputError(f"axes is {axes!r}, but must hold two different modes.")
     hidden = np.zeros(values.shape, bool)
     for stroke in strokes:
-        if not isinstance(stroke, Mapping) or np.shape(stroke.get("points", ()))[1:] != (2,):
-            raise InputError("Each stroke must be a dict with points, which is a list of pairs.")
+        points = _points_of(stroke)
         selection = [slice(None)] * values.ndim
         for key, position in stroke.get("at", {}).items():
             mode = modes.number(key, "A key of at")
@@ -115,7 +117,7 @@ def paint_holes(
             selection[mode] = slice(None) if mode in plane else slice(position, position + 1)
         radius = non_negative("radius", stroke.get("radius"))
         sizes = [values.shape[mode] for mode in plane]
-        covered = _covered(np.array(stroke["points"], float), radius, sizes)
+        covered = _covered(points, radius, sizes)
         np.moveaxis(hidden[tuple(selection)], plane, (-2, -1))[..., covered] = True
     return _without(x, values, hidden)
 
@@ -151,6 +153,18 @@ def add_noise(x: ArrayLike, size: float, *, seed: int = 0) -> Any:
     known = ~np.isnan(values)
     ratio = np.linalg.norm(values[known].astype(float)) / (np.linalg.norm(noise[known]) or 1)
     return in_form_of(x, values + non_negative("size", size) * ratio * noise, Modes.of(x))
+
+
+def _points_of(stroke: Any) -> Floats:
+    try:
+        points = np.array(stroke["points"], float)
+    except (TypeError, ValueError, LookupError):
+        points = np.empty(0)
+    if points.shape[1:] != (2,) or not np.isfinite(points).all():
+        raise InputError(
+            "Each stroke must be a dict with points, which is a list of pairs of numbers."
+        )
+    return points
 
 
 def _without(x: Any, values: Floats, hidden: NDArray[np.bool_]) -> Any:

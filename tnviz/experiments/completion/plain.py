@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.progress import report
 from tnviz._support.types import Floats
+from tnviz.data.modes import Modes
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.solvers.linalg import unfold
 from tnviz.experiments.completion.completing import Smooth, split_of
@@ -34,11 +35,21 @@ class PlainFill:
         Its variant, such as "biharmonic". "RGB" means that the channels share their detail.
     held_out_error : float
         Its relative error on the known entries that were held out to choose it.
+    modes : Modes
+        Those of the tensor.
+
+    Examples
+    --------
+    >>> damaged = tnviz.hide(tnviz.load_bundled("mixtures"), 0.5)
+    >>> plain = tnviz.plain_fill(damaged, smooth=["emission", "excitation"])
+    >>> int(damaged.fillna(plain.to_xarray()).isnull().sum())
+    0
     """
 
     label: str
     setting: str
     held_out_error: float
+    modes: Modes
     _values: Floats
 
     def __repr__(self) -> str:
@@ -51,6 +62,10 @@ class PlainFill:
     def to_tensor(self) -> Floats:
         """Give its value for every entry, as a fit's `to_tensor` does."""
         return self._values.copy()
+
+    def to_xarray(self) -> Any:
+        """Give the same as an `xarray.DataArray`, with the labels of the tensor."""
+        return self.modes.labelled(self.to_tensor())
 
 
 class _Rival(NamedTuple):
@@ -73,7 +88,7 @@ def plain_fill(
     x, smooth, seed
         As in `tnviz.complete`.
     denoise : bool
-        Replace the known entries too.
+        Replace the known entries too. Without holes, it always does.
 
     Returns
     -------
@@ -85,10 +100,13 @@ def plain_fill(
     >>> tnviz.plain_fill(damaged, smooth=["height", "width"]).label
     'Interpolation'
     """
-    return best_plain_fill(split_of(x, smooth, seed), denoise=denoise)
+    split = split_of(x, smooth, seed)
+    split.warn_of_extrapolation(depth=3)
+    return best_plain_fill(split, denoise=denoise)
 
 
 def best_plain_fill(split: Split, *, denoise: bool) -> PlainFill:
+    denoise = denoise or bool(split.whole.known.all())
     training = np.where(split.training.known, split.training.values, np.nan)
     errors = {}
     for family in _families(split, denoise=denoise):
@@ -105,7 +123,7 @@ def best_plain_fill(split: Split, *, denoise: bool) -> PlainFill:
     values = best.apply(given)
     if not denoise:
         values = np.where(np.isnan(given), values, given)
-    return PlainFill(best.label, best.setting, errors[best], values)
+    return PlainFill(best.label, best.setting, errors[best], split.target.modes, values)
 
 
 def _families(split: Split, *, denoise: bool) -> Iterator[Sequence[_Rival]]:

@@ -10,6 +10,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_tensor
 from tnviz._support.wording import shape_text
+from tnviz.data.modes import Modes
 
 
 def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) -> float:
@@ -20,7 +21,7 @@ def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) 
     x : array or xarray.DataArray
         The truth. Its own missing entries do not count.
     result : Fit, PlainFill or array
-        What was recovered.
+        What was recovered. If both have labels, they must be those of x, in the same order.
     damaged : array or xarray.DataArray, optional
         What it was recovered from. If that has holes which x has not, only those count.
 
@@ -56,6 +57,10 @@ def _truth_and_errors(
         if other.shape != truth.shape:
             shapes = f"{shape_text(other.shape)}, but x is {shape_text(truth.shape)}"
             raise InputError(f"{name} is {shapes}.")
+    modes = Modes.of(x)
+    modes.check_same(result.modes if hasattr(result, "to_tensor") else Modes.of(result), "result")
+    if damaged is not None:
+        modes.check_same(Modes.of(damaged), "damaged")
     is_known = ~np.isnan(truth)
     is_hidden = is_known & np.isnan(given)
     counts = is_hidden if is_hidden.any() else is_known

@@ -29,12 +29,14 @@ class Progress:
     Attributes:
         errors: those of its trials on the held-out entries.
         best: the trial with the lowest, and in `descent` its cores.
+        held_out_error: the estimate of its error in the holes.
         fit: the result, once there is one.
     """
 
     errors: tuple[float, ...] = ()
     best: Tried | None = None
     descent: Descent | None = None
+    held_out_error: float = math.nan
     fit: Fit | None = None
 
 
@@ -75,16 +77,18 @@ class Search:
             self.penalty,
             is_smooth=bool(self.split.smooth),
             has_colours=has_colours,
+            precision=self.split.precision,
         )
         step = choice.replayed(planned, progress.errors)
         if isinstance(step, Tried):
             return replace(progress, fit=self._final_fit(progress, step))
         descent = self._descent(self.split.training, progress, step, TRIAL_STEPS)
-        error = self.split.error(self._structure(step).product(descent.cores)[0])
+        model = self._structure(step).product(descent.cores)[0]
+        error = self.split.error(model)
         errors = (*progress.errors, error)
         if progress.best and not error < progress.best.error:
             return replace(progress, errors=errors)
-        return Progress(errors, Tried(step, error), descent)
+        return Progress(errors, Tried(step, error), descent, self.split.held_out_error(model))
 
     def fit_so_far(self, progress: Progress) -> Fit:
         """Give the result, or else the best trial as a fit."""
@@ -92,7 +96,7 @@ class Search:
             return progress.fit
         assert progress.best, "Advance first."
         assert progress.descent
-        return self._as_fit(progress.best.candidate, progress.descent, progress.best.error)
+        return self._as_fit(progress.best.candidate, progress.descent, progress.held_out_error)
 
     def fit_as_given(self, start: Floats | None = None) -> Fit:
         """Fit all the known entries at the given ranks and penalty.
@@ -107,7 +111,7 @@ class Search:
         filled = self._first_fill(data)
         if start is not None:
             model = start / (self.split.target.scale * data.unit)
-            filled = np.where(np.isnan(model), filled, model).astype(np.float32)
+            filled = np.where(np.isnan(model), filled, model).astype(data.dtype)
         cores = structure.start(filled)
         descent = descend(
             Objective(data, structure, cores, self.penalty), cores, self.max_iter, TOL
@@ -116,7 +120,7 @@ class Search:
 
     def _final_fit(self, progress: Progress, chosen: Tried) -> Fit:
         descent = self._descent(self.split.whole, progress, chosen.candidate, self.max_iter)
-        return self._as_fit(chosen.candidate, descent, chosen.error)
+        return self._as_fit(chosen.candidate, descent, progress.held_out_error)
 
     def _as_fit(self, candidate: Candidate, descent: Descent, error: float) -> Fit:
         structure = self._structure(candidate)
@@ -145,11 +149,11 @@ class Search:
         values = np.where(data.known, data.values, np.nan)
         # A smooth start would smooth a fit that is meant to have no penalty.
         if data.roughness and (self.penalty is None or self.penalty.strength):
-            return rough_fill(values, self.split.roughness).astype(np.float32)
+            return rough_fill(values, self.split.roughness).astype(data.dtype)
         if not data.values.any():
             return data.values
         with_guesses = Target.of(values)
-        return (with_guesses.values * with_guesses.scale).astype(np.float32)
+        return (with_guesses.values * with_guesses.scale).astype(data.dtype)
 
     def _structure(self, candidate: Candidate) -> Structure:
         return self.method.structure(

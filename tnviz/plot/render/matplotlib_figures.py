@@ -124,7 +124,7 @@ class _Page:
         size = 20 if text.emphasis == "large" and len(text.text) < 3 else _FONT_SIZE
         weight: Any = "bold" if text.emphasis == "bold" else "normal"
         font = font_manager.FontProperties(size=size, weight=weight)
-        lines, width = _broken(shortened(text.text, 400), font, room)
+        lines, width = _broken(shortened(text.text, 1000), font, room)
         if not lines:
             return Box()
         before = 4 if text.text.startswith(" ") else 0

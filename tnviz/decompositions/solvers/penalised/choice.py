@@ -18,7 +18,6 @@ _REACHES = [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64,
 _GAIN = 0.002  # the share of the error that a change of the penalty must take off
 _RANK_GAIN = 0.005  # and that a higher rank must
 _CLEAR_GAIN = 0.1  # while higher ranks gain so much, the penalty matters little
-_EXACT = 1e-5
 _FINE_LEVELS = 16  # up to which every level is tried near the best
 
 
@@ -27,6 +26,18 @@ class Candidate(NamedTuple):
 
     level: int
     penalty: Penalty
+
+
+class Precision(NamedTuple):
+    """What the held-out entries can tell.
+
+    Attributes:
+        exact: the error below which nothing is to be gained.
+        chance: the share of the error that a trial can gain by luck alone.
+    """
+
+    exact: float
+    chance: float
 
 
 class Tried(NamedTuple):
@@ -38,14 +49,19 @@ Plan = Generator[Candidate, float, Tried]
 
 
 def plan(
-    levels: Sequence[int], penalty: Penalty | None, *, is_smooth: bool, has_colours: bool = False
+    levels: Sequence[int],
+    penalty: Penalty | None,
+    *,
+    is_smooth: bool,
+    has_colours: bool,
+    precision: Precision,
 ) -> Plan:
     """Double the rank while that helps, and tune the penalty on the way unless one is given.
 
     Args:
         levels: those on offer, in rising order.
     """
-    planner = _Planner(levels, is_tuned=penalty is None, is_smooth=is_smooth)
+    planner = _Planner(levels, is_tuned=penalty is None, is_smooth=is_smooth, precision=precision)
     strength, reach, chroma = _FIRST_PENALTY
     first = Penalty(strength, reach if is_smooth else 0.0, chroma if has_colours else 1.0)
     return planner.search(first if penalty is None else penalty, has_colours=has_colours)
@@ -63,10 +79,13 @@ def replayed(planned: Plan, errors: Sequence[float]) -> Candidate | Tried:
 
 
 class _Planner:
-    def __init__(self, levels: Sequence[int], *, is_tuned: bool, is_smooth: bool) -> None:
+    def __init__(
+        self, levels: Sequence[int], *, is_tuned: bool, is_smooth: bool, precision: Precision
+    ) -> None:
         self.levels = levels
         self.is_tuned = is_tuned
         self.is_smooth = is_smooth
+        self.exact, self.chance = precision
         self.errors: dict[Candidate, float] = {}
 
     def search(self, penalty: Penalty, *, has_colours: bool) -> Plan:
@@ -75,17 +94,21 @@ class _Planner:
         failures = 0
         for level in higher:
             tried = yield from self._tried(best.candidate._replace(level=level))
-            if not _gains(tried, best, _CLEAR_GAIN) or not self.is_smooth:
+            if not self._gains(tried, best, _CLEAR_GAIN) or not self.is_smooth:
                 tried = yield from self._stronger_or_weaker(tried, 2)
             # Wide holes need a long reach before a higher rank can help.
-            if self.is_smooth and not _gains(tried, best, _RANK_GAIN) and level <= 2 * _FINE_LEVELS:
+            if (
+                self.is_smooth
+                and not self._gains(tried, best, _RANK_GAIN)
+                and level <= 2 * _FINE_LEVELS
+            ):
                 tried = yield from self._along(tried, "reach", _REACHES, 2)
             # The data's own rank may lie between two that were tried, and higher ones must beat it.
-            if not _gains(tried, best, _CLEAR_GAIN) and not failures:
+            if not self._gains(tried, best, _CLEAR_GAIN) and not failures:
                 best = yield from self._refined(best, below=level)
-            failures = 0 if _gains(tried, best, _RANK_GAIN) else failures + 1
+            failures = 0 if self._gains(tried, best, _RANK_GAIN) else failures + 1
             best = best if failures else tried
-            if best.error < _EXACT or failures > (level <= _FINE_LEVELS):
+            if best.error < self.exact or failures > (level <= _FINE_LEVELS):
                 break
         best = yield from self._stronger_or_weaker(best, 2)
         best = yield from self._refined(best, below=2 * best.candidate.level)
@@ -96,6 +119,10 @@ class _Planner:
                 best = yield from self._along(best, "reach", _REACHES, step)
             best = yield from self._stronger_or_weaker(best, step)
         return best
+
+    def _gains(self, tried: Tried, over: Tried, share: float) -> bool:
+        share = max(share, self.chance)
+        return tried.error < (1 - share) * over.error and over.error >= 3 * self.exact
 
     def _tried(self, candidate: Candidate) -> Plan:
         if candidate not in self.errors:
@@ -111,16 +138,16 @@ class _Planner:
         best = start
         for direction in (-step, step) if self.is_tuned else ():
             stride = direction
-            while best.error >= _EXACT:
+            while best.error >= self.exact:
                 penalty = best.candidate.penalty
                 position = values.index(getattr(penalty, name)) + stride
                 if not 0 <= position < len(values):
                     break
                 changed = penalty._replace(**{name: float(values[position])})
                 tried = yield from self._tried(best.candidate._replace(penalty=changed))
-                if not _gains(tried, best, _GAIN):
+                if not self._gains(tried, best, _GAIN):
                     break
-                stride = 2 * direction if _gains(tried, best, 3 * _CLEAR_GAIN) else direction
+                stride = 2 * direction if self._gains(tried, best, 3 * _CLEAR_GAIN) else direction
                 best = tried
             if best is not start:
                 break
@@ -134,12 +161,12 @@ class _Planner:
         best = start
         for level in reversed([level for level in self.levels if level < own]):
             tried = yield from self._tried(best.candidate._replace(level=level))
-            if _gains(min(start, best, key=_error), tried, _RANK_GAIN):
+            if self._gains(min(start, best, key=_error), tried, _RANK_GAIN):
                 break
             best = tried
         for level in [level for level in self.levels if own < level < below and best is start]:
             tried = yield from self._tried(best.candidate._replace(level=level))
-            if not _gains(tried, best, _RANK_GAIN) or level > _FINE_LEVELS:
+            if not self._gains(tried, best, _RANK_GAIN) or level > _FINE_LEVELS:
                 break
             best = tried
         return best
@@ -151,10 +178,6 @@ def _doubling(levels: Sequence[int]) -> list[int]:
         if level >= 2 * coarse[-1] or level == levels[-1] > coarse[-1]:
             coarse.append(level)
     return coarse
-
-
-def _gains(tried: Tried, over: Tried, share: float) -> bool:
-    return tried.error < (1 - share) * over.error and over.error >= 3 * _EXACT
 
 
 def _error(tried: Tried) -> float:

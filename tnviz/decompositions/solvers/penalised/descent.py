@@ -39,7 +39,7 @@ class _Point(NamedTuple):
 
 def descend(objective: Objective, start: Cores, max_steps: int, tol: float) -> Descent:
     """Take steps until five of them lower the objective by less than `tol` of it."""
-    walk = _Walk(objective, objective.balanced(start))
+    walk = _Walk(objective, objective.balanced(objective.with_empty_slices_filled(start)))
     losses = []
     errors = []
     for point in islice(walk.points(), max_steps + 1):
@@ -48,7 +48,8 @@ def descend(objective: Objective, start: Cores, max_steps: int, tol: float) -> D
         if has_stalled(losses, tol):
             break
     is_cut_short = len(losses) > max_steps and not has_stalled(losses, tol)
-    return Descent(walk.cores(point.place), errors, not is_cut_short)
+    cores = objective.with_empty_slices_filled(walk.cores(point.place))
+    return Descent(cores, errors, not is_cut_short)
 
 
 class _Walk:

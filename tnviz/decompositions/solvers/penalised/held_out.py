@@ -38,6 +38,22 @@ def held_out(missing: Mask, seed: int) -> Mask:
     return held
 
 
+def held_out_slices(is_empty: Mask, seed: int) -> Mask:
+    """Mark known positions along a mode, in gaps as wide as its widest gap of empty slices."""
+    known = np.flatnonzero(~is_empty)
+    width = min(int(np.diff(known).max(initial=1)) - 1, len(known) // 4)
+    held = np.zeros_like(is_empty)
+    if not width:
+        return held
+    for first in np.random.default_rng(seed).permutation(np.arange(1, len(is_empty) - width)):
+        # A gap that touched another would be a wider one.
+        if not (is_empty | held)[first - 1 : first + width + 1].any():
+            held[first : first + width] = True
+        if np.count_nonzero(held) >= _MAX_SHARE * len(known):
+            break
+    return held
+
+
 def _sparing_last_entries(held: Mask, known: Mask) -> Mask:
     """Give back the entries of each slice that would be left without any."""
     for mode in range(known.ndim):

@@ -8,7 +8,7 @@ channels. Along any other axis it is the identity.
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,8 @@ from tnviz.decompositions.solvers.linalg import mode_product
 from tnviz.decompositions.solvers.penalised.roughness import Roughness
 from tnviz.decompositions.solvers.penalised.structures import Cores, Structure
 
-_DAMPING = 1e-6  # of the largest curvature
+_DAMPING = 8  # times the precision, as a share of the largest curvature
+_HIGH_LEVEL = 100  # in units of the spread. Above it, single precision would lose the detail.
 
 
 class Penalty(NamedTuple):
@@ -34,6 +35,13 @@ class Penalty(NamedTuple):
     chroma : float
         In a colour picture, how many times more a difference between the channels costs than
         brightness does.
+
+    Examples
+    --------
+    >>> damaged = tnviz.hide(tnviz.load_bundled("mixtures"), 0.5)
+    >>> penalty = tnviz.Penalty(strength=0.01, reach=2)
+    >>> tnviz.complete(damaged, "cpd", 3, smooth="emission", penalty=penalty).penalty.reach
+    2.0
     """
 
     strength: float
@@ -42,7 +50,7 @@ class Penalty(NamedTuple):
 
 
 class Data:
-    """A tensor's known entries, in single precision and in units of their spread.
+    """A tensor's known entries, in units of their spread, and if possible in single precision.
 
     Args:
         values: with NaN in the holes.
@@ -62,13 +70,18 @@ class Data:
         self.known: NDArray[np.bool_] = ~np.isnan(values)
         entries = values[self.known].astype(np.float64)
         largest = np.abs(entries).max() or 1
-        self.unit = unit or float(largest * max((entries / largest).std(), 1e-3))
-        self.values = np.where(self.known, values / self.unit, 0).astype(np.float32)
-        self.weights = self.known.astype(np.float32)
+        self.unit = unit or float(largest * ((entries / largest).std() or 1))
+        self.dtype: Any = np.float32 if largest < _HIGH_LEVEL * self.unit else np.float64
+        self.values = np.where(self.known, values / self.unit, 0).astype(self.dtype)
+        self.weights = self.known.astype(self.dtype)
         self.share = len(entries) / values.size
         self.squared_norm = float(np.square(entries / self.unit).sum())
         self.roughness = roughness
         self.colours = colours
+        self.is_empty: dict[int, Any] = {
+            mode: ~np.moveaxis(self.known, mode, 0).reshape(values.shape[mode], -1).any(axis=1)
+            for mode in roughness
+        }
         self._counts = {mode: self.known.sum(mode, keepdims=True) for mode in centred}
 
     def residual(self, model: Floats) -> Floats:
@@ -77,7 +90,7 @@ class Data:
         model *= self.weights
         if not self._counts:
             return model
-        return without_offsets(model, self.known, self._counts)[0].astype(np.float32)
+        return without_offsets(model, self.known, self._counts)[0].astype(self.dtype)
 
     def offsets(self, model: Floats) -> Floats | float:
         """Give what the offsets add to a model."""
@@ -110,12 +123,16 @@ class Objective:
         spectra = {mode: _spectrum(own, penalty.reach) for mode, own in data.roughness.items()}
         if data.colours is not None:
             spectra[data.colours] = _colour_spectrum(penalty.chroma)
+        spectra = {
+            mode: (values.astype(data.dtype), vectors.astype(data.dtype))
+            for mode, (values, vectors) in spectra.items()
+        }
         self._smooth = [
             {axis: spectra[mode] for axis, mode in modes.items() if mode in spectra}
             for modes in structure.modes(cores)
         ]
         self._spectra = [
-            _outer(own, core.ndim).astype(np.float32)
+            _outer(own, core.ndim).astype(data.dtype)
             for own, core in zip(self._smooth, cores, strict=True)
         ]
 
@@ -138,7 +155,27 @@ class Objective:
             return [np.square(core) * spectrum for core, spectrum in pairs]
 
         exact: Cores = [core.astype(np.float64) for core in cores]
-        return [core.astype(np.float32) for core in self.structure.balanced(exact, costs)]
+        return [core.astype(self.data.dtype) for core in self.structure.balanced(exact, costs)]
+
+    def with_empty_slices_filled(self, cores: Cores) -> Cores:
+        """Interpolate the rows of wholly missing slices, with the least curvature.
+
+        No entry holds those rows in place, so the penalty on size would pull them to zero.
+        """
+        filled = list(cores)
+        for number, modes in enumerate(self.structure.modes(cores)):
+            for axis, mode in modes.items():
+                is_empty = self.data.is_empty.get(mode)
+                if is_empty is None or not is_empty.any():
+                    continue
+                values, vectors = self.data.roughness[mode]
+                root = (vectors * values).T
+                rows = np.moveaxis(filled[number], axis, 0).copy()
+                weights = np.linalg.lstsq(root[:, is_empty], -root[:, ~is_empty])[0]
+                best = np.tensordot(weights, rows[~is_empty], 1)
+                rows[is_empty] = best.clip(0) if number in self.nonnegative else best
+                filled[number] = np.moveaxis(rows, 0, axis)
+        return filled
 
     def preconditioner(self, cores: Cores) -> Callable[[Cores], Cores]:
         """Invert each core's own curvature, as it would be if the holes were spread evenly.
@@ -146,6 +183,7 @@ class Objective:
         The error's part is diagonal in the eigenvectors of the bonds' Gram matrices, and the
         penalty's in those of the Laplacians.
         """
+        damping = _DAMPING * float(np.finfo(self.data.dtype).eps)
         solvers = []
         for core, grams, smooth in zip(
             cores, self.structure.grams(cores), self._smooth, strict=True
@@ -153,9 +191,9 @@ class Objective:
             bonds = {axis: _eigenpairs(gram) for axis, gram in grams.items()}
             of_error = self.data.share * _outer(bonds, core.ndim)
             curvature = of_error + self.weight * _outer(smooth, core.ndim)
-            curvature = curvature + (_DAMPING * of_error.max() or 1e-20)
+            curvature = curvature + (damping * of_error.max() or 1e-20)
             rotations = {axis: vectors for axis, (_, vectors) in (bonds | smooth).items()}
-            solvers.append((rotations, (1 / curvature).astype(np.float32)))
+            solvers.append((rotations, (1 / curvature).astype(self.data.dtype)))
 
         def solve(gradients: Cores) -> Cores:
             steps = []
@@ -187,14 +225,14 @@ def _spectrum(roughness: Roughness, reach: float) -> tuple[Floats, Floats]:
     """Give K's eigenvalues and eigenvectors. Its scale lets a strength suit any reach."""
     values = np.square(1 + reach**2 * roughness.values)
     values *= np.mean(1 / values)
-    return values.astype(np.float32), roughness.vectors.astype(np.float32)
+    return values, roughness.vectors
 
 
 def _colour_spectrum(chroma: float) -> tuple[Floats, Floats]:
     """Give the same for the three channels: brightness, and then two differences."""
-    values = np.array([1, chroma, chroma], np.float32).clip(1e-3)
+    values = np.array([1, chroma, chroma], float).clip(1e-3)
     vectors = np.array([[1, 1, 1], [1, 0, -2], [1, -1, 1]]) / np.sqrt([3, 2, 6])
-    return values * np.mean(1 / values), vectors.astype(np.float32)
+    return values * np.mean(1 / values), vectors
 
 
 def _eigenpairs(gram: Floats) -> tuple[Floats, Floats]:

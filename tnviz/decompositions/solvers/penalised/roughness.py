@@ -69,6 +69,11 @@ def laplacian(mode: Mode) -> Any:
     return matrix.tocsr()[positions][:, positions]
 
 
+def label_order(mode: Mode) -> Any:
+    """Give the positions of a smooth mode in the order of their labels."""
+    return np.argsort(_places(mode))
+
+
 def _tridiagonal(mode: Mode) -> tuple[Any, Floats, Floats]:
     """Give the order that sorts the labels, and the Laplacian's two diagonals in that order."""
     places = _places(mode)

@@ -23,11 +23,17 @@ from tnviz.app.saving import download_menus
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import escaped
 from tnviz.decompositions.base.fit import Fit
+from tnviz.decompositions.methods import METHODS
 from tnviz.experiments.completion.plain import PlainFill
 from tnviz.plot.planes import Plane
 from tnviz.scripts.calls import Call, Variable
 
 _BEFORE_THE_STROKE = "fits before the last stroke"
+_FILLING = """
+print(*results, sep="\\n")
+best = min(results, key=lambda result: result.held_out_error)
+filled = np.where(np.isnan(x), best.to_tensor(), x)
+"""
 _PRINTING = """
 for result in results:
     print(result, tnviz.recovery_error(x, result, damaged))
@@ -68,7 +74,7 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
     unfinished = [fit.label for name, fit in on_show.items() if name in running]
     with st.container():
         _show_fills(selected, plane, damage, results, unfinished)
-    _show_caption(selected, plane, states)
+    _show_caption(plane, problem, states)
 
     values = {name: result.value for name, result in results.items()}
     if running or not recorded_rival:
@@ -154,18 +160,20 @@ def _show_fills(
 ) -> None:
     if not results:
         return
-    printing = 'print(*results, sep="\\n")' if damage.pattern == OWN_HOLES else _PRINTING.strip()
+    printing = (_FILLING if damage.pattern == OWN_HOLES else _PRINTING).strip()
     listed = Variable("results", list(results.values()), then=printing)
     shown = recorded_plane(selected, plane)
     figure = Call(plot.fills, shown, damage.damaged, listed, unfinished=tuple(unfinished))
     show_figure("fills", "What each method recovers", figure)
 
 
-def _show_caption(selected: SelectedTensor, plane: Plane, states: Mapping[str, State]) -> None:
-    sentences = [
-        f"The numbers are relative errors over {selected.whole}. The validation error is on known "
-        "entries that were held out, so it is known without the truth.",
-        escaped(plane.directions),
-        *(escaped(state.obstacle) for state in states.values()),
-    ]
-    st.caption(" ".join(filter(None, sentences)))
+def _show_caption(plane: Plane, problem: Problem, states: Mapping[str, State]) -> None:
+    if note := searches.extrapolation_note(problem):
+        st.warning(escaped(note))
+    st.caption(
+        "The numbers are relative errors over the whole tensor. The validation error is on known "
+        f"entries that were held out, so it needs no truth. {escaped(plane.directions)}"
+    )
+    for method, state in states.items():
+        if state.obstacle:
+            st.caption(f"**{METHODS[method].label} is left out.** {escaped(state.obstacle)}")

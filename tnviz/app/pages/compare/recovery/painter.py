@@ -43,16 +43,23 @@ def show(plane: Plane, damaged: NamedTensor) -> None:
 def show_buttons(tensor: NamedTensor) -> None:
     painted = strokes.texts(tensor)
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, icon, kept in (("Undo", "undo", painted[:-1]), ("Clear", "ink_eraser", [])):
-            st.button(
-                label,
-                icon=f":material/{icon}:",
-                on_click=strokes.write,
-                args=(kept,),
-                disabled=not painted,
-            )
+        # Undo reads the strokes when it runs, so that two quick clicks remove two.
+        st.button(
+            "Undo", icon=":material/undo:", on_click=_undo, args=(tensor,), disabled=not painted
+        )
+        st.button(
+            "Clear",
+            icon=":material/ink_eraser:",
+            on_click=strokes.write,
+            args=([],),
+            disabled=not painted,
+        )
         st.caption(
             "Drag on the picture to paint holes. On a keyboard, the arrows move the brush, and "
             "Space puts it down or lifts it.",
             width="stretch",
         )
+
+
+def _undo(tensor: NamedTensor) -> None:
+    strokes.write(strokes.texts(tensor)[:-1])

@@ -19,6 +19,7 @@ from tnviz.experiments.completion.search import Progress, Search
 
 Job = Callable[[], object]
 CURVE_STEPS = 60  # for each fit of the chart
+_EVERY_LEVEL = 4  # up to which the chart skips no rank
 _STROKE_STEPS = 8
 _TRIALS_AHEAD = 12  # more than are made between two paints
 
@@ -46,6 +47,10 @@ class State(NamedTuple):
 def check(problem: Problem) -> None:
     """Refuse a tensor that no method could fill."""
     _split(problem)
+
+
+def extrapolation_note(problem: Problem) -> str:
+    return _split(problem).extrapolation_note
 
 
 def state_of(problem: Problem, method: str) -> State:
@@ -103,7 +108,8 @@ def chart_ranks(problem: Problem, chosen: Fit) -> list[Ranks]:
     highest = min(max(2 * own, 16), 128)
     wanted = [2**power for power in range(highest.bit_length())]
     nearest = (max(level for level in levels if level <= limit) for limit in wanted)
-    return list(dict.fromkeys(levels[level] for level in sorted({*nearest, own})))
+    lowest = [level for level in levels if level <= _EVERY_LEVEL]
+    return list(dict.fromkeys(levels[level] for level in sorted({*nearest, *lowest, own})))
 
 
 def _advance(problem: Problem, method: str) -> None:

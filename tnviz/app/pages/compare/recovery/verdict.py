@@ -1,6 +1,6 @@
 """The sentences on which method to trust, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tnviz._support.wording import error_text
 from tnviz.app.runtime.cache import cached_in_memory
@@ -8,7 +8,7 @@ from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.experiments.completion.plain import PlainFill
 from tnviz.experiments.completion.scores import recovery_error
-from tnviz.plot.recovery import Task
+from tnviz.plot.recovery import Result, Task
 
 _ALIKE = 1.02  # errors within this ratio count as equal
 _PLAIN_NAMES = {"Blur": "a blur", "Neighbours": "the nearest neighbours", "Mean": "the mean"}
@@ -17,47 +17,66 @@ _PLAIN_NAMES = {"Blur": "a blur", "Neighbours": "the nearest neighbours", "Mean"
 @cached_in_memory
 def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival: PlainFill) -> str:
     task = Task.of(truth.values, damaged.values)
-    results: list[Fit | PlainFill] = [*fits, rival]
-    validated = min(results, key=lambda result: result.held_out_error)
+    results: list[Result] = [*fits, rival]
+    validated = _lowest(results, lambda result: result.held_out_error)
     if not task.has_truth:
         return (
-            f"**Trust {_name(validated)} most.** No one knows the truth in these holes. But on "
-            "known entries that were held out in holes like them, it has the lowest error: "
-            f"{error_text(validated.held_out_error)}."
+            f"**Trust {_names(validated)} most.** The true values in these holes are unknown, so "
+            "this goes by known entries that were held out in similar holes. The lowest error on "
+            f"them is {error_text(validated[0].held_out_error)}."
         )
     errors = {id(result): recovery_error(truth, result, damaged) for result in results}
-    best = min(fits, key=lambda fit: errors[id(fit)])
-    ours = errors[id(best)]
-    theirs = errors[id(rival)]
+
+    def error_of(result: Result) -> float:
+        return errors[id(result)]
+
+    best = _lowest(fits, error_of)
+    ours = error_of(best[0])
+    theirs = error_of(rival)
     true_name, own_name = task.names
     if ours > _ALIKE * theirs:
-        winner: Fit | PlainFill = rival
         opening = f"**No model beats {_name(rival)} here.**"
     elif theirs > _ALIKE * ours:
-        winner = best
-        opening = f"**{_capitalised(_name(best))} does best here.**"
+        outcome = "does best" if len(best) == 1 else "do equally well"
+        opening = f"**{_capitalised(_names(best))} {outcome} here.**"
     else:
-        winner = best if ours < theirs else rival
         opening = f"**The best model is only as good as {_name(rival)} here.**"
     sentences = [
         opening,
-        f"On the {true_name}, {_name(best)} has an error of {error_text(ours)}, and "
+        f"On the {true_name}, {_name(best[0])} has an error of {error_text(ours)}, and "
         f"{_name(rival)} {error_text(theirs)}.",
     ]
-    if validated is winner:
-        sentences.append("Validation, which never sees the truth, picks the same.")
-    elif errors[id(validated)] < _ALIKE * errors[id(winner)]:
-        sentences.append(
-            f"Without the truth, validation picks {_name(validated)}, which is as good."
-        )
+    picked = validated[0]
+    if error_of(picked) <= _ALIKE * min(ours, theirs):
+        sentences.append(f"Validation never sees the truth, and also picks {_name(picked)}.")
     else:
-        missed = error_text(errors[id(validated)])
-        sentences.append(f"Without the truth, validation would pick {_name(validated)} ({missed}).")
-    sentences.append(f"A low error on the {own_name} proves nothing, since every fit saw those.")
+        sentences.append(
+            f"Validation would pick {_name(picked)}, whose error on the {true_name} is "
+            f"{error_text(error_of(picked))}."
+        )
+        if task.has_hidden:
+            sentences.append(
+                "It tests other places than the holes, and which method wins in a small hole is "
+                "partly luck. With real holes, validation is all that you have to go by."
+            )
+    if not task.has_hidden:
+        sentences.append("The validation error includes the noise, so it is the larger of the two.")
+    sentences.append(f"A low error on the {own_name} proves nothing: every model was fitted there.")
     return " ".join(sentences)
 
 
-def _name(result: Fit | PlainFill) -> str:
+def _lowest(results: Sequence[Result], error_of: Callable[[Result], float]) -> list[Result]:
+    """Give the result with the lowest error, and then any that are as good."""
+    first, *others = sorted(results, key=error_of)
+    return [first, *(other for other in others if error_of(other) <= _ALIKE * error_of(first))]
+
+
+def _names(results: Sequence[Result]) -> str:
+    *firsts, last = map(_name, results)
+    return f"{', '.join(firsts)} and {last}" if firsts else last
+
+
+def _name(result: Result) -> str:
     if isinstance(result, PlainFill):
         return _PLAIN_NAMES.get(result.label, result.label.lower())
     label = result.label

@@ -1,0 +1,101 @@
+"""Fills that once went wrong: missing slices, a high baseline, few entries and other labels."""
+
+import numpy as np
+import pytest
+
+import tnviz
+
+
+def peaks(shape=(10, 24, 14), noise=0.01):
+    rng = np.random.default_rng(0)
+    bells = [
+        np.exp(-np.square((np.linspace(0, 1, size)[:, None] - centres) / 0.2))
+        for size, centres in zip(shape[1:], ([0.3, 0.7], [0.6, 0.2]), strict=True)
+    ]
+    clean = np.einsum("ir,jr,kr->ijk", rng.random((shape[0], 2)), *bells)
+    return clean + noise * rng.standard_normal(shape)
+
+
+FITS = {
+    "cpd": lambda x: tnviz.cpd(x, 2, smooth=1),
+    "non-negative cpd": lambda x: tnviz.cpd(x, 2, smooth=1, nonnegative=True),
+    "tucker": lambda x: tnviz.tucker(x, 2, smooth=1),
+    "complete": lambda x: tnviz.complete(x, smooth=1),
+    "train": lambda x: tnviz.complete(x, "tt", smooth=1),
+}
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_a_gap_of_slices_is_interpolated(name):
+    x = peaks()
+    damaged = x.copy()
+    damaged[:, 8:12] = np.nan
+    fit = FITS[name](damaged)
+    error = tnviz.recovery_error(x, fit, damaged)
+    assert error < 0.07
+    assert 0.5 * error < fit.held_out_error < 2 * error
+
+
+def test_the_validation_error_grows_with_the_gap():
+    x = tnviz.load_bundled("mixtures").to_numpy()
+    errors = []
+    for width in (1, 5):
+        damaged = x.copy()
+        damaged[:, 8 : 8 + width] = np.nan
+        errors.append(tnviz.plain_fill(damaged, smooth=1).held_out_error)
+    assert errors[1] > 2 * errors[0]
+
+
+@pytest.mark.parametrize(
+    "fill", [FITS["cpd"], FITS["complete"], lambda x: tnviz.plain_fill(x, smooth=1)]
+)
+def test_extrapolation_is_announced(fill):
+    damaged = peaks()
+    damaged[:, 18:] = np.nan
+    with pytest.warns(UserWarning, match="extrapolated") as caught:
+        fill(damaged)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("baseline", [1e3, 1e5])
+@pytest.mark.parametrize("method", ["cpd", "tucker"])
+def test_a_high_baseline_costs_no_accuracy(baseline, method):
+    x = peaks() + baseline
+    damaged = tnviz.hide(x, 0.5)
+    missed = tnviz.complete(damaged, method, smooth=[1, 2]).to_tensor() - x
+    assert missed[np.isnan(damaged)].std() < 0.013
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_few_held_out_entries_do_not_choose_by_luck(seed):
+    x = tnviz.hide(peaks((8, 16, 10), noise=0), 0.2)
+    fit = tnviz.complete(tnviz.add_noise(x, 0.2, seed=seed), "tucker", smooth=[1, 2])
+    assert tnviz.recovery_error(x, fit) < 0.07
+
+
+def test_errors_are_refused_across_different_labels():
+    x = tnviz.load_bundled("mixtures")
+    damaged = tnviz.hide(x, 0.5)
+    backwards = x.isel(sample=slice(None, None, -1))
+    for result in (tnviz.cpd(damaged, 3), tnviz.plain_fill(damaged), x):
+        with pytest.raises(tnviz.InputError, match="different labels along 'sample'"):
+            tnviz.recovery_error(backwards, result)
+    with pytest.raises(tnviz.InputError, match="x and damaged have different labels"):
+        tnviz.recovery_error(backwards, backwards, damaged)
+
+
+def test_without_holes_the_plain_method_removes_noise():
+    x = peaks(noise=0)
+    noisy = tnviz.add_noise(x, 0.5)
+    assert tnviz.recovery_error(x, tnviz.plain_fill(noisy, smooth=[1, 2])) < 0.3
+
+
+@pytest.mark.parametrize("points", [[(1, 2), (3,)], [(1, np.nan)], [], "ab"])
+def test_a_stroke_needs_pairs_of_numbers(points):
+    with pytest.raises(tnviz.InputError, match="pairs of numbers"):
+        tnviz.paint_holes(peaks(), [{"points": points, "radius": 1}])
+
+
+def test_only_fibres_take_a_mode():
+    with pytest.raises(tnviz.InputError, match="takes a mode"):
+        tnviz.hide(peaks(), 0.5, mode=0)
