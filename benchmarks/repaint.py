@@ -27,6 +27,7 @@ EMPTY = [
 # It ends when the frame that holds the change has been painted.
 WATCH = """(element) => {
   const plots = element.querySelectorAll(".plot");
+  const isShownByStills = element.querySelectorAll(".still").length === plots.length;
   window.repainted = new Promise((done, fail) => {
     setTimeout(fail, 60_000, "The picture did not change.");
     addEventListener("keydown", ({ timeStamp }) => {
@@ -35,14 +36,14 @@ WATCH = """(element) => {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => {
           clearTimeout(timer);
-          timer = setTimeout(done, plots.length ? 700 : 0, performance.now() - timeStamp);
+          timer = setTimeout(done, isShownByStills ? 0 : 700, performance.now() - timeStamp);
         }));
       };
       const observer = new MutationObserver(painted);
       const what = { childList: true, characterData: true, attributeFilter: ["hidden"] };
-      // Charts have changed only when plotly has drawn the last, which is after their new markup.
-      for (const plot of plots) plot.once("plotly_react", painted);
-      if (!plots.length) observer.observe(element, { subtree: true, ...what });
+      // A chart has changed when its new still shows, or else when plotly has drawn it.
+      if (!isShownByStills) for (const plot of plots) plot.once("plotly_react", painted);
+      else observer.observe(element, { subtree: true, ...what });
     }, { once: true, capture: true });
   });
 }"""

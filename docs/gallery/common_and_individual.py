@@ -46,7 +46,11 @@ print(model.transform(faces.images).shape)
 # %%
 # With your own data
 # ------------------
-# `tnviz.load_dataset("photos")` reads a folder that has a subfolder for each class, and takes the
-# place of `faces`. For samples that are not images, use `tnviz.Samples`, with its `values` in place
-# of `images`. `rank` must not exceed the shorter side of a sample. A clearer picture does not prove
-# a better classifier, so :doc:`measure that <fused_features>` with `tnviz.evaluate`.
+# `photos = tnviz.load_dataset("photos")` reads a folder that has a subfolder for each class. Fit
+# the model to all of `photos.images`, or to a group of them. Keep `terms` well below the number of
+# classes in the group, or else each class's own shape counts as common. `rank` must not exceed the
+# shorter side of a picture.
+#
+# For samples that are not images, use `tnviz.Samples`, with its `values` in place of `images`. A
+# clearer picture does not prove a better classifier, so :doc:`measure that <fused_features>` with
+# `tnviz.evaluate`.

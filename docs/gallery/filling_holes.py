@@ -1,9 +1,10 @@
 """
-Fill holes
-==========
+Fill missing values
+===================
 
-A tensor of low rank can be recovered from a small share of its entries. To see how well, hide
-entries that you know, fill them in, and compare them with the truth.
+A tensor of low rank can be recovered from a small share of its entries. This is called
+completion, or imputation. To see how well it works, hide entries that you know, fill them in, and
+compare them with the truth.
 
 `Open this view in the app
 <http://localhost:8501/compare?tensor=mixtures&task=fill&hidden=90&methods=cpd,tucker>`_.
@@ -30,7 +31,7 @@ for name, result in results.items():
     estimate = result.held_out_error
     print(f"{name}: error in the holes {error:.3f}, estimated as {estimate:.3f}")
 
-tnviz.plot.fills(x, damaged, list(results.values())).show()
+tnviz.plot.fills(x, damaged, results).show()
 
 # %%
 # Each column shows one sample as a method recovers it, above what the method misses. Both
@@ -54,5 +55,6 @@ print("Missing after:", int(filled.isnull().sum()))
 # Mark the missing entries with NaN, as `tnviz.load_labelled` does for empty cells, and skip
 # `tnviz.hide`. You then have no truth to compare with, so choose the method with the lowest
 # `held_out_error`. That is the estimate printed above, and it comes from known entries that were
-# held out. It can be too low if your holes are large blocks. The manual has more in
+# held out. To draw the fills without a truth, call
+# `tnviz.plot.fills(damaged, damaged, results)`. The manual has more in
 # :doc:`Filling holes and removing noise </filling>`.

@@ -24,9 +24,10 @@ print(model.validation.round(2))
 tnviz.plot.calibration(model).show()
 
 # %%
-# The table has root mean square errors, in the target's units. The CPD is about as good as partial
-# least squares (PLS), and far better than always predicting the mean. In the chart, each sample is
-# predicted by a model that was fitted without it. A perfect prediction lies on the diagonal.
+# The table has root mean square errors, in the target's units. The CPD is a little better than
+# partial least squares (PLS), and far better than always predicting the mean.
+# In the chart, each sample is predicted by a model that was fitted without it.
+# A perfect prediction lies on the diagonal.
 #
 # Predict
 # -------

@@ -72,7 +72,11 @@ tnviz.plot.outliers(tnviz.outliers(fit, x)).show()
 #
 # With your own data
 # ------------------
-# Use your own file, workbook or folder. `value` names the column of measurements in a long table;
-# leave it out for any other. If the colours are wrong, try the next layout, or see
+# Use your own CSV file, Excel workbook or folder. `value` names the column of measurements in a
+# long table; leave it out for any other.
+# If the colours are wrong, try the next layout, or see
 # :doc:`Importing tables </tables>`. Drop `nonnegative=True` if your terms can be negative.
-# `fit.loadings("sample").to_csv("scores.csv")` saves the scores.
+#
+# Read `advice.verdict` before you go on. If it says that there is no clear rank, `advice.rank` is
+# only a guess. `fit.loadings("sample").to_csv("scores.csv")` saves the scores; in place of
+# "sample", give the name of your own mode of samples.

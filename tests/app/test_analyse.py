@@ -270,12 +270,18 @@ def test_each_model_has_the_controls_and_warnings_that_it_declares():
     link = {"view": "components", "model": "tucker", "nonnegative": "1,2,3", "starts": 1}
     page = opened("a.csv", long_csv(X[:, :, :2]), **link)
     assert "A Tucker fit of ranks (3, 3, 2) explains" in prose(page)
-    assert controls(page)[2:] == ["Excitation rank", "Non-negative along"]
+    assert controls(page)[2:] == ["Excitation rank", "Non-negative along", "Smooth along"]
     page.multiselect(key="control-tucker-nonnegative").set_value(["1", "2", "3"]).run()
     assert "A non-negative Tucker fit" in prose(page)
 
     page.segmented_control(key="control-model").set_value("ll1").run()
-    assert controls(page) == ["Terms R", "Rank L of each", "Starts", "Non-negative along"]
+    assert controls(page) == [
+        "Terms R",
+        "Rank L of each",
+        "Starts",
+        "Non-negative along",
+        "Smooth along",
+    ]
     assert "allows any matrix" not in prose(page)
     assert "allows any matrix" in prose(page.selectbox(key="control-shared").set_value("1").run())
 

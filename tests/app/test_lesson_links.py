@@ -197,7 +197,7 @@ CHECKS = {
     unique: [{}],
     missing: [{}],
     order: [{}, {"first": "right", "size": 1}],
-    filling: [{"hidden": 50}],
+    filling: [{"hidden": 50}, {"penalty": "smooth"}],
 }
 CASES = [
     pytest.param(check, settings, id="-".join([check.__name__, *map(str, settings.values())]))

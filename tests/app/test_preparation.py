@@ -89,13 +89,13 @@ def test_all_below_the_scatter_spares_the_signal_and_a_swap_shows_its_cost(offer
     content = long_csv(fluorescence("emission (nm)", "column"))
     page = opened("a.csv", content, view="prepare", band=10, below="on")
     assert "Masked emission within 10 nm of column, and below" in prose(page)
-    assert "with 0.0% of the squared norm" in prose(page)
+    assert "which hold 0.0% of the squared norm" in prose(page)
     assert "|Kept|" in figure_text(page)
     assert np.nanmax(offered[-1].arrays()["X"]) == pytest.approx(200)
 
     click(page, "Swap them")
     assert "Masked column within 10 nm of emission, and below" in prose(page)
-    assert "with 100.0% of the squared norm" in prose(page)
+    assert "which hold 100.0% of the squared norm" in prose(page)
     assert np.nanmax(offered[-1].arrays()["X"]) < 1
 
 

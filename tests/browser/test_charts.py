@@ -172,3 +172,36 @@ def test_a_chart_is_drawn_although_plotly_failed_to_load_at_first(app, page):
     page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
     page.goto(f"{app}/analyse")
     expect(page.locator(".chart .barlayer").first).to_be_visible()
+
+
+def test_a_still_answers_a_hover_as_plotly_does(app, page):
+    held = []
+    page.route("**/plotly.min.js", lambda route: held.append(route))
+    with page.expect_request("**/plotly.min.js"):
+        page.goto(f"{app}/classify?data=shapes&repeats=1")
+    settle(page)
+    figure = figure_in(page, "confusion")
+    figure.locator(".still").hover(position={"x": 4, "y": 4})
+    hint = figure.locator(".hint").inner_text()
+    held[0].continue_()
+    expect(figure.locator(".still")).to_be_hidden()
+    figure.locator(".nsewdrag").hover(position={"x": 5, "y": 5}, force=True)
+    expect(figure.locator(".hovertext")).to_have_text(hint.replace("\n", ""))
+
+
+def test_after_a_change_the_new_still_shows_first_and_then_the_new_plot(app, page):
+    page.goto(f"{app}/fusion?data=shapes")
+    settle(page)
+    figure = figure_in(page, "scatter")
+    plot = plot_in(figure)
+    before = plot.evaluate("plot => plot.data[0].x")
+    figure.evaluate(
+        """figure => new MutationObserver(() => {
+          window.stillWasShown ??= figure.querySelector(".still").checkVisibility();
+        }).observe(figure, { childList: true })"""
+    )
+    page.get_by_role("slider", name="Height rank").first.press("ArrowRight")
+    page.wait_for_function("window.stillWasShown")
+    expect(figure.locator(".still")).to_be_hidden()
+    expect(plot).to_be_visible()
+    assert plot.evaluate("plot => plot.data[0].x") != before

@@ -120,7 +120,7 @@ def test_a_whole_slice_is_filled_only_along_a_smooth_mode():
     x = mixtures(8)
     damaged = x.where(x["emission"] != 350)
     for fill in (complete, plain_fill):
-        with pytest.raises(InputError, match="missing at emission 350 nm, so there is nothing"):
+        with pytest.raises(InputError, match=r"missing at emission 350 nm\. There is nothing"):
             fill(damaged)
         assert recovery_error(x, fill(damaged, smooth="emission"), damaged) < 0.05
 

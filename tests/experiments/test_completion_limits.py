@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tnviz
+from tnviz.decompositions.solvers.penalised.held_out import HeldOut
 
 
 def peaks(shape=(10, 24, 14), noise=0.01):
@@ -36,14 +37,15 @@ def test_a_gap_of_slices_is_interpolated(name):
     assert 0.5 * error < fit.held_out_error < 2 * error
 
 
-def test_the_validation_error_grows_with_the_gap():
-    x = tnviz.load_bundled("mixtures").to_numpy()
-    errors = []
-    for width in (1, 5):
-        damaged = x.copy()
-        damaged[:, 8 : 8 + width] = np.nan
-        errors.append(tnviz.plain_fill(damaged, smooth=1).held_out_error)
-    assert errors[1] > 2 * errors[0]
+def test_a_gap_is_validated_on_gaps_as_wide():
+    missing = np.zeros((4, 40, 3), bool)
+    missing[:, 8:12] = True
+    held = HeldOut(missing, {1: np.arange(40)}, 0)
+    is_held = held.slices.all(axis=(0, 2))
+    edges = np.flatnonzero(np.diff(is_held))
+    assert set(np.diff(edges)[::2]) == {4}
+    assert not is_held[7:13].any()
+    assert held.share_in_slices == 1
 
 
 @pytest.mark.parametrize(

@@ -226,7 +226,12 @@ class Samples:
         Samples or Dataset
             Those samples, of the same type as the whole set. The classes keep their numbers.
         """
-        chosen = np.arange(len(self))[np.asarray(positions)]
+        try:
+            chosen = np.arange(len(self))[np.asarray(positions)]
+        except IndexError:
+            raise InputError(
+                f"positions must be whole numbers below {len(self)}, or a mask of that length."
+            ) from None
         taken = self.viewing(self._tensor.take(self.axis, chosen))
         vars(taken)["_classes"] = self._classes[chosen]
         return taken

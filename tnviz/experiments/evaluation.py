@@ -293,8 +293,8 @@ def evaluate(
 
     Notes
     -----
-    A warning names whatever is left out: a sample without values, a class or a group; a class with
-    one sample; and a class that lies wholly within one group.
+    A sample is left out if it has no values, no class or no group. So is a class that has only one
+    sample, or that lies within one group. A warning names them.
 
     The trials run on one BLAS thread, so that they round as they do in the app.
 

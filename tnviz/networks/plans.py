@@ -138,7 +138,10 @@ class Plan:
 
     @property
     def order(self) -> Order:
-        """The pairs, as `np.einsum` takes them in `optimize=["einsum_path", *order]`."""
+        """The positions of the two cores that each step contracts.
+
+        Pass them to `np.einsum` as `optimize=["einsum_path", *order]`.
+        """
         return [step.pair for step in self.steps]
 
     @property

@@ -1,7 +1,7 @@
 """What models make of a tensor with holes or noise, beside the truth."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ def fills(
         The truth. If it is the same as `damaged`, there are no true errors to show.
     damaged : array or xarray.DataArray
         What the methods were given.
-    results : list of Fit or PlainFill
+    results : list or dict of Fit or PlainFill
         From `tnviz.complete` and `tnviz.plain_fill`.
     unfinished : list of str
         The labels of those that are still being fitted. They get no scores.
@@ -180,6 +180,8 @@ def _on_plane(result: Result, shown: Plane) -> Floats:
 
 
 def _listed(results: Iterable[Result]) -> list[Result]:
+    if isinstance(results, Mapping):
+        results = results.values()
     listed = list(results) if isinstance(results, Iterable) else [results]
     if not listed or not all(isinstance(result, Fit | PlainFill) for result in listed):
         raise InputError("results must be a list of results of tnviz.complete or tnviz.plain_fill.")

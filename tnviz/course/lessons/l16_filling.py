@@ -22,7 +22,7 @@ _PENALTIES = {"none": 0, "smooth": (0.03, 2, 16)}
 _STEPS = 60
 _PRINTING = """
     for result in ($fit, $plain):
-        print(result, tnviz.recovery_error($x, result, $damaged))
+        print(result.label, round(tnviz.recovery_error($x, result, $damaged), 3))
 """
 
 

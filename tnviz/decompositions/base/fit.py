@@ -374,8 +374,9 @@ class Fit(ABC, HasSummary):
     def to_tensorly(self) -> Any:
         """Export the fit to TensorLy's class for it, which TLViz takes too.
 
-        An LL1 fit becomes a CP tensor that repeats each term's weights. A flat SVD becomes the CP
-        tensor of its matrix. To add the labels in TLViz, call its
+        An LL1 fit becomes a CP tensor that repeats each term's weights. A flat SVD becomes a CP
+        tensor with two modes: all the leading modes flattened into one, and the last.
+        To add the labels in TLViz, call its
         `postprocess(fit.to_tensorly(), x)`.
 
         Returns
@@ -425,8 +426,8 @@ class Fit(ABC, HasSummary):
         """Find the least-squares weights of new samples, with the other factors held fixed.
 
         If the fit is of a result of `preprocess`, the new samples are centred and scaled with the
-        same means and scales. That is never done twice. To predict a quantity from new samples, use
-        `tnviz.calibrate`.
+        same means and scales. Samples that `preprocess` has prepared already are left as they are.
+        To predict a quantity from new samples, use `tnviz.calibrate`.
 
         Parameters
         ----------

@@ -14,7 +14,7 @@ from tnviz._support.wording import some_of
 from tnviz.decompositions.base.method import Method
 from tnviz.decompositions.solvers.penalised import choice
 from tnviz.decompositions.solvers.penalised.descent import Descent, descend
-from tnviz.decompositions.solvers.penalised.held_out import held_out, held_out_slices
+from tnviz.decompositions.solvers.penalised.held_out import HeldOut
 from tnviz.decompositions.solvers.penalised.objective import Data, Objective, Penalty
 from tnviz.decompositions.solvers.penalised.roughness import (
     Roughness,
@@ -30,7 +30,7 @@ FINAL_STEPS = 300
 TOL = 5e-4
 _MIN_KNOWN = 20
 _EXACT = 1e-5
-_LUCK = 2  # over n, the share of the error on n entries that one more number gains 1 time in 20
+_LUCK = 3  # over n: the most of the error on n entries that a change is likely to gain by chance
 _MAX_CHANCE = 0.05
 
 
@@ -48,21 +48,9 @@ class Split:
         self.roughness = {mode: Roughness.along(target.modes[mode]) for mode in smooth}
         values = target.with_nan()
         missing = np.isnan(values)
-        is_in_empty_slice = np.zeros_like(missing)
-        is_in_held_slice = np.zeros_like(missing)
-        for mode in set(smooth) & set(target.empty_slices):
-            is_empty = np.isin(np.arange(values.shape[mode]), target.empty_slices[mode])
-            order = label_order(target.modes[mode])
-            np.moveaxis(is_in_empty_slice, mode, 0)[is_empty] = True
-            held_positions = order[held_out_slices(is_empty[order], seed)]
-            np.moveaxis(is_in_held_slice, mode, 0)[held_positions] = True
-        is_in_slice = is_in_empty_slice | is_in_held_slice
-        other_holes = missing & ~is_in_empty_slice
-        self._is_choosing = held_out(other_holes, seed) & ~is_in_slice
-        self._is_in_held_slice = is_in_held_slice & ~missing
-        self._share_in_slices = is_in_empty_slice.sum() / max(missing.sum(), 1)
-        self.is_held = self._is_choosing | self._is_in_held_slice
-        if np.count_nonzero(~missing) < _MIN_KNOWN or not self._is_choosing.any():
+        orders = {mode: label_order(target.modes[mode]) for mode in smooth}
+        self.held = HeldOut(missing, orders, seed)
+        if np.count_nonzero(~missing) < _MIN_KNOWN or not self.held.entries.any():
             raise InputError(
                 f"x has only {np.count_nonzero(~missing)} known entries, which are too few to "
                 "choose a penalty by."
@@ -71,7 +59,7 @@ class Split:
         colours = colour_mode(target.modes, smooth)
         self.whole = Data(values, self.roughness, colours, centred)
         self.training = Data(
-            np.where(self.is_held, np.nan, values),
+            np.where(self.held.all, np.nan, values),
             self.roughness,
             colours,
             centred,
@@ -79,7 +67,7 @@ class Split:
         )
         # A baseline makes every relative error small, so "exact" is measured against the spread.
         level = math.sqrt(max(self.whole.squared_norm / self.whole.known.sum(), 1))
-        chance = min(_LUCK / np.count_nonzero(self._is_choosing), _MAX_CHANCE)
+        chance = min(_LUCK / np.count_nonzero(self.held.entries), _MAX_CHANCE)
         self.precision = choice.Precision(_EXACT / level, chance)
 
     def error(self, model: Floats) -> float:
@@ -87,25 +75,14 @@ class Split:
 
         Held-out slices do not count, because their error is mostly that of interpolation.
         """
-        return self._error(model + self.training.offsets(model), 0)
+        return self.held.error(self.whole.values, model + self.training.offsets(model), 0)
 
     def held_out_error(self, model: Floats) -> float:
         """Estimate a model's relative error in the holes, with any offsets of the known entries."""
         return self.error_without_offsets(model + self.training.offsets(model))
 
     def error_without_offsets(self, model: Floats) -> float:
-        return self._error(model, self._share_in_slices if self._is_in_held_slice.any() else 0)
-
-    def _error(self, model: Floats, share_in_slices: float) -> float:
-        squared_error = 0.0
-        squared_norm = 0.0
-        kinds = (self._is_choosing, 1 - share_in_slices), (self._is_in_held_slice, share_in_slices)
-        for is_held, share in kinds:
-            if share:
-                values = self.whole.values[is_held].astype(np.float64)
-                squared_error += share * np.mean(np.square(model[is_held] - values))
-                squared_norm += share * np.mean(np.square(values))
-        return math.sqrt(squared_error / (squared_norm or 1))
+        return self.held.error(self.whole.values, model, self.held.share_in_slices)
 
     @property
     def extrapolation_note(self) -> str:
@@ -178,7 +155,7 @@ def smoothed(
     split = Split(target, numbers, seed)
     split.target.warn_of_empty_slices(depth=4)
     split.warn_of_extrapolation(depth=4)
-    training = np.where(split.is_held, np.nan, target.with_nan())
+    training = np.where(split.held.all, np.nan, target.with_nan())
     early = ordinary_fit(Target.of(training, modes=target.modes))
     structure, cores = method.cores_of(early.zero_filled)
     cores[-1] = cores[-1] / split.whole.unit

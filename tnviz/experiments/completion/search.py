@@ -27,17 +27,20 @@ class Progress:
     """How far a search has come.
 
     Attributes:
-        errors: those of its trials on the held-out entries.
+        errors: those of its trials on the held-out entries, by which it chooses.
+        estimates: the same trials' estimated errors in the holes.
         best: the trial with the lowest, and in `descent` its cores.
-        held_out_error: the estimate of its error in the holes.
         fit: the result, once there is one.
     """
 
     errors: tuple[float, ...] = ()
+    estimates: tuple[float, ...] = ()
     best: Tried | None = None
     descent: Descent | None = None
-    held_out_error: float = math.nan
     fit: Fit | None = None
+
+    def estimate_of(self, trial: Tried) -> float:
+        return self.estimates[self.errors.index(trial.error)]
 
 
 class Search:
@@ -85,10 +88,11 @@ class Search:
         descent = self._descent(self.split.training, progress, step, TRIAL_STEPS)
         model = self._structure(step).product(descent.cores)[0]
         error = self.split.error(model)
-        errors = (*progress.errors, error)
+        errors = (*progress.errors, error if math.isfinite(error) else math.inf)
+        estimates = (*progress.estimates, self.split.held_out_error(model))
         if progress.best and not error < progress.best.error:
-            return replace(progress, errors=errors)
-        return Progress(errors, Tried(step, error), descent, self.split.held_out_error(model))
+            return replace(progress, errors=errors, estimates=estimates)
+        return Progress(errors, estimates, Tried(step, errors[-1]), descent)
 
     def fit_so_far(self, progress: Progress) -> Fit:
         """Give the result, or else the best trial as a fit."""
@@ -96,7 +100,9 @@ class Search:
             return progress.fit
         assert progress.best, "Advance first."
         assert progress.descent
-        return self._as_fit(progress.best.candidate, progress.descent, progress.held_out_error)
+        return self._as_fit(
+            progress.best.candidate, progress.descent, progress.estimate_of(progress.best)
+        )
 
     def fit_as_given(self, start: Floats | None = None) -> Fit:
         """Fit all the known entries at the given ranks and penalty.
@@ -120,7 +126,7 @@ class Search:
 
     def _final_fit(self, progress: Progress, chosen: Tried) -> Fit:
         descent = self._descent(self.split.whole, progress, chosen.candidate, self.max_iter)
-        return self._as_fit(chosen.candidate, descent, progress.held_out_error)
+        return self._as_fit(chosen.candidate, descent, progress.estimate_of(chosen))
 
     def _as_fit(self, candidate: Candidate, descent: Descent, error: float) -> Fit:
         structure = self._structure(candidate)

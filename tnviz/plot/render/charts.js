@@ -10,6 +10,7 @@ const SCENE_OPTIONS = {
   scrollZoom: false,
   modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]],
 };
+const QUIET_MILLISECONDS = 400; // without new markup, before plotly replaces a still
 const RETRY_MILLISECONDS = 1000; // plotly cannot load while the server restarts
 
 // The page's first picture does not wait for plotly, which loads when a chart comes near.
@@ -33,16 +34,34 @@ function plotlyLoaded(address) {
 // Watches the charts of new markup, and hands them the plots that the old markup had.
 function showCharts(root, oldPlots) {
   if (!root.nearing) makeChartObservers(root);
+  window.tnvizLastMarkup = performance.now();
   root.nearing.disconnect();
   root.resizing.disconnect();
   for (const chart of root.querySelectorAll(".chart")) {
     if (oldPlots.length) chart.querySelector(".plot").replaceWith(oldPlots.shift());
+    chart.classList.toggle("outdated", prefersStill(root, chart));
+    // A drag is meant to zoom, which takes plotly.
+    chart.onpointermove = ({ buttons }) => buttons && drawWhenLoaded(root, chart);
+    chart.addEventListener("focusin", () => drawWhenLoaded(root, chart));
     followPointerInStill(root, chart);
     root.nearing.observe(chart);
     root.resizing.observe(chart);
   }
   for (const plot of oldPlots) window.Plotly?.purge(plot);
   markHiddenSeries(root);
+}
+
+// Tells whether a chart's new still should stand in for its old plot, which is slower to redraw.
+// A still knows of no zoom and no hidden series.
+function prefersStill(root, chart) {
+  const plot = chart.querySelector(".plot");
+  if (!plot.state || !chart.querySelector(".still")) return false;
+  const isUnchanged = plot.state.startsWith(chart.querySelector("script").textContent);
+  return !isUnchanged && !zoomedAxesOf(plot).length && !root.hiddenSeries.size;
+}
+
+function zoomedAxesOf(plot) {
+  return ["xaxis", "yaxis"].filter((name) => plot.layout?.[name]?.autorange === false);
 }
 
 function makeChartObservers(root) {
@@ -65,16 +84,24 @@ function makeChartObservers(root) {
 }
 
 // Draws after the next frame, so that the figures without charts are painted first.
+// A chart that shows its still waits until the page is quiet, since plotly would hold up the rest.
 function requestDraw(root, chart) {
   if (!chart.isNear || chart.isRequested) return;
   chart.isRequested = true;
-  const draw = async () => {
-    const isLoaded = await plotlyLoaded(root.options.plotly);
-    chart.isRequested = false;
-    if (isLoaded) drawChart(root, chart);
-    else if (chart.isConnected) setTimeout(() => requestDraw(root, chart), RETRY_MILLISECONDS);
+  const draw = () => {
+    const wait = window.tnvizLastMarkup + QUIET_MILLISECONDS - performance.now();
+    const showsStill = chart.querySelector(".still")?.getClientRects().length;
+    if (wait > 0 && showsStill && !root.hiddenSeries.size) setTimeout(draw, wait);
+    else drawWhenLoaded(root, chart);
   };
   requestAnimationFrame(() => setTimeout(draw));
+}
+
+async function drawWhenLoaded(root, chart) {
+  const isLoaded = await plotlyLoaded(root.options.plotly);
+  chart.isRequested = false;
+  if (isLoaded) drawChart(root, chart);
+  else if (chart.isConnected) setTimeout(() => requestDraw(root, chart), RETRY_MILLISECONDS);
 }
 
 // Draws a chart, unless its data, size, zoom and hidden series are as they were.
@@ -82,7 +109,8 @@ function drawChart(root, chart) {
   const plot = chart.querySelector(".plot");
   if (!chart.isConnected || !plot?.clientWidth) return;
   const source = chart.querySelector("script").textContent;
-  const zoomedAxes = ["xaxis", "yaxis"].filter((name) => plot.layout?.[name]?.autorange === false);
+  const zoomedAxes = zoomedAxesOf(plot);
+  chart.classList.remove("outdated");
   const size = [plot.clientWidth, plot.clientHeight];
   const state = [source, ...size, zoomedAxes, ...root.hiddenSeries].join();
   if (plot.state === state) return;

@@ -14,6 +14,8 @@ from tnviz.plot.spec import kinds
 from tnviz.plot.spec.diagrams.shapes import Diagram
 from tnviz.plot.spec.diagrams.sums import DiagramSum, row_width
 
+_MANY_TARGETS = 200
+
 
 def to_html(item: object, encode: Encoder | None = None) -> str:
     """Render any kind of figure. Pass one `encode` to many calls to reuse their pictures."""
@@ -116,15 +118,15 @@ def _chart(chart: kinds.Chart, encode: Encoder) -> Markup:
     if chart.is_static:
         return chart_svg(chart)
     data = json.dumps(chart_json(chart), separators=(",", ":")).replace("<", r"\u003c")
-    targets = (
+    targets = [
         tag("button", hint, data_pick=pick, data_point=json.dumps(point))
         for pick, (hint, point) in keyboard_targets(chart).items()
-    )
+    ]
     parts = [
         div("panel-title", chart.title),
         div("plot", role="img", aria_label=chart.description),
         div("before-plotly", still(chart, encode), aria_hidden="true"),
-        div("targets", *targets),
+        div("targets many" if len(targets) > _MANY_TARGETS else "targets", *targets),
         tag("script", Markup(data), type="application/json"),
     ]
     if chart.previews:

@@ -128,7 +128,7 @@ class _Page:
         if not lines:
             return Box()
         before = 4 if text.text.startswith(" ") else 0
-        after = 4 if text.text.endswith(" ") else 0
+        after = 6 if text.text.endswith(" ") else 0
 
         def draw(x: float, y: float) -> None:
             style = {"color": text.colour or INK, "weight": weight, "size": size * self.point}

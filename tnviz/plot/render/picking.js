@@ -69,6 +69,7 @@ function focusNeighbour(root, button, direction) {
   const selector = button.matches(SERIES_BUTTONS) ? SERIES_BUTTONS : PICK_BUTTONS;
   const buttons = unfoldedButtons(root, selector);
   const index = (buttons.indexOf(button) + direction) % buttons.length;
+  buttons.at(index).tabIndex = 0; // which shows it, if it is one of a chart's many
   buttons.at(index).focus();
   placeTabStop(root, selector);
 }

@@ -14,7 +14,7 @@ from tnviz.plot.render.markup import Markup, div, svg, tag
 from tnviz.plot.render.png import Encoder
 from tnviz.plot.spec.kinds import LONE_DOT, Chart, Series
 
-_MAX_POINTS_IN_A_STILL = 2000
+_MAX_POINTS_IN_A_STILL = 4000
 _WHOLE: dict[str, Any] = {"width": "100%", "height": "100%"}
 _DASHES = {"solid": None, "dash": "7 3", "dot": "2 3"}
 # A circle, square, diamond, triangle and cross of radius 1, as in the other renderers.

@@ -123,6 +123,10 @@ def show(*figures: Figure) -> None:
     *figures : Figure
         The figures, from top to bottom.
 
+    Returns
+    -------
+    None
+
     Examples
     --------
     >>> fit = tnviz.cpd(tnviz.planted_tensor(rank=3), 3)

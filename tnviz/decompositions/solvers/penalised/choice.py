@@ -18,6 +18,7 @@ _REACHES = [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64,
 _GAIN = 0.002  # the share of the error that a change of the penalty must take off
 _RANK_GAIN = 0.005  # and that a higher rank must
 _CLEAR_GAIN = 0.1  # while higher ranks gain so much, the penalty matters little
+_CLEAR_LOSS = 0.03
 _FINE_LEVELS = 16  # up to which every level is tried near the best
 
 
@@ -134,7 +135,10 @@ class _Planner:
         return self._along(start, "strength", _STRENGTHS, step)
 
     def _along(self, start: Tried, name: str, values: Sequence[float], step: int) -> Plan:
-        """Lower one number of the penalty while that helps, or else raise it."""
+        """Lower one number of the penalty while that helps, or else raise it.
+
+        A wrong strength does the most harm, so its steps must together gain more than chance would.
+        """
         best = start
         for direction in (-step, step) if self.is_tuned else ():
             stride = direction
@@ -145,12 +149,13 @@ class _Planner:
                     break
                 changed = penalty._replace(**{name: float(values[position])})
                 tried = yield from self._tried(best.candidate._replace(penalty=changed))
-                if not self._gains(tried, best, _GAIN):
+                if not tried.error < (1 - _GAIN) * best.error or best.error < 3 * self.exact:
                     break
                 stride = 2 * direction if self._gains(tried, best, 3 * _CLEAR_GAIN) else direction
                 best = tried
-            if best is not start:
+            if best is not start and (name != "strength" or self._gains(best, start, _GAIN)):
                 break
+            best = start
         return best
 
     def _refined(self, start: Tried, below: int) -> Plan:
@@ -161,9 +166,12 @@ class _Planner:
         best = start
         for level in reversed([level for level in self.levels if level < own]):
             tried = yield from self._tried(best.candidate._replace(level=level))
-            if self._gains(min(start, best, key=_error), tried, _RANK_GAIN):
+            lowest = min(start, best, key=_error)
+            # A slight loss may be that of one start, so lower levels are still tried.
+            if self._gains(lowest, tried, _CLEAR_LOSS):
                 break
-            best = tried
+            if not self._gains(lowest, tried, _RANK_GAIN):
+                best = tried
         for level in [level for level in self.levels if own < level < below and best is start]:
             tried = yield from self._tried(best.candidate._replace(level=level))
             if not self._gains(tried, best, _RANK_GAIN) or level > _FINE_LEVELS:

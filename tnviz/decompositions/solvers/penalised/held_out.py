@@ -1,13 +1,60 @@
 """Chooses known entries to validate on, in holes like those that the tensor has."""
 
+import math
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
+
+from tnviz._support.types import Floats, Indices
 
 Mask = NDArray[np.bool_]
 
 _MIN_SHARE = 0.06  # of the known entries
 _MAX_SHARE = 0.15
 _MAX_COPIES = 60
+
+
+class HeldOut:
+    """The known entries that validation uses, of two kinds.
+
+    Args:
+        orders: for each smooth mode, its positions in the order of their labels.
+
+    Attributes:
+        entries: those that stand for the holes within slices.
+        slices: those that stand for the wholly missing slices.
+        share_in_slices: the share of the holes that the second kind stands for.
+    """
+
+    def __init__(self, missing: Mask, orders: Mapping[int, Indices], seed: int) -> None:
+        in_empty_slice = np.zeros_like(missing)
+        in_held_slice = np.zeros_like(missing)
+        for mode, order in orders.items():
+            is_empty = empty_slices(missing, mode)
+            held_positions = order[_held_out_slices(is_empty[order], seed)]
+            np.moveaxis(in_empty_slice, mode, 0)[is_empty] = True
+            np.moveaxis(in_held_slice, mode, 0)[held_positions] = True
+        self.entries = held_out(missing & ~in_empty_slice, seed) & ~in_empty_slice & ~in_held_slice
+        self.slices = in_held_slice & ~missing
+        self.all = self.entries | self.slices
+        self.share_in_slices = in_empty_slice.sum() / missing.sum() if self.slices.any() else 0.0
+
+    def error(self, values: Floats, model: Floats, share_in_slices: float) -> float:
+        """Give a model's relative error, with the two kinds weighted by this share."""
+        squared_error = 0.0
+        squared_norm = 0.0
+        for is_held, share in ((self.entries, 1 - share_in_slices), (self.slices, share_in_slices)):
+            if share:
+                exact = values[is_held].astype(np.float64)
+                squared_error += share * np.mean(np.square(model[is_held] - exact))
+                squared_norm += share * np.mean(np.square(exact))
+        return math.sqrt(squared_error / (squared_norm or 1))
+
+
+def empty_slices(missing: Mask, mode: int) -> Mask:
+    """Tell for each position along a mode whether all its entries are missing."""
+    return np.asarray(missing.all(tuple(other for other in range(missing.ndim) if other != mode)))
 
 
 def held_out(missing: Mask, seed: int) -> Mask:
@@ -38,7 +85,7 @@ def held_out(missing: Mask, seed: int) -> Mask:
     return held
 
 
-def held_out_slices(is_empty: Mask, seed: int) -> Mask:
+def _held_out_slices(is_empty: Mask, seed: int) -> Mask:
     """Mark known positions along a mode, in gaps as wide as its widest gap of empty slices."""
     known = np.flatnonzero(~is_empty)
     width = min(int(np.diff(known).max(initial=1)) - 1, len(known) // 4)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from tnviz._support.types import Floats
 from tnviz.decompositions.solvers.holes import without_offsets
 from tnviz.decompositions.solvers.linalg import mode_product
+from tnviz.decompositions.solvers.penalised.held_out import empty_slices
 from tnviz.decompositions.solvers.penalised.roughness import Roughness
 from tnviz.decompositions.solvers.penalised.structures import Cores, Structure
 
@@ -72,16 +73,13 @@ class Data:
         largest = np.abs(entries).max() or 1
         self.unit = unit or float(largest * ((entries / largest).std() or 1))
         self.dtype: Any = np.float32 if largest < _HIGH_LEVEL * self.unit else np.float64
-        self.values = np.where(self.known, values / self.unit, 0).astype(self.dtype)
-        self.weights = self.known.astype(self.dtype)
+        self.values: Floats = np.where(self.known, values / self.unit, 0).astype(self.dtype)
+        self.weights: Floats = self.known.astype(self.dtype)
         self.share = len(entries) / values.size
         self.squared_norm = float(np.square(entries / self.unit).sum())
         self.roughness = roughness
         self.colours = colours
-        self.is_empty: dict[int, Any] = {
-            mode: ~np.moveaxis(self.known, mode, 0).reshape(values.shape[mode], -1).any(axis=1)
-            for mode in roughness
-        }
+        self.is_empty = {mode: empty_slices(~self.known, mode) for mode in roughness}
         self._counts = {mode: self.known.sum(mode, keepdims=True) for mode in centred}
 
     def residual(self, model: Floats) -> Floats:

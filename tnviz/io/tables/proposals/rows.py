@@ -42,7 +42,8 @@ class Rows:
         is_value = (kinds >= Kind.ERROR) & (kinds <= Kind.QUANTITY)
         self.numbers_in = count_in_rows(is_value)
         self.ends = _ends(is_filled)
-        self.width = self._usual_width()
+        self._usual_end = self._usual_width()
+        self.width = self._with_sparse_columns(is_filled, is_value)
 
         judged = self._typical_rows()
         self.left = _first_column(is_filled[judged])
@@ -63,7 +64,7 @@ class Rows:
         self.is_wordy[mixed] = self.words_in[mixed] >= self.values_in[mixed] + n_marks
         # A remark beside the table makes no row wider.
         filled_in = count_in_rows(is_filled[:, : self.width])
-        reaches = (self.ends >= self.width) | (filled_in > 0.75 * (self.width - self.left))
+        reaches = (self.ends >= self._usual_end) | (filled_in > 0.75 * (self.width - self.left))
         self.is_full = ~self.is_wordy & (self.values_in > 0) & reaches
         if not self.is_full.any():
             raise no_table(grid)
@@ -76,9 +77,27 @@ class Rows:
             raise no_table(self.grid)
         return int(counts.argmax())
 
+    def _with_sparse_columns(self, is_filled: Marks, is_value: Marks) -> int:
+        """Widen the table by its last columns, if they have headings and few but real numbers.
+
+        Where most measurements are missing, most rows end before the table does.
+        """
+        end = self._usual_end
+        heading = int(is_filled[:, end - 1].argmax())
+        width = end
+        for column in range(end, is_filled.shape[1]):
+            if not is_filled[heading, column]:
+                break
+            below = np.s_[heading + 1 :, column]
+            n_numbers = np.count_nonzero(is_value[below])
+            if n_numbers and 2 * n_numbers > np.count_nonzero(is_filled[below]):
+                width = column + 1
+        return width
+
     def _typical_rows(self) -> Indices:
         has_numbers = self.numbers_in > 0
-        typical = np.flatnonzero(has_numbers & (self.ends == self.width))
+        is_typical = has_numbers & (self.ends >= self._usual_end) & (self.ends <= self.width)
+        typical = np.flatnonzero(is_typical)
         if len(typical) < 4:  # too few to outvote a heading among them
             typical = np.flatnonzero(has_numbers & (self.ends >= max(self.width - 1, 2)))
         return typical[:: len(typical) // _ROWS_JUDGED + 1]

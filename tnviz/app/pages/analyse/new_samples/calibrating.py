@@ -22,7 +22,7 @@ from tnviz.experiments.calibration.targets import numeric_descriptors
 from tnviz.scripts.calls import Call, Variable
 
 _calibrate = cached(calibrate)
-_SAVING = '# model.save("model.npz") keeps it for tnviz.load_model.'
+_SAVING = '# model.save("model.npz") keeps it, and tnviz.load_model opens it again.'
 
 
 def choose(prepared: Prepared) -> None:
