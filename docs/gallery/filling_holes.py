@@ -57,4 +57,4 @@ print("Missing after:", int(filled.isnull().sum()))
 # `held_out_error`. That is the estimate printed above, and it comes from known entries that were
 # held out. To draw the fills without a truth, call
 # `tnviz.plot.fills(damaged, damaged, results)`. The manual has more in
-# :doc:`Filling holes and removing noise </filling>`.
+# :doc:`Filling missing values and removing noise </filling>`.

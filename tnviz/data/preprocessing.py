@@ -43,7 +43,7 @@ def preprocess(
 ) -> Any:
     """Centre across one mode and scale within another, in that order. Neither changes a CPD's rank.
 
-    This follows Bro and Smilde (2003). NaN is skipped, and stays. Where entries are missing, a
+    NaN is skipped, and stays. Where entries are missing, a
     fibre's mean is only an estimate, so every decomposition of the result estimates the remaining
     offsets within its fit.
 
@@ -68,6 +68,10 @@ def preprocess(
     -------
     array or xarray.DataArray
         The prepared tensor, with the labels of x. It remembers its means and scales.
+
+    References
+    ----------
+    Bro and Smilde (2003) for centring and scaling.
 
     Examples
     --------

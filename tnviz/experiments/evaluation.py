@@ -298,6 +298,11 @@ def evaluate(
 
     The trials run on one BLAS thread, so that they round as they do in the app.
 
+    References
+    ----------
+    Kisil, Calvi, Cichocki and Mandic (2018) for common and individual features, and Calvi, Kisil
+    and Mandic (2018) for the sum of networks.
+
     Examples
     --------
     >>> x = tnviz.load_bundled("signals")

@@ -239,6 +239,10 @@ def contraction(einsum: Any, /, *operands: Any, order: str | Sequence[Any] = "be
     `is_optimal`. For a larger chain or ring it searches the orders without outer products. For any
     other network it is greedy.
 
+    References
+    ----------
+    Smith and Gray (2018) for opt_einsum.
+
     Examples
     --------
     >>> chain = "ab,bc,cd,de,ef,fg->ag", (30, 35), (35, 15), (15, 5), (5, 10), (10, 20), (20, 25)

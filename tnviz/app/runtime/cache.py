@@ -110,6 +110,7 @@ class cached(Generic[Arguments, Result]):
     """
 
     on_disk = True
+    least_seconds = 0.0  # that a result counts as having taken
 
     def __init__(self, work: Callable[Arguments, Result], key: KeyFunction = _by_contents) -> None:
         update_wrapper(self, work)
@@ -148,7 +149,7 @@ class cached(Generic[Arguments, Result]):
             return stored
         start = thread_time()
         result = compute()
-        seconds = thread_time() - start
+        seconds = max(thread_time() - start, self.least_seconds)
         owner = _owner.get()
         if isinstance(owner, Private):
             owner.keys.add((self._work, arguments))
@@ -167,6 +168,12 @@ class cached(Generic[Arguments, Result]):
 def _from_memory(_key: Hashable, fetch: Callable[[], Any]) -> Any:
     """Give the result that memory holds under the key, or else fetch it and keep it there."""
     return fetch()
+
+
+class cached_however_quick(cached[Arguments, Result]):
+    """The same, for a result that a page asks `known` about. Without it, the page runs twice."""
+
+    least_seconds = 0.1
 
 
 class cached_in_memory(cached[Arguments, Result]):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from tnviz.app.runtime.cache import cached
+from tnviz.app.runtime.cache import cached, cached_however_quick
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Constraints, Method, Ranks
@@ -40,7 +40,7 @@ def ranks_within(tensor: NamedTensor, method: str, budget: int) -> Ranks | None:
     return search.ranks_within(tensor, method, budget, spectrum, _rank_table)
 
 
-@cached
+@cached_however_quick
 def fits_within(tensor: NamedTensor, method: str, budget: int, penalised: bool) -> list[TimedFit]:
     """Give the method's best fit within the budget, or an empty list if it has none."""
     ranks = ranks_within(tensor, method, budget)

@@ -9,7 +9,7 @@ const ARROW_KEYS = {
 const DEGREES_A_KEY = 15;
 const DEGREES_A_PIXEL = 0.6;
 const MIN_DRAG = 4; // pixels. Less is a click with a shaky hand.
-const MILLISECONDS_OUT_OF_VIEW = 150; // that a figure waits, so that those in view come first
+const MILLISECONDS_OUT_OF_VIEW = 400; // that a figure waits, so that those in view come first
 
 // The options, all of which may be left out:
 //   markup: the figure's HTML. Without it, the root holds its figure already.
@@ -106,6 +106,7 @@ function listenToFigure(root) {
   }
   const observer = new IntersectionObserver((entries) => {
     root.isOutOfView = !entries.at(-1).isIntersecting;
+    if (!root.isOutOfView && !root.isPressed && hasNewMarkup(root)) drawFigure(root);
   });
   observer.observe(root);
 }

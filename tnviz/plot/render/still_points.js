@@ -20,14 +20,15 @@ function followPointerInStill(root, chart) {
 function pointInStill(root, { data, layout }, box, { clientX, clientY }) {
   const across = (clientX - box.left) / box.width;
   const down = (clientY - box.top) / box.height;
-  const heatmap = data.find(({ type }) => type === "heatmap");
-  if (heatmap) {
-    if (!heatmap.hovertext) return null;
-    const rows = heatmap.z.length;
-    const row = Math.floor(rows * (layout.yaxis.autorange === "reversed" ? down : 1 - down));
-    const column = Math.floor(across * heatmap.z[0].length);
-    return { hint: heatmap.hovertext[row]?.[column], pick: heatmap.meta.picks[row]?.[column] };
+  const heatmaps = data.filter(({ type }) => type === "heatmap");
+  for (const { hovertext, meta } of heatmaps.filter((heatmap) => heatmap.hovertext)) {
+    const share = layout.yaxis.autorange === "reversed" ? down : 1 - down;
+    const row = Math.floor(hovertext.length * share);
+    const column = Math.floor(across * hovertext[0].length);
+    const hint = hovertext[row]?.[column];
+    if (hint) return { hint, pick: meta?.picks[row][column] };
   }
+  if (heatmaps.length) return null;
   let nearest = null;
   let shortest = MAX_HOVER_DISTANCE;
   for (const trace of data) {

@@ -79,11 +79,14 @@ def show() -> None:
             f"{noun} can have its own basis. The bases may then not be shared at all."
         )
 
-    models = [fitted(name) for name in METHODS]
-    _introduce_comparison(group)
-    show_figure("comparison", "CPD above LL1", Call(plot.compare_parts, models, images))
+    # The comparison needs a second fit, so the similarity below it is sent first.
+    comparison = st.container()
     if dataset.class_descriptor:
         _show_similarity(dataset, Call(plot.similarity, model, data, seed=group.seed))
+    with comparison:
+        models = [fitted(name) for name in METHODS]
+        _introduce_comparison(group)
+        show_figure("comparison", "CPD above LL1", Call(plot.compare_parts, models, images))
     _show_clusters(dataset, Call(plot.clusters, model, data, seed=group.seed))
     downloads = of_group(group, method)
     chosen_set.show_downloads(with_picture(downloads, group, own) if own else downloads)
