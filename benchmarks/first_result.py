@@ -75,7 +75,7 @@ def main() -> None:
     if objects is not None:
         cases += [
             (objects, on_objects(Features("sum", ranks)), "`tucker` loop", tensorly_loop)
-            for ranks in ((2, 3, 3), (4, 3, 3), (8, 8, 3))
+            for ranks in ((4, 3, 3), (8, 8, 3))
         ]
     header = ["New ranks", "Peer", "Accuracy, ours / peer's", *THREADS]
     print_table("The first result", header, (row(*case) for case in cases))

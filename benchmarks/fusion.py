@@ -37,7 +37,7 @@ def row(images: Floats, ranks: tuple[int, ...]) -> list[str]:
         partial(tensorly_bases, images, ranks, n_iter_max=0),
     )
     errors = " / ".join(f"{error_on(images, fit()):.4f}" for fit in rivals)
-    times = (race(*rivals, threads=threads, turns=5) for threads in THREADS.values())
+    times = (race(*rivals, threads=threads, turns=3) for threads in THREADS.values())
     return [f"{ranks} of {images.shape[1:]}", errors, *(ratio(*pair) for pair in times)]
 
 

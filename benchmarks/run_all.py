@@ -21,7 +21,7 @@ def main() -> None:
     seconds = {}
     failed = []
     with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or (*LIBRARY, *APP):
+        for name in sys.argv[1:] or (*APP, *LIBRARY):
             start = perf_counter()
             command = [sys.executable, Path(__file__).with_name(f"{name}.py")]
             if subprocess.run(command, env={**os.environ, WARM_CACHE: folder}).returncode:

@@ -42,7 +42,7 @@ def with_holes(x: Floats) -> Floats:
 
 
 def row(
-    name: str, fit: Callable[[Floats], object], few: Floats, many: Floats, turns: int = 5
+    name: str, fit: Callable[[Floats], object], few: Floats, many: Floats, turns: int = 3
 ) -> list[str]:
     sizes = [partial(fit, np.ascontiguousarray(x)) for x in (few, many)]
     times = [race(*sizes, threads=threads, turns=turns) for threads in THREADS.values()]
@@ -57,12 +57,10 @@ def main() -> None:
         for name, fit in ON_FACES.items()
     ]
     many = more_faces(faces)
-    for kind, sizes, turns in (
-        ("faces", (faces, many), 3),
-        ("faces, a tenth missing", (with_holes(faces), with_holes(many)), 1),
-    ):
-        for name, fit in ON_FACES.items():
-            rows.append(row(f"{name}, 400 to 4,000 {kind}", fit, *sizes, turns))
+    holed = with_holes(faces)
+    for name, fit in ON_FACES.items():
+        rows.append(row(f"{name}, 400 to 4,000 faces", fit, faces, many))
+        rows.append(row(f"{name}, 40 to 400 faces, a tenth missing", fit, holed[..., ::10], holed))
     if objects is not None:
         images = objects.images
         fit = tnviz.SumOfNetworks().fit

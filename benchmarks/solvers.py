@@ -6,9 +6,10 @@ the bare tensor through just the sweeps that it needs to reach the goal. A peer 
 its two usual starts.
 """
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count, product
+from itertools import count
 from time import perf_counter
 
 import numpy as np
@@ -107,14 +108,15 @@ def direct_rows(x: Floats) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", tnviz.ConvergenceWarning)
     faces = np.moveaxis(tnviz.load_orl().images[..., 0], 0, -1).astype(np.float64)
     tensors = [np.ascontiguousarray(faces[..., ::step]) for step in (10, 1)]
     if len(OPTIONAL) < 2:
         print("pyttb or pyTensorlab is left out: install tnviz[peers].")
     header = ["Case", "Peer", "Error", "Sweeps, ours / peer's", *THREADS]
+    cases = [(tensors[0], 10), (tensors[0], 40), (tensors[1], 10)]
     peers_by_title = {"CPD": [PARAFAC, TUNED, *OPTIONAL], "Non-negative weights": [HALS]}
     for title, peers in peers_by_title.items():
-        cases = product(tensors, (10, 40))
         rows = (row for case in cases for row in cpd_rows(*case, peers, HALS in peers))
         print_table(title, header, rows)
     rows = (row for x in tensors for row in direct_rows(x))
