@@ -50,7 +50,7 @@ class Mode:
     descriptors : mapping of str to array
         Further facts about each position, such as a sample's group.
     holds_samples : bool
-        Whether it was marked as the mode of samples. That overrules the modes' names and order.
+        Whether it was marked as the mode of samples. The mark overrules the modes' names and order.
     has_offsets : bool
         Whether the tensor was centred across it while entries were missing. A fit then estimates an
         offset for each fibre along it.
@@ -188,7 +188,7 @@ class Modes(tuple[Mode, ...]):
     named sample, subject, patient, participant, specimen, trial, recording or image. Names such as
     `Samples` and `patient_id` count too. If no mode has such a name, it is the first mode of a
     labelled tensor, and the last mode of a plain array. A mode that `merge_modes` or a `Layout` has
-    marked as the mode of samples comes before all of these.
+    marked as the mode of samples takes precedence over these rules.
 
     Attributes
     ----------

@@ -41,28 +41,30 @@ def preprocess(
     like: ArrayLike | None = None,
     mode: ModeKey | None = None,
 ) -> Any:
-    """Centre across one mode and scale within another, in that order. Neither changes a CPD's rank.
+    """Centre across one mode and scale within another, in that order.
 
-    NaN is skipped, and stays. Where entries are missing, a
-    fibre's mean is only an estimate, so every decomposition of the result estimates the remaining
-    offsets within its fit.
+    Neither step changes a CPD's rank. Missing entries are skipped, and stay NaN.
+    Where entries are missing, a
+    fibre's mean is only an estimate. Every decomposition of the result then fits an offset that
+    corrects this mean.
 
     Parameters
     ----------
     x : array or xarray.DataArray
         It is left as it is.
     centre : str, int or list, optional
-        Every fibre along this mode loses its mean, as each variable does over the samples.
+        Each fibre along this mode has its mean subtracted. Across the mode of samples, that gives
+        each variable a mean of zero.
     scale : str, int or list, optional
         Every slice at a position of this mode is divided by its root mean square, so that all
-        weigh alike. A slice of zeros stays so. Steps that undo one another are repeated until all
-        hold.
+        slices weigh alike. A slice of zeros is unchanged. If one step undoes another, the steps are
+        repeated until the tensor satisfies them all.
     like : array or xarray.DataArray, optional
         An earlier result of `preprocess`. Its means and scales then prepare x, which holds new
         samples. An entry that no earlier sample had becomes missing.
     mode : str or int, optional
-        The mode along which new samples may come later. By default it is the samples'. In a plain
-        array it is the centred mode, or else the last.
+        The mode along which new samples may come later. By default it is the mode of samples. In a
+        plain array it is the centred mode, or else the last.
 
     Returns
     -------

@@ -45,7 +45,7 @@ class NamedTensor:
     default_rank : int
         A CPD rank at which the methods are worth comparing.
     originals : NamedTensor or None
-        The tensor whose samples were turned into these. Figures draw it in their place.
+        The original tensor, if this one was derived from it. Figures draw the original samples.
 
     Examples
     --------

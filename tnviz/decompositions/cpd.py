@@ -48,7 +48,7 @@ class CPDFit(TermsFit):
     ----------
     factors : tuple of array
         A matrix of shape (size of the mode, rank) for each mode. The last carries each term's size,
-        and the others have columns of norm 1. They are the same with and without labels.
+        and the others have columns of norm 1. The factors do not depend on whether x has labels.
     ranks : tuple of int
         It holds one number: the rank.
 
@@ -118,17 +118,18 @@ def cpd(
         The number of terms, up to 4,096. It may exceed the size of a mode.
     nonnegative : bool, str, int or list
         The modes whose factors stay at or above zero, or True for all. A mode that x was centred
-        across is refused. If all modes are non-negative, negative entries cannot be fitted. So
-        there is a warning if they hold over 25% of the squared norm, and an error if they hold over
-        75%.
+        across cannot be non-negative. If all modes are non-negative, negative entries cannot be
+        fitted. You then get a warning if those entries hold over 25% of the squared norm, and an
+        error if they hold over 75%.
     smooth : str, int or list, optional
-        The modes whose loadings should be smooth, by the true spacing of their labels. Held-out
-        entries choose how smooth, and the fit's `penalty` records that choice.
+        The modes whose loadings should be smooth. Smoothing allows for the spacing of the labels.
+        Its strength is chosen on held-out entries, and the fit's `penalty` records that choice.
     starts : int
         How many fits to run from different starts. The best is kept.
     init : CPDFit, optional
         A CPD of the same rank to continue from. It counts as the first of the `starts`. If both
-        have labels, its rows are matched by label, so x may have lost or gained samples.
+        `init` and x have labels, the factors' rows are matched by label, so x may have lost or
+        gained samples.
     nonnegative_weights : bool
         Whether to add the mode of samples to `nonnegative`. In a plain array that is the last mode.
     ridge : float

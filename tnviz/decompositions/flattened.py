@@ -124,8 +124,9 @@ def flat_svd(
     rank : int
         How many singular values to keep. If it exceeds a side of X, it is lowered with a warning.
     tol : float
-        With missing entries, each sweep fills them in for the next. The fit then stops when a sweep
-        lowers the relative error by less than this. A complete tensor needs only one sweep.
+        If entries are missing, each sweep estimates them for the next sweep. The fit then stops
+        when a sweep lowers the relative error by less than this. A complete tensor needs only one
+        sweep.
     max_iter : int
         The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
     callback : callable, optional

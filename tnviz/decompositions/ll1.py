@@ -154,7 +154,7 @@ def ll1(
         R, the number of matrices. The product of `terms` and `rank` may be up to 4,096.
     rank : int or list of int
         L, the rank of each matrix. It is at most the shorter side of a slice. A list gives each
-        term its own L. The fit's `ranks` then has them in the order of its terms.
+        term its own L. The fit's `ranks` then lists each L in the order of the fitted terms.
     shared : str or int, optional
         The mode of the weights C, in which a term has only one column. By default it is the mode of
         samples, which in a plain array is the last.

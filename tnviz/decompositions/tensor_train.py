@@ -92,11 +92,12 @@ def tensor_train(
         A tensor of order 2 or more. NaN marks a missing entry, as in `cpd`.
     ranks : int or sequence of int
         The sizes of the inner bonds, or one size for all. There is one bond fewer than there are
-        modes. A bond is at most the next bond on either side, times the size of the mode between
-        them. A larger one is lowered, with a warning.
+        modes. A bond cannot exceed the size of either neighbouring bond times the size of the mode
+        between the two bonds. A larger one is lowered, with a warning.
     tol : float
-        With missing entries, each sweep fills them in for the next. The fit then stops when a sweep
-        lowers the relative error by less than this. A complete tensor needs only one sweep.
+        If entries are missing, each sweep estimates them for the next sweep. The fit then stops
+        when a sweep lowers the relative error by less than this. A complete tensor needs only one
+        sweep.
     max_iter : int
         The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
     callback : callable, optional

@@ -133,7 +133,7 @@ def tucker(
         The modes whose loadings should be smooth, as in `cpd`.
     tol : float
         The fit stops when a sweep lowers the relative error by less than this. With `nonnegative`,
-        the average of five sweeps counts.
+        the drop in error is averaged over five sweeps.
     max_iter : int
         The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
     callback : callable, optional

@@ -46,7 +46,7 @@ class Advice(HasSummary):
     summary : str
         One sentence on why this rank was suggested or guessed.
     details : str
-        The figures behind that, in a few sentences.
+        The measurements behind the summary, in a few sentences.
     reason : str
         The summary, followed by the details.
     evidence : list of Evidence
@@ -125,11 +125,11 @@ def suggest_rank(
 
     A rank passes the checks if its core consistency is at least 80, and its split halves agree to
     at least 0.9. If there are too few samples for halves, its restarts must agree instead. The
-    suggestion is the highest rank that passes and after which the error levels off. It is not clear
-    if held-out entries point to another rank, or if one more term would add at least 1% of what the
-    fit explains.
+    suggestion is the highest rank that passes and after which the error levels off. `is_clear` is
+    False if held-out entries point to another rank, or if one more term would add at least 1% of
+    what the fit explains.
 
-    This is a rank whose terms can be interpreted. It is often far too low for compression.
+    The suggestion aims at terms that can be interpreted. It is often far too low for compression.
 
     References
     ----------

@@ -37,7 +37,7 @@ class Evidence(NamedTuple):
     gain : float
         The share of the squared norm that this rank explains beyond the lower ranks.
     consistency : float
-        The core consistency, which is at most 100. A rank passes from 80 on.
+        The core consistency, which is at most 100. A rank needs at least 80 to pass.
     agreement : float
         How well a typical random start agrees with the best start, from 0 to 1.
     split_half : float

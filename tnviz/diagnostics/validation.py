@@ -82,8 +82,8 @@ def split_half(
 
         agreement = product of |cos(a, b)| over all modes but the split one
 
-    The result is the lowest agreement of any pair. An LL1 term has L columns in two modes. There
-    the cosine is that of the largest angle between the two spans.
+    The result is the lowest agreement of any pair. An LL1 term has L columns in two modes. In those
+    modes, the cosine is that of the largest angle between the two terms' column spaces.
 
     Parameters
     ----------
@@ -335,9 +335,9 @@ def outliers(fit: Fit, x: ArrayLike, mode: ModeKey | None = None) -> Any:
     Notes
     -----
     Leverage runs from 0 to 1, and its mean is the rank divided by the number of samples. A sample
-    with a high leverage is extreme, and near 1 it has a term of its own. A sample with a high
-    residual holds something that the model lacks. Look at any sample for which either figure is
-    over three times the mean. These figures are not significance tests.
+    with a high leverage is extreme, and a leverage near 1 means that one term fits that sample
+    alone. A sample with a high residual holds something that the model lacks. Look at any sample
+    for which either figure is over three times the mean. These figures are not significance tests.
 
     References
     ----------

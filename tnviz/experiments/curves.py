@@ -40,8 +40,8 @@ def sweep(result: Evaluation, setting: str, values: Iterable[int] | None = None)
     Returns
     -------
     dict
-        It maps each value to an `Evaluation`. Features that lack the rank give `result` itself at
-        every value. `tnviz.plot.accuracy_curves` draws a list of such dicts.
+        It maps each value to an `Evaluation`. If the features have no such rank, every value maps
+        to `result` itself. `tnviz.plot.accuracy_curves` draws a list of such dicts.
 
     Examples
     --------

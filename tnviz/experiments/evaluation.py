@@ -42,7 +42,7 @@ class Evaluation(HasSummary):
     accuracies : ndarray
         The accuracy on each split, in per cent.
     balanced_accuracies : ndarray
-        The same, but with every class counted equally.
+        The accuracy on each split, with every class counted equally.
     spread : Spread
         The mean and standard deviation of `accuracies`.
     confusion : ndarray
@@ -142,7 +142,8 @@ class Evaluation(HasSummary):
         Parameters
         ----------
         baseline : Evaluation
-            A result with the same samples' classes, `train_share`, groups and `seed`.
+            A result on the same splits. It needs the same classes, groups, `train_share` and
+            `seed`.
 
         Returns
         -------
@@ -159,7 +160,8 @@ class Evaluation(HasSummary):
         Parameters
         ----------
         baseline : Evaluation
-            A result with the same samples' classes, `train_share`, groups and `seed`.
+            A result on the same splits. It needs the same classes, groups, `train_share` and
+            `seed`.
 
         Returns
         -------
@@ -259,11 +261,11 @@ def evaluate(
           a published result, and is not a fair baseline.
         - "forest": a random forest of ten trees.
     dial : float, optional
-        The γ of "rbf-svm" or "laplacian-svm", which is 1 by default, or the shrinkage of
-        "lda-cosine", which is 0.3 by default. The other classifiers take none.
+        For "rbf-svm" and "laplacian-svm", this is γ, which is 1 by default. For "lda-cosine", it is
+        the shrinkage, which is 0.3 by default. The other classifiers take none.
     train_share : float, default 0.75
         The share of the samples to train on. If groups or objects are held out, it is the share of
-        those.
+        the groups or objects.
     by_object : bool, default False
         For a `Dataset`, keep all the views of an object on the same side of a split.
     repeats : int, default 10
@@ -273,8 +275,8 @@ def evaluate(
     perturbation : (str, int), optional
         Degrades the test samples, as in `("noise", 20)`. The strength is in per cent, up to 100.
 
-        - "noise": Gaussian noise. Its standard deviation is that share of white in an image, or of
-          the standard deviation of any other sample.
+        - "noise": Gaussian noise. In an image, its standard deviation is that share of white. In
+          any other sample, it is that share of the sample's standard deviation.
         - "brightness": a change of gain, which may be negative.
         - "shift": a move in a random direction, by that share of the width. It needs images.
         - "occlusion": a black patch over that share of the area. It needs images.

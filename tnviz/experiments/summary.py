@@ -72,8 +72,8 @@ class Gain:
     mean : float
         The mean lead, in percentage points.
     margin : float or None
-        Half the width of its 95% interval. It is None if there are fewer than three splits, if the
-        lead is the same on all of them, or if it would be 100 or more.
+        Half the width of its 95% interval. It is None if there are fewer than three splits, or if
+        the lead is the same on all of them. A margin of 100 or more is None too.
     is_clear : bool
         Whether the interval excludes zero.
     wins : int

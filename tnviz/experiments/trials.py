@@ -48,7 +48,7 @@ class Features:
     ranks : tuple of int
         Their ranks, with any defaults filled in.
     tensor : {"pixels", "edges", "both", "measured"}
-        What they are found in. Samples that are not images have "measured".
+        The tensor that the features are computed from. Samples that are not images have "measured".
     centre, scale : tuple of str
         The modes that are centred across and scaled within. Each split learns these steps from its
         training samples.

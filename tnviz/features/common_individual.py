@@ -62,8 +62,8 @@ class CommonIndividual(SampleTransformer):
     is the common part: what the sample shares with the other classes. The rest is the individual
     part, which sets it apart.
 
-    The weights are never negative, so a pattern that comes with both signs takes two terms. Missing
-    entries count in neither step, and are 0 in the individual part.
+    The weights are never negative, so a pattern that comes with both signs takes two terms. Both
+    `fit` and `transform` ignore missing entries, which are 0 in the individual part.
 
     References
     ----------

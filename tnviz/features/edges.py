@@ -49,7 +49,7 @@ class OrientedEdges(SampleTransformer):
 
     Notes
     -----
-    At each pixel it takes the gradient of the channel where that is largest. It shares the
+    At each pixel it takes the largest of the channels' gradients. It shares the
     gradient's magnitude between the two nearest directions. It then blurs each direction's map,
     keeps every `step`-th pixel and takes the square root. Last, it scales each image's edges to
     norm 1.

@@ -61,8 +61,8 @@ def load_dataset(
     variable : str, optional
         The array that holds the images, if the file has several.
     labels : str, optional
-        The array that holds the classes, or "" for no classes. One named `gnd`, `y`, `labels` or
-        the like is found without this.
+        The array that holds the classes, or "" for no classes. An array named `gnd`, `y`, `labels`
+        or the like is found automatically.
     sample_axis : int, optional
         The axis of the array that runs over the images.
     image_shape : tuple of int, optional
@@ -130,8 +130,8 @@ def load_labelled(
     variable : str, optional
         The one sheet or array to read, such as "run 2" or "study.X".
     modes : list of str, optional
-        A table's label columns, in the order that the modes should have. If the file has no names
-        for its modes, these name them. Give (rows, columns) for a matrix, and (sample, rows,
+        A table's label columns, in the order that the modes should have. If the file does not name
+        its modes, this list names them. Give (rows, columns) for a matrix, and (sample, rows,
         columns) for several matrices.
     value : str or list of str, optional
         The column that holds the values. Several columns, such as `["Na", "K"]`, form a mode.
@@ -139,7 +139,7 @@ def load_labelled(
         For each mode of an array, the variable that holds its labels, or None. An example is
         `[None, "EmAx", "ExAx"]`.
     decimal : {".", ","}, optional
-        The decimal mark. It is needed only if numbers such as 1,234 leave it open.
+        The decimal mark. It is needed only if numbers such as 1,234 are ambiguous.
     duplicates : {"refuse", "mean", "number"}
         What to do if a combination of labels recurs. "mean" averages its values, and "number"
         numbers the repeats along a further mode.

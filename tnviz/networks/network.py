@@ -263,8 +263,8 @@ class TensorNetwork(HasSummary):
         -----
         A tree, such as a Tucker network or a tensor train, is orthogonalised and then cut by one
         SVD for each bond. A CPD keeps the terms that span the sum, and tries lower ranks if `tol`
-        is above about 1e-6. Any other graph is refitted by alternating least squares. Except for a
-        tree, still smaller bonds may exist.
+        is above about 1e-6. Any other graph is refitted by alternating least squares. Unless the
+        network is a tree, the bonds found may not be the smallest possible.
         """
         whole = self._connected()
         cores = recompressed(whole.graph, whole._summands, non_negative("tol", tol))

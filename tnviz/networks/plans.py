@@ -85,19 +85,19 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """The order in which to contract a network and its cost, from `tnviz.contraction`.
+    """The order and the cost of a network's contraction, from `tnviz.contraction`.
 
     Attributes
     ----------
     steps : tuple of Step
         The steps, each of which merges two cores.
     multiplications : int
-        The sum over all the steps.
+        The number of multiplications in all the steps together.
     largest : int
         The number of entries in the largest array that a step makes.
     order : list of tuple
-        The pair of each step. Pass it to `tnviz.contraction` as `order`, or to `np.einsum` as
-        `optimize=["einsum_path", *order]`.
+        The positions of the two cores that each step contracts. Pass the list to
+        `tnviz.contraction` as `order`, or to `np.einsum` as `optimize=["einsum_path", *order]`.
     is_optimal : bool
         Whether it is certain that no other order needs fewer multiplications.
     shapes : tuple of tuple of int
@@ -129,7 +129,7 @@ class Plan:
 
     @property
     def largest(self) -> int:
-        """The entries of the largest array that a step makes."""
+        """The number of entries in the largest array that a step makes."""
         return max(step.size for step in self.steps)
 
     @property

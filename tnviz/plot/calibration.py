@@ -32,8 +32,8 @@ def calibration(model: Calibration) -> Figure:
     Parameters
     ----------
     model : Calibration
-        One with a target. A saved model has no training samples to chart, so it gives only the
-        table of errors.
+        A model that has a target. A saved model has no training samples to chart, so it gives only
+        the table of errors.
 
     Returns
     -------
@@ -199,7 +199,7 @@ def new_sample(model: Calibration, new: ArrayLike, label: object, *, refit: bool
     new, refit
         As in `Calibration.predict`.
     label : str or number
-        The sample's, or in a plain array its position from 0.
+        The sample's label, or in a plain array its position from 0.
 
     Returns
     -------

@@ -107,8 +107,8 @@ def similarity(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
 def clusters(transformer: Any, data: Samples, *, seed: int = 0) -> Figure:
     """Chart samples by their weights on the common bases, beside their principal components.
 
-    Both charts use the same count of numbers for each sample. If that count is not two, they show
-    the first two principal axes of those numbers.
+    Each sample has as many principal components as weights. Unless there are exactly two, each
+    chart shows the first two principal axes.
 
     Parameters
     ----------

@@ -211,7 +211,7 @@ def parts_by_rank(
     images : array_like
         The stack of images that they were fitted on.
     shown : sequence of int
-        The positions in `images` of those to choose from.
+        The images that the viewer can choose from, as positions in `images`.
     names : sequence of str, optional
         A name for each of `shown`.
 

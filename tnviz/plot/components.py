@@ -51,8 +51,8 @@ def components(
     fit : Fit
         A fit from tnviz, or a decomposition from TensorLy.
     colour_by : str, optional
-        A descriptor of the samples, by which to colour the scores. Numbers are coloured by
-        quarters.
+        A descriptor of the samples, by which to colour the scores. A numeric descriptor is cut into
+        quarters, each with its own colour.
     against : str or bool, default True
         The descriptor to plot the scores against. True chooses the best descriptor for each term,
         if its `|r|` or AUC reaches 0.9. False plots the scores in the order of the samples.

@@ -66,7 +66,7 @@ def einsum(
     Diagram
         Each node is an array, and each wire is an index. A wire between two cores is summed over,
         and an open leg is an index of the result. An index that occurs twice on one core is a loop.
-        Wires meet at a dot if their index has one end, or three or more.
+        A dot marks an index whose wire has only one end, or has three or more ends.
 
     Examples
     --------

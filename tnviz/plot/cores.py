@@ -54,7 +54,7 @@ def core(
     network : TensorNetwork, NetworkSum or Fit
         What holds the core. A decomposition from TensorLy also serves.
     name : str, optional
-        The core's name. Only a fit needs none.
+        The core's name. You may leave it out only for a fit.
     at : sequence of int, optional
         Where to slice a named core of order 4 or more, from 0. Give one position for each index
         beyond three. Physical indices are sliced first.

@@ -223,7 +223,8 @@ def rising_rank(x: ArrayLike | Plane, fits: Fits) -> Animation:
     x : array_like or Plane
         The tensor, or a `plane` of it that chooses what the pictures show.
     fits : list or dict of Fit
-        Fits of `x`, from tnviz or TensorLy. A fit with several ranks is placed by its highest.
+        Fits of `x`, from tnviz or TensorLy. A fit with several ranks is placed on the slider by its
+        highest rank.
 
     Returns
     -------

@@ -38,9 +38,9 @@ def terms(x: ArrayLike | Plane, fit: Fit) -> Figure:
     Returns
     -------
     Figure
-        Each picture is scaled to ±1, so compare the terms' sizes by the norms below them. Those are
-        relative to the norm of `x`. Terms after the tenth are folded away, and are left out in
-        print.
+        Each picture is scaled to ±1, so compare the terms' sizes by the norms below them. These
+        norms are relative to the norm of `x`. Terms after the tenth are folded away, and are left
+        out in print.
 
     Examples
     --------

@@ -123,8 +123,8 @@ def confused_images(result: Evaluation, true: int, predicted: int) -> Figure:
     Returns
     -------
     Figure
-        It has up to 120 samples. 2/3 below one means that it was tested three times, and got this
-        prediction twice.
+        It has up to 120 samples. A caption of 2/3 means that the sample was tested three times, and
+        got this prediction twice.
 
     Examples
     --------
@@ -161,8 +161,8 @@ def explanation(result: Evaluation, image: int, *, split: int | None = None) -> 
     Returns
     -------
     Figure
-        The classifier saw only the kept part. The nearest training samples are shown twice, with
-        their distances: by the raw values, and by the features. A tick marks a neighbour of the
+        The classifier saw only the kept part. The figure shows the nearest training samples by raw
+        values, and the nearest by features, each with its distance. A tick marks a neighbour of the
         true class, and a cross marks any other.
 
     Examples
@@ -270,9 +270,10 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
 
     Notes
     -----
-    The distance is measured between tensors of edges. An image is far if it is further from its
-    nearest training image than 95% of the training images are from theirs. From 80% it is rather
-    far. With fewer than ten training images, it is not judged.
+    The distance is measured between tensors of edges. Each training image has a distance to its
+    nearest neighbour. A new image is "far" if its own nearest distance exceeds 95% of those
+    distances, and "rather far" if it exceeds 80%. With fewer than ten training images, it is not
+    judged.
 
     Examples
     --------

@@ -128,9 +128,9 @@ def plane(
         A name for each mode. If they begin with "height" and "width", `x` holds images in which 0
         is black and 1 is white. If "colour" comes next, they are colour images.
     axes : pair of str or int, optional
-        The modes that run down and across. By default they are the first two, or the two longest if
-        one of those has fewer than 16 entries. For a labelled tensor they are the two longest,
-        other than the mode of samples.
+        The modes that run down and across. By default they are the first two, unless one of them
+        has fewer than 16 entries. The two longest are then used. For a labelled tensor they are the
+        two longest, other than the mode of samples.
     at : sequence of int, optional
         The position along each other mode, from 0. By default it is the plane with the largest
         norm, or the first image.

@@ -60,7 +60,7 @@ def fills(
     *,
     unfinished: Collection[str] = (),
 ) -> Figure:
-    """Set what each method recovers in a column, beside the damaged data and the truth.
+    """Show each method's recovery in a column, beside the damaged data and the truth.
 
     Parameters
     ----------
@@ -71,13 +71,14 @@ def fills(
     results : list or dict of Fit or PlainFill
         From `tnviz.complete` and `tnviz.plain_fill`.
     unfinished : list of str
-        The labels of those that are still being fitted. They get no scores.
+        The labels of the results that are still being fitted. They get no scores.
 
     Returns
     -------
     Figure
-        Each column has the recovered picture, its errors, and a picture of what it misses. All
-        share one scale. Where only holes were made, the known entries are shown as they are.
+        Each column has the recovered picture, its errors, and a picture of what it misses. The
+        pictures of what is missed share one colour scale. If the damage is only holes, without
+        noise, the known entries are shown as they are.
 
     Examples
     --------
@@ -200,19 +201,18 @@ def overfitting(
     chosen: Fit | None = None,
     rival: PlainFill | None = None,
 ) -> Figure:
-    """Chart the error on what the fits saw, and on what they did not, against their rank.
+    """Chart the fits' errors on the known and on the hidden entries, against their rank.
 
     Parameters
     ----------
     x, damaged : array or xarray.DataArray
         The truth, and what the fits were given.
     fits : list of Fit
-        Of one method at several ranks. Those with a penalty and those without get curves of their
-        own.
+        Fits of one method at several ranks. Fits with and without a penalty get separate curves.
     chosen : Fit, optional
         The fit that validation chose. It is ringed.
     rival : PlainFill, optional
-        Its error is a level line.
+        A plain fill to compare with. Its error is drawn as a horizontal line.
 
     Returns
     -------

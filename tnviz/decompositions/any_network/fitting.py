@@ -35,8 +35,8 @@ def fit_einsum(
 
         ‖x − einsum(A, B, C, ...)‖
 
-    An einsum is refused if it has a trace, or an index that is summed on one core alone. So is a
-    network with loops whose sweep would take over 5 × 10⁹ operations, or an array of over 20
+    An einsum is refused if it has a trace, or an index that is summed on one core alone. A network
+    with loops is refused if a sweep would need over 5 × 10⁹ operations, or an array of over 20
     million entries.
 
     Parameters
@@ -57,8 +57,8 @@ def fit_einsum(
     max_iter : int
         The most sweeps to run. A fit that has not converged by then gives a `ConvergenceWarning`.
     start : EinsumFit, optional
-        A fit with the same indices and no larger bonds, such as `split.at(4)` from `split_core`. It
-        is one more start, so the result is never worse than it.
+        A fit with the same indices and no larger bonds, such as `split.at(4)` from `split_core`.
+        That fit is tried as an extra start, so the result is never worse than that fit.
     callback : callable, optional
         It is called with the fit after each sweep from the best start.
 
@@ -74,13 +74,14 @@ def fit_einsum(
 
     - A tree starts from one SVD for each bond. A bond that is larger than x can use is lowered.
     - A CPD, or an LL1 as in `"irl,jrl,kr->ijk"`, gets the fit that `cpd` or `ll1` gives.
-    - Some pairs of cores are as free as one core, such as a factor and its weights. They are fitted
-      as one, and then parted by an SVD.
+    - Some pairs of cores, such as a factor and its weights, can express anything that one merged
+      core can. Such a pair is fitted as one core, and then split by an SVD.
     - A network without a bond, such as `"ij,jk,ki->ijk"`, starts from the signs of the slices
       through a large entry, if x has a negative entry. Unless that fit is exact, random starts
       follow. With many missing entries, it often ends in a local minimum.
-    - Any other network takes the best of up to eight random starts, half of them positive. It gets
-      as many as take about half a second. The result may be a local minimum, so try another `seed`.
+    - Any other network takes the best of up to eight random starts, half of them positive. The
+      number of starts is chosen to take about half a second. The result may be a local minimum, so
+      try another `seed`.
 
     References
     ----------

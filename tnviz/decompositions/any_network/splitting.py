@@ -108,7 +108,8 @@ def split_core(x: ArrayLike, fit: EinsumFit, core: str, legs: str) -> CoreSplit:
     Notes
     -----
     No core is fitted again. In a network with a loop, a new fit of the split network does much
-    better than the cut. Give `start=split.at(size)` to `fit_einsum`, so that it is never worse.
+    better than the cut. Give `start=split.at(size)` to `fit_einsum`, so that the new fit is never
+    worse than the cut.
 
     References
     ----------

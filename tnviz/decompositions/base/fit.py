@@ -101,8 +101,8 @@ class Flattened(NamedTuple):
 class Fit(ABC, HasSummary):
     """A fitted decomposition. Every decomposition returns a subclass of this.
 
-    If x was an `xarray.DataArray`, the fit keeps its names, labels, units and descriptors. They
-    reach its loadings, its network and its figures.
+    If x was an `xarray.DataArray`, the fit keeps its names, labels, units and descriptors. These
+    appear in its loadings, network and figures.
 
     Attributes
     ----------
@@ -135,9 +135,9 @@ class Fit(ABC, HasSummary):
         `ConvergenceWarning`.
     offsets : dict of int to array
         If x was centred while entries were missing, its means were only estimates, and the fit
-        corrects them. For the number of each such mode, this holds what the fit adds to every fibre
-        along it. The array has size 1 in that mode. `error`, `to_tensor` and `transform` allow for
-        the offsets.
+        corrects them. Each key is the number of a centred mode. Its array holds the correction that
+        the fit adds to each fibre along that mode. The array has size 1 in that mode. `error`,
+        `to_tensor` and `transform` allow for the offsets.
     smooth : tuple of int
         The numbers of the smooth modes.
     penalty : Penalty or None
@@ -239,9 +239,9 @@ class Fit(ABC, HasSummary):
         """Give one mode's factor as a table, with a row for each label and a column for each term.
 
         In a CPD or an LL1 fit, the mode `scale` carries each term's size, and the columns of the
-        other modes have norm 1. If a CPD has labels, the signs move to the mode of samples, so that
-        the largest entry of every other column is positive. That is skipped if no score is
-        negative.
+        other modes have norm 1. If a CPD has labels, each column outside the mode of samples is
+        flipped so that its largest entry is positive. The samples' scores take the signs. Nothing
+        is flipped if no score is negative.
 
         Parameters
         ----------

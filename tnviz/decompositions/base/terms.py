@@ -141,13 +141,13 @@ class TermsFit(Fit):
     starts : int
         How many starts were fitted. This fit is the best of them.
     start_agreements : tuple of float
-        How well each start's terms agree with these, from 0 to 1.
+        How well each start's terms agree with this fit's terms, from 0 to 1.
     starts_agreeing : int
-        How many starts found these same terms, with an agreement of at least 0.9. The start that
+        How many starts found this fit's terms, with an agreement of at least 0.9. The start that
         gave this fit counts too.
     cancellation : float
         The root of the terms' summed squared norms, divided by the norm of their sum. It is 1 for
-        orthogonal terms. Above 3, the terms diverge, and none means anything alone.
+        orthogonal terms. Above 3, the terms diverge, and no term can be interpreted alone.
 
     Examples
     --------

@@ -48,11 +48,12 @@ def calibrate(
     starts: int = 3,
     seed: int = 0,
 ) -> Calibration:
-    """Fit a model that takes new samples, and cross-validate it.
+    """Fit a model that makes predictions for new samples, and cross-validate it.
 
-    The samples are centred and scaled, decomposed, and each target is regressed on their scores.
-    The regression takes the one score that suits it best, or all if that is clearly better. Every
-    fold repeats all of this. An entry that no sample has is masked in new samples too.
+    The samples are centred, scaled and decomposed. Each target is then regressed on the scores of
+    the one term that predicts it best. The scores of all terms are used if they predict clearly
+    better. Every fold of the cross-validation repeats all these steps. An entry that is missing in
+    every training sample is masked in new samples too.
 
     Parameters
     ----------
@@ -60,7 +61,8 @@ def calibrate(
         The training samples. NaN marks a missing entry. A result of `tnviz.preprocess` brings its
         own centring and scaling.
     rank : int or sequence of int
-        The CPD's. For LL1 it is the pair (terms, rank), and for Tucker one for each mode.
+        The rank of the CPD. For LL1, give the pair (terms, rank). For Tucker, give a rank for each
+        mode.
     target : str, list, array, dict or pandas object, optional
         What to predict: the names of descriptors, or the values themselves. NaN marks an unknown
         value, and its sample still helps to fit the loadings. Without a target, the model gives
@@ -70,7 +72,7 @@ def calibrate(
     centre, scale
         As in `tnviz.preprocess`.
     folds : int
-        With as many as there are samples, one sample is left out at a time.
+        The number of folds. If it equals the number of samples, one sample is left out at a time.
     split : {"shuffled", "contiguous"}
         Contiguous folds keep neighbours together, which is the honest test if a process drifts.
     groups : str or array, optional
@@ -85,7 +87,8 @@ def calibrate(
     Returns
     -------
     Calibration
-        Its `validation` has the errors, beside those of PLS and of the mean.
+        Its `validation` compares the model's errors with those of partial least squares (PLS) and
+        of always predicting the mean.
 
     References
     ----------

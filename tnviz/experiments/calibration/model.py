@@ -68,9 +68,9 @@ class Description(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
-    """A model that takes new samples, from `tnviz.calibrate` or `tnviz.load_model`.
+    """A model that makes predictions for new samples, from `tnviz.calibrate` or `tnviz.load_model`.
 
-    It owns its mask, its centring and scaling, its loadings, and a regression for each target.
+    It holds its mask, its centring and scaling, its loadings, and a regression for each target.
 
     Attributes
     ----------
@@ -135,15 +135,17 @@ class Calibration:
 
     @property
     def limits(self) -> dict[str, float]:
-        """The `residual` and the `leverage` above which a sample without holes is flagged."""
+        """The `residual` and the `leverage` above which a complete sample is flagged."""
         return {"residual": self._limits.residual, "leverage": self._limits.leverage}
 
     @property
     def validation(self) -> Any:
         """A DataFrame with a row for each target: its cross-validated root mean squared errors.
 
-        The columns are the model's, as `CPD`, then `PLS` on the flat samples, the training `mean`,
-        and the number of `samples` that were predicted. With too few samples the errors are NaN.
+        The first column has the model's error, under a name such as `CPD`. `PLS` is the error of
+        partial least squares on the flattened samples. `mean` is the error of predicting the
+        training mean. `samples` counts the samples that were predicted. With too few samples the
+        errors are NaN.
         """
         pandas = late_import("pandas")
         rows = [accuracy[:4] for accuracy in self._accuracies.values()]
@@ -152,7 +154,9 @@ class Calibration:
 
     @property
     def cross_validated(self) -> Any:
-        """A DataFrame by target and sample: the `measured` value, and its three predictions.
+        """A DataFrame of the cross-validated predictions, by target and sample.
+
+        Each row has the `measured` value, and the predictions of the model, PLS and the mean.
 
         A saved model holds nothing of its training samples, so after `load_model` this is None.
         """
@@ -206,20 +210,22 @@ class Calibration:
         Parameters
         ----------
         new : xarray.DataArray or array
-            One sample or several, as they were measured. NaN marks a missing entry. Labelled ones
-            are matched by the names and labels of their modes, in any order.
+            One sample or several, as they were measured. NaN marks a missing entry. Labelled
+            samples are matched to the model by their modes' names and labels, so the order does not
+            matter.
         refit : bool
-            Fit each sample with a high residual again, with one more term for whatever it holds
-            that the training samples lacked. This is the "second-order advantage". Such a
-            prediction has no interval, since cross-validation says nothing of it.
+            Fit each sample with a high residual again, with one extra term. That term takes up any
+            signal that the training samples lacked. This is the "second-order advantage". Such a
+            prediction has no interval, since the cross-validation did not test refitting.
 
         Returns
         -------
         pandas.DataFrame
-            A row for each sample. Each target has its prediction, and the ends of a 95% interval
-            as in `color low` and `color high`. Then come the scores, the `residual` as a root mean
-            square in the prepared units, the `leverage`, and whether the sample is `flagged`, with
-            the `reason`. `refit` adds the column `refitted`. A refitted sample stays flagged.
+            A row for each sample. Each target has a column for its prediction, and two for its 95%
+            interval, such as `color low` and `color high`. Then come the scores, the `residual` and
+            the `leverage`. The residual is a root mean square, after centring and scaling.
+            `flagged` marks a sample that the model does not describe, and `reason` says why.
+            `refit` adds the column `refitted`. A refitted sample stays flagged.
         """
         aligned, prepared = self._prepared(new)
         for note in aligned.notes:
@@ -263,13 +269,16 @@ class Calibration:
         Returns
         -------
         xarray.DataArray
-            The samples as the model takes them. No method prepares them a second time.
+            The prepared samples. If you pass them to `predict` or `reconstruct`, they are not
+            centred and scaled again.
         """
         aligned, prepared = self._prepared(new)
         return self._labelled(prepared, aligned.samples)
 
     def reconstruct(self, new: ArrayLike, *, refit: bool = False) -> Any:
-        """Give the model of each new sample. Its difference from `prepare` is the residual.
+        """Rebuild each new sample from the model's terms.
+
+        The residual is the result of `prepare` minus this result.
 
         Parameters
         ----------
@@ -279,7 +288,8 @@ class Calibration:
         Returns
         -------
         xarray.DataArray
-            In the prepared units, with any extra term.
+            The rebuilt samples, centred and scaled as by `prepare`. They include any extra term
+            that `refit` added.
         """
         aligned, prepared = self._prepared(new)
         projector = self._predictor.projector
@@ -301,7 +311,8 @@ class Calibration:
             As in `tnviz.load_labelled`. The files may lack the descriptors, and may hold one
             sample each.
         **answers : str
-            For cells that the training files did not have, as in `below_limit="zero"`.
+            How to read kinds of cell that the training files did not have, as in
+            `below_limit="zero"`.
 
         Returns
         -------
@@ -330,12 +341,12 @@ class Calibration:
             raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
     def read_with(self, **arguments: Any) -> "Calibration":
-        """Give the model with the arguments of `tnviz.load_labelled` that `read` is to use.
+        """Give a copy of the model that remembers how to `read` new files.
 
         Parameters
         ----------
         **arguments
-            Those that the training files were read with, such as `layout`.
+            The arguments of `tnviz.load_labelled` that read the training files, such as `layout`.
 
         Returns
         -------

@@ -38,24 +38,27 @@ def complete(
 
     It minimises the squared error on the known entries, plus a penalty on the size of every factor
     and on its roughness along the smooth modes. About a tenth of the known entries are held out, in
-    holes like those of x. They choose the ranks and the penalty, and the chosen model is then
-    fitted to all the known entries.
+    holes like those of x. The ranks and the penalty that predict those entries best are chosen.
+    That model is then fitted to all the known entries.
 
     Parameters
     ----------
     x : array or xarray.DataArray
-        NaN marks a missing entry. Without any, the fit removes noise.
+        NaN marks a missing entry. If no entry is missing, the fit removes noise.
     method : {"cpd", "ll1", "tucker", "tt", "ring", "svd"}
         The model.
     ranks : int or sequence of int, optional
-        As the model's own function takes them; for LL1, the pair (terms, rank).
+        The ranks, in the form that the model's own function takes. For LL1, give the pair (terms,
+        rank).
     smooth : str, int or list, optional
-        The modes along which neighbours are alike, such as height and width, or wavelength. The
-        true spacing of their labels counts. A wholly missing slice needs its mode to be smooth.
+        The modes along which neighbours are alike, such as height and width, or wavelength.
+        Smoothing allows for the spacing of the labels. A wholly missing slice can be filled only if
+        its mode is smooth.
     penalty : Penalty or float, optional
-        Such as that of an earlier fit. 0 gives plain least squares.
+        The penalty to use, such as that of an earlier fit. 0 gives plain least squares.
     init : Fit, optional
-        An earlier fit, whose values fill the holes at the start. It needs `ranks` and `penalty`.
+        An earlier fit, whose values fill the holes at the start. You must then give `ranks` and
+        `penalty` too.
     max_iter : int
         The most steps of the last fit.
     seed : int
@@ -67,7 +70,7 @@ def complete(
     -------
     Fit
         An ordinary fit, whose `to_tensor()` has a value everywhere. Its `held_out_error` estimates
-        the relative error in the holes; its `error`, on the known entries, does not.
+        the relative error in the holes. Its `error` covers only the known entries.
 
     References
     ----------

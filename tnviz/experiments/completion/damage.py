@@ -34,14 +34,14 @@ def hide(
     x : array or xarray.DataArray
         It is left as it is. Entries that are missing already stay so.
     share : float
-        From 0 to below 1.
+        The share of the entries to hide, from 0 to below 1.
     pattern : {"entries", "fibres", "block"}
         Scattered entries, whole fibres, or one box at a random place. A box spares a part of every
-        slice, so it may hide less than a share near 1 asks for.
+        slice, so it may hide less than `share` if that is near 1.
     mode : str or int
         The mode along which the fibres run. In a colour picture, the default hides whole pixels.
     seed : int
-        For the places.
+        For the positions of the holes.
 
     Returns
     -------
@@ -85,9 +85,9 @@ def paint_holes(
     x : array or xarray.DataArray
         It is left as it is.
     strokes : list of dict
-        Each has the `points` that the brush passes, as pairs of positions from 0, and its `radius`.
-        Its optional `at` gives a position along other modes, as in `{"image": 3}`. The brush goes
-        through all the modes that it does not name.
+        Each stroke has `points` and a `radius`. The points are the brush's path, as pairs of
+        positions from 0. Its optional `at` gives a position along other modes, as in
+        `{"image": 3}`. Along any further mode, the stroke hides every position.
     axes : pair of str or int
         The two modes that the points lie in.
 

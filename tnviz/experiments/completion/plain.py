@@ -25,7 +25,7 @@ _MAX_SAMPLES = 4000  # for nearest neighbours, whose distances are a dense matri
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PlainFill:
-    """What a plain method makes of a tensor.
+    """A tensor that was filled in or denoised without a decomposition, from `plain_fill`.
 
     Attributes
     ----------
@@ -36,7 +36,7 @@ class PlainFill:
     held_out_error : float
         Its relative error on the known entries that were held out to choose it.
     modes : Modes
-        Those of the tensor.
+        The modes of the tensor.
 
     Examples
     --------
@@ -64,7 +64,7 @@ class PlainFill:
         return self._values.copy()
 
     def to_xarray(self) -> Any:
-        """Give the same as an `xarray.DataArray`, with the labels of the tensor."""
+        """Give the values as an `xarray.DataArray`, with the labels of the tensor."""
         return self.modes.labelled(self.to_tensor())
 
 
@@ -80,15 +80,15 @@ def plain_fill(
     """Fill the holes of x, or remove its noise, by the plain method that validates best.
 
     Along smooth modes it tries interpolation and a Gaussian blur. It also tries the mean along each
-    mode, and the mean of the nearest samples. They are judged on the same held-out entries as the
-    models of `tnviz.complete`.
+    mode, and the mean of the nearest samples. These methods are judged on the same held-out entries
+    as the models of `tnviz.complete`.
 
     Parameters
     ----------
     x, smooth, seed
         As in `tnviz.complete`.
     denoise : bool
-        Replace the known entries too. Without holes, it always does.
+        Whether to replace the known entries too. If x has no holes, they are always replaced.
 
     Returns
     -------

@@ -21,9 +21,11 @@ def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) 
     x : array or xarray.DataArray
         The truth. Its own missing entries do not count.
     result : Fit, PlainFill or array
-        What was recovered. If both have labels, they must be those of x, in the same order.
+        What was recovered. If both `result` and x have labels, the labels must match, in the same
+        order.
     damaged : array or xarray.DataArray, optional
-        What it was recovered from. If that has holes which x has not, only those count.
+        The tensor that `result` was recovered from. If it lacks entries that x has, the error is
+        measured on those entries alone.
 
     Returns
     -------

@@ -27,7 +27,7 @@ class Paper:
     published, baselines, tuned : Table
         The paper's own table, the fair baselines, and the best settings that tuning found.
     tables : tuple of Table
-        Those three.
+        The tables `published`, `baselines` and `tuned`.
     trials : list of Trial
         The distinct trials of all the tables.
     claims : tuple of Beats or Reproduces
@@ -35,7 +35,7 @@ class Paper:
     choices : tuple of str
         What the paper leaves open, and how tnviz decided it.
     load : callable
-        Gives the data set from a path, or for None from its usual place.
+        Loads the data set from a path. Given None, it loads the set from its usual place.
     stored_note : str
         What to know about the data of the run that ships with tnviz.
 

@@ -83,7 +83,7 @@ class Line:
     number : bool
         Whether only the last number in a label counts, with its unit.
     sorts : bool
-        Whether this descriptor comes first in sorting its mode, as a month does for its days.
+        Whether the mode is sorted by this descriptor first, as days are sorted by their month.
 
     Examples
     --------
@@ -128,8 +128,8 @@ class Layout:
     another order, or more settings above them. A table is refused if it lacks a column of labels or
     descriptors.
 
-    Rows and columns count from 0. Where an attribute may be "refuse", that is its default, and such
-    cells then raise an error that asks what to do.
+    Rows and columns count from 0. Any attribute that allows "refuse" has it as the default. With
+    "refuse", a table that has the problem raises an error that asks what to do.
 
     Attributes
     ----------
@@ -155,9 +155,9 @@ class Layout:
     skipped_rows : tuple of tuple
         A row is left out if its first cells equal one of these. None matches any text.
     blocks : Line or None
-        The row that holds a block's title, if the headings recur and each time begin a block.
+        The row that holds each block's title. A table has blocks if its headings recur.
     title_column : int or None
-        The column of that title. With None, the blocks are numbered.
+        The column that holds a block's title. With None, the blocks are numbered.
     block : str
         The title of the only block to read.
     skipped_blocks : tuple of str
@@ -203,14 +203,14 @@ class Layout:
         The headings and the totals of the table that the layout was made for, with `#` in place of
         each number. With None, nothing counts as an addition.
     additions : {"refuse", "skip", "keep"}
-        For the columns and the totals of a later export that are not `known`. New samples are not
-        additions, and nor is the next label of a series, such as `s9`.
+        What to do with columns and totals that a later export adds, and that are not in `known`.
+        New samples are not additions, and nor is the next label of a series, such as `s9`.
     merged : tuple of str
         The modes whose combinations form one mode of samples, such as "subject × trial". A
         descriptor may describe that mode.
     names : tuple of pairs of str
-        The old and the new name of each mode to rename. This serves modes that are split or only
-        counted.
+        The old and the new name of each mode to rename. Use this for modes that come from split
+        labels, or that are only numbered.
     order : tuple of str
         The modes that come first.
     samples : str

@@ -187,7 +187,7 @@ class Picture(Figure):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Its width and height on show."""
+        """The width and height at which it is shown."""
         aspect = self.aspect or len(self.values) / self.values.shape[1]
         narrowed = min(self.width, int(np.ceil(_TALLEST * self.width / aspect)))
         width = self.width if self.is_exact else narrowed

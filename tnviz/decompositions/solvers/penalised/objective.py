@@ -25,17 +25,19 @@ _HIGH_LEVEL = 100  # in units of the spread. Above it, single precision would lo
 
 
 class Penalty(NamedTuple):
-    """How strongly a fit is held back.
+    """The penalty that keeps a fit's factors small and smooth.
 
     Attributes
     ----------
     strength : float
-        At about 1, it removes a term that is as weak as noise of the data's own spread would be.
+        The weight of the penalty. A strength of about 1 removes terms that pure noise could
+        produce, if that noise had the same spread as the data.
     reach : float
-        The distance, in median steps along a smooth mode, over which values are expected to agree.
+        The distance along a smooth mode over which values are expected to agree. Its unit is the
+        median step between that mode's labels.
     chroma : float
-        In a colour picture, how many times more a difference between the channels costs than
-        brightness does.
+        For a colour picture, the penalty on differences between the channels, as a multiple of the
+        penalty on brightness.
 
     Examples
     --------
