@@ -58,8 +58,9 @@ def _script() -> str:
 
 
 def _unindented(source: str) -> str:
-    """Strip each line's indentation, which every visitor would download."""
-    return "\n".join(line.lstrip() for line in source.splitlines())
+    """Strip the indentation and the lines of comment, which every visitor would download."""
+    lines = (line.lstrip() for line in source.splitlines())
+    return "\n".join(line for line in lines if not line.startswith("// "))
 
 
 def _source(name: str) -> str:

@@ -20,6 +20,8 @@ from tnviz.decompositions.solvers.target import Target
 from tnviz.experiments.completion.interpolation import rough_fill
 
 _HIGHEST_LEVEL = 256
+_WEAK_STRENGTH = 1e-4
+_EARLY_TOL = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class Search:
         step = choice.replayed(planned, progress.errors)
         if isinstance(step, Tried):
             return replace(progress, fit=self._final_fit(progress, step))
-        descent = self._descent(self.split.training, progress, step, TRIAL_STEPS)
+        descent = self._descent(self.split.training, progress, step, TRIAL_STEPS, TOL)
         model = self._structure(step).product(descent.cores)[0]
         error = self.split.error(model)
         errors = (*progress.errors, error if math.isfinite(error) else math.inf)
@@ -125,7 +127,9 @@ class Search:
         return self._as_fit(candidate, descent, math.nan)
 
     def _final_fit(self, progress: Progress, chosen: Tried) -> Fit:
-        descent = self._descent(self.split.whole, progress, chosen.candidate, self.max_iter)
+        # With so weak a penalty, only their few steps kept the trials from overfitting.
+        tol = _EARLY_TOL if chosen.candidate.penalty.strength < _WEAK_STRENGTH else TOL
+        descent = self._descent(self.split.whole, progress, chosen.candidate, self.max_iter, tol)
         return self._as_fit(chosen.candidate, descent, progress.estimate_of(chosen))
 
     def _as_fit(self, candidate: Candidate, descent: Descent, error: float) -> Fit:
@@ -133,10 +137,12 @@ class Search:
         facts = {"penalty": candidate.penalty, "held_out_error": error}
         return self.split.fit(self.method, structure, descent, (), **facts)
 
-    def _descent(self, data: Data, progress: Progress, candidate: Candidate, steps: int) -> Descent:
+    def _descent(
+        self, data: Data, progress: Progress, candidate: Candidate, steps: int, tol: float
+    ) -> Descent:
         structure = self._structure(candidate)
         cores = self._start(data, progress, candidate)
-        return descend(Objective(data, structure, cores, candidate.penalty), cores, steps, TOL)
+        return descend(Objective(data, structure, cores, candidate.penalty), cores, steps, tol)
 
     def _start(self, data: Data, progress: Progress, candidate: Candidate) -> Cores:
         """Go on from the best trial's cores, or at other ranks from its fill of the holes."""

@@ -56,8 +56,8 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
         )
         if task.has_hidden:
             sentences.append(
-                "It tests other places than the holes, and which method wins in a small hole is "
-                "partly luck. With real holes, validation is all that you have to go by."
+                "Validation tests other places than the holes, so it can miss the best method. "
+                "With real holes, it is all that you have to go by."
             )
     if not task.has_hidden:
         sentences.append("The validation error includes the noise, so it is the larger of the two.")
