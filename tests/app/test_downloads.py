@@ -244,7 +244,11 @@ def test_the_script_draws_the_pages_figures_and_every_file_opens(
     if page.session_state["visited"] == "learn":
         assert output
         assert_shown(output, numbers(f"{prose(page)} {figure_text(page)}"))
-    assert "False" not in output
+    # A row of predictions has flags. Anywhere else, False is a check that has failed.
+    predictions = re.findall(r"^n\d .*", output, re.MULTILINE)
+    if predictions:
+        assert [row[:2] for row in predictions if "True" in row] == ["n4", "n7"]
+    assert not [line for line in output.splitlines() if "False" in line and line not in predictions]
 
     notebook = nbformat.reads(downloads.script().notebook(), 4)
     nbformat.validate(notebook)

@@ -63,7 +63,7 @@ def test_a_set_made_with_the_camera_is_classified(app, page):
             press(page, f"Take a picture of {name}")
         expect(page.get_by_label(f"Class {number}: 3 pictures")).to_be_visible()
     press(page, "Use this set")
-    expect(page.get_by_text("on 4 images alone")).to_be_visible()
+    expect(page.get_by_text("on 4 images only")).to_be_visible()
     page.wait_for_function(f"{_LIVE} === 0")
 
 

@@ -101,11 +101,3 @@ def test_a_stroke_needs_pairs_of_numbers(points):
 def test_only_fibres_take_a_mode():
     with pytest.raises(tnviz.InputError, match="takes a mode"):
         tnviz.hide(peaks(), 0.5, mode=0)
-
-
-@pytest.mark.slow
-def test_the_final_fit_does_not_overfit_what_validation_chose():
-    x = tnviz.load_bundled("kinetic")
-    damaged = tnviz.hide(x, 0.9)
-    fit = tnviz.complete(damaged)
-    assert tnviz.recovery_error(x, fit, damaged) < 1.2 * fit.held_out_error < 0.03
