@@ -111,6 +111,7 @@ MESSAGES = {
     ("draw", "*&picture=own"): "Open your own data",
     ("analyse", "tensor=serology*&nonnegative=1,2,3"): "The tensor is centred across 'sample'",
     ("compare", "*&methods=none"): "Choose a method in the sidebar",
+    ("compare", "*holes=fibres*hidden=9?"): "Every entry is missing at sample",
     ("learn", "*&lesson=end"): "The course, and your results",
     ("learn", "*&outer.[abc]=*"): "needs 1 to 4 numbers",
     ("networks", "*&einsum=*&einsum=*"): "At character",
@@ -122,7 +123,6 @@ FREE_FORM = {
     ("home", "data"): {"data=own": "Pick a face"},
     ("analyse", "calibration"): {"calibration=other&view=look": "What is in my data"},
     ("compare", "strokes"): {
-        "task=fill&tensor=mixtures&methods=tt&holes=painted&strokes=none": "Paint on the picture",
         "task=fill&tensor=mixtures&methods=tt&holes=painted&strokes=0.0.5.5_99.1.1.1": "best",
     },
     ("learn", "homework"): {"homework=tucker,cpd": "6. The CPD"},

@@ -101,3 +101,9 @@ def test_analyse_smooths_loadings_in_every_step():
         app = visit("analyse", tensor="mixtures", view=view, smooth="2,3", starts=1, folds=2)
         assert shown(app)
         assert view == "new" or "smooth along emission and excitation" in prose(app)
+
+
+def test_without_a_stroke_the_page_asks_for_one():
+    assert "Paint on the picture" in prose(
+        visit("compare", **FACE, holes="painted", strokes="none")
+    )

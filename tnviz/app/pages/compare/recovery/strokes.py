@@ -16,11 +16,14 @@ _STROKE = re.compile(r"\d{1,9}\.\d{1,3}(\.\d{1,5}\.\d{1,5})+", re.ASCII)
 def texts(tensor: NamedTensor) -> list[str]:
     """List the link's strokes that suit the tensor. Without any, there is one as an example."""
     given = STROKES.text()
-    if given is None:
-        return [_example(tensor)]
+    if given == NONE:
+        return []
     planes = np.prod(_other_sizes(tensor))
-    parts = given[:MAX_LENGTH].split("_")
-    return [part for part in parts if _STROKE.fullmatch(part) and int(part.split(".")[0]) < planes]
+    parts = (given or "")[:MAX_LENGTH].split("_")
+    usable = [
+        part for part in parts if _STROKE.fullmatch(part) and int(part.split(".")[0]) < planes
+    ]
+    return usable or [_example(tensor)]
 
 
 def write(strokes: list[str]) -> None:
