@@ -111,7 +111,7 @@ MESSAGES = {
     ("draw", "*&picture=own"): "Open your own data",
     ("analyse", "tensor=serology*&nonnegative=1,2,3"): "The tensor is centred across 'sample'",
     ("compare", "*&methods=none"): "Choose a method in the sidebar",
-    ("compare", "*holes=fibres*hidden=9?"): "Every entry is missing at sample",
+    ("compare", "*holes=fibres*hidden=[9i]*"): "Every entry is missing at sample",
     ("learn", "*&lesson=end"): "The course, and your results",
     ("learn", "*&outer.[abc]=*"): "needs 1 to 4 numbers",
     ("networks", "*&einsum=*&einsum=*"): "At character",
