@@ -76,9 +76,8 @@ def label_order(mode: Mode) -> Any:
 
 def _tridiagonal(mode: Mode) -> tuple[Any, Floats, Floats]:
     """Give the order that sorts the labels, and the Laplacian's two diagonals in that order."""
-    places = _places(mode)
-    order = np.argsort(places)
-    steps = np.diff(places[order])
+    order = label_order(mode)
+    steps = np.diff(_places(mode)[order])
     weights = 1 / np.maximum(steps / np.median(steps), _SHORTEST_STEP)
     return order, np.append(weights, 0) + np.append(0, weights), -weights
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tnviz._support.wording import error_text
+from tnviz._support.wording import and_list, error_text
 from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
@@ -72,8 +72,7 @@ def _lowest(results: Sequence[Result], error_of: Callable[[Result], float]) -> l
 
 
 def _names(results: Sequence[Result]) -> str:
-    *firsts, last = map(_name, results)
-    return f"{', '.join(firsts)} and {last}" if firsts else last
+    return and_list(map(_name, results))
 
 
 def _name(result: Result) -> str:
