@@ -75,14 +75,26 @@ class Tab:
         self.until("[data-test-script-state=notRunning]")
 
     def centre(self, selector, index=0):
-        """Scroll an element into view, and give its middle."""
-        element = self.until(selector, f"found[{index}]")
-        script = """
-            arguments[0].scrollIntoView({ block: "nearest" });
-            const { x, y, width, height } = arguments[0].getBoundingClientRect();
+        """Scroll an element into view, and give its middle once the page has stopped moving."""
+        deadline = time.monotonic() + PATIENCE / 1000
+        previous = None
+        while (place := self._middle(selector, index)) != previous:
+            assert time.monotonic() < deadline, f"{selector} keeps moving."
+            previous = place
+            time.sleep(0.3)
+        return place
+
+    def _middle(self, selector, index):
+        self.until(selector, f"found[{index}]")
+        self.settle()
+        # A figure that is still empty will push down what follows it.
+        self.until(".html-figure", "found.every((own) => own.firstElementChild)")
+        middle = """found.slice(%d).slice(0, 1).map((element) => {
+            element.scrollIntoView({ block: "nearest" });
+            const { x, y, width, height } = element.getBoundingClientRect();
             return [Math.round(x + width / 2), Math.round(y + height / 2)];
-        """
-        return self.run(script, element)
+        })[0]"""
+        return self.until(selector, middle % index)
 
     def point(self, x, y):
         self._mouse().pointer_move(x, y).perform()

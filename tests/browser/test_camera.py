@@ -36,7 +36,7 @@ def test_a_picture_is_taken_framed_classified_and_split(app, page):
     press(page, "Use the camera")
     press(page, "Take the picture")
     figure = figure_in(page, "new-image")
-    expect(figure).to_contain_text("far from everything")
+    expect(figure).to_contain_text("far from all the training images")
     assert page.evaluate(_LIVE) == 0
     settle(page)
     picture = figure.get_by_alt_text("Your picture")

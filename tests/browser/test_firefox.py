@@ -51,7 +51,6 @@ def a_chart_answers_a_hover(app, tab):
 def the_editor_adds_a_leg(app, tab):
     tab.open(f"{app}/draw?network=ij->ij")
     x, y = tab.centre(".editor .core .paper")
-    tab.settle()
     tab.drag((x, y), (x + 130, y + 70))
     tab.until("input[aria-label=Einsum]", "found[0]?.value === 'ijk->ijk'")
 
@@ -60,8 +59,6 @@ def the_table_grid_takes_a_click(app, tab, table):
     table.write_text("subject,a,b,c\ns1,1.5,2,3\ns2,5,6.5,7\ns3,2,9,4.5\ns4,1,1,5\n")
     tab.open(f"{app}/analyse?tensor=own")
     tab.until("input[type=file]").send_keys(str(table))
-    tab.until(".spreadsheet")
-    tab.settle()
     tab.click(tab.centre(".spreadsheet thead button", 2))
     tab.until_text("[data-testid=stMain]", "Column C")
 

@@ -18,7 +18,7 @@ def test_cores_and_bonds_open_by_click_and_by_keyboard(app, page):
     expect(page.get_by_text("concatenated along a")).to_be_visible()
     expect(part.get_by_role("img", name="The fused core A").locator("span")).to_have_count(4 * 5)
     diagrams.get_by_role("button", name="Bond b, of size 5").press("Enter")
-    expect(page.get_by_text("It joins G and B")).to_be_visible()
+    expect(page.get_by_text("This bond joins G and B")).to_be_visible()
     page.wait_for_url("**part=b")
     page.reload()
     expect(part.locator(".stretches")).to_have_text("X 1 to 3Y 4 to 5")
