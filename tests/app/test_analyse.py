@@ -17,6 +17,7 @@ from tnviz.app.pages.analyse import save, settings
 from tnviz.app.runtime.url_state import TENSOR_KEYS
 from tnviz.app.saving.download_files import csv_file
 from tnviz.decompositions.solvers.agreement import agreement
+from tnviz.diagnostics import rank_evidence
 from tnviz.plot.spec.kinds import Chart
 
 ODD = "![i](u)*_a_*"
@@ -57,7 +58,7 @@ def test_the_worked_example_in_the_docs_has_the_pages_numbers(real_files):
     example = " ".join(docs.partition("## A worked example")[2].split())
     page = opened("claus.mat", (real_files / "claus.mat").read_bytes(), view="rank")
     assert f"**{re.search('finds (.*?), with', example)[1]}**" in prose(page)
-    assert re.search(r"one more would explain [\d.]+%", prose(page))[0] in example
+    assert re.search(r"one more term would explain [\d.]+%", prose(page))[0] in example
 
     text = figure_text(click(page, re.search(r"Go on with rank \d", example)[0]))
     assert "A non-negative CPD of rank 3" in prose(page)
@@ -109,6 +110,23 @@ def test_centring_with_holes_recovers_the_planted_terms_as_the_script_does(
         np.testing.assert_allclose(ours, theirs, atol=1e-8)
 
 
+def test_the_rank_is_advised_without_smoothing_on_the_page_and_in_the_script(
+    offered, drawn, monkeypatch
+):
+    checked = set()
+    evidence_at = rank_evidence.evidence_at
+
+    def noting(tensor, errors, mode, constraints):
+        checked.add(constraints.smooth)
+        return evidence_at(tensor, errors, mode, constraints)
+
+    monkeypatch.setattr(rank_evidence, "evidence_at", noting)
+    page = visit("analyse", tensor="mixtures", view="rank", smooth=2, starts=2, highest=3)
+    assert checked == {()}
+    exec(offered[-1].script().text(), variables := {})
+    assert variables["advice"].verdict in prose(page)
+
+
 @pytest.mark.parametrize("model", ["cpd", "tucker"])
 def test_a_sample_without_values_is_named_and_counts_in_nothing(saved, offered, model):
     amounts = np.array([1, 1.1, 1.2, 1.3, 2, 2.1, 2.2, np.nan])
@@ -131,8 +149,12 @@ def test_a_sample_without_values_is_named_and_counts_in_nothing(saved, offered, 
     go_to(go_to(page, "home"), "analyse", view="save", **link)
     sheets = pd.read_excel(io.BytesIO(saved["analyse.xlsx"]()), None, index_col=0)
     assert sheets["Scores"].drop(columns="group").loc["mix8"].isna().all()
-    assert sheets["About"]["value"].str.contains("Wholly missing: sample at mix8").any()
-    assert "Wholly missing: sample at mix8" in saved["report.html"]()
+    assert (
+        sheets["About"]["value"]
+        .str.contains("These slices are wholly missing: sample at mix8")
+        .any()
+    )
+    assert "These slices are wholly missing: sample at mix8" in saved["report.html"]()
 
 
 def test_a_refit_that_cannot_be_made_says_why():
@@ -179,7 +201,7 @@ def test_a_repeated_combination_is_named_and_its_mean_offered():
 def test_a_step_that_cannot_be_taken_is_skipped_with_its_cause():
     page = opened("a.csv", long_csv(X), without2="1 to 2", without3="soon", centre=1)
     for text in (
-        "Skipped. Nothing lies from 1 to 2",
+        "Skipped. No label lies between 1 and 2",
         "Skipped. soon is not a list",
         "Centred across",
     ):
@@ -282,8 +304,10 @@ def test_each_model_has_the_controls_and_warnings_that_it_declares():
         "Non-negative along",
         "Smooth along",
     ]
-    assert "allows any matrix" not in prose(page)
-    assert "allows any matrix" in prose(page.selectbox(key="control-shared").set_value("1").run())
+    assert "matrix can have full rank" not in prose(page)
+    assert "matrix can have full rank" in prose(
+        page.selectbox(key="control-shared").set_value("1").run()
+    )
 
 
 def test_every_models_settings_are_dropped_with_their_tensor():

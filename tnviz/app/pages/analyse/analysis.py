@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -91,13 +91,18 @@ class Analysis:
         return self.method.option_arguments(self.constraints, self.tensor.modes)
 
     @property
+    def unsmoothed(self) -> "Analysis":
+        """The same analysis without smoothing, which would make halves of the data agree more."""
+        return replace(self, constraints=self.constraints._replace(smooth=()))
+
+    @property
     def has_advice(self) -> bool:
         return Check.RANK_ADVICE in self.method.checks
 
     @cached_property
     def advice(self) -> Advice:
         with progress_bar():
-            return fitting.advise(self.tensor, self.constraints._replace(smooth=()), self.highest)
+            return fitting.advise(self.tensor, self.unsmoothed.constraints, self.highest)
 
     @property
     def is_refitted(self) -> bool:

@@ -115,13 +115,12 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
     if obstacle := _why_no_halves(analysis):
         return obstacle
     ranks = analysis.ranks
-    # Smoothing would make two halves agree more than their data do.
     splitting = Call(
         validation.split_half,
         analysis.prepared.x,
         ranks if len(ranks) > 1 else ranks[0],
         model=analysis.method.name,
-        **{name: option for name, option in analysis.options.items() if name != "smooth"},
+        **analysis.unsmoothed.options,
     ).using(_split_half)
     try:
         with progress_bar():

@@ -55,7 +55,7 @@ def figure(analysis: Analysis) -> PageFigure:
         return PageFigure("Each mode's singular values", reading, spectra)
     advice = Variable(
         "advice",
-        Call(suggest_rank, x, highest=analysis.highest, **analysis.options),
+        Call(suggest_rank, x, highest=analysis.highest, **analysis.unsmoothed.options),
         value=analysis.advice,
         then="print(advice.verdict, advice.reason)",
     )
@@ -71,7 +71,7 @@ def _evidence_at_hand(analysis: Analysis) -> list[Evidence]:
     """List the evidence from rank 1 up to the first rank that is not yet checked."""
     evidence = []
     for rank in range(1, analysis.highest + 1):
-        known = fitting.evidence_at.known(analysis.tensor, rank, analysis.constraints)
+        known = fitting.evidence_at.known(analysis.tensor, rank, analysis.unsmoothed.constraints)
         if known is None:
             break
         evidence.append(known)
@@ -86,7 +86,7 @@ def _check_further_ranks(analysis: Analysis, evidence: list[Evidence], verdict: 
         so_far = evidence_charts(evidence, highest, is_matrix=len(analysis.shape) == 2)
         show_figure("evidence", "", so_far, on_pick=ADVISED_RANK.write)
     pending = [
-        partial(fitting.evidence_at, analysis.tensor, rank, analysis.constraints)
+        partial(fitting.evidence_at, analysis.tensor, rank, analysis.unsmoothed.constraints)
         for rank in range(done + 1, highest + 1)
     ]
     run_next(pending, st.container(), is_urgent=not evidence)
@@ -111,5 +111,5 @@ def _show_advice(analysis: Analysis, rank: int, verdict: Container) -> None:
 
     downloads = tensor_downloads(analysis.prepared, [row._asdict() for row in advice.evidence])
     advised = {"suggested_rank": advice.rank, "is_clear": advice.is_clear}
-    settings = {**downloads.settings, **analysis.options, **advised}
+    settings = {**downloads.settings, **analysis.unsmoothed.options, **advised}
     download_menus.show_downloads(replace(downloads, settings=settings))
