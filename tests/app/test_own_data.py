@@ -164,8 +164,8 @@ def test_a_tiff_with_holes_is_a_tensor_whose_empty_slice_is_named(offered):
     tifffile.imwrite(file := io.BytesIO(), x)
     page = with_own({"a.tif": file.getvalue()})
     assert "**6 × 7 × 5**" in prose(page)
-    assert "Wholly missing: mode 3 at 3." in prose(page)
-    assert "Wholly missing: mode 3 at 3." in prose(
+    assert "These slices are wholly missing: mode 3 at 3." in prose(page)
+    assert "These slices are wholly missing: mode 3 at 3." in prose(
         go_to(page, "compare", tensor="own", view="inside")
     )
     assert "mode 3 at 3" in offered[-1].settings["warning"]

@@ -137,7 +137,7 @@ class TestGettingEth80:
     def test_a_failed_download_says_what_to_do(self):
         page = visit("data", data="eth80")
         page.button[0].click().run()
-        assert "upload it in the app, or set TNVIZ_ETH80" in prose(page)
+        assert "upload it in the app or set TNVIZ_ETH80" in prose(page)
 
     def test_a_download_serves_everyone_though_it_cannot_be_cached(self, monkeypatch, tmp_path):
         (tmp_path / "cache").write_text("a file, where the folder should be")

@@ -70,7 +70,10 @@ def test_a_stroke_refits_from_the_last_fit_and_ends_as_its_link_does(monkeypatch
     ("link", "message"),
     [
         ({"strokes": "0.200.50.50"}, "hide everything"),
-        ({"strokes": "0.2.50.0.50.91", "smooth-along": "none"}, "nothing to infer these from"),
+        (
+            {"strokes": "0.2.50.0.50.91", "smooth-along": "none"},
+            "nothing to infer these slices from",
+        ),
     ],
 )
 def test_holes_that_nothing_can_fill_get_their_cause(link, message):

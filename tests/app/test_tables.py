@@ -89,7 +89,9 @@ def test_an_open_question_must_be_answered(offered):
 def test_a_correction_answers_no_open_question():
     page = choose(pick(uploaded({"a.csv": wide("<3")}), "row", 0), "split", "Split at _")
     assert "Use this tensor" not in [each.label for each in page.button]
-    assert "**3 × 2 × 2**" in prose(click(page, "Cells below the detection limit are zero."))
+    assert "**3 × 2 × 2**" in prose(
+        click(page, "Cells below the detection limit are read as zero.")
+    )
     assert use_button(click(click(page, "Undo"), "Undo")).disabled
 
 
@@ -97,7 +99,7 @@ def test_a_saved_layout_reads_the_next_export_and_asks_what_is_new(offered):
     page = choose(pick(uploaded({"a.csv": wide()}), "row", 0), "split", "Split at _")
     saved = table_of(page).layout.to_json().encode()
     page = uploaded({"layout.json": saved, "b.csv": wide("<3")})
-    click(click(page, "Cells below the detection limit are zero."), "Use this tensor")
+    click(click(page, "Cells below the detection limit are read as zero."), "Use this tensor")
     assert offered[-1].arrays()["X"][2].tolist() == [[2, 9], [4.5, 0]]
 
     page = uploaded({"b.csv": wide()})
@@ -110,7 +112,10 @@ def test_a_saved_layout_reads_the_next_export_and_asks_what_is_new(offered):
     [
         ({"layout.json": b'{"format": 1}'}, "together with the tables"),
         ({"layout.json": b'{"format": 2}', "a.csv": wide()}, "Upgrade tnviz"),
-        ({"about.json": b"[]", "a.csv": wide()}, "Skipped, as not tables: about.json"),
+        (
+            {"about.json": b"[]", "a.csv": wide()},
+            "Skipped these files, which are not tables: about.json",
+        ),
     ],
 )
 def test_json_that_cannot_serve_is_named(files, cause):

@@ -106,7 +106,9 @@ def test_the_papers_page_opens_stored_and_reruns_live(app, page):
     first = figure_in(page, "published").get_by_role("link").first.locator("b")
     expect(first).to_contain_text("±")
     page.get_by_role("button", name="Rerun live").click()
-    expect(page.get_by_text(re.compile(r"stored run: [1-9]\d* of \d+ accuracies"))).to_be_visible()
+    expect(
+        page.get_by_text(re.compile(r"[1-9]\d* of \d+ accuracies equal those of the stored run"))
+    ).to_be_visible()
     expect(first).to_have_text(re.compile(r"^9\d\.\d$"))
     figure = first.text_content()
     first.click()

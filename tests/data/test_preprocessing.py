@@ -55,7 +55,7 @@ def test_a_mistake_is_named():
 def test_labels_and_ranges_are_left_out():
     assert leave_out(X, "sample", ["mix2", "mix5"]).identical(X.drop_sel(sample=["mix2", "mix5"]))
     assert leave_out(X, 1, [(304, 301), 316]).emission.values.tolist() == [300, 309]
-    with pytest.raises(InputError, match="Nothing lies from 1 to 2"):
+    with pytest.raises(InputError, match="No label lies between 1 and 2"):
         leave_out(X, "emission", [(1, 2)])
     with pytest.raises(InputError, match="would leave 0 of the labels along emission"):
         leave_out(X, "emission", [(0, 999)])

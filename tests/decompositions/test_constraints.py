@@ -116,7 +116,7 @@ def test_a_mode_may_be_named_like_a_bond():
     network = cpd(x, 3).to_network()
     assert network.topology["B"] == ("r", "r'")
     assert_allclose(network.contract(x.dims), x, atol=1e-6)
-    with pytest.raises(InputError, match="'r' has other labels"):
+    with pytest.raises(InputError, match="'r' has different labels"):
         network + cpd(x.assign_coords(r=x.r + 1), 3).to_network()
 
 

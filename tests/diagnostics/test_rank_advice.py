@@ -73,7 +73,7 @@ def test_terms_that_the_noise_hides_leave_it_unsure():
     x = np.einsum("ir,jr,kr->ijk", *(rng.random((n, 7)) for n in (24, 20, 16)))
     advice = tnviz.suggest_rank(x + np.sqrt(np.square(x).mean()) * rng.standard_normal(x.shape))
     assert (advice.rank, advice.is_clear) == (1, False)
-    assert "the noise could hide a term" in advice.reason
+    assert "the noise could hide one more term" in advice.reason
 
 
 def test_the_guess_for_sugar_has_halves_that_agree_though_some_restarts_do_not(measured):

@@ -56,4 +56,4 @@ def test_a_positive_matrix_begins_free_and_says_how_to_choose():
     draw = np.random.default_rng(0).standard_normal
     found = advice(draw((30, 2)) @ draw((2, 12)) + 10)
     assert not found.is_nonnegative
-    assert "choose both modes" in found.reason
+    assert "make both modes non-negative" in found.reason

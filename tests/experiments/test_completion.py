@@ -158,7 +158,10 @@ def test_a_centred_tensor_with_holes_gets_its_offsets():
         (lambda: complete(hide(PLANTED, 0.2, "fibres"), "svd"), "cannot estimate"),
         (lambda: complete(PLANTED, "tucker", (2, 2)), "must hold 3 numbers"),
         (lambda: complete(PLANTED, penalty=-1), "at least 0"),
-        (lambda: complete(PLANTED, init=tnviz.cpd(PLANTED, 1)), "needs ranks and penalty"),
+        (
+            lambda: complete(PLANTED, init=tnviz.cpd(PLANTED, 1)),
+            "With init, give ranks and penalty",
+        ),
         (lambda: recovery_error(PLANTED, PLANTED[1:]), "but x is"),
     ],
 )

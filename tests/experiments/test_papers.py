@@ -142,7 +142,7 @@ def test_a_rerun_names_its_widest_gap_from_the_stored_run():
     run = stored("orl")
     first = {trial: accuracies[:1] for trial, accuracies in run.accuracies.items()}
     rerun, count = replace(run, accuracies=first), len(first)
-    assert rerun.agreement(run) == f"Equal to the stored run: {count} of {count} accuracies."
+    assert rerun.agreement(run) == f"{count} of {count} accuracies equal those of the stored run."
     first[ORL.published["CPD", "QD"].trial][0] -= 2.5
     assert "The widest gap is 2.5 points, for CPD with QD" in rerun.agreement(run)
     assert replace(rerun, seed=1).agreement(run) == ""

@@ -215,6 +215,6 @@ def test_classes_of_identical_images_give_a_result_or_a_sentence(steps, faces, c
             steps, copies, Trial(Features("centred"), ClassifierSpec(classifier), SPLIT)
         ).accuracy
     except InputError as error:
-        assert "each class to differ" in str(error)  # noqa: PT017
+        assert "needs variation within each class" in str(error)  # noqa: PT017
     else:
         assert accuracy == 100

@@ -82,7 +82,9 @@ def test_a_joining_picture_gets_the_scale_of_the_sets_measurements(tmp_path, dty
     with pytest.warns(UserWarning, match="300 of 600 values .* were clipped"):
         tnviz.load_picture(write(tmp_path / "c.tif", (RAMP * 1800).astype(dtype)), data)
     photo = write(tmp_path / "d.png", np.full((20, 30), 51, np.uint8))
-    with pytest.warns(UserWarning, match="has 8-bit values, .* from 0 to 255, and not from"):
+    with pytest.warns(
+        UserWarning, match="has 8-bit values, .* from 0 to 255, while the set's run from"
+    ):
         assert_allclose(tnviz.load_picture(photo, data), 0.2)
 
 
@@ -94,7 +96,10 @@ def test_a_joining_picture_is_reduced_as_the_set_is(tmp_path):
 
 def test_twelve_bits_are_called_dark_and_take_a_range_that_later_pictures_get(tmp_path):
     path = write(tmp_path / "a.tif", levels := (RAMP * 4000).astype(np.uint16))
-    assert "white is 65,535, but they reach only 4,000" in tnviz.load_dataset(path).notes[0]
+    assert (
+        "white is 65,535, but their brightest value is only 4,000"
+        in tnviz.load_dataset(path).notes[0]
+    )
     data = tnviz.load_dataset(path, value_range=(0, 4095))
     for found in (data.images[0], tnviz.load_picture(path, data)):
         assert_allclose(found.squeeze(), levels / 4095, atol=1e-6)

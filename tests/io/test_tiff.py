@@ -61,7 +61,7 @@ def test_colour_keeps_sixteen_bits_and_bands_are_a_stack(written, planar, tile):
     assert np.array_equal(np.rint(colour.images[0] * 65535), COLOUR)
     bands = tnviz.load_dataset(written(stored(5), **GREY, **options))
     assert np.array_equal(np.rint(bands.images[..., 0] * 65535), STACK[:5])
-    assert bands.notes == ("Each of a TIFF's 5 bands is one grey image.",)
+    assert bands.notes == ("Each of a TIFF's 5 bands was read as one grey image.",)
 
 
 def test_a_band_beside_the_colours_is_named_or_kept(written):

@@ -105,8 +105,8 @@ class SampleLayout:
             if (positions < 0).any():
                 lacking = [wanted.texts[index] for index in np.flatnonzero(positions < 0)]
                 notes.append(
-                    f"The new samples lack {_listed(wanted, lacking)}. Those count as missing "
-                    "entries."
+                    f"The new samples lack {_listed(wanted, lacking)}. These are treated as "
+                    "missing entries."
                 )
         samples = modes[others[0]] if others else self._lone_sample(new)
         return Aligned(values, samples, not others, notes)
@@ -193,12 +193,15 @@ def positions_of(wanted: Mode, given: Mode) -> Indices:
     foreign = [text for text in texts if text not in known]
     if foreign:
         raise Mismatch(
-            f"The new samples have {_listed(given, foreign)}, which the earlier ones did not. "
-            f"Those had {_listed(wanted, wanted.texts)}. Measure at the earlier labels, or "
-            "interpolate to them."
+            f"The new samples have {_listed(given, foreign)}, which the earlier samples did not "
+            f"have. The earlier samples had {_listed(wanted, wanted.texts)}. Measure at the "
+            "earlier labels, or interpolate to them."
         )
     if len(set(texts)) < len(texts) or len(set(wanted.texts)) < wanted.size:
-        raise Mismatch(f"A label recurs along {wanted.name}, so the labels cannot be matched.")
+        raise Mismatch(
+            f"A label occurs twice along {wanted.name}, so the labels cannot be matched. Make "
+            "each label unique."
+        )
     position_of = {text: position for position, text in enumerate(texts)}
     return np.array([position_of.get(text, -1) for text in wanted.texts])
 

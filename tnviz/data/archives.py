@@ -149,7 +149,7 @@ def folder_entries(root: Path, within: str = "", above: tuple[Path, ...] = ()) -
         elif not os.path.isdir(file):  # noqa: PTH112
             yield Entry(path, 0, None, "is a broken link, or is not a readable plain file")
         elif any(parent.is_relative_to(file.resolve()) for parent in (*above, folder)):
-            yield Entry(path, 0, None, "is a link back to a folder that it lies in")
+            yield Entry(path, 0, None, "is a link back to one of its own parent folders")
         else:
             yield Entry(path, 0, None)
             yield from folder_entries(root, path, (*above, folder))

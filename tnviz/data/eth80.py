@@ -209,8 +209,8 @@ def _from_new_download(size: int, crop: str) -> PreparedViews:
         _store_arrays(_arrays_file("download", size, crop), prepared)
         return prepared
     advice = (
-        "Check your connection and try again, or fetch either file another way and give it to "
-        "tnviz: upload it in the app, or set TNVIZ_ETH80 to its path."
+        "Check your connection and try again. Or download either file yourself, and then upload "
+        "it in the app or set TNVIZ_ETH80 to its path."
     )
     raise InputError("\n".join(["ETH-80 could not be downloaded.", *failures, advice]))
 

@@ -47,7 +47,9 @@ def merge_modes(x: ArrayLike, modes: Sequence[ModeKey]) -> Any:
     old = labelled_modes(x)
     numbers = old.numbers(modes, "each of modes")
     if not 0 < len(numbers) < len(old):
-        raise InputError(f"modes is {modes!r}, but must name some of the modes, and not all.")
+        raise InputError(
+            f"modes is {modes!r}, but must name at least one mode and leave at least one out."
+        )
     merged = [old[number] for number in numbers]
     rest = [replace(mode, holds_samples=False) for mode in old if mode not in merged]
     values = np.moveaxis(values, numbers, range(len(numbers)))

@@ -68,8 +68,8 @@ def orl_copy(source: str | os.PathLike[str]) -> Dataset:
     gaps = np.abs(faces.images - load_orl().images).max(axis=(1, 2, 3))
     if changed := np.count_nonzero(gaps > _REPAIR_ERROR):
         note = (
-            f"This copy differs from the original in {changed} of its faces. A conversion of line "
-            "endings has sheared the PGM files of some copies."
+            f"This copy differs from the original in {changed} of its faces. In some copies, the "
+            "PGM files were damaged when their line endings were converted."
         )
         return replace(faces, notes=(note,))
     return faces

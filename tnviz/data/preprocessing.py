@@ -85,8 +85,8 @@ def preprocess(
     if like is not None:
         if any(argument is not None for argument in (centre, scale, mode)):
             raise InputError(
-                "With like, the centre, scale and mode come from the earlier result. Leave those "
-                "three arguments out."
+                "When like is given, the centre, scale and mode come from that earlier result. "
+                "Leave those three arguments out."
             )
         return _prepared_like(x, like)
     values = real_tensor(x)
@@ -110,8 +110,8 @@ def prepare(
     for mode in with_offsets:
         if mode in within:
             raise InputError(
-                f"With missing entries, scaling within {modes[mode].name!r} would spoil the "
-                "centring across it, and no fit could make up for that. Scale within another mode."
+                f"Because entries are missing, scaling within {modes[mode].name!r} would spoil "
+                "the centring across that mode. Scale within another mode."
             )
     values = np.where(known, values, 0).astype(np.float64, copy=False)
     operations = _centre_and_scale(values, known, across, within, _Training(samples))
@@ -245,8 +245,8 @@ def _centre_and_scale(
             return operations
     if change > _NEARLY_SETTLED:
         raise InputError(
-            "These steps keep undoing one another, so they cannot all hold. Centre across one "
-            "mode, and scale within another."
+            "This centring and this scaling keep undoing one another. Centre across one mode, and "
+            "scale within another."
         )
     return operations
 
@@ -315,7 +315,7 @@ def _matches(mode: Mode, label: Any) -> NDArray[np.bool_]:
     low, high = sorted(label)
     is_within = (low <= labels) & (labels <= high)
     if not is_within.any():
-        raise InputError(f"Nothing lies from {low:g} to {high:g} along {mode.extent}.")
+        raise InputError(f"No label lies between {low:g} and {high:g} along {mode.extent}.")
     return is_within
 
 

@@ -94,7 +94,7 @@ class Samples:
         if groups is not None and groups in (classes, self.mode.name):
             raise InputError(
                 f"groups is {groups!r}, which names the classes or the samples themselves. Name "
-                "something that samples of several classes can share, or leave it out."
+                "another descriptor, such as a batch, or leave groups out."
             )
         if groups is not None:
             _check_descriptor("groups", groups, tensor.modes, [self.mode], self.mode.name)

@@ -93,7 +93,7 @@ class Statistics:
         if mark and mark not in self.done:
             raise InputError(
                 "The new samples were centred or scaled by statistics of their own. Pass them as "
-                "they were measured, or from tnviz.preprocess(new, like=prepared)."
+                "they were measured, or prepare them with tnviz.preprocess(new, like=prepared)."
             )
         values = np.where(self.has_data, samples, np.nan).astype(np.float64, copy=False)
         for operation in self.operations[self.done.get(mark, 0) :]:
@@ -122,8 +122,10 @@ class Statistics:
             distance_if_prepared = abs(distance_if_prepared)
         if distance_if_prepared > distance_as_given + _MUCH_NEARER:
             raise OpenChoice(
-                "The fit is of centred or scaled data, and x looks centred or scaled already.",
-                "Pass prepared=True if it is, or prepared=False if it is as it was measured.",
+                "The model was fitted to centred or scaled data, and x looks centred or scaled "
+                "already.",
+                "Pass prepared=True if x is already centred or scaled, or prepared=False if it "
+                "holds raw measurements.",
             )
         return prepared
 

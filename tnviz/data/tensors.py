@@ -145,8 +145,8 @@ class NamedTensor:
             labels = [mode.texts[position] for position in positions]
             places.append(f"{mode.name} at {some_of(labels, _MAX_NAMED_SLICES)}")
         return (
-            f"Wholly missing: {'; '.join(places)}. These slices have no scores or loadings, and do "
-            "not affect any result."
+            f"These slices are wholly missing: {'; '.join(places)}. They have no scores or "
+            "loadings, and do not affect any result."
         )
 
     @cached_property

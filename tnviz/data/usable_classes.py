@@ -52,7 +52,8 @@ class UsableClasses:
             )
         elif is_usable.sum() < 2:
             unsupported_reason = (
-                f"{note} It needs at least 2 classes, and that leaves {is_usable.sum()}."
+                f"{note} That leaves {is_usable.sum()}, but classification needs at least 2 "
+                "classes."
                 if note
                 else f"{samples.name} has samples of only 1 class, but classification needs 2."
             )
@@ -72,8 +73,8 @@ def _note(samples: Samples, too_small: Indices, by_object: bool) -> str:
             group = groups.names[groups.codes[np.argmax(samples.labels == label)]]
             names[index] += f" (all in {unit} {group})"
     return (
-        f"Classification leaves out {counted(len(names), 'class')} with a single {unit}, since it "
-        f"needs one to train on and one to test: {some_of(names, _MAX_NAMED)}."
+        f"Classification leaves out {counted(len(names), 'class')} with a single {unit}: "
+        f"{some_of(names, _MAX_NAMED)}. Each class needs one {unit} to train on and one to test."
     )
 
 

@@ -277,11 +277,13 @@ class CPDMethod(TermsMethod):
     reading = Reading(
         article="A",
         noun="CPD",
-        use="A CPD's terms can be read one by one, like the substances in a mixture.",
-        singular_values="An exact CPD needs at least as many terms as come before any cliff.",
+        use="A CPD's terms can be interpreted one by one, like the substances in a mixture.",
+        singular_values=(
+            "If the singular values drop sharply after the first R, the CPD needs at least R terms."
+        ),
         components=(
-            "Each row is one term, the strongest first. Its scores say how much of it each sample "
-            "has, and its loadings, of norm 1, what it looks like."
+            "Each row is one term, the strongest first. The scores say how much of the term each "
+            "sample has. The loadings show its shape, and have norm 1."
         ),
         scale="Scores carry each term's size, and loadings have norm 1.",
     )

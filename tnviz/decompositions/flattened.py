@@ -51,7 +51,10 @@ class FlatFit(Fit):
     name = "svd"
     label = "Flat SVD"
     colour = palette.GREY
-    term_meaning = "A term is one array the size of a slice, of any rank, with a weight per slice."
+    term_meaning = (
+        "A term is one slice-sized pattern, with a weight for each slice. The pattern may have "
+        "any rank."
+    )
 
     @property
     def shape(self) -> Shape:
@@ -178,7 +181,7 @@ def flat_svd(
 class FlatMethod(Method):
     fit = FlatFit
     function = staticmethod(flat_svd)
-    remark = "Flat SVD, the reference, takes each slice along the last mode as one vector."
+    remark = "Flat SVD is the baseline. It flattens each slice along the last mode into one vector."
     keywords = ("rank",)
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
@@ -207,6 +210,6 @@ class FlatMethod(Method):
         if not tensor.empty_fibres or len(tensor.shape) == 2:
             return ""
         return (
-            f"{self.label} cannot estimate the {counted(tensor.empty_fibres, 'position')} missing "
-            f"all along {tensor.modes[-1].name}, so it has no values there."
+            f"At {counted(tensor.empty_fibres, 'position')}, every entry along "
+            f"{tensor.modes[-1].name} is missing. {self.label} cannot estimate those entries."
         )

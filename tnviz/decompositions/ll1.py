@@ -289,7 +289,7 @@ class LL1Method(TermsMethod):
     checks = frozenset({Check.SIGN_ADVICE, Check.SPLIT_HALVES})
     usual_rank = 2
     is_slow = True
-    remark = "LL1 with L = 1 is the same as the CPD, so within a budget L is at least 2."
+    remark = "LL1 with L = 1 is the same as the CPD, so here L is at least 2."
     why_lowered = "A higher R × L would take too long to fit here."
     reading = Reading(
         article="An",
@@ -299,17 +299,17 @@ class LL1Method(TermsMethod):
             "spectrum."
         ),
         singular_values=(
-            "A cliff along the shared mode marks the number of terms R. Along the other two it "
-            "marks R × L, if they are that long."
+            "In the shared mode, the singular values drop sharply after R, the number of terms. "
+            "In the other two modes they drop after R × L, if the mode is that long."
         ),
         components=(
-            "Each term has a row for each of its parts, which share one column. Scores say how "
-            "much each sample has, and loadings have norm 1. A term's parts can be mixed without "
-            "changing it, so read them together."
+            "Each row is one part of a term. Its scores are its amounts in the samples, and its "
+            "loadings have norm 1. A term's parts share one mode's vector and are not unique, so "
+            "read them together."
         ),
         scale=(
-            "Scores carry the size, and loadings have norm 1. If a term's parts share their "
-            "scores, each is also multiplied by its relative norm."
+            "Scores carry each term's size, and loadings have norm 1. If a term's parts share "
+            "their scores, each part is also multiplied by its relative norm."
         ),
     )
 
@@ -366,8 +366,8 @@ class LL1Method(TermsMethod):
         terms, rank = ranks
         if terms > 1 and rank >= min(shape[:2]):
             return (
-                f"A rank of {rank} allows any matrix of this size, so other terms fit as well as "
-                "these. Lower L."
+                f"With L = {rank}, a term's matrix can have full rank, so the terms are not "
+                "unique. Lower L."
             )
         return ""
 

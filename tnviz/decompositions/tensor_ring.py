@@ -50,7 +50,10 @@ class RingFit(CoresFit):
     name = "ring"
     label = "Tensor ring"
     colour = palette.VIOLET
-    term_meaning = "Term r is the part of the fit that uses pair r of the last core's two bonds."
+    term_meaning = (
+        "Term r is the part of the fit that uses the r-th pair of indices on the last core's two "
+        "bonds."
+    )
 
     @property
     def ranks(self) -> Ranks:

@@ -175,7 +175,10 @@ def _rebuild(cores: Sequence[Floats], rows: slice = slice(None)) -> Floats:
 class TrainMethod(Method):
     fit = TrainFit
     function = staticmethod(tensor_train)
-    why_lowered = "No bond can exceed its neighbour times the size of the mode between them."
+    why_lowered = (
+        "A bond's size is at most the size of a neighbouring bond times the size of the mode "
+        "between the two."
+    )
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:
         return [f"Bond after {mode}" for mode in modes[:-1]]

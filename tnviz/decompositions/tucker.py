@@ -322,11 +322,11 @@ class TuckerMethod(Method):
     reading = Reading(
         article="A",
         noun="Tucker fit",
-        use="Tucker lets all columns mix, and suits data whose CPD fails its checks.",
-        singular_values="A cliff marks that mode's Tucker rank.",
+        use="Tucker lets all components interact. Use it if the CPD fails its checks.",
+        singular_values="A sharp drop in a mode's singular values marks that mode's Tucker rank.",
         components=(
-            "Each row has one column of each factor, of norm 1. They do not form a term, as the "
-            "core below mixes every column with all those of the other modes."
+            "Each row shows one column of each factor, scaled to norm 1. A row is not a term, "
+            "because the core below links every column to all columns of the other modes."
         ),
         scale="Each column has norm 1.",
     )

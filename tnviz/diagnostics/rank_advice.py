@@ -189,12 +189,13 @@ def advice_from(evidence: list[Evidence], is_matrix: bool, max_rank: float = mat
 
     if doubt:
         best, why = _best_guess(useful, evidence, predictive, is_matrix)
-        summary = f"{doubt}; the best guess is {best.rank}, {why}."
+        summary = f"{doubt}. The best guess is {best.rank}, {why}."
     elif is_matrix:
-        summary = "It is the highest rank after which the error levels off."
+        summary = "The error levels off after this rank, and after no higher one."
     else:
         summary = (
-            "It is the highest rank that passes the checks and after which the error levels off."
+            "This rank passes the checks, and the error levels off after it. No higher rank does "
+            "both."
         )
     details = _details(best, evidence, is_matrix)
     return Advice(best.rank, summary, details, evidence, not doubt, is_matrix)
@@ -208,7 +209,9 @@ def _doubt_of(best: Evidence, evidence: list[Evidence], predictive: Evidence | N
     hidden = evidence[best.rank].gain / (1 - best.error**2 or 1)
     if hidden >= _LARGEST_HIDDEN:
         share = _percent(hidden)
-        return f"{opening} the noise could hide a term with {share} of the fit's squared norm"
+        return (
+            f"{opening} the noise could hide one more term, with {share} of the fit's squared norm"
+        )
     return ""
 
 
@@ -219,13 +222,13 @@ def _best_guess(
     repeatable = [row for row in useful if row.is_found_again]
     elbows = [row for row in repeatable if _gain_drop(row, evidence) >= _ELBOW]
     if predictive and (predictive.is_found_again or (not elbows and predictive.consistency > 0)):
-        return predictive, "which predicts held-out entries best"
+        return predictive, "because that rank predicts held-out entries best"
     if elbows:
-        return elbows[-1], "after which terms explain much less"
+        return elbows[-1], "because further terms explain much less"
     alike = [row for row in repeatable if math.isnan(row.split_half) or row.split_half >= _ALIKE]
     if alike and not is_matrix:
-        return alike[-1], "the highest rank whose terms are found again"
-    return evidence[0], "as no higher rank stands out"
+        return alike[-1], "which is the highest rank at which repeated fits find the same terms"
+    return evidence[0], "because no higher rank stands out"
 
 
 def _predicts_best(evidence: list[Evidence]) -> Evidence | None:
@@ -261,30 +264,35 @@ def _goes_on_falling(after: Evidence, evidence: list[Evidence]) -> bool:
 def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
     following = evidence[best.rank]
     sentences = [
-        f"Term {best.rank} explains {_percent(best.gain)} of the squared norm, and one more would "
-        f"explain {_percent(following.gain)}."
+        f"Term {best.rank} explains {_percent(best.gain)} of the squared norm, and one more term "
+        f"would explain {_percent(following.gain)}."
     ]
     if is_matrix:
-        sentences.append("A matrix has no unique CPD, so the rank is chosen from its errors alone.")
+        sentences.append(
+            "A matrix has no unique CPD, so the rank is chosen from the fit errors alone."
+        )
     else:
         sentences += [f"At rank {row.rank}, {_checks_text(row)}." for row in (best, following)]
         if math.isnan(best.split_half):
-            sentences.append("There are too few samples for split halves.")
+            sentences.append("There are too few samples for a split-half analysis.")
     if _goes_on_falling(best, evidence):
         last = evidence[-1]
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
-            f"{last.rank}, which matters only if the aim is to compress."
+            f"{last.rank}. That matters only if your aim is compression."
         )
     return " ".join(sentences)
 
 
 def _checks_text(evidence: Evidence) -> str:
     consistency = f"{evidence.consistency:.0f}" if evidence.consistency >= 0 else "below 0"
-    agreeing = f"short restarts agree to {evidence.agreement:.2f}"
+    agreeing = f"the agreement between random restarts is {evidence.agreement:.2f}"
     if math.isnan(evidence.split_half):
         return f"core consistency is {consistency} and {agreeing}"
-    return f"core consistency is {consistency}, {agreeing} and halves to {evidence.split_half:.2f}"
+    return (
+        f"core consistency is {consistency}, {agreeing}, and the split-half agreement is "
+        f"{evidence.split_half:.2f}"
+    )
 
 
 def _percent(gain: float) -> str:

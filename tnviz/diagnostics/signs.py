@@ -47,12 +47,14 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     if len(tensor.shape) == 2:
         return SignAdvice(
             False,
-            "A matrix cannot show the signs of its terms. If they are amounts or spectra, choose "
-            "both modes.",
+            "For a matrix, the data cannot tell whether the terms are non-negative. If they are "
+            "amounts or spectra, make both modes non-negative.",
         )
     highest = min(highest_testable_rank(tensor) + 1, _MAX_RANK)
     if highest < 3:
-        return SignAdvice(True, "The values are positive, and too few to test a second term.")
+        return SignAdvice(
+            True, "The values are positive. The tensor is too small for a trial fit with two terms."
+        )
 
     target = _subsample(target)
     fits = _free_fits(target, highest)
@@ -60,7 +62,9 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     gains = [before - after for before, after in pairwise(unexplained.tolist())]
     ranks = _telling_ranks(fits, gains)
     if not ranks:
-        return SignAdvice(True, "The values are positive, and in a trial free terms diverged.")
+        return SignAdvice(
+            True, "The values are positive, and a trial fit without constraints diverged."
+        )
 
     trials = []
     for rank in ranks:
@@ -75,8 +79,8 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
 
 def _trial_text(constrained: CPDFit, free: CPDFit, comparison: str) -> str:
     return (
-        f"In a trial at rank {free.ranks[0]}, non-negative terms fit {comparison} free ones "
-        f"(error {error_text(constrained.error)} against {error_text(free.error)})."
+        f"In a trial at rank {free.ranks[0]}, non-negative terms fit {comparison} unconstrained "
+        f"terms (error {error_text(constrained.error)} against {error_text(free.error)})."
     )
 
 

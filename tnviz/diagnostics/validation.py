@@ -143,8 +143,9 @@ def split_half(
     if count < 2 * columns:
         noun = "terms" if columns == ranks[0] else "columns"
         warnings.warn(
-            f"A half has only {counted(count // 2, 'sample')} for {columns} {noun}. A low "
-            "agreement may then mean too few samples, and not a wrong rank.",
+            f"Each half of the data has only {counted(count // 2, 'sample')} for {columns} "
+            f"{noun}. A low agreement may then mean that there are too few samples, and not that "
+            "the rank is wrong.",
             stacklevel=2,
         )
     return compare_halves(method, target, ranks, split, settings, starts, shared)

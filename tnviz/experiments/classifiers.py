@@ -44,9 +44,13 @@ class Hyperparameter(NamedTuple):
 
 
 GAMMA = Hyperparameter(
-    "gamma", "Kernel sharpness γ", "A larger γ ignores more distant samples.", 1, (0.5, 1, 2, 4)
+    "gamma",
+    "Kernel sharpness γ",
+    "A larger γ gives less weight to distant samples.",
+    1,
+    (0.5, 1, 2, 4),
 )
-_SHRINKING = "How far the covariance within classes is shrunk towards a sphere."
+_SHRINKING = "How far the within-class covariance is shrunk towards a multiple of the identity."
 SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9), 1)
 
 
@@ -183,32 +187,36 @@ CLASSIFIERS = {
     ),
     "fixed-rbf-svm": _svm(
         "RBF SVM, fixed width",
-        "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). "
-        "On ETH-80 that width handicaps raw pixels: RBF SVM is the fairer comparison.",
+        "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). On ETH-80 "
+        'this γ handicaps raw pixels, so "RBF SVM" is the fairer comparison.',
         lambda _: KernelSVC("rbf", 100),
     ),
     "laplacian-svm": _svm(
         "Laplacian SVM",
-        "C = 10, on city-block distances, with each feature divided by the root of its spread. "
-        "It takes seconds on thousands of flat samples.",
+        "C = 10, on city-block distances. Each feature is divided by the square root of its "
+        "spread. Thousands of flattened samples take a few seconds.",
         _laplacian_svm,
         hyperparameter=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The nearest sample decides.", 1, "euclidean"),
     "3-nn": _neighbours("3 neighbours", "The three closest training samples vote.", 3, "euclidean"),
     "cosine-10-nn": _neighbours(
-        "10 cosine neighbours", "The ten training samples at the smallest angle vote.", 10, "cosine"
+        "10 cosine neighbours",
+        "The ten closest training samples vote, by cosine distance.",
+        10,
+        "cosine",
     ),
     "qd": Classifier(
         "Quadratic discriminant",
-        f"One Gaussian per class on up to {_QD_COMPONENTS} principal components, shrinkage 0.5.",
+        f"One Gaussian per class on up to {_QD_COMPONENTS} principal components, with a shrinkage "
+        "of 0.5.",
         _quadratic,
         min_per_class=2,
     ),
     "lda-cosine": Classifier(
         "LDA + cosine neighbour",
-        f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components; then the "
-        "training sample at the smallest angle decides.",
+        f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components. The "
+        "closest training sample, by cosine distance, then gives the class.",
         _discriminant_neighbour,
         min_per_class=2,
         metric="cosine",
@@ -221,8 +229,8 @@ CLASSIFIERS = {
     ),
     "unscaled-mlp": Classifier(
         "Neural net, unscaled",
-        "100 hidden units for 60 epochs on grey levels of 0 to 255, which behaves like the NN of "
-        "Kisil et al. (2018). It fails on inputs that are not centred: Neural net is the fairer "
+        "100 hidden units, trained for 60 epochs on grey levels of 0 to 255. It behaves like the "
+        'NN of Kisil et al. (2018). It fails on uncentred inputs, so "Neural net" is the fairer '
         "comparison.",
         _unscaled_perceptron,
     ),

@@ -318,7 +318,10 @@ def evaluate(
     chosen = _features(samples, features, ranks, tensor, centre, scale)
     if not isinstance(samples, Dataset):
         if by_object and samples.groups is None:
-            raise InputError("by_object is True, but no descriptor is named as groups.")
+            raise InputError(
+                "by_object is True, but groups is not given. Set groups to the descriptor that "
+                "names each sample's object."
+            )
         by_object = samples.groups is not None
     if dial is not None:
         setting = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter
@@ -347,8 +350,8 @@ def _samples_of(data: Samples | ArrayLike, classes: str | None, groups: str | No
     if isinstance(data, Samples):
         if classes is not None or groups is not None:
             raise InputError(
-                f"data is a {type(data).__name__}, which has its own classes and groups. To name "
-                "others, pass its to_xarray()."
+                f"data is a {type(data).__name__}, which has its own classes and groups. To "
+                "choose other classes or groups, pass data.to_xarray()."
             )
         return data
     if not hasattr(data, "dims") and not isinstance(data, NamedTensor):
@@ -380,7 +383,9 @@ def _features(
     elif tensor == PIXELS:
         tensor = MEASURED
     else:
-        raise InputError(f"tensor is {tensor!r}, but only a Dataset of images has edges.")
+        raise InputError(
+            f"tensor is {tensor!r}, but edges can be computed only for a Dataset of images."
+        )
 
     wanted = FEATURES[kind].ranks_for(len(samples.sample_shape))
     if ranks is None:

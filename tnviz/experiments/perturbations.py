@@ -80,7 +80,7 @@ PERTURBATIONS = {
     ),
     "shift": PerturbationKind(
         "Shift",
-        "Each image moves in a random direction, and its edge fills the gap.",
+        "Each image moves in a random direction, and its edge pixels fill the gap.",
         "Shift (% of the width)",
         range(0, 21, 4),
         _shift,
@@ -154,8 +154,8 @@ class Perturbation:
             return self.applied(samples.values[positions], seed)
         if self.kind not in _OF_MEASUREMENTS:
             raise InputError(
-                f"The perturbation {self.kind!r} needs images. Other samples take 'noise', or "
-                "'brightness' as a change of gain."
+                f"The perturbation {self.kind!r} needs images. For other samples, use 'noise', or "
+                "use 'brightness' to change the gain."
             )
         apply = _OF_MEASUREMENTS[self.kind].apply
         return apply(samples.values[positions], self.strength / 100, np.random.default_rng(seed))

@@ -402,7 +402,10 @@ def training(
     if are_copies or np.ptp(rows, axis=0).max() <= rounding:
         advice = ""
         if not are_copies and FEATURES[features.kind].is_remainder:
-            advice = f" The common bases explain each {noun} in full. Choose other features."
+            advice = (
+                f" The common bases explain each {noun} in full, and leave no individual part. "
+                "Choose other features."
+            )
         raise InputError(
             f"{features.label} features are the same for every training {noun}, so there is "
             f"nothing to learn from them.{advice}"
@@ -412,7 +415,7 @@ def training(
         estimator.fit(rows, samples.labels[train])
     except np.linalg.LinAlgError as error:
         raise InputError(
-            f"{classifier.label} needs the training {noun}s of each class to differ, but some "
-            f"class's {features.label} features are all alike. Choose another classifier."
+            f"{classifier.label} needs variation within each class. In at least one class, all "
+            f"training {noun}s have the same {features.label} features. Choose another classifier."
         ) from error
     return _Timed(estimator, thread_time() - start)

@@ -86,8 +86,8 @@ class OrientedEdges(SampleTransformer):
             raise InputError("images looks like one colour image. Give a stack, such as [image].")
         if instance_of("colour", self.colour, bool) and stack.max() > _MAX_COLOUR:
             raise InputError(
-                f"With colour, images must run from 0 to 1, but reach {stack.max():g}. Divide "
-                "bytes by 255."
+                "With colour=True, pixel values must run from 0 to 1, but these reach "
+                f"{stack.max():g}. Divide 8-bit values by 255."
             )
         whole_number("orientations", self.orientations, minimum=2, maximum=64)
         step = max(round(min(sides) / _CELLS), 1) if self.step is None else self.step

@@ -19,7 +19,7 @@ _ON_EDGES: dict[str, dict[str, Any]] = {
     "r3": {
         "default": 7,
         "label": "Direction rank R₃",
-        "meaning": "How many mixes of directions are kept.",
+        "meaning": "How many combinations of edge directions are kept.",
     },
 }
 

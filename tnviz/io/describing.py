@@ -115,12 +115,15 @@ def described(read: Labelled, columns: Columns, source: str) -> Labelled:
     notes = [f"The descriptors of {mode.name} from {source} are {names}."]
     lacking = [text for text, row in zip(mode.texts, rows, strict=True) if row is None]
     if lacking:
-        notes.append(f"It has no row for {some_of(lacking, 10)}.")
+        notes.append(f"The table of descriptors has no row for {some_of(lacking, 10)}.")
     used = set(rows)
     extra = [text for row, text in enumerate(columns[match.column]) if row not in used]
     if extra:
         labels = some_of([text or "(no label)" for text in extra], 10)
-        notes.append(f"Left out {counted(len(extra), 'row')} of it, for {labels}.")
+        notes.append(
+            f"Left out {counted(len(extra), 'row')} of descriptors with no match in the data: "
+            f"{labels}."
+        )
     joined = replace(mode, descriptors={**mode.descriptors, **descriptors})
     modes = Modes(joined if other is mode else other for other in modes)
     return replace(read, modes=modes, notes=[*read.notes, *notes])

@@ -50,7 +50,9 @@ def check_values(shape: Sequence[int], name: str, advice: str) -> None:
 def check_cells(count: int, name: str) -> None:
     if count > MAX_CELLS:
         limit = f"the limit of {MAX_CELLS:,} cells"
-        raise InputError(f"{name} has more than {limit}. Save it as .npz or .mat, or give a part.")
+        raise InputError(
+            f"{name} has more than {limit}. Save it as .npz or .mat, or give only a part of it."
+        )
 
 
 def check_table(modes: Sequence[str], shape: Sequence[int], name: str) -> None:

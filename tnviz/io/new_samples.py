@@ -101,7 +101,7 @@ def _apart(source: Source, reading: Mapping[str, Any]) -> tuple[list[Source], li
     sources = []
     for name in sorted(files, key=natural):
         if f"/{PurePosixPath(name).with_suffix('')}".endswith(endings) and len(files) > 1:
-            notes.append(f"Skipped, as the layout leaves it out: {name}.")
+            notes.append(f"Skipped {name}, because the layout leaves it out.")
         else:
             sources.append(Source((File(name, files[name]),)))
     return sources or [source], notes
@@ -136,11 +136,13 @@ def _read(
             if errors and isinstance(errors[0], Question)
             else InputError(
                 f"{source.name} is not laid out as the earlier files were, and can be read in "
-                "several ways. Save it as those were saved."
+                "several ways. Save it in the same layout as the earlier files."
             )
         )
     if "layout" in reading:
-        first.notes.append("The layout is not that of the training files, but the labels are.")
+        first.notes.append(
+            "The layout differs from that of the training files, but the labels match."
+        )
     return first
 
 
@@ -255,5 +257,5 @@ def _joined(parts: Sequence[Mode], sources: Sequence[Source], name: str) -> Mode
         texts = [f"{own.files[0].name}: {text}" for own, part in pairs for text in part.texts]
     if len(set(texts)) < len(texts):
         names = some_of([own.name for own in sources])
-        raise InputError(f"Two of {names} have one name and the same samples. Remove one.")
+        raise InputError(f"Two of {names} have the same name and the same samples. Remove one.")
     return Mode(name, len(texts), plain_labels(texts))

@@ -221,9 +221,9 @@ def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:
         elif not is_table_file(path):
             others.append(path)
     if others:
-        yield f"Skipped, as not tables: {and_list(others)}."
+        yield f"Skipped these files, which are not tables: {and_list(others)}."
     if hidden:
-        yield f"Skipped, as hidden: {and_list(hidden)}."
+        yield f"Skipped, because they are hidden: {and_list(hidden)}."
 
 
 def _visible(entries: list[Entry]) -> list[Entry]:

@@ -186,12 +186,15 @@ class NetworkSum(HasSummary):
         shared = [index for index in indices if index in physical]
         sharing = f", while they share {and_list(shared)}" if shared else ""
         if not bonds:
-            return "With no bond to offset along, the cores are added entry by entry."
+            return "This core has no bond, so the summands' cores are added entry by entry."
         if len(bonds) == 1:
-            return f"It has one bond, so the cores are concatenated along {bonds[0]}{sharing}."
+            return (
+                "This core has one bond, so the summands' cores are concatenated along "
+                f"{bonds[0]}{sharing}."
+            )
         return (
-            f"It has {len(bonds)} bonds, so the cores are offset along {and_list(bonds)}{sharing}. "
-            "They form a block diagonal, so the summands do not mix."
+            f"This core has {len(bonds)} bonds, so the summands' cores are offset along "
+            f"{and_list(bonds)}{sharing}. They form a block diagonal, so the summands do not mix."
         )
 
     def explain_bond(self, bond: str) -> str:
@@ -199,10 +202,10 @@ class NetworkSum(HasSummary):
         cores = and_list(self.total.graph.cores_by_index[bond])
         if self.is_new(bond):
             return (
-                f"The sum adds it between {cores}, with size 1 for each summand. Without it, one "
-                "summand's piece would be multiplied by another summand's."
+                f"The sum adds this bond between {cores}, with one index value for each summand. "
+                "Without it, one summand's piece would be multiplied by another summand's."
             )
         return (
-            f"It joins {cores}, whose entries are multiplied and summed along it. Each summand "
-            "uses its own range of this index."
+            f"This bond joins {cores}, whose entries are multiplied and summed along it. Each "
+            "summand uses its own range of this index."
         )

@@ -38,7 +38,7 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     ),
     "chain": (
         "Matrix chain",
-        "Every order gives the same product, but not at the same cost.",
+        "Every contraction order gives the same product, but not at the same cost.",
         (
             "ia,ab,bc,cd,de,ej->ij",
             "i 30,a 35,b 15,c 5,d 10,e 20,j 25",
@@ -48,17 +48,17 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     "attention": (
         "Attention",
         "Queries, keys and values, for each head h. A softmax would force Q and K to merge first. "
-        "Without it, K and V may, which is linear attention.",
+        "Linear attention has no softmax, so K and V can merge first.",
         ("hqd,hkd,hkv->hqv", "h 8,q 1024,d 64,k 1024,v 64", "Q 0 0,K 160 0,V 320 0"),
     ),
     "mttkrp": (
         "The CPD's MTTKRP",
-        "The matricised tensor times Khatri–Rao product takes most of a CPD's time.",
+        "The matricised-tensor-times-Khatri–Rao product takes most of the time in fitting a CPD.",
         ("ijk,jr,kr->ir", "i 100,j 80,k 60,r 10", "X 0 0,B 140 -80,C 140 80"),
     ),
     "inner": (
         "Inner product of two trains",
-        "Going along both trains at once never makes either full tensor.",
+        "If you contract both trains core by core, neither full tensor is ever formed.",
         (
             "ia,ajb,bkc,cl,id,dje,ekf,fl->",
             "i 20,j 20,k 20,l 20,a 4,b 4,c 4,d 4,e 4,f 4",

@@ -366,7 +366,7 @@ class TensorNetwork(HasSummary):
             are_labelled = index in self.coords and index in other.coords
             if are_labelled and self.coords[index].tolist() != other.coords[index].tolist():
                 raise InputError(
-                    f"Physical index {index!r} has other labels in one network than in the other."
+                    f"Physical index {index!r} has different labels in the two networks."
                 )
 
 

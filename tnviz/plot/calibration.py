@@ -166,11 +166,11 @@ def flagged_first(table: Any) -> Indices:
 def _reading(model: Calibration, count: int) -> str:
     limits = model.limits
     sentences = [
-        f"A sample is flagged above a residual of {_rounded(limits['residual'])} or a leverage of "
-        f"{_rounded(limits['leverage'])}."
+        f"A sample is flagged if its residual exceeds {_rounded(limits['residual'])} or its "
+        f"leverage exceeds {_rounded(limits['leverage'])}."
     ]
     if model.validation["samples"].any():
-        sentences.append(f"The others have a {COVERAGE:.0%} interval.")
+        sentences.append(f"Unflagged samples have a {COVERAGE:.0%} prediction interval.")
     if count > MAX_ROWS:
         sentences.append(f"These are the first {MAX_ROWS} of {count:,} samples.")
     return " ".join(sentences)

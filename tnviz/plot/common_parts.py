@@ -75,7 +75,7 @@ def parts(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
         row("right", ColourBar(scale, channels)),
     )
     bases = panel(
-        "The common bases, and its weight on each",
+        "The common bases, and this sample's weight on each",
         _weighted_bases(split.bases, split.weights[0], FEATURE_METHODS[transformer.method]),
         ColourBar(UNIT, channels),
     )
@@ -94,7 +94,7 @@ def _measured_parts(drawing: SampleDrawing, split: Parts, name: str) -> Figure:
         f"Basis {index + 1}, weight {value_text(weights[index])}": split.bases[index]
         for index in heaviest
     }
-    title = "The common bases, and its weight on each"
+    title = "The common bases, and this sample's weight on each"
     if len(heaviest) < len(weights):
         title = f"The {len(heaviest)} common bases with the largest weights, out of {len(weights)}"
     return column(

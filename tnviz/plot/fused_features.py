@@ -84,8 +84,8 @@ def shared_bases(transformer: Any) -> Figure:
     note = None
     if any(bases[mode].shape[0] == bases[mode].shape[1] for mode in modes):
         tie = (
-            "At full rank, all of a mode's singular values are equal. "
-            "Its basis is then taken from tensor stacking."
+            "At full rank, all of a mode's singular values are equal. That mode's basis is then "
+            "taken from tensor stacking."
         )
         note = remark(tie, "centred")
     return column("stack", charts(*above), charts(*below), note)
@@ -182,7 +182,7 @@ def features(transformer: Any, image: ArrayLike, *, name: str = "") -> Figure:
     if drawing:
         both = {
             f"Original, {name}" if name else "Original": original,
-            f"≈ What its features rebuild, {error}": rebuilt,
+            f"≈ Rebuilt from its features, {error}": rebuilt,
         }
         return column("stack charts", drawing.charts(both, width=panel_width(2)), slices)
     original, rebuilt = np.atleast_3d(original, rebuilt)

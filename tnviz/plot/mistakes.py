@@ -315,7 +315,7 @@ def new_image(results: Results, image: ArrayLike) -> Figure:
     )
     has_edges = any(result.trial.features.is_of_edges for result in rows.values())
     key = (
-        "A stroke lies along an edge. Its colour is the direction, and its brightness the strength."
+        "Each stroke marks an edge. Colour shows the edge's direction, and brightness its strength."
     )
     return column(
         "stack", lead, table("new-image", titles, *lines), Text(key) if has_edges else None
@@ -329,20 +329,20 @@ def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
     classes = f"of the {len(data.class_names)} classes"
     if len(train) < analysis.MIN_TO_JUDGE:
         heading = bold(f"{len(train)} training images are too few to tell if a picture is unusual.")
-        return column("", heading, f"Any picture is taken for one {classes}."), False
+        return column("", heading, f"Every picture is assigned to one {classes}."), False
     share = analysis.strangeness(result.steps, data, result.trial.split, image)
     is_far = share >= analysis.FAR
     if is_far:
-        title = "It is far from everything that was trained on."
+        title = "This picture is far from all the training images."
         meaning = (
             f"It probably belongs to none {classes}, or it is framed or lit differently. "
             "A classifier must still name a class."
         )
     elif share >= _RATHER_FAR:
-        title = "It is rather far from what was trained on."
+        title = "This picture is rather far from the training images."
         meaning = f"It may belong to none {classes}."
     else:
-        title = "It is about as near to the training images as they are to one another."
+        title = "This picture is about as near to the training images as they are to one another."
         meaning = f"That does not prove that it belongs to one {classes}."
     if share == 0:
         subject = "No training image has"

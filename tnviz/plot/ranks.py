@@ -23,11 +23,11 @@ from tnviz.plot.validation import error_axis, error_curves
 
 _MAX_VALUES = 20
 _READING = (
-    " Look for the rank after which the error levels off, with the other curves above the dashed "
-    "lines. A fifth of the entries were held out, so the fit never saw them. Core consistency is "
-    "100 if letting the terms mix would not improve the fit. A negative value is drawn at 0. "
-    "Agreement compares fits from random restarts, and fits of two halves of the samples. It is "
-    "shown for the term that agrees least."
+    " Look for the rank after which the error levels off. There, the other curves should be above "
+    "their dashed lines. A fifth of the entries were held out, so the fit never saw them. Core "
+    "consistency is 100 if interactions between terms would not improve the fit. A negative value "
+    "is drawn at 0. Agreement shows whether random restarts, or two halves of the samples, give "
+    "the same terms. It is shown for the term that agrees least."
 )
 
 
@@ -54,7 +54,7 @@ def rank_advice(advice: Advice) -> Figure:
     """
     evidence = instance_of("advice", advice, Advice).evidence
     shade = "suggested rank" if advice.is_clear else "best guess, as no rank is clear"
-    reading = f"The shade marks the {shade}."
+    reading = f"The shading marks the {shade}."
     if not advice.is_matrix:
         reading += _READING
     drawn = evidence_charts(evidence, len(evidence), advice.is_matrix, (advice.rank,))

@@ -107,13 +107,13 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
         panels.append(Chart(along.axis, y, series, width, 170))
     reading = (
         f"Solid lines and dots are fitted on {first.shape[result.mode]:,} of the samples, and "
-        f"dotted lines and rings on the other {second.shape[result.mode]:,}. The number is how "
-        "well a term agrees, from 0 to 1."
+        f"dotted lines and rings on the other {second.shape[result.mode]:,}. Each term's number "
+        "is the agreement between the halves, from 0 to 1."
     )
     if first.diagonal.has_parts:
         reading += (
-            " The parts of a term can be mixed without changing it. "
-            "Those of the second half are mixed to match the first half."
+            " A term's parts are not unique, so the second half's parts were recombined to match "
+            "the first half's."
         )
     return column("stack", charts(*panels), remark(reading))
 
@@ -250,12 +250,12 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
     reading = (
         f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
-        "top are fitted badly. The dashed lines are at three times the means."
+        "top are fitted badly. The dashed lines mark three times the mean leverage and residual."
     )
     if leverage_limit >= 0.99:
         reading += (
-            " With so few samples, every leverage is high. "
-            "Its line therefore marks where a sample has a term to itself."
+            " With so few samples, every leverage is high. The leverage line therefore marks "
+            "where one sample alone determines a term."
         )
     return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
 

@@ -126,7 +126,7 @@ def test_a_cut_or_corrupted_file_is_refused_or_predicts_the_same(saved):
 
 def test_another_file_is_no_model(tmp_path):
     np.savez(tmp_path / "x.npz", x=np.ones(3))
-    with pytest.raises(InputError, match="no saved model"):
+    with pytest.raises(InputError, match="not a saved model"):
         tnviz.load_model(tmp_path / "x.npz")
 
 

@@ -39,7 +39,7 @@ def test_an_addition_raises_a_question_with_two_answers(file, saved, name, add):
     layout = saved(export())
     later = export(samples=6)
     path = file(add(later).to_csv(index_label="sample"))
-    with pytest.raises(InputError, match=rf"has '{name}'\. The table that this layout"):
+    with pytest.raises(InputError, match=rf"has '{name}', which this layout does not expect"):
         load_labelled(path, layout=layout)
     x, notes = with_notes(path, layout=replace(layout, additions="skip"))
     np.testing.assert_array_equal(x, later)

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("typed", ["KIDNEY", "kidney.", "\uff4bidney"])
 def test_two_spellings_of_a_label_raise_a_question(file, typed):
     path = file(MICE.replace("m2,7,kidney", f"m2,7,{typed}"))
-    with pytest.raises(InputError, match="could be one label of organ, or two"):
+    with pytest.raises(InputError, match="could be two spellings of one label of organ, or two"):
         load_labelled(path)
     merged, kept = (load_labelled(path, layout=each) for each in table_layouts(path)[:2])
     assert merged.equals(load_labelled(file(MICE, "clean.csv")))
@@ -77,7 +77,7 @@ def results(unit_of):
 
 def test_one_quantity_in_two_units_is_converted_on_request(file):
     mixed = results(lambda p, _: ("ug/L", 1000) if p == 2 else ("mg/L", 1))
-    x = first_answer(file(mixed), "in ug/L, but others like them are in mg/L")
+    x = first_answer(file(mixed), "in ug/L, but other values of the same kind are in mg/L")
     assert entry(x, "p2", "v1", "Fe") == pytest.approx(2.75)
     assert entry(x, "p1", "v1", "Fe") == 1.75
 
@@ -362,7 +362,7 @@ def test_remarks_on_one_sheet_only_are_left_out_and_named(file, name, remarks):
 
 def test_a_hyphen_is_a_matter_of_spelling_only_after_a_letter(file):
     text = MICE.replace("kidney", "IL10").replace("m2,7,IL10", "m2,7,IL-10")
-    merged, kept = offered(file(text), "could be one label")
+    merged, kept = offered(file(text), "could be two spellings of one label")
     assert (merged.shape, kept.shape) == ((3, 2, 2), (3, 2, 3))
     assert load_labelled(file(MICE.replace("kidney", "1-2").replace("liver", "12"))).size == 12
 

@@ -153,7 +153,9 @@ def test_points_that_could_group_thousands_are_asked_about(file):
 def test_values_may_have_one_unit_and_a_second_raises_a_question(file):
     text = MICE.replace("\n", " mg\n").replace("mass mg", "mass")
     assert load_labelled(file(text)).identical(load_labelled(file(MICE)))
-    with pytest.raises(InputError, match="has values in kg, but others like them are in mg"):
+    with pytest.raises(
+        InputError, match="has values in kg, but other values of the same kind are in mg"
+    ):
         load_labelled(file(text.replace("1 mg", "1 kg", 1)))
 
 
@@ -231,7 +233,7 @@ def test_descriptors_are_joined_by_label_from_a_file_a_sheet_or_an_array(file):
         x, notes = with_notes(path, describe=describe)
         np.testing.assert_equal(x.age.values, [10, np.nan, 30])
         assert "no row for m2" in notes
-        assert "for m9" in notes
+        assert "no match in the data: m9" in notes
     with pytest.raises(InputError, match="holds the labels of a mode"):
         load_labelled(file(MICE), describe=pd.Series({"x": 1, "y": 2}))
 

@@ -207,7 +207,7 @@ def test_a_repeated_combination_is_refused_by_name_or_averaged(read):
         InputError, match=r"sample mix2, emission 100, excitation 110 \(line 19 and 38"
     ):
         read(text)
-    with pytest.warns(UserWarning, match="Took the mean"):
+    with pytest.warns(UserWarning, match="The repeated values were averaged"):
         assert read(text, duplicates="mean")[1, 1, 2] == (VALUES[1, 1, 2] + 1) / 2
 
 
@@ -306,7 +306,7 @@ def test_typography_changes_nothing(read, text):
     ("text", "note"),
     [
         (RISING + "Total,,9,9,9", "Left out 1 line below"),
-        (RISING.replace("mon", "Mon", 1), "took 'Mon' as 'mon'"),
+        (RISING.replace("mon", "Mon", 1), "read 'Mon' as 'mon'"),
     ],
 )
 def test_a_total_is_no_sample_and_a_slip_in_a_descriptor_makes_no_mode(read, text, note):

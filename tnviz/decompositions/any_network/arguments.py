@@ -98,7 +98,7 @@ def refuse_if_too_large(solver: NetworkSolver) -> None:
         raise InputError(
             "This network is too large to fit: one sweep would take "
             f"{large_number_text(operations)} operations, with {large_number_text(entries)} "
-            "entries in one array. Lower its bonds."
+            "entries in one array. Make its bonds smaller."
         )
 
 

@@ -139,6 +139,11 @@ def fit_network(
     TensorNetwork
         The network, whose `contract()` approximates x.
 
+    References
+    ----------
+    Kolda and Bader (2009) review alternating least squares for tensor decompositions. Oseledets
+    (2011) builds a tensor train from one SVD for each bond, which is how a tree starts here.
+
     Examples
     --------
     >>> x = tnviz.planted_tensor(3)

@@ -487,8 +487,8 @@ class Fit(ABC, HasSummary):
             if mark == self.preparation:
                 return self._checked_samples(x, along)
             raise OpenChoice(
-                "The fit is of centred or scaled data, but has no means or scales for new "
-                f"positions along {self.dims[along]}.",
+                "The model was fitted to centred or scaled data, but it has no means or scales "
+                f"for new positions along {self.dims[along]}.",
                 "Pass tnviz.preprocess(x, like=prepared), or pass prepared=True if x is centred "
                 "and scaled already.",
             )

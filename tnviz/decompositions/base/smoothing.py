@@ -52,8 +52,8 @@ class Split:
         self.held = HeldOut(missing, orders, seed)
         if np.count_nonzero(~missing) < _MIN_KNOWN or not self.held.entries.any():
             raise InputError(
-                f"x has only {np.count_nonzero(~missing)} known entries, which are too few to "
-                "choose a penalty by."
+                f"x has only {np.count_nonzero(~missing)} known entries, which are too few for "
+                "choosing a penalty."
             )
         centred = target.holes.centred if target.holes else ()
         colours = colour_mode(target.modes, smooth)
@@ -127,9 +127,9 @@ def refuse_empty_slices(target: Target, smooth: Collection[int]) -> None:
             mode = target.modes[number]
             names = some_of([mode.slice_name(position) for position in positions], 6)
             raise InputError(
-                f"Every entry is missing at {names}. There is nothing to infer these from, so "
-                f"remove those slices or hide less. If neighbours along {mode.name} have similar "
-                "values, make that mode smooth instead."
+                f"Every entry is missing at {names}. There is nothing to infer these slices from, "
+                f"so remove those slices or hide less. If neighbours along {mode.name} have "
+                "similar values, make that mode smooth instead."
             )
 
 

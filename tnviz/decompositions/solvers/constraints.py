@@ -50,9 +50,9 @@ def _check_signs(target: Target, chosen: Sequence[int]) -> None:
         if mode in centred or target.modes[mode].has_offsets:
             name = repr(target.modes[mode].name) if target.modes.are_labelled else f"mode {mode}"
             raise InputError(
-                f"The tensor is centred across {name}, so each term sums to zero along it and "
-                "cannot be non-negative there. Leave out the centring, or constrain only the other "
-                "modes."
+                f"The tensor is centred across {name}, so each term sums to zero along that mode "
+                "and cannot be non-negative there. Leave out the centring, or constrain only the "
+                "other modes."
             )
     if len(chosen) == values.ndim and lowest**2 * values.size > _MUCH_NEGATIVE:
         share = negative_share(target)

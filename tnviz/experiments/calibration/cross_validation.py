@@ -86,7 +86,9 @@ def cross_validate(
                     recipe, values.take(kept, along), modes.take(along, kept), own_targets
                 )
         except InputError as error:
-            raise InputError(f"Without fold {number + 1}, no model can be made. {error}") from error
+            raise InputError(
+                f"Cross-validation cannot fit a model when fold {number + 1} is left out. {error}"
+            ) from error
         _predict_fold(
             result,
             trained.predictor,

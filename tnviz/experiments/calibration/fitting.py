@@ -111,7 +111,10 @@ def calibrate(
     across, within = _preparation(modes, along, centre, scale, earlier)
     arguments = _arguments(method, rank, shared, nonnegative=nonnegative, starts=starts, seed=seed)
     if along in modes.numbers(smooth, "smooth"):
-        raise InputError("smooth names the mode of samples, but new samples have no neighbours.")
+        raise InputError(
+            "smooth names the mode of samples, but a new sample has no neighbours to smooth over. "
+            "Leave that mode out of smooth."
+        )
     arguments["smooth"] = smooth
     is_nonnegative = along in modes.numbers(nonnegative, "nonnegative")
     if Option.SHARED in method.options and shared is None:
@@ -238,7 +241,10 @@ def _with_values(values: Floats, modes: Modes, along: int) -> Indices:
         names = [
             modes[along].slice_name(position) for position in np.flatnonzero(is_empty).tolist()
         ]
-        message = f"x is wholly missing at {some_of(names, 50)}. The calibration leaves those out."
+        message = (
+            f"x is wholly missing at {some_of(names, 50)}. The calibration leaves those samples "
+            "out."
+        )
         warnings.warn(message, stacklevel=3)
     return kept
 
@@ -293,5 +299,8 @@ def _groups(groups: Any, samples: Mode) -> tuple[Indices, str]:
         )
     distinct, codes = np.unique(labels, return_inverse=True)
     if len(distinct) < 2:
-        raise InputError(f"All samples have the same {name}, but folds by group need two.")
+        raise InputError(
+            f"All samples have the same {name}, but cross-validation by group needs at least two "
+            "groups."
+        )
     return codes, name

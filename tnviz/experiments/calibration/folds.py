@@ -40,5 +40,7 @@ class Folds(NamedTuple):
             return f"leaving out one {self.grouped_by or 'sample'} at a time"
         text = counted(count, f"{self.split} fold")
         return (
-            f"{text}, each with every sample of its {self.grouped_by}" if self.grouped_by else text
+            f"{text} that keep the samples of each {self.grouped_by} together"
+            if self.grouped_by
+            else text
         )

@@ -389,8 +389,8 @@ class Calibration:
         """Refit the samples with a high residual, in place. Give the refits by row."""
         if len(self.modes) < 2:
             raise InputError(
-                "A refit needs samples with two modes or more. With one, the extra term could be "
-                "the whole sample."
+                "A refit needs samples with two modes or more. With only one mode, the extra term "
+                "could absorb the whole sample."
             )
         failures = self._failures(projection)
         refits = {}

@@ -55,7 +55,7 @@ def load_model(path: str | os.PathLike[str]) -> Calibration:
     """
     source = Source.at(path)
     if len(source.files) > 1 or source.files[0].is_folder:
-        raise InputError(f"{source.name} is not one file, so it is no saved model.")
+        raise InputError(f"{source.name} is not a single file, so it cannot be a saved model.")
     return model_in(source.files[0])
 
 
@@ -73,8 +73,8 @@ def model_in(file: File) -> Calibration:
     name = Source((file,)).name
     if not is_model(file):
         raise InputError(
-            f"{name} is damaged, or is no saved model. A model is saved in the step New samples, "
-            "or by model.save."
+            f"{name} is damaged, or is not a saved model. To save a model, use the app's step "
+            '"New samples", or call model.save.'
         )
     try:
         with file.open() as opened, np.load(opened, allow_pickle=False) as stored:
@@ -82,8 +82,8 @@ def model_in(file: File) -> Calibration:
             header = json.loads(stored[_HEADER].item())
             if header["format"] > FORMAT:
                 raise InputError(
-                    f"{name} is a model of format {header['format']}, from a newer tnviz. This one "
-                    f"reads format {FORMAT}, so upgrade tnviz."
+                    f"{name} is a model of format {header['format']}, from a newer tnviz. This "
+                    f"version reads only format {FORMAT}, so upgrade tnviz."
                 )
             return _model(header, stored)
     except InputError:

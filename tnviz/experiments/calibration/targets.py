@@ -50,7 +50,7 @@ def _descriptor(name: str, samples: Mode) -> Floats:
         offered = numeric_descriptors(samples)
         way_out = "Pass the values themselves."
         if offered:
-            way_out = f"Those of numbers are {some_of(list(map(repr, offered)), 12)}."
+            way_out = f"The numeric descriptors are {some_of(list(map(repr, offered)), 12)}."
         raise InputError(
             f"target is {name!r}, but {samples.name} has no such descriptor. {way_out}"
         )
@@ -93,15 +93,18 @@ def in_order_of(samples: Mode, given: Any, subject: str) -> Any:
             return given
         if samples.is_numeric and given.index.max() < samples.size:
             raise InputError(
-                f"{subject} has an index that could hold row numbers or labels. Give it the labels "
-                f"of {samples.extent}, and name the index {samples.name!r}."
+                f"{subject} has an index that could hold row numbers or labels. Index it by the "
+                f"labels of {samples.extent}, and name the index {samples.name!r}."
             )
     if len(set(labels)) < len(labels):
         raise InputError(f"{subject} has a label twice, so it cannot be matched to the samples.")
     wanted = set(samples.texts)
     foreign = [label for label in labels if label not in wanted]
     if len(foreign) == len(labels):
-        raise InputError(f"{subject} has none of the labels of {samples.extent}.")
+        raise InputError(
+            f"{subject} has none of the labels of {samples.extent}, so it cannot be matched to "
+            "the samples."
+        )
     if foreign and not wanted <= set(labels):
         message = f"{subject} has values for {some_of(foreign, 10)}, but x has no such samples."
         warnings.warn(message, stacklevel=5)

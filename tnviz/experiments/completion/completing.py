@@ -93,7 +93,10 @@ def complete(
     if given_ranks and given_penalty:
         return search.fit_as_given(None if init is None else _values_of(init, split))
     if init is not None:
-        raise InputError("init needs ranks and penalty, since it has seen the held-out entries.")
+        raise InputError(
+            "With init, give ranks and penalty too. They cannot be chosen by validation, because "
+            "init was fitted to the held-out entries."
+        )
     progress = Progress()
     while not progress.fit:
         earlier = progress

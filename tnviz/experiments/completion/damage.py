@@ -60,7 +60,7 @@ def hide(
     if non_negative("share", share) >= 1:
         raise InputError(
             f"share is {share:g}, which would hide everything and leave nothing to infer it from. "
-            "It must be below 1, as 0.8 is for 80%."
+            "It must be below 1: for 80%, give 0.8."
         )
     if pattern != "fibres" and mode != -1:
         raise InputError(f'mode is {mode!r}, but only pattern="fibres" takes a mode.')

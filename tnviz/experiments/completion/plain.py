@@ -94,6 +94,11 @@ def plain_fill(
     -------
     PlainFill
 
+    References
+    ----------
+    Damelin and Hoang (2018) for biharmonic interpolation, Knutsson and Westin (1993) for blurring
+    data with holes, and Troyanskaya and others (2001) for filling from the nearest samples.
+
     Examples
     --------
     >>> damaged = tnviz.hide(tnviz.load_bundled("photo"), 0.8)

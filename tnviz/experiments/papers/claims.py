@@ -105,8 +105,8 @@ class Reproduces:
         worst = max(gaps, key=gaps.__getitem__)
         evidence = (
             f"{sum(gap <= NEAR for gap in gaps.values())} of {len(gaps)} cells are "
-            f"{'higher or ' if self.or_more else ''}within {NEAR:g} point. The worst is "
-            f"{worst.row} with {worst.column}: {means[worst]:.1f} measured, "
+            f"{'above or ' if self.or_more else ''}within {NEAR:g} point of the published figure. "
+            f"The worst is {worst.row} with {worst.column}: {means[worst]:.1f} measured, "
             f"{worst.published:g} published."
         )
         verdicts = {_judge_gap(gap, accuracies[cell.trial]) for cell, gap in gaps.items()}

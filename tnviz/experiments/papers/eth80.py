@@ -29,9 +29,9 @@ _COLUMNS = {
 
 _PUBLISHED = Table.grid(
     "The paper's table",
-    "Eight classes of object recognised from 3,072 pixel values, or from 27 numbers by tensor "
-    "stacking or the sum of networks. SVM is a support vector machine, kNN a vote of neighbours, "
-    "MLP a neural net and RF a random forest.",
+    "Eight classes of object are recognised from 3,072 pixel values, or from 27 features made by "
+    "tensor stacking or the sum of networks. SVM is a support vector machine, kNN nearest "
+    "neighbours, MLP a neural net and RF a random forest.",
     {"Original": _RAW, _STACKED: _STACKING, _SUMMED: _SUM},
     _COLUMNS,
     published=[
@@ -42,8 +42,8 @@ _PUBLISHED = Table.grid(
 )
 _BASELINES = Table.grid(
     "Fair baselines",
-    "PCA with as many numbers; an SVM whose γ is fitted to the spread of the training features; "
-    "and tests on new objects, of which no view was seen in training.",
+    "We add PCA with 27 features, and an SVM whose γ is fitted to the spread of the training "
+    "features. We also test on new objects, which were never seen in training.",
     {
         "Raw pixels": _RAW,
         "PCA, 27 numbers": Features("pca", (27,)),
@@ -87,13 +87,14 @@ ETH80 = Paper(
     tuned=_TUNED,
     claims=(
         Reproduces(
-            "SVM and kNN score what was published.",
+            "SVM and kNN match the published accuracies.",
             _PUBLISHED.pick(_PUBLISHED.rows, ["SVM", "kNN"]),
         ),
         Reproduces(
-            "MLP and RF score what was published.",
+            "MLP and RF match the published accuracies.",
             _PUBLISHED.pick(_PUBLISHED.rows, ["MLP", "RF"]),
-            "Our scaling for the MLP and our colour basis, both below, may not be the paper's.",
+            "Our scaling for the MLP and our colour basis may differ from the paper's. Both are "
+            "described below.",
         ),
         Beats(
             "The sum of networks beats raw pixels with the paper's SVM and kNN.",
@@ -104,7 +105,7 @@ ETH80 = Paper(
             _PUBLISHED.against(_SUMMED, _STACKED, ["SVM", "kNN"]),
         ),
         Beats(
-            "The sum of networks beats raw pixels when the SVM's γ suits both.",
+            "The sum of networks beats raw pixels when the SVM's γ is fitted to each.",
             _BASELINES.against(_SUMMED, "Raw pixels", [_FITTED]),
             "The γ that reproduces the table suits 27 features far better than 3,072 pixels.",
         ),
@@ -120,14 +121,14 @@ ETH80 = Paper(
     ),
     choices=(
         "Each view is cropped to a square round its object before it is reduced to 32 pixels. "
-        "The table does not reproduce on whole frames.",
+        "Uncropped views do not reproduce the table.",
         "SVM has C = 100 and γ = 1 / number of features. MLP has two layers of 50 units, on "
         "centred and scaled features. C and the layers were chosen to match the paper.",
         "When the three neighbours of kNN all disagree, the nearest decides. scikit-learn takes "
-        "the first class instead, which lowers the column by up to half a point.",
-        "At colour rank 3 of 3, any colour basis fits equally well. We take the principal "
-        "colours, which helps the random forest.",
+        "the first class instead, which lowers kNN's accuracy by up to half a point.",
+        "At the full colour rank of 3, any colour basis fits equally well. We take the principal "
+        "components of the colours, which helps the random forest.",
         "Tests on new objects hold out 2 of the 10 objects of each class.",
     ),
-    stored_note="Its images were reduced from a copy of 64 pixels a side.",
+    stored_note="The images of that run were reduced from 64 × 64 pixels.",
 )

@@ -30,9 +30,10 @@ _COLUMNS = {
 
 _PUBLISHED = Table.grid(
     "The paper's table",
-    "Faces recognised from their pixels, or from their individual parts by the CPD or LL1. "
-    "SVM is a support vector machine, QD a quadratic discriminant, and cKNN a vote of neighbours "
-    "by cosine. The authors' NN may be a neural net or the nearest neighbour, so we try both.",
+    "Faces are recognised from their pixels, or from the individual parts that the CPD or LL1 "
+    "finds. SVM is a support vector machine, QD a quadratic discriminant, and cKNN nearest "
+    'neighbours by cosine. The authors\' "NN" may mean a neural net or the nearest neighbour, so '
+    "we try both.",
     {"Original": _RAW, "CPD": _CPD, "LL1": _LL1},
     _COLUMNS,
     published=[
@@ -43,7 +44,8 @@ _PUBLISHED = Table.grid(
 )
 _BASELINES = Table.grid(
     "Fair baselines",
-    "Simpler features on the same splits, and a neural net whose inputs are centred and scaled.",
+    "We add simpler features on the same splits, and a neural net whose inputs are centred and "
+    "scaled.",
     {
         "Raw pixels": _RAW,
         "Minus the mean face": Features("centred"),
@@ -93,24 +95,25 @@ ORL = Paper(
             or_more=True,
         ),
         Reproduces(
-            "With SVM, QD and cKNN, raw pixels score what was published.",
+            "With SVM, QD and cKNN, raw pixels match the published accuracies.",
             _PUBLISHED.pick(["Original"], _NAMED),
-            "The published gain with SVM rests on that weak figure for raw pixels.",
+            "The published gain with SVM depends on the paper's low accuracy for raw pixels.",
         ),
         Reproduces(
-            "Read as the nearest neighbour, NN scores what was published.",
+            'If "NN" means the nearest neighbour, it matches the published accuracies.',
             _PUBLISHED.pick(_PUBLISHED.rows, [_NEIGHBOUR]),
         ),
         Reproduces(
-            "Read as a neural net, NN scores what was published.",
+            'If "NN" means a neural net, it matches the published accuracies.',
             _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
-            "A net fails on raw pixels as the published NN does, but neither reading gives the "
-            "whole column.",
+            "A neural net fails on raw pixels, as the published NN does. But neither meaning of "
+            '"NN" reproduces the whole column.',
         ),
         Beats(
             "LL1 features beat raw pixels with cKNN and an unscaled net.",
             _PUBLISHED.against("LL1", "Original", ["cKNN", _NET]),
-            "Both suffer when all images share a large part, and LL1 takes that part away.",
+            "Both classifiers suffer when all images share a large part, and LL1 takes that part "
+            "away.",
         ),
         Beats(
             "LL1 features beat subtracting the mean face, with cKNN and an unscaled net.",
@@ -119,22 +122,24 @@ ORL = Paper(
         Beats(
             "LL1 features beat raw pixels with SVM, QD, the nearest neighbour and a scaled net.",
             _BASELINES.against(_INDIVIDUAL, "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]),
-            "These classifiers already ignore a part that all images share. LL1 also drops a "
-            "face's weights on the common bases, which help to identify it.",
+            "These classifiers already ignore a part that all images share. LL1 also discards "
+            "each face's weights on the common bases, although those weights help to identify the "
+            "person.",
         ),
         Beats(
             "After equal tuning, 144 tensor features beat all 10,304 pixels.",
             _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
-            "Even if they only tie, the tensor features need 72 times fewer numbers.",
+            "Even if the accuracies only tie, the tensor features need 72 times fewer numbers.",
         ),
     ),
     choices=(
-        "Ranks: 3 terms in each group of one image per person, and L = 20 for LL1.",
-        "Every image, training or test, gets non-negative weights on the bases of all groups, "
-        "so no test label is needed.",
+        "Each group has one image per person, and is fitted with 3 terms. For LL1, L = 20.",
+        "Every training or test image is fitted by the bases of all groups, with non-negative "
+        "weights. This needs no test labels.",
         "SVM is linear with C = 100, on centred and scaled features. QD works on 40 principal "
         "components with shrinkage 0.5. cKNN has 10 neighbours; the nearest breaks a tie.",
-        "NN as a net has 100 hidden units and 60 epochs on grey levels of 0 to 255. We chose it "
-        "because it fails on raw pixels as the published NN does; it is no fair baseline.",
+        '"NN as a net" has 100 hidden units, trained for 60 epochs on grey levels of 0 to 255. We '
+        "chose it because it fails on raw pixels, as the published NN does. It is not a fair "
+        "baseline.",
     ),
 )

@@ -112,11 +112,12 @@ class Reproduction:
             return ""
         widest, cell = max(gaps, key=lambda pair: pair[0])
         equal = sum(gap == 0 for gap, _ in gaps)
-        text = f"Equal to the stored run: {equal} of {len(gaps)} accuracies."
+        text = f"{equal} of {len(gaps)} accuracies equal those of the stored run."
         if widest:
             text += (
-                f" The widest gap is {widest:.1f} points, for {cell.row} with {cell.column}: "
-                "another processor or library rounds differently, which training can magnify."
+                f" The widest gap is {widest:.1f} points, for {cell.row} with {cell.column}. "
+                "Processors and libraries round differently, and training can magnify the "
+                "difference."
             )
         return text
 
@@ -131,13 +132,18 @@ class Reproduction:
         mean = f"{Spread.of(self.accuracies[trial]).mean:.1f}"
         causes = []
         if len(measured) < count:
-            causes.append(f"Here they are measured again, and {len(measured)} have finished.")
+            causes.append(
+                f"Those splits are being run again here, and {len(measured)} have finished."
+            )
         elif f"{Spread.of(measured).mean:.1f}" == mean:
             return ""
         if checksum != self.data_checksum:
             paper = self.paper
             causes.append(f"That run used another copy of {paper.set_label}. {paper.stored_note}")
-        why = " ".join(causes) or "This computer rounds differently, which training can magnify."
+        why = (
+            " ".join(causes)
+            or "This computer rounds differently, and training can magnify the difference."
+        )
         stored = f"The Papers page stores {mean}% for {trial.features.label}"
         return f"{stored} on these {count} splits. {why}"
 
@@ -258,9 +264,9 @@ def report(run: Reproduction) -> str:
     """Write a run as text for a terminal. Its tables are also valid Markdown."""
     paper = run.paper
     lead = (
-        f"{paper.citation}, on {paper.set_label}. Per cent of test images, as mean ± sd over "
-        f"{counted(run.repeats, 'split')} from seed {run.seed}; the paper has {paper.repeats}. "
-        "Published figures are in brackets."
+        f"{paper.citation}, on {paper.set_label}. Test accuracy is in per cent, as mean ± sd over "
+        f"{counted(run.repeats, 'split')} from seed {run.seed}. The paper uses {paper.repeats} "
+        "splits. Published figures are in brackets."
     )
     parts = [textwrap.fill(" ".join([lead, *run.notes]), _WIDTH)]
     for table in paper.tables:
@@ -269,7 +275,10 @@ def report(run: Reproduction) -> str:
         f"{verdict}: {statement} {evidence}"
         for verdict, statement, evidence in paper.findings(run.accuracies)
     ]
-    parts += ["What holds. A ± here is half the 95% interval of a difference.", _bullets(findings)]
+    parts += [
+        "Which claims hold. Here ± gives the 95% interval of a difference.",
+        _bullets(findings),
+    ]
     parts += ["Our own choices.", _bullets(list(paper.choices))]
     return "\n\n".join(parts)
 

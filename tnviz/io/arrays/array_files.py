@@ -62,7 +62,7 @@ def array_file(opener: Opener, name: str) -> ArrayFile:
         listed = _READERS[suffix](opener, name)
     variables = {readable(key): guarded(readable(key), listed[key]) for key in sorted(listed)}
     linked = [key for key, variable in variables.items() if variable.kind == ELSEWHERE]
-    notes = (f"Skipped, as {ELSEWHERE}: {some_of(linked, 10)}.",) if linked else ()
+    notes = (f"Skipped, because they hold {ELSEWHERE}: {some_of(linked, 10)}.",) if linked else ()
     return ArrayFile(name, variables, "/" if suffix in _NETCDF_ENDINGS else ".", notes)
 
 

@@ -67,7 +67,7 @@ def dataset_from(
         notes.append(f"Resized from {shape_text(images.shape[1:3])} to {shape_text(shape)}.")
         images = np.array([resized_floats(image, shape) for image in images]).clip(0, 1)
     if len(layout.image_shape) == 3 and layout.image_shape[2] == 4:
-        notes.append("The fourth channel was left out. Read as a tensor, the array keeps it.")
+        notes.append("The fourth channel was left out. To keep it, read the array as a tensor.")
     class_names, positions = numbered(classes or [NO_CLASS] * count)
     names = [f"#{number + 1}" for number in range(count)]
     objects = None

@@ -195,7 +195,9 @@ def _notes(header: Header, name: str, size: int) -> Iterator[str]:
     for key in ("wavelength", *_BAND_LISTS):
         count = header.entries(key).size
         if count not in (0, bands) and not _is_library(header):
-            yield f"The header's '{key}' was left out: it lists {count:,} for {bands:,} bands."
+            yield (
+                f"The header's '{key}' was left out: it lists {count:,} values for {bands:,} bands."
+            )
     if bad := int(np.sum(header.entries("bbl") == 0)):
         yield (
             f"The header marks {counted(bad, 'band')} as bad. All bands are kept, and the "

@@ -74,5 +74,7 @@ def cubes(
         key = title if len(header_of) > 1 else ""
         variables[key] = envi.cube(header, title, entry.size, partial(read, entry.path))
     listed = some_of([readable(path) for path in skipped], _MAX_NAMED) if skipped else ""
-    notes = (f"Skipped, as not part of an ENVI cube: {listed}.",) if skipped else ()
+    notes = (
+        (f"Skipped these files, which are not part of an ENVI cube: {listed}.",) if skipped else ()
+    )
     return ArrayFile(name if len(header_of) > 1 else title, variables, "/", notes)

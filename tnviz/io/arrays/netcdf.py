@@ -118,7 +118,9 @@ def _decoded(name: str, node: Node, stored: NDArray[Any]) -> tuple[NDArray[Any],
     if packing:
         scale = packing.get("scale_factor", 1)
         offset = packing.get("add_offset", 0)
-        notes.append(f"As its file asks, {name} is the stored value × {scale:g} + {offset:g}.")
+        notes.append(
+            f"{name} was rescaled as its file specifies: stored value × {scale:g} + {offset:g}."
+        )
     if stored.dtype.kind != "f" and isinstance(attributes.get("_Unsigned"), str):
         packing["_Unsigned"] = _text_attribute(node, "_Unsigned").lower()
     values = _by_cf(stored, packing) if packing else stored

@@ -57,8 +57,8 @@ class Unpacked:
             ).stdout
         except subprocess.TimeoutExpired as error:
             raise InputError(
-                f"{self.name} was not read within {MAX_SECONDS} seconds. It may be damaged. "
-                "Get a fresh copy, or save a part."
+                f"{self.name} was not read within {MAX_SECONDS} seconds. It may be damaged. Get a "
+                "fresh copy, or save a smaller part of the data."
             ) from error
         start = output.index(b"\n") + 1
         answer = json.loads(output[:start])

@@ -232,7 +232,7 @@ class ArrayFile:
         if min(folded) < 1 or math.prod(folded) != math.prod(shape):
             raise InputError(
                 f"Dim{key} in {self.name} is {shape_text(folded)}, but {key} is "
-                f"{shape_text(shape)}. Correct it, or save {key} without it."
+                f"{shape_text(shape)}. Correct Dim{key}, or save {key} without it."
             )
         return folded
 

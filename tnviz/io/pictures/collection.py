@@ -223,7 +223,7 @@ def _stacked(frames: Sequence[Frame]) -> tuple[Floats, list[str]]:
     if 0 < greys < len(frames):
         notes.append(f"Gave {counted(greys, 'grey image')} three equal channels.")
     if transparent := sum(frame.is_transparent for frame in frames):
-        notes.append(f"Laid {counted(transparent, 'transparent image')} on white.")
+        notes.append(f"Gave {counted(transparent, 'transparent image')} a white background.")
     return images, notes
 
 
@@ -241,8 +241,9 @@ def _on_one_scale(
         images = images.astype(np.float32, copy=False)
         others = sorted({white for white in whites if white and white != type_max})
         notes.append(
-            f"The set's scale is that of its {scaling.type_text(type_max)}. Pictures with "
-            f"{and_list([scaling.type_text(white) for white in others])} keep their own white."
+            f"The set's range from black to white comes from its {scaling.type_text(type_max)}. "
+            f"Pictures with {and_list([scaling.type_text(white) for white in others])} are scaled "
+            "by their own range."
         )
     if scale != EIGHT_BITS:  # an ordinary picture that is dark looks so in any viewer
         notes += scaling.darkness_notes(images, scale)
@@ -269,7 +270,10 @@ def _dataset(
     if has_objects:
         notes.append("Each folder within a class folder counts as one object.")
     elif merged := [place.class_name for place in located if place.object_name]:
-        notes.append(f"Folders within {some_of(list(dict.fromkeys(merged)))} count as that class.")
+        notes.append(
+            f"Folders within {some_of(list(dict.fromkeys(merged)))} are merged into the class "
+            "that contains them."
+        )
     return Dataset(
         name=name,
         images=images,

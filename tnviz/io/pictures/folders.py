@@ -111,13 +111,17 @@ def _notes_on_splits(folders: splits.Trails, level: int) -> Iterator[str]:
     """Name what is doubtful about the proposed classes."""
     classes = splits.names_at(folders, level)
     if not level and any(folders.values()):
-        yield "The folders name splits and not classes, so all the images form one class."
+        yield (
+            "The folders are named after splits (such as train and test) and not after classes, "
+            "so all the images form one class."
+        )
     if len(classes) < 2:
         return
     if doubtful := sorted(filter(splits.is_split, classes)):
         yield (
-            f"Named like a split, but taken as a class: {and_list(doubtful)}. If that is wrong, "
-            "choose another level of folders, or leave the folder out."
+            "These folders are named like training or test splits, but were read as classes: "
+            f"{and_list(doubtful)}. If that is wrong, choose another level of folders, or leave "
+            "the folder out."
         )
     training = {
         path: trail

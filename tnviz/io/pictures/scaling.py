@@ -78,7 +78,7 @@ def joined(pixels: Floats, type_max: int | None, scale: PixelScale) -> Scaled:
     if not (own.is_types_own and scale.is_types_own):
         notes = [
             f"The picture has {type_text(type_max)}, but the set has {type_text(scale.type_max)}. "
-            f"So it runs {_span(own)}, and not {_span(scale)} as the set does."
+            f"So the picture's values run {_span(own)}, while the set's run {_span(scale)}."
         ]
     return Scaled(shades, own, notes)
 
@@ -93,8 +93,8 @@ def darkness_notes(images: Floats, scale: PixelScale) -> list[str]:
         return []
     brightest = value_text(scale.stored(float(images.max())))
     return [
-        f"The images are dark: white is {value_text(scale.white)}, but they reach only "
-        f"{brightest}. Another value range would brighten them."
+        f"The images are dark: white is {value_text(scale.white)}, but their brightest value is "
+        f"only {brightest}. Another value range would brighten them."
     ]
 
 

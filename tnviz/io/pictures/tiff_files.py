@@ -107,12 +107,12 @@ class _Page:
         notes = []
         if left_out := page.samplesperpixel - sum(map(len, pictures)):
             notes.append(
-                f"Left out {counted(left_out, 'band')} beside the colours. Read as a tensor, a "
-                "TIFF keeps all its bands."
+                f"Left out {counted(left_out, 'band')} beside the colours. To keep all bands, "
+                "read the TIFF as a tensor."
             )
         if len(pictures) > 1:
             part = "slice" if self.as_tensor else "grey image"
-            notes.append(f"Each of a TIFF's {len(pictures):,} bands is one {part}.")
+            notes.append(f"Each of a TIFF's {len(pictures):,} bands was read as one {part}.")
         stored = self.read().reshape(self.copies, *page.shaped)
         layers = (volume[:, depth] for volume in stored for depth in range(page.imagedepth))
         for planes in layers:

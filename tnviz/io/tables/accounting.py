@@ -77,7 +77,7 @@ def _notes(grid: Grid, parts: Sequence[Part]) -> Iterator[_Note]:
 
     lines_of_layout = (*parts[0].columns, *parts[0].headings)
     if not any(line.role == LABELS for line in lines_of_layout):
-        yield _Note("It has no labels, so they count from 1.", 0)
+        yield _Note("The table has no labels, so its rows and columns are numbered from 1.", 0)
     for line in parts[0].columns:
         if line.fill:
             name = line.heading or line.name

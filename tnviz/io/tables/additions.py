@@ -49,7 +49,8 @@ def without_additions(part: Part) -> Part:
     names = [*map(part.heading, columns.tolist()), *labels]
     listed = some_of([repr(shortened(name, 30)) for name in names])
     raise Question(
-        f"{part.grid.name} has {listed}. The table that this layout was made for did not.",
+        f"{part.grid.name} has {listed}, which this layout does not expect. The layout was made "
+        "for another table.",
         "additions",
         {"skip": f"Leave out {listed}.", "keep": f"Read {listed} as data."},
     )

@@ -145,12 +145,17 @@ def _filled(axes: Sequence[Axis], values: Values, name: str) -> Labelled:
         sums = np.bincount(flat[is_known], numbers[is_known], size)
         known = np.bincount(flat[is_known], minlength=size)
         means = np.divide(sums, known, out=np.full(size, np.nan), where=known > 0)
-        return Labelled(means.reshape(modes.shape), modes, [f"Took the mean where {finding}."])
+        return Labelled(
+            means.reshape(modes.shape), modes, [f"{finding}. The repeated values were averaged."]
+        )
     n_repeats = int(counts.max())
     modes = Modes([Mode(REPEAT, n_repeats, np.arange(n_repeats) + 1), *modes])
     limits.check_table(modes.names, modes.shape, name)
     occurrence = late_import("pandas").Series(flat).groupby(flat).cumcount().to_numpy()
-    note = f"The mode {REPEAT} numbers the occurrences of the same labels, as they come."
+    note = (
+        "Values with the same labels are numbered in order of appearance, along the new mode "
+        f"{REPEAT}."
+    )
     return Labelled(_scattered(numbers, occurrence * size + flat, modes), modes, [note])
 
 
@@ -186,8 +191,9 @@ def _question_on_repeats(
         f"{finding}, such as {labels} (line {some_of(list(lines))}).",
         "duplicates",
         answers,
-        "Add the column that tells them apart to the modes, number them along a further mode with "
-        'duplicates="number", or take their mean with duplicates="mean".',
+        "If a column tells the repeats apart, add it to the modes. Otherwise, pass "
+        'duplicates="number" to number them along a further mode, or duplicates="mean" to average '
+        "them.",
     )
 
 

@@ -34,7 +34,7 @@ def described(
             raise
     mode = _described(axis, series.renamed(usual), parts, decimal)
     readings = [f"{shortened(text, 40)!r} as {shortened(usual[text], 40)!r}" for text in changed]
-    return mode, [f"In {series.line.name}, tnviz took {some_of(readings)}."]
+    return mode, [f"In {series.line.name}, tnviz read {some_of(readings)}."]
 
 
 def _described(axis: Axis, series: Series, parts: Sequence[Part], decimal: str) -> Mode:

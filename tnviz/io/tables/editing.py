@@ -175,9 +175,9 @@ class Editor:
         word = self.ending_word(row)
         if not word:
             raise InputError(
-                f"The table cannot end at {self.grid.line(row)}. An end must be a row of the table "
-                "that begins with a word, and no earlier row of the table may begin with that "
-                "word. Leave the rows out one by one instead."
+                f"The table cannot end at {self.grid.line(row)}. The row that marks the end must "
+                "begin with a word that begins no earlier row. Leave the rows out one by one "
+                "instead."
             )
         return replace(self.layout, end=word)
 

@@ -50,9 +50,13 @@ def with_settled_spellings(series: Series, part: Part) -> Series:
     if rare and choice == "refuse":
         raise Question(
             f"{shortened(usual[rare[0]], 40)!r} and {shortened(rare[0], 40)!r} in "
-            f"{part.grid.name} could be one label of {series.line.mode}, or two.",
+            f"{part.grid.name} could be two spellings of one label of {series.line.mode}, or two "
+            "different labels.",
             "spellings",
-            {"merge": "Two spellings are one label.", "keep": "Each spelling is a label."},
+            {
+                "merge": "The two spellings are merged into one label.",
+                "keep": "Each spelling is a separate label.",
+            },
         )
     return series.renamed({text: usual[text] for text in rare})
 
@@ -87,7 +91,10 @@ def with_settled_near_labels(
             raise Question(
                 f"Some labels of {name} are nearly equal, such as {pair}.",
                 "near_labels",
-                {"merge": "Nearly equal labels are one.", "keep": "Each number is a label."},
+                {
+                    "merge": "Nearly equal labels are merged.",
+                    "keep": "Each number is a separate label.",
+                },
             )
         settled = trial
         notes.append(f"Nearly equal labels of {name}, such as {pair}, became their rounded mean.")

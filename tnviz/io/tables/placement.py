@@ -188,7 +188,7 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
                 f"{some_of(present or ['none'], 12)}."
             )
     if len({line.at for line in located}) < len(located):
-        raise InputError(f"The columns of {grid.name} are not where the layout has them.")
+        raise InputError(f"The columns of {grid.name} are not where the layout expects them.")
     return located
 
 

@@ -57,7 +57,7 @@ class Question(OpenChoice):
     ) -> None:
         settings = " or ".join(map(repr, answers))
         super().__init__(
-            cause, advice or f"Mend the file, or set the layout's {field} to {settings}."
+            cause, advice or f"Correct the file, or set the layout's {field} to {settings}."
         )
         self.has_argument = advice is not None
         self.field = field

@@ -109,7 +109,7 @@ class Tables:
             n_cells += sum(grid.codes.size for grid in own_grids)
             limits.check_cells(n_cells, "This data")
         if hidden:
-            notes = [*notes, f"Skipped, as hidden: {and_list(hidden)}."]
+            notes = [*notes, f"Skipped, because they are hidden: {and_list(hidden)}."]
         return grids, notes
 
 
@@ -140,7 +140,7 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
     counts = {grid: int(np.count_nonzero(grid.has_numbers)) for grid in grids}
     without_numbers = [grid.name for grid in grids if not counts[grid]]
     if without_numbers:
-        yield f"Skipped, with no table of numbers: {and_list(without_numbers)}."
+        yield f"Skipped, because they hold no table of numbers: {and_list(without_numbers)}."
     others = [f"{grid.name} ({count:,} numbers)" for grid, count in counts.items() if count]
     if others:
-        yield f"Skipped, as the layout leaves them out: {and_list(others)}."
+        yield f"Skipped, because the layout leaves them out: {and_list(others)}."

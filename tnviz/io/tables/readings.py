@@ -89,7 +89,11 @@ def read_if_clear(tables: Tables, choices: TableChoices) -> Labelled:
     listed = "".join(
         f"\n  {number}: {layout.summary}" for number, layout in enumerate(readings.layouts)
     )
-    advice = BY_LAYOUT if choices == NO_CHOICES else f"{BY_LAYOUT} Give it these same arguments."
+    advice = (
+        BY_LAYOUT
+        if choices == NO_CHOICES
+        else f"{BY_LAYOUT} Pass the same arguments to table_layouts as you did here."
+    )
     raise OpenChoice(readings.cause, f"Its readings are:{listed}\n{advice}")
 
 
@@ -130,7 +134,7 @@ def _readings_of(tables: Tables, candidates: list[Proposal], choices: TableChoic
         if candidate is first:
             cause = cause or settled[0].cause
     if not layouts:  # the user can still correct it
-        summary = f"It does not give a tensor. {refusals[0]}"
+        summary = f"This layout does not give a tensor. {refusals[0]}"
         return Readings([replace(first.layout, summary=summary)], refusals[0])
     if first.doubt:
         state = "can be read in several ways" if len(layouts) > 1 else "is not clear"

@@ -15,7 +15,7 @@ from tnviz.io.tables.questions import Question
 
 # For each table, the positions along a mode of the labels that it has, in order.
 _Used = Mapping[Grid, tuple[int, ...]]
-_JOIN = "The tables are joined by label, with missing entries where one lacks a label."
+_JOIN = "The tables are joined by label. Where a table lacks a label, its entries are missing."
 _BY_POSITION = "Labels that differ are matched by position, and those of the first table are kept."
 
 
@@ -41,7 +41,7 @@ def with_equal_axes(axes: Sequence[Axis], parts: Sequence[Part]) -> tuple[list[A
         settled[number] = _matched_by_position(axis, used, parts)
         notes.append(
             f"The labels of {axis.mode.name} differ between the tables, and were matched by "
-            f"position. They are those of {parts[0].grid.name}."
+            f"position. The labels of {parts[0].grid.name} were kept."
         )
     return settled, notes
 
@@ -81,5 +81,5 @@ def _difference(mode: Mode, used: _Used) -> str:
     ]
     return (
         f"The axes of {some_of([grid.name for grid in odd], 10)} differ from those of "
-        f"{model.name}. Along {mode.name}, the first of those {' and '.join(differences)}."
+        f"{model.name}. Along {mode.name}, {odd[0].name} {' and '.join(differences)}."
     )

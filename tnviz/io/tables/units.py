@@ -48,7 +48,10 @@ def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> list[tuple
                 converted = f"Values in {stated.unit} are converted to {wanted}."
                 answers = {"convert": converted, **answers}
             name = parts[stated.part].grid.name
-            cause = f"{name} has values in {stated.unit}, but others like them are in {wanted}."
+            cause = (
+                f"{name} has values in {stated.unit}, but other values of the same kind are in "
+                f"{wanted}."
+            )
             raise Question(cause, "mixed_units", answers)
         arrays[stated.part][stated.cells] *= factor
         conversions[stated.unit, wanted] = None

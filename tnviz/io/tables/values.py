@@ -21,8 +21,8 @@ from tnviz.io.tables.units import convert_units
 _MISSING_CODES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999)
 _MAX_NAMED = 4  # cells in one note
 _BELOW_LIMIT = {
-    "missing": "Cells below the detection limit are missing.",
-    "zero": "Cells below the detection limit are zero.",
+    "missing": "Cells below the detection limit are read as missing.",
+    "zero": "Cells below the detection limit are read as zero.",
     "half": (
         "A cell below the detection limit becomes half of that limit, or missing if it states no "
         "limit."
@@ -100,7 +100,7 @@ class Values:
                 f"{cause} The table has {counted(count, 'cell')} below a detection limit.",
                 "below_limit",
                 _BELOW_LIMIT,
-                'Say what they become: below_limit="missing", "zero" or "half".',
+                'Choose how to read those cells: below_limit="missing", "zero" or "half".',
             )
         without_limit = 0
         for array, kinds in zip(self.arrays, self._kinds, strict=True):
@@ -127,14 +127,19 @@ class Values:
             cause = first[0].among_the_values()
             if count > 1:
                 cause += f" There are {count:,} such cells."
-            raise Question(cause, "other_text", {"missing": "Text among the values is missing."})
+            raise Question(
+                cause, "other_text", {"missing": "Text among the values is read as missing."}
+            )
         yield f"{counted(count, 'cell')} of text became missing: {self._places(count, first)}."
 
     def _errors(self) -> Iterator[str]:
         count, first = self._cells(Kind.ERROR)
         if count:
             places = self._places(count, first)
-            yield f"{counted(count, 'cell')} without a result became missing: {places}."
+            yield (
+                f"{counted(count, 'cell')} with an error or an uncomputed formula became missing: "
+                f"{places}."
+            )
 
     def _missing_codes(self) -> Iterator[str]:
         """Ask about a lowest or highest value such as -9999, if it is far from all others."""
@@ -159,7 +164,7 @@ class Values:
                 )
             for array in self.arrays:
                 array[array == code] = np.nan
-            yield f"{cells} of {code:g} became missing."
+            yield f"{cells} with the value {code:g} became missing."
 
     def _units(self) -> Iterator[str]:
         """Name the units that the values are typed with, and settle those with marks."""
@@ -184,7 +189,7 @@ class Values:
             noun = "a unit" if len(named) == 1 else "units"
             if any(len(unit) == 1 and not is_unit(unit) for unit in named):
                 noun += " or a mark"
-            yield f"The values are typed with {noun}: {and_list(named)}."
+            yield f"The values are written with {noun}: {and_list(named)}."
 
     def _on_marked_numbers(self, count: int, first: Sequence[_Cell]) -> str:
         """Ask about numbers with a flag or a unit that their column lacks, or give a note."""
@@ -196,10 +201,10 @@ class Values:
         cell = first[0]
         grid = cell.part.grid
         mark = grid.words.units[grid.codes[cell.row, cell.column]]
-        answers = {"missing": "A number with a mark or another unit is missing."}
+        answers = {"missing": "A number with a mark or another unit is read as missing."}
         if not is_unit(mark):
-            answers = {"keep": "A number with a mark is that number."} | answers
-        cause = f"{cell.among_the_values()} The others in its column lack that unit or mark."
+            answers = {"keep": "The number is kept, and its mark is ignored."} | answers
+        cause = f"{cell.among_the_values()} The other values in its column lack that unit or mark."
         raise Question(cause, "marked_numbers", answers)
 
     def _places(self, count: int, first: Sequence[_Cell]) -> str:

@@ -102,7 +102,10 @@ def misplaced_title(frame: Frame, starts: Indices) -> str:
     if not (are_alone and titles.all() and len(set(titles.tolist())) == len(titles)):
         return ""
     title = shortened(grid.word(titles[0]), 40)
-    return f"Its first block has no title in the place of {title!r}, so the blocks are numbered."
+    return (
+        f"Later blocks have titles such as {title!r}, but the first block has none. So the blocks "
+        "are numbered instead."
+    )
 
 
 def title_cell(frame: Frame, starts: Indices) -> tuple[int, int] | None:

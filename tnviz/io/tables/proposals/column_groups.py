@@ -52,7 +52,10 @@ def group_roles(columns: Columns, width: int) -> Roles:
             doubt = f"{first.title} could label each group of columns, or hold values."
         for column in values:
             if _are_copies(frame, columns.rows, column.position, width):
-                doubt = f"{column.title} is the same in every group of columns, as labels are."
+                doubt = (
+                    f"{column.title} is the same in every group of columns, so it could hold "
+                    "labels."
+                )
     return Roles((first,), values, doubt=doubt)
 
 

@@ -11,7 +11,7 @@ from tnviz.io.tables.proposals.columns import Column, Columns
 from tnviz.io.tables.proposals.keys import Key, combined, design_columns, find_keys, key_of
 from tnviz.io.tables.proposals.sequences import is_even
 
-NO_KEY = "No columns tell all its rows apart, so it is not clear which are labels."
+NO_KEY = "No set of columns tells all its rows apart, so it is not clear which columns are labels."
 # Shares of all combinations of labels.
 _DENSE = 0.5
 _FULL = 0.9

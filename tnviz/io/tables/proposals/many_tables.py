@@ -36,7 +36,9 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
     if 1 < len(data) < len(main):
         summary = next(short_name(frame.grid) for frame in main if frame not in data)
         proposals = [*list(_of_kind(data, grids, given))[:1], *proposals]
-        proposals = doubted(proposals, f"{summary!r} could be data, or sum up the other tables.")
+        proposals = doubted(
+            proposals, f"{summary!r} could be data, or a summary of the other tables."
+        )
 
     # Tables of another form are skipped without asking only if they are much smaller, or describe.
     rivals = [kind for kind in other_kinds if _is_rival(kind, main, proposals[0].layout)]
@@ -45,7 +47,7 @@ def proposed(grids: Sequence[Grid], modes: Sequence[str], value: Sequence[str]) 
     for kind in rivals[:_MAX_KINDS_OFFERED]:
         proposals += list(_of_kind(kind, grids, Given()))[:1]
     names = some_of([frame.grid.name for frame in rivals[0]])
-    return doubted(proposals, f"The form of {main[0].grid.name} differs from that of {names}.")
+    return doubted(proposals, f"{main[0].grid.name} is laid out differently from {names}.")
 
 
 def _frames(grids: Sequence[Grid]) -> list[Frame]:

@@ -44,8 +44,8 @@ def doubt_on_summaries(read: Labelled, layout: Layout, grids: Sequence[Grid]) ->
     names = and_list(repr(shortened(text, 30)) for text in findings) if findings else ""
     answers = {
         reduced: f"It leaves out {names}.",
-        only_means: "It has only the means.",
-        layout: f"It has {names} among its labels.",
+        only_means: "It keeps only the means.",
+        layout: f"It keeps {names} as data.",
     }
     if len(answers) < 2:
         return None
