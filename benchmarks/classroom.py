@@ -25,12 +25,12 @@ from tests.support import as_zip, png
 VISITORS = 100
 LONE_VISITORS = 10
 UPLOADERS = 3
-CHANGES = 12  # by each visitor
+CHANGES = 10  # by each visitor
 SECONDS_BETWEEN_CHANGES = 10
 PLAN = re.findall(
     r"\| \[.*?localhost:8501(/[^)]*)",
     (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8"),
-)[::3]  # so that a page lasts for two or three changes
+)[::3]  # so that a page lasts for two changes
 SECRETS = [f"secret-of-visitor-{number}-".encode() for number in range(UPLOADERS)]
 
 

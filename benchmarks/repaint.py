@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 from statistics import median
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -18,7 +18,7 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
-PRESSES = 3
+PRESSES = int(os.environ.get("P", 3))
 STARTS = 3
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
@@ -47,6 +47,18 @@ WATCH = """(element) => {
     }, { once: true, capture: true });
   });
 }"""
+
+REST = """() => new Promise((done, fail) => {
+  setTimeout(fail, 120_000, "The page does not come to rest.");
+  let since = performance.now();
+  const timer = setInterval(() => {
+    const now = performance.now();
+    if (!document.querySelector("[data-test-script-state=notRunning]")) since = now;
+    if (now - since < 500) return;
+    clearInterval(timer);
+    requestIdleCallback(done, { timeout: 2000 });
+  }, 20);
+})"""
 
 
 class Case(NamedTuple):
@@ -91,27 +103,26 @@ ANIMATIONS = [
 
 
 def wait_for_rest(page: Page) -> None:
-    """Wait until the page has made no run for half a second."""
-    calm_looks = 0
-    start = perf_counter()
-    while calm_looks < 5 and not page.url.startswith("file:"):
-        assert perf_counter() - start < 120, f"{page.url} does not come to rest."
-        state = page.get_by_test_id("stApp").get_attribute("data-test-script-state")
-        calm_looks = calm_looks + 1 if state == "notRunning" else 0
-        sleep(0.1)
+    """Wait until the page has made no run for half a second, and the browser is idle."""
+    if not page.url.startswith("file:"):
+        page.evaluate(REST)
 
 
 def press(control: Locator, key: str, picture: Locator) -> float:
     """Press the key, and give the milliseconds until the picture is repainted."""
     control.focus()
+    picture.evaluate(WATCH)
+    control.page.keyboard.press(key)
+    return control.page.evaluate("window.repainted")
+
+
+def show(picture: Locator) -> None:
+    """Wait for a picture, and bring it into view if it is a chart."""
     picture.wait_for()
     if picture.locator(".plot").count():
         picture.scroll_into_view_if_needed()
         picture.locator(".js-plotly-plot").last.wait_for()
-    wait_for_rest(control.page)
-    picture.evaluate(WATCH)
-    control.page.keyboard.press(key)
-    return control.page.evaluate("window.repainted")
+    wait_for_rest(picture.page)
 
 
 class Race:
@@ -129,9 +140,10 @@ class Race:
         text = self.empty.get_by_test_id("stText")
         ours = []
         theirs = []
+        show(picture)
         for turn, (control, key) in enumerate(presses):
             ours.append(press(control, key, picture))
-            wait_for_rest(self.page)
+            show(picture)
             theirs.append(press(slider, ("ArrowLeft", "ArrowRight")[turn % 2], text))
         our_median = median(ours)
         their_median = median(theirs)
@@ -146,6 +158,7 @@ class Race:
             return [case.link, self.multiple([(scrubber, case.key)] * PRESSES, picture)]
         if not case.slider:  # its one control is the choice of a set
             first, second = (page.get_by_role("radio", name=name) for name in _sets(case))
+            show(picture)
             press(first, "Space", picture)
             turns = [(second, "Space"), (first, "Space")] * 2
             return [case.link, "", self.multiple(turns, picture)]

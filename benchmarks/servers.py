@@ -11,7 +11,7 @@ from time import sleep
 
 from tests.browser.driving import started
 
-SECONDS_TO_START = 10  # between the command and the first visitor
+SECONDS_TO_START = 8  # between the command and the first visitor
 WARM_CACHE = "BENCH_WARM_CACHE"  # the variable with the folder that the scripts of one run share
 TNVIZ = [str(Path(sys.executable).with_name("tnviz"))]
 

@@ -153,9 +153,10 @@ class Visitor:
         return figure.component_name == "figure" and bool(re.search(wanted, figure.bytes))
 
     def _is_answer(self, end: ForwardMsg) -> bool:
-        # A page that fills in live ends each run early, and draws its progress bar last.
+        # A page that fills in live ends each run early, once it has drawn what it has so far.
         is_drawn = end.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY or any(
-            element.HasField("progress") for element in self._elements.values()
+            element.HasField("progress") or self._is_picture(element)
+            for element in self._elements.values()
         )
         return is_drawn and self._has_started and not self._finished.is_set()
 

@@ -5,12 +5,12 @@ import pickle
 import re
 import traceback
 import typing
-from functools import cached_property
 
 import pytest
 
 import tnviz
 from docs.extensions import api_pages
+from tnviz._support.properties import cached_property
 
 PUBLIC = {
     f"{package.__name__}.{name}": getattr(package, name)

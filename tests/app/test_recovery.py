@@ -32,6 +32,14 @@ def test_the_page_has_the_numbers_of_the_library_and_names_the_winner():
     assert "chosen by validation" in figure_text(app)
 
 
+def test_a_finished_search_outlasts_a_restart(empty_cache, disk_cache_on, monkeypatch):
+    link = {"task": "fill", "tensor": "image", "methods": "tt"}
+    before = figure_text(visit("compare", **link))
+    empty_cache()
+    monkeypatch.setattr(searches.Search, "advance", None)  # so that a trial would fail
+    assert figure_text(visit("compare", **link)) == before
+
+
 def test_where_the_plain_method_wins_the_sentence_says_so():
     app = visit("compare", **FACE, hidden=50)
     assert "**No model beats interpolation here.**" in prose(app)

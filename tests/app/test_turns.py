@@ -8,6 +8,7 @@ from tnviz import InputError
 from tnviz._support.progress import report
 from tnviz.app.runtime import turns
 from tnviz.app.runtime.cache import cached
+from tnviz.scripts.calls import Call
 
 
 @pytest.fixture(autouse=True)
@@ -102,3 +103,19 @@ def test_a_jobs_error_reaches_its_page():
 
     with pytest.raises(InputError, match="Too few images"):
         turns.run_in_background([int, refuse], bool)
+
+
+def test_one_visitors_long_call_does_not_hold_up_anothers():
+    has_begun = threading.Event()
+    may_end = threading.Event()
+
+    def long_fit():
+        has_begun.set()
+        return may_end.wait(10)
+
+    with ThreadPoolExecutor(1) as pool:
+        was_overtaken = pool.submit(lambda: Call(long_fit).value)
+        has_begun.wait()
+        assert Call(abs, -1).value == 1
+        may_end.set()
+        assert was_overtaken.result()

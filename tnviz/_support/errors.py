@@ -37,7 +37,7 @@ class OpenChoice(InputError):
     ...     tnviz.load_labelled("doses.csv")
     ... except tnviz.OpenChoice as error:
     ...     print(error.args[1])
-    Say what they become: below_limit="missing", "zero" or "half".
+    Choose how to read those cells: below_limit="missing", "zero" or "half".
     """
 
     def __str__(self) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import and_list, capitalised, shape_text

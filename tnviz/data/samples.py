@@ -1,13 +1,13 @@
 """A labelled tensor, seen as samples that have classes and perhaps groups."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import real_tensor, refuse_infinities
 from tnviz._support.wording import counted, shape_text, some_of

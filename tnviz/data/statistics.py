@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import InputError, OpenChoice
 from tnviz._support.fingerprints import contents
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.data.alignment import SampleLayout, positions_of
 from tnviz.data.modes import Modes

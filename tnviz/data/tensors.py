@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from tnviz._support.fingerprints import contents
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import empty_slices, non_negative, real_array, whole_number
 from tnviz._support.wording import some_of

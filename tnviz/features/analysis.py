@@ -7,6 +7,7 @@ import numpy as np
 from tnviz._support.imports import late_import
 from tnviz._support.types import Floats, Indices
 from tnviz.decompositions.solvers.linalg import leading_vectors
+from tnviz.features.stacks import zero_filled_rows
 
 _STARTS = 5  # of k-means
 
@@ -23,10 +24,11 @@ class Similarity(NamedTuple):
 
 
 def cosine_similarity(items: Floats, labels: Indices) -> Similarity:
-    rows = np.nan_to_num(items.reshape(len(items), -1))
-    norms = np.linalg.norm(rows, axis=1, keepdims=True)
-    units = rows / np.where(norms > 0, norms, 1)
-    matrix = units @ units.T
+    rows = zero_filled_rows(items)
+    products = rows @ rows.T
+    norms = np.sqrt(np.diag(products))
+    norms = np.where(norms > 0, norms, 1)
+    matrix = products / norms[:, None] / norms
     same = labels[:, None] == labels
     within = matrix[same & ~np.eye(len(rows), dtype=bool)]
     return Similarity(matrix, _mean_or_nan(within), _mean_or_nan(matrix[~same]))

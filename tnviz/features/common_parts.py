@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz._support.validation import one_of, whole_number
 from tnviz.data.modes import Modes
@@ -14,7 +14,7 @@ from tnviz.decompositions.base.terms import RIDGE, TermsFit
 from tnviz.decompositions.cpd import cpd
 from tnviz.decompositions.ll1 import ll1
 from tnviz.decompositions.solvers.linalg import weights_on
-from tnviz.features.stacks import sample_stack
+from tnviz.features.stacks import sample_stack, zero_filled_rows
 
 # On planted signals, one start in ten gave two terms the same wave and missed another.
 _STARTS_IF_SIGNED = 3
@@ -123,4 +123,4 @@ def split_on_bases(bases: Floats, samples: Floats) -> Parts:
 
 
 def _norms(samples: Floats) -> Floats:
-    return np.linalg.norm(np.nan_to_num(samples.reshape(len(samples), -1)), axis=1)
+    return np.linalg.norm(zero_filled_rows(samples), axis=1)

@@ -90,3 +90,10 @@ def filled(stack: Floats, means: Floats) -> Floats:
     if not is_filled.any():
         return stack
     return np.where(is_filled, np.nan_to_num(means).astype(stack.dtype), stack)
+
+
+def zero_filled_rows(stack: Floats) -> Floats:
+    """Flatten each sample into a row, with 0 for a missing entry."""
+    rows = stack.reshape(len(stack), -1)
+    is_missing = np.isnan(rows)  # several times quicker than np.nan_to_num
+    return np.where(is_missing, 0, rows) if is_missing.any() else rows

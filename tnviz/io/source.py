@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.wording import and_list, counted
 from tnviz.data import archives
 from tnviz.data.archives import Entry, existing_path

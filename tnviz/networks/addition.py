@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz._support.validation import whole_number
 from tnviz._support.wording import and_list

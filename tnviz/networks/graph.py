@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count, islice
 from string import ascii_letters, ascii_uppercase
 
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.networks.spelling import einsum_text
 

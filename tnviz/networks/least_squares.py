@@ -6,12 +6,12 @@ one core.
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from tnviz._support.progress import report
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.networks.compiled import Arrays, Compiler, Expression, Labels, Operand
 from tnviz.networks.contraction import folded, transposed

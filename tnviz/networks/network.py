@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 from typing import Self
 
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
 from tnviz._support.notebook import HasSummary
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz._support.validation import non_negative, one_of, real_array
 from tnviz.data.labels import Labels

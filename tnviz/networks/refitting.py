@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from tnviz._support.progress import report
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.networks.compiled import Compiler
 from tnviz.networks.graph import Axes, Cores, Graph

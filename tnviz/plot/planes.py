@@ -3,12 +3,12 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_array, whole_number
 from tnviz._support.wording import capitalised

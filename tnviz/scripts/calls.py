@@ -9,13 +9,14 @@ import math
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from string import Template
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 
 import tnviz
+from tnviz._support.properties import cached_property
 from tnviz.scripts.wrapping import WIDTH, bracketed, filled
 
 Value = TypeVar("Value", covariant=True)

@@ -5,7 +5,6 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from tnviz._support.errors import ConvergenceWarning, InputError, OpenChoice
 from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.notebook import HasSummary
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import real_array
 from tnviz._support.wording import counted, shape_text

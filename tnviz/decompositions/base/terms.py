@@ -10,7 +10,6 @@ import math
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from tnviz._support.errors import ConvergenceWarning
 from tnviz._support.imports import late_import
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz.decompositions.base.fit import Diagonal, Fit
 from tnviz.decompositions.solvers.linalg import column_norms, column_signs, unit_columns

@@ -11,12 +11,12 @@ The weight follows the loss from sweep to sweep, so it vanishes where a model is
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 
 # The weight of a guess when holes are few and the model does no better than the guesses.

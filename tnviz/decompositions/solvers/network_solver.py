@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.decompositions.solvers.als import (
     DEFAULT_MAX_ITER,

@@ -1,10 +1,9 @@
 """The start and the sweep of a tree's fit, whose orthonormal cores need no equations."""
 
-from functools import cached_property
-
 import numpy as np
 
 from tnviz._support.progress import report
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.decompositions.solvers.linalg import column_signs, leading_vectors
 from tnviz.networks.compiled import Compiler, Expression, Operand

@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz._support.wording import and_list, counted, shape_text
 from tnviz.data.alignment import Aligned, SampleLayout

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.fingerprints import contents
 from tnviz._support.imports import late_import
 from tnviz._support.progress import report
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.data.modes import Modes
 from tnviz.decompositions.base.smoothing import Split

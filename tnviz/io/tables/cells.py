@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz._support.imports import late_import
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Indices
 from tnviz.io.names import readable
 from tnviz.io.tables.numbers import Kind, Marks, Texts, Vocabulary

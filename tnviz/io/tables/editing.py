@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Indices
 from tnviz._support.wording import shortened
 from tnviz.data.merging import merged_name

@@ -10,7 +10,7 @@ const SCENE_OPTIONS = {
   scrollZoom: false,
   modeBarButtons: [["zoom3d", "tableRotation", "resetCameraDefault3d"]],
 };
-const QUIET_MILLISECONDS = 400; // without new markup, before plotly replaces a still
+const QUIET_MILLISECONDS = 400; // without a key or new markup, before plotly replaces a still
 const RETRY_MILLISECONDS = 1000; // plotly cannot load while the server restarts
 
 // The page's first picture does not wait for plotly, which loads when a chart comes near.
@@ -34,7 +34,7 @@ function plotlyLoaded(address) {
 // Watches the charts of new markup, and hands them the plots that the old markup had.
 function showCharts(root, oldPlots) {
   if (!root.nearing) makeChartObservers(root);
-  window.tnvizLastMarkup = performance.now();
+  noteActivity();
   root.nearing.disconnect();
   root.resizing.disconnect();
   for (const chart of root.querySelectorAll(".chart")) {
@@ -64,7 +64,13 @@ function zoomedAxesOf(plot) {
   return ["xaxis", "yaxis"].filter((name) => plot.layout?.[name]?.autorange === false);
 }
 
+function noteActivity() {
+  window.tnvizLastActivity = performance.now();
+}
+
 function makeChartObservers(root) {
+  // A key on a control announces new markup, which plotly's drawing would hold up.
+  addEventListener("keydown", noteActivity, true);
   const onNearing = (entries) => {
     for (const { target, isIntersecting } of entries) {
       target.isNear = isIntersecting;
@@ -89,7 +95,7 @@ function requestDraw(root, chart) {
   if (!chart.isNear || chart.isRequested) return;
   chart.isRequested = true;
   const draw = () => {
-    const wait = window.tnvizLastMarkup + QUIET_MILLISECONDS - performance.now();
+    const wait = window.tnvizLastActivity + QUIET_MILLISECONDS - performance.now();
     const showsStill = chart.querySelector(".still")?.getClientRects().length;
     if (wait > 0 && showsStill && !root.hiddenSeries.size) setTimeout(draw, wait);
     else drawWhenLoaded(root, chart);

@@ -106,6 +106,7 @@ function listenToFigure(root) {
   }
   const observer = new IntersectionObserver((entries) => {
     root.isOutOfView = !entries.at(-1).isIntersecting;
+    root.classList.toggle("out-of-view", root.isOutOfView);
     if (!root.isOutOfView && !root.isPressed && hasNewMarkup(root)) drawFigure(root);
   });
   observer.observe(root);

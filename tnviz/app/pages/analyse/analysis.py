@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
 
+from tnviz._support.properties import cached_property
 from tnviz._support.wording import and_list, error_text
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar

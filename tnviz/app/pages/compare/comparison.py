@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import streamlit as st
 
 from tnviz import plot
+from tnviz._support.properties import cached_property
 from tnviz._support.wording import and_list
 from tnviz.app.pages.compare.settings import PENALTY
 from tnviz.app.pages.compare.tensors import SelectedTensor

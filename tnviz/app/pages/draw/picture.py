@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import tnviz
 from tnviz._support.errors import InputError
+from tnviz._support.properties import cached_property
 from tnviz._support.wording import counted, shape_text
 from tnviz.app.runtime.cache import cached
 from tnviz.app.runtime.waiting import progress_bar

@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import cycle, islice
 from typing import TypeVar
 
+from tnviz._support.properties import cached_property
 from tnviz.app.runtime.cache import cached
 from tnviz.data.dataset import Dataset
 from tnviz.data.sampling import varied_sample

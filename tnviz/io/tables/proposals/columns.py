@@ -1,10 +1,10 @@
 """What the columns of a table hold."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz._support.wording import shortened
 from tnviz.io.tables.cells import factorised, filled, has_one_each

@@ -1,9 +1,8 @@
 """What each row of a grid looks like, and which rows hold data."""
 
-from functools import cached_property
-
 import numpy as np
 
+from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats, Indices
 from tnviz.io.tables.cells import Grid, count_in_rows
 from tnviz.io.tables.labels import in_base_unit, is_monotone

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal, NamedTuple
 
+from tnviz._support.properties import cached_property
 from tnviz.plot.spec.figure import Figure
 
 SPACE = 0.28  # relative to the font size

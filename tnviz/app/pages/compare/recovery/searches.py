@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tnviz._support.errors import InputError
-from tnviz.app.runtime.cache import cached, cached_in_memory
+from tnviz.app.runtime.cache import cached, cached_however_quick, cached_in_memory
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Ranks
@@ -58,11 +58,13 @@ def state_of(problem: Problem, method: str) -> State:
         _search(problem, method)
     except InputError as error:
         return State(is_finished=True, obstacle=str(error))
+    if finished := _finished.known(problem, method):
+        return State(finished, is_finished=True)
     trials, progress = _latest(problem, method)
     if not progress.best:
         return State()
     if progress.fit:
-        return State(progress.fit, is_finished=True)
+        return State(_finished(problem, method), is_finished=True)
     # The best trial, and not the last, keys the fit. So a trial that loses changes nothing.
     best_trial = progress.errors.index(progress.best.error) + 1
     return State(_fit_after(problem, method, min(best_trial, trials)))
@@ -110,6 +112,15 @@ def chart_ranks(problem: Problem, chosen: Fit) -> list[Ranks]:
     nearest = (max(level for level in levels if level <= limit) for limit in wanted)
     lowest = [level for level in levels if level <= _EVERY_LEVEL]
     return list(dict.fromkeys(levels[level] for level in sorted({*nearest, *lowest, own})))
+
+
+@cached_however_quick
+def _finished(problem: Problem, method: str) -> Fit:
+    """Give the fit of a search that has ended. Unlike its trials, it outlasts a restart."""
+    _, progress = _latest(problem, method)
+    while not progress.fit:  # the cache has just dropped a trial
+        progress = _search(problem, method).advance(progress)
+    return progress.fit
 
 
 def _advance(problem: Problem, method: str) -> None:
