@@ -6,4 +6,4 @@ from tnviz.app.main import run
 from tnviz.app.runtime import server
 
 server.prepare()
-app = st.App(run, lifespan=server.lifespan, middleware=server.MIDDLEWARE)
+app = st.App(run, lifespan=server.lifespan, routes=server.ROUTES, middleware=server.MIDDLEWARE)

@@ -18,7 +18,7 @@ from tables import print_table
 
 from tests.browser.driving import QUIET, chromium_path, figure_in, running
 
-PRESSES = int(os.environ.get("P", 3))
+PRESSES = 3
 STARTS = 3
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),

@@ -108,15 +108,6 @@ def test_a_host_is_judged_by_the_option():
         assert not internals.is_host_allowed("example.com")
 
 
-def test_a_served_folder_is_registered_under_its_address(tmp_path):
-    def registered():
-        address = internals.serve_folder("library", tmp_path)
-        return address, Runtime.instance().component_registry.register_component.call_args.args[0]
-
-    address, component = result_in_a_page(registered)
-    assert (address, component.abspath) == (f"component/{component.name}", str(tmp_path))
-
-
 def test_served_bytes_have_a_relative_address(media):
     address = internals.serve_bytes(b"picture", "image/jpeg", "figure")
     file_id = re.fullmatch(r"media/(\w+)\.\w+", address)[1]

@@ -38,13 +38,15 @@ def running(command, folder, **environment):
 
 
 @contextmanager
-def started(command, folder, port=0, **environment):
+def started(command, folder, port=0, base_path="", **environment):
     """The same, with the server's process."""
     port = port or free_port()
-    address = f"http://127.0.0.1:{port}"
+    address = f"http://127.0.0.1:{port}{base_path}"
     usual = {"TNVIZ_ETH80": "", "TNVIZ_CACHE": str(folder), "TNVIZ_DISK_MB": "0"}
     environment = {**os.environ, **usual, **environment}
     flags = ["--server.port", str(port), "--server.headless", "true"]
+    if base_path:
+        flags += ["--server.baseUrlPath", base_path]
     with subprocess.Popen(
         [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL
     ) as server:
@@ -61,8 +63,10 @@ def free_port():
 
 
 def wait_for_answer(address, server):
+    deadline = time.monotonic() + PATIENCE / 1000
     while not _answers(address):
         assert server.poll() is None, "The server did not start."
+        assert time.monotonic() < deadline, "The server does not answer."
         time.sleep(0.05)
 
 

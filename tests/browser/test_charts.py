@@ -1,12 +1,14 @@
 """Plotly's charts, in the app and in a saved file."""
 
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 import tnviz
-from tests.browser.driving import figure_in, plot_in, point_at, settle
+from tests.browser.driving import figure_in, plot_in, point_at, running, settle
+from tnviz._support.paths import APP_SCRIPT
 
 RANGE = "plot => plot._fullLayout.xaxis.range"
 
@@ -172,6 +174,20 @@ def test_a_chart_is_drawn_although_plotly_failed_to_load_at_first(app, page):
     page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
     page.goto(f"{app}/analyse")
     expect(page.locator(".chart .barlayer").first).to_be_visible()
+
+
+def test_plotly_is_served_below_a_base_path_and_downloaded_only_once(page, tmp_path):
+    command = [sys.executable, "-m", "streamlit", "run", str(APP_SCRIPT)]
+    with running(command, tmp_path, base_path="/course") as address:
+        sizes = []
+        for _ in range(2):
+            page.goto(f"{address}/analyse")
+            expect(page.locator(".chart .barlayer").first).to_be_visible()
+            sizes += page.evaluate("""performance.getEntriesByType("resource")
+                .filter(({ name }) => name.endsWith("plotly.min.js"))
+                .map(({ transferSize }) => transferSize)""")
+    assert 1e6 < sizes[0] < 2e6
+    assert sizes[1] == 0
 
 
 def test_a_still_answers_a_hover_as_plotly_does(app, page):

@@ -1,6 +1,7 @@
 """Where the files that ship with tnviz are, and where it caches."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_dir
@@ -17,3 +18,10 @@ SAMPLE_DATA = _ROOT / "sample_data"
 def cache_folder() -> Path:
     """Give `TNVIZ_CACHE` if it is set, and otherwise the platform's cache folder."""
     return Path(os.environ.get("TNVIZ_CACHE") or user_cache_dir("tnviz")).expanduser()
+
+
+def plotly_script() -> Path:
+    """Find plotly's JavaScript without importing the package."""
+    spec = find_spec("plotly")
+    assert spec and spec.origin  # noqa: PT018
+    return Path(spec.origin).with_name("package_data") / "plotly.min.js"

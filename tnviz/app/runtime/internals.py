@@ -12,7 +12,6 @@ from typing import Any
 
 import streamlit as st
 from streamlit import cli_util, config
-from streamlit.components.v1 import declare_component
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 from streamlit.runtime import Runtime
@@ -119,12 +118,6 @@ def is_health_check(path: str) -> bool:
 
 
 # Files that the server holds
-
-
-def serve_folder(name: str, folder: str | Path) -> str:
-    """Serve a folder's files, and give its address relative to the app, without a final slash."""
-    # A declared component's folder is the one way to serve a file from outside the app's own.
-    return f"component/{declare_component(name, folder).name}"
 
 
 def serve_bytes(content: bytes, mime_type: str, key: str) -> str:

@@ -13,10 +13,11 @@ from starlette.middleware import Middleware
 from tnviz._support.imports import late_import
 from tnviz._support.paths import APP_SCRIPT
 from tnviz.app.main import ignore_warnings_that_pages_show
-from tnviz.app.runtime import budgets, configuration, internals, warm_up
+from tnviz.app.runtime import budgets, configuration, internals, plotly_route, warm_up
 from tnviz.app.runtime.host_check import explain_refused_hosts
 from tnviz.app.runtime.threads import one_thread_each
 
+ROUTES = [plotly_route.ROUTE]
 MIDDLEWARE = [Middleware(explain_refused_hosts)]
 
 

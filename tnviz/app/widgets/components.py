@@ -8,8 +8,9 @@ from typing import Any
 
 import streamlit as st
 
+from tnviz.app.runtime import plotly_route
 from tnviz.app.runtime.cache import cached, cached_in_memory
-from tnviz.app.runtime.internals import serve_bytes, serve_folder
+from tnviz.app.runtime.internals import serve_bytes
 from tnviz.app.settings.kinds import Setting
 from tnviz.plot.render import html_page
 from tnviz.plot.render.html import to_html
@@ -112,9 +113,8 @@ def show_figure(
 
 def _chart_options(key: str, figure: Figure) -> dict[str, str]:
     """Give the addresses of plotly and of the previews, and say when a zoom is outdated."""
-    plotly_folder = serve_folder("plotly", html_page.plotly_folder())
     subject = str([setting.text() for setting in st.session_state[_RESETTING_ZOOM]])
-    options = {"plotly": f"{plotly_folder}/plotly.min.js", "subject": subject}
+    options = {"plotly": plotly_route.ADDRESS, "subject": subject}
     previews = next(figure.find(Chart)).previews
     if previews:
         options["previews"] = serve_bytes(previews.jpeg, "image/jpeg", key)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
+from tnviz._support.paths import plotly_script
 from tnviz.plot.render.html import to_html
 from tnviz.plot.render.markup import Markup, div, tag
 from tnviz.plot.render.png import data_uri
@@ -28,7 +28,7 @@ body {
 def html_page(figures: Sequence[Figure], title: str) -> Markup:
     """Write the page. It holds plotly, which has about 5 MB, only for interactive charts."""
     charts = [chart for figure in figures for chart in figure.find(Chart) if not chart.is_static]
-    plotly = [(plotly_folder() / "plotly.min.js").read_text("utf-8")] if charts else []
+    plotly = [plotly_script().read_text("utf-8")] if charts else []
     program = f"""{script()}
         for (const root of document.querySelectorAll(".html-figure")) showFigure(root, {{}});"""
     head = (
@@ -43,13 +43,6 @@ def html_page(figures: Sequence[Figure], title: str) -> Markup:
     )
     page = tag("html", tag("head", *head), tag("body", *body), lang="en")
     return Markup(f"<!doctype html>{page}")
-
-
-def plotly_folder() -> Path:
-    """Find plotly's JavaScript without importing the package."""
-    spec = find_spec("plotly")
-    assert spec and spec.origin  # noqa: PT018
-    return Path(spec.origin).with_name("package_data")
 
 
 @cache
