@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -45,7 +46,8 @@ def save_shown_figures(_block: object, state: dict[str, Any], settings: dict[str
         figure.to_matplotlib().savefig(path, dpi=_DOTS_PER_INCH)
         paths.append(path)
     _shown.clear()
-    return figure_rst(paths, settings["src_dir"], "The figure that the code above shows")
+    images = figure_rst(paths, settings["src_dir"], "The figure that the code above shows")
+    return f"\n.. container:: figures\n\n{indent(images, '   ')}" if paths else ""
 
 
 def unlink_notebooks(app: Sphinx, *_: object) -> None:
