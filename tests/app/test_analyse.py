@@ -160,7 +160,10 @@ def test_a_sample_without_values_is_named_and_counts_in_nothing(saved, offered, 
 def test_a_refit_that_cannot_be_made_says_why():
     page = opened("a.csv", long_csv(X[:4]), view="check", **{"cpd-rank": 3})
     assert next(each for each in page.button if "refit" in each.label).disabled
-    assert "That would leave 3 samples with values, and a check at rank 3 needs 4." in prose(page)
+    why = (
+        "Without this sample, there would be 3 samples with values, and a check at rank 3 needs 4."
+    )
+    assert why in prose(page)
 
 
 def test_a_rank_that_is_only_a_guess_is_called_one():

@@ -81,7 +81,7 @@ def test_senseless_ranks_in_a_link_are_mended():
     link = {"cpd": "x", "ll1": "999,999", "tucker": "9,1,1", "tt": "1,2,3", "budget": "nan"}
     page = visit("compare", tensor="planted", view="inside", fit="tucker", frame="-", **link)
     assert "Lowered to (1, 1, 1)" in prose(page)
-    assert "Set by hand, whatever the budget: LL1, Tucker." in prose(page)
+    assert "Ranks set by hand, ignoring the budget: LL1, Tucker." in prose(page)
 
 
 def test_diverging_terms_get_a_warning_and_the_penalty_removes_it():
@@ -129,9 +129,9 @@ def test_the_link_of_lesson_8_has_room_for_the_students_fit(method, rank):
 
 def test_a_suggested_rank_goes_with_its_planted_rank():
     page = click(visit("compare", tensor="planted", view="advice"), "Use rank 4")
-    assert "Set by hand" in prose(page)
+    assert "Ranks set by hand" in prose(page)
     page.slider(key="control-planted").set_value(2).run()
-    assert "Set by hand" not in prose(page)
+    assert "Ranks set by hand" not in prose(page)
 
 
 def test_a_slow_fit_is_shown_after_a_few_sweeps_and_then_finished(monkeypatch):

@@ -31,7 +31,9 @@ def test_the_bill_of_an_own_order_stands_beside_the_best():
     einsum, sizes, _ = DRAWINGS["chain"][2]
     text = figure_text(visit("draw", view="contract", network=einsum, sizes=sizes, order="0-1,x"))
     assert "A · B → AB|450|15,750|15,750|" in text
-    assert re.search(r"done best\|25,250\|Best order\|15,125\|Left to right\|40,500", text)
+    assert re.search(
+        r"finished in the best way\|25,250\|Best order\|15,125\|Left to right\|40,500", text
+    )
 
 
 def test_the_products_of_an_entry_add_up_to_it():
@@ -100,7 +102,7 @@ def test_splits_that_do_not_lead_to_the_drawing_do_no_harm(splits):
     ("network", "said"),
     [
         ("ir,jr,kr,r->ijk", "**0.099**. It is a CPD."),
-        ("ir,r,jr->ij", "**0.086**. **It is the truncated SVD,**"),
+        ("ir,r,jr->ij", "**0.086**. **Your network is the truncated SVD,**"),
     ],
 )
 def test_a_model_with_weights_is_named(rivals, network, said):

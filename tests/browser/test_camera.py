@@ -126,7 +126,7 @@ def test_a_tall_photograph_keeps_its_shape_and_shows_the_frame_that_is_classifie
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("delete Navigator.prototype.mediaDevices", "needs HTTPS"),
+        ("delete Navigator.prototype.mediaDevices", "only over HTTPS"),
         (
             "navigator.mediaDevices.getUserMedia = () => Promise.reject({name: 'NotAllowedError'})",
             "not allowed",

@@ -39,7 +39,7 @@ def test_a_network_is_drawn_by_mouse_and_outlasts_a_reload(app, page):
     expect_einsum(page, "ija,a->ij")
     page.get_by_role("spinbutton").fill("1000")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("It takes 9,000 multiplications")).to_be_visible()
+    expect(page.get_by_text("Computing it takes 9,000 multiplications")).to_be_visible()
     drag(page, centre(page, "B"), centre(page, "B") + 90)
     expect_einsum(page, "ija,ak->ijk")
 
@@ -60,7 +60,7 @@ def test_a_network_is_drawn_by_mouse_and_outlasts_a_reload(app, page):
     expect_einsum(page, "ija,ak->ijk")
     apart = centre(page, "B") - centre(page, "A")
     page.reload()
-    expect(page.get_by_text("It takes 27,000 multiplications")).to_be_visible()
+    expect(page.get_by_text("Computing it takes 27,000 multiplications")).to_be_visible()
     assert abs(centre(page, "B") - centre(page, "A") - apart) < 0.25 * abs(apart)
 
 

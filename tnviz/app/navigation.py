@@ -61,7 +61,7 @@ HOME = PageEntry("home", "Home", "home")
 PAGES = (
     HOME,
     PageEntry("learn", "Learn", "school", "What is a tensor? Take the course."),
-    PageEntry("data", "Data", "photo_library", "Browse the sets, or open your own."),
+    PageEntry("data", "Data", "photo_library", "Browse the data sets, or open your own."),
     PageEntry(
         "analyse", "Analyse", "science", "What is in my data, and can I trust it?", "Decompose"
     ),

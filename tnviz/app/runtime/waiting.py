@@ -37,7 +37,9 @@ def working() -> Iterator[None]:
         waiting_since = min(waiting_since, now) if must_wait else math.inf
         if not is_shown and now - waiting_since > _SECONDS_BEFORE_A_NOTICE:
             is_shown = True
-            notice.markdown("The server is busy, so you take turns with others.")
+            notice.markdown(
+                "The server is busy, so your work takes turns with other visitors' work."
+            )
 
     _waiting.set(waiting)
     with (

@@ -49,8 +49,8 @@ def _show_files(downloads: Downloads, page: str) -> None:
     with st.container(width=390, gap="xsmall"):
         if downloads.unfinished:
             st.caption(
-                ":orange[**Still running.**] Its charts can be saved at the end. Other files hold "
-                "the results so far."
+                ":orange[**Still running.**] Charts can be saved when the run ends. Other files "
+                "hold the results so far."
             )
         if st.session_state[SHOWN]:
             _show_figure_files(downloads, page)

@@ -18,7 +18,7 @@ _MAX_GROUPS = 300  # of one descriptor
 WITHOUT_GROUPS = Multiselect(
     "without",
     "Leave out whole groups",
-    "Everything that has one of these values of a descriptor is left out.",
+    "Leaves out every slice whose descriptor, such as its group, has one of the chosen values.",
     placeholder="Nothing",
     values_doc="with commas: a mode, its descriptor and the value, each from 1, as in `1.2.5`",
     default_doc="nothing",

@@ -25,7 +25,7 @@ from tnviz.data.tensors import NamedTensor
 MADE_FOR_SETTING = Setting(
     MADE_FOR,
     "Made for",
-    "The data that these settings belong to. On other data they are dropped.",
+    "The data that these settings belong to. If other data is open, the settings are dropped.",
     values_doc="written by the page",
     default_doc="any data",
 )

@@ -41,8 +41,9 @@ _MAX_ENTRIES = 20_000_000  # twice all of ETH-80
 BAND = Steps(
     "band",
     "Mask scatter",
-    "Entries whose emission is this close to their excitation become missing. In fluorescence "
-    "that is scattered light, which no term can describe.",
+    "Marks an entry as missing if its emission wavelength is within this distance of its "
+    "excitation wavelength. In fluorescence data, such entries hold scattered light, which no "
+    "term can describe.",
     default=0.0,
     values_doc="the band's width",
 )
@@ -55,14 +56,15 @@ BELOW = Toggle(
 SECOND_BAND = Steps(
     "band2",
     "Mask second-order scatter",
-    "Entries whose emission is this close to twice their excitation become missing.",
+    "Marks an entry as missing if its emission wavelength is within this distance of twice its "
+    "excitation wavelength.",
     default=0.0,
     values_doc="the band's width",
 )
 EMISSION = Setting(
     "emission",
     "Emission",
-    "The emission's mode, for the scatter mask.",
+    "The mode that the scatter mask treats as the emission wavelength.",
     values_doc="a mode, from 1",
     default_doc="by the names, or the signal",
 )
@@ -157,7 +159,7 @@ def prepare(kind: str) -> Prepared:
     else:
         original = bundled(kind)
         loading = Call(tnviz.load_bundled, kind)
-    check_size(original.values.size, "The Python package goes further.")
+    check_size(original.values.size, "For larger tensors, use tnviz from Python.")
     tie_settings_to(kind, original)
 
     scaling = list(_scaling(original.modes))

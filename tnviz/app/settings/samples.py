@@ -54,8 +54,8 @@ TENSOR = Menu(
 SAMPLE_MODES = Multiselect(
     "samples",
     "A sample is one",
-    "If you choose several modes, each combination of their labels is a sample. Each of those "
-    "modes can then give the classes or the groups.",
+    "If you choose several modes, each combination of their labels is a sample. You can then use "
+    "the labels of any chosen mode as the classes or the groups.",
     clears=("classes", "groups", *_OF_ONE_SET),
     resets_zoom=True,
     values_doc="modes from 1, with commas",

@@ -7,8 +7,8 @@ from tnviz.features.tensors import PIXELS, TENSORS
 CHANNELS = Switch(
     "channels",
     "Tensor",
-    "Pixels: height × width × colour, as in the papers. Edges: a coarse grid whose third mode "
-    "is the direction of an edge. Both: those edges, and the coarse colours.",
+    "Pixels: height × width × colour, as in the papers. Edges: coarse height × coarse width × "
+    "direction of the image's edges. Both: the edges, and the colours on the same coarse grid.",
     options=TENSORS,
     default=PIXELS,
     clears=[rank.name for rank in TUCKER_RANKS],

@@ -91,11 +91,15 @@ def _show_setup(problem: InputError | None = None) -> None:
         keep = is_private() and not problem
         if keep:
             retention = (
-                "It is kept on this computer for later starts. For a folder, set the environment "
-                "variable `TNVIZ_ETH80` to its path and start the app again; once is enough."
+                "Your copy is kept on this computer for later use. To use a folder instead, set "
+                "the environment variable `TNVIZ_ETH80` to its path and restart the app. You need "
+                "to set the variable only once."
             )
         else:
-            retention = "It stays with this tab, also after a reload, and no one else sees it."
+            retention = (
+                "Your copy stays with this browser tab, even after a reload, and no one else sees "
+                "it."
+            )
         st.caption(retention)
     try:
         if wants_download:
@@ -118,8 +122,8 @@ def _show_setup(problem: InputError | None = None) -> None:
 def _offer_download(is_disabled: bool) -> bool:
     with st.card("Download it", icon=":material/download:"):
         st.markdown(
-            "From its publisher or, if that fails, from a copy on GitHub (about 300 MB). "
-            "It is kept on this computer, and later starts are instant."
+            "ETH-80 comes from its publisher or, if that fails, from GitHub (about 300 MB). The "
+            "download is kept on this computer, so later starts are instant."
         )
         reason = (
             "`TNVIZ_ETH80` is set, so the app would ignore a downloaded copy."

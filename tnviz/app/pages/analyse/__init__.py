@@ -53,7 +53,7 @@ def show() -> None:
         "Open a saved model",
         icon=":material/folder_open:",
         width="stretch",
-        help="Predict new samples with a model that you saved. It needs no training data.",
+        help="Predict new samples with a model that you saved. You do not need the training data.",
         on_click=saved_model.ask_for_model,
     )
     if kind == upload.OWN:

@@ -148,7 +148,7 @@ class Analysis:
         starts = self.constraints.starts
         if starts > 1:
             agreeing = self.method.starts_agreeing(fit)
-            sentences.append(f"{agreeing} of {starts} starts found these terms.")
+            sentences.append(f"{agreeing} of {starts} starts found the same terms.")
         if fit.offsets:
             sentences.append(
                 "Because entries are missing, the fit also corrects the means that centring "
@@ -208,7 +208,7 @@ class Analysis:
 
     def _guess_warning(self) -> str:
         if self.is_rank_advised and not self.advice.is_clear:
-            return f"No rank is clear, so {self.ranks[0]} is a guess. Step 3 shows why."
+            return f"No rank is clear, so rank {self.ranks[0]} is a guess. Step 3 shows why."
         return ""
 
     def _convergence_warning(self) -> str:
@@ -231,7 +231,9 @@ class Analysis:
 
     def _lone_start_warning(self) -> str:
         if self.constraints.starts > 1 and self.method.starts_agreeing(self.fit) == 1:
-            return "No other start found these terms. Try more starts, or a lower rank."
+            return (
+                "No other start of the fit found the same terms. Try more starts, or a lower rank."
+            )
         return ""
 
     def _sign_warning(self) -> str:
@@ -241,8 +243,8 @@ class Analysis:
         if share <= _MUCH_NEGATIVE:
             return ""
         return (
-            f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms cannot "
-            "fit those."
+            f"Negative entries hold {share:.0%} of the squared norm, and non-negative terms "
+            "cannot fit negative entries."
         )
 
 

@@ -135,8 +135,8 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
         verdict = f"Only {found_again} of the {counted(terms, 'term')} can be found again"
     return PageFigure(
         "Split halves",
-        f"{verdict} in two random halves of the samples. The lowest agreement is {halves:.3f}. "
-        f"Terms count as the same at {AGREED} or more.",
+        f"{verdict} in two random halves of the samples. The lowest agreement (a cosine) is "
+        f"{halves:.3f}. Two terms count as the same at {AGREED} or more.",
         Call(plot.split_half, Variable("halves", splitting), like=analysis.recorded_fit),
     )
 
@@ -186,10 +186,10 @@ def _why_none_can_go(analysis: Analysis) -> str:
     rank = analysis.score_columns
     if count - 1 > rank:
         return ""
-    way_out = "Lower the rank to leave a sample out." if count > 2 else "None can be left out."
+    way_out = "Lower the rank to leave a sample out." if count > 2 else "No sample can be left out."
     return (
-        f"That would leave {counted(count - 1, 'sample')} with values, and a check at rank {rank} "
-        f"needs {rank + 1}. {way_out}"
+        f"Without this sample, there would be {counted(count - 1, 'sample')} with values, and a "
+        f"check at rank {rank} needs {rank + 1}. {way_out}"
     )
 
 
@@ -219,11 +219,11 @@ def _finding(analysis: Analysis) -> str:
     leverage, residual = outliers.columns
     worst, *others = beyond
     finding = (
-        f"{capitalised(analysis.samples.slice_name(worst))} stands out most, with a leverage of "
-        f"{leverage[worst]:.2g} against a mean of {np.nanmean(leverage):.2g}, and "
+        f"{capitalised(analysis.samples.slice_name(worst))} stands out most. Its leverage is "
+        f"{leverage[worst]:.2g} against a mean of {np.nanmean(leverage):.2g}, and it has "
         f"{residual[worst] / (np.nanmean(residual) or 1):.1f} times the mean residual."
     )
     if others:
         verb = "is" if len(others) == 1 else "are"
-        finding += f" {len(others):,} more {verb} beyond the lines."
+        finding += f" {len(others):,} more {verb} beyond the dashed lines."
     return finding

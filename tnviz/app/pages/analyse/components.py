@@ -21,8 +21,7 @@ from tnviz.scripts.calls import Call
 
 _OF_DESCRIPTORS = (
     "r is the correlation. The AUC says how well the scores tell a group from the rest: 0.5 is "
-    "chance, and 1 is perfect. These figures describe your samples. They are not significance "
-    "tests."
+    "chance, and 1 is perfect. Both numbers describe your samples, and are not significance tests."
 )
 
 
@@ -65,7 +64,10 @@ def figures(analysis: Analysis) -> list[PageFigure]:
     components = PageFigure("The components", reading, drawing)
     if analysis.fit.diagonal:
         return [components]
-    reading = "Up to six slices. An entry is the weight of one column from each mode."
+    reading = (
+        "Up to six slices of the core are shown. Each entry weights the outer product of one "
+        "column from each factor."
+    )
     return [components, PageFigure("The core", reading, Call(plot.core, fit))]
 
 

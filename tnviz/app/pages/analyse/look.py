@@ -53,7 +53,7 @@ def choose_slices(tensor: NamedTensor) -> list[int]:
 def slices_figure(prepared: Prepared, position: Sequence[int] = ()) -> PageFigure:
     tensor = prepared.tensor
     low, high = map(value_text, tensor.extremes)
-    ending = "." if tensor.n_missing else ", and none is missing."
+    ending = "." if tensor.n_missing else ", and no entry is missing."
     reading = (
         f"Values run from {low} to {high}{ending} Look for spikes, stripes and samples unlike the "
         "rest. Hover for a value, or drag to zoom."

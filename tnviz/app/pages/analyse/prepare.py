@@ -26,7 +26,7 @@ def show(prepared: Prepared, sidebar: Container) -> None:
     section(
         "The prepared tensor" if prepared.steps else "The tensor is as it was measured",
         "Preprocessing is in the sidebar. It is optional, and you can undo it. The later steps "
-        "and the other pages use the result.",
+        "and the other pages use the prepared tensor.",
     )
     place = st.container()
     with st.container(horizontal=True):

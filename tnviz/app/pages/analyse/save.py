@@ -78,7 +78,7 @@ def show(prepared: Prepared, sidebar: Container) -> None:
         ),
         _Card(
             "Script",
-            "Reproduces these numbers and figures. Put any data file of yours in its folder.",
+            "Reproduces these numbers and figures. If you uploaded data, put it beside the script.",
             "Python .py",
             "analyse.py",
             lambda: code,
@@ -93,7 +93,7 @@ def show(prepared: Prepared, sidebar: Container) -> None:
     st.code(code, wrap_lines=True)
     st.page_link(
         page_named("compare"),
-        label="Try other decompositions of it",
+        label="Try other decompositions of this tensor",
         icon=":material/arrow_forward:",
         query_params=_link_to_prepared(prepared),
     )

@@ -63,8 +63,8 @@ def show_masked(prepared: Prepared) -> None:
     before, after = prepared.around_masks
     section(
         "What the mask takes",
-        f"{_share_taken(before, after)} Only scatter and background should show under Masked. If "
-        "your peaks are there, narrow the band or click **Swap them**.",
+        f"{_share_taken(before, after)} The Masked panel should show only scatter and background. "
+        "If it shows your peaks, narrow the band or click **Swap them**.",
     )
     axes = wavelengths.emission, wavelengths.excitation
     show_figure("masked", "", Call(measurements.masked, before, after, axes))
@@ -86,7 +86,7 @@ def _cost_of_below(tensor: NamedTensor, wavelengths: Wavelengths, width: float) 
     try:
         return _share_taken(masking().values, masking(below=True).values)
     except InputError:
-        return "It would remove every entry."
+        return "The mask would remove every entry."
 
 
 def _share_taken(before: ArrayLike, after: ArrayLike) -> str:
@@ -96,4 +96,7 @@ def _share_taken(before: ArrayLike, after: ArrayLike) -> str:
     squares = np.square(np.nan_to_num(values))
     entries = is_taken.sum() / is_known.sum()
     signal = squares[is_taken].sum() / (squares.sum() or 1)
-    return f"It removes {entries:.1%} of the entries, which hold {signal:.1%} of the squared norm."
+    return (
+        f"The mask removes {entries:.1%} of the entries, which hold {signal:.1%} of the squared "
+        "norm."
+    )

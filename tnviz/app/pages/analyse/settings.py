@@ -43,7 +43,7 @@ VIEW = Switch(
 POSITION = Sliders(
     "at",
     "Slices shown",
-    "The position of the first slice, along each mode that is not one of its axes.",
+    "Chooses the first slice shown, by its position along each mode that is not plotted.",
     default_doc="the first sample, where the values are largest",
 )
 
@@ -79,7 +79,7 @@ RANKS = {
 SHARED = Menu(
     "shared",
     "Shared along",
-    "The mode in which all parts of a term have the same loading.",
+    "The mode in which each term has a single loading vector, shared by all its rank-1 parts.",
     values_doc="a mode, from 1",
     default_doc="the last that is not the samples'",
     resets_zoom=True,
@@ -118,7 +118,8 @@ SMOOTH = Multiselect(
     "smooth",
     "Smooth along",
     "Keeps the loadings smooth along these modes, allowing for the spacing of their labels. The "
-    "amount is chosen on held-out entries. Smoothing helps with noisy spectra and with gaps.",
+    "amount of smoothing is chosen on held-out entries. Smoothing helps with noisy spectra and "
+    "with gaps.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
 )
@@ -141,7 +142,8 @@ HIGHEST = Slider(
 COLOUR = Menu(
     "colour",
     "Colour the scores by",
-    "A descriptor of the samples. A numeric one is coloured by quartile.",
+    "The descriptor (such as a group) that colours the samples. Numeric values are coloured by "
+    "quartile.",
     options={NONE: "Nothing"},
     default=NONE,
     values_doc="a descriptor from 1, or `none`",
@@ -151,7 +153,7 @@ AGAINST = Menu(
     "against",
     "Plot them against",
     "By default, each term is plotted against the descriptor with the highest |r| or AUC, if that "
-    f"is at least {CLOSE}.",
+    f"value is at least {CLOSE}.",
     options={BEST: "What each goes with best", NONE: "The samples in order"},
     default=BEST,
     values_doc="a descriptor from 1, `best` or `none`",

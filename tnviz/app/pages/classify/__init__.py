@@ -55,8 +55,8 @@ def show() -> None:
     heading(
         _TITLE,
         f"In each split, the features and the classifier are fitted on {len(train):,} "
-        f"{dataset.noun}s only, and tested on the other {len(test):,}. All rows get the same "
-        "splits and classifier.",
+        f"{dataset.noun}s only, and tested on the other {len(test):,}. All rows of the scoreboard "
+        "use the same splits and classifier.",
     )
     recorded = scoreboard.show(state)
 

@@ -53,7 +53,11 @@ def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) ->
         _open_mistake(result.value, ConfusionCell(*divmod(number, n_classes)))
 
     title = f"Confusion: {result.value.trial.features.label}"
-    section(title, "All splits together. Click a cell, or another row above.")
+    section(
+        title,
+        "Counts are over all splits. Click a cell to see its samples, or a row above for another "
+        "method.",
+    )
     show_figure(
         "confusion",
         title,
@@ -74,8 +78,8 @@ def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> ConfusedIma
     names = result.value.dataset.class_names
     section(
         cell_title(literal(names[cell.true]), literal(names[cell.predicted])),
-        f"{count}. Click one to explain it. A mark of 2/3 means that the {noun} was tested three "
-        "times, and got this label twice.",
+        f"{count}. Click one for an explanation. A mark of 2/3 means that the {noun} got this "
+        "prediction in two of its three tests.",
     )
     show_figure(
         "confused",
@@ -93,8 +97,8 @@ def _show_explanation(result: Variable[Evaluation], chosen: ConfusedImage) -> No
     show_figure("explanation", f"One {noun}, explained", explanation)
     distance = _DISTANCES[CLASSIFIERS[result.value.trial.classifier.kind].metric]
     st.caption(
-        f"On split {chosen.repeat + 1}. Under each training {noun} are its class and its "
-        f"{distance} distance from the test {noun}."
+        f"This test is from split {chosen.repeat + 1}. Under each training {noun} are its class "
+        f"and its {distance} distance from the test {noun}."
     )
 
 

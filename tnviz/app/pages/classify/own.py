@@ -25,9 +25,9 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     with right:
         if not image or not finished:
             st.markdown(
-                "Take or upload a picture, and frame it as the set's images are framed. You will "
-                "see what each kind of features keeps of it, its nearest training images, and its "
-                "predicted class."
+                "Take or upload a picture, framed like the set's images. For each kind of "
+                "features, you will see what is kept of your picture, the nearest training images "
+                "and the predicted class."
             )
             return
         # The figure needs only the first split, so later ones must not make the page redraw it.
@@ -35,7 +35,7 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         figure = Call(plot.new_image, classifiers, image.variable(scoreboard.data))
         show_figure("new-image", "Your picture", figure)
         st.caption(
-            "The classifiers are those of the first split. Nothing is trained on your picture."
+            "The classifiers were trained on the first split. Nothing is trained on your picture."
         )
 
 

@@ -25,12 +25,12 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
         chosen = replace(SWEEP, options=labels, default=next(iter(sweeps))).show()
         st.caption(
-            f"{state.curve_note} A flat line means that those features do not depend on this "
-            "rank. Click a column to use its rank."
+            f"{state.curve_note} A flat line means that a method does not depend on this rank. "
+            "Click the chart at a rank to use that rank."
         )
         st.caption(
-            "The best score is optimistic, because it was picked on the test data. To check it, "
-            "change the seed."
+            "The best score is optimistic, because it was picked on the test data. To check the "
+            "score, change the seed."
         )
 
     sweep = sweeps[chosen]

@@ -57,9 +57,9 @@ def show(state: ClassifyState) -> Scoreboard:
     )
     classifier = CLASSIFIERS[state.classifier.kind]
     st.caption(
-        f"{_balance_note(state)}A difference may be luck (a hollow mark) if its ± interval "
-        "includes zero, or if it has no interval. An interval needs at least three splits, with "
-        f"differences that vary. **{classifier.label}**: {classifier.description} "
+        f"{_balance_note(state)}A hollow mark means that a difference in accuracy may be luck: "
+        "its ± interval includes zero, or is missing. An interval needs three or more splits "
+        f"whose differences vary. **{classifier.label}**: {classifier.description} "
         f"{_split_note(state)} {_learning_note(state)}"
     )
     return scoreboard
@@ -100,8 +100,8 @@ def _learning_note(state: ClassifyState) -> str:
         notes.append("Each split learns the centring and scaling from its training samples.")
     if state.chosen_set.x and state.dataset.tensor.n_missing:
         notes.append(
-            "A missing entry gets the training samples' mean, except that common parts are fitted "
-            "to the known entries."
+            "Missing entries are filled with the training mean. Common parts, however, are fitted "
+            "to the known entries only."
         )
     return " ".join(notes)
 
@@ -143,6 +143,6 @@ def _group_note(samples: Samples) -> str:
     if shared:
         return (
             f"**Single samples are held out**, so the same {escaped(shared)} is in both the "
-            "training and the test set. That is easier than recognising a new one."
+            f"training and the test set. That is easier than testing on a new {escaped(shared)}."
         )
     return ""

@@ -23,9 +23,9 @@ from tnviz.features.catalogue import BASELINE, FEATURES
 KINDS = Multiselect(
     "features",
     "Features",
-    "The flat samples always run.",
+    "The features to compare. The flattened samples are always included as a baseline.",
     options={name: kind.label for name, kind in FEATURES.items() if name != BASELINE},
-    default_doc="the set's paper's and a rival",
+    default_doc="the method of the data set's paper, and a rival",
 )
 RANKS = {
     rank: rank_setting(rank)
@@ -52,8 +52,8 @@ HYPERPARAMETERS = {
 HOLD_OUT = Switch(
     "split",
     "Hold out",
-    "Images: a random split. Objects: all views of an object go together, into training or into "
-    "testing.",
+    "With Images, the images are split at random. With Objects, all views of an object go "
+    "together, into training or into testing.",
     options={"images": "Images", "objects": "Objects"},
     default="images",
 )
@@ -71,7 +71,7 @@ TRAIN_SHARE = Slider(
 REPEATS = Slider(
     "repeats",
     "Repeats",
-    "Each draws a new split.",
+    "Each repeat draws a new split into training and test samples.",
     default=10,
     maximum=max(paper.repeats for paper in PAPERS.values()),
 )
@@ -80,7 +80,7 @@ SEED = seed_setting("Draws other splits.")
 VIEW = Switch(
     "view",
     "View",
-    "How to question the result.",
+    "Which analysis of the result to show.",
     options={
         "mistakes": "Where it goes wrong",
         "rank": "Accuracy against rank",

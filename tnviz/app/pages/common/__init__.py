@@ -57,8 +57,8 @@ def show() -> None:
     heading(
         "Common and individual parts",
         f"A group of {len(group.members)} of the set's {len(dataset):,} {noun}s is decomposed "
-        "together. Click one to see it as a weighted sum of bases that they all share, plus an "
-        "individual part.",
+        f"together. Click any {noun} to see it as a weighted sum of the group's shared bases, "
+        "plus an individual part.",
     )
     chosen = group.members[IMAGE.picked(group.members)]
     choices = partial(_thumbnails, dataset, group.members)
@@ -68,15 +68,15 @@ def show() -> None:
     split = Call(plot.parts, model, image, name=dataset.sample_names[chosen])
     show_figure("split", f"The chosen {noun}", split)
     st.caption(
-        "The error is the individual part's norm divided by the original's. Across the group, the "
-        f"error of {METHODS[method].label} is **{group.parts(method).error:.3f}**. "
+        f"The error is the individual part's norm divided by the original {noun}'s norm. Across "
+        f"the group, the error of {METHODS[method].label} is **{group.parts(method).error:.3f}**. "
         f"{_colour_key(dataset)}"
     )
     own = show_own_parts(data, model) if chosen_set.images else None
     if group.terms >= len(group.members):
         st.sidebar.caption(
             f":material/info: R is at least the group's size, {len(group.members)}, so each "
-            f"{noun} can have its own basis. The bases may then not be shared at all."
+            f"{noun} can have its own basis. In that case, the {noun}s may share no basis."
         )
 
     # The comparison needs a second fit, so the similarity below it is sent first.
@@ -105,8 +105,8 @@ def _show_similarity(dataset: Samples, figure: Call[Figure]) -> None:
 
 def _show_clusters(dataset: Samples, figure: Call[Figure]) -> None:
     reading = (
-        f"Each mark is one {dataset.noun}. On the left it is placed by its weights on the common "
-        "bases, and on the right by the same number of principal components."
+        f"Each mark is one {dataset.noun}. The left plot uses the weights on the common bases, "
+        "and the right plot uses the same number of principal components."
     )
     if len(dataset.class_names) > 1:
         reading += (
@@ -123,7 +123,9 @@ def _choose_method_and_group(dataset: Samples) -> tuple[str, Group]:
     terms, rank = rank_sliders((TERMS, BASIS_RANK), dataset)
     if not METHODS[method].has_rank:
         label = METHODS[method].label
-        st.caption(f"{label} ignores L. L applies only to LL1, in the comparison further down.")
+        st.caption(
+            f"{label} ignores the rank L, which applies only to LL1 in the comparison further down."
+        )
     group_name = choose_group(dataset)
     seed = SEED.show()
     members = group_members(dataset, group_name, seed).tolist()
@@ -139,8 +141,8 @@ def _thumbnails(dataset: Samples, members: list[int]) -> Figure:
 def _colour_key(dataset: Samples) -> str:
     if not isinstance(dataset, Dataset):
         return (
-            "The individual part gets its own scale. Weights are never negative, so a pattern "
-            "that occurs with both signs needs two bases."
+            "The individual part is drawn on its own scale. Weights are never negative, so a "
+            "pattern that occurs with both signs needs two bases."
         )
     if dataset.image_shape[2] == 1:
         return (

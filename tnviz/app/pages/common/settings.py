@@ -10,7 +10,7 @@ METHOD = Switch(
     options={name: method.label for name, method in METHODS.items()},
     default="ll1",
 )
-SEED = seed_setting("Draws other samples into the group.")
+SEED = seed_setting("Picks other random samples for the group.")
 IMAGE = Setting(
     "image",
     "Image",

@@ -26,7 +26,7 @@ SETTINGS = (
 
 _LEADS = {
     "compress": "Each method keeps a few numbers and rebuilds the tensor from them.",
-    "fill": "Each method sees only the known entries, and fills in the holes.",
+    "fill": "Each method sees only the known entries, and fills in the missing ones.",
     "denoise": "Each method sees only the noisy data, and is scored on the clean data.",
 }
 _SINGLE_FIT_VIEWS = {

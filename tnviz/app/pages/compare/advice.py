@@ -37,7 +37,8 @@ def show(comparison: Comparison) -> None:
     title = "Each mode's singular values"
     section(
         title,
-        "A sharp drop marks that mode's Tucker rank. An exact CPD needs at least as many terms.",
+        "A sharp drop marks a mode's Tucker rank. An exact CPD's rank is at least the largest "
+        "Tucker rank.",
     )
     spectra = Call(plot.singular_values, comparison.recorded_plane).using(_singular_values)
     show_figure("singular-values", title, spectra)
@@ -48,7 +49,7 @@ def show(comparison: Comparison) -> None:
 
     downloads = Downloads(
         arrays,
-        "Each mode's singular values, of the tensor at norm 1",
+        "Each mode's singular values, with the tensor scaled to norm 1",
         lambda: (evidence._asdict() for evidence in advice.evidence),
         settings={"suggested_rank": advice.rank, "is_clear": advice.is_clear, "ridge": ridge},
     )

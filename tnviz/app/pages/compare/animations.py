@@ -26,11 +26,11 @@ def show_rising(comparison: Comparison, spec: FitSpec) -> None:
     rising = Call(plot.rising_rank, comparison.recorded_plane, recorded)
     show_animation("animation", rising, FRAME)
     if len(fits) == 1:
-        st.caption("This fit has rank 1, so there is nothing to drag. Raise the budget first.")
+        st.caption("This fit has rank 1, so there is nothing to animate. Raise the budget first.")
     else:
         st.caption(
-            f"Each step is a separate fit, from rank 1 up to {fits[-1].ranks_text}, which the "
-            f"sidebar sets. The error is over {comparison.selected.whole}."
+            f"Each step is a separate fit, from rank 1 up to {fits[-1].ranks_text}, as set in the "
+            f"sidebar. The error is measured over {comparison.selected.whole}."
         )
     rows = [{"ranks": fit.model_ranks, "error": fit.error} for fit in fits]
     _show_downloads(comparison, spec, [fit.error for fit in fits], rows)
@@ -43,11 +43,11 @@ def show_replay(comparison: Comparison, spec: FitSpec) -> None:
     curve = next(animation.find(Chart)).series[0]
     errors = np.asarray(curve.y).tolist()
     if len(errors) == 1:
-        st.caption("There is little to replay: one pass gives this fit.")
+        st.caption("This fit is computed in one pass, so there is little to replay.")
     else:
         st.caption(
             f"A sweep updates every factor once, and this fit takes {len(errors)} sweeps. The "
-            f"curve shows all of them, and the slider shows {len(animation.steps)}."
+            f"curve shows every sweep, and the slider stops at {len(animation.steps)} of them."
         )
     rows = [
         {"sweep": sweep, "ranks": spec.ranks, "error": error}

@@ -28,8 +28,8 @@ def show(comparison: Comparison, spec: FitSpec) -> None:
     where = f"shown at {literal(plane.name)} and " if plane.name else ""
     section(
         "Terms, strongest first",
-        f"{fit.term_meaning} Each term is {where}scaled to ±1; its norm is relative to the "
-        "tensor's.",
+        f"{fit.term_meaning} Each term is {where}scaled to ±1. Norms are given relative to the "
+        "tensor's norm.",
     )
     show_figure("terms", "The terms", Call(plot.terms, comparison.recorded_plane, recorded))
 
@@ -41,7 +41,10 @@ def show(comparison: Comparison, spec: FitSpec) -> None:
             "colour as above."
         )
     else:
-        reading = "Up to six slices. The largest 3% of entries are clipped, so that the rest show."
+        reading = (
+            "Up to six slices are shown. The largest 3% of entries are clipped, so that the rest "
+            "are visible."
+        )
     section("The core", reading)
     show_figure("core", "The core", Call(plot.core, recorded, modes=comparison.modes))
 

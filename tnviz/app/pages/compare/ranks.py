@@ -48,7 +48,7 @@ def choose_ranks(
         if is_by_hand:
             set_by_hand.append(method.label)
     if set_by_hand:
-        sidebar.caption(f"Set by hand, whatever the budget: {', '.join(set_by_hand)}.")
+        sidebar.caption(f"Ranks set by hand, ignoring the budget: {', '.join(set_by_hand)}.")
         sidebar.button("Follow the budget", on_click=url_state.forget, args=(list(settings.RANKS),))
     return Comparison(selected, plane, specs, unsupported, penalised, budget)
 

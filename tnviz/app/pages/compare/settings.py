@@ -51,7 +51,7 @@ RANKS = {
 BUDGET = Steps(
     "budget",
     "Parameter budget",
-    "The most numbers that a method may store. Each uses its best ranks within this limit.",
+    "The most numbers that a method may store. Each method uses its best ranks within this limit.",
     default=0,
     clears=list(RANKS),
     values_doc="a number of parameters",
@@ -60,8 +60,8 @@ BUDGET = Steps(
 PENALTY = Toggle(
     "penalty",
     "Penalise large terms",
-    f"For {and_list(_PENALISED)}, adds {RIDGE:g} times the terms' squared norms to the squared "
-    "error, which stops the terms from growing and cancelling.",
+    f"For {and_list(_PENALISED)}, this option adds {RIDGE:g} times the terms' squared norms to "
+    "the squared error. The penalty stops the terms from growing and cancelling.",
     default_doc="`on` for a group of images; otherwise `off`",
 )
 
@@ -75,7 +75,11 @@ FRAME = Setting(
     default_doc="the last",
 )
 FIRST_COLUMN = Slider(
-    "column", "From column", "The first term or column in colour.", default=1, keyword="first"
+    "column",
+    "From column",
+    "The first term or factor column that is drawn in colour.",
+    default=1,
+    keyword="first",
 )
 N_COLUMNS = Slider(
     "columns",
@@ -158,7 +162,7 @@ IMAGE = Slider(
 PLANTED_RANK = Slider(
     "planted",
     "Planted rank",
-    "The number of outer products in the planted tensor.",
+    "The number of outer products in the planted (synthetic) tensor.",
     default=4,
     maximum=8,
     clears=list(RANKS),
@@ -167,11 +171,11 @@ PLANTED_RANK = Slider(
 NOISE = Slider(
     "noise",
     "Noise (%)",
-    "The noise on the planted tensor, in per cent of the signal's norm.",
+    "The noise added to the planted (synthetic) tensor, in per cent of the signal's norm.",
     default=20,
     minimum=0,
     maximum=400,
     step=5,
     per_cent=True,
 )
-SEED = seed_setting("Draws other images into a group, or plants another tensor.")
+SEED = seed_setting("Picks other random images for a group, or generates another planted tensor.")

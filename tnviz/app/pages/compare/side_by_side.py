@@ -62,7 +62,7 @@ def _how_to_read(comparison: Comparison) -> str:
     sentences = [
         "Each fit is shown above its residual, the part that it misses. "
         f"{escaped(plane.directions)}",
-        f"The error is over {comparison.selected.whole}.",
+        f"The error is measured over {comparison.selected.whole}.",
         *(METHODS[name].remark for name in comparison.specs),
         *comparison.unsupported.values(),
     ]
@@ -90,8 +90,8 @@ def _show_chart(others: Variable[list[Fit]], fits: Variable[list[Fit]]) -> None:
 
     section(
         _CHART,
-        "Lower and further left is better. Rings mark the fits above; click a point to use its "
-        "ranks there. Drag to zoom, and double-click to return.",
+        "Lower and further left is better. Rings mark the fits above. Click a point to refit with "
+        "its ranks. Drag to zoom, and double-click to zoom out.",
     )
     chart = Call(plot.error_vs_size, others, marked=fits)
     show_figure("frontier", _CHART, chart, on_pick=use_ranks)

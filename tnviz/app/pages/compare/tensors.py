@@ -79,7 +79,7 @@ def choose_tensor(first: Container, later: Container) -> tuple[SelectedTensor, N
         dataset = choose_dataset(settings.FOR_ONE_TENSOR, first)
         chosen = _choose_images(dataset_variable(dataset), kind, later)
     tensor = chosen.x.value
-    preparation.check_size(tensor.values.size, "The Python package goes further.")
+    preparation.check_size(tensor.values.size, "For larger tensors, use tnviz from Python.")
     with later:
         if kind == OWN and not chosen.image_names:
             tensor = _choose_plane(tensor)

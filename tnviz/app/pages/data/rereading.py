@@ -117,8 +117,10 @@ def _choose_size(loaded: Upload, side: int) -> None:
         "Working size (pixels)",
         sorted({*SIZES, current}),
         key=key,
-        help="The longest side. Larger images are reduced to it, and every page is faster on small "
-        "ones.",
+        help=(
+            "The length of an image's longest side. Larger images are reduced to this size. Every "
+            "page is faster with small images."
+        ),
         on_change=lambda: _ask(size=st.session_state[key]),
     )
     if current > side:
@@ -137,7 +139,10 @@ def _choose_value_range(loaded: Upload, scale: PixelScale) -> None:
 
     for column, (label, value) in zip(st.columns(2), ends.items(), strict=True):
         st.session_state[f"own {label}"] = float(value)
-        meaning = "A pixel value, as stored in the files. Values outside this range are clipped."
+        meaning = (
+            "A pixel value, as stored in the files. Values outside the range from black to white "
+            "are clipped."
+        )
         column.number_input(label, format="%g", key=f"own {label}", help=meaning, on_change=ask)
     if loaded.choices.get("value_range"):
         st.button("Use the usual range", type="tertiary", on_click=partial(_ask, value_range=None))

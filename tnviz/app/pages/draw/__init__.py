@@ -26,7 +26,8 @@ def show() -> None:
         _show_gallery(drawing)
     heading(
         "What does this network compute?",
-        "A node is a tensor. A wire between two nodes is summed over; an open wire stays.",
+        "Each node is a tensor. A wire between nodes is summed over; an open wire is an index of "
+        "the result.",
     )
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:

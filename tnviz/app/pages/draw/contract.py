@@ -63,7 +63,7 @@ def show(drawing: Drawing, _sidebar: Container) -> None:
 
     plans = {best_title: best, "Left to right": record.plan_in_order("left")}
     if order:
-        own_title = "Your order" if is_done else "Yours, if the rest is done best"
+        own_title = "Your order" if is_done else "Your order, finished in the best way"
         plans = {own_title: record.plan, **plans}
     show_figure("costs", "The cost of each order", Call(plot.costs, plans))
     _show_products(record, len(order))
@@ -88,11 +88,11 @@ def _with_cached_diagrams(*args: Any, **kwargs: Any) -> Figure:
 
 def _show_advice(drawing: Drawing, order: Order, is_done: bool) -> None:
     if is_done:
-        advice = "Drag back to a step to go on from there."
+        advice = "Drag the slider back to redo the order from that step."
     elif len(drawing.graph.names) > 1:
         advice = "Click a bond to merge its two cores, or click two cores in turn."
     else:
-        advice = "There is one core, and so one step. Click it."
+        advice = "Click the only core to take the only step."
     st.caption(st.session_state.pop(_NOTICE, advice), width="stretch")
     if order:
         undo = partial(_write, order[:-1])
@@ -218,5 +218,5 @@ def _offer_small_sizes(drawing: Drawing) -> None:
         f"The numbers are shown only if no array has more than {MAX_ENTRIES} entries.{advice}",
     )
     if would_show and small != drawing:
-        meaning = "Undo in step 1 brings the sizes back."
+        meaning = "To get your sizes back, click Undo in step 1."
         st.button("Make every size 2", help=meaning, on_click=state.replace, args=(small,))

@@ -12,10 +12,10 @@ const ARROWS = { arrowleft: [-20, 0], arrowright: [20, 0], arrowup: [0, -20], ar
 const SHORTCUTS = { n: "core", l: "leg", b: "bond", delete: "delete", backspace: "delete" };
 const HINTS = {
   draw:
-    "Click the canvas for a core. Drag from a core to another for a bond, or away for an open leg. " +
+    "Click the canvas to add a core. Drag between cores for a bond, or to empty space for an open leg. " +
     "Click a wire to set its size.",
   move: "Drag a core to move it.",
-  bond: "Now choose another core, the same one for a trace, or a wire to share its index.",
+  bond: "Now click another core, the same core (for a trace), or a wire (to share its index).",
   fixed: "The picture sets this size.",
 };
 

@@ -133,12 +133,12 @@ def summary_of(drawing: Drawing) -> str:
 def _cost(plan: Plan) -> str:
     result = f"has shape {shape_text(plan.shape)}" if plan.shape else "is one number"
     if len(plan.shapes) == 1:
-        return f"The result {result}. It takes no multiplication."
+        return f"The result {result}. Computing it takes no multiplication."
     order = "at best" if plan.is_optimal else "in the best order found"
     cost = large_count(plan.multiplications, "multiplication")
     largest = large_count(plan.largest, "number")
     text = (
-        f"The result {result}. It takes {cost} {order}, and the largest array that it builds has "
+        f"The result {result}. Computing it takes {cost} {order}, and the largest array built has "
         f"{largest}."
     )
     lone = [index for step in plan.steps for index in step.lone]

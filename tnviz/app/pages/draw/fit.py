@@ -54,7 +54,11 @@ def show(drawing: Drawing, sidebar: Container) -> None:
     others = [timed.fit for timed in tried]
     is_judged = all(job.args[2] != equal_budget for job in pending)
     with right.container(gap="xsmall"):
-        judgement = verdict(fit, others) if is_judged else "Its rivals are being fitted."
+        judgement = (
+            verdict(fit, others)
+            if is_judged
+            else "Other decompositions are being fitted for comparison."
+        )
         st.markdown(
             f"Your network stores **{fit.n_parameters:,}** numbers, and its error is "
             f"**{error_text(fit.error)}**. {judgement} {convergence_remark(fit)}"
@@ -65,12 +69,12 @@ def show(drawing: Drawing, sidebar: Container) -> None:
         )
         st.caption(
             "**Can you draw a better decomposition?** Lower and further left is better. The "
-            "circled dot is your network. The others are fitted to the same "
-            f"{shape_text(tensor.shape)} tensor, each at its best ranks for its size."
+            "circled dot is your network. The other dots are fits to the same "
+            f"{shape_text(tensor.shape)} tensor, with the best ranks for each size."
         )
         if pending:
             done = 1 - len(pending) / (len(budgets) * len(RIVALS))
-            st.progress(done, "Fitting the CPD, Tucker and the train")
+            st.progress(done, "Fitting the CPD, Tucker and the tensor train")
     st.caption(picture.remarks(fit))
     record.show_downloads([fit, *others], unfinished=len(pending))
     if pending:

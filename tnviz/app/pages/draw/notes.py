@@ -54,7 +54,9 @@ def show(drawing: Drawing) -> None:
                     f":primary[{note.offer}]",
                     type="tertiary",
                     disabled=is_edited,
-                    help="You have edited the drawing since." if is_edited else None,
+                    help="This no longer applies, because you have edited the drawing."
+                    if is_edited
+                    else None,
                     on_click=state.start_from,
                     args=(note.other,),
                 )

@@ -140,7 +140,7 @@ class Picture:
         folds = ", ".join(f"{index}\u00a0=\u00a0{size}" for index, size in self.open_sizes.items())
         sentences = [
             f"The picture's {shape_text(tensor.shape)} entries are folded, row by row, into "
-            f"{folds}. To fold it your way, draw open legs that multiply to "
+            f"{folds}. For another shape, give the open legs sizes that multiply to "
             f"{tensor.values.size:,} in step 1."
         ]
         lowered = [
@@ -148,7 +148,7 @@ class Picture:
         ]
         if lowered:
             sentences.append(
-                f"The fit reduces bonds that are larger than it can use: {', '.join(lowered)}."
+                f"Bonds larger than the fit can use are reduced: {', '.join(lowered)}."
             )
         if drawing.sizes != self.drawing.sizes or lowered:
             sentences.append("Your drawing keeps its own sizes.")

@@ -71,7 +71,8 @@ BOND = Slider(
 CUTS = Setting(
     "cuts",
     "Cuts",
-    "The splits that made the drawing: each has the new core, the old one and its indices.",
+    "The splits that made the drawing. Each split lists the new core, the old core and the old "
+    "core's indices.",
     values_doc="as in `D A i r`",
 )
 
@@ -85,9 +86,13 @@ PICTURE = Menu(
     resets_zoom=True,
 )
 IMAGE = Slider(
-    "image", "Image index", "Which of your images. The first is 0.", default=0, minimum=0
+    "image",
+    "Image index",
+    "Which of your images the network is fitted to, counted from 0.",
+    default=0,
+    minimum=0,
 )
-SEED = seed_setting("Gives the fit another random start, if it uses one.")
+SEED = seed_setting("The seed for fits that start from random values.")
 
 OF_THE_DRAWING = (NETWORK, SIZES, CORES)
 # What was chosen within one network means nothing in the next.

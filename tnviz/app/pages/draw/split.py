@@ -165,7 +165,8 @@ def _choose_split(drawing: Drawing) -> Split | None:
     marked = replace(diagram.recoloured(split.legs, ORANGE), picks=picks)
     show_figure("cut", "", marked, picked=picks[core], on_pick=partial(_pick, split, cores))
     st.caption(
-        "Click a core, and then the wires to split off. They turn orange and go to a new core."
+        "Click a core, then click the wires to split off. Those wires turn orange and move to a "
+        "new core."
     )
     return split
 

@@ -18,11 +18,11 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     size = fit.n_parameters
     entries = math.prod(fit.shape)
     if size >= entries:
-        return f"The tensor itself has {entries:,} entries, so nothing is saved."
+        return f"The tensor itself has {entries:,} entries, so your network saves no storage."
     if is_svd(fit.graph):
         return (
-            "**It is the truncated SVD,** which no other matrix of its rank beats. On a matrix, "
-            "the CPD, Tucker and the train all reduce to the SVD."
+            "**Your network is the truncated SVD,** the best approximation of its rank. On a "
+            "matrix, the CPD, Tucker and the tensor train all reduce to the SVD."
         )
     method = model_name(fit.graph)
     small = sorted(
@@ -33,7 +33,7 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     if rivals:
         sentences.append(_comparison(fit, rivals[0]))
     else:
-        sentences.append("No other decomposition here is that small.")
+        sentences.append("No other decomposition here stores so few numbers.")
     same_model = [
         other for other in small if other.name == method and other.model_ranks != fit.ranks
     ]
@@ -41,7 +41,8 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
     if better:
         ranks = ", ".join(map(str, better[0].model_ranks))
         sentences.append(
-            f"With bonds of {ranks}, it would reach an error of {error_text(better[0].error)}."
+            f"With bonds of {ranks}, your network would reach an error of "
+            f"{error_text(better[0].error)}."
         )
     return " ".join(sentences)
 

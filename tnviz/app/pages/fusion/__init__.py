@@ -76,8 +76,8 @@ def show() -> None:
     model = Variable("model", fitting, value=shared_work.fitted(dataset, ranks.value))
     section(
         "4. Their top singular vectors are the shared bases",
-        f"From here on the sum includes all {len(dataset):,} {noun}s. Above are the singular "
-        "values of each concatenated factor, and below are the vectors that are kept.",
+        f"From here on the sum includes all {len(dataset):,} {noun}s. The upper row shows each "
+        "concatenated factor's singular values, and the lower row its kept singular vectors.",
     )
     show_figure("bases", "The shared bases", Call(plot.shared_bases, model))
     chosen = _show_features(chosen_set, offered, model)
@@ -98,9 +98,9 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
     usable = possible_ranks(ranks, shape)
     if usable != ranks:
         st.caption(
-            f":material/info: One {dataset.noun}'s core can use no more than "
-            f"{shape_text(usable)}, because no rank can exceed the product of the others. The "
-            "extra columns still widen the shared basis, and so add features."
+            f":material/info: One {dataset.noun}'s core can be at most {shape_text(usable)}, "
+            "because no rank can exceed the product of the others. The extra columns still widen "
+            "the shared basis, and so add features."
         )
     return ranks
 
@@ -108,8 +108,8 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
 def _show_edges(data: Variable[Dataset], index: int, tensor: str) -> None:
     section(
         "First, each image becomes a tensor of edges",
-        "A slice shows where the image gets brighter in one direction, marked by the small key. "
-        "Below, a tensor is shown as strokes along its edges, with a colour for each direction.",
+        "Each slice shows where the image gets brighter in the direction of its small key. Below, "
+        "such tensors are drawn as strokes along the image's edges, coloured by direction.",
     )
     picture = data.attribute("pictures").item(index)
     show_figure("edges", "The tensor of edges", Call(plot.edges, picture, colour=tensor == "both"))
@@ -135,9 +135,9 @@ def _show_sum(
     turning = "Drag to turn it, and click" if len(modes) > 2 else "Click"
     section(
         "2. Add the networks",
-        "Bond sizes add and physical sizes stay. The fused core is "
+        "Bond sizes add up, and physical sizes stay the same. The fused core is "
         f"**{shape_text(image_sum.core_shape)}**: one block from each {noun}, and zero everywhere "
-        f"else. Larger entries are more vivid. {turning} a block for its {noun}.",
+        f"else. Larger entries are more vivid. {turning} a block to see its {noun}.",
     )
     block = BLOCK.picked(range(len(shown.value)))
     core = Call(plot.fused_core, data, shown, ranks, block=block).using(shared_work.fused_core)
@@ -145,9 +145,9 @@ def _show_sum(
 
     section(
         "3. The factors lie side by side",
-        f"Each fused factor is the {noun}s' own factors in a row, underlined here in their "
-        f"colours. The norm of each core is spread equally over its factors, so a stronger {noun} "
-        "counts for more. The next step finds the columns that recur.",
+        f"Each fused factor joins the {noun}s' own factors side by side, underlined in each "
+        f"{noun}'s colour. The norm of each core is spread equally over its factors, so {noun}s "
+        "with larger norms count for more. The next step finds the columns that recur.",
     )
     joined = Call(plot.fused_factors, data, shown, ranks).using(shared_work.fused_factors)
     show_figure("concatenation", "The factors side by side", joined)
@@ -190,9 +190,10 @@ def _show_scatter(data: Variable[Samples], model: Variable[SumOfNetworks], marke
     with title:
         section(
             "6. The whole set in those features",
-            f"Each mark is one of the {len(data.value):,} {data.value.noun}s, on the directions "
-            "along which the features vary most. No label was used to place them. Point at a mark "
-            "to see which it is. Click a class to hide it, or click it twice to see it alone.",
+            f"Each mark is one of the {len(data.value):,} {data.value.noun}s, plotted on the "
+            "features' principal components. Class labels played no part in the positions. Point "
+            "at a mark to identify it. Click a class to hide it, or click it twice to see it "
+            "alone.",
         )
     with control:
         n_axes = int(AXES.show())

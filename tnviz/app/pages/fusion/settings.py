@@ -11,7 +11,7 @@ IMAGES = Slider(
     minimum=2,
     maximum=len(SUMMANDS),
 )
-SEED = seed_setting("Draws other samples.")
+SEED = seed_setting("Picks other random samples.")
 IMAGE = Setting(
     "image",
     "Image",
@@ -36,7 +36,7 @@ BLOCK = Setting(
 AXES = Switch(
     "axes",
     "Axes",
-    "How many principal axes the scatter has.",
+    "How many principal components the scatter plot shows.",
     options={"2": "2-D", "3": "3-D"},
     default="2",
     labelled=False,

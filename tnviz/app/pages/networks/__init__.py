@@ -26,8 +26,8 @@ SETTINGS = (DATA, *declared_in(settings))
 def show() -> None:
     heading(
         "How do networks add?",
-        "Bond sizes add and physical sizes stay. A circle is a physical core, with an open index; "
-        "a square is a contraction core. **Click a core or a bond.**",
+        "Bond sizes add up; open indices keep their sizes. Circles are physical cores, with an "
+        "open index; squares are contraction cores. **Click a core or a bond.**",
     )
     graph = choose_graph()
     if graph is None:
@@ -47,12 +47,14 @@ def show() -> None:
 def _show_images(summands: Summands, z: Variable[NetworkSum], data: Variable[Dataset]) -> None:
     show_figure("images", "The images", Call(plot.image_sum, z, data, summands.images))
     sentences = [
-        f"Each picture is rebuilt by its network: {TOTAL} by the fused cores alone, and the others "
-        f"by a fit to the image as a tensor of {shape_text(z.value.contracted.shape)}."
+        f"The sum {TOTAL} is rebuilt from the fused cores alone. Each other picture is a "
+        f"network's fit to an image, reshaped to {shape_text(z.value.contracted.shape)}."
     ]
     graph = summands.graph
     if graph.joining_bonds:
-        sentences.append("Separate pieces can only repeat one pattern, which makes stripes.")
+        sentences.append(
+            "A network in separate pieces can only repeat one pattern, so you see stripes."
+        )
     elif graph.is_tree and graph.bonds:
         sentences.append("A bond that is larger than the image can use is reduced.")
     fits = zip(NAMES, summands.fits, strict=False)

@@ -28,8 +28,7 @@ def show_check(
     section(
         "The check",
         f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum "
-        "of the summands' tensors. The distance is relative; below 1e-12, it is only rounding "
-        "error.",
+        "of the full tensors. The distance is relative; below 1e-12, it is only rounding error.",
     )
     figures = st.container()
     if data is None and z.value.storage.tensor < z.value.storage.blocks:
@@ -59,10 +58,10 @@ def show_check(
 def _how_to_read(z: NetworkSum, smaller: TensorNetwork) -> str:
     error = distance_text(z.distance(smaller.contract(z.order)))
     reading = (
-        f"Recompression shrinks the bonds within the tolerance. {TOTAL}'s dense cores go from "
-        f"{z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with an error of "
-        f"**{error}**."
+        f"Recompression shrinks the bonds, keeping the error within the tolerance. {TOTAL}'s "
+        f"dense cores go from {z.storage.dense_cores:,} numbers to {smaller.n_parameters:,}, with "
+        f"an error of **{error}**."
     )
     if not z.total.graph.is_tree:
-        reading += " On this graph, smaller bonds may exist."
+        reading += " On this graph, even smaller bonds may be possible."
     return reading

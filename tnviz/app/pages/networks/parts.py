@@ -58,9 +58,9 @@ def _show_core(z: Variable[NetworkSum], name: str, is_shaded: bool) -> None:
     position = [number - 1 for number in sliders.read()]
     show_figure("part", f"Core {name}", Call(plot.core, z, name, at=position or None))
     if held:
-        note = f"A picture has 3 axes, so the order-{len(held) + 3} core is sliced."
+        note = f"A picture has 3 axes, so it shows a slice of this order-{len(held) + 3} core."
         if set(held) - set(total.physical):
-            note += " Along a bond, each block is sliced separately."
+            note += " Along a bond, each summand's block is sliced separately."
         with st.container(horizontal=True, width=640):
             st.caption(note)
             sliders.show()

@@ -93,4 +93,4 @@ COPIES = Toggle(
     "Recompression then shrinks the bonds to X's sizes, or below.",
     clears=[TOLERANCE.name],
 )
-SEED = seed_setting("Draws other entries or images.")
+SEED = seed_setting("Picks other random entries or images.")

@@ -120,17 +120,19 @@ def _show(recorded: Variable[Reproduction], source: str) -> None:
 
     section(
         "What holds",
-        "Each verdict is computed from the splits. In brackets is the difference on the same "
-        "splits, ± half its 95% interval.",
+        "Each verdict is computed from our splits. Brackets give the difference in accuracy on "
+        "the same splits, ± half its 95% interval.",
     )
     if all(run.accuracies.values()):
         show_figure("findings", "What holds", Call(plot.findings, recorded))
     else:
         st.markdown("The verdicts appear once every cell has a result.")
 
-    section(paper.baselines.title, f"{paper.baselines.note} The best of each column is marked.")
+    section(
+        paper.baselines.title, f"{paper.baselines.note} The best result in each column is marked."
+    )
     show_table("baselines", paper.baselines.title)
     section(paper.tuned.title, paper.tuned.note)
     show_table("tuned", paper.tuned.title)
-    section("Our own choices", "The paper leaves these open.")
+    section("Our own choices", "The paper does not specify these details.")
     st.markdown("\n".join(f"- {choice}" for choice in paper.choices))

@@ -157,7 +157,7 @@ function showCamera(root) {
   };
   if (!navigator.mediaDevices?.getUserMedia) {
     start.disabled = true;
-    say("This browser gives no camera here, as that needs HTTPS or an app on this same computer. You can upload a picture instead.");
+    say("The browser allows the camera only over HTTPS, or if the app runs on this computer. You can upload a picture instead.");
   }
   show();
 }

@@ -39,9 +39,9 @@ def ask_for_files() -> NoReturn:
         st.stop()
     earlier = upload.loaded()
     lead = (
-        "An upload belongs to the tab that sent it, and no one else can see it. It survives a "
-        f"reload or a lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought "
-        "you here, **the file must be uploaded again**; the link's settings then apply."
+        "Only the browser tab that sent an upload can see it. The upload survives a reload or a "
+        f"lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought you here, "
+        "**the file must be uploaded again**; the link's settings then apply."
     )
     if earlier:
         lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."
@@ -74,12 +74,12 @@ def _file_uploaders() -> list[File]:
         files = take_files("own-files", label)
         endings = ", ".join(f"`{ending}`" for ending in ENDINGS)
         st.caption(
-            f"**Tables:** {endings}; long, wide, or a matrix for each sample. A saved layout may "
-            "come with them.  \n"
+            f"**Tables:** {endings}; in long or wide format, or one matrix per sample. You can "
+            "add a saved layout.  \n"
             f"**Arrays** of order 2 to {limits.MAX_ORDER}: `.mat`, `.npy`, `.npz`, NetCDF, HDF5, "
             "or an ENVI cube with its `.hdr`; as a tensor or as images.  \n"
             f"**Pictures:** {FORMAT_NAMES}, loose or in a "
-            "zip or tar. Several frames or bands are a stack."
+            "zip or tar. Several frames or bands are read as a stack."
         )
     with right.card("A folder", icon=":material/drive_folder_upload:", height="stretch"):
         label = "With a table for each sample, or a folder of pictures for each class"
@@ -105,7 +105,7 @@ def _file_uploaders() -> list[File]:
 
 def _open_model(files: list[File]) -> None:
     if st.session_state["page"] != "analyse":
-        raise InputError("That is a saved model. On the page Analyse, click Open a saved model.")
+        raise InputError("That is a saved model. On the Analyse page, click Open a saved model.")
     upload.stop_replacing()
     saved_model.ask_for_model()
     saved_model.keep(files)

@@ -94,7 +94,7 @@ def named_by_visitor(
         names.append(name)
     are_new = names != defaults
     if are_new and len({name.lower() for name in names}) < len(names):
-        raise InputError("Two modes have the same name. Give each its own.")
+        raise InputError("Two modes have the same name. Give each mode a different name.")
     read = unnamed.named(names).with_distinct_names() if are_new else unnamed
 
     modes = numbered(read.modes)

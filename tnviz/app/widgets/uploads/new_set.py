@@ -162,13 +162,15 @@ def _problem(new: NewSet) -> str:
     if len(set(titles)) < len(titles):
         return "Two classes have the same name."
     if any("/" in title or "\\" in title or title.startswith(".") for title in titles):
-        return "A name becomes a folder, so it cannot hold a slash or begin with a dot."
+        return "A class name becomes a folder name, so it cannot hold a slash or begin with a dot."
     if reserved := [title for title in titles if is_system_file(title)]:
-        return f"A name becomes a folder, and {reserved[0]} is the name of a system file."
+        return (
+            f"A class name becomes a folder name, and {reserved[0]} is the name of a system file."
+        )
     if len(sizes) < _MIN_CLASSES or min(sizes.values()) < _MIN_PICTURES:
         return (
             f"The set needs at least {_MIN_CLASSES} classes with {_MIN_PICTURES} pictures each. "
-            "Any other class must have as many, or be empty."
+            f"Any other class must also have {_MIN_PICTURES} pictures, or be empty."
         )
     return ""
 
@@ -211,7 +213,7 @@ def _add(label: int, files: Sequence[File], **changes: Any) -> None:
         added.append(_Picture(uuid4().hex, label, pixels, as_jpeg(square)))
     if surplus:
         notes.append(
-            f"Skipped {and_list(surplus)}: a class takes {_MAX_PICTURES} pictures here. Upload a "
-            "folder for more."
+            f"Skipped {and_list(surplus)}: a class takes at most {_MAX_PICTURES} pictures here. "
+            "Upload a folder for more."
         )
     change(pictures=(*new.pictures, *added), notes=tuple(notes), **changes)

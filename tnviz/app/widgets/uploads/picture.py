@@ -79,7 +79,7 @@ class OwnImage(NamedTuple):
             yield from ({**row, "own_picture": "no"} for row in downloads.rows())
             yield from ({**row, "image": self.name, "own_picture": "yes"} for row in rows())
 
-        contents = f"{downloads.contents}. They include your picture"
+        contents = f"{downloads.contents}. Your picture is included"
         return replace(downloads, arrays=all_arrays, rows=all_rows, contents=contents)
 
 
@@ -148,8 +148,8 @@ def show_own_parts(data: Variable[Dataset], model: Expression[Any]) -> OwnImage 
         image = choose_image(data.value)
     with right:
         st.markdown(
-            "Your picture is decomposed with the bases above, which are not refitted. Frame it as "
-            "the set's images are framed. Whatever the bases cannot represent stays in its "
+            "Your picture is decomposed with the bases above, which are not refitted. Frame the "
+            "picture like the set's images. Whatever the bases cannot represent stays in the "
             "individual part."
         )
         if image:

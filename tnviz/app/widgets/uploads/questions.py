@@ -164,11 +164,14 @@ def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Contain
         draft.picked = readings[position % len(readings)]
 
     advice = (
-        "The right one is upright, with no stripes or repeats. If none looks right, choose **A "
-        "tensor**."
+        "The correct image is upright, with no stripes or repeats. If none looks right, choose "
+        "**A tensor**."
     )
     if len(readings) > _MAX_CARDS:
-        advice += f" These are the {_MAX_CARDS} smoothest of {len(readings)}; type any other shape."
+        advice += (
+            f" These are the {_MAX_CARDS} smoothest of {len(readings)} ways to read the array. "
+            "For another, type its shape."
+        )
     section("Click the one that looks right", advice)
     cards = [
         _layout_card(values, reading, position)

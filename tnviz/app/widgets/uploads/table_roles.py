@@ -46,8 +46,8 @@ def show_grid(draft: TableDraft) -> None:
         if picked is None:
             st.markdown("**Click a column or a row to change its role.**")
             st.caption(
-                "**Labels** say where a value belongs, and form a mode. A **descriptor** is a "
-                "fact about each label of a mode, such as a sample's group."
+                "**Labels** name the positions along a mode, such as sample names. A "
+                "**descriptor** is a fact about each label of a mode, such as a sample's group."
             )
         elif picked.kind == "column":
             _ask_of_column(draft, picked.at)

@@ -84,7 +84,7 @@ def _offer_split(table: TableDraft, layouts: Sequence[Layout]) -> None:
             st.button(
                 f"Split the headings at {'the space' if sign == ' ' else escaped(sign)}",
                 icon=":material/call_split:",
-                help="Each part of a heading then labels a mode of its own.",
+                help="After the split, each part of a heading is a label of a separate mode.",
                 on_click=table.take,
                 args=(partial(replace, layout),),
             )

@@ -71,12 +71,13 @@ def model_in_use(analysis: Analysis) -> ModelInUse:
 
 def why_no_target(prepared: Prepared) -> str:
     if _targets_control(prepared).options:
-        return "Choose one in the sidebar, to see predicted against measured values."
+        return "Choose a target in the sidebar to see predicted against measured values."
     return (
-        "No descriptor of the samples holds numbers, so there is nothing to predict. A target can "
-        "be a column of your table, or stand in a sheet or file of its own with a row for each "
-        "sample. If that was left out, click **Read it another way**, show it, and say that it "
-        "describes a mode. **Synthetic dye mixtures** is an example."
+        "No descriptor of the samples holds numbers, so there is nothing to predict. The values "
+        "to predict can be a column of your table, or a separate sheet or file with a row for "
+        "each sample. If such a sheet or file was left out, click **Read it another way**, select "
+        "the sheet or file, and say that it describes a mode. **Synthetic dye mixtures** is an "
+        "example."
     )
 
 

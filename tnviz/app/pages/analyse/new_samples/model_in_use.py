@@ -32,7 +32,10 @@ class ModelInUse:
         """Say how well the model predicts, beside PLS and the mean."""
         table = self.model.validation
         if table.empty:
-            return "The model has no target. It gives each new sample its scores and a flag."
+            return (
+                "The model has no target to predict. It gives each new sample's scores, and flags "
+                "unusual samples."
+            )
         by_finding = defaultdict(list)
         for name, errors in zip(table.index, table.to_numpy(), strict=True):
             by_finding[_finding(*errors)].append(name)
@@ -48,8 +51,8 @@ class ModelInUse:
         """A sentence with the numbers for each target that was cross-validated."""
         table = self.model.validation
         return [
-            f"For {name}, the root mean squared error is {error:.3g}. PLS has {pls:.3g}, and the "
-            f"mean {mean:.3g}."
+            f"For {name}, the root mean squared error is {error:.3g}. The error is {pls:.3g} for "
+            f"PLS, and {mean:.3g} for always predicting the mean."
             for name, (error, pls, mean, count) in zip(table.index, table.to_numpy(), strict=True)
             if count
         ]

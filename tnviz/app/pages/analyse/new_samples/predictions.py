@@ -99,7 +99,8 @@ class Predicted:
             PageFigure(
                 "One new sample",
                 "A pattern in the residual is something that the training samples lacked. A high "
-                "leverage with a quiet residual means known substances in unusual amounts.",
+                "leverage with a small residual means that the sample has known substances in "
+                "unusual amounts.",
                 Call(plot.new_sample, model, self.new, label, refit=self.refit),
             ),
         ]
@@ -154,7 +155,7 @@ def show(use: ModelInUse) -> Predicted | None:
 
     table.show("new-samples-table", titled=False, picked=result.chosen, on_pick=pick)
     sample.show("new-sample", titled=False)
-    st.caption(f"Click a row to see its sample. {sample.reading}")
+    st.caption(f"Click a row to see that sample. {sample.reading}")
     show_notes(result.notes)
     return result
 

@@ -28,8 +28,8 @@ def show() -> None:
     if not opened:
         heading(
             _TITLE,
-            "Open a model that you saved in the step **New samples**, or from Python. Its new "
-            "samples may come with it.",
+            "Open a model that you saved in the step **New samples**, or from Python. You can "
+            "upload new samples along with the model.",
         )
         predictions.ask_for_files("A saved model, as .npz")
         return

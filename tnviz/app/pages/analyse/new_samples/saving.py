@@ -23,7 +23,10 @@ def show_model_button(use: ModelInUse) -> None:
         partial(model_bytes, use.model),
         f"tnviz-{MODEL_FILE}",
         "application/octet-stream",
-        help="It predicts on another day without the training data, and holds none of it.",
+        help=(
+            "Use the saved model to predict new samples later. It neither needs nor contains the "
+            "training data."
+        ),
         on_click="ignore",
         icon=":material/download:",
         width="stretch",
@@ -84,14 +87,14 @@ def sentences(use: ModelInUse, predicted: Predicted | None) -> list[str]:
         f"Calibrated a {model.summary}, and cross-validated it by {model.folds}.",
         use.verdict,
         *use.errors,
-        f"A new sample is flagged above a residual of {limits['residual']:.3g} or a leverage of "
-        f"{limits['leverage']:.3g}.",
+        f"A new sample is flagged if its residual exceeds {limits['residual']:.3g} or its "
+        f"leverage exceeds {limits['leverage']:.3g}.",
     ]
     if not predicted:
         return [" ".join(calibration)]
     prediction = [predicted.finding, *predicted.notes]
     if predicted.refit:
-        prediction.append("Those with a high residual were refitted with one more term.")
+        prediction.append("New samples with a high residual were refitted with one more term.")
     return [" ".join(calibration), " ".join(prediction)]
 
 

@@ -8,7 +8,8 @@ MAX_PROPOSED = 3
 TARGETS = Multiselect(
     "targets",
     "Targets to predict",
-    "Descriptors of the samples that hold numbers. A target may be unknown for some samples.",
+    "The quantities to predict, chosen from the samples' numeric descriptors. A target may be "
+    "unknown for some samples.",
     placeholder="None: only scores and flags",
     values_doc="descriptors from 1, or `none`",
     default_doc=f"the first {MAX_PROPOSED} that hold numbers",
@@ -16,8 +17,8 @@ TARGETS = Multiselect(
 FOLD_BY = Menu(
     "fold-by",
     "Cross-validate with",
-    "Contiguous folds are the honest test if the process drifts. Samples that belong together, as "
-    "a batch or replicates do, must stay in one fold.",
+    "Contiguous folds are the honest test if the process drifts. Samples that belong together, "
+    "such as a batch or replicates, must stay in one fold.",
     options={"shuffled": "Shuffled folds", "contiguous": "Contiguous folds"},
     default="shuffled",
     values_doc="`shuffled`, `contiguous`, or a descriptor from 1",
@@ -34,7 +35,7 @@ REFIT = Toggle(
     "extra-term",
     "Refit with one more term",
     "A sample with a high residual is fitted again, with one more term for whatever the training "
-    "samples lacked. This is the second-order advantage.",
+    "samples lacked. Chemometrics calls this the second-order advantage.",
 )
 NEW_SAMPLE = Setting(
     "new-sample",

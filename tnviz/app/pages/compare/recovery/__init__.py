@@ -171,8 +171,8 @@ def _show_caption(plane: Plane, problem: Problem, states: Mapping[str, State]) -
     if note := searches.extrapolation_note(problem):
         st.warning(escaped(note))
     st.caption(
-        "The numbers are relative errors over the whole tensor. The validation error is on known "
-        f"entries that were held out, so it needs no truth. {escaped(plane.directions)}"
+        "The numbers are relative errors over the whole tensor. The validation error uses only "
+        f"known entries that were held out of the fit. {escaped(plane.directions)}"
     )
     for method, state in states.items():
         if state.obstacle:

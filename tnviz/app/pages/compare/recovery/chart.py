@@ -31,9 +31,9 @@ def show(
     )
     section(
         TITLE,
-        f"Without a penalty, a higher rank lowers the error on the {seen}, but soon raises that on "
-        f"the {unseen}. That is overfitting. The ring marks the rank that validation chose without "
-        "the truth.",
+        f"Without a penalty, a higher rank lowers the error on the {seen}, but soon overfits: the "
+        f"error on the {unseen} rises. The ring marks the rank that validation chose from the "
+        f"{seen} alone.",
     )
     labels = {name: fit.value.label for name, fit in fits.items()}
     method = replace(VIEWED_METHOD, options=labels, default=next(iter(labels))).show()

@@ -43,7 +43,7 @@ export default function ({ data, parentElement, setStateValue }) {
     if (!state.unsent.length || !root.isConnected) return;
     const strokes = [...known, ...state.unsent].join("_");
     const isTooLong = strokes.length > data.maxLength;
-    parentElement.querySelector(".notice").textContent = isTooLong ? "A link holds no more strokes. Undo some." : "";
+    parentElement.querySelector(".notice").textContent = isTooLong ? "The page's link has no room for more strokes. Undo some." : "";
     if (isTooLong) {
       state.unsent = [];
       return;

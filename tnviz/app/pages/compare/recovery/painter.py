@@ -56,7 +56,7 @@ def show_buttons(tensor: NamedTensor) -> None:
         )
         st.caption(
             "Drag on the picture to paint holes. On a keyboard, the arrows move the brush, and "
-            "Space puts it down or lifts it.",
+            "Space starts or stops painting.",
             width="stretch",
         )
 

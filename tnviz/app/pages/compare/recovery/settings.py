@@ -15,7 +15,7 @@ PAINTED, OWN_HOLES = "painted", "own"
 PATTERN = Menu(
     "holes",
     "Holes",
-    "What is hidden from the methods. They are scored on just that.",
+    "Which entries are hidden from the methods. Each method is scored on the hidden entries only.",
     options={
         "entries": "Scattered entries",
         "fibres": "Whole fibres",
@@ -46,11 +46,18 @@ FIBRES = Menu(
 STROKES = Setting(
     "strokes",
     "Strokes",
-    "The painted holes. Each stroke has its plane from 0, its radius, and its rows and columns.",
+    "The painted holes. Each stroke lists its slice (counted from 0), its radius, and the row and "
+    "column of each of its points.",
     values_doc="as in `0.4.50.20.50.70`, with `_` between strokes; or `none`",
     default_doc="one bar",
 )
-BRUSH = Slider("brush", "Brush radius", "In pixels of the picture.", default=4, maximum=20)
+BRUSH = Slider(
+    "brush",
+    "Brush radius",
+    "The radius of the brush, in pixels of the picture.",
+    default=4,
+    maximum=20,
+)
 ADDED_NOISE = Steps(
     "added-noise",
     "Added noise (%)",
@@ -61,18 +68,18 @@ ADDED_NOISE = Steps(
 SMOOTH = Multiselect(
     "smooth-along",
     "Smooth along",
-    "The modes along which neighbours are alike. Validation chooses how much.",
+    "The modes along which neighbouring entries are alike. Validation chooses how much to smooth.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
     default_doc="height and width, or the long modes of numbers",
 )
 DRAW = NumberField(
-    "draw", "Draw", "Draws other holes or other noise.", default=0, minimum=0, maximum=MAX_SEED
+    "draw", "Draw", "The seed of the random holes or noise.", default=0, minimum=0, maximum=MAX_SEED
 )
 SAVED_FILL = Menu(
     "fill-with",
     "Fill with",
-    "The method whose values are saved in the data's own holes.",
+    "The method that fills your data's missing entries in the saved file.",
     values_doc="a method, or `plain`",
     default_doc="the one with the lowest validation error",
 )

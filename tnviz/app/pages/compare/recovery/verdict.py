@@ -21,9 +21,9 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
     validated = _lowest(results, lambda result: result.held_out_error)
     if not task.has_truth:
         return (
-            f"**Trust {_names(validated)} most.** The true values in these holes are unknown, so "
-            "this goes by known entries that were held out in similar holes. The lowest error on "
-            f"them is {error_text(validated[0].held_out_error)}."
+            f"**Trust {_names(validated)} most.** The missing values are unknown, so the methods "
+            "were tested on known entries, held out in a similar pattern. The lowest error in "
+            f"that test is {error_text(validated[0].held_out_error)}."
         )
     errors = {id(result): recovery_error(truth, result, damaged) for result in results}
 
@@ -44,11 +44,11 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
     sentences = [
         opening,
         f"On the {true_name}, {_name(best[0])} has an error of {error_text(ours)}, and "
-        f"{_name(rival)} {error_text(theirs)}.",
+        f"{_name(rival)} has {error_text(theirs)}.",
     ]
     picked = validated[0]
     if error_of(picked) <= _ALIKE * min(ours, theirs):
-        sentences.append(f"Validation never sees the truth, and also picks {_name(picked)}.")
+        sentences.append(f"Without seeing the true values, validation also picks {_name(picked)}.")
     else:
         sentences.append(
             f"Validation would pick {_name(picked)}, whose error on the {true_name} is "
@@ -56,12 +56,17 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
         )
         if task.has_hidden:
             sentences.append(
-                "Validation tests other places than the holes, so it can miss the best method. "
-                "With real holes, it is all that you have to go by."
+                "Validation tests on known entries, not on the holes, so it can miss the best "
+                "method. With real missing data, validation is your only guide."
             )
     if not task.has_hidden:
-        sentences.append("The validation error includes the noise, so it is the larger of the two.")
-    sentences.append(f"A low error on the {own_name} proves nothing: every model was fitted there.")
+        sentences.append(
+            "The validation error includes the noise, so it exceeds the error on the clean data."
+        )
+    sentences.append(
+        f"A low error on the {own_name} proves nothing, because every model was fitted to the "
+        f"{own_name}."
+    )
     return " ".join(sentences)
 
 
