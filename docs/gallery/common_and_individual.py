@@ -2,18 +2,19 @@
 Common and individual parts
 ===========================
 
-All faces look much alike, and what they share hides what tells them apart. An LL1 decomposition
-finds a few pictures that are common to a group. What is left of each face is its individual part.
+All faces look much alike, and their shared features hide their differences. An LL1 decomposition
+finds a few basis pictures that are common to a group of faces. Subtracting this common part from a
+face leaves its individual part.
 
 `Open this view in the app <http://localhost:8501/common?data=orl&method=ll1&terms=3&rank=20>`_.
-The app draws other photographs of the same people, so its numbers differ a little.
+The app picks other photographs of the same people, so its numbers differ a little.
 """
 
 # %%
 # Split a face
 # ------------
-# We fit three common bases to one photograph of each of 40 people. Each basis is a matrix of
-# rank 20. Then we split a photograph that the fit has not seen.
+# We fit three common bases to one photograph of each of 40 people. Each basis is a matrix of rank
+# 20. Then we split a new photograph into its common and individual parts.
 
 import tnviz
 
@@ -33,9 +34,9 @@ tnviz.plot.parts(model, faces.images[1]).show()
 tnviz.plot.similarity(model, faces).show()
 
 # %%
-# Each cell is the cosine between two photographs, which are sorted by person. The originals are all
-# alike. The individual parts of different people are nearly unrelated, so each person stands out as
-# a square on the diagonal.
+# Each cell is the cosine similarity of two photographs. Rows and columns are sorted by person. The
+# original photographs are all similar to one another. The individual parts of different people are
+# nearly unrelated, so each person stands out as a square on the diagonal.
 #
 # Use the parts as features
 # -------------------------
@@ -48,9 +49,11 @@ print(model.transform(faces.images).shape)
 # ------------------
 # `photos = tnviz.load_dataset("photos")` reads a folder that has a subfolder for each class. Fit
 # the model to all of `photos.images`, or to a group of them. Keep `terms` well below the number of
-# classes in the group, or else each class's own shape counts as common. `rank` must not exceed the
-# shorter side of a picture.
+# classes that you fit. Otherwise the common bases also capture what is specific to each class.
+# `rank` must not exceed the shorter side of a picture.
 #
-# For samples that are not images, use `tnviz.Samples`, with its `values` in place of `images`. A
-# clearer picture does not prove a better classifier, so :doc:`measure that <fused_features>` with
-# `tnviz.evaluate`.
+# For samples that are not images, create a `tnviz.Samples`, and use its `values` in place of
+# `images`.
+#
+# A clearer similarity chart does not prove that classification improves, so
+# :doc:`measure the accuracy <fused_features>` with `tnviz.evaluate`.

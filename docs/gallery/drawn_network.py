@@ -13,8 +13,8 @@ where you can change the drawing with the mouse.
 # %%
 # Draw it
 # -------
-# Each group of letters is a core. A letter on two cores is a bond, and is summed over. The letters
-# after the arrow are the open legs.
+# In the einsum, each group of letters before the arrow is a core. A letter on two cores is a bond,
+# and is summed over. The letters after the arrow are the open legs.
 
 import tnviz
 
@@ -26,7 +26,7 @@ best = tnviz.contraction(einsum, *shapes)
 tnviz.plot.einsum(best).show()
 
 # %%
-# A node is a core and a wire is an index, with its size beside it.
+# Each node is a core, and each wire is an index. The number beside a wire is the index's size.
 #
 # Count its cost
 # --------------
@@ -36,12 +36,12 @@ print("Best order:", [step.einsum for step in best.steps])
 tnviz.plot.costs({"Best order": best, "Left to right": from_the_left}).show()
 
 # %%
-# Each bar counts the multiplications of one order. Both orders give the same tensor.
+# Each bar counts the multiplications in one order of contraction. Both orders give the same tensor.
 #
 # Fit it to a picture
 # -------------------
-# The picture's entries are folded row by row into the open legs. So we crop a face to 108 × 90,
-# which is (12 × 9) × (9 × 10).
+# The picture is reshaped row by row into a tensor with one mode for each open leg. The legs have
+# sizes 12, 9, 9 and 10, so we crop a face to 12 × 9 = 108 rows and 9 × 10 = 90 columns.
 
 face = tnviz.load_orl().images[0, 2:110, 1:91, 0]
 fit = tnviz.fit_einsum(face, einsum, sizes)
@@ -50,11 +50,13 @@ print(f"Relative error: {fit.error:.3f}")
 tnviz.plot.residual(face, fit).show()
 
 # %%
-# The original is what the network keeps plus the residual, in which grey means zero. With about a
-# ninth of the numbers, the network keeps the face and misses mainly its sharp edges.
+# The residual is the original minus the network's reconstruction, and grey means zero. The network
+# has about a ninth as many parameters as the picture has pixels. It reproduces the face, and misses
+# mainly its sharp edges.
 #
 # With your own data
 # ------------------
-# Give `tnviz.fit_einsum` any array, and open legs whose sizes multiply to its number of entries.
-# Larger bonds allow a lower error. A network with a loop can end in a local minimum, so try another
-# `seed` too. The manual has more on :doc:`drawing networks </drawing>`.
+# Give `tnviz.fit_einsum` any array. The sizes of the open legs must multiply to the array's number
+# of entries. Larger bonds allow a lower error. The fit of a network with a cycle, such as a ring,
+# can end in a local minimum, so try another `seed` too. The manual has more on
+# :doc:`drawing networks </drawing>`.

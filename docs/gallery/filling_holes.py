@@ -11,9 +11,10 @@ compare them with the truth.
 """
 
 # %%
-# We hide 90% of the synthetic dye mixtures. `tnviz.complete` chooses its ranks and its penalty from
-# the remaining entries alone. `smooth` names the modes along which neighbours are alike.
-# `tnviz.plain_fill` is the baseline: the best method that uses no decomposition.
+# We hide 90% of the entries of a synthetic fluorescence tensor. `tnviz.complete` chooses the ranks
+# and the strength of regularisation from the remaining entries alone. `smooth` names the modes
+# along which neighbouring entries have similar values. `tnviz.plain_fill` is the baseline: the best
+# method that uses no decomposition.
 
 import tnviz
 
@@ -34,16 +35,16 @@ for name, result in results.items():
 tnviz.plot.fills(x, damaged, results).show()
 
 # %%
-# Each column shows one sample as a method recovers it, above what the method misses. Both
+# Each column shows one method's reconstruction of a sample, with the residual below it. Both
 # decompositions have about half the error of interpolation, since they learn the spectra from all
-# samples at once. Most of what they miss is noise, which nothing can predict.
+# samples at once. Most of the decompositions' remaining error is noise, which nothing can predict.
 #
-# Do not judge a method by its error on the known entries. Interpolation has none there, and is
-# still the worst in the holes.
+# Do not judge a method by its error on the known entries. Interpolation matches the known entries
+# exactly, yet it is the worst on the hidden entries.
 #
 # Keep the result
 # ---------------
-# This keeps the measured values, and takes the model's values only in the holes.
+# `fillna` keeps the measured values, and uses the CPD's values only for the missing entries.
 
 filled = damaged.fillna(results["CPD"].to_xarray())
 print("Missing before:", int(damaged.isnull().sum()))
@@ -54,7 +55,7 @@ print("Missing after:", int(filled.isnull().sum()))
 # ------------------
 # Mark the missing entries with NaN, as `tnviz.load_labelled` does for empty cells, and skip
 # `tnviz.hide`. You then have no truth to compare with, so choose the method with the lowest
-# `held_out_error`. That is the estimate printed above, and it comes from known entries that were
-# held out. To draw the fills without a truth, call
+# `held_out_error`. This estimate, also printed above, is the error on known entries that were held
+# out of the fit. To plot the results when the true values are unknown, call
 # `tnviz.plot.fills(damaged, damaged, results)`. The manual has more in
 # :doc:`Filling missing values and removing noise </filling>`.

@@ -2,16 +2,18 @@
 Fused features on signals
 =========================
 
-The sum of the samples' Tucker networks gives one shared basis for each mode. A sample's small core
-on those bases serves as its features. Here they classify gestures from synthetic recordings.
+Adding the Tucker networks of all samples gives one shared basis for each mode. Projecting a sample
+onto those bases gives a small core, whose entries are the sample's features. Here we use the
+features to classify gestures from synthetic recordings.
 
 `Open this view in the app
 <http://localhost:8501/classify?data=measured&tensor=signals&classes=gesture&groups=subject&features=sum&r1=8&r2=10&classifier=linear-svm&repeats=5>`_.
 """
 
 # %%
-# Each of 240 trials has 8 channels and 100 times. Strong waves are common to all trials, and the
-# gesture is only a weak burst. We keep all 8 patterns along the channels, and 10 along time.
+# Each of the 240 trials is a recording of 8 channels at 100 time points. All trials share strong
+# background waves, and the gesture adds only a weak burst. We keep 8 basis vectors for the channel
+# mode, and 10 for the time mode.
 
 import tnviz
 
@@ -22,12 +24,13 @@ model = tnviz.SumOfNetworks(ranks=(8, 10)).fit(samples)
 tnviz.plot.features(model, samples.values[0]).show()
 
 # %%
-# The figure shows one trial, its 8 × 10 features, and the trial as those features rebuild it.
+# The figure shows one trial, its 8 × 10 features, and the trial reconstructed from those features.
 #
 # Do the features help?
 # ---------------------
-# `tnviz.evaluate` fits the bases anew on each split's training trials. With `groups`, it tests on
-# subjects that it has not trained on. The baseline is the flat samples, with all 800 values.
+# `tnviz.evaluate` fits the bases to the training trials of each train/test split. `groups` ensures
+# that no subject is in both the training and the test set. The baseline classifies all 800 raw
+# values of a trial.
 
 settings = {
     "classes": "gesture",
@@ -42,8 +45,8 @@ print(fused)
 tnviz.plot.accuracies([flat, fused]).show()
 
 # %%
-# Each dot is one split. Both rows are always right, so the features are no more accurate here, but
-# there are only a tenth as many.
+# Each dot is the accuracy on one split. Both the features and the raw values classify every test
+# trial correctly. The advantage of the features is their number: 80 instead of 800.
 #
 # How high must the rank be?
 # --------------------------
@@ -54,12 +57,13 @@ tnviz.plot.accuracy_curves([curve], "Rank along time").show()
 
 # %%
 # Up to rank 6 the accuracy is near chance, which is one in six. The bases keep the strongest
-# patterns first, and those are the common waves. The gestures enter only after them. So a rank that
-# rebuilds the signals well can still be too low to classify them.
+# patterns first, and the strongest patterns are the background waves. The gestures appear only in
+# later basis vectors. So a rank that rebuilds the signals well can still be too low to classify
+# them.
 #
 # With your own data
 # ------------------
-# Load a table with `tnviz.load_labelled`. Name its column of classes in `classes`, and its column
-# of subjects in `groups`. Give one rank for each mode of a sample. If you choose the ranks from
-# such a curve, confirm them on samples that it did not use. The manual has more in
-# :doc:`Classifying with tensor features </samples>`.
+# Load a table with `tnviz.load_labelled`. Pass the name of the class column as `classes`, and the
+# name of the subject column as `groups`. Give one rank for each mode of a sample. If you choose the
+# ranks from an accuracy curve, confirm them on samples that were not used for that curve. The
+# manual has more in :doc:`Classifying with tensor features </samples>`.

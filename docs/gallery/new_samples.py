@@ -2,9 +2,9 @@
 Predict new samples
 ===================
 
-A calibration is a model that you fit once and then use on new samples. This one predicts the
-amount of a dye from fluorescence, and flags the samples that it does not describe. The data is
-synthetic.
+A calibration is a model that you fit once and then use on new samples. The calibration in this
+example predicts the amount of a dye from fluorescence, and flags samples that are unlike its
+training data. The data is synthetic.
 
 `Open this view in the app
 <http://localhost:8501/analyse?tensor=mixtures&cpd-rank=3&nonnegative=1,2,3&view=new&targets=1&fold-by=4>`_.
@@ -13,8 +13,8 @@ synthetic.
 # %%
 # Calibrate
 # ---------
-# The amount of dye A is known for 40 training samples. Samples of one batch belong together, so
-# `groups` keeps them in one fold of the cross-validation.
+# The amount of dye A is known for 40 training samples. `groups` keeps all samples of a batch in the
+# same fold of the cross-validation, because such samples are not independent.
 
 import tnviz
 
@@ -24,15 +24,15 @@ print(model.validation.round(2))
 tnviz.plot.calibration(model).show()
 
 # %%
-# The table has root mean square errors, in the target's units. The CPD is a little better than
-# partial least squares (PLS), and far better than always predicting the mean.
-# In the chart, each sample is predicted by a model that was fitted without it.
-# A perfect prediction lies on the diagonal.
+# The table gives the root mean square errors in the predicted amount of dye A. The CPD is a little
+# better than partial least squares (PLS), and far better than always predicting the mean. In the
+# chart, each sample is predicted by a model that was fitted without it. A perfect prediction lies
+# on the diagonal.
 #
 # Predict
 # -------
-# The saved model needs no training data. These new samples come with their true amounts, so we can
-# check the predictions.
+# A saved model can predict without its training data. The new samples in this example come with
+# their true amounts, so we can check the predictions.
 
 model.save("dyes.npz")
 model = tnviz.load_model("dyes.npz")
@@ -44,17 +44,17 @@ columns = ["truth", "dye A", "residual", "leverage", "reason"]
 print(predictions[columns].round(2))
 
 # %%
-# The six samples without a flag are predicted to within about 0.2. Sample n7 has a high leverage,
-# because it holds far more of dye C than any training sample. Sample n4 has a high residual, and
-# its prediction is wrong: 4.04 for 2.2.
+# For the six samples without a flag, the predicted amount is within about 0.2 of the true amount.
+# Sample n7 has a high leverage, because it holds far more of dye C than any training sample. Sample
+# n4 has a high residual, and its prediction is wrong: 4.04, where the true amount is 2.2.
 
 # sphinx_gallery_thumbnail_number = 2
 tnviz.plot.new_sample(model, new, "n4").show()
 
 # %%
-# The residual is the data minus the model. It should look like noise, but here it has a peak. That
-# is a contaminant, which the training samples lacked. A refit describes it with one more term, and
-# so brings the prediction close to the truth.
+# The residual is the data minus the model. It should look like noise, but the residual of sample n4
+# has a peak. The peak comes from a contaminant that the training samples lacked. A refit models the
+# contaminant with one more CPD term, and so brings the prediction close to the truth.
 
 refitted = model.predict(new, refit=True)
 print(f"n4 after the refit: {refitted.loc['n4', 'dye A']:.1f}")
@@ -62,7 +62,7 @@ print(f"n4 after the refit: {refitted.loc['n4', 'dye A']:.1f}")
 # %%
 # With your own data
 # ------------------
-# Load the training and the new samples with `tnviz.load_labelled`. The target is a descriptor that
-# holds numbers: a column of your table, or of a second table that you give as `describe=`.
-# :doc:`Choose the rank <spreadsheet_to_cpd>` first.
+# Load the training and the new samples with `tnviz.load_labelled`. `target` names the quantity to
+# predict, which has one number for each sample. The quantity may be a column of your table, or of a
+# second table that you pass as `describe=`. :doc:`Choose the rank <spreadsheet_to_cpd>` first.
 # :doc:`Predicting new samples </new-samples>` explains every flag.

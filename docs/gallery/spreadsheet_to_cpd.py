@@ -13,7 +13,8 @@ and its amount in each mixture, without being told about the dyes. The data is s
 # Read the table
 # --------------
 # First we write a table to stand in for yours. It has a row for each measured value.
-# `tnviz.table_layouts` lists the ways to read it, with the likeliest first.
+# `tnviz.table_layouts` lists the possible ways to read the table, called layouts, with the
+# likeliest first.
 
 import tnviz
 
@@ -28,8 +29,9 @@ print(dict(x.sizes))
 tnviz.plot.table("mixtures.csv", layout).show()
 
 # %%
-# The colours show how each cell was read. Three columns label the modes. The amounts and the batch
-# have one value for each sample, so they become descriptors of the samples.
+# The colours show how each cell was read. Three columns give each value's position along the three
+# modes. The dye amounts and the batch have one value for each sample, so tnviz keeps them as
+# descriptors, which are facts about the samples.
 #
 # Choose the rank
 # ---------------
@@ -40,8 +42,9 @@ print(advice.verdict)
 tnviz.plot.rank_advice(advice).show()
 
 # %%
-# Look for the rank after which the error levels off, while the core consistency is still near 100
-# and the fits of two halves of the samples still agree. Here that is 3.
+# Look for the rank after which the error levels off. At that rank, the core consistency should
+# still be near 100, and separate fits to two halves of the samples should agree. Here rank 3 meets
+# all three conditions.
 #
 # Read the components
 # -------------------
@@ -53,8 +56,9 @@ print("Emission peaks:", fit.loadings("emission").idxmax().to_dict())
 tnviz.plot.components(fit).show()
 
 # %%
-# Each row is one term. Its scores are plotted against the descriptor that they follow best, beside
-# its two spectra. The scores lie on straight lines, so each term is one dye.
+# Each row of charts is one term. The first chart plots the term's sample scores against the dye
+# amount that they follow most closely. The other two charts show the term's spectra. Each term's
+# scores are linear in the amount of one dye, so the term represents that dye.
 #
 # Check the fit
 # -------------
@@ -66,15 +70,18 @@ tnviz.plot.outliers(tnviz.outliers(fit, x)).show()
 
 # %%
 # An agreement near 1 means that two separate halves of the samples give the same spectra. In the
-# chart, a sample with a high residual is badly described, and one with a high leverage pulls the
-# fit towards itself. No sample lies beyond the dashed lines here. If one of yours does, look at it
-# with `tnviz.plot.sample`. If it is faulty, remove it with `tnviz.leave_out` and fit again.
+# chart, a high residual means that the model fits the sample badly. A high leverage means that the
+# sample strongly influences the fit.
+#
+# The dashed lines are the limits for outliers, and no sample here exceeds them. If one of your
+# samples does, look at it with `tnviz.plot.sample`. If the sample is faulty, remove it with
+# `tnviz.leave_out` and fit again.
 #
 # With your own data
 # ------------------
 # Use your own CSV file, Excel workbook or folder. `value` names the column of measurements in a
-# long table; leave it out for any other.
-# If the colours are wrong, try the next layout, or see
+# table that has one row for each measurement. Leave `value` out for any other table. If
+# `tnviz.plot.table` shows that cells were misread, try the next layout in the list, or see
 # :doc:`Importing tables </tables>`. Drop `nonnegative=True` if your terms can be negative.
 #
 # Read `advice.verdict` before you go on. If it says that there is no clear rank, `advice.rank` is

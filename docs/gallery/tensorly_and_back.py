@@ -28,12 +28,13 @@ print(theirs.loadings("antigen").round(2))
 tnviz.plot.components(theirs, colour_by="status").show()
 
 # %%
-# Each row is one term. Its first chart has a score for each sample, coloured by the patient's
-# status. The other charts show how much each antigen and each receptor takes part in the term.
+# Each row of charts is one term. The first chart in a row has a score for each sample, coloured by
+# the patient's status. The other charts show the term's loadings on the antigens and on the
+# receptors.
 #
 # To TensorLy
 # -----------
-# `to_tensorly` gives TensorLy's own `CPTensor`, which TLViz takes too.
+# `to_tensorly` gives TensorLy's own `CPTensor`, which you can also pass to the TLViz package.
 
 ours = tnviz.cpd(x, 2)
 cp_tensor = ours.to_tensorly()
@@ -45,6 +46,6 @@ print(f"Relative error: TensorLy {theirs.error:.3f}, tnviz {ours.error:.3f}")
 #
 # With your own data
 # ------------------
-# Tucker, the tensor train and the tensor ring convert in the same way. Pass `tnviz.from_tensorly`
-# the tensor that you fitted, as a NumPy array or with labels. TensorLy does not treat NaN as
-# missing: give it a `mask`, and numbers in place of the NaN.
+# Tucker, the tensor train and the tensor ring convert in the same way. The second argument of
+# `tnviz.from_tensorly` is your data, as a NumPy array or a labelled tensor. TensorLy does not treat
+# NaN as missing, so replace each NaN with a number and pass TensorLy a `mask`.

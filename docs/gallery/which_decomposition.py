@@ -2,12 +2,12 @@
 Which decomposition?
 ====================
 
-A decomposition keeps a few numbers and rebuilds the tensor from them. To compare decompositions
-fairly, give each about the same number of parameters, and see which misses least.
+A decomposition approximates a tensor with a small number of parameters. To compare decompositions
+fairly, give each about the same number of parameters, and see which has the lowest error.
 
 `Open this view in the app
 <http://localhost:8501/compare?tensor=group&methods=cpd,ll1,tucker,tt&cpd=20&ll1=4,6&tucker=14,11,13&tt=5,8>`_.
-The app draws other photographs of the same people, so its errors differ a little.
+The app picks other photographs of the same people, so its errors differ a little.
 """
 
 # %%
@@ -38,13 +38,15 @@ tnviz.plot.compare(x, fits).show()
 
 # %%
 # Each column shows a network, one face as that network rebuilds it, and the residual. The residual
-# is what the fit misses, and grey means zero. The errors are over all 40 faces. Tucker and the CPD
-# miss least here. LL1 misses most, since it builds every face from the same four pictures.
+# is what the fit misses, and grey means zero. The errors are computed over all 40 faces. Tucker and
+# the CPD have the lowest errors here. LL1 has the highest error, since it builds every face from
+# the same four pictures.
 #
 # At other sizes
 # --------------
-# The winner can change with the size, so fit a few ranks. For short, Tucker and the train get one
-# rank for all their bonds. The app searches for the best ranks at each size.
+# The best decomposition can change with the number of parameters, so fit several ranks. For
+# simplicity, each Tucker or tensor-train fit here uses the same rank on all its bonds. The app
+# instead searches for the best combination of ranks.
 
 curves = [tnviz.cpd(x, rank, ridge=1e-3) for rank in (2, 5, 10, 20, 40)]
 curves += [tnviz.tucker(x, rank) for rank in (2, 5, 9, 13, 18)]
@@ -52,12 +54,15 @@ curves += [tnviz.tensor_train(x, rank) for rank in (2, 3, 5, 7, 10)]
 tnviz.plot.error_vs_size(curves).show()
 
 # %%
-# Lower and further left is better. The CPD and Tucker stay close, and the tensor train is above
-# both. This measures compression only. To read the terms one by one, use a
+# A curve that lies lower and further left has less error with fewer parameters. The CPD and Tucker
+# stay close, and the tensor train has a higher error than both.
+#
+# This comparison measures only compression. To interpret the terms one by one, use a
 # :doc:`CPD that passes its checks <spreadsheet_to_cpd>`. To predict missing entries, compare the
 # methods on :doc:`entries that they have not seen <filling_holes>`.
 #
 # With your own data
 # ------------------
-# `x` can be any NumPy array or labelled tensor, such as `tnviz.load_labelled("data.csv")` gives.
-# Change the ranks until the fits' `n_parameters` are about equal. LL1 needs exactly three modes.
+# `x` can be any NumPy array or labelled tensor, such as the result of
+# `tnviz.load_labelled("data.csv")`. Change the ranks until the fits' `n_parameters` are about
+# equal. LL1 needs exactly three modes.
