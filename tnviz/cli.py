@@ -29,10 +29,10 @@ def _serve(arguments: list[str]) -> None:
         prog="tnviz",
         description="Start the app. Other flags, such as --server.port 8600, go to Streamlit.",
         epilog=(
-            "Other commands, each with its own --help: tnviz reproduce {orl,eth80} measures a "
-            "paper's table, tnviz site FOLDER writes the course as plain files, "
-            "tnviz warm-up computes every lesson and opening view before a class, and "
-            "tnviz download eth80 fetches that data set."
+            "There are four other commands, each with its own --help. tnviz reproduce {orl,eth80} "
+            "reruns the experiment behind a paper's table. tnviz site FOLDER writes the course as "
+            "a static website. tnviz warm-up computes every lesson and each page's opening view "
+            "ahead of a class. tnviz download eth80 fetches the ETH-80 data set."
         ),
         allow_abbrev=False,
     )
@@ -87,16 +87,19 @@ def _site(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz site",
         description=(
-            "Write the course as plain files, which work from any static host or from disk."
+            "Write the course as a website of plain files, which works from any static host or "
+            "from disk."
         ),
         allow_abbrev=False,
     )
     parser.add_argument(
-        "folder", type=Path, help="where to write. Only files from an earlier export are replaced."
+        "folder",
+        type=Path,
+        help="the folder to write to. Only files from an earlier export are replaced.",
     )
     app_help = (
-        "the address of a running app, for links to its other pages (default: the links explain "
-        "how to start the app)"
+        "the address of a running tnviz app, which the lessons will link to (default: they link "
+        "to instructions for starting the app)"
     )
     parser.add_argument("--app", metavar="URL", help=app_help)
     options = parser.parse_args(arguments)
@@ -125,8 +128,8 @@ def _warm_up(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz warm-up",
         description=(
-            "Compute every lesson and each page's opening view, and keep them in the cache folder "
-            "until tnviz or one of its libraries is upgraded. The app may run meanwhile."
+            "Compute every lesson and each page's opening view, and keep the results in the cache "
+            "folder until tnviz or one of its libraries is upgraded. The app may run meanwhile."
         ),
         allow_abbrev=False,
     )
@@ -170,21 +173,41 @@ def _print_result(parser: argparse.ArgumentParser, work: Callable[[], str]) -> N
 def _reproduce(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz reproduce",
-        description="Measure a paper's table again, add fair baselines, and judge its claims.",
+        description=(
+            "Rerun the experiment behind a paper's table, add fair baselines, and judge the "
+            "paper's claims."
+        ),
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("paper", choices=("orl", "eth80"), help="the paper, by its data set")
+    add(
+        "paper", choices=("orl", "eth80"), help="which paper to reproduce, named after its data set"
+    )
     data_help = (
-        "a folder or archive of that set (default: the ORL that ships with tnviz; "
-        "for ETH-80, TNVIZ_ETH80, then the cache, then a download)"
+        "a folder or archive that holds the paper's data set (default: ORL ships with tnviz; "
+        "ETH-80 is read from the path in the environment variable TNVIZ_ETH80, or else from the "
+        "cache, or else downloaded)"
     )
     add("--data", metavar="PATH", help=data_help)
-    add("--repeats", type=int, metavar="N", help="how many splits (default: the paper's 100 or 50)")
-    add("--seed", type=int, default=0, metavar="N", help="seeds the splits (default: 0)")
-    jobs_help = "how many processes; the results are the same (default: -1, one for each core)"
+    add(
+        "--repeats",
+        type=int,
+        metavar="N",
+        help="how many train/test splits (default: as in the paper, 100 for orl and 50 for eth80)",
+    )
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the random seed of the splits (default: 0)",
+    )
+    jobs_help = (
+        "how many processes to use, which does not change the results (default: -1, one for each "
+        "core)"
+    )
     add("--jobs", type=int, default=-1, metavar="N", help=jobs_help)
-    add("--json", action="store_true", help="print JSON, with the accuracy of every repeat")
+    add("--json", action="store_true", help="print JSON, with the accuracy on every split")
     options = parser.parse_args(arguments)
     _print_result(parser, lambda: _reproduction_text(options))
 

@@ -8,14 +8,15 @@ from tnviz.plot.spec.figure import Figure
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
 TITLE = "Tensor decompositions you can see"
 LEAD = (
-    "tnviz takes real images apart, so that you can explore, teach and compare the methods by eye. "
-    "Here, a face is what it shares with 39 others plus what is its own."
+    "tnviz takes real images apart, so that you can explore, teach and compare the methods by "
+    "eye. Here, a face is split into a part common to 40 faces and an individual part."
 )
 READING = (
-    "At L = 1 each basis is a criss-cross pattern, or plaid: that is the canonical polyadic "
-    "decomposition (CPD). As L rises, the rank-(L, L, 1) decomposition (LL1) turns the plaids "
-    "into faces. Yellow is above zero and blue below, so the individual part shows where this "
-    "face is brighter or darker than its common part. Each basis is scaled to ±1."
+    "L is the rank of each basis image. L = 1 gives the canonical polyadic decomposition (CPD), "
+    "whose bases are criss-cross patterns, or plaids. As L rises, the rank-(L, L, 1) "
+    "decomposition (LL1) turns the plaids into faces. The individual part is yellow where this "
+    "face is brighter than its common part, and blue where it is darker. Each basis is scaled to "
+    "±1."
 )
 
 

@@ -241,7 +241,7 @@ class Progress {
         make(
           "p",
           "warning",
-          `The link's homework names no lesson “${this.unknown.join("”, “").slice(0, 80)}”. Ask for the right link.`,
+          `The course has no lesson “${this.unknown.join("”, “").slice(0, 80)}”, which this homework link names. Ask for the right link.`,
         ),
     ]);
   }
@@ -337,7 +337,7 @@ class Progress {
           : `You have finished ${done} of ${count} lessons`;
       return [
         make("b", "", `${lead}, with ${this.score(this.lessons)} of ${3 * count} points. `),
-        "A prediction earns 1. Any other question earns 1 at the first try, and ½ at a later one.",
+        "Any prediction earns 1 point. Other questions earn 1 if right at the first try, and ½ if right later.",
       ];
     });
     const name = make("input", { type: "text", maxLength: 80, required: true });
@@ -357,7 +357,7 @@ class Progress {
     const clear = () => {
       const question = this.homework
         ? "Clear your answers to this homework?"
-        : "Clear your answers and your progress? Any homework is kept apart, and stays.";
+        : "Clear your answers and your progress? Your homework answers will be kept.";
       if (confirm(question)) this.save(null);
     };
     const handing = make(
@@ -378,7 +378,7 @@ class Progress {
         make("a", { className: "button quiet", href: this.href(END, "") }, "Leave the homework"),
     );
     const privacy =
-      "Your answers stay in this browser, and nothing is sent anywhere. The file is not proof against cheating: it can be edited, and the page holds the answers.";
+      "Your answers stay in this browser, and nothing is sent anywhere. Cheating is possible: the CSV can be edited, and the page's source holds the right answers.";
     const onward = this.pages.map(([title, text, href]) =>
       make(
         "div",
@@ -417,7 +417,7 @@ class Progress {
       make("label", "", boxes[index], `${index + 1} ${lesson.short}`),
     );
     const how =
-      "The link offers only these lessons, and hides “Show the answer”. Students hand in a CSV with their answers, tries and score.";
+      "The homework link offers only the ticked lessons, and hides “Show the answer”. Students hand in a CSV with their answers, tries and score.";
     return make(
       "details",
       "box",
@@ -547,13 +547,13 @@ class QuestionForm {
     const { homework } = this.progress;
     if (this.kind === "predict") return "";
     if (homework && this.state.isShown) {
-      return "You had this answer shown outside the homework. Your file says so, and it earns no point.";
+      return "You revealed this answer outside the homework. Your CSV says so, and the question earns no point.";
     }
     if (homework && this.hasSeen) {
-      return "You had this answer shown before this homework. Your file says so, but it costs no point.";
+      return "You revealed this answer before this homework. Your CSV says so, but you lose no point.";
     }
     if (!this.state.isDone && this.waitingHomework().length) {
-      return "This is also in a homework of yours. A wrong try or a shown answer counts there too.";
+      return "This question is also in your homework. A wrong try or a shown answer counts there too.";
     }
     return "";
   }
@@ -596,7 +596,7 @@ class QuestionForm {
     const { given = [], isRight, isDone } = this.state;
     if (!this.isJudged) {
       if (!given.length) return null;
-      const advice = "Now try it on the figure. You can change your prediction until you check it.";
+      const advice = "Now test your prediction on the figure. You can change it until you check it.";
       const check = () => this.note({ isDone: true });
       return [
         feedback("plain", "Noted.", advice),

@@ -15,7 +15,11 @@ ONWARD = (
         "Analyse your own data",
         "Turn a table of measurements into a CPD that you can trust.",
     ),
-    ("draw", "Draw your own network", "Contract it by hand, and see what it keeps of a picture."),
+    (
+        "draw",
+        "Draw your own network",
+        "Contract a network by hand, and see how well it fits a picture.",
+    ),
 )
 
 

@@ -65,7 +65,7 @@ def _check_folder(folder: Path, names: list[str]) -> dict[str, list[str]]:
     if foreign:
         raise InputError(
             f"{folder} has {some_of(foreign)}, which tnviz did not write or which someone has "
-            "changed since. Nothing was written. Move those away, or choose another folder."
+            "changed since. Nothing was written. Move those files away, or choose another folder."
         )
     return digests
 

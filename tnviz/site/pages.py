@@ -26,7 +26,9 @@ from tnviz.site import text
 from tnviz.site.states import Pieces, every_state
 
 _PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
-_FEWER_SETTINGS = "This page offers only some values of each control. The app offers all of them."
+_FEWER_SETTINGS = (
+    "This page offers only some values of each control. The tnviz app offers all the values."
+)
 
 
 def site_files(app: str | None) -> dict[str, Callable[[], str]]:
@@ -146,9 +148,9 @@ def _ending(materials: Materials, to_app: str) -> str:
 
 def _how_to_start(materials: Materials) -> str:
     steps = """
-        This site holds the course. The other pages compute as you work, so they need the tnviz app,
-        which runs on your own computer. With Python 3.11 or newer, get the source code from whoever
-        gave you this course, and run this in its folder:
+        This site holds the course. tnviz's other pages compute as you work, so they need the tnviz
+        app, which runs on your own computer. Get tnviz's source code from whoever gave you this
+        course. In the source folder, run these commands with Python 3.11 or newer:
 
             pip install .
             tnviz

@@ -1,7 +1,7 @@
 // The exported course. A lesson's states were computed beforehand: see states.py.
 const THEME = "tnviz theme";
 const ADDRESS_DELAY = 120; // ms. Browsers limit how often an address may change.
-const NEAREST = "The link asks for a setting that only the app has. This is the nearest one here.";
+const NEAREST = "The link asks for a setting that only the app has. This page shows the nearest setting.";
 const find = (selector) => document.querySelector(selector);
 const parameters = new URLSearchParams(location.search);
 let page;

@@ -55,8 +55,8 @@ def _view(controls: LessonControls, _materials: Materials) -> LessonView:
 
     entries, parameters = storage(_SIDE, order, _RANK)
     cost = readout(
-        f"With {_SIDE} along each of {counted(order, 'mode')}, that is {entries:,} numbers, or "
-        f"{_bytes_text(8 * entries)}. The decomposition keeps {parameters:,}."
+        f"With {_SIDE} entries along each of {counted(order, 'mode')}, a tensor has {entries:,} "
+        f"numbers, or {_bytes_text(8 * entries)}. The decomposition stores {parameters:,}."
     )
     indices = (":" if isinstance(index, slice) else str(index) for index in part)
     printing = Step(
@@ -115,7 +115,7 @@ def _question(_materials: Materials) -> Question:
         count,
         "A mode-2 fibre fixes i and k, and lets j run. "
         f"There are {SHAPE[0]} × {SHAPE[2]} = {count} ways to fix them.",
-        hint="Such a fibre is a row. Count the rows at the back too.",
+        hint="A mode-2 fibre is a row. Count the rows at the back of the block too.",
     )
 
 
@@ -124,19 +124,19 @@ LESSON = Lesson(
     short_title="Tensors",
     text=r"""
         A scalar needs no index, a vector one and a matrix two. A **tensor**, written with an
-        underline, may need any number. Each index runs along a **mode**, and the number of modes is
-        the **order**.
+        underline, may need any number of indices. Each index runs along a **mode**, and the number
+        of modes is the **order**.
 
-        The block has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across; and mode
-        3, $\green{k}$, away from you. Drag it to see the back.
+        The block shown has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across;
+        and mode 3, $\green{k}$, away from you. Drag the block to see its back.
 
-        Fix all three indices and you have an **entry**. Leave only one mode's index free and you
-        have a **fibre** of that mode, which is a vector. Fix only one and you have a **slice**,
-        which is a matrix. A colon marks a free index.
+        Fixing all three indices gives an **entry**. Leaving one mode's index free gives a vector,
+        called a **fibre** of that mode. Leaving two indices free gives a matrix, called a
+        **slice**. A colon marks a free index.
 
-        Each further mode multiplies the number of entries, as the violet line shows. That is the
-        **curse of dimensionality**. The grey line is a decomposition, whose size grows only by a
-        fixed amount per mode. This course leads from one line to the other.
+        Each further mode multiplies the number of entries, as the chart's violet line shows. That
+        growth is the **curse of dimensionality**. The grey line shows a decomposition's size, which
+        grows only by a fixed amount per mode. This course teaches such decompositions.
     """,
     try_this="Choose **Slice** and click a few cubes. Then raise the order until the tensor would "
     "fill a disk of 8 TB.",
@@ -145,13 +145,17 @@ LESSON = Lesson(
         "With 100 along each mode, order 3 takes 8 MB. Which order fills a disk of 8 TB, a million "
         "times as much?",
         {
-            "Order 6": "Each mode multiplies the size by 100, so three more give a million.",
+            "Order 6": (
+                "Each mode multiplies the size by 100, so three more modes multiply it by a "
+                "million."
+            ),
             "Order 9": (
                 "That would be so if each mode multiplied the storage by 10. Here each mode "
                 "multiplies it by 100."
             ),
             "An order in the millions": (
-                "That would be so if modes added to the size. They multiply it."
+                "That would be so if each mode added to the size. In fact, each mode multiplies "
+                "the size."
             ),
         },
     ),
@@ -161,7 +165,7 @@ LESSON = Lesson(
         {
             "2": "It takes two indices to name an entry, however long each mode is.",
             "500": (
-                "That is the size of one mode. People say “500 dimensions”, but the order counts "
+                "500 is the size of one mode. People say “500 dimensions”, but the order counts "
                 "indices."
             ),
             "It depends on the numbers in it": (

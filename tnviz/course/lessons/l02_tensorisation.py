@@ -153,8 +153,8 @@ def _edges_view(materials: Materials) -> LessonView:
     comparison = Comparison(_RANKS, "rbf-svm", by_object=True, tensor="edges")
     results = comparison.results(materials)
     image = materials.shapes().images[_STAR]
-    title = f"Accuracy on drawn shapes that were not trained on, the mean of {REPEATS} splits"
-    gain = f"The edges' gain over the pixels: {gain_text(results[FLAT], results[BASELINE])}"
+    title = f"Accuracy on drawn shapes not seen in training, averaged over {REPEATS} splits"
+    gain = f"Accuracy gain of edges over pixels: {gain_text(results[FLAT], results[BASELINE])}"
     return LessonView(
         formula=r"x_{\blue{i}\,\orange{j}\,\green{k}} = \text{edges near } (\blue{i}, \orange{j}) "
         r"\text{ in direction } \green{k}",
@@ -191,8 +191,9 @@ def _question(_materials: Materials) -> Question:
         f"{subjects} subjects each do {trials} trials, which record {channels} channels at {times} "
         "times. How many channel × time matrices does the tensor hold?",
         count,
-        f"There is one for each trial of each subject: {trials} × {subjects} = {count}. Kept as "
-        "two modes, they let a decomposition tell what varies by trial from what varies by person.",
+        f"There is one matrix for each trial of each subject: {trials} × {subjects} = {count}. "
+        "With trials and subjects as two modes, a decomposition can tell what varies by trial "
+        "from what varies by person.",
         hint="Each trial of each subject gives one matrix.",
     )
 
@@ -202,23 +203,25 @@ LESSON = Lesson(
     short_title="Tensorising",
     text=r"""
         Data often come as matrices that measure one thing under changing conditions. To
-        **tensorise** them is to stack them, so that the condition becomes a mode, $\green{k}$.
+        **tensorise** the matrices is to stack them, so that the condition becomes a mode,
+        $\green{k}$.
 
-        Some data are tensors by nature. A colour image is a red, a green and a blue plane. A clip
-        is a pile of frames: a thousand frames of 1,000 × 1,000 pixels make an unwieldy 1,000 ×
-        1,000,000 matrix side by side, but a cube of side 1,000 when stacked.
+        Some data are natural tensors. A colour image stacks a red, a green and a blue plane. A clip
+        stacks frames. A thousand frames of 1,000 × 1,000 pixels make a cube of side 1,000, rather
+        than an unwieldy 1,000 × 1,000,000 matrix.
 
-        Other tensors come from how an experiment is designed. Each trial gives a matrix of
-        channels by time. Repeating it adds a third mode, and inviting more people a fourth.
+        Other tensors come from an experiment's design. Each trial records a matrix of channels by
+        time. Repeating the trial adds a third mode, and testing several people adds a fourth.
 
-        Stacking changes no number. Each condition gets a mode, with its own patterns, so that we
-        can ask what the matrices **share** and what each has **alone**.
+        Stacking changes no value. Each kind of condition gets its own mode, so we can ask what the
+        matrices **share** and what each has **alone**.
 
-        You can also **make** a mode. Stack a picture's edges by direction, and shapes are told
-        apart better: the tensor matters more than the method.
+        You can also **make** a mode, by stacking a picture's edges by direction. Shapes are then
+        classified better: choosing the tensor matters more than choosing the method.
     """,
     try_this=(
-        "Step through the stacks. Watch the order at **Subjects**, and the scores at **Edges**."
+        "Try each **Stack**. Watch the tensor's order at **Subjects**, and the accuracies at "
+        "**Edges**."
     ),
     view=_view,
     prediction=Choice(
@@ -227,11 +230,11 @@ LESSON = Lesson(
         {
             "4": "Channel, time, trial and subject each need an index.",
             "3, as it is one taller stack": (
-                "They would fit in one pile, but it would forget which trials belong to one "
-                "subject."
+                "The matrices would fit in one stack, but that stack would not record which "
+                "trials belong to one subject."
             ),
             "One more for each subject": (
-                "More subjects make that one mode longer. They add no further mode."
+                "More subjects make the subject mode longer. They add no further mode."
             ),
         },
     ),
@@ -243,7 +246,8 @@ LESSON = Lesson(
                 "A decomposition can then tell what varies by trial from what varies by person."
             ),
             "It takes less memory, as shared parts are stored once": (
-                "It holds the very same numbers. Only a decomposition makes it smaller."
+                "The tensor holds the same numbers as the matrices. Only a decomposition saves "
+                "memory."
             ),
             "It averages out the noise in each of the matrices": (
                 "Nothing is added up: every matrix is still there, with its noise."

@@ -134,8 +134,8 @@ def _question(_materials: Materials) -> Question:
     return Question(
         f"In which column of the row-major mode-1 unfolding does entry {place_text(place)} land?",
         by_rows,
-        f"Row-major lets k change fastest, so the column is (j − 1) × K + k = {by_rows}. "
-        f"Column-major would put it in column {by_columns}.",
+        "Row-major lets k change fastest, through its K values, so the column is (j − 1) × K + k "
+        f"= {by_rows}. Column-major would put the entry in column {by_columns}.",
         hint="Choose mode 1 and Row-major, and find the number 20.",
     )
 
@@ -144,21 +144,24 @@ LESSON = Lesson(
     title="Unfolding and the mode-n product",
     short_title="Unfolding",
     text=r"""
-        To use matrix tools on a tensor, **unfold** it: stand all the fibres of mode $n$ side by
-        side, as the columns of a matrix $\mathbf X_{(n)}$. The coloured fibre is one such column.
-        Point at any number to find it in both places.
+        To use matrix tools on a tensor, **unfold** it: make its mode-$n$ fibres the columns of a
+        matrix $\mathbf X_{(n)}$. The coloured fibre is one such column. Point at any number to find
+        it in both tensor and matrix.
 
-        The columns can come in two orders. **Column-major**, as in MATLAB, lets the earlier index
-        change fastest. **Row-major**, as in NumPy and TensorLy, lets the later index change
-        fastest. Either works, if you fold back the way you unfolded.
+        An unfolding's columns can come in two orders. **Column-major**, as in MATLAB, lets the
+        earlier index change fastest. **Row-major**, as in NumPy and TensorLy, lets the later index
+        change fastest. Either order works, if you also fold back in that order.
 
         The **mode-$n$ product** multiplies every mode-$n$ fibre by a matrix $\violet{\mathbf M}$.
-        It is an ordinary product with the unfolding, folded back. On the photograph, mode 1 acts on
-        each column of pixels, mode 2 on each row and mode 3 on each pixel's colour. A wide
-        $\violet{\mathbf M}$ shortens its mode and leaves the others alone.
+        To compute it, multiply the unfolding by $\violet{\mathbf M}$ and fold the result back. If
+        $\violet{\mathbf M}$ has fewer rows than columns, mode $n$ gets shorter.
+
+        On the photograph, the mode-1 product acts on each column of pixels, mode 2 on each row and
+        mode 3 on each pixel's colour.
     """,
-    try_this="Choose **Reverse**, and guess what mode **3** will do to the photograph before you "
-    "click it.",
+    try_this=(
+        "Choose **Reverse**, and guess what mode **3** will do to the photograph. Then click **3**."
+    ),
     view=_view,
     prediction=Choice(
         "M will reverse every mode-3 fibre of the photograph. What will that do?",
@@ -167,7 +170,7 @@ LESSON = Lesson(
                 "A mode-3 fibre is one pixel's red, green and blue. Reversing it swaps red and "
                 "blue, and leaves green in place."
             ),
-            "Mirror it": "That is mode 2, whose fibres are rows of pixels.",
+            "Mirror it": "Mirroring would need mode 2, whose fibres are rows of pixels.",
             "Make it a negative": (
                 "Reversing moves values to other places. It does not turn light into dark."
             ),
@@ -182,10 +185,12 @@ LESSON = Lesson(
                 "their sizes."
             ),
             "A matrix of 5 × 240, or 5 × (80 · 3)": (
-                "That is its unfolding. The mode product folds it back."
+                "That matrix is the result's unfolding. The mode product folds it back into a "
+                "tensor."
             ),
             "A matrix of 80 × 3": (
-                "A mode goes away only when it is summed against a vector. A matrix replaces it."
+                "A mode goes away only when it is summed against a vector. A product with a "
+                "matrix only changes the mode's size."
             ),
         },
     ),

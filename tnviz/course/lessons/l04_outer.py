@@ -49,7 +49,7 @@ def _view(controls: LessonControls, _materials: Materials) -> LessonView:
             "stack roomy",
             *_stages(vectors),
             _arithmetic(vectors, place),
-            remark(f"{stored} numbers give {x.size} entries.", "centred"),
+            remark(f"{stored} numbers in the vectors give {x.size} entries.", "centred"),
         ),
         link=Link(
             "compare",
@@ -121,7 +121,7 @@ def _question(_materials: Materials) -> Question:
         total,
         f"Every entry is a product, so the sum splits into the vectors' own sums: {sums} = "
         f"{total:,.0f}. Many calculations on a rank-1 tensor need only its vectors.",
-        hint="Add up the first slice. The others are multiples of it.",
+        hint="Add up the first slice. The other slices are multiples of the first.",
     )
 
 
@@ -129,17 +129,19 @@ LESSON = Lesson(
     title="The outer product",
     short_title="Outer product",
     text=r"""
-        The **outer product** builds a large array from small ones. Start with a vector
-        $\blue{\mathbf a}$. Multiply it by each entry of $\orange{\mathbf b}$ in turn, and you have
-        a times table: the matrix $\blue{\mathbf a} \circ \orange{\mathbf b}$, also written
+        The **outer product** builds a large array from small ones. Multiply a vector
+        $\blue{\mathbf a}$ by each entry of a vector $\orange{\mathbf b}$ in turn, and you have a
+        times table: the matrix $\blue{\mathbf a} \circ \orange{\mathbf b}$, also written
         $\blue{\mathbf a}\orange{\mathbf b}^{\mathsf T}$.
 
-        Now multiply that whole matrix by each entry of $\green{\mathbf c}$. The copies are the
-        slices of a tensor of order 3. Click any entry to see its three factors.
+        Now multiply that whole matrix by each entry of a third vector, $\green{\mathbf c}$. The
+        scaled copies are the slices of a tensor of order 3. Click any entry to see its three
+        factors.
 
-        A tensor that is one outer product has **rank 1**. Notice how it divides the work. The
-        matrix is a pattern that **every slice shares**, and $\green{\mathbf c}$ says only how
-        strongly each slice shows it. Lesson 10 uses this division to split faces.
+        A tensor that is one outer product has **rank 1**. Its **slices all share one pattern**, the
+        matrix $\blue{\mathbf a} \circ \orange{\mathbf b}$. The vector $\green{\mathbf c}$ says only
+        how strongly each slice shows that pattern. Lesson 10 uses shared patterns to find what
+        faces have in common.
     """,
     try_this="Step through **Build up**. Then set **c** to `1, 0, -1`. What happens to each slice?",
     view=_view,
@@ -150,7 +152,8 @@ LESSON = Lesson(
                 "Each entry of c multiplies one whole slice."
             ),
             "Each has a middle column of zeros": (
-                "That would be a zero in b. The vector c runs over the slices."
+                "A column of zeros would come from a zero in b. Each entry of c scales a whole "
+                "slice."
             ),
             "All zeros, as c adds up to zero": (
                 "An outer product sums nothing. You are thinking of the inner product."
@@ -165,10 +168,11 @@ LESSON = Lesson(
                 "One pattern is shared, and a vector says how strongly each slice shows it."
             ),
             "It has only one mode, so it is really a vector": (
-                "That is order 1. The rank counts outer products, and the order counts modes."
+                "A vector has order 1. The rank counts outer products, and the order counts modes."
             ),
             "Its slices are all equal to one another": (
-                "Only if the entries of c are equal. In general each slice has its own scale."
+                "The slices are equal only if the entries of c are equal. In general each slice "
+                "has its own scale."
             ),
         },
     ),

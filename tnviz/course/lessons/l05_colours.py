@@ -111,7 +111,8 @@ def _question(_materials: Materials) -> Question:
         "does pure red need?",
         cyan,
         f"{yellow:g} of yellow and {magenta:g} of magenta give all the red, and half a unit each "
-        f"of green and blue. A weight of {number_text(cyan, 'g')} on cyan takes those away again.",
+        f"of green and blue. A weight of {number_text(cyan, 'g')} on cyan takes that green and "
+        "blue away again.",
         hint="Yellow and magenta give red, but also green and blue that must be subtracted.",
     )
 
@@ -120,18 +121,19 @@ LESSON = Lesson(
     title="Colours as common components",
     short_title="Colours",
     text=r"""
-        These five samples look unrelated, yet each is mixed from the same red, green and blue.
-        Those three **bases** are what they have in common. The **weights** $\violet{c_{kr}}$ tell
-        them apart, and each row of weights is a vector $\violet{\mathbf c_r}$. So the whole set is
-        a sum of three outer products, however many samples it has. Click a sample to remix it.
+        These five colour samples look unrelated, yet each is mixed from the same three **bases**:
+        red, green and blue. Only the **weights** $\violet{c_{kr}}$ differ between samples. The
+        weights of basis $r$ form a vector $\violet{\mathbf c_r}$, one row of the table. So any
+        number of samples is a sum of three outer products, one for each basis. Click a sample to
+        remix it.
 
-        A weight is an amount of light. Drag a sample's red below zero and it asks for negative
-        light. If weights may not be negative, bases can only be added, and so behave like
-        ingredients. A constraint should have such a physical meaning.
+        A weight is an amount of light, so a sample's red below zero would need negative light. If
+        weights may not be negative, bases can only be added, and so behave like ingredients. Any
+        constraint on a decomposition should have such a physical meaning.
 
-        A decomposition sees only the samples. It need not give back red, green and blue, since any
-        three independent colours rebuild flat patches exactly. Constraints, and richer data, narrow
-        the choice.
+        A decomposition sees only the samples. It need not find red, green and blue as its bases,
+        since any three independent colours rebuild these samples exactly. Constraints, and richer
+        data, narrow the choice of bases.
     """,
     try_this="Drag **Blend the bases** to 1. Watch the samples, and the weights.",
     view=_view,
@@ -139,8 +141,8 @@ LESSON = Lesson(
         "You will blend the bases until they are yellow, cyan and magenta. What will happen?",
         {
             "The samples stay, but a weight turns negative": (
-                "Any three independent colours rebuild them exactly, though not always by adding "
-                "light."
+                "Any three independent colours rebuild the samples exactly, though not always by "
+                "adding light."
             ),
             "The samples change their colours": (
                 "The weights change so as to undo the blend, and the samples are rebuilt exactly."
@@ -156,7 +158,7 @@ LESSON = Lesson(
         "A decomposition rebuilds the samples exactly. What does that say of its bases?",
         {
             "They are one of many sets that would do": (
-                "It takes a constraint, or richer data, to single out the true ones."
+                "It takes a constraint, or richer data, to single out the true bases."
             ),
             "They are the true ingredients, as no others could fit": (
                 "The blended bases fit exactly too, and they were not the ingredients."

@@ -52,7 +52,10 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
             "stack",
             row("stage close", *vectors),
             _addition(tensor, run, count),
-            readout(f"Error over all faces: {error:.3f}. Refitted together: {joint_error:.3f}."),
+            readout(
+                f"Error over all faces: {error:.3f}. With the terms refitted together: "
+                f"{joint_error:.3f}."
+            ),
         ),
         link=Link(
             "compare",
@@ -135,20 +138,20 @@ LESSON = Lesson(
     title="The CPD: a sum of simple terms",
     short_title="CPD",
     text=r"""
-        One outer product is too simple for real data, so add several. That is the **canonical
-        polyadic decomposition**, or CPD. Any tensor is such a sum, and the fewest terms that give
-        it exactly are its **rank**.
+        One outer product is too simple for real data. The **canonical polyadic decomposition**
+        (CPD) adds several, called terms. Any tensor is such a sum, and its **rank** is the fewest
+        terms that give it exactly.
 
         This tensor stacks 40 faces. In each term, $\blue{\mathbf a_r}$ runs down the image,
-        $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces; $\lambda_r$ is
-        its size. Side by side, such vectors form the **factor matrices** $\blue{\mathbf A}$,
-        $\orange{\mathbf B}$ and $\green{\mathbf C}$ of the three modes. The criss-cross pattern, or
+        $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces; $\lambda_r$
+        scales the term. Side by side, each mode's vectors form a **factor matrix**:
+        $\blue{\mathbf A}$, $\orange{\mathbf B}$ or $\green{\mathbf C}$. The criss-cross pattern, or
         plaid, ${\blue{\mathbf a_r}\orange{\mathbf b_r}^{\mathsf T}}$ is a **basis** image common to
         all faces.
 
-        Real data are noisy, so we take few terms and minimise the **error**: the norm of what they
-        miss, divided by the tensor's norm. Here each term fits what the others left. Refitting them
-        all together does better.
+        Real data are noisy, so we take few terms and minimise the **error**: the residual's norm
+        divided by the tensor's norm. Here each new term is fitted to the residual of the earlier
+        terms. Refitting all terms together gives a lower error.
     """,
     try_this="Drag **Terms R** from 1 to 40. Watch each new term, and the sum so far.",
     view=_view,
@@ -156,7 +159,7 @@ LESSON = Lesson(
         "Every term is a plaid. Can a sum of 40 of them show eyes and a mouth?",
         {
             "Yes: plaids add up to shapes that are no plaids": (
-                "Where their stripes cross and agree they build up, and elsewhere they cancel."
+                "The plaids reinforce each other where their signs agree, and cancel elsewhere."
             ),
             "No: a sum of plaids is a plaid": (
                 "A sum of two plaids already has rank 2, so it is not a plaid. Any image is a sum "
@@ -173,8 +176,8 @@ LESSON = Lesson(
         "Why is the error lower when the terms are refitted together?",
         {
             "The best few terms need not include the best single one": (
-                "For a matrix, the best few terms include the best single one, so the SVD can go "
-                "term by term. For a tensor this can fail."
+                "For a matrix, the best few terms include the best single term, so the SVD can go "
+                "term by term. For a tensor, going term by term can miss the best fit."
             ),
             "The refit has more numbers to work with than the single terms": (
                 "Both fits store the same amount: three vectors for each term."

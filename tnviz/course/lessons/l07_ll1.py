@@ -49,7 +49,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
         ),
         link=Link(
             "common",
-            f"Set LL1 at L = {rank} beside the CPD",
+            f"Compare LL1 at L = {rank} with the CPD",
             {"data": "orl", "terms": TERMS, "rank": rank, "image": group[_FACE]},
         ),
         steps=[face_parts_step(materials, rank), Step(_PRINTING)],
@@ -96,10 +96,10 @@ def _question(materials: Materials) -> Question:
         f"A face is {len(a)} × {len(b)}. How many numbers do A and B of one basis hold together at "
         f"L = {_ASKED}?",
         a.size + b.size,
-        f"Each has {_ASKED} columns, so {_ASKED} × ({len(a)} + {len(b)}) = {a.size + b.size:,}. "
-        f"That is {_ASKED} times as many as a plaid needs, but far below the {len(a) * len(b):,} "
-        "pixels of a full image.",
-        hint="Set L to 10, and read the two shapes.",
+        f"A and B each have {_ASKED} columns, so they hold {_ASKED} × ({len(a)} + {len(b)}) = "
+        f"{a.size + b.size:,}. That is {_ASKED} times as many as a plaid needs, but far below the "
+        f"{len(a) * len(b):,} pixels of a full image.",
+        hint="Set L to 10, and read the shapes of A₁ and B₁ᵀ.",
     )
 
 
@@ -107,17 +107,19 @@ LESSON = Lesson(
     title="LL1: from plaids to faces",
     short_title="LL1",
     text=r"""
-        A CPD's basis is one column times one row, so all its rows are copies of each other, up to
-        scale. It can only be a plaid. A face is not a plaid: the row through the eyes differs from
-        the row through the mouth.
+        In a CPD, each basis image is one column times one row: a criss-cross pattern, or plaid. A
+        plaid's rows are all scaled copies of one row. A face is not a plaid: the row through the
+        eyes differs from the row through the mouth.
 
-        The **rank-(L, L, 1) decomposition**, or LL1, gives each basis $L$ columns
-        $\blue{\mathbf A_r}$ and $L$ rows $\orange{\mathbf B_r^{\mathsf T}}$. Their product is a
-        matrix of rank $L$, whose rows are mixtures of $L$ patterns. At $L = 1$ it is a CPD.
+        The **rank-(L, L, 1) decomposition**, or LL1, makes each basis a **sum of $L$ plaids**. That
+        basis is the rank-$L$ matrix $\blue{\mathbf A_r}\orange{\mathbf B_r^{\mathsf T}}$: $L$
+        columns times $L$ rows. At $L = 1$, LL1 is a CPD.
 
-        The "1" is the third mode. All $L$ plaids of a basis share **one** weight for each face,
-        $\green{\mathbf c_r}$, so they must rise and fall together as one picture. That is why
-        they line up into a face. The price is more numbers and a slower fit.
+        The "1" in (L, L, 1) means that each basis has **one** weight per face, held in the vector
+        $\green{\mathbf c_r}$. The $L$ plaids that add up to a basis share that weight, so they act
+        as one picture and can form a face.
+
+        Compared with a CPD of as many terms, LL1 stores more numbers and fits more slowly.
     """,
     try_this="Drag **L** down to 1 and then up to 20. Watch the error and the bases.",
     view=_view,
@@ -128,9 +130,11 @@ LESSON = Lesson(
                 "The bases turn from plaids into faces, while the error moves little."
             ),
             "The error, which will fall to nearly 0": (
-                "Each face is still a mix of just three pictures, however fine those are."
+                "Each face is still a mix of just three bases, however detailed the bases are."
             ),
-            "The number of bases": "That is R, which stays 3. L is the rank of each basis.",
+            "The number of bases": (
+                "The number of bases is R, which stays 3. L is the rank of each basis."
+            ),
         },
     ),
     question=_question,
@@ -138,14 +142,14 @@ LESSON = Lesson(
         "How does LL1 with 3 bases of rank 10 differ from a CPD with 30 terms?",
         {
             "Each ten plaids share one weight for each face": (
-                "They rise and fall together, so they form one picture."
+                "The ten plaids of a basis are scaled together, so they form one picture."
             ),
             "It does not, since both add up 30 plaids in the end": (
-                "Both add up 30 plaids, but the CPD gives each plaid a weight of its own."
+                "Both models add up 30 plaids, but the CPD gives each plaid a weight of its own."
             ),
             "It fits better, as its bases are richer": (
-                "LL1 is that CPD with a constraint, so at best it fits equally well. Its "
-                "advantage is that its bases can be interpreted."
+                "LL1 is the 30-term CPD with shared weights, so at best it fits equally well. "
+                "LL1's advantage is that its bases can be interpreted."
             ),
         },
     ),

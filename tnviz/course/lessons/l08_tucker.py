@@ -27,7 +27,9 @@ _FORMULAS = {
 _COLOURS = dict(zip("GABC", (VIOLET, *MODES), strict=True))
 _ASKED = (10, 10, 3)
 _PRINTING = 'print(f"{fit.n_parameters:,} numbers, error {fit.error:.3f}")'
-_ONE_COLOUR = "One pattern in space can carry only one colour, so the rank in colour is 1 too."
+_ONE_COLOUR = (
+    "At rank 1 in space, the core has room for only one colour, so the rank in colour is 1 too."
+)
 
 
 def _view(controls: LessonControls, materials: Materials) -> LessonView:
@@ -61,7 +63,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
         ),
         link=Link(
             "compare",
-            "Set this fit beside the other decompositions",
+            "Compare this fit with the other decompositions",
             {
                 "tensor": "photo",
                 method: ",".join(map(str, spec.ranks)),
@@ -104,9 +106,12 @@ def _question(materials: Materials) -> Question:
         f"The photograph is {shape_text(photo.shape)}. How many numbers does a Tucker fit with a "
         f"core of {shape_text(_ASKED)} store?",
         fit.n_parameters,
-        f"The core has {np.prod(_ASKED)}, and the factors {factors}. That makes "
+        f"The core has {np.prod(_ASKED)} numbers, and the factors have {factors}. That makes "
         f"{fit.n_parameters:,}.",
-        hint="Count the core, and three factors of 10, 10 and 3 columns.",
+        hint=(
+            "Count the entries of the core and of the three factors, which have 10, 10 and 3 "
+            "columns."
+        ),
     )
 
 
@@ -114,19 +119,20 @@ LESSON = Lesson(
     title="Tucker and the tensor train",
     short_title="Tucker",
     text=r"""
-        The **Tucker decomposition** shrinks each mode separately. $\blue{\mathbf A}$ holds a few
-        top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right ones and
-        $\green{\mathbf C}$ a few colours; its **ranks** say how many. The small **core**
-        $\violet{\underline{\mathbf G}}$ says how much of each combination the photograph has. Three
-        mode products expand it to full size. A CPD is the case in which the core is diagonal.
+        The **Tucker decomposition** shrinks each mode separately. Factor $\blue{\mathbf A}$ holds a
+        few top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right patterns and
+        $\green{\mathbf C}$ a few colours; the **ranks** say how many. The small **core**
+        $\violet{\underline{\mathbf G}}$ gives a weight to each combination of patterns and colour.
+        Three mode products expand the core to the photograph's size. A CPD is a Tucker
+        decomposition with a diagonal core.
 
-        The core has the tensor's order, so with many modes the curse of dimensionality returns. The
-        **tensor train** has no central core. Each mode gets one carriage, coupled to its neighbours
-        by the summed indices $p$ and $q$. No carriage has more than three indices, so the cost
-        grows in step with the order.
+        Tucker's core has the tensor's order, so with many modes the curse of dimensionality
+        returns. The **tensor train** has no central core. Each mode gets one small tensor, coupled
+        to its neighbours by summed indices, here $p$ and $q$. These tensors have at most three
+        indices, so storage grows only linearly with the order.
 
-        Below the photograph is everything that the fit stores, each piece unfolded and on a scale
-        of its own.
+        Below the photograph are the arrays that the fit stores, each unfolded and with its own
+        colour scale.
     """,
     try_this="Set the **rank in colour** to 1. Then find the lowest rank in space at which you "
     "still see a pagoda.",
@@ -135,10 +141,12 @@ LESSON = Lesson(
         "You will lower the rank in colour from 3 to 1. What will the photograph be like?",
         {
             "One tint, lighter and darker": (
-                "Every pixel becomes a multiple of one colour, which is close to its mean colour."
+                "Every pixel becomes a multiple of one colour, which is close to the photograph's "
+                "mean colour."
             ),
             "Only its red plane": (
-                "The one colour that is kept is the best mix of all three, and not one of them."
+                "The one colour that is kept is the best mix of red, green and blue, and not red "
+                "alone."
             ),
             "Blurred, but in all its colours": (
                 "Blur comes from the ranks in space. Each rank limits its own mode."
@@ -157,7 +165,8 @@ LESSON = Lesson(
                 "Tucker is defined for any order, with one factor for each mode."
             ),
             "A train has the lower error at any given size": (
-                "Neither always wins. It depends on the data, as the Compare page shows."
+                "Neither model always has the lower error. The winner depends on the data, as the "
+                "Compare page shows."
             ),
         },
     ),

@@ -116,12 +116,15 @@ def _question(_materials: Materials) -> Question:
     first, second, third = (shape_text(network.core(name).shape) for name in network.topology)
     x = network.contract(graph.output)
     return Question(
-        f"A train has cores of {first}, {second} and {third}. How many entries does it contract "
-        "to?",
+        f"A train has cores of {first}, {second} and {third}. How many entries does the "
+        "contracted tensor have?",
         x.size,
         f"The bonds of size 2 and 6 are summed away. The open edges leave {shape_text(x.shape)} = "
         f"{x.size}.",
-        hint="Sizes that two neighbours share are summed away. Multiply the rest.",
+        hint=(
+            "An index that two neighbouring cores share is summed away. Multiply the sizes of the "
+            "other indices."
+        ),
     )
 
 
@@ -129,31 +132,34 @@ LESSON = Lesson(
     title="Diagram notation",
     short_title="Diagrams",
     text=r"""
-        Formulas with many indices are easier to draw than to write. Draw each tensor as a
-        **node**, with one **edge** for each index. A vector has one edge, a matrix two and a
-        scalar none.
+        Formulas with many indices are easier to draw than to write. Draw each tensor as a **node**,
+        with one **edge** for each index. A vector has one edge, a matrix two and a scalar none.
 
-        Joining two edges means: multiply, and sum over that index. This is a **contraction**, and
-        the joined edge is a **bond**, drawn in blue. Its ends must have the same size. Where a
-        bond branches, as in the CPD, several tensors share one index.
+        Joining two edges means multiplying their tensors and summing over the shared index. This is
+        a **contraction**, and the joined edge is a **bond**, drawn in blue. A bond's ends must have
+        the same size. Where a bond branches, as in the CPD, several tensors share one index.
 
-        Edges that stay open are the **physical** indices, and they alone give the result its
-        shape. A node with an open edge is drawn round, and one without is square.
+        Edges left open, or unjoined, are the **physical** indices, and they alone give the result
+        its shape. A node with an open edge is drawn round, and any other node square.
 
-        Such a drawing is a **tensor network**. NumPy's `einsum` spells the same thing in letters:
-        one group for each node, and the open edges after the arrow.
+        A drawing of joined nodes is a **tensor network**. NumPy's `einsum` spells a network with
+        one letter per index: a group of letters for each node, and the open edges after the arrow.
     """,
-    try_this="Choose **Tucker** and raise the size of the bonds. The pieces store more. Does the "
-    "shape of the result change?",
+    try_this=(
+        "Choose **Tucker** and raise the size of the bonds. The nodes now store more numbers. "
+        "Does the shape of the result change?"
+    ),
     view=_view,
     prediction=Choice(
         "You will raise the size of every bond. What will happen to the shape of the result?",
         {
             "Nothing": "Bonds are summed away, so only the open edges give the result its shape.",
             "Its sides grow with the bonds": (
-                "The pieces grow and store more, but no bond is an index of the result."
+                "The nodes store more numbers, but no bond is an index of the result."
             ),
-            "It gains a mode": "A mode is an open edge. A larger bond is still one closed edge.",
+            "It gains a mode": (
+                "Each mode of the result is an open edge. A larger bond opens no new edge."
+            ),
         },
     ),
     question=_question,
@@ -161,9 +167,12 @@ LESSON = Lesson(
         "A network has five nodes and no open edge. What does it stand for?",
         {
             "One number": "Every index is summed, as in a dot product or a trace.",
-            "A tensor of order 5": "Nodes are the pieces. The order is the number of open edges.",
+            "A tensor of order 5": (
+                "The result's order is the number of open edges, and not the number of nodes."
+            ),
             "Nothing: it is not a valid network": (
-                "It is valid, and often useful: a norm or an inner product looks like this."
+                "Such a network is valid, and often useful: a norm or an inner product has no "
+                "open edge."
             ),
         },
     ),

@@ -111,12 +111,12 @@ def _question(materials: Materials) -> Question:
     shares = [round(float(share), 3) for share in own.weights[0] * own.bases[:, *_CHEEK, 0]]
     rest = value - sum(shares)
     return Question(
-        f"A pixel is {_text(value)}, and the weighted bases give it "
-        f"{', '.join(map(_text, shares))}. What is its individual part, to three decimals?",
+        f"A pixel's value is {_text(value)}, and the weighted bases contribute "
+        f"{', '.join(map(_text, shares))}. What is the pixel's individual part, to three decimals?",
         rest,
-        f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot be "
-        f"negative, but this part can. This is row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of "
-        "face 1.",
+        f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot "
+        f"be negative, but the individual part can. The pixel is at row {_CHEEK[0] + 1}, column "
+        f"{_CHEEK[1] + 1} of face 1.",
         hint="Subtract all three values from the pixel. The result may be negative.",
     )
 
@@ -125,19 +125,18 @@ LESSON = Lesson(
     title="Common and individual parts",
     short_title="Parts",
     text=r"""
-        Here is the method of Kisil and others (2018). Pick one image of each person, stack them,
-        and fit LL1 with **non-negative** weights. A few bases $\blue{\bar{\mathbf X}_r}$ hold all
-        that is common. A weight $\green{c_{kr}}$ says how much basis $r$ gives to image $k$, and a
-        zero leaves it out.
+        Kisil and others (2018) stack one image of each person, and fit LL1 with **non-negative**
+        weights. A few basis images $\blue{\bar{\mathbf X}_r}$ hold what the faces share. The weight
+        $\green{c_{kr}}$ says how much of basis $r$ is in image $k$, and may be zero.
 
-        Subtract the weighted bases, and what remains is the **individual part**
-        $\pink{\check{\mathbf X}_k}$. Common parts reveal what links images, which suits clustering.
-        Individual parts tell them apart, which suits classification.
+        An image's common part is the weighted sum of the bases. Subtracting that sum leaves the
+        **individual part** $\pink{\check{\mathbf X}_k}$. Common parts reveal what links images,
+        which suits clustering. Individual parts tell images apart, so the paper trains classifiers
+        on them, hoping for a smaller search space and less overfitting.
 
-        The **cosine** of two images is 1 if they match and 0 if they are unrelated. Faces score
-        near 1, and their individual parts near 0, though subtracting the mean face does that too.
-        The paper trains its classifiers on individual parts, hoping for a smaller space to search
-        and less overfitting.
+        The **cosine** of two images is 1 if they match and 0 if they are unrelated. Two people's
+        faces have a cosine near 1, and their individual parts a cosine near 0. However, simply
+        subtracting the mean face also brings the cosine near 0.
     """,
     try_this=(
         "Click the face on an eye, on the hair and on the background. Where is the individual part "
@@ -149,10 +148,11 @@ LESSON = Lesson(
         "part be?",
         {
             "Negative": (
-                "The individual part is the face minus its common part. Blue marks such pixels."
+                "The individual part is the face minus its common part. Blue marks the pixels "
+                "where it is negative."
             ),
             "Zero, as nothing may be negative": (
-                "Only the weights are kept non-negative. The remainder is free."
+                "Only the weights are kept non-negative. The individual part can have either sign."
             ),
             "Small but positive, as the pixel is dark": (
                 "The individual part is a difference, so its sign says whether the pixel is "
@@ -165,14 +165,16 @@ LESSON = Lesson(
         "Different people's individual parts have a cosine near 0. What follows?",
         {
             "Nothing yet about how well they classify": (
-                "Subtracting the mean face does that too. Only a test on new images, beside a fair "
-                "baseline, shows whether they help."
+                "Subtracting the mean face also gives a cosine near 0. Only a test on new images, "
+                "beside a fair baseline, shows whether individual parts help."
             ),
             "They must classify better than pixels": (
-                "Images of one person can become less alike too. Lesson 12 shows how to judge."
+                "Images of the same person can become less alike too. Lesson 12 shows how to "
+                "judge a classifier."
             ),
             "They are only noise, with no trace of the person": (
-                "Unrelated does not mean empty: they hold each person's own outline and features."
+                "Individual parts are unrelated, but not empty: they hold each person's own "
+                "outline and features."
             ),
         },
     ),

@@ -126,7 +126,7 @@ def _fusing(materials: Materials, rank: int) -> LessonView:
     total = first + second
     features = int(np.prod(ranks))
     summary = (
-        f"With such a basis for each mode, {images[0].size:,} pixel values become "
+        f"With a shared basis for each mode, {images[0].size:,} pixel values become "
         f"{shape_text(ranks)} = {counted(features, 'feature')}."
     )
     transforming = Step(
@@ -188,12 +188,12 @@ def _question(_materials: Materials) -> Question:
     filled = np.count_nonzero(core)
     zeros = core.size - filled
     return Question(
-        "Two Tucker cores of 3 × 3 × 3 and 2 × 2 × 2 have no zeros. How many has the core of their "
-        "sum?",
+        "Two Tucker cores of 3 × 3 × 3 and 2 × 2 × 2 have no zeros. How many zeros are in the "
+        "core of the two networks' sum?",
         int(zeros),
-        f"It is {shape_text(core.shape)} = {core.size}, and the two blocks fill {filled}. The "
-        f"{zeros} zeros keep X's factors from mixing with Y's.",
-        hint="The sum is 5 along each side. Take away the two blocks.",
+        f"The sum's core has {shape_text(core.shape)} = {core.size} entries, and the two blocks "
+        f"fill {filled}. The {zeros} zeros keep X's factors from mixing with Y's.",
+        hint="The sum's core has size 5 along each mode. Subtract the entries of the two blocks.",
     )
 
 
@@ -201,35 +201,42 @@ LESSON = Lesson(
     title="The sum of networks",
     short_title="Sums",
     text=r"""
-        Two networks of the same form can be added without contracting either. Begin with two chains
-        of matrices, $\blue{\mathbf X}$ and $\orange{\mathbf Y}$. Put their first matrices side by
-        side, their last ones above each other, and the middle ones on a diagonal. The zeros keep
-        blue from ever meeting orange, so the product is the sum.
+        Two networks of the same form can be added without contracting either. Take two products of
+        three matrices, $\blue{\mathbf X}$ and $\orange{\mathbf Y}$. Put their first matrices side
+        by side, their middle matrices on a block diagonal, and their last matrices above each
+        other. The off-diagonal zeros prevent cross terms, so the new product is
+        $\blue{\mathbf X} + \orange{\mathbf Y}$.
 
-        One rule covers any connected network: **bond sizes add, and physical sizes stay**. In a
-        Tucker network the factors are concatenated, and the cores become blocks on a diagonal.
-        Click a node to see its blocks.
+        When you add any two connected networks, **bond sizes add, and open edges keep their
+        sizes**. In Tucker networks, the factors are concatenated, and the cores become diagonal
+        blocks. Click a node to see its blocks.
 
-        Calvi and others (2018) turn this into **feature fusion**. An image's factors hold its own
-        patterns, so a sum gathers all the images' patterns in one matrix for each mode. Its top
-        singular vectors are the patterns that recur. Any image's features are its coordinates along
-        those vectors.
+        Calvi and others (2018) use such sums for **feature fusion**. Each image's Tucker factors
+        hold its patterns, so adding the images' networks gathers all patterns in one matrix per
+        mode.
+
+        Each gathered matrix's top singular vectors are the patterns that recur across images. An
+        image's features are its coordinates along those vectors.
     """,
-    try_this="Choose **Tucker** and drag the large cube round. Then choose **Images**, and compare "
-    "the first column of each A.",
+    try_this=(
+        "Choose **Tucker** and drag the core to turn it. Then choose **Images**, and compare the "
+        "first column of each factor A."
+    ),
     view=_view,
     prediction=Choice(
         "You will add two Tucker networks, with cores of 3 × 3 × 3 and 2 × 2 × 2. What will the "
         "sum's core be?",
         {
             "5 × 5 × 5, with two blocks and many zeros": (
-                "The blocks lie on its diagonal, so each meets only its own factors."
+                "The two cores become diagonal blocks, so each multiplies only its own network's "
+                "factors."
             ),
             "3 × 3 × 3, with the entries added": (
                 "The cores belong to different factors, so their entries cannot be added."
             ),
             "6 × 6 × 6, as the sizes multiply": (
-                "Bonds multiply in an entry-by-entry product of two networks. In a sum they add."
+                "Bond sizes multiply in an entry-by-entry product of two networks. In a sum, the "
+                "sizes add."
             ),
         },
     ),
@@ -238,7 +245,8 @@ LESSON = Lesson(
         "Why not simply add the two networks node by node?",
         {
             "Their product would then mix X's pieces with Y's": (
-                "(A + C)(B + D) has the cross terms AD and CB. The zeros keep those out."
+                "(A + C)(B + D) has the cross terms AD and CB. The zeros between the blocks "
+                "prevent such terms."
             ),
             "You can, as long as all their bonds have the same sizes": (
                 "The shapes then match, but the result is not X + Y: it has cross terms."

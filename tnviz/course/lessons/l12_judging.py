@@ -41,7 +41,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
         figure=column(
             "stack",
             row("stage", _views(data, leaked.test.tolist()), closest),
-            score_bars(f"Test accuracy on Shapes, the mean of {REPEATS} splits", results),
+            score_bars(f"Test accuracy on Shapes, averaged over {REPEATS} splits", results),
             readout(f"Gain: {gain_text(results['sum'], results['raw'])}"),
         ),
         link=comparison.link("Question this result"),
@@ -93,8 +93,9 @@ def _question(materials: Materials) -> Question:
         f"{images} images are held out at random. What per cent of the test images show an object "
         "that was seen in training?",
         leaked.seen,
-        f"Counted on this split, {leaked.seen:.0f}%. An object is new only if all {_VIEWS} of its "
-        f"views are among the {held}, which happens about once in {odds / 1e6:.0f} million.",
+        f"On this split, {leaked.seen:.0f}% of the test images do. An object is new only if all "
+        f"{_VIEWS} of its views are among the {held} test images, which happens about once in "
+        f"{odds / 1e6:.0f} million.",
         is_per_cent=True,
         hint=(
             "With Random images, take any outlined image. Does its row also have a view that is "
@@ -108,22 +109,24 @@ LESSON = Lesson(
     title="Judging a result",
     short_title="Judging",
     text=r"""
-        A **classifier** guesses an image's class. Here it sees either 27 fused features or, as a
-        **baseline** to beat, raw pixels. We fit everything on a **training set**, score on a
-        separate **test set**, and average over many such splits. The faces paper trains on 7 of
-        each person's 10 images, 100 times.
+        A **classifier** guesses an image's class. Here it sees either 27 fused features (lesson 11)
+        or, as a **baseline** to beat, raw pixels. We fit everything on a **training set**, score on
+        a separate **test set**, and average over many such splits. Kisil and others use 100 splits,
+        each training on 7 of a person's 10 images.
 
-        Then ask two questions. **Was the baseline treated fairly?** A setting that suits our
-        features may cripple raw pixels. On the faces, equally well tuned raw pixels win with most
+        **Was the baseline treated fairly?** A classifier setting that suits our features may
+        cripple raw pixels. When tuned equally well, raw pixels beat Kisil's face features with most
         of that paper's classifiers.
 
-        **Did the test leak?** If another view of the same object is in training, a classifier can
-        recognise the object and know nothing about its class. Holding out whole objects is harder,
-        and asks what we usually want to know. The app's Papers page examines both papers this way.
+        **Did the test leak?** If the training set holds another view of a test object, a classifier
+        can recognise that object without learning its class. Holding out whole objects is a harder
+        test, and usually the relevant one.
+
+        The app's Papers page examines the papers of Kisil and Calvi for such faults.
     """,
     try_this=(
-        "Choose **Suited to each**, and watch the gain. Then **Whole objects**, and watch both "
-        "scores."
+        "Choose **Suited to each**, and watch the gain. Then choose **Whole objects**, and watch "
+        "both accuracies."
     ),
     view=_view,
     prediction=Choice(
@@ -132,12 +135,12 @@ LESSON = Lesson(
         {
             "Vanish": "The lead came from a setting that cripples raw pixels.",
             "Stay, as both were treated the same before": (
-                "Using the same setting is not always fair. This one suited 27 features, and not "
-                "thousands of pixels."
+                "Using the same setting is not always fair. This setting suited 27 features, and "
+                "not thousands of pixels."
             ),
             "Grow, as our features gain from it too": (
-                "The setting already suited our features. It is the baseline that has something "
-                "to gain."
+                "The setting already suited our features. A better setting mainly helps the raw "
+                "pixels."
             ),
         },
     ),
@@ -153,7 +156,8 @@ LESSON = Lesson(
                 "these images."
             ),
             "Nothing, if the test set was drawn at random": (
-                "A random test set is fair to one model, but it overestimates the best of 50."
+                "A random test set is fair to one model, but it overestimates the accuracy of the "
+                "best of 50 models."
             ),
         },
     ),

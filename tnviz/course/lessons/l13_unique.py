@@ -44,16 +44,17 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
 
 def _verdict(materials: Materials, angle: int) -> str:
     if angle == 0:
-        return "Both fit down to the noise, but only the CPD gives the true spectra."
-    if angle == 90:
         return (
-            "These are the same two terms. They have only swapped places, and one has changed sign."
+            "The SVD and the CPD both fit to the noise level, but only the CPD gives the true "
+            "spectra."
         )
+    if angle == 90:
+        return "At 90 degrees, the two terms have only swapped places, and one has changed sign."
     blended = materials.keeping(spectra.blended)
     ratio = blended(angle).error_as_cpd / blended(0).error_as_cpd
     return (
-        "As a matrix, this blend fits just as well. "
-        f"As a CPD, its error is {ratio:.0f} times as large."
+        "As a matrix, the blend fits as well as the unblended terms. As a CPD, its error is "
+        f"{ratio:.0f} times as large."
     )
 
 
@@ -79,10 +80,11 @@ def _question(_materials: Materials) -> Question:
     return Question(
         "Kruskal showed that R terms are unique if the k-ranks of the three factors add up to at "
         f"least 2R + 2. With R = {terms}, two factors have k-rank {terms}. What is the least "
-        "k-rank of the third that meets his condition?",
+        "k-rank of the third factor that meets his condition?",
         wanted - 2 * terms,
-        f"2 × {terms} + 2 = {wanted}, and the first two give {2 * terms}. A k-rank of 2 only asks "
-        "that no two of its columns are proportional. Two samples can be enough.",
+        f"2 × {terms} + 2 = {wanted}, and the first two factors give {2 * terms}. A k-rank of 2 "
+        "only asks that no two columns of the third factor are proportional, so two samples can "
+        "be enough.",
         hint="Work out 2R + 2, and subtract the k-ranks of the other two factors.",
     )
 
@@ -91,18 +93,21 @@ LESSON = Lesson(
     title="Why the CPD is unique",
     short_title="Uniqueness",
     text=r"""
-        Five samples mix two substances that glow. Each sample gives a matrix of emission by
-        excitation, and each substance is one outer product: its two spectra and its amounts. Can
-        we get the spectra back from the mixtures?
+        Five samples mix two fluorescent substances. Each sample gives a matrix of emission by
+        excitation. Each substance is one outer product of its emission spectrum, excitation
+        spectrum and amounts. Can we get the spectra back from the mixtures?
 
-        Unfold the tensor, and the **SVD** finds the right plane but not the right lines in it. Any
-        blend $\violet{\mathbf M}$ of one factor is undone in the other, so the true spectra are one
-        of countless equal fits. The SVD picks the one in which both factors are orthogonal.
+        The **SVD** of the unfolded tensor finds only blends of the true spectra. Blending one
+        factor's columns by a matrix $\violet{\mathbf M}$ can be undone in the other factor, so
+        countless blends fit equally well. The SVD picks the fit in which both factors are
+        orthogonal.
 
-        A **CPD** has a third mode to satisfy. A blend of two outer products is not an outer
-        product, so nothing can undo it. The terms are **unique**, apart from their order, scale and
-        sign. That holds if their columns differ enough, as measured by a factor's **k-rank**: the
-        largest k for which every k columns are independent.
+        A **CPD** must also fit a third mode. A blend of two outer products is not an outer product,
+        so the other factors cannot undo it. The CPD's terms are **unique**, apart from their order,
+        scale and sign.
+
+        Uniqueness holds if each factor's columns differ enough. A factor's **k-rank** measures
+        this: it is the largest k for which any k columns are linearly independent.
     """,
     try_this=(
         "Drag **Blend** slowly to 90, and watch both errors. What has become of the two terms at "
@@ -118,10 +123,12 @@ LESSON = Lesson(
                 "cannot."
             ),
             "Both, as each was the best fit": (
-                "A best fit need not be the only one. A matrix has infinitely many."
+                "A best fit need not be the only one. A matrix has infinitely many equally good "
+                "factorisations."
             ),
             "Neither, as the refit makes up for it": (
-                "That is so for a matrix. In a CPD each term must stay one outer product."
+                "The refit undoes the blend only for a matrix. In a CPD each term must stay one "
+                "outer product."
             ),
         },
     ),
@@ -135,7 +142,7 @@ LESSON = Lesson(
             ),
             "It fits worse, as unfolding throws away the third mode": (
                 "The SVD fits at least as well, since it has more freedom. A good fit does not "
-                "make terms true."
+                "prove that the terms are the true spectra."
             ),
             "The noise misleads it more than it does the CPD": (
                 "The SVD gives almost the same vectors even without noise."

@@ -93,7 +93,9 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
             readout(f"Error on the known entries: {known:.3f}. On the hidden ones: {hidden:.3f}."),
         ),
         link=Link(
-            "analyse", "Choose a rank for real data with holes", {"tensor": "il2", "view": "rank"}
+            "analyse",
+            "Choose a rank for real data with missing entries",
+            {"tensor": "il2", "view": "rank"},
         ),
         steps=[Step(_PRINTING, fit=_fit(given, rank))],
         results={"error_known": known, "error_hidden": hidden},
@@ -132,28 +134,31 @@ LESSON = Lesson(
     title="Missing entries and the rank",
     short_title="Missing entries",
     text=r"""
-        Measurements have holes. A fit minimises the error over the **known** entries, and a light
-        penalty keeps the model sensible in the holes. Each number in a factor touches a whole
-        slice, so a few known entries determine it, and the model then **completes** the rest.
+        Measurements often have missing entries. A fit minimises the error over the **known**
+        entries, and a light penalty prevents wild values elsewhere. Each number in a factor affects
+        a whole slice, so a few known entries determine that number. The model then **completes**
+        the missing entries.
 
-        That also gives a way to choose the rank. Hide some entries on purpose, fit the others, and
-        measure the error on the **hidden** ones. This is **cross-validation**.
+        To choose the rank, hide some known entries on purpose, fit the others, and measure the
+        error on the **hidden** entries. This is **cross-validation**.
 
-        On the known entries, the best fit with another term is always closer, since it can follow
-        their noise. That is **overfitting**. The noise in a hidden entry is new, so there such a
-        term cannot help, and usually harms. This tensor was made from a few terms plus noise, and
-        the lowest hidden error tells how many. In real data the noise has structure too, so check
-        also that two halves of the samples give the same terms.
+        An extra term always lowers the best error on the known entries, even if it only follows
+        their noise. That is **overfitting**. Hidden entries have different noise, so such a term
+        usually raises their error.
+
+        This tensor is a few terms plus noise, and the rank with the lowest error on hidden entries
+        tells how many terms. In real data the noise has structure too, so also check that fits to
+        two halves of the samples give the same terms.
     """,
     try_this=(
-        "Raise **Rank R** one step at a time. How many terms were planted? Then hide only 20%."
+        "Raise **Rank R** one step at a time. How many terms made this tensor? Then hide only 20%."
     ),
     view=_view,
     prediction=Choice(
         "As the rank rises from 1 to 8, what will the error on the hidden entries do?",
         {
             "Fall, and then rise": (
-                "It falls while terms find structure, and rises once they follow noise."
+                "The error falls while new terms find structure, and rises once they follow noise."
             ),
             "Fall all the way": (
                 "Only the error on the known entries keeps falling, because the fit can follow "
@@ -170,12 +175,16 @@ LESSON = Lesson(
         "A measurement failed. What should stand in its place for the fit?",
         {
             "A mark that it is missing": (
-                "The fit then leaves it out of the error, and the model gives the best guess."
+                "The fit then leaves that entry out of the error, and the model estimates its "
+                "value."
             ),
-            "Zero": "The fit takes a zero for a measurement, and bends its terms to match it.",
+            "Zero": (
+                "The fit would treat the zero as a real measurement, and distort its terms to "
+                "match it."
+            ),
             "The mean of the other entries": (
-                "That would count as much as a real measurement, and pull every term towards a "
-                "constant."
+                "The mean would count as much as a real measurement, and pull every term towards "
+                "a constant."
             ),
         },
     ),

@@ -60,8 +60,8 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
     multiplications = [step.multiplications for step in plan.steps]
     costs = " + ".join(f"{count:,}" for count in multiplications)
     made = (
-        f"The orange bond goes first and makes {shape_text(first_step.shape)}. Then comes the "
-        f"result, {shape_text(last_step.shape)}."
+        f"Contracting the orange bond first gives a {shape_text(first_step.shape)} matrix. The "
+        f"final result is {shape_text(last_step.shape)}."
     )
     sizes = ",".join(f"{index} {length}" for index, length in plan.sizes.items())
     pairs = ",".join(f"{left}-{right}" for left, right in order.pairs)
@@ -91,12 +91,15 @@ def _question(_materials: Materials) -> Question:
     a, b, c = map(shape_text, cheap.shapes)
     steps = " + ".join(str(step.multiplications) for step in cheap.steps)
     return Question(
-        f"Now A is {a}, B is {b} and C is {c}. How many multiplications does the cheaper order "
-        "take?",
+        f"Now A is {a}, B is {b} and C is {c}. How many multiplications does the cheaper order of "
+        "computing ABC take?",
         cheap.multiplications,
         f"A(BC) takes {steps} = {cheap.multiplications}, while (AB)C takes "
         f"{costly.multiplications:,}.",
-        hint="An m × n matrix times an n × p one takes m × n × p. Add up both steps of each order.",
+        hint=(
+            "An m × n matrix times an n × p matrix takes m × n × p multiplications. Add up both "
+            "steps of each order."
+        ),
     )
 
 
@@ -104,17 +107,20 @@ LESSON = Lesson(
     title="The order of contraction",
     short_title="Order",
     text=r"""
-        A diagram says what to compute, but not in which order. A computer merges two nodes at a
-        time, and every order gives the **same result**. Their costs can be far apart.
+        A network's diagram says what to compute, but not in which order. A computer merges two
+        nodes at a time, and every order gives the **same result**. But the orders' costs can differ
+        greatly.
 
-        One step takes a multiplication for every combination of the indices on its two nodes. So
-        its **cost** is the product of all their sizes, with a shared index counted once. It leaves
-        a new node with the indices that were not summed, and later steps pay for those.
+        Merging two nodes takes one multiplication for every combination of their indices. So the
+        step's **cost** is the product of those indices' sizes, with a shared index counted once.
+        The new node keeps the unsummed indices, which raise the cost of later steps.
 
-        A good order therefore keeps each step, and the intermediate nodes, small. Which order that
-        is depends on the sizes. With many nodes, the best is hard to find, and a bad one may not
-        fit in any memory. This is what makes networks useful: a train stands for a vast tensor, and
-        a good order never has to build it.
+        A good order keeps each step, and the intermediate nodes, small. The best order depends on
+        the indices' sizes, and is hard to find among many nodes. A bad order may need more memory
+        than any computer has.
+
+        Good orders make networks useful: you can compute with a tensor train without building the
+        vast tensor that it represents.
     """,
     try_this="Switch the **Order**. Then drag **Columns of C** down to 1, which makes C a vector.",
     view=_view,
@@ -124,7 +130,7 @@ LESSON = Lesson(
             "A(BC)": "BC is then a vector, so no step multiplies two matrices.",
             "Still (AB)C": "The best order depends on the sizes, and not on the diagram alone.",
             "They will cost the same": (
-                "They give the same result, but AB alone costs more than all of A(BC)."
+                "Both orders give the same result, but AB alone costs more than all of A(BC)."
             ),
         },
     ),
@@ -136,7 +142,8 @@ LESSON = Lesson(
                 "The sums are only regrouped, so the result is the same apart from rounding."
             ),
             "The accuracy, as it leaves out small terms": (
-                "Nothing is left out. That would be a decomposition, and not an order."
+                "No order of contraction leaves anything out. Dropping small terms is what a "
+                "decomposition does."
             ),
             "The result, since AB is not BA": (
                 "The factors keep their places. Only the brackets move."

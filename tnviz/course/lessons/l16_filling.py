@@ -85,7 +85,7 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
         figure=column("stack", row("stage close", *tiles), readout(sentence)),
         link=Link(
             "compare",
-            "Let validation choose, for five models",
+            "Tune five models by validation",
             {"task": "fill", "tensor": "photo", "hidden": share},
         ),
         steps=[printing],
@@ -101,9 +101,12 @@ def _question(_materials: Materials) -> Question:
         "A colour picture is 100 × 100 × 3. How many numbers does its Tucker model of ranks "
         f"({rank}, {rank}, 3) store, in its three factors and its core?",
         count,
-        f"The factors store 2 × 100 × {rank} + 3 × 3, and the core {rank} × {rank} × 3. That is "
-        f"{count:,}, while a fifth of the picture is only 6,000 entries.",
-        hint="A factor is its mode's size times its rank. The core is the product of the ranks.",
+        f"The factors store 2 × 100 × {rank} + 3 × 3 numbers, and the core {rank} × {rank} × 3. "
+        f"That is {count:,}, while a fifth of the picture is only 6,000 entries.",
+        hint=(
+            "A factor stores its mode's size times its rank. The core stores the product of the "
+            "three ranks."
+        ),
     )
 
 
@@ -111,19 +114,19 @@ LESSON = Lesson(
     title="Filling holes",
     short_title="Filling holes",
     text=r"""
-        Hide four fifths of a photograph, and fit the rest. The model has a value everywhere, so it
-        **fills the holes**.
+        Hide four fifths of a photograph, and fit a Tucker model to the rest. The model predicts
+        every entry, so it **fills the holes**.
 
-        But a photograph is not low-rank. A low rank blurs it, and a high rank fits the known
-        entries with wild values between them. No rank is right.
+        But a photograph is not low-rank. A low rank blurs the picture, and a high rank fits the
+        known entries but puts wild values between them. No rank is right.
 
-        A decomposition does not know that neighbouring pixels are alike: shuffle the rows, and it
-        fits just as well. A **penalty on roughness** tells it so. Each factor is penalised for
-        differences between its neighbouring rows, and a high rank then does no harm.
+        A decomposition does not know that neighbouring pixels are alike: it fits just as well if
+        you shuffle the rows. A **penalty on roughness** adds that knowledge. Each factor is
+        penalised for differences between its neighbouring rows, and a high rank then does no harm.
 
-        Always ask what a plain method does. **Interpolation** uses nothing but neighbours, and on
-        photographs it is hard to beat. Tensors beat it by far where the data really are a sum of
-        a few terms, as spectra of mixtures are.
+        Always compare with a simple method. **Interpolation** uses only neighbouring pixels, and on
+        photographs it is hard to beat. Decompositions beat interpolation by far where the data
+        really are a sum of a few terms, such as spectra of mixtures.
     """,
     try_this="Raise **Rank in space** to the top. Then set **Penalty** to **Smooth**.",
     view=_view,
@@ -132,7 +135,8 @@ LESSON = Lesson(
         {
             "Spoil it": "The error on the known entries falls, but the holes get wild values.",
             "Sharpen it": (
-                "Only the known entries get closer. Nothing constrains the values in the holes."
+                "Only the known entries are fitted more closely. Nothing constrains the values in "
+                "the holes."
             ),
             "Leave it as it is": (
                 "A higher rank has more free parameters, and they change the values in the holes."
@@ -144,7 +148,8 @@ LESSON = Lesson(
         "Your own data has holes, so you do not know the truth. How do you choose a method?",
         {
             "Hide some known entries, and compare the errors on those": (
-                "That is validation. The hidden entries should lie in holes like the real ones."
+                "That is validation. Hide entries in a pattern like that of the entries that are "
+                "really missing."
             ),
             "Take the lowest error on the known entries": (
                 "The highest rank always wins on the known entries, and interpolation has no "
