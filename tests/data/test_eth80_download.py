@@ -99,7 +99,7 @@ def test_a_file_with_another_digest_is_refused_before_it_is_read(sources, monkey
 
     shutil.rmtree(cache_folder())
     sources("/page")
-    with pytest.raises(tnviz.InputError, match="its SHA-256 differs"):
+    with pytest.raises(tnviz.InputError, match="SHA-256 checksum differs"):
         tnviz.load_eth80()
     assert not cache_folder().exists()
 

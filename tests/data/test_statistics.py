@@ -105,7 +105,7 @@ def test_raw_samples_get_their_planted_amounts():
 
 def test_samples_that_were_centred_in_another_way_are_not_taken_in_silence():
     fit = tnviz.cpd(preprocess(TRAIN, centre="sample"), 3)
-    with pytest.raises(InputError, match="statistics of their own"):
+    with pytest.raises(InputError, match="their own means and scales"):
         fit.transform(preprocess(NEW, centre="sample"))
     by_hand = NEW - TRAIN.mean("sample")
     with pytest.raises(tnviz.OpenChoice, match="prepared=True"):

@@ -85,7 +85,7 @@ def test_dimx_folds_by_columns(saved):
     x, sizes = RNG.random((20, 22, 26)), np.array([20, 22, 26], np.uint8)
     unfolded = np.hstack([x[..., k] for k in range(26)])
     assert np.array_equal(tnviz.load_tensor(saved(X=unfolded, DimX=sizes, A=np.eye(2))), x)
-    with pytest.raises(tnviz.InputError, match=r"is 21 × 23 × 27, but X is 20 × 572"):
+    with pytest.raises(tnviz.InputError, match=r"gives the shape 21 × 23 × 27, but X is 20 × 572"):
         tnviz.load_tensor(saved(X=unfolded, DimX=sizes + 1))
 
 
@@ -168,7 +168,7 @@ def test_labels_are_neither_borrowed_nor_dropped_in_silence(tmp_path):
     assert tnviz.load_dataset(path).class_names == ("-8", "0", "1")
     other = tnviz.load_dataset(path, variable="X_test")
     assert other.class_names == ("all",)
-    assert "y could serve as labels" in other.notes[1]
+    assert "y could serve as class labels" in other.notes[1]
 
 
 @pytest.mark.parametrize(("levels", "dtype"), [(4, int), (4, float), (2, np.uint8), (2, bool)])
@@ -208,9 +208,9 @@ class Trap:
             mat(x=FACES)[:184] + b"\xff\xff" + mat(x=FACES)[186:],
             "damaged",
         ),  # SciPy crashes
-        ("a.mat", npz(x=FACES), "wrongly named: it is a zip or .npz file"),
-        ("a.npy", png(FACES[0]), "wrongly named: it is a PNG"),
-        ("a.mat", b"1 2 3\n4 5 6\n" * 20, "wrongly named: it is not a .mat"),
+        ("a.mat", npz(x=FACES), "wrong file extension: it is a zip or .npz file"),
+        ("a.npy", png(FACES[0]), "wrong file extension: it is a PNG"),
+        ("a.mat", b"1 2 3\n4 5 6\n" * 20, "wrong file extension: it is not a .mat"),
         ("a.npy", pickle.dumps(Trap(), 4), "it is a pickle"),
         ("a.npz", npz(x=np.array([[Trap()] * 2] * 2)), "pickled objects"),
         ("a.npz", npz(x=np.ones(5)), r"holds x \(5\), but no array .* order 2 to 6"),

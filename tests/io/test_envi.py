@@ -92,7 +92,7 @@ def test_files_beside_a_cube_keep_their_own_meaning(tmp_path):
         ("lines = 99999999", "limit of 200,000,000 entries"),
         ("lines = two", "'lines' is 'two', but must be a whole number"),
         ("interleave = bsp", "one of bsq, bil, bip"),
-        ("file compression = 1", "'file compression', which tnviz does not read"),
+        ("file compression = 1", "'file compression', which tnviz does not support"),
     ],
 )
 def test_a_bad_header_is_refused_with_its_cause(tmp_path, more, cause):
@@ -102,6 +102,9 @@ def test_a_bad_header_is_refused_with_its_cause(tmp_path, more, cause):
 
 def test_half_a_cube_asks_for_the_other_half(tmp_path):
     write(tmp_path, "a.hdr", "b.img")
-    for name, advice in (("a.hdr", "together with its data file"), ("b.img", "needs its .hdr")):
+    for name, advice in (
+        ("a.hdr", "together with its data file"),
+        ("b.img", "together with its .hdr"),
+    ):
         with pytest.raises(tnviz.InputError, match=advice):
             tnviz.load_tensor(tmp_path / name)

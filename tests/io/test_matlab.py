@@ -134,7 +134,7 @@ def test_a_dataset_object_names_its_own_modes(saved):
         include=[cell([np.array([1.0, 3, 4]), steps + 1, steps + 1], (3, 1))],
         **{"class": [sets((np.array([2.0, 1, 1, 2]), "Age"), none, none)]},
     )
-    with pytest.warns(UserWarning, match="1 of 4 along Mixtures as excluded: bb"):
+    with pytest.warns(UserWarning, match="1 of 4 slices along Mixtures as excluded: bb"):
         x = tnviz.load_labelled(saved(eem=MatlabObject(fields, "dataset")))
     assert x.dims == ("Mixtures", "Emission", "Excitation")
     assert x.sel(Mixtures="c", Emission=301, Excitation=253) == X[2, 1, 3]

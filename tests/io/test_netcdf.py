@@ -54,7 +54,7 @@ def test_entries_never_written_are_missing_and_odd_calendars_stay_numbers(tmp_pa
         time[:], time.units, time.calendar = [0, 59], "days since 2000-01-01", "360_day"
         values = file.createVariable("v", "f4", ["time", "x"])
         values[:], values.valid_max = [[1, 2], [30, 9.969209968386869e36]], 10.0
-    with pytest.warns(UserWarning, match=r"1 entry of v .* were kept: 1 of 4"):
+    with pytest.warns(UserWarning, match=r"1 entry of v .* \(1 of 4\) were kept"):
         x = tnviz.load_labelled(path)
     assert np.array_equal(x, [[1, 2], [30, np.nan]], equal_nan=True)
     assert (x.time.values.tolist(), x.time.units) == ([0, 59], "days since 2000-01-01")
@@ -149,7 +149,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, monkeypatch):
         (path.read_bytes()[:900], "damaged or cut short"),
         (bytes(study().to_netcdf(engine="scipy"))[:-30], "damaged or cut short"),
         (b"CDF\x05" + bytes(60), "CDF-5"),
-        (b"G0 X1 Y2\n", "wrongly named"),
+        (b"G0 X1 Y2\n", "wrong file extension"),
     ):
         (tmp_path / "b.nc").write_bytes(content)
         with pytest.raises(tnviz.InputError, match=cause):

@@ -30,7 +30,7 @@ def test_a_bad_frame_is_named(photo, orl, frame):
 @pytest.mark.parametrize("name", ["photos.zip", "photo.jpg"])
 def test_an_archive_is_no_picture_under_any_name(photo, orl, tmp_path, name):
     (tmp_path / name).write_bytes(as_zip({"a.png": photo.read_bytes()}))
-    with pytest.raises(InputError, match=r"one picture is needed|wrongly named"):
+    with pytest.raises(InputError, match=r"one picture is needed|wrong extension"):
         load_picture(tmp_path / name, orl)
 
 

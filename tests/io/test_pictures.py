@@ -59,7 +59,7 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
     assert data.images.dtype == np.float32
     assert data.images[:, 0, 0, 0] * 255 == pytest.approx([1, 2, 3, 4, 5])
     (note,) = data.notes
-    assert note.startswith("Skipped 1 file of other kinds")
+    assert note.startswith("Skipped 1 file not in a picture format")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,12 @@ def test_an_ordinary_collection_gives_the_same_as_a_clean_one(tmp_path, load, fo
         ("train_cats/a train_dogs/a", ["train_cats", "train_dogs"], None, ""),
         ("control/a test/a", ["control", "test"], None, "read as classes: test"),
         ("p/train/a p/test/a q/train/a", ["p", "p", "q"], None, "test and train were merged"),
-        ("train/p/a train/q/a test/P/a", ["P", "p", "q"], None, "training folder has no P"),
+        (
+            "train/p/a train/q/a test/P/a",
+            ["P", "p", "q"],
+            None,
+            "training folder has no class folder named P",
+        ),
         ("labelled/a unlabelled/a", ["labelled", "unlabelled"], None, ""),
         ("prediction/p/a prediction/q/a", ["p", "q"], None, ""),
         ("train/p/a train/q/a test/p/a other/q/a", ["p", "p", "q", "q"], None, "merged"),
@@ -191,7 +196,7 @@ def test_a_class_that_cannot_be_read_is_named(load):
     data = load("a.zip", as_zip(files | {f"pets/dogs/{n}/1.png": flat(9) for n in ("rex", "bo")}))
     assert data.class_names == ("dogs",)
     assert data.notes[5].startswith("Skipped 4 more that could not be read: pets/cats/5.heic, ")
-    assert "No picture of cats could be read, so there is no such class." in data.notes
+    assert "No picture of cats could be read, so the set has no such class." in data.notes
 
 
 def test_links_in_a_folder_are_followed_or_named(tmp_path):
@@ -307,7 +312,7 @@ def test_mixed_sizes_and_colours_take_the_typical_shape(load):
     assert np.allclose(data.images[:, 0, 0], [[0.2] * 3, [1, 0, 0], [1] * 3])
     assert data.notes == (
         "Resized 1 image from 24 × 48 to 12 × 8. Cropped 1 of them about the centre.",
-        "Gave 2 grey images three equal channels.",
+        "Converted 2 grey images to colour, with three equal channels.",
     )
 
 
@@ -340,7 +345,7 @@ def test_broken_pictures_do_not_lose_the_rest(load):
 def test_eth80s_own_archive_is_recognised(tmp_path, load):
     data = load("eth.tgz", as_tgz(mock_eth80(2, 2, 3, layout="github")))
     assert data.fingerprint == tnviz.load_eth80(tmp_path / "eth.tgz").fingerprint
-    assert "Skipped 1 file of other kinds: README.md." in data.notes
+    assert "Skipped 1 file not in a picture format: README.md." in data.notes
 
 
 @pytest.mark.parametrize(
@@ -348,7 +353,7 @@ def test_eth80s_own_archive_is_recognised(tmp_path, load):
     [
         ("a.png", b"", "a.png is empty"),
         ("a.zip", b"", "a.zip is empty"),
-        ("a.png", b"<html>", "wrongly named"),
+        ("a.png", b"<html>", "wrong extension"),
         ("a.png", png(RAMP)[:50], "damaged or cut short"),
         ("a.zip", as_zip({"a.png": png(RAMP)})[:-30], "damaged, cut short, or not a zip"),
         ("a.tgz", as_tgz({"a.png": os.urandom(9000)})[:5000], "damaged, cut short"),

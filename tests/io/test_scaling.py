@@ -83,7 +83,7 @@ def test_a_joining_picture_gets_the_scale_of_the_sets_measurements(tmp_path, dty
         tnviz.load_picture(write(tmp_path / "c.tif", (RAMP * 1800).astype(dtype)), data)
     photo = write(tmp_path / "d.png", np.full((20, 30), 51, np.uint8))
     with pytest.warns(
-        UserWarning, match="has 8-bit values, .* from 0 to 255, while the set's run from"
+        UserWarning, match="has 8-bit values, .* from 0 to 255 in the picture, but from"
     ):
         assert_allclose(tnviz.load_picture(photo, data), 0.2)
 

@@ -67,7 +67,7 @@ def test_colour_keeps_sixteen_bits_and_bands_are_a_stack(written, planar, tile):
 def test_a_band_beside_the_colours_is_named_or_kept(written):
     four = np.moveaxis(STACK[:4], 0, -1)
     path = written(four, photometric="rgb", extrasamples=["unspecified"])
-    assert "Left out 1 band beside the colours" in tnviz.load_dataset(path).notes[0]
+    assert "Left out 1 band other than the colour channels" in tnviz.load_dataset(path).notes[0]
     with pytest.warns(UserWarning, match="4 bands"):
         assert np.array_equal(np.rint(tnviz.load_tensor(path) * 65535), four)
 

@@ -78,10 +78,14 @@ class SampleLayout:
             tolerance: by what share of the smallest step a number may miss its label.
         """
         if isinstance(new, str | os.PathLike):
-            raise InputError("new is a path. Read the file first, as with model.read(path).")
+            raise InputError(
+                "new is a path, but must be an array. Read the file first, for example with "
+                "model.read(path)."
+            )
         if isinstance(new, list | tuple) and any(hasattr(part, "dims") for part in new):
             raise InputError(
-                "new is a list, which would lose its labels. Join its items with xarray.concat."
+                "new is a list of labelled arrays, and stacking them would lose their labels. "
+                "Join the arrays with xarray.concat first."
             )
         values = real_array("new", new)
         refuse_infinities("new", values)
@@ -105,8 +109,8 @@ class SampleLayout:
             if (positions < 0).any():
                 lacking = [wanted.texts[index] for index in np.flatnonzero(positions < 0)]
                 notes.append(
-                    f"The new samples lack {_listed(wanted, lacking)}. These are treated as "
-                    "missing entries."
+                    f"The new samples lack {_listed(wanted, lacking)}. The absent values are "
+                    "treated as missing entries."
                 )
         samples = modes[others[0]] if others else self._lone_sample(new)
         return Aligned(values, samples, not others, notes)
@@ -126,8 +130,9 @@ class SampleLayout:
                 if 0 < largest <= tolerance * step < np.inf:
                     moved[axis] = replace(given, labels=nearest)
                     notes.append(
-                        f"The labels along {wanted.name} differ from the earlier ones by up to "
-                        f"{largest:.2g}. They are treated as the earlier labels."
+                        f"The new samples' coordinates along {wanted.name} differ from the "
+                        f"earlier samples' by up to {largest:.2g}. The earlier coordinates are "
+                        "used instead."
                     )
         return Modes(moved), notes
 
@@ -140,7 +145,8 @@ class SampleLayout:
             wanted.insert(self.position, "n")
             raise Mismatch(
                 f"The new samples have shape {shape_text(values.shape)}, but must be "
-                f"{' × '.join(wanted)}, for n samples like the earlier ones."
+                f"{' × '.join(wanted)} to match the earlier samples, where n is the number of new "
+                "samples."
             )
         samples = modes[self.position]
         if not modes.are_labelled:
@@ -168,9 +174,9 @@ class SampleLayout:
 
     def _on_other_modes(self, modes: Modes) -> str:
         return (
-            f"The new samples have the modes {and_list(mode.extent for mode in modes)}. They "
-            f"must have {and_list(mode.extent for mode in self.modes)}, besides their mode of "
-            "samples."
+            f"The new samples have the modes {and_list(mode.extent for mode in modes)}. Besides "
+            "the mode that lists the samples, they must have "
+            f"{and_list(mode.extent for mode in self.modes)}."
         )
 
     def _lone_sample(self, new: Any) -> Mode:
@@ -184,7 +190,8 @@ def positions_of(wanted: Mode, given: Mode) -> Indices:
     """Find each wanted label among the given ones, or give -1. Refuse any other given label."""
     if wanted.unit and given.unit and wanted.unit.casefold() != given.unit.casefold():
         raise Mismatch(
-            f"The new samples have {given.name} in {given.unit}, but must have it in {wanted.unit}."
+            f"The new samples have {given.name} in {given.unit}, but the unit must be "
+            f"{wanted.unit}."
         )
     if given.texts == wanted.texts:
         return np.arange(wanted.size)
@@ -194,13 +201,13 @@ def positions_of(wanted: Mode, given: Mode) -> Indices:
     if foreign:
         raise Mismatch(
             f"The new samples have {_listed(given, foreign)}, which the earlier samples did not "
-            f"have. The earlier samples had {_listed(wanted, wanted.texts)}. Measure at the "
-            "earlier labels, or interpolate to them."
+            f"have. The earlier samples had {_listed(wanted, wanted.texts)}. Measure the new "
+            "samples at the same points as the earlier samples, or interpolate to those points."
         )
     if len(set(texts)) < len(texts) or len(set(wanted.texts)) < wanted.size:
         raise Mismatch(
-            f"A label occurs twice along {wanted.name}, so the labels cannot be matched. Make "
-            "each label unique."
+            f"A label occurs twice along {wanted.name}, so the new samples cannot be matched to "
+            "the earlier samples by label. Make each label unique."
         )
     position_of = {text: position for position, text in enumerate(texts)}
     return np.array([position_of.get(text, -1) for text in wanted.texts])

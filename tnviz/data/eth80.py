@@ -217,7 +217,7 @@ def _from_new_download(size: int, crop: str) -> PreparedViews:
 
 def _check_digest(archive: io.BytesIO, url: str) -> None:
     if url in SHA256 and hashlib.sha256(archive.getbuffer()).hexdigest() != SHA256[url]:
-        raise InputError("it is not the published file, as its SHA-256 differs.")
+        raise InputError("the file's SHA-256 checksum differs from that of the published file.")
 
 
 def _check_views(prepared: PreparedViews) -> None:

@@ -75,8 +75,9 @@ class PreparedViews:
             yield f"This copy has {counted(count, 'view')}; the whole set has {VIEW_COUNT:,}."
         if crop == "view" and uncropped:
             yield (
-                f"{uncropped:,} of the {count:,} views have no mask and keep their whole frame. "
-                "The published results need each view cropped to its object."
+                f"{uncropped:,} of the {count:,} views have no mask (the outline of the object), "
+                "so they were not cropped. The published results need each view cropped to its "
+                "object."
             )
 
 
@@ -91,7 +92,7 @@ def prepare(files: Iterable[tuple[str, bytes]], name: str, size: int, crop: str)
             twice = f"two different files named {Path(file_name).name}"
             raise InputError(f"{name} holds {twice}. Give one copy of ETH-80.")
     if not pictures:
-        hint = "They are PNG files named like apple1-000-000.png."
+        hint = "The views must be PNG files named like apple1-000-000.png."
         raise InputError(f"{name} holds no ETH-80 views. {hint}")
 
     views = sorted(pictures)

@@ -272,7 +272,7 @@ class Modes(tuple[Mode, ...]):
         if self.are_labelled:
             known = f"The modes are {and_list(map(repr, self.names))}, or"
         else:
-            known = "A plain array's modes have no names: they are"
+            known = "A plain array's modes have no names: they are numbered"
         raise InputError(
             f"{argument} is {key!r}, but there is no such mode. {known} 0 to {len(self) - 1}."
         )
@@ -322,7 +322,7 @@ class Modes(tuple[Mode, ...]):
             raise InputError(f"x has the modes {self.names}, but {name} has {of_fit.names}.")
         if self.shape != of_fit.shape:
             raise InputError(
-                f"x is {shape_text(self.shape)}, but the fit is of a tensor of "
+                f"x is {shape_text(self.shape)}, but the model was fitted to a tensor of "
                 f"{shape_text(of_fit.shape)}."
             )
         if not are_labelled:

@@ -62,7 +62,7 @@ def orl_copy(source: str | os.PathLike[str]) -> Dataset:
     if absent := [name for name in _NAMES if name not in pixels_by_name]:
         raise InputError(
             f"{path} lacks {len(absent)} of the {len(_NAMES)} ORL faces, {absent[0]} among them. "
-            "They are PGM or PNG files named like s1/1.pgm."
+            "The faces must be PGM or PNG files named like s1/1.pgm."
         )
     faces = _faces([pixels_by_name[name] for name in _NAMES])
     gaps = np.abs(faces.images - load_orl().images).max(axis=(1, 2, 3))

@@ -85,8 +85,8 @@ def preprocess(
     if like is not None:
         if any(argument is not None for argument in (centre, scale, mode)):
             raise InputError(
-                "When like is given, the centre, scale and mode come from that earlier result. "
-                "Leave those three arguments out."
+                "The arguments centre, scale and mode cannot be combined with like, because like "
+                "already supplies them. Leave those three arguments out."
             )
         return _prepared_like(x, like)
     values = real_tensor(x)
@@ -142,8 +142,9 @@ def _prepared_like(x: Any, like: Any) -> Any:
     statistics = statistics_of(earlier)
     if statistics is None:
         raise InputError(
-            "like must be a result of tnviz.preprocess that still has its means and scales. They "
-            "are lost if you save it to a file, slice a plain array, or rename a mode."
+            "like must be a result of tnviz.preprocess that still has its means and scales. The "
+            "means and scales are lost if you save the result to a file, slice a plain array, or "
+            "rename a mode."
         )
     layout = statistics.layout
     new = layout.align(x)
@@ -181,7 +182,8 @@ def _refuse_centring_of_one(modes: Modes, across: Sequence[int]) -> None:
     for mode in across:
         if modes[mode].size == 1:
             raise InputError(
-                f"Centring across {modes[mode].name!r} would leave only zeros, as its size is 1."
+                f"Centring across {modes[mode].name!r} would leave only zeros, because that mode "
+                "has size 1."
             )
 
 
@@ -245,8 +247,8 @@ def _centre_and_scale(
             return operations
     if change > _NEARLY_SETTLED:
         raise InputError(
-            "This centring and this scaling keep undoing one another. Centre across one mode, and "
-            "scale within another."
+            "The chosen centring and scaling keep undoing one another. Centre across one mode, "
+            "and scale within another."
         )
     return operations
 
@@ -293,8 +295,8 @@ def leave_out(x: Any, mode: ModeKey, labels: object) -> Any:
     kept = np.flatnonzero(~is_gone)
     if len(kept) < 2:
         raise InputError(
-            f"That would leave {len(kept)} of the labels along {along.name}, but a mode needs at "
-            "least 2."
+            f"This removal would leave {len(kept)} of the labels along {along.name}, but a mode "
+            "needs at least 2."
         )
     modes = with_found_offsets(values, modes)  # which the part that is left would not show
     if number != modes.number(None):
@@ -369,8 +371,8 @@ def mask_band(
     for mode in pair:
         if not modes[mode].is_numeric:
             raise InputError(
-                f"A band needs numbers as labels, but the labels along {modes[mode].extent} are "
-                "not numbers."
+                "A band can be masked only between modes with numeric labels, but the labels "
+                f"along {modes[mode].extent} are not numbers."
             )
         shape = [-1 if axis == mode else 1 for axis in range(len(modes))]
         grids.append(np.asarray(modes[mode].labels, float).reshape(shape))

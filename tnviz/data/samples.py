@@ -93,8 +93,9 @@ class Samples:
         vars(self).update(_tensor=tensor, class_descriptor=classes, group_descriptor=groups)
         if groups is not None and groups in (classes, self.mode.name):
             raise InputError(
-                f"groups is {groups!r}, which names the classes or the samples themselves. Name "
-                "another descriptor, such as a batch, or leave groups out."
+                f"groups is {groups!r}, but the groups must differ from the classes and from the "
+                "single samples. Name another descriptor (a property of each sample), such as its "
+                "batch, or leave groups out."
             )
         if groups is not None:
             _check_descriptor("groups", groups, tensor.modes, [self.mode], self.mode.name)
@@ -230,7 +231,8 @@ class Samples:
             chosen = np.arange(len(self))[np.asarray(positions)]
         except IndexError:
             raise InputError(
-                f"positions must be whole numbers below {len(self)}, or a mask of that length."
+                f"positions must be whole numbers below {len(self)}, or a Boolean mask with one "
+                "entry for each sample."
             ) from None
         taken = self.viewing(self._tensor.take(self.axis, chosen))
         vars(taken)["_classes"] = self._classes[chosen]
@@ -274,8 +276,9 @@ def _check_descriptor(
         return
     if name in modes.names:
         raise InputError(
-            f"{argument} is {name!r}, which is a mode and not a descriptor. To make it a "
-            "descriptor, merge it into the mode of samples with tnviz.merge_modes."
+            f"{argument} is {name!r}, which is a mode and not a descriptor (a property of each "
+            "sample). To make that mode a descriptor, merge it into the mode of samples with "
+            "tnviz.merge_modes."
         )
     listed = some_of([repr(descriptor) for descriptor in known] or ["none"], _MAX_NAMED)
     raise InputError(f"{argument} is {name!r}, but the descriptors of {owner} are {listed}.")

@@ -92,8 +92,9 @@ class Statistics:
         """Prepare samples along axis 0, leaving out the operations that their `mark` stands for."""
         if mark and mark not in self.done:
             raise InputError(
-                "The new samples were centred or scaled by statistics of their own. Pass them as "
-                "they were measured, or prepare them with tnviz.preprocess(new, like=prepared)."
+                "The new samples were centred or scaled by their own means and scales, and not by "
+                "those of the training data. Pass the raw measurements, or prepare them with "
+                "tnviz.preprocess(new, like=prepared)."
             )
         values = np.where(self.has_data, samples, np.nan).astype(np.float64, copy=False)
         for operation in self.operations[self.done.get(mark, 0) :]:

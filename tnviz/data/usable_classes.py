@@ -37,7 +37,10 @@ class UsableClasses:
         counts = sizes
         if by_object:
             if samples.groups is None:
-                raise InputError(f"{samples.name} has no objects to hold out. Use a random split.")
+                raise InputError(
+                    f"{samples.name} does not group its samples by object, so no object can be "
+                    "held out for testing. Use a random split."
+                )
             _, groups = np.unique(samples.groups, return_inverse=True)
             pairs = np.unique(groups * len(sizes) + samples.labels)
             counts = np.bincount(pairs % len(sizes), minlength=len(sizes))
@@ -52,8 +55,8 @@ class UsableClasses:
             )
         elif is_usable.sum() < 2:
             unsupported_reason = (
-                f"{note} That leaves {is_usable.sum()}, but classification needs at least 2 "
-                "classes."
+                f"{note} That leaves {counted(int(is_usable.sum()), 'class')}, but classification "
+                "needs at least 2."
                 if note
                 else f"{samples.name} has samples of only 1 class, but classification needs 2."
             )
@@ -80,5 +83,11 @@ def _note(samples: Samples, too_small: Indices, by_object: bool) -> str:
 
 def _how_to_give_classes(samples: Samples) -> str:
     if isinstance(samples, Dataset):
-        return "Give each class a folder, or give an array its labels."
-    return "Name a descriptor that tells the samples apart."
+        return (
+            "Put the pictures of each class in a folder of their own. For an array of images, "
+            "supply a class label for each image."
+        )
+    return (
+        "For the classes, choose a descriptor (a property of each sample) that has at least 2 "
+        "different values."
+    )

@@ -159,8 +159,8 @@ def _best_match(modes: Modes, columns: Columns, source: str) -> _Match:
         if other.merit == best.merit and (other.axis, other.keys) != (best.axis, best.keys):
             raise InputError(
                 f"In {source}, {best.column!r} could label {modes[best.axis].name}, and "
-                f"{other.column!r} could label {modes[other.axis].name}. Use the mode's name as "
-                "the heading of the column of labels."
+                f"{other.column!r} could label {modes[other.axis].name}. To settle which column "
+                "holds the labels, use the name of its mode as that column's heading."
             )
     return best
 

@@ -59,13 +59,14 @@ def check_table(modes: Sequence[str], shape: Sequence[int], name: str) -> None:
     """Check the tensor that a table's modes would make."""
     if len(shape) > MAX_ORDER:
         raise InputError(
-            f"{name} gives more than {MAX_ORDER} modes: {and_list(modes)}. Choose fewer."
+            f"{name} gives more than {MAX_ORDER} modes: {and_list(modes)}. Choose fewer label "
+            "columns."
         )
     if math.prod(shape) > MAX_TABLE_VALUES:
         raise InputError(
             f"In {name}, {and_list(modes)} would make a tensor of {shape_text(shape)}, past the "
-            f"limit of {MAX_TABLE_VALUES:,} entries in all. Is one of them a measurement, and not "
-            "a label? Choose the label columns."
+            f"limit of {MAX_TABLE_VALUES:,} entries in all. One of those columns may hold "
+            "measurements and not labels. Choose the label columns yourself."
         )
 
 

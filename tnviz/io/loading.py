@@ -452,5 +452,6 @@ def _refuse(source: Source, formats: str, **arguments: object) -> None:
     for name, value in arguments.items():
         if value is not None:
             raise InputError(
-                f"{name} is for {formats}, so it does not apply to {source.name}. Leave it out."
+                f"{name} is for {formats}, so it does not apply to {source.name}. Leave that "
+                "argument out."
             )

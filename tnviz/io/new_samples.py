@@ -101,7 +101,7 @@ def _apart(source: Source, reading: Mapping[str, Any]) -> tuple[list[Source], li
     sources = []
     for name in sorted(files, key=natural):
         if f"/{PurePosixPath(name).with_suffix('')}".endswith(endings) and len(files) > 1:
-            notes.append(f"Skipped {name}, because the layout leaves it out.")
+            notes.append(f"Skipped {name}, because the saved table layout leaves that file out.")
         else:
             sources.append(Source((File(name, files[name]),)))
     return sources or [source], notes
@@ -141,7 +141,8 @@ def _read(
         )
     if "layout" in reading:
         first.notes.append(
-            "The layout differs from that of the training files, but the labels match."
+            "This file is laid out differently from the training files, but its labels match "
+            "theirs."
         )
     return first
 
@@ -240,7 +241,10 @@ def _aligned(
     notes = [*read.notes, *aligned.notes]
     if not read.modes.are_labelled and not all(mode.is_counted for mode in numbered(wanted.modes)):
         extents = and_list(mode.extent for mode in wanted.modes)
-        notes.append(f"{source.name} has no labels, so its entries are taken to be {extents}.")
+        notes.append(
+            f"{source.name} has no labels, so its modes are assumed to be those of the earlier "
+            f"samples: {extents}."
+        )
     samples = aligned.samples
     if aligned.is_lone:
         samples = Mode(wanted.name, 1, np.array([PurePosixPath(source.files[0].name).stem]))
@@ -257,5 +261,8 @@ def _joined(parts: Sequence[Mode], sources: Sequence[Source], name: str) -> Mode
         texts = [f"{own.files[0].name}: {text}" for own, part in pairs for text in part.texts]
     if len(set(texts)) < len(texts):
         names = some_of([own.name for own in sources])
-        raise InputError(f"Two of {names} have the same name and the same samples. Remove one.")
+        raise InputError(
+            f"Two of the files {names} have the same name and the same samples. Remove one of the "
+            "two."
+        )
     return Mode(name, len(texts), plain_labels(texts))

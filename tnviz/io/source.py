@@ -169,7 +169,8 @@ class Source:
             raise InputError(
                 f"{self.name} is in a format that tnviz does not read. It reads pictures "
                 f"({FORMAT_NAMES}), tables ({', '.join(ENDINGS)}), a zip or tar of either, and "
-                "arrays in .npy, .npz, .mat, .nc or .h5. An ENVI cube needs its .hdr with it."
+                "arrays in .npy, .npz, .mat, .nc or .h5. Give an ENVI cube together with its .hdr "
+                "file."
             ) from error
 
     @contextmanager
@@ -223,7 +224,7 @@ def _notes_on_other_files(entries: list[Entry]) -> Iterator[str]:
     if others:
         yield f"Skipped these files, which are not tables: {and_list(others)}."
     if hidden:
-        yield f"Skipped, because they are hidden: {and_list(hidden)}."
+        yield f"Skipped these hidden files: {and_list(hidden)}."
 
 
 def _visible(entries: list[Entry]) -> list[Entry]:

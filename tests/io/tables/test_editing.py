@@ -85,7 +85,9 @@ def test_a_descriptor_that_loses_its_mode_takes_another_or_is_left_out():
 
 def test_a_descriptor_that_follows_no_mode_is_refused_with_its_values():
     table = long_table().edit("with_column_role", 3, VALUES).edit("with_column_role", 4, DESCRIPTOR)
-    with pytest.raises(InputError, match=r"cannot describe mouse: mouse m1 has 10\.5, but also"):
+    with pytest.raises(
+        InputError, match=r"cannot describe mouse, .*: mouse m1 has 10\.5, but also"
+    ):
         table.read()
 
 

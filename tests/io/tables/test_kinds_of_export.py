@@ -35,7 +35,7 @@ def test_a_last_column_of_flags_is_not_taken_for_values_unasked(file, flags):
     values = planted(4, 3, 3)
     table = long_table(values, subject=list("wxyz"), visit=[1, 2, 3]).assign(done=flags)
     path = file(table.to_csv(index=False))
-    with pytest.raises(InputError, match="done could be among the values"):
+    with pytest.raises(InputError, match="done could be part of the tensor's values"):
         load_labelled(path)
     np.testing.assert_array_equal(first_reading(path), values)
 
@@ -189,7 +189,10 @@ def test_a_repeated_heading_over_rising_values_is_not_taken_for_labels_unasked(f
     table = pd.DataFrame(values.round(2)).assign(mouse=list("wxyz"))
     text = "day 0,,day 7,,\nIL6,TNF,IL6,TNF,mouse\n" + table.to_csv(index=False, header=False)
     path = file(text)
-    with pytest.raises(InputError, match="IL6 could label each group of columns, or hold values"):
+    with pytest.raises(
+        InputError,
+        match="IL6 could hold the row labels of each group of columns, or measured values",
+    ):
         load_labelled(path)
     layout = next(each for each in table_layouts(path) if each.summary.startswith("mouse (4)"))
     x = load_labelled(path, layout=layout)

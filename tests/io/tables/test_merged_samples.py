@@ -12,7 +12,10 @@ from tnviz import InputError, Layout, load_labelled, table_layouts
 def test_it_is_asked_about_and_each_pair_becomes_a_sample(file):
     text, expected = counted_trials()
     path = file(text)
-    with pytest.raises(InputError, match="activity depends on both subject and trial"):
+    with pytest.raises(
+        InputError,
+        match="activity could hold the classes, but it depends on both subject and trial",
+    ):
         load_labelled(path)
     merged, crossed = table_layouts(path)
     assert "each sample keeps its activity" in merged.summary

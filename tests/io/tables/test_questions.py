@@ -48,7 +48,7 @@ def test_an_empty_line_does_not_end_a_block_but_a_row_outside_raises_a_question(
     x = load_labelled(file(block.format(0, "") + block.format(10, "\n") + block.format(20, "")))
     assert (x.shape, entry(x, 10, "C", 3)) == ((3, 3, 3), 9.5)
     path = file(block.format(0, "") + block.format(10, "\nAgain\n") + block.format(20, ""))
-    with pytest.raises(InputError, match="line 13 lie in none of its blocks"):
+    with pytest.raises(InputError, match="line 13 lie outside all the table's blocks"):
         load_labelled(path)
 
 
@@ -120,13 +120,15 @@ def test_a_column_that_a_label_nearly_settles_raises_a_question(file):
         for peak in (1, 2, 3)
     )
     path = file("Sample,Day,Peak,Elution,Area\n" + "".join(rows))
-    assert first_answer(path, "Elution could be among the values").shape == (4, 2, 3)
+    assert first_answer(path, "Elution could be part of the tensor's values").shape == (4, 2, 3)
 
 
 def test_columns_before_a_family_of_headings_raise_a_question(file):
     numbers = np.random.default_rng(0).uniform(1, 500, (6, 5)).round(2)
     table = pd.DataFrame(numbers, list("uvwxyz"), ["m/z", *(f"{s} area" for s in "ABCD")])
-    x = first_answer(file(table.to_csv(index_label="peak")), "m/z could be among the values")
+    x = first_answer(
+        file(table.to_csv(index_label="peak")), "m/z could be part of the tensor's values"
+    )
     np.testing.assert_array_equal(x, numbers[:, 1:])
 
 
@@ -162,7 +164,9 @@ def test_wells_that_repeat_a_design_are_offered_as_repeats(file):
         for g, gene in enumerate(("ACTB", "IL6"))
         for k in range(3)
     )
-    x = first_answer(file("Well,Sample,Target,Ct,Ct Mean\n" + "".join(rows)), "could be repeats")
+    x = first_answer(
+        file("Well,Sample,Target,Ct,Ct Mean\n" + "".join(rows)), "could be repeated measurements"
+    )
     assert dict(x.sizes) == {"Sample": 4, "Target": 2, "repeat": 3}
     assert entry(x, "s1", "IL6", 3) == 23.2
 
@@ -312,7 +316,9 @@ def test_a_column_of_signs_marks_values_below_the_limit(file):
 
 @pytest.mark.parametrize("heading", ["#REF!", "n/a", "about 250"])
 def test_a_faulty_number_among_the_headings_raises_a_question(file, heading):
-    without, whole = offered(file(MATRIX.replace("250", heading)), "could be among the values")
+    without, whole = offered(
+        file(MATRIX.replace("250", heading)), "could be part of the tensor's values"
+    )
     assert (without.shape, whole.shape) == ((3, 2), (3, 3))
 
 

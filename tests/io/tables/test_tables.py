@@ -249,7 +249,7 @@ def test_modes_that_multiply_past_the_limit_are_refused_before_any_allocation(re
         (CSV, {"modes": ["sample", "emision"]}, "names 'emision', but table.csv has only"),
         (CSV, {"value": "signal"}, "value names 'signal'"),
         (CSV, {"modes": "sample"}, "must be a list"),
-        ("x,y\n1,5\n2,7\n3,4\n", {}, "a tensor needs two"),
+        ("x,y\n1,5\n2,7\n3,4\n", {}, "a tensor needs at least two"),
         ("Just\nwords\n", {}, "holds no table of numbers"),
         (b"\x00\x01\x02\xff" * 50, {}, "is not text"),
     ],

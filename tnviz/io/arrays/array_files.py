@@ -62,7 +62,11 @@ def array_file(opener: Opener, name: str) -> ArrayFile:
         listed = _READERS[suffix](opener, name)
     variables = {readable(key): guarded(readable(key), listed[key]) for key in sorted(listed)}
     linked = [key for key, variable in variables.items() if variable.kind == ELSEWHERE]
-    notes = (f"Skipped, because they hold {ELSEWHERE}: {some_of(linked, 10)}.",) if linked else ()
+    notes = (
+        (f"Skipped these variables, because they hold {ELSEWHERE}: {some_of(linked, 10)}.",)
+        if linked
+        else ()
+    )
     return ArrayFile(name, variables, "/" if suffix in _NETCDF_ENDINGS else ".", notes)
 
 
@@ -82,7 +86,7 @@ def _as_input_errors(opener: Opener, name: str) -> Iterator[None]:
         cause = "is damaged or cut short. Get a fresh copy"
         is_netcdf = suffix in _NETCDF_ENDINGS and seen.startswith(("HDF5", "NetCDF"))
         if suffix not in seen and not is_netcdf:
-            cause = f"is wrongly named: it is {seen or f'not a {suffix} file'}"
+            cause = f"has the wrong file extension: it is {seen or f'not a {suffix} file'}"
         raise InputError(f"{name} {cause}.") from error
 
 
@@ -109,7 +113,9 @@ def _npz(opener: Opener, name: str) -> dict[str, Variable]:
     with opener() as file, zipfile.ZipFile(file) as archive:
         paths = [path for path in archive.namelist() if path.endswith(".npy")]
     if not paths:
-        raise InputError(f"{name} holds no arrays. If it is a zip of pictures, name it .zip.")
+        raise InputError(
+            f"{name} holds no arrays. If it is a zip of pictures, change its extension to .zip."
+        )
     limits.check_variable_count(len(paths), name)
     return {path[:-4]: _npy(partial(member, path), name)[""] for path in paths}  # type: ignore[arg-type]
 

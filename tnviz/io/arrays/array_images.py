@@ -42,7 +42,7 @@ def dataset_from(
             notes.append(f"{unfit[0]} does not hold one class for each image, so it was left out.")
         elif not labels and (unnamed := file.label_candidates(key)):
             listed = some_of(unnamed)
-            notes.append(f"The images have no classes, but {listed} could serve as labels.")
+            notes.append(f"The images have no classes, but {listed} could serve as class labels.")
     classes = file.labels(key, labels) if labels else None
     is_saved = file.is_saved_set(key)
     if is_saved:
@@ -143,10 +143,11 @@ def _layout_error(
         terms = [_arguments_text(given), f"{labels:,} labels" if labels else ""]
         terms_text = f" with {' and '.join(filter(None, terms))}" if any(terms) else ""
         return InputError(
-            f"{title}, which gives no images{terms_text}. Flattened images need an image_shape "
-            "with as many entries as a row or column has. Any array can be read as a tensor."
+            f"{title}, which cannot be read as images{terms_text}. If each row or column is a "
+            "flattened image, give an image_shape whose sizes multiply to the length of that row "
+            "or column. Otherwise, read the array as a tensor."
         )
-    lines = [f"{title}, which can hold images in several ways. Choose one:"]
+    lines = [f"{title}, which can be read as images in several ways. Choose one:"]
     lines += [f"  {_arguments_text(layout.arguments)}" for layout in possible[:_MAX_LISTED]]
     if len(possible) > _MAX_LISTED:
         lines.append(f"  and {len(possible) - _MAX_LISTED} more")

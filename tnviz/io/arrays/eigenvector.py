@@ -42,9 +42,9 @@ def _with_notes(dataset: "_DataSet", values: NDArray[Any]) -> tuple[NDArray[Any]
     for axis, mode in enumerate(dataset.modes()):
         if excluded := [mode.texts[index] for index in np.flatnonzero(~dataset.included(axis))]:
             notes.append(
-                f"The DataSet marks {len(excluded):,} of {mode.size:,} along {mode.name} as "
-                f"excluded: {some_of(excluded, _MAX_LISTED)}. They are kept, and the descriptor "
-                "'included' marks them."
+                f"The DataSet marks {len(excluded):,} of {mode.size:,} slices along {mode.name} "
+                f"as excluded: {some_of(excluded, _MAX_LISTED)}. tnviz keeps these slices, and "
+                "sets their descriptor 'included' to 'no'."
             )
     return values, notes
 

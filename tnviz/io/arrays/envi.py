@@ -155,7 +155,8 @@ def _check_storage(header: Header, name: str, size: int) -> None:
     for key in ("file compression", "major frame offsets", "minor frame offsets"):
         if any(header.entries(key)):
             raise InputError(
-                f"{header.title} has '{key}', which tnviz does not read. Save the cube without it."
+                f"{header.title} uses '{key}', which tnviz does not support. Save the cube "
+                "without that option."
             )
     if size < header.file_size:
         raise InputError(
@@ -186,11 +187,14 @@ def _notes(header: Header, name: str, size: int) -> Iterator[str]:
             "file was left out."
         )
     if "byte order" not in header.fields and header.dtype.itemsize > 1:
-        yield f"{header.title} gives no byte order, so the usual one was taken: little-endian."
+        yield f"{header.title} gives no byte order, so the usual order, little-endian, was assumed."
     for key in _SCALINGS:
         if any(header.entries(key) != (0 if "offset" in key else 1)):
             given = shortened(readable(header.fields[key]), 30)
-            yield f"The values are as stored. The header's {key} ({given}) was not applied."
+            yield (
+                f"The values are read as they are stored in the file. The header's {key} "
+                f"({given}) was not applied."
+            )
     bands = header.shape[1 if _is_library(header) else 2]
     for key in ("wavelength", *_BAND_LISTS):
         count = header.entries(key).size
@@ -201,7 +205,7 @@ def _notes(header: Header, name: str, size: int) -> Iterator[str]:
     if bad := int(np.sum(header.entries("bbl") == 0)):
         yield (
             f"The header marks {counted(bad, 'band')} as bad. All bands are kept, and the "
-            "descriptor bbl is 0 for the bad ones."
+            "descriptor bbl (bad band list) is 0 for each bad band."
         )
 
 

@@ -112,7 +112,10 @@ def _decoded(name: str, node: Node, stored: NDArray[Any]) -> tuple[NDArray[Any],
     for key, neutral in (("scale_factor", 1), ("add_offset", 0)):
         given = _numbers(attributes.get(key))
         if len(given) > 1:
-            notes.append(f"The {key} of {name} holds several numbers, and was not applied.")
+            notes.append(
+                f"The {key} of {name} was not applied, because it holds several numbers instead "
+                "of one."
+            )
         elif given and given[0] != neutral:
             packing[key] = np.float64(given[0])
     if packing:
@@ -141,8 +144,8 @@ def _notes_on_range(
         high = highs[0] if highs else np.inf
         if count := np.count_nonzero(((stored < low) | (stored > high)) & ~is_missing):
             yield (
-                f"The file gives {low:g} to {high:g} as the valid range of {name}. Stored values "
-                f"outside it were kept: {count:,} of {stored.size:,}."
+                f"The file gives {low:g} to {high:g} as the valid range of {name}. Values outside "
+                f"that range ({count:,} of {stored.size:,}) were kept."
             )
 
 

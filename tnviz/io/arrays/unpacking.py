@@ -57,8 +57,8 @@ class Unpacked:
             ).stdout
         except subprocess.TimeoutExpired as error:
             raise InputError(
-                f"{self.name} was not read within {MAX_SECONDS} seconds. It may be damaged. Get a "
-                "fresh copy, or save a smaller part of the data."
+                f"{self.name} was not read within {MAX_SECONDS} seconds. The file may be damaged. "
+                "Get a fresh copy, or save a smaller part of the data."
             ) from error
         start = output.index(b"\n") + 1
         answer = json.loads(output[:start])
@@ -81,6 +81,6 @@ def dtype_kind(node: Node) -> str:
 def require_h5py(name: str, what: str, other_way: str) -> None:
     if not find_spec("h5py"):
         raise InputError(
-            f"{name} is {what}, and reading one needs the package h5py. Install it with "
-            f"pip install h5py, or {other_way}."
+            f"{name} is {what}, and reading such a file needs the package h5py. Install the "
+            f"package with pip install h5py, or {other_way}."
         )

@@ -120,7 +120,8 @@ class ArrayFile:
             held = some_of([self.describe(key) for key in self.variables] or ["nothing"])
             raise InputError(
                 f"{self.name} holds {held}, but no array of real numbers of order 2 to "
-                f"{limits.MAX_ORDER}. Save the array as a full array, and not as a table."
+                f"{limits.MAX_ORDER}. Save the data as a full (dense) numeric array, and not as a "
+                "table."
             )
         key = self.default_variable if variable is None else variable
         if key is not None and key in self.candidates:
@@ -231,8 +232,9 @@ class ArrayFile:
         folded = tuple(np.nan_to_num(sizes.read().ravel()[:32].real).astype(int).tolist())
         if min(folded) < 1 or math.prod(folded) != math.prod(shape):
             raise InputError(
-                f"Dim{key} in {self.name} is {shape_text(folded)}, but {key} is "
-                f"{shape_text(shape)}. Correct Dim{key}, or save {key} without it."
+                f"Dim{key} in {self.name} gives the shape {shape_text(folded)}, but {key} is "
+                f"{shape_text(shape)} and cannot be folded into that shape. Correct Dim{key}, or "
+                f"save the file without Dim{key}."
             )
         return folded
 

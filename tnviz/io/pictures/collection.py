@@ -49,7 +49,7 @@ class _Skipped:
             yield f"Skipped {len(more):,} more that could not be read: {listed(more)}."
         if self.other_files:
             count = counted(len(self.other_files), "file")
-            yield f"Skipped {count} of other kinds: {listed(self.other_files)}."
+            yield f"Skipped {count} not in a picture format: {listed(self.other_files)}."
         if self.hidden:
             count = counted(len(self.hidden), "hidden picture")
             yield f"Skipped {count}: {listed(self.hidden)}."
@@ -59,7 +59,10 @@ class _Skipped:
             return InputError(*self.causes.values())
         return InputError(
             " ".join([f"{name} holds no picture that can be read.", *self.notes(some_of)])
-            + f" Pictures may be {picture_files.FORMAT_NAMES}. Give a file of arrays by itself."
+            + (
+                f" Pictures may be {picture_files.FORMAT_NAMES}. To read a file of arrays, give "
+                "that file alone, without other files."
+            )
         )
 
 
@@ -126,9 +129,12 @@ def read_collection(
         images, scale, scale_notes = _on_one_scale(images, whites, value_range)
     kept = {place_of[path].class_name for path in paths}
     if lost := sorted({place.class_name for place in place_of.values()} - kept):
-        notes.append(f"No picture of {and_list(lost)} could be read, so there is no such class.")
+        notes.append(f"No picture of {and_list(lost)} could be read, so the set has no such class.")
     if any("\\x" in path for path in paths):
-        notes.append("Some names are not UTF-8, so they show codes like \\x81. Zip them as UTF-8.")
+        notes.append(
+            "Some file names are not UTF-8, so they show codes like \\x81. "
+            "Zip the files again with UTF-8 names."
+        )
     located = [place for path in paths for place in place_of[path].per_frame(len(frames[path]))]
     notes = [*skipped.notes(), *notes, *changes, *scale_notes]
     return Collection(_dataset(name, images, scale, located, notes), folders)
@@ -221,7 +227,9 @@ def _stacked(frames: Sequence[Frame]) -> tuple[Floats, list[str]]:
         note = f"Resized {counted(len(others), 'image')} from {was} to {shape_text(shape)}."
         notes.append(f"{note} Cropped {cropped:,} of them about the centre." if cropped else note)
     if 0 < greys < len(frames):
-        notes.append(f"Gave {counted(greys, 'grey image')} three equal channels.")
+        notes.append(
+            f"Converted {counted(greys, 'grey image')} to colour, with three equal channels."
+        )
     if transparent := sum(frame.is_transparent for frame in frames):
         notes.append(f"Gave {counted(transparent, 'transparent image')} a white background.")
     return images, notes
@@ -241,9 +249,10 @@ def _on_one_scale(
         images = images.astype(np.float32, copy=False)
         others = sorted({white for white in whites if white and white != type_max})
         notes.append(
-            f"The set's range from black to white comes from its {scaling.type_text(type_max)}. "
-            f"Pictures with {and_list([scaling.type_text(white) for white in others])} are scaled "
-            "by their own range."
+            "The set's range from black to white is that of its pictures with "
+            f"{scaling.type_text(type_max)}. Pictures with "
+            f"{and_list([scaling.type_text(white) for white in others])} are scaled by their own "
+            "range."
         )
     if scale != EIGHT_BITS:  # an ordinary picture that is dark looks so in any viewer
         notes += scaling.darkness_notes(images, scale)

@@ -100,7 +100,7 @@ def places(paths: Collection[str], level: int | None = None) -> Folders:
         parents = {"/".join(trail[: level - 1]) for trail in trails if len(trail) >= level > 0}
     if len(parents) > 1:
         merged = some_of(sorted(parents, key=natural))
-        notes.insert(0, f"The folders {merged} were merged by class.")
+        notes.insert(0, f"The pictures in the folders {merged} were merged by class.")
     if outside := [path for path in paths if path not in place_of]:
         count = counted(len(outside), "picture")
         notes.append(f"Skipped {count} outside the class folders: {and_list(outside)}.")
@@ -121,7 +121,7 @@ def _notes_on_splits(folders: splits.Trails, level: int) -> Iterator[str]:
         yield (
             "These folders are named like training or test splits, but were read as classes: "
             f"{and_list(doubtful)}. If that is wrong, choose another level of folders, or leave "
-            "the folder out."
+            "those folders out."
         )
     training = {
         path: trail
@@ -130,8 +130,9 @@ def _notes_on_splits(folders: splits.Trails, level: int) -> Iterator[str]:
     }
     if training and (absent := classes - splits.names_at(training, level)):
         yield (
-            f"The training folder has no {some_of(sorted(absent, key=natural))}. Folders are "
-            "merged only if their names are exactly the same."
+            "The training folder has no class folder named "
+            f"{some_of(sorted(absent, key=natural))}. Class folders are merged only if their "
+            "names are exactly the same."
         )
 
 

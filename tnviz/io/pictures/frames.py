@@ -70,5 +70,5 @@ def check_finite(values: NDArray[Any], name: str) -> None:
     if count := values.size - np.count_nonzero(np.isfinite(values)):
         raise InputError(
             f"{name} has {count:,} missing or infinite values, but images may have none. To keep "
-            "missing values, read it as a tensor."
+            "missing values, read the data as a tensor."
         )

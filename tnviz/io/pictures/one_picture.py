@@ -89,9 +89,11 @@ def read_picture(source: Source) -> StoredPicture:
     try:
         header = picture_files.header(content, name)
     except picture_files.NotAPicture as error:
-        raise InputError(f"{error} Give one in {picture_files.FORMAT_NAMES}.") from error
+        raise InputError(f"{error} Give a picture in {picture_files.FORMAT_NAMES}.") from error
     shape = limits.reduced(header.shape, limits.MAX_SIZE)
-    limits.check_values((header.frames, *shape), name, "Save one image of it.")
+    limits.check_values(
+        (header.frames, *shape), name, "Save just one of its images as a separate file."
+    )
     first, *others = picture_files.frames(content, name, shape, as_tensor=False)
     check_finite(first.pixels, name)
     notes = first.notes

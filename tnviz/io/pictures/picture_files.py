@@ -165,7 +165,7 @@ def _unidentified(path: str) -> InputError:
         return InputError(f"{path} is {kind}, which tnviz does not read. Save it as PNG or JPEG.")
     if looks_like_picture(path):
         return InputError(
-            f"{path} holds no picture that tnviz can read: it is wrongly named, damaged, or an "
-            "unusual kind of its format."
+            f"{path} holds no picture that tnviz can read: the file has the wrong extension, is "
+            "damaged, or uses an unusual variant of its format."
         )
     return NotAPicture(f"{path} is not a picture.")

@@ -78,7 +78,7 @@ def joined(pixels: Floats, type_max: int | None, scale: PixelScale) -> Scaled:
     if not (own.is_types_own and scale.is_types_own):
         notes = [
             f"The picture has {type_text(type_max)}, but the set has {type_text(scale.type_max)}. "
-            f"So the picture's values run {_span(own)}, while the set's run {_span(scale)}."
+            f"So black to white runs {_span(own)} in the picture, but {_span(scale)} in the set."
         ]
     return Scaled(shades, own, notes)
 
@@ -94,7 +94,7 @@ def darkness_notes(images: Floats, scale: PixelScale) -> list[str]:
     brightest = value_text(scale.stored(float(images.max())))
     return [
         f"The images are dark: white is {value_text(scale.white)}, but their brightest value is "
-        f"only {brightest}. Another value range would brighten them."
+        f"only {brightest}. To brighten them, choose a value range with a lower white."
     ]
 
 

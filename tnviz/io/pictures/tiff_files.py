@@ -107,8 +107,8 @@ class _Page:
         notes = []
         if left_out := page.samplesperpixel - sum(map(len, pictures)):
             notes.append(
-                f"Left out {counted(left_out, 'band')} beside the colours. To keep all bands, "
-                "read the TIFF as a tensor."
+                f"Left out {counted(left_out, 'band')} other than the colour channels. To keep "
+                "all bands, read the TIFF as a tensor."
             )
         if len(pictures) > 1:
             part = "slice" if self.as_tensor else "grey image"
@@ -219,7 +219,9 @@ def _pages(file: TiffFile, path: str, as_tensor: bool) -> list[_Page]:
             shape = (entry.copies, *page.shape) if entry.copies != 1 else page.shape
             limits.check_values(shape, path, "Save a part.")
         if page.photometric in _CAMERA_RAW:
-            raise InputError(f"{path} is camera raw, which tnviz does not read. Save it as PNG.")
+            raise InputError(
+                f"{path} is a camera's raw file, which tnviz does not read. Save it as PNG."
+            )
         if page.dtype is not None and page.dtype.kind == "c":
             raise InputError(f"{path} holds complex numbers, but must hold real ones.")
         ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=False))

@@ -55,9 +55,10 @@ def _described(axis: Axis, series: Series, parts: Sequence[Part], decimal: str) 
             row, column = np.argwhere(differs)[0]
             label = labels[row, column]
             raise VaryingDescriptor(
-                f"{capitalised(name)} cannot describe {mode.name}: {mode.slice_name(label)} has "
-                f"{values[chosen[label]]}, but also {values[typed[row, column]]} "
-                f"({part.grid.line(part.rows[row])} of {part.grid.name}).",
+                f"{capitalised(name)} cannot describe {mode.name}, because it has two values for "
+                f"one label: {mode.slice_name(label)} has {values[chosen[label]]}, but also "
+                f"{values[typed[row, column]]} ({part.grid.line(part.rows[row])} of "
+                f"{part.grid.name}).",
                 name,
             )
     if (chosen != unknown).all():

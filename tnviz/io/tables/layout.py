@@ -289,7 +289,10 @@ class Layout:
         if any(row is not None and row >= self.first_row for row in (*above, self.heading_row)):
             raise InputError("In a layout, headings and titles must stand above first_row.")
         if self.blocks and self.heading_row is None:
-            raise InputError("A layout with blocks needs a heading_row, which begins each block.")
+            raise InputError(
+                "A layout with blocks needs a heading_row, because the row of headings marks the "
+                "start of each block."
+            )
         for lines in (self.rows, self.columns):
             if len({line.at for line in lines}) < len(lines):
                 raise InputError("The layout gives two roles to one row or column.")
@@ -356,7 +359,8 @@ class Layout:
         version = given.pop("format", FORMAT)
         if version != FORMAT:
             raise InputError(
-                f"The layout has format {version!r}, but this tnviz reads {FORMAT}. Upgrade tnviz."
+                f"The layout has format {version!r}, but this version of tnviz reads format "
+                f"{FORMAT}. Upgrade tnviz."
             )
         unknown = given.keys() - {declared.name for declared in fields(cls)}
         if unknown:

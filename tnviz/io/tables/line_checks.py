@@ -82,8 +82,8 @@ def _with_even_lines(part: Part) -> Part:
     faulty = np.flatnonzero(is_faulty)
     cause = (
         f"{capitalised(grid.line(part.rows[faulty[0]]))} of {grid.name} has "
-        f"{counted(int(lengths[faulty[0]]), 'cell')}, but the table has {width:,} columns. Its "
-        "values may be in the wrong columns."
+        f"{counted(int(lengths[faulty[0]]), 'cell')}, but the table has {width:,} columns. The "
+        "values on that line may be in the wrong columns."
     )
     if len(faulty) > 1:
         cause += f" There are {len(faulty):,} such lines."

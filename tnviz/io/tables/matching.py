@@ -97,7 +97,10 @@ def with_settled_near_labels(
                 },
             )
         settled = trial
-        notes.append(f"Nearly equal labels of {name}, such as {pair}, became their rounded mean.")
+        notes.append(
+            f"Nearly equal labels of {name}, such as {pair}, were merged into one label, their "
+            "rounded mean."
+        )
     return settled, notes
 
 

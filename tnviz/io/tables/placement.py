@@ -184,8 +184,8 @@ def _located_columns(grid: Grid, layout: Layout, heading_row: int | None) -> lis
             wanted = repr(line.heading) if line.heading else f"at position {line.at + 1}"
             present = [repr(shortened(heading, 30)) for heading in headings if heading]
             raise InputError(
-                f"The layout needs a column {wanted}, but {grid.name} has none. Its headings are "
-                f"{some_of(present or ['none'], 12)}."
+                f"The layout needs a column {wanted}, but {grid.name} has none. The table's "
+                f"headings are {some_of(present or ['none'], 12)}."
             )
     if len({line.at for line in located}) < len(located):
         raise InputError(f"The columns of {grid.name} are not where the layout expects them.")
@@ -307,7 +307,10 @@ def _groups(whole: Part) -> Iterator[tuple[Part, Indices]]:
     left = min((line.at for line in whole.columns), default=0)
     if any(line.at >= left + width for line in whole.columns):
         group = counted(width, "column")
-        raise InputError(f"The layout's columns must lie in one group of {group}.")
+        raise InputError(
+            f"The layout repeats in groups of {group}, so all the columns that it lists must lie "
+            "within one group."
+        )
     for start in range(left, n_columns, width):
         own = np.arange(start, min(start + width, n_columns))
         lines = [replace(line, at=line.at + start - left) for line in whole.columns]

@@ -90,8 +90,8 @@ class Tables:
         if read.values.squeeze().ndim < 2:
             longest = max(read.modes, key=lambda mode: mode.size)
             raise InputError(
-                f"{self.name} gives only the mode {longest.name!r}, but a tensor needs two. Choose "
-                "more label columns, or give a file for each sample."
+                f"{self.name} gives only the mode {longest.name!r}, but a tensor needs at least "
+                "two modes. Choose more label columns, or give a file for each sample."
             )
         checked_tensor(read.values, self.name)
 
@@ -109,7 +109,7 @@ class Tables:
             n_cells += sum(grid.codes.size for grid in own_grids)
             limits.check_cells(n_cells, "This data")
         if hidden:
-            notes = [*notes, f"Skipped, because they are hidden: {and_list(hidden)}."]
+            notes = [*notes, f"Skipped these hidden sheets: {and_list(hidden)}."]
         return grids, notes
 
 
@@ -140,7 +140,10 @@ def _notes_on_skipped(grids: Sequence[Grid]) -> Iterator[str]:
     counts = {grid: int(np.count_nonzero(grid.has_numbers)) for grid in grids}
     without_numbers = [grid.name for grid in grids if not counts[grid]]
     if without_numbers:
-        yield f"Skipped, because they hold no table of numbers: {and_list(without_numbers)}."
+        yield (
+            "Skipped these sheets or files, because they hold no table of numbers: "
+            f"{and_list(without_numbers)}."
+        )
     others = [f"{grid.name} ({count:,} numbers)" for grid, count in counts.items() if count]
     if others:
-        yield f"Skipped, because the layout leaves them out: {and_list(others)}."
+        yield f"Skipped these tables, because the layout leaves them out: {and_list(others)}."

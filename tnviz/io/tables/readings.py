@@ -92,9 +92,9 @@ def read_if_clear(tables: Tables, choices: TableChoices) -> Labelled:
     advice = (
         BY_LAYOUT
         if choices == NO_CHOICES
-        else f"{BY_LAYOUT} Pass the same arguments to table_layouts as you did here."
+        else f"{BY_LAYOUT} Give table_layouts the same arguments that you gave in this call."
     )
-    raise OpenChoice(readings.cause, f"Its readings are:{listed}\n{advice}")
+    raise OpenChoice(readings.cause, f"The possible layouts are:{listed}\n{advice}")
 
 
 def sensible_readings(tables: Tables, choices: TableChoices = NO_CHOICES) -> Readings:

@@ -138,7 +138,7 @@ def _pieces(line: Line, texts: list[str]) -> Iterator[tuple[Line, list[str]]]:
         if len(pieces) != usual or usual < 2 or not all(pieces):
             raise InputError(
                 f"{shortened(text, 40)!r} cannot be split at {line.split!r} into {max(usual, 2)} "
-                f"parts. Every label of {line.mode} must have that many."
+                f"parts. Every label of {line.mode} must split into the same number of parts."
             )
     for number, labels in enumerate(zip(*cut, strict=True), 1):
         yield replace(line, name=f"{line.mode} {number}"), list(labels)

@@ -15,8 +15,13 @@ from tnviz.io.tables.questions import Question
 
 # For each table, the positions along a mode of the labels that it has, in order.
 _Used = Mapping[Grid, tuple[int, ...]]
-_JOIN = "The tables are joined by label. Where a table lacks a label, its entries are missing."
-_BY_POSITION = "Labels that differ are matched by position, and those of the first table are kept."
+_JOIN = (
+    "The tables are joined by label. Where a table lacks a label, the entries for that label are "
+    "missing."
+)
+_BY_POSITION = (
+    "The tables are matched by position instead of by label, and the first table's labels are kept."
+)
 
 
 def with_equal_axes(axes: Sequence[Axis], parts: Sequence[Part]) -> tuple[list[Axis], list[str]]:
@@ -37,7 +42,9 @@ def with_equal_axes(axes: Sequence[Axis], parts: Sequence[Part]) -> tuple[list[A
                 answers["position"] = _BY_POSITION
             raise Question(_difference(axis.mode, used), "unequal_axes", answers)
         if not can_match:
-            raise InputError(f"{_difference(axis.mode, used)} They cannot be matched by position.")
+            raise InputError(
+                f"{_difference(axis.mode, used)} The tables cannot be matched by position."
+            )
         settled[number] = _matched_by_position(axis, used, parts)
         notes.append(
             f"The labels of {axis.mode.name} differ between the tables, and were matched by "

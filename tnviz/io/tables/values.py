@@ -24,8 +24,8 @@ _BELOW_LIMIT = {
     "missing": "Cells below the detection limit are read as missing.",
     "zero": "Cells below the detection limit are read as zero.",
     "half": (
-        "A cell below the detection limit becomes half of that limit, or missing if it states no "
-        "limit."
+        "A cell below the detection limit becomes half of that limit, or missing if the cell "
+        "states no limit."
     ),
 }
 
@@ -95,7 +95,7 @@ class Values:
             cell = first[0]
             cause = cell.among_the_values()
             if cell.part.grid.kinds[cell.row, cell.column] != Kind.BELOW_LIMIT:
-                cause += ' It is marked with "<".'
+                cause += ' That cell is marked with "<".'
             raise Question(
                 f"{cause} The table has {counted(count, 'cell')} below a detection limit.",
                 "below_limit",
@@ -111,7 +111,7 @@ class Values:
         if choice == "half" and without_limit == count:
             became = "missing, as no limit is stated"
         elif choice == "half" and without_limit:
-            became = f"half that limit, or missing in the {without_limit:,} that state none"
+            became = f"half that limit, or missing in the {without_limit:,} with no stated limit"
         elif choice == "half":
             became = "half that limit"
         places = self._places(count, first)
@@ -157,8 +157,8 @@ class Values:
             cells = counted(sum(array.size for array in self.arrays) - others.size, "cell")
             if self.layout.missing_codes == "refuse":
                 raise Question(
-                    f"{code:g}, in {cells}, is far from all other values. It could be a code for "
-                    "a missing value.",
+                    f"{code:g}, in {cells}, is far from all other values. That number could be a "
+                    "code for a missing value.",
                     "missing_codes",
                     {"missing": f"{code:g} is missing.", "keep": f"{code:g} is a value."},
                 )

@@ -158,7 +158,7 @@ def _check_extent(lowest: _Place, widest: _Place, name: str) -> None:
         corners = (lowest, widest)
         cells = dict.fromkeys(f"{column_letters(column)}{row + 1}" for row, column in corners)
         raise InputError(
-            f"The cells in {name} reach {' and '.join(cells)}. That spans {rows:,} × {columns:,} "
-            f"cells, past the limit of {limits.MAX_CELLS:,}. Delete any stray cell there, or give "
-            "a part of the table."
+            f"The cells in {name} reach {' and '.join(cells)}. So the sheet spans {rows:,} × "
+            f"{columns:,} cells, past the limit of {limits.MAX_CELLS:,}. Delete any stray cells "
+            "far outside the table, or give a part of the table."
         )

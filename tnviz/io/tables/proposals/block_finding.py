@@ -62,7 +62,10 @@ def stray_row(frame: Frame, starts: Indices) -> str:
         is_stray[_rows_of(frame, starts, number)] = False
     if not is_stray.any():
         return ""
-    return f"The numbers on {grid.line(int(is_stray.argmax()))} lie in none of its blocks."
+    return (
+        f"The numbers on {grid.line(int(is_stray.argmax()))} lie outside all the table's blocks "
+        "of values."
+    )
 
 
 def last_row(frame: Frame, starts: Indices) -> int:

@@ -49,8 +49,8 @@ def with_blocks(frame: Frame, starts: Indices, proposal: Proposal) -> list[Propo
     if has_order(titles):
         return [Proposal(layout, doubt)]
     doubt = doubt or (
-        f"Its blocks, {some_of(titles, 4)}, could hold different quantities, or be slices "
-        "along one mode."
+        f"The table's blocks ({some_of(titles, 4)}) could hold different quantities, or be slices "
+        "of one tensor."
     )
     alone = [replace(layout, block=title) for title in titles[:_MAX_BLOCKS_OFFERED]]
     return [Proposal(reading, doubt) for reading in (*alone, layout)]

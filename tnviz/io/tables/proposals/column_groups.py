@@ -49,7 +49,10 @@ def group_roles(columns: Columns, width: int) -> Roles:
     doubt = ""
     if not _are_copies(frame, columns.rows, first.position, width):
         if not words.names_an_axis(first.heading) and not _overlap(columns, width):
-            doubt = f"{first.title} could label each group of columns, or hold values."
+            doubt = (
+                f"{first.title} could hold the row labels of each group of columns, or measured "
+                "values."
+            )
         for column in values:
             if _are_copies(frame, columns.rows, column.position, width):
                 doubt = (

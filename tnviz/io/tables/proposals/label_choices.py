@@ -11,7 +11,9 @@ from tnviz.io.tables.proposals.columns import Column, Columns
 from tnviz.io.tables.proposals.keys import Key, combined, design_columns, find_keys, key_of
 from tnviz.io.tables.proposals.sequences import is_even
 
-NO_KEY = "No set of columns tells all its rows apart, so it is not clear which columns are labels."
+NO_KEY = (
+    "No set of columns identifies each row uniquely, so it is not clear which columns are labels."
+)
 # Shares of all combinations of labels.
 _DENSE = 0.5
 _FULL = 0.9
@@ -93,7 +95,11 @@ def _without_key(
     if len(design) > 1 and key_of(design).distinct > 0.5 * len(columns.rows):
         yield by_design
     for key in sparse[:2]:
-        yield LabelChoice(key.columns, "Most combinations of its labels have no value.")
+        yield LabelChoice(
+            key.columns,
+            "Most combinations of the table's labels have no value, so most entries would be "
+            "missing.",
+        )
     if design:
         yield by_design
     yield LabelChoice(counted, NO_KEY)
@@ -118,7 +124,7 @@ def _by_one_column(
         groups = combined(design)
         measured = [column for column in measured if not column.follows(groups)]
     if len(design) > 1 and len(measured) == 1 and key_of(design).density >= _FULL:
-        doubt = f"The rows that differ only in {single.title} could be repeats."
+        doubt = f"The rows that differ only in {single.title} could be repeated measurements."
         yield LabelChoice(tuple(design), doubt, duplicates="number")
         yield LabelChoice(tuple(design), doubt, duplicates="mean")
     yield LabelChoice((single,))
@@ -154,9 +160,9 @@ def _among_keys(keys: Sequence[Key]) -> Iterator[LabelChoice]:
             offered.append(key)
     doubt = ""
     if len(offered) > 1:
-        doubt = "Several sets of columns could label its rows."
+        doubt = "Several sets of columns could label the table's rows."
     elif best.density < _FULL and any(map(_looks_measured, best.columns)):
-        doubt = "One of its label columns could be a measurement."
+        doubt = "One of the columns taken as labels could hold measurements instead."
     for key in offered[:3]:
         yield LabelChoice(key.columns, doubt)
 
@@ -191,7 +197,10 @@ def _stacked_scans(columns: Columns, excluded: Sequence[Column]) -> LabelChoice 
     steps = np.diff(np.searchsorted(np.unique(numbers), numbers))
     n_regular = max(np.count_nonzero(steps == 1), np.count_nonzero(steps == -1))
     if length > 3 and n_regular >= 0.9 * (len(numbers) - len(numbers) / length) - 1:
-        doubt = f"{first.title} could label scans that differ in length, or hold values."
+        doubt = (
+            f"{first.title} could hold the coordinates of scans that differ in length, or "
+            "measured values."
+        )
         return LabelChoice((first,), doubt, duplicates="number")
     return None
 
@@ -203,6 +212,6 @@ def _without_headings(columns: Columns, constant: Sequence[int]) -> list[LabelCh
         return [LabelChoice(())]
     if first.position in constant or first in columns.counters:
         return [LabelChoice((first,))]
-    doubt = "It has no headings, and its first column could be labels or values."
+    doubt = "The table has no headings, so its first column could be labels or values."
     choices = [LabelChoice((first,), doubt), LabelChoice((), doubt)]
     return choices if is_even(first.numbers) else choices[::-1]

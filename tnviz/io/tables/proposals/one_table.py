@@ -35,7 +35,7 @@ def proposals_for(frame: Frame, given: Given) -> list[Proposal]:
         for start in frame.others[:_MAX_OTHER_TABLES]:
             with suppress(NoTable):
                 proposals += _of_frame(find_frame(grid, start), Given())
-        doubt = f"It holds another table, near {grid.line(frame.others[0])}."
+        doubt = f"There is a second table, near {grid.line(frame.others[0])}."
         proposals = doubted(proposals, doubt)
     return proposals
 

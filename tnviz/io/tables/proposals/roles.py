@@ -92,7 +92,10 @@ def _with_merged_samples(columns: Columns, readings: list[Roles]) -> list[Roles]
             codes = combined(pair)
             if classes.describes(codes):
                 names = and_list(column.title for column in pair)
-                doubt = first.doubt or f"{classes.title} depends on both {names}."
+                doubt = (
+                    first.doubt
+                    or f"{classes.title} could hold the classes, but it depends on both {names}."
+                )
                 following = tuple(
                     column for column in unused if column.name and column.describes(codes)
                 )
@@ -134,7 +137,10 @@ def _completed(
     sure, unsure, alternative = value_choice(columns, choice.labels, numeric, given.constant)
     if sure and unsure:
         titles = and_list(column.title for column in unsure[:6])
-        doubt = choice.doubt or f"{titles} could be among the values, or {alternative}."
+        doubt = (
+            choice.doubt
+            or f"{titles} could be part of the tensor's values, or could {alternative}."
+        )
         choice = choice._replace(doubt=doubt)
         yield _roles(choice, sure, others)
     if sure or unsure:

@@ -43,16 +43,17 @@ def doubt_on_summaries(read: Labelled, layout: Layout, grids: Sequence[Grid]) ->
             only_means = _without_labels(only_means, grids, mode, others)
     names = and_list(repr(shortened(text, 30)) for text in findings) if findings else ""
     answers = {
-        reduced: f"It leaves out {names}.",
-        only_means: "It keeps only the means.",
-        layout: f"It keeps {names} as data.",
+        reduced: f"This layout leaves out {names}.",
+        only_means: "This layout keeps only the means.",
+        layout: f"This layout keeps {names} as data.",
     }
     if len(answers) < 2:
         return None
     answers[layout] = answers.pop(layout)  # last, even if another answer equals it
     label, finding = next(iter(findings.items()))
     cause = (
-        f"{shortened(label, 30)!r} in {grids[0].name} {finding}. It could be data, or a summary."
+        f"{shortened(label, 30)!r} in {grids[0].name} {finding}. Its values could be data, or a "
+        "summary of the other values."
     )
     return Doubt(cause, list(answers.items()))
 

@@ -48,7 +48,7 @@ def value_choice(
         kept = _without(kept, totals)
         unsure = [total for total in totals if not _sums_up(total, kept)]
         if unsure:
-            return ValueChoice(kept, unsure, "sum up the others")
+            return ValueChoice(kept, unsure, "be a total of the other columns")
     if len(kept) < 2:
         return ValueChoice(kept, [])
 
@@ -57,7 +57,7 @@ def value_choice(
         named = [column for column in kept if _is_named_as_values(column)]
         if len(named) == 1:
             others = [column for column in _without(measured, named) if not _is_count(column)]
-            return ValueChoice(named, others, "only go with them")
+            return ValueChoice(named, others, "be extra information about those values")
         kept = measured or kept
     unsure = _possible_covariates(columns, kept, labels, bool(constant))
     return ValueChoice(_without(kept, unsure), unsure)
