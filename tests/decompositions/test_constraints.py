@@ -127,7 +127,7 @@ X = labelled(planted()[0])
     ("mistake", "message"),
     [
         (lambda: cpd(X, 2, nonnegative=["time"]), "'time', but there is no such .* 'emission'"),
-        (lambda: cpd(X.values, 2, nonnegative="sample"), "have no names: they are 0 to 2"),
+        (lambda: cpd(X.values, 2, nonnegative="sample"), "have no names: they are numbered 0 to 2"),
         (lambda: cpd(X, 2).loadings(3), "mode is 3, but there is no such mode"),
         (lambda: cpd(-X, 2, nonnegative=True), "Negative entries hold 100%"),
         (lambda: cpd(X - X.mean("sample"), 2, nonnegative=True), "centred across 'sample'"),
@@ -136,7 +136,10 @@ X = labelled(planted()[0])
         (lambda: cpd(X, 2, starts=0), "starts is 0"),
         (lambda: cpd(X, 2, init=cpd(X, 3)), "init has 3 terms, but rank is 2"),
         (lambda: cpd(X, 2, init="svd"), "init is a str"),
-        (lambda: cpd(X.values[1:], 2, init=cpd(X, 2)), "x is 11 × 14 × 9, but the fit"),
+        (
+            lambda: cpd(X.values[1:], 2, init=cpd(X, 2)),
+            "x is 11 × 14 × 9, but the model was fitted",
+        ),
         (lambda: tnviz.tucker(X, 2).loadings(0, scale=1), "keeps its scale in its cores"),
         (lambda: tnviz.flat_svd(X, 2).loadings("emission"), "all modes except the last"),
         (lambda: cpd(X, 2).transform(X.sortby("excitation")), "different labels along 'excit"),

@@ -120,9 +120,13 @@ def test_smoothing_goes_with_centring_holes_an_empty_sample_and_calibration():
 @pytest.mark.parametrize(
     ("x", "smooth", "message"),
     [
-        (NOISY, "sample", "names, which have no spacing"),
+        (NOISY, "sample", "names, and smoothing needs numeric coordinates"),
         (NOISY, "time", "no such mode"),
-        (xarray.DataArray(np.ones((3, 30)), {"t": [1, 1, 2]}, ("t", "u")), "t", "and differ"),
+        (
+            xarray.DataArray(np.ones((3, 30)), {"t": [1, 1, 2]}, ("t", "u")),
+            "t",
+            "known and distinct",
+        ),
         (np.ones((3, 3)), 0, "too few"),
     ],
 )

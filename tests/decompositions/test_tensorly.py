@@ -52,7 +52,10 @@ def test_tlviz_takes_our_fit_and_we_take_its_labels():
         (3, "This int cannot be converted to a fit"),
         ((None, [np.ones((8, 2)), np.ones((7, 3))]), "the shapes of its parts match"),
         ([np.ones((1, 8, 2)), np.ones((3, 7, 1))], "the shapes of its parts match"),
-        ((None, [np.ones((8, 2))] * 3), "x is 8 × 7 × 6, but the fit is of a tensor of 8 × 8 × 8"),
+        (
+            (None, [np.ones((8, 2))] * 3),
+            "x is 8 × 7 × 6, but the model was fitted to a tensor of 8 × 8 × 8",
+        ),
     ],
 )
 def test_anything_else_is_refused(made, message):

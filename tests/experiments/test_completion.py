@@ -149,9 +149,9 @@ def test_a_centred_tensor_with_holes_gets_its_offsets():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: hide(PLANTED, 1), "hide everything"),
+        (lambda: hide(PLANTED, 1), "hide every entry"),
         (lambda: hide(PLANTED, 0.5, "stripes"), "must be one of"),
-        (lambda: tnviz.paint_holes(PLANTED, [{"points": [(0, 0)], "radius": 99}]), "everything"),
+        (lambda: tnviz.paint_holes(PLANTED, [{"points": [(0, 0)], "radius": 99}]), "every entry"),
         (lambda: tnviz.paint_holes(PLANTED, [(1, 2)]), "must be a dict"),
         (lambda: complete(PLANTED * np.nan), "all zero or missing"),
         (lambda: complete(PLANTED[0], "ll1"), "needs order 3"),
@@ -160,7 +160,7 @@ def test_a_centred_tensor_with_holes_gets_its_offsets():
         (lambda: complete(PLANTED, penalty=-1), "at least 0"),
         (
             lambda: complete(PLANTED, init=tnviz.cpd(PLANTED, 1)),
-            "With init, give ranks and penalty",
+            "If you pass init, pass ranks and penalty",
         ),
         (lambda: recovery_error(PLANTED, PLANTED[1:]), "but x is"),
     ],

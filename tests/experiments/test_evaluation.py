@@ -27,7 +27,7 @@ def test_it_agrees_with_scikit_learn_on_the_same_split(shapes):
     [
         ({"features": "hog"}, "features is 'hog'"),
         ({"features": "sum", "ranks": (3,)}, "must hold 3 numbers"),
-        ({"classifier": "1-nn", "dial": 2}, "1-nn has no setting to adjust"),
+        ({"classifier": "1-nn", "dial": 2}, "1-nn has no hyperparameter"),
         ({"train_share": 75}, "between 0 and 1"),
         ({"perturbation": "noise"}, "must be a pair"),
         ({"perturbation": ("noise", -5)}, "at least 0"),

@@ -135,7 +135,10 @@ def test_what_cannot_be_tested_is_left_out_with_its_cause():
         ({}, "classes must name the descriptor.* 'activity' and 'subject'"),
         ({"classes": "sensor"}, "a mode and not a descriptor.*merge_modes"),
         ({"classes": [0, 1]}, "must be the name of a descriptor"),
-        ({"classes": "activity", "groups": "activity"}, "names the classes or the samples"),
+        (
+            {"classes": "activity", "groups": "activity"},
+            "must differ from the classes and from the single samples",
+        ),
         ({"classes": "activity", "by_object": True}, "groups is not given"),
         ({**ROLES, "tensor": "edges"}, "edges can be computed only for a Dataset of images"),
         ({**ROLES, "perturbation": ("shift", 4)}, "needs images"),

@@ -134,7 +134,7 @@ def test_another_figure_than_the_stored_one_gets_its_cause():
         run.data_checksum, trial, same[:3]
     )
     assert "3 have finished" in run.difference_from(run.data_checksum, trial, same[:3])
-    assert "rounds differently" in run.difference_from(run.data_checksum, trial, [90] * 100)
+    assert "rounds numbers differently" in run.difference_from(run.data_checksum, trial, [90] * 100)
     assert "another copy" in run.difference_from("another checksum", trial, [90] * 100)
 
 

@@ -38,7 +38,7 @@ def test_impossible_splits_name_their_cause(orl):
     single = replace(orl, labels=orl.labels * 0, class_names=("all",))
     for split, dataset, message in [
         (Split(1.0), orl, "train_share is 1.0"),
-        (Split(0.5, by_object=True), orl, "no objects to hold out"),
+        (Split(0.5, by_object=True), orl, "no object can be held out"),
         (Split(0.5), lone, "leaves out 1 class with a single image.*: lone.*leaves 1"),
         (Split(0.5), single, "1 class"),
     ]:

@@ -54,9 +54,9 @@ def test_storage_counts_blocks_dense_cores_and_the_tensor():
 @pytest.mark.parametrize(
     ("name", "core", "reason"),
     [
-        ("chain", "A", "concatenated along a, while they share i"),
+        ("chain", "A", "concatenated along a, and share i"),
         ("cpd", "B", "concatenated along r"),
-        ("train", "B", "offset along a and b, while they share j"),
+        ("train", "B", "offset along a and b, and share j"),
         ("lone", "A", "added entry by entry"),
     ],
 )

@@ -119,7 +119,7 @@ def test_the_shapes_tell_words_from_letters():
     assert contraction("ab cd, cd ef -> ab ef", (2, 3), (3, 4)).shape == (2, 4)
     assert contraction("ab cd, cd ef -> ab ef", (2, 3, 4, 5), (4, 5, 6, 7)).shape == (2, 3, 6, 7)
     assert contraction("dim, dim ->", (5,), (5,)).multiplications == 5
-    with pytest.raises(InputError, match="Index col has size 4 here, but 3 before"):
+    with pytest.raises(InputError, match="Index col has size 4 here, but size 3 earlier"):
         contraction("row col, col out -> row out", (2, 3), (4, 5))
 
 
@@ -151,12 +151,12 @@ def test_small_integers_are_widened_as_in_numpy():
 @pytest.mark.parametrize(
     ("arguments", "position", "message"),
     [
-        (("ij,jk", (2, 3), (4, 5)), 3, "Index j has size 4 here, but 3 before"),
-        (("ii", (2, 1)), 1, "Index i has size 1 here, but 2 before"),
+        (("ij,jk", (2, 3), (4, 5)), 3, "Index j has size 4 here, but size 3 earlier"),
+        (("ii", (2, 1)), 1, "Index i has size 1 here, but size 2 earlier"),
         (("ij,jk", (2, 3), (3,)), 3, "do not match the 1 axes"),
-        (("ij,jk", (2, 3)), 3, "2 cores, but comes with 1 shape"),
+        (("ij,jk", (2, 3)), 3, "2 cores, but was given 1 shape"),
         (("...i,...i", (2, 3), (4, 3)), 5, "An axis of the ellipsis"),
-        (("i1", (2, 3)), 1, "cannot stand here"),
+        (("i1", (2, 3)), 1, "is not allowed here"),
     ],
 )
 def test_a_mistake_is_pointed_at(arguments, position, message):

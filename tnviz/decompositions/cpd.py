@@ -283,7 +283,7 @@ class CPDMethod(TermsMethod):
         ),
         components=(
             "Each row is one term, the strongest first. The scores say how much of the term each "
-            "sample has. The loadings show its shape, and have norm 1."
+            "sample has. The loadings show the term's shape, and have norm 1."
         ),
         scale="Scores carry each term's size, and loadings have norm 1.",
     )
@@ -313,7 +313,7 @@ class CPDMethod(TermsMethod):
 
     def why_not_unique(self, ranks: Ranks, shape: Shape) -> str:
         if len(shape) == 2:
-            return "A matrix has no unique CPD, so other terms may fit it as well as these."
+            return "A matrix has no unique CPD, so different terms may fit the matrix equally well."
         return ""
 
     def checked_ranks(self, ranks: object, shape: Shape) -> Ranks:

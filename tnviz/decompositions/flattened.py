@@ -52,8 +52,8 @@ class FlatFit(Fit):
     label = "Flat SVD"
     colour = palette.GREY
     term_meaning = (
-        "A term is one slice-sized pattern, with a weight for each slice. The pattern may have "
-        "any rank."
+        "A term is a pattern with the shape of one slice, and a weight for each slice. The "
+        "pattern may have any rank."
     )
 
     @property

@@ -274,7 +274,7 @@ def _term_ranks(terms: object, rank: Any, slice_shape: Shape) -> list[int]:
         return ranks * count
     if len(ranks) != count:
         given = counted(len(ranks), "number")
-        raise InputError(f"rank holds {given}, but must hold {count}, one for each term.")
+        raise InputError(f"rank holds {given}, but must hold {count}: one rank for each term.")
     # The start puts its strongest term first, and that should get the highest rank.
     return sorted(ranks, reverse=True)
 
@@ -295,21 +295,21 @@ class LL1Method(TermsMethod):
         article="An",
         noun="LL1 fit",
         use=(
-            "In LL1, each term has L parts that share one loading, like substances with the same "
-            "spectrum."
+            "In LL1, each term is a sum of L rank-1 parts that share one loading, like substances "
+            "with the same spectrum."
         ),
         singular_values=(
             "In the shared mode, the singular values drop sharply after R, the number of terms. "
-            "In the other two modes they drop after R × L, if the mode is that long."
+            "In the other two modes they drop after R × L, if there are that many."
         ),
         components=(
-            "Each row is one part of a term. Its scores are its amounts in the samples, and its "
-            "loadings have norm 1. A term's parts share one mode's vector and are not unique, so "
-            "read them together."
+            "Each row is one rank-1 part of a term. The scores give the part's amount in each "
+            "sample, and the loadings have norm 1. A term's parts share one mode's vector. They "
+            "are not unique, so read them together."
         ),
         scale=(
             "Scores carry each term's size, and loadings have norm 1. If a term's parts share "
-            "their scores, each part is also multiplied by its relative norm."
+            "their scores, each part is also multiplied by its norm relative to the term."
         ),
     )
 

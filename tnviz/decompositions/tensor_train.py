@@ -176,8 +176,8 @@ class TrainMethod(Method):
     fit = TrainFit
     function = staticmethod(tensor_train)
     why_lowered = (
-        "A bond's size is at most the size of a neighbouring bond times the size of the mode "
-        "between the two."
+        "A bond's size cannot exceed a neighbouring bond's size times the size of the mode "
+        "between the two bonds."
     )
 
     def rank_names(self, modes: Sequence[str]) -> list[str]:

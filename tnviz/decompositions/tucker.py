@@ -318,11 +318,14 @@ class TuckerMethod(Method):
     fit = TuckerFit
     function = staticmethod(tucker)
     options = frozenset({Option.NONNEGATIVE, Option.SMOOTH})
-    why_lowered = "No rank can exceed the product of the others."
+    why_lowered = "No Tucker rank can exceed the product of the other ranks."
     reading = Reading(
         article="A",
         noun="Tucker fit",
-        use="Tucker lets all components interact. Use it if the CPD fails its checks.",
+        use=(
+            "Tucker lets all components interact. Use Tucker if a CPD fails checks such as core "
+            "consistency."
+        ),
         singular_values="A sharp drop in a mode's singular values marks that mode's Tucker rank.",
         components=(
             "Each row shows one column of each factor, scaled to norm 1. A row is not a term, "

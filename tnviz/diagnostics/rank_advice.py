@@ -189,13 +189,13 @@ def advice_from(evidence: list[Evidence], is_matrix: bool, max_rank: float = mat
 
     if doubt:
         best, why = _best_guess(useful, evidence, predictive, is_matrix)
-        summary = f"{doubt}. The best guess is {best.rank}, {why}."
+        summary = f"{doubt}. The best guess is rank {best.rank}, {why}."
     elif is_matrix:
-        summary = "The error levels off after this rank, and after no higher one."
+        summary = "This is the highest rank after which the error levels off."
     else:
         summary = (
-            "This rank passes the checks, and the error levels off after it. No higher rank does "
-            "both."
+            "Of the ranks that pass the checks, this is the highest after which the error levels "
+            "off."
         )
     details = _details(best, evidence, is_matrix)
     return Advice(best.rank, summary, details, evidence, not doubt, is_matrix)
@@ -279,7 +279,7 @@ def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
         last = evidence[-1]
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
-            f"{last.rank}. That matters only if your aim is compression."
+            f"{last.rank}. The lower error matters only for compression."
         )
     return " ".join(sentences)
 

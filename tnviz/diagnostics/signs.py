@@ -47,8 +47,8 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     if len(tensor.shape) == 2:
         return SignAdvice(
             False,
-            "For a matrix, the data cannot tell whether the terms are non-negative. If they are "
-            "amounts or spectra, make both modes non-negative.",
+            "For a matrix, the data cannot tell whether the terms are non-negative. If the terms "
+            "stand for amounts or spectra, make both modes non-negative.",
         )
     highest = min(highest_testable_rank(tensor) + 1, _MAX_RANK)
     if highest < 3:

@@ -137,7 +137,7 @@ def split_half(
     if count < _MIN_SAMPLES:
         raise InputError(
             f"There are too few samples to split: {target.modes[split].name!r} has {count} with "
-            f"data, but needs at least {_MIN_SAMPLES}."
+            f"data, but a split-half analysis needs at least {_MIN_SAMPLES}."
         )
     columns = ranks[0] if split == shared else math.prod(ranks)
     if count < 2 * columns:

@@ -187,14 +187,14 @@ CLASSIFIERS = {
     ),
     "fixed-rbf-svm": _svm(
         "RBF SVM, fixed width",
-        "C = 100 and γ = 1 / number of features, which reproduces Calvi et al. (2018). On ETH-80 "
-        'this γ handicaps raw pixels, so "RBF SVM" is the fairer comparison.',
+        "C = 100 and kernel parameter γ = 1 / number of features, to reproduce Calvi et al. "
+        '(2018). On ETH-80 this γ handicaps raw pixels, so "RBF SVM" is the fairer comparison.',
         lambda _: KernelSVC("rbf", 100),
     ),
     "laplacian-svm": _svm(
         "Laplacian SVM",
         "C = 10, on city-block distances. Each feature is divided by the square root of its "
-        "spread. Thousands of flattened samples take a few seconds.",
+        "spread. Training on thousands of flattened samples takes a few seconds.",
         _laplacian_svm,
         hyperparameter=GAMMA,
     ),
@@ -229,9 +229,9 @@ CLASSIFIERS = {
     ),
     "unscaled-mlp": Classifier(
         "Neural net, unscaled",
-        "100 hidden units, trained for 60 epochs on grey levels of 0 to 255. It behaves like the "
-        'NN of Kisil et al. (2018). It fails on uncentred inputs, so "Neural net" is the fairer '
-        "comparison.",
+        "100 hidden units, trained for 60 epochs on grey levels of 0 to 255. This net behaves "
+        'like the "NN" of Kisil et al. (2018). It fails on uncentred inputs, so "Neural net" is '
+        "the fairer comparison.",
         _unscaled_perceptron,
     ),
     "forest": Classifier(

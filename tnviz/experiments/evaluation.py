@@ -151,7 +151,10 @@ class Evaluation(HasSummary):
             The mean lead with its 95% interval, and the number of splits that this result won.
         """
         if not self.has_splits_of(baseline):
-            raise InputError("baseline must have the same labels, train_share, by_object and seed.")
+            raise InputError(
+                "baseline must have the same labels, train_share, by_object and seed as this "
+                "result, so that both use the same splits."
+            )
         return Gain.of(self.accuracies.tolist(), baseline.accuracies.tolist(), self.trial.split)
 
     def gain_over(self, baseline: "Evaluation") -> tuple[float, float | None]:
@@ -326,7 +329,9 @@ def evaluate(
     if dial is not None:
         setting = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter
         if not setting:
-            raise InputError(f"dial is {dial!r}, but {classifier} has no setting to adjust.")
+            raise InputError(
+                f"dial is {dial!r}, but {classifier} has no hyperparameter for dial to set."
+            )
         dial = non_negative("dial", dial)
         if not 0 < dial <= setting.maximum:
             limit = f" and at most {setting.maximum:g}" if setting.maximum < np.inf else ""

@@ -54,8 +54,8 @@ class SampleTransformer(TransformerMixin, BaseEstimator):
         """
         if (X is None) == (images is None) or (y is not None and labels is not None):
             raise InputError(
-                "Give the samples once, as X or images. If they have classes, give those once, "
-                "as y or labels."
+                "Pass the samples as either X or images, but not both. Pass any classes as either "
+                "y or labels, but not both."
             )
         classes = labels if y is None else y
         self._fit(along_classes(images if X is None else X, classes), classes)

@@ -78,14 +78,14 @@ def mode_ranks(order: int) -> tuple[Rank, ...]:
 TERMS = Rank(
     "terms",
     "Terms R",
-    "How many common bases a group shares. For the CPD this is its rank.",
+    "How many common bases a group of samples shares. For the CPD, this is the rank.",
     3,
     lambda _shape: _MAX_TERMS,
 )
 BASIS_RANK = Rank(
     "rank",
     "LL1 rank L",
-    "The matrix rank of each LL1 basis. At 1, LL1 is the CPD.",
+    "The matrix rank of each LL1 basis. With L = 1, LL1 is the CPD.",
     20,
     lambda shape: min(shape[0], math.prod(shape[1:]), _MAX_BASIS_RANK),
 )

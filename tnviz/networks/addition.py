@@ -184,7 +184,7 @@ class NetworkSum(HasSummary):
         physical = self.total.physical
         bonds = [index for index in indices if index not in physical]
         shared = [index for index in indices if index in physical]
-        sharing = f", while they share {and_list(shared)}" if shared else ""
+        sharing = f", and share {and_list(shared)}" if shared else ""
         if not bonds:
             return "This core has no bond, so the summands' cores are added entry by entry."
         if len(bonds) == 1:
@@ -194,7 +194,8 @@ class NetworkSum(HasSummary):
             )
         return (
             f"This core has {len(bonds)} bonds, so the summands' cores are offset along "
-            f"{and_list(bonds)}{sharing}. They form a block diagonal, so the summands do not mix."
+            f"{and_list(bonds)}{sharing}. These cores form a block diagonal, so the summands do "
+            "not mix."
         )
 
     def explain_bond(self, bond: str) -> str:
@@ -203,9 +204,9 @@ class NetworkSum(HasSummary):
         if self.is_new(bond):
             return (
                 f"The sum adds this bond between {cores}, with one index value for each summand. "
-                "Without it, one summand's piece would be multiplied by another summand's."
+                "Without the bond, cores of different summands would be multiplied together."
             )
         return (
             f"This bond joins {cores}, whose entries are multiplied and summed along it. Each "
-            "summand uses its own range of this index."
+            "summand uses its own range of the bond's index."
         )

@@ -16,12 +16,12 @@ _ARROWS = "->", "→"
 _LETTER_TOKEN = re.compile(r"->|\.\.\.|\S")
 _WORD_TOKEN = re.compile(rf"->|\.\.\.|\({WORD}\)|{WORD}|\S")
 _LETTER_HINT = (
-    "Indices are the letters a to z and A to Z, or words with spaces between them. Commas go "
-    "between cores, and -> before the result."
+    "Indices are the letters a to z and A to Z, or words with spaces between them. Put commas "
+    "between the cores, and -> before the result."
 )
 _WORD_HINT = (
-    "An index is a word of the letters a to z and A to Z, digits and _. It starts with a letter. "
-    "Indices cannot be grouped."
+    "An index name starts with a letter (a to z or A to Z), and may go on with letters, digits "
+    "and _. Indices cannot be grouped in parentheses."
 )
 Built = TypeVar("Built")
 
@@ -131,7 +131,7 @@ class Subscripts:
         position, index = token
         if index != ELLIPSIS and not re.fullmatch(WORD, index):
             hint = _WORD_HINT if self.as_words else _LETTER_HINT
-            raise self.error(f"“{index}” cannot stand here. {hint}", position)
+            raise self.error(f"“{index}” is not allowed here. {hint}", position)
         if (index == ELLIPSIS or is_result) and index in _indices(tokens):
             what = "The ellipsis" if index == ELLIPSIS else f"Index {index}"
             place = "in the result" if is_result else "on one core"
@@ -208,7 +208,7 @@ def _spellings(text: str, limits: Limits | None) -> list[bool]:
     """List the sensible values of `as_words`, the likelier first."""
     instance_of("The einsum", text, str)
     if limits and len(text) > limits.characters:
-        reason = f"It may have at most {limits.characters:,} characters."
+        reason = f"The einsum may have at most {limits.characters:,} characters."
         raise EquationError(reason, text, limits.characters)
     start, end = spelling.einsum_span(text)
     if spelling.looks_like_words(text[start:end]):
@@ -225,10 +225,12 @@ def network_graph(read: Subscripts) -> Graph:
     """Check that each index is either open or a bond, and give the graph."""
     for start, core in zip(read.starts, read.cores, strict=True):
         if not core:
-            raise read.error("A core is missing here. It needs at least 1 index, as in ij.", start)
+            raise read.error("A core is missing here. Type its indices, such as ij.", start)
         for number, (position, index) in enumerate(core):
             if index == ELLIPSIS:
-                raise read.error("Name each index in place of the ellipsis.", position)
+                raise read.error(
+                    "Replace the ellipsis (...) with the indices that it stands for.", position
+                )
             if index in _indices(core[:number]):
                 reason = f"Index {index} appears twice on one core, but may appear only once."
                 raise read.error(reason, position)
@@ -239,7 +241,7 @@ def network_graph(read: Subscripts) -> Graph:
     kept = _indices(read.output)
     for position, index in read.tokens:
         if read.counts[index] == 1 and index not in kept:
-            reason = f"Index {index} is on one core only, so it is physical."
+            reason = f"Index {index} is on one core only, so it is a physical (open) index."
             raise read.error(f"{reason} Add it to the result or to another core.", position)
     return read.graph
 

@@ -47,8 +47,8 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     ),
     "attention": (
         "Attention",
-        "Queries, keys and values, for each head h. A softmax would force Q and K to merge first. "
-        "Linear attention has no softmax, so K and V can merge first.",
+        "Q, K and V hold the queries, keys and values of each head h. A softmax would force Q and "
+        "K to merge first. Linear attention has no softmax, so K and V can merge first.",
         ("hqd,hkd,hkv->hqv", "h 8,q 1024,d 64,k 1024,v 64", "Q 0 0,K 160 0,V 320 0"),
     ),
     "mttkrp": (
@@ -67,7 +67,7 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     ),
     "grid": (
         "Grid",
-        "In physics this is a PEPS. Its loops make it costly to contract.",
+        "Physicists call this grid a PEPS. Its loops make it costly to contract.",
         (
             "mag,nabh,obi,pcgj,qcdhk,rdil,sej,tefk,ufl->mnopqrstu",
             "",
@@ -76,7 +76,7 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     ),
     "whole": (
         "One core, to split",
-        "Split it twice, and you have made a tensor train.",
+        "Split this core twice to make a tensor train.",
         ("ijk->ijk", "i 4 180,j 3 90,k 2 0", "X 0 0"),
     ),
 }

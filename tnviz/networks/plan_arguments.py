@@ -45,7 +45,7 @@ def graph_for(read: Subscripts, shapes: Sequence[Shape]) -> Graph:
     """Check the shapes against the indices, and give the ellipsis letters of its own."""
     if len(read.cores) != len(shapes):
         cores = counted(len(read.cores), "core")
-        reason = f"The einsum has {cores}, but comes with {counted(len(shapes), 'shape')}."
+        reason = f"The einsum has {cores}, but was given {counted(len(shapes), 'shape')}."
         has_spare_core = len(read.cores) > len(shapes)
         raise read.error(reason, read.starts[len(shapes)] if has_spare_core else len(read.text))
     widths = []
@@ -70,8 +70,8 @@ def checked_order(order: Any, count: int) -> Order:
     for remaining, pair in zip(range(count, 1, -1), pairs, strict=True):
         if not _is_pair(pair, remaining):
             raise InputError(
-                f"order has {pair!r}, but with {remaining} cores left a pair must hold two "
-                f"different positions from 0 to {remaining - 1}."
+                f"order has the pair {pair!r}. At that step {remaining} cores are left, so the "
+                f"pair must hold two different positions from 0 to {remaining - 1}."
             )
     return [tuple(map(int, pair)) for pair in pairs]
 
@@ -118,4 +118,7 @@ def _check_sizes(
             before = sizes.setdefault(axis, size)
         if before != size:
             name = f"Index {axis}" if isinstance(axis, str) else "An axis of the ellipsis"
-            raise read.error(f"{name} has size {size:,} here, but {before:,} before.", position)
+            raise read.error(
+                f"{name} has size {size:,} here, but size {before:,} earlier in the einsum.",
+                position,
+            )

@@ -170,7 +170,7 @@ def _reading(model: Calibration, count: int) -> str:
         f"leverage exceeds {_rounded(limits['leverage'])}."
     ]
     if model.validation["samples"].any():
-        sentences.append(f"Unflagged samples have a {COVERAGE:.0%} prediction interval.")
+        sentences.append(f"Samples that are not flagged get a {COVERAGE:.0%} prediction interval.")
     if count > MAX_ROWS:
         sentences.append(f"These are the first {MAX_ROWS} of {count:,} samples.")
     return " ".join(sentences)

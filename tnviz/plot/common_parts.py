@@ -184,7 +184,7 @@ def compare_parts(transformers: Sequence[Any], images: ArrayLike) -> Figure:
     key: Figure = row("right", ColourBar(scale, 1 if drawing else shown.shape[3]))
     if drawing:
         key = remark(
-            f"Originals and common parts span {_span_text(whole_scale)}, and individual parts "
+            f"Originals and common parts span {_span_text(whole_scale)}. Individual parts span "
             f"{_span_text(scale)}.",
             "right",
         )
@@ -251,7 +251,7 @@ def parts_by_rank(
     story = column("panel", equation(*frames), row("right", ColourBar(scale)))
     controls = column(
         "stack",
-        kinds.Slider("Drag the rank of each basis: ", {rank: f"L = {rank}" for rank in by_rank}),
+        kinds.Slider("Drag to set each basis's rank: ", {rank: f"L = {rank}" for rank in by_rank}),
         panel(f"The {len(last.bases)} bases that all {len(stack)} faces share", *bases),
         replace(panel("Pick a face", thumbnails(last.samples, shown, names, 62)), tag="nav"),
     )

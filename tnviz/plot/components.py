@@ -170,7 +170,8 @@ def _descriptor(samples: Mode, argument: str, name: object) -> Labels:
     if not isinstance(name, str) or name not in samples.descriptors:
         known = some_of(list(map(repr, samples.descriptors)) or ["none"], 12)
         raise InputError(
-            f"{argument} is {name!r}, but must be a descriptor of {samples.name!r}. It has {known}."
+            f"{argument} is {name!r}, but must be a descriptor of {samples.name!r}. Its "
+            f"descriptors are: {known}."
         )
     return samples.descriptors[name]
 

@@ -130,7 +130,7 @@ def contraction(
 
     frames = []
     for number, (drawing, diagram) in enumerate(zip(drawings, diagrams, strict=True)):
-        caption: Item = remark("No step is taken yet.")
+        caption: Item = remark("No cores are contracted yet.")
         if number:
             caption = _formula(merges[number - 1])
             diagram = diagram.recoloured([merges[number - 1].made], ORANGE)
@@ -236,7 +236,7 @@ def products(
 def lone_sums_text(indices: Sequence[str]) -> str:
     """Say why the indices that no other core has cost no multiplication."""
     subject = f"Index {indices[0]} is" if len(indices) == 1 else f"Indices {and_list(indices)} are"
-    return f"{subject} summed first, by additions alone."
+    return f"{subject} summed first, which needs no multiplications."
 
 
 def has_few_entries(plan: Plan) -> bool:
@@ -260,8 +260,8 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
     n_names = len(spots.keys() - plan.sizes)
     if spots and (n_places != count or n_names != count):
         raise InputError(
-            f"places must give {count} cores a different place each. "
-            "A core may not have the name of an index."
+            f"places must give each of the {count} cores a different position. A core may not "
+            "have the name of an index."
         )
     return laid_out(Drawing(graph.with_names(spots), plan.sizes, spots, directions))
 
@@ -308,7 +308,7 @@ def _formula(merge: _Merge) -> Group:
         items += tensor(name, axes)
     cost = large_count(step.multiplications, "multiplication")
     result = f"an array of {shape_text(step.shape)}" if step.shape else "one number"
-    sentence = f"It takes {cost}, and makes {result}."
+    sentence = f"This step takes {cost}, and makes {result}."
     if step.lone and len(step.pair) == 2:
         sentence += f" {lone_sums_text(step.lone)}"
     return column("", line("formula", *items), remark(sentence))

@@ -129,7 +129,10 @@ def fitted_images(images: Any, shape: Sequence[int]) -> Floats:
     stack = image_stack(images)
     if stack.shape[1:] != tuple(shape):
         given = shape_text(stack.shape[1:])
-        raise InputError(f"The image is {given}, but the transformer's are {shape_text(shape)}.")
+        raise InputError(
+            f"The image is {given}, but the transformer was fitted to images of "
+            f"{shape_text(shape)}."
+        )
     return stack
 
 

@@ -327,7 +327,10 @@ def _named(fits: Fits, x: ArrayLike | None = None, least: int = 1) -> list[tuple
         raise InputError("fits must be a list or a dict of fits, such as [tnviz.cpd(x, 3)].")
     converted = [as_fit(fit, x) for fit in given]
     if any(math.isnan(fit.error) for fit in converted):
-        raise InputError("A fit's error is unknown. Convert it with tnviz.from_tensorly(fit, x).")
+        raise InputError(
+            "One of the fits has no known error. Convert that fit with tnviz.from_tensorly(fit, "
+            "x), which computes the error from x."
+        )
     if isinstance(fits, Mapping) and not is_tensorly(fits):
         return list(zip(map(str, fits), converted, strict=True))
     return [(fit.label, fit) for fit in converted]

@@ -84,8 +84,8 @@ def shared_bases(transformer: Any) -> Figure:
     note = None
     if any(bases[mode].shape[0] == bases[mode].shape[1] for mode in modes):
         tie = (
-            "At full rank, all of a mode's singular values are equal. That mode's basis is then "
-            "taken from tensor stacking."
+            "A mode at full rank has equal singular values, which determine no basis. Such a mode "
+            "takes its basis from tensor stacking."
         )
         note = remark(tie, "centred")
     return column("stack", charts(*above), charts(*below), note)

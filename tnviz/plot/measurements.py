@@ -224,7 +224,7 @@ def _sample_heatmaps(data: Floats, model: Floats, modes: Modes, name: str, title
     caption = f"{name}."
     if worst:
         where = _slice_name(modes, _other_modes(modes, shown), worst)
-        caption += f" This is its slice with the largest residual: {where}."
+        caption += f" The slice with the largest residual is shown: {where}."
     key = scale_key([data], ("Data and model", scale), ("Residual", signed))
     return column("stack", row("abreast", *panels), key, remark(caption, "centred"))
 

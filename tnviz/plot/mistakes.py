@@ -335,22 +335,25 @@ def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
     if is_far:
         title = "This picture is far from all the training images."
         meaning = (
-            f"It probably belongs to none {classes}, or it is framed or lit differently. "
-            "A classifier must still name a class."
+            f"It probably belongs to none {classes}, or it is framed or lit differently. The "
+            "classifier names a class even so."
         )
     elif share >= _RATHER_FAR:
         title = "This picture is rather far from the training images."
         meaning = f"It may belong to none {classes}."
     else:
         title = "This picture is about as near to the training images as they are to one another."
-        meaning = f"That does not prove that it belongs to one {classes}."
+        meaning = f"Even so, the picture may belong to none {classes}."
     if share == 0:
         subject = "No training image has"
     elif share == 1:
         subject = "Every training image has"
     else:
         subject = f"{np.clip(share, 0.01, 0.99):.0%} of the training images have"
-    evidence = f"{subject} a closer neighbour than this picture has, judged by their edges."
+    evidence = (
+        f"{subject} a closer nearest neighbour than this picture has, when images are compared by "
+        "their edges."
+    )
     return column("", bold(title), f"{evidence} {meaning}"), is_far
 
 
@@ -398,7 +401,10 @@ def predictions(results: Results) -> Figure:
     rows = named(results)
     first = next(iter(rows.values()))
     if not all(result.has_splits_of(first) for result in rows.values()):
-        raise InputError("results must have the same labels, train_share, by_object and seed.")
+        raise InputError(
+            "All results must have the same labels, train_share, by_object and seed, so that they "
+            "use the same splits."
+        )
     data = first.dataset
     _, test = first.trial.split.indices(data)
     true = data.labels[test]

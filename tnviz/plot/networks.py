@@ -111,7 +111,9 @@ def image_sum(z: NetworkSum, data: Dataset, images: Sequence[int]) -> Figure:
     shape = data.image_shape
     images = positions("images", images, len(data))
     if instance_of("z", z, NetworkSum).contracted.size != data.images[0].size:
-        raise InputError(f"z must have as many entries as an image, {data.images[0].size:,}.")
+        raise InputError(
+            f"z must have as many entries as an image, which has {data.images[0].size:,}."
+        )
     width = min(150 * shape[1] // max(shape[:2]), 1000 // (len(images) + 1) - 64)
     parts: list[Figure | str] = []
     for weight, summand, tensor, image in zip(z.weights, NAMES, z.tensors, images, strict=False):

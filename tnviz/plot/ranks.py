@@ -23,11 +23,11 @@ from tnviz.plot.validation import error_axis, error_curves
 
 _MAX_VALUES = 20
 _READING = (
-    " Look for the rank after which the error levels off. There, the other curves should be above "
-    "their dashed lines. A fifth of the entries were held out, so the fit never saw them. Core "
-    "consistency is 100 if interactions between terms would not improve the fit. A negative value "
-    "is drawn at 0. Agreement shows whether random restarts, or two halves of the samples, give "
-    "the same terms. It is shown for the term that agrees least."
+    " Look for the rank after which the error levels off. At that rank, the other curves should "
+    "be above their dashed lines. The held-out entries, a fifth of the data, were hidden from the "
+    "fit. Core consistency is 100 if interactions between terms would not improve the fit. "
+    "Negative consistency is drawn at 0. Agreement shows whether random restarts, or two halves "
+    "of the samples, give the same terms. The chart shows the term that agrees least."
 )
 
 

@@ -39,7 +39,9 @@ def named(results: Results) -> dict[str, Evaluation]:
     features = [instance_of("each result", result, Evaluation).trial.features for result in listed]
     names = list(map(str, results)) if isinstance(results, Mapping) else _names_of(features)
     if not names or len(set(names)) < len(names):
-        raise InputError("results must be a dict, or a list in which the features differ.")
+        raise InputError(
+            "results must be a dict, or a list of results that each use different features."
+        )
     return dict(zip(names, listed, strict=True))
 
 

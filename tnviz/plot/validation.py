@@ -106,9 +106,9 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
             ]
         panels.append(Chart(along.axis, y, series, width, 170))
     reading = (
-        f"Solid lines and dots are fitted on {first.shape[result.mode]:,} of the samples, and "
-        f"dotted lines and rings on the other {second.shape[result.mode]:,}. Each term's number "
-        "is the agreement between the halves, from 0 to 1."
+        f"Solid lines and dots show the fit to {first.shape[result.mode]:,} of the samples. "
+        f"Dotted lines and rings show the fit to the other {second.shape[result.mode]:,}. The "
+        "number beside each term is the agreement of the two fits, from 0 to 1."
     )
     if first.diagonal.has_parts:
         reading += (
@@ -249,8 +249,9 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
         ringed = [mode.position(marked)]
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
     reading = (
-        f"Each dot is one {mode.name}. Those on the right pull the fit towards them, and those on "
-        "top are fitted badly. The dashed lines mark three times the mean leverage and residual."
+        f"Each dot is one {mode.name}. Dots on the right pull the fit towards them, and dots at "
+        "the top are fitted badly. The dashed lines mark three times the mean leverage and "
+        "residual."
     )
     if leverage_limit >= 0.99:
         reading += (

@@ -80,7 +80,7 @@ def test_samples_are_aligned_by_name_and_label(model):
         (NEW.expand_dims(day=2), "must have emission"),
         (NEW.values[:, 1:], "must be n × 24 × 12"),
         (NEW.where(NEW < 3, np.inf), "infinite"),
-        (tnviz.preprocess(NEW, centre="sample"), "statistics of their own"),
+        (tnviz.preprocess(NEW, centre="sample"), "their own means and scales"),
     ],
 )
 def test_other_samples_are_refused_with_the_cause(other, message):
@@ -263,7 +263,7 @@ def test_an_empty_training_sample_is_named_and_left_out():
         ({"target": [1, 2]}, "has 2 values, but there are 30"),
         ({"target": np.ones(30)}, "in every sample"),
         ({"target": np.where(np.arange(30) > 0, np.nan, 1)}, "known for 1 sample"),
-        ({"target": {"residual": np.arange(30)}}, "another name"),
+        ({"target": {"residual": np.arange(30)}}, "Rename the target"),
         ({"target": pd.Series([1.0, 2], ["x", "y"])}, "none of the labels"),
         ({"groups": "day"}, "no such descriptor"),
         ({"groups": np.ones(30)}, "needs at least two groups"),
@@ -279,9 +279,9 @@ def test_bad_arguments_get_their_cause(options, message):
 
 
 def test_a_model_of_raw_data_refuses_scaled_samples_a_list_and_a_path(model):
-    with pytest.raises(InputError, match="statistics of their own"):
+    with pytest.raises(InputError, match="their own means and scales"):
         model.predict(tnviz.preprocess(NEW, scale="sample"))
-    with pytest.raises(InputError, match="lose its labels"):
+    with pytest.raises(InputError, match="lose their labels"):
         model.predict([NEW[0], NEW[1]])
     with pytest.raises(InputError, match=r"model\.read"):
         model.predict("new.csv")
@@ -298,7 +298,7 @@ def test_targets_and_groups_from_pandas_are_matched_by_label_or_asked_about():
     with pytest.warns(UserWarning, match="values for S1, but x has no such"):
         calibrate(x, 3, table["a"].rename({"s1": "S1"}), starts=1)
     filtered = table["a"].reset_index(drop=True)[2:]
-    with pytest.raises(InputError, match="row numbers or labels"):
+    with pytest.raises(InputError, match="row numbers or sample labels"):
         calibrate(x.assign_coords(sample=np.arange(1, 13)), 3, filtered)
 
 

@@ -75,10 +75,13 @@ def start_cores(start: EinsumFit, graph: Graph, sizes: Sizes, scale: float) -> C
     """Arrange a fit's cores as the graph has them, and divide their product by `scale`."""
     inputs = instance_of("start", start, EinsumFit).graph.inputs
     if sorted(map(sorted, inputs)) != sorted(map(sorted, graph.inputs)):
-        raise InputError(f"start is a fit of {start.graph}, but must be one of {graph}.")
+        raise InputError(f"start is a fit of {start.graph}, but must be a fit of {graph}.")
     for index, size in start.sizes.items():
         if size > sizes[index] or (index in graph.output and size != sizes[index]):
-            raise InputError(f"Index {index} has size {size} in start, but {sizes[index]} here.")
+            raise InputError(
+                f"Index {index} has size {size} in start, but size {sizes[index]} in the network "
+                "to be fitted."
+            )
     first, *others = start.zero_filled.factors
     unused = list(zip([first / scale, *others], inputs, strict=True))
     cores = {}
@@ -110,8 +113,8 @@ def _all_sizes(graph: Graph, given: Sizes, shape: Shape) -> dict[str, int]:
     sizes |= {index: whole_number(f"sizes[{index!r}]", size) for index, size in given.items()}
     if math.prod(sizes.get(index, 0) for index in modes) != math.prod(shape):
         raise InputError(
-            f"x is {shape_text(shape)}. To fold it, give a size for each index of "
-            f"{term_text(modes)!r}. Those sizes must multiply to {math.prod(shape):,}."
+            f"x is {shape_text(shape)}. To reshape x for this network, give a size for each index "
+            f"of {term_text(modes)!r}. Those sizes must multiply to {math.prod(shape):,}."
         )
     return sizes
 
@@ -121,12 +124,14 @@ def _fittable_graph(read: Subscripts) -> Graph:
     for core, axes in zip(read.cores, graph.inputs, strict=True):
         for position, index in core:
             if index == ELLIPSIS:
-                raise read.error("Name each index in place of the ellipsis.", position)
+                raise read.error(
+                    "Replace the ellipsis (...) with the indices that it stands for.", position
+                )
             is_trace = axes.count(index) > 1
             if is_trace or (read.counts[index] == 1 and index not in graph.output):
                 fault = "twice on one core" if is_trace else "summed on one core alone"
                 reason = (
-                    f"Index {index} is {fault}, so it adds numbers that no fit could determine."
+                    f"Index {index} is {fault}, so it adds parameters that no fit could determine."
                 )
                 raise read.error(f"{reason} Remove it.", position)
     return graph

@@ -139,4 +139,7 @@ class EinsumFit(Fit):
         raise NotApplicable("The fit of an einsum has cores, but no factor for each mode.")
 
     def _tensorly(self) -> Any:
-        raise InputError("TensorLy has no class for the fit of an einsum. Use its factors.")
+        raise InputError(
+            "TensorLy has no class for the fit of an einsum. Use the fit's factors attribute "
+            "instead."
+        )

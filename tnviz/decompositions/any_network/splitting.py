@@ -145,7 +145,7 @@ def _checked_legs(legs: str, graph: Graph, core: str) -> Axes:
     if not is_proper_subset or len(set(indices)) < len(indices):
         wanted = graph.spelt(axes)
         raise InputError(
-            f"legs is {legs!r}, but must hold some of the indices {wanted!r}, and not all of them."
+            f"legs is {legs!r}, but must hold some, but not all, of the core's indices {wanted!r}."
         )
     return indices
 

@@ -522,8 +522,8 @@ class Fit(ABC, HasSummary):
             wanted = [f"{size:,}" for size in sample_shape]
             wanted.insert(along, "n")
             raise InputError(
-                f"x has shape {shape_text(modes.shape)}, but must be {' × '.join(wanted)}, "
-                "for n samples like those of the fit."
+                f"x has shape {shape_text(modes.shape)}, but must be {' × '.join(wanted)}, where "
+                "n is the number of samples."
             )
         if modes.are_labelled and self.labelled_modes:
             name = self.dims[along]

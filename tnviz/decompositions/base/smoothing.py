@@ -128,8 +128,8 @@ def refuse_empty_slices(target: Target, smooth: Collection[int]) -> None:
             names = some_of([mode.slice_name(position) for position in positions], 6)
             raise InputError(
                 f"Every entry is missing at {names}. There is nothing to infer these slices from, "
-                f"so remove those slices or hide less. If neighbours along {mode.name} have "
-                "similar values, make that mode smooth instead."
+                f"so remove them or hide fewer entries. If neighbouring slices along {mode.name} "
+                "have similar values, make that mode smooth instead."
             )
 
 

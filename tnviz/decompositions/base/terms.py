@@ -228,8 +228,8 @@ class TermsFit(Fit):
         """Warn if the terms grow and cancel. The warning points at the caller's caller."""
         if self.cancellation > DIVERGING:
             message = (
-                f"The terms diverge and cancel each other. They are {self.cancellation:,.0f} "
-                f"times the size of their sum, so no term can be interpreted. Try {remedies}."
+                f"The terms diverge and cancel each other. The terms are {self.cancellation:,.0f} "
+                f"times as large as their sum, so no term can be interpreted. Try {remedies}."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
 

@@ -58,8 +58,8 @@ def _check_signs(target: Target, chosen: Sequence[int]) -> None:
         share = negative_share(target)
         message = (
             f"Negative entries hold {share:.0%} of the squared norm of x. Terms that are "
-            "non-negative in every mode cannot fit them. Leave one mode free, or check the sign "
-            "of your data."
+            "non-negative in every mode cannot fit those entries. Leave one mode unconstrained, "
+            "or check the sign of your data."
         )
         if share > _MOSTLY_NEGATIVE:
             raise InputError(message)

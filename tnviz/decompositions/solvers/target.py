@@ -82,7 +82,9 @@ class Target:
     def warn_of_empty_slices(self, depth: int = 3) -> None:
         """Warn of wholly missing slices. By default the warning points at the caller's caller."""
         for mode, places in self.empty_slices.items():
-            where = f"index {some_of(list(map(str, places)), 50)} of mode {mode} (both from 0)"
+            where = (
+                f"index {some_of(list(map(str, places)), 50)} of mode {mode} (both counted from 0)"
+            )
             if self.modes.are_labelled:
                 where = some_of(list(map(self.modes[mode].slice_name, places)), 50)
             warnings.warn(

@@ -112,8 +112,8 @@ def calibrate(
     arguments = _arguments(method, rank, shared, nonnegative=nonnegative, starts=starts, seed=seed)
     if along in modes.numbers(smooth, "smooth"):
         raise InputError(
-            "smooth names the mode of samples, but a new sample has no neighbours to smooth over. "
-            "Leave that mode out of smooth."
+            "smooth includes the mode of samples, but a new sample has no neighbours to smooth "
+            "over. Leave that mode out of smooth."
         )
     arguments["smooth"] = smooth
     is_nonnegative = along in modes.numbers(nonnegative, "nonnegative")
@@ -194,8 +194,8 @@ def _earlier_statistics(modes: Modes, along: int) -> Statistics | None:
     statistics = statistics_of(modes, along)
     if modes.preparation and statistics is None:
         raise InputError(
-            "x was centred or scaled, but no longer has the means and scales for new samples. Pass "
-            "the data as it was measured, with centre= and scale=."
+            "x was centred or scaled, but no longer carries the means and scales that new samples "
+            "will need. Pass the data as it was measured, with centre= and scale=."
         )
     return statistics
 
@@ -269,8 +269,8 @@ def _check_names(targets: list[str], score_names: Sequence[str]) -> None:
     for name in targets:
         if name in (*OWN_COLUMNS, *score_names, *ends):
             raise InputError(
-                f"The predictions have a column {name!r} of their own. Give that target another "
-                "name."
+                f"The target {name!r} has the same name as another column in the table of "
+                "predictions. Rename the target."
             )
 
 
@@ -282,8 +282,8 @@ def _groups(groups: Any, samples: Mode) -> tuple[Indices, str]:
         if groups not in samples.descriptors:
             offered = some_of(list(map(repr, samples.descriptors)) or ["none"], 12)
             raise InputError(
-                f"groups is {groups!r}, but {samples.name} has no such descriptor. "
-                f"It has {offered}."
+                f"groups is {groups!r}, but {samples.name} has no such descriptor. Its "
+                f"descriptors are: {offered}."
             )
         name, labels = groups, samples.descriptors[groups]
     else:
@@ -294,8 +294,8 @@ def _groups(groups: Any, samples: Mode) -> tuple[Indices, str]:
     unknown = [samples.texts[position] for position in np.flatnonzero(~are_known(labels))]
     if unknown:
         raise InputError(
-            f"{samples.name} {some_of(unknown)} has no {name}. Give each sample one, or leave "
-            "those out."
+            f"{samples.name} {some_of(unknown)} has no {name}. Give every sample a group, or "
+            "leave out the samples that have none."
         )
     distinct, codes = np.unique(labels, return_inverse=True)
     if len(distinct) < 2:

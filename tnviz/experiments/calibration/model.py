@@ -196,7 +196,10 @@ class Calibration:
         layout = self._layout
         number = layout.with_samples(Mode(layout.name, 0)).number(mode)
         if number == layout.position:
-            raise InputError("A model keeps no scores of its samples. Use predict to get them.")
+            raise InputError(
+                "A model does not store the scores of its samples. To get the scores, call "
+                "predict on the samples."
+            )
         own = number - (number > layout.position)
         matrix = self._loadings[own]
         names = self._description.score_names
@@ -389,8 +392,8 @@ class Calibration:
         """Refit the samples with a high residual, in place. Give the refits by row."""
         if len(self.modes) < 2:
             raise InputError(
-                "A refit needs samples with two modes or more. With only one mode, the extra term "
-                "could absorb the whole sample."
+                "A refit adds an extra term, so each sample needs two modes or more. With only "
+                "one mode, the extra term could absorb the whole sample."
             )
         failures = self._failures(projection)
         refits = {}

@@ -93,11 +93,14 @@ def in_order_of(samples: Mode, given: Any, subject: str) -> Any:
             return given
         if samples.is_numeric and given.index.max() < samples.size:
             raise InputError(
-                f"{subject} has an index that could hold row numbers or labels. Index it by the "
-                f"labels of {samples.extent}, and name the index {samples.name!r}."
+                f"{subject} has an ambiguous index, whose values could be row numbers or sample "
+                f"labels. Index the values by the labels of {samples.extent}, and name the index "
+                f"{samples.name!r}."
             )
     if len(set(labels)) < len(labels):
-        raise InputError(f"{subject} has a label twice, so it cannot be matched to the samples.")
+        raise InputError(
+            f"{subject} has the same label twice, so its values cannot be matched to the samples."
+        )
     wanted = set(samples.texts)
     foreign = [label for label in labels if label not in wanted]
     if len(foreign) == len(labels):

@@ -94,8 +94,8 @@ def complete(
         return search.fit_as_given(None if init is None else _values_of(init, split))
     if init is not None:
         raise InputError(
-            "With init, give ranks and penalty too. They cannot be chosen by validation, because "
-            "init was fitted to the held-out entries."
+            "If you pass init, pass ranks and penalty too. Validation cannot choose them, because "
+            "init was already fitted to the entries that validation would hold out."
         )
     progress = Progress()
     while not progress.fit:
@@ -126,7 +126,7 @@ def _checked_ranks(method: Method, ranks: object, split: Split) -> Ranks:
         whole_number("each of ranks", rank, maximum=_MAX_RANK)
     within = tuple(map(min, asked, method.largest(shape)))
     possible = method.possible(within, shape)
-    target.warn_if_lowered(asked, possible, "this model takes no higher ones")
+    target.warn_if_lowered(asked, possible, "this model allows no higher ranks")
     return possible
 
 

@@ -59,8 +59,8 @@ def hide(
     one_of("pattern", pattern, PATTERNS)
     if non_negative("share", share) >= 1:
         raise InputError(
-            f"share is {share:g}, which would hide everything and leave nothing to infer it from. "
-            "It must be below 1: for 80%, give 0.8."
+            f"share is {share:g}, which would hide every entry and leave no data to fit. share "
+            "must be below 1: for 80%, give 0.8."
         )
     if pattern != "fibres" and mode != -1:
         raise InputError(f'mode is {mode!r}, but only pattern="fibres" takes a mode.')
@@ -162,7 +162,7 @@ def _points_of(stroke: Any) -> Floats:
         points = np.empty(0)
     if points.shape[1:] != (2,) or not np.isfinite(points).all():
         raise InputError(
-            "Each stroke must be a dict with points, which is a list of pairs of numbers."
+            'Each stroke must be a dict whose key "points" holds a list of pairs of numbers.'
         )
     return points
 
@@ -170,7 +170,7 @@ def _points_of(stroke: Any) -> Floats:
 def _without(x: Any, values: Floats, hidden: NDArray[np.bool_]) -> Any:
     damaged = np.where(hidden, np.nan, values)
     if np.isnan(damaged).all():
-        raise InputError("That would hide everything, and leave nothing to infer it from.")
+        raise InputError("That would hide every entry, and leave no data to fit.")
     return in_form_of(x, damaged, Modes.of(x))
 
 

@@ -106,7 +106,7 @@ class Reproduces:
         evidence = (
             f"{sum(gap <= NEAR for gap in gaps.values())} of {len(gaps)} cells are "
             f"{'above or ' if self.or_more else ''}within {NEAR:g} point of the published figure. "
-            f"The worst is {worst.row} with {worst.column}: {means[worst]:.1f} measured, "
+            f"The worst cell is {worst.row} with {worst.column}: {means[worst]:.1f} measured, "
             f"{worst.published:g} published."
         )
         verdicts = {_judge_gap(gap, accuracies[cell.trial]) for cell, gap in gaps.items()}

@@ -42,8 +42,8 @@ _PUBLISHED = Table.grid(
 )
 _BASELINES = Table.grid(
     "Fair baselines",
-    "We add PCA with 27 features, and an SVM whose γ is fitted to the spread of the training "
-    "features. We also test on new objects, which were never seen in training.",
+    "We add PCA with 27 features, and an SVM whose kernel parameter γ is fitted to the spread of "
+    "the training features. We also test on new objects, which were never seen in training.",
     {
         "Raw pixels": _RAW,
         "PCA, 27 numbers": Features("pca", (27,)),
@@ -93,8 +93,8 @@ ETH80 = Paper(
         Reproduces(
             "MLP and RF match the published accuracies.",
             _PUBLISHED.pick(_PUBLISHED.rows, ["MLP", "RF"]),
-            "Our scaling for the MLP and our colour basis may differ from the paper's. Both are "
-            "described below.",
+            "The paper may scale the MLP's inputs or choose the colour basis differently. Our "
+            "choices are described below.",
         ),
         Beats(
             "The sum of networks beats raw pixels with the paper's SVM and kNN.",
@@ -107,12 +107,14 @@ ETH80 = Paper(
         Beats(
             "The sum of networks beats raw pixels when the SVM's γ is fitted to each.",
             _BASELINES.against(_SUMMED, "Raw pixels", [_FITTED]),
-            "The γ that reproduces the table suits 27 features far better than 3,072 pixels.",
+            "One value of the kernel parameter γ reproduces the paper's table. That value works "
+            "far better with 27 features than with 3,072 raw pixels.",
         ),
         Beats(
             "The sum of networks beats raw pixels on objects that it has never seen.",
             _BASELINES.against(_SUMMED, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
-            "A random split is easier, since it tests on other views of the training objects.",
+            "A random split is easier, because its test images show the same objects as its "
+            "training images.",
         ),
         Beats(
             "After equal tuning, the sum of networks beats raw pixels.",
@@ -120,15 +122,16 @@ ETH80 = Paper(
         ),
     ),
     choices=(
-        "Each view is cropped to a square round its object before it is reduced to 32 pixels. "
-        "Uncropped views do not reproduce the table.",
+        "Each image is cropped to a square around its object, then reduced to 32 × 32 pixels. "
+        "Uncropped images do not reproduce the paper's table.",
         "SVM has C = 100 and γ = 1 / number of features. MLP has two layers of 50 units, on "
-        "centred and scaled features. C and the layers were chosen to match the paper.",
-        "When the three neighbours of kNN all disagree, the nearest decides. scikit-learn takes "
-        "the first class instead, which lowers kNN's accuracy by up to half a point.",
-        "At the full colour rank of 3, any colour basis fits equally well. We take the principal "
-        "components of the colours, which helps the random forest.",
+        "centred and scaled features. We chose C and the layers to match the published accuracies.",
+        "When the three neighbours of kNN all disagree, the nearest neighbour decides. "
+        "scikit-learn takes the first class instead, which lowers kNN's accuracy by up to half a "
+        "point.",
+        "The colour mode has full rank 3, so any basis for it fits equally well. We use the "
+        "principal components of the colours, a choice that helps the random forest.",
         "Tests on new objects hold out 2 of the 10 objects of each class.",
     ),
-    stored_note="The images of that run were reduced from 64 × 64 pixels.",
+    stored_note="The stored run's images were reduced from 64 × 64 pixels.",
 )

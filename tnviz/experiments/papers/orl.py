@@ -30,10 +30,10 @@ _COLUMNS = {
 
 _PUBLISHED = Table.grid(
     "The paper's table",
-    "Faces are recognised from their pixels, or from the individual parts that the CPD or LL1 "
-    "finds. SVM is a support vector machine, QD a quadratic discriminant, and cKNN nearest "
-    'neighbours by cosine. The authors\' "NN" may mean a neural net or the nearest neighbour, so '
-    "we try both.",
+    "Faces are recognised from their pixels, or from their individual parts: what remains after "
+    "the CPD or LL1 removes the part common to the faces. SVM is a support vector machine, QD a "
+    'quadratic discriminant, and cKNN nearest neighbours by cosine. The authors\' "NN" may mean '
+    "a neural net or the nearest neighbour, so we try both.",
     {"Original": _RAW, "CPD": _CPD, "LL1": _LL1},
     _COLUMNS,
     published=[
@@ -97,7 +97,8 @@ ORL = Paper(
         Reproduces(
             "With SVM, QD and cKNN, raw pixels match the published accuracies.",
             _PUBLISHED.pick(["Original"], _NAMED),
-            "The published gain with SVM depends on the paper's low accuracy for raw pixels.",
+            "With SVM, the paper's gain over raw pixels depends on the low accuracy that it "
+            "reports for raw pixels.",
         ),
         Reproduces(
             'If "NN" means the nearest neighbour, it matches the published accuracies.',
@@ -107,13 +108,13 @@ ORL = Paper(
             'If "NN" means a neural net, it matches the published accuracies.',
             _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
             "A neural net fails on raw pixels, as the published NN does. But neither meaning of "
-            '"NN" reproduces the whole column.',
+            '"NN" reproduces all the published NN accuracies.',
         ),
         Beats(
             "LL1 features beat raw pixels with cKNN and an unscaled net.",
             _PUBLISHED.against("LL1", "Original", ["cKNN", _NET]),
-            "Both classifiers suffer when all images share a large part, and LL1 takes that part "
-            "away.",
+            "cKNN and the unscaled net do badly when all images share a large common part, and "
+            "LL1 removes that part.",
         ),
         Beats(
             "LL1 features beat subtracting the mean face, with cKNN and an unscaled net.",
@@ -129,17 +130,19 @@ ORL = Paper(
         Beats(
             "After equal tuning, 144 tensor features beat all 10,304 pixels.",
             _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
-            "Even if the accuracies only tie, the tensor features need 72 times fewer numbers.",
+            "Even at equal accuracy, the tensor features describe a face with 72 times fewer "
+            "numbers.",
         ),
     ),
     choices=(
-        "Each group has one image per person, and is fitted with 3 terms. For LL1, L = 20.",
+        "The training images form groups with one image per person. Each group is fitted with 3 "
+        "terms, which have rank L = 20 in LL1.",
         "Every training or test image is fitted by the bases of all groups, with non-negative "
-        "weights. This needs no test labels.",
+        "weights. This fit does not use the labels of the test images.",
         "SVM is linear with C = 100, on centred and scaled features. QD works on 40 principal "
-        "components with shrinkage 0.5. cKNN has 10 neighbours; the nearest breaks a tie.",
+        "components with shrinkage 0.5. In cKNN, 10 neighbours vote, and the nearest breaks a tie.",
         '"NN as a net" has 100 hidden units, trained for 60 epochs on grey levels of 0 to 255. We '
-        "chose it because it fails on raw pixels, as the published NN does. It is not a fair "
-        "baseline.",
+        "chose this net because it fails on raw pixels, as the published NN does, so it is not a "
+        "fair baseline.",
     ),
 )

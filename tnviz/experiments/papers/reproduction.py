@@ -139,10 +139,11 @@ class Reproduction:
             return ""
         if checksum != self.data_checksum:
             paper = self.paper
-            causes.append(f"That run used another copy of {paper.set_label}. {paper.stored_note}")
-        why = (
-            " ".join(causes)
-            or "This computer rounds differently, and training can magnify the difference."
+            causes.append(
+                f"The stored run used another copy of {paper.set_label}. {paper.stored_note}"
+            )
+        why = " ".join(causes) or (
+            "This computer rounds numbers differently, and training can magnify the difference."
         )
         stored = f"The Papers page stores {mean}% for {trial.features.label}"
         return f"{stored} on these {count} splits. {why}"
@@ -276,7 +277,7 @@ def report(run: Reproduction) -> str:
         for verdict, statement, evidence in paper.findings(run.accuracies)
     ]
     parts += [
-        "Which claims hold. Here ± gives the 95% interval of a difference.",
+        "Which claims hold. In this list, ± gives the 95% interval of a difference in accuracy.",
         _bullets(findings),
     ]
     parts += ["Our own choices.", _bullets(list(paper.choices))]

@@ -110,7 +110,8 @@ def tuned_table(columns: Mapping[str, Mapping[str, Trial]]) -> Table:
     rows = next(iter(columns.values()))
     return Table(
         "Past the paper",
-        "Each row uses its best ranks and its best classifier, from the same candidates. We chose "
-        "these on other splits (seed 1) of the same images, so all rows are a little optimistic.",
+        "Each row uses the ranks and the classifier that worked best for it, out of the same "
+        "candidates. We tuned on other splits (seed 1) of the same images, so all these "
+        "accuracies are a little optimistic.",
         tuple(Cell(row, name, trials[row]) for row in rows for name, trials in columns.items()),
     )

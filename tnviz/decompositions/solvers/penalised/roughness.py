@@ -33,7 +33,7 @@ def smooth_modes(modes: Modes, smooth: object) -> tuple[int, ...]:
     numbers = modes.numbers(smooth, "smooth")
     for number in numbers:
         if reason := why_not_smooth(modes[number]):
-            raise InputError(f"smooth names {modes[number].name!r}, but {reason}.")
+            raise InputError(f"smooth includes the mode {modes[number].name!r}, but {reason}.")
     return tuple(number for number in numbers if modes[number].size > 1)
 
 
@@ -51,10 +51,10 @@ def why_not_smooth(mode: Mode) -> str:
     if mode.size > MAX_SIZE:
         return f"a smooth mode can have at most {MAX_SIZE:,} positions"
     if mode.labels is not None and mode.labels.dtype.kind not in "ifM":
-        return "its labels are names, which have no spacing"
+        return "its labels are names, and smoothing needs numeric coordinates"
     places = _places(mode)
     if not np.isfinite(places).all() or len(np.unique(places)) < mode.size:
-        return "its labels must all be known, and differ"
+        return "its coordinates must all be known and distinct"
     return ""
 
 
