@@ -41,8 +41,11 @@ tnviz.plot.similarity(model, faces).show()
 # Use the parts as features
 # -------------------------
 # The model is a scikit-learn transformer. `transform` gives each image's individual part as a row.
+# Reshape the rows to get pictures. With `output="common"`, `transform` gives the common parts.
 
-print(model.transform(faces.images).shape)
+rows = model.transform(faces.images)
+individual = rows.reshape(faces.images.shape)
+print(rows.shape, individual.shape)
 
 # %%
 # With your own data
@@ -52,8 +55,12 @@ print(model.transform(faces.images).shape)
 # classes that you fit. Otherwise the common bases also capture what is specific to each class.
 # `rank` must not exceed the shorter side of a picture.
 #
-# For samples that are not images, create a `tnviz.Samples`, and use its `values` in place of
-# `images`.
+# To choose `terms` and `rank`, start with small values, and look at `tnviz.plot.parts`. Raise them
+# while the individual parts still show a pattern that all classes share. Stop before the common
+# part begins to show details of one class.
+#
+# For samples that are not images, create `samples = tnviz.Samples(x, "class")`, where "class" names
+# the descriptor that holds the classes. Pass `samples` in place of both `faces` and `faces.images`.
 #
 # A clearer similarity chart does not prove that classification improves, so
 # :doc:`measure the accuracy <fused_features>` with `tnviz.evaluate`.

@@ -57,5 +57,9 @@ print("Missing after:", int(filled.isnull().sum()))
 # `tnviz.hide`. You then have no truth to compare with, so choose the method with the lowest
 # `held_out_error`. This estimate, also printed above, is the error on known entries that were held
 # out of the fit. To plot the results when the true values are unknown, call
-# `tnviz.plot.fills(damaged, damaged, results)`. The manual has more in
+# `tnviz.plot.fills(damaged, damaged, results)`.
+#
+# The estimate is too low if values are missing because they are small or large, as at a detection
+# limit. If your variables have different units, scale them first, or the largest will dominate the
+# fit. To see how, and how to return to the original units, read
 # :doc:`Filling missing values and removing noise </filling>`.

@@ -152,7 +152,7 @@ FREE_FORM = {
 PREPARING = {
     "without1": {
         "without1=1,12": "10 × 10 × 8",
-        f"without1={ALL_SAMPLES}": "That would leave 0 of the labels along sample",
+        f"without1={ALL_SAMPLES}": "This removal would leave 0 of the labels along sample",
     },
     "without2": {"without2=-1e9 to 370": "12 × 2 × 8", "without2=x": "x is not a list of numbers"},
     "without3": {"without3=250, 320": "12 × 10 × 6"},
@@ -188,7 +188,11 @@ FREE_FORM |= {
     for name, query, text in [
         ("without", "without=1.1.1,1.1.99", "Left out subject s1"),
         ("without1", "without1=1", "Left out recording r001"),
-        ("without2", "without2=0 to 999", "That would leave 0 of the labels along emission"),
+        (
+            "without2",
+            "without2=0 to 999",
+            "This removal would leave 0 of the labels along emission",
+        ),
         ("without3", "without3=250", "Left out excitation 250"),
         *((f"without{mode}", f"without{mode}=1", all_are_kept) for mode in (4, 5, 6)),
         ("refits", "refits=2", "Left out recording r002 after a check"),

@@ -101,7 +101,7 @@ def cpd(lesson, page, label):
     assert page.settings["shape"] == face_tensor(MATERIALS).shape
     assert_same(lesson.picture("The face"), page.picture("The original"))
     assert page.rows[-1]["ranks"] == (lesson.settings["terms"],)
-    assert_repeats(lesson, page, r"Refitted together: (0\.\d+)")
+    assert_repeats(lesson, page, r"With the terms refitted together: (0\.\d+)")
 
 
 def ll1(lesson, page, label):
@@ -155,7 +155,7 @@ def unique(lesson, page, label):
 
 
 def missing(lesson, page, label):
-    assert "rank for real data with holes" in label
+    assert "rank for real data with missing entries" in label
     assert np.isnan(tnviz.load_bundled(page.settings["tensor"])).any()
     assert "held-out entries" in page.text
 

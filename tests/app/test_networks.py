@@ -32,7 +32,7 @@ def test_a_crowded_core_of_six_summands_is_drawn(einsum):
 
 def test_a_mistake_is_marked_and_stays_text():
     page = visit("networks", topology="own", einsum="ia,<b>aj")
-    assert "|ia,|&lt;|b&gt;aj|At character 4: “&lt;” cannot stand here." in figure_text(page)
+    assert "|ia,|&lt;|b&gt;aj|At character 4: “&lt;” is not allowed here." in figure_text(page)
 
 
 def test_a_number_cannot_hold_an_image():

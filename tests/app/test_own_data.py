@@ -64,7 +64,9 @@ def test_an_uploads_results_stay_off_the_disk_and_leave_memory_with_it(empty_cac
 def test_a_bad_upload_names_its_cause_and_loses_nothing():
     page = click(with_own(pictures([2, 2])), "Open other data")
     upload(page, {"/etc/passwd.npy": b"junk"})
-    assert page.text[0].value == "/etc/passwd.npy is wrongly named: it is not a .npy file."
+    assert (
+        page.text[0].value == "/etc/passwd.npy has the wrong file extension: it is not a .npy file."
+    )
     assert "4 images in 2 classes" in prose(click(page, "Keep the loaded data"))
 
 

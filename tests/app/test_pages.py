@@ -176,7 +176,7 @@ class TestGettingEth80:
         files = mock_eth80(classes=2, objects=2, views=3, masks=False)
         page.file_uploader[0].upload("mine.tgz", as_tgz(files)).run()
         assert "12 images of 4 objects in 2 classes" in prose(page)
-        assert "have no mask and keep their whole frame" in prose(page)
+        assert "have no mask (the outline of the object), so they were not cropped" in prose(page)
         assert "tnviz.load_eth80('mine.tgz')" in offered[-1].script().text()
         assert visit("data", data="eth80").title[0].value == "Get ETH-80"
 

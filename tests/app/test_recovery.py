@@ -77,7 +77,7 @@ def test_a_stroke_refits_from_the_last_fit_and_ends_as_its_link_does(monkeypatch
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        ({"strokes": "0.200.50.50"}, "hide everything"),
+        ({"strokes": "0.200.50.50"}, "hide every entry"),
         (
             {"strokes": "0.2.50.0.50.91", "smooth-along": "none"},
             "nothing to infer these slices from",

@@ -143,7 +143,7 @@ def test_a_plain_table_is_classified_with_the_default_features():
 
 def test_trials_that_count_from_one_for_each_subject_keep_their_classes():
     app = upload(visit("classify", data="own", **QUICK), {"a.csv": counted_trials()[0].encode()})
-    assert "activity depends on both subject and trial" in prose(app)
+    assert "activity could hold the classes, but it depends on both subject and trial" in prose(app)
     click(click(app, "Reading 1"), "Use this tensor")
     assert "**Held out by subject**" in prose(app)
     assert "|100.0%|" in figure_text(app)

@@ -17,7 +17,9 @@ def test_from_a_folder_and_a_file_of_rows_to_saved_files(app, page, tmp_path):
     expect(page.get_by_text("the file must be uploaded again")).to_be_visible()
     page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "top")
     expect(figure_in(page, "gallery").locator(".card-title b")).to_have_text(names)
-    expect(page.get_by_text("Skipped 1 file of other kinds: top/notes.txt")).to_be_visible()
+    expect(
+        page.get_by_text("Skipped 1 file not in a picture format: top/notes.txt")
+    ).to_be_visible()
 
     page.get_by_role("button", name="Open other data").click()
     (tmp_path / "rows.npz").write_bytes(npz(fea=faces.mT.reshape(6, -1), gnd=[1, 2, 3] * 2))

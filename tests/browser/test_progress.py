@@ -59,7 +59,7 @@ def test_what_is_done_outside_an_open_homework_counts_in_it(page, go):
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Clear my progress")
     go("colours", HOMEWORK)
-    expect(page.get_by_text("it earns no point")).to_be_visible()
+    expect(page.get_by_text("the question earns no point")).to_be_visible()
     press(page, "They are one of many sets")
     rows = handed_in(page, go)
     assert (rows["compute"], rows["idea"]) == (("0", "yes", "0"), ("2", "no", "0.5"))

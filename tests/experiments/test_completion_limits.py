@@ -1,10 +1,14 @@
 """Fills that once went wrong: missing slices, a high baseline, few entries and other labels."""
 
+import warnings
+
 import numpy as np
 import pytest
+import xarray
 
 import tnviz
 from tnviz.decompositions.solvers.penalised.held_out import HeldOut
+from tnviz.plot.recovery import Task
 
 
 def peaks(shape=(10, 24, 14), noise=0.01):
@@ -101,3 +105,40 @@ def test_a_stroke_needs_pairs_of_numbers(points):
 def test_only_fibres_take_a_mode():
     with pytest.raises(tnviz.InputError, match="takes a mode"):
         tnviz.hide(peaks(), 0.5, mode=0)
+
+
+def growth_curves():
+    rng = np.random.default_rng(0)
+    hours = np.array([0, 0.5, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 30, 36, 48])
+    curves = [np.exp(-hours / 8), np.exp(-np.square(hours - 12) / 72), 1 - np.exp(-hours / 20)]
+    values = np.einsum("ir,rj,kr->ijk", rng.uniform(0.2, 2, (18, 3)), curves, rng.random((9, 3)))
+    values += 0.02 * rng.standard_normal(values.shape)
+    return xarray.DataArray(values, {"time": hours}, ("sample", "time", "metabolite"))
+
+
+@pytest.mark.parametrize(("fill", "limit"), [(tnviz.complete, 0.1), (tnviz.plain_fill, 0.4)])
+def test_the_error_is_estimated_by_extrapolation_if_samples_stop_early(fill, limit):
+    x = growth_curves()
+    damaged = x.copy()
+    damaged[:9, 8:] = np.nan
+    result = fill(damaged, smooth="time")
+    error = tnviz.recovery_error(x, result, damaged)
+    assert error < limit
+    assert result.held_out_error == pytest.approx(error, rel=0.5)
+
+
+def test_slices_in_unequal_units_are_named_and_the_remedy_fills_each_well():
+    x = growth_curves() * xarray.DataArray([1000, *[1] * 6, 0.01, 0.01], dims="metabolite")
+    damaged = tnviz.hide(x, 0.3)
+    with pytest.warns(UserWarning, match="Along metabolite, 8 of the 9 slices"):
+        tnviz.complete(damaged, ranks=3)
+    sizes = (damaged**2).mean(["sample", "time"]) ** 0.5
+    with warnings.catch_warnings(action="error"):
+        filled = damaged.fillna(tnviz.complete(damaged / sizes, ranks=3).to_xarray() * sizes)
+    errors = ((filled - x) ** 2).mean(["sample", "time"]) ** 0.5 / sizes
+    assert errors.max() < 0.05
+
+
+def test_rounding_in_a_saved_file_is_not_drawn_as_noise():
+    x = growth_curves()
+    assert Task.of(x.values, tnviz.hide(x, 0.3).values.astype(np.float32)) == (True, False)

@@ -1,7 +1,10 @@
 """The transformers on signed samples of any order, with labels and with holes."""
 
+import warnings
+
 import numpy as np
 import pytest
+import xarray
 from numpy.testing import assert_allclose
 from scipy.linalg import subspace_angles
 from scipy.optimize import nnls
@@ -153,3 +156,14 @@ def test_non_negative_weights_are_those_of_the_samples():
     fit = tnviz.cpd(tnviz.load_bundled("serology"), 2, nonnegative_weights=True, ridge=1e-3)
     assert fit.weights.shape == (438, 2)
     assert fit.weights.min() >= 0
+
+
+def test_a_transformer_warns_if_descriptors_suggest_other_samples_than_the_first_mode():
+    values = np.random.default_rng(0).random((7, 4, 6))
+    odours = {"odour": ("sweep", list("aabbcc"))}
+    x = xarray.DataArray(values, odours, ("time", "electrode", "sweep"))
+    with pytest.warns(UserWarning, match=r"merge_modes\(X, \['sweep'\]\)"):
+        assert len(tnviz.SumOfNetworks(2).fit_transform(x)) == 7
+    with warnings.catch_warnings(action="error"):
+        for mode, count in (("sweep", 6), ("time", 7)):
+            assert len(tnviz.SumOfNetworks(2).fit_transform(tnviz.merge_modes(x, [mode]))) == count

@@ -43,10 +43,10 @@ def preprocess(
 ) -> Any:
     """Centre across one mode and scale within another, in that order.
 
-    Neither step changes a CPD's rank. Missing entries are skipped, and stay NaN.
-    Where entries are missing, a
-    fibre's mean is only an estimate. Every decomposition of the result then fits an offset that
-    corrects this mean.
+    Neither step changes a CPD's rank. Missing entries are skipped, and stay NaN. Where entries are
+    missing, a fibre's mean is only an estimate. Every decomposition of the result then fits an
+    offset that corrects this mean. A fit of the result is in the prepared units, not the original
+    units.
 
     Parameters
     ----------
@@ -69,7 +69,8 @@ def preprocess(
     Returns
     -------
     array or xarray.DataArray
-        The prepared tensor, with the labels of x. It remembers its means and scales.
+        The prepared tensor, with the labels of x. It remembers its means and scales, so that
+        `like` can apply them to new samples.
 
     References
     ----------

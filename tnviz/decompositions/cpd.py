@@ -188,7 +188,7 @@ def cpd(
         )
 
     fit = smoothed(CPDMethod(), target, ordinary_fit, smooth, modes, seed)
-    fit.warn_if_diverging("a lower rank, nonnegative=True or ridge=1e-3")
+    fit.warn_if_diverging("a lower rank, or call cpd with nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
 

@@ -215,7 +215,7 @@ def ll1(
         return _fit(own, ranks, settings, starts, shared, callback if own is target else None)
 
     fit = smoothed(LL1Method(), target, ordinary_fit, smooth, modes, seed)
-    fit.warn_if_diverging("fewer terms, nonnegative=True or ridge=1e-3")
+    fit.warn_if_diverging("fewer terms, or call ll1 with nonnegative=True or ridge=1e-3")
     return fit.warn_if_stopped_short()
 
 

@@ -19,7 +19,8 @@ class CommonIndividual(SampleTransformer):
     This is a scikit-learn transformer. Call `fit(X, y)`, and then `transform(X)` gives one row for
     each sample. It works in `Pipeline` and `GridSearchCV`, and has `get_feature_names_out` and
     `set_output`. The samples have order 2 or more, and may be signed and have NaN. In a plain array
-    they lie along the first axis, and in a labelled tensor along its mode of samples.
+    they lie along the first axis. In a labelled tensor they lie along the mode with a name such as
+    "sample" or "trial", or else along the first mode. `tnviz.Samples` can name any mode.
     scikit-learn's own splitters always cut the first axis, so give them `Samples.values`.
 
     Parameters
@@ -51,9 +52,10 @@ class CommonIndividual(SampleTransformer):
     Notes
     -----
     `fit` deals the training samples into groups, with one random sample of each class in a group.
-    All the samples form a single group if there are no classes, if there is one class, or if a
-    class has one sample. A sample counts as a matrix of its first mode by all its other modes. Each
-    group is stacked and fitted as::
+    The classes come only from `y`, so pass `y=samples.labels` even with a `Samples`. All the
+    samples form a single group if there is no `y`, if there is one class, or if a class has one
+    sample. A sample counts as a matrix of its first mode by all its other modes. Each group is
+    stacked and fitted as::
 
         X ≈ Σᵣ (Aᵣ Bᵣᵀ) ∘ cᵣ,  with cᵣ ≥ 0
 

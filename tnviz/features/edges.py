@@ -57,6 +57,10 @@ class OrientedEdges(SampleTransformer):
     So a large entry at (row, column, direction) means that the image has a strong edge of that
     direction near that point of the grid.
 
+    References
+    ----------
+    Dalal and Triggs (2005) describe similar histograms of oriented gradients.
+
     Examples
     --------
     >>> images = tnviz.load_orl().images[:5]

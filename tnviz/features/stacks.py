@@ -1,5 +1,6 @@
 """Checks the samples that a transformer is given, and stacks them along a first axis."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from tnviz._support.types import Floats
 from tnviz._support.validation import real_array, refuse_infinities
 from tnviz._support.wording import shape_text
 from tnviz.data.merging import merge_modes
-from tnviz.data.modes import Modes
+from tnviz.data.modes import Mode, Modes
 from tnviz.data.samples import Samples
 
 
@@ -32,7 +33,22 @@ def sample_stack(x: Any) -> tuple[Floats, Modes]:
     if not modes.are_labelled:
         return values, Modes.named(None, values.shape[1:])
     axis = modes.number(None)
+    _warn_if_another_mode_is_described(modes, modes[axis])
     return np.moveaxis(values, axis, 0), modes.without(axis)
+
+
+def _warn_if_another_mode_is_described(modes: Modes, samples: Mode) -> None:
+    """Warn if the samples' mode is only the first, and descriptors suggest another one."""
+    if samples.holds_samples or samples.is_named_like_samples or samples.descriptors:
+        return
+    described = [mode.name for mode in modes if mode.descriptors]
+    if described:
+        warnings.warn(
+            f"No mode of X is named like samples, so its first mode, {samples.name!r}, is taken as "
+            f"the samples. If {described[0]!r} holds the samples, pass "
+            f"tnviz.merge_modes(X, [{described[0]!r}]). To keep {samples.name!r}, name it there.",
+            stacklevel=2,
+        )
 
 
 def along_classes(x: Any, classes: Any) -> Any:

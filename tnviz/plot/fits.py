@@ -45,7 +45,7 @@ def compare(
     Returns
     -------
     Figure
-        Each fit has a column, and the one with the lowest relative error is highlighted. The
+        Each fit has a column. On screen, the lowest relative error is highlighted. The
         pictures show one plane, but the errors are those of the whole tensor. All residuals share
         one scale. Compression is the number of entries divided by the number of parameters.
 

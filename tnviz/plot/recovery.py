@@ -24,6 +24,7 @@ from tnviz.plot.spec.layout import bold, charts, column
 
 Result = Fit | PlainFill
 _ROOM = (144, 150)
+_ROUNDING = 1e-6  # of a value that was saved in single precision
 _MAX_ERROR = 3  # on the chart. A fit without a penalty can miss by any amount.
 
 
@@ -39,7 +40,8 @@ class Task(NamedTuple):
             shapes = f"{shape_text(damaged.shape)}, but x is {shape_text(truth.shape)}"
             raise InputError(f"damaged is {shapes}.")
         has_hidden = (np.isnan(damaged) & ~np.isnan(truth)).any()
-        return cls(bool(has_hidden), bool((np.abs(damaged - truth) > 0).any()))
+        is_changed = np.abs(damaged - truth) > _ROUNDING * np.abs(truth)
+        return cls(bool(has_hidden), bool(is_changed.any()))
 
     @property
     def has_truth(self) -> bool:

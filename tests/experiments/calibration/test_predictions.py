@@ -311,3 +311,14 @@ def test_a_plain_array_has_its_samples_along_the_centred_mode():
     for x, steps in ((TRAIN.values, {"centre": 0}), (tnviz.preprocess(TRAIN.values, centre=0), {})):
         fitted = calibrate(x, 3, TRAIN["a"].values, starts=1, folds=2, **steps)
         assert rms(fitted.predict(NEW.values)["target"] - NEW["a"].values) < 0.02
+
+
+def test_a_plain_array_whose_first_and_last_axis_could_both_be_samples_gets_a_question():
+    rng = np.random.default_rng(0)
+    factors = [rng.random((size, 2)) for size in (12, 9, 12)]
+    x = np.einsum("ir,jr,kr->ijk", *factors)
+    amounts = factors[0][:, 0]
+    with pytest.raises(tnviz.OpenChoice, match="mode=0 or mode=-1"):
+        tnviz.calibrate(x, 2, target=amounts)
+    predicted = tnviz.calibrate(x, 2, target={"amount": amounts}, mode=0).predict(x)
+    np.testing.assert_allclose(predicted["amount"], amounts, atol=1e-3)

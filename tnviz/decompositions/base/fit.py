@@ -396,7 +396,8 @@ class Fit(ABC, HasSummary):
         Returns
         -------
         xarray.DataArray
-            The values of `to_tensor`, with their labels.
+            The values of `to_tensor`, with their labels. If x was centred or scaled by
+            `tnviz.preprocess`, so are these values.
         """
         return self.modes.labelled(self.to_tensor())
 

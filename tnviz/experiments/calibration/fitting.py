@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tnviz._support.errors import InputError
+from tnviz._support.errors import InputError, OpenChoice
 from tnviz._support.types import Floats, Indices
 from tnviz._support.validation import one_of, real_tensor, refuse_infinities, whole_number
 from tnviz._support.wording import counted, some_of
@@ -79,6 +79,7 @@ def calibrate(
         A descriptor such as the batch, or its values. Each group stays in one fold.
     mode : str or int, optional
         The mode of samples. In a plain array it is by default the centred mode, or else the last.
+        It must be given if the first and the last axis of a plain array have the same size.
     model : {"cpd", "ll1", "tucker"}
         The decomposition.
     seed : int
@@ -89,6 +90,16 @@ def calibrate(
     Calibration
         Its `validation` compares the model's errors with those of partial least squares (PLS) and
         of always predicting the mean.
+
+    Notes
+    -----
+    A new sample's scores t are its least-squares weights on the fixed loadings. A target is then
+    predicted as::
+
+        y = b₀ + Σ_r b_r · t_r
+
+    Usually only one b_r is not zero, and b₀ is zero unless the data need an intercept. Trust the
+    model only if `validation` shows a far lower error than that of predicting the mean.
 
     References
     ----------
@@ -181,13 +192,23 @@ def _calibration(
 
 
 def _sample_mode(modes: Modes, mode: ModeKey | None, centre: object) -> int:
-    """Find the mode of samples, as `preprocess` does."""
+    """Find the mode of samples as `preprocess` does, but ask if a plain array leaves it open."""
     if mode is not None:
         return modes.number(mode)
     if earlier := statistics_of(modes):
         return earlier.layout.position
     across = modes.numbers(centre, "centre")
-    return across[0] if len(across) == 1 and not modes.are_labelled else modes.number(None)
+    if modes.are_labelled:
+        return modes.number(None)
+    if len(across) == 1:
+        return across[0]
+    if modes[0].size == modes[-1].size:
+        raise OpenChoice(
+            f"The first and the last axis of x both have size {modes[0].size}, so either could "
+            "hold the samples.",
+            "Pass mode=0 or mode=-1.",
+        )
+    return modes.number(None)
 
 
 def _earlier_statistics(modes: Modes, along: int) -> Statistics | None:

@@ -1,5 +1,6 @@
 """Fills holes and removes noise with a model that validation chooses."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.validation import non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.modes import ModeKey
+from tnviz.data.statistics import mean_squares
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Constraints, Method, Option, Ranks
 from tnviz.decompositions.base.smoothing import FINAL_STEPS, Split, refuse_empty_slices
@@ -20,6 +22,7 @@ from tnviz.experiments.completion.search import Progress, Search, shared_mode
 
 Smooth = ModeKey | Sequence[ModeKey] | None
 _MAX_RANK = 1024
+_MUCH_SMALLER = 30  # times, in root mean square
 
 
 def complete(
@@ -36,10 +39,14 @@ def complete(
 ) -> Fit:
     """Fit a model that fills the holes of x, or removes its noise.
 
-    It minimises the squared error on the known entries, plus a penalty on the size of every factor
-    and on its roughness along the smooth modes. About a tenth of the known entries are held out, in
-    holes like those of x. The ranks and the penalty that predict those entries best are chosen.
-    That model is then fitted to all the known entries.
+    It minimises the squared error on the known entries, plus a penalty on every factor or core G::
+
+        ‖x − model‖² + λ · Σ ⟨G, K G⟩
+
+    Along a smooth mode the matrix K measures roughness, and along any other mode it measures size.
+    About a tenth of the known entries are held out, in holes like those of x. The ranks and the
+    penalty that predict those entries best are chosen. That model is then fitted to all the known
+    entries.
 
     Parameters
     ----------
@@ -72,6 +79,19 @@ def complete(
         An ordinary fit, whose `to_tensor()` has a value everywhere. Its `held_out_error` estimates
         the relative error in the holes. Its `error` covers only the known entries.
 
+    Notes
+    -----
+    `held_out_error` assumes that the missing values are like the known ones. It is too low if
+    values are missing because of their size, as those below a detection limit are. It is also an
+    average, so a sample with very few known entries can be filled far worse.
+
+    Large values dominate both the fit and `held_out_error`. If the slices along a mode have
+    different units, divide each slice by its size, and multiply the result back, as in the second
+    example. The fit is always in the units of x. So the fit of a result of `tnviz.preprocess` is
+    centred and scaled too, and cannot fill the raw data.
+
+    The filled values can be negative, because `complete` has no constraint on signs.
+
     References
     ----------
     Yokota, Zhao and Cichocki (2016) for the smooth CPD.
@@ -83,10 +103,19 @@ def complete(
     >>> fit = tnviz.complete(damaged, "cpd")
     >>> fit.ranks, round(tnviz.recovery_error(x, fit, damaged), 1)
     ((3,), 0.1)
+
+    Here each receptor gets the same weight, whatever its unit.
+
+    >>> damaged = tnviz.hide(tnviz.load_bundled("serology")[:40], 0.2)
+    >>> sizes = (damaged**2).mean(["sample", "antigen"]) ** 0.5
+    >>> fit = tnviz.complete(damaged / sizes, "cpd", 2)
+    >>> filled = damaged.fillna(fit.to_xarray() * sizes)
     """
     model = METHODS[one_of("method", method, METHODS)]
     split = split_of(x, smooth, seed)
     split.warn_of_extrapolation(depth=3)
+    if note := unequal_sizes_note(split):
+        warnings.warn(note, stacklevel=2)
     given_ranks = None if ranks is None else _checked_ranks(model, ranks, split)
     given_penalty = None if penalty is None else _checked_penalty(penalty)
     search = Search(split, model, given_ranks, given_penalty, whole_number("max_iter", max_iter))
@@ -112,6 +141,25 @@ def split_of(x: ArrayLike, smooth: Smooth, seed: int) -> Split:
     numbers = smooth_modes(target.modes, smooth)
     refuse_empty_slices(target, numbers)
     return Split(target, numbers, whole_number("seed", seed, minimum=0))
+
+
+def unequal_sizes_note(split: Split) -> str:
+    """Name a mode that is not smooth and most of whose slices are dwarfed by the rest, if any."""
+    values = split.target.with_nan()
+    limit = np.nanmean(np.square(values)) / _MUCH_SMALLER**2
+    for number, mode in enumerate(split.target.modes):
+        if number in split.smooth:
+            continue
+        squares = mean_squares(np.moveaxis(values, number, 0))
+        n_small = np.count_nonzero((squares > 0) & (squares < limit))
+        if n_small > mode.size / 2:
+            return (
+                f"Along {mode.name}, {n_small} of the {mode.size} slices are over {_MUCH_SMALLER} "
+                "times smaller than the data as a whole. They may be filled badly, and the "
+                "validation error would not show it. If the slices have different units, divide "
+                "each by its typical size first."
+            )
+    return ""
 
 
 def _checked_ranks(method: Method, ranks: object, split: Split) -> Ranks:

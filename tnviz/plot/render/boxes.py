@@ -41,6 +41,10 @@ def grid(
     return Box(lefts[-1] - gap_across, tops[-1] - gap, draw)
 
 
+def at_right(box: Box, width: float) -> Box:
+    return Box(width, box.height, lambda x, y: box.draw(x + width - box.width, y))
+
+
 def wrapped(boxes: Sequence[Box], room: float, gap: float) -> Box:
     """Set boxes in a row, which goes on in a new line where the room ends."""
     lines: list[list[Box]] = [[]]

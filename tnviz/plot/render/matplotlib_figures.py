@@ -20,7 +20,7 @@ from matplotlib.textpath import text_to_path
 
 from tnviz._support.palette import GREY, INK, RUST
 from tnviz._support.wording import shortened
-from tnviz.plot.render.boxes import Box, grid, wrapped
+from tnviz.plot.render.boxes import Box, at_right, grid, wrapped
 from tnviz.plot.render.matplotlib_charts import draw_chart, draw_series
 from tnviz.plot.render.matplotlib_cores import core_extent, draw_core
 from tnviz.plot.render.matplotlib_diagrams import draw_diagram
@@ -188,6 +188,10 @@ class _Page:
             [drawings.get(index) or self.measure(item, text_room)]
             for index, item in enumerate(group.items)
         ]
+        width = max((box.width for (box,) in rows), default=0)
+        for item, row in zip(group.items, rows, strict=True):
+            if isinstance(item, kinds.Group) and item.css == "right":
+                row[0] = at_right(row[0], width)
         return grid(rows, gap, at_left=group.align == "start")
 
     def _row(self, group: kinds.Group, room: float) -> Box:

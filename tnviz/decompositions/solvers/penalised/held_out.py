@@ -1,7 +1,7 @@
 """Chooses known entries to validate on, in holes like those that the tensor has."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 _MIN_SHARE = 0.06  # of the known entries
 _MAX_SHARE = 0.15
 _MAX_COPIES = 60
+_MORE_THAN_CHANCE = 0.5  # of the holes, for them to count as lying at the ends of their fibres
 
 
 class HeldOut:
@@ -35,7 +36,9 @@ class HeldOut:
             held_positions = order[_held_out_slices(is_empty[order], seed)]
             np.moveaxis(in_empty_slice, mode, 0)[is_empty] = True
             np.moveaxis(in_held_slice, mode, 0)[held_positions] = True
-        self.entries = held_out(missing & ~in_empty_slice, seed) & ~in_empty_slice & ~in_held_slice
+        holes = missing & ~in_empty_slice
+        fixed = [mode for mode, order in orders.items() if _lie_at_the_ends(holes, mode, order)]
+        self.entries = held_out(holes, seed, fixed) & ~in_empty_slice & ~in_held_slice
         self.slices = in_held_slice & ~missing
         self.all = self.entries | self.slices
         self.share_in_slices = in_empty_slice.sum() / missing.sum() if self.slices.any() else 0.0
@@ -57,18 +60,23 @@ def empty_slices(missing: Mask, mode: int) -> Mask:
     return np.asarray(missing.all(tuple(other for other in range(missing.ndim) if other != mode)))
 
 
-def held_out(missing: Mask, seed: int) -> Mask:
+def held_out(missing: Mask, seed: int, fixed: Collection[int] = ()) -> Mask:
     """Mark about a tenth of the known entries, by shifted copies of the holes.
 
     Scattered entries are far easier to fill than a block is, so they would choose a penalty that is
     too weak for one. Without holes, the entries are scattered.
+
+    Args:
+        fixed: modes along which the copies are not shifted, if enough can be held out that way.
     """
     rng = np.random.default_rng(seed)
     known = ~missing
     count = np.count_nonzero(known)
 
     def shifted() -> Mask:
-        return np.roll(missing, tuple(rng.integers(missing.shape)), tuple(range(missing.ndim)))
+        shifts = rng.integers(missing.shape)
+        shifts[list(fixed)] = 0
+        return np.roll(missing, tuple(shifts), tuple(range(missing.ndim)))
 
     held = np.zeros_like(missing)
     for _ in range(_MAX_COPIES if missing.any() else 0):
@@ -80,9 +88,26 @@ def held_out(missing: Mask, seed: int) -> Mask:
         else:
             break
     held = _sparing_last_entries(held, known)
-    if not _MIN_SHARE / 3 < np.count_nonzero(held) / count < 2 * _MAX_SHARE:
-        held = _sparing_last_entries(known & (rng.random(known.shape) < 0.1), known)
-    return held
+    if _MIN_SHARE / 3 < np.count_nonzero(held) / count < 2 * _MAX_SHARE:
+        return held
+    if fixed:
+        return held_out(missing, seed)
+    return _sparing_last_entries(known & (rng.random(known.shape) < 0.1), known)
+
+
+def _lie_at_the_ends(missing: Mask, mode: int, order: Indices) -> bool:
+    """Tell whether the holes mostly end their fibres along a mode, as when measuring stops early.
+
+    Such holes must be extrapolated. A copy shifted along the mode would test only interpolation.
+    """
+
+    def count_at_the_ends(positions: Indices) -> int:
+        fibres = np.moveaxis(missing, mode, -1)[..., positions]
+        fibres = fibres[~fibres.all(axis=-1)]
+        return int(fibres.argmin(axis=-1).sum() + fibres[:, ::-1].argmin(axis=-1).sum())
+
+    by_chance = count_at_the_ends(np.random.default_rng(0).permutation(order))
+    return bool(count_at_the_ends(order) - by_chance > _MORE_THAN_CHANCE * missing.sum())
 
 
 def _held_out_slices(is_empty: Mask, seed: int) -> Mask:

@@ -77,15 +77,19 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
     _show_caption(plane, problem, states)
 
     values = {name: result.value for name, result in results.items()}
+    chart_place = None if damage.pattern == OWN_HOLES else chart.reserve_place(damage)
     if running or not recorded_rival:
         sentence.markdown("Each model is trying ranks and penalties on entries that it holds out.")
     elif fits:
         finished = list(on_show.values())
         sentence.markdown(verdict(plane.tensor, damaged, finished, recorded_rival.value))
-        if damage.pattern == OWN_HOLES:
+        if chart_place is None:
             saving.show_filled_files(damaged, values)
         else:
-            pending += chart.show(damage, fits, recorded_rival)
+            with chart_place:
+                pending += chart.show(damage, fits, recorded_rival)
+    if chart_place is not None and (running or not recorded_rival):
+        chart_place.caption("The chart follows when every model has been fitted.")
     downloads = saving.downloads(damage, values, len(running) + len(pending) * (not running))
     if not running and recorded_rival:
         downloads = replace(downloads, unfinished_figure=chart.TITLE)
@@ -168,7 +172,7 @@ def _show_fills(
 
 
 def _show_caption(plane: Plane, problem: Problem, states: Mapping[str, State]) -> None:
-    if note := searches.extrapolation_note(problem):
+    for note in searches.cautions(problem):
         st.warning(escaped(note))
     st.caption(
         "The numbers are relative errors over the whole tensor. The validation error uses only "

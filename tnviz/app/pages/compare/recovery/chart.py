@@ -12,6 +12,7 @@ from tnviz.app.pages.compare.recovery import searches
 from tnviz.app.pages.compare.recovery.damaging import Damage
 from tnviz.app.pages.compare.recovery.searches import Job, Problem
 from tnviz.app.pages.compare.settings import VIEWED_METHOD
+from tnviz.app.runtime.internals import Container
 from tnviz.app.widgets.components import show_figure
 from tnviz.app.widgets.display import section
 from tnviz.decompositions.base.fit import Fit
@@ -22,10 +23,8 @@ from tnviz.scripts.calls import Call, Code, Step, Variable
 TITLE = "Error against rank"
 
 
-def show(
-    damage: Damage, fits: Mapping[str, Variable[Fit]], rival: Variable[PlainFill]
-) -> list[Job]:
-    """Chart the fits that are at hand, and give the jobs that make the others."""
+def reserve_place(damage: Damage) -> Container:
+    """Show the heading, and keep room for the chart, so that the page does not jump later."""
     seen, unseen = (
         ("noisy data", "clean data") if damage.is_noise else ("known entries", "hidden ones")
     )
@@ -35,6 +34,13 @@ def show(
         f"error on the {unseen} rises. The ring marks the rank that validation chose from the "
         f"{seen} alone.",
     )
+    return st.container(key="overfitting-place")
+
+
+def show(
+    damage: Damage, fits: Mapping[str, Variable[Fit]], rival: Variable[PlainFill]
+) -> list[Job]:
+    """Chart the fits that are at hand, and give the jobs that make the others."""
     labels = {name: fit.value.label for name, fit in fits.items()}
     method = replace(VIEWED_METHOD, options=labels, default=next(iter(labels))).show()
     chosen = fits[method]

@@ -13,7 +13,7 @@ from tnviz.decompositions.base.method import Ranks
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.penalised.objective import Penalty
-from tnviz.experiments.completion.completing import complete, split_of
+from tnviz.experiments.completion.completing import complete, split_of, unequal_sizes_note
 from tnviz.experiments.completion.plain import PlainFill, best_plain_fill
 from tnviz.experiments.completion.search import Progress, Search
 
@@ -49,8 +49,11 @@ def check(problem: Problem) -> None:
     _split(problem)
 
 
-def extrapolation_note(problem: Problem) -> str:
-    return _split(problem).extrapolation_note
+@cached_in_memory
+def cautions(problem: Problem) -> list[str]:
+    """List the reasons why the validation error may be too low for this tensor."""
+    split = _split(problem)
+    return [note for note in (split.extrapolation_note, unequal_sizes_note(split)) if note]
 
 
 def state_of(problem: Problem, method: str) -> State:
