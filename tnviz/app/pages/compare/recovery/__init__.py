@@ -90,6 +90,7 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
                 pending += chart.show(damage, fits, recorded_rival)
     if chart_place is not None and (running or not recorded_rival):
         chart_place.caption("The chart follows when every model has been fitted.")
+        chart_place.empty()  # takes the place of the last holes' chart
     downloads = saving.downloads(damage, values, len(running) + len(pending) * (not running))
     if not running and recorded_rival:
         downloads = replace(downloads, unfinished_figure=chart.TITLE)
@@ -100,13 +101,14 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
 
 def _show_top(plane: Plane, damage: Damage) -> Container:
     """Show the picture to paint on, if there is one, and give the place for the verdict."""
+    # Not st.empty(), which would clear the sentence at every rerun, and so move all below it.
     if damage.pattern != PAINTED:
-        return st.empty()
+        return st.container()
     with st.container(horizontal=True, gap="medium"):
         painter.show(plane, damage.damaged.value)
         with st.container(key="beside-painter"):
             painter.show_buttons(plane.tensor)
-            return st.empty()
+            return st.container()
 
 
 def _states(problem: Problem, methods: list[str]) -> dict[str, State]:
