@@ -36,7 +36,8 @@ print("Best order:", [step.einsum for step in best.steps])
 tnviz.plot.costs({"Best order": best, "Left to right": from_the_left}).show()
 
 # %%
-# Each bar counts the multiplications in one order of contraction. Both orders give the same tensor.
+# Each bar counts the multiplications that one contraction order needs. Both orders give the same
+# tensor.
 #
 # Fit it to a picture
 # -------------------
@@ -56,7 +57,7 @@ tnviz.plot.residual(face, fit).show()
 #
 # With your own data
 # ------------------
-# Give `tnviz.fit_einsum` any array. The sizes of the open legs must multiply to the array's number
-# of entries. Larger bonds allow a lower error. The fit of a network with a cycle, such as a ring,
-# can end in a local minimum, so try another `seed` too. The manual has more on
+# `tnviz.fit_einsum` accepts any array. The sizes of the open legs must multiply to the array's
+# number of entries. Larger bonds allow a lower error. The fit of a network with a cycle, such as a
+# ring, can end in a local minimum, so try several values of `seed`. The manual has more on
 # :doc:`drawing networks </drawing>`.

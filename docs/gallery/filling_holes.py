@@ -13,8 +13,8 @@ compare them with the truth.
 # %%
 # We hide 90% of the entries of a synthetic fluorescence tensor. `tnviz.complete` chooses the ranks
 # and the strength of regularisation from the remaining entries alone. `smooth` names the modes
-# along which neighbouring entries have similar values. `tnviz.plain_fill` is the baseline: the best
-# method that uses no decomposition.
+# along which neighbouring entries have similar values. `tnviz.plain_fill` is the baseline: it picks
+# the best of several simple methods that use no decomposition.
 
 import tnviz
 
@@ -37,10 +37,11 @@ tnviz.plot.fills(x, damaged, results).show()
 # %%
 # Each column shows one method's reconstruction of a sample, with the residual below it. Both
 # decompositions have about half the error of interpolation, since they learn the spectra from all
-# samples at once. Most of the decompositions' remaining error is noise, which nothing can predict.
+# samples at once. Most of the decompositions' error comes from noise in the data, which no method
+# can predict.
 #
 # Do not judge a method by its error on the known entries. Interpolation matches the known entries
-# exactly, yet it is the worst on the hidden entries.
+# exactly, yet it has the highest error on the hidden entries.
 #
 # Keep the result
 # ---------------
@@ -54,12 +55,11 @@ print("Missing after:", int(filled.isnull().sum()))
 # With your own data
 # ------------------
 # Mark the missing entries with NaN, as `tnviz.load_labelled` does for empty cells, and skip
-# `tnviz.hide`. You then have no truth to compare with, so choose the method with the lowest
-# `held_out_error`. This estimate, also printed above, is the error on known entries that were held
-# out of the fit. To plot the results when the true values are unknown, call
-# `tnviz.plot.fills(damaged, damaged, results)`.
+# `tnviz.hide`. The true values are then unknown, so choose the method with the lowest
+# `held_out_error`. This number is the error on known entries that were held out of the fit. To plot
+# the results, call `tnviz.plot.fills(damaged, damaged, results)`.
 #
-# The estimate is too low if values are missing because they are small or large, as at a detection
-# limit. If your variables have different units, scale them first, or the largest will dominate the
-# fit. To see how, and how to return to the original units, read
+# `held_out_error` underestimates the true error if the missing values are the extreme ones, such as
+# values below a detection limit. If your variables have different units, scale them first, or those
+# with the largest values will dominate the fit. To scale the data and then restore its units, see
 # :doc:`Filling missing values and removing noise </filling>`.

@@ -28,9 +28,9 @@ tnviz.plot.features(model, samples.values[0]).show()
 #
 # Do the features help?
 # ---------------------
-# `tnviz.evaluate` fits the bases to the training trials of each train/test split. `groups` ensures
-# that no subject is in both the training and the test set. The baseline classifies all 800 raw
-# values of a trial.
+# `tnviz.evaluate` fits the bases to the training trials of each train/test split. The argument
+# `groups` ensures that no subject is in both the training and the test set. The baseline classifies
+# each trial from its 800 raw values.
 
 settings = {
     "classes": "gesture",
@@ -45,8 +45,8 @@ print(fused)
 tnviz.plot.accuracies([flat, fused]).show()
 
 # %%
-# Each dot is the accuracy on one split. Both the features and the raw values classify every test
-# trial correctly. The advantage of the features is their number: 80 instead of 800.
+# Each dot is the accuracy on one split. Every test trial is classified correctly, both from the
+# features and from the raw values. However, a trial has only 80 features, against 800 raw values.
 #
 # How high must the rank be?
 # --------------------------
@@ -56,9 +56,9 @@ curve = tnviz.sweep(fused, "r2", [2, 4, 6, 7, 8, 10, 12])
 tnviz.plot.accuracy_curves([curve], "Rank along time").show()
 
 # %%
-# Up to rank 6 the accuracy is near chance, which is one in six. The bases keep the strongest
-# patterns first, and the strongest patterns are the background waves. The gestures appear only in
-# later basis vectors. So a rank that rebuilds the signals well can still be too low to classify
+# Up to rank 6 the accuracy is near chance, which is one in six. This is because the first basis
+# vectors capture the strongest patterns, which are the background waves. The gestures appear only
+# in later basis vectors. So a rank that rebuilds the signals well can still be too low to classify
 # them.
 #
 # With your own data

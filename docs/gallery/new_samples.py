@@ -13,8 +13,8 @@ training data. The data is synthetic.
 # %%
 # Calibrate
 # ---------
-# The amount of dye A is known for 40 training samples. `groups` keeps all samples of a batch in the
-# same fold of the cross-validation, because such samples are not independent.
+# The amount of dye A is known for 40 training samples. Samples from one batch are not independent,
+# so the argument `groups` keeps them in the same cross-validation fold.
 
 import tnviz
 
@@ -25,9 +25,9 @@ tnviz.plot.calibration(model).show()
 
 # %%
 # The table gives the root mean square errors in the predicted amount of dye A. The CPD is a little
-# better than partial least squares (PLS), and far better than always predicting the mean. In the
-# chart, each sample is predicted by a model that was fitted without it. A perfect prediction lies
-# on the diagonal.
+# more accurate than partial least squares (PLS), and far more accurate than always predicting the
+# mean. In the chart, each sample is predicted by a model that was fitted without it. A perfect
+# prediction lies on the diagonal.
 #
 # Predict
 # -------
@@ -44,17 +44,18 @@ columns = ["truth", "dye A", "residual", "leverage", "reason"]
 print(predictions[columns].round(2))
 
 # %%
-# For the six samples without a flag, the predicted amount is within about 0.2 of the true amount.
-# Sample n7 has a high leverage, because it holds far more of dye C than any training sample. Sample
-# n4 has a high residual, and its prediction is wrong: 4.04, where the true amount is 2.2.
+# For the six samples that are not flagged as unusual, the predicted amount is within about 0.2 of
+# the true amount. Sample n7 has a high leverage, because it holds far more of dye C than any
+# training sample. Sample n4 has a high residual, and its predicted amount of dye A is wrong: 4.04
+# instead of 2.2.
 
 # sphinx_gallery_thumbnail_number = 2
 tnviz.plot.new_sample(model, new, "n4").show()
 
 # %%
 # The residual is the data minus the model. It should look like noise, but the residual of sample n4
-# has a peak. The peak comes from a contaminant that the training samples lacked. A refit models the
-# contaminant with one more CPD term, and so brings the prediction close to the truth.
+# has a peak. The peak comes from a contaminant that the training samples lacked. With `refit=True`,
+# an extra CPD term models the contaminant, so the prediction comes close to the true amount.
 
 refitted = model.predict(new, refit=True)
 print(f"n4 after the refit: {refitted.loc['n4', 'dye A']:.1f}")
@@ -63,6 +64,6 @@ print(f"n4 after the refit: {refitted.loc['n4', 'dye A']:.1f}")
 # With your own data
 # ------------------
 # Load the training and the new samples with `tnviz.load_labelled`. `target` names the quantity to
-# predict, which has one number for each sample. The quantity may be a column of your table, or of a
-# second table that you pass as `describe=`. :doc:`Choose the rank <spreadsheet_to_cpd>` first.
-# :doc:`Predicting new samples </new-samples>` explains every flag.
+# predict, which has one number for each sample. That quantity may be a column of your data table,
+# or of a second table that you load with `describe=`. :doc:`Choose the rank <spreadsheet_to_cpd>`
+# first. For the warning flags, see :doc:`Predicting new samples </new-samples>`.

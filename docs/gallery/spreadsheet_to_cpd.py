@@ -12,9 +12,8 @@ and its amount in each mixture, without being told about the dyes. The data is s
 # %%
 # Read the table
 # --------------
-# First we write a table to stand in for yours. It has a row for each measured value.
-# `tnviz.table_layouts` lists the possible ways to read the table, called layouts, with the
-# likeliest first.
+# First we write an example CSV table, with a row for each measured value. `tnviz.table_layouts`
+# lists the possible ways to read the table, called layouts, with the likeliest first.
 
 import tnviz
 
@@ -30,8 +29,8 @@ tnviz.plot.table("mixtures.csv", layout).show()
 
 # %%
 # The colours show how each cell was read. Three columns give each value's position along the three
-# modes. The dye amounts and the batch have one value for each sample, so tnviz keeps them as
-# descriptors, which are facts about the samples.
+# modes. The dye amounts and the batch have one value for each sample, so tnviz attaches them to the
+# samples as metadata, called descriptors.
 #
 # Choose the rank
 # ---------------
@@ -56,9 +55,9 @@ print("Emission peaks:", fit.loadings("emission").idxmax().to_dict())
 tnviz.plot.components(fit).show()
 
 # %%
-# Each row of charts is one term. The first chart plots the term's sample scores against the dye
-# amount that they follow most closely. The other two charts show the term's spectra. Each term's
-# scores are linear in the amount of one dye, so the term represents that dye.
+# Each row of charts is one term. The first chart plots the term's sample scores against the amount
+# of the best-matching dye. The other two charts show the term's spectra. Each term's scores are
+# linear in the amount of one dye, so the term represents that dye.
 #
 # Check the fit
 # -------------
@@ -69,21 +68,21 @@ print(f"Agreement of two halves: {agreement:.3f}")
 tnviz.plot.outliers(tnviz.outliers(fit, x)).show()
 
 # %%
-# An agreement near 1 means that two separate halves of the samples give the same spectra. In the
-# chart, a high residual means that the model fits the sample badly. A high leverage means that the
-# sample strongly influences the fit.
+# An agreement near 1 means that separate fits to two halves of the samples find the same spectra.
+# In the chart, a high residual means that the model fits the sample badly. A high leverage means
+# that the sample strongly influences the fit.
 #
 # The dashed lines are the limits for outliers, and no sample here exceeds them. If one of your
-# samples does, look at it with `tnviz.plot.sample`. If the sample is faulty, remove it with
-# `tnviz.leave_out` and fit again.
+# samples exceeds a limit, look at it with `tnviz.plot.sample`. If the sample is faulty, remove it
+# with `tnviz.leave_out` and fit again.
 #
 # With your own data
 # ------------------
-# Use your own CSV file, Excel workbook or folder. `value` names the column of measurements in a
-# table that has one row for each measurement. Leave `value` out for any other table. If
-# `tnviz.plot.table` shows that cells were misread, try the next layout in the list, or see
+# Use your own CSV file, Excel workbook or folder. If your table has one row for each measurement,
+# pass the name of the measurement column as `value`. Otherwise omit `value`. If `tnviz.plot.table`
+# shows that cells were misread, try the next layout from `tnviz.table_layouts`, or see
 # :doc:`Importing tables </tables>`. Drop `nonnegative=True` if your terms can be negative.
 #
 # Read `advice.verdict` before you go on. If it says that there is no clear rank, `advice.rank` is
-# only a guess. `fit.loadings("sample").to_csv("scores.csv")` saves the scores; in place of
-# "sample", give the name of your own mode of samples.
+# only a guess. `fit.loadings("sample").to_csv("scores.csv")` saves the scores. Replace "sample"
+# with the name of your sample mode.

@@ -13,8 +13,8 @@ which shows tnviz's own fit.
 # %%
 # From TensorLy
 # -------------
-# TensorLy works on plain arrays. `tnviz.from_tensorly` adds the labels of `x`, measures the error,
-# and sorts the terms by strength.
+# TensorLy works on plain arrays. `tnviz.from_tensorly` imports a TensorLy fit. It adds the labels
+# of the data `x`, measures the error, and sorts the terms with the strongest first.
 
 import numpy as np
 import tensorly
@@ -46,6 +46,6 @@ print(f"Relative error: TensorLy {theirs.error:.3f}, tnviz {ours.error:.3f}")
 #
 # With your own data
 # ------------------
-# Tucker, the tensor train and the tensor ring convert in the same way. The second argument of
-# `tnviz.from_tensorly` is your data, as a NumPy array or a labelled tensor. TensorLy does not treat
-# NaN as missing, so replace each NaN with a number and pass TensorLy a `mask`.
+# Both conversions also work for Tucker, the tensor train and the tensor ring. The second argument
+# of `tnviz.from_tensorly` is your data, as a NumPy array or a labelled tensor. TensorLy does not
+# treat NaN as missing, so replace each NaN with a number and pass TensorLy a `mask`.

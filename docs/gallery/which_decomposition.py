@@ -7,7 +7,7 @@ fairly, give each about the same number of parameters, and see which has the low
 
 `Open this view in the app
 <http://localhost:8501/compare?tensor=group&methods=cpd,ll1,tucker,tt&cpd=20&ll1=4,6&tucker=14,11,13&tt=5,8>`_.
-The app picks other photographs of the same people, so its errors differ a little.
+The app uses different photographs of these people, so its errors differ a little.
 """
 
 # %%
@@ -37,10 +37,10 @@ for name, fit in fits.items():
 tnviz.plot.compare(x, fits).show()
 
 # %%
-# Each column shows a network, one face as that network rebuilds it, and the residual. The residual
-# is what the fit misses, and grey means zero. The errors are computed over all 40 faces. Tucker and
-# the CPD have the lowest errors here. LL1 has the highest error, since it builds every face from
-# the same four pictures.
+# Each column shows one fit: its network diagram, its reconstruction of one face, and the residual.
+# The residual is what the fit misses, and grey means zero. The errors are computed over all 40
+# faces. Tucker and the CPD have the lowest errors here. LL1 has the highest error, since it builds
+# every face from the same four pictures.
 #
 # At other sizes
 # --------------
@@ -57,9 +57,9 @@ tnviz.plot.error_vs_size(curves).show()
 # A curve that lies lower and further left has less error with fewer parameters. The CPD and Tucker
 # stay close, and the tensor train has a higher error than both.
 #
-# This comparison measures only compression. To interpret the terms one by one, use a
-# :doc:`CPD that passes its checks <spreadsheet_to_cpd>`. To predict missing entries, compare the
-# methods on :doc:`entries that they have not seen <filling_holes>`.
+# This comparison measures only compression. To interpret individual terms, use a
+# :doc:`validated CPD <spreadsheet_to_cpd>`. To predict missing entries, compare the methods on
+# :doc:`held-out entries <filling_holes>`.
 #
 # With your own data
 # ------------------
