@@ -21,19 +21,24 @@ RESTARTS = 3
 LINKS = [f"/{'' if page == 'home' else page}?{urlencode(link)}" for page, link in opening_views()]
 LINKS = [*LINKS[: len(PAGES)], *LINKS[len(PAGES) :: 7]]  # every page, and three of the lessons
 WITH_CHARTS = ["/analyse?", "/classify?"]
-# Whole means that the run has ended for good, and that every chart in the window is drawn.
+# Whole means that the run has ended for good, and that every figure in the window is drawn.
 WATCH = """
-const isDrawn = (plot) =>
-  plot.getBoundingClientRect().top > innerHeight || plot.parentElement.querySelector("%s");
-const plots = () => [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].flatMap(
-  (host) => [...(host.shadowRoot?.querySelectorAll(".plot") ?? [])]);
+const inWindow = (selector) =>
+  [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
+    .flatMap((host) => [...(host.shadowRoot?.querySelectorAll(selector) ?? [])])
+    .filter((element) => element.getBoundingClientRect().top <= innerHeight);
 const isWhole = () =>
   document.querySelector("[data-test-script-state=notRunning] [data-testid=stElementContainer]") &&
-  !document.querySelector("[data-testid=stSkeleton]") && plots().every(isDrawn);
+  !document.querySelector("[data-testid=stSkeleton]") &&
+  inWindow(".plot").every((plot) => plot.parentElement.querySelector("%s"));
 window.whole = new Promise((done) => {
   let since;
+  let figures = 0;
   const timer = setInterval(() => {
-    since = isWhole() ? since ?? performance.now() : undefined;
+    const drawn = isWhole() ? inWindow(".html-figure:not(:empty)").length : undefined;
+    if (drawn === undefined || drawn > figures) since = undefined;
+    if (drawn !== undefined) since ??= performance.now();
+    figures = drawn ?? 0;
     if (performance.now() - since > 500) done(since), clearInterval(timer);
   }, 20);
 });"""

@@ -83,8 +83,8 @@ def _link_to_sum(drawing: Drawing) -> None:
     except EquationError:
         st.caption(
             "This network is too large to be added to another. The Networks page takes up to "
-            f"{limits.cores} cores of order {limits.order}, with {limits.physical} open legs and "
-            f"{limits.bonds} bonds."
+            f"{limits.cores} cores, {limits.physical} open legs and {limits.bonds} bonds. A core "
+            f"may have up to {limits.order} legs."
         )
         return
     sizes = ",".join(str(drawing.sizes[bond]) for bond in bonds)

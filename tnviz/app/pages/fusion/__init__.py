@@ -76,7 +76,7 @@ def show() -> None:
     model = Variable("model", fitting, value=shared_work.fitted(dataset, ranks.value))
     section(
         "4. Their top singular vectors are the shared bases",
-        f"From here on the sum includes all {len(dataset):,} {noun}s. The upper row shows each "
+        f"From this step onwards, the sum of networks includes all {len(dataset):,} {noun}s. The upper row shows each "
         "concatenated factor's singular values, and the lower row its kept singular vectors.",
     )
     show_figure("bases", "The shared bases", Call(plot.shared_bases, model))
