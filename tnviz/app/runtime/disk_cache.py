@@ -27,7 +27,7 @@ from tnviz.app.runtime import budgets
 _MIN_SECONDS = 0.001
 _MAX_BYTES = 20e6
 _SMALL_BYTES = 1e5
-_BYTES_PER_SECOND = 200e6  # what a result may take beyond that, for each second that it saves
+_BYTES_PER_SECOND = 50e6  # what a result may take beyond that, for each second that it saves
 _SECONDS_FOR_A_LOCK = 1
 
 
