@@ -12,6 +12,7 @@ import re
 import shutil
 import sqlite3
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
@@ -29,6 +30,8 @@ _MAX_BYTES = 20e6
 _SMALL_BYTES = 1e5
 _BYTES_PER_SECOND = 50e6  # what a result may take beyond that, for each second that it saves
 _SECONDS_FOR_A_LOCK = 1
+_SECONDS_CREDITED = 0.05  # to a quick result, within `storing_quick_results`
+_storing_quick_results = threading.Event()
 
 
 def key_for(call: object) -> str | None:
@@ -45,8 +48,20 @@ def key_for(call: object) -> str | None:
 
 def is_worth_storing(size: float, seconds: float) -> bool:
     """Tell whether a result of `size` bytes saves enough time, as it took `seconds` to compute."""
+    if _storing_quick_results.is_set():
+        seconds = max(seconds, _SECONDS_CREDITED)
     max_size = min(_SMALL_BYTES + seconds * _BYTES_PER_SECOND, _MAX_BYTES)
     return seconds >= _MIN_SECONDS and size <= max_size
+
+
+@contextmanager
+def storing_quick_results() -> Iterator[None]:
+    """Store even quick results within the block, whichever thread computes them."""
+    _storing_quick_results.set()
+    try:
+        yield
+    finally:
+        _storing_quick_results.clear()
 
 
 def load(key: str) -> Any:

@@ -77,10 +77,13 @@ def in_full(on_progress: Callable[[str, float], object]) -> None:
 def _visit(page: str, link: Mapping[str, str]) -> None:
     from streamlit.testing.v1 import AppTest
 
+    from tnviz.app.runtime.disk_cache import storing_quick_results
+
     visitor = AppTest.from_string(_VISIT, default_timeout=_SECONDS_FOR_A_VIEW)
     visitor.session_state["visited"] = page
     visitor.query_params.update(link)
-    visitor.run()
+    with storing_quick_results():  # since many quick results add up to a slow first visit
+        visitor.run()
     if visitor.exception:
         raise RuntimeError(f"/{page} failed: {visitor.exception[0].message}")
 
