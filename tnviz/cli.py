@@ -98,8 +98,8 @@ def _site(arguments: list[str]) -> None:
         help="the folder to write to. Only files from an earlier export are replaced.",
     )
     app_help = (
-        "the address of a running tnviz app, which the lessons will link to (default: they link "
-        "to instructions for starting the app)"
+        "the address of a running tnviz app, which the lessons will link to (default: the lessons "
+        "link to instructions for starting the app)"
     )
     parser.add_argument("--app", metavar="URL", help=app_help)
     options = parser.parse_args(arguments)
@@ -128,8 +128,9 @@ def _warm_up(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tnviz warm-up",
         description=(
-            "Compute every lesson and each page's opening view, and keep the results in the cache "
-            "folder until tnviz or one of its libraries is upgraded. The app may run meanwhile."
+            "Compute the results that each lesson and each page shows when first opened, and save "
+            "them in the cache folder. The saved results are used until tnviz or one of its "
+            "libraries is upgraded. You can use the app while this command runs."
         ),
         allow_abbrev=False,
     )
@@ -181,7 +182,9 @@ def _reproduce(arguments: list[str]) -> None:
     )
     add = parser.add_argument
     add(
-        "paper", choices=("orl", "eth80"), help="which paper to reproduce, named after its data set"
+        "paper",
+        choices=("orl", "eth80"),
+        help="the paper to reproduce, identified by the name of the data set that the paper uses",
     )
     data_help = (
         "a folder or archive that holds the paper's data set (default: ORL ships with tnviz; "
@@ -203,8 +206,8 @@ def _reproduce(arguments: list[str]) -> None:
         help="the random seed of the splits (default: 0)",
     )
     jobs_help = (
-        "how many processes to use, which does not change the results (default: -1, one for each "
-        "core)"
+        "how many processes to use (default: -1, one for each CPU core). The results are the same "
+        "with any number of processes."
     )
     add("--jobs", type=int, default=-1, metavar="N", help=jobs_help)
     add("--json", action="store_true", help="print JSON, with the accuracy on every split")

@@ -15,8 +15,8 @@ READING = (
     "L is the rank of each basis image. L = 1 gives the canonical polyadic decomposition (CPD), "
     "whose bases are criss-cross patterns, or plaids. As L rises, the rank-(L, L, 1) "
     "decomposition (LL1) turns the plaids into faces. The individual part is yellow where this "
-    "face is brighter than its common part, and blue where it is darker. Each basis is scaled to "
-    "±1."
+    "face is brighter than its common part, and blue where it is darker. Each basis image is "
+    "scaled to the range −1 to 1."
 )
 
 

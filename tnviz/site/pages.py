@@ -27,7 +27,7 @@ from tnviz.site.states import Pieces, every_state
 
 _PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
 _FEWER_SETTINGS = (
-    "This page offers only some values of each control. The tnviz app offers all the values."
+    "On this page, each control has a reduced set of choices. The tnviz app has the full set."
 )
 
 

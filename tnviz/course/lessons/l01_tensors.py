@@ -123,9 +123,9 @@ LESSON = Lesson(
     title="From a number to a tensor",
     short_title="Tensors",
     text=r"""
-        A scalar needs no index, a vector one and a matrix two. A **tensor**, written with an
-        underline, may need any number of indices. Each index runs along a **mode**, and the number
-        of modes is the **order**.
+        A scalar has no index, a vector has one index and a matrix has two. A **tensor**, written
+        with an underline, may need any number of indices. Each index runs along a **mode**, and the
+        number of modes is the **order**.
 
         The block shown has order 3. Mode 1, $\blue{i}$, runs down; mode 2, $\orange{j}$, across;
         and mode 3, $\green{k}$, away from you. Drag the block to see its back.
@@ -134,7 +134,7 @@ LESSON = Lesson(
         called a **fibre** of that mode. Leaving two indices free gives a matrix, called a
         **slice**. A colon marks a free index.
 
-        Each further mode multiplies the number of entries, as the chart's violet line shows. That
+        Each added mode multiplies the number of entries, as the chart's violet line shows. That
         growth is the **curse of dimensionality**. The grey line shows a decomposition's size, which
         grows only by a fixed amount per mode. This course teaches such decompositions.
     """,
@@ -150,12 +150,12 @@ LESSON = Lesson(
                 "million."
             ),
             "Order 9": (
-                "That would be so if each mode multiplied the storage by 10. Here each mode "
+                "That answer assumes that each mode multiplies the storage by 10. Here each mode "
                 "multiplies it by 100."
             ),
             "An order in the millions": (
-                "That would be so if each mode added to the size. In fact, each mode multiplies "
-                "the size."
+                "That answer assumes that each mode adds a fixed amount to the size. In fact, "
+                "each mode multiplies the size."
             ),
         },
     ),
@@ -169,8 +169,8 @@ LESSON = Lesson(
                 "indices."
             ),
             "It depends on the numbers in it": (
-                "The rank depends on the numbers. The order depends only on how many indices "
-                "there are."
+                "A table's rank depends on the numbers in it. Its order depends only on how many "
+                "indices there are."
             ),
         },
     ),

@@ -216,8 +216,8 @@ LESSON = Lesson(
         Stacking changes no value. Each kind of condition gets its own mode, so we can ask what the
         matrices **share** and what each has **alone**.
 
-        You can also **make** a mode, by stacking a picture's edges by direction. Shapes are then
-        classified better: choosing the tensor matters more than choosing the method.
+        You can also **make** a mode, by stacking a picture's edge maps, one per direction.
+        Classifiers then recognise shapes better: the choice of tensor matters more than the method.
     """,
     try_this=(
         "Try each **Stack**. Watch the tensor's order at **Subjects**, and the accuracies at "
@@ -243,14 +243,15 @@ LESSON = Lesson(
         "What do you gain by stacking matrices into a tensor?",
         {
             "It keeps track of which numbers belong together": (
-                "A decomposition can then tell what varies by trial from what varies by person."
+                "With a mode for each condition, a decomposition can tell what varies by trial "
+                "from what varies by person."
             ),
             "It takes less memory, as shared parts are stored once": (
                 "The tensor holds the same numbers as the matrices. Only a decomposition saves "
                 "memory."
             ),
             "It averages out the noise in each of the matrices": (
-                "Nothing is added up: every matrix is still there, with its noise."
+                "Stacking averages nothing: every matrix is still there, with its noise."
             ),
         },
     ),

@@ -134,8 +134,8 @@ def _question(_materials: Materials) -> Question:
     return Question(
         f"In which column of the row-major mode-1 unfolding does entry {place_text(place)} land?",
         by_rows,
-        "Row-major lets k change fastest, through its K values, so the column is (j − 1) × K + k "
-        f"= {by_rows}. Column-major would put the entry in column {by_columns}.",
+        "In row-major order, index k changes fastest. If mode 3 has size K, the column is (j − 1) "
+        f"× K + k = {by_rows}. Column-major would put the entry in column {by_columns}.",
         hint="Choose mode 1 and Row-major, and find the number 20.",
     )
 
@@ -150,14 +150,15 @@ LESSON = Lesson(
 
         An unfolding's columns can come in two orders. **Column-major**, as in MATLAB, lets the
         earlier index change fastest. **Row-major**, as in NumPy and TensorLy, lets the later index
-        change fastest. Either order works, if you also fold back in that order.
+        change fastest. Either column order works, if you use the same order to fold the matrix
+        back.
 
         The **mode-$n$ product** multiplies every mode-$n$ fibre by a matrix $\violet{\mathbf M}$.
         To compute it, multiply the unfolding by $\violet{\mathbf M}$ and fold the result back. If
         $\violet{\mathbf M}$ has fewer rows than columns, mode $n$ gets shorter.
 
-        On the photograph, the mode-1 product acts on each column of pixels, mode 2 on each row and
-        mode 3 on each pixel's colour.
+        On the photograph, the mode-1 product acts on each column of pixels, and the mode-2 product
+        on each row. The mode-3 product acts on each pixel's colour.
     """,
     try_this=(
         "Choose **Reverse**, and guess what mode **3** will do to the photograph. Then click **3**."
@@ -170,7 +171,10 @@ LESSON = Lesson(
                 "A mode-3 fibre is one pixel's red, green and blue. Reversing it swaps red and "
                 "blue, and leaves green in place."
             ),
-            "Mirror it": "Mirroring would need mode 2, whose fibres are rows of pixels.",
+            "Mirror it": (
+                "To mirror the photograph, you would reverse the mode-2 fibres, which are rows of "
+                "pixels."
+            ),
             "Make it a negative": (
                 "Reversing moves values to other places. It does not turn light into dark."
             ),

@@ -119,8 +119,8 @@ def _question(_materials: Materials) -> Question:
         "Take a = ({a}), b = ({b}) and c = ({c}), as after Reset. ".format(**_START)
         + "What do all 27 entries of their outer product add up to? There is a short cut.",
         total,
-        f"Every entry is a product, so the sum splits into the vectors' own sums: {sums} = "
-        f"{total:,.0f}. Many calculations on a rank-1 tensor need only its vectors.",
+        "Every entry is a product, so the total is the product of the three vectors' sums: "
+        f"{sums} = {total:,.0f}. Many calculations on a rank-1 tensor need only its vectors.",
         hint="Add up the first slice. The other slices are multiples of the first.",
     )
 
@@ -135,8 +135,8 @@ LESSON = Lesson(
         $\blue{\mathbf a}\orange{\mathbf b}^{\mathsf T}$.
 
         Now multiply that whole matrix by each entry of a third vector, $\green{\mathbf c}$. The
-        scaled copies are the slices of a tensor of order 3. Click any entry to see its three
-        factors.
+        scaled copies are the slices of a tensor of order 3. Click any entry to see the three
+        numbers multiplied to make it.
 
         A tensor that is one outer product has **rank 1**. Its **slices all share one pattern**, the
         matrix $\blue{\mathbf a} \circ \orange{\mathbf b}$. The vector $\green{\mathbf c}$ says only
@@ -165,7 +165,8 @@ LESSON = Lesson(
         "What is true of every tensor of rank 1?",
         {
             "Its slices are multiples of one matrix": (
-                "One pattern is shared, and a vector says how strongly each slice shows it."
+                "All slices share one matrix, and the third vector gives that matrix's scale in "
+                "each slice."
             ),
             "It has only one mode, so it is really a vector": (
                 "A vector has order 1. The rank counts outer products, and the order counts modes."

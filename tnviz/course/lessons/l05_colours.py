@@ -127,13 +127,13 @@ LESSON = Lesson(
         number of samples is a sum of three outer products, one for each basis. Click a sample to
         remix it.
 
-        A weight is an amount of light, so a sample's red below zero would need negative light. If
-        weights may not be negative, bases can only be added, and so behave like ingredients. Any
-        constraint on a decomposition should have such a physical meaning.
+        A weight is an amount of light, and real light cannot be negative. If weights may not be
+        negative, bases can only be added, and so behave like ingredients. Any constraint on a
+        decomposition should have such a physical meaning.
 
-        A decomposition sees only the samples. It need not find red, green and blue as its bases,
-        since any three independent colours rebuild these samples exactly. Constraints, and richer
-        data, narrow the choice of bases.
+        A decomposition sees only the samples. Its bases need not be red, green and blue, since any
+        three independent colours rebuild these samples exactly. Constraints, and richer data,
+        narrow the choice of bases.
     """,
     try_this="Drag **Blend the bases** to 1. Watch the samples, and the weights.",
     view=_view,
@@ -158,10 +158,11 @@ LESSON = Lesson(
         "A decomposition rebuilds the samples exactly. What does that say of its bases?",
         {
             "They are one of many sets that would do": (
-                "It takes a constraint, or richer data, to single out the true bases."
+                "Many sets of bases fit exactly. You need a constraint, or richer data, to single "
+                "out the true bases."
             ),
             "They are the true ingredients, as no others could fit": (
-                "The blended bases fit exactly too, and they were not the ingredients."
+                "The blended bases fit exactly too, although the samples were not mixed from them."
             ),
             "They are orthogonal": (
                 "Yellow and cyan share green, so they are not orthogonal, yet they fit exactly."

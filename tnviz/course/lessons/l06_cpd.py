@@ -128,8 +128,9 @@ def _question(materials: Materials) -> Question:
         f"The tensor is {shape_text(tensor.shape)}. How many numbers do {_ASKED} terms store, "
         "with each λ folded into its c?",
         count,
-        f"A term has three vectors, so {' + '.join(map(str, tensor.shape))} = {sum(tensor.shape)} "
-        f"numbers, and {_ASKED} terms have {count:,}. The tensor has {tensor.values.size:,}.",
+        f"A term's three vectors hold {' + '.join(map(str, tensor.shape))} = {sum(tensor.shape)} "
+        f"numbers, and {_ASKED} terms have {count:,}. The tensor itself has "
+        f"{tensor.values.size:,} entries.",
         hint="One term stores three vectors. Add their lengths.",
     )
 
@@ -139,8 +140,8 @@ LESSON = Lesson(
     short_title="CPD",
     text=r"""
         One outer product is too simple for real data. The **canonical polyadic decomposition**
-        (CPD) adds several, called terms. Any tensor is such a sum, and its **rank** is the fewest
-        terms that give it exactly.
+        (CPD) adds several outer products, called terms. A tensor's **rank** is the smallest number
+        of terms whose sum equals it. Every tensor is such a sum.
 
         This tensor stacks 40 faces. In each term, $\blue{\mathbf a_r}$ runs down the image,
         $\orange{\mathbf b_r}$ across it, and $\green{\mathbf c_r}$ over the faces; $\lambda_r$
@@ -176,11 +177,12 @@ LESSON = Lesson(
         "Why is the error lower when the terms are refitted together?",
         {
             "The best few terms need not include the best single one": (
-                "For a matrix, the best few terms include the best single term, so the SVD can go "
-                "term by term. For a tensor, going term by term can miss the best fit."
+                "For a matrix, the best few terms include the best single term, so the SVD can "
+                "find one term at a time. For a tensor, fitting one term at a time can miss the "
+                "best fit."
             ),
             "The refit has more numbers to work with than the single terms": (
-                "Both fits store the same amount: three vectors for each term."
+                "Both fits store equally many numbers: three vectors for each term."
             ),
             "The refit makes the terms orthogonal": (
                 "A CPD's terms need not be orthogonal. They are free to overlap and cancel."

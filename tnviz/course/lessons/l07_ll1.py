@@ -97,8 +97,8 @@ def _question(materials: Materials) -> Question:
         f"L = {_ASKED}?",
         a.size + b.size,
         f"A and B each have {_ASKED} columns, so they hold {_ASKED} × ({len(a)} + {len(b)}) = "
-        f"{a.size + b.size:,}. That is {_ASKED} times as many as a plaid needs, but far below the "
-        f"{len(a) * len(b):,} pixels of a full image.",
+        f"{a.size + b.size:,}. That is {_ASKED} times as many numbers as a rank-1 basis needs, "
+        f"but far fewer than the {len(a) * len(b):,} pixels of a full image.",
         hint="Set L to 10, and read the shapes of A₁ and B₁ᵀ.",
     )
 
@@ -119,7 +119,7 @@ LESSON = Lesson(
         $\green{\mathbf c_r}$. The $L$ plaids that add up to a basis share that weight, so they act
         as one picture and can form a face.
 
-        Compared with a CPD of as many terms, LL1 stores more numbers and fits more slowly.
+        LL1 stores more numbers than a CPD with equally many bases, and takes longer to fit.
     """,
     try_this="Drag **L** down to 1 and then up to 20. Watch the error and the bases.",
     view=_view,
@@ -148,8 +148,9 @@ LESSON = Lesson(
                 "Both models add up 30 plaids, but the CPD gives each plaid a weight of its own."
             ),
             "It fits better, as its bases are richer": (
-                "LL1 is the 30-term CPD with shared weights, so at best it fits equally well. "
-                "LL1's advantage is that its bases can be interpreted."
+                "This LL1 model is a 30-term CPD whose terms must share weights, so it cannot fit "
+                "better than the best 30-term CPD. LL1's advantage is that its bases can be "
+                "interpreted."
             ),
         },
     ),

@@ -109,8 +109,8 @@ def _question(materials: Materials) -> Question:
         f"The core has {np.prod(_ASKED)} numbers, and the factors have {factors}. That makes "
         f"{fit.n_parameters:,}.",
         hint=(
-            "Count the entries of the core and of the three factors, which have 10, 10 and 3 "
-            "columns."
+            "Count the entries of the core and of the three factor matrices. Those matrices have "
+            "10, 10 and 3 columns."
         ),
     )
 
@@ -121,18 +121,18 @@ LESSON = Lesson(
     text=r"""
         The **Tucker decomposition** shrinks each mode separately. Factor $\blue{\mathbf A}$ holds a
         few top-to-bottom patterns, $\orange{\mathbf B}$ a few left-to-right patterns and
-        $\green{\mathbf C}$ a few colours; the **ranks** say how many. The small **core**
-        $\violet{\underline{\mathbf G}}$ gives a weight to each combination of patterns and colour.
-        Three mode products expand the core to the photograph's size. A CPD is a Tucker
+        $\green{\mathbf C}$ a few colours; the **ranks** count these patterns and colours. The small
+        **core** $\violet{\underline{\mathbf G}}$ gives a weight to each combination of patterns and
+        colour. Three mode products expand the core to the photograph's size. A CPD is a Tucker
         decomposition with a diagonal core.
 
-        Tucker's core has the tensor's order, so with many modes the curse of dimensionality
-        returns. The **tensor train** has no central core. Each mode gets one small tensor, coupled
-        to its neighbours by summed indices, here $p$ and $q$. These tensors have at most three
+        Tucker's core has as many modes as the tensor, so its size grows exponentially with the
+        order. The **tensor train** has no central core. Each mode gets one small tensor, coupled to
+        its neighbours by summed indices, here $p$ and $q$. These tensors have at most three
         indices, so storage grows only linearly with the order.
 
-        Below the photograph are the arrays that the fit stores, each unfolded and with its own
-        colour scale.
+        The fitted model's arrays appear below the photograph. Each array is unfolded and has its
+        own colour scale.
     """,
     try_this="Set the **rank in colour** to 1. Then find the lowest rank in space at which you "
     "still see a pagoda.",
@@ -149,7 +149,8 @@ LESSON = Lesson(
                 "alone."
             ),
             "Blurred, but in all its colours": (
-                "Blur comes from the ranks in space. Each rank limits its own mode."
+                "Blur comes from low ranks in the height and width modes. The rank in colour "
+                "limits only the colour mode."
             ),
         },
     ),
@@ -158,8 +159,8 @@ LESSON = Lesson(
         "Why use a train, and not Tucker, for a tensor of order 20?",
         {
             "Tucker's core would have order 20 too": (
-                "Even at rank 3, Tucker's core holds 3²⁰ numbers. A train's pieces have order 3 "
-                "at most."
+                "Even at rank 3, Tucker's core holds 3²⁰ numbers. Each core of a tensor train has "
+                "order 3 at most."
             ),
             "Tucker is defined only for order 3": (
                 "Tucker is defined for any order, with one factor for each mode."

@@ -119,8 +119,8 @@ def _question(_materials: Materials) -> Question:
         f"A train has cores of {first}, {second} and {third}. How many entries does the "
         "contracted tensor have?",
         x.size,
-        f"The bonds of size 2 and 6 are summed away. The open edges leave {shape_text(x.shape)} = "
-        f"{x.size}.",
+        "The bonds of size 2 and 6 are summed away. The open edges remain, so the tensor has "
+        f"{shape_text(x.shape)} = {x.size} entries.",
         hint=(
             "An index that two neighbouring cores share is summed away. Multiply the sizes of the "
             "other indices."
@@ -136,14 +136,15 @@ LESSON = Lesson(
         with one **edge** for each index. A vector has one edge, a matrix two and a scalar none.
 
         Joining two edges means multiplying their tensors and summing over the shared index. This is
-        a **contraction**, and the joined edge is a **bond**, drawn in blue. A bond's ends must have
-        the same size. Where a bond branches, as in the CPD, several tensors share one index.
+        a **contraction**, and the joined edge is a **bond**, drawn in blue. The two joined indices
+        must have equal sizes. Where a bond branches, as in the CPD, several tensors share one
+        index.
 
         Edges left open, or unjoined, are the **physical** indices, and they alone give the result
-        its shape. A node with an open edge is drawn round, and any other node square.
+        its shape. A node with an open edge is drawn round, and other nodes are square.
 
-        A drawing of joined nodes is a **tensor network**. NumPy's `einsum` spells a network with
-        one letter per index: a group of letters for each node, and the open edges after the arrow.
+        A drawing of joined nodes is a **tensor network**. NumPy's `einsum` uses one letter per
+        index. Each node is a group of letters, and the open edges follow the arrow, `->`.
     """,
     try_this=(
         "Choose **Tucker** and raise the size of the bonds. The nodes now store more numbers. "
@@ -166,13 +167,16 @@ LESSON = Lesson(
     idea=Choice(
         "A network has five nodes and no open edge. What does it stand for?",
         {
-            "One number": "Every index is summed, as in a dot product or a trace.",
+            "One number": (
+                "Every index is summed over, so the result is one number, as in a dot product or "
+                "a trace."
+            ),
             "A tensor of order 5": (
                 "The result's order is the number of open edges, and not the number of nodes."
             ),
             "Nothing: it is not a valid network": (
-                "Such a network is valid, and often useful: a norm or an inner product has no "
-                "open edge."
+                "A network with no open edge is valid and often useful: it can compute a norm or "
+                "an inner product."
             ),
         },
     ),

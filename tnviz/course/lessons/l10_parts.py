@@ -114,10 +114,13 @@ def _question(materials: Materials) -> Question:
         f"A pixel's value is {_text(value)}, and the weighted bases contribute "
         f"{', '.join(map(_text, shares))}. What is the pixel's individual part, to three decimals?",
         rest,
-        f"The bases add up to {_text(value - rest)}, which leaves {_text(rest)}. Weights cannot "
-        f"be negative, but the individual part can. The pixel is at row {_CHEEK[0] + 1}, column "
-        f"{_CHEEK[1] + 1} of face 1.",
-        hint="Subtract all three values from the pixel. The result may be negative.",
+        f"The weighted bases add up to {_text(value - rest)}, which leaves an individual part of "
+        f"{_text(rest)}. Weights cannot be negative, but the individual part can. The pixel is at "
+        f"row {_CHEEK[0] + 1}, column {_CHEEK[1] + 1} of face 1.",
+        hint=(
+            "Subtract the three bases' contributions from the pixel's value. The result may be "
+            "negative."
+        ),
     )
 
 
@@ -130,13 +133,13 @@ LESSON = Lesson(
         $\green{c_{kr}}$ says how much of basis $r$ is in image $k$, and may be zero.
 
         An image's common part is the weighted sum of the bases. Subtracting that sum leaves the
-        **individual part** $\pink{\check{\mathbf X}_k}$. Common parts reveal what links images,
-        which suits clustering. Individual parts tell images apart, so the paper trains classifiers
-        on them, hoping for a smaller search space and less overfitting.
+        **individual part** $\pink{\check{\mathbf X}_k}$. Common parts show what images share, so
+        they suit clustering. Individual parts tell images apart, so the paper trains classifiers on
+        individual parts. The authors hope for a smaller search space and less overfitting.
 
-        The **cosine** of two images is 1 if they match and 0 if they are unrelated. Two people's
-        faces have a cosine near 1, and their individual parts a cosine near 0. However, simply
-        subtracting the mean face also brings the cosine near 0.
+        The **cosine** similarity of two images is 1 if they match and 0 if they are unrelated. Two
+        people's faces have a cosine near 1, but their individual parts have a cosine near 0.
+        However, simply subtracting the mean face also brings the cosine near 0.
     """,
     try_this=(
         "Click the face on an eye, on the hair and on the background. Where is the individual part "
@@ -165,16 +168,17 @@ LESSON = Lesson(
         "Different people's individual parts have a cosine near 0. What follows?",
         {
             "Nothing yet about how well they classify": (
-                "Subtracting the mean face also gives a cosine near 0. Only a test on new images, "
-                "beside a fair baseline, shows whether individual parts help."
+                "Subtracting the mean face also gives a cosine near 0. To learn whether "
+                "individual parts help classification, compare them with a fair baseline on new "
+                "images."
             ),
             "They must classify better than pixels": (
-                "Images of the same person can become less alike too. Lesson 12 shows how to "
-                "judge a classifier."
+                "Subtracting common parts can also make images of the same person less alike. "
+                "Lesson 12 shows how to judge a classifier."
             ),
             "They are only noise, with no trace of the person": (
-                "Individual parts are unrelated, but not empty: they hold each person's own "
-                "outline and features."
+                "Different people's individual parts are dissimilar, but they are not noise: they "
+                "hold each person's own outline and features."
             ),
         },
     ),

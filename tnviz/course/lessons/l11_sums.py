@@ -72,7 +72,9 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
             "stack",
             materials.keeping(_diagram)(stage, x, y),
             plot.core(z, cores[picked]),
-            remark(f"{TOTAL} is X + Y. {blocks} of its cores' {dense} entries lie in blocks."),
+            remark(
+                f"{TOTAL} is X + Y. Of the {dense} entries in its cores, {blocks} come from X or Y."
+            ),
         ),
         link=Link(
             "networks",
@@ -201,10 +203,10 @@ LESSON = Lesson(
     title="The sum of networks",
     short_title="Sums",
     text=r"""
-        Two networks of the same form can be added without contracting either. Take two products of
-        three matrices, $\blue{\mathbf X}$ and $\orange{\mathbf Y}$. Put their first matrices side
-        by side, their middle matrices on a block diagonal, and their last matrices above each
-        other. The off-diagonal zeros prevent cross terms, so the new product is
+        Two networks of the same form can be added without contracting either. Let
+        $\blue{\mathbf X}$ and $\orange{\mathbf Y}$ each be a product of three matrices. Put their
+        first matrices side by side, their middle matrices on a block diagonal, and their last
+        matrices above each other. The off-diagonal zeros prevent cross terms, so the new product is
         $\blue{\mathbf X} + \orange{\mathbf Y}$.
 
         When you add any two connected networks, **bond sizes add, and open edges keep their
@@ -212,11 +214,11 @@ LESSON = Lesson(
         blocks. Click a node to see its blocks.
 
         Calvi and others (2018) use such sums for **feature fusion**. Each image's Tucker factors
-        hold its patterns, so adding the images' networks gathers all patterns in one matrix per
-        mode.
+        hold its patterns. Adding the images' networks concatenates those factors into one matrix
+        per mode.
 
-        Each gathered matrix's top singular vectors are the patterns that recur across images. An
-        image's features are its coordinates along those vectors.
+        The top singular vectors of each mode's concatenated factors are the patterns that recur
+        across images. An image's features are its coordinates along those vectors.
     """,
     try_this=(
         "Choose **Tucker** and drag the core to turn it. Then choose **Images**, and compare the "
@@ -232,7 +234,8 @@ LESSON = Lesson(
                 "factors."
             ),
             "3 × 3 × 3, with the entries added": (
-                "The cores belong to different factors, so their entries cannot be added."
+                "Each core multiplies its own network's factor matrices, so the two cores' "
+                "entries cannot be added."
             ),
             "6 × 6 × 6, as the sizes multiply": (
                 "Bond sizes multiply in an entry-by-entry product of two networks. In a sum, the "
@@ -249,7 +252,8 @@ LESSON = Lesson(
                 "prevent such terms."
             ),
             "You can, as long as all their bonds have the same sizes": (
-                "The shapes then match, but the result is not X + Y: it has cross terms."
+                "With equal bond sizes you can add the nodes, but the result has cross terms, so "
+                "it is not X + Y."
             ),
             "It would store more numbers": (
                 "Adding node by node would store fewer numbers, but it would not give the sum."

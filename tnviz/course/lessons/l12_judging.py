@@ -93,14 +93,14 @@ def _question(materials: Materials) -> Question:
         f"{images} images are held out at random. What per cent of the test images show an object "
         "that was seen in training?",
         leaked.seen,
-        f"On this split, {leaked.seen:.0f}% of the test images do. An object is new only if all "
-        f"{_VIEWS} of its views are among the {held} test images, which happens about once in "
-        f"{odds / 1e6:.0f} million.",
+        f"On this split, {leaked.seen:.0f}% of the test images show an object seen in training. "
+        f"An object is unseen only if all {_VIEWS} of its views are among the {held} test images, "
+        f"which happens about once in {odds / 1e6:.0f} million.",
         is_per_cent=True,
         hint=(
-            "With Random images, take any outlined image. Does its row also have a view that is "
-            "not outlined, and so was trained on? For what per cent of the outlined images is that "
-            "so?"
+            "With Random images, take any outlined image. Its row shows one object, and the views "
+            "without an outline are training images. What per cent of the outlined images share a "
+            "row with a training image?"
         ),
     )
 
@@ -115,12 +115,12 @@ LESSON = Lesson(
         each training on 7 of a person's 10 images.
 
         **Was the baseline treated fairly?** A classifier setting that suits our features may
-        cripple raw pixels. When tuned equally well, raw pixels beat Kisil's face features with most
-        of that paper's classifiers.
+        cripple raw pixels. With equal tuning, most classifiers in Kisil's paper are more accurate
+        on raw pixels than on that paper's face features.
 
         **Did the test leak?** If the training set holds another view of a test object, a classifier
-        can recognise that object without learning its class. Holding out whole objects is a harder
-        test, and usually the relevant one.
+        can recognise that object without learning its class. Testing only on unseen objects is
+        harder, and usually more relevant.
 
         The app's Papers page examines the papers of Kisil and Calvi for such faults.
     """,
@@ -133,14 +133,18 @@ LESSON = Lesson(
         "With one setting for both, our features lead raw pixels. What will the lead do when each "
         "gets a setting that suits it?",
         {
-            "Vanish": "The lead came from a setting that cripples raw pixels.",
+            "Vanish": (
+                "Our features led only because the rule that set the SVM's kernel parameter γ "
+                "works badly with raw pixels."
+            ),
             "Stay, as both were treated the same before": (
-                "Using the same setting is not always fair. This setting suited 27 features, and "
-                "not thousands of pixels."
+                "Using the same setting is not always fair. Setting the SVM's kernel parameter γ "
+                "to 1 / (number of inputs) works far better with our 27 features than with "
+                "thousands of raw pixels."
             ),
             "Grow, as our features gain from it too": (
-                "The setting already suited our features. A better setting mainly helps the raw "
-                "pixels."
+                "The SVM's kernel parameter γ already suited our features, so adapting γ mainly "
+                "helps the raw pixels."
             ),
         },
     ),
@@ -152,12 +156,12 @@ LESSON = Lesson(
                 "Choose the setting on separate validation data, and use the test set once."
             ),
             "Nothing, as no model was trained on the test set": (
-                "Choosing by test accuracy is a kind of training: the winner was partly lucky on "
-                "these images."
+                "Choosing by test accuracy is a kind of training: the best setting won partly by "
+                "luck on these test images."
             ),
             "Nothing, if the test set was drawn at random": (
-                "A random test set is fair to one model, but it overestimates the accuracy of the "
-                "best of 50 models."
+                "A random test set scores a single model fairly. If you pick the best of 50 "
+                "models on that set, the winner's score is too high."
             ),
         },
     ),

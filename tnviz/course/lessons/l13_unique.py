@@ -45,15 +45,15 @@ def _view(controls: LessonControls, materials: Materials) -> LessonView:
 def _verdict(materials: Materials, angle: int) -> str:
     if angle == 0:
         return (
-            "The SVD and the CPD both fit to the noise level, but only the CPD gives the true "
-            "spectra."
+            "The SVD and the CPD both fit the data down to the noise level, but only the CPD "
+            "gives the true spectra."
         )
     if angle == 90:
         return "At 90 degrees, the two terms have only swapped places, and one has changed sign."
     blended = materials.keeping(spectra.blended)
     ratio = blended(angle).error_as_cpd / blended(0).error_as_cpd
     return (
-        "As a matrix, the blend fits as well as the unblended terms. As a CPD, its error is "
+        "Blending the terms leaves the matrix model's error unchanged, but makes the CPD's error "
         f"{ratio:.0f} times as large."
     )
 
@@ -82,9 +82,10 @@ def _question(_materials: Materials) -> Question:
         f"least 2R + 2. With R = {terms}, two factors have k-rank {terms}. What is the least "
         "k-rank of the third factor that meets his condition?",
         wanted - 2 * terms,
-        f"2 × {terms} + 2 = {wanted}, and the first two factors give {2 * terms}. A k-rank of 2 "
-        "only asks that no two columns of the third factor are proportional, so two samples can "
-        "be enough.",
+        f"Kruskal's condition requires the three k-ranks to add up to at least 2 × {terms} + 2 = "
+        f"{wanted}. The first two factors give {2 * terms}, so the third needs a k-rank of 2. A "
+        "k-rank of 2 requires only that no two columns of the third factor are proportional, so "
+        "two samples can be enough.",
         hint="Work out 2R + 2, and subtract the k-ranks of the other two factors.",
     )
 
@@ -94,8 +95,8 @@ LESSON = Lesson(
     short_title="Uniqueness",
     text=r"""
         Five samples mix two fluorescent substances. Each sample gives a matrix of emission by
-        excitation. Each substance is one outer product of its emission spectrum, excitation
-        spectrum and amounts. Can we get the spectra back from the mixtures?
+        excitation. Each substance contributes one outer product of its emission spectrum,
+        excitation spectrum and amount per sample. Can we get the spectra back from the mixtures?
 
         The **SVD** of the unfolded tensor finds only blends of the true spectra. Blending one
         factor's columns by a matrix $\violet{\mathbf M}$ can be undone in the other factor, so
@@ -103,11 +104,11 @@ LESSON = Lesson(
         orthogonal.
 
         A **CPD** must also fit a third mode. A blend of two outer products is not an outer product,
-        so the other factors cannot undo it. The CPD's terms are **unique**, apart from their order,
-        scale and sign.
+        so the other factors cannot undo the blend. The CPD's terms are **unique**, apart from their
+        order, scale and sign.
 
-        Uniqueness holds if each factor's columns differ enough. A factor's **k-rank** measures
-        this: it is the largest k for which any k columns are linearly independent.
+        A CPD is unique if each factor's columns are independent enough. A factor's **k-rank** is
+        the largest k for which any k columns are linearly independent.
     """,
     try_this=(
         "Drag **Blend** slowly to 90, and watch both errors. What has become of the two terms at "
@@ -119,8 +120,8 @@ LESSON = Lesson(
         "once as a CPD. Whose error rises?",
         {
             "Only the CPD's": (
-                "The matrix's other factor undoes the blend exactly. The CPD's other two factors "
-                "cannot."
+                "In the matrix model, refitting the second factor undoes the blend exactly. In "
+                "the CPD, refitting the other two factors cannot undo the blend."
             ),
             "Both, as each was the best fit": (
                 "A best fit need not be the only one. A matrix has infinitely many equally good "
@@ -137,15 +138,16 @@ LESSON = Lesson(
         "Why does the SVD miss the true spectra?",
         {
             "Many blends fit, and it picks an orthogonal one": (
-                "Real spectra overlap, so they are not orthogonal. The SVD's second vector has to "
-                "go negative."
+                "Real spectra overlap, so they are not orthogonal. To be orthogonal to the first "
+                "singular vector, the second one needs negative entries."
             ),
             "It fits worse, as unfolding throws away the third mode": (
                 "The SVD fits at least as well, since it has more freedom. A good fit does not "
                 "prove that the terms are the true spectra."
             ),
             "The noise misleads it more than it does the CPD": (
-                "The SVD gives almost the same vectors even without noise."
+                "Noise is not the cause: without noise, the SVD gives almost the same blended "
+                "spectra."
             ),
         },
     ),

@@ -125,8 +125,12 @@ def _question(_materials: Materials) -> Question:
         f"known entries are there for each number that a CPD of rank {rank} stores?",
         known / count,
         f"{known} entries are known, and the CPD stores {rank} × {sum(_SHAPE)} = {count} numbers. "
-        "The closer this ratio comes to 1, the more noise the fit can follow.",
-        hint="Count the known entries, and divide by the rank times the sum of the three sizes.",
+        "The closer the ratio of known entries to stored numbers comes to 1, the more the CPD can "
+        "overfit.",
+        hint=(
+            "The CPD stores rank × (sum of the three mode sizes) numbers. Divide the count of "
+            "known entries by that result."
+        ),
     )
 
 
@@ -135,20 +139,20 @@ LESSON = Lesson(
     short_title="Missing entries",
     text=r"""
         Measurements often have missing entries. A fit minimises the error over the **known**
-        entries, and a light penalty prevents wild values elsewhere. Each number in a factor affects
-        a whole slice, so a few known entries determine that number. The model then **completes**
-        the missing entries.
+        entries, and a light penalty prevents wild values elsewhere. Each number in a factor matrix
+        affects a whole slice, so that slice's known entries can determine the number. The model
+        then **completes** the missing entries.
 
         To choose the rank, hide some known entries on purpose, fit the others, and measure the
         error on the **hidden** entries. This is **cross-validation**.
 
         An extra term always lowers the best error on the known entries, even if it only follows
-        their noise. That is **overfitting**. Hidden entries have different noise, so such a term
-        usually raises their error.
+        their noise. That is **overfitting**. Hidden entries have different noise, so an overfitting
+        term usually raises their error.
 
-        This tensor is a few terms plus noise, and the rank with the lowest error on hidden entries
-        tells how many terms. In real data the noise has structure too, so also check that fits to
-        two halves of the samples give the same terms.
+        This tensor is a few terms plus noise. The rank with the lowest error on hidden entries
+        shows how many terms there are. Real noise has structure, so with real data, also fit each
+        half of the samples and check that their terms agree.
     """,
     try_this=(
         "Raise **Rank R** one step at a time. How many terms made this tensor? Then hide only 20%."
@@ -158,15 +162,16 @@ LESSON = Lesson(
         "As the rank rises from 1 to 8, what will the error on the hidden entries do?",
         {
             "Fall, and then rise": (
-                "The error falls while new terms find structure, and rises once they follow noise."
+                "The error on hidden entries falls while new terms fit real structure, and rises "
+                "once new terms fit noise."
             ),
             "Fall all the way": (
                 "Only the error on the known entries keeps falling, because the fit can follow "
                 "their noise."
             ),
             "Stay near 1, as the fit never sees them": (
-                "The fit never sees the hidden entries, but they share their factors with the "
-                "known ones."
+                "The fit never sees the hidden entries, but the same factor matrices model both "
+                "hidden and known entries."
             ),
         },
     ),
@@ -175,8 +180,8 @@ LESSON = Lesson(
         "A measurement failed. What should stand in its place for the fit?",
         {
             "A mark that it is missing": (
-                "The fit then leaves that entry out of the error, and the model estimates its "
-                "value."
+                "An entry marked as missing is left out of the fit's error, and the model "
+                "estimates its value."
             ),
             "Zero": (
                 "The fit would treat the zero as a real measurement, and distort its terms to "

@@ -108,19 +108,20 @@ LESSON = Lesson(
     short_title="Order",
     text=r"""
         A network's diagram says what to compute, but not in which order. A computer merges two
-        nodes at a time, and every order gives the **same result**. But the orders' costs can differ
-        greatly.
+        nodes at a time, and every order gives the **same result**. But some orders cost far more
+        than others.
 
-        Merging two nodes takes one multiplication for every combination of their indices. So the
-        step's **cost** is the product of those indices' sizes, with a shared index counted once.
-        The new node keeps the unsummed indices, which raise the cost of later steps.
+        Merging two nodes takes one multiplication for every combination of their indices' values.
+        So the step's **cost** is the product of those indices' sizes, with a shared index counted
+        once. Indices that are not summed stay on the merged node, and raise the cost of later
+        steps.
 
-        A good order keeps each step, and the intermediate nodes, small. The best order depends on
-        the indices' sizes, and is hard to find among many nodes. A bad order may need more memory
-        than any computer has.
+        A good contraction order keeps the steps cheap and the intermediate tensors small. The best
+        order depends on the indices' sizes, and is hard to find in a large network. A bad order may
+        need more memory than any computer has.
 
-        Good orders make networks useful: you can compute with a tensor train without building the
-        vast tensor that it represents.
+        With a good contraction order, you can compute with a tensor train without building the vast
+        tensor that it represents.
     """,
     try_this="Switch the **Order**. Then drag **Columns of C** down to 1, which makes C a vector.",
     view=_view,
@@ -128,9 +129,13 @@ LESSON = Lesson(
         "Now (AB)C is the cheaper. Which will be, once C is a single column?",
         {
             "A(BC)": "BC is then a vector, so no step multiplies two matrices.",
-            "Still (AB)C": "The best order depends on the sizes, and not on the diagram alone.",
+            "Still (AB)C": (
+                "The best contraction order depends on the matrices' sizes, and not on the "
+                "diagram alone."
+            ),
             "They will cost the same": (
-                "Both orders give the same result, but AB alone costs more than all of A(BC)."
+                "Both orders give the same result, but computing AB alone costs more than "
+                "computing all of A(BC)."
             ),
         },
     ),
@@ -139,14 +144,15 @@ LESSON = Lesson(
         "What does a better order of contraction change?",
         {
             "The time and the memory": (
-                "The sums are only regrouped, so the result is the same apart from rounding."
+                "A different contraction order only regroups the sums, so the result is the same "
+                "apart from rounding."
             ),
             "The accuracy, as it leaves out small terms": (
                 "No order of contraction leaves anything out. Dropping small terms is what a "
                 "decomposition does."
             ),
             "The result, since AB is not BA": (
-                "The factors keep their places. Only the brackets move."
+                "The matrices stay in the sequence A, B, C. Only the brackets move."
             ),
         },
     ),

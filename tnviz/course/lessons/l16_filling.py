@@ -102,10 +102,11 @@ def _question(_materials: Materials) -> Question:
         f"({rank}, {rank}, 3) store, in its three factors and its core?",
         count,
         f"The factors store 2 × 100 × {rank} + 3 × 3 numbers, and the core {rank} × {rank} × 3. "
-        f"That is {count:,}, while a fifth of the picture is only 6,000 entries.",
+        f"The total is {count:,} numbers, while the known fifth of the picture has only 6,000 "
+        "entries.",
         hint=(
-            "A factor stores its mode's size times its rank. The core stores the product of the "
-            "three ranks."
+            "Each factor matrix has (mode size) × (rank) entries. Multiply the three ranks to "
+            "count the core's entries."
         ),
     )
 
@@ -118,14 +119,14 @@ LESSON = Lesson(
         every entry, so it **fills the holes**.
 
         But a photograph is not low-rank. A low rank blurs the picture, and a high rank fits the
-        known entries but puts wild values between them. No rank is right.
+        known entries but puts wild values between them. So no rank works well.
 
         A decomposition does not know that neighbouring pixels are alike: it fits just as well if
-        you shuffle the rows. A **penalty on roughness** adds that knowledge. Each factor is
-        penalised for differences between its neighbouring rows, and a high rank then does no harm.
+        you shuffle the rows. A **penalty on roughness** adds that knowledge. It penalises
+        differences between neighbouring rows of each factor matrix, so a high rank does no harm.
 
-        Always compare with a simple method. **Interpolation** uses only neighbouring pixels, and on
-        photographs it is hard to beat. Decompositions beat interpolation by far where the data
+        Always compare with a simple method. **Interpolation** uses only neighbouring pixels, and is
+        hard to beat on photographs. Decompositions do far better than interpolation when the data
         really are a sum of a few terms, such as spectra of mixtures.
     """,
     try_this="Raise **Rank in space** to the top. Then set **Penalty** to **Smooth**.",
@@ -148,14 +149,14 @@ LESSON = Lesson(
         "Your own data has holes, so you do not know the truth. How do you choose a method?",
         {
             "Hide some known entries, and compare the errors on those": (
-                "That is validation. Hide entries in a pattern like that of the entries that are "
-                "really missing."
+                "Testing on hidden entries is called validation. Make the pattern of hidden "
+                "entries resemble the pattern of really missing entries."
             ),
             "Take the lowest error on the known entries": (
-                "The highest rank always wins on the known entries, and interpolation has no "
-                "error there at all."
+                "The error on known entries is a poor guide: it always favours the highest rank, "
+                "and it is zero for interpolation."
             ),
-            "Take the sharpest picture": "Wild values look sharp too.",
+            "Take the sharpest picture": "A wrongly filled picture can look sharp too.",
         },
     ),
 )
