@@ -36,7 +36,7 @@ def test_a_link_asks_for_the_file_again(page):
 
 def test_a_links_settings_apply_after_the_upload_which_no_one_else_sees():
     page = upload(visit("common", data="own", terms=2), {"a.zip": as_zip(pictures([3] * 5))})
-    assert "Both have R = 2" in prose(page)
+    assert "Both methods have R = 2" in prose(page)
     assert not figure_text(visit("common", data="own", terms=2))
 
 

@@ -37,7 +37,7 @@ def no_eth80_left_behind(empty_cache):
     [
         ("data", {}, "images × height × width × channels"),
         ("common", {"data": "orl", "terms": -5, "rank": 99, "seed": 10**30}, "sums L = 24 such"),
-        ("common", {"terms": 40, "rank": 1, "method": "cpd"}, "Both have R = 40"),
+        ("common", {"terms": 40, "rank": 1, "method": "cpd"}, "Both methods have R = 40"),
         ("fusion", {"data": "orl", "r1": 1, "r2": 1, "r3": 1, "images": 2}, "**2 × 2 × 2**"),
         ("fusion", {"r1": 32, "r2": 1, "r3": 1, "images": 6}, "**192 × 6 × 6**"),
         ("classify", {**QUICK, "cell": "99-0", "image": 10**9, "inspect": "x"}, "Click one"),

@@ -66,7 +66,7 @@ def test_the_preparation_follows_from_analyse_and_each_split_learns_its_scaling(
     groups.set_value([f"1.1.{n}" for n in (2, 3)]).run()
     assert "Left out subject s3" in prose(app)
     go_to(app, "classify")
-    assert "Each split learns the centring and scaling" in prose(app)
+    assert "the centring and scaling are computed from the training" in prose(app)
     assert "preprocess" not in offered[-1].script().text()
     ours, _ = run_script(offered[-1], table, tmp_path, monkeypatch)["results"]
     x = tnviz.load_labelled("a.csv").sel(time=slice(50, None))
@@ -129,7 +129,7 @@ def test_merged_modes_can_be_left_out_and_say_how_their_scaling_differs(offered)
     app = with_table(table, without="1.0.2", centre=1, scale=1, **QUICK)
     assert "Left out subject s2" in prose(app)
     assert "across all samples, not across subject" in prose(app)
-    assert "scaling within subject is skipped" in prose(app)
+    assert "skips the scaling within mode subject" in prose(app)
     assert "scale=" not in offered[-1].script().text()
 
 

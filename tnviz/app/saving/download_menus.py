@@ -92,8 +92,8 @@ def _show_figure_files(downloads: Downloads, page: str) -> None:
     if texts:
         st.caption(
             f":orange[**No font for**] {some_of([literal(text) for text in texts])}. PNG and PDF "
-            "will show boxes there. Save SVG or HTML, or install a font such as Noto Sans CJK "
-            "where the app runs."
+            "files will show boxes in place of the missing characters. Save SVG or HTML, or "
+            "install a font such as Noto Sans CJK on the computer that runs the app."
         )
 
 

@@ -70,8 +70,8 @@ def tie_settings_to(kind: str, tensor: NamedTensor) -> None:
         st.rerun()  # the address is written at the start of a run
     if st.session_state.pop(_WERE_DROPPED, False):
         st.toast(
-            "The earlier settings were made for other data, so nothing is left out, masked or "
-            "scaled here.",
+            "The earlier settings were made for other data, so they were dropped. Nothing in this "
+            "data is left out, masked or scaled.",
             icon=":material/info:",
             duration="long",
         )

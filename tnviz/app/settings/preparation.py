@@ -42,8 +42,8 @@ BAND = Steps(
     "band",
     "Mask scatter",
     "Marks an entry as missing if its emission wavelength is within this distance of its "
-    "excitation wavelength. In fluorescence data, such entries hold scattered light, which no "
-    "term can describe.",
+    "excitation wavelength. In fluorescence data, such entries hold scattered light, which a "
+    "low-rank model cannot describe.",
     default=0.0,
     values_doc="the band's width",
 )
@@ -57,7 +57,7 @@ SECOND_BAND = Steps(
     "band2",
     "Mask second-order scatter",
     "Marks an entry as missing if its emission wavelength is within this distance of twice its "
-    "excitation wavelength.",
+    "excitation wavelength, where second-order scatter appears.",
     default=0.0,
     values_doc="the band's width",
 )

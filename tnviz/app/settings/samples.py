@@ -54,8 +54,9 @@ TENSOR = Menu(
 SAMPLE_MODES = Multiselect(
     "samples",
     "A sample is one",
-    "If you choose several modes, each combination of their labels is a sample. You can then use "
-    "the labels of any chosen mode as the classes or the groups.",
+    "If you choose several modes, each combination of their labels (such as one subject on one "
+    "day) is a sample. The labels of any chosen mode can then serve as the classes, or as the "
+    "groups that are held out together.",
     clears=("classes", "groups", *_OF_ONE_SET),
     resets_zoom=True,
     values_doc="modes from 1, with commas",
@@ -64,7 +65,7 @@ SAMPLE_MODES = Multiselect(
 CLASSES = Menu(
     "classes",
     "Class",
-    "The descriptor that gives each sample's class.",
+    "Choose which descriptor (a fact recorded for each sample) gives the samples' classes.",
     clears=_OF_ONE_SET,
     resets_zoom=True,
     values_doc="a descriptor's name",
@@ -73,7 +74,8 @@ CLASSES = Menu(
 GROUPS = Menu(
     "groups",
     "Hold out by",
-    "Samples that share a value of this descriptor go together, into training or into testing.",
+    "Samples with the same value of this descriptor (such as the same subject) are either all "
+    "used for training or all used for testing.",
     clears=_OF_ONE_SET,
     values_doc="a descriptor's name, or empty",
     default_doc="one named like a subject",
@@ -187,12 +189,15 @@ def _scaling_of_splits(prepared: Prepared, merged: list[str], samples: Mode) -> 
         return scaling
     notes = []
     if scaling.get("centre") in merged:
-        notes.append(f"Here the centring is across all samples, not across {scaling['centre']}.")
+        notes.append(
+            "On this page, the data is centred across all samples, not across mode "
+            f"{scaling['centre']}."
+        )
         scaling["centre"] = samples.name
     if scaling.get("scale") in merged:
         notes.append(
-            f"Here the scaling within {scaling.pop('scale')} is skipped, since a test sample's "
-            "scale would then depend on other test samples."
+            f"This page skips the scaling within mode {scaling.pop('scale')}, since a test "
+            "sample's scale would then depend on other test samples."
         )
     show_notes(notes, key="notes-on-scaling")
     return scaling

@@ -75,8 +75,8 @@ def _show_setup(problem: InputError | None = None) -> None:
     url_state.wait_for_claim()
     heading(
         "Get ETH-80",
-        "3,280 photographs of 80 objects (Leibe and Schiele, 2003). "
-        "They cannot ship with tnviz, so they must be fetched once.",
+        "3,280 photographs of 80 objects (Leibe and Schiele, 2003). The photographs cannot be "
+        "included in tnviz, so you must fetch them once.",
     )
     left, right = st.columns(2)
     with left:

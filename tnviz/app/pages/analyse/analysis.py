@@ -216,8 +216,8 @@ class Analysis:
         if fit.cancellation > DIVERGING:
             return (
                 f"The terms diverge and cancel: they are {fit.cancellation:,.0f} times the size "
-                "of their sum, so no term means anything alone. Lower the rank, or make the terms "
-                "non-negative."
+                "of their sum, so single terms cannot be interpreted. Lower the rank, or make the "
+                "terms non-negative."
             )
         if not fit.converged:
             return f"Not converged: the error was still falling after {len(fit.history):,} sweeps."

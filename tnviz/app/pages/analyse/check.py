@@ -136,7 +136,7 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
     return PageFigure(
         "Split halves",
         f"{verdict} in two random halves of the samples. The lowest agreement (a cosine) is "
-        f"{halves:.3f}. Two terms count as the same at {AGREED} or more.",
+        f"{halves:.3f}. Two terms count as the same if their cosine is {AGREED} or more.",
         Call(plot.split_half, Variable("halves", splitting), like=analysis.recorded_fit),
     )
 
@@ -144,8 +144,8 @@ def halves_figure(analysis: Analysis) -> PageFigure | str:
 def _why_no_halves(analysis: Analysis) -> str:
     if Check.SPLIT_HALVES not in analysis.method.checks or analysis.why_not_unique:
         return (
-            "This model's columns can be mixed without changing the fit, so fits to two halves of "
-            "the samples need not agree."
+            "This model's factor columns can be mixed without changing the fit, so fits to two "
+            "halves of the samples need not agree."
         )
     count = len(analysis.scored)
     needed = max(MIN_SAMPLES, 2 * analysis.score_columns)

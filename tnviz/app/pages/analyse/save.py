@@ -64,7 +64,7 @@ def show(prepared: Prepared, sidebar: Container) -> None:
         ),
         _Card(
             "Report",
-            "Every step, finding and figure, as one page that opens without a network.",
+            "Every step, finding and figure, as one page that opens offline.",
             "HTML",
             "report.html",
             partial(files.report, analysis, calibration.additions, figures, remarks, code),

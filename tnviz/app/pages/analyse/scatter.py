@@ -64,7 +64,7 @@ def show_masked(prepared: Prepared) -> None:
     section(
         "What the mask takes",
         f"{_share_taken(before, after)} The Masked panel should show only scatter and background. "
-        "If it shows your peaks, narrow the band or click **Swap them**.",
+        "If it shows your peaks, narrow the masked band or click **Swap them**.",
     )
     axes = wavelengths.emission, wavelengths.excitation
     show_figure("masked", "", Call(measurements.masked, before, after, axes))
@@ -75,7 +75,8 @@ def _explain_absence(tensor: NamedTensor) -> None:
     if named:
         st.caption(
             f"Scatter cannot be masked along {and_list(named)}. Masking needs emission and "
-            "excitation wavelengths in the same unit, with values that come close to each other."
+            "excitation wavelengths in the same unit, and some emission wavelengths must be close "
+            "to excitation wavelengths."
         )
 
 

@@ -43,7 +43,8 @@ VIEW = Switch(
 POSITION = Sliders(
     "at",
     "Slices shown",
-    "Chooses the first slice shown, by its position along each mode that is not plotted.",
+    "Choose which slice is shown at the start. Give one position for each mode that is not on the "
+    "picture's axes.",
     default_doc="the first sample, where the values are largest",
 )
 
@@ -79,7 +80,8 @@ RANKS = {
 SHARED = Menu(
     "shared",
     "Shared along",
-    "The mode in which each term has a single loading vector, shared by all its rank-1 parts.",
+    "Each term of this model is a sum of rank-1 tensors. Choose the mode in which those tensors "
+    "share one loading vector.",
     values_doc="a mode, from 1",
     default_doc="the last that is not the samples'",
     resets_zoom=True,
@@ -87,8 +89,9 @@ SHARED = Menu(
 _NONNEGATIVE_BY_ADVICE = Multiselect(
     "nonnegative",
     "Non-negative along",
-    "Amounts and spectra cannot be negative. But positive data can also come from signed terms "
-    "above a baseline, so a quick trial fits with and without this constraint.",
+    "Amounts and spectra cannot be negative. But positive data can also be a baseline plus terms "
+    "with negative values. So tnviz chooses the default by comparing quick fits with and without "
+    "non-negativity.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
     default_doc="by the data",
@@ -117,9 +120,9 @@ NONNEGATIVE = {
 SMOOTH = Multiselect(
     "smooth",
     "Smooth along",
-    "Keeps the loadings smooth along these modes, allowing for the spacing of their labels. The "
-    "amount of smoothing is chosen on held-out entries. Smoothing helps with noisy spectra and "
-    "with gaps.",
+    "Keeps the loadings smooth along these modes, allowing for the spacing of each mode's "
+    "coordinates (such as wavelengths). The amount of smoothing is chosen on held-out entries. "
+    "Smoothing helps with noisy spectra and with gaps.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
 )
@@ -133,7 +136,8 @@ STARTS = Slider(
 HIGHEST = Slider(
     "highest",
     "Highest rank to check",
-    "Ranks up to this one are checked. The suggested rank is always lower.",
+    "Every rank up to this limit is fitted and checked. The suggested rank is always below the "
+    "limit.",
     default=6,
     minimum=3,
     maximum=MAX_RANK,
@@ -152,8 +156,9 @@ COLOUR = Menu(
 AGAINST = Menu(
     "against",
     "Plot them against",
-    "By default, each term is plotted against the descriptor with the highest |r| or AUC, if that "
-    f"value is at least {CLOSE}.",
+    "By default, each term's scores are plotted against the descriptor (such as a group or a "
+    "concentration) that they match best. The match is measured by the absolute correlation or "
+    f"the AUC, and must be at least {CLOSE}.",
     options={BEST: "What each goes with best", NONE: "The samples in order"},
     default=BEST,
     values_doc="a descriptor from 1, `best` or `none`",

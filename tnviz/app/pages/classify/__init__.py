@@ -87,8 +87,8 @@ def _unsupported_reason(dataset: Samples) -> str:
     if dataset.class_descriptor is None:
         return (
             f"No descriptor gives each {dataset.mode.name} a class. If the classes are a mode of "
-            'their own, add that mode under "A sample is one". Otherwise the table needs a column '
-            "of classes, with one value for each sample."
+            'their own, add that mode in the menu "A sample is one". Otherwise the table needs a '
+            "column of classes, with one value for each sample."
         )
     by_group = not isinstance(dataset, Dataset) and dataset.groups is not None
     return UsableClasses.of(dataset, by_group).unsupported_reason

@@ -55,8 +55,8 @@ def _show_confusion(result: Variable[Evaluation], cell: ConfusionCell | None) ->
     title = f"Confusion: {result.value.trial.features.label}"
     section(
         title,
-        "Counts are over all splits. Click a cell to see its samples, or a row above for another "
-        "method.",
+        "Counts are over all splits. Click a cell to see its samples, or click a scoreboard row "
+        "to see another method.",
     )
     show_figure(
         "confusion",
@@ -78,8 +78,8 @@ def _show_cell(result: Variable[Evaluation], cell: ConfusionCell) -> ConfusedIma
     names = result.value.dataset.class_names
     section(
         cell_title(literal(names[cell.true]), literal(names[cell.predicted])),
-        f"{count}. Click one for an explanation. A mark of 2/3 means that the {noun} got this "
-        "prediction in two of its three tests.",
+        f'{count}. Click one for an explanation. "2/3" means that the {noun} was tested in three '
+        "splits, and got this prediction in two.",
     )
     show_figure(
         "confused",

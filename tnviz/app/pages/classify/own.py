@@ -25,9 +25,9 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
     with right:
         if not image or not finished:
             st.markdown(
-                "Take or upload a picture, framed like the set's images. For each kind of "
-                "features, you will see what is kept of your picture, the nearest training images "
-                "and the predicted class."
+                "Take or upload a picture, framed like the data set's images. For each kind of "
+                "features, you will see what those features keep of your picture, the nearest "
+                "training images and the predicted class."
             )
             return
         # The figure needs only the first split, so later ones must not make the page redraw it.

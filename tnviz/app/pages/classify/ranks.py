@@ -25,8 +25,8 @@ def show(state: ClassifyState, scoreboard: Scoreboard) -> None:
         labels = {name: sweep.label for name, sweep in sweeps.items()}
         chosen = replace(SWEEP, options=labels, default=next(iter(sweeps))).show()
         st.caption(
-            f"{state.curve_note} A flat line means that a method does not depend on this rank. "
-            "Click the chart at a rank to use that rank."
+            f"{state.curve_note} A flat line means that a method does not depend on this rank. To "
+            "use a rank, click it in the chart."
         )
         st.caption(
             "The best score is optimistic, because it was picked on the test data. To check the "

@@ -58,9 +58,9 @@ def show(state: ClassifyState) -> Scoreboard:
     classifier = CLASSIFIERS[state.classifier.kind]
     st.caption(
         f"{_balance_note(state)}A hollow mark means that a difference in accuracy may be luck: "
-        "its ± interval includes zero, or is missing. An interval needs three or more splits "
-        f"whose differences vary. **{classifier.label}**: {classifier.description} "
-        f"{_split_note(state)} {_learning_note(state)}"
+        "the difference's ± interval includes zero, or is missing. An interval needs three or "
+        f"more splits, and a difference that varies between them. **{classifier.label}**: "
+        f"{classifier.description} {_split_note(state)} {_learning_note(state)}"
     )
     return scoreboard
 
@@ -97,11 +97,13 @@ def _learning_note(state: ClassifyState) -> str:
     """Say what each split learns from its training samples, before the features."""
     notes = []
     if state.chosen_set.scaling:
-        notes.append("Each split learns the centring and scaling from its training samples.")
+        notes.append(
+            "In each split, the centring and scaling are computed from the training samples."
+        )
     if state.chosen_set.x and state.dataset.tensor.n_missing:
         notes.append(
-            "Missing entries are filled with the training mean. Common parts, however, are fitted "
-            "to the known entries only."
+            "Missing entries are filled with the training mean. However, features based on common "
+            "parts are fitted to the known entries only."
         )
     return " ".join(notes)
 
@@ -127,7 +129,7 @@ def _split_note(state: ClassifyState) -> str:
     if state.split.by_object:
         return (
             "**Objects are held out**: no test object was seen in training. This is harder than a "
-            "random split, where another view of the same object gives the answer away."
+            "random split, where training includes other views of each test object."
         )
     return (
         "**Images are held out**: each test image is a new view of an object seen in training, "

@@ -52,8 +52,9 @@ HYPERPARAMETERS = {
 HOLD_OUT = Switch(
     "split",
     "Hold out",
-    "With Images, the images are split at random. With Objects, all views of an object go "
-    "together, into training or into testing.",
+    "If you choose Images, single images are split at random between training and testing. If you "
+    "choose Objects, the views of an object are either all used for training or all used for "
+    "testing.",
     options={"images": "Images", "objects": "Objects"},
     default="images",
 )

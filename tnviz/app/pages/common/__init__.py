@@ -75,8 +75,9 @@ def show() -> None:
     own = show_own_parts(data, model) if chosen_set.images else None
     if group.terms >= len(group.members):
         st.sidebar.caption(
-            f":material/info: R is at least the group's size, {len(group.members)}, so each "
-            f"{noun} can have its own basis. In that case, the {noun}s may share no basis."
+            ":material/info: The number of bases R is at least the group's size, "
+            f"{len(group.members)}, so each {noun} can have its own basis. In that case, the "
+            f"{noun}s may share no basis."
         )
 
     # The comparison needs a second fit, so the similarity below it is sent first.
@@ -124,7 +125,7 @@ def _choose_method_and_group(dataset: Samples) -> tuple[str, Group]:
     if not METHODS[method].has_rank:
         label = METHODS[method].label
         st.caption(
-            f"{label} ignores the rank L, which applies only to LL1 in the comparison further down."
+            f"{label} ignores the rank L, which affects only the LL1 fit further down this page."
         )
     group_name = choose_group(dataset)
     seed = SEED.show()
@@ -159,6 +160,7 @@ def _introduce_comparison(group: Group) -> None:
     st.space("xsmall")
     section(
         f"CPD above LL1, on the same {group.dataset.noun}s",
-        f"Both have R = {group.terms}, but a CPD basis is one column times one row, and an LL1 "
-        f"basis sums L = {group.rank} such products. Errors across the group: {errors}.",
+        f"Both methods have R = {group.terms} bases. A CPD basis is one column times one row, "
+        f"whereas an LL1 basis sums L = {group.rank} such products. Errors across the group: "
+        f"{errors}.",
     )

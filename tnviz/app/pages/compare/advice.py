@@ -37,8 +37,8 @@ def show(comparison: Comparison) -> None:
     title = "Each mode's singular values"
     section(
         title,
-        "A sharp drop marks a mode's Tucker rank. An exact CPD's rank is at least the largest "
-        "Tucker rank.",
+        "A sharp drop in a mode's singular values marks that mode's Tucker rank. An exact CPD's "
+        "rank is at least the largest Tucker rank.",
     )
     spectra = Call(plot.singular_values, comparison.recorded_plane).using(_singular_values)
     show_figure("singular-values", title, spectra)

@@ -29,8 +29,8 @@ def show_rising(comparison: Comparison, spec: FitSpec) -> None:
         st.caption("This fit has rank 1, so there is nothing to animate. Raise the budget first.")
     else:
         st.caption(
-            f"Each step is a separate fit, from rank 1 up to {fits[-1].ranks_text}, as set in the "
-            f"sidebar. The error is measured over {comparison.selected.whole}."
+            "Each step is a separate fit, from rank 1 up to the sidebar's ranks "
+            f"({fits[-1].ranks_text}). The error is measured over {comparison.selected.whole}."
         )
     rows = [{"ranks": fit.model_ranks, "error": fit.error} for fit in fits]
     _show_downloads(comparison, spec, [fit.error for fit in fits], rows)
@@ -47,7 +47,8 @@ def show_replay(comparison: Comparison, spec: FitSpec) -> None:
     else:
         st.caption(
             f"A sweep updates every factor once, and this fit takes {len(errors)} sweeps. The "
-            f"curve shows every sweep, and the slider stops at {len(animation.steps)} of them."
+            f"curve shows every sweep, and the slider lets you view {len(animation.steps)} of the "
+            "sweeps."
         )
     rows = [
         {"sweep": sweep, "ranks": spec.ranks, "error": error}

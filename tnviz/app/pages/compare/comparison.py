@@ -71,8 +71,8 @@ class Comparison:
             )
             left, right = place.container().columns((5, 1), vertical_alignment="center")
             left.markdown(
-                f"{WARNING} **Terms diverge and cancel.** They are {sizes}. The picture and the "
-                "error are still valid, but no term means anything alone."
+                f"{WARNING} **Terms diverge and cancel.** The terms are {sizes}. The picture and "
+                "the error are still valid, but single terms cannot be interpreted."
             )
             if not self.penalised:
                 right.button("Add the penalty", on_click=PENALTY.write, args=(True,))

@@ -42,8 +42,8 @@ def show(comparison: Comparison, spec: FitSpec) -> None:
         )
     else:
         reading = (
-            "Up to six slices are shown. The largest 3% of entries are clipped, so that the rest "
-            "are visible."
+            "Up to six slices are shown. The colour scale clips the largest 3% of entries, so "
+            "that smaller entries are visible."
         )
     section("The core", reading)
     show_figure("core", "The core", Call(plot.core, recorded, modes=comparison.modes))
@@ -79,7 +79,7 @@ def _show_factors(recorded: Variable[Fit], modes: Variable[tuple[str, ...]]) -> 
 
 def _how_to_read_factors(fit: Fit, modes: tuple[str, ...]) -> str:
     if not fit.diagonal:
-        return "A colour marks a column's number within its own factor."
+        return "Colours only tell apart the columns within each factor."
     scale = "Each column has norm 1, and the core carries the scale."
     if fit.labelled_modes:
         has_every_mode = len(fit.vectors) == len(modes)

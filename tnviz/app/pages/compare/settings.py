@@ -51,7 +51,8 @@ RANKS = {
 BUDGET = Steps(
     "budget",
     "Parameter budget",
-    "The most numbers that a method may store. Each method uses its best ranks within this limit.",
+    "The most numbers that a method may store. Each method uses the ranks that give its lowest "
+    "error within this limit.",
     default=0,
     clears=list(RANKS),
     values_doc="a number of parameters",
@@ -84,7 +85,7 @@ FIRST_COLUMN = Slider(
 N_COLUMNS = Slider(
     "columns",
     "In colour",
-    "How many terms or columns are in colour. The rest are grey.",
+    "Choose how many terms or factor columns are drawn in colour. The rest are grey.",
     default=DEFAULT_COUNT,
     keyword="count",
 )
@@ -119,7 +120,8 @@ VIEWED_METHOD = Switch(
 POSITION = Sliders(
     "at",
     "Position",
-    "Which slice the pictures show: its position along each of the other modes.",
+    "Choose which slice the pictures show. Give one position for each mode that is not on the "
+    "pictures' axes.",
     default_doc="the first image, or the strongest plane",
 )
 PLANE = Menu(
@@ -157,7 +159,11 @@ TENSOR = Menu(
     resets_zoom=True,
 )
 IMAGE = Slider(
-    "image", "Image index", "The image's place in the set. The first is 0.", default=0, minimum=0
+    "image",
+    "Image index",
+    "Choose an image by its index in the data set. The first image has index 0.",
+    default=0,
+    minimum=0,
 )
 PLANTED_RANK = Slider(
     "planted",

@@ -60,7 +60,7 @@ def show(comparison: Comparison) -> None:
 def _how_to_read(comparison: Comparison) -> str:
     plane = comparison.plane
     sentences = [
-        "Each fit is shown above its residual, the part that it misses. "
+        "Each fit is shown above its residual (the data minus the fit). "
         f"{escaped(plane.directions)}",
         f"The error is measured over {comparison.selected.whole}.",
         *(METHODS[name].remark for name in comparison.specs),

@@ -93,5 +93,5 @@ def _link_to_sum(drawing: Drawing) -> None:
         label="Add it to another",
         icon=":material/add:",
         query_params={"topology": "own", "einsum": drawing.einsum, "x": sizes},
-        help="The Networks page keeps its sizes small, so that you can read every entry.",
+        help="The Networks page uses small index sizes, so that you can read every entry.",
     )

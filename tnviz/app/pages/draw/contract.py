@@ -92,7 +92,7 @@ def _show_advice(drawing: Drawing, order: Order, is_done: bool) -> None:
     elif len(drawing.graph.names) > 1:
         advice = "Click a bond to merge its two cores, or click two cores in turn."
     else:
-        advice = "Click the only core to take the only step."
+        advice = "There is only one core. Click it to compute the result."
     st.caption(st.session_state.pop(_NOTICE, advice), width="stretch")
     if order:
         undo = partial(_write, order[:-1])
@@ -180,7 +180,7 @@ def _show_products(record: Record, done: int) -> None:
     section(
         f"The numbers in {title}",
         "The cores hold random digits. Click an entry after the arrow to see the products that "
-        "make it.",
+        "add up to it.",
     )
     figure = Call(plot.products, plan, arrays, entry=entry, names=names)
     show_figure("products", "The numbers", figure, picked=entry, on_pick=ENTRY.write)
@@ -212,7 +212,7 @@ def _one_step(record: Record, number: int) -> tuple[Call[Plan], Variable[Any], l
 def _offer_small_sizes(drawing: Drawing) -> None:
     small = drawing.with_sizes({index: min(size, 2) for index, size in drawing.sizes.items()})
     would_show = has_few_entries(state.plan_of(small))
-    advice = "" if would_show else " Merge two cores to see the numbers of that step alone."
+    advice = "" if would_show else " Merge two cores to see the entries computed in that step."
     section(
         "The numbers",
         f"The numbers are shown only if no array has more than {MAX_ENTRIES} entries.{advice}",

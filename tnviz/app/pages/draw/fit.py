@@ -70,7 +70,7 @@ def show(drawing: Drawing, sidebar: Container) -> None:
         st.caption(
             "**Can you draw a better decomposition?** Lower and further left is better. The "
             "circled dot is your network. The other dots are fits to the same "
-            f"{shape_text(tensor.shape)} tensor, with the best ranks for each size."
+            f"{shape_text(tensor.shape)} tensor, each with the best ranks for its storage size."
         )
         if pending:
             done = 1 - len(pending) / (len(budgets) * len(RIVALS))

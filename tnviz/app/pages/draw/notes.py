@@ -54,7 +54,7 @@ def show(drawing: Drawing) -> None:
                     f":primary[{note.offer}]",
                     type="tertiary",
                     disabled=is_edited,
-                    help="This no longer applies, because you have edited the drawing."
+                    help="This suggestion no longer applies, because you have edited the drawing."
                     if is_edited
                     else None,
                     on_click=state.start_from,

@@ -66,14 +66,14 @@ class Picture:
         count = len(self.drawing.graph.output)
         if count < 2:
             return (
-                f"A picture needs two open legs or more, and this network has {count}. Add some in "
-                "step 1."
+                f"A picture needs two open legs or more, and this network has {count}. Add open "
+                "legs in step 1."
             )
         modes = sum(size > 1 for size in folded_shape(self.drawing.graph, self.tensor.shape))
         if modes < count:
             return (
-                f"{shape_text(self.tensor.shape)} folds into at most {counted(modes, 'mode')}, and "
-                f"this network has {count} open legs."
+                f"A tensor of {shape_text(self.tensor.shape)} folds into at most "
+                f"{counted(modes, 'mode')}, and this network has {count} open legs."
             )
         entries = self.tensor.values.size
         if entries > _MAX_ENTRIES:
@@ -148,7 +148,8 @@ class Picture:
         ]
         if lowered:
             sentences.append(
-                f"Bonds larger than the fit can use are reduced: {', '.join(lowered)}."
+                "These bonds were larger than the fit can use, so they are reduced: "
+                f"{', '.join(lowered)}."
             )
         if drawing.sizes != self.drawing.sizes or lowered:
             sentences.append("Your drawing keeps its own sizes.")
@@ -175,6 +176,7 @@ def convergence_remark(fit: EinsumFit) -> str:
     if fit.converged:
         return ""
     return (
-        f"**The fit has not converged:** its error was still falling after "
-        f"{counted(len(fit.history), 'sweep')}. To go on, raise `max_iter` in Show the code."
+        "**The fit has not converged:** its error was still falling after "
+        f"{counted(len(fit.history), 'sweep')}. To fit for longer, copy the script from Show the "
+        "code and raise `max_iter`."
     )

@@ -55,7 +55,7 @@ def show(drawing: Drawing, sidebar: Container) -> None:
 def _problem(split: Split | None, fit: EinsumFit | str) -> str:
     """Say why the core cannot be split, if it cannot."""
     if split is None:
-        return "Only a core with two indices or more, none of them repeated, can be split."
+        return "To be split, a core needs two indices or more, none of them repeated."
     shape = split.before.graph.shapes(split.before.sizes)[split.core]
     if isinstance(fit, str) and math.prod(shape) > _MAX_ENTRIES:
         return (

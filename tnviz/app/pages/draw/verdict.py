@@ -49,8 +49,8 @@ def verdict(fit: EinsumFit, others: Sequence[Fit]) -> str:
 
 def _comparison(fit: EinsumFit, best: Fit) -> str:
     facts = (
-        f"within that size, its best rival is {best.label}, with {best.n_parameters:,} numbers "
-        f"and an error of {error_text(best.error)}"
+        f"the best rival no larger than your network is {best.label}, with {best.n_parameters:,} "
+        f"numbers and an error of {error_text(best.error)}"
     )
     if _is_tie(fit, best):
         return f"**It is a tie:** {facts}."

@@ -65,8 +65,8 @@ def show() -> None:
 
     heading(
         "Fusing features by a sum of networks",
-        f"Adding the {noun}s' own networks gathers their patterns in one place. The strongest "
-        f"patterns then describe any {noun} in a few numbers.",
+        f"Each {noun} becomes a tensor network, and the networks' sum gathers all their patterns. "
+        f"The strongest patterns then describe any {noun} in a few numbers.",
     )
     with st.container():  # always there, so that the figures below keep their places
         if tensor != PIXELS:
@@ -76,8 +76,9 @@ def show() -> None:
     model = Variable("model", fitting, value=shared_work.fitted(dataset, ranks.value))
     section(
         "4. Their top singular vectors are the shared bases",
-        f"From this step onwards, the sum of networks includes all {len(dataset):,} {noun}s. The upper row shows each "
-        "concatenated factor's singular values, and the lower row its kept singular vectors.",
+        f"From this step onwards, the sum of networks includes all {len(dataset):,} {noun}s. The "
+        "upper row shows each concatenated factor's singular values, and the lower row shows the "
+        "singular vectors that are kept.",
     )
     show_figure("bases", "The shared bases", Call(plot.shared_bases, model))
     chosen = _show_features(chosen_set, offered, model)
@@ -99,8 +100,8 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
     if usable != ranks:
         st.caption(
             f":material/info: One {dataset.noun}'s core can be at most {shape_text(usable)}, "
-            "because no rank can exceed the product of the others. The extra columns still widen "
-            "the shared basis, and so add features."
+            "because no rank can exceed the product of the others. The factors' extra columns "
+            "still widen the shared basis, and so add features."
         )
     return ranks
 
@@ -108,8 +109,9 @@ def _choose_ranks(dataset: Samples, tensor: str, shape: tuple[int, ...]) -> tupl
 def _show_edges(data: Variable[Dataset], index: int, tensor: str) -> None:
     section(
         "First, each image becomes a tensor of edges",
-        "Each slice shows where the image gets brighter in the direction of its small key. Below, "
-        "such tensors are drawn as strokes along the image's edges, coloured by direction.",
+        "Each slice shows where the image gets brighter in one direction, given by the slice's "
+        "small key. Below, such tensors are drawn as strokes along the image's edges, coloured by "
+        "direction.",
     )
     picture = data.attribute("pictures").item(index)
     show_figure("edges", "The tensor of edges", Call(plot.edges, picture, colour=tensor == "both"))
@@ -126,7 +128,7 @@ def _show_sum(
         f"1. Each {noun} becomes a Tucker network",
         f"A core G of {shape_text(ranks.value)} is joined to factors {factors}, for "
         f"{and_list(map(escaped, modes))}. Each number is the size of an index. The picture on "
-        "the right is what the network rebuilds.",
+        "the right is the network's reconstruction.",
     )
     networks = Call(plot.image_networks, data, shown, ranks).using(shared_work.image_networks)
     show_figure("own-networks", f"Each {noun}'s network", networks)
@@ -137,7 +139,7 @@ def _show_sum(
         "2. Add the networks",
         "Bond sizes add up, and physical sizes stay the same. The fused core is "
         f"**{shape_text(image_sum.core_shape)}**: one block from each {noun}, and zero everywhere "
-        f"else. Larger entries are more vivid. {turning} a block to see its {noun}.",
+        f"else. Larger entries have stronger colours. {turning} a block to see its {noun}.",
     )
     block = BLOCK.picked(range(len(shown.value)))
     core = Call(plot.fused_core, data, shown, ranks, block=block).using(shared_work.fused_core)
@@ -146,8 +148,9 @@ def _show_sum(
     section(
         "3. The factors lie side by side",
         f"Each fused factor joins the {noun}s' own factors side by side, underlined in each "
-        f"{noun}'s colour. The norm of each core is spread equally over its factors, so {noun}s "
-        "with larger norms count for more. The next step finds the columns that recur.",
+        f"{noun}'s colour. Each {noun}'s factors are scaled to absorb the norm of its core. So "
+        f"{noun}s with larger norms have more weight in the fused factors. The next step finds "
+        "the columns that recur.",
     )
     joined = Call(plot.fused_factors, data, shown, ranks).using(shared_work.fused_factors)
     show_figure("concatenation", "The factors side by side", joined)
@@ -162,11 +165,11 @@ def _show_features(
     one = "an image" if chosen_set.images else "a sample"
     first, second, *others = map(escaped, dataset.sample_modes.names)
     reading = (
-        f"The features form a new core, with a row for each {first} vector, and a column for each "
-        f"{second} vector."
+        f"The features form a new core, with a row for each basis vector of mode {first}, and a "
+        f"column for each basis vector of mode {second}."
     )
     if others:
-        reading += f" There is one such grid for each vector along {and_list(others)}."
+        reading += f" There is one such grid for each basis vector of {and_list(others)}."
     section(
         f"5. {one.capitalize()}'s features are its projection on those bases",
         f"Click {one}. {reading}",
@@ -191,9 +194,9 @@ def _show_scatter(data: Variable[Samples], model: Variable[SumOfNetworks], marke
         section(
             "6. The whole set in those features",
             f"Each mark is one of the {len(data.value):,} {data.value.noun}s, plotted on the "
-            "features' principal components. Class labels played no part in the positions. Point "
-            "at a mark to identify it. Click a class to hide it, or click it twice to see it "
-            "alone.",
+            "features' principal components. The positions were computed without the class "
+            "labels. Point at a mark to identify it. Click a class to hide it, or click it twice "
+            "to see it alone.",
         )
     with control:
         n_axes = int(AXES.show())

@@ -6,7 +6,7 @@ from tnviz.app.settings.kinds import Setting, Slider, Switch, seed_setting
 IMAGES = Slider(
     "images",
     "Images in the diagram",
-    "How many networks are drawn.",
+    "Choose how many samples have their networks drawn in the diagram.",
     default=4,
     minimum=2,
     maximum=len(SUMMANDS),

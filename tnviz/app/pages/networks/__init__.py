@@ -26,8 +26,9 @@ SETTINGS = (DATA, *declared_in(settings))
 def show() -> None:
     heading(
         "How do networks add?",
-        "Bond sizes add up; open indices keep their sizes. Circles are physical cores, with an "
-        "open index; squares are contraction cores. **Click a core or a bond.**",
+        "Bond sizes add up; open indices keep their sizes. Circles are physical cores, which have "
+        "an open index. Squares are contraction cores, which have none. **Click a core or a "
+        "bond.**",
     )
     graph = choose_graph()
     if graph is None:
@@ -52,16 +53,14 @@ def _show_images(summands: Summands, z: Variable[NetworkSum], data: Variable[Dat
     ]
     graph = summands.graph
     if graph.joining_bonds:
-        sentences.append(
-            "A network in separate pieces can only repeat one pattern, so you see stripes."
-        )
+        sentences.append("A disconnected network can only repeat one pattern, so you see stripes.")
     elif graph.is_tree and graph.bonds:
-        sentences.append("A bond that is larger than the image can use is reduced.")
+        sentences.append("If a bond is larger than the image needs, its size is reduced.")
     fits = zip(NAMES, summands.fits, strict=False)
     stopped = [name for name, fit in fits if not fit.converged]
     if stopped:
         sentences.append(
             f"**Fitting {and_list(stopped)} stopped before it converged,** to keep the page "
-            "quick. To go on, raise `max_iter` in Show the code."
+            "quick. To fit for longer, copy the script from Show the code and raise `max_iter`."
         )
     st.caption(" ".join(sentences))

@@ -28,7 +28,8 @@ def show_check(
     section(
         "The check",
         f"{TOTAL} is contracted from its fused cores, zeros included, and compared with the sum "
-        "of the full tensors. The distance is relative; below 1e-12, it is only rounding error.",
+        "of the full tensors. A relative distance below 1e-12 between the two results is only "
+        "rounding error.",
     )
     figures = st.container()
     if data is None and z.value.storage.tensor < z.value.storage.blocks:
@@ -63,5 +64,5 @@ def _how_to_read(z: NetworkSum, smaller: TensorNetwork) -> str:
         f"an error of **{error}**."
     )
     if not z.total.graph.is_tree:
-        reading += " On this graph, even smaller bonds may be possible."
+        reading += " This graph is not a tree, so even smaller bonds may be possible."
     return reading

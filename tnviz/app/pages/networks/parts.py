@@ -43,7 +43,7 @@ def _show_core(z: Variable[NetworkSum], name: str, is_shaded: bool) -> None:
     # The names of two joining bonds would strike out the text between them.
     reading = z.value.explain_core(name).replace("~", r"\~")
     if is_shaded:
-        reading += " Larger entries are more vivid."
+        reading += " Larger entries have stronger colours."
     if len(total.graph.cores[name]) >= 3:
         reading += " Drag to turn them."
     section(f"Core {name}", reading)

@@ -26,7 +26,12 @@ BONDS = tuple(
     )
     for summand in NAMES
 )
-SLICE = Sliders("at", "Slice", "Where a core of order 4 or more is sliced.", default_doc="1")
+SLICE = Sliders(
+    "at",
+    "Slice",
+    "A core of order 4 or more cannot be drawn whole. Choose which slice of the core is drawn.",
+    default_doc="1",
+)
 PART = Setting(
     "part",
     "Part",
@@ -56,7 +61,7 @@ EINSUM = TextField(
 FILL = Switch(
     "fill",
     "Fill with",
-    "Integers from 1 to 9, or networks that are fitted to images.",
+    "Choose whether the cores hold random integers from 1 to 9, or are fitted to images.",
     options={"integers": "Integers", "images": "Images"},
     default="integers",
     clears=_SIZES,
@@ -89,8 +94,8 @@ TOLERANCE = Steps(
 COPIES = Toggle(
     "copies",
     "Add X to itself",
-    "Every summand becomes a copy of X. "
-    "Recompression then shrinks the bonds to X's sizes, or below.",
+    "Every network in the sum becomes a copy of the first network, X. Recompression then shrinks "
+    "the sum's bonds to the sizes of X's bonds, or smaller.",
     clears=[TOLERANCE.name],
 )
 SEED = seed_setting("Picks other random entries or images.")

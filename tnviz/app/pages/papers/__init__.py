@@ -114,14 +114,15 @@ def _show(recorded: Variable[Reproduction], source: str) -> None:
 
     show_table("published", paper.published.title)
     st.caption(
-        "A dot is our mean ± sd, and a diamond the published figure; ↓ marks a value below the "
-        "axis. Click any result to examine it on the Classify page, with the same splits."
+        "A dot is our mean accuracy ± sd, and a diamond is the published accuracy. ↓ marks a "
+        "value below the axis. Click any result to examine it on the Classify page, with the same "
+        "splits."
     )
 
     section(
         "What holds",
-        "Each verdict is computed from our splits. Brackets give the difference in accuracy on "
-        "the same splits, ± half its 95% interval.",
+        "Each verdict is computed from our splits. Brackets give the difference in accuracy "
+        "between the methods compared, ± half the width of its 95% interval.",
     )
     if all(run.accuracies.values()):
         show_figure("findings", "What holds", Call(plot.findings, recorded))

@@ -14,7 +14,8 @@ PAPER = Switch(
 SPLITS = Slider(
     "splits",
     "Splits",
-    "How many splits a live rerun has. The maximum gives a full run.",
+    "Choose how many training/test splits a live rerun uses. The maximum is the number of splits "
+    "in the paper.",
     default=3,
     values_doc="1 to the paper's number",
 )

@@ -41,7 +41,7 @@ def ask_for_files() -> NoReturn:
     lead = (
         "Only the browser tab that sent an upload can see it. The upload survives a reload or a "
         f"lost connection of up to {kept_uploads.MINUTES} minutes. If a link brought you here, "
-        "**the file must be uploaded again**; the link's settings then apply."
+        "**the file must be uploaded again**; the settings in the link then apply to that file."
     )
     if earlier:
         lead = f"{literal(earlier.source.name)} stays loaded until other data has been read."

@@ -41,7 +41,9 @@ def ask_of_array(draft: Draft, arrays: ArrayFile, variable: str, row: Container)
 
     open_axes = [axis for axis, names in enumerate(options) if names and not sole[axis]]
     if open_axes and not any(axes[axis] for axis in open_axes):
-        st.info("It is unclear which variable labels which mode. Choose the labels above.")
+        st.info(
+            "It is unclear which variable holds each mode's labels. Choose the variables above."
+        )
     needs_argument = bool(open_axes) or axes != sole
     _offer(draft, variable=variable or None, axes=tuple(axes) if needs_argument else None)
 
@@ -87,7 +89,8 @@ def named_by_visitor(
             max_chars=60,
             help=(
                 "Add a unit in brackets, as in *time (s)*. The mode named *sample*, *subject*, "
-                "*patient* or the like holds the samples; otherwise the first mode does."
+                "*patient* or the like holds the samples. If no mode has such a name, the first "
+                "mode holds the samples."
             ),
             **bound(f"name-{axis}", name, partial(draft.names.__setitem__, mode.name)),
         )

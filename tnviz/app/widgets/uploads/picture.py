@@ -149,8 +149,8 @@ def show_own_parts(data: Variable[Dataset], model: Expression[Any]) -> OwnImage 
     with right:
         st.markdown(
             "Your picture is decomposed with the bases above, which are not refitted. Frame the "
-            "picture like the set's images. Whatever the bases cannot represent stays in the "
-            "individual part."
+            "subject as in the data set's images. Whatever the bases cannot represent stays in "
+            "the individual part."
         )
         if image:
             parts = Call(plot.parts, model, image.variable(data), name="yours")

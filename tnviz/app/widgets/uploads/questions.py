@@ -169,8 +169,8 @@ def _ask_for_layout(draft: Draft, arrays: ArrayFile, variable: str, row: Contain
     )
     if len(readings) > _MAX_CARDS:
         advice += (
-            f" These are the {_MAX_CARDS} smoothest of {len(readings)} ways to read the array. "
-            "For another, type its shape."
+            f" These are the {_MAX_CARDS} smoothest of {len(readings)} ways to read the array. To "
+            "try another way, type the shape of one image."
         )
     section("Click the one that looks right", advice)
     cards = [

@@ -190,7 +190,10 @@ def _ask_for_details(draft: TableDraft, line: Line, edit: Callable[..., Layout])
         options = {"": "Not split"} | named
         select("Split the labels", options, line.split, partial(change, "split"), "split", **look)
     if line.role in (LABELS, DESCRIPTOR) and (line.fill or draft.editor.has_gaps(line)):
-        meaning = "An empty cell takes the text before it, as under a merged cell."
+        meaning = (
+            "Fills each empty cell with the text of the last filled cell before it. Use this "
+            "option if the table has merged cells."
+        )
         st.toggle("Fill gaps", help=meaning, **bound("fill", line.fill, partial(change, "fill")))
 
 

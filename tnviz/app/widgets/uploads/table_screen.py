@@ -84,7 +84,10 @@ def _offer_split(table: TableDraft, layouts: Sequence[Layout]) -> None:
             st.button(
                 f"Split the headings at {'the space' if sign == ' ' else escaped(sign)}",
                 icon=":material/call_split:",
-                help="After the split, each part of a heading is a label of a separate mode.",
+                help=(
+                    "Splits each heading into pieces. Each piece becomes a label of a separate "
+                    "mode."
+                ),
                 on_click=table.take,
                 args=(partial(replace, layout),),
             )

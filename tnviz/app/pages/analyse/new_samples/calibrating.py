@@ -76,8 +76,8 @@ def why_no_target(prepared: Prepared) -> str:
         "No descriptor of the samples holds numbers, so there is nothing to predict. The values "
         "to predict can be a column of your table, or a separate sheet or file with a row for "
         "each sample. If such a sheet or file was left out, click **Read it another way**, select "
-        "the sheet or file, and say that it describes a mode. **Synthetic dye mixtures** is an "
-        "example."
+        "the sheet or file, and say that it describes a mode. For an example, open the data set "
+        "**Synthetic dye mixtures**."
     )
 
 

@@ -51,8 +51,8 @@ class ModelInUse:
         """A sentence with the numbers for each target that was cross-validated."""
         table = self.model.validation
         return [
-            f"For {name}, the root mean squared error is {error:.3g}. The error is {pls:.3g} for "
-            f"PLS, and {mean:.3g} for always predicting the mean."
+            f"For {name}, the model's root mean squared error is {error:.3g}. PLS regression has "
+            f"an error of {pls:.3g}, and always predicting the mean has an error of {mean:.3g}."
             for name, (error, pls, mean, count) in zip(table.index, table.to_numpy(), strict=True)
             if count
         ]
@@ -63,8 +63,8 @@ class ModelInUse:
             return None
         return PageFigure(
             "Cross-validation" if model.cross_validated is None else "Predicted against measured",
-            "Each training sample was predicted by a model that never saw it. Every fold repeats "
-            "the centring, the scaling, the fit and the regression.",
+            "Each training sample was predicted by a model that never saw it. The centring, "
+            "scaling, fit and regression are redone for each cross-validation fold.",
             Call(plot.calibration, self.recorded),
         )
 

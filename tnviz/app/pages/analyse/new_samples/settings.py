@@ -17,8 +17,9 @@ TARGETS = Multiselect(
 FOLD_BY = Menu(
     "fold-by",
     "Cross-validate with",
-    "Contiguous folds are the honest test if the process drifts. Samples that belong together, "
-    "such as a batch or replicates, must stay in one fold.",
+    "Choose contiguous folds if your measurements drift over time, because shuffled folds would "
+    "then underestimate the error. Samples that belong together, such as a batch or replicates, "
+    "must stay in one fold.",
     options={"shuffled": "Shuffled folds", "contiguous": "Contiguous folds"},
     default="shuffled",
     values_doc="`shuffled`, `contiguous`, or a descriptor from 1",
@@ -26,7 +27,8 @@ FOLD_BY = Menu(
 FOLDS = Slider(
     "folds",
     "Folds",
-    "Each fold is predicted by a model that was fitted without it.",
+    "The samples are divided into this many folds. Each fold is predicted by a model fitted to "
+    "the other folds.",
     default=5,
     minimum=2,
     maximum=20,

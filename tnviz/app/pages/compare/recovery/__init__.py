@@ -79,7 +79,7 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
     values = {name: result.value for name, result in results.items()}
     chart_place = None if damage.pattern == OWN_HOLES else chart.reserve_place(damage)
     if running or not recorded_rival:
-        sentence.markdown("Each model is trying ranks and penalties on entries that it holds out.")
+        sentence.markdown("Each model's ranks and penalty are being chosen on held-out entries.")
     elif fits:
         finished = list(on_show.values())
         sentence.markdown(verdict(plane.tensor, damaged, finished, recorded_rival.value))
@@ -89,7 +89,7 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
             with chart_place:
                 pending += chart.show(damage, fits, recorded_rival)
     if chart_place is not None and (running or not recorded_rival):
-        chart_place.caption("The chart follows when every model has been fitted.")
+        chart_place.caption("The chart appears when every model has been fitted.")
         chart_place.empty()  # takes the place of the last holes' chart
     downloads = saving.downloads(damage, values, len(running) + len(pending) * (not running))
     if not running and recorded_rival:

@@ -39,7 +39,8 @@ HIDDEN = Steps(
 FIBRES = Menu(
     "fibres",
     "Fibres run along",
-    "A hidden fibre is missing at every position of this mode.",
+    "Choose the mode that the hidden fibres run along. A fibre is the line of entries that you "
+    "get by varying this mode's index and fixing the other indices.",
     values_doc="a mode, from 1",
     default_doc="the colours, or else the last mode",
 )
@@ -68,7 +69,8 @@ ADDED_NOISE = Steps(
 SMOOTH = Multiselect(
     "smooth-along",
     "Smooth along",
-    "The modes along which neighbouring entries are alike. Validation chooses how much to smooth.",
+    "Choose the modes along which neighbouring entries are alike. The amount of smoothing is "
+    "chosen on held-out entries.",
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
     default_doc="height and width, or the long modes of numbers",

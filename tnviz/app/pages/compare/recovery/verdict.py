@@ -22,8 +22,8 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
     if not task.has_truth:
         return (
             f"**Trust {_names(validated)} most.** The missing values are unknown, so the methods "
-            "were tested on known entries, held out in a similar pattern. The lowest error in "
-            f"that test is {error_text(validated[0].held_out_error)}."
+            "were tested on known entries, hidden in a pattern like that of the missing entries. "
+            f"The lowest error in that test is {error_text(validated[0].held_out_error)}."
         )
     errors = {id(result): recovery_error(truth, result, damaged) for result in results}
 
@@ -56,8 +56,9 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
         )
         if task.has_hidden:
             sentences.append(
-                "Validation tests on known entries, not on the holes, so it can miss the best "
-                "method. With real missing data, validation is your only guide."
+                "Validation scores the methods on known entries, not on the missing entries, so "
+                "it may not pick the best method. With real missing data, validation is your only "
+                "guide."
             )
     if not task.has_hidden:
         sentences.append(
