@@ -128,7 +128,7 @@ def test_merged_modes_can_be_left_out_and_say_how_their_scaling_differs(offered)
     table = long_csv(recordings(6, 1), without=("recording",))
     app = with_table(table, without="1.0.2", centre=1, scale=1, **QUICK)
     assert "Left out subject s2" in prose(app)
-    assert "across all samples, not across subject" in prose(app)
+    assert "across all samples, not across mode subject" in prose(app)
     assert "skips the scaling within mode subject" in prose(app)
     assert "scale=" not in offered[-1].script().text()
 
