@@ -58,5 +58,5 @@ def test_hasattr_never_raises(x):
 
 
 def test_what_does_not_apply_to_a_fit_says_why():
-    with pytest.raises(tnviz.InputError, match="no factor for each mode"):
+    with pytest.raises(tnviz.InputError, match="does not have one factor matrix for each mode"):
         fit_chain(X).strengths  # noqa: B018

@@ -279,7 +279,8 @@ class CPDMethod(TermsMethod):
         noun="CPD",
         use="A CPD's terms can be interpreted one by one, like the substances in a mixture.",
         singular_values=(
-            "If the singular values drop sharply after the first R, the CPD needs at least R terms."
+            "If a mode has R large singular values before a sharp drop, the CPD needs at least R "
+            "terms."
         ),
         components=(
             "Each row is one term, the strongest first. The scores say how much of the term each "

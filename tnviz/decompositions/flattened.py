@@ -52,7 +52,7 @@ class FlatFit(Fit):
     label = "Flat SVD"
     colour = palette.GREY
     term_meaning = (
-        "A term is a pattern with the shape of one slice, and a weight for each slice. The "
+        "A term is one slice-shaped pattern, multiplied by a different weight in each slice. The "
         "pattern may have any rank."
     )
 

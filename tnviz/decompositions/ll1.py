@@ -70,7 +70,7 @@ class LL1Fit(TermsFit):
     name = "ll1"
     label = "LL1"
     colour = palette.BLUE
-    term_meaning = "A term is a matrix of rank L, with a weight for each slice."
+    term_meaning = "A term is a matrix of rank L, multiplied by a different weight in each slice."
 
     @property
     def ranks(self) -> Ranks:
@@ -295,17 +295,17 @@ class LL1Method(TermsMethod):
         article="An",
         noun="LL1 fit",
         use=(
-            "In LL1, each term is a sum of L rank-1 parts that share one loading, like substances "
-            "with the same spectrum."
+            "In LL1, each term is a sum of L rank-1 parts that share one mode's vector. For "
+            "example, L substances may share one spectrum."
         ),
         singular_values=(
-            "In the shared mode, the singular values drop sharply after R, the number of terms. "
-            "In the other two modes they drop after R × L, if there are that many."
+            "For R terms of rank L, the shared mode has R large singular values. Each other mode "
+            "has R × L large singular values, unless the mode is too small."
         ),
         components=(
             "Each row is one rank-1 part of a term. The scores give the part's amount in each "
-            "sample, and the loadings have norm 1. A term's parts share one mode's vector. They "
-            "are not unique, so read them together."
+            "sample, and the loadings have norm 1. The parts of a term share their vector in one "
+            "mode. The parts are not unique, so interpret the term as a whole."
         ),
         scale=(
             "Scores carry each term's size, and loadings have norm 1. If a term's parts share "

@@ -51,8 +51,8 @@ class RingFit(CoresFit):
     label = "Tensor ring"
     colour = palette.VIOLET
     term_meaning = (
-        "Term r is the part of the fit that uses the r-th pair of indices on the last core's two "
-        "bonds."
+        "Term r is the part of the fit that uses the r-th pair of index values, one value from "
+        "each of the last core's two bonds."
     )
 
     @property

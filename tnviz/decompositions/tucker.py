@@ -323,10 +323,10 @@ class TuckerMethod(Method):
         article="A",
         noun="Tucker fit",
         use=(
-            "Tucker lets all components interact. Use Tucker if a CPD fails checks such as core "
-            "consistency."
+            "In a Tucker model, every component can interact with all components of the other "
+            "modes. Use Tucker if a CPD fails checks such as core consistency."
         ),
-        singular_values="A sharp drop in a mode's singular values marks that mode's Tucker rank.",
+        singular_values="For a mode's Tucker rank, count its singular values before a sharp drop.",
         components=(
             "Each row shows one column of each factor, scaled to norm 1. A row is not a term, "
             "because the core below links every column to all columns of the other modes."

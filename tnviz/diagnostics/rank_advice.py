@@ -279,7 +279,7 @@ def _details(best: Evidence, evidence: list[Evidence], is_matrix: bool) -> str:
         last = evidence[-1]
         sentences.append(
             f"The error goes on falling, from {best.error:.3f} to {last.error:.3f} at rank "
-            f"{last.rank}. The lower error matters only for compression."
+            f"{last.rank}. That further fall matters only if your aim is compression."
         )
     return " ".join(sentences)
 

@@ -47,7 +47,7 @@ def advise_on_signs(tensor: NamedTensor) -> SignAdvice:
     if len(tensor.shape) == 2:
         return SignAdvice(
             False,
-            "For a matrix, the data cannot tell whether the terms are non-negative. If the terms "
+            "For a matrix, the data cannot show whether the terms are non-negative. If the terms "
             "stand for amounts or spectra, make both modes non-negative.",
         )
     highest = min(highest_testable_rank(tensor) + 1, _MAX_RANK)

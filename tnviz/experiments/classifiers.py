@@ -46,11 +46,13 @@ class Hyperparameter(NamedTuple):
 GAMMA = Hyperparameter(
     "gamma",
     "Kernel sharpness γ",
-    "A larger γ gives less weight to distant samples.",
+    "A larger kernel parameter γ gives less weight to distant samples.",
     1,
     (0.5, 1, 2, 4),
 )
-_SHRINKING = "How far the within-class covariance is shrunk towards a multiple of the identity."
+_SHRINKING = (
+    "Choose how far the within-class covariance is shrunk towards a multiple of the identity."
+)
 SHRINKAGE = Hyperparameter("shrinkage", "Shrinkage", _SHRINKING, 0.3, (0.1, 0.3, 0.5, 0.7, 0.9), 1)
 
 
@@ -176,47 +178,50 @@ _svm = partial(Classifier, max_samples=_MAX_KERNEL_SAMPLES)
 CLASSIFIERS = {
     "linear-svm": _svm(
         "Linear SVM",
-        "C = 100, on features centred and scaled to a total variance of 1.",
+        "This SVM has C = 100. The features are centred, and scaled to a total variance of 1.",
         partial(_scaled_svm, "linear"),
     ),
     "rbf-svm": _svm(
         "RBF SVM",
-        "C = 100, with the kernel's width set by the spread of the training features.",
+        "This SVM has C = 100. The spread of the training features sets the kernel's width.",
         partial(_scaled_svm, "rbf"),
         hyperparameter=GAMMA,
     ),
     "fixed-rbf-svm": _svm(
         "RBF SVM, fixed width",
-        "C = 100 and kernel parameter γ = 1 / number of features, to reproduce Calvi et al. "
-        '(2018). On ETH-80 this γ handicaps raw pixels, so "RBF SVM" is the fairer comparison.',
+        "This SVM reproduces Calvi et al. (2018), with C = 100 and kernel parameter γ = 1 / "
+        "number of features. On the ETH-80 images, this γ works badly with raw pixels. For a "
+        'fairer comparison, choose "RBF SVM".',
         lambda _: KernelSVC("rbf", 100),
     ),
     "laplacian-svm": _svm(
         "Laplacian SVM",
-        "C = 10, on city-block distances. Each feature is divided by the square root of its "
-        "spread. Training on thousands of flattened samples takes a few seconds.",
+        "This SVM has C = 10 and uses city-block distances. Each feature is divided by the square "
+        "root of its spread. Training on thousands of flattened samples takes a few seconds.",
         _laplacian_svm,
         hyperparameter=GAMMA,
     ),
     "1-nn": _neighbours("Nearest neighbour", "The nearest sample decides.", 1, "euclidean"),
-    "3-nn": _neighbours("3 neighbours", "The three closest training samples vote.", 3, "euclidean"),
+    "3-nn": _neighbours(
+        "3 neighbours", "The three closest training samples vote on the class.", 3, "euclidean"
+    ),
     "cosine-10-nn": _neighbours(
         "10 cosine neighbours",
-        "The ten closest training samples vote, by cosine distance.",
+        "The ten training samples that are closest in cosine distance vote on the class.",
         10,
         "cosine",
     ),
     "qd": Classifier(
         "Quadratic discriminant",
-        f"One Gaussian per class on up to {_QD_COMPONENTS} principal components, with a shrinkage "
-        "of 0.5.",
+        f"One Gaussian is fitted to each class, on up to {_QD_COMPONENTS} principal components. "
+        "The covariance shrinkage is 0.5.",
         _quadratic,
         min_per_class=2,
     ),
     "lda-cosine": Classifier(
         "LDA + cosine neighbour",
-        f"Linear discriminant analysis on up to {_LDA_COMPONENTS} principal components. The "
-        "closest training sample, by cosine distance, then gives the class.",
+        f"Linear discriminant analysis is applied to at most {_LDA_COMPONENTS} principal "
+        "components. The closest training sample, by cosine distance, then gives the class.",
         _discriminant_neighbour,
         min_per_class=2,
         metric="cosine",
@@ -224,14 +229,15 @@ CLASSIFIERS = {
     ),
     "mlp": Classifier(
         "Neural net",
-        "Two hidden layers of 50 units, on centred and scaled features, for up to 200 epochs.",
+        "This net has two hidden layers of 50 units. It trains on centred and scaled features for "
+        "up to 200 epochs.",
         _perceptron,
     ),
     "unscaled-mlp": Classifier(
         "Neural net, unscaled",
-        "100 hidden units, trained for 60 epochs on grey levels of 0 to 255. This net behaves "
-        'like the "NN" of Kisil et al. (2018). It fails on uncentred inputs, so "Neural net" is '
-        "the fairer comparison.",
+        "This net has 100 hidden units, and trains for 60 epochs on grey levels of 0 to 255. Like "
+        'the "NN" of Kisil et al. (2018), it fails on uncentred inputs. For a fairer comparison, '
+        'choose "Neural net".',
         _unscaled_perceptron,
     ),
     "forest": Classifier(

@@ -330,7 +330,8 @@ def evaluate(
         setting = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)].hyperparameter
         if not setting:
             raise InputError(
-                f"dial is {dial!r}, but {classifier} has no hyperparameter for dial to set."
+                f"dial is {dial!r}, but {classifier} has no hyperparameter for dial to set. Leave "
+                "out dial."
             )
         dial = non_negative("dial", dial)
         if not 0 < dial <= setting.maximum:
@@ -384,7 +385,9 @@ def _features(
     within = tuple(modes[number].name for number in modes.numbers(scale, "scale"))
     if isinstance(samples, Dataset):
         if across or within:
-            raise InputError("centre and scale need a labelled tensor. Pass data.to_xarray().")
+            raise InputError(
+                "The arguments centre and scale need a labelled tensor. Pass data.to_xarray()."
+            )
     elif tensor == PIXELS:
         tensor = MEASURED
     else:

@@ -403,8 +403,8 @@ def training(
         advice = ""
         if not are_copies and FEATURES[features.kind].is_remainder:
             advice = (
-                f" The common bases explain each {noun} in full, and leave no individual part. "
-                "Choose other features."
+                f" The common bases explain each {noun} in full, so no individual part remains to "
+                "be classified. Choose other features."
             )
         raise InputError(
             f"{features.label} features are the same for every training {noun}, so there is "

@@ -19,7 +19,7 @@ _ON_EDGES: dict[str, dict[str, Any]] = {
     "r3": {
         "default": 7,
         "label": "Direction rank R₃",
-        "meaning": "How many combinations of edge directions are kept.",
+        "meaning": "Choose how many combinations of edge directions are kept.",
     },
 }
 
@@ -48,7 +48,11 @@ class Rank:
         if self.mode is not None:
             name = modes[self.mode].name
             label = f"{capitalised(name)} rank R{_subscript(self.mode + 1)}"
-            return replace(self, label=label, meaning=f"How many patterns along {name} are kept.")
+            return replace(
+                self,
+                label=label,
+                meaning=f"Choose how many basis vectors are kept for the {name} mode.",
+            )
         if self.name == BASIS_RANK.name:
             # At its limit, L would allow any matrix, and LL1 would no longer be unique.
             return replace(self, default=min(max(self.limit(modes.shape) // 4, 2), self.default))
@@ -70,7 +74,7 @@ def _mode_rank(mode: int, label: str, meaning: str) -> Rank:
 
 def mode_ranks(order: int) -> tuple[Rank, ...]:
     """Give a rank for each mode of a sample. The first three are worded for images."""
-    meaning = "How many patterns along that mode of a sample are kept."
+    meaning = "Choose how many basis vectors are kept for this mode of each sample."
     further = (_mode_rank(mode, "Rank", meaning) for mode in range(len(TUCKER_RANKS), order))
     return (*TUCKER_RANKS[:order], *further)
 
@@ -78,26 +82,41 @@ def mode_ranks(order: int) -> tuple[Rank, ...]:
 TERMS = Rank(
     "terms",
     "Terms R",
-    "How many common bases a group of samples shares. For the CPD, this is the rank.",
+    "Choose how many common bases (patterns that a group of samples shares) are fitted. For the "
+    "CPD, this number is the rank.",
     3,
     lambda _shape: _MAX_TERMS,
 )
 BASIS_RANK = Rank(
     "rank",
     "LL1 rank L",
-    "The matrix rank of each LL1 basis. With L = 1, LL1 is the CPD.",
+    "Choose L, the matrix rank of each common basis in LL1. With L = 1, LL1 is the same as the "
+    "CPD.",
     20,
     lambda shape: min(shape[0], math.prod(shape[1:]), _MAX_BASIS_RANK),
 )
 TUCKER_RANKS = (
-    _mode_rank(0, "Height rank", "How many top-to-bottom patterns are kept."),
-    _mode_rank(1, "Width rank", "How many left-to-right patterns are kept."),
-    _mode_rank(2, "Colour rank", "How many colour mixes are kept."),
+    _mode_rank(
+        0,
+        "Height rank",
+        "Choose how many basis vectors are kept for the images' height (top-to-bottom patterns).",
+    ),
+    _mode_rank(
+        1,
+        "Width rank",
+        "Choose how many basis vectors are kept for the images' width (left-to-right patterns).",
+    ),
+    _mode_rank(
+        2,
+        "Colour rank",
+        "Choose how many colour mixes (combinations of the colour channels) are kept.",
+    ),
 )
 COMPONENTS = Rank(
     "components",
     "PCA components",
-    "How many principal components are kept: at most one for each training sample.",
+    "Choose how many principal components are kept. There can be at most as many components as "
+    "training samples.",
     40,
     lambda shape: min(math.prod(shape), _MAX_COMPONENTS),
 )

@@ -44,9 +44,10 @@ def _warn_if_another_mode_is_described(modes: Modes, samples: Mode) -> None:
     described = [mode.name for mode in modes if mode.descriptors]
     if described:
         warnings.warn(
-            f"No mode of X is named like samples, so its first mode, {samples.name!r}, is taken as "
-            f"the samples. If {described[0]!r} holds the samples, pass "
-            f"tnviz.merge_modes(X, [{described[0]!r}]). To keep {samples.name!r}, name it there.",
+            f"No mode of X has a name such as 'sample', so the first mode, {samples.name!r}, is "
+            f"taken to hold the samples. If {described[0]!r} holds the samples, pass "
+            f"tnviz.merge_modes(X, [{described[0]!r}]). To confirm that {samples.name!r} holds "
+            "the samples, put that name in the call instead.",
             stacklevel=2,
         )
 

@@ -207,6 +207,6 @@ class NetworkSum(HasSummary):
                 "Without the bond, cores of different summands would be multiplied together."
             )
         return (
-            f"This bond joins {cores}, whose entries are multiplied and summed along it. Each "
-            "summand uses its own range of the bond's index."
+            f"This bond joins {cores}, whose entries are multiplied and then summed over the "
+            "bond. Each summand uses its own range of the bond's index."
         )

@@ -242,7 +242,7 @@ def network_graph(read: Subscripts) -> Graph:
     for position, index in read.tokens:
         if read.counts[index] == 1 and index not in kept:
             reason = f"Index {index} is on one core only, so it is a physical (open) index."
-            raise read.error(f"{reason} Add it to the result or to another core.", position)
+            raise read.error(f"{reason} Add the index to the result or to another core.", position)
     return read.graph
 
 

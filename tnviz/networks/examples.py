@@ -47,13 +47,15 @@ DRAWINGS: dict[str, tuple[str, str, tuple[str, str, str]]] = {
     ),
     "attention": (
         "Attention",
-        "Q, K and V hold the queries, keys and values of each head h. A softmax would force Q and "
-        "K to merge first. Linear attention has no softmax, so K and V can merge first.",
+        "Q, K and V hold the queries, keys and values of each head h. A softmax would force you "
+        "to contract Q with K first. Linear attention has no softmax, so you can contract K with "
+        "V first.",
         ("hqd,hkd,hkv->hqv", "h 8,q 1024,d 64,k 1024,v 64", "Q 0 0,K 160 0,V 320 0"),
     ),
     "mttkrp": (
         "The CPD's MTTKRP",
-        "The matricised-tensor-times-Khatri–Rao product takes most of the time in fitting a CPD.",
+        "Fitting a CPD spends most of its time on this product: a matricised tensor times a "
+        "Khatri–Rao product.",
         ("ijk,jr,kr->ir", "i 100,j 80,k 60,r 10", "X 0 0,B 140 -80,C 140 80"),
     ),
     "inner": (

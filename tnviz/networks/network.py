@@ -381,7 +381,9 @@ def _checked_core(name: str, core: object) -> tuple[Floats, Axes]:
             "but needs one index for each axis."
         )
     if len(set(indices)) < len(indices):
-        raise InputError(f"Core {name!r} has indices {indices}, but may use each only once.")
+        raise InputError(
+            f"Core {name!r} has indices {indices}, but a core may use each index only once."
+        )
     return _frozen(array), indices
 
 

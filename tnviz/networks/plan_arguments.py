@@ -36,8 +36,8 @@ def from_sublists(arguments: list[Any]) -> tuple[str, tuple[Any, ...]]:
         return parser.convert_interleaved_input(arguments)
     except (TypeError, KeyError, IndexError) as error:
         raise InputError(
-            'Give an einsum such as "ij,jk->ik" and its operands. Or give each operand, followed '
-            "by a list that numbers its indices."
+            'Give an einsum such as "ij,jk->ik" and its operands. Or follow each operand with a '
+            "list of integers that stand for its indices, as in a, [0, 1], b, [1, 2]."
         ) from error
 
 

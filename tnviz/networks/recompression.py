@@ -15,7 +15,9 @@ def recompressed(graph: Graph, summands: Sequence[Cores], tol: float) -> Cores:
     """Give the cores of one network within `tol` of the sum. The graph must be connected."""
     for name in graph.names:
         if not all(np.isfinite(summand[name]).all() for summand in summands):
-            raise InputError(f"Core {name!r} holds NaN or infinite values, but must hold none.")
+            raise InputError(
+                f"Core {name!r} holds NaN or infinite values, but every entry must be finite."
+            )
     if graph.is_tree:
         return recompressed_tree(graph, summands, tol)
     if len(graph.bonds) == 1:

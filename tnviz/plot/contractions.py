@@ -255,7 +255,10 @@ def _drawing(plan: Plan, places: Places | None, legs: Mapping[str, int] | None) 
         spots = {str(name): complex(*place) for name, place in (places or {}).items()}
         directions = {index: round(angle) for index, angle in (legs or {}).items()}
     except (TypeError, AttributeError, ValueError) as error:
-        raise InputError('places must be like {"A": (0, 0)}, and legs like {"i": 180}.') from error
+        raise InputError(
+            'places must map cores to positions, as in {"A": (0, 0)}. legs must map indices to '
+            'angles, as in {"i": 180}.'
+        ) from error
     n_places = len(set(spots.values()))
     n_names = len(spots.keys() - plan.sizes)
     if spots and (n_places != count or n_names != count):

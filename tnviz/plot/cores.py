@@ -84,8 +84,8 @@ def core(
     places = [0] * len(indices) if at is None else at
     if np.shape(places) != (len(indices),):
         raise InputError(
-            f"at is {at!r}, but must be a list of {len(indices)}, with a position along each of "
-            f"the indices {indices}."
+            f"at is {at!r}, but must be a list of length {len(indices)}. Give one position for "
+            f"each of the indices {indices}."
         )
     held = {
         index: whole_number("each of at", place, minimum=0)

@@ -84,8 +84,8 @@ def shared_bases(transformer: Any) -> Figure:
     note = None
     if any(bases[mode].shape[0] == bases[mode].shape[1] for mode in modes):
         tie = (
-            "A mode at full rank has equal singular values, which determine no basis. Such a mode "
-            "takes its basis from tensor stacking."
+            "If a mode is kept at full rank, its singular values are equal and single out no "
+            "basis. So the tensor stacking method supplies that mode's basis."
         )
         note = remark(tie, "centred")
     return column("stack", charts(*above), charts(*below), note)

@@ -336,7 +336,7 @@ def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
         title = "This picture is far from all the training images."
         meaning = (
             f"It probably belongs to none {classes}, or it is framed or lit differently. The "
-            "classifier names a class even so."
+            "classifier always picks a class anyway."
         )
     elif share >= _RATHER_FAR:
         title = "This picture is rather far from the training images."
@@ -351,7 +351,7 @@ def _strangeness(result: Evaluation, image: Floats) -> tuple[Figure, bool]:
     else:
         subject = f"{np.clip(share, 0.01, 0.99):.0%} of the training images have"
     evidence = (
-        f"{subject} a closer nearest neighbour than this picture has, when images are compared by "
+        f"{subject} a closer nearest neighbour than this picture has. Images are compared by "
         "their edges."
     )
     return column("", bold(title), f"{evidence} {meaning}"), is_far

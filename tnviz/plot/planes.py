@@ -166,8 +166,8 @@ def plane(
     position = tensor.default_position if at is None else at
     if np.shape(position) != (len(others),):
         raise InputError(
-            f"at is {at!r}, but must be a list of {len(others)}, with a position along each mode "
-            "that is not in the plane."
+            f"at is {at!r}, but must be a list of length {len(others)}. Give one position for "
+            "each mode that is not on the picture's axes."
         )
     for index, mode in zip(position, others, strict=True):
         whole_number(

@@ -26,8 +26,8 @@ _READING = (
     " Look for the rank after which the error levels off. At that rank, the other curves should "
     "be above their dashed lines. The held-out entries, a fifth of the data, were hidden from the "
     "fit. Core consistency is 100 if interactions between terms would not improve the fit. "
-    "Negative consistency is drawn at 0. Agreement shows whether random restarts, or two halves "
-    "of the samples, give the same terms. The chart shows the term that agrees least."
+    "Negative core consistency is drawn at 0. Agreement shows whether random restarts, or two "
+    "halves of the samples, give the same terms. The lowest agreement of any term is plotted."
 )
 
 

@@ -112,8 +112,8 @@ def split_half(result: SplitHalf, *, like: Fit | None = None) -> Figure:
     )
     if first.diagonal.has_parts:
         reading += (
-            " A term's parts are not unique, so the second half's parts were recombined to match "
-            "the first half's."
+            " A term's parts are not unique, so the parts in the second fit were recombined to "
+            "match the parts in the first."
         )
     return column("stack", charts(*panels), remark(reading))
 
@@ -249,14 +249,14 @@ def outliers(table: Any, *, marked: object = None) -> Figure:
         ringed = [mode.position(marked)]
         series.append(Series("", leverage[ringed], residual[ringed], BLUE, "rings", size=18))
     reading = (
-        f"Each dot is one {mode.name}. Dots on the right pull the fit towards them, and dots at "
-        "the top are fitted badly. The dashed lines mark three times the mean leverage and "
-        "residual."
+        f"Each dot is one {mode.name}. Dots on the right influence the fit strongly, and dots at "
+        "the top are fitted badly. The dashed lines mark three times the mean leverage and three "
+        "times the mean residual."
     )
     if leverage_limit >= 0.99:
         reading += (
-            " With so few samples, every leverage is high. The leverage line therefore marks "
-            "where one sample alone determines a term."
+            " With so few samples, every leverage is high. So the line marks instead the leverage "
+            "at which one sample alone determines a term."
         )
     return column("stack", charts(Chart(x, y, series, 620, 190)), remark(reading))
 

@@ -136,7 +136,10 @@ class EinsumFit(Fit):
 
     @property
     def vectors(self) -> NoReturn:
-        raise NotApplicable("The fit of an einsum has cores, but no factor for each mode.")
+        raise NotApplicable(
+            "A network fitted from an einsum has cores, and does not have one factor matrix for "
+            "each mode."
+        )
 
     def _tensorly(self) -> Any:
         raise InputError(

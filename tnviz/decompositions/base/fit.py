@@ -286,7 +286,7 @@ class Fit(ABC, HasSummary):
             if scale is not None:
                 raise InputError(
                     f"scale is {scale!r}, but a {self.label} fit keeps its scale in its cores. "
-                    "Leave out scale."
+                    "Leave out the argument scale."
                 )
             return list(self.vectors)
         vectors = list(map(unit_columns, self.vectors))

@@ -215,8 +215,9 @@ def _earlier_statistics(modes: Modes, along: int) -> Statistics | None:
     statistics = statistics_of(modes, along)
     if modes.preparation and statistics is None:
         raise InputError(
-            "x was centred or scaled, but no longer carries the means and scales that new samples "
-            "will need. Pass the data as it was measured, with centre= and scale=."
+            "x was centred or scaled, but no longer carries the means and scales that must also "
+            "be applied to new samples. Pass the data as it was measured, and use the arguments "
+            "centre= and scale= to preprocess it."
         )
     return statistics
 

@@ -392,8 +392,8 @@ class Calibration:
         """Refit the samples with a high residual, in place. Give the refits by row."""
         if len(self.modes) < 2:
             raise InputError(
-                "A refit adds an extra term, so each sample needs two modes or more. With only "
-                "one mode, the extra term could absorb the whole sample."
+                "To be refitted, a sample needs two modes or more. A refit adds an extra term, "
+                "and with only one mode that term could absorb the whole sample."
             )
         failures = self._failures(projection)
         refits = {}

@@ -94,7 +94,7 @@ def in_order_of(samples: Mode, given: Any, subject: str) -> Any:
         if samples.is_numeric and given.index.max() < samples.size:
             raise InputError(
                 f"{subject} has an ambiguous index, whose values could be row numbers or sample "
-                f"labels. Index the values by the labels of {samples.extent}, and name the index "
+                f"labels. Use the labels of {samples.extent} as the index, and set index.name = "
                 f"{samples.name!r}."
             )
     if len(set(labels)) < len(labels):

@@ -123,8 +123,9 @@ def complete(
         return search.fit_as_given(None if init is None else _values_of(init, split))
     if init is not None:
         raise InputError(
-            "If you pass init, pass ranks and penalty too. Validation cannot choose them, because "
-            "init was already fitted to the entries that validation would hold out."
+            "If you pass init, pass ranks and penalty too. Validation cannot choose the ranks or "
+            "the penalty, because init was already fitted to the entries that validation would "
+            "hold out."
         )
     progress = Progress()
     while not progress.fit:
@@ -155,9 +156,9 @@ def unequal_sizes_note(split: Split) -> str:
         if n_small > mode.size / 2:
             return (
                 f"Along {mode.name}, {n_small} of the {mode.size} slices are over {_MUCH_SMALLER} "
-                "times smaller than the data as a whole. They may be filled badly, and the "
-                "validation error would not show it. If the slices have different units, divide "
-                "each by its typical size first."
+                "times smaller than the data as a whole. Missing entries in those slices may be "
+                "filled badly, even if the validation error is low. If the slices have different "
+                "units, first divide each slice by its typical magnitude."
             )
     return ""
 

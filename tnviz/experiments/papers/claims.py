@@ -58,7 +58,7 @@ class Finding(NamedTuple):
     >>> run = tnviz.reproduce("orl", faces, repeats=3)  # doctest: +SKIP
     >>> finding = run.paper.findings(run.accuracies)[0]  # doctest: +SKIP
     >>> finding.statement  # doctest: +SKIP
-    'With SVM, QD and cKNN, LL1 features reach the published figures.'
+    'With the SVM, QD and cKNN classifiers, LL1 features reach the published accuracies.'
     """
 
     verdict: Verdict

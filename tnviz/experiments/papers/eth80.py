@@ -29,9 +29,9 @@ _COLUMNS = {
 
 _PUBLISHED = Table.grid(
     "The paper's table",
-    "Eight classes of object are recognised from 3,072 pixel values, or from 27 features made by "
-    "tensor stacking or the sum of networks. SVM is a support vector machine, kNN nearest "
-    "neighbours, MLP a neural net and RF a random forest.",
+    "Eight classes of object are recognised from 3,072 pixel values, or from 27 features. Two "
+    "methods make the features: tensor stacking and the sum of networks. SVM is a support vector "
+    "machine, kNN nearest neighbours, MLP a neural net and RF a random forest.",
     {"Original": _RAW, _STACKED: _STACKING, _SUMMED: _SUM},
     _COLUMNS,
     published=[
@@ -87,37 +87,39 @@ ETH80 = Paper(
     tuned=_TUNED,
     claims=(
         Reproduces(
-            "SVM and kNN match the published accuracies.",
+            "The SVM and kNN classifiers match the published accuracies.",
             _PUBLISHED.pick(_PUBLISHED.rows, ["SVM", "kNN"]),
         ),
         Reproduces(
-            "MLP and RF match the published accuracies.",
+            "The MLP and RF classifiers match the published accuracies.",
             _PUBLISHED.pick(_PUBLISHED.rows, ["MLP", "RF"]),
-            "The paper may scale the MLP's inputs or choose the colour basis differently. Our "
-            "choices are described below.",
+            "The authors may have scaled the MLP's inputs, or chosen the colour mode's basis, "
+            "differently from us. Our choices are described below.",
         ),
         Beats(
-            "The sum of networks beats raw pixels with the paper's SVM and kNN.",
+            "With the paper's SVM and kNN classifiers, sum-of-networks features beat raw pixels.",
             _PUBLISHED.against(_SUMMED, "Original", ["SVM", "kNN"]),
         ),
         Beats(
-            "The sum of networks beats tensor stacking with the paper's SVM and kNN.",
+            "With the paper's SVM and kNN classifiers, sum-of-networks features beat "
+            "tensor-stacking features.",
             _PUBLISHED.against(_SUMMED, _STACKED, ["SVM", "kNN"]),
         ),
         Beats(
-            "The sum of networks beats raw pixels when the SVM's γ is fitted to each.",
+            "When the SVM's kernel parameter γ is fitted to each input, sum-of-networks features "
+            "beat raw pixels.",
             _BASELINES.against(_SUMMED, "Raw pixels", [_FITTED]),
-            "One value of the kernel parameter γ reproduces the paper's table. That value works "
-            "far better with 27 features than with 3,072 raw pixels.",
+            "We reproduce the paper's table with γ = 1 / number of features. That γ works far "
+            "better with 27 features than with 3,072 raw pixels.",
         ),
         Beats(
-            "The sum of networks beats raw pixels on objects that it has never seen.",
+            "On objects never seen in training, sum-of-networks features beat raw pixels.",
             _BASELINES.against(_SUMMED, "Raw pixels", [_UNSEEN, _FITTED_UNSEEN]),
-            "A random split is easier, because its test images show the same objects as its "
-            "training images.",
+            "A random split of the images is an easier test, because the same objects appear in "
+            "training and testing.",
         ),
         Beats(
-            "After equal tuning, the sum of networks beats raw pixels.",
+            "When both are tuned equally, sum-of-networks features beat raw pixels.",
             _TUNED.against(_SUMMED, "Raw pixels", [_BEST, _BEST_UNSEEN]),
         ),
     ),
@@ -125,12 +127,13 @@ ETH80 = Paper(
         "Each image is cropped to a square around its object, then reduced to 32 × 32 pixels. "
         "Uncropped images do not reproduce the paper's table.",
         "SVM has C = 100 and γ = 1 / number of features. MLP has two layers of 50 units, on "
-        "centred and scaled features. We chose C and the layers to match the published accuracies.",
+        "centred and scaled features. We chose C and the layer sizes to match the published "
+        "accuracies.",
         "When the three neighbours of kNN all disagree, the nearest neighbour decides. "
         "scikit-learn takes the first class instead, which lowers kNN's accuracy by up to half a "
         "point.",
         "The colour mode has full rank 3, so any basis for it fits equally well. We use the "
-        "principal components of the colours, a choice that helps the random forest.",
+        "colours' principal components as the basis, which raises the random forest's accuracy.",
         "Tests on new objects hold out 2 of the 10 objects of each class.",
     ),
     stored_note="The stored run's images were reduced from 64 × 64 pixels.",

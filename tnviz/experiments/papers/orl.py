@@ -85,64 +85,68 @@ ORL = Paper(
     tuned=_TUNED,
     claims=(
         Reproduces(
-            "With SVM, QD and cKNN, LL1 features reach the published figures.",
+            "With the SVM, QD and cKNN classifiers, LL1 features reach the published accuracies.",
             _PUBLISHED.pick(["LL1"], _NAMED),
             or_more=True,
         ),
         Reproduces(
-            "With SVM, QD and cKNN, CPD features reach the published figures.",
+            "With the SVM, QD and cKNN classifiers, CPD features reach the published accuracies.",
             _PUBLISHED.pick(["CPD"], _NAMED),
             or_more=True,
         ),
         Reproduces(
-            "With SVM, QD and cKNN, raw pixels match the published accuracies.",
+            "With the SVM, QD and cKNN classifiers, raw pixels match the published accuracies.",
             _PUBLISHED.pick(["Original"], _NAMED),
-            "With SVM, the paper's gain over raw pixels depends on the low accuracy that it "
-            "reports for raw pixels.",
+            "With SVM, the paper's gain over raw pixels depends on the low raw-pixel accuracy "
+            "that the paper reports.",
         ),
         Reproduces(
-            'If "NN" means the nearest neighbour, it matches the published accuracies.',
+            'A nearest-neighbour classifier matches the accuracies published for "NN".',
             _PUBLISHED.pick(_PUBLISHED.rows, [_NEIGHBOUR]),
         ),
         Reproduces(
-            'If "NN" means a neural net, it matches the published accuracies.',
+            'A neural net matches the accuracies published for "NN".',
             _PUBLISHED.pick(_PUBLISHED.rows, [_NET]),
             "A neural net fails on raw pixels, as the published NN does. But neither meaning of "
             '"NN" reproduces all the published NN accuracies.',
         ),
         Beats(
-            "LL1 features beat raw pixels with cKNN and an unscaled net.",
+            "With cKNN and with a neural net on unscaled inputs, LL1 features beat raw pixels.",
             _PUBLISHED.against("LL1", "Original", ["cKNN", _NET]),
             "cKNN and the unscaled net do badly when all images share a large common part, and "
             "LL1 removes that part.",
         ),
         Beats(
-            "LL1 features beat subtracting the mean face, with cKNN and an unscaled net.",
+            "With cKNN and with a neural net on unscaled inputs, LL1 features beat pixels minus "
+            "the mean face.",
             _BASELINES.against(_INDIVIDUAL, "Minus the mean face", ["cKNN", _NET]),
         ),
         Beats(
-            "LL1 features beat raw pixels with SVM, QD, the nearest neighbour and a scaled net.",
+            "With SVM, QD, the nearest neighbour and a neural net on scaled inputs, LL1 features "
+            "beat raw pixels.",
             _BASELINES.against(_INDIVIDUAL, "Raw pixels", ["SVM", _NEIGHBOUR, "QD", _SCALED_NET]),
             "These classifiers already ignore a part that all images share. LL1 also discards "
             "each face's weights on the common bases, although those weights help to identify the "
             "person.",
         ),
         Beats(
-            "After equal tuning, 144 tensor features beat all 10,304 pixels.",
+            "When both are tuned equally, 144 tensor features are more accurate than all 10,304 "
+            "pixels.",
             _TUNED.against("Sum of networks", "Raw pixels", [_BEST]),
             "Even at equal accuracy, the tensor features describe a face with 72 times fewer "
             "numbers.",
         ),
     ),
     choices=(
-        "The training images form groups with one image per person. Each group is fitted with 3 "
-        "terms, which have rank L = 20 in LL1.",
-        "Every training or test image is fitted by the bases of all groups, with non-negative "
-        "weights. This fit does not use the labels of the test images.",
+        "The training images are divided into groups, each with one image per person. Each group "
+        "is decomposed into 3 terms. In LL1, each term has rank L = 20.",
+        "Every training or test image is fitted as a non-negative combination of all groups' "
+        "common bases. This fit does not use the labels of the test images.",
         "SVM is linear with C = 100, on centred and scaled features. QD works on 40 principal "
-        "components with shrinkage 0.5. In cKNN, 10 neighbours vote, and the nearest breaks a tie.",
-        '"NN as a net" has 100 hidden units, trained for 60 epochs on grey levels of 0 to 255. We '
-        "chose this net because it fails on raw pixels, as the published NN does, so it is not a "
-        "fair baseline.",
+        "components with shrinkage 0.5. In cKNN, 10 neighbours vote, and the nearest neighbour "
+        "breaks a tie.",
+        'The classifier "NN as a net" has 100 hidden units, trained for 60 epochs on grey levels '
+        "of 0 to 255. We chose this net because it fails on raw pixels, as the published NN does. "
+        "The net is therefore not a fair baseline.",
     ),
 )

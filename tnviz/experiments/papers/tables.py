@@ -110,8 +110,8 @@ def tuned_table(columns: Mapping[str, Mapping[str, Trial]]) -> Table:
     rows = next(iter(columns.values()))
     return Table(
         "Past the paper",
-        "Each row uses the ranks and the classifier that worked best for it, out of the same "
-        "candidates. We tuned on other splits (seed 1) of the same images, so all these "
-        "accuracies are a little optimistic.",
+        "For each row we tried the same candidate ranks and classifiers, and kept the best. This "
+        "tuning used other splits (seed 1) but the same images, so these accuracies are a little "
+        "optimistic.",
         tuple(Cell(row, name, trials[row]) for row in rows for name, trials in columns.items()),
     )
