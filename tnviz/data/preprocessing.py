@@ -86,8 +86,9 @@ def preprocess(
     if like is not None:
         if any(argument is not None for argument in (centre, scale, mode)):
             raise InputError(
-                "The arguments centre, scale and mode cannot be combined with like, because like "
-                "already supplies them. Leave those three arguments out."
+                "The arguments centre, scale and mode cannot be combined with the argument like, "
+                "because like already supplies the centring and scaling. Leave those three "
+                "arguments out."
             )
         return _prepared_like(x, like)
     values = real_tensor(x)
@@ -367,7 +368,10 @@ def mask_band(
     modes = labelled_modes(x)
     pair = (modes.number(first, "first"), modes.number(second, "second"))
     if pair[0] == pair[1]:
-        raise InputError(f"first and second are both {modes[pair[0]].name!r}, but must differ.")
+        raise InputError(
+            f"The arguments first and second both name the mode {modes[pair[0]].name!r}, but must "
+            "differ. Name two different modes."
+        )
     grids = []
     for mode in pair:
         if not modes[mode].is_numeric:
@@ -382,7 +386,10 @@ def mask_band(
     is_in_band = gaps <= reach if below else abs(gaps) <= reach
     masked = np.where(is_in_band, np.nan, values)
     if np.isnan(masked).all():
-        raise InputError(f"A band of width {width:g} would cover every entry.")
+        raise InputError(
+            f"A band of width {width:g} would cover every entry, so the whole tensor would be "
+            "masked."
+        )
     return in_form_of(x, masked, with_found_offsets(values, modes))
 
 

@@ -94,8 +94,8 @@ class Samples:
         if groups is not None and groups in (classes, self.mode.name):
             raise InputError(
                 f"groups is {groups!r}, but the groups must differ from the classes and from the "
-                "single samples. Name another descriptor (a property of each sample), such as its "
-                "batch, or leave groups out."
+                "single samples. Name another descriptor (a property of each sample), such as the "
+                "batch, or omit the argument groups."
             )
         if groups is not None:
             _check_descriptor("groups", groups, tensor.modes, [self.mode], self.mode.name)

@@ -145,7 +145,7 @@ class NamedTensor:
             labels = [mode.texts[position] for position in positions]
             places.append(f"{mode.name} at {some_of(labels, _MAX_NAMED_SLICES)}")
         return (
-            f"These slices are wholly missing: {'; '.join(places)}. These slices get no scores or "
+            f"These slices are wholly missing: {'; '.join(places)}. Such slices get no scores or "
             "loadings, and do not affect any result."
         )
 

@@ -141,8 +141,8 @@ def _read(
         )
     if "layout" in reading:
         first.notes.append(
-            "This file is laid out differently from the training files, but its labels match "
-            "theirs."
+            "This file is laid out differently from the training files, but its labels match the "
+            "labels in the training files."
         )
     return first
 

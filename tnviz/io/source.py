@@ -167,10 +167,10 @@ class Source:
             header(entry.read(), self.name)
         except NotAPicture as error:
             raise InputError(
-                f"{self.name} is in a format that tnviz does not read. It reads pictures "
-                f"({FORMAT_NAMES}), tables ({', '.join(ENDINGS)}), a zip or tar of either, and "
-                "arrays in .npy, .npz, .mat, .nc or .h5. Give an ENVI cube together with its .hdr "
-                "file."
+                f"{self.name} is in a format that tnviz does not read. tnviz reads pictures "
+                f"({FORMAT_NAMES}), tables ({', '.join(ENDINGS)}), a zip or tar of pictures or "
+                "tables, and arrays in .npy, .npz, .mat, .nc or .h5. Give an ENVI cube together "
+                "with its .hdr file."
             ) from error
 
     @contextmanager

@@ -155,8 +155,8 @@ def _check_storage(header: Header, name: str, size: int) -> None:
     for key in ("file compression", "major frame offsets", "minor frame offsets"):
         if any(header.entries(key)):
             raise InputError(
-                f"{header.title} uses '{key}', which tnviz does not support. Save the cube "
-                "without that option."
+                f"{header.title} uses '{key}', which tnviz does not support. Save the cube again "
+                "without that header field."
             )
     if size < header.file_size:
         raise InputError(

@@ -113,8 +113,8 @@ def _decoded(name: str, node: Node, stored: NDArray[Any]) -> tuple[NDArray[Any],
         given = _numbers(attributes.get(key))
         if len(given) > 1:
             notes.append(
-                f"The {key} of {name} was not applied, because it holds several numbers instead "
-                "of one."
+                f"The attribute {key} of {name} was not applied, because that attribute holds "
+                "several numbers instead of one."
             )
         elif given and given[0] != neutral:
             packing[key] = np.float64(given[0])

@@ -249,10 +249,10 @@ def _on_one_scale(
         images = images.astype(np.float32, copy=False)
         others = sorted({white for white in whites if white and white != type_max})
         notes.append(
-            "The set's range from black to white is that of its pictures with "
+            "The set takes its values for black and white from its pictures with "
             f"{scaling.type_text(type_max)}. Pictures with "
             f"{and_list([scaling.type_text(white) for white in others])} are scaled by their own "
-            "range."
+            "values for black and white."
         )
     if scale != EIGHT_BITS:  # an ordinary picture that is dark looks so in any viewer
         notes += scaling.darkness_notes(images, scale)
@@ -277,7 +277,10 @@ def _dataset(
     objects, groups = numbered([f"{place.class_name}/{place.object_name}" for place in located])
     has_objects = all(place.object_name for place in located) and len(objects) > len(class_names)
     if has_objects:
-        notes.append("Each folder within a class folder counts as one object.")
+        notes.append(
+            "Each folder within a class folder counts as one object, seen in all the pictures of "
+            "that folder."
+        )
     elif merged := [place.class_name for place in located if place.object_name]:
         notes.append(
             f"Folders within {some_of(list(dict.fromkeys(merged)))} are merged into the class "

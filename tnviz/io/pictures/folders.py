@@ -100,7 +100,11 @@ def places(paths: Collection[str], level: int | None = None) -> Folders:
         parents = {"/".join(trail[: level - 1]) for trail in trails if len(trail) >= level > 0}
     if len(parents) > 1:
         merged = some_of(sorted(parents, key=natural))
-        notes.insert(0, f"The pictures in the folders {merged} were merged by class.")
+        notes.insert(
+            0,
+            f"The pictures in the folders {merged} were merged by class: subfolders with the same "
+            "name form one class.",
+        )
     if outside := [path for path in paths if path not in place_of]:
         count = counted(len(outside), "picture")
         notes.append(f"Skipped {count} outside the class folders: {and_list(outside)}.")

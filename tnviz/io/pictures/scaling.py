@@ -34,7 +34,8 @@ def checked_range(value_range: object) -> ValueRange | None:
             if black < white and math.isfinite(white - black):
                 return black, white
             raise InputError(
-                f"White is at {white:g}, but must be finite and above black, {black:g}."
+                f"The value for white is {white:g}, but must be finite and above the value for "
+                f"black, which is {black:g}."
             )
     raise InputError(f"value_range is {value_range!r}, but must be two numbers: (black, white).")
 
@@ -78,7 +79,8 @@ def joined(pixels: Floats, type_max: int | None, scale: PixelScale) -> Scaled:
     if not (own.is_types_own and scale.is_types_own):
         notes = [
             f"The picture has {type_text(type_max)}, but the set has {type_text(scale.type_max)}. "
-            f"So black to white runs {_span(own)} in the picture, but {_span(scale)} in the set."
+            f"So the values for black and white run {_span(own)} in the picture, but "
+            f"{_span(scale)} in the set."
         ]
     return Scaled(shades, own, notes)
 
@@ -94,7 +96,7 @@ def darkness_notes(images: Floats, scale: PixelScale) -> list[str]:
     brightest = value_text(scale.stored(float(images.max())))
     return [
         f"The images are dark: white is {value_text(scale.white)}, but their brightest value is "
-        f"only {brightest}. To brighten them, choose a value range with a lower white."
+        f"only {brightest}. To brighten them, lower the upper end (white) of the value range."
     ]
 
 

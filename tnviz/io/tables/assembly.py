@@ -191,9 +191,9 @@ def _question_on_repeats(
         f"{finding}, such as {labels} (line {some_of(list(lines))}).",
         "duplicates",
         answers,
-        "If a column tells the repeats apart, add it to the modes. Otherwise, pass "
-        'duplicates="number" to number them along a further mode, or duplicates="mean" to average '
-        "them.",
+        "If a column tells the repeated values apart, add that column to the modes. Otherwise, "
+        'pass duplicates="number" to number the repeated values along a further mode, or '
+        'duplicates="mean" to average them.',
     )
 
 

@@ -49,6 +49,6 @@ def decimal_mark(parts: Sequence[tuple[Grid, Codes]]) -> str:
             ",": f"The decimal mark is a comma, so {texts[0]} means {with_comma:g}.",
             ".": f"The decimal mark is a point, so {texts[0]} means {with_point:g}.",
         },
-        'Give the decimal mark: decimal="," for the first value, or decimal="." for the second '
-        "value.",
+        'Give the decimal mark: decimal="," if the file writes one and a half as 1,5, or '
+        'decimal="." if the file writes 1.5.',
     )

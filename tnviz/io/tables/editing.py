@@ -175,9 +175,9 @@ class Editor:
         word = self.ending_word(row)
         if not word:
             raise InputError(
-                f"The table cannot end at {self.grid.line(row)}. The end is recognised by the "
-                "first word of that row, so the row must start with a word that no earlier row "
-                "starts with. Leave the unwanted rows out one by one instead."
+                f"The table cannot end at {self.grid.line(row)}. tnviz finds the end of the table "
+                "by the first word of that row, so the row must start with a word that no earlier "
+                "row starts with. Leave the unwanted rows out one by one instead."
             )
         return replace(self.layout, end=word)
 

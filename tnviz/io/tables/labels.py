@@ -70,7 +70,9 @@ def ordered_labels(typed: Sequence[str], decimal: str = ".") -> Ordered:
         return as_numbers
     longest = max(map(len, typed))
     if longest * len(typed) > _MAX_CHARACTERS:
-        raise InputError(f"One of {len(typed):,} labels has {longest:,} characters. Shorten it.")
+        raise InputError(
+            f"One of {len(typed):,} labels has {longest:,} characters. Shorten that label."
+        )
     keys = _sorting_keys(typed, words, decimal) if longest <= LONGEST_PARSED else None
     order = list(range(len(typed)))
     if keys is not None:

@@ -89,7 +89,7 @@ def _with_even_lines(part: Part) -> Part:
         cause += f" There are {len(faulty):,} such lines."
     answers = {"skip": "Lines with too few or too many cells are left out."}
     if not is_long.any():
-        answers["pad"] = "Short lines are filled up at the end with missing values."
+        answers["pad"] = "Lines with too few cells are padded at the end with missing values."
     raise Question(cause, "uneven_lines", answers)
 
 

@@ -308,8 +308,8 @@ def _groups(whole: Part) -> Iterator[tuple[Part, Indices]]:
     if any(line.at >= left + width for line in whole.columns):
         group = counted(width, "column")
         raise InputError(
-            f"The layout repeats in groups of {group}, so all the columns that it lists must lie "
-            "within one group."
+            f"The layout repeats in groups of {group}, so all the columns that the layout lists "
+            "must lie within one group."
         )
     for start in range(left, n_columns, width):
         own = np.arange(start, min(start + width, n_columns))

@@ -268,7 +268,7 @@ def _told_apart(layouts: list[Layout]) -> list[Layout]:
     for layout in layouts:
         summary = layout.summary
         if counts[summary] > 1:
-            summary += f" Its values begin in row {layout.first_row + 1:,}."
+            summary += f" In this layout, the values begin in row {layout.first_row + 1:,}."
         distinct.append(replace(layout, summary=summary))
     return distinct
 

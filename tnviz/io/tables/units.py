@@ -43,7 +43,7 @@ def convert_units(parts: Sequence[Part], arrays: Sequence[Floats]) -> list[tuple
         if factor == 1:
             continue
         if choice == "refuse" or factor is None:
-            answers = {"keep": "The numbers stay as they are, whatever their unit."}
+            answers = {"keep": "The numbers are not converted, even though their units differ."}
             if factor is not None:
                 converted = f"Values in {stated.unit} are converted to {wanted}."
                 answers = {"convert": converted, **answers}

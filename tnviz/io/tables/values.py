@@ -95,7 +95,7 @@ class Values:
             cell = first[0]
             cause = cell.among_the_values()
             if cell.part.grid.kinds[cell.row, cell.column] != Kind.BELOW_LIMIT:
-                cause += ' That cell is marked with "<".'
+                cause += ' That cell is marked with "<", which means below a detection limit.'
             raise Question(
                 f"{cause} The table has {counted(count, 'cell')} below a detection limit.",
                 "below_limit",
@@ -111,7 +111,10 @@ class Values:
         if choice == "half" and without_limit == count:
             became = "missing, as no limit is stated"
         elif choice == "half" and without_limit:
-            became = f"half that limit, or missing in the {without_limit:,} with no stated limit"
+            became = (
+                f"half that limit, or missing in the {counted(without_limit, 'cell')} with no "
+                "stated limit"
+            )
         elif choice == "half":
             became = "half that limit"
         places = self._places(count, first)
@@ -188,7 +191,7 @@ class Values:
         if named:
             noun = "a unit" if len(named) == 1 else "units"
             if any(len(unit) == 1 and not is_unit(unit) for unit in named):
-                noun += " or a mark"
+                noun += " or a flag"
             yield f"The values are written with {noun}: {and_list(named)}."
 
     def _on_marked_numbers(self, count: int, first: Sequence[_Cell]) -> str:
@@ -197,14 +200,24 @@ class Values:
         if choice != "refuse":
             outcome = "became missing" if choice == "missing" else "kept only the number"
             cells = counted(count, "cell")
-            return f"{cells} with a mark or another unit {outcome}: {self._places(count, first)}."
+            return (
+                f"{cells} with a flag (such as *) or a different unit {outcome}: "
+                f"{self._places(count, first)}."
+            )
         cell = first[0]
         grid = cell.part.grid
         mark = grid.words.units[grid.codes[cell.row, cell.column]]
-        answers = {"missing": "A number with a mark or another unit is read as missing."}
+        answers = {
+            "missing": "A number with a flag (such as *) or a different unit is read as missing."
+        }
         if not is_unit(mark):
-            answers = {"keep": "The number is kept, and its mark is ignored."} | answers
-        cause = f"{cell.among_the_values()} The other values in its column lack that unit or mark."
+            answers = {
+                "keep": "The number is kept, and the flag beside it (such as *) is ignored."
+            } | answers
+        cause = (
+            f"{cell.among_the_values()} The other values in the same column lack the unit or flag "
+            "(such as *) that follows this number."
+        )
         raise Question(cause, "marked_numbers", answers)
 
     def _places(self, count: int, first: Sequence[_Cell]) -> str:

@@ -52,8 +52,8 @@ def doubt_on_summaries(read: Labelled, layout: Layout, grids: Sequence[Grid]) ->
     answers[layout] = answers.pop(layout)  # last, even if another answer equals it
     label, finding = next(iter(findings.items()))
     cause = (
-        f"{shortened(label, 30)!r} in {grids[0].name} {finding}. Its values could be data, or a "
-        "summary of the other values."
+        f"{shortened(label, 30)!r} in {grids[0].name} {finding}. The values with that label could "
+        "be data, or a summary of the other values."
     )
     return Doubt(cause, list(answers.items()))
 

@@ -57,7 +57,7 @@ def value_choice(
         named = [column for column in kept if _is_named_as_values(column)]
         if len(named) == 1:
             others = [column for column in _without(measured, named) if not _is_count(column)]
-            return ValueChoice(named, others, "be extra information about those values")
+            return ValueChoice(named, others, "be extra information about the measurements")
         kept = measured or kept
     unsure = _possible_covariates(columns, kept, labels, bool(constant))
     return ValueChoice(_without(kept, unsure), unsure)
