@@ -60,7 +60,7 @@ def unfolding(page, figure):
 
 def outer(page, figure):
     if page.url.startswith("file:"):
-        expect(page.get_by_text("The tnviz app offers all the values")).to_be_visible()
+        expect(page.get_by_text("The tnviz app has the full set")).to_be_visible()
         page.get_by_role("combobox", name="Vector c").select_option("1, 0, -1")
     else:
         page.get_by_role("textbox", name="Vector c").fill("1, 0, -1")
@@ -136,7 +136,7 @@ def judging(page, figure):
 
 def unique(page, figure):
     slide(page, "Blend", *["ArrowRight"] * 3)
-    expect(figure).to_contain_text("the blend fits as well as the unblended terms")
+    expect(figure).to_contain_text("Blending the terms leaves the matrix model's error unchanged")
 
 
 def missing(page, figure):
