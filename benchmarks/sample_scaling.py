@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import xarray
-from scaling import peak_bytes
+from scaling import ENOUGH_SECONDS, peak_bytes
 from tables import print_table
 from timing import race
 
@@ -43,7 +43,7 @@ WORK: dict[str, Callable[[xarray.DataArray], object]] = {
 
 def growth(work: Callable[[xarray.DataArray], object], sets: list[xarray.DataArray]) -> str:
     runs = [partial(work, x) for x in sets]
-    few, many = race(*runs, threads=1, turns=3)
+    few, many = race(*runs, threads=1, turns=3, enough_seconds=ENOUGH_SECONDS)
     small, large = map(peak_bytes, runs)
     return f"{many / few:.1f}; {large / small:.1f} ({many:.1f} s)"
 

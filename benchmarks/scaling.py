@@ -13,6 +13,8 @@ import tnviz
 from tnviz._support.types import Floats
 from tnviz.data.eth80 import eth80_if_present
 
+# The first run on large data can spend seconds on getting memory from the system.
+ENOUGH_SECONDS = 10
 ON_FACES: dict[str, Callable[[Floats], object]] = {
     "CPD, rank 10": partial(tnviz.cpd, rank=10),
     "CPD, rank 40": partial(tnviz.cpd, rank=40),
@@ -45,7 +47,10 @@ def row(
     name: str, fit: Callable[[Floats], object], few: Floats, many: Floats, turns: int = 3
 ) -> list[str]:
     sizes = [partial(fit, np.ascontiguousarray(x)) for x in (few, many)]
-    times = [race(*sizes, threads=threads, turns=turns) for threads in THREADS.values()]
+    times = [
+        race(*sizes, threads=threads, turns=turns, enough_seconds=ENOUGH_SECONDS)
+        for threads in THREADS.values()
+    ]
     return [name, *(f"{large / small:.1f}×" for small, large in (*times, map(peak_bytes, sizes)))]
 
 

@@ -16,20 +16,20 @@ THREADS: dict[str, int | None] = {"one thread": 1}
 if os.environ.get("BENCH_THREADS") == "default":
     THREADS["default threads"] = None
 
-# A run this long averages out the machine's short delays by itself.
-ENOUGH_SECONDS = 2
 
-
-def race(*rivals: Callable[[], object], threads: int | None, turns: int) -> list[float]:
+def race(
+    *rivals: Callable[[], object], threads: int | None, turns: int, enough_seconds: float = 2
+) -> list[float]:
     """Give each rival's median seconds. They take turns, so that a slow spell hits all alike.
 
-    A rival whose first run takes `ENOUGH_SECONDS` is timed only once.
+    A rival whose first run takes `enough_seconds` is timed only once, since a run that long
+    averages out the machine's short delays.
     """
     seconds: list[list[float]] = [[] for _ in rivals]
     with threadpool_limits(threads):
         for _ in range(turns):
             for work, times in zip(rivals, seconds, strict=True):
-                if times and times[0] >= ENOUGH_SECONDS:
+                if times and times[0] >= enough_seconds:
                     continue
                 if threads != 1:
                     sleep(0.15)  # until the last rival's BLAS threads have stopped spinning

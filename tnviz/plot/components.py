@@ -83,8 +83,8 @@ def components(
     fit = as_fit(fit)
     if len(fit.vectors) < len(fit.shape):
         raise InputError(
-            f"A {fit.label} fit does not have a vector for each mode, so its components cannot "
-            "be charted. Use tnviz.plot.factors."
+            "This chart needs components that have one vector for each mode, as in a CPD. A "
+            f"{fit.label} fit has no such components. Use tnviz.plot.factors."
         )
     diagonal = fit.diagonal
     scored = fit.modes.number(mode)

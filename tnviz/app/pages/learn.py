@@ -40,7 +40,7 @@ HOMEWORK = Setting(
 LESSON_CONTROLS = Setting(
     url_state.LESSON_KEYS,
     "A lesson's controls",
-    "Each is named after its lesson, as in `cpd.terms=12`.",
+    "Each parameter's name starts with its lesson's name, as in `cpd.terms=12`.",
     values_doc="those of the control",
     default_doc="the lesson's own",
 )

@@ -60,7 +60,7 @@ def _show_core(z: Variable[NetworkSum], name: str, is_shaded: bool) -> None:
     if held:
         note = f"A picture has 3 axes, so it shows a slice of this order-{len(held) + 3} core."
         if set(held) - set(total.physical):
-            note += " Along a bond, each summand's block is sliced separately."
+            note += " Along a bond, a slice is taken from each added network's own block."
         with st.container(horizontal=True, width=640):
             st.caption(note)
             sliders.show()
