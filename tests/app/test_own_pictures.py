@@ -28,7 +28,7 @@ def test_dark_images_are_brightened_on_request_and_so_is_the_visitors_picture(of
     assert offered[-1].arrays()["own_image"].max() == pytest.approx(0.5)
 
     go_to(page, "data", data="own").number_input[0].set_value(5000).run()
-    assert "must be finite and above black" in prose(page)
+    assert "must be finite and above the value for black" in prose(page)
     assert "The images are dark" in prose(click(page, "Use the usual range"))
 
 
