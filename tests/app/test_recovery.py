@@ -10,6 +10,7 @@ import pytest
 import tnviz
 from tests.app.visiting import click, figure_text, prose, shown, upload, visit
 from tests.mixtures import long_csv, mixtures, with_holes
+from tests.weather import weather
 from tnviz._support.wording import error_text
 from tnviz.app.pages.compare.recovery import saving, searches
 
@@ -105,6 +106,25 @@ def test_own_holes_are_filled_and_saved_with_a_mark(monkeypatch):
     arrays = np.load(io.BytesIO(files["filled.npz"]()))
     assert np.array_equal(arrays["X"], values)
     assert np.array_equal(arrays["is_filled"], is_filled)
+
+
+def test_variables_in_different_units_are_scaled_unless_the_link_says_otherwise():
+    x = weather()
+    damaged = tnviz.hide(x, 0.4)
+    files = {"x.csv": x.to_series().rename("value").to_csv().encode()}
+    link = {"task": "fill", "tensor": "own", "methods": "cpd", "hidden": 40}
+    app = click(upload(visit("compare", **link), files), "Use this tensor")
+    for result in (tnviz.complete(damaged), tnviz.plain_fill(damaged)):
+        errors = tnviz.recovery_error(x, result, damaged, scale=2), result.held_out_error
+        assert "|".join(f"{error_text(error)} SD" for error in errors) in figure_text(app)
+    assert "Each slice along variable is divided by its standard deviation" in prose(app)
+    assert "Error in standard deviations" in figure_text(app)
+
+    control = next(menu for menu in app.selectbox if menu.label == "Scale within")
+    app = control.set_value("none").run()
+    error = tnviz.recovery_error(x, tnviz.complete(damaged, scale=False), damaged)
+    assert f"CPD has an error of {error_text(error)}, and" in prose(app)
+    assert " SD" not in figure_text(app)
 
 
 def test_analyse_smooths_loadings_in_every_step():

@@ -80,7 +80,8 @@ def fills(
     Figure
         Each column has the recovered picture, its errors, and a picture of what it misses. The
         pictures of what is missed share one colour scale. If the damage is only holes, without
-        noise, the known entries are shown as they are.
+        noise, the known entries are shown as they are. If all the results have the same
+        `scale_mode`, their errors are in standard deviations (SD).
 
     Examples
     --------
@@ -118,7 +119,8 @@ def fills(
     columns = [column("column original", *first)]
 
     finished = [result for result in listed if result.label not in unfinished]
-    scores = {id(result): _scores(shown, given, result, task) for result in finished}
+    scale_mode = _common_scale_mode(finished)
+    scores = {id(result): _scores(shown, given, result, task, scale_mode) for result in finished}
     lowest = min((own[0].error for own in scores.values()), default=math.nan)
     for result, picture in zip(listed, pictures, strict=True):
         own = scores.get(id(result))
@@ -159,16 +161,33 @@ class _Score(NamedTuple):
     text: str
 
 
-def _scores(shown: Plane, given: Floats, result: Result, task: Task) -> list[_Score]:
+def score_text(error: float, scale: int | None) -> str:
+    """Write an error, which is in standard deviations if the mode `scale` was scaled."""
+    if math.isnan(error):
+        return ""
+    return error_text(error) if scale is None else f"{error_text(error)} SD"
+
+
+def _common_scale_mode(results: Iterable[Result]) -> int | None:
+    """Give the mode that all the results scaled, if they agree on one."""
+    modes = {result.scale_mode for result in results}
+    return modes.pop() if len(modes) == 1 else None
+
+
+def _scores(
+    shown: Plane, given: Floats, result: Result, task: Task, scale: int | None
+) -> list[_Score]:
     values = result.to_tensor()
-    own_error = recovery_error(given, values)
-    errors = (result.held_out_error, own_error)
-    scores = [_Score(error, "" if math.isnan(error) else error_text(error)) for error in errors]
+    own_error = recovery_error(given, values, scale=scale)
+    scores = [
+        _Score(result.held_out_error, score_text(result.held_out_error, result.scale_mode)),
+        _Score(own_error, score_text(own_error, scale)),
+    ]
     if not task.has_truth:
         return scores
     truth = shown.tensor.values
-    error = recovery_error(truth, values, given)
-    text = "" if math.isnan(error) else error_text(error)
+    error = recovery_error(truth, values, given, scale=scale)
+    text = score_text(error, scale)
     if shown.tensor.is_image:
         text += f" ({psnr(truth, values, given):.1f} dB)"
     return [_Score(error, text), *scores]
@@ -235,6 +254,14 @@ def overfitting(
     every = [*fits, *filter(None, [chosen])] if isinstance(fits, Iterable) else []
     if not every or not all(isinstance(fit, Fit) for fit in every):
         raise InputError("fits must be a list of fits, such as those of tnviz.complete.")
+    scale = _common_scale_mode(every)
+
+    def true_error(result: Result) -> float:
+        return recovery_error(truth, result, given, scale=scale)
+
+    def own_error(fit: Fit) -> float:
+        return fit.error if scale is None else recovery_error(given, fit, scale=scale)
+
     series = []
     for is_penalised in (False, True):
         by_rank = {_rank(fit): fit for fit in every if _is_penalised(fit) == is_penalised}
@@ -243,24 +270,25 @@ def overfitting(
         own = [by_rank[rank] for rank in sorted(by_rank)]
         ending = "with penalty" if is_penalised else "no penalty"
         dashes: Dashes = "solid" if is_penalised else "dash"
-        true_errors = [recovery_error(truth, fit, given) for fit in own]
         series += [
-            _curve(f"{own_name}, {ending}", own, [fit.error for fit in own], ORANGE, dashes),
-            _curve(f"{true_name}, {ending}", own, true_errors, BLUE, dashes),
+            _curve(f"{own_name}, {ending}", own, list(map(own_error, own)), ORANGE, dashes),
+            _curve(f"{true_name}, {ending}", own, list(map(true_error, own)), BLUE, dashes),
         ]
     ranks = sorted(map(_rank, every))
     if rival:
-        level = [recovery_error(truth, rival, given)] * 2
+        level = [true_error(rival)] * 2
         series.append(
             Series(rival.label.lower(), [ranks[0], ranks[-1]], level, OLIVE, dashes="dot")
         )
     if chosen:
-        place = [_rank(chosen)], [min(recovery_error(truth, chosen, given), _MAX_ERROR)]
+        place = [_rank(chosen)], [min(true_error(chosen), _MAX_ERROR)]
         series.append(Series("chosen by validation", *place, INK, "rings", size=18))
     errors = np.concatenate([np.asarray(own.y, float) for own in series])
     # An error near 0 on the known entries would squeeze the curves that matter.
     true_lowest = min(min(np.asarray(own.y, float)) for own in series if own.colour == BLUE)
     y = Axis.of_errors(np.maximum(errors, true_lowest / 8).tolist())
+    if scale is not None:
+        y = replace(y, title="Error in standard deviations")
     title = "Rank" if len(every[0].model_ranks) == 1 else "Highest of the ranks"
     x_axis = Axis.logarithmic(f"{title} ({every[0].label})", ranks, 9)
     whole_ticks = {tick: text for tick, text in x_axis.ticks.items() if tick == round(tick)}

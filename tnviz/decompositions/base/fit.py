@@ -144,6 +144,9 @@ class Fit(ABC, HasSummary):
         The penalty that validation chose, in a fit with `smooth` or from `complete`.
     held_out_error : float
         The error of that validation. It is NaN if there was none.
+    scale_mode : int or None
+        The number of the mode whose slices `complete` scaled to the same spread while it fitted.
+        `held_out_error` is then in standard deviations. All else is in the units of x.
     preparation : str
         The mark that `preprocess` left on x, or "".
     name, label : str
@@ -169,6 +172,7 @@ class Fit(ABC, HasSummary):
     smooth: tuple[int, ...] = ()
     penalty: Penalty | None = None
     held_out_error: float = math.nan
+    scale_mode: int | None = None
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -181,8 +185,13 @@ class Fit(ABC, HasSummary):
 
     @property
     def remarks(self) -> list[str]:
-        """What a reader should know about how the fit ended."""
-        return [] if self.converged else [f"not converged in {counted(len(self.history), 'sweep')}"]
+        """What a reader should know about how the fit was made, and how it ended."""
+        remarks = []
+        if self.scale_mode is not None:
+            remarks.append(f"scaled within {self.dims[self.scale_mode]}")
+        if not self.converged:
+            remarks.append(f"not converged in {counted(len(self.history), 'sweep')}")
+        return remarks
 
     def after(self, errors: Sequence[float], converged: bool) -> Self:
         """Give the fit with the record of its sweeps."""
@@ -308,6 +317,8 @@ class Fit(ABC, HasSummary):
         named |= {f"offsets_{mode + 1}": offsets for mode, offsets in self.offsets.items()}
         if self.penalty:
             named |= {"penalty": self.penalty, "smooth_modes": np.array(self.smooth, int) + 1}
+        if self.scale_mode is not None:
+            named["scale_mode"] = self.scale_mode + 1
         named |= {"ranks": self.model_ranks, "history": np.array(self.history)}
         return {f"{self.name}_{key}": value for key, value in named.items()} | self.modes.arrays
 

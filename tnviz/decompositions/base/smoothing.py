@@ -11,6 +11,7 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import some_of
+from tnviz.data.slice_scaling import SliceScaling
 from tnviz.decompositions.base.method import Method
 from tnviz.decompositions.solvers.penalised import choice
 from tnviz.decompositions.solvers.penalised.descent import Descent, descend
@@ -37,11 +38,19 @@ _MAX_CHANCE = 0.05
 class Split:
     """A tensor's known entries, and the same without those that are held out for validation.
 
+    Args:
+        scale_mode: a mode whose slices are each divided by their spread. Errors are then relative
+            to the entries' distances from the means of their slices.
+
     Attributes:
         target: without the empty slices along smooth modes, which their neighbours fill.
+        units: what 1 in `whole` and `training` stands for in the target. It broadcasts over it.
+        means: the mean of each scaled slice, in those units. It is 0 if nothing is scaled.
     """
 
-    def __init__(self, target: Target, smooth: Collection[int], seed: int) -> None:
+    def __init__(
+        self, target: Target, smooth: Collection[int], seed: int, scale_mode: int | None = None
+    ) -> None:
         empty = {mode: own for mode, own in target.empty_slices.items() if mode not in smooth}
         self.target = replace(target, empty_slices=empty)
         self.smooth = tuple(smooth)
@@ -57,14 +66,16 @@ class Split:
             )
         centred = target.holes.centred if target.holes else ()
         colours = colour_mode(target.modes, smooth)
-        self.whole = Data(values, self.roughness, colours, centred)
-        self.training = Data(
-            np.where(self.held.all, np.nan, values),
-            self.roughness,
-            colours,
-            centred,
-            self.whole.unit,
-        )
+        self.scale_mode = scale_mode
+        scaling = None if scale_mode is None else SliceScaling.of(values, scale_mode)
+        spreads = None if scaling is None else scaling.spreads
+        # After scaling, the spread that matters is that within the slices, not that of their means.
+        unit = 0.0 if scaling is None else 1.0
+        self.whole = Data(values, self.roughness, colours, centred, unit, spreads)
+        training = np.where(self.held.all, np.nan, values)
+        self.training = Data(training, self.roughness, colours, centred, self.whole.unit, spreads)
+        self.units = self.whole.unit * (1.0 if spreads is None else spreads)
+        self.means = 0.0 if scaling is None else scaling.means / self.units
         # A baseline makes every relative error small, so "exact" is measured against the spread.
         level = math.sqrt(max(self.whole.squared_norm / self.whole.known.sum(), 1))
         chance = min(_LUCK / np.count_nonzero(self.held.entries), _MAX_CHANCE)
@@ -75,14 +86,17 @@ class Split:
 
         Held-out slices do not count, because their error is mostly that of interpolation.
         """
-        return self.held.error(self.whole.values, model + self.training.offsets(model), 0)
+        return self._error(model + self.training.offsets(model), 0)
 
     def held_out_error(self, model: Floats) -> float:
         """Estimate a model's relative error in the holes, with any offsets of the known entries."""
         return self.error_without_offsets(model + self.training.offsets(model))
 
     def error_without_offsets(self, model: Floats) -> float:
-        return self.held.error(self.whole.values, model, self.held.share_in_slices)
+        return self._error(model, self.held.share_in_slices)
+
+    def _error(self, model: Floats, share_in_slices: float) -> float:
+        return self.held.error(self.whole.values, model, share_in_slices, self.means)
 
     @property
     def extrapolation_note(self) -> str:
@@ -112,12 +126,15 @@ class Split:
         target = self.target
         cores: Cores = [core.astype(np.float64) for core in descent.cores]
         cores[-1] = cores[-1] * self.whole.unit
+        if self.scale_mode is not None:
+            spreads = np.ravel(self.units) / self.whole.unit
+            cores = structure.scaled(cores, self.scale_mode, spreads)
         model = structure.product(cores)[0]
         error = target.error_with_offsets(lambda rows: model[rows])
         cores[-1] = cores[-1] * target.scale
         fit = target.finished(method.fit_of(structure, cores, error, nonnegative))
         fit = fit.after([*descent.errors[1:-1], error], descent.converged)
-        return replace(fit, smooth=self.smooth, **facts)
+        return replace(fit, smooth=self.smooth, scale_mode=self.scale_mode, **facts)
 
 
 def refuse_empty_slices(target: Target, smooth: Collection[int]) -> None:

@@ -1,6 +1,5 @@
 """Fills holes and removes noise with a model that validation chooses."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,7 +9,6 @@ from numpy.typing import ArrayLike
 from tnviz._support.errors import InputError
 from tnviz._support.validation import non_negative, one_of, rank_per_mode, whole_number
 from tnviz.data.modes import ModeKey
-from tnviz.data.statistics import mean_squares
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Constraints, Method, Option, Ranks
 from tnviz.decompositions.base.smoothing import FINAL_STEPS, Split, refuse_empty_slices
@@ -18,11 +16,11 @@ from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.penalised.objective import Penalty
 from tnviz.decompositions.solvers.penalised.roughness import smooth_modes
 from tnviz.decompositions.solvers.target import Target
+from tnviz.experiments.completion.scaling import Scale, scaled_split
 from tnviz.experiments.completion.search import Progress, Search, shared_mode
 
 Smooth = ModeKey | Sequence[ModeKey] | None
 _MAX_RANK = 1024
-_MUCH_SMALLER = 30  # times, in root mean square
 
 
 def complete(
@@ -31,6 +29,7 @@ def complete(
     ranks: int | Sequence[int] | None = None,
     *,
     smooth: Smooth = None,
+    scale: Scale = None,
     penalty: float | Sequence[float] | None = None,
     init: Fit | None = None,
     max_iter: int = FINAL_STEPS,
@@ -61,11 +60,15 @@ def complete(
         The modes along which neighbours are alike, such as height and width, or wavelength.
         Smoothing allows for the spacing of the labels. A wholly missing slice can be filled only if
         its mode is smooth.
+    scale : str, int or False, optional
+        The mode of variables that have different units. Each of its slices is divided by its
+        standard deviation during the fit, so that large values do not dominate. By default, a mode
+        is scaled if that predicts the held-out entries clearly better. False scales no mode.
     penalty : Penalty or float, optional
         The penalty to use, such as that of an earlier fit. 0 gives plain least squares.
     init : Fit, optional
         An earlier fit, whose values fill the holes at the start. You must then give `ranks` and
-        `penalty` too.
+        `penalty` too. By default, `scale` is that of the earlier fit.
     max_iter : int
         The most steps of the last fit.
     seed : int
@@ -77,7 +80,8 @@ def complete(
     -------
     Fit
         An ordinary fit, whose `to_tensor()` has a value everywhere. Its `held_out_error` estimates
-        the relative error in the holes. Its `error` covers only the known entries.
+        the relative error in the holes, or the error in standard deviations if `scale_mode` names
+        a mode. Its `error` covers only the known entries.
 
     Notes
     -----
@@ -85,10 +89,8 @@ def complete(
     values are missing because of their size, as those below a detection limit are. It is also an
     average, so a sample with very few known entries can be filled far worse.
 
-    Large values dominate both the fit and `held_out_error`. If the slices along a mode have
-    different units, divide each slice by its size, and multiply the result back, as in the second
-    example. The fit is always in the units of x. So the fit of a result of `tnviz.preprocess` is
-    centred and scaled too, and cannot fill the raw data.
+    The fit is always in the units of x, whatever `scale` is. So the fit of a result of
+    `tnviz.preprocess` is centred and scaled too, and cannot fill the raw data.
 
     The filled values can be negative, because `complete` has no constraint on signs.
 
@@ -103,19 +105,12 @@ def complete(
     >>> fit = tnviz.complete(damaged, "cpd")
     >>> fit.ranks, round(tnviz.recovery_error(x, fit, damaged), 1)
     ((3,), 0.1)
-
-    Here each receptor gets the same weight, whatever its unit.
-
-    >>> damaged = tnviz.hide(tnviz.load_bundled("serology")[:40], 0.2)
-    >>> sizes = (damaged**2).mean(["sample", "antigen"]) ** 0.5
-    >>> fit = tnviz.complete(damaged / sizes, "cpd", 2)
-    >>> filled = damaged.fillna(fit.to_xarray() * sizes)
     """
     model = METHODS[one_of("method", method, METHODS)]
-    split = split_of(x, smooth, seed)
+    if scale is None and isinstance(init, Fit):
+        scale = False if init.scale_mode is None else init.scale_mode
+    split = split_of(x, smooth, scale, seed)
     split.warn_of_extrapolation(depth=3)
-    if note := unequal_sizes_note(split):
-        warnings.warn(note, stacklevel=2)
     given_ranks = None if ranks is None else _checked_ranks(model, ranks, split)
     given_penalty = None if penalty is None else _checked_penalty(penalty)
     search = Search(split, model, given_ranks, given_penalty, whole_number("max_iter", max_iter))
@@ -136,31 +131,12 @@ def complete(
     return progress.fit
 
 
-def split_of(x: ArrayLike, smooth: Smooth, seed: int) -> Split:
-    """Check a tensor that is to be filled, and choose its held-out entries."""
+def split_of(x: ArrayLike, smooth: Smooth, scale: Scale, seed: int) -> Split:
+    """Check a tensor that is to be filled, and choose its held-out entries and its scaling."""
     target = Target.of(x, np.float64)
     numbers = smooth_modes(target.modes, smooth)
     refuse_empty_slices(target, numbers)
-    return Split(target, numbers, whole_number("seed", seed, minimum=0))
-
-
-def unequal_sizes_note(split: Split) -> str:
-    """Name a mode that is not smooth and most of whose slices are dwarfed by the rest, if any."""
-    values = split.target.with_nan()
-    limit = np.nanmean(np.square(values)) / _MUCH_SMALLER**2
-    for number, mode in enumerate(split.target.modes):
-        if number in split.smooth:
-            continue
-        squares = mean_squares(np.moveaxis(values, number, 0))
-        n_small = np.count_nonzero((squares > 0) & (squares < limit))
-        if n_small > mode.size / 2:
-            return (
-                f"Along {mode.name}, {n_small} of the {mode.size} slices are over {_MUCH_SMALLER} "
-                "times smaller than the data as a whole. Missing entries in those slices may be "
-                "filled badly, even if the validation error is low. If the slices have different "
-                "units, first divide each slice by its typical magnitude."
-            )
-    return ""
+    return scaled_split(target, numbers, scale, whole_number("seed", seed, minimum=0))
 
 
 def _checked_ranks(method: Method, ranks: object, split: Split) -> Ranks:

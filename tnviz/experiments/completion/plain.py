@@ -14,10 +14,12 @@ from tnviz._support.progress import report
 from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.data.modes import Modes
+from tnviz.data.slice_scaling import SliceScaling
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.solvers.linalg import unfold
 from tnviz.experiments.completion.completing import Smooth, split_of
 from tnviz.experiments.completion.interpolation import blurred, interpolated
+from tnviz.experiments.completion.scaling import Scale
 
 _WIDTHS = (0.4, 0.55, 0.75, 1, 1.4, 2, 3, 4, 6, 9)
 _NEIGHBOURS = (1, 3, 10, 30)
@@ -38,6 +40,9 @@ class PlainFill:
         Its relative error on the known entries that were held out to choose it.
     modes : Modes
         The modes of the tensor.
+    scale_mode : int or None
+        The number of the mode whose slices were standardised. `held_out_error` is then in standard
+        deviations.
 
     Examples
     --------
@@ -52,9 +57,13 @@ class PlainFill:
     held_out_error: float
     modes: Modes
     _values: Floats
+    scale_mode: int | None = None
 
     def __repr__(self) -> str:
-        return f"<{self.label}, {self.setting}: held-out error {self.held_out_error:.3g}>"
+        facts = f"held-out error {self.held_out_error:.3g}"
+        if self.scale_mode is not None:
+            facts += f", scaled within {self.modes[self.scale_mode].name}"
+        return f"<{self.label}, {self.setting}: {facts}>"
 
     @cached_property
     def fingerprint(self) -> Hashable:
@@ -76,7 +85,12 @@ class _Rival(NamedTuple):
 
 
 def plain_fill(
-    x: ArrayLike, *, smooth: Smooth = None, denoise: bool = False, seed: int = 0
+    x: ArrayLike,
+    *,
+    smooth: Smooth = None,
+    scale: Scale = None,
+    denoise: bool = False,
+    seed: int = 0,
 ) -> PlainFill:
     """Fill the holes of x, or remove its noise, by the plain method that validates best.
 
@@ -86,7 +100,7 @@ def plain_fill(
 
     Parameters
     ----------
-    x, smooth, seed
+    x, smooth, scale, seed
         As in `tnviz.complete`.
     denoise : bool
         Whether to replace the known entries too. If x has no holes, they are always replaced.
@@ -106,30 +120,35 @@ def plain_fill(
     >>> tnviz.plain_fill(damaged, smooth=["height", "width"]).label
     'Interpolation'
     """
-    split = split_of(x, smooth, seed)
+    split = split_of(x, smooth, scale, seed)
     split.warn_of_extrapolation(depth=3)
     return best_plain_fill(split, denoise=denoise)
 
 
 def best_plain_fill(split: Split, *, denoise: bool) -> PlainFill:
     denoise = denoise or bool(split.whole.known.all())
-    training = np.where(split.training.known, split.training.values, np.nan)
+    training = np.where(split.training.known, split.training.values - split.means, np.nan)
     errors = {}
     for family in _families(split, denoise=denoise):
         # Within a family, the error falls and then rises.
         last_error = np.inf
         for rival in family:
             report("Trying plain methods")
-            errors[rival] = split.error_without_offsets(rival.apply(training))
+            errors[rival] = split.error_without_offsets(rival.apply(training) + split.means)
             if errors[rival] > last_error and len(family) > len(_NEIGHBOURS):
                 break
             last_error = errors[rival]
     best = min(errors, key=errors.__getitem__)
     given = split.target.with_nan() * split.target.scale
-    values = best.apply(given)
+    if split.scale_mode is None:
+        values = best.apply(given)
+    else:
+        scaling = SliceScaling.of(given, split.scale_mode)
+        values = best.apply(scaling.standardised(given)) * scaling.spreads + scaling.means
     if not denoise:
         values = np.where(np.isnan(given), values, given)
-    return PlainFill(best.label, best.setting, errors[best], split.target.modes, values)
+    modes = split.target.modes
+    return PlainFill(best.label, best.setting, errors[best], modes, values, split.scale_mode)
 
 
 def _families(split: Split, *, denoise: bool) -> Iterator[Sequence[_Rival]]:

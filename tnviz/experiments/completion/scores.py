@@ -10,10 +10,13 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_tensor
 from tnviz._support.wording import shape_text
-from tnviz.data.modes import Modes
+from tnviz.data.modes import ModeKey, Modes
+from tnviz.data.slice_scaling import SliceScaling
 
 
-def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) -> float:
+def recovery_error(
+    x: ArrayLike, result: Any, damaged: ArrayLike | None = None, *, scale: ModeKey | None = None
+) -> float:
     """Measure the relative error of a recovery against the truth.
 
     Parameters
@@ -26,6 +29,10 @@ def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) 
     damaged : array or xarray.DataArray, optional
         The tensor that `result` was recovered from. If it lacks entries that x has, the error is
         measured on those entries alone.
+    scale : str or int, optional
+        The mode of variables that have different units. Each of its slices is first standardised
+        by the mean and the standard deviation of its known entries in `damaged`. So the error is
+        in standard deviations. Pass a fit's `scale_mode` to compare with its `held_out_error`.
 
     Returns
     -------
@@ -39,7 +46,7 @@ def recovery_error(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) 
     >>> tnviz.recovery_error(x, tnviz.cpd(damaged, 2), damaged) < 1e-4
     True
     """
-    truth, missed = _truth_and_errors(x, result, damaged)
+    truth, missed = _truth_and_errors(x, result, damaged, scale)
     return float(np.linalg.norm(missed) / (np.linalg.norm(truth) or math.nan))
 
 
@@ -50,7 +57,7 @@ def psnr(x: ArrayLike, result: Any, damaged: ArrayLike | None = None) -> float:
 
 
 def _truth_and_errors(
-    x: ArrayLike, result: Any, damaged: ArrayLike | None
+    x: ArrayLike, result: Any, damaged: ArrayLike | None, scale: ModeKey | None = None
 ) -> tuple[Floats, Floats]:
     truth = real_tensor(x)
     recovered = real_tensor(result.to_tensor() if hasattr(result, "to_tensor") else result)
@@ -63,6 +70,10 @@ def _truth_and_errors(
     modes.check_same(result.modes if hasattr(result, "to_tensor") else Modes.of(result), "result")
     if damaged is not None:
         modes.check_same(Modes.of(damaged), "damaged")
+    if scale is not None and scale is not False:
+        scaling = SliceScaling.of(given, modes.number(scale, "scale"))
+        truth = scaling.standardised(truth)
+        recovered = scaling.standardised(recovered)
     is_known = ~np.isnan(truth)
     is_hidden = is_known & np.isnan(given)
     counts = is_hidden if is_hidden.any() else is_known

@@ -106,6 +106,12 @@ class Search:
             progress.best.candidate, progress.descent, progress.estimate_of(progress.best)
         )
 
+    def best_model(self, progress: Progress) -> Floats:
+        """Give the values of the best trial, in the units of the split."""
+        assert progress.best, "Advance first."
+        assert progress.descent
+        return self._structure(progress.best.candidate).product(progress.descent.cores)[0]
+
     def fit_as_given(self, start: Floats | None = None) -> Fit:
         """Fit all the known entries at the given ranks and penalty.
 
@@ -118,7 +124,7 @@ class Search:
         structure = self._structure(candidate)
         filled = self._first_fill(data)
         if start is not None:
-            model = start / (self.split.target.scale * data.unit)
+            model = start / (self.split.target.scale * self.split.units)
             filled = np.where(np.isnan(model), filled, model).astype(data.dtype)
         cores = structure.start(filled)
         descent = descend(
@@ -154,7 +160,7 @@ class Search:
             return progress.descent.cores
         if kept := structure.truncated(self._structure(best), progress.descent.cores):
             return kept
-        model = self._structure(best).product(progress.descent.cores)[0]
+        model = self.best_model(progress)
         return structure.start(model - data.residual(model.copy()))
 
     def _first_fill(self, data: Data) -> Floats:

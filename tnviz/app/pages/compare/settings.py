@@ -141,6 +141,7 @@ FOR_ONE_TENSOR = (
     "strokes",
     "fibres",
     "smooth-along",
+    "scale-within",
 )
 TENSOR = Menu(
     "tensor",

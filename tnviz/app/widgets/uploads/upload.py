@@ -29,7 +29,7 @@ NEW_SET = "own set"
 _LOADED = "own data"
 _UPLOAD_SPECIFIC_KEYS = (
     *("class", "page", "group", "image", "first", "cell", "budget", "at", "plane"),
-    *("strokes", "fibres", "smooth-along", "holes"),
+    *("strokes", "fibres", "smooth-along", "scale-within", "holes"),
     *METHODS,
     *url_state.TENSOR_KEYS,
 )

@@ -60,6 +60,7 @@ class Data:
         colours: the mode of a picture's three channels.
         centred: the modes along which each fibre has an offset of its own.
         unit: what counts as 1, if that is not their spread.
+        spreads: numbers that the values are divided by first. They broadcast over the values.
     """
 
     def __init__(
@@ -69,7 +70,12 @@ class Data:
         colours: int | None,
         centred: Sequence[int] = (),
         unit: float = 0.0,
+        spreads: Floats | None = None,
     ) -> None:
+        self._spreads = spreads
+        if spreads is not None:
+            self._unscaled_norm = math.sqrt(np.nansum(np.square(values)))
+            values = values / spreads
         self.known: NDArray[np.bool_] = ~np.isnan(values)
         entries = values[self.known].astype(np.float64)
         largest = np.abs(entries).max() or 1
@@ -91,6 +97,13 @@ class Data:
         if not self._counts:
             return model
         return without_offsets(model, self.known, self._counts)[0].astype(self.dtype)
+
+    def relative_error(self, residual: Floats, squared_error: float) -> float:
+        """Give the error on the known entries, relative to the values before any scaling."""
+        if self._spreads is None:
+            return math.sqrt(squared_error / (self.squared_norm or 1))
+        unscaled = residual * self._spreads * self.unit
+        return math.sqrt(_inner(unscaled, unscaled)) / (self._unscaled_norm or 1)
 
     def offsets(self, model: Floats) -> Floats | float:
         """Give what the offsets add to a model."""
@@ -147,7 +160,7 @@ class Objective:
         pulls = self._rotated(weighted, back=True)
         pairs = zip(gradients_of(residual), pulls, strict=True)
         gradients = [gradient + self.weight * pull for gradient, pull in pairs]
-        return loss, math.sqrt(squared_error / (self.data.squared_norm or 1)), gradients
+        return loss, self.data.relative_error(residual, squared_error), gradients
 
     def balanced(self, cores: Cores) -> Cores:
         def costs(cores: Cores) -> Cores:

@@ -49,6 +49,15 @@ class Structure(ABC):
         """Cut a larger model's cores down to this structure, if that beats a `start`."""
         return None
 
+    def scaled(self, cores: Cores, mode: int, multipliers: Floats) -> Cores:
+        """Give cores whose product has each slice along a mode multiplied by its own number."""
+        result = list(cores)
+        for number, modes in enumerate(self.modes(cores)):
+            for axis, own_mode in modes.items():
+                if own_mode == mode:
+                    result[number] = cores[number] * _along(multipliers, axis, cores[number].ndim)
+        return result
+
     def balanced(self, cores: Cores, costs_of: Callable[[Cores], Cores]) -> Cores:
         """Move the scale between the cores, so that the same tensor has a lower penalty."""
         for _ in range(_BALANCING_ROUNDS):

@@ -38,6 +38,10 @@ _PRINTING = """
 for result in results:
     print(result, tnviz.recovery_error(x, result, damaged))
 """
+_PRINTING_SCALED = """
+for result in results:
+    print(result, tnviz.recovery_error(x, result, damaged, scale=result.scale_mode))
+"""
 
 
 def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Container) -> None:
@@ -53,7 +57,7 @@ def show(selected: SelectedTensor, plane: Plane, damage: Damage, sidebar: Contai
         st.info("Choose a method in the sidebar.")
         return
 
-    problem = Problem(damaged, damage.smooth)
+    problem = damage.problem
     searches.check(problem)
     states = _states(problem, methods)
     running = [name for name, state in states.items() if not state.is_finished]
@@ -128,7 +132,7 @@ def _with_refits(
 
     That fit has seen what the stroke hides, so the search starts afresh and alone is scored.
     """
-    subject = plane.tensor.fingerprint, problem.smooth
+    subject = plane.tensor.fingerprint, problem.smooth, problem.scale
     earlier_subject, earlier = st.session_state.get(_BEFORE_THE_STROKE, (None, {}))
     earlier = dict(earlier) if earlier_subject == subject else {}
     on_show = {}
@@ -148,12 +152,12 @@ def _with_refits(
 
 
 def _recorded_fit(damage: Damage, method: str, fit: Fit) -> Variable[Fit]:
-    call = Call(tnviz.complete, damage.damaged, method=method, smooth=damage.smooth_keys)
+    call = Call(tnviz.complete, damage.damaged, method=method, **damage.arguments(fit.scale_mode))
     return Variable(f"{method}_fit", call, value=fit)
 
 
 def _recorded_rival(damage: Damage, rival: PlainFill) -> Variable[PlainFill]:
-    options = {"smooth": damage.smooth_keys, "denoise": damage.is_noise}
+    options = damage.arguments(rival.scale_mode) | {"denoise": damage.is_noise}
     return Variable("plain", Call(tnviz.plain_fill, damage.damaged, **options), value=rival)
 
 
@@ -166,19 +170,29 @@ def _show_fills(
 ) -> None:
     if not results:
         return
-    printing = (_FILLING if damage.pattern == OWN_HOLES else _PRINTING).strip()
-    listed = Variable("results", list(results.values()), then=printing)
+    printing = _PRINTING if searches.scale_mode(damage.problem) is None else _PRINTING_SCALED
+    if damage.pattern == OWN_HOLES:
+        printing = _FILLING
+    listed = Variable("results", list(results.values()), then=printing.strip())
     shown = recorded_plane(selected, plane)
     figure = Call(plot.fills, shown, damage.damaged, listed, unfinished=tuple(unfinished))
     show_figure("fills", "What each method recovers", figure)
 
 
 def _show_caption(plane: Plane, problem: Problem, states: Mapping[str, State]) -> None:
-    for note in searches.cautions(problem):
-        st.warning(escaped(note))
+    if caution := searches.caution(problem):
+        st.warning(escaped(caution))
+    meaning = "The numbers are relative errors over the whole tensor."
+    if (scaled := searches.scale_mode(problem)) is not None:
+        meaning = (
+            f"Each slice along {escaped(plane.tensor.modes[scaled].name)} is divided by its "
+            "standard deviation (SD) during the fit, so that all count equally. The numbers are "
+            "errors in SDs over the whole tensor. The pictures and the filled values keep the "
+            "data's units."
+        )
     st.caption(
-        "The numbers are relative errors over the whole tensor. The validation error uses only "
-        f"known entries that were held out of the fit. {escaped(plane.directions)}"
+        f"{meaning} The validation error uses only known entries that were held out of the fit. "
+        f"{escaped(plane.directions)}"
     )
     for method, state in states.items():
         if state.obstacle:

@@ -10,7 +10,7 @@ import tnviz
 from tnviz import plot
 from tnviz.app.pages.compare.recovery import searches
 from tnviz.app.pages.compare.recovery.damaging import Damage
-from tnviz.app.pages.compare.recovery.searches import Job, Problem
+from tnviz.app.pages.compare.recovery.searches import Job
 from tnviz.app.pages.compare.settings import VIEWED_METHOD
 from tnviz.app.runtime.internals import Container
 from tnviz.app.widgets.components import show_figure
@@ -44,7 +44,7 @@ def show(
     labels = {name: fit.value.label for name, fit in fits.items()}
     method = replace(VIEWED_METHOD, options=labels, default=next(iter(labels))).show()
     chosen = fits[method]
-    problem = Problem(damage.damaged.value, damage.smooth)
+    problem = damage.problem
     all_ranks = searches.chart_ranks(problem, chosen.value)
     assert chosen.value.penalty
     finished = []
@@ -61,7 +61,7 @@ def show(
         damage.damaged,
         method,
         Code("ranks"),
-        smooth=damage.smooth_keys,
+        **damage.arguments(chosen.value.scale_mode),
         penalty=Code("penalty"),
         max_iter=searches.CURVE_STEPS,
     )

@@ -9,6 +9,7 @@ import numpy as np
 import tnviz
 from tnviz.app.pages.compare import settings as page_settings
 from tnviz.app.pages.compare.recovery import strokes
+from tnviz.app.pages.compare.recovery.searches import Problem
 from tnviz.app.pages.compare.recovery.settings import (
     ADDED_NOISE,
     BRUSH,
@@ -18,15 +19,17 @@ from tnviz.app.pages.compare.recovery.settings import (
     OWN_HOLES,
     PAINTED,
     PATTERN,
+    SCALE,
     SMOOTH,
 )
 from tnviz.app.runtime.cache import cached_in_memory
-from tnviz.app.settings.kinds import Menu, Multiselect, Steps
+from tnviz.app.settings.kinds import NONE, Menu, Multiselect, Steps
 from tnviz.app.settings.preparation import numbered_modes
 from tnviz.app.widgets.uploads.upload import OWN
 from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.solvers.penalised.roughness import why_not_smooth
+from tnviz.experiments.completion.scaling import Scale
 from tnviz.scripts.calls import Call, Variable
 
 _SHARES = {"fibres": 50, "block": 10}
@@ -40,6 +43,7 @@ class Damage:
     Attributes:
         pattern: that of the holes, or "" for noise.
         smooth: the numbers of the smooth modes.
+        scale: the setting Scale within, as the link has it.
         settings: name the damage in a saved file.
     """
 
@@ -47,6 +51,7 @@ class Damage:
     damaged: Variable[NamedTensor]
     pattern: str
     smooth: tuple[int, ...]
+    scale: str
     settings: dict[str, object]
 
     @property
@@ -54,10 +59,20 @@ class Damage:
         return not self.pattern
 
     @property
-    def smooth_keys(self) -> list[str | int] | None:
-        """The smooth modes as a script names them."""
+    def problem(self) -> Problem:
+        return Problem(self.damaged.value, self.smooth, self.scale)
+
+    def arguments(self, scale_mode: int | None) -> dict[str, Any]:
+        """Give `smooth` and `scale` as a script passes them, for a result with this scaling."""
+        scale: Scale = False if self.scale == NONE else None
+        if scale_mode is not None:
+            scale = self.mode_key(scale_mode)
+        return {"smooth": list(map(self.mode_key, self.smooth)) or None, "scale": scale}
+
+    def mode_key(self, number: int) -> str | int:
+        """Give a mode as a script names it."""
         modes = self.truth.value.modes
-        return [modes[mode].name if modes.are_labelled else mode for mode in self.smooth] or None
+        return modes[number].name if modes.are_labelled else number
 
 
 def show_controls(tensor: NamedTensor, *, is_noise: bool) -> None:
@@ -71,6 +86,8 @@ def show_controls(tensor: NamedTensor, *, is_noise: bool) -> None:
     if pattern == "fibres":
         _fibres_control(tensor).show()
     _smooth_control(tensor).show()
+    if not tensor.is_image:
+        _scale_control(tensor).show()
 
 
 def show_draw(damage: Damage) -> None:
@@ -81,11 +98,12 @@ def show_draw(damage: Damage) -> None:
 def damage_of(x: Variable[NamedTensor], tensor: NamedTensor, *, is_noise: bool) -> Damage:
     """Damage a tensor as the link says. `tensor` is x with the plane that the pictures show."""
     pattern = "" if is_noise else _pattern_control(tensor).read()
-    smooth = tuple(sorted(int(number) - 1 for number in _smooth_control(tensor).read()))
+    smooth = _smooth_modes(tensor)
+    scale = SCALE.default if tensor.is_image else _scale_control(tensor).read()
     used: dict[str, object] = {"smooth_modes": tuple(mode + 1 for mode in smooth)}
     call: Call[Any]
     if pattern == OWN_HOLES:
-        return Damage(x, x, pattern, smooth, used | {"holes": pattern})
+        return Damage(x, x, pattern, smooth, scale, used | {"holes": pattern})
     if is_noise:
         call = Call(tnviz.add_noise, x, ADDED_NOISE.read() / 100, seed=DRAW.read())
         used |= {"added_noise": call.args[1], "draw": DRAW.read()}
@@ -98,7 +116,7 @@ def damage_of(x: Variable[NamedTensor], tensor: NamedTensor, *, is_noise: bool) 
         call = Call(tnviz.hide, x, share, pattern, **along, seed=DRAW.read())
         used |= {"holes": pattern, "hidden": share, "draw": DRAW.read()}
     damaged = _damaged(tensor, call.function, call.args[1:], call.kwargs)
-    return Damage(x, Variable("damaged", call, value=damaged), pattern, smooth, used)
+    return Damage(x, Variable("damaged", call, value=damaged), pattern, smooth, scale, used)
 
 
 def first_plane(damage: Damage, tensor: NamedTensor) -> tuple[int, ...]:
@@ -143,6 +161,17 @@ def _smooth_control(tensor: NamedTensor) -> Multiselect:
         options={str(number + 1): names[str(number + 1)] for number in offered},
         default=[str(number + 1) for number in usual if number in offered],
     )
+
+
+def _smooth_modes(tensor: NamedTensor) -> tuple[int, ...]:
+    return tuple(sorted(int(number) - 1 for number in _smooth_control(tensor).read()))
+
+
+def _scale_control(tensor: NamedTensor) -> Menu:
+    smooth = _smooth_modes(tensor)
+    names = numbered_modes(tensor.modes).items()
+    offered = {number: name for number, name in names if int(number) - 1 not in smooth}
+    return replace(SCALE, options={**SCALE.options, **offered})
 
 
 def _is_a_scale(mode: Mode) -> bool:

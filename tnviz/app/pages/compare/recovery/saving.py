@@ -45,8 +45,13 @@ def downloads(damage: Damage, results: Results, unfinished: int) -> Downloads:
             else:
                 row["setting"] = result.setting
             row["validation_error"] = result.held_out_error
-            row["error"] = recovery_error(damaged, result)
-            row["true_error"] = recovery_error(truth, result, damaged) if has_truth else np.nan
+            scale = result.scale_mode
+            row["error"] = recovery_error(damaged, result, scale=scale)
+            row["true_error"] = np.nan
+            if has_truth:
+                row["true_error"] = recovery_error(truth, result, damaged, scale=scale)
+            if scale is not None:
+                row["scaled_within"] = truth.modes[scale].name
             yield row
 
     contents = "The damaged tensor, what each method recovers, and the factors"
@@ -61,6 +66,8 @@ def show_filled_files(tensor: NamedTensor, results: Results) -> None:
         with st.container(width=200):
             result = results[replace(SAVED_FILL, options=labels, default=best).show()]
         used = {"filled_by": result.label, "validation_error": result.held_out_error}
+        if result.scale_mode is not None:
+            used["scaled_within"] = tensor.modes[result.scale_mode].name
 
         def arrays() -> Arrays:
             return filled_arrays(tensor, result.to_tensor())

@@ -6,15 +6,18 @@ from functools import partial
 from typing import NamedTuple
 
 from tnviz._support.errors import InputError
+from tnviz.app.pages.compare.recovery.settings import AUTOMATIC
 from tnviz.app.runtime.cache import cached, cached_however_quick, cached_in_memory
+from tnviz.app.settings.kinds import NONE
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.decompositions.base.method import Ranks
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.penalised.objective import Penalty
-from tnviz.experiments.completion.completing import complete, split_of, unequal_sizes_note
+from tnviz.experiments.completion.completing import complete, split_of
 from tnviz.experiments.completion.plain import PlainFill, best_plain_fill
+from tnviz.experiments.completion.scaling import Scale
 from tnviz.experiments.completion.search import Progress, Search
 
 Job = Callable[[], object]
@@ -26,14 +29,15 @@ _TRIALS_AHEAD = 12  # more than are made between two paints
 
 @dataclass(frozen=True)
 class Problem:
-    """A damaged tensor, and its smooth modes."""
+    """A damaged tensor, its smooth modes, and the setting Scale within as the link has it."""
 
     damaged: NamedTensor
     smooth: tuple[int, ...]
+    scale: str
 
     @property
     def fingerprint(self) -> Hashable:
-        return self.damaged.fingerprint, self.smooth
+        return self.damaged.fingerprint, self.smooth, self.scale
 
 
 class State(NamedTuple):
@@ -50,10 +54,14 @@ def check(problem: Problem) -> None:
 
 
 @cached_in_memory
-def cautions(problem: Problem) -> list[str]:
-    """List the reasons why the validation error may be too low for this tensor."""
-    split = _split(problem)
-    return [note for note in (split.extrapolation_note, unequal_sizes_note(split)) if note]
+def caution(problem: Problem) -> str:
+    """Say why the validation error may be too low for this tensor, if there is a reason."""
+    return _split(problem).extrapolation_note
+
+
+def scale_mode(problem: Problem) -> int | None:
+    """Give the mode whose slices are scaled, if any."""
+    return _split(problem).scale_mode
 
 
 def state_of(problem: Problem, method: str) -> State:
@@ -143,7 +151,10 @@ def _latest(problem: Problem, method: str) -> tuple[int, Progress]:
 
 @cached_in_memory
 def _split(problem: Problem) -> Split:
-    return split_of(problem.damaged, list(problem.smooth), 0)
+    scale: Scale = None
+    if problem.scale != AUTOMATIC:
+        scale = False if problem.scale == NONE else int(problem.scale) - 1
+    return split_of(problem.damaged, list(problem.smooth), scale, 0)
 
 
 def _search(problem: Problem, method: str) -> Search:

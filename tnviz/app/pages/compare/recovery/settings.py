@@ -2,6 +2,7 @@
 
 from tnviz.app.settings.kinds import (
     MAX_SEED,
+    NONE,
     Menu,
     Multiselect,
     NumberField,
@@ -11,6 +12,7 @@ from tnviz.app.settings.kinds import (
 )
 
 PAINTED, OWN_HOLES = "painted", "own"
+AUTOMATIC = "auto"
 
 PATTERN = Menu(
     "holes",
@@ -74,6 +76,16 @@ SMOOTH = Multiselect(
     placeholder="No mode",
     values_doc="modes from 1, or `none`",
     default_doc="height and width, or the long modes of numbers",
+)
+SCALE = Menu(
+    "scale-within",
+    "Scale within",
+    "Choose the mode of variables that have different units. Each variable is then divided by its "
+    "standard deviation, so that all count equally. Automatic does this only if it predicts "
+    "held-out entries clearly better.",
+    options={AUTOMATIC: "Automatic", NONE: "No mode"},
+    default=AUTOMATIC,
+    values_doc="`auto`, `none`, or a mode from 1",
 )
 DRAW = NumberField(
     "draw", "Draw", "The seed of the random holes or noise.", default=0, minimum=0, maximum=MAX_SEED

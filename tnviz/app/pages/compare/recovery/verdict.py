@@ -1,23 +1,26 @@
 """The sentences on which method to trust, and why."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from tnviz._support.wording import and_list, error_text
+from tnviz._support.wording import and_list
 from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.base.fit import Fit
 from tnviz.experiments.completion.plain import PlainFill
 from tnviz.experiments.completion.scores import recovery_error
-from tnviz.plot.recovery import Result, Task
+from tnviz.plot.recovery import Result, Task, score_text
 
 _ALIKE = 1.02  # errors within this ratio count as equal
-_PLAIN_NAMES = {"Blur": "a blur", "Neighbours": "the nearest neighbours", "Mean": "the mean"}
+_PLAIN_NAMES = {"Blur": "a blur", "Neighbours": "the nearest-neighbour mean", "Mean": "the mean"}
 
 
 @cached_in_memory
 def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival: PlainFill) -> str:
     task = Task.of(truth.values, damaged.values)
     results: list[Result] = [*fits, rival]
+    scale = rival.scale_mode
+    error_text = partial(score_text, scale=scale)
     validated = _lowest(results, lambda result: result.held_out_error)
     if not task.has_truth:
         return (
@@ -25,7 +28,7 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
             "were tested on known entries, hidden in a pattern like that of the missing entries. "
             f"The lowest error in that test is {error_text(validated[0].held_out_error)}."
         )
-    errors = {id(result): recovery_error(truth, result, damaged) for result in results}
+    errors = {id(result): recovery_error(truth, result, damaged, scale=scale) for result in results}
 
     def error_of(result: Result) -> float:
         return errors[id(result)]

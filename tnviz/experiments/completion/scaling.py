@@ -1,0 +1,93 @@
+"""Decides whether the slices along a mode are scaled to the same spread before a fill."""
+
+from typing import Literal
+
+import numpy as np
+
+from tnviz._support.errors import InputError
+from tnviz._support.types import Floats
+from tnviz.data.modes import ModeKey
+from tnviz.data.slice_scaling import SliceScaling
+from tnviz.decompositions.base.smoothing import Split
+from tnviz.decompositions.methods import METHODS
+from tnviz.decompositions.solvers.penalised.objective import Penalty
+from tnviz.decompositions.solvers.target import Target
+from tnviz.experiments.completion.search import Progress, Search
+
+Scale = ModeKey | Literal[False] | None
+_MIN_SPREAD_RATIO = 10
+_MIN_STEP = 3
+_MIN_KNOWN = 20  # in the median slice
+_PILOT_RANK = 8
+_PILOT_STRENGTHS = (0.03, 0.001)  # for noisy data, and for clean data
+_PILOT_REACH = 2.0
+_MAX_ERROR_RATIO = 0.85
+_MIN_GAIN = 0.03  # standard deviations
+
+
+def scaled_split(target: Target, smooth: tuple[int, ...], scale: Scale, seed: int) -> Split:
+    """Hold out entries, and scale within the mode that `scale` names or validation chooses."""
+    if scale is False:
+        return Split(target, smooth, seed)
+    if scale is None:
+        return _best_split(target, smooth, seed)
+    mode = target.modes.number(scale, "scale")
+    if reason := why_not_scaled(target, smooth, mode):
+        raise InputError(f"The slices along {target.modes[mode].name} cannot be scaled: {reason}.")
+    return Split(target, smooth, seed, mode)
+
+
+def why_not_scaled(target: Target, smooth: tuple[int, ...], mode: int) -> str:
+    """Say why the slices along a mode cannot be scaled, or nothing if they can."""
+    if mode in smooth:
+        return "that mode is smooth, and scaling would make its neighbouring slices unlike"
+    if target.modes[mode].has_offsets:
+        return "the data is centred across that mode, and scaling would undo the centring"
+    return ""
+
+
+def _best_split(target: Target, smooth: tuple[int, ...], seed: int) -> Split:
+    """Scale within a mode only if that lets a pilot fit predict held-out entries clearly better.
+
+    Unequal spreads alone prove nothing. If the small slices hold only noise, scaling does harm.
+    """
+    unscaled = Split(target, smooth, seed)
+    modes = [mode for mode in range(len(target.modes)) if _may_hold_variables(unscaled, mode)]
+    if not modes:
+        return unscaled
+    unscaled_model = _pilot_model(unscaled)
+    best = unscaled
+    best_ratio = _MAX_ERROR_RATIO
+    for mode in modes:
+        scaled = Split(target, smooth, seed, mode)
+        error = scaled.error(_pilot_model(scaled))
+        unscaled_error = scaled.error(unscaled_model * unscaled.units / scaled.units)
+        if error < best_ratio * unscaled_error and unscaled_error - error > _MIN_GAIN:
+            best = scaled
+            best_ratio = error / unscaled_error
+    return best
+
+
+def _may_hold_variables(split: Split, number: int) -> bool:
+    """Tell whether a mode's slices differ widely in spread or level, and could be variables."""
+    mode = split.target.modes[number]
+    if why_not_scaled(split.target, split.smooth, number) or number == split.whole.colours:
+        return False
+    # Labels with a unit are places on one axis, such as wavelengths.
+    if mode.holds_samples or mode.is_named_like_samples or mode.unit:
+        return False
+    known = np.moveaxis(split.whole.known, number, 0).reshape(mode.size, -1)
+    if np.median(known.sum(axis=1)) < _MIN_KNOWN:
+        return False
+    scaling = SliceScaling.of(split.target.with_nan(), number)
+    return scaling.spread_ratio > _MIN_SPREAD_RATIO and scaling.largest_step > _MIN_STEP
+
+
+def _pilot_model(split: Split) -> Floats:
+    """Fit short CPDs to the entries that are not held out, and give the one that validates best."""
+    models = []
+    for strength in _PILOT_STRENGTHS:
+        penalty = Penalty(strength, _PILOT_REACH)
+        search = Search(split, METHODS["cpd"], (_PILOT_RANK,), penalty)
+        models.append(search.best_model(search.advance(Progress())))
+    return min(models, key=split.error)
