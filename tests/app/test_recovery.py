@@ -117,7 +117,8 @@ def test_variables_in_different_units_are_scaled_unless_the_link_says_otherwise(
     for result in (tnviz.complete(damaged), tnviz.plain_fill(damaged)):
         errors = tnviz.recovery_error(x, result, damaged, scale=2), result.held_out_error
         assert "|".join(f"{error_text(error)} SD" for error in errors) in figure_text(app)
-    assert "Each slice along variable is divided by its standard deviation" in prose(app)
+    assert "The slices along the mode *variable* are standardised" in prose(app)
+    assert "Values (SD)" in figure_text(app)
     assert "Error in standard deviations" in figure_text(app)
 
     control = next(menu for menu in app.selectbox if menu.label == "Scale within")
@@ -125,6 +126,17 @@ def test_variables_in_different_units_are_scaled_unless_the_link_says_otherwise(
     error = tnviz.recovery_error(x, tnviz.complete(damaged, scale=False), damaged)
     assert f"CPD has an error of {error_text(error)}, and" in prose(app)
     assert " SD" not in figure_text(app)
+
+
+def test_variables_in_different_units_get_noise_in_proportion_to_their_spreads():
+    x = weather()
+    files = {"x.csv": x.to_series().rename("value").to_csv().encode()}
+    app = visit("compare", task="denoise", tensor="own", methods="cpd")
+    app = click(upload(app, files), "Use this tensor")
+    noisy = tnviz.add_noise(x, 0.2, scale="variable")
+    error = tnviz.recovery_error(x, tnviz.complete(noisy, scale="variable"), noisy, scale=2)
+    assert error < 0.15
+    assert f"CPD has an error of {error_text(error)} SD" in prose(app)
 
 
 def test_analyse_smooths_loadings_in_every_step():

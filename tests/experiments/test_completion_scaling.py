@@ -40,6 +40,39 @@ def test_equal_spreads_at_very_different_levels_are_scaled_too():
     assert tnviz.recovery_error(x, fit, damaged, scale=2) < 2 * NOISE
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_one_variable_of_pure_noise_does_not_stop_the_others_from_being_scaled(seed):
+    values = standardised_weather(seed)
+    values[:, :, 2] = np.random.default_rng(seed + 10).normal(size=(30, 24))
+    x = values * SPREADS
+    damaged = tnviz.hide(x, 0.3)
+    fit = tnviz.complete(damaged)
+    assert fit.scale_mode == 2
+    assert np.delete(errors_by_variable(x, fit, damaged), 2).mean() < 2 * NOISE
+
+
+def test_high_levels_do_not_spoil_a_table_with_few_columns():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(100, 2)) @ rng.normal(size=(2, 8))
+    x = values / values.std(axis=0) * SPREADS + 100 * MEANS
+    damaged = tnviz.hide(x, 0.2)
+    assert tnviz.recovery_error(x, tnviz.complete(damaged), damaged, scale=1) < 0.05
+
+
+def test_new_samples_get_the_scores_of_the_same_samples_in_the_fit():
+    x = weather().rename(station="sample")
+    fit = tnviz.complete(x, ranks=6, scale="variable", penalty=1e-6)
+    rebuilt = fit.to_xarray()
+    assert fit.transform(rebuilt) == pytest.approx(fit.loadings("sample").values, rel=1e-4)
+
+
+def test_scaled_noise_follows_each_variables_spread():
+    x = weather()
+    noise = tnviz.add_noise(x, 0.3, scale="variable") - x
+    shares = noise.std(["station", "hour"]) / x.std(["station", "hour"])
+    assert shares.values == pytest.approx(0.3, rel=0.1)
+
+
 def test_small_slices_that_hold_only_noise_are_not_scaled():
     noise = np.random.default_rng(5).normal(0, 0.5, (30, 24, 8))
     x = standardised_weather(noise=0) * [100, 50, 20, 5, 1, 0, 0, 0] + noise
@@ -99,7 +132,8 @@ def test_a_constant_variable_is_filled_with_its_value(value):
     x[:, :, 3] = value
     damaged = tnviz.hide(x, 0.4)
     fit = tnviz.complete(damaged)
-    assert fit.to_tensor()[:, :, 3] == pytest.approx(value, abs=0.02)
+    assert fit.to_tensor()[:, :, 3] == pytest.approx(value, abs=1e-4)
+    assert tnviz.plain_fill(damaged).to_tensor()[:, :, 3] == pytest.approx(value, abs=1e-9)
     assert tnviz.recovery_error(x, fit, damaged, scale=2) < 1.5 * NOISE
 
 

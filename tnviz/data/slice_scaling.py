@@ -8,39 +8,34 @@ from numpy.typing import NDArray
 from tnviz._support.types import Floats
 
 _MIN_KNOWN = 5  # in a slice, for its standard deviation to be of use
-_ROUNDING = 1e-6  # of a slice's size. A spread below it means that the slice is constant.
+_ROUNDING = 1e-12  # of a slice's mean. A spread below it means that the slice is constant.
 
 
 class SliceScaling(NamedTuple):
     """The statistics of each slice's known entries, in arrays that broadcast over the tensor.
 
     Attributes:
-        spreads: the standard deviations. A slice that is constant, or has too few known entries,
-            gets its root mean square instead. A slice of zeros or without any entry gets the
-            smallest spread of the others.
-        is_varying: which slices have a standard deviation as their spread.
+        spreads: the standard deviations. A slice whose known entries are all equal gets the
+            size of that value instead. If the value is 0, it gets the median of the other spreads.
+        is_varying: which slices have enough different entries to be compared by their spreads.
     """
 
     mode: int
     means: Floats
     spreads: Floats
+    is_constant: NDArray[np.bool_]
     is_varying: NDArray[np.bool_]
 
     @classmethod
     def of(cls, values: Floats, mode: int) -> "SliceScaling":
-        others = tuple(other for other in range(values.ndim) if other != mode)
-        counts = np.count_nonzero(~np.isnan(values), others, keepdims=True)
-
-        def mean(entries: Floats) -> Floats:
-            return np.nansum(entries, others, np.float64, keepdims=True) / np.maximum(counts, 1)
-
-        means = mean(values)
-        deviations = np.sqrt(mean(np.square(values - means)))
-        sizes = np.hypot(means, deviations)
-        is_varying = (counts >= _MIN_KNOWN) & (deviations > _ROUNDING * sizes)
-        spreads = np.where(is_varying, deviations, sizes)
-        smallest = spreads[spreads > 0].min() if spreads.any() else 1.0
-        return cls(mode, means, np.where(spreads > 0, spreads, smallest), is_varying)
+        counts = np.count_nonzero(~np.isnan(values), other_modes(values, mode), keepdims=True)
+        means = slice_means(values, mode)
+        deviations = np.sqrt(slice_means(np.square(values - means), mode))
+        is_constant = deviations <= _ROUNDING * np.abs(means)
+        spreads = np.where(is_constant, np.abs(means), deviations)
+        usual = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
+        spreads = np.where(spreads > 0, spreads, usual)
+        return cls(mode, means, spreads, is_constant, ~is_constant & (counts >= _MIN_KNOWN))
 
     @property
     def spread_ratio(self) -> float:
@@ -62,3 +57,18 @@ class SliceScaling(NamedTuple):
     def standardised(self, values: Floats) -> Floats:
         """Give each entry's distance from its slice's mean, in units of the slice's spread."""
         return (values - self.means) / self.spreads
+
+    def restored(self, standardised: Floats) -> Floats:
+        """Undo `standardised`."""
+        return standardised * self.spreads + self.means
+
+
+def other_modes(values: Floats, mode: int) -> tuple[int, ...]:
+    return tuple(other for other in range(values.ndim) if other != mode)
+
+
+def slice_means(values: Floats, mode: int) -> Floats:
+    """Average each slice's known entries. A slice without any gets 0."""
+    others = other_modes(values, mode)
+    counts = np.count_nonzero(~np.isnan(values), others, keepdims=True)
+    return np.nansum(values, others, np.float64, keepdims=True) / np.maximum(counts, 1)

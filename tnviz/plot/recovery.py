@@ -13,6 +13,7 @@ from tnviz._support.palette import BLUE, INK, OLIVE, ORANGE
 from tnviz._support.types import Floats
 from tnviz._support.validation import real_tensor
 from tnviz._support.wording import error_text, shape_text
+from tnviz.data.slice_scaling import SliceScaling
 from tnviz.decompositions.base.fit import Fit
 from tnviz.experiments.completion.plain import PlainFill
 from tnviz.experiments.completion.scores import psnr, recovery_error
@@ -81,7 +82,7 @@ def fills(
         Each column has the recovered picture, its errors, and a picture of what it misses. The
         pictures of what is missed share one colour scale. If the damage is only holes, without
         noise, the known entries are shown as they are. If all the results have the same
-        `scale_mode`, their errors are in standard deviations (SD).
+        `scale_mode`, the pictures and the errors are in standard deviations (SD).
 
     Examples
     --------
@@ -89,13 +90,17 @@ def fills(
     >>> damaged = tnviz.hide(x, 0.8)
     >>> figure = tnviz.plot.fills(x, damaged, [tnviz.complete(damaged), tnviz.plain_fill(damaged)])
     """
-    shown = plane(x)
-    tensor = shown.tensor
+    original = plane(x)
+    tensor = original.tensor
     given = real_tensor(damaged)
     task = Task.of(tensor.values, given)
     listed = _listed(results)
-    seen = tensor.picture(given[tensor.selection(shown.position)])
-    pictures = [_on_plane(result, shown) for result in listed]
+    seen = tensor.picture(given[tensor.selection(original.position)])
+    pictures = [_on_plane(result, original) for result in listed]
+    scale_mode = _common_scale_mode(listed)
+    shown = original
+    if scale_mode is not None and not tensor.is_image:
+        shown, (seen, *pictures) = _standardised(original, given, scale_mode, [seen, *pictures])
     if not task.has_noise:
         pictures = [np.where(np.isnan(seen), picture, seen) for picture in pictures]
     scale = shown.residual_scale(pictures)
@@ -119,8 +124,7 @@ def fills(
     columns = [column("column original", *first)]
 
     finished = [result for result in listed if result.label not in unfinished]
-    scale_mode = _common_scale_mode(finished)
-    scores = {id(result): _scores(shown, given, result, task, scale_mode) for result in finished}
+    scores = {id(result): _scores(original, given, result, task, scale_mode) for result in finished}
     lowest = min((own[0].error for own in scores.values()), default=math.nan)
     for result, picture in zip(listed, pictures, strict=True):
         own = scores.get(id(result))
@@ -144,11 +148,27 @@ def fills(
 
     rows = 2 + len(titles) + 2 * task.has_truth
     style = {"style": f"--count:{len(columns)};--rows:{rows};--facts:{len(titles)}"}
-    bars = [Group("row", ["Values", shown.colour_bar()], "item")]
+    unit = "" if shown is original else " (SD)"
+    bars = [Group("row", [f"Values{unit}", shown.colour_bar()], "item")]
     if task.has_truth:
-        bars.append(Group("row", ["Missed", shown.colour_bar(scale)], "item"))
+        bars.append(Group("row", [f"Missed{unit}", shown.colour_bar(scale)], "item"))
     table = Group("columns", columns, "side-by-side", html=style)
     return column("stack", table, Group("row", bars, "key scales"))
+
+
+def _standardised(
+    shown: Plane, given: Floats, mode: int, pictures: Sequence[Floats]
+) -> tuple[Plane, list[Floats]]:
+    """Standardise a plane and pictures of it, so that variables with small units can be seen."""
+    tensor = shown.tensor
+    scaling = SliceScaling.of(given, mode)
+    means, spreads = (
+        tensor.picture(np.broadcast_to(values, tensor.shape)[tensor.selection(shown.position)])
+        for values in (scaling.means, scaling.spreads)
+    )
+    standardised = replace(tensor, values=scaling.standardised(tensor.values))
+    converted: list[Floats] = [(picture - means) / spreads for picture in pictures]
+    return replace(shown, tensor=standardised), converted
 
 
 def _are_scattered(missing: NDArray[np.bool_]) -> bool:

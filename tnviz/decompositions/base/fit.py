@@ -137,7 +137,8 @@ class Fit(ABC, HasSummary):
         If x was centred while entries were missing, its means were only estimates, and the fit
         corrects them. Each key is the number of a centred mode. Its array holds the correction that
         the fit adds to each fibre along that mode. The array has size 1 in that mode. `error`,
-        `to_tensor` and `transform` allow for the offsets.
+        `to_tensor` and `transform` allow for the offsets. In a fit with a `scale_mode`, the offsets
+        hold the level of each slice of that mode.
     smooth : tuple of int
         The numbers of the smooth modes.
     penalty : Penalty or None
@@ -145,7 +146,7 @@ class Fit(ABC, HasSummary):
     held_out_error : float
         The error of that validation. It is NaN if there was none.
     scale_mode : int or None
-        The number of the mode whose slices `complete` scaled to the same spread while it fitted.
+        The number of the mode whose slices `complete` standardised while it fitted.
         `held_out_error` is then in standard deviations. All else is in the units of x.
     preparation : str
         The mark that `preprocess` left on x, or "".

@@ -11,7 +11,7 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import some_of
-from tnviz.data.slice_scaling import SliceScaling
+from tnviz.data.slice_scaling import SliceScaling, other_modes, slice_means
 from tnviz.decompositions.base.method import Method
 from tnviz.decompositions.solvers.penalised import choice
 from tnviz.decompositions.solvers.penalised.descent import Descent, descend
@@ -39,13 +39,11 @@ class Split:
     """A tensor's known entries, and the same without those that are held out for validation.
 
     Args:
-        scale_mode: a mode whose slices are each divided by their spread. Errors are then relative
-            to the entries' distances from the means of their slices.
+        scale_mode: a mode whose slices are standardised. Errors are then in standard deviations.
 
     Attributes:
         target: without the empty slices along smooth modes, which their neighbours fill.
-        units: what 1 in `whole` and `training` stands for in the target. It broadcasts over it.
-        means: the mean of each scaled slice, in those units. It is 0 if nothing is scaled.
+        scaling: that of the target's values, if there is a `scale_mode`.
     """
 
     def __init__(
@@ -67,15 +65,16 @@ class Split:
         centred = target.holes.centred if target.holes else ()
         colours = colour_mode(target.modes, smooth)
         self.scale_mode = scale_mode
-        scaling = None if scale_mode is None else SliceScaling.of(values, scale_mode)
-        spreads = None if scaling is None else scaling.spreads
-        # After scaling, the spread that matters is that within the slices, not that of their means.
-        unit = 0.0 if scaling is None else 1.0
-        self.whole = Data(values, self.roughness, colours, centred, unit, spreads)
-        training = np.where(self.held.all, np.nan, values)
-        self.training = Data(training, self.roughness, colours, centred, self.whole.unit, spreads)
-        self.units = self.whole.unit * (1.0 if spreads is None else spreads)
-        self.means = 0.0 if scaling is None else scaling.means / self.units
+        self.scaling = None if scale_mode is None else SliceScaling.of(values, scale_mode)
+        self.whole = Data(values, self.roughness, colours, centred, scaling=self.scaling)
+        self.training = Data(
+            np.where(self.held.all, np.nan, values),
+            self.roughness,
+            colours,
+            centred,
+            self.whole.unit,
+            self.scaling,
+        )
         # A baseline makes every relative error small, so "exact" is measured against the spread.
         level = math.sqrt(max(self.whole.squared_norm / self.whole.known.sum(), 1))
         chance = min(_LUCK / np.count_nonzero(self.held.entries), _MAX_CHANCE)
@@ -86,17 +85,18 @@ class Split:
 
         Held-out slices do not count, because their error is mostly that of interpolation.
         """
-        return self._error(model + self.training.offsets(model), 0)
+        return self.held.error(self.whole.values, model + self.training.offsets(model), 0)
 
     def held_out_error(self, model: Floats) -> float:
         """Estimate a model's relative error in the holes, with any offsets of the known entries."""
         return self.error_without_offsets(model + self.training.offsets(model))
 
     def error_without_offsets(self, model: Floats) -> float:
-        return self._error(model, self.held.share_in_slices)
+        return self.held.error(self.whole.values, model, self.held.share_in_slices)
 
-    def _error(self, model: Floats, share_in_slices: float) -> float:
-        return self.held.error(self.whole.values, model, share_in_slices, self.means)
+    def converted(self, values: Floats) -> Floats:
+        """Convert values from the target's units to those of `whole` and `training`."""
+        return self.scaling.standardised(values) if self.scaling else values / self.whole.unit
 
     @property
     def extrapolation_note(self) -> str:
@@ -126,15 +126,29 @@ class Split:
         target = self.target
         cores: Cores = [core.astype(np.float64) for core in descent.cores]
         cores[-1] = cores[-1] * self.whole.unit
-        if self.scale_mode is not None:
-            spreads = np.ravel(self.units) / self.whole.unit
-            cores = structure.scaled(cores, self.scale_mode, spreads)
+        if self.scaling:
+            cores = structure.scaled(cores, self.scaling.mode, self.scaling.spreads.ravel())
         model = structure.product(cores)[0]
+        offsets = self._slice_offsets(model)
+        model = sum(offsets.values(), model)
         error = target.error_with_offsets(lambda rows: model[rows])
         cores[-1] = cores[-1] * target.scale
         fit = target.finished(method.fit_of(structure, cores, error, nonnegative))
+        if offsets:
+            fit = replace(fit, offsets={mode: own * target.scale for mode, own in offsets.items()})
         fit = fit.after([*descent.errors[1:-1], error], descent.converged)
         return replace(fit, smooth=self.smooth, scale_mode=self.scale_mode, **facts)
+
+    def _slice_offsets(self, model: Floats) -> dict[int, Floats]:
+        """Give the offsets of the scaled slices, in the form of a fit's offsets along one mode."""
+        target = self.target
+        if not self.scaling or (target.holes and target.holes.centred):
+            return {}
+        others = other_modes(model, self.scaling.mode)
+        samples = target.modes.number(None)
+        along = samples if samples in others else others[0]
+        means = slice_means(target.with_nan() - model, self.scaling.mode)
+        return {along: np.broadcast_to(means, model.shape).take([0], along)}
 
 
 def refuse_empty_slices(target: Target, smooth: Collection[int]) -> None:

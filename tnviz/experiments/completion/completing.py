@@ -61,9 +61,9 @@ def complete(
         Smoothing allows for the spacing of the labels. A wholly missing slice can be filled only if
         its mode is smooth.
     scale : str, int or False, optional
-        The mode of variables that have different units. Each of its slices is divided by its
-        standard deviation during the fit, so that large values do not dominate. By default, a mode
-        is scaled if that predicts the held-out entries clearly better. False scales no mode.
+        The mode of variables that have different units. Each of its slices is centred and divided
+        by its standard deviation during the fit, so that large values do not dominate. By default,
+        a mode is scaled if that predicts the held-out entries clearly better. False scales no mode.
     penalty : Penalty or float, optional
         The penalty to use, such as that of an earlier fit. 0 gives plain least squares.
     init : Fit, optional

@@ -19,6 +19,7 @@ from tnviz._support.validation import (
 )
 from tnviz.data.modes import ModeKey, Modes
 from tnviz.data.preprocessing import in_form_of
+from tnviz.data.slice_scaling import SliceScaling
 
 PATTERNS = ("entries", "fibres", "block")
 _SHORT = 4  # a block takes the whole of a mode up to this size, such as the colours
@@ -122,7 +123,7 @@ def paint_holes(
     return _without(x, values, hidden)
 
 
-def add_noise(x: ArrayLike, size: float, *, seed: int = 0) -> Any:
+def add_noise(x: ArrayLike, size: float, *, scale: ModeKey | None = None, seed: int = 0) -> Any:
     """Add Gaussian noise, to test how well it can be removed.
 
     Parameters
@@ -131,6 +132,9 @@ def add_noise(x: ArrayLike, size: float, *, seed: int = 0) -> Any:
         It is left as it is.
     size : float
         The norm of the noise, as a share of the norm of x.
+    scale : str or int, optional
+        The mode of variables that have different units. `size` is then the noise in each slice of
+        that mode, as a share of the slice's standard deviation. A constant slice gets no noise.
     seed : int
         For the noise.
 
@@ -151,8 +155,14 @@ def add_noise(x: ArrayLike, size: float, *, seed: int = 0) -> Any:
     # The same seed must not repeat the numbers that a planted tensor was made of.
     noise = rng.spawn(1)[0].standard_normal(values.shape)
     known = ~np.isnan(values)
-    ratio = np.linalg.norm(values[known].astype(float)) / (np.linalg.norm(noise[known]) or 1)
-    return in_form_of(x, values + non_negative("size", size) * ratio * noise, Modes.of(x))
+    modes = Modes.of(x)
+    ratio: Any
+    if scale is None or scale is False:
+        ratio = np.linalg.norm(values[known].astype(float)) / (np.linalg.norm(noise[known]) or 1)
+    else:
+        scaling = SliceScaling.of(values, modes.number(scale, "scale"))
+        ratio = np.where(scaling.is_constant, 0, scaling.spreads)
+    return in_form_of(x, values + non_negative("size", size) * ratio * noise, modes)
 
 
 def _points_of(stroke: Any) -> Floats:

@@ -14,7 +14,6 @@ from tnviz._support.progress import report
 from tnviz._support.properties import cached_property
 from tnviz._support.types import Floats
 from tnviz.data.modes import Modes
-from tnviz.data.slice_scaling import SliceScaling
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.solvers.linalg import unfold
 from tnviz.experiments.completion.completing import Smooth, split_of
@@ -127,24 +126,30 @@ def plain_fill(
 
 def best_plain_fill(split: Split, *, denoise: bool) -> PlainFill:
     denoise = denoise or bool(split.whole.known.all())
-    training = np.where(split.training.known, split.training.values - split.means, np.nan)
+    training = np.where(split.training.known, split.training.values, np.nan)
+    scaling = split.scaling
+
+    def result_of(rival: _Rival, values: Floats) -> Floats:
+        result = rival.apply(values)
+        return np.where(scaling.is_constant, 0, result) if scaling else result
+
     errors = {}
     for family in _families(split, denoise=denoise):
         # Within a family, the error falls and then rises.
         last_error = np.inf
         for rival in family:
             report("Trying plain methods")
-            errors[rival] = split.error_without_offsets(rival.apply(training) + split.means)
+            errors[rival] = split.error_without_offsets(result_of(rival, training))
             if errors[rival] > last_error and len(family) > len(_NEIGHBOURS):
                 break
             last_error = errors[rival]
     best = min(errors, key=errors.__getitem__)
     given = split.target.with_nan() * split.target.scale
-    if split.scale_mode is None:
-        values = best.apply(given)
+    if scaling:
+        standardised = scaling.standardised(split.target.with_nan())
+        values = scaling.restored(result_of(best, standardised)) * split.target.scale
     else:
-        scaling = SliceScaling.of(given, split.scale_mode)
-        values = best.apply(scaling.standardised(given)) * scaling.spreads + scaling.means
+        values = best.apply(given)
     if not denoise:
         values = np.where(np.isnan(given), values, given)
     modes = split.target.modes

@@ -1,4 +1,4 @@
-"""Decides whether the slices along a mode are scaled to the same spread before a fill."""
+"""Decides whether the slices along a mode are standardised before a fill."""
 
 from typing import Literal
 
@@ -8,6 +8,7 @@ from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz.data.modes import ModeKey
 from tnviz.data.slice_scaling import SliceScaling
+from tnviz.data.statistics import mean_squares
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.penalised.objective import Penalty
@@ -19,10 +20,10 @@ _MIN_SPREAD_RATIO = 10
 _MIN_STEP = 3
 _MIN_KNOWN = 20  # in the median slice
 _PILOT_RANK = 8
-_PILOT_STRENGTHS = (0.03, 0.001)  # for noisy data, and for clean data
+_PILOT_STRENGTHS = (0.3, 0.03, 0.001)  # from noisy data to clean data
 _PILOT_REACH = 2.0
 _MAX_ERROR_RATIO = 0.85
-_MIN_GAIN = 0.03  # standard deviations
+_SMALL_ERROR = 0.1  # in standard deviations. Differences between lower errors count for little.
 
 
 def scaled_split(target: Target, smooth: tuple[int, ...], scale: Scale, seed: int) -> Split:
@@ -56,16 +57,40 @@ def _best_split(target: Target, smooth: tuple[int, ...], seed: int) -> Split:
     if not modes:
         return unscaled
     unscaled_model = _pilot_model(unscaled)
+    unscaled_values = (
+        unscaled_model + unscaled.training.offsets(unscaled_model)
+    ) * unscaled.whole.unit
     best = unscaled
     best_ratio = _MAX_ERROR_RATIO
     for mode in modes:
         scaled = Split(target, smooth, seed, mode)
-        error = scaled.error(_pilot_model(scaled))
-        unscaled_error = scaled.error(unscaled_model * unscaled.units / scaled.units)
-        if error < best_ratio * unscaled_error and unscaled_error - error > _MIN_GAIN:
+        errors = _slice_errors(scaled, _pilot_model(scaled), mode)
+        unscaled_errors = _slice_errors(scaled, scaled.converted(unscaled_values), mode)
+        ratio = _error_ratio(errors, unscaled_errors)
+        if ratio < best_ratio:
             best = scaled
-            best_ratio = error / unscaled_error
+            best_ratio = ratio
     return best
+
+
+def _slice_errors(split: Split, model: Floats, mode: int) -> Floats:
+    """Give a model's root mean squared error in each slice that has held-out entries."""
+    missed = model + split.training.offsets(model) - split.whole.values
+    squares = mean_squares(np.moveaxis(np.where(split.held.entries, missed, np.nan), mode, 0))
+    return np.sqrt(squares[~np.isnan(squares)])
+
+
+def _error_ratio(errors: Floats, unscaled_errors: Floats) -> float:
+    """Compare the slices' errors both pooled and one by one, and give the lower ratio.
+
+    Pooling notices a few badly filled slices among many. But one slice that no model can predict
+    would dominate it.
+    """
+    errors = np.hypot(errors, _SMALL_ERROR)
+    unscaled_errors = np.hypot(unscaled_errors, _SMALL_ERROR)
+    pooled = np.linalg.norm(errors) / np.linalg.norm(unscaled_errors)
+    one_by_one = np.exp(np.log(errors / unscaled_errors).mean())
+    return float(min(pooled, one_by_one))
 
 
 def _may_hold_variables(split: Split, number: int) -> bool:

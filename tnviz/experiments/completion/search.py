@@ -124,7 +124,7 @@ class Search:
         structure = self._structure(candidate)
         filled = self._first_fill(data)
         if start is not None:
-            model = start / (self.split.target.scale * self.split.units)
+            model = self.split.converted(start / self.split.target.scale)
             filled = np.where(np.isnan(model), filled, model).astype(data.dtype)
         cores = structure.start(filled)
         descent = descend(

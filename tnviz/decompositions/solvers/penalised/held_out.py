@@ -43,21 +43,15 @@ class HeldOut:
         self.all = self.entries | self.slices
         self.share_in_slices = in_empty_slice.sum() / missing.sum() if self.slices.any() else 0.0
 
-    def error(
-        self, values: Floats, model: Floats, share_in_slices: float, means: Floats | float = 0.0
-    ) -> float:
-        """Give a model's relative error, with the two kinds weighted by this share.
-
-        It is relative to the distance of the values from `means`.
-        """
+    def error(self, values: Floats, model: Floats, share_in_slices: float) -> float:
+        """Give a model's relative error, with the two kinds weighted by this share."""
         squared_error = 0.0
         squared_norm = 0.0
         for is_held, share in ((self.entries, 1 - share_in_slices), (self.slices, share_in_slices)):
             if share:
                 exact = values[is_held].astype(np.float64)
                 squared_error += share * np.mean(np.square(model[is_held] - exact))
-                distances = exact - np.broadcast_to(means, values.shape)[is_held]
-                squared_norm += share * np.mean(np.square(distances))
+                squared_norm += share * np.mean(np.square(exact))
         return math.sqrt(squared_error / (squared_norm or 1))
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tnviz._support.types import Floats
+from tnviz.data.slice_scaling import SliceScaling, other_modes, slice_means
 from tnviz.decompositions.solvers.holes import without_offsets
 from tnviz.decompositions.solvers.linalg import mode_product
 from tnviz.decompositions.solvers.penalised.held_out import empty_slices
@@ -60,7 +61,8 @@ class Data:
         colours: the mode of a picture's three channels.
         centred: the modes along which each fibre has an offset of its own.
         unit: what counts as 1, if that is not their spread.
-        spreads: numbers that the values are divided by first. They broadcast over the values.
+        scaling: standardises the values, whose unit is then 1. Each of its slices has an offset of
+            its own.
     """
 
     def __init__(
@@ -70,12 +72,13 @@ class Data:
         colours: int | None,
         centred: Sequence[int] = (),
         unit: float = 0.0,
-        spreads: Floats | None = None,
+        scaling: SliceScaling | None = None,
     ) -> None:
-        self._spreads = spreads
-        if spreads is not None:
+        self._scaling = scaling
+        if scaling:
             self._unscaled_norm = math.sqrt(np.nansum(np.square(values)))
-            values = values / spreads
+            values = scaling.standardised(values)
+            unit = 1.0
         self.known: NDArray[np.bool_] = ~np.isnan(values)
         entries = values[self.known].astype(np.float64)
         largest = np.abs(entries).max() or 1
@@ -94,22 +97,30 @@ class Data:
         """Give the model minus the data, with 0 in the holes. It takes the model's memory."""
         model -= self.values
         model *= self.weights
-        if not self._counts:
-            return model
-        return without_offsets(model, self.known, self._counts)[0].astype(self.dtype)
+        # The offsets of fibres include those of slices.
+        if self._counts:
+            return without_offsets(model, self.known, self._counts)[0].astype(self.dtype)
+        if self._scaling:
+            others = other_modes(model, self._scaling.mode)
+            counts = np.maximum(self.weights.sum(others, keepdims=True), 1)
+            model -= self.weights * (model.sum(others, keepdims=True) / counts)
+        return model
 
     def relative_error(self, residual: Floats, squared_error: float) -> float:
         """Give the error on the known entries, relative to the values before any scaling."""
-        if self._spreads is None:
+        if not self._scaling:
             return math.sqrt(squared_error / (self.squared_norm or 1))
-        unscaled = residual * self._spreads * self.unit
+        unscaled = residual * self._scaling.spreads
         return math.sqrt(_inner(unscaled, unscaled)) / (self._unscaled_norm or 1)
 
     def offsets(self, model: Floats) -> Floats | float:
         """Give what the offsets add to a model."""
-        if not self._counts:
-            return 0.0
-        return sum(without_offsets(self.values - model, self.known, self._counts)[1].values())
+        if self._counts:
+            return sum(without_offsets(self.values - model, self.known, self._counts)[1].values())
+        if self._scaling:
+            missed = np.where(self.known, self.values - model, np.nan)
+            return slice_means(missed, self._scaling.mode)
+        return 0.0
 
 
 class Objective:

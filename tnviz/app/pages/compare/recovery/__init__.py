@@ -30,7 +30,8 @@ from tnviz.scripts.calls import Call, Variable
 
 _BEFORE_THE_STROKE = "fits before the last stroke"
 _FILLING = """
-print(*results, sep="\\n")
+for result in results:
+    print(result.label, "has a validation error of", result.held_out_error)
 best = min(results, key=lambda result: result.held_out_error)
 filled = np.where(np.isnan(x), best.to_tensor(), x)
 """
@@ -40,7 +41,8 @@ for result in results:
 """
 _PRINTING_SCALED = """
 for result in results:
-    print(result, tnviz.recovery_error(x, result, damaged, scale=result.scale_mode))
+    error = tnviz.recovery_error(x, result, damaged, scale=result.scale_mode)
+    print(result.label, "has an error of", error, "standard deviations")
 """
 
 
@@ -185,10 +187,9 @@ def _show_caption(plane: Plane, problem: Problem, states: Mapping[str, State]) -
     meaning = "The numbers are relative errors over the whole tensor."
     if (scaled := searches.scale_mode(problem)) is not None:
         meaning = (
-            f"Each slice along {escaped(plane.tensor.modes[scaled].name)} is divided by its "
-            "standard deviation (SD) during the fit, so that all count equally. The numbers are "
-            "errors in SDs over the whole tensor. The pictures and the filled values keep the "
-            "data's units."
+            f"The slices along the mode *{escaped(plane.tensor.modes[scaled].name)}* are "
+            "standardised, so that all count equally. The pictures and the errors are therefore in "
+            "standard deviations (SD). Saved values keep the data's units."
         )
     st.caption(
         f"{meaning} The validation error uses only known entries that were held out of the fit. "

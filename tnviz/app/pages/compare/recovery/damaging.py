@@ -9,7 +9,7 @@ import numpy as np
 import tnviz
 from tnviz.app.pages.compare import settings as page_settings
 from tnviz.app.pages.compare.recovery import strokes
-from tnviz.app.pages.compare.recovery.searches import Problem
+from tnviz.app.pages.compare.recovery.searches import Problem, scale_mode
 from tnviz.app.pages.compare.recovery.settings import (
     ADDED_NOISE,
     BRUSH,
@@ -26,7 +26,7 @@ from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.app.settings.kinds import NONE, Menu, Multiselect, Steps
 from tnviz.app.settings.preparation import numbered_modes
 from tnviz.app.widgets.uploads.upload import OWN
-from tnviz.data.modes import Mode
+from tnviz.data.modes import Mode, ModeKey, Modes
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.solvers.penalised.roughness import why_not_smooth
 from tnviz.experiments.completion.scaling import Scale
@@ -43,7 +43,7 @@ class Damage:
     Attributes:
         pattern: that of the holes, or "" for noise.
         smooth: the numbers of the smooth modes.
-        scale: the setting Scale within, as the link has it.
+        scale: the setting Scale within, in the form that a link has.
         settings: name the damage in a saved file.
     """
 
@@ -62,17 +62,13 @@ class Damage:
     def problem(self) -> Problem:
         return Problem(self.damaged.value, self.smooth, self.scale)
 
-    def arguments(self, scale_mode: int | None) -> dict[str, Any]:
+    def arguments(self, scaled: int | None) -> dict[str, Any]:
         """Give `smooth` and `scale` as a script passes them, for a result with this scaling."""
-        scale: Scale = False if self.scale == NONE else None
-        if scale_mode is not None:
-            scale = self.mode_key(scale_mode)
-        return {"smooth": list(map(self.mode_key, self.smooth)) or None, "scale": scale}
-
-    def mode_key(self, number: int) -> str | int:
-        """Give a mode as a script names it."""
         modes = self.truth.value.modes
-        return modes[number].name if modes.are_labelled else number
+        scale: Scale = False if self.scale == NONE else None
+        if scaled is not None:
+            scale = _mode_key(modes, scaled)
+        return {"smooth": [_mode_key(modes, mode) for mode in self.smooth] or None, "scale": scale}
 
 
 def show_controls(tensor: NamedTensor, *, is_noise: bool) -> None:
@@ -105,7 +101,11 @@ def damage_of(x: Variable[NamedTensor], tensor: NamedTensor, *, is_noise: bool) 
     if pattern == OWN_HOLES:
         return Damage(x, x, pattern, smooth, scale, used | {"holes": pattern})
     if is_noise:
-        call = Call(tnviz.add_noise, x, ADDED_NOISE.read() / 100, seed=DRAW.read())
+        # One level of noise for all variables would bury those with small units.
+        scaled = scale_mode(Problem(tensor, smooth, scale))
+        key = None if scaled is None else _mode_key(tensor.modes, scaled)
+        scale = scale if scaled is None else str(scaled + 1)
+        call = Call(tnviz.add_noise, x, ADDED_NOISE.read() / 100, scale=key, seed=DRAW.read())
         used |= {"added_noise": call.args[1], "draw": DRAW.read()}
     elif pattern == PAINTED:
         call = Call(tnviz.paint_holes, x, strokes.arguments(tensor), axes=tensor.plane[:2])
@@ -161,6 +161,11 @@ def _smooth_control(tensor: NamedTensor) -> Multiselect:
         options={str(number + 1): names[str(number + 1)] for number in offered},
         default=[str(number + 1) for number in usual if number in offered],
     )
+
+
+def _mode_key(modes: Modes, number: int) -> ModeKey:
+    """Give a mode as a script names it."""
+    return modes[number].name if modes.are_labelled else number
 
 
 def _smooth_modes(tensor: NamedTensor) -> tuple[int, ...]:

@@ -64,7 +64,8 @@ BRUSH = Slider(
 ADDED_NOISE = Steps(
     "added-noise",
     "Added noise (%)",
-    "The norm of the noise, in per cent of the data's norm.",
+    "The norm of the noise, in per cent of the data's norm. If a mode is scaled, it is in per cent "
+    "of each variable's standard deviation.",
     default=20,
     steps=(2, 5, 10, 20, 30, 50, 75, 100, 200),
 )
@@ -80,9 +81,9 @@ SMOOTH = Multiselect(
 SCALE = Menu(
     "scale-within",
     "Scale within",
-    "Choose the mode of variables that have different units. Each variable is then divided by its "
-    "standard deviation, so that all count equally. Automatic does this only if it predicts "
-    "held-out entries clearly better.",
+    "Choose the mode of variables that have different units. Each variable is then standardised, "
+    "so that all count equally. Automatic does this only if it predicts "
+    "held-out entries clearly better. Errors under different choices cannot be compared.",
     options={AUTOMATIC: "Automatic", NONE: "No mode"},
     default=AUTOMATIC,
     values_doc="`auto`, `none`, or a mode from 1",
