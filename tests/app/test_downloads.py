@@ -128,6 +128,7 @@ VIEWS |= {
     "draw-words": ("draw", {"view": "split", "network": "row col, col out -> row out"}),
     "draw-fit": ("draw", {"view": "fit", "picture": "own", **TENSOR}),
 }
+SCALED = {"smooth-along": 2, "scale-within": 3}
 VIEWS |= {
     "fill": ("compare", {"task": "fill", "tensor": "mixtures", "methods": "tucker"}),
     "painted": (
@@ -135,6 +136,14 @@ VIEWS |= {
         {"task": "fill", "tensor": "image", "holes": "painted", "methods": "tt"},
     ),
     "denoise": ("compare", {"task": "denoise", "tensor": "planted", "methods": "ll1"}),
+    "scaled-fill": (
+        "compare",
+        {"task": "fill", "tensor": "mixtures", "methods": "tt", **SCALED},
+    ),
+    "scaled-denoise": (
+        "compare",
+        {"task": "denoise", "tensor": "mixtures", "methods": "tt", **SCALED},
+    ),
     "analyse-new": (
         "analyse",
         {"tensor": "mixtures", "view": "new", "extra-term": "on", "smooth": 2},

@@ -82,8 +82,8 @@ SCALE = Menu(
     "scale-within",
     "Scale within",
     "Choose the mode of variables that have different units. Each variable is then standardised, "
-    "so that all count equally. Automatic does this only if it predicts "
-    "held-out entries clearly better. Errors under different choices cannot be compared.",
+    "so that all count equally. Automatic does this only if it predicts held-out entries clearly "
+    "better. Errors under different choices cannot be compared.",
     options={AUTOMATIC: "Automatic", NONE: "No mode"},
     default=AUTOMATIC,
     values_doc="`auto`, `none`, or a mode from 1",
