@@ -51,6 +51,18 @@ def test_one_variable_of_pure_noise_does_not_stop_the_others_from_being_scaled(s
     assert np.delete(errors_by_variable(x, fit, damaged), 2).mean() < 2 * NOISE
 
 
+def test_a_large_tensor_with_a_gap_in_a_smooth_mode_is_scaled():
+    rng = np.random.default_rng(0)
+    waves = np.sin(np.linspace(0, 9, 200)[:, None] * np.arange(1, 7))
+    clean = np.einsum("ir,jr,kr->ijk", rng.normal(size=(150, 6)), waves, np.eye(8, 6) + 0.1)
+    x = (clean / clean.std((0, 1)) + NOISE * rng.normal(size=clean.shape)) * SPREADS + MEANS
+    damaged = tnviz.hide(x, 0.5)
+    damaged[:, 50:53] = np.nan
+    fit = tnviz.complete(damaged, ranks=6, smooth=1, penalty=tnviz.Penalty(0.001, 2))
+    assert fit.scale_mode == 2
+    assert errors_by_variable(x, fit, damaged).max() < 1.5 * NOISE
+
+
 def test_high_levels_do_not_spoil_a_table_with_few_columns():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(100, 2)) @ rng.normal(size=(2, 8))

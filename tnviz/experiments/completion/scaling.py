@@ -7,22 +7,24 @@ import numpy as np
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz.data.modes import ModeKey
-from tnviz.data.slice_scaling import SliceScaling
+from tnviz.data.slice_scaling import SliceScaling, other_modes
 from tnviz.data.statistics import mean_squares
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.methods import METHODS
 from tnviz.decompositions.solvers.penalised.objective import Penalty
 from tnviz.decompositions.solvers.target import Target
-from tnviz.experiments.completion.search import Progress, Search
+from tnviz.experiments.completion.search import Search
 
 Scale = ModeKey | Literal[False] | None
 _MIN_SPREAD_RATIO = 10
 _MIN_STEP = 3
 _MIN_KNOWN = 20  # in the median slice
+_TRIAL_ENTRIES = 5000  # known ones
+_TRIAL_ENTRIES_PER_SLICE = 100
 _PILOT_RANK = 8
 _PILOT_STRENGTHS = (0.3, 0.03, 0.001)  # from noisy data to clean data
 _PILOT_REACH = 2.0
-_MAX_ERROR_RATIO = 0.85
+_MAX_ERROR_RATIO = 0.8
 _SMALL_ERROR = 0.1  # in standard deviations. Differences between lower errors count for little.
 
 
@@ -54,23 +56,40 @@ def _best_split(target: Target, smooth: tuple[int, ...], seed: int) -> Split:
     """
     unscaled = Split(target, smooth, seed)
     modes = [mode for mode in range(len(target.modes)) if _may_hold_variables(unscaled, mode)]
-    if not modes:
+    ratios = {
+        mode: _trial_ratio(_thinned(target, mode, seed), smooth, mode, seed) for mode in modes
+    }
+    if min(ratios.values(), default=1) >= _MAX_ERROR_RATIO:
         return unscaled
-    unscaled_model = _pilot_model(unscaled)
-    unscaled_values = (
-        unscaled_model + unscaled.training.offsets(unscaled_model)
-    ) * unscaled.whole.unit
-    best = unscaled
-    best_ratio = _MAX_ERROR_RATIO
-    for mode in modes:
-        scaled = Split(target, smooth, seed, mode)
-        errors = _slice_errors(scaled, _pilot_model(scaled), mode)
-        unscaled_errors = _slice_errors(scaled, scaled.converted(unscaled_values), mode)
-        ratio = _error_ratio(errors, unscaled_errors)
-        if ratio < best_ratio:
-            best = scaled
-            best_ratio = ratio
-    return best
+    return Split(target, smooth, seed, min(ratios, key=ratios.__getitem__))
+
+
+def _thinned(target: Target, mode: int, seed: int) -> Target:
+    """Keep a random part of the other modes of a large tensor, so that its trial is quick."""
+    values = target.with_nan()
+    wanted = max(_TRIAL_ENTRIES, _TRIAL_ENTRIES_PER_SLICE * values.shape[mode])
+    modes = target.modes
+    rng = np.random.default_rng(seed)
+    while np.count_nonzero(~np.isnan(values)) > 1.5 * wanted:
+        longest = max(other_modes(values, mode), key=values.shape.__getitem__)
+        size = values.shape[longest]
+        kept = np.sort(rng.permutation(size)[: (size + 1) // 2])
+        half = values.take(kept, longest)
+        if np.count_nonzero(np.nan_to_num(half)) < wanted / 2:
+            break
+        values = half
+        modes = modes.take(longest, kept)
+    return target if modes is target.modes else Target.of(values, modes=modes)
+
+
+def _trial_ratio(target: Target, smooth: tuple[int, ...], mode: int, seed: int) -> float:
+    """Give a pilot fit's error with scaling, as a multiple of its error without."""
+    unscaled = Split(target, smooth, seed)
+    model = _pilot_model(unscaled)
+    unscaled_values = (model + unscaled.training.offsets(model)) * unscaled.whole.unit
+    scaled = Split(target, smooth, seed, mode)
+    errors = _slice_errors(scaled, _pilot_model(scaled), mode)
+    return _error_ratio(errors, _slice_errors(scaled, scaled.converted(unscaled_values), mode))
 
 
 def _slice_errors(split: Split, model: Floats, mode: int) -> Floats:
@@ -110,9 +129,6 @@ def _may_hold_variables(split: Split, number: int) -> bool:
 
 def _pilot_model(split: Split) -> Floats:
     """Fit short CPDs to the entries that are not held out, and give the one that validates best."""
-    models = []
-    for strength in _PILOT_STRENGTHS:
-        penalty = Penalty(strength, _PILOT_REACH)
-        search = Search(split, METHODS["cpd"], (_PILOT_RANK,), penalty)
-        models.append(search.best_model(search.advance(Progress())))
+    search = Search(split, METHODS["cpd"], (_PILOT_RANK,))
+    models = search.trial_models([Penalty(strength, _PILOT_REACH) for strength in _PILOT_STRENGTHS])
     return min(models, key=split.error)

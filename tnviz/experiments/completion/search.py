@@ -1,6 +1,7 @@
 """Chooses a model's ranks and penalty from the known entries, one trial at a time."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -106,11 +107,14 @@ class Search:
             progress.best.candidate, progress.descent, progress.estimate_of(progress.best)
         )
 
-    def best_model(self, progress: Progress) -> Floats:
-        """Give the values of the best trial, in the units of the split."""
-        assert progress.best, "Advance first."
-        assert progress.descent
-        return self._structure(progress.best.candidate).product(progress.descent.cores)[0]
+    def trial_models(self, penalties: Sequence[Penalty]) -> Iterator[Floats]:
+        """Make a trial at the given ranks with each penalty, from one start. Yield their values."""
+        data = self.split.training
+        structure = self._structure(Candidate(1, penalties[0]))
+        start = structure.start(self._first_fill(data))
+        for penalty in penalties:
+            descent = descend(Objective(data, structure, start, penalty), start, TRIAL_STEPS, TOL)
+            yield structure.product(descent.cores)[0]
 
     def fit_as_given(self, start: Floats | None = None) -> Fit:
         """Fit all the known entries at the given ranks and penalty.
@@ -160,7 +164,7 @@ class Search:
             return progress.descent.cores
         if kept := structure.truncated(self._structure(best), progress.descent.cores):
             return kept
-        model = self.best_model(progress)
+        model = self._structure(best).product(progress.descent.cores)[0]
         return structure.start(model - data.residual(model.copy()))
 
     def _first_fill(self, data: Data) -> Floats:
