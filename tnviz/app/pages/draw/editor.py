@@ -51,7 +51,7 @@ def ask_for_einsum(drawing: Drawing) -> None:
         else:
             notes.note_typed(typed, before)
 
-    if st.session_state.get(field) != text:
+    if st.session_state.get(field, text) != text:
         st.session_state[field] = text
     st.text_input(
         "Einsum",
