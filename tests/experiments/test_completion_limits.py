@@ -1,5 +1,7 @@
 """Fills that once went wrong: missing slices, a high baseline, few entries and other labels."""
 
+import warnings
+
 import numpy as np
 import pytest
 import xarray
@@ -123,6 +125,16 @@ def test_the_error_is_estimated_by_extrapolation_if_samples_stop_early(fill, lim
     error = tnviz.recovery_error(x, result, damaged)
     assert error < limit
     assert result.held_out_error == pytest.approx(error, rel=0.5)
+
+
+def test_slices_in_unequal_units_are_each_filled_well_without_a_warning():
+    x = growth_curves() * xarray.DataArray([1000, *[1] * 6, 0.01, 0.01], dims="metabolite")
+    damaged = tnviz.hide(x, 0.3)
+    sizes = (damaged**2).mean(["sample", "time"]) ** 0.5
+    with warnings.catch_warnings(action="error"):
+        filled = damaged.fillna(tnviz.complete(damaged, ranks=3).to_xarray())
+    errors = ((filled - x) ** 2).mean(["sample", "time"]) ** 0.5 / sizes
+    assert errors.max() < 0.05
 
 
 def test_rounding_in_a_saved_file_is_not_drawn_as_noise():
