@@ -152,6 +152,8 @@ def fills(
     bars = [Group("row", [f"Values{unit}", shown.colour_bar()], "item")]
     if task.has_truth:
         bars.append(Group("row", [f"Missed{unit}", shown.colour_bar(scale)], "item"))
+    if unit:
+        bars.append(Group("row", ["SD: standard deviation"], "item"))
     table = Group("columns", columns, "side-by-side", html=style)
     return column("stack", table, Group("row", bars, "key scales"))
 
