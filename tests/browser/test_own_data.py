@@ -58,11 +58,15 @@ def test_an_upload_outlasts_a_reload_and_a_lost_session_but_no_link_carries_it(
     page.get_by_role("button", name="Open your own data").click()
     page.locator("input[type=file]").first.set_input_files(tmp_path / "x.npz")
     expect(figure_in(page, "layouts")).to_be_visible()
+    # The tab stores its key to the uploads a moment after the page shows them.
+    stored_key = "sessionStorage.getItem('tnviz uploads')"
+    key_of_draft = page.wait_for_function(stored_key).json_value()
     page.reload()
     page.get_by_role("radio", name="A tensor").click()
     page.get_by_role("button", name="Use this tensor").click()
     loaded = page.get_by_text(re.compile("x.npz.* is 30 × 20 × 20"))
     expect(loaded).to_be_visible()
+    page.wait_for_function(f"old => {stored_key} !== old", arg=key_of_draft)
     page.reload()
     expect(loaded).to_be_visible()
     settle(page)
