@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tnviz._support.axes import other_modes
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import counted, shape_text
@@ -135,8 +136,7 @@ def empty_slices(missing: NDArray[np.bool_]) -> dict[int, list[int]]:
     """Find the wholly missing slices, as their positions for each mode that has any."""
     slices = {}
     for mode in range(missing.ndim):
-        other_modes = tuple(other for other in range(missing.ndim) if other != mode)
-        positions = np.flatnonzero(missing.all(axis=other_modes))
+        positions = np.flatnonzero(missing.all(axis=other_modes(missing, mode)))
         if positions.size:
             slices[mode] = positions.tolist()
     return slices

@@ -130,6 +130,11 @@ class Mode:
     def is_named_like_samples(self) -> bool:
         return bool(_SAMPLE_NAME.fullmatch(self.name))
 
+    @property
+    def is_of_samples(self) -> bool:
+        """Whether it is marked or named as the mode of samples."""
+        return self.holds_samples or self.is_named_like_samples
+
     @cached_property
     def texts(self) -> list[str]:
         """The labels as people read them. Without any, the positions are numbered from 1."""
@@ -276,6 +281,10 @@ class Modes(tuple[Mode, ...]):
         raise InputError(
             f"{argument} is {key!r}, but there is no such mode. {known} 0 to {len(self) - 1}."
         )
+
+    def key(self, number: int) -> ModeKey:
+        """Give a mode as a script names it: by its name, or in a plain array by its number."""
+        return self[number].name if self.are_labelled else number
 
     def described_by(self, descriptor: object) -> int | None:
         """Find the mode that has this descriptor, if any has."""

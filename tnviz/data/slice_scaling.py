@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz._support.axes import other_modes
 from tnviz._support.types import Floats
 
 _MIN_KNOWN = 5  # in a slice, for its standard deviation to be of use
@@ -61,10 +62,6 @@ class SliceScaling(NamedTuple):
     def restored(self, standardised: Floats) -> Floats:
         """Undo `standardised`."""
         return standardised * self.spreads + self.means
-
-
-def other_modes(values: Floats, mode: int) -> tuple[int, ...]:
-    return tuple(other for other in range(values.ndim) if other != mode)
 
 
 def slice_means(values: Floats, mode: int) -> Floats:

@@ -39,7 +39,7 @@ def sample_stack(x: Any) -> tuple[Floats, Modes]:
 
 def _warn_if_another_mode_is_described(modes: Modes, samples: Mode) -> None:
     """Warn if the samples' mode is only the first, and descriptors suggest another one."""
-    if samples.holds_samples or samples.is_named_like_samples or samples.descriptors:
+    if samples.is_of_samples or samples.descriptors:
         return
     described = [mode.name for mode in modes if mode.descriptors]
     if described:

@@ -167,21 +167,17 @@ class Method(ABC):
 
     def option_arguments(self, constraints: Constraints, modes: Modes) -> dict[str, Any]:
         """Give the constraints that `function` takes as its keyword arguments."""
-
-        def key(mode: int) -> str | int:
-            return modes[mode].name if modes.are_labelled else mode
-
         arguments: dict[str, Any] = {}
         is_shared_by_samples = constraints.shared % len(modes) == modes.number(None)
         if Option.SHARED in self.options and (modes.are_labelled or not is_shared_by_samples):
-            arguments["shared"] = key(constraints.shared)
+            arguments["shared"] = modes.key(constraints.shared)
         if Option.NONNEGATIVE in self.options and constraints.nonnegative:
-            chosen = list(map(key, constraints.nonnegative))
+            chosen = list(map(modes.key, constraints.nonnegative))
             arguments["nonnegative"] = True if len(chosen) == len(modes) else chosen
         if Option.RIDGE in self.options and constraints.ridge:
             arguments["ridge"] = constraints.ridge
         if Option.SMOOTH in self.options and constraints.smooth:
-            arguments["smooth"] = list(map(key, constraints.smooth))
+            arguments["smooth"] = list(map(modes.key, constraints.smooth))
         if Option.STARTS in self.options:
             arguments["starts"] = constraints.starts
         return arguments

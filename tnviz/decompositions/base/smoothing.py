@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from tnviz._support.axes import other_modes
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz._support.wording import some_of
-from tnviz.data.slice_scaling import SliceScaling, other_modes, slice_means
+from tnviz.data.slice_scaling import SliceScaling, slice_means
 from tnviz.decompositions.base.method import Method
 from tnviz.decompositions.solvers.penalised import choice
 from tnviz.decompositions.solvers.penalised.descent import Descent, descend

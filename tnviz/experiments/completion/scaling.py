@@ -4,10 +4,11 @@ from typing import Literal
 
 import numpy as np
 
+from tnviz._support.axes import other_modes
 from tnviz._support.errors import InputError
 from tnviz._support.types import Floats
 from tnviz.data.modes import ModeKey
-from tnviz.data.slice_scaling import SliceScaling, other_modes
+from tnviz.data.slice_scaling import SliceScaling
 from tnviz.data.statistics import mean_squares
 from tnviz.decompositions.base.smoothing import Split
 from tnviz.decompositions.methods import METHODS
@@ -35,12 +36,12 @@ def scaled_split(target: Target, smooth: tuple[int, ...], scale: Scale, seed: in
     if scale is None:
         return _best_split(target, smooth, seed)
     mode = target.modes.number(scale, "scale")
-    if reason := why_not_scaled(target, smooth, mode):
+    if reason := _why_not_scaled(target, smooth, mode):
         raise InputError(f"The slices along {target.modes[mode].name} cannot be scaled: {reason}.")
     return Split(target, smooth, seed, mode)
 
 
-def why_not_scaled(target: Target, smooth: tuple[int, ...], mode: int) -> str:
+def _why_not_scaled(target: Target, smooth: tuple[int, ...], mode: int) -> str:
     """Say why the slices along a mode cannot be scaled, or nothing if they can."""
     if mode in smooth:
         return "that mode is smooth, and scaling would make its neighbouring slices unlike"
@@ -115,10 +116,10 @@ def _error_ratio(errors: Floats, unscaled_errors: Floats) -> float:
 def _may_hold_variables(split: Split, number: int) -> bool:
     """Tell whether a mode's slices differ widely in spread or level, and could be variables."""
     mode = split.target.modes[number]
-    if why_not_scaled(split.target, split.smooth, number) or number == split.whole.colours:
+    if _why_not_scaled(split.target, split.smooth, number) or number == split.whole.colours:
         return False
     # Labels with a unit are places on one axis, such as wavelengths.
-    if mode.holds_samples or mode.is_named_like_samples or mode.unit:
+    if mode.is_of_samples or mode.unit:
         return False
     known = np.moveaxis(split.whole.known, number, 0).reshape(mode.size, -1)
     if np.median(known.sum(axis=1)) < _MIN_KNOWN:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz._support.axes import other_modes
 from tnviz._support.types import Floats, Indices
 
 Mask = NDArray[np.bool_]
@@ -57,7 +58,7 @@ class HeldOut:
 
 def empty_slices(missing: Mask, mode: int) -> Mask:
     """Tell for each position along a mode whether all its entries are missing."""
-    return np.asarray(missing.all(tuple(other for other in range(missing.ndim) if other != mode)))
+    return np.asarray(missing.all(other_modes(missing, mode)))
 
 
 def held_out(missing: Mask, seed: int, fixed: Collection[int] = ()) -> Mask:
@@ -129,6 +130,5 @@ def _held_out_slices(is_empty: Mask, seed: int) -> Mask:
 def _sparing_last_entries(held: Mask, known: Mask) -> Mask:
     """Give back the entries of each slice that would be left without any."""
     for mode in range(known.ndim):
-        others = tuple(other for other in range(known.ndim) if other != mode)
-        held = held & (known & ~held).any(others, keepdims=True)
+        held = held & (known & ~held).any(other_modes(known, mode), keepdims=True)
     return held

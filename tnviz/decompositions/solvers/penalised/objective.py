@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tnviz._support.axes import other_modes
 from tnviz._support.types import Floats
-from tnviz.data.slice_scaling import SliceScaling, other_modes, slice_means
+from tnviz.data.slice_scaling import SliceScaling, slice_means
 from tnviz.decompositions.solvers.holes import without_offsets
 from tnviz.decompositions.solvers.linalg import mode_product
 from tnviz.decompositions.solvers.penalised.held_out import empty_slices

@@ -26,7 +26,7 @@ from tnviz.app.runtime.cache import cached_in_memory
 from tnviz.app.settings.kinds import NONE, Menu, Multiselect, Steps
 from tnviz.app.settings.preparation import numbered_modes
 from tnviz.app.widgets.uploads.upload import OWN
-from tnviz.data.modes import Mode, ModeKey, Modes
+from tnviz.data.modes import Mode
 from tnviz.data.tensors import NamedTensor
 from tnviz.decompositions.solvers.penalised.roughness import why_not_smooth
 from tnviz.experiments.completion.scaling import Scale
@@ -67,8 +67,8 @@ class Damage:
         modes = self.truth.value.modes
         scale: Scale = False if self.scale == NONE else None
         if scaled is not None:
-            scale = _mode_key(modes, scaled)
-        return {"smooth": [_mode_key(modes, mode) for mode in self.smooth] or None, "scale": scale}
+            scale = modes.key(scaled)
+        return {"smooth": list(map(modes.key, self.smooth)) or None, "scale": scale}
 
 
 def show_controls(tensor: NamedTensor, *, is_noise: bool) -> None:
@@ -103,7 +103,7 @@ def damage_of(x: Variable[NamedTensor], tensor: NamedTensor, *, is_noise: bool) 
     if is_noise:
         # One level of noise for all variables would bury those with small units.
         scaled = scale_mode(Problem(tensor, smooth, scale))
-        key = None if scaled is None else _mode_key(tensor.modes, scaled)
+        key = None if scaled is None else tensor.modes.key(scaled)
         scale = scale if scaled is None else str(scaled + 1)
         call = Call(tnviz.add_noise, x, ADDED_NOISE.read() / 100, scale=key, seed=DRAW.read())
         used |= {"added_noise": call.args[1], "draw": DRAW.read()}
@@ -163,11 +163,6 @@ def _smooth_control(tensor: NamedTensor) -> Multiselect:
     )
 
 
-def _mode_key(modes: Modes, number: int) -> ModeKey:
-    """Give a mode as a script names it."""
-    return modes[number].name if modes.are_labelled else number
-
-
 def _smooth_modes(tensor: NamedTensor) -> tuple[int, ...]:
     return tuple(sorted(int(number) - 1 for number in _smooth_control(tensor).read()))
 
@@ -181,6 +176,5 @@ def _scale_control(tensor: NamedTensor) -> Menu:
 
 def _is_a_scale(mode: Mode) -> bool:
     """Tell whether a mode's labels are places, such as wavelengths, and not mere numbering."""
-    is_of_samples = mode.holds_samples or mode.is_named_like_samples
     has_places = mode.labels is not None and (not mode.is_counted or mode.name in ("row", "column"))
-    return has_places and mode.size >= _MIN_SMOOTH and not is_of_samples
+    return has_places and mode.size >= _MIN_SMOOTH and not mode.is_of_samples

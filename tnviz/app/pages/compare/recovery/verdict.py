@@ -20,13 +20,13 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
     task = Task.of(truth.values, damaged.values)
     results: list[Result] = [*fits, rival]
     scale = rival.scale_mode
-    error_text = partial(score_text, scale=scale)
+    text_of = partial(score_text, scale=scale)
     validated = _lowest(results, lambda result: result.held_out_error)
     if not task.has_truth:
         return (
             f"**Trust {_names(validated)} most.** The missing values are unknown, so the methods "
             "were tested on known entries, hidden in a pattern like that of the missing entries. "
-            f"The lowest error in that test is {error_text(validated[0].held_out_error)}."
+            f"The lowest error in that test is {text_of(validated[0].held_out_error)}."
         )
     errors = {id(result): recovery_error(truth, result, damaged, scale=scale) for result in results}
 
@@ -46,8 +46,8 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
         opening = f"**The best model is only as good as {_name(rival)} here.**"
     sentences = [
         opening,
-        f"On the {true_name}, {_name(best[0])} has an error of {error_text(ours)}, and "
-        f"{_name(rival)} has {error_text(theirs)}.",
+        f"On the {true_name}, {_name(best[0])} has an error of {text_of(ours)}, and "
+        f"{_name(rival)} has {text_of(theirs)}.",
     ]
     picked = validated[0]
     if error_of(picked) <= _ALIKE * min(ours, theirs):
@@ -55,7 +55,7 @@ def verdict(truth: NamedTensor, damaged: NamedTensor, fits: Sequence[Fit], rival
     else:
         sentences.append(
             f"Validation would pick {_name(picked)}, whose error on the {true_name} is "
-            f"{error_text(error_of(picked))}."
+            f"{text_of(error_of(picked))}."
         )
         if task.has_hidden:
             sentences.append(
